@@ -1,0 +1,1 @@
+"""Sprites, scenarios, ready-made genomes and help."""

@@ -1,0 +1,74 @@
+"""The edits that mean the same in every world. A world adds its own by subclassing `Edit`."""
+
+from typing import Annotated
+
+import msgspec
+
+from .params import Value
+
+MAX_SEED = 2**53 - 1  # survives any JSON reader and any spreadsheet's float
+
+Id = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+Count = Id
+Seed = Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
+Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+Place = tuple[Coordinate, Coordinate]
+
+
+class Edit(
+    msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="edit"
+):
+    """A change by hand, as a value that a journal can hold. Its `tag` is its name in files.
+
+    The run checks each field's type and declared bounds before a world sees it.
+    """
+
+
+class SetParams(Edit, frozen=True, tag="set"):
+    """Change parameters that need no restart."""
+
+    values: dict[str, Value]
+
+
+class Reseed(Edit, frozen=True, tag="reseed"):
+    """Replace the generator."""
+
+    seed: Seed
+
+
+class Track(Edit, frozen=True, tag="track"):
+    """Count, as the metric `name`, the bearers of a rule or an individual and its descendants."""
+
+    name: str
+    rule: str | None = None
+    individual: Id | None = None
+
+
+class Untrack(Edit, frozen=True, tag="untrack"):
+    name: str
+
+
+class Release(Edit, frozen=True, tag="release"):
+    """Add copies of a genome, around `at` in a world that has places.
+
+    With `track`, they and their descendants are counted as a metric of that name.
+    """
+
+    genome: str
+    count: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 1
+    at: Place | None = None
+    track: str | None = None
+
+
+class Rewrite(Edit, frozen=True, tag="rewrite"):
+    """Give an individual another genome. It ends, and goes on as its own child with a new id."""
+
+    id: Id
+    genome: str
+
+
+class Remove(Edit, frozen=True, tag="remove"):
+    ids: tuple[Id, ...]
+
+
+SHARED_EDITS = (SetParams, Reseed, Track, Untrack, Release, Rewrite, Remove)

@@ -1,0 +1,43 @@
+"""The one error that bad input raises, and the helpers that word it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class SandboxError(Exception):
+    """Bad input. The message names the cause, and nothing has changed."""
+
+
+class GenomeError(SandboxError):
+    """A mistake on one line of a genome's text, counted from 1."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(line, problem)
+        self.line = line
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.problem}"
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """A user's text as it goes into a message: quoted, on one line, and short."""
+    text = str(text)
+    return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    """Say that `word` is no known `what`, and name the nearest one that is."""
+    nearest = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=0)
+    hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
+    return f"unknown {what} {quoted(word)}{hint}"
+
+
+@contextmanager
+def blaming(where: object) -> Iterator[None]:
+    """Put `where` (a file, a field) before the message of any SandboxError raised inside."""
+    try:
+        yield
+    except SandboxError as error:
+        raise SandboxError(f"{where}: {error}") from None

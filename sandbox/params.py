@@ -1,0 +1,182 @@
+"""Parameters are declared once; forms, `--set`, validation and the docs all read that."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import inspect
+
+from .errors import SandboxError, quoted, unknown
+
+Value = bool | int | float | str | None
+
+MAIN_GROUP = "Main"
+AUTO = "auto"
+_SWITCH_WORDS = {"on": True, "true": True, "yes": True, "1": True} | {
+    "off": False,
+    "false": False,
+    "no": False,
+    "0": False,
+}
+
+
+class Params(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of each world's parameters.
+
+    A field is `Annotated[bool | int | float | Literal[...], param(...)]` with a default. An
+    `Annotated[int, param(...)] | None` is worked out by the world when None ("auto"). A rule
+    across fields raises SandboxError from `__post_init__`.
+    """
+
+
+P = TypeVar("P", bound=Params)
+
+
+def param(
+    title: str,
+    help: str,
+    low: float | None = None,
+    high: float | None = None,
+    *,
+    group: str = MAIN_GROUP,
+    restart: bool = False,
+) -> msgspec.Meta:
+    """Describe a parameter. Numbers need both bounds; `restart` means it only shapes a new run."""
+    extra = {"title": title, "help": help, "group": group, "restart": restart}
+    return msgspec.Meta(ge=low, le=high, extra=extra)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One parameter's declaration, as plain data."""
+
+    name: str
+    kind: type
+    default: Value
+    title: str
+    help: str
+    group: str
+    restart: bool
+    optional: bool
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        """The values it takes, in words."""
+        if self.kind is bool:
+            return "on or off"
+        if self.choices:
+            return ", ".join(self.choices)
+        return f"{self.low:,} to {self.high:,}" + (f", or {AUTO}" if self.optional else "")
+
+    def read(self, given: object) -> Value:
+        """The value that `given` means, whether it was typed or passed from Python."""
+        value = given.item() if isinstance(given, np.generic) else given
+        if isinstance(value, str):
+            value = self._from_text(value.strip().lower())
+        if value is None and self.optional:
+            return None
+        if self.kind is bool and isinstance(value, int) and value in (0, 1):
+            return bool(value)
+        if isinstance(value, str) and value in self.choices:
+            return value
+        if self.kind in (int, float) and type(value) in (int, float):
+            assert isinstance(value, int | float)
+            if self.low <= value <= self.high and (self.kind is float or value == int(value)):
+                return float(value) if self.kind is float else int(value)
+        whole = "a whole number from " if self.kind is int else ""
+        raise SandboxError(f"{self.name} must be {whole}{self.allowed}, not {quoted(given)}")
+
+    def _from_text(self, text: str) -> object:
+        if self.optional and text in (AUTO, "none"):
+            return None
+        if self.kind is bool:
+            return _SWITCH_WORDS.get(text, text)
+        if self.choices:
+            return next((each for each in self.choices if _key(each) == _key(text)), text)
+        try:
+            return float(text)
+        except ValueError:
+            return text
+
+
+@cache
+def parameters(declared: type[Params]) -> Mapping[str, Parameter]:
+    """Every parameter of a world by name, in the order declared."""
+    struct = inspect.type_info(declared)
+    assert isinstance(struct, inspect.StructType)
+    return {field.name: _describe(field) for field in struct.fields}
+
+
+def _describe(field: inspect.Field) -> Parameter:
+    members = field.type.types if isinstance(field.type, inspect.UnionType) else (field.type,)
+    meta = next(member for member in members if isinstance(member, inspect.Metadata))
+    facts: dict[str, Any] = {"name": field.name, "default": field.default, **(meta.extra or {})}
+    facts["optional"] = len(members) > 1
+    match meta.type:
+        case inspect.IntType(ge=int(low), le=int(high)):
+            return Parameter(kind=int, low=low, high=high, **facts)
+        case inspect.FloatType(ge=int(low) | float(low), le=int(high) | float(high)):
+            return Parameter(kind=float, low=low, high=high, **facts)
+        case inspect.LiteralType(values=values):
+            return Parameter(kind=str, choices=tuple(map(str, values)), **facts)
+        case inspect.BoolType():
+            return Parameter(kind=bool, **facts)
+    raise TypeError(f"parameter {field.name} needs a plain type, and a number needs both bounds")
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+def find(declared: type[Params], name: str) -> Parameter:
+    """The parameter that a user means by `name`."""
+    known = parameters(declared)
+    if _key(name) not in known:
+        raise SandboxError(unknown("parameter", name, known))
+    return known[_key(name)]
+
+
+def checked(declared: type[Params], changes: Mapping[str, object]) -> dict[str, Value]:
+    """`changes` under their proper names, each of its proper type and within its bounds."""
+    named = [(find(declared, name), value) for name, value in changes.items()]
+    return {parameter.name: parameter.read(value) for parameter, value in named}
+
+
+def override(params: P, changes: Mapping[str, object]) -> P:
+    """`params` with `changes`, all checked."""
+    return type(params)(**(as_dict(params) | checked(type(params), changes)))
+
+
+def as_dict(params: Params) -> dict[str, Value]:
+    return msgspec.structs.asdict(params)
+
+
+def changed(params: Params) -> dict[str, Value]:
+    """The parameters that differ from their defaults."""
+    known = parameters(type(params))
+    return {name: value for name, value in as_dict(params).items() if value != known[name].default}
+
+
+def assignments(texts: Iterable[str]) -> dict[str, str]:
+    """Split each `KEY=VALUE`."""
+    pairs = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise SandboxError(f"expected KEY=VALUE, not {quoted(text)}")
+        pairs[_key(name)] = value
+    return pairs
+
+
+def spelled(value: Value) -> str:
+    """A value as a user would type it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return AUTO if value is None else str(value)

@@ -1,0 +1,102 @@
+"""What a world tells of itself: the values that cross the World protocol."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from .edits import Count, Id, Place
+from .genome import Genomes
+
+NOBODY = 0  # ids start at 1
+
+# Every world's `operators` and `causes` begin with these.
+SHARED_OPERATORS = ("founder", "released", "edited")
+FOUNDER, RELEASED, EDITED = range(3)
+SHARED_CAUSES = ("removed by hand", "rewritten by hand")
+REMOVED, REWRITTEN = range(2)
+
+# `step` is the first step at which it is there, or is gone. `note` is the world's to use: a figure
+# of the time that the genome cannot tell.
+BIRTH = np.dtype(
+    [
+        ("id", "i8"),
+        ("parent", "i8"),
+        ("mate", "i8"),
+        ("step", "i8"),
+        ("note", "f8"),
+        ("operator", "i8"),
+    ]
+)
+DEATH = np.dtype([("id", "i8"), ("step", "i8"), ("cause", "i8")])
+
+
+class Event(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Something worth a line in the log. With `pause`, the window stops and announces it."""
+
+    step: Count
+    kind: str
+    text: str
+    at: Place | None = None
+    individual: Id | None = None
+    pause: bool = False
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A figure that the Inspector draws as a bar."""
+
+    name: str
+    value: float
+    most: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """One thing, as the Inspector shows it. Its parents and children come from the lineage."""
+
+    id: int
+    title: str
+    subtitle: str = ""
+    gauges: tuple[Gauge, ...] = ()
+    facts: Mapping[str, str] = field(default_factory=dict)
+    genome: str | None = None  # None for a thing that has none, such as a tree
+    at: tuple[float, float] | None = None
+    detail: Any = None  # for the world's own genome view
+
+
+@dataclass(frozen=True)
+class Report:
+    """What one call did. It owns its arrays: later calls do not write to them."""
+
+    # A row for each step taken, a column for each of the world's metrics.
+    metrics: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, 0)))
+    # In order of id. Ids rise with time, so a parent's is always below its child's.
+    births: NDArray[np.void] = field(default_factory=lambda: np.empty(0, BIRTH))
+    genomes: Genomes = field(default_factory=Genomes.of)  # one for each birth
+    deaths: NDArray[np.void] = field(default_factory=lambda: np.empty(0, DEATH))
+    events: tuple[Event, ...] = ()
+    # How one of `deaths` stood when it died.
+    last_record: Callable[[int], Inspection | None] = lambda id: None
+
+
+@dataclass(frozen=True)
+class Population:
+    """The living individuals in order of id, with whatever else a table of them should show."""
+
+    ids: NDArray[np.int64]
+    genomes: Genomes
+    columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Knockout:
+    """A genome without one of its parts. `fitness` is None in a world that has no such thing."""
+
+    part: str
+    genome: str
+    fitness: float | None = None

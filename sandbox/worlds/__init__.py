@@ -1,0 +1,1 @@
+"""The worlds: one package each, reached through `sandbox.catalog`."""

@@ -1,0 +1,1 @@
+"""How each world looks: one package each, found by the world's name."""
