@@ -13,6 +13,9 @@ from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# The shared files whose kernels and constants end up inside a world's machine code.
+_SHARED = [Path(__file__).with_stem(name) for name in ("compiled", "fitness", "ledger", "report")]
+
 
 @overload
 def kernel(function: F, /) -> F: ...
@@ -50,7 +53,7 @@ def _cache_folder(unit: Path) -> str:
     the folder is named by a digest of both.
     """
     digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
-    for source in [Path(__file__), *(sorted(unit.rglob("*.py")) if unit.is_dir() else [unit])]:
+    for source in [*_SHARED, *(sorted(unit.rglob("*.py")) if unit.is_dir() else [unit])]:
         digest.update(source.read_bytes())
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("demiurge") / "kernels")
     folder = root / f"{unit.stem}-{digest.hexdigest()[:16]}"
