@@ -1,0 +1,174 @@
+"""Changes by hand, and the founding of a population. After each, everyone is scored again."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from sandbox.edits import Edit, Release, Remove, Rewrite
+from sandbox.errors import SandboxError, blaming
+from sandbox.genome import Genomes
+from sandbox.report import (
+    BIRTH,
+    DEATH,
+    EDITED,
+    FOUNDER,
+    NOBODY,
+    RELEASED,
+    REMOVED,
+    REWRITTEN,
+    Event,
+    Report,
+)
+
+from . import metrics
+from .breeding import randomise
+from .evolution import evaluate, rank
+from .game import NO_GENE, fitness_of, new_table
+from .genome import FORM
+from .params import IceParams, rules_of
+from .state import DISPLACED, INDIVIDUAL, RESET, IceState, genome_of, write_genome
+from .view import obituary
+
+
+class Reset(Edit, frozen=True, tag="reset"):
+    """Begin again with new founders and the ball's first value, and forget what was found."""
+
+
+class Arrivals(NamedTuple):
+    genomes: list[bytes]
+    operator: int
+    parent: int = NOBODY
+
+
+class Departures(NamedTuple):
+    places: Iterable[int]
+    cause: int
+
+
+_NO_ARRIVALS = Arrivals([], FOUNDER)
+_NO_DEPARTURES = Departures((), REMOVED)
+
+
+def apply(state: IceState, params: IceParams, edit: Edit, rng: Generator) -> Report:
+    match edit:
+        case Release(genome=text, count=count):
+            if count > params.population:
+                raise SandboxError(
+                    f"the population has room for {params.population}, not {count:,}"
+                )
+            worst = Departures(range(params.population - count, len(state.slots)), DISPLACED)
+            return exchange(state, params, Arrivals([FORM.parse(text)] * count, RELEASED), worst)
+        case Rewrite(id=id, genome=text):
+            child = Arrivals([FORM.parse(text)], EDITED, id)
+            return exchange(state, params, child, Departures([_place_of(state, id)], REWRITTEN))
+        case Remove(ids=ids):
+            places = sorted({_place_of(state, id) for id in ids})
+            if len(places) == len(state.slots):
+                raise SandboxError("at least one board must stay, to be a parent")
+            return exchange(state, params, departures=Departures(places, REMOVED))
+        case Reset():
+            return _reset(state, params, rng)
+    raise SandboxError(f"ice has no edit {type(edit).__name__}")
+
+
+def founders(state: IceState, params: IceParams, rng: Generator, layout: str = "") -> Arrivals:
+    """A whole population: the layout's boards, then each the best of a few random ones."""
+    given = _read_layout(layout, params.population)
+    missing = params.population - len(given)
+    table, candidate = new_table(), np.zeros(1, INDIVIDUAL)[0]
+    fewest = max(params.founder_genes - params.founder_spread, 0)
+    most = params.founder_genes + params.founder_spread
+
+    def random_board() -> tuple[int, bytes]:
+        randomise(candidate, fewest, most, float(params.founder_splits), rng)
+        return fitness_of(table, candidate, params.ball, NO_GENE), genome_of(candidate)
+
+    def founder() -> bytes:
+        tries = [random_board() for _ in range(params.founder_tries)]
+        return max(tries, key=lambda tried: tried[0])[1]
+
+    state.tally["evaluations"] += missing * params.founder_tries
+    return Arrivals(given + [founder() for _ in range(missing)], FOUNDER)
+
+
+def layout_of(state: IceState) -> str:
+    """The population as a layout: its genomes, with a line of dashes between each two."""
+    return "\n---\n".join(FORM.text(genome_of(individual)) for individual in state.ranked())
+
+
+def exchange(
+    state: IceState,
+    params: IceParams,
+    arrivals: Arrivals = _NO_ARRIVALS,
+    departures: Departures = _NO_DEPARTURES,
+) -> Report:
+    """Let some leave and others in, then score, check and rank everyone."""
+    found_before = int(state.tally["irreducible"])
+    last_record = obituary(state.copy())
+    deaths = [(id, state.step, departures.cause) for id in _vacate(state, departures.places)]
+    births = [
+        (_admit(state, genome), arrivals.parent, NOBODY, state.step, state.ball, arrivals.operator)
+        for genome in arrivals.genomes
+    ]
+    evaluate(state.individuals, state.ranking, state.tally, rules_of(params), new_table(), 0)
+    rank(state.individuals, state.ranking, state.tally)
+    return Report(
+        births=np.array(births, BIRTH),
+        genomes=Genomes.of(arrivals.genomes),
+        deaths=np.array(deaths, DEATH),
+        events=tuple(metrics.announcement(state, found_before)),
+        last_record=last_record,
+    )
+
+
+def _read_layout(layout: str, room: int) -> list[bytes]:
+    texts = re.split(r"(?m)^[ \t]*-{3,}[ \t\r]*$", layout) if layout.strip() else []
+    if len(texts) > room:
+        raise SandboxError(f"the layout has {len(texts):,} boards, and the population is {room}")
+    genomes = []
+    for number, text in enumerate(texts, start=1):
+        with blaming(f"board {number} of the layout"):
+            genomes.append(FORM.parse(text))
+    return genomes
+
+
+def _reset(state: IceState, params: IceParams, rng: Generator) -> Report:
+    last_record = obituary(state.copy())
+    state.tally["ball"], state.tally["irreducible"] = params.ball, 0
+    for find in ("best_ever", "first_irreducible"):
+        state.tally[find]["individual"]["id"] = NOBODY
+    everyone = Departures(range(len(state.slots)), RESET)
+    report = exchange(state, params, founders(state, params, rng), everyone)
+    event = Event(state.step, metrics.RESET, "The run begins again with new founders.")
+    return replace(report, events=(event, *report.events), last_record=last_record)
+
+
+def _place_of(state: IceState, id: int) -> int:
+    place = state.rank_of(id)
+    if place is None:
+        raise SandboxError(f"board {id} is not in the population")
+    return place
+
+
+def _vacate(state: IceState, places: Iterable[int]) -> list[int]:
+    """Free the slots at these places in the ranking, and return the ids that were in them."""
+    places = list(places)
+    freed = state.ranking[places]
+    state.ranking[:] = np.append(np.delete(state.ranking, places), freed)
+    state.tally["size"] -= len(places)
+    ids: list[int] = state.individuals["id"][freed].tolist()
+    return ids
+
+
+def _admit(state: IceState, genome: bytes) -> int:
+    tally = state.tally
+    individual = state.individuals[state.ranking[tally["size"]]]
+    write_genome(individual, genome)
+    individual["id"], individual["counted"] = tally["next_id"], False
+    tally["next_id"] += 1
+    tally["size"] += 1
+    return int(individual["id"])

@@ -1,0 +1,209 @@
+"""The genetic algorithm: its stages, and the loop that runs them."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.compiled import below, chance, kernel
+from sandbox.fitness import FITNESS_COLUMNS, summarise
+from sandbox.ledger import Ledger, log_birth, log_death, next_row
+from sandbox.report import NOBODY
+
+from .breeding import append_genes, cross, mutate
+from .game import NO_GENE, fitness_of, is_irreducible
+from .genome import MAX_GENES, PACKED_GENE
+from .params import Rules
+from .state import OUTRANKED, SCORED_NOTHING, UNLUCKY, Record
+
+Individuals = NDArray[np.void]
+Ranking = NDArray[np.int64]
+
+MAX_GENOME_BYTES = MAX_GENES * PACKED_GENE.itemsize
+BALL_COLUMN, IRREDUCIBLE_COLUMN, GENES_COLUMN = (FITNESS_COLUMNS + index for index in range(3))
+
+
+@kernel
+def evolve(
+    individuals: Individuals,
+    ranking: Ranking,
+    tally: Record,
+    rules: Rules,
+    table: Record,
+    conceptions: NDArray[np.void],
+    ledger: Ledger,
+    rng: Generator,
+) -> None:
+    """Run generations until the ledger is full, or the first irreducible individual is found."""
+    none_yet = tally["irreducible"] == 0
+    fitnesses = np.empty(len(ranking), np.int64)
+    gene_room = len(ledger.genes) - len(ranking) * MAX_GENOME_BYTES
+    for _ in range(len(ledger.metrics)):
+        tally["step"] += 1
+        survivors = select(individuals, ranking, tally, rules, rng)
+        _log_leavers(ledger, individuals, ranking, tally, rules, survivors)
+        breed(individuals, ranking, tally, rules, survivors, conceptions, rng)
+        _log_children(ledger, individuals, ranking, tally, survivors, conceptions)
+        evaluate(individuals, ranking, tally, rules, table, survivors)
+        if lower_ball(individuals, tally, rules):
+            evaluate(individuals, ranking, tally, rules, table, np.int64(0))
+        rank(individuals, ranking, tally)
+        measure(next_row(ledger), individuals, ranking, tally, fitnesses)
+        if (none_yet and tally["irreducible"]) or ledger.used[0]["genes"] > gene_room:
+            break
+
+
+@kernel
+def select(
+    individuals: Individuals, ranking: Ranking, tally: Record, rules: Rules, rng: Generator
+) -> int:
+    """How many survive, from the head of the ranking. The dead do only when all are dead."""
+    survivors = min(rules.survivors, tally["size"])
+    if not rules.selection:
+        for place in range(survivors):
+            lucky = place + below(rng, tally["size"] - place)
+            ranking[place], ranking[lucky] = ranking[lucky], ranking[place]
+    elif individuals[ranking[0]]["fitness"] > 0:
+        while individuals[ranking[survivors - 1]]["fitness"] == 0:
+            survivors -= 1
+    return survivors
+
+
+@kernel
+def breed(
+    individuals: Individuals,
+    ranking: Ranking,
+    tally: Record,
+    rules: Rules,
+    survivors: int,
+    conceptions: NDArray[np.void],
+    rng: Generator,
+) -> None:
+    """Fill each place after the survivors with a child, and note in `conceptions` how."""
+    for place in range(survivors, len(ranking)):
+        child, made = individuals[ranking[place]], conceptions[place]
+        chosen = below(rng, survivors)
+        parent = individuals[ranking[chosen]]
+        made["parent"], made["mate"] = parent["id"], NOBODY
+        if survivors > 1 and chance(rng, rules.crossover_rate):
+            other = below(rng, survivors - 1)
+            mate = individuals[ranking[other + (other >= chosen)]]
+            made["mate"] = mate["id"]
+            cross(child, parent, mate, made, rng)
+        else:
+            mutate(child, parent, made, rules, rng)
+        child["id"], child["counted"] = tally["next_id"], False
+        tally["next_id"] += 1
+    tally["size"] = len(ranking)
+
+
+@kernel
+def evaluate(
+    individuals: Individuals,
+    ranking: Ranking,
+    tally: Record,
+    rules: Rules,
+    table: Record,
+    first: int,
+) -> None:
+    """Score everyone from place `first` on, and count those newly found irreducible."""
+    ball = tally["ball"]
+    for place in range(first, tally["size"]):
+        individual = individuals[ranking[place]]
+        individual["fitness"] = fitness_of(table, individual, ball, np.int64(NO_GENE))
+        if rules.check_ic and not individual["counted"] and is_irreducible(table, individual, ball):
+            individual["counted"] = True
+            tally["irreducible"] += 1
+            if tally["irreducible"] == 1:
+                _remember(tally["first_irreducible"], individual, tally)
+    tally["evaluations"] += tally["size"] - first
+
+
+@kernel
+def lower_ball(individuals: Individuals, tally: Record, rules: Rules) -> bool:
+    """Take a point off the ball if anyone in a full population is over the threshold."""
+    if rules.threshold:
+        for slot in range(len(individuals)):
+            if individuals[slot]["fitness"] > rules.threshold_fitness:
+                tally["ball"] -= 1
+                return True
+    return False
+
+
+@kernel
+def rank(individuals: Individuals, ranking: Ranking, tally: Record) -> None:
+    """Sort the fittest first, and the elder first among equals; and remember a new best."""
+    for start in range(1, tally["size"]):
+        slot, place = ranking[start], start
+        while place > 0 and _outranks(individuals[slot], individuals[ranking[place - 1]]):
+            ranking[place] = ranking[place - 1]
+            place -= 1
+        ranking[place] = slot
+    best, best_ever = individuals[ranking[0]], tally["best_ever"]["individual"]
+    if best_ever["id"] == NOBODY or best["fitness"] > best_ever["fitness"]:
+        _remember(tally["best_ever"], best, tally)
+
+
+@kernel
+def measure(
+    row: NDArray[np.float64],
+    individuals: Individuals,
+    ranking: Ranking,
+    tally: Record,
+    fitnesses: NDArray[np.int64],
+) -> None:
+    """Fill a row of metrics. `fitnesses` is room to work in, as long as the population."""
+    genes = 0
+    for place in range(len(fitnesses)):
+        fitnesses[place] = individuals[ranking[place]]["fitness"]
+        genes += individuals[ranking[place]]["length"]
+    summarise(row, fitnesses, tally["evaluations"])
+    row[BALL_COLUMN] = tally["ball"]
+    row[IRREDUCIBLE_COLUMN] = tally["irreducible"]
+    row[GENES_COLUMN] = genes / len(fitnesses)
+
+
+@kernel
+def _outranks(one: Record, other: Record) -> bool:
+    if one["fitness"] == other["fitness"]:
+        return one["id"] < other["id"]
+    return one["fitness"] > other["fitness"]
+
+
+@kernel
+def _remember(find: Record, individual: Record, tally: Record) -> None:
+    find["step"], find["ball"] = tally["step"], tally["ball"]
+    kept = find["individual"]
+    kept["id"], kept["fitness"], kept["length"] = individual["id"], individual["fitness"], 0
+    append_genes(kept, individual, np.int64(0), individual["length"])
+
+
+@kernel(inline="always")
+def _log_leavers(
+    ledger: Ledger,
+    individuals: Individuals,
+    ranking: Ranking,
+    tally: Record,
+    rules: Rules,
+    survivors: int,
+) -> None:
+    for place in range(survivors, tally["size"]):
+        leaver = individuals[ranking[place]]
+        cause = OUTRANKED if leaver["fitness"] else SCORED_NOTHING
+        log_death(ledger, leaver["id"], tally["step"], cause if rules.selection else UNLUCKY)
+
+
+@kernel(inline="always")
+def _log_children(
+    ledger: Ledger,
+    individuals: Individuals,
+    ranking: Ranking,
+    tally: Record,
+    survivors: int,
+    conceptions: NDArray[np.void],
+) -> None:
+    step, ball = tally["step"], tally["ball"]
+    for place in range(survivors, len(ranking)):
+        child, made = individuals[ranking[place]], conceptions[place]
+        genome = child["genes"][: child["length"]].view(np.uint8)
+        parent, mate, operator = made["parent"], made["mate"], made["operator"]
+        log_birth(ledger, child["id"], parent, mate, step, operator, ball, genome)

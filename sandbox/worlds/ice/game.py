@@ -1,0 +1,139 @@
+"""The ball game, scored fast.
+
+A board can make 9^10 balls, so none is followed alone: what passes through the boxes is a count of
+balls and the sum of their values.
+"""
+
+import numpy as np
+
+from sandbox.compiled import kernel
+
+from .genome import ADD, COLUMN, FIELD_BITS, FIELD_MASK, KIND, KINDS, LEFT, RIGHT, ROW, SIZE, SPLIT
+from .state import Record
+
+ENTRY_COLUMN = 4
+EXIT_COLUMN = 5
+FEWEST_PARTS = 5  # of an irreducibly complex board
+EMPTY = len(KINDS)
+NO_GENE = -1
+
+# Room to play a game in. A set of columns is a bit mask.
+_TABLE = np.dtype(
+    [
+        ("boxes", "u1", (SIZE, SIZE)),
+        ("boxed", "u2", SIZE),  # for each row, the columns that have a box
+        ("falling", "i8"),  # the columns that have balls
+        ("count", "i8", SIZE),
+        ("total", "i8", SIZE),
+        ("caught_count", "i8", SIZE),
+        ("caught_total", "i8", SIZE),
+    ],
+    align=True,
+)
+_FIRST_COLUMN = np.array([(mask & -mask).bit_length() - 1 for mask in range(1 << SIZE)], np.int8)
+
+
+def new_table() -> Record:
+    return np.zeros(1, _TABLE)[0]
+
+
+@kernel
+def field_of(gene: int, field: int) -> int:
+    return (np.int64(gene) >> field * FIELD_BITS) & FIELD_MASK  # type: ignore[return-value]
+
+
+@kernel
+def points_of(table: Record, individual: Record, ball: int, without: int) -> int:
+    """What falls out of the exit, on the board of every gene but the one at index `without`."""
+    _lay_out(table, individual, without)
+    for column in range(SIZE):
+        table["count"][column] = table["total"][column] = 0
+    table["count"][ENTRY_COLUMN], table["total"][ENTRY_COLUMN] = 1, ball
+    table["falling"] = 1 << ENTRY_COLUMN
+    for row in range(SIZE):
+        if table["falling"] & table["boxed"][row]:
+            _pass_row(table, row)
+    return table["total"][EXIT_COLUMN]
+
+
+@kernel
+def fitness_of(table: Record, individual: Record, ball: int, without: int) -> int:
+    genes = individual["length"] - (without != NO_GENE)
+    return max(points_of(table, individual, ball, without) - genes, 0)
+
+
+@kernel
+def is_irreducible(table: Record, individual: Record, ball: int) -> bool:
+    """Whether a scored individual is alive, has enough parts, and dies without any one of them."""
+    if individual["fitness"] == 0 or individual["length"] < FEWEST_PARTS:
+        return False
+    for gene in range(individual["length"]):
+        if fitness_of(table, individual, ball, gene) > 0:
+            return False
+    return True
+
+
+@kernel(inline="always")
+def _lay_out(table: Record, individual: Record, without: int) -> None:
+    for row in range(SIZE):
+        table["boxed"][row] = 0
+    for index in range(individual["length"]):
+        if index != without:
+            gene = individual["genes"][index]
+            column, row = field_of(gene, COLUMN), field_of(gene, ROW)
+            table["boxes"][row, column] = field_of(gene, KIND)
+            table["boxed"][row] |= 1 << column
+
+
+@kernel(inline="always")
+def _pass_row(table: Record, row: int) -> None:
+    # Boxes first catch all that falls on them, since what they let fall belongs to the next row.
+    caught = remaining = table["falling"] & table["boxed"][row]
+    table["falling"] &= ~caught
+    while remaining:
+        column = np.int64(_FIRST_COLUMN[remaining])
+        remaining &= remaining - 1
+        table["caught_count"][column] = table["count"][column]
+        table["caught_total"][column] = table["total"][column]
+        table["count"][column] = table["total"][column] = 0
+    while caught:
+        column = np.int64(_FIRST_COLUMN[caught])
+        caught &= caught - 1
+        count, total = table["caught_count"][column], table["caught_total"][column]
+        box = _box_at(table, row, column)
+        if box in (SPLIT, LEFT):
+            _roll(table, row, column, 1, count, total)
+        if box in (SPLIT, RIGHT):
+            _roll(table, row, column, -1, count, total)
+        if box in (ADD, EMPTY):
+            _drop(table, column, count, total + count * (box == ADD))
+
+
+@kernel
+def _roll(table: Record, row: int, column: int, way: int, count: int, total: int) -> None:
+    """Send balls sideways from `column` until a box or the wall turns them down."""
+    while 0 <= column + way < SIZE:
+        column += way
+        box = _box_at(table, row, column)
+        if box == ADD:
+            total += count
+        elif box == SPLIT:
+            _drop(table, column, count, total)
+        elif box != EMPTY:
+            break
+    _drop(table, column, count, total)
+
+
+@kernel
+def _box_at(table: Record, row: int, column: int) -> int:
+    if not table["boxed"][row] >> column & 1:
+        return EMPTY
+    box = int(table["boxes"][row, column])
+    return EMPTY if box == SPLIT and (column == 0 or column == SIZE - 1) else box
+
+
+@kernel
+def _drop(table: Record, column: int, count: int, total: int) -> None:
+    table["falling"] |= 1 << column
+    table["count"][column] += count
+    table["total"][column] += total

@@ -1,0 +1,54 @@
+"""The next generation stage by stage, made by the kernels that will make it for real."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from .breeding import CONCEPTION
+from .evolution import breed, evaluate, lower_ball, rank, select
+from .game import new_table
+from .params import IceParams, rules_of
+from .state import IceState
+from .view import Board, boards_of
+
+
+@dataclass(frozen=True)
+class Child:
+    board: Board
+    parent: int
+    mate: int
+    operator: int
+    site: int  # the gene that a mutation touched, or the cut in the parent
+    mate_site: int  # the cut in the mate
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    step: int  # of the generation that it makes
+    params: IceParams
+    before: tuple[Board, ...]  # best first
+    survivors: tuple[Board, ...]
+    children: tuple[Child, ...]
+    after: tuple[Board, ...]  # best first, and scored again if the ball has dropped
+
+
+def rehearse(state: IceState, params: IceParams, rng: Generator) -> Rehearsal:
+    """Follow `evolution.evolve` through one generation, using up `state` and `rng`."""
+    rules, table = rules_of(params), new_table()
+    conceptions = np.zeros(params.population, CONCEPTION)
+    population = (state.individuals, state.ranking, state.tally)
+    before = boards_of(state)
+    state.step += 1
+    survivors = int(select(*population, rules, rng))
+    breed(*population, rules, survivors, conceptions, rng)
+    evaluate(*population, rules, table, survivors)
+    scored = boards_of(state)
+    if lower_ball(state.individuals, state.tally, rules):
+        evaluate(*population, rules, table, 0)
+    rank(*population)
+    children = tuple(
+        Child(board, *made)
+        for board, made in zip(scored[survivors:], conceptions[survivors:].tolist(), strict=True)
+    )
+    return Rehearsal(state.step, params, before, scored[:survivors], children, boards_of(state))

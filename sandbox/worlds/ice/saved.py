@@ -1,0 +1,111 @@
+"""ICE's state as a save holds it. Fitness is not saved: it follows from genome and ball."""
+
+from typing import Annotated
+
+import msgspec
+
+from sandbox.edits import Count
+from sandbox.errors import SandboxError, blaming
+from sandbox.world import Saved
+
+from .evolution import rank
+from .game import NO_GENE, fitness_of, new_table
+from .genome import FORM
+from .params import MAX_BALL, MAX_POPULATION, IceParams
+from .state import IceState, Record, genome_of, write_genome
+from .view import find_of
+
+Ball = Annotated[int, msgspec.Meta(ge=-MAX_BALL, le=MAX_BALL)]
+BoardId = Annotated[int, msgspec.Meta(ge=1, le=2**62)]
+
+
+class SavedBoard(Saved):
+    id: BoardId
+    genome: str
+    counted: bool = False  # among the irreducible ones found so far
+
+
+class SavedFind(Saved):
+    id: BoardId
+    genome: str
+    step: Count
+    ball: Ball
+
+
+class SavedIce(Saved):
+    ball_value: Ball
+    next_id: BoardId
+    evaluations: Count
+    irreducible: Count
+    best_ever: SavedFind
+    boards: Annotated[list[SavedBoard], msgspec.Meta(min_length=1, max_length=MAX_POPULATION)]
+    first_irreducible: SavedFind | None = None
+
+
+def dump(state: IceState) -> SavedIce:
+    tally = state.tally
+    boards = [
+        SavedBoard(int(each["id"]), FORM.text(genome_of(each)), bool(each["counted"]))
+        for each in state.ranked()
+    ]
+    best_ever = _dump_find(tally["best_ever"])
+    assert best_ever is not None  # a population is never empty
+    return SavedIce(
+        state.ball,
+        int(tally["next_id"]),
+        int(tally["evaluations"]),
+        int(tally["irreducible"]),
+        best_ever,
+        sorted(boards, key=lambda board: board.id),
+        _dump_find(tally["first_irreducible"]),
+    )
+
+
+def load(saved: SavedIce, params: IceParams, step: int) -> IceState:
+    _check(saved, params)
+    state = IceState.empty(params.population, saved.ball_value)
+    tally = state.tally
+    tally["step"], tally["size"], tally["next_id"] = step, len(saved.boards), saved.next_id
+    tally["evaluations"], tally["irreducible"] = saved.evaluations, saved.irreducible
+    for individual, board in zip(state.individuals, saved.boards, strict=False):
+        with blaming(f"board {board.id}"):
+            _load_board(individual, board, saved.ball_value)
+        individual["counted"] = board.counted
+    _load_find(tally, "best_ever", saved.best_ever)
+    if saved.first_irreducible:
+        _load_find(tally, "first_irreducible", saved.first_irreducible)
+    rank(state.individuals, state.ranking, tally)
+    return state
+
+
+def _check(saved: SavedIce, params: IceParams) -> None:
+    ids = {board.id for board in saved.boards}
+    if len(saved.boards) > params.population:
+        raise SandboxError(f"boards: {len(saved.boards)} in a population of {params.population}")
+    if len(ids) < len(saved.boards):
+        raise SandboxError("boards: two have the same id")
+    if max(ids) >= saved.next_id:
+        raise SandboxError(f"next_id must be above every board's id, and {max(ids)} is in use")
+    if bool(saved.irreducible) != bool(saved.first_irreducible):
+        raise SandboxError(
+            "first_irreducible must be there if, and only if, irreducible is above 0"
+        )
+
+
+def _dump_find(record: Record) -> SavedFind | None:
+    find = find_of(record)
+    if find is None:
+        return None
+    return SavedFind(find.board.id, FORM.text(find.board.genome), find.step, find.board.ball)
+
+
+def _load_find(tally: Record, name: str, find: SavedFind) -> None:
+    tally[name]["step"], tally[name]["ball"] = find.step, find.ball
+    with blaming(name):
+        _load_board(tally[name]["individual"], find, find.ball)
+
+
+def _load_board(individual: Record, board: SavedBoard | SavedFind, ball: int) -> None:
+    write_genome(individual, FORM.parse(board.genome))
+    individual["id"] = board.id
+    individual["fitness"] = fitness_of(new_table(), individual, ball, NO_GENE)

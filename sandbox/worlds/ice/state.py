@@ -1,0 +1,105 @@
+"""What ICE holds between generations: a population that is always scored and ranked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.report import SHARED_CAUSES, SHARED_OPERATORS
+
+from .genome import MAX_GENES, PACKED_GENE
+
+OPERATORS = ("deletion", "re-roll", "move", "insertion", "copy", "crossover")
+DELETION, REROLL, MOVE, INSERTION, COPY, CROSSOVER = (
+    len(SHARED_OPERATORS) + index for index in range(len(OPERATORS))
+)
+CAUSES = ("outranked", "scored nothing", "left by chance", "displaced", "reset")
+OUTRANKED, SCORED_NOTHING, UNLUCKY, DISPLACED, RESET = (
+    len(SHARED_CAUSES) + index for index in range(len(CAUSES))
+)
+
+# One element of a record array. numba passes it as a bare pointer, with no reference counting.
+Record = Any
+
+INDIVIDUAL = np.dtype(
+    [
+        ("id", "i8"),
+        ("fitness", "i8"),
+        ("length", "i8"),
+        ("counted", "?"),  # it has been found irreducible, at this ball's value or an earlier one
+        ("genes", PACKED_GENE, MAX_GENES),
+    ],
+    align=True,
+)
+# An individual worth remembering, with the generation and the ball's value of its feat.
+FIND = np.dtype([("step", "i8"), ("ball", "i8"), ("individual", INDIVIDUAL)], align=True)
+TALLY = np.dtype(
+    [
+        ("step", "i8"),
+        ("ball", "i8"),
+        ("size", "i8"),  # below the full population only between a removal and the next births
+        ("next_id", "i8"),
+        ("evaluations", "i8"),
+        ("irreducible", "i8"),
+        ("best_ever", FIND),  # a find's id is NOBODY until there is one
+        ("first_irreducible", FIND),
+    ],
+    align=True,
+)
+
+
+@dataclass
+class IceState:
+    individuals: NDArray[np.void]  # slots, whose order means nothing
+    ranking: NDArray[np.int64]  # every slot: the `size` in use, best first, then the free ones
+    tallies: NDArray[np.void]  # one TALLY, in an array so that kernels can write to it
+
+    @classmethod
+    def empty(cls, population: int, ball: int) -> "IceState":
+        state = cls(np.zeros(population, INDIVIDUAL), np.arange(population), np.zeros(1, TALLY))
+        state.tally["ball"], state.tally["next_id"] = ball, 1
+        return state
+
+    def copy(self) -> "IceState":
+        return IceState(self.individuals.copy(), self.ranking.copy(), self.tallies.copy())
+
+    @property
+    def tally(self) -> Record:
+        return self.tallies[0]
+
+    @property
+    def step(self) -> int:
+        return int(self.tally["step"])
+
+    @step.setter
+    def step(self, step: int) -> None:
+        self.tally["step"] = step
+
+    @property
+    def ball(self) -> int:
+        return int(self.tally["ball"])
+
+    @property
+    def slots(self) -> NDArray[np.int64]:
+        """The slots in use, best first."""
+        return self.ranking[: self.tally["size"]]
+
+    def ranked(self) -> list[Record]:
+        return [self.individuals[slot] for slot in self.slots]
+
+    def rank_of(self, id: int) -> int | None:
+        """An individual's place, from 0; None if it is not there."""
+        ids = self.individuals["id"][self.slots].tolist()
+        return ids.index(id) if id in ids else None
+
+
+def genome_of(individual: Record) -> bytes:
+    genome: bytes = individual["genes"][: individual["length"]].tobytes()
+    return genome
+
+
+def write_genome(individual: Record, genome: bytes) -> None:
+    genes = np.frombuffer(genome, PACKED_GENE)
+    individual["genes"][: len(genes)] = genes
+    individual["length"] = len(genes)

@@ -1,0 +1,132 @@
+"""ICE, as the World protocol sees it."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.edits import Edit
+from sandbox.ledger import close_ledger, open_ledger
+from sandbox.params import changed
+from sandbox.report import Inspection, Knockout, Population, Report
+from sandbox.world import Score, Setup, World
+
+from .breeding import CONCEPTION
+from .edits import Reset, apply, exchange, founders, layout_of
+from .evolution import MAX_GENOME_BYTES, evolve
+from .game import new_table
+from .genome import FORM, genes_of, text_of, without
+from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, announcement, happenings, measure
+from .params import IceParams, rules_of
+from .rehearsal import Rehearsal, rehearse
+from .saved import SavedIce, dump, load
+from .state import CAUSES, OPERATORS, IceState
+from .verdict import judge
+from .view import IceView, inspect, obituary, population, view
+
+BIRTHS_PER_CALL = 80_000
+USUAL_GENOME_BYTES = 32  # with longer genomes a call returns early
+
+
+class Ice(World[IceParams, IceState]):
+    name = "ice"
+    step_name = "generation"
+    default_steps = 1_000
+    params = IceParams
+    saved = SavedIce
+    genome = FORM
+    metrics = METRICS
+    plots = PLOTS
+    operators = OPERATORS
+    causes = CAUSES
+    edits = (Reset,)
+    event_kinds = EVENT_KINDS
+    milestone = MILESTONE
+    birth_note = "ball's value"
+
+    def create(self, params: IceParams, rng: Generator, layout: str) -> tuple[IceState, Report]:
+        state = IceState.empty(params.population, params.ball)
+        return state, exchange(state, params, founders(state, params, rng, layout))
+
+    def advance(self, state: IceState, params: IceParams, rng: Generator, steps: int) -> Report:
+        rows = min(steps, BIRTHS_PER_CALL // params.population)
+        births = rows * params.population
+        genes = births * USUAL_GENOME_BYTES + params.population * MAX_GENOME_BYTES
+        ledger = open_ledger(
+            rows=rows, metrics=len(METRICS), births=births, genes=genes, deaths=births
+        )
+        before = state.copy()
+        evolve(
+            state.individuals,
+            state.ranking,
+            state.tally,
+            rules_of(params),
+            new_table(),
+            np.empty(params.population, CONCEPTION),
+            ledger,
+            rng,
+        )
+        report = close_ledger(ledger)
+        events = (
+            *happenings(before, report.metrics),
+            *announcement(state, int(before.tally["irreducible"])),
+        )
+        return replace(report, events=events, last_record=obituary(before, report))
+
+    def apply(self, state: IceState, params: IceParams, edit: Edit, rng: Generator) -> Report:
+        return apply(state, params, edit, rng)
+
+    def retune(self, state: IceState, old: IceParams, new: IceParams, rng: Generator) -> Report:
+        if new.ball != old.ball:
+            state.tally["ball"] = new.ball
+        return exchange(state, new)
+
+    def measure(self, state: IceState, params: IceParams) -> NDArray[np.float64]:
+        return measure(state)
+
+    def view(self, state: IceState, params: IceParams) -> IceView:
+        return view(state, params)
+
+    def inspect(self, state: IceState, params: IceParams, id: int) -> Inspection | None:
+        return inspect(state, id)
+
+    def population(self, state: IceState, params: IceParams) -> Population:
+        return population(state)
+
+    def living(self, state: IceState, params: IceParams) -> NDArray[np.int64]:
+        return np.sort(state.individuals["id"][state.slots])
+
+    def rehearse(self, state: IceState, params: IceParams, rng: Generator) -> Rehearsal:
+        return rehearse(state, params, rng)
+
+    def dump(self, state: IceState) -> SavedIce:
+        return dump(state)
+
+    def load(self, saved: SavedIce, params: IceParams, step: int) -> IceState:
+        return load(saved, params, step)
+
+    def setup(self, state: IceState, params: IceParams) -> Setup:
+        return Setup(changed(params) | {"ball": state.ball}, layout_of(state))
+
+    def score(self, state: IceState, params: IceParams, genome: str) -> Score:
+        verdict = judge(genes_of(genome), state.ball)
+        return {
+            "points": verdict.points,
+            "fitness": verdict.fitness,
+            "irreducible": verdict.irreducible,
+        }
+
+    def knockouts(self, state: IceState, params: IceParams, genome: str) -> list[Knockout]:
+        genes = genes_of(genome)
+        verdict = judge(genes, state.ball)
+        return [
+            Knockout("whole genome", text_of(genes), verdict.fitness),
+            *(
+                Knockout(str(gene), text_of(without(genes, index)), verdict.knockouts[index])
+                for index, gene in enumerate(genes)
+            ),
+        ]
+
+
+WORLD = Ice()
