@@ -1,0 +1,145 @@
+"""SVG sprites, rendered for the zoom and the device pixel ratio in use.
+
+A sheet is one file under `resources/sprites`: a row of square cells, each holding one group whose
+id names a pose. Two of its units make one pixel of a world.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap, QPixmapCache
+from PySide6.QtSvg import QSvgRenderer
+
+UNITS_PER_PIXEL = 2
+FORMAT = QImage.Format.Format_ARGB32_Premultiplied
+ALPHA = 3  # the channel, in `pixels_of`
+SHADOW_COLOUR = QColor(30, 22, 40, 80)
+SHADOW_OFFSET = QPointF(0.9, 1.5)  # in a world's pixels, as is the blur
+SHADOW_BLUR = 1.6
+ICON_SIZES = (16, 24, 32, 48, 64, 96, 128)
+CACHE_KILOBYTES = 64 * 1024
+
+
+@dataclass(frozen=True)
+class Sprite:
+    """One pose of a sheet, as it is worn."""
+
+    sheet: str
+    pose: str
+    angle: float = 0  # degrees, clockwise
+    size: float = 1
+    tint: str | None = None
+    layers: tuple["Sprite", ...] = ()  # drawn over it, each at its own angle and size
+    offset: tuple[float, float] = (0, 0)  # of a layer, in a world's pixels
+
+    @property
+    def side(self) -> float:
+        """The width and height of its picture, in a world's pixels."""
+        return _sheet(self.sheet).viewBoxF().height() / UNITS_PER_PIXEL * self.size
+
+
+@cache
+def _sheet(name: str) -> QSvgRenderer:
+    source = files("sandbox.resources") / "sprites" / f"{name}.svg"
+    return QSvgRenderer(QByteArray(source.read_bytes()))
+
+
+@lru_cache(maxsize=1024)
+def _bounds(sheet: str, pose: str) -> QRectF:
+    """Where a pose lies, from the middle of its cell."""
+    renderer = _sheet(sheet)
+    if not renderer.elementExists(pose):
+        raise KeyError(f"the sheet {sheet} has no pose {pose}")
+    bounds, cell = renderer.boundsOnElement(pose), renderer.viewBoxF().height()
+    return bounds.translated(-(bounds.center().x() // cell + 0.5) * cell, -cell / 2)
+
+
+def draw(painter: QPainter, sprite: Sprite) -> None:
+    """Draw a sprite as vectors around the painter's origin, with no tint, layers or shadow."""
+    painter.save()
+    painter.translate(*sprite.offset)
+    painter.rotate(sprite.angle)
+    painter.scale(sprite.size / UNITS_PER_PIXEL, sprite.size / UNITS_PER_PIXEL)
+    _sheet(sprite.sheet).render(painter, sprite.pose, _bounds(sprite.sheet, sprite.pose))
+    painter.restore()
+
+
+def image(sprite: Sprite, scale: float) -> QImage:
+    """A square picture with the sprite in its middle, at `scale` device pixels to a world's."""
+    side = max(1, math.ceil(sprite.side * scale))
+    figure = _blank(side)
+    _paint(figure, (sprite,), scale)
+    if sprite.tint:
+        _dye(figure, QColor(sprite.tint))
+    _paint(figure, sprite.layers, scale)
+    return _with_shadow(figure, scale)
+
+
+def pixmap(sprite: Sprite, scale: float, ratio: float = 1) -> QPixmap:
+    """`image` for a zoom of `scale` on a screen with that device pixel ratio, cached."""
+    QPixmapCache.setCacheLimit(max(QPixmapCache.cacheLimit(), CACHE_KILOBYTES))
+    key = f"{sprite} {scale} {ratio}"
+    found = QPixmap()
+    if not QPixmapCache.find(key, found):
+        found = QPixmap.fromImage(image(sprite, scale * ratio))
+        found.setDevicePixelRatio(ratio)
+        QPixmapCache.insert(key, found)
+    return found
+
+
+def portrait(sprite: Sprite, side: int, ratio: float = 1) -> QPixmap:
+    """A sprite enlarged to fill a square of `side` logical pixels."""
+    return pixmap(sprite, side / sprite.side, ratio)
+
+
+def icon(sprite: Sprite) -> QIcon:
+    result = QIcon()
+    for side in ICON_SIZES:
+        result.addPixmap(portrait(sprite, side))
+    return result
+
+
+def pixels_of(picture: QImage) -> NDArray[np.uint8]:
+    """A 32-bit picture's own memory, as rows of (blue, green, red, alpha)."""
+    return np.frombuffer(picture.bits(), np.uint8).reshape(picture.height(), picture.width(), 4)
+
+
+def _blank(side: int) -> QImage:
+    picture = QImage(side, side, FORMAT)
+    picture.fill(Qt.GlobalColor.transparent)
+    return picture
+
+
+def _paint(picture: QImage, sprites: tuple[Sprite, ...], scale: float) -> None:
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(picture.width() / 2, picture.height() / 2)
+        painter.scale(scale, scale)
+        for sprite in sprites:
+            draw(painter, sprite)
+
+
+def _dye(picture: QImage, colour: QColor) -> None:
+    """Keep the light and dark of a picture, and give it all one hue."""
+    pixels = pixels_of(picture)
+    brightness = pixels[..., :ALPHA].max(axis=-1, keepdims=True)
+    pixels[..., :ALPHA] = brightness * np.array([colour.blueF(), colour.greenF(), colour.redF()])
+
+
+def _with_shadow(figure: QImage, scale: float) -> QImage:
+    """The figure over its own blurred outline. The light does not turn with the sprite."""
+    coarse = max(1, round(figure.width() / max(1, SHADOW_BLUR * scale)))
+    shadow = figure.scaled(coarse, coarse, mode=Qt.TransformationMode.SmoothTransformation)
+    with QPainter(shadow) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(shadow.rect(), SHADOW_COLOUR)
+    with QPainter(figure) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
+        painter.drawImage(QRectF(figure.rect()).translated(SHADOW_OFFSET * scale), shadow)
+    return figure
