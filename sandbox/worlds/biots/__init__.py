@@ -1,0 +1,1 @@
+"""Biots: an open ecosystem of creatures that run, and pass on, a small program."""

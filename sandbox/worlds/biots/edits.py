@@ -1,0 +1,62 @@
+"""The edits of Biots. A kind is named as in `KINDS`; a place off the field moves to its edge."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from sandbox.edits import Edit, Id, Place
+
+MAX_AT_ONCE = 1_000_000
+Places = Annotated[tuple[Place, ...], Meta(min_length=1, max_length=MAX_AT_ONCE)]
+Radius = Annotated[float, Meta(ge=0, le=1e6)]
+
+
+class Scatter(Edit, frozen=True, tag="scatter"):
+    """Add things at random: anywhere, or within `radius` of `at`. A species gives founders."""
+
+    kind: str
+    count: Annotated[int, Meta(ge=1, le=MAX_AT_ONCE)] = 1
+    at: Place | None = None
+    radius: Radius | None = None  # by default, wide enough for the count
+    permanent: bool = False
+
+
+class Put(Edit, frozen=True, tag="put"):
+    """Add one thing at each place. A permanent thing never ages, and cannot be pushed.
+
+    `ages`, `energies` and `genomes` are each empty, or hold one value for all or for each place.
+    """
+
+    kind: str
+    places: Places
+    permanent: bool = False
+    ages: tuple[int, ...] = ()
+    energies: tuple[int, ...] = ()
+    genomes: tuple[str, ...] = ()
+
+
+class Move(Edit, frozen=True, tag="move"):
+    id: Id
+    to: Place
+
+
+class Clear(Edit, frozen=True, tag="clear"):
+    """Remove all of a kind, or of a group: biot, tree, fruit or food."""
+
+    kind: str
+
+
+class Erase(Edit, frozen=True, tag="erase"):
+    """Remove what lies within `radius` of any of the places: everything, or a kind or group."""
+
+    places: Places
+    radius: Radius
+    kind: str | None = None
+
+
+class EraseBox(Edit, frozen=True, tag="erase_box"):
+    """Remove what lies in a rectangle: everything, or a kind or group."""
+
+    corner: Place
+    opposite: Place
+    kind: str | None = None

@@ -1,0 +1,31 @@
+"""One thing in detail, for the Inspector."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# How a meme would fare if the biot read its memome now.
+Outcome = Literal["fires", "steers", "false", "skipped", "failed", "not reached"]
+
+
+@dataclass(frozen=True)
+class MemeDetail:
+    condition: str  # "not see fox ahead"
+    action: str  # "eat fruit"
+    depth: int  # how many blocks it stands in
+    share: float  # of the biot's turns so far, from 0 to 1
+    outcome: Outcome | None  # None for an egg, and for the dead
+    why: str  # the outcome in a few words: "failed: a rock is in the way"
+
+
+@dataclass(frozen=True)
+class Detail:
+    """The `detail` of every Inspection. Only biots and eggs have memes."""
+
+    kind: int  # into KINDS
+    look: int  # into LOOKS
+    heading: int
+    hue: int
+    season: int
+    memes: tuple[MemeDetail, ...] = ()
+    firing: int | None = None  # the meme that acted on its last turn; None if none did
+    idle_share: float = 0  # of its turns, those on which no meme acted

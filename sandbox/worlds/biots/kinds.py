@@ -1,0 +1,82 @@
+"""The kinds of thing on the field, the seasons and the headings. A kind's code is its index."""
+
+import numpy as np
+
+SPECIES = ("cat", "mouse", "fox", "frog", "rabbit", "gila", "emu", "turtle", "snake")
+KINDS = (
+    *SPECIES,
+    *("apple tree", "cherry tree", "pine"),
+    *("apple", "cherry", "cone"),
+    *("egg", "meat", "fungus", "rock"),
+)
+CAT, MOUSE, FOX, FROG, RABBIT, GILA, EMU, TURTLE, SNAKE = range(9)
+APPLE_TREE, CHERRY_TREE, PINE, APPLE, CHERRY, CONE, EGG, MEAT, FUNGUS, ROCK = range(9, 19)
+SPECIES_COUNT = len(SPECIES)
+GONE = 31  # the kind of a thing that has left the field
+TREE_TO_FRUIT = APPLE - APPLE_TREE
+
+# Paul Tol's schemes, which colour-blind eyes tell apart; each also shows on white and on black.
+SPECIES_COLOURS = {
+    "cat": "#CCBB44",
+    "mouse": "#999999",
+    "fox": "#EE7733",
+    "frog": "#228833",
+    "rabbit": "#EE99AA",
+    "gila": "#CC3311",
+    "emu": "#0077BB",
+    "turtle": "#44BBAA",
+    "snake": "#AA4499",
+}
+
+
+def set_of(*kinds: int) -> int:
+    """A set of kinds is a number with one bit for each."""
+    return sum(1 << kind for kind in kinds)
+
+
+BIOTS = set_of(*range(SPECIES_COUNT))
+LEAFY_TREES = set_of(APPLE_TREE, CHERRY_TREE)
+TREES = LEAFY_TREES | set_of(PINE)
+FRUIT = set_of(APPLE, CHERRY, CONE)
+FOOD = FRUIT | set_of(MEAT, EGG, FUNGUS)
+ROCKS = set_of(ROCK)
+EVERYTHING = set_of(*range(len(KINDS)))
+
+# Every name for a set of kinds that does not depend on who asks.
+GROUPS = {"biot": BIOTS, "tree": TREES, "fruit": FRUIT, "food": FOOD} | {
+    name: set_of(kind) for kind, name in enumerate(KINDS)
+}
+
+SEASONS = ("spring", "summer", "autumn", "winter")
+SPRING, SUMMER, AUTUMN, WINTER = range(4)
+
+# Clockwise from the top of the screen, 45° apart; y grows downward.
+HEADINGS = (
+    "north",
+    "north-east",
+    "east",
+    "south-east",
+    "south",
+    "south-west",
+    "west",
+    "north-west",
+)
+HEADING_COUNT = len(HEADINGS)
+EASTWARD = np.array([0, 1, 1, 1, 0, -1, -1, -1])
+SOUTHWARD = np.array([-1, -1, 0, 1, 1, 1, 0, -1])
+
+# The brief signs that explain an event.
+MARKS = (
+    "bite",  # fruit, leaves, an egg or a fungus was eaten
+    "bone",  # meat was eaten
+    "teeth",  # an attack or a grab
+    "gravestone",  # a biot starved
+    "split",
+    "mutant split",
+    "heart",  # a mating
+    "spade",  # a mating that gave a mutant
+    "cracked rock",
+    "dead wood",
+)
+BITE, BONE, TEETH, GRAVESTONE, DIVISION, MUTANT_DIVISION = range(6)
+HEART, SPADE, CRACKED_ROCK, DEAD_WOOD = range(6, 10)
