@@ -1,0 +1,84 @@
+"""Where new Waves come from."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.compiled import chance, kernel
+from sandbox.report import FOUNDER, NOBODY, SHARED_OPERATORS
+
+from .genome import ANGLE, GENES, MAX_SPREAD, MIN_SPREAD, SPREAD
+from .params import OrbitersParams
+from .state import Waves
+from .system import System
+
+OPERATORS = ("narrowed", "widened", "reopened", "moved to the gun")
+_FIRST = len(SHARED_OPERATORS)
+NARROWED, WIDENED, REOPENED, MOVED = range(_FIRST, _FIRST + len(OPERATORS))
+
+
+@dataclass(frozen=True)
+class Brood:
+    """Waves about to be born. Without parents, each founds a family."""
+
+    genes: NDArray[np.float64]
+    operators: int | NDArray[np.int64]
+    parents: Waves | None = None  # a row for each child
+
+    @property
+    def parent_ids(self) -> int | NDArray[np.int64]:
+        return NOBODY if self.parents is None else self.parents.ids
+
+
+def founders(count: int, system: System, params: OrbitersParams, rng: Generator) -> Brood:
+    genes = np.empty((count, len(GENES)))
+    for wave in genes:
+        place = system.gun if params.artillery else system.open_place(rng)
+        wave[:] = *place, rng.random() * math.tau, params.first_spread
+    return Brood(genes, FOUNDER)
+
+
+def children(survivors: Waves, count: int, params: OrbitersParams, rng: Generator) -> Brood:
+    """The survivors have a child each in turn, from the first on."""
+    parents = survivors[np.arange(count) % len(survivors)]
+    genes = parents.genes.copy()
+    if params.selection:
+        genes[:, ANGLE] = parents.best_flights["angle"]
+    else:
+        followed = rng.integers(params.orbiters, size=count)
+        genes[:, ANGLE] = parents.flights["angle"][np.arange(count), followed]
+    operators = np.empty(count, np.int64)
+    rates = (params.angle_step, params.narrowing, params.widening, params.widening_chance)
+    _mutate(genes, operators, rng, *map(float, rates))
+    return Brood(genes, operators, parents)
+
+
+def reopened(brood: Brood, params: OrbitersParams) -> Brood:
+    """The brood fanned out as wide as founders, since a fine aim is lost when anything moves."""
+    genes = brood.genes.copy()
+    genes[:, SPREAD] = params.first_spread
+    return Brood(genes, REOPENED, brood.parents)
+
+
+@kernel
+def _mutate(
+    genes: NDArray[np.float64],
+    operators: NDArray[np.int64],
+    rng: Generator,
+    angle_step: float,
+    narrowing: float,
+    widening: float,
+    widening_chance: float,
+) -> None:
+    for child in range(len(genes)):
+        angle, spread = genes[child, ANGLE], genes[child, SPREAD]
+        if angle_step > 0:
+            angle += angle_step * spread * rng.standard_normal()
+        widens = chance(rng, widening_chance)
+        spread *= widening if widens else narrowing
+        genes[child, ANGLE] = angle % math.tau
+        genes[child, SPREAD] = min(max(spread, MIN_SPREAD), MAX_SPREAD)
+        operators[child] = WIDENED if widens else NARROWED

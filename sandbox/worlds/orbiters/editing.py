@@ -1,0 +1,143 @@
+"""What edits and changed parameters do to the Waves. There are always `waves` of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.edits import Edit, Release, Remove, Rewrite
+from sandbox.errors import SandboxError
+from sandbox.genome import Genomes
+from sandbox.report import EDITED, RELEASED, REMOVED, REWRITTEN, Report
+
+from .breeding import MOVED, Brood, founders
+from .edits import NewWaves, SetSystem, edited
+from .genome import ANGLE, SPREAD, read_genes
+from .params import OrbitersParams
+from .scoring import champion_of, meets_goal, rescored
+from .state import OrbitersState, Waves
+from .system import System, Target
+from .turnover import LEFT_BEHIND, NOT_SELECTED, SWALLOWED, Turnover, announcement, crown, turn_over
+
+
+def apply_edit(state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator) -> Report:
+    match edit:
+        case Release():
+            turnover = _release(state, params, edit)
+        case Rewrite():
+            wave = _named(state.waves, [edit.id])
+            genes = _launchable(read_genes(edit.genome), state.system, params)
+            turnover = Turnover(wave, REWRITTEN, Brood(np.array([genes]), EDITED, wave))
+        case Remove():
+            turnover = _removal(_named(state.waves, edit.ids), state.system, params, rng)
+        case NewWaves():
+            turnover = _removal(state.waves, state.system, params, rng)
+        case _:
+            return _rearrange(state, params, edit, rng)
+    report = turn_over(state, params, turnover)
+    return replace(report, events=crown(state, params))
+
+
+def retune(
+    state: OrbitersState, old: OrbitersParams, new: OrbitersParams, rng: Generator
+) -> Report:
+    if new.artillery:
+        state.system = _uncovered(state.system, rng)
+    surplus, state.waves = state.waves[new.waves :], state.waves[: new.waves]
+    moved = (old.goal, old.speed) != (new.goal, new.speed)
+    state.disturbed |= moved
+    changed = moved or (old.orbiters, old.max_steps) != (new.orbiters, new.max_steps)
+    scored = _score_again(state, new, _displaced(state, new, rng)) if changed else Report()
+    newcomers = founders(new.waves - len(state.waves), state.system, new, rng)
+    resized = turn_over(state, new, Turnover(surplus, NOT_SELECTED, newcomers))
+    return Report(
+        births=np.concatenate([scored.births, resized.births]),
+        genomes=Genomes.of([*scored.genomes, *resized.genomes]),
+        deaths=np.concatenate([scored.deaths, resized.deaths]),
+        events=scored.events + crown(state, new),
+        last_record=lambda id: scored.last_record(id) or resized.last_record(id),
+    )
+
+
+def _rearrange(state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator) -> Report:
+    system = edited(state.system, edit)
+    if params.artillery:
+        system.check_artillery()
+    state.system, state.disturbed = system, not isinstance(edit, SetSystem)
+    if state.disturbed:
+        return _score_again(state, params, _displaced(state, params, rng))
+    report = turn_over(state, params, _removal(state.waves, system, params, rng))
+    state.champion = champion_of(state.waves, state.step)
+    return report
+
+
+def _score_again(state: OrbitersState, params: OrbitersParams, displaced: Turnover) -> Report:
+    """Fly everyone anew, the champion too, if it can still be launched."""
+    old = state.champion
+    staying = state.waves.without(displaced.leaving)
+    state.waves = rescored(staying, state.system, params)
+    state.evaluations += len(staying)
+    report = turn_over(state, params, displaced)
+    state.champion = champion_of(state.waves, state.step)
+    if not _stranded(old.orbiter, state.system, params).any():
+        again = replace(old, orbiter=rescored(old.orbiter, state.system, params))
+        state.champion = max(again, state.champion, key=lambda champion: champion.fitness)
+    if meets_goal(state.champion.flight, params) and not meets_goal(old.flight, params):
+        return replace(report, events=(announcement(state, params),))
+    return report
+
+
+def _stranded(waves: Waves, system: System, params: OrbitersParams) -> NDArray[np.bool_]:
+    places = [(x, y) for x, y, *_ in waves.genes.tolist()]
+    if params.artillery:
+        return np.array([place != system.gun for place in places])
+    return np.array([system.body_at(*place) is not None for place in places])
+
+
+def _displaced(state: OrbitersState, params: OrbitersParams, rng: Generator) -> Turnover:
+    """Waves follow the gun, and fan out afresh. One that a body covers gives way to a founder."""
+    stranded = state.waves[_stranded(state.waves, state.system, params)]
+    if not params.artillery:
+        return Turnover(stranded, SWALLOWED, founders(len(stranded), state.system, params, rng))
+    genes = stranded.genes.copy()
+    genes[:, :ANGLE], genes[:, SPREAD] = state.system.gun, params.first_spread
+    return Turnover(stranded, LEFT_BEHIND, Brood(genes, MOVED, stranded))
+
+
+def _uncovered(system: System, rng: Generator) -> System:
+    """Bodies may have been moved over the gun or the target while these were not in play."""
+    gun, target = system.gun, system.target
+    if system.body_at(*gun) is not None:
+        gun = system.open_place(rng)
+    if system.body_at(target.x, target.y) is not None:
+        target = Target(*system.open_place(rng), target.radius)
+    return System(system.bodies, gun, target)
+
+
+def _removal(waves: Waves, system: System, params: OrbitersParams, rng: Generator) -> Turnover:
+    return Turnover(waves, REMOVED, founders(len(waves), system, params, rng))
+
+
+def _release(state: OrbitersState, params: OrbitersParams, edit: Release) -> Turnover:
+    """The copies take the places of the worst."""
+    if edit.count > params.waves:
+        raise SandboxError(f"there is room for {params.waves} Waves, not {edit.count:,}")
+    genes = read_genes(edit.genome)
+    if edit.at is not None:
+        genes = (*edit.at, *genes[ANGLE:])
+    copies = np.tile(_launchable(genes, state.system, params), (edit.count, 1))
+    return Turnover(state.waves[-edit.count :], NOT_SELECTED, Brood(copies, RELEASED))
+
+
+def _launchable(genes: Sequence[float], system: System, params: OrbitersParams) -> list[float]:
+    x, y = system.gun if params.artillery else genes[:ANGLE]
+    system.check_open("a launch", x, y)
+    return [x, y, *genes[ANGLE:]]
+
+
+def _named(waves: Waves, ids: Sequence[int]) -> Waves:
+    if missing := set(ids) - set(waves.ids.tolist()):
+        raise SandboxError(f"there is no Wave {min(missing)}")
+    return waves[np.isin(waves.ids, ids)]

@@ -1,0 +1,52 @@
+"""The algorithm: select, breed, fly, rank."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from sandbox.report import Event, Report
+
+from .breeding import children, founders, reopened
+from .metrics import measure
+from .params import OrbitersParams
+from .presets import preset
+from .scoring import champion_of, meets_goal, outcome, score_waves
+from .state import OrbitersState
+from .turnover import NOT_SELECTED, ONE_PLACE, Turnover, crown, report_of, turn_over
+
+
+def found(params: OrbitersParams, rng: Generator) -> tuple[OrbitersState, Report]:
+    system = preset(params.system, rng)
+    brood = founders(params.waves, system, params, rng)
+    ids = np.arange(1, params.waves + 1)
+    born = score_waves(ids, ids, brood.genes, system, params)
+    waves = born.ranked()
+    state = OrbitersState(0, system, waves, champion_of(waves, 0), len(ids) + 1, len(ids))
+    return state, report_of(Turnover(born[:0], NOT_SELECTED, brood), born, 0, params)
+
+
+def generation(state: OrbitersState, params: OrbitersParams, rng: Generator) -> Report:
+    places = state.waves.places
+    state.step += 1
+
+    waves = state.waves if params.selection else state.waves[rng.permutation(params.waves)]
+    survivors, leaving = waves[: params.survivors], waves[params.survivors :]
+    brood = children(survivors, len(leaving), params, rng)
+    if state.disturbed:
+        brood, state.disturbed = reopened(brood, params), False
+    report = turn_over(state, params, Turnover(leaving, NOT_SELECTED, brood))
+    events = crown(state, params)
+
+    if places > 1 and state.waves.places == 1:
+        x, y, *_ = state.waves.genes[0].tolist()
+        events += (Event(state.step, ONE_PLACE, "Every Wave launches from one place", (x, y)),)
+    return replace(report, metrics=measure(state, params)[np.newaxis], events=events)
+
+
+def ending(state: OrbitersState, params: OrbitersParams) -> str | None:
+    flight = state.champion.flight
+    if not (params.stop_at_goal and meets_goal(flight, params)):
+        return None
+    remedy = "Move the target" if params.artillery else "Raise the longest flight, move a body"
+    return f"An Orbiter {outcome(flight)}. {remedy} or switch off “Stop at the goal” to go on."

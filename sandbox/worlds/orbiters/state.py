@@ -1,0 +1,82 @@
+"""What a run of Orbiters is made of."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .genome import SPREAD
+from .system import System
+
+
+@dataclass(frozen=True)
+class Waves:
+    """Scored Waves, a row each."""
+
+    ids: NDArray[np.int64]
+    families: NDArray[np.int64]  # the id of each one's founder
+    genes: NDArray[np.float64]  # x, y, angle, spread
+    flights: NDArray[np.void]  # a column for each Orbiter
+    scores: NDArray[np.int64]  # of those flights
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: slice | list[int] | NDArray[Any]) -> "Waves":
+        return Waves(*(column[rows] for column in vars(self).values()))
+
+    def __add__(self, other: "Waves") -> "Waves":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Waves(*(np.concatenate(pair) for pair in pairs))
+
+    @property
+    def fitness(self) -> NDArray[np.int64]:
+        return self.scores.max(axis=1)
+
+    @property
+    def best_flights(self) -> NDArray[np.void]:
+        return self.flights[np.arange(len(self)), self.scores.argmax(axis=1)]
+
+    @property
+    def places(self) -> int:
+        return len({(x, y) for x, y, *_ in self.genes.tolist()})
+
+    def row_of(self, id: int) -> int | None:
+        rows = np.flatnonzero(self.ids == id)
+        return int(rows[0]) if len(rows) else None
+
+    def without(self, others: "Waves") -> "Waves":
+        return self[~np.isin(self.ids, others.ids)]
+
+    def ranked(self) -> "Waves":
+        """Best first; of equals the wider, so that no fan narrows for nothing; then the older."""
+        return self[np.lexsort((self.ids, -self.genes[:, SPREAD], -self.fitness))]
+
+
+@dataclass(frozen=True)
+class Champion:
+    """The best Orbiter ever found, as it flies in the system of today."""
+
+    orbiter: Waves  # one row, of no spread, under the id of the Wave that launched it
+    found: int  # the generation
+
+    @property
+    def fitness(self) -> int:
+        return int(self.orbiter.scores[0, 0])
+
+    @property
+    def flight(self) -> np.void:
+        flight: np.void = self.orbiter.flights[0, 0]
+        return flight
+
+
+@dataclass
+class OrbitersState:
+    step: int
+    system: System
+    waves: Waves  # ranked
+    champion: Champion
+    next_id: int
+    evaluations: int
+    disturbed: bool = False  # whether flights have changed since the last generation

@@ -1,0 +1,69 @@
+"""Waves come and go here, whether by a generation or by an edit, and a Report tells of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.genome import Genomes
+from sandbox.report import BIRTH, DEATH, SHARED_CAUSES, Event, Report
+
+from .breeding import Brood
+from .params import OrbitersParams
+from .scoring import champion_of, meets_goal, outcome, score_waves
+from .state import OrbitersState, Waves
+from .view import inspect_wave
+
+CAUSES = ("not selected", "swallowed by a body", "left behind by the gun")
+NOT_SELECTED, SWALLOWED, LEFT_BEHIND = range(len(SHARED_CAUSES), len(SHARED_CAUSES) + len(CAUSES))
+EVENT_KINDS = RECORD, GOAL, ONE_PLACE = ("record", "goal", "one place")
+
+
+@dataclass(frozen=True)
+class Turnover:
+    """Who goes, why, and who comes."""
+
+    leaving: Waves
+    cause: int
+    brood: Brood
+
+
+def turn_over(state: OrbitersState, params: OrbitersParams, turnover: Turnover) -> Report:
+    """Score the brood, put it in the place of those who leave, and rank everyone."""
+    brood = turnover.brood
+    ids = state.next_id + np.arange(len(brood.genes))
+    families = ids if brood.parents is None else brood.parents.families
+    born = score_waves(ids, families, brood.genes, state.system, params)
+    state.waves = (state.waves.without(turnover.leaving) + born).ranked()
+    state.next_id += len(born)
+    state.evaluations += len(born)
+    return report_of(turnover, born, state.step, params)
+
+
+def report_of(turnover: Turnover, born: Waves, step: int, params: OrbitersParams) -> Report:
+    births = np.zeros(len(born), BIRTH)
+    births["id"], births["step"], births["note"] = born.ids, step, born.fitness
+    births["parent"], births["operator"] = turnover.brood.parent_ids, turnover.brood.operators
+    leaving = turnover.leaving
+    deaths = np.zeros(len(leaving), DEATH)
+    deaths["id"], deaths["step"], deaths["cause"] = np.sort(leaving.ids), step, turnover.cause
+    return Report(
+        births=births,
+        genomes=Genomes.from_rows(born.genes.view(np.uint8)),
+        deaths=deaths,
+        last_record=lambda id: inspect_wave(leaving, id, params),
+    )
+
+
+def crown(state: OrbitersState, params: OrbitersParams) -> tuple[Event, ...]:
+    """Make the best Orbiter the champion, if it beats the last one."""
+    if state.waves.fitness[0] <= state.champion.fitness:
+        return ()
+    state.champion = champion_of(state.waves, state.step)
+    return (announcement(state, params),)
+
+
+def announcement(state: OrbitersState, params: OrbitersParams) -> Event:
+    flight, wave = state.champion.flight, int(state.champion.orbiter.ids[0])
+    kind = GOAL if meets_goal(flight, params) else RECORD
+    place = (float(flight["x"]), float(flight["y"]))
+    return Event(state.step, kind, f"An Orbiter of Wave {wave} {outcome(flight)}", place, wave)

@@ -1,0 +1,74 @@
+"""What the window is shown."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.genome import Genomes
+from sandbox.report import Gauge, Inspection, Population
+
+from .flight import Course
+from .genome import GENES, write_genes
+from .params import OrbitersParams
+from .scoring import HIT, course_of, outcome
+from .state import Champion, OrbitersState, Waves
+from .system import System
+
+
+@dataclass(frozen=True)
+class OrbitersView:
+    step: int
+    params: OrbitersParams
+    system: System
+    waves: Waves
+    champion: Champion
+
+    @property
+    def course(self) -> Course:
+        return course_of(self.system, self.params)
+
+
+@dataclass(frozen=True)
+class WaveDetail:
+    wave: Waves  # one row
+    artillery: bool
+
+
+def view(state: OrbitersState, params: OrbitersParams) -> OrbitersView:
+    waves, champion = deepcopy((state.waves, state.champion))
+    return OrbitersView(state.step, params, state.system, waves, champion)
+
+
+def inspect_wave(
+    waves: Waves, id: int, params: OrbitersParams, champion: Champion | None = None
+) -> Inspection | None:
+    """With `champion`, `waves` is the whole ranked population, and the Wave is placed in it."""
+    row = waves.row_of(id)
+    if row is None:
+        return None
+    wave = waves[[row]]
+    fitness, best = int(wave.fitness[0]), wave.best_flights[0]
+    if params.artillery:
+        gauge = Gauge("Aim", fitness, HIT, f"{fitness:,} points")
+    else:
+        most = champion.fitness if champion else fitness
+        gauge = Gauge("Longest flight", fitness, most, f"{fitness:,} steps")
+    rank = f"Rank {row + 1} of {len(waves)}, family" if champion else "Family"
+    return Inspection(
+        id,
+        f"Wave {id}",
+        f"{rank} of Wave {wave.families[0]}",
+        gauges=(gauge,),
+        facts={"Best Orbiter": outcome(best)},
+        genome=write_genes(wave.genes[0]),
+        at=(float(best["x"]), float(best["y"])),
+        detail=WaveDetail(wave, params.artillery),
+    )
+
+
+def population(state: OrbitersState) -> Population:
+    waves = state.waves[np.argsort(state.waves.ids)]
+    columns = {"fitness": waves.fitness, "family": waves.families}
+    genes = dict(zip(GENES, waves.genes.T, strict=True))
+    return Population(waves.ids, Genomes.from_rows(waves.genes.view(np.uint8)), columns | genes)

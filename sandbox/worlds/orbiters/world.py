@@ -1,0 +1,108 @@
+"""Orbiters on the World protocol."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.edits import Edit
+from sandbox.errors import SandboxError
+from sandbox.report import NOBODY, Inspection, Population, Report
+from sandbox.world import Score, Setup, World
+
+from . import editing, evolution
+from .breeding import OPERATORS
+from .edits import EDITS, SetSystem
+from .flight import fate_name
+from .genome import WaveForm, read_genes
+from .metrics import METRICS, MILESTONE, PLOTS, measure
+from .params import OrbitersParams
+from .rehearsal import Rehearsal, rehearse
+from .saved import SavedOrbiters, dump, load
+from .scoring import score_waves
+from .state import OrbitersState
+from .turnover import CAUSES, EVENT_KINDS
+from .view import OrbitersView, inspect_wave, population, view
+
+
+class Orbiters(World[OrbitersParams, OrbitersState]):
+    name = "orbiters"
+    step_name = "generation"
+    default_steps = 50
+    params = OrbitersParams
+    saved = SavedOrbiters
+    genome = WaveForm()
+    metrics = METRICS
+    plots = PLOTS
+    operators = OPERATORS
+    causes = CAUSES
+    edits = EDITS
+    event_kinds = EVENT_KINDS
+    milestone = MILESTONE
+    birth_note = "Fitness at birth"
+
+    def create(
+        self, params: OrbitersParams, rng: Generator, layout: str
+    ) -> tuple[OrbitersState, Report]:
+        if layout:
+            raise SandboxError("orbiters takes no layout; place bodies with the set_system edit")
+        return evolution.found(params, rng)
+
+    def advance(
+        self, state: OrbitersState, params: OrbitersParams, rng: Generator, steps: int
+    ) -> Report:
+        # One generation is up to millions of steps of flight: long enough for one call.
+        return evolution.generation(state, params, rng)
+
+    def apply(
+        self, state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator
+    ) -> Report:
+        return editing.apply_edit(state, params, edit, rng)
+
+    def retune(
+        self, state: OrbitersState, old: OrbitersParams, new: OrbitersParams, rng: Generator
+    ) -> Report:
+        return editing.retune(state, old, new, rng)
+
+    def measure(self, state: OrbitersState, params: OrbitersParams) -> NDArray[np.float64]:
+        return measure(state, params)
+
+    def ending(self, state: OrbitersState, params: OrbitersParams) -> str | None:
+        return evolution.ending(state, params)
+
+    def view(self, state: OrbitersState, params: OrbitersParams) -> OrbitersView:
+        return view(state, params)
+
+    def inspect(self, state: OrbitersState, params: OrbitersParams, id: int) -> Inspection | None:
+        return inspect_wave(state.waves, id, params, state.champion)
+
+    def population(self, state: OrbitersState, params: OrbitersParams) -> Population:
+        return population(state)
+
+    def rehearse(self, state: OrbitersState, params: OrbitersParams, rng: Generator) -> Rehearsal:
+        return rehearse(state, params, rng)
+
+    def dump(self, state: OrbitersState) -> SavedOrbiters:
+        return dump(state)
+
+    def load(self, saved: SavedOrbiters, params: OrbitersParams, step: int) -> OrbitersState:
+        return load(saved, params, step)
+
+    def setup(self, state: OrbitersState, params: OrbitersParams) -> Setup:
+        return Setup(edits=(SetSystem(state.system),))
+
+    def score(self, state: OrbitersState, params: OrbitersParams, genome: str) -> Score:
+        """An Orbiter's flight, or that of a Wave's best Orbiter."""
+        x, y, *_ = genes = read_genes(genome)
+        state.system.check_open("a launch", x, y)
+        wave = score_waves([NOBODY], [NOBODY], genes, state.system, params)
+        best = wave.best_flights[0]
+        score: Score = {
+            "steps": int(best["steps"]),
+            "fate": fate_name(int(best["fate"])),
+            "fitness": int(wave.fitness[0]),
+            "angle": float(best["angle"]),
+        }
+        return score | {"miss": float(best["miss"])} if params.artillery else score
+
+
+WORLD = Orbiters()
