@@ -25,8 +25,7 @@ CONCEPTION = np.dtype(
 def randomise(child: Record, fewest: int, most: int, splits: float, rng: Generator) -> None:
     child["length"] = fewest + below(rng, most - fewest + 1)
     for index in range(child["length"]):
-        kind = SPLIT if chance(rng, splits) else ADD + below(rng, KIND_COUNT - 1)
-        child["genes"][index] = _in_nursery(kind, rng)
+        child["genes"][index] = _in_nursery(_new_kind(splits, rng), rng)
 
 
 @kernel
@@ -54,7 +53,7 @@ def mutate(child: Record, parent: Record, made: Record, rules: Rules, rng: Gener
     elif operator == MOVE:
         _append(child, _moved(parent["genes"][site], rng))
     elif operator == INSERTION:
-        _append(child, _new_neighbour(parent, rng))
+        _append(child, _new_neighbour(parent, _new_kind(rules.split_share, rng), rng))
     append_genes(child, parent, site + (operator != INSERTION), length)
     made["operator"], made["site"] = operator, site
 
@@ -104,9 +103,13 @@ def _moved(gene: int, rng: Generator) -> int:
 
 
 @kernel
-def _new_neighbour(parent: Record, rng: Generator) -> int:
-    """A box of any kind, next to one of the parent's if it has any."""
-    kind = below(rng, KIND_COUNT)
+def _new_kind(splits: float, rng: Generator) -> int:
+    return SPLIT if chance(rng, splits) else ADD + below(rng, KIND_COUNT - 1)
+
+
+@kernel
+def _new_neighbour(parent: Record, kind: int, rng: Generator) -> int:
+    """A box next to one of the parent's, if it has any."""
     if parent["length"] == 0:
         return _in_nursery(kind, rng)
     return _with(_moved(parent["genes"][below(rng, parent["length"])], rng), KIND, kind)

@@ -27,7 +27,7 @@ from sandbox.report import (
 from . import metrics
 from .breeding import randomise
 from .evolution import evaluate, rank
-from .game import NO_GENE, fitness_of, new_table
+from .game import fitness_of, new_table
 from .genome import FORM
 from .params import IceParams, rules_of
 from .state import DISPLACED, INDIVIDUAL, RESET, IceState, genome_of, write_genome
@@ -84,8 +84,8 @@ def founders(state: IceState, params: IceParams, rng: Generator, layout: str = "
     most = params.founder_genes + params.founder_spread
 
     def random_board() -> tuple[int, bytes]:
-        randomise(candidate, fewest, most, float(params.founder_splits), rng)
-        return fitness_of(table, candidate, params.ball, NO_GENE), genome_of(candidate)
+        randomise(candidate, fewest, most, float(params.split_share), rng)
+        return fitness_of(table, candidate, params.ball), genome_of(candidate)
 
     def founder() -> bytes:
         tries = [random_board() for _ in range(params.founder_tries)]

@@ -10,7 +10,7 @@ from sandbox.ledger import Ledger, log_birth, log_death, next_row
 from sandbox.report import NOBODY
 
 from .breeding import append_genes, cross, mutate
-from .game import NO_GENE, fitness_of, is_irreducible
+from .game import fitness_of, is_irreducible
 from .genome import MAX_GENES, PACKED_GENE
 from .params import Rules
 from .state import OUTRANKED, SCORED_NOTHING, UNLUCKY, Record
@@ -109,7 +109,7 @@ def evaluate(
     ball = tally["ball"]
     for place in range(first, tally["size"]):
         individual = individuals[ranking[place]]
-        individual["fitness"] = fitness_of(table, individual, ball, np.int64(NO_GENE))
+        individual["fitness"] = fitness_of(table, individual, ball)
         if rules.check_ic and not individual["counted"] and is_irreducible(table, individual, ball):
             individual["counted"] = True
             tally["irreducible"] += 1

@@ -15,13 +15,13 @@ ENTRY_COLUMN = 4
 EXIT_COLUMN = 5
 FEWEST_PARTS = 5  # of an irreducibly complex board
 EMPTY = len(KINDS)
-NO_GENE = -1
 
 # Room to play a game in. A set of columns is a bit mask.
 _TABLE = np.dtype(
     [
-        ("boxes", "u1", (SIZE, SIZE)),
-        ("boxed", "u2", SIZE),  # for each row, the columns that have a box
+        ("boxes", "i8", (SIZE, SIZE)),
+        ("boxed", "i8", SIZE),  # for each row, the columns that have a box
+        ("overwritten", "?"),  # whether two genes name the same cell
         ("falling", "i8"),  # the columns that have balls
         ("count", "i8", SIZE),
         ("total", "i8", SIZE),
@@ -30,7 +30,7 @@ _TABLE = np.dtype(
     ],
     align=True,
 )
-_FIRST_COLUMN = np.array([(mask & -mask).bit_length() - 1 for mask in range(1 << SIZE)], np.int8)
+_FIRST_COLUMN = np.array([(mask & -mask).bit_length() - 1 for mask in range(1 << SIZE)])
 
 
 def new_table() -> Record:
@@ -39,13 +39,46 @@ def new_table() -> Record:
 
 @kernel
 def field_of(gene: int, field: int) -> int:
-    return (np.int64(gene) >> field * FIELD_BITS) & FIELD_MASK  # type: ignore[return-value]
+    return (gene >> field * FIELD_BITS) & FIELD_MASK
 
 
 @kernel
-def points_of(table: Record, individual: Record, ball: int, without: int) -> int:
-    """What falls out of the exit, on the board of every gene but the one at index `without`."""
-    _lay_out(table, individual, without)
+def fitness_of(table: Record, individual: Record, ball: int) -> int:
+    """Lay an individual's board on the table, and play it."""
+    for row in range(SIZE):
+        table["boxed"][row] = 0
+    overwritten = 0
+    for index in range(individual["length"]):
+        gene = individual["genes"][index]
+        column, row = field_of(gene, COLUMN), field_of(gene, ROW)
+        table["boxes"][row, column] = field_of(gene, KIND)
+        overwritten |= table["boxed"][row] & 1 << column
+        table["boxed"][row] |= 1 << column
+    table["overwritten"] = overwritten != 0
+    return max(play(table, ball) - individual["length"], 0)
+
+
+@kernel
+def is_irreducible(table: Record, individual: Record, ball: int) -> bool:
+    """Whether the one just scored is alive, has enough parts, and dies without any one of them."""
+    length = individual["length"]
+    # An overwritten gene can always be spared. With none, a knockout just empties a cell.
+    if individual["fitness"] == 0 or length < FEWEST_PARTS or table["overwritten"]:
+        return False
+    for index in range(length):
+        gene = individual["genes"][index]
+        row, cell = field_of(gene, ROW), 1 << field_of(gene, COLUMN)
+        table["boxed"][row] ^= cell
+        survives = play(table, ball) > length - 1
+        table["boxed"][row] ^= cell
+        if survives:
+            return False
+    return True
+
+
+@kernel
+def play(table: Record, ball: int) -> int:
+    """The points that fall out of the exit of the board on the table."""
     for column in range(SIZE):
         table["count"][column] = table["total"][column] = 0
     table["count"][ENTRY_COLUMN], table["total"][ENTRY_COLUMN] = 1, ball
@@ -56,48 +89,19 @@ def points_of(table: Record, individual: Record, ball: int, without: int) -> int
     return table["total"][EXIT_COLUMN]
 
 
-@kernel
-def fitness_of(table: Record, individual: Record, ball: int, without: int) -> int:
-    genes = individual["length"] - (without != NO_GENE)
-    return max(points_of(table, individual, ball, without) - genes, 0)
-
-
-@kernel
-def is_irreducible(table: Record, individual: Record, ball: int) -> bool:
-    """Whether a scored individual is alive, has enough parts, and dies without any one of them."""
-    if individual["fitness"] == 0 or individual["length"] < FEWEST_PARTS:
-        return False
-    for gene in range(individual["length"]):
-        if fitness_of(table, individual, ball, gene) > 0:
-            return False
-    return True
-
-
-@kernel(inline="always")
-def _lay_out(table: Record, individual: Record, without: int) -> None:
-    for row in range(SIZE):
-        table["boxed"][row] = 0
-    for index in range(individual["length"]):
-        if index != without:
-            gene = individual["genes"][index]
-            column, row = field_of(gene, COLUMN), field_of(gene, ROW)
-            table["boxes"][row, column] = field_of(gene, KIND)
-            table["boxed"][row] |= 1 << column
-
-
 @kernel(inline="always")
 def _pass_row(table: Record, row: int) -> None:
     # Boxes first catch all that falls on them, since what they let fall belongs to the next row.
     caught = remaining = table["falling"] & table["boxed"][row]
     table["falling"] &= ~caught
     while remaining:
-        column = np.int64(_FIRST_COLUMN[remaining])
+        column = _FIRST_COLUMN[remaining]
         remaining &= remaining - 1
         table["caught_count"][column] = table["count"][column]
         table["caught_total"][column] = table["total"][column]
         table["count"][column] = table["total"][column] = 0
     while caught:
-        column = np.int64(_FIRST_COLUMN[caught])
+        column = _FIRST_COLUMN[caught]
         caught &= caught - 1
         count, total = table["caught_count"][column], table["caught_total"][column]
         box = _box_at(table, row, column)
@@ -128,7 +132,7 @@ def _roll(table: Record, row: int, column: int, way: int, count: int, total: int
 def _box_at(table: Record, row: int, column: int) -> int:
     if not table["boxed"][row] >> column & 1:
         return EMPTY
-    box = int(table["boxes"][row, column])
+    box = table["boxes"][row, column]
     return EMPTY if box == SPLIT and (column == 0 or column == SIZE - 1) else box
 
 

@@ -109,6 +109,16 @@ class IceParams(Params, frozen=True):
             group=_BREEDING,
         ),
     ] = 1.0
+    split_share: Annotated[
+        float,
+        param(
+            "Splits",
+            "The share of new boxes, in founders and insertions, that are S.",
+            0,
+            1,
+            group=_BREEDING,
+        ),
+    ] = 0.5
     founder_genes: Annotated[
         int,
         param("Genes", "How many genes a random board has, on average.", 0, 200, group=_FOUNDERS),
@@ -117,10 +127,6 @@ class IceParams(Params, frozen=True):
         int,
         param("Spread", "How many more or fewer genes it may have.", 0, 100, group=_FOUNDERS),
     ] = 5
-    founder_splits: Annotated[
-        float,
-        param("Splits", "The share of its boxes that are S.", 0, 1, group=_FOUNDERS),
-    ] = 0.5
     founder_tries: Annotated[
         int,
         param(
@@ -138,6 +144,7 @@ class Rules(NamedTuple):
     selection: bool
     survivors: int
     crossover_rate: float
+    split_share: float
     mutation_weights: tuple[float, float, float, float]  # in the order of the operators
 
 
@@ -151,6 +158,7 @@ def rules_of(params: IceParams) -> Rules:
         params.selection,
         survivors,
         float(params.crossover_rate),
+        float(params.split_share),
         (
             float(params.delete_weight),
             float(params.reroll_weight),

@@ -9,7 +9,7 @@ from sandbox.errors import SandboxError, blaming
 from sandbox.world import Saved
 
 from .evolution import rank
-from .game import NO_GENE, fitness_of, new_table
+from .game import fitness_of, new_table
 from .genome import FORM
 from .params import MAX_BALL, MAX_POPULATION, IceParams
 from .state import IceState, Record, genome_of, write_genome
@@ -108,4 +108,4 @@ def _load_find(tally: Record, name: str, find: SavedFind) -> None:
 def _load_board(individual: Record, board: SavedBoard | SavedFind, ball: int) -> None:
     write_genome(individual, FORM.parse(board.genome))
     individual["id"] = board.id
-    individual["fitness"] = fitness_of(new_table(), individual, ball, NO_GENE)
+    individual["fitness"] = fitness_of(new_table(), individual, ball)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from .game import NO_GENE, fitness_of, is_irreducible, new_table, points_of
-from .genome import Genes, pack
+from .game import fitness_of, is_irreducible, new_table, play
+from .genome import Genes, pack, without
 from .state import INDIVIDUAL, write_genome
 
 
@@ -27,11 +27,12 @@ class Verdict:
 @lru_cache(maxsize=256)
 def judge(genes: Genes, ball: int) -> Verdict:
     table, individual = new_table(), np.zeros(1, INDIVIDUAL)[0]
-    write_genome(individual, pack(genes))
-    individual["fitness"] = fitness = fitness_of(table, individual, ball, NO_GENE)
-    return Verdict(
-        int(points_of(table, individual, ball, NO_GENE)),
-        int(fitness),
-        bool(is_irreducible(table, individual, ball)),
-        tuple(int(fitness_of(table, individual, ball, index)) for index in range(len(genes))),
-    )
+
+    def score(genes: Genes) -> int:
+        write_genome(individual, pack(genes))
+        return int(fitness_of(table, individual, ball))
+
+    knockouts = tuple(score(without(genes, index)) for index in range(len(genes)))
+    individual["fitness"] = fitness = score(genes)
+    irreducible = bool(is_irreducible(table, individual, ball))
+    return Verdict(int(play(table, ball)), fitness, irreducible, knockouts)
