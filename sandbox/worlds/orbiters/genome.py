@@ -40,9 +40,9 @@ def write_genes(genes: Iterable[float]) -> str:
 
 
 def _words(line: str) -> list[str]:
-    """A comma inside a word is a separator only where nothing else is: it may be a decimal mark."""
-    words = re.split(r",? |;", line)
-    return [word for word in (line.split(",") if len(words) == 1 else words) if word.strip(",")]
+    """A comma between digits may be a decimal mark, unless commas alone part a whole genome."""
+    words = [word.strip(",") for word in re.split("[ ;]", line) if word.strip(",")]
+    return words[0].split(",") if len(words) == 1 and words[0].count(",") > 1 else words
 
 
 def _gene(name: str, line: int, word: str) -> float:
