@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from .params import Value
+from .params import Value, spelled
 
 MAX_SEED = 2**53 - 1  # survives any JSON reader and any spreadsheet's float
 
@@ -23,17 +23,28 @@ class Edit(
     The run checks each field's type and declared bounds before a world sees it.
     """
 
+    def __str__(self) -> str:
+        """A few words for the log and the Undo menu."""
+        return str(self.__struct_config__.tag).replace("_", " ").capitalize()
+
 
 class SetParams(Edit, frozen=True, tag="set"):
     """Change parameters that need no restart."""
 
     values: dict[str, Value]
 
+    def __str__(self) -> str:
+        changes = (f"{name} to {spelled(value)}" for name, value in self.values.items())
+        return "Set " + ", ".join(changes)
+
 
 class Reseed(Edit, frozen=True, tag="reseed"):
     """Replace the generator."""
 
     seed: Seed
+
+    def __str__(self) -> str:
+        return f"Change to seed {self.seed}"
 
 
 class Track(Edit, frozen=True, tag="track"):
@@ -42,6 +53,9 @@ class Track(Edit, frozen=True, tag="track"):
     name: str
     rule: str | None = None
     individual: Id | None = None
+
+    def __str__(self) -> str:
+        return f"Track {self.name}"
 
 
 class Untrack(Edit, frozen=True, tag="untrack"):
@@ -59,6 +73,9 @@ class Release(Edit, frozen=True, tag="release"):
     at: Place | None = None
     track: str | None = None
 
+    def __str__(self) -> str:
+        return "Release a copy" if self.count == 1 else f"Release {self.count:,} copies"
+
 
 class Rewrite(Edit, frozen=True, tag="rewrite"):
     """Give an individual another genome. It ends, and goes on as its own child with a new id."""
@@ -66,9 +83,15 @@ class Rewrite(Edit, frozen=True, tag="rewrite"):
     id: Id
     genome: str
 
+    def __str__(self) -> str:
+        return f"Rewrite the genome of {self.id}"
+
 
 class Remove(Edit, frozen=True, tag="remove"):
     ids: tuple[Id, ...]
+
+    def __str__(self) -> str:
+        return f"Remove {self.ids[0]}" if len(self.ids) == 1 else f"Remove {len(self.ids):,} things"
 
 
 SHARED_EDITS = (SetParams, Reseed, Track, Untrack, Release, Rewrite, Remove)

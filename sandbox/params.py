@@ -122,8 +122,8 @@ def _describe(field: inspect.Field) -> Parameter:
     match meta.type:
         case inspect.IntType(ge=int(low), le=int(high)):
             return Parameter(kind=int, low=low, high=high, **facts)
-        case inspect.FloatType(ge=int(low) | float(low), le=int(high) | float(high)):
-            return Parameter(kind=float, low=low, high=high, **facts)
+        case inspect.FloatType(ge=least, le=most) if least is not None and most is not None:
+            return Parameter(kind=float, low=least, high=most, **facts)
         case inspect.LiteralType(values=values):
             return Parameter(kind=str, choices=tuple(map(str, values)), **facts)
         case inspect.BoolType():

@@ -32,7 +32,8 @@ class Saved(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The base of all that a world writes into a save: named fields, with declared bounds.
 
     The digest hashes it, so it holds nothing that depends on memory layout, and no NaN. A field
-    added later needs a default, which keeps older saves and their digests as they were.
+    added later needs a default, which keeps older saves and their digests as they were. msgspec
+    knows a default by identity, so make it None, a switch, a small whole number or empty.
     """
 
 
@@ -65,6 +66,7 @@ class World(ABC, Generic[P, S]):
     milestone: Milestone | None = None
     census_every: int = 0  # steps between the first genotype counts; 0 for no Muller plot
     birth_note: str = ""  # what a birth's `note` holds
+    gestation: int = 0  # the most steps by which a birth can follow its parent's death
 
     # The rules
 

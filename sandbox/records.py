@@ -1,0 +1,45 @@
+"""What a run remembers of its past. It stands outside the checkpoints: going back only filters."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .census import Census
+from .history import History
+from .lineage import Lineage
+from .origin import Moment
+from .report import Event
+
+MAX_EVENTS = 2_000
+EDIT = "edit"  # the kinds of event that any world has
+SCHEDULED = "timed edit"
+
+
+@dataclass
+class Records:
+    history: History
+    census: Census
+    lineage: Lineage = field(default_factory=Lineage)
+    events: list[tuple[int, Event]] = field(default_factory=list)  # each with its tick
+
+    def log(self, events: Iterable[Event], gestures: int) -> None:
+        self.events += [(event.step + gestures, event) for event in events]
+        while len(self.events) > MAX_EVENTS:
+            self._thin_events()
+
+    def events_until(self, moment: Moment) -> list[Event]:
+        return [event for tick, event in self.events if tick <= moment.tick]
+
+    def cut(self, moment: Moment) -> None:
+        """Forget all that came after `moment`."""
+        self.history.cut(moment.step)
+        self.census.cut(moment.step)
+        self.lineage.cut(moment.tick)
+        self.events = [(tick, event) for tick, event in self.events if tick <= moment.tick]
+
+    def _thin_events(self) -> None:
+        """Drop the older half of the commonest kind, so that rare events outlast a flood."""
+        [(kind, number)] = Counter(event.kind for _, event in self.events).most_common(1)
+        theirs = [index for index, (_, event) in enumerate(self.events) if event.kind == kind]
+        dropped = set(theirs[: (number + 1) // 2])
+        self.events = [each for index, each in enumerate(self.events) if index not in dropped]
