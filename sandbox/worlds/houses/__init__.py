@@ -1,0 +1,1 @@
+"""Houses: street plans evolve to reach as many houses as they can."""

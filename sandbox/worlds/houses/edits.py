@@ -1,0 +1,83 @@
+"""Changes made by hand. The population keeps its size: for each that comes, one goes."""
+
+import numpy as np
+from numpy.random import Generator
+
+from sandbox.edits import Edit, Release, Remove, Rewrite
+from sandbox.errors import SandboxError
+from sandbox.ledger import Ledger
+from sandbox.report import EDITED, NOBODY, RELEASED, REMOVED, REWRITTEN, Report
+
+from .breeding import Recipes, blank_recipes, pave_entry, scatter
+from .evolution import REPLACED, cull, enrol, rank, score
+from .genome import read_layout
+from .params import HousesParams, Puzzle
+from .reporting import ledger_for, report_of
+from .state import NO_FITNESS, HousesState
+from .streets import Layout, fitness_of
+
+
+def apply(state: HousesState, params: HousesParams, edit: Edit, rng: Generator) -> Report:
+    pool, puzzle = state.pool, params.puzzle
+    before, ledger, recipes = pool.copy(), ledger_for(params), blank_recipes(pool)
+    match edit:
+        case Release(count=count) if count > params.population:
+            raise SandboxError(f"{count:,} copies do not fit a population of {params.population:,}")
+        case Release(genome=genome, count=count):
+            layout = _paved(genome, puzzle)
+            first = _vacate(state, pool.ranking[-count:].tolist(), REPLACED, ledger)
+            pool.layouts[first:], recipes["operator"], recipes["parent"] = layout, RELEASED, NOBODY
+        case Rewrite(id=id, genome=genome):
+            layout = _paved(genome, puzzle)
+            first = _vacate(state, [pool.slot_of(id)], REWRITTEN, ledger)
+            pool.layouts[first:], recipes["operator"], recipes["parent"] = layout, EDITED, id
+        case Remove(ids=ids):
+            first = _vacate(state, [pool.slot_of(id) for id in ids], REMOVED, ledger)
+            scatter(pool, first, recipes, puzzle, rng)
+        case _:
+            raise SandboxError(f"Houses has no edit {type(edit).__name__}")
+    _reopen(state, params)
+    admit(state, first, recipes, puzzle, ledger)
+    return report_of(ledger, before, puzzle)
+
+
+def retune(state: HousesState, old: HousesParams, new: HousesParams) -> None:
+    """Score everyone again, the champion too, if the puzzle has changed."""
+    pool = state.pool
+    if new.puzzle != old.puzzle:
+        _reopen(state, new)
+        pool.tally["record"] = fitness_of(pool.champion, new.puzzle)
+        score(pool, 0, new.puzzle)
+        rank(pool, state.step)
+    elif new.rules != old.rules:
+        _renew_limit(state, new)
+
+
+def admit(state: HousesState, first: int, recipes: Recipes, puzzle: Puzzle, ledger: Ledger) -> None:
+    """Take in the layouts that have been written into the slots from `first` on."""
+    score(state.pool, first, puzzle)
+    enrol(state.pool, first, state.step, recipes, puzzle, ledger)
+    rank(state.pool, state.step)
+
+
+def _paved(genome: str, puzzle: Puzzle) -> Layout:
+    layout = read_layout(genome, puzzle)
+    pave_entry(layout, puzzle)
+    return layout
+
+
+def _vacate(state: HousesState, slots: list[int], cause: int, ledger: Ledger) -> int:
+    stays = np.ones(len(state.pool.ids), bool)
+    stays[slots] = False
+    return cull(state.pool, stays, state.step, cause, ledger)
+
+
+def _reopen(state: HousesState, params: HousesParams) -> None:
+    """Give the search time to answer an edit before it restarts or ends."""
+    state.pool.tally["peak"] = NO_FITNESS
+    _renew_limit(state, params)
+
+
+def _renew_limit(state: HousesState, params: HousesParams) -> None:
+    if state.generations_left(params) <= 0:
+        state.renewed = state.step

@@ -1,0 +1,149 @@
+"""The GA: a short loop, and the stages that it calls."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.compiled import below, kernel
+from sandbox.ledger import Ledger, log_birth, log_death, next_row
+from sandbox.report import SHARED_CAUSES
+
+from .breeding import Recipes, breed, scatter
+from .genome import genome_size, pack
+from .metrics import at_goal, write_metrics
+from .params import Puzzle, Rules
+from .state import NO_FITNESS, Pool
+from .streets import count_houses
+
+CAUSES = (*SHARED_CAUSES, "replaced", "cleared by a restart")
+REPLACED, CLEARED = range(len(SHARED_CAUSES), len(CAUSES))
+
+Choice = NDArray[np.bool_]  # for each slot, whether it stays
+
+
+@kernel
+def evolve(
+    pool: Pool,
+    step: int,
+    last_step: int,
+    recipes: Recipes,
+    puzzle: Puzzle,
+    rules: Rules,
+    rng: Generator,
+    ledger: Ledger,
+) -> int:
+    """Go on from `step` to `last_step` or the goal, and return the step reached."""
+    while step < last_step and not at_goal(pool, rules):
+        afresh = stalled(pool, step, rules)
+        step += 1
+        if afresh:
+            kept = restart(pool, step, ledger)
+            scatter(pool, kept, recipes, puzzle, rng)
+        else:
+            kept = cull(pool, select(pool, rules, rng), step, np.int64(REPLACED), ledger)
+            breed(pool, kept, recipes, puzzle, rules, rng)
+        score(pool, kept, puzzle)
+        enrol(pool, kept, step, recipes, puzzle, ledger)
+        rank(pool, step)
+        write_metrics(next_row(ledger), pool, rules)
+    return step
+
+
+@kernel
+def stalled(pool: Pool, step: int, rules: Rules) -> bool:
+    return rules.restarts and step - pool.tally[0]["peak_step"] >= rules.patience
+
+
+@kernel
+def restart(pool: Pool, step: int, ledger: Ledger) -> int:
+    """Clear every slot, and return how many are kept: none."""
+    tally = pool.tally[0]
+    tally["restarts"] += 1
+    tally["peak"] = NO_FITNESS
+    return cull(pool, np.zeros(len(pool.ids), np.bool_), step, np.int64(CLEARED), ledger)
+
+
+@kernel
+def select(pool: Pool, rules: Rules, rng: Generator) -> Choice:
+    """The best half, or a random half with selection off."""
+    size = len(pool.ids)
+    stays = np.zeros(size, np.bool_)
+    for place in range((size + 1) // 2):
+        slot = pool.ranking[place]
+        if not rules.selection:
+            slot = below(rng, size)
+            while stays[slot]:
+                slot = below(rng, size)
+        stays[slot] = True
+    return stays
+
+
+@kernel
+def cull(pool: Pool, stays: Choice, step: int, cause: int, ledger: Ledger) -> int:
+    """Close up those that stay in the first slots, and return how many they are."""
+    ids, layouts, fitness = pool.ids, pool.layouts, pool.fitness
+    kept = 0
+    for slot in range(len(ids)):
+        if stays[slot]:
+            ids[kept], fitness[kept] = ids[slot], fitness[slot]
+            for y in range(layouts.shape[1]):
+                layouts[kept, y] = layouts[slot, y]
+            kept += 1
+        else:
+            log_death(ledger, ids[slot], step, cause)
+    return kept
+
+
+@kernel
+def score(pool: Pool, first: int, puzzle: Puzzle) -> None:
+    """Score the slots from `first` on."""
+    streets = np.empty(puzzle.height, np.uint64)
+    for slot in range(first, len(pool.ids)):
+        pool.fitness[slot] = count_houses(pool.layouts[slot], puzzle, streets)
+    pool.tally[0]["evaluations"] += len(pool.ids) - first
+
+
+@kernel
+def enrol(
+    pool: Pool, first: int, step: int, recipes: Recipes, puzzle: Puzzle, ledger: Ledger
+) -> None:
+    """Give the newcomers from `first` on their ids, and report their births."""
+    tally = pool.tally[0]
+    genome = np.empty(genome_size(puzzle), np.uint8)
+    for slot in range(first, len(pool.ids)):
+        tally["last_id"] += 1
+        pool.ids[slot] = id = tally["last_id"]
+        pack(pool.layouts[slot], puzzle, genome)
+        recipe, fitness = recipes[slot], pool.fitness[slot]
+        parent, mate, operator = recipe["parent"], recipe["mate"], recipe["operator"]
+        log_birth(ledger, id, parent, mate, step, operator, fitness, genome)
+
+
+@kernel
+def rank(pool: Pool, step: int) -> None:
+    """Sort the population, and note any progress that its leader has made."""
+    _sort_slots(pool.fitness, pool.ranking)
+    tally, leader = pool.tally[0], pool.ranking[0]
+    fitness = pool.fitness[leader]
+    if fitness > tally["peak"]:
+        tally["peak"], tally["peak_step"] = fitness, step
+    if fitness > tally["record"]:
+        tally["record"], tally["record_step"], tally["record_id"] = fitness, step, pool.ids[leader]
+        for y in range(len(pool.champion)):
+            pool.champion[y] = pool.layouts[leader, y]
+
+
+@kernel
+def _sort_slots(fitness: NDArray[np.int64], ranking: NDArray[np.int64]) -> None:
+    """A counting sort, best first. The newer wins a tie, so the search drifts across plateaus."""
+    most = 0
+    for houses in fitness:
+        most = max(most, houses)
+    no_worse = np.zeros(most + 1, np.int64)  # how many have at least that many houses
+    for houses in fitness:
+        no_worse[houses] += 1
+    for houses in range(most, 0, -1):
+        no_worse[houses - 1] += no_worse[houses]
+    for slot in range(len(fitness)):
+        no_worse[fitness[slot]] -= 1
+        ranking[no_worse[fitness[slot]]] = slot

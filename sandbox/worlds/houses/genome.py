@@ -1,0 +1,93 @@
+"""A layout as text, rows of R and H; and as bytes: width, height, then each row's bits."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.compiled import kernel
+from sandbox.errors import GenomeError, SandboxError, quoted
+from sandbox.genome import GenomeForm, Word, lines_of
+
+from .params import MAX_SIDE, Puzzle
+from .streets import Layout, Squares, to_layout, to_squares
+
+ROAD, HOUSE = "R", "H"
+HEADER_BYTES = 2
+
+
+@kernel
+def genome_size(puzzle: Puzzle) -> int:
+    return HEADER_BYTES + puzzle.height * ((puzzle.width + 7) // 8)
+
+
+@kernel
+def pack(layout: Layout, puzzle: Puzzle, genome: NDArray[np.uint8]) -> None:
+    """Write the bytes that `encode` gives, for a kernel that reports a birth."""
+    genome[0], genome[1] = puzzle.width, puzzle.height
+    place = HEADER_BYTES
+    for x in range(0, puzzle.width, 8):
+        for y in range(puzzle.height):
+            genome[place + y] = layout[y] >> x & np.uint64(0xFF)
+        place += puzzle.height
+
+
+def encode(roads: Squares) -> bytes:
+    height, width = roads.shape
+    return bytes([width, height]) + np.packbits(roads, axis=1, bitorder="little").T.tobytes()
+
+
+def decode(genome: bytes) -> Squares:
+    width, height = genome[:HEADER_BYTES]
+    strips = np.frombuffer(genome, np.uint8, offset=HEADER_BYTES).reshape(-1, height)
+    return np.unpackbits(strips.T, axis=1, count=width, bitorder="little").astype(bool)
+
+
+def read_roads(text: str) -> Squares:
+    rows: list[str] = []
+    for number, line in lines_of(text):
+        row = line.replace(" ", "").upper()
+        if stray := row.replace(ROAD, "").replace(HOUSE, ""):
+            problem = f"{quoted(stray[0])} is no square; write R for a road or H for a house"
+            raise GenomeError(number, problem)
+        if rows and len(row) != len(rows[0]):
+            problem = f"this row has {len(row)} squares, but the first has {len(rows[0])}"
+            raise GenomeError(number, problem)
+        if len(row) > MAX_SIDE or len(rows) == MAX_SIDE:
+            raise GenomeError(number, f"a town is limited to {MAX_SIDE} × {MAX_SIDE} squares")
+        rows.append(row)
+    if not rows:
+        raise GenomeError(1, "the layout is empty; write rows of R and H")
+    return np.array([list(row) for row in rows]) == ROAD
+
+
+def write_roads(roads: Squares) -> str:
+    letters = np.where(roads, ord(ROAD), ord(HOUSE)).astype(np.uint8)
+    return b"\n".join(row.tobytes() for row in letters).decode()
+
+
+def read_layout(text: str, puzzle: Puzzle) -> Layout:
+    """A layout that must be of the puzzle's size."""
+    roads = read_roads(text)
+    height, width = roads.shape
+    if (width, height) != (puzzle.width, puzzle.height):
+        raise SandboxError(
+            f"the layout is {width} × {height}, but this town is {puzzle.width} × {puzzle.height}"
+        )
+    return to_layout(roads)
+
+
+def write_layout(layout: Layout, width: int) -> str:
+    return write_roads(to_squares(layout, width))
+
+
+class LayoutForm(GenomeForm):
+    words = (
+        Word(ROAD, "Square", "A road. It serves houses only if other roads join it to the entry."),
+        Word(HOUSE, "Square", "A house. It counts if it stands beside such a road."),
+    )
+    syntax = "A line for each row of the town, with R for a road and H for a house."
+
+    def parse(self, text: str) -> bytes:
+        return encode(read_roads(text))
+
+    def text(self, genome: bytes) -> str:
+        return write_roads(decode(genome))

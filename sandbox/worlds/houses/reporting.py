@@ -1,0 +1,62 @@
+"""From what the kernels wrote down to a Report, with its events."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sandbox.ledger import Ledger, close_ledger, open_ledger
+from sandbox.report import Event, Inspection, Report
+
+from .genome import decode, genome_size
+from .metrics import BEST, FRESH_STARTS, METRICS, RECORD_EVENT, RESTART_EVENT
+from .params import HousesParams, Puzzle
+from .state import Pool
+from .streets import to_layout
+from .view import describe
+
+
+def ledger_for(params: HousesParams, generations: int = 1) -> Ledger:
+    """Room for everyone to be replaced in each generation."""
+    births = params.population * generations
+    genes = births * genome_size(params.puzzle)
+    return open_ledger(
+        rows=generations, metrics=len(METRICS), births=births, genes=genes, deaths=births
+    )
+
+
+def report_of(ledger: Ledger, before: Pool, puzzle: Puzzle) -> Report:
+    """`before` is a copy of the pool from when the ledger was opened."""
+    report = close_ledger(ledger)
+
+    def last_record(id: int) -> Inspection | None:
+        if (slot := before.find(id)) is not None:
+            return describe(id, before.layouts[slot], puzzle)
+        for birth in np.flatnonzero(report.births["id"] == id).tolist():
+            return describe(id, to_layout(decode(report.genomes[birth])), puzzle)
+        return None
+
+    return replace(report, events=tuple(_events(report, before)), last_record=last_record)
+
+
+def _events(report: Report, before: Pool) -> Iterator[Event]:
+    """The restarts and the records, read from the steps at which their metrics rose."""
+    best, restarts = report.metrics[:, BEST], report.metrics[:, FRESH_STARTS]
+    improved = np.diff(best, prepend=before.total("record")) > 0
+    restarted = np.diff(restarts, prepend=before.total("restarts")) > 0
+    for row in np.flatnonzero(improved | restarted).tolist():
+        step, houses = int(report.births["step"][0]) + row, int(best[row])
+        if restarted[row]:
+            yield Event(step, RESTART_EVENT, f"Began afresh; the best so far has {houses} houses")
+        if improved[row]:
+            holder = _newest(report, step, houses)
+            yield Event(step, RECORD_EVENT, f"A new record: {houses} houses", individual=holder)
+
+
+def _newest(report: Report, step: int, houses: int) -> int:
+    """The id of the last to be born by `step` with so many houses."""
+    birth = bisect_right(report.births["step"], step) - 1
+    while report.births["note"][birth] != houses:
+        birth -= 1
+    return int(report.births["id"][birth])

@@ -1,0 +1,79 @@
+"""A run's state: the population, the best layout ever found, and a few counts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.errors import SandboxError
+
+from .params import HousesParams
+from .streets import Layout, Row
+
+TALLY = np.dtype(
+    [
+        ("last_id", "i8"),
+        ("evaluations", "i8"),
+        ("restarts", "i8"),
+        ("peak", "i8"),  # the highest fitness since the last restart or edit,
+        ("peak_step", "i8"),  # and when it was reached
+        ("record", "i8"),  # the champion's fitness,
+        ("record_step", "i8"),  # when it was found,
+        ("record_id", "i8"),  # and by whom
+    ]
+)
+NO_FITNESS = -1  # any layout beats it
+
+
+class Pool(NamedTuple):
+    """All that the kernels change. Individuals fill the slots in order of id."""
+
+    ids: NDArray[np.int64]
+    layouts: NDArray[np.uint64]
+    fitness: NDArray[np.int64]
+    ranking: NDArray[np.int64]  # the slots from best to worst
+    champion: Layout  # the best ever found, kept aside
+    tally: NDArray[np.void]  # one TALLY
+
+    @classmethod
+    def empty(cls, params: HousesParams) -> Self:
+        size = params.population
+        tally = np.zeros(1, TALLY)
+        tally["peak"] = tally["record"] = NO_FITNESS
+        return cls(
+            ids=np.zeros(size, np.int64),
+            layouts=np.zeros((size, params.height), Row),
+            fitness=np.zeros(size, np.int64),
+            ranking=np.arange(size, dtype=np.int64),
+            champion=np.zeros(params.height, Row),
+            tally=tally,
+        )
+
+    def copy(self) -> Self:
+        return self._make(array.copy() for array in self)
+
+    def total(self, name: str) -> int:
+        return int(self.tally[name][0])
+
+    def find(self, id: int) -> int | None:
+        """An individual's slot."""
+        slots = np.flatnonzero(self.ids == id)
+        return int(slots[0]) if len(slots) else None
+
+    def slot_of(self, id: int) -> int:
+        slot = self.find(id)
+        if slot is None:
+            raise SandboxError(f"there is no layout {id} in the population")
+        return slot
+
+
+@dataclass
+class HousesState:
+    pool: Pool
+    width: int  # of a row, which its bits cannot tell
+    step: int = 0
+    renewed: int = 0  # the step from which the generation limit counts
+
+    def generations_left(self, params: HousesParams) -> int:
+        return self.renewed + params.generations - self.step

@@ -1,0 +1,118 @@
+"""The fitness function: which roads join the entry, and which houses those streets reach.
+
+A layout is a word for each row, in which bit x is set where square x is road, so one operation
+moves a whole row.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.compiled import kernel
+
+from .params import MAX_SIDE, Puzzle
+
+Row = np.uint64
+Layout = NDArray[np.uint64]
+Squares = NDArray[np.bool_]  # indexed [y, x]
+
+NO_SQUARES, ONE_SQUARE, ALL_SQUARES = Row(0), Row(1), ~Row(0)
+
+
+@kernel
+def span(x: int, width: int) -> Row:
+    """The row that holds `width` squares from `x` on."""
+    return (ALL_SQUARES >> (MAX_SIDE - width)) << x
+
+
+@kernel
+def _widened(row: Row) -> Row:
+    return row | row << 1 | row >> 1
+
+
+@kernel
+def _size(row: Row) -> int:
+    size = 0
+    while row:
+        row &= row - ONE_SQUARE
+        size += 1
+    return size
+
+
+@kernel
+def _along(roads: Row, start: Row) -> Row:
+    """`start`, and the roads that it leads to without leaving the row."""
+    known = NO_SQUARES
+    while start != known:
+        known = start
+        start |= _widened(start) & roads
+    return known
+
+
+@kernel
+def find_streets(layout: Layout, puzzle: Puzzle, streets: Layout) -> None:
+    """Fill `streets` with the roads that join the entry, which is road whatever the layout says."""
+    last = puzzle.height - 1
+    for y in range(puzzle.height):
+        streets[y] = NO_SQUARES
+    streets[puzzle.entry_y] = _along(layout[puzzle.entry_y], span(puzzle.entry_x, 1))
+    # Work down the rows, and step back up whenever one grows: that may open the row above.
+    y = max(puzzle.entry_y - 1, 0)
+    while y <= last:
+        opened = (streets[max(y - 1, 0)] | streets[min(y + 1, last)]) & layout[y] & ~streets[y]
+        if opened:
+            streets[y] |= _along(layout[y], opened)
+        y += -1 if opened and y > 0 else 1
+
+
+@kernel
+def _reached(layout: Layout, puzzle: Puzzle, streets: Layout, y: int) -> Row:
+    """The houses of one row that count."""
+    across = streets[max(y - 1, 0)] | streets[min(y + 1, puzzle.height - 1)]
+    beside = _widened(streets[y] | across) if puzzle.diagonals else _widened(streets[y]) | across
+    return beside & ~(layout[y] | streets[y]) & span(0, puzzle.width)
+
+
+@kernel
+def count_houses(layout: Layout, puzzle: Puzzle, streets: Layout) -> int:
+    """A layout's fitness. It leaves `streets` as `find_streets` does."""
+    find_streets(layout, puzzle, streets)
+    houses = 0
+    for y in range(puzzle.height):
+        houses += _size(_reached(layout, puzzle, streets, y))
+    return houses
+
+
+def fitness_of(layout: Layout, puzzle: Puzzle) -> int:
+    return count_houses(layout, puzzle, np.empty_like(layout))
+
+
+def to_squares(layouts: NDArray[np.uint64], width: int) -> Squares:
+    """Any array of rows, with one more axis for x."""
+    return layouts[..., None] >> np.arange(width, dtype=Row) & ONE_SQUARE == ONE_SQUARE
+
+
+def to_layout(roads: Squares) -> Layout:
+    return (roads << np.arange(roads.shape[-1], dtype=Row)).sum(axis=-1, dtype=Row)
+
+
+@dataclass(frozen=True)
+class Town:
+    """A layout as it works out in a puzzle, square by square."""
+
+    puzzle: Puzzle
+    roads: Squares  # the entry among them
+    streets: Squares  # the roads that join the entry
+    reached: Squares  # the houses that count
+
+    @property
+    def fitness(self) -> int:
+        return int(self.reached.sum())
+
+
+def survey(layout: Layout, puzzle: Puzzle) -> Town:
+    streets = np.empty_like(layout)
+    find_streets(layout, puzzle, streets)
+    reached = np.array([_reached(layout, puzzle, streets, y) for y in range(puzzle.height)], Row)
+    return Town(puzzle, *to_squares(np.stack([layout | streets, streets, reached]), puzzle.width))
