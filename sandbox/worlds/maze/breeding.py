@@ -1,0 +1,194 @@
+"""Stages 1 to 5 of a generation: from a ranked population to its unscored children."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from sandbox.compiled import below, chance, kernel
+from sandbox.report import NOBODY
+
+from .grid import DIRECTIONS, Maze, Tiles
+from .params import ANY_SCHEME, CUT, INSERT_SECTION, TRUNCATE_SECTION, Rules
+from .state import CROSSED, MUTATED, NEWCOMER, Genome, Records, Walkers, blank_walkers
+from .walking import NO_BOMBS, new_trail, walk
+
+WAYS = len(DIRECTIONS)
+BITS_PER_DRAW = 52
+EXTRA_TICKETS = (0, 0, 0, 1, 1, 2)  # the ranks that get further chances to be a mother
+
+
+@kernel
+def random_bits(rng: Generator) -> int:
+    return int(rng.random() * 2.0**BITS_PER_DRAW)
+
+
+@kernel
+def fill_at_random(genome: Genome, rng: Generator) -> None:
+    for begin in range(0, len(genome), BITS_PER_DRAW // 2):
+        bits = random_bits(rng)
+        for index in range(begin, min(begin + BITS_PER_DRAW // 2, len(genome))):
+            genome[np.uintp(index)] = bits & (WAYS - 1)
+            bits >>= 2
+
+
+@kernel
+def copy_steps(source: Genome, target: Genome) -> None:
+    """Copy as many steps as both have."""
+    for index in range(min(len(source), len(target))):
+        target[index] = source[index]
+
+
+@kernel
+def misses(rng: Generator, ratio: float, most: int) -> int:
+    """How many trials at chance `ratio` fail before one succeeds, up to `most`: a single draw."""
+    if ratio <= 0:
+        return most
+    return int(min(math.log(1.0 - rng.random()) / math.log1p(-ratio), most))
+
+
+@kernel
+def christen(walker: np.void, tally: Records, length: int) -> None:
+    """Make a record that of a random newcomer, with the next id."""
+    walker["id"], walker["length"], walker["newborn"] = tally[0]["next_id"], length, True
+    walker["parent"], walker["mate"], walker["operator"] = NOBODY, NOBODY, NEWCOMER
+    tally[0]["next_id"] += 1
+
+
+@kernel
+def keep_fittest(population: Walkers, most: int) -> int:
+    """Stage 1: how many from the top of the ranking are kept. The killed never are."""
+    kept = min(most, len(population.ranking))
+    while kept > 0 and population.records[population.ranking[kept - 1]]["killed"]:
+        kept -= 1
+    return kept
+
+
+@kernel
+def add_newcomers(
+    population: Walkers, survivors: int, rules: Rules, tally: Records, rng: Generator
+) -> Walkers:
+    """Stage 2: the parents, who are the survivors, best first, and then random genomes."""
+    parents = blank_walkers(max(survivors + rules.newcomers, 1), rules.gene_size)
+    for place in range(len(parents.records)):
+        parent, genome = parents.records[place], parents.genes[place]
+        inherited = 0
+        if place < survivors:
+            slot = population.ranking[place]
+            survivor = population.records[slot]
+            parent["id"], parent["length"], parent["newborn"] = survivor["id"], len(genome), False
+            inherited = survivor["length"]
+            copy_steps(population.genes[slot, :inherited], genome)
+        else:
+            christen(parent, tally, len(genome))
+        fill_at_random(genome[inherited:], rng)
+    return parents
+
+
+@kernel
+def cross_pair(scheme: int, mother: Genome, father: Genome, child: Genome, rng: Generator) -> None:
+    size = len(child)
+    copy_steps(mother, child)
+    if scheme == CUT:
+        joint = below(rng, size)
+        copy_steps(father[joint:], child[joint:])
+    elif scheme in (INSERT_SECTION, TRUNCATE_SECTION):
+        first, last = below(rng, size), below(rng, size)
+        begin, end = min(first, last), max(first, last) + 1
+        if scheme == INSERT_SECTION:
+            copy_steps(father[begin:end], child[begin:])
+            copy_steps(mother[begin:], child[end:])
+        else:
+            tail = size - (end - begin)
+            copy_steps(mother[end:], child[begin:])
+            copy_steps(father[tail:], child[tail:])
+    else:
+        for begin in range(0, size, BITS_PER_DRAW):
+            bits = random_bits(rng)
+            for index in range(begin, min(begin + BITS_PER_DRAW, size)):
+                mask = -(bits & 1)
+                child[index] = father[index] & mask | mother[index] & ~mask
+                bits >>= 1
+
+
+@kernel
+def carry_locked(population: Walkers, rules: Rules) -> tuple[Walkers, int]:
+    """Room for the next generation, which begins with the locked; and how many those are."""
+    locked = keep_fittest(population, min(rules.lock_count, rules.population))
+    width = rules.gene_size
+    for slot in range(len(population.records)):
+        population.records[slot]["locked"] = False
+    for place in range(locked):
+        walker = population.records[population.ranking[place]]
+        walker["locked"], width = True, max(width, walker["length"])
+    brood = blank_walkers(rules.population, width)
+    carried = 0
+    for slot in range(len(population.records)):
+        walker = population.records[slot]
+        if walker["locked"]:
+            brood.records[carried] = walker
+            brood.records[carried]["newborn"] = False
+            copy_steps(population.genes[slot], brood.genes[carried])
+            carried += 1
+    return brood, locked
+
+
+@kernel
+def cross(
+    population: Walkers, parents: Walkers, rules: Rules, tally: Records, rng: Generator
+) -> Walkers:
+    """Stage 3: the next generation, which is the locked and then the parents' children."""
+    brood, locked = carry_locked(population, rules)
+    count = tickets = len(parents.records)
+    for place in EXTRA_TICKETS:
+        tickets += place < count and not parents.records[place]["newborn"]
+    for slot in range(locked, rules.population):
+        mother, father = below(rng, tickets), below(rng, count)
+        if mother >= count:
+            mother = EXTRA_TICKETS[mother - count]
+        scheme = rules.scheme if rules.scheme != ANY_SCHEME else below(rng, rules.scheme)
+        genome = brood.genes[slot, : rules.gene_size]
+        cross_pair(scheme, parents.genes[mother], parents.genes[father], genome, rng)
+        child = brood.records[slot]
+        christen(child, tally, len(genome))
+        child["parent"], child["mate"] = parents.records[mother]["id"], parents.records[father]["id"]
+        child["operator"] = CROSSED + scheme
+    return brood
+
+
+@kernel
+def mutate_steps(genome: Genome, ratio: float, rng: Generator) -> None:
+    index = misses(rng, ratio, len(genome))
+    while index < len(genome):
+        genome[index] = random_bits(rng) & (WAYS - 1)
+        index += 1 + misses(rng, ratio, len(genome))
+
+
+@kernel
+def mutate(brood: Walkers, rules: Rules, rng: Generator) -> None:
+    """Stage 4."""
+    for slot in range(len(brood.records)):
+        child = brood.records[slot]
+        if child["newborn"] and chance(rng, rules.population_mutation_ratio):
+            mutate_steps(brood.genes[slot, : child["length"]], rules.gene_mutation_ratio, rng)
+            child["operator"] += MUTATED
+
+
+@kernel
+def optimize(maze: Maze, brood: Walkers, rng: Generator) -> None:
+    """Stage 5. Leaving each cell the way that a walk last left it skips its loops and bumps."""
+    exits: Tiles = np.empty(len(maze.tiles), np.uint8)
+    trail = new_trail(brood)
+    for slot in range(len(brood.records)):
+        if not brood.records[slot]["newborn"]:
+            continue
+        genome = brood.genes[slot, : brood.records[slot]["length"]]
+        tried, _ = walk(maze, genome, NO_BOMBS, trail)
+        for index in range(tried):
+            exits[np.uintp(trail[index])] = genome[index]
+        cell, kept = maze.start, 0
+        while cell != trail[tried]:
+            genome[kept] = way = exits[np.uintp(cell)]
+            cell += maze.strides[way]
+            kept += 1
+        fill_at_random(genome[kept:], rng)

@@ -1,0 +1,101 @@
+"""The genetic algorithm's loop."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.compiled import kernel
+from sandbox.ledger import Ledger, log_birth, log_death, next_row
+
+from .breeding import add_newcomers, cross, keep_fittest, mutate, optimize
+from .escaping import crowd, find_dead_end, lay_bomb, redraw
+from .grid import Cells, Maze, find_route
+from .metrics import measure
+from .params import Rules
+from .state import BOMBED, ONLY_BRED, REPLACED, Heat, Records, Walkers, patch_side
+from .walking import ALL_BOMBS, PLACED_BOMBS, crown, is_solved, score_and_sort
+
+# What a generation's events need beside its metrics. `bomb` is NOWHERE if it laid none.
+NOTE = np.dtype([("bomb", "i8"), ("champion", "i8"), ("champion_end", "i8")])
+
+
+@kernel
+def evolve(
+    maze: Maze,
+    route: Cells,
+    population: Walkers,
+    champion: Walkers,
+    heat: Heat,
+    tally: Records,
+    rules: Rules,
+    rng: Generator,
+    ledger: Ledger,
+    notes: NDArray[np.void],
+) -> tuple[Cells, Walkers, Walkers]:
+    """Run a generation for each of `notes`; return the route, population and champion."""
+    counts = tally[0]
+    for generation in range(len(notes)):
+        note = notes[generation]
+        counts["step"] += 1
+
+        survivors = keep_fittest(population, rules.survivors)
+        parents = add_newcomers(population, survivors, rules, tally, rng)
+        brood = cross(population, parents, rules, tally, rng)
+        mutate(brood, rules, rng)
+        if rules.optimize:
+            optimize(maze, brood, rng)
+        counts["evaluations"] += score_and_sort(maze, brood, ALL_BOMBS)
+        if rules.crowding and not is_solved(brood):
+            counts["evaluations"] += crowd(maze, brood, rules, rng)
+        champion = crown(brood, champion, tally)
+        _log_generation(maze, population, parents, brood, counts["step"], ledger)
+        _warm(heat, maze, brood)
+
+        if rules.dead_ends and (dead_end := find_dead_end(brood, rules, tally)):
+            laid, route = lay_bomb(maze, route, dead_end)
+            if laid:
+                note["bomb"] = dead_end
+                counts["evaluations"] += score_and_sort(maze, brood, ALL_BOMBS)
+                counts["to_beat"] = brood.records[brood.ranking[0]]["fitness"]
+        if rules.auto_mutate and not (rules.stop_at_target and is_solved(brood)):
+            redraw(maze, rules, rng)
+            route = find_route(maze)
+            counts["evaluations"] += score_and_sort(maze, brood, ALL_BOMBS)
+            score_and_sort(maze, champion, PLACED_BOMBS)
+            champion = crown(brood, champion, tally)
+
+        population = brood
+        measure(next_row(ledger), maze, route, population, champion, tally)
+        note["champion"], note["champion_end"] = champion.records[0]["id"], champion.records[0]["end"]
+        if rules.stop_at_target and is_solved(population):
+            break
+    return route, population, champion
+
+
+@kernel
+def _log_generation(
+    maze: Maze, old: Walkers, parents: Walkers, brood: Walkers, step: int, ledger: Ledger
+) -> None:
+    for slot in range(len(old.records)):
+        walker = old.records[slot]
+        if not walker["locked"]:
+            log_death(ledger, walker["id"], step, BOMBED if walker["killed"] else REPLACED)
+    for slot in range(len(parents.records)):
+        if parents.records[slot]["newborn"]:
+            log_death(ledger, parents.records[slot]["id"], step, ONLY_BRED)
+    for walkers in (parents, brood):
+        for slot in range(len(walkers.records)):
+            born = walkers.records[slot]
+            if born["newborn"]:
+                genome = walkers.genes[slot, : born["length"]]
+                parent, mate, operator = born["parent"], born["mate"], born["operator"]
+                log_birth(ledger, born["id"], parent, mate, step, operator, 0.0, genome)
+
+
+@kernel
+def _warm(heat: Heat, maze: Maze, brood: Walkers) -> None:
+    side, width = np.uint32(patch_side(maze.columns, maze.rows)), np.uint32(maze.columns + 2)
+    for slot in range(len(brood.records)):
+        if brood.records[slot]["newborn"]:
+            inside = np.uint32(brood.records[slot]["end"] - maze.columns - 3)
+            heat[np.uint32(inside // width) // side, np.uint32(inside % width) // side] += 1

@@ -1,0 +1,223 @@
+"""Maze's parameters, and the plain numbers that the kernels read from them."""
+
+from typing import Annotated, Literal, NamedTuple, get_args
+
+from sandbox.errors import SandboxError
+from sandbox.params import Params, param
+
+MAX_SIDE = 2_048
+MAX_POPULATION = 10_000
+MAX_GENE_SIZE = 100_000
+MAX_GENES = 20_000_000  # in the whole population
+MAX_SUITED_GENE_SIZE = 20_000  # the longest genome that is chosen for the user
+GENES_PER_ROUTE_STEP = 10
+
+Scheme = Literal["cut", "insert_section", "truncate_section", "merge", "random"]
+SCHEMES: tuple[str, ...] = get_args(Scheme)
+CUT, INSERT_SECTION, TRUNCATE_SECTION, MERGE, ANY_SCHEME = range(len(SCHEMES))
+
+BREEDING = "Breeding"
+ESCAPING = "Escaping dead ends"
+SHIFTING = "A shifting maze"
+
+
+class MazeParams(Params, frozen=True):
+    columns: Annotated[
+        int, param("Columns", "The maze's width. Resizing keeps the target inside.", 1, MAX_SIDE)
+    ] = 20
+    rows: Annotated[
+        int, param("Rows", "The maze's height. Resizing keeps the target inside.", 1, MAX_SIDE)
+    ] = 20
+    generator: Annotated[
+        Literal["random", "true_maze"],
+        param(
+            "Kind of maze",
+            "Blocks at random, or corridors with one way between any two places. "
+            "Changing it draws a new maze.",
+        ),
+    ] = "random"
+    block_ratio: Annotated[
+        float,
+        param("Block ratio", "The share of a random maze that is blocked.", 0, 1, restart=True),
+    ] = 0.25
+    gene_size: (
+        Annotated[
+            int,
+            param(
+                "Genome length",
+                "The steps in a new genome. Auto is 2 × (rows + columns); in a true maze it is "
+                f"2 × rows × columns, up to {MAX_SUITED_GENE_SIZE:,}.",
+                1,
+                MAX_GENE_SIZE,
+            ),
+        ]
+        | None
+    ) = None
+    optimize: Annotated[
+        bool,
+        param(
+            "Optimize",
+            "Cut loops and blocked steps out of each child, and refill its tail at random. "
+            "Off gives the pure genetic algorithm.",
+        ),
+    ] = True
+    generation_limit: Annotated[
+        int, param("Generation limit", "The run ends at this generation.", 1, 10**9)
+    ] = 500
+    stop_at_target: Annotated[
+        bool,
+        param("Stop at the target", "When off, the run goes on, and the shorter solution wins."),
+    ] = True
+
+    population: Annotated[
+        int, param("Population", "The genomes in a generation.", 1, MAX_POPULATION, group=BREEDING)
+    ] = 100
+    survival_ratio: Annotated[
+        float,
+        param("Survival ratio", "The fittest share, kept as parents.", 0, 1, group=BREEDING),
+    ] = 0.3
+    new_gene_ratio: Annotated[
+        float,
+        param(
+            "New-gene ratio",
+            "Random genomes that join the parents, as a share of the population.",
+            0,
+            1,
+            group=BREEDING,
+        ),
+    ] = 0.1
+    crossover: Annotated[
+        Scheme,
+        param(
+            "Crossover",
+            "How two parents make a child. Random picks one of the others for each child.",
+            group=BREEDING,
+        ),
+    ] = "random"
+    population_mutation_ratio: Annotated[
+        float,
+        param("Children mutated", "The chance that a child mutates.", 0, 1, group=BREEDING),
+    ] = 0.3
+    gene_mutation_ratio: Annotated[
+        float,
+        param(
+            "Steps mutated",
+            "The chance that each step of a mutating genome is drawn anew.",
+            0,
+            1,
+            group=BREEDING,
+        ),
+    ] = 0.05
+    lock_count: Annotated[
+        int,
+        param(
+            "Lock count",
+            "How many of the best pass unaltered into the next generation.",
+            0,
+            MAX_POPULATION,
+            group=BREEDING,
+        ),
+    ] = 2
+
+    crowding: Annotated[
+        bool,
+        param("Crowding", "Mutate the children that end near the best walk.", group=ESCAPING),
+    ] = True
+    crowding_radius: Annotated[
+        float, param("Crowding radius", "How near that is, in cells.", 0, 100, group=ESCAPING)
+    ] = 1.5
+    dead_ends: Annotated[
+        bool,
+        param(
+            "Bomb dead ends",
+            "When progress stops, put a bomb where the best walk ends, unless that would cut "
+            "the last route.",
+            group=ESCAPING,
+        ),
+    ] = True
+    dead_end_delay: Annotated[
+        int,
+        param("Patience", "Generations without progress before a bomb.", 1, 1_000, group=ESCAPING),
+    ] = 4
+
+    auto_mutate: Annotated[
+        bool, param("Auto-mutate", "Redraw some cells after each generation.", group=SHIFTING)
+    ] = False
+    redraw_ratio: Annotated[
+        float, param("Cells redrawn", "The chance that a cell is redrawn.", 0, 1, group=SHIFTING)
+    ] = 0.05
+    redraw_block_ratio: Annotated[
+        float,
+        param("Redrawn as blocks", "The chance that it becomes a block.", 0, 1, group=SHIFTING),
+    ] = 0.3
+
+    def __post_init__(self) -> None:
+        check_room(self.population, self.genome_length)
+
+    @property
+    def genome_length(self) -> int:
+        if self.gene_size is not None:
+            return self.gene_size
+        usual = _usual_gene_size(self.columns, self.rows)
+        if self.generator == "true_maze":
+            return max(usual, min(2 * self.columns * self.rows, MAX_SUITED_GENE_SIZE))
+        return usual
+
+
+def _usual_gene_size(columns: int, rows: int) -> int:
+    return 2 * (columns + rows)
+
+
+def suited_gene_size(columns: int, rows: int, shortest: int) -> int:
+    """A genome length that leaves walks room to wander on their way along the shortest route."""
+    roomy = min(GENES_PER_ROUTE_STEP * shortest, MAX_SUITED_GENE_SIZE)
+    return max(_usual_gene_size(columns, rows), roomy)
+
+
+def check_room(population: int, gene_size: int) -> None:
+    if population > MAX_POPULATION:
+        raise SandboxError(f"the population is limited to {MAX_POPULATION:,}, not {population:,}")
+    if population * gene_size > MAX_GENES:
+        raise SandboxError(
+            f"population × gene_size is limited to {MAX_GENES:,}, "
+            f"not {population:,} × {gene_size:,}"
+        )
+
+
+class Rules(NamedTuple):
+    """The parameters as kernels take them: shares turned into counts, and names into numbers."""
+
+    population: int
+    gene_size: int
+    survivors: int
+    newcomers: int
+    scheme: int
+    population_mutation_ratio: float
+    gene_mutation_ratio: float
+    lock_count: int
+    optimize: bool
+    crowding: bool
+    crowding_radius: float
+    dead_ends: bool
+    dead_end_delay: int
+    auto_mutate: bool
+    redraw_ratio: float
+    redraw_block_ratio: float
+    stop_at_target: bool
+
+
+def rules_of(params: MazeParams) -> Rules:
+    def share(ratio: float) -> int:
+        return max(round(ratio * params.population), int(ratio > 0))
+
+    derived = {
+        "gene_size": params.genome_length,
+        "survivors": share(params.survival_ratio),
+        "newcomers": share(params.new_gene_ratio),
+        "scheme": SCHEMES.index(params.crossover),
+    }
+    # One type for each field, or a ratio given as 0 would compile every kernel again.
+    return Rules._make(
+        kind(derived[name] if name in derived else getattr(params, name))
+        for name, kind in Rules.__annotations__.items()
+    )

@@ -1,0 +1,1 @@
+"""The scene, tools and genome view of Orbiters."""
