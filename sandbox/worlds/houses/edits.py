@@ -1,5 +1,7 @@
 """Changes made by hand. The population keeps its size: for each that comes, one goes."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
@@ -12,7 +14,7 @@ from .breeding import Recipes, blank_recipes, pave_entry, scatter
 from .evolution import REPLACED, cull, enrol, rank, score
 from .genome import read_layout
 from .params import HousesParams, Puzzle
-from .reporting import ledger_for, report_of
+from .reporting import ledger_for, record_event, report_of
 from .state import NO_FITNESS, HousesState
 from .streets import Layout, fitness_of
 
@@ -38,7 +40,10 @@ def apply(state: HousesState, params: HousesParams, edit: Edit, rng: Generator) 
             raise SandboxError(f"Houses has no edit {type(edit).__name__}")
     _reopen(state, params)
     admit(state, first, recipes, puzzle, ledger)
-    return report_of(ledger, before, puzzle)
+    report, best = report_of(ledger, before, puzzle), pool.total("record")
+    if best > before.total("record"):
+        return replace(report, events=(record_event(state.step, best, pool.total("record_id")),))
+    return report
 
 
 def retune(state: HousesState, old: HousesParams, new: HousesParams) -> None:

@@ -50,8 +50,11 @@ def _events(report: Report, before: Pool) -> Iterator[Event]:
         if restarted[row]:
             yield Event(step, RESTART_EVENT, f"Began afresh; the best so far has {houses} houses")
         if improved[row]:
-            holder = _newest(report, step, houses)
-            yield Event(step, RECORD_EVENT, f"A new record: {houses} houses", individual=holder)
+            yield record_event(step, houses, _newest(report, step, houses))
+
+
+def record_event(step: int, houses: int, holder: int) -> Event:
+    return Event(step, RECORD_EVENT, f"A new record: {houses} houses", individual=holder)
 
 
 def _newest(report: Report, step: int, houses: int) -> int:

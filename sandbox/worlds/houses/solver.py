@@ -18,8 +18,8 @@ from .params import Puzzle
 from .streets import Town, survey, to_layout
 
 # The frontiers about treble with each square of the shorter side.
-EASY_SIDE = 8
-HARD_SIDE, HARD_SQUARES = 10, 120
+EASY_SIDE = 9
+HARD_SIDE, HARD_SQUARES = 12, 144
 LIMIT = (
     f"towns whose shorter side is at most {EASY_SIDE}, "
     f"or at most {HARD_SIDE} with up to {HARD_SQUARES} squares"
@@ -168,7 +168,7 @@ def _build_road(frontier: int, square: Square) -> tuple[int, int]:
 
 @kernel
 def _advanced(frontier: int, newest: int, length: int) -> int:
-    """Take in a square and let the oldest go, renumbering roads so that like frontiers are equal."""
+    """Take in a square and let the oldest go. Roads are renumbered, so like frontiers are equal."""
     frontier = frontier << MARK_BITS | newest
     renumbered, next_road = 0, FIRST_ROAD
     names = WAITING << WAITING * MARK_BITS  # the new mark for each old one; 0 for a road unseen
