@@ -30,12 +30,12 @@ def blank_recipes(pool: Pool) -> Recipes:
     return np.zeros(len(pool.ids), RECIPE)
 
 
-@kernel
+@kernel(_nrt=False)
 def pave_entry(layout: Layout, puzzle: Puzzle) -> None:
     layout[puzzle.entry_y] |= span(puzzle.entry_x, 1)
 
 
-@kernel
+@kernel(_nrt=False)
 def scatter(pool: Pool, first: int, recipes: Recipes, puzzle: Puzzle, rng: Generator) -> None:
     """Fill the slots from `first` on with random layouts."""
     for slot in range(first, len(pool.ids)):
@@ -48,7 +48,7 @@ def scatter(pool: Pool, first: int, recipes: Recipes, puzzle: Puzzle, rng: Gener
         recipe["operator"], recipe["parent"], recipe["mate"] = FOUNDER, NOBODY, NOBODY
 
 
-@kernel
+@kernel(_nrt=False)
 def breed(
     pool: Pool, parents: int, recipes: Recipes, puzzle: Puzzle, rules: Rules, rng: Generator
 ) -> None:
@@ -70,14 +70,14 @@ def breed(
         pave_entry(child, puzzle)
 
 
-@kernel
+@kernel(_nrt=False)
 def _another(rng: Generator, taken: int, limit: int) -> int:
     """A whole number below `limit` that is not `taken`, unless there is no other."""
     other = taken + 1 + below(rng, limit - 1)
     return other if other < limit else other - limit
 
 
-@kernel
+@kernel(_nrt=False)
 def _flip(child: Layout, recipe: np.void, puzzle: Puzzle, rng: Generator) -> None:
     entry = puzzle.entry_y * puzzle.width + puzzle.entry_x
     y, x = divmod(_another(rng, entry, puzzle.width * puzzle.height), puzzle.width)
@@ -85,7 +85,7 @@ def _flip(child: Layout, recipe: np.void, puzzle: Puzzle, rng: Generator) -> Non
     recipe["x"], recipe["y"], recipe["width"], recipe["height"] = x, y, 1, 1
 
 
-@kernel
+@kernel(_nrt=False)
 def _choose_rectangle(recipe: np.void, puzzle: Puzzle, in_place: bool, rng: Generator) -> None:
     width, height = 1 + below(rng, puzzle.width), 1 + below(rng, puzzle.height)
     columns, rows = puzzle.width - width + 1, puzzle.height - height + 1
@@ -97,7 +97,7 @@ def _choose_rectangle(recipe: np.void, puzzle: Puzzle, in_place: bool, rng: Gene
         recipe["x"], recipe["y"] = below(rng, columns), below(rng, rows)
 
 
-@kernel
+@kernel(_nrt=False)
 def _paste(child: Layout, mate: Layout, recipe: np.void) -> None:
     x, y = int(recipe["x"]), int(recipe["y"])
     from_x, from_y = int(recipe["from_x"]), int(recipe["from_y"])

@@ -40,7 +40,7 @@ def evolve(
             kept = restart(pool, step, ledger)
             scatter(pool, kept, recipes, puzzle, rng)
         else:
-            kept = cull(pool, select(pool, rules, rng), step, np.int64(REPLACED), ledger)
+            kept = cull(pool, select(pool, rules, rng), step, REPLACED, ledger)
             breed(pool, kept, recipes, puzzle, rules, rng)
         score(pool, kept, puzzle)
         enrol(pool, kept, step, recipes, puzzle, ledger)
@@ -60,7 +60,7 @@ def restart(pool: Pool, step: int, ledger: Ledger) -> int:
     tally = pool.tally[0]
     tally["restarts"] += 1
     tally["peak"] = NO_FITNESS
-    return cull(pool, np.zeros(len(pool.ids), np.bool_), step, np.int64(CLEARED), ledger)
+    return cull(pool, np.zeros(len(pool.ids), np.bool_), step, CLEARED, ledger)
 
 
 @kernel
@@ -78,7 +78,7 @@ def select(pool: Pool, rules: Rules, rng: Generator) -> Choice:
     return stays
 
 
-@kernel
+@kernel(_nrt=False)
 def cull(pool: Pool, stays: Choice, step: int, cause: int, ledger: Ledger) -> int:
     """Close up those that stay in the first slots, and return how many they are."""
     ids, layouts, fitness = pool.ids, pool.layouts, pool.fitness

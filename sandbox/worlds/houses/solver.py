@@ -125,10 +125,11 @@ def _decide(
 @kernel
 def _look_up(table: NDArray[np.int32], found: NDArray[np.int64], frontier: int) -> int:
     """The place in a hash table that holds a frontier's index in `found`, or is free for it."""
-    place = np.int64(np.uint64(frontier) * GOLDEN_RATIO_HASH >> 32) * len(table) >> 32
+    hashed = np.int64(np.uint64(frontier) * GOLDEN_RATIO_HASH >> 32)
+    place = int(hashed * len(table) >> 32)
     while table[place] >= 0 and found[table[place]] != frontier:
         place = place + 1 if place + 1 < len(table) else 0
-    return int(place)
+    return place
 
 
 @kernel
@@ -163,7 +164,7 @@ def _build_road(frontier: int, square: Square) -> tuple[int, int]:
         elif mark == WAITING and square.touching >> back & 1:
             frontier += (COUNTED - mark) << back * MARK_BITS
             gain += 1
-    return _advanced(frontier, np.int64(NEW_ROAD), square.length), gain
+    return _advanced(frontier, NEW_ROAD, square.length), gain
 
 
 @kernel

@@ -1,5 +1,6 @@
 """A run's state: the population, the best layout ever found, and a few counts."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -51,7 +52,7 @@ class Pool(NamedTuple):
         )
 
     def copy(self) -> Self:
-        return self._make(array.copy() for array in self)
+        return deepcopy(self)
 
     def total(self, name: str) -> int:
         return int(self.tally[name][0])

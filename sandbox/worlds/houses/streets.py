@@ -1,7 +1,7 @@
 """The fitness function: which roads join the entry, and which houses those streets reach.
 
 A layout is a word for each row, in which bit x is set where square x is road, so one operation
-moves a whole row.
+moves a whole row. Kernels that allocate nothing skip numba's reference counts with `_nrt=False`.
 """
 
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ def _along(roads: Row, start: Row) -> Row:
     return known
 
 
-@kernel
+@kernel(_nrt=False)
 def find_streets(layout: Layout, puzzle: Puzzle, streets: Layout) -> None:
     """Fill `streets` with the roads that join the entry, which is road whatever the layout says."""
     last = puzzle.height - 1
@@ -66,7 +66,7 @@ def find_streets(layout: Layout, puzzle: Puzzle, streets: Layout) -> None:
         y += -1 if opened and y > 0 else 1
 
 
-@kernel
+@kernel(_nrt=False)
 def _reached(layout: Layout, puzzle: Puzzle, streets: Layout, y: int) -> Row:
     """The houses of one row that count."""
     across = streets[max(y - 1, 0)] | streets[min(y + 1, puzzle.height - 1)]
@@ -74,9 +74,30 @@ def _reached(layout: Layout, puzzle: Puzzle, streets: Layout, y: int) -> Row:
     return beside & ~(layout[y] | streets[y]) & span(0, puzzle.width)
 
 
-@kernel
+@kernel(_nrt=False)
+def _count_in_one_word(layout: Layout, puzzle: Puzzle) -> int:
+    """The fitness of a town whose rows fit end to end in a word, so that all move at once."""
+    width = puzzle.width
+    roads = left_edge = NO_SQUARES
+    for y in range(puzzle.height):
+        roads |= layout[y] << y * width
+        left_edge |= span(y * width, 1)
+    streets, known, near = span(puzzle.entry_y * width + puzzle.entry_x, 1), NO_SQUARES, NO_SQUARES
+    while streets != known:
+        known = streets
+        wide = known | known << 1 & ~left_edge | (known & ~left_edge) >> 1
+        near = wide | known << width | known >> width
+        streets |= near & roads
+    if puzzle.diagonals:
+        near |= wide << width | wide >> width
+    return _size(near & ~(roads | streets) & span(0, width * puzzle.height))
+
+
+@kernel(_nrt=False)
 def count_houses(layout: Layout, puzzle: Puzzle, streets: Layout) -> int:
-    """A layout's fitness. It leaves `streets` as `find_streets` does."""
+    """A layout's fitness. `streets` is room to work in."""
+    if puzzle.width < MAX_SIDE and puzzle.width * puzzle.height <= MAX_SIDE:
+        return _count_in_one_word(layout, puzzle)
     find_streets(layout, puzzle, streets)
     houses = 0
     for y in range(puzzle.height):
@@ -112,7 +133,17 @@ class Town:
 
 
 def survey(layout: Layout, puzzle: Puzzle) -> Town:
-    streets = np.empty_like(layout)
-    find_streets(layout, puzzle, streets)
-    reached = np.array([_reached(layout, puzzle, streets, y) for y in range(puzzle.height)], Row)
-    return Town(puzzle, *to_squares(np.stack([layout | streets, streets, reached]), puzzle.width))
+    """Given many layouts at once, each of the town's arrays has a leading axis for them."""
+    layouts = np.ascontiguousarray(layout).reshape(-1, puzzle.height)
+    streets, reached = np.empty_like(layouts), np.empty_like(layouts)
+    _survey(layouts, puzzle, streets, reached)
+    rows = np.stack([layouts | streets, streets, reached]).reshape(3, *layout.shape)
+    return Town(puzzle, *to_squares(rows, puzzle.width))
+
+
+@kernel(_nrt=False)
+def _survey(layouts: Layout, puzzle: Puzzle, streets: Layout, reached: Layout) -> None:
+    for index in range(len(layouts)):
+        find_streets(layouts[index], puzzle, streets[index])
+        for y in range(puzzle.height):
+            reached[index, y] = _reached(layouts[index], puzzle, streets[index], y)

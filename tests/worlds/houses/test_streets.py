@@ -12,7 +12,7 @@ from sandbox.worlds.houses.world import WORLD
 from .cases import OPTIMA
 from .support import BEST_8_BY_8, begin, every_puzzle, places, plain_fitness, play, score
 
-SIZES = [(1, 1), (1, 9), (9, 1), (8, 8), (13, 5), (63, 3), (64, 64)]
+SIZES = [(1, 1), (1, 64), (63, 1), (64, 1), (7, 5), (8, 8), (32, 2), (13, 5), (63, 3), (64, 64)]
 
 
 @pytest.mark.parametrize(("side", "diagonals", "houses", "rows"), OPTIMA)
