@@ -10,7 +10,7 @@ from sandbox.report import NOBODY
 
 from .grid import DIRECTIONS, Maze, Tiles
 from .params import ANY_SCHEME, CUT, INSERT_SECTION, TRUNCATE_SECTION, Rules
-from .state import CROSSED, MUTATED, NEWCOMER, Genome, Records, Walkers, blank_walkers
+from .state import CROSSED, MUTATED, NEWCOMER, Genome, Records, Slots, Walkers, blank_walkers
 from .walking import NO_BOMBS, new_trail, walk
 
 WAYS = len(DIRECTIONS)
@@ -53,6 +53,13 @@ def christen(walker: np.void, tally: Records, length: int) -> None:
     walker["id"], walker["length"], walker["newborn"] = tally[0]["next_id"], length, True
     walker["parent"], walker["mate"], walker["operator"] = NOBODY, NOBODY, NEWCOMER
     tally[0]["next_id"] += 1
+
+
+@kernel
+def shuffle(ranking: Slots, rng: Generator) -> None:
+    for place in range(len(ranking) - 1, 0, -1):
+        other = below(rng, place + 1)
+        ranking[place], ranking[other] = ranking[other], ranking[place]
 
 
 @kernel
@@ -151,7 +158,10 @@ def cross(
         cross_pair(scheme, parents.genes[mother], parents.genes[father], genome, rng)
         child = brood.records[slot]
         christen(child, tally, len(genome))
-        child["parent"], child["mate"] = parents.records[mother]["id"], parents.records[father]["id"]
+        child["parent"], child["mate"] = (
+            parents.records[mother]["id"],
+            parents.records[father]["id"],
+        )
         child["operator"] = CROSSED + scheme
     return brood
 

@@ -7,16 +7,16 @@ from numpy.typing import NDArray
 from sandbox.compiled import kernel
 from sandbox.ledger import Ledger, log_birth, log_death, next_row
 
-from .breeding import add_newcomers, cross, keep_fittest, mutate, optimize
+from .breeding import add_newcomers, cross, keep_fittest, mutate, optimize, shuffle
 from .escaping import crowd, find_dead_end, lay_bomb, redraw
-from .grid import Cells, Maze, find_route
+from .grid import NOWHERE, Cells, Maze, find_route
 from .metrics import measure
 from .params import Rules
 from .state import BOMBED, ONLY_BRED, REPLACED, Heat, Records, Walkers, patch_side
 from .walking import ALL_BOMBS, PLACED_BOMBS, crown, is_solved, score_and_sort
 
 # What a generation's events need beside its metrics. `bomb` is NOWHERE if it laid none.
-NOTE = np.dtype([("bomb", "i8"), ("champion", "i8"), ("champion_end", "i8")])
+NOTE = np.dtype([("bomb", "i8"), ("champion", "i8"), ("end", "i8"), ("moves", "i8")])
 
 
 @kernel
@@ -38,6 +38,8 @@ def evolve(
         note = notes[generation]
         counts["step"] += 1
 
+        if not rules.selection:
+            shuffle(population.ranking, rng)
         survivors = keep_fittest(population, rules.survivors)
         parents = add_newcomers(population, survivors, rules, tally, rng)
         brood = cross(population, parents, rules, tally, rng)
@@ -51,7 +53,8 @@ def evolve(
         _log_generation(maze, population, parents, brood, counts["step"], ledger)
         _warm(heat, maze, brood)
 
-        if rules.dead_ends and (dead_end := find_dead_end(brood, rules, tally)):
+        dead_end = find_dead_end(brood, rules, tally) if rules.dead_ends else NOWHERE
+        if dead_end != NOWHERE:
             laid, route = lay_bomb(maze, route, dead_end)
             if laid:
                 note["bomb"] = dead_end
@@ -66,7 +69,8 @@ def evolve(
 
         population = brood
         measure(next_row(ledger), maze, route, population, champion, tally)
-        note["champion"], note["champion_end"] = champion.records[0]["id"], champion.records[0]["end"]
+        best = champion.records[0]
+        note["champion"], note["end"], note["moves"] = best["id"], best["end"], best["moves"]
         if rules.stop_at_target and is_solved(population):
             break
     return route, population, champion

@@ -37,6 +37,9 @@ class Maze(NamedTuple):
         """The tiles inside the frame, by row and column. Writing to it changes the maze."""
         return self.tiles.reshape(self.rows + 2, self.columns + 2)[1:-1, 1:-1]
 
+    def copy(self) -> "Maze":
+        return self._replace(tiles=self.tiles.copy())
+
     def cell(self, x: int, y: int) -> int:
         if not (0 <= x < self.columns and 0 <= y < self.rows):
             raise SandboxError(f"({x}, {y}) is outside the {self.columns} × {self.rows} maze")

@@ -12,7 +12,7 @@ from sandbox.fitness import (
     fitness_plot,
     summarise,
 )
-from sandbox.metrics import Curve, Metric, Plot
+from sandbox.metrics import Curve, Metric, Milestone, Plot
 
 from .grid import Cells, Maze, fitness_at, route_length
 from .state import Records, Walkers
@@ -20,6 +20,10 @@ from .walking import is_solved
 
 KILLED_COLOUR = "#d55e00"
 CHAMPION_COLOUR = "#cc79a7"
+
+EVENT_KINDS = ("solved", "record", "dead end", "no route")
+SOLVED_EVENT, RECORD_EVENT, DEAD_END_EVENT, NO_ROUTE_EVENT = EVENT_KINDS
+MILESTONE = Milestone("solved", "solved", low=1)
 
 METRICS = (
     *fitness_metrics(whole=False),
@@ -37,14 +41,14 @@ PLOTS = (
         "Minus the distance left",
         Curve("best_ever", CHAMPION_COLOUR, dashed=True),
         Curve("optimum", OPTIMUM_COLOUR, dashed=True),
-        marks=("solved",),
+        marks=(SOLVED_EVENT,),
     ),
     Plot(
         "Routes",
         "Moves",
         (Curve("path_length", BEST_COLOUR), Curve("shortest", OPTIMUM_COLOUR, dashed=True)),
     ),
-    Plot("Routes", "Walks killed", (Curve("killed", KILLED_COLOUR),), marks=("dead end",)),
+    Plot("Routes", "Walks killed", (Curve("killed", KILLED_COLOUR),), marks=(DEAD_END_EVENT,)),
 )
 
 

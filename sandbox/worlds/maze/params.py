@@ -62,7 +62,13 @@ class MazeParams(Params, frozen=True):
         ),
     ] = True
     generation_limit: Annotated[
-        int, param("Generation limit", "The run ends at this generation.", 1, 10**9)
+        int,
+        param(
+            "Generation limit",
+            "The run ends after so many. An edit then allows as many again.",
+            1,
+            10**9,
+        ),
     ] = 500
     stop_at_target: Annotated[
         bool,
@@ -118,6 +124,14 @@ class MazeParams(Params, frozen=True):
             group=BREEDING,
         ),
     ] = 2
+    selection: Annotated[
+        bool,
+        param(
+            "Selection",
+            "When off, the kept and the locked are picked at random: a control for experiments.",
+            group=BREEDING,
+        ),
+    ] = True
 
     crowding: Annotated[
         bool,
@@ -195,6 +209,7 @@ class Rules(NamedTuple):
     population_mutation_ratio: float
     gene_mutation_ratio: float
     lock_count: int
+    selection: bool
     optimize: bool
     crowding: bool
     crowding_radius: float

@@ -11,7 +11,7 @@ from sandbox.compiled import kernel
 from sandbox.report import SHARED_CAUSES, SHARED_OPERATORS
 
 from .grid import Cells, Maze
-from .params import ANY_SCHEME, SCHEMES
+from .params import ANY_SCHEME, SCHEMES, MazeParams
 
 HEAT_SIDE = 256  # a larger maze counts endings by square patches of cells
 
@@ -74,6 +74,9 @@ class Walkers(NamedTuple):
     genes: NDArray[np.uint8]  # a row each, of which its `length` counts
     ranking: Slots  # best first
 
+    def copy(self) -> "Walkers":
+        return Walkers(self.records.copy(), self.genes.copy(), self.ranking.copy())
+
     def genome(self, slot: int) -> bytes:
         return self.genes[slot, : self.records["length"][slot]].tobytes()
 
@@ -93,14 +96,14 @@ class MazeState:
     champion: Walkers  # the one best ever, scored as if no dead end had been bombed
     heat: Heat  # how many children's walks have ended on each patch
     tally: Records  # one TALLY
+    renewed: int = 0  # the step of the last edit that took a run on from its generation limit
 
     @property
     def step(self) -> int:
         return int(self.tally["step"][0])
 
-    @step.setter
-    def step(self, step: int) -> None:
-        self.tally["step"] = step
+    def generations_left(self, params: MazeParams) -> int:
+        return self.renewed + params.generation_limit - self.step
 
 
 @kernel

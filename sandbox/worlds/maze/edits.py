@@ -1,0 +1,226 @@
+"""Changes by hand, and the founding of a run. After each, everyone is scored again."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from numpy.random import Generator
+
+from sandbox.edits import Edit, Release, Remove, Rewrite
+from sandbox.errors import SandboxError
+from sandbox.genome import Genomes
+from sandbox.report import (
+    BIRTH,
+    DEATH,
+    EDITED,
+    FOUNDER,
+    NOBODY,
+    RELEASED,
+    REMOVED,
+    REWRITTEN,
+    Report,
+)
+
+from .breeding import fill_at_random
+from .generators import new_maze, resized
+from .genome import FORM
+from .grid import BOMB, DEAD_END, FREE, WALL, Maze, Point, find_route, standing_room
+from .params import MAX_SIDE, MazeParams, check_room
+from .reporting import obituary
+from .state import REPLACED, TALLY, MazeState, cold_heat, walkers_of
+from .walking import ALL_BOMBS, PLACED_BOMBS, crown, score_and_sort
+
+Tile = Literal["wall", "free", "bomb"]
+TILES: Mapping[Tile, int] = {"wall": WALL, "free": FREE, "bomb": BOMB}
+
+
+class Paint(Edit, frozen=True, tag="paint"):
+    """Make each of some cells, given as x and y from the top left, a wall, free or a bomb."""
+
+    tile: Tile
+    cells: Annotated[tuple[Point, ...], msgspec.Meta(min_length=1, max_length=MAX_SIDE**2)]
+
+    def __str__(self) -> str:
+        verb = {"wall": "Block", "free": "Clear", "bomb": "Put a bomb on"}[self.tile]
+        return f"{verb} {self.cells[0] if len(self.cells) == 1 else f'{len(self.cells):,} cells'}"
+
+
+class MoveStart(Edit, frozen=True, tag="move_start"):
+    to: Point
+
+    def __str__(self) -> str:
+        return f"Move the start to {self.to}"
+
+
+class MoveTarget(Edit, frozen=True, tag="move_target"):
+    to: Point
+
+    def __str__(self) -> str:
+        return f"Move the target to {self.to}"
+
+
+class NewMaze(Edit, frozen=True, tag="new_maze"):
+    """Draw another maze by the parameters, and keep the population."""
+
+
+class NewPopulation(Edit, frozen=True, tag="new_population"):
+    """Begin again in the same maze, with random founders and no bombs on dead ends."""
+
+
+class ClearDeadEnds(Edit, frozen=True, tag="clear_dead_ends"):
+    """Take away the bombs that the algorithm laid."""
+
+
+EDITS = (Paint, MoveStart, MoveTarget, NewMaze, NewPopulation, ClearDeadEnds)
+
+
+def found(maze: Maze, params: MazeParams, rng: Generator) -> tuple[MazeState, Report]:
+    """A run at step 0."""
+    genomes, tally = _random_genomes(params, rng), np.zeros(1, TALLY)
+    tally["next_id"] = 1
+    first = walkers_of([1], genomes[:1])
+    state = MazeState(maze, find_route(maze), walkers_of([], []), first, cold_heat(maze), tally)
+    report = _exchange(state, arrivals=genomes, operator=FOUNDER)
+    _settle(state)
+    return state, report
+
+
+def apply(state: MazeState, params: MazeParams, edit: Edit, rng: Generator) -> Report:
+    report = Report()
+    match edit:
+        case Release(genome=text, count=count):
+            if count > params.population:
+                raise SandboxError(
+                    f"{count:,} copies do not fit a population of {params.population:,}"
+                )
+            worst = state.population.ranking[params.population - count :].tolist()
+            report = _exchange(state, worst, REPLACED, [FORM.parse(text)] * count, RELEASED)
+        case Rewrite(id=id, genome=text):
+            report = _exchange(state, [_slot(state, id)], REWRITTEN, [FORM.parse(text)], EDITED, id)
+        case Remove(ids=ids):
+            report = _exchange(state, [_slot(state, id) for id in ids], REMOVED)
+        case NewPopulation():
+            everyone = state.population.ranking.tolist()
+            report = _exchange(state, everyone, REPLACED, _random_genomes(params, rng), FOUNDER)
+            _begin_in(state, state.maze)
+        case Paint(tile=tile, cells=cells):
+            _paint(state.maze, tile, cells)
+        case MoveStart(to=point):
+            _begin_in(state, state.maze._replace(start=_room_for(state.maze, "start", point)))
+        case MoveTarget(to=point):
+            _begin_in(state, state.maze._replace(target=_room_for(state.maze, "target", point)))
+        case NewMaze():
+            _begin_in(state, new_maze(params, rng))
+        case ClearDeadEnds():
+            _clear_dead_ends(state.maze)
+        case _:
+            raise SandboxError(f"Maze has no edit {type(edit).__name__}")
+    _check_room(state, params)
+    _settle(state)
+    _renew_limit(state, params)
+    return report
+
+
+def retune(state: MazeState, old: MazeParams, new: MazeParams, rng: Generator) -> None:
+    """The maze changes at once. The population's size and genome length follow as it breeds."""
+    _check_room(state, new)
+    before = state.maze
+    if new.generator != old.generator:
+        _begin_in(state, new_maze(new, rng))
+    elif (new.columns, new.rows) != (old.columns, old.rows):
+        _begin_in(state, resized(before, new, rng))
+    if state.maze is not before:
+        _settle(state)
+    if new != old and new.generation_limit == old.generation_limit:
+        _renew_limit(state, new)
+
+
+def _random_genomes(params: MazeParams, rng: Generator) -> list[bytes]:
+    genes = np.empty((params.population, params.genome_length), np.uint8)
+    fill_at_random(genes.ravel(), rng)
+    return [row.tobytes() for row in genes]
+
+
+def _slot(state: MazeState, id: int) -> int:
+    slot = state.population.slot(id)
+    if slot is None:
+        raise SandboxError(f"walk {id} is not in the population")
+    return slot
+
+
+def _exchange(
+    state: MazeState,
+    leavers: Sequence[int] = (),
+    cause: int = REMOVED,
+    arrivals: Sequence[bytes] = (),
+    operator: int = FOUNDER,
+    parent: int = NOBODY,
+) -> Report:
+    """Let those in some slots leave, and new genomes in."""
+    old, step, first = state.population, state.step, int(state.tally["next_id"][0])
+    members = dict(zip(old.records["id"].tolist(), old.genomes(), strict=True))
+    gone = sorted({int(old.records["id"][slot]) for slot in leavers})
+    for id in gone:
+        del members[id]
+    members |= enumerate(arrivals, start=first)
+    check_room(len(members), max(map(len, members.values()), default=0))
+    state.population = walkers_of(list(members), list(members.values()))
+    state.tally["next_id"] += len(arrivals)
+    births = [(first + each, parent, NOBODY, step, 0, operator) for each in range(len(arrivals))]
+    return Report(
+        births=np.array(births, BIRTH),
+        genomes=Genomes.of(arrivals),
+        deaths=np.array([(id, step, cause) for id in gone], DEATH),
+        last_record=obituary(state.maze, old),
+    )
+
+
+def _paint(maze: Maze, tile: Tile, points: Sequence[Point]) -> None:
+    cells = [maze.cell(*point) for point in points]
+    for what, cell in (("start", maze.start), ("target", maze.target)):
+        if tile != "free" and cell in cells:
+            raise SandboxError(f"a {tile} cannot go on the {what}, at {maze.point(cell)}")
+    maze.tiles[cells] = TILES[tile]
+
+
+def _room_for(maze: Maze, what: str, point: Point) -> int:
+    _clear_dead_ends(maze)
+    cell = standing_room(maze, what, point)
+    if cell == (maze.target if what == "start" else maze.start):
+        raise SandboxError(f"the start and the target cannot both be at {point}")
+    return cell
+
+
+def _clear_dead_ends(maze: Maze) -> None:
+    maze.tiles[maze.tiles == DEAD_END] = FREE
+
+
+def _begin_in(state: MazeState, maze: Maze) -> None:
+    """Pose a new problem, to which the old one's dead ends and endings mean nothing."""
+    _clear_dead_ends(maze)
+    state.maze, state.heat = maze, cold_heat(maze)
+
+
+def _check_room(state: MazeState, params: MazeParams) -> None:
+    """A locked genome keeps its length, and the whole next generation makes room for it."""
+    check_room(params.population, int(state.population.records["length"].max(initial=0)))
+
+
+def _settle(state: MazeState) -> None:
+    """Find the route, and score everyone again."""
+    maze, tally = state.maze, state.tally
+    state.route = find_route(maze)
+    if state.route[-1] != maze.target:  # the algorithm's own bombs must never be what seals it
+        _clear_dead_ends(maze)
+        state.route = find_route(maze)
+    tally["evaluations"] += score_and_sort(maze, state.population, ALL_BOMBS)
+    score_and_sort(maze, state.champion, PLACED_BOMBS)
+    state.champion = crown(state.population, state.champion, tally)
+    tally["to_beat"] = state.population.records["fitness"].max(initial=-(maze.columns + maze.rows))
+    tally["stalled"] = 0
+
+
+def _renew_limit(state: MazeState, params: MazeParams) -> None:
+    if state.generations_left(params) <= 0:
+        state.renewed = state.step

@@ -1,0 +1,157 @@
+"""Maze on the World protocol."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.edits import Edit
+from sandbox.errors import SandboxError
+from sandbox.ledger import close_ledger, open_ledger
+from sandbox.params import changed
+from sandbox.report import Event, Inspection, Knockout, Population, Report
+from sandbox.world import Score, Setup, World
+
+from .edits import EDITS, apply, found, retune
+from .evolution import NOTE, evolve
+from .generators import new_maze, resized
+from .genome import FORM
+from .grid import Maze, find_route, route_length
+from .layouts import read_maze, write_maze
+from .metrics import EVENT_KINDS, METRICS, MILESTONE, NO_ROUTE_EVENT, PLOTS, measure
+from .params import MazeParams, rules_of, suited_gene_size
+from .rehearsal import Rehearsal, rehearse
+from .reporting import NO_ROUTE_NOTICE, ending, events, obituary
+from .saved import SavedMaze, dump, load
+from .state import CAUSES, OPERATORS, MazeState
+from .view import MazeView, inspect, knockouts, population, trace, view
+from .walking import is_solved
+
+# These bound a call's time and its ledger.
+WORK_PER_CALL = 2**22  # in steps of genomes, and cells of mazes searched
+BIRTHS_PER_CALL = 2**16
+
+
+class MazeWorld(World[MazeParams, MazeState]):
+    name = "maze"
+    step_name = "generation"
+    default_steps = MazeParams().generation_limit
+    params = MazeParams
+    saved = SavedMaze
+    genome = FORM
+    metrics = METRICS
+    plots = PLOTS
+    operators = OPERATORS
+    causes = CAUSES
+    edits = EDITS
+    event_kinds = EVENT_KINDS
+    milestone = MILESTONE
+
+    def create(self, params: MazeParams, rng: Generator, layout: str) -> tuple[MazeState, Report]:
+        maze = _fitted(read_maze(layout), params, rng) if layout.strip() else new_maze(params, rng)
+        state, report = found(maze, params, rng)
+        if state.route[-1] != maze.target:
+            report = replace(report, events=(Event(0, NO_ROUTE_EVENT, NO_ROUTE_NOTICE),))
+        return state, report
+
+    def advance(self, state: MazeState, params: MazeParams, rng: Generator, steps: int) -> Report:
+        rules, before = rules_of(params), state.population
+        born = rules.population + max(rules.newcomers, 1)
+        work = born * rules.gene_size + rules.auto_mutate * len(state.maze.tiles)
+        room = min(WORK_PER_CALL // work, BIRTHS_PER_CALL // born, state.generations_left(params))
+        steps = min(steps, max(room, 1))
+        ledger = open_ledger(
+            rows=steps,
+            metrics=len(METRICS),
+            births=steps * born,
+            genes=steps * born * rules.gene_size,
+            deaths=steps * born + len(before.records),
+        )
+        notes = np.zeros(steps, NOTE)
+        champion, solved = int(state.champion.records["id"][0]), is_solved(before)
+        state.route, state.population, state.champion = evolve(
+            state.maze,
+            state.route,
+            before,
+            state.champion,
+            state.heat,
+            state.tally,
+            rules,
+            rng,
+            ledger,
+            notes,
+        )
+        report = close_ledger(ledger)
+        return replace(
+            report,
+            events=tuple(events(state, report.metrics, notes, champion, solved)),
+            last_record=obituary(state.maze, before, report),
+        )
+
+    def apply(self, state: MazeState, params: MazeParams, edit: Edit, rng: Generator) -> Report:
+        return apply(state, params, edit, rng)
+
+    def retune(self, state: MazeState, old: MazeParams, new: MazeParams, rng: Generator) -> Report:
+        retune(state, old, new, rng)
+        return Report()
+
+    def measure(self, state: MazeState, params: MazeParams) -> NDArray[np.float64]:
+        row = np.empty(len(METRICS))
+        measure(row, state.maze, state.route, state.population, state.champion, state.tally)
+        return row
+
+    def ending(self, state: MazeState, params: MazeParams) -> str | None:
+        return ending(state, params)
+
+    def view(self, state: MazeState, params: MazeParams) -> MazeView:
+        return view(state, params)
+
+    def inspect(self, state: MazeState, params: MazeParams, id: int) -> Inspection | None:
+        return inspect(state, id)
+
+    def population(self, state: MazeState, params: MazeParams) -> Population:
+        return population(state.population)
+
+    def living(self, state: MazeState, params: MazeParams) -> NDArray[np.int64]:
+        return state.population.records["id"].copy()
+
+    def rehearse(self, state: MazeState, params: MazeParams, rng: Generator) -> Rehearsal:
+        return rehearse(state, params, rng)
+
+    def dump(self, state: MazeState) -> SavedMaze:
+        return dump(state)
+
+    def load(self, saved: SavedMaze, params: MazeParams, step: int) -> MazeState:
+        return load(saved, params, step)
+
+    def setup(self, state: MazeState, params: MazeParams) -> Setup:
+        return Setup(changed(params), write_maze(state.maze))
+
+    def read_layout(self, text: str) -> Setup:
+        maze = read_maze(text)
+        shortest = route_length(find_route(maze), maze.target)
+        gene_size = suited_gene_size(maze.columns, maze.rows, shortest)
+        params = {"columns": maze.columns, "rows": maze.rows, "gene_size": gene_size}
+        return Setup(params, write_maze(maze))
+
+    def score(self, state: MazeState, params: MazeParams, genome: str) -> Score:
+        walk = trace(state.maze, FORM.parse(genome))
+        return {"fitness": walk.fitness, "solved": walk.solved}
+
+    def knockouts(self, state: MazeState, params: MazeParams, genome: str) -> list[Knockout]:
+        return knockouts(state.maze, FORM.parse(genome))
+
+
+def _fitted(maze: Maze, params: MazeParams, rng: Generator) -> Maze:
+    """A given maze at the size that the parameters ask for, if they ask for one."""
+    if (maze.columns, maze.rows) == (params.columns, params.rows):
+        return maze
+    if not {"columns", "rows"} & changed(params).keys():
+        raise SandboxError(
+            f"the layout is {maze.columns:,} × {maze.rows:,}; set columns and rows to match"
+        )
+    return resized(maze, params, rng)
+
+
+WORLD = MazeWorld()
