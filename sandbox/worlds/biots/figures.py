@@ -1,0 +1,97 @@
+"""The figures of the rules. Distances are in px, and times in turns."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import words as verb
+from .kinds import KINDS, SEASONS, SNAKE, SPECIES, SPECIES_COUNT
+
+
+def _by_kind(figures: dict[str, int]) -> NDArray[np.int64]:
+    return np.array([figures.get(kind, 0) for kind in KINDS])
+
+
+def _by_verb(figures: dict[int, int]) -> NDArray[np.int64]:
+    return np.array([figures.get(code, 0) for code in range(len(verb.VERBS))])
+
+
+# Biots
+
+FOUNDER_ENERGY = 5000
+FOUNDER_MEMES = 10
+USUAL_LIFE = 1000  # with a founder's number of memes
+LIFE_PER_MEME = 10
+LIFE_STAGES = 5  # a juvenile is in the first of them, and an ancient in the last
+STRENGTH_PERCENT = np.array([90 if name in ("mouse", "rabbit") else 100 for name in SPECIES])
+
+# Actions
+
+COST = _by_verb(
+    {verb.RELAX: 5, verb.TURN_LEFT: 10, verb.TURN_RIGHT: 10}
+    | {verb.CRAWL: 10, verb.MOVE: 20, verb.RUN: 45, verb.JUMP: 90}
+    | {verb.RETREAT: 20, verb.STRAFE_LEFT: 20, verb.STRAFE_RIGHT: 20}
+    | {verb.CURVE_LEFT: 30, verb.CURVE_RIGHT: 30}
+    | {verb.ATTACK: 20, verb.GRAB: 30, verb.PUSH: 40}
+)
+ROCK_PUSH_COST = 200
+
+_SIDESTEPS = (verb.RETREAT, verb.STRAFE_LEFT, verb.STRAFE_RIGHT)
+_CURVES = (verb.CURVE_LEFT, verb.CURVE_RIGHT)
+_STRIDES = {verb.CRAWL: 10, verb.MOVE: 15, verb.RUN: 30, verb.JUMP: 60}
+_STRIDES |= dict.fromkeys(_SIDESTEPS, 10) | dict.fromkeys(_CURVES, 15)
+STRIDE = np.array([_by_verb(_STRIDES)] * SPECIES_COUNT)  # by species, then verb
+STRIDE[SNAKE] = _by_verb(_STRIDES | dict.fromkeys(_SIDESTEPS, 15) | {verb.RUN: 20})
+STRIDE_AMONG_TREES = _by_verb(
+    {verb.CRAWL: 10, verb.MOVE: 10, verb.RUN: 15, verb.JUMP: 60} | dict.fromkeys(_CURVES, 10)
+)
+# In eighths of a turn, clockwise.
+BEARING = _by_verb({verb.RETREAT: 4, verb.STRAFE_LEFT: -2, verb.STRAFE_RIGHT: 2})
+TURN = _by_verb({verb.TURN_LEFT: -1, verb.TURN_RIGHT: 1, verb.CURVE_LEFT: -1, verb.CURVE_RIGHT: 1})
+
+BLOCKING_RADIUS = 20
+TREE_RADIUS = 20
+GRAB_DISTANCE = 10
+PUSH_DISTANCE = 15
+FUNGUS_POISON = 2000
+ANY_TREE_LOSS = 10
+
+# Breeding
+
+SPLIT_ENERGY = 8000
+BREEDING_RESERVE = 2000
+YOUNG_COST = 4000
+EGG_COST = 1500
+EGG_ENERGY = 1000
+PUSHED_EGG_LOSS = 200
+INCUBATION = 50
+MUTATION_CHANCE = 0.1  # of a split, and as much again for every MUTATION_AGE of the parent
+MUTATION_AGE = 100
+SEXUAL_MUTATION_SHARE = 0.5
+SIMILAR_CHANCE = 0.5  # that a replacement keeps close to what it replaces
+SPECIATION_CHANCE = 1 / 25
+LEAST_HUE_SHIFT, MOST_HUE_SHIFT = 8, 24
+
+# Plants and remains
+
+LIFESPAN = _by_kind(
+    {"apple tree": 2000, "cherry tree": 1000, "pine": 2000, "apple": 100, "cherry": 50, "cone": 150}
+    | {"egg": INCUBATION, "meat": 200, "fungus": 500, "rock": 5000}
+)
+GAIN = np.array(  # by season, then kind
+    [_by_kind({"apple tree": gain, "cherry tree": gain, "pine": 2}) for gain in (3, 2, 1, 0)]
+)
+BONUS = np.array(  # on a season's first turn
+    [_by_kind({"apple tree": {"spring": 20, "autumn": 10}.get(name, 0)}) for name in SEASONS]
+)
+FRUITS_AT = _by_kind({"apple tree": 300, "cherry tree": 200, "pine": 300})
+FRUIT_COST = _by_kind({"apple tree": 200, "cherry tree": 100, "pine": 200})
+FRESH_ENERGY = _by_kind({"cone": 500, "egg": EGG_ENERGY})
+RIPE_ENERGY = _by_kind({"apple": 3000, "cherry": 1500, "cone": 500})
+RIPENING = 100
+ROTTEN_TURNS = 15
+IN_LEAF = 100
+FRUIT_DISTANCE = 32
+SPROUTING_ROOM = 30
+FUNGUS_RADIUS = 50
+FUNGUS_SPREAD = 2
+ODDITY_CHANCE = 0.01  # that a fruiting is fungus; the same for a frog's egg, and for other fruit

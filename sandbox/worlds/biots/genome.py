@@ -1,0 +1,191 @@
+"""A genome as bytes (body, species, memes) and as text (the species, any traits, a meme a line)."""
+
+import re
+import struct
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain
+from typing import Self
+
+from sandbox.errors import GenomeError, SandboxError, quoted, unknown
+from sandbox.genome import GenomeForm, Word, lines_of
+
+from .body import TRAIT_COUNT, TRAITS, USUAL_BODY
+from .kinds import CAT, SPECIES
+from .words import (
+    ALWAYS,
+    MAX_MEMES,
+    NEGATED,
+    SENSES,
+    TARGET_NAMES,
+    TARGETS,
+    TERM_SHIFT,
+    VERBS,
+    Term,
+    depths,
+)
+
+Meme = tuple[int, int]  # the codes of a condition and an action
+
+HEAD = struct.Struct(f"<{TRAIT_COUNT}hB")
+GENE = struct.Struct("<hh")
+_ARROW = re.compile("->|→")
+_TRAIT_NAMES = [trait.name for trait in TRAITS]
+
+
+def _phrases(terms: tuple[Term, ...]) -> Iterator[tuple[int, str]]:
+    for index, term in enumerate(terms):
+        for target, name in enumerate(TARGET_NAMES if "X" in term.text else [""]):
+            yield index << TERM_SHIFT | target, term.text.replace("X", name)
+
+
+ACTIONS = dict(_phrases(VERBS))
+CONDITIONS = dict(_phrases(SENSES))
+CONDITIONS |= {code | NEGATED: f"not {text}" for code, text in CONDITIONS.items()}
+_CONDITION_CODES = {text: code for code, text in CONDITIONS.items()} | {"never": ALWAYS | NEGATED}
+_ACTION_CODES = {text: code for code, text in ACTIONS.items()}
+CONDITIONS[ALWAYS | NEGATED] = "never"
+
+
+@dataclass(frozen=True)
+class Genome:
+    species: int
+    memes: tuple[Meme, ...]
+    body: tuple[int, ...] = USUAL_BODY
+
+    @classmethod
+    def unpack(cls, genome: bytes) -> Self:
+        *body, species = HEAD.unpack_from(genome)
+        return cls(species, tuple(GENE.iter_unpack(genome[HEAD.size :])), tuple(body))
+
+    def pack(self) -> bytes:
+        genes = struct.pack(f"<{2 * len(self.memes)}h", *chain.from_iterable(self.memes))
+        return HEAD.pack(*self.body, self.species) + genes
+
+    def heading_lines(self) -> list[str]:
+        traits = zip(TRAITS, self.body, strict=True)
+        unusual = [f"{trait.name}: {value}" for trait, value in traits if value != trait.usual]
+        return [f"species: {SPECIES[self.species]}", *unusual]
+
+    def meme_lines(self) -> list[str]:
+        return [f"{CONDITIONS[condition]} -> {ACTIONS[action]}" for condition, action in self.memes]
+
+    def depths(self) -> list[int]:
+        return depths([action >> TERM_SHIFT for _, action in self.memes])
+
+
+def read_genome(text: str, species: int = CAT) -> Genome:
+    """The genome that a text describes, of that species unless it names its own."""
+    memes: list[Meme] = []
+    given: dict[str, int] = {}
+    number = 1
+    for number, line in lines_of(text):
+        try:
+            if ":" in line:
+                name, value = _read_setting(line)
+                if given.setdefault(name, value) != value:
+                    raise SandboxError(f"{name} is given twice")
+            elif len(memes) == MAX_MEMES:
+                raise SandboxError(f"a memome holds at most {MAX_MEMES} memes")
+            else:
+                memes.append(read_meme(line))
+        except SandboxError as error:
+            raise GenomeError(number, str(error)) from None
+    if not memes:
+        raise GenomeError(number, "a memome needs at least one meme, such as 'always -> move'")
+    body = tuple(given.get(trait.name, trait.usual) for trait in TRAITS)
+    return Genome(given.get("species", species), tuple(memes), body)
+
+
+@lru_cache(4096)
+def read_meme(line: str) -> Meme:
+    sides = [side.strip() for side in _ARROW.split(line)]
+    if len(sides) != 2 or not all(sides):
+        raise SandboxError(f"expected 'condition -> action', not {quoted(line)}")
+    return _code(sides[0], "condition", _CONDITION_CODES), _code(sides[1], "action", _ACTION_CODES)
+
+
+def _code(phrase: str, what: str, codes: dict[str, int]) -> int:
+    if phrase in codes:
+        return codes[phrase]
+    words = dict.fromkeys(word for known in codes for word in known.split())
+    stranger = next((word for word in phrase.split() if word not in words), None)
+    if stranger is None or stranger == phrase:
+        raise SandboxError(unknown(what, phrase, codes))
+    raise SandboxError(f"in the {what} {quoted(phrase)}, {unknown('word', stranger, words)}")
+
+
+def _read_setting(line: str) -> tuple[str, int]:
+    name, _, value = (part.strip() for part in line.partition(":"))
+    if name == "species":
+        value = value.removesuffix(" monster")
+        if value not in SPECIES:
+            raise SandboxError(unknown("species", value, SPECIES))
+        return name, SPECIES.index(value)
+    if name not in _TRAIT_NAMES:
+        raise SandboxError(unknown("trait", name, ["species", *_TRAIT_NAMES]))
+    trait = TRAITS[_TRAIT_NAMES.index(name)]
+    if not (re.fullmatch("[0-9]{1,9}", value) and trait.low <= int(value) <= trait.high):
+        allowed = f"a whole number from {trait.low:,} to {trait.high:,}"
+        raise SandboxError(f"{name} must be {allowed}, not {quoted(value)}")
+    return name, int(value)
+
+
+class Memomes(GenomeForm):
+    syntax = (
+        "A line such as 'species: fox', then one meme a line: 'not see fox ahead -> eat fruit'. "
+        "Each turn the first meme whose condition holds and whose action succeeds is done."
+    )
+    body_bytes = HEAD.size - 1
+    words = (
+        *(Word(term.text, "Conditions", term.meaning) for term in SENSES),
+        Word("never", "Conditions", "Never holds."),
+        Word("not", "Conditions", "Turns the condition that follows into its opposite."),
+        *(Word(term.text, "Actions", term.meaning) for term in VERBS),
+        *(Word(name, "Things (X)", meaning) for name, meaning in TARGETS.items()),
+        Word("species:", "Body", f"One of {', '.join(SPECIES)}. Left out, it is cat."),
+        *(
+            Word(f"{each.name}:", "Body", f"{each.meaning} Usually {each.usual}.")
+            for each in TRAITS
+        ),
+    )
+
+    def parse(self, text: str) -> bytes:
+        return read_genome(text).pack()
+
+    def text(self, genome: bytes) -> str:
+        read = Genome.unpack(genome)
+        memes = zip(read.depths(), read.meme_lines(), strict=True)
+        return "\n".join([*read.heading_lines(), *("  " * depth + line for depth, line in memes)])
+
+    def parts(self, genome: bytes) -> list[str]:
+        read = Genome.unpack(genome)
+        return [*read.heading_lines(), *read.meme_lines()]
+
+    def label(self, genome: bytes) -> str:
+        return SPECIES[genome[self.body_bytes]]
+
+    def bearer_test(self, rule: str) -> Callable[[bytes], bool]:
+        """A rule is a whole meme, a condition, an action, or a line such as `species: fox`."""
+        lines = [line for _, line in lines_of(rule)]
+        if len(lines) != 1:
+            raise SandboxError("a rule is one line: a meme, a condition or an action")
+        [line] = lines
+        if ":" in line:
+            name, value = _read_setting(line)
+            place = [*_TRAIT_NAMES, "species"].index(name)
+            return lambda genome: HEAD.unpack_from(genome)[place] == value
+        if _ARROW.search(line):
+            meme = read_meme(line)
+            return lambda genome: meme in Genome.unpack(genome).memes
+        code = _code(line, "rule", _CONDITION_CODES | _ACTION_CODES)
+        side = int(line in _ACTION_CODES)
+        return lambda genome: any(meme[side] == code for meme in Genome.unpack(genome).memes)
+
+
+FORM = Memomes()
+
+
+def without(genome: Genome, index: int) -> Genome:
+    return replace(genome, memes=genome.memes[:index] + genome.memes[index + 1 :])

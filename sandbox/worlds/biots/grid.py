@@ -1,0 +1,136 @@
+"""Places on the field, and the grid of cells that finds what is near one."""
+
+import numpy as np
+
+from .compiling import inlined, rule
+from .field import CELL_SHIFT, NONE, Field, Record
+from .kinds import EASTWARD, EVERYTHING, HEADING_COUNT, SOUTHWARD
+
+CORKSCREW = 30  # px by which an edge shifts whatever crosses it
+_HALF_CELL = 1 << CELL_SHIFT - 1
+_UNIT = 1 / np.hypot(EASTWARD, SOUTHWARD)
+
+
+@inlined
+def among(kinds: int, kind: int) -> bool:
+    return kinds >> kind & 1 != 0
+
+
+@inlined
+def turned(heading: int, eighths: int) -> int:
+    return (heading + eighths) & (HEADING_COUNT - 1)
+
+
+@inlined
+def offset(heading: int, distance: int) -> tuple[int, int]:
+    """So many px along a heading, to the nearest whole px east and south."""
+    along = int(distance * _UNIT[heading] + 0.5)
+    return along * EASTWARD[heading], along * SOUTHWARD[heading]
+
+
+@inlined
+def wrapped(rules: Record, x: int, y: int) -> tuple[int, int]:
+    while True:
+        if x >= rules.width:
+            x, y = x - rules.width, y - CORKSCREW
+        elif x < 0:
+            x, y = x + rules.width, y + CORKSCREW
+        elif y >= rules.height:
+            x, y = x - CORKSCREW, y - rules.height
+        elif y < 0:
+            x, y = x + CORKSCREW, y + rules.height
+        else:
+            return x, y
+
+
+@inlined
+def ahead_of(rules: Record, thing: Record, heading: int, distance: int) -> tuple[int, int]:
+    east, south = offset(heading, distance)
+    return wrapped(rules, thing.x + east, thing.y + south)
+
+
+@inlined
+def squared_distance(thing: Record, x: int, y: int) -> int:
+    east, south = thing.x - x, thing.y - y
+    return east * east + south * south
+
+
+@inlined
+def cell_at(rules: Record, x: int, y: int) -> int:
+    return (y >> CELL_SHIFT) * rules.columns + (x >> CELL_SHIFT)
+
+
+@inlined
+def cells_around(rules: Record, x: int, y: int, radius: int) -> tuple[int, int, int, int]:
+    """The first and last column, then row, that a circle touches. No circle crosses an edge."""
+    last_column, last_row = rules.columns - 1, rules.rows - 1
+    return (
+        min(max((x - radius) >> CELL_SHIFT, 0), last_column),
+        min(max((x + radius) >> CELL_SHIFT, 0), last_column),
+        min(max((y - radius) >> CELL_SHIFT, 0), last_row),
+        min(max((y + radius) >> CELL_SHIFT, 0), last_row),
+    )
+
+
+@inlined
+def kinds_near(field: Field, x: int, y: int, radius: int) -> int:
+    """A quick set that holds every kind within the radius, and perhaps others."""
+    if radius > _HALF_CELL:
+        return EVERYTHING
+    left, right, top, bottom = cells_around(field.rules, x, y, radius)
+    cells, upper, lower = field.cells, top * field.rules.columns, bottom * field.rules.columns
+    above = cells[upper + left].kinds | cells[upper + right].kinds
+    return above | cells[lower + left].kinds | cells[lower + right].kinds
+
+
+@inlined
+def link(field: Field, slot: int) -> None:
+    thing = field.things[slot]
+    cell = field.cells[cell_at(field.rules, thing.x, thing.y)]
+    thing.next = cell.first if cell.kinds else NONE
+    cell.first = slot
+    cell.kinds |= 1 << thing.kind
+
+
+@inlined
+def unlink(field: Field, slot: int) -> None:
+    things, thing = field.things, field.things[slot]
+    cell = field.cells[cell_at(field.rules, thing.x, thing.y)]
+    if cell.first == slot:
+        cell.first = thing.next
+    kinds, at = 0, cell.first
+    while at != NONE:
+        other = things[at]
+        if other.next == slot:
+            other.next = thing.next
+        kinds |= 1 << other.kind
+        at = other.next
+    cell.kinds = kinds
+
+
+@inlined
+def shift(field: Field, slot: int, x: int, y: int) -> None:
+    thing = field.things[slot]
+    if cell_at(field.rules, x, y) == cell_at(field.rules, thing.x, thing.y):
+        thing.x, thing.y = x, y
+    else:
+        unlink(field, slot)
+        thing.x, thing.y = x, y
+        link(field, slot)
+
+
+@rule
+def is_near(field: Field, x: int, y: int, radius: int, wanted: int, but: int) -> bool:
+    """Whether anything of the wanted kinds is within the radius, but for the thing in one slot."""
+    left, right, top, bottom = cells_around(field.rules, x, y, radius)
+    for row in range(top, bottom + 1):
+        for column in range(left, right + 1):
+            cell = field.cells[row * field.rules.columns + column]
+            slot = cell.first if cell.kinds & wanted else NONE
+            while slot != NONE:
+                thing = field.things[slot]
+                close = squared_distance(thing, x, y) <= radius * radius
+                if close & among(wanted, thing.kind) & (slot != but):
+                    return True
+                slot = thing.next
+    return False

@@ -1,0 +1,91 @@
+"""Reading a memome, and a biot's turn."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from .actions import attempt, perform
+from .compiling import entry, inlined
+from .fates import OLD_AGE, STARVED
+from .field import NONE, Field
+from .grid import kinds_near
+from .kinds import GONE
+from .senses import holds
+from .things import end_life
+from .verdicts import CLOSED, DORMANT, FALSE, FIRES, OTHER_BRANCH, ROCK_IN_WAY, SKIPPED, STEERS
+from .words import ELSE_IF, END, IF, RELAX, SKIP, TERM_SHIFT
+
+
+@entry
+def decide(field: Field, slot: int, verdicts: NDArray[np.int8]) -> tuple[int, int, int, int, bool]:
+    """Read from the top to the first meme that would act, with a verdict on each. Nothing changes.
+
+    Gives that meme's index or NONE, its target, where the biot would stand, and whether a rock
+    stopped a meme above.
+    """
+    biot = field.things[slot]
+    life = field.lives[biot.life]
+    close = kinds_near(field, biot.x, biot.y, field.rules.reach)
+    depth = 0  # how many blocks are open
+    closed = 0  # the depth of the block that is being passed over, or 0 while reading
+    taken = False  # whether that block's chain has had its branch
+    skip = blocked = False
+    for index in range(life.length):
+        meme = field.memes[life.first + index]
+        verb, skipped, skip = meme.action >> TERM_SHIFT, skip, False
+        if verb >= IF:
+            if verb == END:
+                verdicts[index] = (
+                    DORMANT if depth == 0 else CLOSED if 0 < closed < depth else STEERS
+                )
+                closed = 0 if closed == depth else closed
+                depth = max(depth - 1, 0)
+                continue
+            if verb == IF or depth == 0:
+                depth += 1
+            elif closed == 0 or (closed == depth and taken):
+                closed, taken, verdicts[index] = depth, True, OTHER_BRANCH
+                continue
+            elif closed == depth:
+                closed = 0
+        if closed:
+            verdicts[index] = CLOSED
+            continue
+
+        true = not skipped and holds(field, slot, life, meme.condition, close)
+        verdict = SKIPPED if skipped else STEERS if true else FALSE
+        if verb < SKIP:
+            if true:
+                verdict, target, x, y = attempt(field, slot, life, meme.action, close)
+                blocked |= verdict == ROCK_IN_WAY
+                if verdict == FIRES:
+                    verdicts[index] = FIRES
+                    return index, target, x, y, blocked
+        elif verb in (IF, ELSE_IF):
+            closed, taken = 0 if true else depth, False
+        else:
+            skip = not skipped and true == (verb == SKIP)
+        verdicts[index] = verdict
+    return NONE, NONE, biot.x, biot.y, blocked
+
+
+@inlined
+def take_turn(field: Field, rng: Generator, slot: int, verdicts: NDArray[np.int8]) -> None:
+    biot = field.things[slot]
+    life = field.lives[biot.life]
+    index, target, x, y, blocked = decide(field, slot, verdicts)
+    if index == NONE:
+        action = RELAX << TERM_SHIFT
+        life.idle += 1
+    else:
+        meme = field.memes[life.first + index]
+        action = meme.action
+        meme.fired += 1
+    life.firing, life.asleep, life.pain = index, action >> TERM_SHIFT == RELAX, False
+    field.tally.biot_turns += 1
+    field.tally.blocked_turns += blocked & life.asleep
+    perform(field, rng, slot, action, target, x, y)
+    if biot.kind != GONE:
+        biot.age += not biot.permanent
+        if biot.energy <= 0 or biot.age > biot.max_age:
+            end_life(field, slot, STARVED if biot.energy <= 0 else OLD_AGE)

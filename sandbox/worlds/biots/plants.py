@@ -1,0 +1,139 @@
+"""Trees, fruit, fungi, eggs, meat and rocks: all that grows and decays without a memome."""
+
+from numpy.random import Generator
+
+from sandbox.compiled import below, chance
+
+from .breeding import hatch, invent_life
+from .compiling import inlined, rule
+from .fates import TREE_LAID
+from .field import MAX_ENERGY, NONE, Field, Record
+from .figures import (
+    BONUS,
+    FRUIT_COST,
+    FRUIT_DISTANCE,
+    FRUITS_AT,
+    FUNGUS_RADIUS,
+    FUNGUS_SPREAD,
+    GAIN,
+    IN_LEAF,
+    ODDITY_CHANCE,
+    RIPE_ENERGY,
+    RIPENING,
+    ROTTEN_TURNS,
+)
+from .grid import among, wrapped
+from .kinds import (
+    APPLE,
+    CHERRY,
+    CONE,
+    CRACKED_ROCK,
+    DEAD_WOOD,
+    EASTWARD,
+    EGG,
+    FROG,
+    FRUIT,
+    FUNGUS,
+    HEADING_COUNT,
+    MEAT,
+    ROCK,
+    SOUTHWARD,
+    TREE_TO_FRUIT,
+    TREES,
+    WINTER,
+    set_of,
+)
+from .senses import MORTAL, nearest
+from .things import add, mark, remove, sprout
+
+SOFT_FRUIT = set_of(APPLE, CHERRY)
+_FRUIT_KINDS = FRUIT.bit_count()
+_BLIGHT, _FROG_EGG, _OTHER_FRUIT = range(3)
+
+
+@inlined
+def is_rotten(thing: Record) -> bool:
+    return among(SOFT_FRUIT, thing.kind) & (thing.age >= thing.max_age - ROTTEN_TURNS)
+
+
+@inlined
+def _is_spent(thing: Record) -> bool:
+    return (thing.age >= thing.max_age) & (not thing.permanent)
+
+
+@inlined
+def grow(thing: Record, season: int, new_season: bool) -> bool:
+    """A turn's change that touches nothing else. Says whether the thing has more to do."""
+    kind = thing.kind
+    thing.age += not thing.permanent
+    if among(TREES, kind):
+        energy = thing.energy + GAIN[season, kind] + new_season * BONUS[season, kind]
+        thing.energy = min(energy, MAX_ENERGY)
+        thing.grown |= energy >= IN_LEAF
+        return _is_spent(thing) | (energy >= FRUITS_AT[kind])
+    riper = max(thing.energy, min(thing.energy + RIPENING, RIPE_ENERGY[kind]))
+    thing.energy = max(thing.energy - RIPENING, 0) if is_rotten(thing) else riper
+    return _is_spent(thing)
+
+
+@rule
+def act(field: Field, rng: Generator, slot: int) -> None:
+    """Bear fruit, or come to the end of life."""
+    thing = field.things[slot]
+    kind = thing.kind
+    if not _is_spent(thing):
+        _bear(field, rng, slot)
+    elif kind == EGG:
+        hatch(field, rng, slot, 0)
+    else:
+        remove(field, slot)
+        if among(FRUIT, kind):
+            if kind == CONE or field.tally.season != WINTER:
+                sprout(field, kind - TREE_TO_FRUIT, thing.x, thing.y)
+        elif kind == FUNGUS:
+            _blight(field, slot)
+        elif kind == MEAT:
+            add(field, ROCK, thing.x, thing.y)
+        else:
+            mark(field, CRACKED_ROCK if kind == ROCK else DEAD_WOOD, thing)
+
+
+@inlined
+def _bear(field: Field, rng: Generator, slot: int) -> None:
+    rules, tree = field.rules, field.things[slot]
+    tree.energy -= FRUIT_COST[tree.kind]
+    oddity = int(rng.random() / ODDITY_CHANCE) if rules.speciation else NONE
+    if oddity == _BLIGHT:
+        _blight(field, slot)
+        return
+    spot = below(rng, HEADING_COUNT)
+    east, south = FRUIT_DISTANCE * EASTWARD[spot], FRUIT_DISTANCE * SOUTHWARD[spot]
+    x, y = wrapped(rules, tree.x + east, tree.y + south)
+    if oddity == _FROG_EGG and rules.frog_eggs:
+        field.things[add(field, EGG, x, y)].life = invent_life(field, rng, FROG, TREE_LAID)
+        return
+    fruit = tree.kind + TREE_TO_FRUIT
+    if oddity == _OTHER_FRUIT:
+        fruit = APPLE + (fruit - APPLE + 1 + below(rng, _FRUIT_KINDS - 1)) % _FRUIT_KINDS
+    add(field, fruit, x, y)
+
+
+@rule
+def _blight(field: Field, source: int) -> None:
+    """Turn the trees nearest to a thing into fungi."""
+    for _ in range(FUNGUS_SPREAD):
+        slot = nearest(field, source, FUNGUS_RADIUS, TREES, MORTAL)
+        if slot == NONE:
+            return
+        remove(field, slot)
+        add(field, FUNGUS, field.things[slot].x, field.things[slot].y)
+
+
+@rule
+def drop_manna(field: Field, rng: Generator) -> None:
+    rules = field.rules
+    for _ in range(int(rules.manna_rate) + chance(rng, rules.manna_rate % 1)):
+        kind = FUNGUS if chance(rng, rules.manna_fungi) else APPLE + below(rng, 2)
+        slot = add(field, kind, below(rng, rules.width), below(rng, rules.height))
+        if kind != FUNGUS and rules.manna_life:
+            field.things[slot].max_age = rules.manna_life

@@ -1,0 +1,119 @@
+"""The words of a memome, and their codes.
+
+A condition is a sense, perhaps negated, and an action is a verb. Either may name a target.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .kinds import BIOTS, GROUPS, SPECIES, SPECIES_COUNT, set_of
+
+MAX_MEMES = 64
+
+
+class Term(NamedTuple):
+    """A sense or a verb. X in its text stands for a target; a mutation favours its own family."""
+
+    text: str
+    family: str
+    meaning: str
+
+
+SENSES = (
+    Term("always", "always", "Always holds. Its opposite is never."),
+    Term("feel X", "things", "An X is within reach, in any direction."),
+    Term("see X left", "things", "An X is in the wedge of sight 45° to the left."),
+    Term("see X ahead", "things", "An X is in the wedge of sight straight ahead."),
+    Term("see X right", "things", "An X is in the wedge of sight 45° to the right."),
+    Term("hungry", "body", "Its energy is low: under 1500, in the usual body."),
+    Term("full", "body", "It has energy to spare after breeding the way it was born."),
+    Term("juvenile", "body", "It is in the first fifth of its life."),
+    Term("ancient", "body", "It is in the last fifth of its life."),
+    Term("pain", "body", "It was attacked, grabbed or pushed since its last turn."),
+    Term("spring", "seasons", "It is spring."),
+    Term("summer", "seasons", "It is summer."),
+    Term("autumn", "seasons", "It is autumn."),
+    Term("winter", "seasons", "It is winter."),
+    Term("hot", "seasons", "It is spring or summer."),
+    Term("cold", "seasons", "It is autumn or winter."),
+)
+ALWAYS, FEEL, SEE_LEFT, SEE_AHEAD, SEE_RIGHT, HUNGRY, FULL, JUVENILE, ANCIENT, PAIN = range(10)
+IN_SPRING, IN_SUMMER, IN_AUTUMN, IN_WINTER, HOT, COLD = range(10, 16)
+
+VERBS = (
+    Term("relax", "rest", "Sleep, for 5 energy."),
+    Term("turn left", "moving", "Turn 45° to the left, for 10 energy."),
+    Term("turn right", "moving", "Turn 45° to the right, for 10 energy."),
+    Term("crawl", "moving", "Go 10 px forward, for 10 energy. A snake crawls over rocks."),
+    Term("move", "moving", "Go 15 px forward, or 10 among trees, for 20 energy."),
+    Term("run", "moving", "Go 30 px forward (a snake 20), or 15 among trees, for 45 energy."),
+    Term("jump", "moving", "Go 60 px forward over anything, for 90 energy."),
+    Term("retreat", "moving", "Go 10 px back (a snake 15), for 20 energy. Not among trees."),
+    Term("strafe left", "moving", "Go 10 px left (a snake 15), for 20 energy. Not among trees."),
+    Term("strafe right", "moving", "Go 10 px right (a snake 15), for 20 energy. Not among trees."),
+    Term("curve left", "moving", "Move if it can, then turn left, for 30 energy."),
+    Term("curve right", "moving", "Move if it can, then turn right, for 30 energy."),
+    Term("eat X", "contact", "Take the energy of an edible X that it feels and faces."),
+    Term("attack X", "contact", "Shorten the life of an X that it feels and faces, for 20 energy."),
+    Term("grab X", "contact", "Attack a biot and pull it close, for 30 energy; or eat."),
+    Term("push X", "contact", "Shift and hurt an X, for 40 energy (a rock 200). An egg hatches."),
+    Term("split", "breeding", "With 8000 energy, become two newborns."),
+    Term("mate", "breeding", "With a friend in reach, bear young at 4000 each, keeping 2000."),
+    Term("lay", "breeding", "With a friend in reach, lay eggs at 1500 each, keeping 2000."),
+    Term("pass", "rest", "Do nothing, and read on: a dormant meme."),
+    Term("skip", "steering", "If the condition holds, skip the next meme."),
+    Term("and", "steering", "Unless the condition holds, skip the next meme."),
+    Term("if", "steering", "Open a block that is read only if the condition holds."),
+    Term("else if", "steering", "Open a block that is read only if no earlier branch was."),
+    Term("end", "steering", "Close a chain of blocks, whatever the condition."),
+)
+RELAX, TURN_LEFT, TURN_RIGHT, CRAWL, MOVE, RUN, JUMP, RETREAT = range(8)
+STRAFE_LEFT, STRAFE_RIGHT, CURVE_LEFT, CURVE_RIGHT, EAT, ATTACK, GRAB, PUSH = range(8, 16)
+SPLIT, MATE, LAY, PASS, SKIP, AND, IF, ELSE_IF, END = range(16, 25)
+
+TARGETS = {
+    "food": "Fruit, meat, an egg or a fungus.",
+    "fruit": "An apple, a cherry or a cone.",
+    "apple": "Ripens to 3000 energy.",
+    "cherry": "Ripens to 1500 energy.",
+    "cone": "Holds 500 energy.",
+    "meat": "Holds the energy that its biot died with.",
+    "egg": "Holds 1000 energy, and hatches after 50 turns.",
+    "fungus": "Poison: eating it costs 2000 energy.",
+    "rock": "Blocks the way, and can only be pushed.",
+    "tree": "A tree of any kind. Its leaves give 10 less than to a biot that names the kind.",
+    "apple tree": "Its leaves can be eaten, but not in winter.",
+    "cherry tree": "Its leaves can be eaten, but not in winter.",
+    "pine": "Cannot be eaten or attacked.",
+    "biot": "A living creature of any species.",
+    "friend": "A biot of the same species.",
+    "foe": "A biot of another species.",
+} | {name: f"A biot of the species {name}." for name in SPECIES}
+TARGET_NAMES = tuple(TARGETS)
+ANY_TREE = TARGET_NAMES.index("tree")
+
+# A code is `term << TERM_SHIFT | target`, with NEGATED set in a condition that begins with "not".
+TERM_SHIFT = 8
+NEGATED = 1 << 7
+TARGET_BITS = NEGATED - 1
+
+
+def _kinds_meant(target: str, species: int) -> int:
+    own = set_of(species)
+    return (GROUPS | {"friend": own, "foe": BIOTS & ~own})[target]
+
+
+# The set of kinds that a target means, by the species that asks.
+MEANT = np.array([[_kinds_meant(name, own) for name in TARGETS] for own in range(SPECIES_COUNT)])
+
+
+def depths(verbs: list[int]) -> list[int]:
+    """How many blocks each meme stands in. A branch and its `end` stand outside their own."""
+    found, depth = [], 0
+    for verb in verbs:
+        if verb in (ELSE_IF, END) and depth:
+            depth -= 1
+        found.append(depth)
+        depth += verb in (IF, ELSE_IF)
+    return found
