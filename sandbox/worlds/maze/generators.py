@@ -61,8 +61,11 @@ def _clear_staircase(grid: Tiles, rng: Generator) -> None:
 
 def _corridors(columns: int, rows: int, rng: Generator) -> Tiles:
     """A true maze: rooms on every other cell, joined into a tree."""
-    xs, ys = _room_lines(columns), _room_lines(rows)
     grid = np.full((rows, columns), WALL, np.uint8)
+    if min(columns, rows) < 3:  # no room for a wall between two corridors
+        _clear_staircase(grid, rng)
+        return grid
+    xs, ys = _room_lines(columns), _room_lines(rows)
     grid[np.ix_(ys, xs)] = FREE
     doors = _dig(len(xs), len(ys), rng)
     (y0, y1), (x0, x1) = ys[doors // len(xs)].T, xs[doors % len(xs)].T
@@ -73,8 +76,7 @@ def _corridors(columns: int, rows: int, rng: Generator) -> Tiles:
 
 
 def _room_lines(side: int) -> NDArray[np.int64]:
-    rooms = max((side + 1) // 2, min(side, 2))
-    return np.linspace(0, side - 1, rooms).round().astype(np.int64)
+    return np.linspace(0, side - 1, (side + 1) // 2).round().astype(np.int64)
 
 
 def _dig(across: int, down: int, rng: Generator) -> NDArray[np.int64]:
@@ -82,7 +84,8 @@ def _dig(across: int, down: int, rng: Generator) -> NDArray[np.int64]:
     width = across + 2
     unseen = np.pad(np.ones((down, across), bool), 1).ravel().tolist()
     draws = rng.random(across * down).tolist()
-    trail, doors = [width + 1], []
+    trail = [width + 1]
+    doors: list[int] = []
     unseen[trail[0]] = False
     while trail:
         here = trail[-1]

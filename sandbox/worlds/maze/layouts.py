@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -177,7 +178,8 @@ def _read_plain(lines: list[Line]) -> Maze:
         first = next((line for line in lines if line.text.strip()), Line(1, ""))
         raise first.error("this is no maze; draw one with # for walls and . for free cells")
     rows = _squared(lines[drawn[0] : drawn[-1] + 1])
-    grid = tiles_of(rows, len(rows[0].text), PLAIN)
+    width = mode(len(row.text) for row in rows)
+    grid = tiles_of(rows, width, PLAIN)
     return _with_ends(grid, _find_mark(rows, "S", "start"), _find_mark(rows, "T", "target"))
 
 
@@ -196,8 +198,10 @@ def _squared(lines: list[Line]) -> list[Line]:
     if dotted and len(indents) == 1 and not any(" " in text.strip() for _, text in inked):
         return [Line(number, text.strip()) for number, text in inked]
     width = max(len(text.rstrip()) for _, text in inked)
+    if 2 * sum(len(text) >= width for _, text in inked) <= len(inked):  # the long row is at fault
+        width = mode(len(text.rstrip()) for _, text in inked)
     return [
-        Line(number, text[:width] if len(text) >= width else text.rstrip())
+        Line(number, text[:width] + text[width:].rstrip())
         for number, text in lines
         if text.strip() or len(text) >= width
     ]

@@ -102,6 +102,10 @@ class MazeState:
     def step(self) -> int:
         return int(self.tally["step"][0])
 
+    @step.setter
+    def step(self, step: int) -> None:
+        self.tally["step"] = step
+
     def generations_left(self, params: MazeParams) -> int:
         return self.renewed + params.generation_limit - self.step
 

@@ -40,7 +40,7 @@ class Walk:
     @property
     def moved(self) -> NDArray[np.bool_]:
         """For each step tried, whether it was taken."""
-        return np.diff(self.trail, axis=0).any(axis=1)
+        return np.diff(self.trail.sum(axis=1)) != 0
 
     @property
     def path(self) -> NDArray[np.int32]:
