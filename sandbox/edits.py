@@ -34,7 +34,7 @@ class SetParams(Edit, frozen=True, tag="set"):
     values: dict[str, Value]
 
     def __str__(self) -> str:
-        changes = (f"{name} to {spelled(value)}" for name, value in self.values.items())
+        changes = (f"{name} to {spelled(value)}" for name, value in sorted(self.values.items()))
         return "Set " + ", ".join(changes)
 
 

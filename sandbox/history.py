@@ -44,7 +44,9 @@ class Rows:
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Copies by name, with "step" first."""
-        return {"step": self.steps.copy()} | dict(zip(self.names, self.values.T.copy(), strict=True))
+        return {"step": self.steps.copy()} | dict(
+            zip(self.names, self.values.T.copy(), strict=True)
+        )
 
 
 def spacing(span: int, most: int) -> int:

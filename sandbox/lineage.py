@@ -1,6 +1,6 @@
 """Who came from whom, by the first parent, within a budget of memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .files import MEGABYTE
 from .pile import Pile
 from .pruning import gather, prune
-from .report import BIRTH, DEATH, NOBODY, Report
+from .report import BIRTH, DEATH, FOUNDER, NOBODY, Population, Report
 
 BUDGET = 64 * MEGABYTE
 RECENT_DEAD = 5_000  # spared by pruning, so that they can be looked up and their eggs can hatch
@@ -112,6 +112,17 @@ class Lineage:
         self._links.append(np.array(links, _LINK))
         self._genes.append(np.frombuffer(genes, np.uint8))
 
+    def adopt_living(self, population: Population, step: int) -> None:
+        """Record as founders those of the living that are not on record."""
+        self._settle()
+        missing = _indices(self._births.rows["id"], population.ids) < 0
+        if missing.any():
+            ids, genomes = population.ids[missing].tolist(), population.genomes.select(missing)
+            self.adopt(
+                Individual(id, NOBODY, NOBODY, step, 0, FOUNDER, NOBODY, step, genome)
+                for id, genome in zip(ids, genomes, strict=True)
+            )
+
     def cut(self, tick: int) -> None:
         """Forget all that came after `tick`."""
         self._settle()
@@ -141,8 +152,7 @@ class Lineage:
         if index == len(ids) or ids[index] != id:
             return None
         ancestor, tick, start, length = self._links.rows[index].tolist()
-        genome = self._genes.rows[start : start + length].tobytes()
-        return Individual(*self._births.rows[index].tolist(), ancestor, tick, genome)
+        return self._individual(self._births.rows[index].tolist(), ancestor, tick, start, length)
 
     def ancestry(self, id: int, most: int = 5_000) -> list[Individual]:
         """The founder first and `id` last, or empty. Past `most`, the oldest become a gap."""
@@ -153,12 +163,9 @@ class Lineage:
         row_size = self.size // max(1, len(self))
         kept, ancestors = self._lines_to(ids, most * row_size)
         births, links = self._births.rows[kept].tolist(), self._links.rows[kept].tolist()
-        genes = self._genes.rows
         return [
-            Individual(*birth, ancestor, tick, genes[start : start + length].tobytes())
-            for birth, ancestor, (_, tick, start, length) in zip(
-                births, ancestors.tolist(), links, strict=True
-            )
+            self._individual(birth, ancestor, *link[1:])
+            for birth, ancestor, link in zip(births, ancestors.tolist(), links, strict=True)
         ]
 
     def family(self, ids: NDArray[np.int64]) -> Family:
@@ -174,17 +181,23 @@ class Lineage:
         theirs = (births["parent"] == id) | (births["mate"] == id)
         return [] if id == NOBODY else births["id"][theirs & (ticks <= tick)].tolist()
 
-    def death(self, id: int, tick: int) -> Death | None:
+    def deaths(self, ids: Sequence[int], tick: int) -> dict[int, Death]:
+        """How those of `ids` died that had done so by `tick`."""
         deaths = self._deaths.rows
-        for index in np.flatnonzero(deaths["id"] == id):
-            if self._death_ticks.rows[index] <= tick:
-                return Death(int(deaths["step"][index]), int(deaths["cause"][index]))
-        return None
+        theirs = deaths[np.isin(deaths["id"], ids) & (self._death_ticks.rows <= tick)]
+        return {id: Death(step, cause) for id, step, cause in theirs.tolist()}
+
+    def _individual(
+        self, birth: tuple[int, int, int, int, float, int], ancestor: int, *link: int
+    ) -> Individual:
+        tick, start, length = link
+        genome = self._genes.rows[start : start + length].tobytes()
+        return Individual(*birth, ancestor, tick, genome)
 
     def _lines_to(
         self, ids: NDArray[np.int64], size: int
     ) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
-        """The rows to keep for `ids` in about `size` bytes, and each one's nearest kept forebear."""
+        """The rows to keep for `ids` in about `size` bytes, and the nearest kept forebears."""
         self._settle()
         births = self._births.rows
         pinned = np.zeros(len(births), np.bool_)

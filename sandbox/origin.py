@@ -36,6 +36,13 @@ class Moment(NamedTuple):
         return self.step + self.gestures
 
 
+class Mark(Record, frozen=True):
+    """The digest at a past moment, which a true replay must meet."""
+
+    moment: Moment
+    digest: str
+
+
 class Gesture(Record, Generic[E], frozen=True):
     """Edits that are made, and undone, together."""
 

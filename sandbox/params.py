@@ -1,10 +1,10 @@
 """Parameters are declared once; forms, `--set`, validation and the docs all read that."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -106,9 +106,13 @@ class Parameter:
             return text
 
 
-@cache
 def parameters(declared: type[Params]) -> Mapping[str, Parameter]:
     """Every parameter of a world by name, in the order declared."""
+    return _parameters(cast(Hashable, declared))
+
+
+@cache
+def _parameters(declared: type[Params]) -> Mapping[str, Parameter]:
     struct = inspect.type_info(declared)
     assert isinstance(struct, inspect.StructType)
     return {field.name: _describe(field) for field in struct.fields}

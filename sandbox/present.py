@@ -16,7 +16,7 @@ from .history import Rows
 from .metrics import Metric
 from .origin import GeneratorState, Snapshot
 from .params import as_dict, changed, override, parameters
-from .report import Report
+from .report import Population, Report
 from .tracking import MAX_TRACKS, Tally, bears, check_name
 from .world import AnyWorld
 
@@ -80,6 +80,9 @@ class Present:
     def living(self) -> NDArray[np.int64]:
         return self.world.living(self.state, self.params)
 
+    def population(self) -> Population:
+        return self.world.population(self.state, self.params)
+
     def _metric_names(self) -> tuple[str, ...]:
         return (*(metric.name for metric in self.world.metrics), *self.tracks)
 
@@ -95,7 +98,7 @@ class Present:
         return report, Rows(self._metric_names(), taken, values)
 
     def apply(self, edit: Edit) -> Report:
-        """Make an edit. After an error this object is spoilt, and the caller goes back to a copy."""
+        """Make an edit. An error spoils this object, and the caller goes back to a copy."""
         report = Report()
         match edit:
             case SetParams(values=values):
@@ -123,7 +126,7 @@ class Present:
         return self.world.retune(self.state, old, new, self.rng)
 
     def _tally_for(self, track: Track) -> Tally:
-        population = self.world.population(self.state, self.params)
+        population = self.population()
         ids = population.ids.tolist()
         if track.rule is not None and track.individual is None:
             test = bears(self.world.genome, track.rule)

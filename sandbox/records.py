@@ -8,7 +8,8 @@ from .census import Census
 from .history import History
 from .lineage import Lineage
 from .origin import Moment
-from .report import Event
+from .present import Present
+from .report import Event, Report
 
 MAX_EVENTS = 2_000
 EDIT = "edit"  # the kinds of event that any world has
@@ -21,6 +22,21 @@ class Records:
     census: Census
     lineage: Lineage = field(default_factory=Lineage)
     events: list[tuple[int, Event]] = field(default_factory=list)  # each with its tick
+
+    def take(self, report: Report, gestures: int) -> None:
+        """Record a report that was made after that many gestures."""
+        self.lineage.add(report, gestures)
+        self.log(report.events, gestures)
+
+    def count(self, present: Present, gestures: int) -> list[Event]:
+        """Take a census of the genotypes, and give what it found worth telling."""
+        events = self.census.take(present.step, present.population(), self.lineage)
+        self.log(events, gestures)
+        return events
+
+    def named(self) -> list[int]:
+        """The individuals that events speak of, whose descent is worth keeping."""
+        return [event.individual for _, event in self.events if event.individual]
 
     def log(self, events: Iterable[Event], gestures: int) -> None:
         self.events += [(event.step + gestures, event) for event in events]

@@ -59,8 +59,8 @@ class World(ABC, Generic[P, S]):
     genome: GenomeForm
     metrics: tuple[Metric, ...]
     plots: tuple[Plot, ...]
-    operators: tuple[str, ...]  # the ways to be born, after SHARED_OPERATORS; saved by name
-    causes: tuple[str, ...]  # the ways to die, after SHARED_CAUSES; saved by name
+    operators: tuple[str, ...]  # the ways to be born, SHARED_OPERATORS first; saved by name
+    causes: tuple[str, ...]  # the ways to die, SHARED_CAUSES first; saved by name
     edits: tuple[type[Edit], ...] = ()  # its own, beside the shared ones
     event_kinds: tuple[str, ...] = ()
     milestone: Milestone | None = None

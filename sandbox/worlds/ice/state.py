@@ -10,14 +10,10 @@ from sandbox.report import SHARED_CAUSES, SHARED_OPERATORS
 
 from .genome import MAX_GENES, PACKED_GENE
 
-OPERATORS = ("deletion", "re-roll", "move", "insertion", "copy", "crossover")
-DELETION, REROLL, MOVE, INSERTION, COPY, CROSSOVER = (
-    len(SHARED_OPERATORS) + index for index in range(len(OPERATORS))
-)
-CAUSES = ("outranked", "scored nothing", "left by chance", "displaced", "reset")
-OUTRANKED, SCORED_NOTHING, UNLUCKY, DISPLACED, RESET = (
-    len(SHARED_CAUSES) + index for index in range(len(CAUSES))
-)
+OPERATORS = (*SHARED_OPERATORS, "deletion", "re-roll", "move", "insertion", "copy", "crossover")
+DELETION, REROLL, MOVE, INSERTION, COPY, CROSSOVER = range(len(SHARED_OPERATORS), len(OPERATORS))
+CAUSES = (*SHARED_CAUSES, "outranked", "scored nothing", "left by chance", "displaced", "reset")
+OUTRANKED, SCORED_NOTHING, UNLUCKY, DISPLACED, RESET = range(len(SHARED_CAUSES), len(CAUSES))
 
 # One element of a record array. numba passes it as a bare pointer, with no reference counting.
 Record = Any

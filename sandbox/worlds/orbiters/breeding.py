@@ -15,9 +15,9 @@ from .params import OrbitersParams
 from .state import Waves
 from .system import System
 
-OPERATORS = ("narrowed", "widened", "reopened", "moved to the gun")
+OPERATORS = (*SHARED_OPERATORS, "narrowed", "widened", "reopened", "moved to the gun")
 _FIRST = len(SHARED_OPERATORS)
-NARROWED, WIDENED, REOPENED, MOVED = range(_FIRST, _FIRST + len(OPERATORS))
+NARROWED, WIDENED, REOPENED, MOVED = range(_FIRST, len(OPERATORS))
 
 
 @dataclass(frozen=True)

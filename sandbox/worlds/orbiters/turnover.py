@@ -13,8 +13,8 @@ from .scoring import champion_of, meets_goal, outcome, score_waves
 from .state import OrbitersState, Waves
 from .view import inspect_wave
 
-CAUSES = ("not selected", "swallowed by a body", "left behind by the gun")
-NOT_SELECTED, SWALLOWED, LEFT_BEHIND = range(len(SHARED_CAUSES), len(SHARED_CAUSES) + len(CAUSES))
+CAUSES = (*SHARED_CAUSES, "not selected", "swallowed by a body", "left behind by the gun")
+NOT_SELECTED, SWALLOWED, LEFT_BEHIND = range(len(SHARED_CAUSES), len(CAUSES))
 EVENT_KINDS = RECORD, GOAL, ONE_PLACE = ("record", "goal", "one place")
 
 

@@ -1,0 +1,137 @@
+"""One run, as a script sees it. All that it returns are copies."""
+
+import warnings
+from typing import Any
+
+from numpy.typing import NDArray
+
+from . import savefile
+from .edits import Release, SetParams, Track
+from .errors import SandboxError, quoted
+from .files import StrPath
+from .genomefile import parse_kept
+from .params import Value, as_dict, checked
+from .sources import open_source, whole
+from .timeline import Timeline
+from .world import Score
+
+
+class Run:
+    """A world under way. `sandbox.start` makes one."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.world}, seed {self.seed}, at step {self.step}>"
+
+    @property
+    def world(self) -> str:
+        return self._timeline.world.name
+
+    @property
+    def seed(self) -> int:
+        return self._timeline.present.seed
+
+    @property
+    def step(self) -> int:
+        return self._timeline.step
+
+    @property
+    def finished(self) -> bool:
+        return self.ending is not None
+
+    @property
+    def ending(self) -> str | None:
+        """Why the run has finished, and what would let it go on."""
+        return self._timeline.present.ending
+
+    @property
+    def params(self) -> dict[str, Value]:
+        return as_dict(self._timeline.present.params)
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """Each metric's value now: NaN where it is undefined."""
+        return self._timeline.present.values()
+
+    @property
+    def history(self) -> dict[str, NDArray[Any]]:
+        """Each metric's past, with "step", ready for `pandas.DataFrame`."""
+        return self._timeline.history.columns()
+
+    @property
+    def digest(self) -> str:
+        """A hash of all that decides the future."""
+        return self._timeline.present.digest()
+
+    def advance(self, steps: int = 1) -> None:
+        """Take that many steps, or fewer if the run finishes."""
+        for _ in self._timeline.play(whole("the number of steps", steps)):
+            pass
+
+    def set(self, **params: Value) -> None:
+        """Change parameters, as one edit."""
+        if params:
+            self._timeline.edit(SetParams(checked(self._timeline.world.params, params)))
+
+    def release(
+        self,
+        genome: str,
+        count: int = 1,
+        *,
+        at: tuple[float, float] | None = None,
+        track: str | None = None,
+    ) -> None:
+        """Add copies of a genome. With `track`, a metric of that name counts their line."""
+        self._timeline.edit(Release(_genome_text(self._timeline, genome), count, at, track))
+
+    def track(self, name: str, *, rule: str | None = None, individual: int | None = None) -> None:
+        """Add a metric that counts the bearers of a rule, or an individual and its descendants."""
+        self._timeline.edit(Track(name, rule, individual))
+
+    def seek(self, step: int) -> None:
+        """Go back to an earlier step, or forward again."""
+        self._timeline.seek(whole("the step", step))
+
+    def undo(self) -> None:
+        """Return to just before the last edit."""
+        self._timeline.undo()
+
+    def redo(self) -> None:
+        """Return to where `undo` was called."""
+        self._timeline.redo()
+
+    def save(self, path: StrPath) -> None:
+        savefile.save(self._timeline, path)
+
+
+def start(
+    source: StrPath, seed: int | None = None, *, record_every: int | None = None, **params: Value
+) -> Run:
+    """Start a world or a scenario, or open a file, with any parameters changed.
+
+    The history of a long run is thinned, unless `record_every` asks for every so many steps.
+    """
+    every = None if record_every is None else whole("record_every", record_every, low=1)
+    timeline = open_source(source, seed, params)
+    timeline.records.history.every = every
+    if timeline.notice:
+        warnings.warn(timeline.notice, stacklevel=2)
+    return Run(timeline)
+
+
+def score(source: StrPath, genome: str, seed: int | None = None, **params: Value) -> Score:
+    """How a genome, given as text, does in the world that `source` begins with."""
+    timeline = open_source(source, seed, params)
+    present = timeline.present
+    return present.world.score(present.state, present.params, _genome_text(timeline, genome))
+
+
+def _genome_text(timeline: Timeline, genome: str) -> str:
+    """A genome's text, without the header that a kept one has."""
+    if not isinstance(genome, str):
+        raise SandboxError(f"a genome is given as text, not as {quoted(genome)}")
+    kept = parse_kept(genome)
+    kept.check_world(timeline.world)
+    return kept.genome

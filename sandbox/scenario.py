@@ -1,0 +1,152 @@
+"""Scenarios: TOML files that set up a world and say what to look for."""
+
+import tomllib
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import tomli_w
+
+from .catalog import LISTINGS, load_world
+from .edits import Seed, Track
+from .errors import SandboxError, blaming, unknown
+from .files import MEGABYTE, read_text, resource
+from .metrics import Plot
+from .origin import AnyOrigin, Briefing, Gesture, Origin, Record, Step, checked_edit
+from .params import Value, checked
+from .savefile import decoding
+from .world import AnyWorld
+
+SUFFIX = ".toml"
+MAX_SCENARIO = 32 * MEGABYTE
+
+
+class _ScenarioFile(Record, frozen=True):
+    world: str
+    title: str = ""
+    text: str = ""
+    seed: Seed | None = None
+    stop_at: Step | None = None
+    paused: bool = False
+    layout: str = ""
+    params: dict[str, Value] = {}
+    plots: tuple[Plot, ...] = ()
+    edits: list[dict[str, Any]] = []
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One that comes with the app."""
+
+    name: str  # as a SOURCE: "biots/rocks"
+    title: str
+    text: str
+
+
+def scenario_path(name: str) -> Path | None:
+    """The file of a scenario that comes with the app."""
+    return _built_in().get(name.strip().lower().replace("\\", "/"))
+
+
+def scenarios() -> list[Scenario]:
+    """Those that come with the app. No world is loaded to list them."""
+    files = {name: _read(path) for name, path in _built_in().items()}
+    return [Scenario(name, file.title, file.text.strip()) for name, file in files.items()]
+
+
+def read_scenario(path: Path) -> AnyOrigin:
+    with blaming(path):
+        file = _read(path)
+        world = load_world(file.world.strip().lower())
+        with blaming("params"):
+            params = checked(world.params, file.params)
+        timed = sorted(_timed_edits(world, file.edits), key=lambda pair: pair[0])
+        schedule = tuple(
+            Gesture(step, tuple(edit for _, edit in pairs))
+            for step, pairs in groupby(timed, key=lambda pair: pair[0])
+        )
+        _check_plots(world, file.plots, schedule)
+        title, text = file.title or path.stem, file.text.strip()
+        briefing = Briefing(title, text, file.stop_at, file.paused, file.plots)
+        return Origin(world.name, file.seed, params, file.layout, schedule, briefing)
+
+
+def scenario_text(origin: AnyOrigin) -> str:
+    """An origin with no snapshot, as a file that `read_scenario` takes."""
+    briefing = origin.briefing
+    file = _ScenarioFile(
+        origin.world,
+        briefing.title,
+        briefing.text,
+        origin.seed,
+        briefing.stop_at,
+        briefing.paused,
+        origin.layout,
+        {name: "auto" if value is None else value for name, value in origin.params.items()},
+        briefing.plots,
+        [
+            {"step": gesture.step, **msgspec.to_builtins(edit)}
+            for gesture in origin.schedule
+            for edit in gesture.edits
+        ],
+    )
+    return tomli_w.dumps(_without_nones(msgspec.to_builtins(file)), multiline_strings=True)
+
+
+def tracked_names(schedule: tuple[Gesture[Any], ...]) -> list[str]:
+    """The counts that timed edits will add to the metrics."""
+    edits = [edit for gesture in schedule for edit in gesture.edits]
+    names = [
+        edit.name if isinstance(edit, Track) else getattr(edit, "track", None) for edit in edits
+    ]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _built_in() -> dict[str, Path]:
+    return {
+        f"{world}/{path.stem}": path
+        for world in LISTINGS
+        for path in sorted(resource("scenarios", world).glob(f"*{SUFFIX}"))
+    }
+
+
+def _read(path: Path) -> _ScenarioFile:
+    with decoding("this scenario has a mistake"):
+        try:
+            fields = tomllib.loads(read_text(path, MAX_SCENARIO))
+        except ValueError as error:
+            raise SandboxError(f"this scenario has a mistake: {error}") from None
+        return msgspec.convert({key.lower(): value for key, value in fields.items()}, _ScenarioFile)
+
+
+def _timed_edits(world: AnyWorld, tables: list[dict[str, Any]]) -> list[tuple[int, Any]]:
+    timed = []
+    for number, table in enumerate(tables, start=1):
+        with decoding(f"edit {number}: step"):
+            step = msgspec.convert(table.pop("step", 0), Step)
+        with blaming(f"edit {number}"):
+            timed.append((step, checked_edit(world, table)))
+    return timed
+
+
+def _check_plots(
+    world: AnyWorld, plots: tuple[Plot, ...], schedule: tuple[Gesture[Any], ...]
+) -> None:
+    known = ["step", *(metric.name for metric in world.metrics), *tracked_names(schedule)]
+    for plot in plots:
+        curves = [name for curve in plot.curves for name in (curve.metric, curve.per) if name]
+        for name in (plot.against, *(plot.band or ()), *curves):
+            if name not in known:
+                raise SandboxError(f"plots: {unknown('metric', name, known)}")
+
+
+def _without_nones(value: Any) -> Any:
+    """TOML has no null. A parameter that is None is "auto"; any other None is a default."""
+    if isinstance(value, dict):
+        if value.get("edit") == "set":
+            values = value["values"].items()
+            value["values"] = {name: "auto" if each is None else each for name, each in values}
+        return {key: _without_nones(each) for key, each in value.items() if each is not None}
+    return [_without_nones(each) for each in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,137 @@
+"""A SOURCE is a world, a scenario, a saved world or a world's own kind of file."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from numbers import Integral
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from msgspec.structs import replace
+
+from . import savefile
+from .catalog import LISTINGS, load_world
+from .edits import MAX_SEED, Edit, Reseed, SetParams
+from .errors import SandboxError, blaming, quoted, unknown
+from .files import MEGABYTE, StrPath, read_text
+from .origin import AnyOrigin, Briefing, Gesture, Origin
+from .params import checked
+from .scenario import SUFFIX as SCENARIO_SUFFIX
+from .scenario import read_scenario, scenario_path, scenarios
+from .timeline import Timeline
+from .world import Setup
+
+SAVE_SUFFIX = ".json"
+MAX_LAYOUT = 64 * MEGABYTE
+FRESH_SEEDS = 1_000_000  # few enough digits to read out to a class
+
+Overrides = Mapping[str, object]
+UNCHANGED: Overrides = MappingProxyType({})
+
+
+def open_source(
+    source: StrPath, seed: int | None = None, overrides: Overrides = UNCHANGED
+) -> Timeline:
+    """A run of `source`. A saved world comes with its past."""
+    found = _find(source)
+    if isinstance(found, Timeline):
+        return _adjusted(found, seed, overrides)
+    origin = configured(found, seed, overrides)
+    if found.schedule or found.layout:
+        with blaming(source):
+            return Timeline.begin(origin)
+    return Timeline.begin(origin)
+
+
+def resolve(source: StrPath) -> AnyOrigin:
+    """All that `source` says, as a value. A saved world begins where it stands."""
+    found = _find(source)
+    return origin_here(found) if isinstance(found, Timeline) else found
+
+
+def origin_here(timeline: Timeline) -> AnyOrigin:
+    """An origin from which runs go on as this one would, gestures yet to be replayed included."""
+    pending = timeline.journal[timeline.moment.gestures : timeline.end.gestures]
+    schedule = sorted((*timeline.origin.schedule, *pending), key=lambda gesture: gesture.step)
+    later = tuple(gesture for gesture in schedule if gesture.step > timeline.step)
+    snapshot, briefing = timeline.present.snapshot(), timeline.origin.briefing
+    return Origin(timeline.world.name, schedule=later, briefing=briefing, snapshot=snapshot)
+
+
+def launch(
+    origin: AnyOrigin, seed: int | None = None, overrides: Overrides = UNCHANGED
+) -> Timeline:
+    """A run from `origin`, as `open_source` would start it from the source."""
+    if origin.snapshot:
+        return _adjusted(Timeline.begin(origin), seed, overrides)
+    return Timeline.begin(configured(origin, seed, overrides))
+
+
+def configured(origin: AnyOrigin, seed: int | None, overrides: Overrides) -> AnyOrigin:
+    """An origin with no snapshot, given its seed and its last changes."""
+    params = origin.params | checked(load_world(origin.world).params, overrides)
+    if seed is None:
+        seed = fresh_seed() if origin.seed is None else origin.seed
+    return replace(origin, seed=whole("the seed", seed, 0, MAX_SEED), params=params)
+
+
+def origin_of(world: str, setup: Setup, briefing: Briefing | None = None) -> AnyOrigin:
+    schedule: tuple[Gesture[Any], ...] = (Gesture(0, setup.edits),) if setup.edits else ()
+    return Origin(world, None, dict(setup.params), setup.layout, schedule, briefing or Briefing())
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(FRESH_SEEDS)
+
+
+def whole(what: str, number: object, low: int = 0, high: int = MAX_SEED) -> int:
+    """`number` as an int. A float will do if it is whole, as 1e6 is."""
+    if isinstance(number, float) and number.is_integer():
+        number = int(number)
+    if (
+        isinstance(number, bool)
+        or not isinstance(number, Integral)
+        or not low <= int(number) <= high
+    ):
+        span = f"{low:,} to {high:,}"
+        raise SandboxError(f"{what} must be a whole number from {span}, not {quoted(number)}")
+    return int(number)
+
+
+def suffixes() -> list[str]:
+    """Of the files that can be a source."""
+    layouts = [suffix for listing in LISTINGS.values() for suffix in listing.suffixes]
+    return [SAVE_SUFFIX, SCENARIO_SUFFIX, *layouts]
+
+
+def _adjusted(timeline: Timeline, seed: int | None, overrides: Overrides) -> Timeline:
+    edits: list[Edit] = []
+    if seed is not None:
+        edits.append(Reseed(whole("the seed", seed)))
+    if overrides:
+        edits.append(SetParams(checked(timeline.world.params, overrides)))
+    if edits:
+        timeline.edit(*edits)
+    return timeline
+
+
+def _find(source: StrPath) -> AnyOrigin | Timeline:
+    if not isinstance(source, str | os.PathLike):
+        raise SandboxError(f"a source is a name or a path, not {quoted(source)}")
+    name = os.fspath(source)
+    if name.strip().lower() in LISTINGS:
+        return Origin(name.strip().lower())
+    path = scenario_path(name) or Path(name).expanduser()
+    suffix = path.suffix.lower()
+    if suffix == SCENARIO_SUFFIX:
+        return read_scenario(path)
+    for listing in LISTINGS.values():
+        if suffix in listing.suffixes:
+            with blaming(path):
+                setup = load_world(listing.name).read_layout(read_text(path, MAX_LAYOUT))
+            return origin_of(listing.name, setup, Briefing(path.stem))
+    if suffix or os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
+        return savefile.load(path)
+    known = [*LISTINGS, *(scenario.name for scenario in scenarios())]
+    raise SandboxError(unknown("world or scenario", name, known))

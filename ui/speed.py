@@ -1,0 +1,22 @@
+"""The notches of the speed slider."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Speed:
+    """So many steps a second; or, with a `tempo`, each step acted out that many times as fast."""
+
+    rate: float = 0
+    tempo: float = 0
+
+    def text(self, step_name: str) -> str:
+        if self.tempo:
+            return f"acted out, {self.tempo:g}×"
+        return "no delay" if self == FULL else f"{self.rate:,g} {step_name}s/s"
+
+
+FULL = Speed(math.inf)
+ACTED = tuple(Speed(tempo=tempo) for tempo in (0.5, 1, 2, 4, 8))
+PACED = (*map(Speed, (1, 2, 5, 10, 15, 30, 60, 120, 300, 1_000, 3_000)), FULL)

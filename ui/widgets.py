@@ -1,0 +1,140 @@
+"""Small parts that every dock is built from. A user's text stays plain text in all of them."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from . import theme
+
+STRETCH = None  # in a row or a column, the room that is left over
+
+Part = QWidget | QLayout | None
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """`role` is one of the style sheet's: title, heading, muted, bad or changed."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def tip(text: str) -> str:
+    """Text for a tooltip, which Qt would otherwise read as markup. It wraps."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def literal(text: str) -> str:
+    """Text for a menu, a tab or a button, where "&" would otherwise mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def action(
+    parent: QObject,
+    text: str,
+    do: Callable[[], object] | None = None,
+    *,
+    help: str = "",
+    icon: str = "",
+    key: str | QKeySequence.StandardKey = "",
+    checked: bool | None = None,
+) -> QAction:
+    """With `checked` it is a switch, and `do` is called whenever it flips."""
+    made = QAction(text, parent)
+    if icon:
+        made.setIcon(theme.icon(icon))
+    if isinstance(key, str):
+        made.setShortcut(QKeySequence(key))
+    else:
+        made.setShortcuts(key)
+    keys = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(tip((help or made.iconText()) + (f" ({keys})" if keys else "")))
+    made.setStatusTip(help)
+    if checked is not None:
+        made.setCheckable(True)
+        made.setChecked(checked)
+    if do:
+        (made.triggered if checked is None else made.toggled).connect(lambda *_: do())
+    return made
+
+
+def button(text: str, do: Callable[[], object], *, help: str = "", icon: str = "") -> QPushButton:
+    made = QPushButton(text)
+    if icon:
+        made.setIcon(theme.icon(icon))
+    made.setToolTip(tip(help))
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda *_: do())
+    return made
+
+
+def tool_button(action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.iconText())
+    return made
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def holding(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    made = QScrollArea()
+    made.setWidgetResizable(True)
+    made.setWidget(content)
+    return made
+
+
+def clear(layout: QLayout) -> None:
+    """Delete all that a layout holds."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
