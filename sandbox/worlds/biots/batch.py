@@ -1,5 +1,6 @@
 """Things with their lives and memes, apart from any field: on their way in, or copied out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -44,6 +45,19 @@ class Batch:
         memes["condition"], memes["action"] = codes[::2], codes[1::2]
         return cls(things, lives, memes)
 
+    @classmethod
+    def joined(cls, batches: Sequence["Batch"]) -> Self:
+        things, lives = (
+            [each.things.copy() for each in batches],
+            [each.lives.copy() for each in batches],
+        )
+        life_rows = meme_rows = 0
+        for own_things, own_lives, batch in zip(things, lives, batches, strict=True):
+            own_things["life"][own_things["life"] != NONE] += life_rows
+            own_lives["first"] += meme_rows
+            life_rows, meme_rows = life_rows + len(batch.lives), meme_rows + len(batch.memes)
+        return cls(_chained(things), _chained(lives), _chained([each.memes for each in batches]))
+
     def pick(self, slots: NDArray[np.integer]) -> "Batch":
         """A copy of some biots or eggs, whose things and lives stand row for row."""
         things = self.things.take(slots)
@@ -65,6 +79,11 @@ class Batch:
         genes = np.empty(len(in_head), np.uint8)
         genes[in_head], genes[~in_head] = heads.view(np.uint8), codes.view(np.uint8).ravel()
         return Genomes(genes, lengths)
+
+
+def _chained(parts: list[Rows]) -> Rows:
+    """`np.concatenate`, which would copy records field by field and give them a new dtype."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 
 
 def _in_head(lengths: NDArray[np.int64]) -> NDArray[np.bool_]:

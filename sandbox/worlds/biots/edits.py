@@ -6,9 +6,19 @@ from msgspec import Meta
 
 from sandbox.edits import Edit, Id, Place
 
+from .kinds import PLURALS
+
 MAX_AT_ONCE = 1_000_000
 Places = Annotated[tuple[Place, ...], Meta(min_length=1, max_length=MAX_AT_ONCE)]
 Radius = Annotated[float, Meta(ge=0, le=1e6)]
+
+
+def _adding(count: int, kind: str) -> str:
+    return f"Add {count:,} {kind if count == 1 else _plural(kind)}"
+
+
+def _plural(kind: str) -> str:
+    return (PLURALS | {"biot": "biots", "tree": "trees"}).get(kind, kind)
 
 
 class Scatter(Edit, frozen=True, tag="scatter"):
@@ -20,9 +30,12 @@ class Scatter(Edit, frozen=True, tag="scatter"):
     radius: Radius | None = None  # by default, wide enough for the count
     permanent: bool = False
 
+    def __str__(self) -> str:
+        return _adding(self.count, self.kind)
+
 
 class Put(Edit, frozen=True, tag="put"):
-    """Add one thing at each place. A permanent thing never ages, and cannot be pushed.
+    """Add one thing at each place. A permanent thing never ages, and cannot be hurt or pushed.
 
     `ages`, `energies` and `genomes` are each empty, or hold one value for all or for each place.
     """
@@ -34,16 +47,25 @@ class Put(Edit, frozen=True, tag="put"):
     energies: tuple[int, ...] = ()
     genomes: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        return _adding(len(self.places), self.kind)
+
 
 class Move(Edit, frozen=True, tag="move"):
     id: Id
     to: Place
+
+    def __str__(self) -> str:
+        return f"Move {self.id}"
 
 
 class Clear(Edit, frozen=True, tag="clear"):
     """Remove all of a kind, or of a group: biot, tree, fruit or food."""
 
     kind: str
+
+    def __str__(self) -> str:
+        return f"Remove all {_plural(self.kind)}"
 
 
 class Erase(Edit, frozen=True, tag="erase"):

@@ -59,11 +59,12 @@ LIFE = record(
     offspring="u4",
     slot="i4",
     cause="i1",
+    birthplace=("i4", 2),
     id="i8",  # 0 until it is born
     parent="i8",
     mate="i8",
     generation="i8",
-    born="i8",
+    born="i8",  # like `birthplace`, only for the report of the turns in which it was
     died="i8",  # 0 while it lives
 )
 MEME = record(condition="i2", action="i2", fired="u4")

@@ -19,8 +19,7 @@ def _by_verb(figures: dict[int, int]) -> NDArray[np.int64]:
 
 FOUNDER_ENERGY = 5000
 FOUNDER_MEMES = 10
-USUAL_LIFE = 1000  # with a founder's number of memes
-LIFE_PER_MEME = 10
+MAX_AGE_AT_BIRTH = 1000 - 10 * (np.arange(verb.MAX_MEMES + 1) - FOUNDER_MEMES)  # by memes
 LIFE_STAGES = 5  # a juvenile is in the first of them, and an ancient in the last
 STRENGTH_PERCENT = np.array([90 if name in ("mouse", "rabbit") else 100 for name in SPECIES])
 

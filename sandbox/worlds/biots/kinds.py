@@ -9,6 +9,14 @@ KINDS = (
     *("apple", "cherry", "cone"),
     *("egg", "meat", "fungus", "rock"),
 )
+PLURALS = {name: f"{name}s" for name in KINDS} | {
+    "mouse": "mice",
+    "fox": "foxes",
+    "gila": "gila monsters",
+    "cherry": "cherries",
+    "meat": "pieces of meat",
+    "fungus": "fungi",
+}
 CAT, MOUSE, FOX, FROG, RABBIT, GILA, EMU, TURTLE, SNAKE = range(9)
 APPLE_TREE, CHERRY_TREE, PINE, APPLE, CHERRY, CONE, EGG, MEAT, FUNGUS, ROCK = range(9, 19)
 SPECIES_COUNT = len(SPECIES)
@@ -38,8 +46,10 @@ BIOTS = set_of(*range(SPECIES_COUNT))
 LEAFY_TREES = set_of(APPLE_TREE, CHERRY_TREE)
 TREES = LEAFY_TREES | set_of(PINE)
 FRUIT = set_of(APPLE, CHERRY, CONE)
+SOFT_FRUIT = set_of(APPLE, CHERRY)  # which ripen and rot
 FOOD = FRUIT | set_of(MEAT, EGG, FUNGUS)
 ROCKS = set_of(ROCK)
+BEARERS = BIOTS | set_of(EGG)  # of a genome
 EVERYTHING = set_of(*range(len(KINDS)))
 
 # Every name for a set of kinds that does not depend on who asks.

@@ -25,7 +25,6 @@ from .figures import (
 from .grid import among, wrapped
 from .kinds import (
     APPLE,
-    CHERRY,
     CONE,
     CRACKED_ROCK,
     DEAD_WOOD,
@@ -37,16 +36,15 @@ from .kinds import (
     HEADING_COUNT,
     MEAT,
     ROCK,
+    SOFT_FRUIT,
     SOUTHWARD,
     TREE_TO_FRUIT,
     TREES,
     WINTER,
-    set_of,
 )
 from .senses import MORTAL, nearest
 from .things import add, mark, remove, sprout
 
-SOFT_FRUIT = set_of(APPLE, CHERRY)
 _FRUIT_KINDS = FRUIT.bit_count()
 _BLIGHT, _FROG_EGG, _OTHER_FRUIT = range(3)
 

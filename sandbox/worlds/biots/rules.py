@@ -14,7 +14,7 @@ _MOST_WORDS = 64
 
 # The words that founders and mutations draw from. `aimed` and `family` are indexed by code.
 LEXICON = record(
-    count="i8", codes=("i8", _MOST_WORDS), aimed=("?", _MOST_WORDS), family=("i8", _MOST_WORDS)
+    count="i8", codes=("i8", _MOST_WORDS), aimed=("i1", _MOST_WORDS), family=("i8", _MOST_WORDS)
 )
 RULES = record(
     **{name: each.kind for name, each in parameters(BiotsParams).items()},

@@ -15,7 +15,6 @@ from .field import (
     LIFE,
     MARK,
     MEME,
-    NONE,
     TALLY,
     THING,
     TICKET,
@@ -69,6 +68,10 @@ class BiotsState:
     def tally(self) -> Record:
         return self._tally[0]
 
+    def tallies(self) -> Rows:
+        """A copy of the tally, as one row of what `run` gives."""
+        return self._tally.copy()
+
     @property
     def step(self) -> int:
         return int(self.tally["step"])
@@ -110,7 +113,7 @@ class BiotsState:
 
     def as_it_stands(self, params: BiotsParams) -> Field:
         """The field as the next turn will find it, for a kernel that only looks."""
-        rules, tally = rules_of(params), self._tally.copy()[0]
+        rules, tally = rules_of(params), self.tallies()[0]
         tally["season"] = season_at(rules, self.step)
         tally["young_allowed"] = params.population_limit
         return self._field._replace(rules=rules, tally=tally)
@@ -125,19 +128,9 @@ class BiotsState:
             self.settle(self.contents)
         return tallies[:taken]
 
-    def add(self, batch: Batch) -> None:
+    def add(self, *batches: Batch) -> None:
         """Put things on the field that already have their ids."""
-        old = self.contents
-        things, lives = batch.things.copy(), batch.lives.copy()
-        things["life"][things["life"] != NONE] += len(old.lives)
-        lives["first"] += len(old.memes)
-        self.settle(
-            Batch(
-                _joined(old.things, things),
-                _joined(old.lives, lives),
-                _joined(old.memes, batch.memes),
-            )
-        )
+        self.settle(Batch.joined([self.contents, *batches]))
 
     def settle(self, contents: Batch) -> None:
         """Make the field anew from these rows, with room to go on. Due after any change by hand."""
@@ -163,7 +156,3 @@ class BiotsState:
         )
         repack(contents.things, contents.lives, contents.memes, self._field, self._queues)
         self._untidy_at = int(tally["things"] * (1 + GROWTH)) + LEAST_GROWTH
-
-
-def _joined(first: Rows, second: Rows) -> Rows:
-    return np.concatenate([first.view(np.uint8), second.view(np.uint8)]).view(first.dtype)

@@ -8,12 +8,10 @@ from .compiling import inlined, rule
 from .fates import DIVIDED, IS_MUTANT, IS_SEXUAL, KILLED, OLD_AGE, POISONED, STARVED
 from .field import MAX_ENERGY, NONE, Field, Record
 from .figures import (
-    FOUNDER_MEMES,
     FRESH_ENERGY,
-    LIFE_PER_MEME,
     LIFESPAN,
+    MAX_AGE_AT_BIRTH,
     SPROUTING_ROOM,
-    USUAL_LIFE,
 )
 from .grid import is_near, link, unlink
 from .kinds import GONE, GRAVESTONE, HEADING_COUNT, MEAT, ROCKS, TREES
@@ -74,8 +72,9 @@ def enliven(field: Field, rng: Generator, row: int, x: int, y: int, energy: int)
     life.slot = add(field, life.species, x, y)
     biot = field.things[life.slot]
     biot.life, biot.heading = row, below(rng, HEADING_COUNT)
-    biot.max_age = USUAL_LIFE - LIFE_PER_MEME * (life.length - FOUNDER_MEMES)
+    biot.max_age = MAX_AGE_AT_BIRTH[life.length]
     life.id, life.born = biot.id, tally.step
+    life.birthplace[0], life.birthplace[1] = x, y
     gain(tally, biot, energy)
     tally.memome_length += life.length
     tally.generations += life.generation

@@ -1,0 +1,134 @@
+"""One thing in words, for the Inspector."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sandbox.report import Gauge, Inspection
+
+from .batch import Batch
+from .body import FULLNESS, TRAITS
+from .fates import CAUSES, OPERATORS
+from .field import NONE, Record
+from .figures import FRUITS_AT, FUNGUS_POISON, RIPE_ENERGY, SPLIT_ENERGY
+from .genome import ACTIONS, CONDITIONS, FORM, Genome
+from .inspection import Detail, MemeDetail, Outcome
+from .kinds import EGG, FUNGUS, HEADINGS, KINDS, ROCK, SPECIES
+from .mind import decide
+from .params import BiotsParams
+from .rules import rules_of
+from .senses import NEEDED_TO_BREED
+from .state import BiotsState
+from .turn import season_at
+from .verdicts import NOT_REACHED, VERDICTS
+from .view import LOOKS, PLAIN
+from .watching import looks_of
+from .words import MAX_MEMES
+
+Fate = tuple[Outcome | None, str]
+_UNREAD: Sequence[Fate] = [(None, "")] * MAX_MEMES
+
+
+def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | None:
+    slot = state.slot_of(id)
+    if slot is None:
+        return None
+    contents, season = state.contents, season_at(rules_of(params), state.step)
+    thing = contents.things[slot]
+    if thing["life"] == NONE:
+        look = looks_of(contents.things[slot : slot + 1], np.zeros(1, np.bool_))[0]
+        return _describe_thing(thing, int(look), season)
+    bearer = contents.pick(np.array([slot]))
+    if thing["kind"] == EGG:
+        return _describe_egg(bearer, season)
+    verdicts = np.full(MAX_MEMES, NOT_REACHED, np.int8)
+    decide(state.as_it_stands(params), slot, verdicts)
+    return _describe_biot(bearer, season, [VERDICTS[each] for each in verdicts])
+
+
+def describe_dead(biot: Batch, params: BiotsParams) -> Inspection:
+    life = biot.lives[0]
+    biot.things["kind"] = life["species"]
+    record = _describe_biot(biot, season_at(rules_of(params), int(life["died"])), _UNREAD)
+    ending = f"{CAUSES[life['cause']]}, on turn {life['died']:,}"
+    return replace(record, facts={"End": ending, **record.facts})
+
+
+def _describe_thing(thing: Record, look: int, season: int) -> Inspection:
+    kind, energy = int(thing["kind"]), int(thing["energy"])
+    most = int(FRUITS_AT[kind] or RIPE_ENERGY[kind] or SPLIT_ENERGY)
+    gauges = [Gauge("Energy", max(energy, 0), max(most, energy), f"{energy:,}")]
+    facts = {}
+    if kind in (ROCK, FUNGUS):
+        gauges = []
+    if kind == FUNGUS:
+        facts["Poison"] = f"costs its eater {FUNGUS_POISON:,} energy"
+    if FRUITS_AT[kind]:
+        facts["Fruits at"] = f"{FRUITS_AT[kind]} energy"
+    if thing["permanent"]:
+        facts["Permanent"] = "never ages, and cannot be hurt or pushed"
+    else:
+        age, max_age = int(thing["age"]), max(int(thing["max_age"]), 0)
+        gauges.append(Gauge("Age", age, max(max_age, age, 1), f"{age:,} of {max_age:,}"))
+    return Inspection(
+        int(thing["id"]),
+        f"{KINDS[kind].capitalize()} {thing['id']}",
+        "" if look == PLAIN else LOOKS[look],
+        tuple(gauges),
+        facts,
+        at=(float(thing["x"]), float(thing["y"])),
+        detail=Detail(kind, look, int(thing["heading"]), 0, season),
+    )
+
+
+def _describe_bearer(bearer: Batch, season: int, fates: Sequence[Fate]) -> Inspection:
+    life, genome = bearer.lives[0], bearer.genomes()[0]
+    look = int(looks_of(bearer.things, bearer.lives["asleep"])[0])
+    plain = _describe_thing(bearer.things[0], look, season)
+    read, fired = Genome.unpack(genome), bearer.memes["fired"].tolist()
+    turns = max(sum(fired) + int(life["idle"]), 1)
+    memes = tuple(
+        MemeDetail(CONDITIONS[condition], ACTIONS[action], depth, times / turns, *fate)
+        for (condition, action), depth, times, fate in zip(
+            read.memes, read.depths(), fired, fates, strict=False
+        )
+    )
+    detail = replace(
+        plain.detail,
+        hue=int(life["hue"]),
+        memes=memes,
+        firing=None if life["firing"] == NONE else int(life["firing"]),
+        idle_share=int(life["idle"]) / turns,
+    )
+    traits = zip(TRAITS, read.body, strict=True)
+    facts = {
+        "Origin": OPERATORS[life["operator"]],
+        **{
+            trait.name.capitalize(): f"{value:,}" for trait, value in traits if value != trait.usual
+        },
+        **plain.facts,
+    }
+    return replace(plain, facts=facts, genome=FORM.text(genome), detail=detail)
+
+
+def _describe_egg(egg: Batch, season: int) -> Inspection:
+    life = egg.lives[0]
+    subtitle = f"{SPECIES[life['species']]}, generation {life['generation']:,}"
+    return replace(_describe_bearer(egg, season, _UNREAD), subtitle=subtitle)
+
+
+def _describe_biot(biot: Batch, season: int, fates: Sequence[Fate]) -> Inspection:
+    thing, life = biot.things[0], biot.lives[0]
+    bearer = _describe_bearer(biot, season, fates)
+    energy, *others = bearer.gauges
+    full = int(NEEDED_TO_BREED[life["operator"]] + life["body"][FULLNESS])
+    facts = {"Heading": HEADINGS[thing["heading"]], "Offspring": f"{life['offspring']:,}"}
+    if life["seed"] != NONE:
+        facts["Seeded with"] = KINDS[life["seed"]]
+    return replace(
+        bearer,
+        subtitle=f"generation {life['generation']:,}",
+        gauges=(replace(energy, most=max(full, energy.value)), *others),
+        facts={**bearer.facts, **facts},
+    )

@@ -1,0 +1,110 @@
+"""The metrics of Biots, read from the tally, and their plots."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.metrics import Curve, Metric, Milestone, Plot
+
+from .fates import TOTALS
+from .field import Rows
+from .kinds import (
+    APPLE,
+    APPLE_TREE,
+    CONE,
+    EGG,
+    PINE,
+    PLURALS,
+    SPECIES,
+    SPECIES_COLOURS,
+    SPECIES_COUNT,
+)
+
+IMMIGRATION, EXTINCTION, NEW_SPECIES, RECORD, LIMIT = EVENT_KINDS = (
+    "immigration",
+    "extinction",
+    "new species",
+    "record",
+    "limit",
+)
+
+_MEANS = {"mean_energy": "energy", "mean_memes": "memome_length", "mean_generation": "generations"}
+METRICS = (
+    Metric("biots", "Biots", "How many are alive, of all species."),
+    *(Metric(name, name.capitalize(), f"Living {PLURALS[name]}.") for name in SPECIES),
+    Metric("apple_trees", "Apple trees", "Saplings included."),
+    Metric("cherry_trees", "Cherry trees", "Saplings included."),
+    Metric("pines", "Pines", "Saplings included."),
+    Metric("fruit", "Fruit", "Apples, cherries and cones on the ground."),
+    Metric("eggs", "Eggs", "Eggs that have yet to hatch."),
+    Metric("meat", "Meat", "Carcasses on the ground."),
+    Metric("fungi", "Fungi", "Fungi on the field."),
+    Metric("rocks", "Rocks", "Rocks on the field."),
+    Metric("mean_energy", "Mean energy", "Of the living biots.", whole=False),
+    Metric("mean_memes", "Mean memes", "The mean length of a living memome.", whole=False),
+    Metric("mean_generation", "Mean generation", "Counted from a founder, 0.", whole=False),
+    *(
+        Metric(name, title, f"{meaning} A total since the start.")
+        for name, (title, meaning) in TOTALS.items()
+    ),
+)
+MILESTONE = Milestone("extinct", "biots", high=0)
+
+_BLUE, _CYAN, _GREEN, _YELLOW = "#4477AA", "#33BBEE", "#228833", "#CCBB44"
+_RED, _PURPLE, _ORANGE, _GREY = "#EE6677", "#AA3377", "#EE7733", "#999999"
+
+
+def _rates(**colours: str) -> tuple[Curve, ...]:
+    return tuple(Curve(name, colour, per="step", scale=100) for name, colour in colours.items())
+
+
+def _each(**colours: str) -> tuple[Curve, ...]:
+    return tuple(Curve(name, colour) for name, colour in colours.items())
+
+
+PLOTS = (
+    Plot(
+        "Population",
+        "Biots",
+        (Curve("biots", _GREY, "All", dashed=True), *_each(**SPECIES_COLOURS)),
+        marks=(IMMIGRATION,),
+    ),
+    Plot("Plants and food", "Trees", _each(apple_trees=_YELLOW, cherry_trees=_RED, pines=_GREEN)),
+    Plot(
+        "Plants and food",
+        "On the ground",
+        _each(fruit=_ORANGE, eggs=_CYAN, meat=_BLUE, fungi=_PURPLE, rocks=_GREY),
+    ),
+    Plot(
+        "Births and deaths",
+        "Births in 100 turns",
+        _rates(births=_GREEN, sexual_births=_RED, mutant_births=_PURPLE),
+        marks=(IMMIGRATION,),
+    ),
+    Plot(
+        "Births and deaths",
+        "Deaths in 100 turns",
+        _rates(starvations=_YELLOW, old_age_deaths=_BLUE, kills=_RED, poisonings=_PURPLE),
+    ),
+    Plot("Fitness", "Offspring per life", (Curve("offspring", _GREEN, per="lives_ended"),)),
+    Plot("Fitness", "Lifespan", (Curve("turns_lived", _BLUE, "Turns", per="lives_ended"),)),
+    Plot("Fitness", "Energy", _each(mean_energy=_ORANGE)),
+    Plot("Fitness", "Memome length", _each(mean_memes=_PURPLE)),
+)
+
+
+def measure(tallies: Rows) -> NDArray[np.float64]:
+    """A row of metrics for each tally."""
+    counts = tallies["counts"]
+    biots = counts[:, :SPECIES_COUNT].sum(axis=1)
+    divisor = np.where(biots, biots, np.nan)
+    return np.column_stack(
+        [
+            biots,
+            counts[:, :SPECIES_COUNT],
+            counts[:, APPLE_TREE : PINE + 1],
+            counts[:, APPLE : CONE + 1].sum(axis=1),
+            counts[:, EGG:],
+            *(tallies[total] / divisor for total in _MEANS.values()),
+            *(tallies[name] for name in TOTALS),
+        ]
+    )

@@ -1,0 +1,85 @@
+"""Copies of the state for those who watch: a frame, and the table of the living."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.report import Population
+
+from .body import SIGHT
+from .field import NONE, Rows
+from .figures import IN_LEAF, RIPE_ENERGY, ROTTEN_TURNS
+from .kinds import BIOTS, SOFT_FRUIT, SPECIES, TREES
+from .params import BiotsParams
+from .rules import rules_of
+from .state import BiotsState
+from .turn import season_at
+from .view import ASLEEP, BARE, MARK_TURNS, ROTTEN, SAPLING, UNRIPE, Marks, Things, View
+
+
+def looks_of(things: Rows, asleep: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    kind, energy = things["kind"].astype(np.intp), things["energy"]
+    tree, soft = (TREES >> kind & 1).astype(bool), (SOFT_FRUIT >> kind & 1).astype(bool)
+    looks = np.zeros(len(things), np.uint8)
+    looks[asleep] = ASLEEP
+    looks[tree & (energy < IN_LEAF)] = BARE
+    looks[tree & ~things["grown"]] = SAPLING
+    looks[soft & (energy < RIPE_ENERGY[kind])] = UNRIPE
+    looks[soft & (things["age"] >= things["max_age"] - ROTTEN_TURNS)] = ROTTEN
+    return looks
+
+
+def view(state: BiotsState, params: BiotsParams) -> View:
+    contents = state.contents
+    things = contents.things.take(state.slots())
+    bearers = np.flatnonzero(things["life"] != NONE)
+    rows = things["life"][bearers]
+
+    def of_lives(column: NDArray[np.generic], dtype: type) -> NDArray[np.generic]:
+        values = np.zeros(len(things), dtype)
+        values[bearers] = column[rows]
+        return values
+
+    columns = Things(
+        id=things["id"].copy(),
+        kind=things["kind"].astype(np.uint8),
+        heading=things["heading"].astype(np.uint8),
+        look=looks_of(things, of_lives(contents.lives["asleep"], np.bool_)),
+        hue=of_lives(contents.lives["hue"], np.uint16),
+        sight=of_lives(contents.lives["body"][:, SIGHT], np.uint16),
+        **{name: things[name].copy() for name in ("x", "y", "energy", "age", "max_age")},
+    )
+    return View(
+        turn=state.step,
+        width=params.width,
+        height=params.height,
+        season=season_at(rules_of(params), state.step),
+        season_progress=0 if params.manna else state.step / params.season_length % 1,
+        season_length=params.season_length,
+        manna=params.manna,
+        biots=state.biots,
+        things=columns,
+        marks=_recent_marks(state),
+    )
+
+
+def _recent_marks(state: BiotsState) -> Marks:
+    ring, made = state.marks, int(state.tally["marks"])
+    rows = np.arange(max(made - len(ring), 0), made) % len(ring)
+    marks = ring.take(rows[ring["turn"][rows] > state.step - MARK_TURNS])
+    return Marks(
+        marks["kind"].astype(np.uint8), *(marks[name].copy() for name in Marks._fields[1:])
+    )
+
+
+def population(state: BiotsState) -> Population:
+    biots = state.contents.pick(state.slots(BIOTS))
+    things, lives = biots.things, biots.lives
+    columns = {
+        "species": np.array(SPECIES)[things["kind"]],
+        "energy": things["energy"].copy(),
+        "age": things["age"].copy(),
+        "generation": lives["generation"].copy(),
+        "offspring": lives["offspring"].copy(),
+        "memes": lives["length"].copy(),
+    }
+    return Population(things["id"].copy(), biots.genomes(), columns)

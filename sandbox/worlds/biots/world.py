@@ -1,0 +1,113 @@
+"""Biots, as the World protocol sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sandbox.edits import Edit
+from sandbox.errors import SandboxError
+from sandbox.report import Event, Inspection, Knockout, Population, Report
+from sandbox.world import Setup, World
+
+from .describing import inspect
+from .editing import apply, create
+from .edits import Clear, Erase, EraseBox, Move, Put, Scatter
+from .events import happenings
+from .fates import CAUSES, OPERATORS
+from .field import MAX_THINGS
+from .figures import INCUBATION
+from .genome import FORM
+from .kinds import BIOTS, EGG
+from .metrics import EVENT_KINDS, LIMIT, METRICS, MILESTONE, PLOTS, measure
+from .params import BiotsParams
+from .reporting import report_of, turnover
+from .saved import SavedBiots, dump, load
+from .setups import arena, knockouts, setup
+from .state import BiotsState
+from .view import View
+from .watching import population, view
+
+TURNS_PER_CALL = 2048
+
+
+class Biots(World[BiotsParams, BiotsState]):
+    name = "biots"
+    step_name = "turn"
+    default_steps = 10_000
+    params = BiotsParams
+    saved = SavedBiots
+    genome = FORM
+    metrics = METRICS
+    plots = PLOTS
+    operators = OPERATORS
+    causes = CAUSES
+    edits = (Scatter, Put, Move, Clear, Erase, EraseBox)
+    event_kinds = EVENT_KINDS
+    milestone = MILESTONE
+    census_every = 250
+    birth_note = "generation"
+    gestation = INCUBATION
+
+    def create(self, params: BiotsParams, rng: Generator, layout: str) -> tuple[BiotsState, Report]:
+        if layout.strip():
+            raise SandboxError("Biots takes no layout: place things with edits at step 0")
+        return create(params, rng)
+
+    def advance(self, state: BiotsState, params: BiotsParams, rng: Generator, steps: int) -> Report:
+        before = state.tallies()[0]
+        tallies = state.run(params, rng, min(steps, TURNS_PER_CALL))
+        born, dead = turnover(state, before)
+        events = happenings(state.chronicle, before, tallies, born, dead)
+        if ending := self.ending(state, params):
+            events += (Event(state.step, LIMIT, ending, pause=True),)
+        return replace(report_of(born, dead, params), metrics=measure(tallies), events=events)
+
+    def apply(self, state: BiotsState, params: BiotsParams, edit: Edit, rng: Generator) -> Report:
+        return apply(state, params, edit, rng)
+
+    def measure(self, state: BiotsState, params: BiotsParams) -> NDArray[np.float64]:
+        return measure(state.tallies())[0]
+
+    def ending(self, state: BiotsState, params: BiotsParams) -> str | None:
+        counts = state.tally["counts"]
+        if (population := state.biots + counts[EGG]) >= params.population_limit:
+            return (
+                f"There are {population:,} biots and eggs, and the limit is "
+                f"{params.population_limit:,}. Raise population_limit, or remove some, to go on."
+            )
+        if counts.sum() >= MAX_THINGS:
+            return f"The field is full, with {counts.sum():,} things. Remove some to go on."
+        return None
+
+    def view(self, state: BiotsState, params: BiotsParams) -> View:
+        return view(state, params)
+
+    def inspect(self, state: BiotsState, params: BiotsParams, id: int) -> Inspection | None:
+        return inspect(state, params, id)
+
+    def population(self, state: BiotsState, params: BiotsParams) -> Population:
+        return population(state)
+
+    def living(self, state: BiotsState, params: BiotsParams) -> NDArray[np.int64]:
+        return state.contents.things["id"][state.slots(BIOTS)]
+
+    def dump(self, state: BiotsState) -> SavedBiots:
+        return dump(state)
+
+    def load(self, saved: SavedBiots, params: BiotsParams, step: int) -> BiotsState:
+        return load(saved, params, step)
+
+    def setup(self, state: BiotsState, params: BiotsParams) -> Setup:
+        return setup(state, params)
+
+    def knockouts(self, state: BiotsState, params: BiotsParams, genome: str) -> list[Knockout]:
+        return knockouts(genome)
+
+    def arena(self, params: BiotsParams, sides: Sequence[str]) -> Setup:
+        return arena(params, sides)
+
+
+WORLD = Biots()
