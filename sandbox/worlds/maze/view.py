@@ -1,6 +1,7 @@
 """What a watcher sees. Everything here is a copy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +43,7 @@ class Walk:
         """For each step tried, whether it was taken."""
         return np.diff(self.trail.sum(axis=1)) != 0
 
-    @property
+    @cached_property
     def path(self) -> NDArray[np.int32]:
         """The trail without its bumps into walls."""
         return self.trail[np.append(True, self.moved)]

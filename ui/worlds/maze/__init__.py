@@ -1,0 +1,1 @@
+"""Maze in the window."""

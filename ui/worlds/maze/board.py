@@ -1,0 +1,165 @@
+"""What is drawn over the ground: the heat map, the route, walks, and the two ends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from sandbox.worlds.maze.grid import Maze, Point
+from sandbox.worlds.maze.state import Heat, patch_side
+
+from ... import theme
+from . import inks, marks
+from .ground import Layer, indexed_image, whole
+from .marks import Mark, Points
+
+# The least sizes on screen, in pixels, however small a cell is.
+SMALLEST_END = 14
+SMALLEST_BADGE = 14
+THINNEST = 2
+HEAT_LEVELS = 32
+ROUTE_DOTS = 5  # pixels between two
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A walk as it is drawn. With no `width` it is a hairline."""
+
+    path: Points
+    colour: str
+    width: float = 0
+    lane: float = 0  # how far it keeps from the middle of the cells, to be seen beside others
+    badge: str = ""
+    share: float = 1  # how much of it has been drawn
+
+    def points(self) -> Points:
+        reach = min(max(self.share, 0), 1) * (len(self.path) - 1)
+        done = int(reach)
+        points = self.path[: done + 2] + (0.5 + self.lane)
+        if len(points) > done + 1:
+            points[-1] += (points[-2] - points[-1]) * (1 - reach + done)
+        return points
+
+
+@dataclass(frozen=True)
+class Picture:
+    strokes: Sequence[Stroke] = ()
+    ends: Points = field(default_factory=lambda: np.empty((0, 2)))  # a dot each
+    ring: tuple[Point, float] | None = None  # a centre and a radius
+    falling: tuple[Point, float] | None = None  # a bomb, and how far it has come
+
+
+@dataclass(frozen=True)
+class Ghost:
+    """What a gesture will do when it ends."""
+
+    cells: Sequence[Point]
+    mark: Mark
+
+
+class Board(Layer):
+    def __init__(self, maze: Maze) -> None:
+        super().__init__()
+        self.maze = maze
+        self.picture = Picture()
+        self.route: Points | None = None
+        self.heat: QImage | None = None
+        self.ghost: Ghost | None = None
+        self.hovered: Point | None = None
+
+    def show_picture(self, picture: Picture) -> None:
+        self.picture = picture
+        self.update()
+
+    def show_ghost(self, ghost: Ghost | None) -> None:
+        self.ghost = ghost
+        self.update()
+
+    def point_at(self, at: QPointF) -> Point | None:
+        inside = self.mapFromScene(at)
+        x, y = int(inside.x() // 1), int(inside.y() // 1)
+        return (x, y) if 0 <= x < self.maze.columns and 0 <= y < self.maze.rows else None
+
+    def centre_of(self, point: Point) -> QPointF:
+        return self.mapToScene(QPointF(point[0] + 0.5, point[1] + 0.5))
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pixel, maze = 1 / painter.worldTransform().m11(), self.maze
+        self._draw_heat(painter)
+        hairlines = [stroke for stroke in self.picture.strokes if not stroke.width]
+        bold = [stroke for stroke in self.picture.strokes if stroke.width]
+        for stroke in hairlines:
+            _draw_hairline(painter, stroke, pixel)
+        _draw_ends(painter, self.picture.ends, pixel)
+        for stroke in bold:
+            painter.setPen(marks.pen(stroke.colour, max(stroke.width, THINNEST * pixel)))
+            marks.line(painter, stroke.points(), 2 * pixel)
+        self._draw_route(painter, pixel)
+        for cell, mark in ((maze.start, marks.start), (maze.target, marks.target)):
+            _put(painter, maze.point(cell), mark, max(1, SMALLEST_END * pixel))
+        for stroke in bold:
+            if stroke.badge:
+                size = max(0.7, SMALLEST_BADGE * pixel)
+                with marks.placed(painter, *stroke.points()[-1].tolist(), size):  # type: ignore[call-arg]
+                    marks.badge(painter, stroke.colour, stroke.badge)
+        self._draw_passing(painter, pixel)
+
+    def _draw_heat(self, painter: QPainter) -> None:
+        if self.heat is not None:
+            side = patch_side(self.maze.columns, self.maze.rows)
+            covered = QRectF(0, 0, self.maze.columns / side, self.maze.rows / side)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            painter.drawImage(whole(self.maze), self.heat, covered)
+
+    def _draw_route(self, painter: QPainter, pixel: float) -> None:
+        if self.route is not None:
+            every = max(round(ROUTE_DOTS * pixel), 1)
+            painter.setPen(marks.pen(inks.current().route, max(0.22, 2.5 * pixel)))
+            marks.dots(painter, self.route[::every] + 0.5)
+
+    def _draw_passing(self, painter: QPainter, pixel: float) -> None:
+        """The marks that last only for a beat or a gesture."""
+        accent = theme.current().accent
+        painter.setPen(marks.pen(accent, 2 * pixel))
+        if self.picture.ring:
+            (x, y), radius = self.picture.ring
+            painter.setBrush(theme.faded(accent, 0.15))
+            painter.drawEllipse(QPointF(x + 0.5, y + 0.5), radius, radius)
+        if self.hovered and not self.ghost:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(*self.hovered, 1, 1), 0.2, 0.2)
+        if self.picture.falling:
+            point, share = self.picture.falling
+            painter.setOpacity(share)
+            _put(painter, point, marks.dead_end, max(1, SMALLEST_END * pixel) * (2.5 - 1.5 * share))
+        if self.ghost:
+            painter.setOpacity(0.8)
+            for point in self.ghost.cells:
+                _put(painter, point, self.ghost.mark)
+
+
+def heat_image(heat: Heat) -> QImage:
+    """Warmer with the logarithm of the count, so that rare endings still show."""
+    levels = np.ceil(np.log1p(heat) / np.log1p(max(heat.max(), 1)) * HEAT_LEVELS)
+    shares = np.linspace(0, 0.85, HEAT_LEVELS + 1).tolist()
+    colours = [theme.faded(inks.current().heat, share) for share in shares]
+    return indexed_image(levels.astype(np.uint8), colours)
+
+
+def _put(painter: QPainter, point: Point, mark: Mark, size: float = 1) -> None:
+    with marks.placed(painter, point[0] + 0.5, point[1] + 0.5, size):
+        mark(painter)
+
+
+def _draw_hairline(painter: QPainter, stroke: Stroke, pixel: float) -> None:
+    painter.setPen(QPen(theme.faded(stroke.colour, 0.28), 0))
+    marks.line(painter, stroke.points(), 2 * pixel)
+
+
+def _draw_ends(painter: QPainter, ends: Points, pixel: float) -> None:
+    for parity, colour in enumerate(inks.current().walks):
+        painter.setPen(marks.pen(QColor(colour), max(0.2, 3 * pixel)))
+        marks.dots(painter, ends[parity::2])

@@ -1,0 +1,134 @@
+"""The maze itself: rounded blocks from near by, and a pixel a cell from far off."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
+
+from sandbox.worlds.maze.grid import BOMB, DEAD_END, WALL, Maze, Tiles
+
+from . import inks, marks
+
+NEAR = 6  # pixels a cell
+MARGIN = 12  # scene units, for marks that are larger than a cell
+ROUNDING = 0.22
+DEPTH = 0.14  # of a block's side
+
+
+class Layer(QGraphicsItem):
+    """An item whose unit is a cell."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bounds = QRectF()
+
+    def fit(self, maze: Maze, area: QRectF) -> None:
+        scale = area.width() / maze.columns
+        margin = MARGIN / scale
+        self.prepareGeometryChange()
+        self._bounds = whole(maze).adjusted(-margin, -margin, margin, margin)
+        self.setPos(area.topLeft())
+        self.setScale(scale)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+
+class Ground(Layer):
+    def __init__(self, maze: Maze) -> None:
+        super().__init__()
+        self.maze, self._image = maze, image_of(maze.grid)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._shrunk: dict[int, QImage] = {}
+
+    def show_maze(self, maze: Maze) -> None:
+        same = maze.columns == self.maze.columns and np.array_equal(maze.tiles, self.maze.tiles)
+        self.maze = maze
+        if not same:
+            self._image, self._shrunk = image_of(maze.grid), {}
+            self.update()
+
+    def draw_small(self, painter: QPainter) -> None:
+        """Draw the cells as pixels, averaged where several share one."""
+        pixels = painter.deviceTransform().m11()
+        halvings = max(math.floor(-math.log2(pixels)), 0)
+        if halvings not in self._shrunk:
+            size = (self._image.size() / 2**halvings).expandedTo(QSize(1, 1))
+            self._shrunk[halvings] = self._image.scaled(
+                size, mode=Qt.TransformationMode.SmoothTransformation
+            )
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, pixels < 2)
+        painter.drawImage(whole(self.maze), self._shrunk[halvings])
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, *_: object) -> None:
+        colours, floor = inks.current(), whole(self.maze)
+        rim = 3 / self.scale()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours.wall_side))
+        painter.drawRoundedRect(floor.adjusted(-rim, -rim, rim, rim), 1.5 * rim, 1.5 * rim)
+        if painter.worldTransform().m11() < NEAR:
+            self.draw_small(painter)
+            return
+        painter.fillRect(floor, QColor(colours.floor))
+        seen = (option.exposedRect.adjusted(-1, -1, 1, 1) & floor).toAlignedRect()
+        left, top = seen.left(), seen.top()
+        with marks.placed(painter, left, top):
+            _draw_near(
+                painter, self.maze.grid[top : top + seen.height(), left : left + seen.width()]
+            )
+
+
+def whole(maze: Maze) -> QRectF:
+    return QRectF(0, 0, maze.columns, maze.rows)
+
+
+def image_of(grid: Tiles) -> QImage:
+    colours = inks.current()
+    tiles = (colours.floor, colours.wall, colours.dead_end, colours.bomb)
+    return indexed_image(grid, [QColor(colour) for colour in tiles])
+
+
+def indexed_image(indices: NDArray[np.uint8], colours: list[QColor]) -> QImage:
+    rows, columns = indices.shape
+    pixels = indices.tobytes()
+    image = QImage(pixels, columns, rows, columns, QImage.Format.Format_Indexed8)
+    image.setColorTable([colour.rgba() for colour in colours])
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _draw_near(painter: QPainter, grid: Tiles) -> None:
+    colours, (rows, columns) = inks.current(), grid.shape
+    painter.setPen(marks.pen(colours.grid, 0.04))
+    painter.drawLines(
+        [QLineF(x, 0, x, rows) for x in range(1, columns)]
+        + [QLineF(0, y, columns, y) for y in range(1, rows)]
+    )
+    # Every run of walls across, and every run down: together they round only the outer corners.
+    walls = grid == WALL
+    blocks = [QRectF(x, y, length, 1) for y, x, length in _runs(walls)]
+    blocks += [QRectF(x, y, 1, length) for x, y, length in _runs(walls.T) if length > 1]
+    painter.setPen(Qt.PenStyle.NoPen)
+    for colour, depth in ((colours.wall_side, 0), (colours.wall, DEPTH)):
+        painter.setBrush(QColor(colour))
+        for block in blocks:
+            painter.drawRoundedRect(block.adjusted(0, 0, 0, -depth), ROUNDING, ROUNDING)
+    # The tops of the runs leave a gap wherever four walls meet.
+    for y, x, length in _runs(walls[1:, 1:] & walls[:-1, 1:] & walls[1:, :-1] & walls[:-1, :-1]):
+        painter.drawRect(QRectF(x + 0.5, y + 0.5, length, 1))
+    for tile, mark in ((DEAD_END, marks.dead_end), (BOMB, marks.bomb)):
+        for y, x in np.argwhere(grid == tile).tolist():
+            with marks.placed(painter, x + 0.5, y + 0.5):
+                mark(painter)
+
+
+def _runs(cells: NDArray[np.bool_]) -> list[list[int]]:
+    """The row, the first column and the length of each run of true cells."""
+    edges = np.diff(cells.astype(np.int8), axis=1, prepend=0, append=0)
+    begins, ends = np.argwhere(edges > 0), np.argwhere(edges < 0)
+    runs: list[list[int]] = np.column_stack((begins, ends[:, 1] - begins[:, 1])).tolist()
+    return runs

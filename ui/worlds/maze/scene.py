@@ -1,0 +1,348 @@
+"""The maze on the left, and its population, ranked, on the right."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPixmap
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from sandbox import SandboxError
+from sandbox.files import write
+from sandbox.worlds.maze.edits import (
+    ClearDeadEnds,
+    MoveStart,
+    MoveTarget,
+    NewMaze,
+    NewPopulation,
+    Tile,
+)
+from sandbox.worlds.maze.genome import FORM
+from sandbox.worlds.maze.grid import BOMB, DEAD_END, FREE, Maze
+from sandbox.worlds.maze.layouts import write_maze
+from sandbox.worlds.maze.rehearsal import Rehearsal
+from sandbox.worlds.maze.view import MazeView, trace
+from sandbox.worlds.maze.walking import PLACED_BOMBS
+
+from ... import theme
+from ...cards import HEADING, Card, Ranking
+from ...desk import Desk
+from ...frame import Frame
+from ...scene import Beats, Drag, GenomeView, Grip, Tool, WorldScene
+from ...widgets import action
+from .acting import STAGES, Play, drawn, play_walk
+from .board import Board, heat_image
+from .crowd import BOLD, RANKED, Crowd, draw_thumbnail
+from .gestures import Moving, Painting
+from .ground import Ground
+from .panel import panel
+from .steps import StepsView
+
+WIDTH, HEIGHT, PADDING = 830, 430, 12
+BESIDE = (450, HEIGHT - 2 * PADDING - HEADING)  # room for the maze, with the ranking beside it
+ABOVE = (WIDTH - 2 * PADDING, 226)  # or below it
+TITLE_WIDTH = 300
+SMALLEST_EDITABLE = 3  # pixels a cell; below it a plain drag pans
+QUICKEST_DRAWN = 5  # generations a second at which the best walks still draw themselves
+REDRAW_SECONDS = 0.1  # between two drawings of the population, while generations fly by
+MOST_LIT = 20
+
+Modifiers = Qt.KeyboardModifier
+
+
+class MazeScene(WorldScene):
+    stages = STAGES
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._view: MazeView = desk.frame.view
+        maze = self._view.maze
+        self._crowd = Crowd(maze, self._view.population)
+        self.ground, self.board = Ground(maze), Board(maze)
+        self.ranking = Ranking(desk, QRectF(), self._paint_card)
+        for item in (self.ground, self.board, self.ranking):
+            self.addItem(item)
+        self.title = self.addSimpleText("", theme.font(13, bold=True))
+        self.title.setPos(PADDING - 3, PADDING - 4)
+        self.setSceneRect(0, 0, WIDTH, HEIGHT)
+        self._lay_out(maze)
+        self._zoom = 1.0
+        self._waiting: MazeView | None = None  # a frame that came too soon after the last
+        self._since_drawn = 0.0
+        self._reveal = 1.0  # how much of the best three has been drawn
+        self._acting = False
+        self._make_actions()
+        desk.selected.connect(self._redraw)
+        desk.lighting.connect(self._redraw)
+
+    # Drawing
+
+    def show_frame(self, frame: Frame) -> None:
+        rate, self._acting = self.desk.pace.rate, False
+        if rate * REDRAW_SECONDS > 1 and self._since_drawn < REDRAW_SECONDS:
+            self._waiting = frame.view
+            return
+        if not 0 < rate <= QUICKEST_DRAWN:
+            self._reveal = 1
+        elif frame.step != self._view.step:
+            self._reveal = 0
+        self._show(frame.view)
+
+    def animate(self, seconds: float) -> None:
+        self._since_drawn += seconds
+        if self._waiting and self._since_drawn >= REDRAW_SECONDS:
+            self._show(self._waiting)
+        if self._reveal < 1:
+            self._reveal = min(self._reveal + seconds * 1.5 * max(self.desk.pace.rate, 1), 1)
+            self._redraw()
+
+    def act(self, rehearsal: Rehearsal) -> Beats:
+        return self._performed(Play(rehearsal, self.board, self.ranking).beats())
+
+    def demonstrate(self, genome: str) -> Beats:
+        return self._performed(play_walk(self.board, trace(self._view.maze, FORM.parse(genome))))
+
+    def look(self, visible: QRectF, scale: float, ratio: float) -> None:
+        self._zoom = scale
+
+    def position_of(self, id: int) -> QPointF | None:
+        slot = self._crowd.walkers.slot(id)
+        return None if slot is None else self.board.centre_of(self._crowd.walk(slot).end)
+
+    def _performed(self, beats: Beats) -> Beats:
+        if self._waiting:
+            self._show(self._waiting)
+        self._acting = True
+        yield from beats
+
+    def _show(self, view: MazeView) -> None:
+        maze, old = view.maze, self._view.maze
+        self._view, self._waiting, self._since_drawn = view, None, 0
+        self._crowd, self.board.maze = Crowd(maze, view.population), maze
+        self.ground.show_maze(maze)
+        if (maze.columns, maze.rows) != (old.columns, old.rows):
+            self._lay_out(maze)
+        colours, shortest = theme.current(), view.shortest
+        route = "no route to the target" if shortest is None else f"shortest route {shortest:,}"
+        self.title.setText(f"{maze.columns:,} × {maze.rows:,} · {route}")
+        self.title.setBrush(QColor(colours.bad if shortest is None else colours.muted))
+        self.ranking.show_cards(self._crowd.ranked_cards(), RANKED, view.params.population)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        view, crowd, board = self._view, self._crowd, self.board
+        board.route = view.maze.points(view.route) if self.show_route.isChecked() else None
+        board.heat = heat_image(view.heat) if self.show_heat.isChecked() else None
+        if self._acting:
+            board.update()
+            return
+        picture, colours = crowd.picture(everyone=self.show_walks.isChecked()), theme.current()
+        strokes = drawn(picture.strokes, self._reveal)
+        lit = [slot for slot, id in enumerate(crowd.ids) if id in self.desk.lit]
+        strokes += [crowd.stroke(slot, colours.warn) for slot in lit[:MOST_LIT]]
+        if self.desk.selection in crowd.ids:
+            chosen = crowd.stroke(crowd.ids.index(self.desk.selection), colours.accent, "•")
+            strokes.append(replace(chosen, width=1.5 * BOLD))
+        board.show_picture(replace(picture, strokes=strokes))
+
+    def _lay_out(self, maze: Maze) -> None:
+        beside, above = (min(w / maze.columns, h / maze.rows) for w, h in (BESIDE, ABOVE))
+        scale = max(beside, above)
+        area = QRectF(PADDING, PADDING + HEADING, maze.columns * scale, maze.rows * scale)
+        for layer in (self.ground, self.board):
+            layer.fit(maze, area)
+        corner = QPointF(max(area.right(), TITLE_WIDTH) + 1.5 * PADDING, PADDING - 4)
+        if above > beside:
+            corner = QPointF(PADDING - 3, area.bottom() + PADDING - 2)
+        self.ranking.area = QRectF(corner, QPointF(WIDTH - 6, HEIGHT - 4))
+        self.ranking.aspect = min(max(maze.columns / maze.rows, 1), 2.2)
+
+    def _paint_card(self, painter: QPainter, area: QRectF, card: Card) -> None:
+        crowd, slot = card.subject
+        draw_thumbnail(painter, area, self.ground, crowd.walk(slot))
+
+    # The mouse
+
+    def press(self, at: QPointF, modifiers: Modifiers) -> Drag | Grip | None:
+        point, maze = self.board.point_at(at), self._view.maze
+        if point is None:
+            return self.ranking.grip_at(at)
+        if modifiers & Modifiers.ControlModifier:
+            return Moving(self.desk, self.board, MoveTarget, point)
+        if modifiers & Modifiers.ShiftModifier:
+            return self._toggle(at, "bomb")
+        if self.board.scale() * self._zoom < SMALLEST_EDITABLE:
+            return None
+        if (cell := maze.cell(*point)) in (maze.start, maze.target):
+            return self._move(at, MoveStart if cell == maze.start else MoveTarget)
+        return self._toggle(at, "wall")
+
+    def hover(self, at: QPointF | None) -> str:
+        point = None if at is None else self.board.point_at(at)
+        if point != self.board.hovered:
+            self.board.hovered = point
+            self.board.update()
+        if at is not None and (card := self.ranking.card_at(at)):
+            crowd, slot = card.subject
+            return f"Walk {card.id}\n{crowd.walk(slot).outcome}"
+        if point and self.board.maze.tiles[self.board.maze.cell(*point)] == DEAD_END:
+            return f"The best walk was stuck at {point}, so a bomb was laid here."
+        return ""
+
+    def _toggle(self, at: QPointF, tile: Tile) -> Drag | Grip | None:
+        """Paint `tile`, or clear cells if the gesture begins on something that it would undo."""
+        point, maze = self.board.point_at(at), self._view.maze
+        if point is None:
+            return self.ranking.grip_at(at)
+        there = maze.tiles[maze.cell(*point)]
+        clears = there in (BOMB, DEAD_END) if tile == "bomb" else there != FREE
+        return Painting(self.desk, self.board, "free" if clears else tile, point)
+
+    def _move(self, at: QPointF, edit: type[MoveStart | MoveTarget]) -> Drag | Grip | None:
+        point = self.board.point_at(at)
+        return Moving(self.desk, self.board, edit, point) if point else self.ranking.grip_at(at)
+
+    # The rest of the window
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool(
+                "Walls",
+                "wall",
+                "Click or drag to block free cells, or to clear blocked ones",
+                lambda at, _: self._toggle(at, "wall"),
+                "W",
+            ),
+            Tool(
+                "Bombs",
+                "bomb",
+                "Click or drag to place bombs, or to remove them; Shift+click does too",
+                lambda at, _: self._toggle(at, "bomb"),
+                "B",
+            ),
+            Tool(
+                "Start",
+                "play-circle",
+                "Click to move the start",
+                lambda at, _: self._move(at, MoveStart),
+                "A",
+            ),
+            Tool(
+                "Target",
+                "bullseye",
+                "Click to move the target; Ctrl+click does too",
+                lambda at, _: self._move(at, MoveTarget),
+                "T",
+            ),
+            Tool(
+                "Pan",
+                "hand-back-right-outline",
+                "Drag to move about a maze without changing it",
+                lambda at, _: self.ranking.grip_at(at),
+                "P",
+            ),
+        ]
+
+    def commands(self) -> list[QAction]:
+        return self._commands
+
+    def overlays(self) -> list[QAction]:
+        return [self.show_route, self.show_heat, self.show_walks]
+
+    def panel(self) -> QWidget:
+        return panel(self._commands)
+
+    def genome_view(self) -> GenomeView:
+        return StepsView()
+
+    def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
+        try:
+            walk = detail or trace(self._view.maze, FORM.parse(genome or ""))
+        except SandboxError:
+            return None
+        picture = QPixmap(round(side * ratio), round(side * ratio))
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_thumbnail(painter, QRectF(1, 1, side - 2, side - 2), self.ground, walk)
+        return picture
+
+    def headline(self, frame: Frame) -> str:
+        if frame.metrics["solved"]:
+            return f"Solved in {frame.metrics['path_length']:,} moves"
+        return "No route" if frame.metrics["shortest"] < 0 else ""
+
+    def status(self, frame: Frame) -> str:
+        killed = f", {frame.metrics['killed']:,} killed" if frame.metrics["killed"] else ""
+        return f"{len(frame.view.population.records):,} walks{killed}"
+
+    def export(self, path: Path) -> None:
+        try:
+            write(path, write_maze(self._view.maze))
+        except SandboxError as error:
+            self.desk.complained.emit(str(error))
+        else:
+            self.desk.say(f"Exported the maze to {path.name}")
+
+    def _ask_to_export(self) -> None:
+        dialog = QFileDialog(QApplication.activeWindow(), "Export Maze", "maze.txt", "Text (*.txt)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("txt")
+        if dialog.exec():
+            self.export(Path(dialog.selectedFiles()[0]))
+        dialog.deleteLater()
+
+    def _play_champion(self) -> None:
+        walk = trace(self._view.maze, self._view.champion.genome(0), PLACED_BOMBS)
+        self.performing.emit(self._performed(play_walk(self.board, walk)))
+
+    def _make_actions(self) -> None:
+        self.show_route, self.show_heat, self.show_walks = (
+            action(self, text, self._redraw, help=help, checked=checked)
+            for text, help, checked in (
+                ("Shortest Route", "The exact shortest route, as dots", True),
+                ("Heat Map", "Where walks have ended: the warmer, the more often", False),
+                ("Other Walks", "The walks behind the best three, and where they end", True),
+            )
+        )
+        edit = self.desk.edit
+        self._commands = [
+            action(self, text, do, help=help, icon=icon)
+            for text, icon, help, do in (
+                (
+                    "New Maze",
+                    "dice-multiple-outline",
+                    "Draw another maze, and keep the population",
+                    lambda: edit(NewMaze()),
+                ),
+                (
+                    "New Population",
+                    "restart",
+                    "Begin again in this maze, with random walks",
+                    lambda: edit(NewPopulation()),
+                ),
+                (
+                    "Clear Dead-End Bombs",
+                    "bomb-off",
+                    "Take away the bombs that the algorithm laid",
+                    lambda: edit(ClearDeadEnds()),
+                ),
+                (
+                    "Play the Best Ever",
+                    "trophy-outline",
+                    "Walk the best genome found so far",
+                    self._play_champion,
+                ),
+                (
+                    "Export Maze…",
+                    "export",
+                    "Write the maze as plain text",
+                    self._ask_to_export,
+                ),
+            )
+        ]
+
+
+SCENE = MazeScene
