@@ -1,6 +1,5 @@
 """A run's state: the population, the best layout ever found, and a few counts."""
 
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -51,8 +50,8 @@ class Pool(NamedTuple):
             tally=tally,
         )
 
-    def copy(self) -> Self:
-        return deepcopy(self)
+    def copy(self) -> "Pool":
+        return Pool._make(array.copy() for array in self)
 
     def total(self, name: str) -> int:
         return int(self.tally[name][0])

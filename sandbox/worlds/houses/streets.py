@@ -133,17 +133,15 @@ class Town:
 
 
 def survey(layout: Layout, puzzle: Puzzle) -> Town:
-    """Given many layouts at once, each of the town's arrays has a leading axis for them."""
-    layouts = np.ascontiguousarray(layout).reshape(-1, puzzle.height)
-    streets, reached = np.empty_like(layouts), np.empty_like(layouts)
-    _survey(layouts, puzzle, streets, reached)
-    rows = np.stack([layouts | streets, streets, reached]).reshape(3, *layout.shape)
+    rows = np.empty((3, puzzle.height), Row)
+    _survey(layout, puzzle, rows[0], rows[1], rows[2])
     return Town(puzzle, *to_squares(rows, puzzle.width))
 
 
 @kernel(_nrt=False)
-def _survey(layouts: Layout, puzzle: Puzzle, streets: Layout, reached: Layout) -> None:
-    for index in range(len(layouts)):
-        find_streets(layouts[index], puzzle, streets[index])
-        for y in range(puzzle.height):
-            reached[index, y] = _reached(layouts[index], puzzle, streets[index], y)
+def _survey(
+    layout: Layout, puzzle: Puzzle, roads: Layout, streets: Layout, reached: Layout
+) -> None:
+    find_streets(layout, puzzle, streets)
+    for y in range(puzzle.height):
+        roads[y], reached[y] = layout[y] | streets[y], _reached(layout, puzzle, streets, y)

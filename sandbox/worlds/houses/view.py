@@ -10,18 +10,17 @@ from sandbox.report import Gauge, Inspection, Knockout, Population
 from .genome import encode, write_layout
 from .params import HousesParams, Puzzle
 from .state import HousesState, Pool
-from .streets import Layout, fitness_of, span, survey, to_squares
+from .streets import Layout, Town, fitness_of, span, survey, to_squares
 
 
 @dataclass(frozen=True)
 class HousesView:
-    step: int
-    puzzle: Puzzle
     pool: Pool
+    champion: Town
 
 
 def view(state: HousesState, params: HousesParams) -> HousesView:
-    return HousesView(state.step, params.puzzle, state.pool.copy())
+    return HousesView(state.pool.copy(), survey(state.pool.champion, params.puzzle))
 
 
 def population(pool: Pool, puzzle: Puzzle) -> Population:

@@ -13,11 +13,13 @@ ROOFS = ("#d9643f", "#c14f3d", "#e39a45", "#d9643f", "#5c88ad", "#c8583a")
 LAWN, WASTE = "#a6cf80", "#c9cdc2"
 ASPHALT, KERB, PAINT = "#4d5562", "#e4e0cd", "#f7efc9"
 TRACK, GREY_ROOF, FOLIAGE, SHADOW = "#b3b3aa", "#a4a8ab", "#5a9e57", "#38102010"
+FAR_ROOF, FAR_GREY_ROOF = "#f0a878", "#d9dbd6"
 
 # A tile's number is one of these, plus: for a road, a bit for each side on which it goes on; for a
 # house that counts, its style times len(WAYS) and the way to its street; for another, its style.
 STREET = 0
-CUT_OFF_ROAD = STREET + 2 ** len(SIDES)
+WIDE_STREET = STREET + 2 ** len(SIDES)  # paved into its corners, where diagonal paths arrive
+CUT_OFF_ROAD = WIDE_STREET + 2 ** len(SIDES)
 HOME = CUT_OFF_ROAD + 2 ** len(SIDES)
 CUT_OFF_HOUSE = HOME + len(ROOFS) * len(WAYS)
 TILES = CUT_OFF_HOUSE + len(ROOFS)
@@ -48,15 +50,13 @@ def _paint_block(painter: QPainter, tile: int) -> None:
     if tile < HOME:
         painter.fillRect(SQUARE, QColor(ASPHALT if tile < CUT_OFF_ROAD else GREY_ROOF))
     else:
-        counts = tile < CUT_OFF_HOUSE
-        painter.fillRect(SQUARE, QColor(LAWN if counts else WASTE))
-        if counts:
-            painter.fillRect(QRectF(-0.27, -0.27, 0.54, 0.54), QColor(ROOFS[0]))
+        painter.fillRect(SQUARE, QColor(FAR_ROOF if tile < CUT_OFF_HOUSE else FAR_GREY_ROOF))
 
 
 def _paint_tile(painter: QPainter, tile: int) -> None:
     counts = tile < CUT_OFF_ROAD or HOME <= tile < CUT_OFF_HOUSE
-    painter.fillRect(SQUARE, QColor(LAWN if counts else WASTE))
+    ground = KERB if WIDE_STREET <= tile < CUT_OFF_ROAD else LAWN if counts else WASTE
+    painter.fillRect(SQUARE, QColor(ground))
     if tile < HOME:
         joins = [QPointF(*side) for bit, side in enumerate(SIDES) if tile >> bit & 1]
         (_paint_street if counts else _paint_track)(painter, joins)

@@ -1,15 +1,32 @@
 """A town as a picture: which tile goes on each square."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from sandbox.worlds.houses.params import Puzzle
 from sandbox.worlds.houses.streets import Squares, Town
 
-from .tiles import CUT_OFF_HOUSE, CUT_OFF_ROAD, HOME, ROOFS, SIDES, STREET, WAYS, atlas
+from .tiles import (
+    CUT_OFF_HOUSE,
+    CUT_OFF_ROAD,
+    DETAILED,
+    HOME,
+    ROOFS,
+    SIDES,
+    STREET,
+    WAYS,
+    WIDE_STREET,
+    atlas,
+)
 
 Tiles = NDArray[np.intp]
+
+LARGEST_TILE, LARGEST_PICTURE = 192, 2_048  # pixels a side; a closer look is scaled up
+_PLAIN_TILES = np.array([CUT_OFF_HOUSE, CUT_OFF_ROAD, STREET, HOME])
 
 
 def way_out(puzzle: Puzzle) -> tuple[int, int]:
@@ -19,33 +36,62 @@ def way_out(puzzle: Puzzle) -> tuple[int, int]:
     return (0, 1) if puzzle.entry_y else (0, -1)
 
 
+def plain_tiles(town: Town) -> Tiles:
+    """A tile of the right kind for each square, which is all that shows from afar."""
+    return _PLAIN_TILES[town.reached * 3 + town.roads + town.streets]
+
+
 def tiles_of(town: Town) -> Tiles:
-    """The tile for each square of a town, or of many."""
+    """Roads joined to their neighbours, and houses turned to face their street."""
     puzzle = town.puzzle
     joins = (_neighbours(town.roads, SIDES) << np.arange(len(SIDES))).sum(axis=-1)
-    joins[..., puzzle.entry_y, puzzle.entry_x] |= 1 << SIDES.index(way_out(puzzle))
+    joins[puzzle.entry_y, puzzle.entry_x] |= 1 << SIDES.index(way_out(puzzle))
     facing = _neighbours(town.streets, WAYS).argmax(axis=-1)
     # A square keeps its style from one layout to the next, so only real changes catch the eye.
-    y, x = np.indices((puzzle.height, puzzle.width))
+    y, x = np.indices(town.roads.shape)
     style = (x * x * 7 + y * y * 13 + x * y * 5 + x * 3 + y) % 31 % len(ROOFS)
+    street = WIDE_STREET if puzzle.diagonals else STREET
     return np.select(
         [town.streets, town.roads, town.reached],
-        [STREET + joins, CUT_OFF_ROAD + joins, HOME + style * len(WAYS) + facing],
+        [street + joins, CUT_OFF_ROAD + joins, HOME + style * len(WAYS) + facing],
         CUT_OFF_HOUSE + style,
     )
 
 
-def picture(tiles: Tiles, side: int) -> QImage:
-    """One town's tiles at `side` pixels a square."""
-    height, width = (squares * side for squares in tiles.shape)
+def fitted(puzzle: Puzzle, room: QRectF) -> QRectF:
+    """The largest town of that shape, in the middle of `room`."""
+    rect, shape = QRectF(room), QSizeF(puzzle.width, puzzle.height)
+    rect.setSize(shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    rect.moveCenter(room.center())
+    return rect
+
+
+def draw_town(painter: QPainter, rect: QRectF, town: Town, part: QRectF | None = None) -> None:
+    """Fill `rect` with a town, or with `part` of it in squares, as sharply as the device shows."""
+    height, width = town.roads.shape
+    part = part or QRectF(0, 0, width, height)
+    wanted = math.ceil(rect.width() / part.width() * painter.deviceTransform().m11())
+    side = max(1, min(wanted, LARGEST_TILE, LARGEST_PICTURE // max(width, height)))
+    tiles = tiles_of(town) if side >= DETAILED else plain_tiles(town)
     pixels = atlas(side)[tiles].swapaxes(1, 2).tobytes()
-    return QImage(pixels, width, height, QImage.Format.Format_RGB32).copy()
+    image = QImage(pixels, width * side, height * side, QImage.Format.Format_RGB32)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    # A painter may keep the image, and so it must own its pixels.
+    painter.drawImage(rect, image.copy(), QRectF(part.topLeft() * side, part.size() * side))
+
+
+def portrait(town: Town, side: int, ratio: float = 1) -> QPixmap:
+    picture = QPixmap(round(side * ratio), round(side * ratio))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        draw_town(painter, fitted(town.puzzle, QRectF(0, 0, side, side)), town)
+    return picture
 
 
 def _neighbours(squares: Squares, ways: tuple[tuple[int, int], ...]) -> Squares:
     """With one more axis: whether the square in each way is set."""
-    *many, height, width = squares.shape
-    framed = np.zeros((*many, height + 2, width + 2), bool)
-    framed[..., 1:-1, 1:-1] = squares
-    shifted = [framed[..., 1 + y : 1 + y + height, 1 + x : 1 + x + width] for x, y in ways]
-    return np.stack(shifted, axis=-1)
+    height, width = squares.shape
+    framed = np.zeros((height + 2, width + 2), bool)
+    framed[1:-1, 1:-1] = squares
+    return np.dstack([framed[1 + y : 1 + y + height, 1 + x : 1 + x + width] for x, y in ways])

@@ -1,0 +1,269 @@
+"""The Houses scene, driven through a desk."""
+
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from sandbox.sources import open_source
+from sandbox.ui.cargo import Cargo
+from sandbox.ui.desk import Desk
+from sandbox.ui.scene import scene_for
+from sandbox.ui.worlds.houses import proof, tiles
+from sandbox.ui.worlds.houses.board import scaled_into
+from sandbox.ui.worlds.houses.town import tiles_of
+from sandbox.worlds.houses.genome import read_roads, write_roads
+from sandbox.worlds.houses.params import Puzzle
+from sandbox.worlds.houses.streets import survey, to_layout
+from tests.worlds.houses.support import BEST_8_BY_8, rehearse
+
+PLAIN = Qt.KeyboardModifier.NoModifier
+COMB = [((1, 4), (6, 4)), ((6, 3), (6, 1)), ((5, 1), (0, 1)), ((6, 5), (6, 7)), ((5, 7), (0, 7))]
+
+
+@pytest.fixture
+def stage(qapp):
+    """Opens a run, and gives a scene that follows it."""
+    desks = []
+
+    def opened(**params):
+        desks.append(desk := Desk())
+        desk.open(lambda: open_source("houses", 1, params))
+        scene = scene_for(desk)
+        desk.framed.connect(scene.show_frame)
+        return scene
+
+    yield opened
+    for desk in desks:
+        desk.close()
+
+
+def middle(board, x, y):
+    return scaled_into(QRectF(x, y, 1, 1), board.town, board.land).center()
+
+
+def stroke(scene, start, end):
+    scene.press(middle(scene.own_board, *start), PLAIN).release(middle(scene.own_board, *end))
+
+
+def advance(scene, steps):
+    scene.desk.ask(lambda timeline: list(timeline.play(steps)))
+    scene.desk.refresh()
+
+
+def rendered(scene):
+    image = QImage(scene.sceneRect().size().toSize(), QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        scene.render(painter)
+    return image
+
+
+def complaints(scene):
+    heard = []
+    scene.desk.complained.connect(heard.append)
+    return heard
+
+
+def test_roads_join_up_and_houses_face_their_street():
+    town = survey(to_layout(read_roads("HHHR\nRRHR\nHRHH")), Puzzle(4, 3, 0, 1, False))
+    chosen, (north, east, south, west) = tiles_of(town), (1, 2, 4, 8)
+    assert chosen[1, 0] == tiles.STREET + west + east
+    assert chosen[1, 1] == tiles.STREET + west + south
+    assert chosen[1, 3] == tiles.CUT_OFF_ROAD + north
+    assert tiles.WAYS[(chosen[1, 2] - tiles.HOME) % len(tiles.WAYS)] == (-1, 0)
+    assert chosen[0, 2] >= tiles.CUT_OFF_HOUSE
+
+
+def test_only_houses_that_count_are_in_colour(stage):
+    scene = stage()
+    image, town = rendered(scene), scene.board.town
+    assert (~town.roads & ~town.reached).any()
+    for y, x in np.argwhere(~town.roads).tolist():
+        roof = QColor(image.pixel((middle(scene.board, x, y) + QPointF(0, 5)).toPoint()))
+        assert (roof.hsvSaturationF() > 0.25) == town.reached[y, x]
+
+
+def test_a_card_puts_its_layout_on_the_board_until_it_is_gone(stage):
+    scene = stage()
+    pool = scene.desk.frame.view.pool
+    worst = pool.ranking[-1]
+    grip = scene.press(scene.position_of(pool.ids[worst]), PLAIN)
+    scene.desk.select(grip.id)
+    assert (scene.board.town.fitness, scene.board.note) == (pool.fitness[worst], "Rank 100 of 100")
+    advance(scene, 1)
+    assert scene.board.title == "Best so far"
+    assert scene.board.town.fitness == scene.desk.frame.metrics["best"]
+
+
+def test_a_town_by_hand_is_scored_live_and_leaves_the_run_alone(stage):
+    scene = stage()
+    scene.building.trigger()
+    assert scene.own_board.town.fitness == 3
+    for start, end in COMB:
+        stroke(scene, start, end)
+    assert write_roads(scene.own_board.town.roads) == BEST_8_BY_8
+    assert scene.guides == {"Proven optimum": 38, "Your town": 38}
+    assert not scene.desk.frame.undo
+    stroke(scene, (1, 4), (1, 4))
+    assert scene.own_board.town.fitness == 3
+    scene.by_hand["Take back"].trigger()
+    assert scene.own_board.town.fitness == 38
+
+
+def test_a_fast_stroke_joins_up_and_escape_takes_it_back(stage):
+    scene = stage()
+    scene.building.trigger()
+    drag = scene.press(middle(scene.own_board, 0, 4), PLAIN)
+    drag.move(QPointF(5_000, -5_000))
+    assert scene.draft.town.streets[0, 7]
+    drag.cancel()
+    assert scene.draft.town.roads.sum() == 1
+
+
+def test_a_town_by_hand_joins_the_population(stage):
+    scene = stage()
+    scene.building.trigger()
+    scene.drop(Cargo("houses", genome=BEST_8_BY_8), scene.own_board.land.center())
+    assert scene.desk.frame.metrics["best"] < 38
+    scene.by_hand["Add to the population"].trigger()
+    assert scene.desk.frame.metrics["best"] == 38
+    assert (scene.desk.selection, scene.board.note) == (101, "Rank 1 of 100")
+
+
+def test_a_layout_of_another_size_is_refused_on_either_board(stage):
+    scene = stage()
+    scene.building.trigger()
+    heard = complaints(scene)
+    for board in (scene.board, scene.own_board):
+        scene.drop(Cargo("houses", genome="RH\nHH"), board.land.center())
+    assert heard == ["the layout is 2 × 2, but this town is 8 × 8"] * 2
+
+
+def test_the_user_can_win_a_race(stage):
+    scene = stage()
+    advance(scene, 500)
+    scene.race()
+    assert scene.desk.frame.step == 0 and scene.desk.playing
+    advance(scene, 3)
+    for start, end in COMB:
+        stroke(scene, start, end)
+    advance(scene, 997)
+    assert scene.own_board.note.startswith("You won in generation 3, 38 to ")
+
+
+def test_the_ga_can_win_a_race(stage):
+    scene = stage(width=4, height=4)
+    scene.race()
+    advance(scene, 50)
+    assert scene.own_board.note.startswith("The GA won")
+    assert scene.own_board.note.endswith("9 to 3")
+
+
+def test_copying_a_perfect_town_wins_no_race(stage):
+    scene = stage()
+    scene.race()
+    scene.revealing.trigger()
+    scene.by_hand["Copy the board"].trigger()
+    assert scene.draft.town.fitness == 38
+    assert scene.own_board.note.endswith("ahead of the GA")
+
+
+def test_the_users_town_outlasts_a_run(stage):
+    scene = stage()
+    scene.building.trigger()
+    stroke(scene, (1, 4), (6, 4))
+    scene.desk.open(lambda: open_source("houses", 2, {}))
+    assert scene_for(scene.desk).own_board.town.fitness == 15
+
+
+def test_the_entry_moves_along_the_border_only(stage):
+    scene = stage(width=5, height=5)
+    heard, (tool,) = complaints(scene), scene.tools()
+    tool.press(middle(scene.board, 2, 2), PLAIN)
+    assert "not on the border" in heard[0] and scene.guides == {"Proven optimum": 14}
+    tool.press(middle(scene.board, 1, 0), PLAIN)
+    puzzle = scene.desk.frame.params.puzzle
+    assert (puzzle.entry_x, puzzle.entry_y) == (1, 0)
+    assert scene.proof.town.puzzle == scene.draft.town.puzzle == puzzle
+
+
+def test_the_optimum_is_proven_off_the_windows_thread(stage, qtbot, monkeypatch):
+    threads, solve = [], proof.solve
+    scene = stage()
+    monkeypatch.setattr(
+        proof, "solve", lambda *given: threads.append(threading.current_thread()) or solve(*given)
+    )
+    scene.desk.start()
+    scene.proof.pose(Puzzle(6, 6, 0, 3, True))
+    assert scene.proof.town is None
+    scene.desk.framed.disconnect(scene.show_frame)
+    qtbot.waitUntil(lambda: scene.guides == {"Proven optimum": 25})
+    assert threads and threading.main_thread() not in threads
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (64, 1), (1, 64), (64, 64)])
+def test_the_extreme_sizes_are_drawn(stage, width, height):
+    scene = stage(width=width, height=height, population=4)
+    scene.building.trigger()
+    assert (
+        rendered(scene).pixel(middle(scene.board, 0, height // 2).toPoint())
+        != QColor("white").rgb()
+    )
+    assert ("can be proven only" in scene.panel().optimum.text()) == (width == height == 64)
+
+
+@pytest.mark.parametrize("patience", [1, 100])
+def test_a_generation_is_acted_out_and_ends_as_the_real_one_does(stage, patience):
+    scene, rehearsals = stage(patience=patience), []
+    scene.drop(Cargo("houses", genome=BEST_8_BY_8), QPointF())
+    advance(scene, 1)
+    scene.desk.ask(lambda timeline: rehearse(timeline.present), rehearsals.append)
+    beats = []
+    for beat in scene.act(rehearsals[0]):
+        beat.draw(0.5)
+        rendered(scene)
+        beat.draw(1)
+        beats.append(beat)
+    assert tuple(dict.fromkeys(beat.stage for beat in beats)) == scene.stages
+    assert ("restarts" in beats[0].caption) == (patience == 1)
+    ids = rehearsals[0].after.ids.tolist()
+    acted = [scene.position_of(id) for id in ids]
+    advance(scene, 1)
+    assert None not in acted and acted == [scene.position_of(id) for id in ids]
+
+
+def test_acting_that_is_cut_short_leaves_nothing_behind(stage):
+    scene, rehearsals = stage(), []
+    before = rendered(scene)
+    scene.desk.ask(lambda timeline: rehearse(timeline.present), rehearsals.append)
+    beats = scene.act(rehearsals[0])
+    next(beat for beat in beats if "pasted" in beat.caption).draw(0.5)
+    assert rendered(scene) != before
+    beats.close()
+    scene.desk.refresh()
+    assert rendered(scene) == before
+
+
+def test_a_demonstration_counts_up_from_the_entry(stage):
+    scene, counts = stage(), []
+    beat = next(scene.demonstrate(BEST_8_BY_8))
+    for share in (0, 0.5, 1):
+        beat.draw(share)
+        counts.append(scene.board.town.fitness)
+    assert 2 == counts[0] < counts[1] < counts[2] == 38
+
+
+def test_the_genome_view_shows_letters_and_the_cost_of_each_flip(stage):
+    scene = stage()
+    view = scene.genome_view()
+    scene.drop(Cargo("houses", genome=BEST_8_BY_8), QPointF())
+    scene.desk.ask(
+        lambda timeline: timeline.world.inspect(
+            timeline.present.state, timeline.present.params, 101
+        ),
+        view.show_inspection,
+    )
+    assert "\n".join("".join(text for text, _ in row) for row in view.letters.rows) == BEST_8_BY_8
+    assert [text for text, _ in view.flips.rows[4][:2]] == ["", "−35"]

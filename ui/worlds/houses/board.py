@@ -1,0 +1,128 @@
+"""One town at large, under its name and its score."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QGraphicsItem
+
+from sandbox.worlds.houses.streets import Town
+
+from ... import theme
+from .town import draw_town, fitted, way_out
+
+HEADING = 40
+VERGE = 14  # round the town, for the entry's arrow
+
+
+def houses(count: int) -> str:
+    return "1 house" if count == 1 else f"{count:,} houses"
+
+
+def scaled_into(part: QRectF, town: Town, rect: QRectF) -> QRectF:
+    """Where `part` of a town, in squares, lies when the whole is drawn in `rect`."""
+    side = rect.width() / town.puzzle.width
+    return QRectF(rect.topLeft() + part.topLeft() * side, part.size() * side)
+
+
+class Board(QGraphicsItem):
+    def __init__(self, town: Town) -> None:
+        super().__init__()
+        self.town, self.title, self.note = town, "", ""
+        self.scored = True
+        self._area = QRectF()
+        self._marked: QRectF | None = None
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def place(self, area: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._area = area
+        self.update()
+
+    def show_town(self, town: Town, title: str, note: str = "", *, scored: bool = True) -> None:
+        if (title, note, scored) != (self.title, self.note, self.scored) or _differ(
+            town, self.town
+        ):
+            self.town, self.title, self.note, self.scored = town, title, note, scored
+            self.update()
+
+    def mark(self, part: QRectF | None) -> None:
+        """Outline some squares, or none."""
+        if part != self._marked:
+            self._marked = part
+            self.update()
+
+    @property
+    def land(self) -> QRectF:
+        return fitted(self.town.puzzle, self._area.adjusted(VERGE, HEADING + VERGE, -VERGE, -VERGE))
+
+    def nearest_square(self, at: QPointF) -> tuple[int, int]:
+        land, puzzle = self.land, self.town.puzzle
+        offset = (at - land.topLeft()) * (puzzle.width / land.width())
+        x, y = math.floor(offset.x()), math.floor(offset.y())
+        return min(max(x, 0), puzzle.width - 1), min(max(y, 0), puzzle.height - 1)
+
+    def square_at(self, at: QPointF) -> tuple[int, int] | None:
+        return self.nearest_square(at) if self.isVisible() and self.land.contains(at) else None
+
+    def describe(self, x: int, y: int) -> str:
+        town = self.town
+        if (x, y) == (town.puzzle.entry_x, town.puzzle.entry_y):
+            return f"The entry, at ({x}, {y}). It is always road."
+        if town.roads[y, x]:
+            link = "joined to" if town.streets[y, x] else "cut off from"
+            return f"Road at ({x}, {y}), {link} the entry"
+        return f"House at ({x}, {y}), {'which counts' if town.reached[y, x] else 'out of reach'}"
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        colours, land = theme.current(), self.land
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colours.line), 0.8))
+        painter.setBrush(QColor(colours.surface))
+        painter.drawRoundedRect(self._area.adjusted(1, 1, -1, -1), 8, 8)
+        self._paint_heading(painter)
+        draw_town(painter, land, self.town)
+        self._paint_entry(painter)
+        if self._marked:
+            outline(painter, scaled_into(self._marked, self.town, land))
+
+    def _paint_heading(self, painter: QPainter) -> None:
+        colours, align = theme.current(), Qt.AlignmentFlag
+        heading = self._area.adjusted(VERGE, 9, -VERGE, 0)
+        heading.setHeight(HEADING - 3)
+        painter.setPen(QColor(colours.text))
+        painter.setFont(theme.font(15, bold=True))
+        painter.drawText(heading, align.AlignLeft, self.title)
+        if self.scored:
+            painter.drawText(heading, align.AlignRight, houses(self.town.fitness))
+        painter.setPen(QColor(colours.muted))
+        painter.setFont(theme.font(12))
+        painter.drawText(heading, align.AlignLeft | align.AlignBottom, self.note)
+
+    def _paint_entry(self, painter: QPainter) -> None:
+        puzzle = self.town.puzzle
+        square = scaled_into(QRectF(puzzle.entry_x, puzzle.entry_y, 1, 1), self.town, self.land)
+        out = QPointF(*way_out(puzzle))
+        tip, across = square.center() + out * (square.width() / 2 + 1), QPointF(out.y(), out.x())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.current().accent))
+        painter.drawPolygon(
+            QPolygonF([tip, tip + out * 9 + across * 7, tip + out * 9 - across * 7])
+        )
+
+
+def outline(painter: QPainter, rect: QRectF) -> None:
+    """A ring that shows on both lawn and asphalt."""
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for colour, width in ((theme.LIGHT.surface, 4), (theme.LIGHT.accent, 2)):
+        painter.setPen(QPen(QColor(colour), width))
+        painter.drawRoundedRect(rect, 2, 2)
+
+
+def _differ(one: Town, other: Town) -> bool:
+    pairs = ((one.roads, other.roads), (one.streets, other.streets))
+    return one.puzzle != other.puzzle or not all(np.array_equal(*pair) for pair in pairs)

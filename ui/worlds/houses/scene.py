@@ -1,0 +1,293 @@
+"""The Houses scene: the best town, the user's own beside it, and the population."""
+
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QAction, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from sandbox import SandboxError
+from sandbox.edits import Release, SetParams
+from sandbox.worlds.houses.genome import read_layout, read_roads, write_roads
+from sandbox.worlds.houses.params import HousesParams, Puzzle
+from sandbox.worlds.houses.rehearsal import Rehearsal
+from sandbox.worlds.houses.solver import LIMIT, solvable
+from sandbox.worlds.houses.streets import Town, survey, to_layout
+from sandbox.worlds.houses.view import HousesView
+
+from ...cards import Ranking
+from ...cargo import Cargo
+from ...desk import Desk
+from ...frame import Frame
+from ...scene import Beats, Drag, GenomeView, Grip, Tool, WorldScene
+from ...speed import Speed
+from ...widgets import action
+from .acting import STAGES, Generation, tracing
+from .board import Board, houses
+from .draft import Draft, Stroke
+from .gallery import card_aspect, cards_of, paint_card
+from .genome_view import LayoutView
+from .panel import Panel
+from .proof import Proof
+from .town import portrait
+
+STAGE = QRectF(0, 0, 830, 430)
+# The GA's board and the ranking, alone and beside the user's board.
+WATCHING = (QRectF(8, 12, 366, 406), QRectF(386, 12, 436, 406))
+BUILDING = (QRectF(320, 42, 306, 346), QRectF(636, 42, 186, 346))
+OWN_BOARD = QRectF(8, 42, 306, 346)
+RACE_SPEED = Speed(2)
+OPTIMUM, OWN_TOWN = "Proven optimum", "Your town"
+
+
+class HousesScene(WorldScene):
+    stages = STAGES
+    opening_speed = Speed(5)
+
+    _optimum_said = Signal(str)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.setSceneRect(STAGE)
+        self.draft, self.proof = Draft.of(desk), Proof(desk, self)
+        self.draft.racing = False
+        self.board, self.own_board = Board(desk.frame.view.champion), Board(self.draft.town)
+        self.ranking = Ranking(desk, QRectF(), paint_card)
+        for item in (self.board, self.own_board, self.ranking):
+            self.addItem(item)
+        self.own_board.place(OWN_BOARD)
+        self._frame = desk.frame
+        self._on_board: int | None = None
+        self._performing = False  # beats have the board
+        self._make_actions()
+        self._arrange()
+        self.draft.changed.connect(self._draft_changed)
+        self.proof.found.connect(self._show_anew)
+        desk.selected.connect(self._show_board)
+
+    def _make_actions(self) -> None:
+        self.building = action(
+            self,
+            "Lay out a town",
+            lambda: self.draft.show(self.building.isChecked()),
+            help="Show a board of your own. Click or drag on it to lay roads and lift them.",
+            icon="road-variant",
+            key="B",
+            checked=self.draft.shown,
+        )
+        self.revealing = action(
+            self,
+            "Show a perfect town",
+            self._show_board,
+            help="Put a layout that reaches the proven optimum on the board.",
+            icon="lightbulb-on-outline",
+            checked=False,
+        )
+        self.by_hand = {
+            text: action(self, text, do, help=help, icon=icon)
+            for text, do, icon, help in (
+                ("Race the GA", self.race, "flag-checkered", "Both begin again from nothing."),
+                ("Add to the population", self.enter, "import", "Your town replaces the worst."),
+                ("Copy the board", self._copy, "content-copy", "Go on from the town on show."),
+                ("Take back", self.draft.take_back, "undo", "Undo the last change to your town."),
+                ("Clear", self.draft.clear, "eraser", "Lift every road in your town."),
+            )
+        }
+
+    # Drawing
+
+    def show_frame(self, frame: Frame) -> None:
+        self._frame, self._performing = frame, False
+        self.draft.pose(frame.params.puzzle)
+        self.proof.pose(frame.params.puzzle)
+        self._show_ranking()
+        self._show_board()
+        self._show_scores()
+
+    def _show_ranking(self) -> None:
+        pool, puzzle = self._frame.view.pool, self._frame.params.puzzle
+        self.ranking.aspect = card_aspect(puzzle)
+        self.ranking.show_cards(cards_of(pool, pool.ranking.tolist(), puzzle))
+
+    def _show_anew(self) -> None:
+        """Redraw for a change that is not the run's. A new frame brings the plot along."""
+        self._show_board()
+        self._show_scores()
+        self.desk.refresh()
+
+    def _draft_changed(self) -> None:
+        if self.own_board.isVisible() != self.draft.shown:
+            self._arrange()
+            self._show_ranking()
+        self._show_anew()
+
+    def _arrange(self) -> None:
+        board, ranking = BUILDING if self.draft.shown else WATCHING
+        self.board.place(board)
+        self.ranking.area = ranking
+        self.own_board.setVisible(self.draft.shown)
+        self.building.setChecked(self.draft.shown)
+
+    def _show_board(self) -> None:
+        if self._performing:
+            return
+        view: HousesView = self._frame.view
+        pool, perfect, id = view.pool, self.proof.town, self.desk.selection
+        if perfect and self.revealing.isChecked():
+            self._on_board = None
+            self.board.show_town(perfect, "A perfect town", "No layout reaches more")
+        elif id is not None and (slot := pool.find(id)) is not None:
+            self._on_board, rank = id, pool.ranking.tolist().index(slot) + 1
+            town = survey(pool.layouts[slot], view.champion.puzzle)
+            self.board.show_town(town, f"Layout {id}", f"Rank {rank:,} of {len(pool.ids):,}")
+        else:
+            self._on_board = pool.total("record_id")
+            note = f"From generation {pool.total('record_step'):,}"
+            if perfect:
+                short = perfect.fitness - view.champion.fitness
+                note += f" · {short} short of the optimum" if short else " · the optimum"
+            self.board.show_town(view.champion, "Best so far", note)
+
+    def _show_scores(self) -> None:
+        frame, draft, perfect = self._frame, self.draft, self.proof.town
+        rival, optimum = frame.view.champion.fitness, perfect.fitness if perfect else None
+        draft.judge(rival, optimum, frame.step, ended=frame.ending is not None)
+        begun = draft.town.roads.sum() > 1 or draft.result
+        note = draft.standing(rival) if begun else "Click or drag to lay roads"
+        self.own_board.show_town(draft.town, OWN_TOWN, note)
+        levels = {OPTIMUM: optimum, OWN_TOWN: draft.town.fitness if draft.shown else None}
+        self.guides = {title: level for title, level in levels.items() if level is not None}
+        self.revealing.setEnabled(perfect is not None)
+        self.by_hand["Take back"].setEnabled(draft.shown and bool(draft.earlier))
+        for text in ("Add to the population", "Clear"):
+            self.by_hand[text].setEnabled(draft.shown)
+        self._optimum_said.emit(self._optimum_text())
+
+    def _optimum_text(self) -> str:
+        if perfect := self.proof.town:
+            return f"{houses(perfect.fitness)}, proven by an exact search."
+        if solvable(self._frame.params.puzzle):
+            return "An exact search is under way…"
+        return f"Unknown. It can be proven only for {LIMIT}."
+
+    def act(self, rehearsal: Rehearsal) -> Beats:
+        self._performing, self._on_board = True, None
+        yield from Generation(rehearsal, self._frame.params, self.board, self.ranking).beats()
+
+    def demonstrate(self, genome: str) -> Beats:
+        self._performing, self._on_board = True, None
+        yield from tracing(self.board, _town_of(genome, self._frame.params), "This layout")
+
+    # By hand
+
+    def race(self) -> None:
+        """Rewind the GA, clear the user's town, and let both go."""
+
+        def start(_: None) -> None:
+            self.draft.clear()
+            self.draft.racing = True
+            self.desk.set_speed(RACE_SPEED)
+            self.desk.play()
+            self.desk.say("The race is on. The first to reach the optimum wins.")
+
+        self.revealing.setChecked(False)
+        self.desk.select(None)
+        self.desk.seek(self._frame.first, start)
+
+    def enter(self) -> None:
+        """Put the user's town into the population."""
+        self.draft.racing = False
+        self.desk.edit(Release(write_roads(self.draft.town.roads)), then=self.select_first)
+
+    def _copy(self) -> None:
+        self.draft.copy(self.board.town)
+
+    def press(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | Grip | None:
+        if square := self.own_board.square_at(at):
+            return Stroke(self.draft, self.own_board, square)
+        if self.board.square_at(at) and self._on_board is not None:
+            town = self.board.town
+            return Grip(self._on_board, lambda: portrait(town, 72))
+        return self.ranking.grip_at(at)
+
+    def _move_entry(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | None:
+        square = self.board.square_at(at) or self.own_board.square_at(at)
+        if square is None:
+            return None
+        self.desk.edit(SetParams({"entry_x": square[0], "entry_y": square[1]}))
+        return Drag()
+
+    def hover(self, at: QPointF | None) -> str:
+        square = None if at is None else self.own_board.square_at(at)
+        self.own_board.mark(QRectF(*square, 1, 1) if square else None)
+        if at is None:
+            return ""
+        if square := self.board.square_at(at):
+            return self.board.describe(*square)
+        card = self.ranking.card_at(at)
+        return f"Layout {card.id}: {houses(survey(*card.subject).fitness)}" if card else ""
+
+    def drop(self, cargo: Cargo, at: QPointF) -> None:
+        """On the user's board a layout is copied. Elsewhere one from outside joins the run."""
+        pool = self._frame.view.pool
+        if self.own_board.square_at(at) and cargo.genome is not None:
+            puzzle = self._frame.params.puzzle
+            try:
+                self.draft.copy(survey(read_layout(cargo.genome, puzzle), puzzle))
+            except SandboxError as error:
+                self.desk.complained.emit(str(error))
+        elif cargo.id is not None and pool.find(cargo.id) is not None:
+            self.desk.select(cargo.id)
+        else:
+            super().drop(cargo, at)
+
+    # The rest of the window
+
+    def tools(self) -> list[Tool]:
+        help = "Click a square on the border to move the entry there."
+        return [Tool("Move the entry", "location-enter", help, self._move_entry, key="E")]
+
+    def commands(self) -> list[QAction]:
+        return [self.building, *self.by_hand.values()]
+
+    def overlays(self) -> list[QAction]:
+        return [self.revealing]
+
+    def panel(self) -> QWidget:
+        panel = Panel(self.commands(), self.revealing)
+        panel.optimum.setText(self._optimum_text())
+        self._optimum_said.connect(panel.optimum.setText)
+        return panel
+
+    def genome_view(self) -> GenomeView:
+        return LayoutView()
+
+    def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
+        if detail is None and genome is not None:
+            detail = _town_of(genome, self._frame.params)
+        return None if detail is None else portrait(detail, side, ratio)
+
+    def position_of(self, id: int) -> QPointF | None:
+        card = self.ranking.rect_of(id)
+        return card.center() if card else None
+
+    def headline(self, frame: Frame) -> str:
+        return f"best {frame.view.champion.fitness}"
+
+    def status(self, frame: Frame) -> str:
+        params = frame.params
+        return f"{params.population:,} layouts of {params.width} × {params.height}"
+
+
+def _town_of(genome: str, params: HousesParams) -> Town:
+    """A layout of any size, with the run's entry if that is on its border, or else the usual."""
+    roads = read_roads(genome)
+    height, width = roads.shape
+    puzzle = Puzzle(width, height, 0, height // 2, params.diagonals)
+    x, y = params.entry_x, puzzle.entry_y if params.entry_y is None else params.entry_y
+    if puzzle.on_border(x, y):
+        puzzle = puzzle._replace(entry_x=x, entry_y=y)
+    return survey(to_layout(roads), puzzle)
+
+
+SCENE = HousesScene
