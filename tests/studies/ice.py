@@ -16,10 +16,11 @@ SETTINGS = {
 
 def first_irreducible(seed, changes):
     """The generation in which it was found, or None."""
-    run = sandbox.start("ice", seed=seed, **changes)
+    run = sandbox.start("ice", seed=seed, record_every=1, **changes)
     run.advance(GENERATIONS)
-    find = run.view().first_irreducible
-    return find and find.step
+    history = run.history
+    found = history["step"][history["irreducible"] > 0]
+    return int(found[0]) if len(found) else None
 
 
 def main():

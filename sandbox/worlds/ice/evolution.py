@@ -45,7 +45,7 @@ def evolve(
         _log_children(ledger, individuals, ranking, tally, survivors, conceptions)
         evaluate(individuals, ranking, tally, rules, table, survivors)
         if lower_ball(individuals, tally, rules):
-            evaluate(individuals, ranking, tally, rules, table, np.int64(0))
+            evaluate(individuals, ranking, tally, rules, table, 0)
         rank(individuals, ranking, tally)
         measure(next_row(ledger), individuals, ranking, tally, fitnesses)
         if (none_yet and tally["irreducible"]) or ledger.used[0]["genes"] > gene_room:
@@ -174,7 +174,7 @@ def _remember(find: Record, individual: Record, tally: Record) -> None:
     find["step"], find["ball"] = tally["step"], tally["ball"]
     kept = find["individual"]
     kept["id"], kept["fitness"], kept["length"] = individual["id"], individual["fitness"], 0
-    append_genes(kept, individual, np.int64(0), individual["length"])
+    append_genes(kept, individual, 0, individual["length"])
 
 
 @kernel(inline="always")

@@ -26,6 +26,10 @@ class Board:
     ball: int
     fitness: int
 
+    @classmethod
+    def judged(cls, id: int, genome: bytes, ball: int) -> "Board":
+        return cls(id, genome, ball, judge(unpack(genome), ball).fitness)
+
     @cached_property
     def genes(self) -> Genes:
         return unpack(self.genome)
@@ -136,7 +140,6 @@ def obituary(before: IceState, since: Report | None = None) -> Callable[[int], I
         died = report.deaths["step"][report.deaths["id"] == id]
         row = int(died[0]) - before.step - 2 if len(died) else -1
         ball = int(report.metrics[row, BALL_COLUMN]) if row >= 0 else before.ball
-        board = Board(id, genome, ball, judge(unpack(genome), ball).fitness)
-        return describe(board, "No longer in the population")
+        return describe(Board.judged(id, genome, ball), "No longer in the population")
 
     return last_record

@@ -1,14 +1,25 @@
-"""ICE driven through the World protocol alone, so that a test can read each report."""
+"""Boards and runs for the tests. A `Game` uses the World protocol alone, to read each report."""
 
 import numpy as np
 
 from sandbox.params import override
+from sandbox.sources import open_source
 from sandbox.worlds.ice.params import IceParams
 from sandbox.worlds.ice.world import WORLD
 
 IRREDUCIBLE = "353444\n463364\nSLLSLL"  # fitness 9 with a ball of 15
 PLAIN = "45\n00\nLR"  # fitness 13
 DEAD = "4\n0\nR"
+
+
+def played(source, seed, steps):
+    timeline = open_source(source, seed)
+    list(timeline.play(steps))
+    return timeline
+
+
+def view_of(timeline):
+    return WORLD.view(timeline.present.state, timeline.present.params)
 
 
 class Game:

@@ -1,15 +1,16 @@
 import msgspec
 import pytest
 
-import sandbox
 from sandbox.edits import Release, Remove, Rewrite
 from sandbox.errors import SandboxError
+from sandbox.savefile import save
+from sandbox.sources import open_source
 from sandbox.worlds.ice.edits import Reset
 from sandbox.worlds.ice.genome import FORM
 from sandbox.worlds.ice.saved import SavedBoard
 from sandbox.worlds.ice.world import WORLD
 
-from .support import DEAD, IRREDUCIBLE, PLAIN, Game
+from .support import DEAD, IRREDUCIBLE, PLAIN, Game, played, view_of
 
 
 def ids_of(game):
@@ -93,10 +94,9 @@ def test_a_bad_layout_names_its_board():
 
 
 def test_the_finds_survive_a_save(tmp_path):
-    run = sandbox.start("ice", seed=1)
-    run.advance(2_000)
-    run.save(tmp_path / "ice.json")
-    before, after = run.view(), sandbox.start(tmp_path / "ice.json").view()
+    timeline = played("ice", 1, 2_000)
+    save(timeline, tmp_path / "ice.json")
+    before, after = view_of(timeline), view_of(open_source(tmp_path / "ice.json"))
     assert before.first_irreducible.board.id not in [board.id for board in before.boards]
     assert after == before
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.worlds.ice.genome import MAX_GENES, SPLIT, text_of, unpack, without
+from sandbox.worlds.ice.genome import MAX_GENES, SPLIT, genes_of, text_of, unpack, without
 from sandbox.worlds.ice.state import (
     COPY,
     CROSSOVER,
@@ -22,6 +22,12 @@ from .support import DEAD, IRREDUCIBLE, PLAIN, Game
 
 def distance(one, other):
     return abs(one.column - other.column) + abs(one.row - other.row)
+
+
+COPIES_ONLY = {
+    "crossover_rate": 0,
+    **{f"{name}_weight": 0 for name in ("delete", "reroll", "move", "insert")},
+}
 
 
 def events_of(reports, kind):
@@ -108,8 +114,7 @@ def test_a_rehearsal_is_the_generation_that_follows(selection):
 
 
 def test_with_no_mutation_children_are_copies():
-    weights = {f"{name}_weight": 0 for name in ("delete", "reroll", "move", "insert")}
-    report = Game(*[PLAIN] * 20, crossover_rate=0, **weights).advance()
+    report = Game(*[PLAIN] * 20, **COPIES_ONLY).advance()
     assert set(report.births["operator"]) == {COPY}
     assert {text_of(unpack(genome)) for genome in report.genomes} == {PLAIN}
 
@@ -123,7 +128,7 @@ def test_genomes_stay_between_no_genes_and_the_limit():
 
 
 def test_the_ball_drops_once_a_generation_and_everyone_is_scored_again():
-    game = Game(MOST_BALLS)
+    game = Game(*[MOST_BALLS] * 20, **COPIES_ONLY)
     evaluations = game.metrics["evaluations"]
     reports = game.advance_to(20)
     births = sum(len(report.births) for report in reports)
@@ -132,6 +137,15 @@ def test_the_ball_drops_once_a_generation_and_everyone_is_scored_again():
     assert game.metrics["evaluations"] == evaluations + births + 15 * 20
     assert all(board.fitness == board.verdict.fitness for board in game.view.boards)
     assert game.view.best_ever.board.fitness == 5_230_176_500
+
+
+def test_the_ball_has_no_floor():
+    """Three A boxes above the splits keep a board over the threshold until the ball is at −3."""
+    lower = [gene for gene in genes_of(MOST_BALLS) if gene.row >= 3]
+    board = text_of((*genes_of("444\n012\nAAA"), *lower))
+    game = Game(*[board] * 20, **COPIES_ONLY)
+    game.advance_to(30)
+    assert game.view.ball == -3
 
 
 @pytest.mark.parametrize(("fitness", "ball"), [(13, 15), (12, 14)])

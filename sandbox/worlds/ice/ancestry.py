@@ -1,0 +1,58 @@
+"""How a board arose: its forebears, each judged with the ball of its own time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sandbox.lineage import Individual
+from sandbox.report import EDITED, FOUNDER, RELEASED
+
+from .change import Change
+from .genome import unpack
+from .state import CROSSOVER, OPERATORS
+from .view import Board
+
+_BEGINNINGS = {FOUNDER: "A founder of the run.", RELEASED: "Released by hand."}
+
+
+@dataclass(frozen=True)
+class Ancestor:
+    board: Board
+    step: int
+    change: Change  # from the one before it
+    story: str
+    essential: frozenset[int]
+
+
+def ancestors_of(board: Board, step: int, line: Sequence[Individual]) -> list[Ancestor]:
+    """The lineage's `line`, founder first, ending in `board` as it stood at `step`."""
+    ancestors: list[Ancestor] = []
+
+    def add(board: Board, step: int, change: Change, story: str) -> None:
+        ancestors.append(Ancestor(board, step, change, story, board.verdict.essential))
+
+    for each in line:
+        genes = unpack(each.genome)
+        change = Change.between(ancestors[-1].board.genes if ancestors else genes, genes)
+        born = Board.judged(each.id, each.genome, int(each.note))
+        add(born, each.step, change, _story(each, change))
+    same = Change.between(board.genes, board.genes)
+    if not ancestors:
+        add(board, step, same, "Its ancestors are not on record.")
+    elif (ball := ancestors[-1].board.ball) != board.ball:
+        story = f"The same board. The ball has gone from {ball:,} to {board.ball:,}."
+        add(board, step, same, story)
+    return ancestors
+
+
+def _story(individual: Individual, change: Change) -> str:
+    if individual.operator in _BEGINNINGS:
+        return _BEGINNINGS[individual.operator]
+    if individual.after_gap:
+        how = "Over several births, left out here"
+    elif individual.operator == CROSSOVER:
+        how = f"Crossover with board {individual.mate}"
+    elif individual.operator == EDITED:
+        how = "Edited by hand"
+    else:
+        how = OPERATORS[individual.operator].capitalize()
+    return f"{how}: {change}."

@@ -1,0 +1,66 @@
+"""How one genome became another, gene by gene."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import takewhile
+
+from .genome import Genes
+
+MOST_NAMED = 2  # genes that a sentence spells out
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Genes
+    after: Genes
+    sources: tuple[int | None, ...]  # for each gene after, its index before; None if it is new
+
+    @classmethod
+    def between(cls, before: Genes, after: Genes) -> "Change":
+        """Match the common head and tail first, so that one mutation reads as one gene."""
+        head = _common(before, after)
+        tail = _common(before[head:][::-1], after[head:][::-1])
+        old, new = before[head : len(before) - tail], after[head : len(after) - tail]
+        middle: list[int | None] = [None] * len(new)
+        for first, start, size in SequenceMatcher(None, old, new, False).get_matching_blocks():
+            middle[start : start + size] = range(head + first, head + first + size)
+        if len(old) == len(new) == 1:
+            middle = [head]
+        return cls(before, after, (*range(head), *middle, *range(len(before) - tail, len(before))))
+
+    @property
+    def lost(self) -> list[int]:
+        """Indices into `before`."""
+        return sorted(set(range(len(self.before))).difference(self.sources))
+
+    @property
+    def fresh(self) -> list[int]:
+        """The genes of `after` that are new or altered."""
+        return [
+            index
+            for index, source in enumerate(self.sources)
+            if source is None or self.before[source] != self.after[index]
+        ]
+
+    def __str__(self) -> str:
+        clauses = [
+            f"{self.before[source]} becomes {self.after[index]}"
+            for index in self.fresh
+            if (source := self.sources[index]) is not None
+        ]
+        gained = (
+            gene for gene, source in zip(self.after, self.sources, strict=True) if source is None
+        )
+        for verb, genes in (
+            ("loses", tuple(self.before[index] for index in self.lost)),
+            ("gains", tuple(gained)),
+        ):
+            if len(genes) > MOST_NAMED:
+                clauses.append(f"{verb} {len(genes)} genes")
+            elif genes:
+                clauses.append(f"{verb} {' and '.join(map(str, genes))}")
+        return "; ".join(clauses) or "no gene changes"
+
+
+def _common(one: Genes, other: Genes) -> int:
+    return sum(takewhile(bool, (a == b for a, b in zip(one, other, strict=False))))
