@@ -71,6 +71,9 @@ class SetSystem(Edit, frozen=True, tag="set_system"):
 class NewWaves(Edit, frozen=True, tag="new_waves"):
     """Replace every Wave with a random one."""
 
+    def __str__(self) -> str:
+        return "New Waves"
+
 
 EDITS = (AddBody, MoveBody, ResizeBody, RemoveBody, PlaceGun, PlaceTarget, SetSystem, NewWaves)
 

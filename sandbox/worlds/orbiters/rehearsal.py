@@ -7,14 +7,16 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from .evolution import generation
-from .flight import Trace, trace
+from .flight import Course, Trace, trace
 from .params import OrbitersParams
 from .state import OrbitersState, Waves
 from .view import OrbitersView, view
 
 TRACE_EVERY = 3
 MAX_TRACED_STEPS = 50_000
-MAX_POINTS = 2_000_000  # past this, only some of each child's Orbiters are traced
+# Past either of these, only some of each Wave's Orbiters are traced.
+MAX_TRACED_FLIGHTS = 600
+MAX_POINTS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Rehearsal:
     children: Waves
     births: NDArray[np.void]  # a row for each child
     flights: Trace  # as many for each child, its best first
+    founders: Trace | None  # the same for each of `before`, if no generation has yet flown
 
 
 def rehearse(state: OrbitersState, params: OrbitersParams, rng: Generator) -> Rehearsal:
@@ -33,14 +36,20 @@ def rehearse(state: OrbitersState, params: OrbitersParams, rng: Generator) -> Re
     after = view(state, params)
     born = after.waves.without(before.waves)
     children = born[np.argsort(born.ids)]
-    horizon = min(int(children.flights["steps"].max()), MAX_TRACED_STEPS)
-    each = MAX_POINTS * TRACE_EVERY // (horizon * len(children))
-    flights = trace(leading_flights(children, each), after.course, TRACE_EVERY, horizon)
+    flights = traced(children, after.course)
+    founders = traced(before.waves, before.course) if before.step == 0 else None
     leaving = before.waves.without(after.waves)
-    return Rehearsal(before, after, leaving, children, report.births, flights)
+    return Rehearsal(before, after, leaving, children, report.births, flights, founders)
 
 
-def leading_flights(waves: Waves, most: int) -> NDArray[np.void]:
+def traced(waves: Waves, course: Course, horizon: int = MAX_TRACED_STEPS) -> Trace:
+    """The paths of as many of each Wave's Orbiters as can be drawn, its best first."""
+    horizon = min(int(waves.flights["steps"].max()), horizon)
+    most = min(MAX_POINTS * TRACE_EVERY // horizon, MAX_TRACED_FLIGHTS)
+    return trace(_leading_flights(waves, most // len(waves)), course, TRACE_EVERY, horizon)
+
+
+def _leading_flights(waves: Waves, most: int) -> NDArray[np.void]:
     """Each Wave's best flight, and then a fair sample of its others: `most` in all, or one."""
     others = np.arange(waves.scores.shape[1]) != waves.scores.argmax(axis=1, keepdims=True)
     order = np.argsort(others, axis=1, kind="stable")

@@ -9,11 +9,11 @@ from sandbox.edits import Count
 from sandbox.errors import SandboxError, blaming
 from sandbox.world import Saved
 
-from .genome import SPREAD, read_genes, write_genes
+from .genome import read_genes, write_genes
 from .params import MAX_WAVES, OrbitersParams
 from .scoring import champion_of, score_waves
 from .state import Champion, OrbitersState, Waves
-from .system import System
+from .system import System, X, Y
 
 WaveId = Annotated[int, msgspec.Meta(ge=1, le=2**62)]
 
@@ -24,11 +24,21 @@ class SavedWave(Saved):
     genome: str
 
 
+class SavedChampion(Saved):
+    """A launch, and the Wave that made it, which may be long gone."""
+
+    x: X
+    y: Y
+    angle: float
+    wave: WaveId
+    family: WaveId
+    found: Count
+
+
 class SavedOrbiters(Saved):
     system: System
     waves: Annotated[list[SavedWave], msgspec.Meta(max_length=MAX_WAVES)]
-    champion: SavedWave  # one Orbiter, under the id of the Wave that launched it
-    champion_found: Count
+    champion: SavedChampion
     next_id: WaveId
     evaluations: Count
     disturbed: bool = False
@@ -36,8 +46,11 @@ class SavedOrbiters(Saved):
 
 def dump(state: OrbitersState) -> SavedOrbiters:
     waves = _written(state.waves[np.argsort(state.waves.ids)])
-    (champion,) = _written(state.champion.orbiter)
-    rest = (state.champion.found, state.next_id, state.evaluations, state.disturbed)
+    orbiter = state.champion.orbiter
+    x, y, angle, _ = orbiter.genes[0].tolist()
+    wave, family = int(orbiter.ids[0]), int(orbiter.families[0])
+    champion = SavedChampion(x, y, angle, wave, family, state.champion.found)
+    rest = (state.next_id, state.evaluations, state.disturbed)
     return SavedOrbiters(state.system, waves, champion, *rest)
 
 
@@ -49,10 +62,9 @@ def load(saved: SavedOrbiters, params: OrbitersParams, step: int) -> OrbitersSta
         _check_ids(saved, params)
         waves = _read(saved.waves, saved.system, params).ranked()
     with blaming("champion"):
-        orbiter = _read([saved.champion], saved.system, params)
-        if orbiter.genes[0, SPREAD]:
-            raise SandboxError("it is a single Orbiter, and so has no spread")
-    champion = Champion(orbiter, saved.champion_found)
+        best = saved.champion
+        launch = SavedWave(best.wave, best.family, write_genes((best.x, best.y, best.angle, 0)))
+        champion = Champion(_read([launch], saved.system, params), best.found)
     if waves.fitness[0] > champion.fitness:  # as after a change by hand
         champion = champion_of(waves, step)
     return OrbitersState(

@@ -61,7 +61,7 @@ def meets_goal(flight: np.void, params: OrbitersParams) -> bool:
 
 def outcome(flight: np.void) -> str:
     """What came of a flight, to follow its subject in a sentence."""
-    fate, steps = int(flight["fate"]), f"{flight['steps']:,} steps"
+    fate, steps = int(flight["fate"]), counted(int(flight["steps"]))
     if fate == TARGET:
         return f"hits the target after {steps}"
     if math.isfinite(flight["miss"]):
@@ -71,6 +71,10 @@ def outcome(flight: np.void) -> str:
     if fate == OUT_OF_BOUNDS:
         return f"leaves the field after {steps}"
     return f"hits body {fate} after {steps}"
+
+
+def counted(steps: int) -> str:
+    return "1 step" if steps == 1 else f"{steps:,} steps"
 
 
 def _points(flights: NDArray[np.void]) -> NDArray[np.int64]:

@@ -7,7 +7,6 @@ import msgspec
 from numpy.random import Generator
 
 from sandbox.errors import SandboxError
-from sandbox.world import Saved
 
 WIDTH, HEIGHT = 800.0, 600.0
 MAX_BODIES = 12
@@ -25,7 +24,11 @@ TargetRadius = Annotated[float, msgspec.Meta(ge=MIN_TARGET, le=MAX_TARGET)]
 Point = tuple[X, Y]
 
 
-class Body(Saved, frozen=True):
+class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Every field is written, even at its default, so equal systems have equal digests."""
+
+
+class Body(_Part, frozen=True):
     x: X
     y: Y
     radius: Radius
@@ -36,7 +39,7 @@ class Body(Saved, frozen=True):
         return math.hypot(x - self.x, y - self.y) - self.radius
 
 
-class Target(Saved, frozen=True):
+class Target(_Part, frozen=True):
     x: X
     y: Y
     radius: TargetRadius = 0.1
@@ -45,7 +48,7 @@ class Target(Saved, frozen=True):
 Bodies = Annotated[tuple[Body, ...], msgspec.Meta(max_length=MAX_BODIES)]
 
 
-class System(Saved, frozen=True):
+class System(_Part, frozen=True):
     """The gun and the target are always somewhere, but only matter in artillery."""
 
     bodies: Bodies

@@ -11,7 +11,7 @@ from sandbox.report import Gauge, Inspection, Population
 from .flight import Course
 from .genome import GENES, write_genes
 from .params import OrbitersParams
-from .scoring import HIT, course_of, outcome
+from .scoring import HIT, counted, course_of, outcome
 from .state import Champion, OrbitersState, Waves
 from .system import System
 
@@ -33,6 +33,7 @@ class OrbitersView:
 class WaveDetail:
     wave: Waves  # one row
     artillery: bool
+    course: Course | None  # None once it has gone, since the bodies may then have moved
 
 
 def view(state: OrbitersState, params: OrbitersParams) -> OrbitersView:
@@ -41,9 +42,9 @@ def view(state: OrbitersState, params: OrbitersParams) -> OrbitersView:
 
 
 def inspect_wave(
-    waves: Waves, id: int, params: OrbitersParams, champion: Champion | None = None
+    waves: Waves, id: int, params: OrbitersParams, state: OrbitersState | None = None
 ) -> Inspection | None:
-    """With `champion`, `waves` is the whole ranked population, and the Wave is placed in it."""
+    """With `state`, `waves` is its whole ranked population, and the Wave is placed in it."""
     row = waves.row_of(id)
     if row is None:
         return None
@@ -52,9 +53,9 @@ def inspect_wave(
     if params.artillery:
         gauge = Gauge("Aim", fitness, HIT, f"{fitness:,} points")
     else:
-        most = champion.fitness if champion else fitness
-        gauge = Gauge("Longest flight", fitness, most, f"{fitness:,} steps")
-    rank = f"Rank {row + 1} of {len(waves)}, family" if champion else "Family"
+        most = state.champion.fitness if state else fitness
+        gauge = Gauge("Longest flight", fitness, most, counted(fitness))
+    rank = f"Rank {row + 1} of {len(waves)}, family" if state else "Family"
     return Inspection(
         id,
         f"Wave {id}",
@@ -63,7 +64,9 @@ def inspect_wave(
         facts={"Best Orbiter": outcome(best)},
         genome=write_genes(wave.genes[0]),
         at=(float(best["x"]), float(best["y"])),
-        detail=WaveDetail(wave, params.artillery),
+        detail=WaveDetail(
+            wave, params.artillery, course_of(state.system, params) if state else None
+        ),
     )
 
 

@@ -73,7 +73,7 @@ class Orbiters(World[OrbitersParams, OrbitersState]):
         return view(state, params)
 
     def inspect(self, state: OrbitersState, params: OrbitersParams, id: int) -> Inspection | None:
-        return inspect_wave(state.waves, id, params, state.champion)
+        return inspect_wave(state.waves, id, params, state)
 
     def population(self, state: OrbitersState, params: OrbitersParams) -> Population:
         return population(state)

@@ -91,7 +91,8 @@ def test_a_saved_champion_flies_exactly_the_same_flight(evolved):
     champion = evolved.state.champion
     assert champion.fitness > 5_000  # long enough for the last digit of its angle to matter
     assert reopened(evolved).champion.flight.tobytes() == champion.flight.tobytes()
-    assert evolved.score(WORLD.dump(evolved.state).champion.genome)["steps"] == champion.fitness
+    saved = WORLD.dump(evolved.state).champion
+    assert evolved.score(f"{saved.x} {saved.y} {saved.angle}")["steps"] == champion.fitness
 
 
 def test_every_wave_scores_from_its_text_what_it_scored_in_the_run(evolved):
@@ -113,7 +114,7 @@ def test_the_best_ever_outlives_its_wave_and_a_save():
         (lambda saved: saved["waves"][0].update(id=saved["waves"][1]["id"]), "the same id"),
         (lambda saved: saved.update(next_id=3), "not below next_id"),
         (lambda saved: saved["waves"][0].update(genome="250 200 0 1"), "inside body 0"),
-        (lambda saved: saved["champion"].update(genome="9 9 0 1"), "champion: .* no spread"),
+        (lambda saved: saved["champion"].update(x=250, y=200), "champion: .* inside body 0"),
     ],
 )
 def test_a_damaged_save_is_refused(evolved, change, message):
@@ -167,3 +168,9 @@ def test_a_setup_rebuilds_the_system():
 def test_too_much_work_for_one_generation_is_refused():
     with pytest.raises(SandboxError, match="limited to 600,000,000"):
         Bench(waves=200, orbiters=300)
+
+
+def test_equal_systems_are_written_alike_however_they_were_made():
+    system = Bench().state.system
+    text = msgspec.json.encode(system)
+    assert msgspec.json.encode(msgspec.json.decode(text, type=type(system))) == text

@@ -1,0 +1,73 @@
+"""How far evolved Orbiters outfly random ones, and how often artillery hits a hidden target."""
+
+import math
+
+import numpy as np
+
+from sandbox.sources import open_source
+from sandbox.worlds.orbiters.edits import PlaceTarget
+from sandbox.worlds.orbiters.flight import fly
+from tests.benchmarks.orbiters import COURSE, random_launches
+
+SEEDS = range(1, 21)
+GENERATIONS = 50
+MARK = 18
+TIMES_THE_MEDIAN = 20
+RANDOM_LAUNCHES = 1_000_000
+BEHIND = 60  # pixels from the hiding body's surface to the target
+SETTINGS = {"selection on": {}, "selection off": {"selection": False}}
+
+
+def evolved(timeline):
+    for _ in timeline.play(GENERATIONS):
+        pass
+    return timeline.present.values()
+
+
+def hide_target(timeline):
+    """Put the target straight behind a body, as seen from the gun: the furthest that has room."""
+    system = timeline.present.state.system
+    gun = np.array(system.gun)
+    for body in sorted(system.bodies, key=lambda body: -body.height(*gun)):
+        distance = math.dist(gun, (body.x, body.y))
+        place = gun + ((body.x, body.y) - gun) * (1 + (body.radius + BEHIND) / distance)
+        if system.body_at(*place) is None:
+            timeline.edit(PlaceTarget(tuple(place.tolist())))
+            return timeline
+    raise AssertionError("no body has room behind it")
+
+
+def endurance(seeds):
+    flights = fly(random_launches(RANDOM_LAUNCHES, np.random.default_rng(1)), COURSE)
+    median = np.median(flights["steps"])
+    print(f"{RANDOM_LAUNCHES:,} random launches fly a median of {median:.0f} steps.")
+    print(f"Runs whose best flies {TIMES_THE_MEDIAN} times that (mark: {MARK} with selection):")
+    for name, changes in SETTINGS.items():
+        runs = [evolved(open_source("orbiters", seed, changes)) for seed in seeds]
+        times = np.array([run["best"] for run in runs]) / median
+        spread = np.median([run["spread"] for run in runs])
+        print(
+            f"  {name}: {sum(times >= TIMES_THE_MEDIAN)}; least {times.min():.1f} times,"
+            f" median {np.median(times):.1f} times; median spread {spread:.0e}"
+        )
+
+
+def artillery(seeds):
+    print(f"Runs that hit a target hidden behind a body (mark: {MARK} with selection):")
+    for system in ("classic", "giant", "random"):
+        for name, changes in SETTINGS.items():
+            params = {"goal": "artillery", "system": system, **changes}
+            timelines = [hide_target(open_source("orbiters", seed, params)) for seed in seeds]
+            at_once = sum(timeline.present.values()["solved"] for timeline in timelines)
+            hits = sum(evolved(timeline)["solved"] for timeline in timelines)
+            print(f"  {system}, {name}: {hits}, of which {at_once} before any breeding")
+
+
+def main(seeds=SEEDS):
+    print(f"{len(seeds)} seeds, {GENERATIONS} generations each.")
+    endurance(seeds)
+    artillery(seeds)
+
+
+if __name__ == "__main__":
+    main()
