@@ -1,0 +1,113 @@
+"""Biots against Mesa's wolf–sheep example, in creature-turns a second. Plants do not count.
+
+A field of about 1,000 biots evolves under the default rules. Larger fields are tiled with copies of
+it, so that every size has the same creatures at the same density. Each is timed over whole years,
+with history, lineage and checkpoints on.
+"""
+
+import tempfile
+import time
+from functools import cache
+from itertools import count, product
+from pathlib import Path
+
+from msgspec.structs import replace
+
+import sandbox
+from sandbox.run import Run
+from sandbox.sources import launch, open_source, origin_of
+from sandbox.world import Setup
+
+MARK, GOAL = 40, 100
+SCALING_MARK = 1.5
+WIDTH, HEIGHT = 4_000, 3_000
+EVOLUTION, YEAR = 21_000, 1_000
+TILES = {"1,000": 1, "10,000": 3, "100,000": 10}  # along each side
+SECONDS = 2.0
+MESA_STEPS = 100
+
+
+def ours():
+    return _rate(_tiled(TILES["10,000"]))
+
+
+def peer():
+    from mesa.examples import WolfSheep
+    from mesa.examples.advanced.wolf_sheep.agents import Sheep, Wolf
+    from mesa.experimental.devs import ABMSimulator
+
+    spent, turns, seeds = 0.0, 0, count(1)
+    while spent < SECONDS:
+        simulator = ABMSimulator()
+        model = WolfSheep(seed=next(seeds), simulator=simulator)
+        began = time.process_time()
+        for _ in range(MESA_STEPS):
+            turns += len(model.agents_by_type[Sheep]) + len(model.agents_by_type[Wolf])
+            simulator.run_for(1)
+        spent += time.process_time() - began
+    return turns / spent
+
+
+@cache
+def _evolved():
+    timeline = open_source("biots", 1, {"width": WIDTH, "height": HEIGHT})
+    Run(timeline).advance(EVOLUTION)
+    return timeline.world.setup(timeline.present.state, timeline.present.params)
+
+
+def _tiled(tiles):
+    setup = _evolved()
+    corners = list(product(range(0, tiles * WIDTH, WIDTH), range(0, tiles * HEIGHT, HEIGHT)))
+    edits = tuple(
+        replace(
+            put,
+            places=tuple((left + x, top + y) for left, top in corners for x, y in put.places),
+            ages=put.ages * len(corners),
+            energies=put.energies * len(corners),
+            genomes=put.genomes * len(corners),
+        )
+        for put in setup.edits
+    )
+    params = {**setup.params, "width": tiles * WIDTH, "height": tiles * HEIGHT}
+    return Run(
+        launch(origin_of("biots", Setup(params, edits=edits)), 1, {"population_limit": 10**6})
+    )
+
+
+def _rate(run):
+    began, before = time.process_time(), run.metrics["biot_turns"]
+    while (spent := time.process_time() - began) < SECONDS:
+        run.advance(YEAR)
+    return (run.metrics["biot_turns"] - before) / spent
+
+
+def _saving():
+    """Seconds to save, and to open, a field of about 10,000 that grew from founders."""
+    run = sandbox.start("biots", seed=1, width=3 * WIDTH, height=3 * HEIGHT)
+    run.advance(3 * YEAR)
+    with tempfile.TemporaryDirectory() as folder:
+        path, began = Path(folder, "world.json"), time.process_time()
+        run.save(path)
+        saved = time.process_time()
+        sandbox.start(path)
+        return run.metrics["biots"], saved - began, time.process_time() - saved
+
+
+def main():
+    rates = {}
+    for size, tiles in TILES.items():
+        run = _tiled(tiles)
+        rates[size] = _rate(run)
+        mean = run.metrics["biot_turns"] / run.step
+        print(
+            f"{mean:9,.0f} biots: {rates[size]:,.0f} turns a second, {1e9 / rates[size]:.0f} ns each"
+        )
+    scaling = rates["1,000"] / rates["100,000"]
+    print(f"A turn costs {scaling:.2f} × as much at 100,000 as at 1,000 (mark {SCALING_MARK} ×)")
+    mesa = peer()
+    print(f"Mesa {mesa:,.0f}; {rates['10,000'] / mesa:.0f} × Mesa (mark {MARK} ×, goal {GOAL} ×)")
+    print("{:,} biots: saved in {:.2f} s, opened in {:.2f} s".format(*_saving()))
+
+
+if __name__ == "__main__":
+    main()
