@@ -65,6 +65,18 @@ def trace(genes: Genes, ball: int) -> Trace:
     return Trace(tuple(moves), tuple(scored))
 
 
+@lru_cache(maxsize=64)
+def scoring_hops(genes: Genes) -> frozenset[Hop]:
+    """The hops that lead a ball to the exit."""
+    boxes = {gene.cell: gene.kind for gene in genes}
+    scoring: set[Hop] = set()
+    for move in reversed(trace(genes, 0).moves):
+        for hop, balls in move.items():
+            if hop.end == (EXIT_COLUMN, SIZE) or scoring & _next_move({hop: balls}, boxes).keys():
+                scoring.add(hop)
+    return frozenset(scoring)
+
+
 def _next_move(move: Move, boxes: Mapping[Cell, int]) -> Move:
     following: dict[Hop, Balls] = {}
     for (start, (column, row)), balls in move.items():

@@ -1,0 +1,129 @@
+"""Building a board by hand. The draft is no part of the run until it is released."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from sandbox.edits import Release
+from sandbox.report import NOBODY
+from sandbox.worlds.ice.genome import KINDS, MAX_GENES, SPLIT, Gene, Genes, pack, placed, text_of
+from sandbox.worlds.ice.trace import Cell
+from sandbox.worlds.ice.view import Board
+
+from ... import theme
+from ...scene import Drag
+from .art import BOX_NAMES, BOX_USES, PARAGRAPH, START, paint_box, slab, write
+from .modes import Host, Testing
+from .parts import RIGHT_SIDE, Button, Click, Part, band, foot, paint_sheet, shared
+from .table import cell_at
+
+ADVICE = (
+    "A falling ball's own left is the screen's right. L and R both send a rolling ball down. "
+    "Can you build a board of five boxes or more that cannot spare one?"
+)
+
+
+class Building(Testing):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.genes: Genes = ()
+        self.kit = Kit(self)
+        roll, copy, clear = shared(band(RIGHT_SIDE, 366, 26), 3)
+        self._buttons = [
+            Button(self, roll, "Roll", lambda: self.play(None), help="Play it.", icon="play"),
+            Button(
+                self,
+                copy,
+                "Best",
+                lambda: self.draft(self.view.boards[0].genes),
+                help="Begin from the population's best board.",
+                icon="content-copy",
+            ),
+            Button(
+                self, clear, "Clear", lambda: self.draft(()), help="Begin afresh.", icon="eraser"
+            ),
+            Button(
+                self,
+                foot(RIGHT_SIDE),
+                "Release into the population",
+                self.release,
+                help="It takes the place of the worst board.",
+                icon="import",
+            ),
+        ]
+
+    @property
+    def board(self) -> Board:
+        return Board.judged(NOBODY, pack(self.genes), self.view.ball)
+
+    def draft(self, genes: Genes) -> None:
+        self.genes, self.omitted = genes, None
+        self.host.interrupt()
+        self.redraw()
+
+    def release(self) -> None:
+        def released(ids: list[int]) -> None:
+            self.desk.select(ids[0])
+            self.host.watch()
+
+        self.desk.edit(Release(text_of(self.genes)), then=released)
+
+    def press_table(self, at: QPointF) -> Drag | None:
+        cell = cell_at(at)
+        return None if cell is None else _Placing(self.genes, cell, self.kit.kind, self.draft)
+
+
+class _Placing(Drag):
+    """Puts boxes in the cells it crosses; or, begun on a box of its own kind, takes them away."""
+
+    def __init__(self, genes: Genes, cell: Cell, kind: int, draft: Callable[[Genes], None]) -> None:
+        self._before = self._genes = genes
+        self._draft, self._kind = draft, kind
+        top = placed(genes).get(cell)
+        self._erasing = top is not None and genes[top].kind == kind
+        self._touch(cell)
+
+    def move(self, at: QPointF) -> None:
+        if (cell := cell_at(at)) and cell != self._cell:
+            self._touch(cell)
+
+    def cancel(self) -> None:
+        self._draft(self._before)
+
+    def _touch(self, cell: Cell) -> None:
+        self._cell = cell
+        others = tuple(gene for gene in self._genes if gene.cell != cell)
+        self._genes = others if self._erasing else (*others, Gene(*cell, self._kind))[-MAX_GENES:]
+        self._draft(self._genes)
+
+
+class Kit(Part):
+    """The four boxes, of which one is in hand."""
+
+    def __init__(self, parent: Building) -> None:
+        super().__init__(parent, RIGHT_SIDE)
+        self.kind = SPLIT
+        self.rows = [band(self.area, 68 + 48 * kind, 44) for kind in range(len(KINDS))]
+
+    def choose(self, kind: int) -> None:
+        self.kind = kind
+        self.update()
+
+    def press(self, at: QPointF) -> Drag:
+        kind = next((kind for kind, row in enumerate(self.rows) if row.contains(at)), self.kind)
+        return Click(self.rows[kind], lambda: self.choose(kind))
+
+    def draw(self, painter: QPainter) -> None:
+        colours = theme.current()
+        how = "Choose a box and click a cell. Click it again to take it away."
+        paint_sheet(painter, self.area, "Build a board", how)
+        for kind, row in enumerate(self.rows):
+            chosen = kind == self.kind
+            edge = colours.accent if chosen else colours.line
+            slab(painter, row, 6, colours.wash if chosen else None, edge, 2 if chosen else 1)
+            paint_box(painter, QRectF(row.x() + 7, row.y() + 6, 30, 30), kind)
+            name = QRectF(row.x() + 46, row.y() + 4, row.width() - 48, 18)
+            write(painter, name, BOX_NAMES[kind], 12, colours.text, START, bold=True)
+            write(painter, name.translated(0, 17), BOX_USES[kind], 12, colours.muted, START)
+        write(painter, band(self.area, 266, 96), ADVICE, 12, colours.muted, PARAGRAPH)

@@ -1,0 +1,106 @@
+"""The sheet that tells how a board arose, an ancestor at a time."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem
+
+from sandbox.worlds.ice.ancestry import Ancestor
+from sandbox.worlds.ice.metrics import BALL_COLOUR
+
+from ... import theme
+from ...scene import Drag
+from .art import BRASS, END, PARAGRAPH, START, brief, grown, slab, write
+from .parts import RIGHT_SIDE, Button, Part, Stroke, band, paint_sheet, shared
+
+CHART = band(RIGHT_SIDE, 238, 104)
+
+
+class Descent(Part):
+    def __init__(self, parent: QGraphicsItem, go: Callable[[int], object]) -> None:
+        super().__init__(parent, RIGHT_SIDE)
+        self.ancestors: Sequence[Ancestor] = ()
+        self.place = 0
+        self._go = go
+        steps: tuple[tuple[str, str, Callable[[], int]], ...] = (
+            ("skip-previous", "The founder", lambda: 0),
+            ("chevron-left", "Its parent", lambda: self.place - 1),
+            ("chevron-right", "Its child", lambda: self.place + 1),
+            ("skip-next", "The board itself", lambda: len(self.ancestors) - 1),
+        )
+        self._buttons = [
+            Button(self, area, "", self._going(target), help=help, icon=icon)
+            for area, (icon, help, target) in zip(
+                shared(band(self.area, 366, 26), len(steps)), steps, strict=True
+            )
+        ]
+
+    def show_line(self, ancestors: Sequence[Ancestor], place: int) -> None:
+        self.ancestors, self.place = ancestors, place
+        for index, button in enumerate(self._buttons):
+            button.setOpacity(0.4 if place == (0 if index < 2 else len(ancestors) - 1) else 1)
+        self.update()
+
+    def press(self, at: QPointF) -> Drag:
+        return Stroke(self._scrub, at) if grown(CHART, 4).contains(at) else Drag()
+
+    def hover(self, at: QPointF | None) -> str:
+        return "Click or drag to choose an ancestor." if at and CHART.contains(at) else ""
+
+    def draw(self, painter: QPainter) -> None:
+        colours, ancestor = theme.current(), self.ancestors[self.place]
+        board, count = ancestor.board, len(self.ancestors)
+        where = f"Step {self.place + 1} of {count}, in generation {ancestor.step:,}"
+        paint_sheet(painter, self.area, "How did it arise?", where)
+        story = band(self.area, 52, 82)
+        slab(painter, story, 6, colours.wash)
+        write(painter, story.adjusted(7, 4, -7, -2), ancestor.story, 12, colours.text, PARAGRAPH)
+        facts = {
+            "Ball's value then": f"{board.ball:,}",
+            "Fitness": f"{board.fitness:,}" if board.fitness else "0, dead",
+            "Essential genes": f"{len(ancestor.essential)} of {len(board.genes)}",
+        }
+        for line, (name, value) in enumerate(facts.items()):
+            area = band(self.area, 142 + 21 * line, 20)
+            write(painter, area, name, 12, colours.muted, START)
+            write(painter, area, value, 13, colours.text, END, bold=True)
+        self._draw_key(painter)
+        self._draw_chart(painter)
+
+    def _draw_key(self, painter: QPainter) -> None:
+        colours = theme.current()
+        keys = ((0, colours.line, 9, "spare"), (56, BRASS, 9, "essential genes"))
+        for x, colour, height, text in (*keys, (170, BALL_COLOUR, 2, "ball")):
+            area = band(self.area, 216, 16).adjusted(x, 0, 0, 0)
+            slab(painter, QRectF(area.x(), area.center().y() - height / 2, 9, height), 1, colour)
+            write(painter, area.adjusted(13, 0, 0, 0), text, 11, colours.muted, START)
+
+    def _draw_chart(self, painter: QPainter) -> None:
+        """Genes as bars, and the ball's value as a line on a scale of its own."""
+        colours, ancestors = theme.current(), self.ancestors
+        width = CHART.width() / len(ancestors)
+        unit = CHART.height() / max(1, *(len(each.board.genes) for each in ancestors))
+        balls = [each.board.ball for each in ancestors]
+        low, high = min(0, *balls), max(1, *balls)
+        line = []
+        for place, each in enumerate(ancestors):
+            x, gap = CHART.x() + place * width, 1 if width > 4 else -0.4
+            for genes, colour in ((each.board.genes, colours.line), (each.essential, BRASS)):
+                bar = QRectF(x, CHART.bottom(), width - gap, -unit * len(genes))
+                painter.fillRect(bar.normalized(), QColor(colour))
+            y = CHART.bottom() - CHART.height() * (each.board.ball - low) / (high - low)
+            line += [QPointF(x, y), QPointF(x + width, y)]
+        painter.setPen(QPen(QColor(BALL_COLOUR), 2))
+        painter.drawPolyline(line)
+        cursor = QRectF(CHART.x() + self.place * width, CHART.y(), width, CHART.height())
+        slab(painter, cursor.adjusted(-1, -3, 0, 2), 2, None, colours.accent, 1.6)
+        axis = band(self.area, 346, 14)
+        write(painter, axis, f"generation {brief(ancestors[0].step)}", 10, colours.muted, START)
+        write(painter, axis, brief(ancestors[-1].step), 10, colours.muted, END)
+
+    def _going(self, target: Callable[[], int]) -> Callable[[], object]:
+        return lambda: self._go(target())
+
+    def _scrub(self, at: QPointF) -> None:
+        self._go(int((at.x() - CHART.x()) / CHART.width() * len(self.ancestors)))

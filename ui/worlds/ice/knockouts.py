@@ -1,0 +1,125 @@
+"""The knockout table: a board's fitness without each of its genes."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem
+
+from sandbox.worlds.ice.genome import KINDS
+from sandbox.worlds.ice.view import Board, why_reducible
+
+from ... import theme
+from ...scene import Drag
+from .art import BOX_COLOURS, BRASS, END, INK, IVORY, START, around, brief, slab, write
+from .parts import LEFT_SIDE, Button, Click, Part, band, paint_sheet, shared
+from .table import Table
+
+ROWS, MOST_COLUMNS = 13, 2
+PAGE = ROWS * MOST_COLUMNS
+WHOLE_ROW = band(LEFT_SIDE, 66, 22)
+BODY = band(LEFT_SIDE, 108, 260)
+FOOTER = band(LEFT_SIDE, 372, 22)
+TALLEST_ROW = 26
+
+
+class Knockouts(Part):
+    def __init__(
+        self, parent: QGraphicsItem, table: Table, play: Callable[[int | None], object]
+    ) -> None:
+        super().__init__(parent, LEFT_SIDE)
+        self.board = Board(0, b"", 0, 0)
+        self.chosen: int | None = None  # the gene that is left out on the table
+        self._table, self._play = table, play
+        self._page = 0
+        self._pointed: int | None = None
+        self._more = Button(self, FOOTER, "", self._turn_page, help="Show the next genes.")
+
+    def show_board(self, board: Board, chosen: int | None) -> None:
+        self._page = self._page if board.genome == self.board.genome else 0
+        self._page = self._page if chosen is None else chosen // PAGE
+        self.board, self.chosen = board, chosen
+        self._show_page()
+
+    def _show_page(self) -> None:
+        board, shown = self.board, self.rows()
+        self._more.setVisible(len(board.genes) > PAGE)
+        if shown:
+            text = f"Genes {min(shown) + 1} to {max(shown) + 1} of {len(board.genes)}: next"
+            self._more.stress(text, False)
+        self.update()
+
+    def rows(self) -> dict[int, QRectF]:
+        """Where each gene of this page is."""
+        genes = range(len(self.board.genes))[self._page * PAGE :][:PAGE]
+        columns = shared(BODY, 1 if len(self.board.genes) <= ROWS else MOST_COLUMNS)
+        rows = max(1, math.ceil(len(genes) / len(columns)))
+        height = min(TALLEST_ROW, BODY.height() / rows)
+        places = (divmod(place, rows) for place in range(len(genes)))
+        return {
+            gene: QRectF(columns[x].x(), BODY.y() + y * height, columns[x].width(), height)
+            for gene, (x, y) in zip(genes, places, strict=True)
+        }
+
+    def press(self, at: QPointF) -> Drag:
+        if (gene := self._gene_at(at)) is not None:
+            return Click(self.rows()[gene], lambda: self._play(gene))
+        return Click(WHOLE_ROW, lambda: self._play(None))
+
+    def point(self, gene: int | None) -> None:
+        if gene != self._pointed:
+            self._pointed = gene
+            self.update()
+
+    def hover(self, at: QPointF | None) -> str:
+        gene = self._gene_at(at) if at else None
+        self._table.point([] if gene is None else [gene])
+        self.point(gene)
+        return "" if gene is None else f"Play the board without {self.board.genes[gene]}."
+
+    def draw(self, painter: QPainter) -> None:
+        colours, verdict = theme.current(), self.board.verdict
+        answer = (
+            f"Yes. Without any one of its {len(self.board.genes)} genes, it is dead."
+            if verdict.irreducible
+            else f"No: {why_reducible(verdict)}."
+        )
+        ink = colours.good if verdict.irreducible else ""
+        paint_sheet(painter, self.area, "Is it irreducible?", answer, ink)
+        slab(painter, WHOLE_ROW, 5, colours.wash if self.chosen is None else None, colours.line)
+        whole = WHOLE_ROW.adjusted(6, 0, -6, 0)
+        write(painter, whole, "With every gene", 12, colours.text, START)
+        write(painter, whole, f"{verdict.fitness:,}", 12, colours.text, END, bold=True)
+        heading = band(self.area, 91, 16).adjusted(6, 0, -6, 0)
+        write(painter, heading, "Without (click to play)", 10, colours.muted, START)
+        write(painter, heading, "fitness", 10, colours.muted, END)
+        for gene, row in self.rows().items():
+            self._draw_row(painter, gene, row)
+        if verdict.essential and not self._more.isVisible():
+            slab(painter, around(QPointF(FOOTER.x() + 10, FOOTER.center().y()), 3.5), 4, BRASS, INK)
+            key = FOOTER.adjusted(20, 0, 0, 0)
+            write(painter, key, "essential: the board dies without it", 11, colours.muted, START)
+
+    def _draw_row(self, painter: QPainter, index: int, row: QRectF) -> None:
+        colours, verdict, gene = theme.current(), self.board.verdict, self.board.genes[index]
+        fill = colours.wash if index == self.chosen else None
+        slab(painter, row, 5, fill, colours.accent if index == self._pointed else None)
+        chip = around(QPointF(row.x() + 13, row.center().y()), 8)
+        slab(painter, chip, 3, BOX_COLOURS[gene.kind])
+        write(painter, chip, KINDS[gene.kind], 11, IVORY, bold=True)
+        if index in verdict.essential:
+            slab(painter, around(chip.topRight() + QPointF(-1, 1), 3), 3, BRASS, INK, 0.7)
+        wide, text = row.width() == BODY.width(), row.adjusted(28, 0, -6, 0)
+        place = f"column {gene.column}, row {gene.row}" if wide else f"{gene.column}, {gene.row}"
+        write(painter, text, place, 12, colours.text, START)
+        fitness = verdict.knockouts[index]
+        outcome = brief(fitness) if fitness else "0, dead" if wide else "0"
+        write(painter, text, outcome, 12, colours.text if fitness else colours.bad, END, bold=True)
+
+    def _gene_at(self, at: QPointF) -> int | None:
+        return next((gene for gene, row in self.rows().items() if row.contains(at)), None)
+
+    def _turn_page(self) -> None:
+        self._page = (self._page + 1) % math.ceil(len(self.board.genes) / PAGE)
+        self._show_page()

@@ -1,0 +1,222 @@
+"""What the two sides of the table are used for: to watch the population, or to examine a board."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from PySide6.QtCore import QPointF
+
+from sandbox.lineage import Individual
+from sandbox.report import NOBODY
+from sandbox.worlds.ice.ancestry import Ancestor, ancestors_of
+from sandbox.worlds.ice.view import Board, IceView
+
+from ...desk import Desk
+from ...scene import Beat, Beats, Drag
+from .acting import RULES, changed, game, morphing
+from .crowd import Crowd
+from .descent import Descent
+from .knockouts import Knockouts
+from .parts import GRID, LEFT_SIDE, MIDDLE, RIGHT_SIDE, Button, Click, Group, foot, shared
+from .table import Table
+
+FASTEST_DETAILED = 15  # generations a second; above it, cards leave out what is slow to work out
+MOST_ANCESTORS = 500
+
+
+class Host(Protocol):
+    """The scene, as its modes see it."""
+
+    desk: Desk
+    table: Table
+
+    def perform(self, beats: Beats) -> None: ...
+    def interrupt(self) -> None: ...
+    def watch(self) -> None: ...
+    def examine(self, board: Board | None = None) -> None: ...
+    def examine_first(self) -> None: ...
+    def build(self) -> None: ...
+
+
+class Mode(Group):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.host, self.desk, self.table = host, host.desk, host.table
+        self.hide()
+
+    @property
+    def view(self) -> IceView:
+        view: IceView = self.desk.frame.view
+        return view
+
+    @property
+    def board(self) -> Board:
+        """The one that belongs on the table."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def press_table(self, at: QPointF) -> Drag | None:
+        raise NotImplementedError
+
+
+class Watching(Mode):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.crowd = Crowd(self.desk, self.view.params.population)
+        self.crowd.setParentItem(self)
+        self.setZValue(1)
+        examine, build = shared(foot(LEFT_SIDE), 2)
+        help = "See the knockouts and the ancestors of the selected board, or of the best."
+        self._examine = Button(self, examine, "Examine", host.examine, help=help, icon="magnify")
+        help = "Place boxes by hand, with a live score."
+        self._build = Button(self, build, "Build", host.build, help=help, icon="hammer")
+        help = "Examine the first board that cannot spare any of its genes."
+        self._first = Button(self, foot(RIGHT_SIDE), "", host.examine_first, help=help, icon="star")
+
+    @property
+    def board(self) -> Board:
+        """The selected one, or else an irreducible one just found, or else the best."""
+        view, boards = self.view, {board.id: board for board in self.view.boards}
+        find = view.first_irreducible
+        fresh = boards.get(find.board.id) if find and find.step == view.step else None
+        return boards.get(self.desk.selection or 0) or fresh or view.boards[0]
+
+    def redraw(self) -> None:
+        view, board, find = self.view, self.board, self.view.first_irreducible
+        detailed = self.desk.pace.rate <= FASTEST_DETAILED
+        self.crowd.seat(view.boards, detailed=detailed)
+        self.crowd.entitle()
+        essential = board.verdict.essential if detailed else ()
+        self.table.lay(board.genes, board.ball, f"Board {board.id}", essential=essential)
+        none = "None is irreducible yet" if view.params.check_ic else "The check for IC is off"
+        self._first.stress(
+            f"First irreducible: generation {find.step:,}" if find else none, bool(find)
+        )
+        self._first.setEnabled(bool(find))
+
+    def press_table(self, at: QPointF) -> Drag | None:
+        if self.desk.playing or not GRID.contains(at):
+            return None
+        return Click(GRID, lambda: self.host.perform(self._roll()))
+
+    def _roll(self) -> Beats:
+        self.redraw()
+        yield from game(self.table, RULES)
+
+
+class Testing(Mode):
+    """One board, with its knockouts on the left."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.omitted: int | None = None
+        self.knockouts = Knockouts(self, self.table, self.play)
+        self._back = Button(
+            self,
+            foot(LEFT_SIDE),
+            "Back to the population",
+            host.watch,
+            help="Leave this board, and show the population again.",
+            icon="arrow-left",
+        )
+
+    @property
+    def title(self) -> str:
+        return "Your board" if self.board.id == NOBODY else f"Board {self.board.id}"
+
+    def marks(self) -> dict[int, str]:
+        return {}
+
+    def redraw(self) -> None:
+        board, omitted, marks = self.board, self.omitted, self.marks()
+        self.knockouts.show_board(board, omitted)
+        essential = board.verdict.essential
+        self.table.lay(
+            board.genes, board.ball, self.title, marks=marks, essential=essential, omitted=omitted
+        )
+
+    def play(self, omitted: int | None) -> None:
+        """Play the board whole, or without one gene."""
+        self.omitted = omitted
+        self.redraw()
+        self.host.perform(self._game())
+
+    def play_next(self) -> None:
+        following = 0 if self.omitted is None else self.omitted + 1
+        self.play(following if following < len(self.board.genes) else None)
+
+    def _game(self) -> Beats:
+        omitted = self.omitted
+        case = "With every gene" if omitted is None else f"Without {self.board.genes[omitted]}"
+        self.redraw()
+        yield from game(self.table, f"{case}…", f"{case}: {self.table.score}.")
+
+
+class Examining(Testing):
+    """A board's knockouts on the left, and its ancestors on the right."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.ancestors: Sequence[Ancestor] = ()
+        self.place = 0
+        self.descent = Descent(self, self.go)
+        self._story = Button(
+            self,
+            foot(RIGHT_SIDE),
+            "Play from the founder",
+            lambda: host.perform(self._tell()),
+            help="Watch each change in turn, from the founder to this board.",
+            icon="play",
+        )
+
+    def take(self, board: Board, step: int, then: Callable[[], object]) -> None:
+        """Look up the line of a board as it stood at `step`."""
+
+        def judge(line: list[Individual]) -> None:
+            self.desk.background(lambda: ancestors_of(board, step, line), arrive)
+
+        def arrive(ancestors: list[Ancestor]) -> None:
+            self.ancestors, self.place, self.omitted = ancestors, len(ancestors) - 1, None
+            then()
+
+        self.desk.ask(lambda run: run.records.lineage.ancestry(board.id, MOST_ANCESTORS), judge)
+
+    @property
+    def board(self) -> Board:
+        return self.ancestors[self.place].board
+
+    def marks(self) -> dict[int, str]:
+        return changed(self.ancestors[self.place].change) if self.omitted is None else {}
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.descent.show_line(self.ancestors, self.place)
+
+    def press_table(self, at: QPointF) -> Drag | None:
+        """A click on a box or a gene knocks it out."""
+        found = self.table.pieces_at(at)
+        gene = found[-1] if found and found[-1] < len(self.board.genes) else None
+        return Click(MIDDLE, lambda: self.play(gene))
+
+    def go(self, place: int) -> None:
+        place = min(max(place, 0), len(self.ancestors) - 1)
+        if place != self.place:
+            forward, self.place, self.omitted = place == self.place + 1, place, None
+            self.redraw()
+            self.host.perform(self._arrive(forward))
+
+    def _arrive(self, from_parent: bool) -> Beats:
+        ancestor = self.ancestors[self.place]
+        self.redraw()
+        if from_parent:
+            change = ancestor.change
+            yield Beat("", ancestor.story, 1.2, morphing(self.table, change, changed(change)))
+            self.redraw()
+        yield Beat("", ancestor.story, 1)
+
+    def _tell(self) -> Beats:
+        for place in range(len(self.ancestors)):
+            self.place, self.omitted = place, None
+            yield from self._arrive(place > 0)
+        yield from self._game()

@@ -1,0 +1,231 @@
+"""ICE's scene: the table in the middle, and a mode that decides what is on either side of it."""
+
+from typing import Any
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from sandbox.report import NOBODY, Event
+from sandbox.worlds.ice.edits import Reset
+from sandbox.worlds.ice.genome import FORM, genes_of
+from sandbox.worlds.ice.metrics import IRREDUCIBLE
+from sandbox.worlds.ice.rehearsal import Rehearsal
+from sandbox.worlds.ice.view import Board, IceView
+
+from ...desk import Desk
+from ...frame import Frame
+from ...scene import Beats, Drag, GenomeView, Grip, WorldScene
+from ...widgets import action
+from .acting import RULES, STAGES, Courier, Generation, game
+from .art import counted
+from .building import Building
+from .crowd import portrait
+from .docks import BoardView, Key
+from .modes import Examining, Mode, Testing, Watching
+from .parts import WHOLE, Part
+from .table import Table
+
+
+class IceScene(WorldScene):
+    stages = STAGES
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.setSceneRect(WHOLE)
+        self.table, self.courier = Table(), Courier()
+        self.watching, self.examining = Watching(self), Examining(self)
+        self.building = Building(self)
+        for item in (self.table, self.courier, self.watching, self.examining, self.building):
+            self.addItem(item)
+        self.mode: Mode = self.watching
+        self.mode.show()
+        self._beats: Beats | None = None  # those under way
+        self._pointed: Part | None = None
+        self._moment = (desk.frame.step, desk.frame.revision)
+        desk.selected.connect(self._on_selected)
+        desk.lighting.connect(self._on_selected)
+        desk.paced.connect(self._on_paced)
+
+    @property
+    def view(self) -> IceView:
+        return self.watching.view
+
+    # Drawing
+
+    def show_frame(self, frame: Frame) -> None:
+        before, self._moment = self._moment, (frame.step, frame.revision)
+        if before != self._moment and self.mode is self.examining:
+            self._show(self.watching)
+        params = frame.params
+        self.guides = {"Threshold": params.threshold_fitness} if params.threshold else {}
+        self.courier.hide()
+        self.mode.redraw()
+
+    def act(self, rehearsal: Rehearsal) -> Beats:
+        self._show(self.watching)
+        self.watching.redraw()
+        generation = Generation(self.table, self.watching.crowd, self.courier, rehearsal)
+        yield from self._playing(generation.beats())
+
+    def demonstrate(self, genome: str) -> Beats:
+        board = Board.judged(NOBODY, FORM.parse(genome), self.view.ball)
+
+        def beats() -> Beats:
+            self._show(self.watching)
+            self.watching.redraw()
+            self.table.lay(board.genes, board.ball, "This board")
+            yield from game(self.table, RULES)
+
+        return self._playing(beats())
+
+    def announce(self, event: Event) -> None:
+        if event.kind == IRREDUCIBLE:
+            self.examine_first()
+
+    # Modes
+
+    def watch(self) -> None:
+        self._enter(self.watching)
+
+    def build(self) -> None:
+        self._enter(self.building)
+
+    def examine(self, board: Board | None = None) -> None:
+        self._examine(board or self.watching.board, self.view.step)
+
+    def examine_first(self) -> None:
+        if find := self.view.first_irreducible:
+            self._examine(find.board, find.step)
+        else:
+            self.desk.say("No irreducible board has been found yet.")
+
+    def perform(self, beats: Beats) -> None:
+        self.performing.emit(self._playing(beats))
+
+    def interrupt(self) -> None:
+        if self._beats:
+            self.performing.emit(_no_beats())
+
+    def _examine(self, board: Board, step: int) -> None:
+        self.desk.pause()
+        self.examining.take(board, step, lambda: self._enter(self.examining))
+
+    def _enter(self, mode: Mode) -> None:
+        if mode is not self.watching:
+            self.desk.pause()
+        self._show(mode)
+        self.interrupt()
+        self.courier.hide()
+        mode.redraw()
+
+    def _show(self, mode: Mode) -> None:
+        self.mode.hide()
+        self.mode = mode
+        mode.show()
+
+    def _playing(self, beats: Beats) -> Beats:
+        self._beats = beats
+        try:
+            yield from beats
+        finally:
+            if self._beats is beats:
+                self._beats = None
+
+    def _on_selected(self) -> None:
+        self.watching.crowd.redraw()
+        if self.mode is self.watching and not self._beats:
+            self.watching.redraw()
+
+    def _on_paced(self) -> None:
+        if self.desk.playing:
+            self._show(self.watching)
+        if self.mode is self.watching and not self._beats:
+            self.watching.redraw()
+
+    # The mouse
+
+    def press(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | Grip | None:
+        part = self._part_at(at)
+        if part is self.table:
+            return self.mode.press_table(at)
+        return part.press(at) if part else None
+
+    def hover(self, at: QPointF | None) -> str:
+        part = None if at is None else self._part_at(at)
+        if self._pointed and self._pointed is not part:
+            self._pointed.hover(None)
+        self._pointed = part
+        tip = part.hover(at) if part else ""
+        if isinstance(self.mode, Testing) and part is not self.mode.knockouts:
+            self.mode.knockouts.point(max(self.table.pointed, default=None))
+        return tip
+
+    def position_of(self, id: int) -> QPointF | None:
+        card = self.watching.crowd.card_of(id)
+        return card.sceneBoundingRect().center() if card else None
+
+    def _part_at(self, at: QPointF) -> Part | None:
+        parts = (item for item in self.items(at) if isinstance(item, Part))
+        return next((part for part in parts if part.isEnabled()), None)
+
+    # The rest of the window
+
+    def commands(self) -> list[QAction]:
+        return [
+            action(self, text, do, help=help, icon=icon, key=key)
+            for text, do, icon, key, help in (
+                ("&Examine Board", self.examine, "magnify", "E", "Its knockouts and ancestors."),
+                (
+                    "Examine First &Irreducible",
+                    self.examine_first,
+                    "star",
+                    "I",
+                    "The first board that cannot spare any of its genes.",
+                ),
+                ("Earlier Ancestor", lambda: self._walk(-1), "chevron-left", "[", "Its parent."),
+                ("Later Ancestor", lambda: self._walk(1), "chevron-right", "]", "Its child."),
+                ("Next &Knockout", self._knock_out, "close-box", "K", "Play it without a gene."),
+                ("&Build a Board", self.build, "hammer", "B", "Place boxes, with a live score."),
+                ("Show the &Population", self.watch, "view-grid", "P", "Leave the one board."),
+                ("&Reset", self.reset, "restart", "", "Begin again with new founders."),
+            )
+        ]
+
+    def reset(self) -> None:
+        self.desk.edit(Reset())
+
+    def panel(self) -> QWidget:
+        return Key(self.desk, self.reset)
+
+    def genome_view(self) -> GenomeView:
+        return BoardView(self.examine)
+
+    def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
+        return None if genome is None else portrait(genes_of(genome), side, ratio)
+
+    def headline(self, frame: Frame) -> str:
+        return f"Ball worth {frame.view.ball:,}"
+
+    def status(self, frame: Frame) -> str:
+        found = int(frame.metrics["irreducible"])
+        return f"{counted(len(frame.view.boards), 'board')} · {found:,} irreducible so far"
+
+    def _walk(self, way: int) -> None:
+        if self.mode is self.examining:
+            self.examining.go(self.examining.place + way)
+        else:
+            self.examine()
+
+    def _knock_out(self) -> None:
+        if isinstance(self.mode, Testing):
+            self.mode.play_next()
+        else:
+            self.examine()
+
+
+def _no_beats() -> Beats:
+    yield from ()
+
+
+SCENE = IceScene
