@@ -96,7 +96,7 @@ class Generation:
             self._show(self._parents + self._children, "Scored")
             best = newcomers[0]
             yield from tracing(self._board, self._town(best), f"Layout {after.ids[best]}", SCORE)
-            self._show(self._ranked(), "Best first, with newcomers ringed")
+            self._show(self._ranked(), "Newcomers are ringed")
             yield Beat(RANK, "Everyone is ranked. The newer layout wins a tie.", 1.4)
         finally:
             self._board.mark(None)

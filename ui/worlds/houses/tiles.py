@@ -24,7 +24,7 @@ HOME = CUT_OFF_ROAD + 2 ** len(SIDES)
 CUT_OFF_HOUSE = HOME + len(ROOFS) * len(WAYS)
 TILES = CUT_OFF_HOUSE + len(ROOFS)
 
-DETAILED = 14  # pixels a side; smaller tiles are plain blocks, which stay sharp
+DETAILED = 11  # pixels a side; smaller tiles are plain blocks, which stay sharp
 CENTRE = QPointF(0, 0)
 SQUARE = QRectF(-0.5, -0.5, 1, 1)
 
@@ -80,7 +80,7 @@ def _route(joins: list[QPointF]) -> QPainterPath:
     else:
         for join in joins:
             route.moveTo(join)
-            route.lineTo(CENTRE)
+            route.lineTo(CENTRE if len(joins) == 1 else join * -0.1)  # overlapping, for no seam
     return route
 
 
