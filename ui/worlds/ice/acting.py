@@ -118,7 +118,11 @@ class Generation:
         if script.survivors != script.before[: len(script.survivors)]:
             yield Beat(SELECT, caption, 0.8, self._moving(script.survivors))
         self._crowd.seat(script.survivors)
-        self._crowd.entitle("Survivors", "Children")
+        half = len(self._crowd.slots) / 2
+        mixed, survivors = "Survivors and children", len(script.survivors)
+        self._crowd.entitle(
+            mixed if survivors < half else "Survivors", mixed if survivors > half else "Children"
+        )
 
     def _mutate(self, child: Child) -> Beats:
         parent = self._parents[child.parent]

@@ -138,6 +138,12 @@ def paint_ball(painter: QPainter, centre: QPointF, balls: Balls, turn: float = 0
         write(painter, badge, text, 9, IVORY, bold=True)
 
 
+def paint_badge(painter: QPainter, area: QRectF) -> None:
+    """The mark of an irreducibly complex board."""
+    slab(painter, area, 4, BRASS, INK, 0.6)
+    write(painter, area, "IC", round(area.height() * 0.7), INK, bold=True)
+
+
 def middle(grid: QRectF, column: float, row: float) -> QPointF:
     """The centre of a cell of a board that fills `grid`."""
     return grid.topLeft() + QPointF(column + 0.5, row + 0.5) * (grid.width() / SIZE)

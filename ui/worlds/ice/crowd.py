@@ -13,7 +13,17 @@ from sandbox.worlds.ice.view import Board
 from ... import theme
 from ...desk import Desk
 from ...scene import Grip
-from .art import BRASS, END, INK, START, brief, counted, grown, paint_miniature, slab, write
+from .art import (
+    END,
+    START,
+    brief,
+    counted,
+    grown,
+    paint_badge,
+    paint_miniature,
+    slab,
+    write,
+)
 from .parts import LEFT_SIDE, RIGHT_SIDE, WHOLE, Group, Part
 
 HEADING, GAP = 20, 4
@@ -74,7 +84,7 @@ class Card(Part):
     def picture(self) -> QRectF:
         """Where its board is drawn."""
         if self.wide:
-            return QRectF(5, 5, self.area.height() - 10, self.area.height() - 10)
+            return QRectF(6, 6, self.area.height() - 12, self.area.height() - 12)
         side = min(self.area.width(), self.area.height() - 11) - 5
         return QRectF((self.area.width() - side) / 2, 3, side, side)
 
@@ -94,13 +104,11 @@ class Card(Part):
             write(painter, top, self.label, 11, colours.muted, END)
             write(painter, text, fitness, 19 if len(fitness) < 4 else 14, ink, END, bold=True)
             genes = top.translated(0, text.height() - 14).adjusted(-8, 0, 0, 0)
-            write(painter, genes, counted(len(board.genes), "gene"), 10, colours.muted, END)
+            write(painter, genes, counted(len(board.genes), "gene"), 9, colours.muted, END)
         else:
             write(painter, self.area.adjusted(0, self.picture.bottom(), 0, 0), fitness, 9, ink)
         if self._detailed and board.verdict.irreducible:
-            badge = QRectF(self.picture.x() + 2, self.picture.y() + 2, 18, 13)
-            slab(painter, badge, 4, BRASS, INK, 0.6)
-            write(painter, badge, "IC", 9, INK, bold=True)
+            paint_badge(painter, QRectF(self.picture.x() + 2, self.picture.y() + 2, 18, 13))
 
     def press(self, at: QPointF) -> Grip:
         genes = self.board.genes
@@ -132,7 +140,7 @@ class Crowd(Group):
             if place < len(boards):
                 card.show_board(boards[place], f"#{place + 1}", detailed=detailed)
 
-    def entitle(self, left: str = "The better half", right: str = "The worse half") -> None:
+    def entitle(self, left: str = "The fittest", right: str = "The least fit") -> None:
         if self._places.headings != (left, right):
             self._places.headings = (left, right)
             self._places.update()
@@ -159,6 +167,5 @@ class _Places(Part):
         for side, text in zip((LEFT_SIDE, RIGHT_SIDE), headings, strict=True):
             line = QRectF(side.x() + 2, side.y() - 3, side.width() - 4, HEADING - 1)
             write(painter, line, text, 12, colours.text, START, bold=True)
-            write(painter, line, "by fitness", 11, colours.muted, END)
         for slot in self._slots:
             slab(painter, grown(slot, -1), 6, theme.faded(colours.line, 0.45))

@@ -19,7 +19,7 @@ from .art import BOX_NAMES, BOX_USES, grown, paint_box
 from .parts import MIDDLE
 from .table import Table
 
-GAME = "Fitness is the points that fall into the cup, less one for each gene."
+GAME = "Fitness is the points in the cup, less one for each gene. A pale gene is overwritten."
 SWITCHES = {
     "threshold": ("Threshold", "Take a point off the ball whenever a board is too fit."),
     "check_ic": ("Check for IC", "Pause at the first irreducibly complex board."),

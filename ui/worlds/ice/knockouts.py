@@ -12,7 +12,7 @@ from sandbox.worlds.ice.view import Board, why_reducible
 
 from ... import theme
 from ...scene import Drag
-from .art import BOX_COLOURS, BRASS, END, INK, IVORY, START, around, brief, slab, write
+from .art import BOX_COLOURS, BRASS, END, INK, IVORY, START, around, brief, paint_badge, slab, write
 from .parts import LEFT_SIDE, Button, Click, Part, band, paint_sheet, shared
 from .table import Table
 
@@ -87,6 +87,9 @@ class Knockouts(Part):
         )
         ink = colours.good if verdict.irreducible else ""
         paint_sheet(painter, self.area, "Is it irreducible?", answer, ink)
+        if verdict.irreducible:
+            slab(painter, self.area, 8, None, BRASS, 2.5)
+            paint_badge(painter, QRectF(self.area.right() - 40, self.area.y() + 8, 30, 18))
         slab(painter, WHOLE_ROW, 5, colours.wash if self.chosen is None else None, colours.line)
         whole = WHOLE_ROW.adjusted(6, 0, -6, 0)
         write(painter, whole, "With every gene", 12, colours.text, START)
