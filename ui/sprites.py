@@ -36,6 +36,8 @@ class Sprite:
     tint: str | None = None
     layers: tuple["Sprite", ...] = ()  # drawn over it, each at its own angle and size
     offset: tuple[float, float] = (0, 0)  # of a layer, in a world's pixels
+    shadow: bool = True
+    overhead: bool = False  # lit from straight above, for a picture that will be turned
 
     @property
     def side(self) -> float:
@@ -77,7 +79,9 @@ def image(sprite: Sprite, scale: float) -> QImage:
     if sprite.tint:
         _dye(figure, QColor(sprite.tint))
     _paint(figure, sprite.layers, scale)
-    return _with_shadow(figure, scale)
+    if sprite.shadow:
+        _add_shadow(figure, scale, QPointF() if sprite.overhead else SHADOW_OFFSET)
+    return figure
 
 
 def pixmap(sprite: Sprite, scale: float, ratio: float = 1) -> QPixmap:
@@ -131,8 +135,8 @@ def _dye(picture: QImage, colour: QColor) -> None:
     pixels[..., :ALPHA] = brightness * np.array([colour.blueF(), colour.greenF(), colour.redF()])
 
 
-def _with_shadow(figure: QImage, scale: float) -> QImage:
-    """The figure over its own blurred outline. The light does not turn with the sprite."""
+def _add_shadow(figure: QImage, scale: float, offset: QPointF) -> None:
+    """Lay a figure's own blurred outline under it. The light does not turn with the sprite."""
     coarse = max(1, round(figure.width() / max(1, SHADOW_BLUR * scale)))
     shadow = figure.scaled(coarse, coarse, mode=Qt.TransformationMode.SmoothTransformation)
     with QPainter(shadow) as painter:
@@ -141,5 +145,4 @@ def _with_shadow(figure: QImage, scale: float) -> QImage:
     with QPainter(figure) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
-        painter.drawImage(QRectF(figure.rect()).translated(SHADOW_OFFSET * scale), shadow)
-    return figure
+        painter.drawImage(QRectF(figure.rect()).translated(offset * scale), shadow)

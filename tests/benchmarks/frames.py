@@ -1,0 +1,92 @@
+"""How long the Biots scene takes to draw a frame, in milliseconds, while the world plays.
+
+Every frame is a new turn, caught half way through its glide, with the view panned or zoomed so
+that nothing can be reused. Taking the turn and copying it out belong to the run's thread, and are
+not counted.
+"""
+
+import math
+import os
+import statistics
+import time
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from sandbox.sources import open_source
+from sandbox.ui.desk import Desk
+from sandbox.ui.scene import scene_for
+from sandbox.worlds.biots.edits import Scatter
+
+CANVAS = QSizeF(1366, 768)
+FRAMES = 30
+MARK = 16
+
+
+class Case(NamedTuple):
+    title: str
+    width: int
+    height: int
+    turns: int  # taken first
+    biots: int  # then added, up to this many
+    closest: float = 0  # the zoom on the last frame; the first shows the whole field
+
+
+CASES = {
+    "default": Case("the default world", 1600, 1200, 3000, 0),
+    "crowd": Case("10,000 sprites in view", 5464, 3072, 0, 8_000),
+    "continent": Case("100,000 creatures in view", 38_000, 28_500, 0, 100_000),
+    "dive": Case("from 100,000 creatures down to one", 38_000, 28_500, 0, 100_000, 4),
+}
+
+
+def ours(case="crowd"):
+    return statistics.median(timings(CASES[case])[0])
+
+
+def timings(case):
+    """The milliseconds of each frame, and how many things the field held."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    _ = QApplication.instance() or QApplication([])
+    desk = Desk()
+    desk.open(lambda: _world(case))
+    scene, canvas = scene_for(desk), QImage(CANVAS.toSize(), QImage.Format.Format_RGB32)
+    desk.play()
+    whole = min(CANVAS.width() / case.width, CANVAS.height() / case.height)
+    taken = []
+    for number, zoom in enumerate(np.geomspace(whole, case.closest or whole, FRAMES)):
+        part = QRectF(QPointF(), CANVAS / zoom)
+        part.moveCenter(scene.sceneRect().center() + QPointF(1, 1) * math.sin(number) / zoom)
+        desk.step()
+        began = time.process_time()
+        scene.look(part, zoom, 1)
+        scene.show_frame(desk.frame)
+        scene.animate(0.5 / desk.pace.rate)
+        with QPainter(canvas) as painter:
+            scene.render(painter, QRectF(canvas.rect()), part)
+        taken.append(1000 * (time.process_time() - began))
+    return taken, len(desk.frame.view.things.id)
+
+
+def _world(case):
+    timeline = open_source("biots", 1, {"width": case.width, "height": case.height})
+    while timeline.step < case.turns:
+        timeline.stride(case.turns - timeline.step, 1)
+    if (lacking := case.biots - timeline.present.state.biots) > 0:
+        timeline.edit(Scatter("biot", lacking))
+    return timeline
+
+
+def main():
+    print(f"Milliseconds a frame at {CANVAS.width():.0f} × {CANVAS.height():.0f} (mark {MARK})")
+    for case in CASES.values():
+        taken, things = timings(case)
+        figures = f"median {statistics.median(taken):.1f}, slowest {max(taken):.1f}"
+        print(f"{case.title}: {figures}, with {things:,} things at the end")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,193 @@
+"""Draws a part of the field: as sprites from near, and as a layer of coloured dots from afar."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QImage
+
+from sandbox.worlds.biots import kinds
+from sandbox.worlds.biots.kinds import SPECIES_COUNT
+from sandbox.worlds.biots.view import ASLEEP, PLAIN, View
+
+from . import costumes
+from .costumes import COSTUMES, DOT_COLOURS, DOT_WIDTHS, HUES, LAYERS, VARIANTS
+from .hand import Hand, no_ids
+from .motion import Motion, Poses, Rows, find
+from .plate import Plate, Stamps, stamps
+from .seasons import Weather, ground, ground_mix
+
+# Zooms, in screen px to one of the field's. Between the first two, dots give way to sprites.
+DOTS_ZOOM, SPRITES_ZOOM, DETAIL_ZOOM = 0.11, 0.15, 0.3
+MOST_SPRITES = 40_000  # in view; a denser crowd is drawn as dots at any zoom
+MOST_WEDGES = 1_000
+MOST_MINIMAP_DOTS = 30_000
+MARGIN = 160  # px beyond a part, from which a thing can reach or glide into it
+
+NEWBORN_SIZE, GROWING_TURNS = 0.8, 40
+UNLIT_OPACITY, DOOMED_OPACITY, SKETCH_OPACITY = 0.45, 0.25, 0.75
+FAR_SCENERY_OPACITY = 0.6
+LIT_DOT = np.array([QColor("#2E2433").rgb()]), np.array([QColor("#FFE14D").rgb()])
+
+# Remains lie on the ground; the other marks rise over the creatures.
+LYING = np.isin(range(len(kinds.MARKS)), (kinds.GRAVESTONE, kinds.CRACKED_ROCK, kinds.DEAD_WOOD))
+MARK_LIVES = np.where(LYING, 18, 10)  # turns
+MARK_LIVES[kinds.BITE] = 6
+MARK_LIFT, MARK_RISE = 14, 12  # px
+
+
+class Artist:
+    def __init__(self, view: View, hand: Hand) -> None:
+        self.motion, self.weather, self.hand = Motion(view), Weather(view), hand
+        self.ready = False  # until the kernels are, there is only the ground
+        self.by_lineage, self.wedges, self.marks = False, False, True
+        self.selected, self.lit = no_ids(), no_ids()
+
+    @property
+    def view(self) -> View:
+        return self.motion.view
+
+    def picture(self, corner: QPointF, size: QSize, zoom: float, ratio: float) -> QImage:
+        """So many device pixels of the field, from that corner."""
+        plate = self._plate(corner, size, zoom * ratio)
+        if not self.ready:
+            return plate.image
+        part = QRectF(corner, size.toSizeF() / plate.scale)
+        nearness = min(max((zoom - DOTS_ZOOM) / (SPRITES_ZOOM - DOTS_ZOOM), 0), 1)
+        rows = self.motion.rows_in(part, MARGIN) if nearness else np.empty(0, np.intp)
+        if len(rows) > MOST_SPRITES:
+            nearness = 0
+        if nearness < 1:
+            self._draw_dots(plate, rows if nearness else slice(None), ratio, 1 - nearness)
+            self._draw_lit_dots(plate, ratio)
+        if nearness:
+            for layer in self._layers(rows, part, detailed=zoom >= DETAIL_ZOOM):
+                layer["opacity"] *= nearness
+                plate.stamp(layer)
+        plate.stamp(self._sketched())
+        return plate.image
+
+    def minimap(self, size: QSize) -> QImage:
+        plate = self._plate(QPointF(), size, size.width() / self.view.width)
+        if self.ready:
+            every = 1 + len(self.view.things.id) // MOST_MINIMAP_DOTS
+            rows = np.flatnonzero(self.view.things.id % every == 0)
+            self._draw_dots(plate, rows, 1, 1)
+        return plate.image
+
+    def poses(self, rows: Rows) -> Poses:
+        """As they are drawn, which for a group that is being dragged is where it would land."""
+        poses, shift = self.motion.poses(rows), self.hand.sketch.shift
+        if shift.isNull():
+            return poses
+        _, held = find(self.hand.group, self.view.things.id[rows])
+        return poses._replace(x=poses.x + held * shift.x(), y=poses.y + held * shift.y())
+
+    def _plate(self, corner: QPointF, size: QSize, scale: float) -> Plate:
+        left, top, mix = corner.x(), corner.y(), ground_mix(self.view, self.weather.mix)
+        return Plate(ground(size, left, top, scale, mix), left, top, scale)
+
+    # From afar
+
+    def _draw_dots(self, plate: Plate, rows: Rows | slice, ratio: float, opacity: float) -> None:
+        things = self.view.things
+        x, y, kind = things.x[rows], things.y[rows], things.kind[rows]
+        colours, widths = DOT_COLOURS[self.weather.mix.argmax()], DOT_WIDTHS * plate.scale
+        # Where creatures are few, each is drawn large enough to find.
+        room = self.view.width * self.view.height / max(1, self.view.biots)
+        findable = min(max(1, math.sqrt(room) * plate.scale / 3), 3 * ratio)
+        width = round(max(widths[0], findable))
+        widths[:SPECIES_COUNT] = 0
+        plate.dot(x, y, kind, colours, widths, opacity * FAR_SCENERY_OPACITY)
+        biots = np.flatnonzero(kind < SPECIES_COUNT)
+        if self.by_lineage:
+            pens, colours = things.hue[rows][biots] % len(HUES), HUES
+        else:
+            pens = kind[biots].astype(np.uint16)
+        opacity *= UNLIT_OPACITY if len(self.lit) else 1
+        plate.dot(x[biots], y[biots], pens, colours, width, opacity)
+
+    def _draw_lit_dots(self, plate: Plate, ratio: float) -> None:
+        things = self.view.things
+        rows = self.motion.rows_of(np.union1d(self.lit, self.hand.group))
+        width = max(2 * ratio, round(DOT_WIDTHS[0] * plate.scale))
+        for colour, rim in zip(LIT_DOT, (2, 0), strict=True):
+            plate.dot(things.x[rows], things.y[rows], np.zeros_like(rows), colour, width + rim)
+
+    # From near
+
+    def _layers(self, rows: Rows, part: QRectF, *, detailed: bool) -> list[Stamps]:
+        """All the stamps of a part, from the ground up."""
+        things = self.view.things
+        if not self.hand.sketch.shift.isNull():
+            rows = np.union1d(rows, self.motion.rows_of(self.hand.group))
+        if detailed:  # a tree hides the one behind it
+            rows = rows[
+                np.argsort(things.y[rows] * (things.kind[rows] >= SPECIES_COUNT), stable=True)
+            ]
+        rows = rows[np.argsort(LAYERS[things.kind[rows]], stable=True)]
+        figures = self._figures(rows)
+        first = len(rows) - np.count_nonzero(things.kind[rows] < SPECIES_COUNT)
+        scenery, biots = figures[:first], figures[first:]
+        halos, wedges = self._halos(rows, figures), self._wedges(rows[first:], biots)
+        if not detailed:
+            return [halos, scenery, wedges, biots]
+        lying, rising = self._marks(part)
+        return [lying, halos, scenery, wedges, biots, self._snores(rows[first:], biots), rising]
+
+    def _figures(self, rows: Rows) -> Stamps:
+        things, poses = self.view.things, self.poses(rows)
+        ids, kind, age = things.id[rows], things.kind[rows], things.age[rows]
+        alive = kind < SPECIES_COUNT
+        third = np.clip(age * VARIANTS // np.maximum(things.max_age[rows], 1), 0, VARIANTS - 1)
+        variant = np.where(alive, self.motion.strides(rows, poses), third)
+        costume = COSTUMES[kind, things.look[rows], self.weather.seasons_of(ids), variant]
+        grown = np.where(alive, np.minimum(age / GROWING_TURNS, 1), 1)
+        size = NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown
+        made = stamps(costume, poses.x, poses.y, angle=poses.angle, size=size)
+        if self.by_lineage:
+            made["dye"] = HUES[things.hue[rows] % len(HUES)] * (alive | (kind == kinds.EGG))
+        if len(self.lit):
+            made["opacity"][alive & ~find(self.lit, ids)[1]] = UNLIT_OPACITY
+        made["opacity"][find(self.hand.sketch.doomed, ids)[1]] = DOOMED_OPACITY
+        return made
+
+    def _halos(self, rows: Rows, figures: Stamps) -> Stamps:
+        ids = self.view.things.id[rows]
+        chosen = find(self.lit, ids)[1] | find(self.hand.group, ids)[1]
+        sizes = costumes.RADII[self.view.things.kind[rows[chosen]]] / costumes.RADII[0]
+        return stamps(costumes.HALO, figures["x"][chosen], figures["y"][chosen], size=sizes)
+
+    def _wedges(self, rows: Rows, biots: Stamps) -> Stamps:
+        things = self.view.things
+        everyone = self.wedges and len(rows) <= MOST_WEDGES
+        shown = find(self.selected, things.id[rows])[1] | everyone
+        seers, sizes = biots[shown], things.sight[rows[shown]] / costumes.WEDGE_DEPTH
+        return stamps(costumes.WEDGES, seers["x"], seers["y"], angle=seers["angle"], size=sizes)
+
+    def _snores(self, rows: Rows, biots: Stamps) -> Stamps:
+        sleepers = biots[self.view.things.look[rows] == ASLEEP]
+        breath = np.sin(self.motion.clock * 2.5 + sleepers["x"])
+        x, y = sleepers["x"] + 12, sleepers["y"] - 13 - 1.5 * breath
+        return stamps(costumes.SNORE, x, y, size=0.8 + 0.08 * breath, opacity=sleepers["opacity"])
+
+    def _marks(self, part: QRectF) -> tuple[Stamps, Stamps]:
+        marks, reach = self.view.marks, part.width() + part.height() + MARGIN
+        near = abs(marks.x - part.center().x()) + abs(marks.y - part.center().y()) < reach / 2
+        kind, turn, x, y = (column[near & self.marks] for column in marks)
+        turns = self.view.turn - turn + self.motion.progress
+        spent, lying = turns / MARK_LIVES[kind], LYING[kind]
+        made = stamps(
+            costumes.MARK_COSTUMES[kind],
+            x,
+            y - ~lying * (MARK_LIFT + MARK_RISE * spent),
+            size=np.minimum(0.4 + 0.6 * turns, 1),
+            opacity=np.clip(3 * (1 - spent), 0, 1),
+        )
+        return made[lying], made[~lying]
+
+    def _sketched(self) -> Stamps:
+        sketch = self.hand.sketch
+        x, y = np.reshape(sketch.places, (-1, 2)).T
+        costume = COSTUMES[sketch.kind, PLAIN, self.weather.mix.argmax(), 0]
+        return stamps(costume, x, y, opacity=SKETCH_OPACITY)

@@ -1,0 +1,176 @@
+"""A memome in the Inspector: its rules, the one that fired, and each one's share of the turns."""
+
+import html
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QWidget
+
+from sandbox.edits import Track
+from sandbox.report import Inspection
+from sandbox.timeline import Timeline
+from sandbox.tracking import bears, free_name
+from sandbox.worlds.biots.inspection import Detail, MemeDetail
+
+from ... import theme
+from ...desk import Desk
+from ...scene import GenomeView
+from ...widgets import STRETCH, action, column, label, row, set_role, tip
+
+GUTTER, INDENT, DEEPEST = 16, 12, 8
+SHARE_WIDTH = 36
+IDLE = MemeDetail("nothing else works", "relax", 0, 0, None, "")
+
+
+def rule_of(meme: MemeDetail) -> str:
+    return f"{meme.condition} -> {meme.action}"
+
+
+def percent(share: float) -> str:
+    return "" if not share else "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+class MemeRow(QWidget):
+    """One rule, over a bar as long as its share."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.meme, self.firing, self.is_rule = IDLE, False, False
+        self.rule, self.why = QLabel(wordWrap=True), label(role="muted", wrap=True)
+        self.rule.setTextFormat(Qt.TextFormat.RichText)
+        self.share = label(role="muted")
+        self.share.setFixedWidth(SHARE_WIDTH)
+        self.share.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+        small = self.why.font()
+        small.setPointSizeF(small.pointSizeF() * 0.88)
+        self.why.setFont(small)
+        self.setLayout(column(row(self.rule, self.share, spacing=0), self.why, spacing=0))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_meme(self, meme: MemeDetail, *, firing: bool, is_rule: bool, explained: bool) -> None:
+        self.meme, self.firing, self.is_rule = meme, firing, is_rule
+        colours = theme.current()
+        ink = colours.text if meme.share or firing else colours.muted
+        condition, deed = html.escape(meme.condition), html.escape(meme.action)
+        self.rule.setText(f"<span style='color: {ink}'>{condition} → <b>{deed}</b></span>")
+        self.share.setText(percent(meme.share))
+        self.why.setText("fires next" if meme.outcome == "fires" else meme.why)
+        self.why.setVisible(explained and bool(meme.why))
+        set_role(self.why, {"failed": "bad", "fires": "changed"}.get(meme.outcome or "", "muted"))
+        self.setContentsMargins(GUTTER + INDENT * min(meme.depth, DEEPEST), 2, 4, 2)
+        self.setAccessibleName(rule_of(meme))
+        self.setToolTip(tip("Right-click to track this rule") if is_rule else "")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, whole = theme.current(), QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.wash if self.firing else colours.surface))
+            painter.drawRoundedRect(whole, 4, 4)
+            painter.setBrush(theme.faded(colours.accent, 0.6))
+            length = (whole.width() - GUTTER - 4) * self.meme.share
+            painter.drawRoundedRect(QRectF(GUTTER, self.height() - 3, length, 2), 1, 1)
+            for depth in range(min(self.meme.depth, DEEPEST)):
+                line = QRectF(GUTTER + INDENT * depth + 3, 0, 1, self.height())
+                painter.fillRect(line, theme.faded(colours.muted, 0.5))
+            if self.firing:
+                middle = 2 + self.fontMetrics().height() / 2
+                corners = ((5, middle - 4), (12, middle), (5, middle + 4))
+                painter.setBrush(QColor(colours.accent))
+                painter.drawPolygon([QPointF(*corner) for corner in corners])
+            if self.hasFocus():
+                painter.setPen(QColor(colours.accent))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(whole, 4, 4)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.is_rule:
+            self.menu().popup(event.globalPos())
+
+    def menu(self) -> QMenu:
+        """About the rule that is shown now, though the Inspector may move on while it is open."""
+        menu, meme, rule = QMenu(self), self.meme, rule_of(self.meme)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, do in (
+            ("&Track This Rule", partial(self._track, rule)),
+            (f"Track Any “{meme.condition}”", partial(self._track, meme.condition)),
+            (f"Track Any “{meme.action}”", partial(self._track, meme.action)),
+            ("&Show Its Bearers", partial(self._light, rule)),
+            ("&Copy", partial(QApplication.clipboard().setText, rule)),
+        ):
+            menu.addAction(action(menu, text, do))
+        return menu
+
+    def _track(self, rule: str) -> None:
+        desk = self._desk
+
+        def track(name: str) -> None:
+            told = f"The bearers of “{rule}” are now counted as {name}."
+            desk.edit(Track(name, rule=rule), then=lambda _: desk.say(told))
+
+        desk.ask(lambda timeline: free_name(rule, timeline.present.names_taken), track)
+
+    def _light(self, rule: str) -> None:
+        desk = self._desk
+
+        def bearers(timeline: Timeline) -> list[int]:
+            living, test = timeline.present.population(), bears(timeline.world.genome, rule)
+            pairs = zip(living.ids.tolist(), living.genomes, strict=True)
+            return [id for id, genome in pairs if test(genome)]
+
+        def show(ids: list[int]) -> None:
+            desk.light(ids)
+            desk.say(f"Bearers of “{rule}”: {len(ids):,}. Click bare ground to see all again.")
+
+        desk.ask(bearers, show)
+
+
+class Memome(GenomeView):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._detail: Detail | None = None
+        self.rows: list[MemeRow] = []
+        self._list = column(spacing=1)
+        self._note = label(role="muted", wrap=True)
+        heading = row(label("Memome", "heading"), STRETCH, label("share of turns", "muted"))
+        self.setLayout(column(heading, self._list, self._note, STRETCH, spacing=4))
+        desk.paced.connect(self._show)
+
+    def show_inspection(self, inspection: Inspection) -> None:
+        self._detail = inspection.detail
+        self._show()
+
+    def _show(self) -> None:
+        detail, playing = self._detail, self._desk.playing
+        if detail is None:
+            return
+        memes, count = list(detail.memes), len(detail.memes)
+        if detail.idle_share:
+            memes.append(replace(IDLE, share=detail.idle_share))
+        while len(self.rows) < len(memes):
+            self.rows.append(MemeRow(self._desk))
+            self._list.addWidget(self.rows[-1])
+        living = any(meme.outcome for meme in memes)
+        firing = count if detail.firing is None else detail.firing
+        for index, each in enumerate(self.rows):
+            if index < len(memes):
+                lit, is_rule = living and index == firing, index < count
+                each.show_meme(memes[index], firing=lit, is_rule=is_rule, explained=not playing)
+            each.setVisible(index < len(memes))
+        hint = (
+            "Pause to see why a rule does not fire."
+            if playing
+            else "Each note is for the turn to come."
+        )
+        self._note.setText(f"The lit rule acted last. {hint}" if living else "")

@@ -1,0 +1,167 @@
+"""The palette: every kind of thing, to drag onto the field, to add, to remove or to paint with."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QShowEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QButtonGroup,
+    QCheckBox,
+    QGridLayout,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
+
+from sandbox.worlds.biots.edits import Clear
+from sandbox.worlds.biots.kinds import KINDS, PLURALS, SPECIES_COUNT, SPRING
+from sandbox.worlds.biots.view import View
+
+from ... import sprites, theme
+from ...cargo import Cargo, carry
+from ...desk import Desk
+from ...widgets import STRETCH, button, column, label, row, tip
+from .costumes import sprite_of
+from .hand import Hand
+
+COLUMNS = 5
+PICTURE, COUNT_HEIGHT = 34, 11
+LEAST_RADIUS, MOST_RADIUS = 10, 400
+
+
+class KindButton(QToolButton):
+    """A kind's picture over its count. A click chooses it, and a drag carries a new one."""
+
+    def __init__(self, kind: int, world: str) -> None:
+        super().__init__()
+        self._sprite, self._cargo = sprite_of(kind, season=SPRING), Cargo(world, kind=KINDS[kind])
+        self._pressed = QPointF()
+        self.count = 0
+        self.setCheckable(True)
+        self.setAccessibleName(KINDS[kind])
+        self.setToolTip(tip(f"{KINDS[kind].capitalize()}: drag one onto the field"))
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(PICTURE + 4, PICTURE + COUNT_HEIGHT + 3)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def show_count(self, count: int) -> None:
+        if count != self.count:
+            self.count = count
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.drawPixmap((self.width() - PICTURE) // 2, 1, self._picture(PICTURE))
+            painter.setFont(theme.font(10))
+            painter.setPen(QColor(theme.current().muted))
+            text = f"{self.count // 1000}k" if self.count >= 10_000 else f"{self.count or '–'}"
+            box = QRect(0, PICTURE, self.width(), COUNT_HEIGHT + 1)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position()
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pulled = (event.position() - self._pressed).manhattanLength()
+        if self.isDown() and pulled >= QApplication.startDragDistance():
+            self.setDown(False)
+            self.setChecked(True)
+            carry(self, self._cargo, self._picture(round(self._sprite.side)))
+
+    def _picture(self, side: int) -> QPixmap:
+        return sprites.portrait(self._sprite, side, self.devicePixelRatioF())
+
+
+class Palette(QWidget):
+    def __init__(self, desk: Desk, hand: Hand, add: Callable[[int], object]) -> None:
+        super().__init__()
+        self._desk, self._hand = desk, hand
+        self.buttons = [KindButton(kind, desk.world.name) for kind in range(len(KINDS))]
+        self._title = label(role="heading")
+        self.one = button("+1", partial(add, 1), help="Add one, in the part that is in view")
+        self.five = button("+5", partial(add, 5), help="Add five, in the part that is in view")
+        self.clear = button("Remove all", self._clear, help="Remove all of this kind")
+        self.one.setAccessibleName("Add one")
+        self.five.setAccessibleName("Add five")
+        only = self._switch(
+            "only_kind",
+            "Erase and select only these",
+            "The eraser and Select many pass over every other kind",
+        )
+        lasting = self._switch(
+            "lasting_rocks",
+            "New rocks are permanent",
+            "Rocks and walls that you add never crumble, and cannot be pushed",
+        )
+        self.setLayout(
+            column(
+                self._grid(),
+                self._title,
+                row(self.one, self.five, self.clear, spacing=4),
+                row(label("Brush size"), self._size_slider()),
+                only,
+                lasting,
+                label("Drag any of these onto the field.", "muted", wrap=True),
+                STRETCH,
+                margin=6,
+            )
+        )
+        self.buttons[hand.kind].setChecked(True)
+        desk.framed.connect(self._show_counts)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_counts()
+
+    def _grid(self) -> QGridLayout:
+        grid, group = QGridLayout(), QButtonGroup(self)
+        grid.setSpacing(1)
+        for kind, each in enumerate(self.buttons):
+            # The creatures have their own rows.
+            place = kind + (-SPECIES_COUNT % COLUMNS if kind >= SPECIES_COUNT else 0)
+            grid.addWidget(each, *divmod(place, COLUMNS))
+            group.addButton(each, kind)
+        group.idToggled.connect(self._choose)
+        return grid
+
+    def _size_slider(self) -> QSlider:
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(LEAST_RADIUS, MOST_RADIUS)
+        slider.setValue(self._hand.radius)
+        slider.setAccessibleName("Brush size")
+        slider.setToolTip(tip("The radius of the brush and the eraser"))
+        slider.valueChanged.connect(partial(setattr, self._hand, "radius"))
+        return slider
+
+    def _switch(self, name: str, text: str, help: str) -> QCheckBox:
+        switch = QCheckBox(text)
+        switch.setChecked(getattr(self._hand, name))
+        switch.setToolTip(tip(help))
+        switch.toggled.connect(partial(setattr, self._hand, name))
+        return switch
+
+    def _choose(self, kind: int, chosen: bool) -> None:
+        if chosen:
+            self._hand.kind = kind
+            self._title.setText(PLURALS[KINDS[kind]].capitalize())
+            self.clear.setEnabled(self.buttons[kind].count > 0)
+
+    def _clear(self) -> None:
+        self._desk.edit(Clear(KINDS[self._hand.kind]))
+
+    def _show_counts(self) -> None:
+        if self.isVisible() and isinstance(view := self._desk.frame.view, View):
+            counts = np.bincount(view.things.kind, minlength=len(KINDS)).tolist()
+            for each, count in zip(self.buttons, counts, strict=True):
+                each.show_count(count)
+            self.clear.setEnabled(counts[self._hand.kind] > 0)

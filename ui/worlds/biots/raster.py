@@ -1,0 +1,142 @@
+"""The two kernels that draw the field. QPainter costs a call from Python for every sprite.
+
+A picture is rows of opaque 0xAARRGGBB. While it is mixed, a colour is *spread*: each channel has
+16 bits of one number, so that one multiplication by a weight of 0 to 128 scales all four.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.compiled import kernel
+
+Pixels = NDArray[np.uint32]
+
+# Where a costume lies in an atlas, and its middle within that.
+CELL = np.dtype([("first", "i8"), ("width", "i8"), ("height", "i8"), ("x", "f8"), ("y", "f8")])
+# In the field's px, and radians clockwise. A dye of 0 is none.
+STAMP = np.dtype(
+    [
+        ("costume", "i4"),
+        ("x", "f4"),
+        ("y", "f4"),
+        ("angle", "f4"),
+        ("size", "f4"),
+        ("opacity", "f4"),
+        ("dye", "u4"),
+    ]
+)
+
+CHANNELS = 0x00FF_00FF_00FF_00FF
+WEIGHT_BITS = 7
+WHOLE = 1 << WEIGHT_BITS
+POINT = 16  # binary places of a position in an atlas
+OPAQUE = 0xFF00_0000
+
+
+def spread(colours: Any) -> Any:
+    return (colours | colours << 24) & CHANNELS
+
+
+_spread = kernel(spread)
+
+
+@kernel
+def _mix(first: int, second: int, weight: int) -> int:
+    return (first * (WHOLE - weight) + second * weight) >> WEIGHT_BITS & CHANNELS
+
+
+@kernel
+def _over(colour: int, pixel: int) -> int:
+    """Lay a spread, premultiplied colour over a picture's pixel."""
+    both = colour + _mix(_spread(pixel), 0, ((colour >> 48) + 1) >> 1)
+    return (both | both >> 24) & 0xFF_FFFF | OPAQUE
+
+
+@kernel
+def _dyed(colour: int, dye: int) -> int:
+    """Keep its light and dark, and give it the dye's hue."""
+    light = max(colour & 0xFF, colour >> 16 & 0xFF, colour >> 32 & 0xFF)
+    return _mix(0, _spread(dye & 0xFF_FFFF), light >> 1) | colour >> 48 << 48
+
+
+@kernel
+def draw_stamps(
+    picture: Pixels,
+    left: float,
+    top: float,
+    scale: float,
+    stamps: Any,
+    cells: Any,
+    atlas: NDArray[np.int64],
+    atlas_scale: float,
+) -> None:
+    """Draw sprites in order, each turned, sized and placed to a fraction of a pixel."""
+    height, width = picture.shape
+    for stamp in stamps:
+        cell, zoom = cells[stamp.costume], scale * stamp.size / atlas_scale
+        weight, dye = int(stamp.opacity * WHOLE), np.int64(stamp.dye)
+        if zoom <= 0 or weight <= 0:
+            continue
+        cos, sin = math.cos(stamp.angle), math.sin(stamp.angle)
+        # The middle of its cell on the picture, and how far the turned cell reaches from there.
+        across, down = cell.width / 2 - cell.x, cell.height / 2 - cell.y
+        x = (stamp.x - left) * scale + (across * cos - down * sin) * zoom
+        y = (stamp.y - top) * scale + (across * sin + down * cos) * zoom
+        reach_x = (abs(cos) * cell.width + abs(sin) * cell.height) * zoom / 2
+        reach_y = (abs(sin) * cell.width + abs(cos) * cell.height) * zoom / 2
+        first, last = max(0, int(x - reach_x + 0.5)), min(width, int(x + reach_x + 0.5))
+        du, dv = int(cos / zoom * (1 << POINT)), int(-sin / zoom * (1 << POINT))
+        start, stride = cell.first, cell.width
+        u_limit, v_limit = np.uint64((stride - 1) << POINT), np.uint64((cell.height - 1) << POINT)
+        for row in range(max(0, int(y - reach_y + 0.5)), min(height, int(y + reach_y + 0.5))):
+            dx, dy = first + 0.5 - x, row + 0.5 - y
+            u = int(((dx * cos + dy * sin) / zoom + (stride - 1) / 2) * (1 << POINT))
+            v = int(((dy * cos - dx * sin) / zoom + (cell.height - 1) / 2) * (1 << POINT))
+            for column in range(first, last):
+                if np.uint64(u) < u_limit and np.uint64(v) < v_limit:
+                    colour = _sample(atlas, start, stride, u, v)
+                    if colour:
+                        colour = _mix(0, _dyed(colour, dye) if dye else colour, weight)
+                        at = np.uint64(row), np.uint64(column)
+                        picture[at] = _over(colour, np.int64(picture[at]))
+                u, v = u + du, v + dv
+
+
+@kernel(inline="always")
+def _sample(atlas: NDArray[np.int64], start: int, stride: int, u: int, v: int) -> int:
+    """Between four of an atlas's pixels. An unsigned index spares the check for a negative one."""
+    at = start + (v >> POINT) * stride + (u >> POINT)
+    across = u >> (POINT - WEIGHT_BITS) & (WHOLE - 1)
+    upper = _mix(atlas[np.uint64(at)], atlas[np.uint64(at + 1)], across)
+    lower = _mix(atlas[np.uint64(at + stride)], atlas[np.uint64(at + stride + 1)], across)
+    return _mix(upper, lower, v >> (POINT - WEIGHT_BITS) & (WHOLE - 1))
+
+
+@kernel
+def draw_dots(
+    picture: Pixels,
+    left: float,
+    top: float,
+    scale: float,
+    xs: NDArray[np.int32],
+    ys: NDArray[np.int32],
+    pens: NDArray[np.uint16],
+    sides: NDArray[np.int64],
+    colours: NDArray[np.int64],
+) -> None:
+    """Draw a square at each place, with its pen's side in pixels and its pen's spread colour."""
+    height, width = picture.shape
+    for index in range(len(xs)):
+        side, colour = sides[pens[index]], colours[pens[index]]
+        x = math.floor((xs[index] - left) * scale - (side - 1) / 2)
+        y = math.floor((ys[index] - top) * scale - (side - 1) / 2)
+        if side == 1:
+            if 0 <= x < width and 0 <= y < height:
+                picture[y, x] = _over(colour, np.int64(picture[y, x]))
+        elif -side < x < width and -side < y < height:
+            for row in range(max(0, y), min(height, y + side)):
+                for column in range(max(0, x), min(width, x + side)):
+                    picture[row, column] = _over(colour, np.int64(picture[row, column]))

@@ -1,0 +1,284 @@
+"""The Biots field in the window."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import shiboken6
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QAction, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from sandbox.edits import Release
+from sandbox.worlds.biots.edits import Move, Scatter
+from sandbox.worlds.biots.genome import read_genome
+from sandbox.worlds.biots.kinds import APPLE_TREE, KINDS, PINE, SEASONS, SPECIES_COUNT, TREES
+from sandbox.worlds.biots.view import LOOKS, PLAIN, Things, View
+
+from ... import sprites
+from ...cargo import Cargo
+from ...desk import Desk
+from ...frame import Frame
+from ...scene import Drag, GenomeView, Grip, Shade, Tool, WorldScene
+from ...speed import Speed
+from ...widgets import action
+from . import seasons
+from .artist import DOTS_ZOOM, Artist
+from .costumes import sprite_of
+from .hand import Hand, no_ids
+from .memome import Memome
+from .palette import Palette
+from .plate import compile_kernels
+from .signs import TAGS, Tag, draw_signs
+from .tools import Toolbox
+
+HOME = QSizeF(720, 380)
+HOME_CELLS = 4  # across and down the first view, in the search for the liveliest
+
+
+class BiotsScene(WorldScene):
+    roamed = True
+    opening_speed = Speed(10)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.hand = Hand()
+        self.artist = Artist(desk.frame.view, self.hand)
+        self.toolbox = Toolbox(desk, self.artist, self._hand_changed)
+        self._revision = desk.frame.revision
+        self._tags: list[Tag] = []
+        self.setSceneRect(0, 0, self.view.width, self.view.height)
+        self._visible, self._zoom, self._ratio = self.sceneRect(), 1.0, 1.0
+        self._remove = action(
+            self,
+            "Remove the Selected &Things",
+            self.toolbox.remove_group,
+            help="Remove all that Select many has picked out",
+            key="Del",
+        )
+        self._remove.setEnabled(False)
+        desk.selected.connect(self._point)
+        desk.lighting.connect(self._point)
+        desk.paced.connect(self._rest)
+        self._point()
+        desk.background(compile_kernels, self._compiled)
+
+    @property
+    def view(self) -> View:
+        return self.artist.view
+
+    # Drawing
+
+    def show_frame(self, frame: Frame) -> None:
+        view, artist = frame.view, self.artist
+        if frame.revision != self._revision or not self.desk.playing:
+            artist.motion.jump(view)
+            artist.weather.settle(view)
+        elif view.turn != self.view.turn:
+            rate = self.desk.pace.rate if self._zoom > DOTS_ZOOM else 0
+            artist.motion.glide(view, self._visible, rate)
+        self._revision = frame.revision
+        self.setSceneRect(0, 0, view.width, view.height)
+        self._hand_changed()
+
+    def animate(self, seconds: float) -> None:
+        if self.desk.playing:
+            weather, before = self.artist.weather, self.artist.weather.mix
+            weather.follow(self.view, seconds)
+            if self.artist.motion.advance(seconds) or not np.array_equal(weather.mix, before):
+                self.update()
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
+        super().drawBackground(painter, exposed)
+        part = QRectF(exposed) & self.sceneRect()
+        if part.isEmpty():
+            return
+        # The picture is made on the device's own pixels, so that it is copied and not resampled.
+        to_screen, ratio = painter.worldTransform(), painter.device().devicePixelRatioF()
+        box = to_screen.mapRect(part)
+        pixels = QRectF(box.topLeft() * ratio, box.size() * ratio).toAlignedRect()
+        origin = QPointF(pixels.topLeft()) / ratio
+        corner = to_screen.inverted()[0].map(origin)
+        picture = self.artist.picture(corner, pixels.size(), to_screen.m11(), ratio)
+        picture.setDevicePixelRatio(ratio)
+        painter.setWorldMatrixEnabled(False)
+        painter.drawImage(origin, picture)
+        painter.setWorldMatrixEnabled(True)
+        draw_signs(painter, self.artist, part, self._tags)
+
+    def look(self, visible: QRectF, scale: float, ratio: float) -> None:
+        self._visible, self._zoom, self._ratio = visible, scale, ratio
+
+    def home(self) -> QRectF:
+        """The part with the most creatures, and some trees to go with them."""
+        view, field = self.view, self.sceneRect()
+        things, size = view.things, HOME.boundedTo(field.size())
+        part = QRectF(QPointF(), size)
+        part.moveCenter(field.center())
+        worth = (things.kind < SPECIES_COUNT) + 0.1 * (TREES >> things.kind.astype(int) & 1)
+        if worth.any():
+            cell = size / HOME_CELLS
+            bins = round(view.width / cell.width()), round(view.height / cell.height())
+            counts, xs, ys = np.histogram2d(
+                things.x, things.y, bins, ((0, view.width), (0, view.height)), weights=worth
+            )
+            parts = np.lib.stride_tricks.sliding_window_view(counts, (HOME_CELLS, HOME_CELLS))
+            totals = parts.sum(axis=(2, 3))
+            column, row = np.unravel_index(totals.argmax(), totals.shape)
+            part.moveTo(
+                min(xs[column], view.width - size.width()),
+                min(ys[row], view.height - size.height()),
+            )
+        return part
+
+    def minimap(self, size: QSize) -> QImage | None:
+        return None if size.isEmpty() else self.artist.minimap(size)
+
+    def position_of(self, id: int) -> QPointF | None:
+        poses = self.artist.motion.poses(self.artist.motion.rows_of(np.array([id])))
+        return QPointF(poses.x[0], poses.y[0]) if len(poses.x) else None
+
+    # The mouse
+
+    def press(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | Grip | None:
+        if held := self.toolbox.hold_group(at):
+            return held
+        row = self._row_at(at)
+        if row is None:
+            return None
+        self.toolbox.set_group(no_ids())
+        things = self.view.things
+        sprite = sprite_of(things.kind[row], things.look[row], self.view.season)
+        zoom = max(1.0, round(self._zoom, 1))
+        return Grip(int(things.id[row]), lambda: sprites.pixmap(sprite, zoom, self._ratio))
+
+    def hover(self, at: QPointF | None) -> str:
+        row = None if at is None else self._row_at(at)
+        if row is None:
+            return ""
+        thing = Things(*(column[row] for column in self.view.things))
+        look = "" if thing.look == PLAIN else f", {LOOKS[thing.look]}"
+        energy = f"energy {thing.energy:,} · " if thing.energy else ""
+        name = f"{KINDS[thing.kind].capitalize()} {thing.id}{look}"
+        return f"{name}\n{energy}age {thing.age:,} of {max(thing.max_age, 0):,}"
+
+    def drop(self, cargo: Cargo, at: QPointF) -> None:
+        place = round(at.x()), round(at.y())
+        if cargo.id is not None:
+            self.desk.edit(Move(cargo.id, place))
+        elif cargo.kind in KINDS:
+            put = self.toolbox.put(KINDS.index(cargo.kind), [place])
+            self.desk.edit(put, then=self.select_first)
+        elif cargo.genome is not None:
+            self.desk.edit(Release(cargo.genome, at=place), then=self.select_first)
+
+    # The rest of the window
+
+    def tools(self) -> list[Tool]:
+        return self.toolbox.tools()
+
+    def commands(self) -> list[QAction]:
+        return [
+            action(
+                self, "Add &One", partial(self.add, 1), help="Of the kind chosen in the palette"
+            ),
+            action(
+                self, "Add &Five", partial(self.add, 5), help="Of the kind chosen in the palette"
+            ),
+            self._remove,
+        ]
+
+    def overlays(self) -> list[QAction]:
+        tags = [action(self, tag.title, help=tag.help, checked=False) for tag in TAGS]
+
+        def show_tags() -> None:
+            self._tags = [tag for tag, each in zip(TAGS, tags, strict=True) if each.isChecked()]
+            self.update()
+
+        for each in tags:
+            each.toggled.connect(show_tags)
+        return [
+            *tags,
+            self._switch("wedges", "&Sight", "Show each biot's three wedges of sight"),
+            self._switch(
+                "by_lineage", "Colour by &Lineage", "Kin share a colour, which each mutation shifts"
+            ),
+            self._switch("marks", "Event &Marks", "Show a brief sign at each meal, birth and blow"),
+        ]
+
+    def panel(self) -> QWidget:
+        return Palette(self.desk, self.hand, self.add)
+
+    def genome_view(self) -> GenomeView:
+        return Memome(self.desk)
+
+    def add(self, count: int) -> None:
+        """Scatter the chosen kind where it will be seen."""
+        part, kind = self._visible & self.sceneRect() or self.sceneRect(), self.hand.kind
+        middle = round(part.center().x()), round(part.center().y())
+        radius = round(min(part.width(), part.height()) * 0.45)
+        self.desk.edit(Scatter(KINDS[kind], count, middle, radius, self.hand.lasts(kind)))
+
+    def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
+        if detail is not None:
+            sprite = sprite_of(detail.kind, detail.look, detail.season)
+        elif genome is not None:
+            sprite = sprite_of(read_genome(genome).species)
+        else:
+            return None
+        return sprites.portrait(sprite, side, ratio)
+
+    def headline(self, frame: Frame) -> str:
+        view: View = frame.view
+        if view.manna:
+            return "Manna"
+        year = view.turn // (view.season_length * len(SEASONS)) + 1
+        return f"{SEASONS[view.season].capitalize()}, year {year:,}"
+
+    def status(self, frame: Frame) -> str:
+        view: View = frame.view
+        trees = np.count_nonzero((view.things.kind >= APPLE_TREE) & (view.things.kind <= PINE))
+        return f"{_counted(view.biots, 'biot')} · {_counted(trees, 'tree')}"
+
+    def shades(self, first: float, last: float) -> list[Shade]:
+        return seasons.shades(self.view, first, last)
+
+    def _row_at(self, at: QPointF) -> int | None:
+        """From afar there is a thing under every pixel, and a drag must pan."""
+        return self.artist.motion.row_at(at) if self._zoom > DOTS_ZOOM else None
+
+    def _switch(self, name: str, title: str, help: str) -> QAction:
+        def flip() -> None:
+            setattr(self.artist, name, switch.isChecked())
+            self.update()
+
+        switch = action(self, title, flip, help=help, checked=getattr(self.artist, name))
+        return switch
+
+    def _point(self) -> None:
+        selection = self.desk.selection
+        self.artist.selected = no_ids() if selection is None else np.array([selection])
+        self.artist.lit = np.sort(np.fromiter(self.desk.lit, np.int64))
+        self.update()
+
+    def _rest(self) -> None:
+        if not self.desk.playing:
+            self.artist.motion.jump(self.view)
+            self.artist.weather.settle(self.view)
+            self.update()
+
+    def _hand_changed(self) -> None:
+        self._remove.setEnabled(len(self.artist.motion.rows_of(self.hand.group)) > 0)
+        self.update()
+
+    def _compiled(self, _: None) -> None:
+        self.artist.ready = True
+        if shiboken6.isValid(self):  # a change of theme may have put another scene in its place
+            self.update()
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+SCENE = BiotsScene

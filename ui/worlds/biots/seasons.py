@@ -1,0 +1,136 @@
+"""How much of each season shows, and the ground in that mix."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
+
+from sandbox.worlds.biots.kinds import SEASONS, SPRING, SUMMER
+from sandbox.worlds.biots.view import View
+
+from ... import sprites
+from ...scene import Shade
+from ...theme import current, faded
+from .plate import power_of_two
+
+Mix = NDArray[np.float64]  # a share for each season
+
+CHANGE = 0.15  # the last part of a season, in which it gives way to the next
+FADE_SECONDS = 0.8  # the least that a whole change takes while the world plays
+FADE_STEPS = 24
+# Seasons shorter than this would flash, so the scenery stays in summer until they slow again.
+FLASHING_SECONDS, CALM_SECONDS = 0.7, 1.1
+PACE_SECONDS = 0.25  # over which the pace is measured
+
+TILES = [sprites.Sprite("biots/ground", season) for season in SEASONS]
+LEAST_TILE_SCALE, MOST_TILE_SCALE = 1 / 8, 4
+PLAIN_SCALE = 0.07  # from further off, the tiles would show as a grid
+
+SHADES = ("#7CC95A", "#F2D14B", "#D9853B", "#7FB2E5")
+MOST_SHADES = 64
+
+_PURE = np.eye(len(SEASONS))
+
+
+def mix_of(view: View) -> Mix:
+    if view.manna:
+        return _PURE[SUMMER]
+    gone = max(0.0, 1 - (1 - view.season_progress) / CHANGE)
+    return (1 - gone) * _PURE[view.season] + gone * _PURE[(view.season + 1) % len(SEASONS)]
+
+
+def ground_mix(view: View, mix: Mix) -> Mix:
+    return _PURE[SPRING] if view.manna else mix
+
+
+class Weather:
+    """The mix that is shown, which follows the world's no faster than is easy on the eye."""
+
+    def __init__(self, view: View) -> None:
+        self.settle(view)
+
+    def settle(self, view: View) -> None:
+        self.mix = mix_of(view)
+        self._racing = False
+        self._turn, self._seconds = view.turn, 0.0
+
+    def follow(self, view: View, seconds: float) -> None:
+        self._seconds += seconds
+        if self._seconds >= PACE_SECONDS:
+            seasons = (view.turn - self._turn) / view.season_length
+            limit = CALM_SECONDS if self._racing else FLASHING_SECONDS
+            self._racing = seasons * limit > self._seconds
+            self._turn, self._seconds = view.turn, 0.0
+        gap = (_PURE[SUMMER] if self._racing else mix_of(view)) - self.mix
+        if widest := np.abs(gap).max():
+            self.mix = self.mix + gap * min(1, seconds / FADE_SECONDS / widest)
+
+    def seasons_of(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
+        """The season that each thing wears. In a change, they turn one at a time."""
+        lots = (ids * 37 % 101 + 0.5) / 101
+        return np.searchsorted(np.cumsum(self.mix)[:-1], lots)
+
+
+def ground(size: QSize, left: float, top: float, scale: float, mix: Mix) -> QImage:
+    """A new picture of the ground, from that corner and at that scale."""
+    steps = tuple(np.round(mix * FADE_STEPS).tolist())
+    return _ground(size.width(), size.height(), left, top, scale, steps).copy()
+
+
+@lru_cache(2)  # the canvas and the minimap
+def _ground(
+    width: int, height: int, left: float, top: float, scale: float, steps: tuple[float, ...]
+) -> QImage:
+    picture = QImage(width, height, QImage.Format.Format_RGB32)
+    tile_scale = power_of_two(scale, LEAST_TILE_SCALE, MOST_TILE_SCALE)
+    tile = _mixed_tile(steps, tile_scale)
+    if scale < PLAIN_SCALE:
+        blue, green, red, _ = np.median(sprites.pixels_of(tile), axis=(0, 1)).astype(int).tolist()
+        picture.fill(QColor(red, green, blue))
+        return picture
+    brush, zoom = QBrush(tile), scale / tile_scale
+    period = TILES[0].side
+    brush.setTransform(
+        QTransform(zoom, 0, 0, zoom, -(left % period) * scale, -(top % period) * scale)
+    )
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.fillRect(picture.rect(), brush)
+    return picture
+
+
+@lru_cache(2)
+def _mixed_tile(steps: tuple[float, ...], scale: float) -> QImage:
+    shown = [(season, step) for season, step in enumerate(steps) if step]
+    (first, so_far), *others = shown
+    tile = _tile(first, scale).copy()
+    with QPainter(tile) as painter:
+        for season, step in others:
+            so_far += step
+            painter.setOpacity(step / so_far)
+            painter.drawImage(0, 0, _tile(season, scale))
+    return tile
+
+
+@lru_cache(12)
+def _tile(season: int, scale: float) -> QImage:
+    side = round(TILES[season].side * scale)
+    tile = QImage(side, side, QImage.Format.Format_RGB32)
+    tile.fill(QColor(SHADES[season]))
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(scale, scale)
+        sprites.draw(painter, TILES[season])
+    return tile
+
+
+def shades(view: View, first: float, last: float) -> list[Shade]:
+    length = view.season_length
+    numbers = range(max(0, int(first // length)), int(last // length) + 1)
+    if view.manna or len(numbers) > MOST_SHADES:
+        return []
+    colours = [faded(colour, 0.09 if current().dark else 0.15) for colour in SHADES]
+    return [Shade(n * length, (n + 1) * length, colours[n % len(SEASONS)]) for n in numbers]

@@ -1,0 +1,277 @@
+"""The gestures that make a world by hand. Each is sketched while it lasts, and ends as one edit."""
+
+import math
+import random
+from collections.abc import Callable, Iterable
+from itertools import pairwise, product
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+
+from sandbox.edits import Edit, Place, Remove
+from sandbox.worlds.biots.edits import Erase, Move, Put
+from sandbox.worlds.biots.figures import BLOCKING_RADIUS
+from sandbox.worlds.biots.kinds import KINDS, ROCK
+from sandbox.worlds.biots.view import Things
+
+from ...desk import Desk
+from ...scene import Drag, Tool
+from .artist import Artist
+from .costumes import SPACINGS
+from .hand import Sketch, no_ids
+from .motion import Rows
+
+WALL_SPACING = BLOCKING_RADIUS  # close enough that only a jump or a snake gets across
+MOST_PAINTED = 20_000  # in one stroke
+JITTER = 0.25  # of the brush's spacing
+SNAP_DEGREES = 4
+
+
+class Toolbox:
+    def __init__(self, desk: Desk, artist: Artist, changed: Callable[[], object]) -> None:
+        self.desk, self.artist, self.hand, self.changed = desk, artist, artist.hand, changed
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool(
+                "Select many",
+                "selection-drag",
+                "Drag a box around things; then drag one to move them all. Shift adds to them",
+                self._gather,
+                "M",
+            ),
+            Tool(
+                "Brush",
+                "brush",
+                "Paint the kind of thing that is chosen in the palette",
+                lambda at, _: Painting(self, at),
+                "B",
+            ),
+            Tool("Eraser", "eraser", "Rub things out", lambda at, _: Erasing(self, at), "E"),
+            Tool(
+                "Wall",
+                "vector-line",
+                "Draw a straight wall of rocks. Near a multiple of 45°, it snaps to it",
+                lambda at, _: Walling(self, at, _line),
+                "L",
+            ),
+            Tool(
+                "Pen",
+                "vector-square",
+                "Draw a rectangle of rock walls",
+                lambda at, _: Walling(self, at, _rectangle),
+                "R",
+            ),
+        ]
+
+    def hold_group(self, at: QPointF) -> Drag | None:
+        """Take hold of the group, if one of it is under the pointer."""
+        row = self.artist.motion.row_at(at)
+        held = row is not None and self.artist.view.things.id[row] in self.hand.group
+        return Shifting(self, at) if held else None
+
+    def set_group(self, ids: NDArray[np.int64]) -> None:
+        self.hand.group = ids
+        self.changed()
+
+    def remove_group(self) -> None:
+        self.edit_group(lambda things, rows: [Remove(tuple(things.id[rows].tolist()))])
+
+    def edit_group(self, make: Callable[[Things, Rows], Iterable[Edit]]) -> None:
+        """Edit those of the group that are still there, with the world held so that they stay."""
+        group = self.hand.group
+
+        def caught_up(_: float) -> None:
+            things = self.desk.frame.view.things
+            rows = np.flatnonzero(np.isin(things.id, group))
+            if len(rows):
+                self.desk.edit(*make(things, rows))
+            self.desk.hold(False)
+
+        self.desk.hold(True)
+        self.desk.refresh(caught_up)
+
+    def fitting(self, part: QRectF) -> Rows:
+        """The things of a part that the eraser and the box may take."""
+        rows = self.artist.motion.rows_in(part)
+        kinds = self.artist.view.things.kind[rows]
+        return rows[kinds == self.hand.kind] if self.hand.only_kind else rows
+
+    def put(self, kind: int, places: list[Place]) -> Put:
+        return Put(KINDS[kind], tuple(places), permanent=self.hand.lasts(kind))
+
+    def is_on_field(self, place: Place) -> bool:
+        return 0 <= place[0] < self.artist.view.width and 0 <= place[1] < self.artist.view.height
+
+    def _gather(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag:
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            return Gathering(self, at, self.hand.group)
+        return self.hold_group(at) or Gathering(self, at, no_ids())
+
+
+class Gesture(Drag):
+    def __init__(self, box: Toolbox, start: QPointF) -> None:
+        self.box, self.hand, self.start, self.last = box, box.hand, start, start
+        self.sketch = self.hand.sketch = Sketch(self.hand.kind)
+        self.move(start)
+
+    def reach(self, at: QPointF) -> None:
+        """Bring the sketch up to the pointer."""
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        raise NotImplementedError
+
+    def move(self, at: QPointF) -> None:
+        self.reach(at)
+        self.last = at
+        self.box.changed()
+
+    def release(self, at: QPointF) -> None:
+        self.reach(at)
+        self._put_away()
+        self.finish()
+
+    def cancel(self) -> None:
+        self._put_away()
+
+    def _put_away(self) -> None:
+        self.hand.sketch = Sketch()
+        self.box.changed()
+
+
+class Painting(Gesture):
+    """Uncovers a loose lattice, so that going over a place twice does not heap things on it."""
+
+    def __init__(self, box: Toolbox, start: QPointF) -> None:
+        self._spots: dict[tuple[int, int], Place | None] = {(0, 0): _place(start)}  # None: painted
+        super().__init__(box, start)
+
+    def reach(self, at: QPointF) -> None:
+        spacing, radius = SPACINGS[self.sketch.kind], self.hand.radius
+        around = range(-math.ceil(radius / spacing), math.ceil(radius / spacing) + 1)
+        self.sketch.brush = at
+        for centre in _between(self.last, at, radius / 2):
+            column, row = (round(px / spacing) for px in _place(QPointF(*centre) - self.start))
+            for cell in product((column + n for n in around), (row + n for n in around)):
+                if len(self.sketch.places) == MOST_PAINTED:
+                    self.box.desk.say(f"One stroke paints at most {MOST_PAINTED:,} things.")
+                    return
+                spot = self._spot(cell, spacing)
+                if spot and math.dist(spot, centre) <= radius and self.box.is_on_field(spot):
+                    self.sketch.places.append(spot)
+                    self._spots[cell] = None
+
+    def finish(self) -> None:
+        if self.sketch.places:
+            self.box.desk.edit(self.box.put(self.sketch.kind, self.sketch.places))
+
+    def _spot(self, cell: tuple[int, int], spacing: float) -> Place | None:
+        if cell not in self._spots:
+            east, south = (spacing * (n + random.uniform(-JITTER, JITTER)) for n in cell)
+            self._spots[cell] = _place(self.start + QPointF(east, south))
+        return self._spots[cell]
+
+
+class Erasing(Gesture):
+    def __init__(self, box: Toolbox, start: QPointF) -> None:
+        self._path: dict[Place, None] = {}
+        super().__init__(box, start)
+
+    def reach(self, at: QPointF) -> None:
+        things, radius = self.box.artist.view.things, self.hand.radius
+        swept = (
+            QRectF(self.last, at).normalized().marginsAdded(QMarginsF(1, 1, 1, 1) * (radius + 1))
+        )
+        rows = self.box.fitting(swept)
+        x, y, touched = things.x[rows], things.y[rows], np.zeros(len(rows), bool)
+        for place in _between(self.last, at, radius / 3):
+            self._path[place] = None
+            touched |= np.hypot(x - place[0], y - place[1]) <= radius
+        self.sketch.doomed = np.union1d(self.sketch.doomed, things.id[rows[touched]])
+        self.sketch.brush = at
+
+    def finish(self) -> None:
+        if len(self.sketch.doomed):
+            kind = KINDS[self.hand.kind] if self.hand.only_kind else None
+            self.box.desk.edit(Erase(tuple(self._path), self.hand.radius, kind))
+
+
+class Walling(Gesture):
+    def __init__(
+        self, box: Toolbox, start: QPointF, corners: Callable[[QPointF, QPointF], list[QPointF]]
+    ) -> None:
+        self._corners = corners
+        super().__init__(box, start)
+
+    def reach(self, at: QPointF) -> None:
+        # A pen drawn past the field's edge closes along it.
+        view = self.box.artist.view
+        start, end = (
+            QPointF(min(max(each.x(), 0), view.width - 1), min(max(each.y(), 0), view.height - 1))
+            for each in (self.start, at)
+        )
+        sides = pairwise(self._corners(start, end))
+        places = dict.fromkeys(place for side in sides for place in _between(*side, WALL_SPACING))
+        self.sketch.kind, self.sketch.places = ROCK, list(filter(self.box.is_on_field, places))
+
+    def finish(self) -> None:
+        self.box.desk.edit(self.box.put(ROCK, self.sketch.places))
+
+
+class Gathering(Gesture):
+    def __init__(self, box: Toolbox, start: QPointF, kept: NDArray[np.int64]) -> None:
+        self._kept, self._before = kept, box.hand.group
+        super().__init__(box, start)
+
+    def reach(self, at: QPointF) -> None:
+        self.sketch.box = QRectF(self.start, at).normalized()
+        rows = self.box.fitting(self.sketch.box)
+        if at == self.start and (clicked := self.box.artist.motion.row_at(at)) is not None:
+            rows = np.array([clicked])
+        self.hand.group = np.union1d(self._kept, self.box.artist.view.things.id[rows])
+
+    def finish(self) -> None:
+        if count := len(self.hand.group):
+            self.box.desk.say(f"{count:,} selected. Drag one to move them all, or press Delete.")
+
+    def cancel(self) -> None:
+        self.hand.group = self._before
+        super().cancel()
+
+
+class Shifting(Gesture):
+    def reach(self, at: QPointF) -> None:
+        self.sketch.shift = QPointF(*_place(at - self.start))
+
+    def finish(self) -> None:
+        if not self.sketch.shift.isNull():
+            self.box.edit_group(self._moves)
+
+    def _moves(self, things: Things, rows: Rows) -> Iterable[Edit]:
+        for row in rows:
+            place = QPointF(things.x[row], things.y[row]) + self.sketch.shift
+            yield Move(int(things.id[row]), _place(place))
+
+
+def _line(start: QPointF, end: QPointF) -> list[QPointF]:
+    line = QLineF(start, end)
+    nearest = round(line.angle() / 45) * 45
+    if abs(line.angle() - nearest) < SNAP_DEGREES:
+        line.setAngle(nearest)
+    return [start, line.p2()]
+
+
+def _rectangle(start: QPointF, end: QPointF) -> list[QPointF]:
+    return [start, QPointF(end.x(), start.y()), end, QPointF(start.x(), end.y()), start]
+
+
+def _between(start: QPointF, end: QPointF, spacing: float) -> list[Place]:
+    """Even steps of at most `spacing`, with both ends."""
+    steps = max(1, math.ceil(QLineF(start, end).length() / spacing))
+    return [_place(start + (end - start) * (step / steps)) for step in range(steps + 1)]
+
+
+def _place(at: QPointF) -> Place:
+    return round(at.x()), round(at.y())
