@@ -5,6 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+# Room that is never written costs nothing, and each move costs a copy.
+SPARE = 6
+MOST_SPARE = 2**25  # bytes
+
 
 class Pile:
     def __init__(self, rows: NDArray[Any]) -> None:
@@ -22,11 +26,18 @@ class Pile:
         """Add that many rows, for the caller to fill."""
         needed = self._used + count
         if needed > len(self._room):
-            room = np.empty((2 * needed, *self._room.shape[1:]), self._room.dtype)
-            room[: self._used] = self.rows
+            spare = min(SPARE * needed, MOST_SPARE // max(1, self._room.strides[0]))
+            room = np.empty((2 * needed + spare, *self._room.shape[1:]), self._room.dtype)
+            _copy(self.rows, room[: self._used])
             self._room = room
         self._used = needed
         return self._room[needed - count : needed]
 
     def append(self, rows: NDArray[Any]) -> None:
-        self.extend(len(rows))[:] = rows
+        _copy(rows, self.extend(len(rows)))
+
+
+def _copy(rows: NDArray[Any], room: NDArray[Any]) -> None:
+    if rows.dtype.names and rows.dtype == room.dtype:  # numpy would copy field by field
+        rows, room = rows.view(f"V{rows.itemsize}"), room.view(f"V{rows.itemsize}")
+    room[:] = rows

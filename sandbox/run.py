@@ -6,12 +6,13 @@ from typing import Any
 from numpy.typing import NDArray
 
 from . import savefile
+from .catalog import load_world
 from .edits import Release, SetParams, Track
 from .errors import SandboxError, quoted
 from .files import StrPath
-from .genomefile import parse_kept
+from .genomefile import Kept, parse_kept
 from .params import Value, as_dict, checked
-from .sources import open_source, whole
+from .sources import Overrides, launch, open_source, resolve, whole
 from .timeline import Timeline
 from .world import Score
 
@@ -84,7 +85,9 @@ class Run:
         track: str | None = None,
     ) -> None:
         """Add copies of a genome. With `track`, a metric of that name counts their line."""
-        self._timeline.edit(Release(_genome_text(self._timeline, genome), count, at, track))
+        kept = _kept(genome)
+        kept.check_world(self._timeline.world)
+        self._timeline.edit(Release(kept.genome, count, at, track))
 
     def track(self, name: str, *, rule: str | None = None, individual: int | None = None) -> None:
         """Add a metric that counts the bearers of a rule, or an individual and its descendants."""
@@ -123,15 +126,20 @@ def start(
 
 def score(source: StrPath, genome: str, seed: int | None = None, **params: Value) -> Score:
     """How a genome, given as text, does in the world that `source` begins with."""
-    timeline = open_source(source, seed, params)
-    present = timeline.present
-    return present.world.score(present.state, present.params, _genome_text(timeline, genome))
+    return scored(source, _kept(genome), seed, params)[0]
 
 
-def _genome_text(timeline: Timeline, genome: str) -> str:
-    """A genome's text, without the header that a kept one has."""
+def scored(source: StrPath, kept: Kept, seed: int | None, params: Overrides) -> tuple[Score, int]:
+    """A genome's score, and the seed of the world that it was tried in."""
+    origin = resolve(source)
+    world = load_world(origin.world)
+    kept.check_world(world)
+    implied = {} if origin.snapshot else world.implied(kept.genome)
+    present = launch(origin, seed, {**implied, **params}).present
+    return world.score(present.state, present.params, kept.genome), present.seed
+
+
+def _kept(genome: str) -> Kept:
     if not isinstance(genome, str):
         raise SandboxError(f"a genome is given as text, not as {quoted(genome)}")
-    kept = parse_kept(genome)
-    kept.check_world(timeline.world)
-    return kept.genome
+    return parse_kept(genome)

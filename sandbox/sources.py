@@ -59,6 +59,16 @@ def origin_here(timeline: Timeline) -> AnyOrigin:
     return Origin(timeline.world.name, schedule=later, briefing=briefing, snapshot=snapshot)
 
 
+def origin_again(timeline: Timeline) -> AnyOrigin:
+    """An origin that begins this run anew, with the parameters that its user has set since."""
+    origin = timeline.origin
+    params = dict(origin.snapshot.params if origin.snapshot else origin.params)
+    for gesture in timeline.journal[: timeline.moment.gestures]:
+        for edit in gesture.edits:
+            params |= edit.values if isinstance(edit, SetParams) else {}
+    return replace(origin, seed=timeline.present.seed, params=params, snapshot=None)
+
+
 def launch(
     origin: AnyOrigin, seed: int | None = None, overrides: Overrides = UNCHANGED
 ) -> Timeline:
@@ -99,6 +109,22 @@ def whole(what: str, number: object, low: int = 0, high: int = MAX_SEED) -> int:
     return int(number)
 
 
+def locate(source: StrPath) -> Path | None:
+    """The file that `source` means, or None if it names a world."""
+    if not isinstance(source, str | os.PathLike):
+        raise SandboxError(f"a source is a name or a path, not {quoted(source)}")
+    name = os.fspath(source)
+    if name.strip().lower() in LISTINGS:
+        return None
+    path = scenario_path(name) or Path(os.path.expanduser(name))  # noqa: PTH111
+    if name and os.path.exists(path):  # noqa: PTH110 (Path's own raise on some names)
+        return path
+    if path.suffix:
+        raise SandboxError(f"{path}: no such file")
+    known = [*LISTINGS, *(scenario.name for scenario in scenarios())]
+    raise SandboxError(unknown("world or scenario", name, known))
+
+
 def suffixes() -> list[str]:
     """Of the files that can be a source."""
     layouts = [suffix for listing in LISTINGS.values() for suffix in listing.suffixes]
@@ -117,12 +143,9 @@ def _adjusted(timeline: Timeline, seed: int | None, overrides: Overrides) -> Tim
 
 
 def _find(source: StrPath) -> AnyOrigin | Timeline:
-    if not isinstance(source, str | os.PathLike):
-        raise SandboxError(f"a source is a name or a path, not {quoted(source)}")
-    name = os.fspath(source)
-    if name.strip().lower() in LISTINGS:
-        return Origin(name.strip().lower())
-    path = scenario_path(name) or Path(name).expanduser()
+    path = locate(source)
+    if path is None:
+        return Origin(os.fspath(source).strip().lower())
     suffix = path.suffix.lower()
     if suffix == SCENARIO_SUFFIX:
         return read_scenario(path)
@@ -131,7 +154,4 @@ def _find(source: StrPath) -> AnyOrigin | Timeline:
             with blaming(path):
                 setup = load_world(listing.name).read_layout(read_text(path, MAX_LAYOUT))
             return origin_of(listing.name, setup, Briefing(path.stem))
-    if suffix or os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
-        return savefile.load(path)
-    known = [*LISTINGS, *(scenario.name for scenario in scenarios())]
-    raise SandboxError(unknown("world or scenario", name, known))
+    return savefile.load(path)

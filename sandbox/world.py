@@ -149,6 +149,10 @@ class World(ABC, Generic[P, S]):
         """How a genome does in the world as it stands."""
         raise SandboxError(f"{self.name} has no fitness function; try a genome in the arena")
 
+    def implied(self, genome: str) -> Mapping[str, Value]:
+        """The parameters that a genome itself settles, such as a size."""
+        return {}
+
     def knockouts(self, state: S, params: P, genome: str) -> list[Knockout]:
         """The whole genome, then the genome without each part; empty where that has no meaning."""
         return []

@@ -66,7 +66,8 @@ class Desk(QObject):
         self.selection: int | None = None
         self.following = False  # the view keeps the selection in its middle
         self.lit: frozenset[int] = frozenset()  # individuals to pick out, such as a rule's bearers
-        self.may_edit: Callable[[], bool] = lambda: True  # the window's chance to ask first
+        # The window's chance to ask first. It is handed the making of the edit.
+        self.before_edit: Callable[[Callable[[], None]], None] = lambda make: make()
         self.runner = Runner(
             lambda alarm: self._deliver(self._epoch, lambda: self._stopped(alarm)),
             lambda error: self._deliver(self._epoch, lambda: self._crashed(error)),
@@ -168,8 +169,10 @@ class Desk(QObject):
             self.runner.tell(passage)
             return [id for report in passage.reports for id in report.births["id"].tolist()]
 
-        if self.may_edit():
-            self.ask(make, lambda born: self.refresh(lambda _: then and then(born)), failed)
+        def made(born: list[int]) -> None:
+            self.refresh(lambda _: then and then(born))
+
+        self.before_edit(lambda: self.ask(make, made, failed))
 
     def step(self, then: Then[None] = None) -> None:
         """Take one step, at once."""

@@ -11,6 +11,9 @@ class Speed:
     rate: float = 0
     tempo: float = 0
 
+    def distance(self, other: "Speed") -> tuple[float, float]:
+        return abs(self.tempo - other.tempo), abs(min(self.rate, 1e9) - min(other.rate, 1e9))
+
     def text(self, step_name: str) -> str:
         if self.tempo:
             return f"acted out, {self.tempo:g}×"

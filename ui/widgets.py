@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QToolBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -43,6 +44,11 @@ def set_role(widget: QWidget, role: str) -> None:
 def tip(text: str) -> str:
     """Text for a tooltip, which Qt would otherwise read as markup. It wraps."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def flowed(text: str) -> str:
+    """Text that was wrapped in a file, with a line for each paragraph."""
+    return "\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
 
 
 def literal(text: str) -> str:
@@ -93,6 +99,22 @@ def tool_button(action: QAction) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(action)
     made.setAccessibleName(action.iconText())
+    return made
+
+
+def flat_button(text: str, icon: QIcon) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setIcon(icon)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def small_toolbar(name: str, *actions: QAction) -> QToolBar:
+    """A row of icons inside a dock."""
+    made = QToolBar(name, iconSize=QSize(18, 18))
+    made.setAccessibleName(name)
+    made.addActions(actions)
     return made
 
 

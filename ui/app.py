@@ -1,0 +1,51 @@
+"""Starting Qt: for the window, or with no display for a picture."""
+
+import os
+import signal
+import sys
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from sandbox.files import resource
+from sandbox.sources import Overrides
+
+from . import theme
+
+# The run's thread takes the GIL often and briefly, and should not wait the usual 5 ms each time.
+SWITCH_SECONDS = 0.0005
+
+
+def application(*, offscreen: bool = False) -> QApplication:
+    """The one application object, made if there is none yet."""
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = QApplication(["demiurge", *(["-platform", "offscreen"] if offscreen else [])])
+    if app.applicationName() != "Demiurge":
+        app.setApplicationName("Demiurge")
+        app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        theme.apply(app)
+    return app
+
+
+def has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def open_window(source: str, seed: int | None, overrides: Overrides) -> int:
+    from .window import Window
+
+    sys.setswitchinterval(SWITCH_SECONDS)
+    app, window = application(), Window()
+
+    def restyle() -> None:
+        theme.apply(app)
+        if window.desk.is_open:
+            window.restage()
+
+    app.styleHints().colorSchemeChanged.connect(restyle)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    window.documents.open(source, seed, overrides)
+    return app.exec()

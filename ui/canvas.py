@@ -1,0 +1,146 @@
+"""The view of the world, and what the mouse does in it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+)
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from .camera import Camera
+from .cargo import Cargo, cargo_of, carry
+from .desk import Desk
+from .scene import Drag, Grip, Tool, WorldScene
+from .widgets import tip
+
+
+class Canvas(Camera):
+    file_dropped = Signal(Path, QPointF)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._tool: Tool | None = None
+        self._held: Drag | Grip | None = None
+        self._pressed: QPointF | None = None  # the pixel, while a button is down
+        self._panned = False
+        self._tooltip = ""
+        self.setAccessibleName("World")
+        self.setAcceptDrops(True)
+        self.setMouseTracking(True)
+        desk.looking.connect(lambda x, y: self.look_at(QPointF(x, y)))
+
+    def show_scene(self, scene: WorldScene) -> None:
+        self._let_go()
+        self._pressed = None
+        super().show_scene(scene)
+
+    def use(self, tool: Tool | None) -> None:
+        self._tool = tool
+        self._rest_cursor()
+
+    def follow(self) -> None:
+        desk = self._desk
+        if self.shown and desk.following and desk.selection and not self._pressed:
+            place = self.shown.position_of(desk.selection)
+            if place is not None:
+                self.look_at(place)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.shown is None or self._pressed is not None:
+            return
+        self._pressed, self._panned = event.position(), False
+        if event.button() == Qt.MouseButton.LeftButton:
+            press = self._tool.press if self._tool else self.shown.press
+            self._held = press(self.place(event.position()), event.modifiers())
+            if self._held is not None:
+                self._desk.hold(True)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.shown is None:
+            return
+        if self._pressed is None:
+            self._tooltip = self.shown.hover(self.place(event.position()))
+            return
+        moved = event.position() - self._pressed
+        far = moved.manhattanLength() >= QApplication.startDragDistance()
+        if isinstance(self._held, Drag):
+            self._held.move(self.place(event.position()))
+        elif isinstance(self._held, Grip):
+            if far:
+                carry(self, Cargo(self._desk.world.name, self._held.id), self._held.picture())
+                self._pressed = None
+                self._let_go()
+        elif far or self._panned:
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            self._desk.following, self._panned, self._pressed = False, True, event.position()
+            self.pan(moved)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is None or event.buttons():
+            return
+        held, self._pressed = self._held, None
+        if isinstance(held, Drag):
+            held.release(self.place(event.position()))
+        elif isinstance(held, Grip):
+            self._desk.select(held.id)
+        self._let_go()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and isinstance(self._held, Drag):
+            self._held.cancel()
+            self._pressed = None
+            self._let_go()
+        else:
+            super().keyPressEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), tip(self._tooltip), self)
+            return True
+        if event.type() == QEvent.Type.Leave and self.shown:
+            self._tooltip = self.shown.hover(None)
+        return super().viewportEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if cargo_of(event.mimeData()) or dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dragLeaveEvent(self, event: QEvent) -> None:
+        pass  # the scene never saw it enter
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        place, cargo = self.place(event.position()), cargo_of(event.mimeData())
+        event.acceptProposedAction()
+        if path := dropped_file(event.mimeData()):
+            self.file_dropped.emit(path, place)
+        elif cargo and self.shown and cargo.world == self._desk.world.name:
+            self.shown.drop(cargo, place)
+        elif cargo:
+            self._desk.complained.emit(f"That belongs to {cargo.world}, not to this world.")
+
+    def _let_go(self) -> None:
+        if self._held is not None:
+            self._held = None
+            self._desk.hold(False)
+        self._rest_cursor()
+
+    def _rest_cursor(self) -> None:
+        shape = Qt.CursorShape.CrossCursor if self._tool else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(shape)
+
+
+def dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

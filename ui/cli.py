@@ -1,0 +1,119 @@
+"""The `demiurge` command."""
+
+import os
+import sys
+import textwrap
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sandbox import SandboxError
+from sandbox.catalog import LISTINGS, load_world
+from sandbox.errors import GenomeError
+from sandbox.genomefile import read_kept
+from sandbox.params import assignments, parameters, spelled
+from sandbox.run import scored
+from sandbox.scenario import scenarios
+from sandbox.sources import locate
+
+from .commands.options import Json, Seed, Settings, Source, print_figures, print_json, tell
+from .commands.run import run
+
+BAD_INPUT = 2
+FIRST_SOURCE = "biots"
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"Demiurge {version('demiurge-sandbox')}")
+        raise typer.Exit
+
+
+@app.callback()
+def demiurge(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """An evolution sandbox. `demiurge [SOURCE]` opens the window."""
+
+
+@app.command("open")
+def window(source: Source = FIRST_SOURCE, seed: Seed = None, settings: Settings = None) -> None:
+    """Open the window. The word `open` can be left out."""
+    from .app import has_display, open_window
+
+    locate(source)
+    overrides = assignments(settings or ())
+    if not has_display():
+        command = os.environ.get("DEMIURGE_COMMAND", "demiurge")
+        raise SandboxError(
+            "there is no display to open the window on. This works without one: "
+            f"{command} run biots --steps 5000 --png biots.png"
+        )
+    raise typer.Exit(open_window(source, seed, overrides))
+
+
+@app.command("list")
+def list_sources() -> None:
+    """List the worlds and their scenarios."""
+    lines, found = {}, scenarios()
+    for name, listing in LISTINGS.items():
+        lines[name] = listing.blurb
+        lines |= {
+            f"  {each.name}": each.title for each in found if each.name.startswith(f"{name}/")
+        }
+    print_figures(lines)
+
+
+@app.command()
+def params(world: Annotated[str, typer.Argument(metavar="WORLD")]) -> None:
+    """List a world's parameters: default, range and meaning."""
+    for each in parameters(load_world(world.strip().lower()).params).values():
+        restart = "; needs a restart" if each.restart else ""
+        print(f"{each.name} = {spelled(each.default)}  ({each.allowed}{restart})")
+        print(textwrap.fill(each.help, 88, initial_indent="    ", subsequent_indent="    "))
+
+
+app.command()(run)
+
+
+@app.command()
+def score(
+    source: Source,
+    genome_file: Annotated[Path, typer.Argument(metavar="GENOME_FILE")],
+    seed: Seed = None,
+    settings: Settings = None,
+    json: Json = False,
+) -> None:
+    """Score a genome in the world that SOURCE begins with."""
+    try:
+        result, used = scored(source, read_kept(genome_file), seed, assignments(settings or ()))
+    except GenomeError as error:
+        raise SandboxError(f"{genome_file}: {error}") from None
+    if seed is None:
+        tell(f"seed {used}")
+    (print_json if json else print_figures)(result)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    commands = [
+        each.name or getattr(each.callback, "__name__", "") for each in app.registered_commands
+    ]
+    if not arguments or arguments[0] not in (*commands, "-h", "--help", "--version"):
+        arguments = ["open", *arguments]
+    try:
+        app(arguments, prog_name="demiurge")
+    except SandboxError as error:
+        tell(f"demiurge: {error}")
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,1 @@
+"""The commands of `demiurge`, one file for each that does more than print."""

@@ -1,0 +1,39 @@
+"""From a history's rows to the points of a chart's lines."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.history import Rows, spacing
+from sandbox.metrics import Curve
+
+Values = NDArray[np.float64]
+
+RATE_WINDOWS = 40  # a rate is taken over this share of the history
+MOST_POINTS = 600
+
+
+def column(rows: Rows, name: str) -> Values:
+    if name == "step":
+        return rows.steps.astype(float)
+    if name not in rows.names:
+        return np.full(len(rows), np.nan)
+    return rows.values[:, rows.names.index(name)]
+
+
+def values_of(curve: Curve, rows: Rows) -> Values:
+    values = column(rows, curve.metric)
+    if curve.per is None:
+        return values * curve.scale
+    per = column(rows, curve.per)
+    earlier = np.maximum(0, np.arange(len(rows)) - max(1, len(rows) // RATE_WINDOWS))
+    growth = per - per[earlier]
+    rates = np.full(len(rows), np.nan)
+    return np.divide(values - values[earlier], growth, rates, where=growth > 0) * curve.scale
+
+
+def sample(steps: NDArray[np.int64], first: float, last: float) -> NDArray[np.intp]:
+    """The rows to draw for those steps: the same ones from frame to frame, and both ends."""
+    start = max(0, int(steps.searchsorted(first)) - 1)
+    stop = min(len(steps), int(steps.searchsorted(last)) + 1)
+    every = spacing(stop - start, MOST_POINTS)
+    return np.unique(np.r_[start, np.arange(-(-start // every) * every, stop, every), stop - 1])

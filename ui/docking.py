@@ -1,0 +1,82 @@
+"""The docks around the world, and their arrangement, which is remembered."""
+
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
+
+from .dialogs import settings
+
+LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
+SIZES = {LEFT: 236, RIGHT: 310, BOTTOM: 200}
+USUAL_SIZE = QSize(1600, 960)
+LAYOUT_VERSION = 1
+
+
+class Docking(QObject):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.docks: dict[QDockWidget, Qt.DockWidgetArea] = {}
+        options = QMainWindow.DockOption
+        window.setDockOptions(options.AllowTabbedDocks | options.GroupedDragging)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        # The genome needs height more than the plots need width.
+        window.setCorner(Qt.Corner.BottomRightCorner, RIGHT)
+        self._tidying = QTimer(self, singleShot=True, interval=0)
+        self._tidying.timeout.connect(self._tidy)
+
+    def add(self, title: str, content: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(title, self._window)
+        dock.setObjectName(title.lower())
+        dock.setWidget(content)
+        self.docks[dock] = area
+        for signal in (dock.visibilityChanged, dock.dockLocationChanged, dock.topLevelChanged):
+            signal.connect(lambda _: self._tidying.start())
+        return dock
+
+    def reveal(self, content: QWidget) -> None:
+        for dock in self.docks:
+            if dock.isAncestorOf(content):
+                dock.show()
+                dock.raise_()
+
+    def reset(self) -> None:
+        window, firsts = self._window, dict[Qt.DockWidgetArea, QDockWidget]()
+        for dock, area in self.docks.items():
+            dock.setFloating(False)
+            window.addDockWidget(area, dock)
+            dock.show()
+            if firsts.setdefault(area, dock) is not dock:
+                window.tabifyDockWidget(firsts[area], dock)
+        for area, dock in firsts.items():
+            dock.raise_()
+            direction = Qt.Orientation.Vertical if area == BOTTOM else Qt.Orientation.Horizontal
+            window.resizeDocks([dock], [SIZES[area]], direction)
+
+    def restore(self) -> None:
+        window, stored = self._window, settings()
+        room = window.screen().availableSize()
+        window.resize((room * 0.9).boundedTo(USUAL_SIZE))
+        if room.height() < USUAL_SIZE.height():
+            window.setWindowState(Qt.WindowState.WindowMaximized)
+        self.reset()
+        if isinstance(geometry := stored.value("geometry"), QByteArray):
+            window.restoreGeometry(geometry)
+        if isinstance(layout := stored.value("layout"), QByteArray):
+            window.restoreState(layout, LAYOUT_VERSION)
+
+    def remember(self) -> None:
+        settings().setValue("geometry", self._window.saveGeometry())
+        settings().setValue("layout", self._window.saveState(LAYOUT_VERSION))
+
+    def _tidy(self) -> None:
+        """A dock with tabs needs no title bar, and a drag held over a tab raises it."""
+        for dock, area in self.docks.items():
+            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            bare = not dock.isFloating() and (tabbed or area == BOTTOM)
+            if bare != (dock.titleBarWidget() is not None):
+                dock.setTitleBarWidget(QWidget(dock) if bare else None)  # type: ignore[arg-type]
+        for tabs in self._window.findChildren(QTabBar):
+            tabs.setAcceptDrops(True)
+            tabs.setChangeCurrentOnDrag(True)

@@ -1,0 +1,140 @@
+"""The bottom dock: a page of charts for each of the world's, other pages, and the timeline."""
+
+from dataclasses import replace
+from itertools import cycle
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from sandbox.history import Rows
+from sandbox.metrics import Curve, Plot
+from sandbox.timeline import Timeline
+
+from .. import theme
+from ..chart import AXIS_WIDTH, Chart, Story
+from ..desk import Desk
+from ..scene import WorldScene
+from ..watch import Watch
+from ..widgets import action, column, holding, literal, row, tool_button
+from .timeline import HANDLE, TimelineSlider
+
+TRACKED_PAGE = "Tracked"
+
+
+class Plots(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._scene: WorldScene | None = None
+        self._plots: list[Plot] = []
+        self._pages: dict[QWidget, list[Chart]] = {}
+        self._ghost: Rows | None = None
+        self._guides: dict[str, float] = {}
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setAccessibleName("Plots")
+        self.ghost_action = action(
+            self,
+            "Keep Curves as a &Ghost",
+            self._keep_ghost,
+            help="Keep these curves. Then rewind, change one thing, and see the new ones over them",
+            icon="ghost-outline",
+            key="Ctrl+G",
+            checked=False,
+        )
+        self.ghost_action.setIconText("What if")
+        what_if = tool_button(self.ghost_action)
+        what_if.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.tabs.setCornerWidget(what_if)
+        self.timeline = TimelineSlider(desk)
+        under = row(self.timeline)
+        under.setContentsMargins(AXIS_WIDTH - HANDLE // 2, 0, 2, 0)
+        self.setLayout(column(self.tabs, under, spacing=1))
+
+        self._watch = Watch(desk, self, _story, self._tell, every=0.3)
+        self.tabs.currentChanged.connect(self._watch.again)
+        timer = QTimer(self, interval=300)  # a scene may find its guides at any time
+        timer.timeout.connect(self._check_guides)
+        timer.start()
+
+    @property
+    def charts(self) -> list[Chart]:
+        """Those on the page that is showing."""
+        return self._pages.get(self.tabs.currentWidget(), [])
+
+    def add_page(self, title: str, page: QWidget) -> None:
+        """A page that stays from world to world, after the charts."""
+        self.tabs.addTab(page, title)
+
+    def show_scene(self, scene: WorldScene) -> None:
+        self._scene, self._plots = scene, []
+        self.ghost_action.setChecked(False)
+        self._build()
+        self.tabs.setCurrentIndex(0)
+
+    def _wanted(self) -> list[Plot]:
+        desk = self._desk
+        tracked = desk.frame.described[len(desk.world.metrics) :]
+        curves = tuple(
+            Curve(each.name, colour) for each, colour in zip(tracked, cycle(theme.SERIES))
+        )
+        extra = [Plot(TRACKED_PAGE, "Individuals", curves)] if curves else []
+        return [*desk.origin.briefing.plots, *desk.world.plots, *extra]
+
+    def _build(self) -> None:
+        desk, plots = self._desk, self._wanted()
+        if plots == self._plots:
+            return
+        tracked_more = bool(self._plots) and plots[-1].page == TRACKED_PAGE
+        showing, self._plots = self.tabs.tabText(self.tabs.currentIndex()), plots
+        self.tabs.blockSignals(True)
+        for page in self._pages:
+            self.tabs.removeTab(self.tabs.indexOf(page))
+            page.deleteLater()
+        self._pages = {}
+        for index, title in enumerate(dict.fromkeys(plot.page for plot in plots)):
+            theirs = (plot for plot in plots if plot.page == title and plot.curves)
+            charts = [Chart(plot, desk.frame.described, desk.world.step_name) for plot in theirs]
+            page = holding(row(*charts, spacing=2))
+            self._pages[page] = charts
+            self.tabs.insertTab(index, page, literal(title))
+        titles = [self.tabs.tabText(index) for index in range(self.tabs.count())]
+        showing = TRACKED_PAGE if tracked_more else showing
+        self.tabs.setCurrentIndex(titles.index(showing) if showing in titles else 0)
+        self.tabs.blockSignals(False)
+
+    def _tell(self, story: Story) -> None:
+        if self._scene is None:
+            return
+        self._build()
+        story = replace(story, ghost=self._ghost, shades=self._scene.shades)
+        for chart in self.charts:
+            guided = chart.plot is self._desk.world.plots[0]
+            chart.tell(replace(story, guides=dict(self._scene.guides)) if guided else story)
+            chart.setVisible(not chart.is_empty or chart is self.charts[0])
+
+    def _check_guides(self) -> None:
+        if self._scene and self._scene.guides != self._guides:
+            self._guides = dict(self._scene.guides)
+            self._watch.again()
+
+    def _keep_ghost(self) -> None:
+        def keep(rows: Rows | None) -> None:
+            self._ghost = rows
+            self._watch.again()
+
+        if self.ghost_action.isChecked():
+            self._desk.ask(_whole_history, keep)
+            self._desk.say("The curves are kept. Rewind, change one thing, and play on.")
+        else:
+            keep(None)
+
+
+def _story(timeline: Timeline) -> Story:
+    return Story(timeline.history, timeline.end.step, timeline.events)
+
+
+def _whole_history(timeline: Timeline) -> Rows:
+    """With the future too, if the run has been rewound."""
+    rows = timeline.records.history.rows
+    ahead = rows.where(rows.steps <= timeline.end.step)
+    return ahead if ahead.steps[-1] > timeline.step else timeline.history

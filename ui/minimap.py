@@ -1,0 +1,67 @@
+"""The whole field in a corner of the canvas. A click or a drag goes there."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from .scene import WorldScene
+
+LARGEST = QSize(144, 108)
+REFRESH_MILLISECONDS = 400
+
+
+class Minimap(QWidget):
+    pointed = Signal(QPointF)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Minimap")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._scene: WorldScene | None = None
+        self._image: QImage | None = None
+        self._visible = QRectF()
+        timer = QTimer(self, interval=REFRESH_MILLISECONDS)
+        timer.timeout.connect(self._refresh)
+        timer.start()
+        self.hide()
+
+    def show_view(self, scene: WorldScene, visible: QRectF) -> None:
+        whole = scene.sceneRect()
+        wanted = scene.roamed and not visible.adjusted(-2, -2, 2, 2).contains(whole)
+        stale = scene is not self._scene or self.isHidden()
+        self._scene, self._visible = scene, visible
+        self.resize(whole.size().toSize().scaled(LARGEST, Qt.AspectRatioMode.KeepAspectRatio))
+        self.setVisible(wanted)
+        if stale:
+            self._refresh()
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor("#555b63"))
+            if self._scene is None or self._image is None:
+                return
+            painter.drawImage(QRectF(self.rect()), self._image)
+            painter.setPen(QColor("#24282e"))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+            whole = self._scene.sceneRect()
+            scale = self.width() / whole.width()
+            seen = self._visible & whole
+            frame = QRectF((seen.topLeft() - whole.topLeft()) * scale, seen.size() * scale)
+            for colour, width in (("#24282e", 3), ("#ffffff", 1)):
+                painter.setPen(QPen(QColor(colour), width))
+                painter.drawRect(frame)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._scene:
+            whole = self._scene.sceneRect()
+            self.pointed.emit(whole.topLeft() + event.position() * whole.width() / self.width())
+
+    def _refresh(self) -> None:
+        if self._scene and not self.isHidden():
+            self._image = self._scene.minimap(self.size() * self.devicePixelRatioF())
+            self.update()

@@ -1,0 +1,156 @@
+"""The main window. It puts the parts together, and hands each the scene of a world that opens."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QScrollArea
+
+from sandbox import genomefile
+from sandbox.errors import blaming
+
+from .canvas import dropped_file
+from .cargo import Cargo
+from .controls import Controls
+from .desk import Desk
+from .director import Director
+from .docking import BOTTOM, LEFT, RIGHT, Docking
+from .docks.inspector import Inspector
+from .docks.parameters import Parameters
+from .docks.plots import Plots
+from .documents import Documents
+from .menus import Menus
+from .scene import WorldScene, scene_for
+from .stage import Stage
+from .status import Status
+from .widgets import label
+
+
+class Window(QMainWindow):
+    staged = Signal(WorldScene)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene: WorldScene | None = None
+        self._closing = False
+        self.desk = desk = Desk(self)
+        self.director = Director(desk)
+        self.documents = Documents(self, desk)
+        self.stage, self.controls = Stage(desk), Controls(desk, self.director)
+        self.inspector, self.parameters, self.plots = Inspector(desk), Parameters(desk), Plots(desk)
+        self._palette, status = QScrollArea(widgetResizable=True), Status(desk)
+
+        self.setWindowTitle("Demiurge")
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setCentralWidget(self.stage)
+        self.addToolBar(self.controls)
+        self.setStatusBar(status)
+        self.docking = Docking(self)
+        self.docking.add("Palette", self._palette, LEFT)
+        self.docking.add("Parameters", self.parameters, LEFT)
+        self.docking.add("Inspector", self.inspector, RIGHT)
+        self.docking.add("Plots", self.plots, BOTTOM)
+        self.menus = Menus(self)
+
+        self.staged.connect(self.director.direct)
+        for part in (self.stage, self.controls, self.inspector, self.plots, status, self.menus):
+            self.staged.connect(part.show_scene)
+        self._connect()
+        self.docking.restore()
+        self.stage.canvas.setFocus()
+        desk.start()
+
+    def restart(self, *, new_seed: bool = False) -> None:
+        self.documents.restart(self.parameters.pending, new_seed=new_seed)
+
+    def restage(self) -> None:
+        """Make the scene anew, as for another theme."""
+        old, self.scene = self.scene, scene_for(self.desk)
+        panel = self.scene.panel()
+        self._palette.setWidget(
+            panel or label("This world has nothing to add.", "muted", wrap=True)
+        )
+        self.staged.emit(self.scene)
+        if panel is None:
+            self.docking.reveal(self.parameters)
+        if old is not None:
+            old.deleteLater()
+
+    def take_file(self, path: Path, place: QPointF | None = None) -> None:
+        """Release a genome into the open world, or open any other file."""
+        if path.suffix.lower() != genomefile.SUFFIX or self.scene is None:
+            self.documents.open(path)
+            return
+        scene, world = self.scene, self.desk.world
+        at = self.stage.canvas.visible.center() if place is None else place
+
+        def read() -> Cargo:
+            kept = genomefile.read_kept(path)
+            with blaming(path):
+                return Cargo(world.name, genome=kept.genome_for(world), name=kept.name)
+
+        self.desk.background(read, lambda cargo: scene.drop(cargo, at))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            self._take_later(path, None)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closing:
+            self.documents.once_safe(self.close_for_good)
+        event.setAccepted(self._closing)
+
+    def close_for_good(self) -> None:
+        """Close without a question."""
+        if not self._closing:
+            self._closing = True
+            self.docking.remember()
+            self.desk.close()
+            QTimer.singleShot(0, self, self.close)
+
+    def _connect(self) -> None:
+        desk, canvas = self.desk, self.stage.canvas
+        desk.opened.connect(self._opened)
+        desk.framed.connect(self._entitle)
+        desk.selected.connect(self._reveal_selection)
+        desk.broke.connect(self._broke)
+        self.documents.changed.connect(self._entitle)
+        self.director.ticked.connect(canvas.follow)
+        self.director.beat_begun.connect(self.stage.show_beat)
+        self.controls.tool_chosen.connect(canvas.use)
+        self.parameters.restarting.connect(self.restart)
+        canvas.file_dropped.connect(self._take_later)
+
+    def _take_later(self, path: Path, place: QPointF | None) -> None:
+        """After the drop is over, so that a question does not hold up the file manager."""
+        QTimer.singleShot(0, self, lambda: self.take_file(path, place))
+
+    def _opened(self) -> None:
+        desk, before = self.desk, type(self.scene)
+        self.restage()
+        assert self.scene is not None
+        desk.set_speed(desk.speed if type(self.scene) is before else self.scene.opening_speed)
+        # A world that was saved waits to be looked at; a new one is already alive.
+        if not (desk.origin.briefing.paused or desk.path or desk.frame.ending):
+            desk.play()
+
+    def _entitle(self) -> None:
+        if self.desk.is_open:
+            star = " •" if self.documents.modified and self.desk.path else ""
+            self.setWindowTitle(f"{self.documents.title.replace('[*]', '[*][*]')}{star} – Demiurge")
+
+    def _reveal_selection(self) -> None:
+        if self.desk.selection is not None and not self.desk.following:
+            self.docking.reveal(self.inspector)
+
+    def _broke(self, error: Exception) -> None:
+        self.stage.complain(
+            f"Something went wrong inside Demiurge: {error!r}. The world stands at its last good "
+            "step, and can be saved."
+        )
