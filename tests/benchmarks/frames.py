@@ -54,6 +54,7 @@ def timings(case):
     desk = Desk()
     desk.open(lambda: _world(case))
     scene, canvas = scene_for(desk), QImage(CANVAS.toSize(), QImage.Format.Format_RGB32)
+    list(scene.chores)  # which a window does in its first seconds
     desk.play()
     whole = min(CANVAS.width() / case.width, CANVAS.height() / case.height)
     taken = []

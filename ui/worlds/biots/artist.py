@@ -25,6 +25,8 @@ MOST_MINIMAP_DOTS = 30_000
 MARGIN = 160  # px beyond a part, from which a thing can reach or glide into it
 
 NEWBORN_SIZE, GROWING_TURNS = 0.8, 40
+TREE_VARIETY = 0.08  # of size, so that a wood does not look printed
+SNORE_PATCH = 64  # px; a heap of sleepers shares one sign
 UNLIT_OPACITY, DOOMED_OPACITY, SKETCH_OPACITY = 0.45, 0.25, 0.75
 FAR_SCENERY_OPACITY = 0.6
 LIT_DOT = np.array([QColor("#2E2433").rgb()]), np.array([QColor("#FFE14D").rgb()])
@@ -144,6 +146,7 @@ class Artist:
         costume = COSTUMES[kind, things.look[rows], self.weather.seasons_of(ids), variant]
         grown = np.where(alive, np.minimum(age / GROWING_TURNS, 1), 1)
         size = NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown
+        size += (LAYERS[kind] == LAYERS[kinds.PINE]) * (ids % 5 / 2 - 1) * TREE_VARIETY
         made = stamps(costume, poses.x, poses.y, angle=poses.angle, size=size)
         if self.by_lineage:
             made["dye"] = HUES[things.hue[rows] % len(HUES)] * (alive | (kind == kinds.EGG))
@@ -167,6 +170,8 @@ class Artist:
 
     def _snores(self, rows: Rows, biots: Stamps) -> Stamps:
         sleepers = biots[self.view.things.look[rows] == ASLEEP]
+        patch = sleepers["x"] // SNORE_PATCH + 1j * (sleepers["y"] // SNORE_PATCH)
+        sleepers = sleepers[np.unique(patch, return_index=True)[1]]
         breath = np.sin(self.motion.clock * 2.5 + sleepers["x"])
         x, y = sleepers["x"] + 12, sleepers["y"] - 13 - 1.5 * breath
         return stamps(costumes.SNORE, x, y, size=0.8 + 0.08 * breath, opacity=sleepers["opacity"])

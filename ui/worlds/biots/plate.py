@@ -1,8 +1,10 @@
 """A picture of part of the field, on which many sprites or dots are drawn at once."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,13 +13,27 @@ from PySide6.QtGui import QImage
 
 from ... import sprites
 from .costumes import SPRITES
-from .raster import CELL, CHANNELS, STAMP, WEIGHT_BITS, WHOLE, draw_dots, draw_stamps, spread
+from .raster import (
+    CELL,
+    CHANNELS,
+    STAMP,
+    WEIGHT_BITS,
+    WHOLE,
+    draw_copies,
+    draw_dots,
+    draw_stamps,
+    spread,
+)
 
 Stamps = NDArray[np.void]
 
 # A sprite stays sharp when it is turned if it was rendered somewhat larger than it is drawn.
 OVERSAMPLING = 1.15
-LEAST_ATLAS_SCALE, MOST_ATLAS_SCALE = 0.25, 8
+ATLAS_SCALES = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+# So many small sprites are not each turned: they share a few models, at so many angles and sizes.
+CROWD, CROWD_SCALE = 1_200, 1.0
+MODEL_ANGLES, MODEL_SIZES, SIZE_STEP = 16, 8, 0.25
+FAINTEST = 0x0C00_0000  # of the pixels that a model keeps
 
 
 def stamps(costume: ArrayLike, x: NDArray[Any], y: ArrayLike, **others: ArrayLike) -> Stamps:
@@ -56,6 +72,13 @@ class Atlas:
 _atlas = cache(Atlas)
 
 
+def atlas_chores() -> Iterator[None]:
+    """Render every costume ahead of need, one at each step, so that zooming does not stutter."""
+    for scale, costume in product(ATLAS_SCALES, range(len(SPRITES))):
+        _atlas(scale).provide(np.array([costume]))
+        yield
+
+
 def power_of_two(scale: float, least: float, most: float) -> float:
     """The next one up from `scale`, within limits."""
     return float(min(max(2.0 ** math.ceil(math.log2(scale)), least), most))
@@ -71,9 +94,12 @@ class Plate:
     def stamp(self, stamps: Stamps) -> None:
         if len(stamps):
             wanted = self.scale * OVERSAMPLING
-            atlas = _atlas(power_of_two(wanted, LEAST_ATLAS_SCALE, MOST_ATLAS_SCALE))
+            atlas = _atlas(power_of_two(wanted, ATLAS_SCALES[0], ATLAS_SCALES[-1]))
             atlas.provide(stamps["costume"])
-            draw_stamps(*self._target(), stamps, atlas.cells, atlas.colours, atlas.scale)
+            if len(stamps) >= CROWD and self.scale <= CROWD_SCALE:
+                draw_copies(*self._target(), stamps, *_models(stamps, atlas, self.scale))
+            else:
+                draw_stamps(*self._target(), stamps, atlas.cells, atlas.colours, atlas.scale)
 
     def dot(
         self,
@@ -95,6 +121,35 @@ class Plate:
         return _pixels(self.image), float(self.left), float(self.top), float(self.scale)
 
 
+def _models(crowd: Stamps, atlas: Atlas, scale: float) -> tuple[NDArray[np.int64], ...]:
+    """Draw each different sprite of a crowd once, in the form that `draw_copies` takes."""
+    shape = len(SPRITES), MODEL_ANGLES, MODEL_SIZES
+    angles = np.rint(crowd["angle"] * (MODEL_ANGLES / math.tau)).astype(np.intp)
+    sizes = np.rint(crowd["size"] / SIZE_STEP).astype(np.intp)
+    keys = np.ravel_multi_index((crowd["costume"], angles, sizes), shape, ("raise", "wrap", "clip"))
+    needed = np.bincount(keys) > 0
+    costumes, angles, sizes = np.unravel_index(np.flatnonzero(needed), shape)
+    cells = atlas.cells[costumes]
+    across = np.maximum(cells["x"], cells["width"] - cells["x"])
+    down = np.maximum(cells["y"], cells["height"] - cells["y"])
+    reach = math.ceil((np.hypot(across, down) * sizes).max() * SIZE_STEP * scale / atlas.scale)
+    side, numbers = 2 * reach, np.arange(len(costumes))
+    sheet = np.zeros((len(costumes) * side, side), np.uint32)
+    models = stamps(
+        costumes,
+        np.full(len(costumes), reach / scale),
+        (numbers * side + reach) / scale,
+        angle=angles * (math.tau / MODEL_ANGLES),
+        size=sizes * SIZE_STEP,
+    )
+    draw_stamps(sheet, 0.0, 0.0, float(scale), models, atlas.cells, atlas.colours, atlas.scale)
+    inked = np.flatnonzero(sheet >= FAINTEST)
+    colours = spread(sheet.ravel()[inked].astype(np.int64))
+    specks = np.column_stack([inked % side - reach, inked // side % side - reach, colours])
+    starts = np.searchsorted(inked, np.arange(len(costumes) + 1) * side * side)
+    return (np.cumsum(needed) - 1)[keys], starts, specks
+
+
 def _pixels(picture: QImage) -> NDArray[np.uint32]:
     return np.frombuffer(picture.bits(), np.uint32).reshape(picture.height(), picture.width())
 
@@ -104,4 +159,5 @@ def compile_kernels() -> None:
     target = np.zeros((1, 1), np.uint32), 0.0, 0.0, 1.0
     places, table = np.zeros(0, np.int32), np.zeros(0, np.int64)
     draw_stamps(*target, np.zeros(0, STAMP), np.zeros(0, CELL), table, 1.0)
+    draw_copies(*target, np.zeros(0, STAMP), table, table, np.zeros((0, 3), np.int64))
     draw_dots(*target, places, places, np.zeros(0, np.uint16), table, table)

@@ -1,7 +1,7 @@
-"""The two kernels that draw the field. QPainter costs a call from Python for every sprite.
+"""The kernels that draw the field. QPainter costs a call from Python for every sprite.
 
-A picture is rows of opaque 0xAARRGGBB. While it is mixed, a colour is *spread*: each channel has
-16 bits of one number, so that one multiplication by a weight of 0 to 128 scales all four.
+A picture is rows of premultiplied 0xAARRGGBB. While it is mixed, a colour is *spread*: each channel
+has 16 bits of one number, so that one multiplication by a weight of 0 to 128 scales all four.
 """
 
 import math
@@ -33,7 +33,7 @@ CHANNELS = 0x00FF_00FF_00FF_00FF
 WEIGHT_BITS = 7
 WHOLE = 1 << WEIGHT_BITS
 POINT = 16  # binary places of a position in an atlas
-OPAQUE = 0xFF00_0000
+ALPHA = 0xFF00_0000
 
 
 def spread(colours: Any) -> Any:
@@ -52,7 +52,8 @@ def _mix(first: int, second: int, weight: int) -> int:
 def _over(colour: int, pixel: int) -> int:
     """Lay a spread, premultiplied colour over a picture's pixel."""
     both = colour + _mix(_spread(pixel), 0, ((colour >> 48) + 1) >> 1)
-    return (both | both >> 24) & 0xFF_FFFF | OPAQUE
+    # Rounding must not leave an opaque pixel slightly clear.
+    return (both | both >> 24) & 0xFFFF_FFFF | (ALPHA if pixel >= ALPHA else 0)
 
 
 @kernel
@@ -105,7 +106,7 @@ def draw_stamps(
                 u, v = u + du, v + dv
 
 
-@kernel(inline="always")
+@kernel
 def _sample(atlas: NDArray[np.int64], start: int, stride: int, u: int, v: int) -> int:
     """Between four of an atlas's pixels. An unsigned index spares the check for a negative one."""
     at = start + (v >> POINT) * stride + (u >> POINT)
@@ -113,6 +114,36 @@ def _sample(atlas: NDArray[np.int64], start: int, stride: int, u: int, v: int) -
     upper = _mix(atlas[np.uint64(at)], atlas[np.uint64(at + 1)], across)
     lower = _mix(atlas[np.uint64(at + stride)], atlas[np.uint64(at + stride + 1)], across)
     return _mix(upper, lower, v >> (POINT - WEIGHT_BITS) & (WHOLE - 1))
+
+
+@kernel
+def draw_copies(
+    picture: Pixels,
+    left: float,
+    top: float,
+    scale: float,
+    stamps: Any,
+    models: NDArray[np.int64],
+    starts: NDArray[np.int64],
+    specks: NDArray[np.int64],
+) -> None:
+    """Copy a ready-drawn model to each stamp's nearest pixel.
+
+    From its start, a model is a row of `specks` for each pixel that it covers: how far across and
+    down that lies, and its spread colour.
+    """
+    height, width = np.uint64(picture.shape[0]), np.uint64(picture.shape[1])
+    for index in range(len(stamps)):
+        stamp, model = stamps[index], models[index]
+        x, y = math.floor((stamp.x - left) * scale + 0.5), math.floor((stamp.y - top) * scale + 0.5)
+        weight, dye = int(stamp.opacity * WHOLE), np.int64(stamp.dye)
+        for speck in range(np.uint64(starts[model]), np.uint64(starts[model + 1])):
+            column, row = np.uint64(x + specks[speck, 0]), np.uint64(y + specks[speck, 1])
+            if column < width and row < height:
+                colour = specks[speck, 2]
+                if dye or weight < WHOLE:
+                    colour = _mix(0, _dyed(colour, dye) if dye else colour, weight)
+                picture[row, column] = _over(colour, np.int64(picture[row, column]))
 
 
 @kernel

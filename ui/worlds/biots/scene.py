@@ -1,6 +1,7 @@
 """The Biots field in the window."""
 
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ from .costumes import sprite_of
 from .hand import Hand, no_ids
 from .memome import Memome
 from .palette import Palette
-from .plate import compile_kernels
+from .plate import atlas_chores, compile_kernels
 from .signs import TAGS, Tag, draw_signs
 from .tools import Toolbox
 
@@ -46,6 +47,7 @@ class BiotsScene(WorldScene):
         self.artist = Artist(desk.frame.view, self.hand)
         self.toolbox = Toolbox(desk, self.artist, self._hand_changed)
         self._revision = desk.frame.revision
+        self.chores = chain(seasons.tile_chores(), atlas_chores())
         self._tags: list[Tag] = []
         self.setSceneRect(0, 0, self.view.width, self.view.height)
         self._visible, self._zoom, self._ratio = self.sceneRect(), 1.0, 1.0
@@ -82,6 +84,7 @@ class BiotsScene(WorldScene):
         self._hand_changed()
 
     def animate(self, seconds: float) -> None:
+        next(self.chores, None)
         if self.desk.playing:
             weather, before = self.artist.weather, self.artist.weather.mix
             weather.follow(self.view, seconds)

@@ -1,11 +1,14 @@
 """How much of each season shows, and the ground in that mix."""
 
-from functools import lru_cache
+import math
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from sandbox.worlds.biots.kinds import SEASONS, SPRING, SUMMER
 from sandbox.worlds.biots.view import View
@@ -25,8 +28,8 @@ FLASHING_SECONDS, CALM_SECONDS = 0.7, 1.1
 PACE_SECONDS = 0.25  # over which the pace is measured
 
 TILES = [sprites.Sprite("biots/ground", season) for season in SEASONS]
-LEAST_TILE_SCALE, MOST_TILE_SCALE = 1 / 8, 4
-PLAIN_SCALE = 0.07  # from further off, the tiles would show as a grid
+TILE_SCALES = (0.125, 0.25, 0.5, 1, 2, 3)
+PLAIN_SCALE = 0.11  # from further off, the tiles would show as a grid
 
 SHADES = ("#7CC95A", "#F2D14B", "#D9853B", "#7FB2E5")
 MOST_SHADES = 64
@@ -75,36 +78,35 @@ class Weather:
 
 def ground(size: QSize, left: float, top: float, scale: float, mix: Mix) -> QImage:
     """A new picture of the ground, from that corner and at that scale."""
-    steps = tuple(np.round(mix * FADE_STEPS).tolist())
-    return _ground(size.width(), size.height(), left, top, scale, steps).copy()
-
-
-@lru_cache(2)  # the canvas and the minimap
-def _ground(
-    width: int, height: int, left: float, top: float, scale: float, steps: tuple[float, ...]
-) -> QImage:
-    picture = QImage(width, height, QImage.Format.Format_RGB32)
-    tile_scale = power_of_two(scale, LEAST_TILE_SCALE, MOST_TILE_SCALE)
-    tile = _mixed_tile(steps, tile_scale)
+    picture = QImage(size, QImage.Format.Format_RGB32)
+    tile_scale = power_of_two(scale, TILE_SCALES[0], TILE_SCALES[-1])
+    tile = _mixed_tile(tuple(np.round(mix * FADE_STEPS).tolist()), tile_scale)
     if scale < PLAIN_SCALE:
-        blue, green, red, _ = np.median(sprites.pixels_of(tile), axis=(0, 1)).astype(int).tolist()
-        picture.fill(QColor(red, green, blue))
+        picture.fill(tile.scaled(1, 1, mode=Qt.TransformationMode.SmoothTransformation).pixel(0, 0))
         return picture
-    brush, zoom = QBrush(tile), scale / tile_scale
-    period = TILES[0].side
-    brush.setTransform(
-        QTransform(zoom, 0, 0, zoom, -(left % period) * scale, -(top % period) * scale)
-    )
+    # Tiles of one size, on whole pixels, need no smoothing to hold still as the view pans.
+    period = TILES[0].side * scale
+    columns = np.arange(-(left * scale % period), size.width(), period)
+    rows = np.arange(-(top * scale % period), size.height(), period)
+    side = math.ceil(period)
     with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.fillRect(picture.rect(), brush)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale > 1.5 * tile_scale)
+        for x, y in product(map(math.floor, columns), map(math.floor, rows)):
+            painter.drawImage(QRect(x, y, side, side), tile)
     return picture
 
 
-@lru_cache(2)
+def tile_chores() -> Iterator[object]:
+    """Render every tile ahead of need, one at each step."""
+    return (_tile(season, scale) for scale in TILE_SCALES for season in range(len(SEASONS)))
+
+
+@lru_cache(2)  # the canvas and the minimap
 def _mixed_tile(steps: tuple[float, ...], scale: float) -> QImage:
     shown = [(season, step) for season, step in enumerate(steps) if step]
     (first, so_far), *others = shown
+    if not others:
+        return _tile(first, scale)
     tile = _tile(first, scale).copy()
     with QPainter(tile) as painter:
         for season, step in others:
@@ -114,7 +116,7 @@ def _mixed_tile(steps: tuple[float, ...], scale: float) -> QImage:
     return tile
 
 
-@lru_cache(12)
+@cache
 def _tile(season: int, scale: float) -> QImage:
     side = round(TILES[season].side * scale)
     tile = QImage(side, side, QImage.Format.Format_RGB32)
