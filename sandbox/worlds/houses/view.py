@@ -48,7 +48,7 @@ def describe(id: int, layout: Layout, puzzle: Puzzle, standing: str = "") -> Ins
         ),
         facts={
             "Fitness": str(town.fitness),
-            "Roads joined to the entry": f"{streets} of {town.roads.size - houses}",
+            "Roads joined": f"{streets} of {town.roads.size - houses}",
         },
         genome=write_layout(layout, puzzle.width),
         detail=town,

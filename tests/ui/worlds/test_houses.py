@@ -198,7 +198,6 @@ def test_the_optimum_is_proven_off_the_windows_thread(stage, qtbot, monkeypatch)
     scene.desk.start()
     scene.proof.pose(Puzzle(6, 6, 0, 3, True))
     assert scene.proof.town is None
-    scene.desk.framed.disconnect(scene.show_frame)
     qtbot.waitUntil(lambda: scene.guides == {"Proven optimum": 25})
     assert threads and threading.main_thread() not in threads
 

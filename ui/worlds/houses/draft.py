@@ -3,7 +3,7 @@
 from collections import deque
 
 import numpy as np
-from PySide6.QtCore import QObject, QPointF, Signal
+from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
 from sandbox.worlds.houses.params import Puzzle
 from sandbox.worlds.houses.streets import Squares, Town, survey, to_layout
@@ -109,6 +109,7 @@ class Stroke(Drag):
             crossed.append((x, y))
         if crossed:
             self._last = x, y
+            self._board.mark(QRectF(x, y, 1, 1))
             self._paint(crossed)
 
     def release(self, at: QPointF) -> None:

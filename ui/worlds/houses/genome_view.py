@@ -39,7 +39,7 @@ class Grid(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         side, lettered = self.side, self.side >= SMALLEST_LETTERED
         with QPainter(self) as painter:
-            painter.setFont(theme.font(max(side // 2 - 1, 8)))
+            painter.setFont(theme.font(max(side // 2 - 2, 8)))
             for y, row in enumerate(self.rows):
                 for x, (text, colour) in enumerate(row):
                     square = QRectF(x * side, y * side, side - lettered, side - lettered)

@@ -16,6 +16,7 @@ class Panel(QWidget):
                 label("Can you do better?", "heading"),
                 label("Lay roads so that the most houses can be reached.", "muted", wrap=True),
                 *map(_button, by_hand),
+                label(),
                 label("The optimum", "heading"),
                 self.optimum,
                 _button(reveal),

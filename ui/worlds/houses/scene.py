@@ -62,7 +62,7 @@ class HousesScene(WorldScene):
         self._make_actions()
         self._arrange()
         self.draft.changed.connect(self._draft_changed)
-        self.proof.found.connect(self._show_anew)
+        self.proof.found.connect(self._show_towns)
         desk.selected.connect(self._show_board)
 
     def _make_actions(self) -> None:
@@ -101,25 +101,22 @@ class HousesScene(WorldScene):
         self.draft.pose(frame.params.puzzle)
         self.proof.pose(frame.params.puzzle)
         self._show_ranking()
-        self._show_board()
-        self._show_scores()
+        self._show_towns()
 
     def _show_ranking(self) -> None:
         pool, puzzle = self._frame.view.pool, self._frame.params.puzzle
         self.ranking.aspect = card_aspect(puzzle)
         self.ranking.show_cards(cards_of(pool, pool.ranking.tolist(), puzzle))
 
-    def _show_anew(self) -> None:
-        """Redraw for a change that is not the run's. A new frame brings the plot along."""
+    def _show_towns(self) -> None:
         self._show_board()
         self._show_scores()
-        self.desk.refresh()
 
     def _draft_changed(self) -> None:
         if self.own_board.isVisible() != self.draft.shown:
             self._arrange()
             self._show_ranking()
-        self._show_anew()
+        self._show_towns()
 
     def _arrange(self) -> None:
         board, ranking = BUILDING if self.draft.shown else WATCHING
