@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .body import TRAIT_COUNT
 from .fates import TOTALS
-from .kinds import KINDS
+from .kinds import BIOTS, EVERYTHING, KINDS, TREES
 
 Record = Any  # one row of a record array: `thing.x` in a kernel, `thing["x"]` in Python
 Rows = NDArray[Any]
@@ -32,7 +32,7 @@ THING = record(
     id="i8",
     x="i4",
     y="i4",
-    next="i4",  # the slot of the next thing in its cell
+    next="i4",  # the slot of the next thing in its chain
     kind="i1",
     heading="i1",
     permanent="?",
@@ -68,7 +68,9 @@ LIFE = record(
     died="i8",  # 0 while it lives
 )
 MEME = record(condition="i2", action="i2", fired="u4")
-CELL = record(first="i4", kinds="i4")
+# A cell chains its biots, its trees and the rest apart, so that a search passes few that it ignores.
+LAYERS = (BIOTS, TREES, EVERYTHING & ~BIOTS & ~TREES)
+CELL = record(kinds="i4", first=("i4", len(LAYERS)))
 MARK = record(turn="i8", x="i4", y="i4", kind="i1")
 TICKET = record(id="i8", slot="i4", tile="i4")  # a place in the order of acting
 

@@ -4,7 +4,16 @@ from .body import SPEED
 from .compiling import inlined, rule
 from .field import NONE, Field, Record
 from .figures import BEARING, BLOCKING_RADIUS, STRIDE, STRIDE_AMONG_TREES, TREE_RADIUS
-from .grid import ahead_of, among, cells_around, is_near, kinds_near, squared_distance, turned
+from .grid import (
+    ahead_of,
+    among,
+    cells_around,
+    first_in,
+    is_near,
+    kinds_near,
+    squared_distance,
+    turned,
+)
 from .kinds import BIOTS, ROCKS, SNAKE, TREES
 from .verdicts import AMONG_TREES, BIOT_IN_WAY, FIRES, ROCK_IN_WAY
 from .words import CRAWL, JUMP
@@ -42,9 +51,8 @@ def _is_blocked(field: Field, walker: int, x: int, y: int, solid: int) -> bool:
     left, right, top, bottom = cells_around(field.rules, x, y, BLOCKING_RADIUS)
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
-            cell = field.cells[row * field.rules.columns + column]
-            slot = cell.first if cell.kinds & solid else NONE
-            while slot != NONE:
+            slot = first_in(field, row, column, solid)
+            while slot >= 0:
                 thing = field.things[slot]
                 limit = min(
                     BLOCKING_RADIUS * BLOCKING_RADIUS, squared_distance(thing, biot.x, biot.y)

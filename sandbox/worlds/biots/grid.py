@@ -3,11 +3,12 @@
 import numpy as np
 
 from .compiling import inlined, rule
-from .field import CELL_SHIFT, NONE, Field, Record
-from .kinds import EASTWARD, EVERYTHING, HEADING_COUNT, SOUTHWARD
+from .field import CELL_SHIFT, LAYERS, NONE, Field, Record
+from .kinds import BIOTS, EASTWARD, EVERYTHING, HEADING_COUNT, SOUTHWARD, TREES
 
 CORKSCREW = 30  # px by which an edge shifts whatever crosses it
 _HALF_CELL = 1 << CELL_SHIFT - 1
+_LAYERS = np.array(LAYERS)
 _UNIT = 1 / np.hypot(EASTWARD, SOUTHWARD)
 
 
@@ -84,23 +85,36 @@ def kinds_near(field: Field, x: int, y: int, radius: int) -> int:
 
 
 @inlined
+def layer_of(kinds: int) -> int:
+    """Which chain holds a set of kinds. No set that is searched for spans two."""
+    return 0 if kinds & BIOTS else 1 if kinds & TREES else 2
+
+
+@inlined
+def first_in(field: Field, row: int, column: int, wanted: int) -> int:
+    """The head of the chain in which to look for some kinds, or NONE if the cell has none."""
+    cell = field.cells[np.uint64(row * field.rules.columns + column)]
+    return cell.first[layer_of(wanted)] if cell.kinds & wanted else NONE
+
+
+@inlined
 def link(field: Field, slot: int) -> None:
     thing = field.things[slot]
-    cell = field.cells[cell_at(field.rules, thing.x, thing.y)]
-    thing.next = cell.first if cell.kinds else NONE
-    cell.first = slot
+    cell, layer = field.cells[cell_at(field.rules, thing.x, thing.y)], layer_of(1 << thing.kind)
+    thing.next = cell.first[layer] if cell.kinds & _LAYERS[layer] else NONE
+    cell.first[layer] = slot
     cell.kinds |= 1 << thing.kind
 
 
 @inlined
 def unlink(field: Field, slot: int) -> None:
-    things, thing = field.things, field.things[slot]
-    cell = field.cells[cell_at(field.rules, thing.x, thing.y)]
-    if cell.first == slot:
-        cell.first = thing.next
-    kinds, at = 0, cell.first
-    while at != NONE:
-        other = things[at]
+    thing = field.things[slot]
+    cell, layer = field.cells[cell_at(field.rules, thing.x, thing.y)], layer_of(1 << thing.kind)
+    if cell.first[layer] == slot:
+        cell.first[layer] = thing.next
+    kinds, at = cell.kinds & ~_LAYERS[layer], cell.first[layer]
+    while at >= 0:
+        other = field.things[at]
         if other.next == slot:
             other.next = thing.next
         kinds |= 1 << other.kind
@@ -125,9 +139,8 @@ def is_near(field: Field, x: int, y: int, radius: int, wanted: int, but: int) ->
     left, right, top, bottom = cells_around(field.rules, x, y, radius)
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
-            cell = field.cells[row * field.rules.columns + column]
-            slot = cell.first if cell.kinds & wanted else NONE
-            while slot != NONE:
+            slot = first_in(field, row, column, wanted)
+            while slot >= 0:
                 thing = field.things[slot]
                 close = squared_distance(thing, x, y) <= radius * radius
                 if close & among(wanted, thing.kind) & (slot != but):

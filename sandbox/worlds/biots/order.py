@@ -1,11 +1,9 @@
 """The order in which things act, and the repacking that keeps neighbours together in memory."""
 
 from .compiling import entry, inlined, rule
-from .field import NONE, TILE_SHIFT, Field, Queues, Record, Rows
+from .field import LAYERS, NONE, TILE_SHIFT, Field, Queues, Record, Rows
 from .grid import among, link
-from .kinds import BIOTS, EVERYTHING, TREES
-
-_GROUPS = (BIOTS, TREES, EVERYTHING & ~BIOTS & ~TREES)
+from .kinds import BIOTS
 
 
 @inlined
@@ -45,7 +43,7 @@ def repack(things: Rows, lives: Rows, memes: Rows, field: Field, queues: Queues)
     tally.energy = tally.memome_length = tally.generations = 0
     for kind in range(len(tally.counts)):
         tally.counts[kind] = 0
-    for group in _GROUPS:
+    for group in LAYERS:
         count = 0
         for slot in range(len(things)):
             if among(group, things[slot].kind):

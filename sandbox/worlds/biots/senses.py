@@ -9,7 +9,16 @@ from .compiling import inlined, rule
 from .fates import BY_EGG, BY_MATING, OPERATORS, TREE_LAID
 from .field import NONE, Field, Record
 from .figures import BREEDING_RESERVE, EGG_COST, IN_LEAF, LIFE_STAGES, SPLIT_ENERGY, YOUNG_COST
-from .grid import among, cells_around, is_near, kinds_near, offset, squared_distance, turned
+from .grid import (
+    among,
+    cells_around,
+    first_in,
+    is_near,
+    kinds_near,
+    offset,
+    squared_distance,
+    turned,
+)
 from .kinds import AUTUMN, EASTWARD, SOUTHWARD, TREES
 from .words import (
     ALWAYS,
@@ -88,9 +97,8 @@ def sees(field: Field, biot: Record, heading: int, depth: int, wanted: int) -> b
     left, right, top, bottom = cells_around(field.rules, x, y, radius)
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
-            cell = field.cells[row * field.rules.columns + column]
-            slot = cell.first if cell.kinds & wanted else NONE
-            while slot != NONE:
+            slot = first_in(field, row, column, wanted)
+            while slot >= 0:
                 thing = field.things[slot]
                 east, south = thing.x - biot.x, thing.y - biot.y
                 forward = east * EASTWARD[heading] + south * SOUTHWARD[heading]
@@ -110,9 +118,8 @@ def nearest(field: Field, seeker: int, radius: int, wanted: int, demands: int) -
     left, right, top, bottom = cells_around(field.rules, origin.x, origin.y, radius)
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
-            cell = field.cells[row * field.rules.columns + column]
-            slot = cell.first if cell.kinds & wanted else NONE
-            while slot != NONE:
+            slot = first_in(field, row, column, wanted)
+            while slot >= 0:
                 thing = field.things[slot]
                 distance = squared_distance(thing, origin.x, origin.y)
                 if among(wanted, thing.kind) & (distance <= least) & (slot != seeker):

@@ -51,8 +51,11 @@ def mark(field: Field, sign: int, thing: Record) -> None:
 @rule
 def sprout(field: Field, tree: int, x: int, y: int) -> bool:
     """Plant a sapling, if there is room for one."""
-    if field.rules.manna or is_near(field, x, y, SPROUTING_ROOM, TREES | ROCKS, NONE):
+    if field.rules.manna:
         return False
+    for in_the_way in (TREES, ROCKS):
+        if is_near(field, x, y, SPROUTING_ROOM, in_the_way, NONE):
+            return False
     add(field, tree, x, y)
     return True
 
