@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtGui import QColor
+from ... import theme
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Inks:
     families: tuple[str, ...]
 
     def family(self, founder: int) -> str:
-        """Colours repeat, so a family is also labelled with its founder's id."""
+        """Colours repeat, so a family also bears its founder's id."""
         return self.families[founder % len(self.families)]
 
 
@@ -43,11 +43,5 @@ CHART = Inks(
 )
 
 
-def inks_for(dark: bool) -> Inks:
-    return NIGHT if dark else CHART
-
-
-def faded(colour: str | QColor, opacity: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(min(max(opacity, 0), 1))
-    return result
+def current() -> Inks:
+    return NIGHT if theme.current().dark else CHART

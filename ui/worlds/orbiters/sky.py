@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QRadialG
 
 from sandbox.worlds.orbiters.system import HEIGHT, WIDTH, Body, Target
 
-from .inks import Inks, faded
+from ...theme import faded
+from .inks import Inks
 
 FIELD = QRectF(0, 0, WIDTH, HEIGHT)
 STARS = 170

@@ -1,0 +1,115 @@
+"""The field as a stack of layers, of which only those that change are painted anew."""
+
+import math
+from collections.abc import Collection
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsScene
+
+from sandbox.worlds.orbiters.flight import TARGET, Course
+from sandbox.worlds.orbiters.genome import ANGLE
+from sandbox.worlds.orbiters.state import Waves
+from sandbox.worlds.orbiters.system import Body
+from sandbox.worlds.orbiters.view import OrbitersView
+
+from ... import theme
+from .inks import Inks
+from .marks import LETTERING, Layer, Painting, paint_label, paint_place, paint_ring
+from .sky import FIELD, paint_gun, paint_planet, paint_stars, paint_target, sky_image
+from .trails import Volley, hairline
+
+FINEST_SKY = 2  # pixels to a unit
+MOST_LABELS = 10  # with more places than this, their numbers would be clutter
+FAN_OPACITY = 0.5
+
+
+class Field:
+    def __init__(self, scene: QGraphicsScene, inks: Inks) -> None:
+        self.inks = inks
+        self._sky = Layer(scene)
+        self.record = Layer(scene)
+        self.fans = Layer(scene)
+        self.parting = Layer(scene)  # fans that fade while the others stay
+        self._chosen = Layer(scene)
+        self._planets = Layer(scene)
+        self.action = Layer(scene, still=False)
+        self._places = Layer(scene)
+        self.flyers = Layer(scene, still=False)
+        self.ghost = Layer(scene, still=False)
+        self.champion: Volley | None = None
+        self._bodies: tuple[Body, ...] | None = None
+        self._champion_of: object = None
+
+    def show_system(self, view: OrbitersView) -> None:
+        if self._bodies != (bodies := view.system.bodies):
+            self._bodies = bodies
+            self._sky.display(partial(self._paint_sky, bodies))
+            self._planets.display(partial(self._paint_planets, bodies))
+
+    def show_champion(self, view: OrbitersView, shown: bool) -> None:
+        launch = view.champion.orbiter.genes[0].tolist()
+        if self._champion_of != (key := (launch, view.system, view.params, shown)):
+            self._champion_of = key
+            self.champion = (
+                Volley.single(launch, view.course, self.inks.champion) if shown else None
+            )
+            self.record.display(self.champion.paint_path if self.champion else None)
+        self.record.setOpacity(1)
+
+    def fans_of(self, waves: Waves, course: Course) -> Painting:
+        return lambda painter: Volley.fans(waves, course, self.inks).paint_fans(
+            painter, FAN_OPACITY
+        )
+
+    def show_places(self, view: OrbitersView, waves: Waves, lit: Collection[int] = ()) -> None:
+        self._places.display(partial(self._paint_places, view, waves, lit))
+
+    def show_chosen(self, view: OrbitersView, id: int | None) -> None:
+        row = None if id is None else view.waves.row_of(id)
+        self._chosen.display(None if row is None else partial(self._paint_chosen, view, row))
+
+    def _paint_sky(self, bodies: tuple[Body, ...], painter: QPainter) -> None:
+        scale = min(max(painter.deviceTransform().m11(), 0.25), FINEST_SKY)
+        painter.drawImage(FIELD, sky_image(bodies, self.inks, scale))
+        paint_stars(painter, self.inks)
+        painter.setPen(hairline(QColor(theme.current().line), 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(FIELD)
+
+    def _paint_planets(self, bodies: tuple[Body, ...], painter: QPainter) -> None:
+        painter.setFont(theme.font(LETTERING - 2))
+        for number, body in enumerate(bodies):
+            paint_planet(painter, body, number)
+            painter.setPen(theme.faded(self.inks.text, 0.75))
+            reach = body.radius / math.sqrt(2)
+            painter.drawText(QPointF(body.x + reach + 3, body.y + reach + 13), str(number))
+
+    def _paint_places(
+        self, view: OrbitersView, waves: Waves, lit: Collection[int], painter: QPainter
+    ) -> None:
+        inks = self.inks
+        for x, y, *_ in waves.genes[np.isin(waves.ids, list(lit))].tolist():
+            paint_ring(painter, QPointF(x, y), 14, theme.current().warn)
+        if view.params.artillery:
+            shot = view.champion.flight
+            paint_target(painter, view.system.target, shot["fate"] == TARGET, inks)
+            paint_gun(painter, view.system.gun, float(shot["angle"]), inks)
+            return
+        rows = zip(waves.genes[::-1].tolist(), waves.families[::-1].tolist(), strict=True)
+        places = {(x, y): family for (x, y, *_), family in rows}
+        for place, family in places.items():
+            if len(places) <= MOST_LABELS:
+                paint_label(painter, QPointF(*place), str(family), inks.family(family), inks)
+            paint_place(painter, QPointF(*place), inks.family(family), inks)
+
+    def _paint_chosen(self, view: OrbitersView, row: int, painter: QPainter) -> None:
+        wave, colour = view.waves[[row]], self.inks.text
+        place, best = wave.genes[0, :ANGLE].tolist(), wave.best_flights[0]
+        Volley.fans(wave, view.course, self.inks).paint_fans(painter, 1)
+        # The champion's own Wave would only paint over the champion's path.
+        if not (self.champion and best == view.champion.flight):
+            Volley.single([*place, best["angle"]], view.course, colour).paint_path(painter)
+        paint_ring(painter, QPointF(*place), 11, theme.current().accent)

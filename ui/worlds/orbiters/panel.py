@@ -1,0 +1,129 @@
+"""The palette: the goal, the ready-made systems, and the last launch by hand."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter
+from PySide6.QtWidgets import QGridLayout, QRadioButton, QToolButton, QWidget
+
+from sandbox.edits import Release, SetParams
+from sandbox.worlds.orbiters.edits import NewWaves, SetSystem
+from sandbox.worlds.orbiters.genome import write_genes
+from sandbox.worlds.orbiters.presets import PRESETS, RANDOM, preset
+from sandbox.worlds.orbiters.system import Body, System
+
+from ... import theme
+from ...desk import Desk
+from ...frame import Frame
+from ...widgets import STRETCH, button, column, label, tip
+from .flyers import Shot
+from .inks import Inks
+from .marks import pixmap_of
+from .sky import FIELD, paint_planet
+
+SYSTEMS = {
+    "classic": "Four bodies, among which no flight lasts for ever.",
+    "lone": "One body. Many launches orbit it for ever.",
+    "binary": "Two bodies, with room for figures of eight.",
+    "trio": "Three equal bodies.",
+    "ring": "Seven small bodies in a ring.",
+    "giant": "A giant and three moons. It hides the target from the gun.",
+    "empty": "No bodies: build a system of your own.",
+    RANDOM: "Four to six bodies, different each time.",
+}
+GOALS = {
+    "endurance": "Fly as long as possible, from any place.",
+    "artillery": "Hit the target from the gun.",
+}
+THUMBNAIL = QSize(44, 33)
+COLUMNS = 3
+ENTERED_SPREAD = 0.01  # of a Wave made from a launch by hand
+HOW_TO_LAUNCH = "Choose the Launch tool, press on the field, and drag to aim."
+
+
+def set_system(desk: Desk, name: str) -> None:
+    desk.edit(SetSystem(preset(name, np.random.default_rng())))
+
+
+class Panel(QWidget):
+    def __init__(self, desk: Desk, inks: Inks) -> None:
+        super().__init__()
+        self._desk, self._inks = desk, inks
+        self._shot: Shot | None = None
+        self.goals = {goal: self._goal_button(goal) for goal in GOALS}
+        self.systems = {name: self._system_button(name) for name in SYSTEMS}
+        grid = QGridLayout()
+        grid.setSpacing(0)
+        for index, each in enumerate(self.systems.values()):
+            grid.addWidget(each, *divmod(index, COLUMNS))
+        self._result = label(HOW_TO_LAUNCH, "muted", wrap=True)
+        self.enter = button(
+            "Enter it as a Wave",
+            self._enter,
+            help="Put a narrow Wave with your aim in the place of the worst.",
+        )
+        self.enter.hide()
+        renew = button(
+            "New Waves", lambda: desk.edit(NewWaves()), help="Replace every Wave with a random one."
+        )
+        parts = (
+            label("Goal", "heading"),
+            *self.goals.values(),
+            label("System", "heading"),
+            grid,
+            label("Drag a body to move it, or its rim to resize it.", "muted", wrap=True),
+            renew,
+            label("Your launch", "heading"),
+            self._result,
+            self.enter,
+        )
+        self.setLayout(column(*parts, STRETCH, margin=8, spacing=4))
+        desk.framed.connect(self._show_frame)
+        self._show_frame(desk.frame)
+
+    def show_shot(self, shot: Shot | None) -> None:
+        self._shot = shot
+        self._result.setText(f"It {shot.outcome}." if shot else HOW_TO_LAUNCH)
+        self.enter.setVisible(shot is not None)
+
+    def _show_frame(self, frame: Frame) -> None:
+        if self._desk.world.name == "orbiters":  # the next world's first frame can still reach it
+            self.goals[frame.params.goal].setChecked(True)
+
+    def _set_goal(self, goal: str) -> None:
+        if goal != self._desk.frame.params.goal:
+            self._show_frame(self._desk.frame)  # in case the edit is declined
+            self._desk.edit(SetParams({"goal": goal}))
+
+    def _enter(self) -> None:
+        if self._shot:
+            genome = write_genes((*self._shot.launch, ENTERED_SPREAD))
+            self._desk.edit(Release(genome), then=lambda ids: self._desk.select(ids[0]))
+
+    def _goal_button(self, goal: str) -> QRadioButton:
+        made = QRadioButton(goal.capitalize())
+        made.setToolTip(tip(GOALS[goal]))
+        made.clicked.connect(lambda: self._set_goal(goal))
+        return made
+
+    def _system_button(self, name: str) -> QToolButton:
+        made = QToolButton()
+        made.setText(name.capitalize())
+        made.setToolTip(tip(SYSTEMS[name]))
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setIconSize(THUMBNAIL)
+        if name == RANDOM:
+            made.setIcon(theme.icon("dice-5-outline"))
+        else:
+            painting = partial(self._paint_system, PRESETS[name])
+            made.setIcon(QIcon(pixmap_of(painting, FIELD, THUMBNAIL.width(), 2)))
+        made.clicked.connect(lambda: set_system(self._desk, name))
+        return made
+
+    def _paint_system(self, system: System, painter: QPainter) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self._inks.well))
+        painter.drawRoundedRect(FIELD, 60, 60)
+        for number, body in enumerate(system.bodies):
+            paint_planet(painter, Body(body.x, body.y, body.radius * 1.5 + 25, body.gm), number)

@@ -1,0 +1,309 @@
+"""The scene of Orbiters."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from sandbox.edits import Edit, Remove, Rewrite
+from sandbox.errors import SandboxError
+from sandbox.report import NOBODY
+from sandbox.worlds.orbiters.edits import NewWaves, PlaceGun, PlaceTarget, RemoveBody
+from sandbox.worlds.orbiters.genome import ANGLE, read_genes, write_genes
+from sandbox.worlds.orbiters.rehearsal import traced
+from sandbox.worlds.orbiters.scoring import outcome, score_waves
+from sandbox.worlds.orbiters.state import Waves
+from sandbox.worlds.orbiters.view import OrbitersView
+
+from ... import theme
+from ...cargo import Cargo
+from ...desk import Desk
+from ...frame import Frame
+from ...scene import Beat, Beats, Drag, GenomeView, Grip, Tool, WorldScene
+from ...widgets import action
+from . import gestures, inks, sidebar
+from .acting import STAGES, Play
+from .field import Field
+from .flyers import Flyers
+from .genome_view import WaveView
+from .gestures import Aiming, Rearranging, on_field
+from .marks import paint_badge, pixmap_of
+from .panel import SYSTEMS, Panel, set_system
+from .phases import phase_of
+from .sky import BARREL, FIELD, TARGET_RINGS
+from .trails import Volley, pace_at, seconds_for, steps_after
+
+MARGIN = 8
+RIM = 7  # how far outside a body, and half as far inside, its rim can be taken
+PLACE_REACH = 11
+
+
+class OrbitersScene(WorldScene):
+    stages = STAGES
+
+    launched = Signal(object)  # the last Shot by hand, or None when they are cleared
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.inks = inks.current()
+        self.field = Field(self, self.inks)
+        self.sidebar = sidebar.Sidebar(self, desk, self.inks)
+        self.flyers = Flyers(self.field)
+        self.view: OrbitersView = desk.frame.view
+        self._acting = False
+        self._fans = self._switch("Fans", "The first stretch of every Orbiter's flight.")
+        self._champion = self._switch("Champion's path", "The best flight found so far.")
+        self.setSceneRect(FIELD.united(sidebar.AREA).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN))
+        desk.selected.connect(self._show_pointing)
+        desk.lighting.connect(self._show_pointing)
+
+    # Drawing
+
+    def show_frame(self, frame: Frame) -> None:
+        old, view, field = self.view, frame.view, self.field
+        self.view, self._acting = view, False
+        if (old.system, old.params) != (view.system, view.params):
+            self._clear_shots()
+        field.show_system(view)
+        field.show_champion(view, self._champion.isChecked())
+        fans = field.fans_of(view.waves, view.course)
+        field.fans.display(fans if self._fans.isChecked() else None)
+        field.parting.display(None)
+        field.action.display(None)
+        self._show_pointing()
+        self.sidebar.show_view(view)
+        self.flyers.lap(field.champion)
+
+    def animate(self, seconds: float) -> None:
+        self.flyers.animate(seconds)
+
+    def act(self, rehearsal: Any) -> Beats:
+        self._clear_stage()
+        yield from Play(rehearsal, self.field, self.sidebar, self._fans.isChecked()).beats()
+
+    def demonstrate(self, genome: str) -> Beats:
+        x, y, *_ = genes = read_genes(genome)
+        view = self.view
+        view.system.check_open("a launch", x, y)
+        wave = score_waves([NOBODY], [NOBODY], genes, view.system, view.params)
+        return self._demonstrate(wave)
+
+    def position_of(self, id: int) -> QPointF | None:
+        row = self.view.waves.row_of(id)
+        return None if row is None else QPointF(*self.view.waves.genes[row, :ANGLE])
+
+    def _demonstrate(self, wave: Waves) -> Beats:
+        self._clear_stage()
+        self.field.fans.setOpacity(0)
+        self.field.record.setOpacity(0)
+        volley = Volley.of(wave, traced(wave, self.view.course), self.inks)
+        seconds = seconds_for(volley.length)
+
+        def paint(step: float, painter: QPainter) -> None:
+            volley.only(slice(1)).paint_path(painter, step)
+            volley.paint_comets(painter, step, pace_at(step))
+
+        def draw(share: float) -> None:
+            self.field.action.display(partial(paint, steps_after(share * (seconds + 0.5))))
+
+        yield Beat("", "This Wave launches its Orbiters.", seconds + 0.5, draw)
+        yield Beat("", f"The best {outcome(wave.best_flights[0])}.", 2.5)
+
+    def _clear_stage(self) -> None:
+        self._acting = True
+        self.flyers.lap(None)
+        self.field.show_chosen(self.view, None)
+
+    def _show_pointing(self) -> None:
+        if not self._acting:
+            self.field.show_chosen(self.view, self.desk.selection)
+            self.field.show_places(self.view, self.view.waves, self.desk.lit)
+
+    def _switch(self, title: str, help: str) -> QAction:
+        return action(self, title, self._redraw, help=help, checked=True)
+
+    def _redraw(self) -> None:
+        if not self._acting:
+            self.show_frame(self.desk.frame)
+
+    # The mouse
+
+    def press(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | Grip | None:
+        if not FIELD.contains(at):
+            return self.sidebar.grip_at(at)
+        if kind := self._artillery_at(at):
+            return self._drag(at, partial(gestures.placing, kind, at))
+        if (row := self._wave_at(at)) is not None:
+            genome = write_genes(self.view.waves.genes[row])
+            return Grip(int(self.view.waves.ids[row]), lambda: self.portrait(genome, None, 48, 1))
+        if (number := self._body_at(at)) is None:
+            return None
+        body = self.view.system.bodies[number]
+        on_rim = body.height(at.x(), at.y()) > -min(RIM / 2, body.radius / 5)
+        return self._drag(
+            at, partial(gestures.resizing if on_rim else gestures.moving, number, body, at)
+        )
+
+    def hover(self, at: QPointF | None) -> str:
+        if at is None:
+            return ""
+        view = self.view
+        if FIELD.contains(at):
+            if kind := self._artillery_at(at):
+                size = f"The target, of radius {view.system.target.radius:g}"
+                return f"{'The gun' if kind is PlaceGun else size}. Drag to move it."
+            row = self._wave_at(at)
+            if row is None and (number := self._body_at(at)) is not None:
+                body = view.system.bodies[number]
+                facts = f"Body {number}: radius {body.radius:g}, GM {body.gm:,.0f}"
+                return f"{facts}\nDrag to move it, or drag its rim to resize it."
+        else:
+            grip = self.sidebar.grip_at(at)
+            row = view.waves.row_of(grip.id) if grip else None
+        if row is None:
+            return ""
+        wave = view.waves[[row]]
+        name = f"Wave {wave.ids[0]}, of family {wave.families[0]}"
+        return f"{name}\nIts best Orbiter {outcome(wave.best_flights[0])}."
+
+    def drop(self, cargo: Cargo, at: QPointF) -> None:
+        """A Wave of this run moves to where it is dropped. A kept genome keeps its own place."""
+        row = None if cargo.id is None else self.view.waves.row_of(cargo.id)
+        if cargo.id is None or row is None:
+            super().drop(cargo, at)
+        elif FIELD.contains(at) and not self.view.params.artillery:
+            genome = write_genes((*on_field(at), *self.view.waves.genes[row, ANGLE:]))
+            self.desk.edit(Rewrite(cargo.id, genome), then=self.select_first)
+
+    def _drag(self, at: QPointF, edit_at: Callable[[QPointF], Edit | None]) -> Drag | None:
+        return Rearranging(self.desk, self.field, at, edit_at) if FIELD.contains(at) else None
+
+    def _artillery_at(self, at: QPointF) -> type[PlaceGun] | type[PlaceTarget] | None:
+        system, place = self.view.system, (at.x(), at.y())
+        if not self.view.params.artillery:
+            return None
+        target = system.target
+        if math.dist(place, (target.x, target.y)) <= target.radius + TARGET_RINGS[-1] + 4:
+            return PlaceTarget
+        return PlaceGun if math.dist(place, system.gun) <= BARREL else None
+
+    def _wave_at(self, at: QPointF) -> int | None:
+        """The row of the best Wave that launches from about there."""
+        distances = np.hypot(*(self.view.waves.genes[:, :ANGLE] - (at.x(), at.y())).T)
+        return int(distances.argmin()) if distances.min() <= PLACE_REACH else None
+
+    def _body_at(self, at: QPointF) -> int | None:
+        system = self.view.system
+        inside = system.body_at(at.x(), at.y())
+        return system.body_at(at.x(), at.y(), RIM) if inside is None else inside
+
+    def _add(self, at: QPointF, _: Qt.KeyboardModifier) -> Drag | None:
+        return self._drag(at, partial(gestures.adding, at))
+
+    def _place(
+        self, kind: type[PlaceGun] | type[PlaceTarget], at: QPointF, _: Qt.KeyboardModifier
+    ) -> Drag | None:
+        return self._drag(at, partial(gestures.placing, kind, None))
+
+    def _remove(self, at: QPointF, _: Qt.KeyboardModifier) -> Drag | None:
+        if not FIELD.contains(at):
+            grip = self.sidebar.grip_at(at)
+            edit: Edit | None = Remove((grip.id,)) if grip else None
+        elif (number := self._body_at(at)) is not None:
+            edit = RemoveBody(number)
+        else:
+            row = self._wave_at(at)
+            edit = None if row is None else Remove((int(self.view.waves.ids[row]),))
+        if edit is None:
+            return None
+        self.desk.edit(edit)
+        return Drag()
+
+    def _aim(self, at: QPointF, _: Qt.KeyboardModifier) -> Drag | None:
+        if not FIELD.contains(at):
+            return None
+        start = self.view.system.gun if self.view.params.artillery else on_field(at)
+        try:
+            self.view.system.check_open("a launch", *start)
+        except SandboxError as error:
+            self.desk.complained.emit(str(error))
+            return Drag()
+        return Aiming(self.desk, self.field, start, self._launch)
+
+    def _launch(self, x: float, y: float, angle: float) -> None:
+        self.launched.emit(self.flyers.launch(x, y, angle, self.view.course))
+
+    def _clear_shots(self) -> None:
+        self.flyers.clear()
+        self.launched.emit(None)
+
+    # The rest of the window
+
+    def tools(self) -> list[Tool]:
+        gun, target = partial(self._place, PlaceGun), partial(self._place, PlaceTarget)
+        add = "Click to add a body, or drag to give it a size."
+        launch = "Press where an Orbiter starts, and drag to aim. In artillery it leaves the gun."
+        return [
+            Tool("Add body", "earth-plus", add, self._add, "B"),
+            Tool("Remove", "eraser", "Click a body or a Wave to remove it.", self._remove, "E"),
+            Tool("Launch", "rocket-launch-outline", launch, self._aim, "L"),
+            Tool("Gun", "tank", "Place the gun, and play artillery.", gun, "G"),
+            Tool("Target", "target", "Place the target, and play artillery.", target, "T"),
+        ]
+
+    def commands(self) -> list[QAction]:
+        systems = [
+            action(
+                self, f"{name.capitalize()} System", partial(set_system, self.desk, name), help=help
+            )
+            for name, help in SYSTEMS.items()
+        ]
+        renew = partial(self.desk.edit, NewWaves())
+        copy = "Copy the champion's launch as a genome, with every digit."
+        return [
+            action(self, "New Waves", renew, help="Replace every Wave with a random one."),
+            action(self, "Copy the Champion", self._copy_champion, help=copy),
+            action(self, "Clear Your Launches", self._clear_shots, help="Wipe their paths away."),
+            *systems,
+        ]
+
+    def overlays(self) -> list[QAction]:
+        return [self._fans, self._champion]
+
+    def panel(self) -> QWidget:
+        panel = Panel(self.desk, self.inks)
+        self.launched.connect(panel.show_shot)
+        return panel
+
+    def genome_view(self) -> GenomeView:
+        return WaveView(self.desk, self.inks)
+
+    def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
+        if genome is None:
+            return None
+        *_, angle, spread = read_genes(genome)
+        colour = (
+            self.inks.family(int(detail.wave.families[0])) if detail else theme.current().accent
+        )
+        area = QRectF(0, 0, side, side)
+        return pixmap_of(lambda it: paint_badge(it, area, angle, spread, colour), area, side, ratio)
+
+    def headline(self, frame: Frame) -> str:
+        return phase_of(frame.view).title
+
+    def status(self, frame: Frame) -> str:
+        waves = frame.view.waves
+        places = "one place" if waves.places == 1 else f"{waves.places} places"
+        return f"{len(waves)} Waves from {places}"
+
+    def _copy_champion(self) -> None:
+        QGuiApplication.clipboard().setText(write_genes(self.view.champion.orbiter.genes[0]))
+        self.desk.say("The champion's launch is on the clipboard.")
+
+
+SCENE = OrbitersScene

@@ -1,0 +1,127 @@
+"""Beside the field: the stage of the search, the ranked Waves, their spreads, and the champion."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsScene
+
+from sandbox.worlds.orbiters.genome import ANGLE, MAX_SPREAD, MIN_SPREAD, SPREAD
+from sandbox.worlds.orbiters.scoring import outcome
+from sandbox.worlds.orbiters.state import Waves
+from sandbox.worlds.orbiters.view import OrbitersView
+
+from ... import theme
+from ...cards import Card, Ranking
+from ...desk import Desk
+from ...scene import Grip
+from .inks import Inks
+from .marks import LETTERING, Layer, paint_badge, paint_wedge
+from .phases import PHASES, phase_of
+from .trails import round_pen
+
+LEFT, WIDE = 818, 344
+AREA = QRectF(LEFT - 2, -2, WIDE + 4, 604)
+PHASE_ROW = QRectF(LEFT, 0, WIDE, 50)
+PHASE_TEXT = QRectF(LEFT, 54, WIDE, 24)
+CARDS = QRectF(LEFT, 90, WIDE, 356)
+RULER = QRectF(LEFT, 452, WIDE, 78)
+RECORD = QRectF(LEFT, 546, WIDE, 54)
+CARD_SCALE = 1.4  # a ranking is drawn for units of about a pixel, and the field's are smaller
+HEADING = 18
+RULER_MARKS = {1: "1", 1e-5: "10⁻⁵", 1e-10: "10⁻¹⁰", 1e-15: "10⁻¹⁵"}
+
+_TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+
+
+def short(fitness: int) -> str:
+    return f"{fitness:,}" if fitness < 100_000 else f"{fitness // 1_000:,}k"
+
+
+def cards_of(waves: Waves) -> list[Card]:
+    columns = (waves.ids, waves.fitness, waves.families, waves.genes)
+    return [
+        Card(id, short(fitness), (family, genes[ANGLE], genes[SPREAD]))
+        for id, fitness, family, genes in zip(*(each.tolist() for each in columns), strict=True)
+    ]
+
+
+class Sidebar:
+    def __init__(self, scene: QGraphicsScene, desk: Desk, inks: Inks) -> None:
+        self._inks, self._colours = inks, theme.current()
+        self._notes = Layer(scene, AREA)
+        area = QRectF(CARDS.topLeft() / CARD_SCALE, CARDS.size() / CARD_SCALE)
+        self._ranking = Ranking(desk, area, self._paint_card, aspect=1.17)
+        self._ranking.setScale(CARD_SCALE)
+        scene.addItem(self._ranking)
+        self._heading, self._room = "", 0
+
+    def show_view(self, view: OrbitersView) -> None:
+        self._notes.display(partial(self._paint_notes, view))
+        self._heading = "Waves, by " + ("points" if view.params.artillery else "steps flown")
+        self._room = len(view.waves)
+        self.show_cards(cards_of(view.waves))
+
+    def show_cards(self, cards: list[Card]) -> None:
+        self._ranking.show_cards(cards, self._heading, self._room)
+
+    def grip_at(self, at: QPointF) -> Grip | None:
+        return self._ranking.grip_at(at / CARD_SCALE)
+
+    def _paint_card(self, painter: QPainter, area: QRectF, card: Card) -> None:
+        family, angle, spread = card.subject
+        colour = self._inks.family(family)
+        paint_badge(painter, area, angle, spread, colour)
+
+    def _paint_notes(self, view: OrbitersView, painter: QPainter) -> None:
+        self._paint_phases(painter, view)
+        self._paint_ruler(painter, view.waves)
+        title = f"Champion, of generation {view.champion.found:,}"
+        self._write(painter, RECORD.adjusted(30, 0, 0, 0), title, heading=True)
+        self._write(painter, RECORD.adjusted(0, 25, 0, 0), f"It {outcome(view.champion.flight)}")
+        painter.setPen(round_pen(QColor(self._inks.champion), 3.5))
+        painter.drawLine(RECORD.topLeft() + QPointF(2, 12), RECORD.topLeft() + QPointF(22, 12))
+
+    def _paint_phases(self, painter: QPainter, view: OrbitersView) -> None:
+        colours, now = self._colours, phase_of(view)
+        width = (PHASE_ROW.width() + 4) / len(PHASES)
+        for index, phase in enumerate(PHASES):
+            box = QRectF(LEFT + index * width, PHASE_ROW.top(), width - 4, PHASE_ROW.height())
+            ink = colours.on_accent if phase is now else colours.muted
+            painter.setPen(QPen(QColor(colours.line), 1))
+            painter.setBrush(QColor(colours.accent if phase is now else colours.surface))
+            painter.drawRoundedRect(box, 6, 6)
+            paint_wedge(
+                painter, QPointF(box.left() + 8, box.center().y()), 22, 0, phase.spread, ink
+            )
+            painter.setFont(theme.font(LETTERING, bold=True))
+            painter.drawText(box.adjusted(32, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, phase.title)
+        self._write(painter, PHASE_TEXT, now.artillery if view.params.artillery else now.endurance)
+
+    def _paint_ruler(self, painter: QPainter, waves: Waves) -> None:
+        """Narrowing goes on long after the eye can see it in the field."""
+        self._write(painter, RULER, "Their spreads, in radians", heading=True)
+        line = RULER.top() + 42
+
+        def along(spread: float) -> float:
+            share = math.log(max(spread, MIN_SPREAD) / MAX_SPREAD, MIN_SPREAD / MAX_SPREAD)
+            return LEFT + 7 + share * (WIDE - 14)
+
+        painter.setPen(round_pen(QColor(self._colours.muted), 1.2))
+        painter.drawLine(QPointF(LEFT, line), QPointF(LEFT + WIDE, line))
+        painter.setFont(theme.font(LETTERING - 1))
+        for spread, text in RULER_MARKS.items():
+            x = along(spread)
+            painter.drawLine(QPointF(x, line), QPointF(x, line + 10))
+            painter.drawText(QRectF(x - 30, line + 11, 60, 22), Qt.AlignmentFlag.AlignCenter, text)
+        painter.setPen(QPen(QColor(self._colours.stage), 1))
+        rows = zip(waves.genes[:, SPREAD].tolist(), waves.families.tolist(), strict=True)
+        for spread, family in reversed(list(rows)):
+            painter.setBrush(theme.faded(self._inks.family(family), 0.85))
+            painter.drawEllipse(QPointF(along(spread), line), 6, 6)
+
+    def _write(self, painter: QPainter, area: QRectF, text: str, *, heading: bool = False) -> None:
+        painter.setFont(theme.font(HEADING if heading else LETTERING, bold=heading))
+        painter.setPen(QColor(self._colours.muted if heading else self._colours.text))
+        painter.drawText(area, _TOP_LEFT, text)

@@ -1,0 +1,172 @@
+"""Traced flights as fans, comets and paths. Times are in steps of flight."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph import arrayToQPath
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from sandbox.worlds.orbiters.flight import CAP, Course, Trace, launches, trace
+from sandbox.worlds.orbiters.rehearsal import MAX_TRACED_STEPS, TRACE_EVERY, traced
+from sandbox.worlds.orbiters.state import Waves
+
+from ...theme import faded
+from .inks import Inks
+
+FAN_STEPS = 130  # how much of each flight a Wave at rest shows
+BANDS = 6  # a trail fades in this many pieces
+TAIL_SECONDS = 0.4
+SHORTEST_TAIL, LONGEST_TAIL = 45, 240
+BOLD_STEPS = 900  # a path is drawn bold this far; more would be a blot
+FIRST_PACE = 90  # steps a second
+QUICKENING = 0.55  # the pace grows by a factor of e in the inverse of this many seconds
+
+Rows = NDArray[np.int64]
+
+
+def steps_after(seconds: float) -> float:
+    """The flight clock. It starts slowly enough to follow, and quickens so long flights end."""
+    return FIRST_PACE * math.expm1(QUICKENING * seconds) / QUICKENING
+
+
+def seconds_for(steps: float) -> float:
+    return math.log1p(steps * QUICKENING / FIRST_PACE) / QUICKENING
+
+
+def pace_at(step: float) -> float:
+    return FIRST_PACE + QUICKENING * step
+
+
+@dataclass(frozen=True)
+class Volley:
+    """Flights that set off together, each with its colour."""
+
+    trace: Trace
+    colours: NDArray[np.str_]
+
+    @classmethod
+    def of(cls, waves: Waves, flights: Trace, inks: Inks) -> "Volley":
+        colours = [inks.family(family) for family in waves.families.tolist()]
+        return cls(flights, np.repeat(colours, len(flights.flights) // len(waves)))
+
+    @classmethod
+    def fans(cls, waves: Waves, course: Course, inks: Inks) -> "Volley":
+        return cls.of(waves, traced(waves, course, FAN_STEPS), inks)
+
+    @classmethod
+    def single(
+        cls, launch: Sequence[float], course: Course, colour: str, horizon: int = MAX_TRACED_STEPS
+    ) -> "Volley":
+        x, y, angle, *_ = launch
+        flight = trace(launches(x, y, [angle]), course, TRACE_EVERY, horizon)
+        return cls(flight, np.array([colour]))
+
+    def only(self, rows: slice) -> "Volley":
+        whole = self.trace
+        part = Trace(whole.points[rows], whole.counts[rows], whole.every, whole.flights[rows])
+        return Volley(part, self.colours[rows])
+
+    @property
+    def steps(self) -> NDArray[np.int64]:
+        steps: NDArray[np.int64] = self.trace.flights["steps"]
+        return steps
+
+    @property
+    def length(self) -> int:
+        return int(self.steps.max())
+
+    def place(self, step: float) -> QPointF:
+        """Where the first flight is."""
+        return QPointF(*self._places(np.array([0]), np.array([step]))[0, 0])
+
+    def paint_fans(self, painter: QPainter, opacity: float, until: float = FAN_STEPS) -> None:
+        """The start of every flight, fading away from its launch."""
+        edges = np.linspace(0, FAN_STEPS, BANDS + 1).tolist()
+        for band, (first, last) in enumerate(pairwise(edges)):
+            self._stroke(painter, first, min(last, until), opacity * (1 - band / BANDS) ** 1.3)
+
+    def paint_comets(self, painter: QPainter, step: float, pace: float, width: float = 1) -> None:
+        """Each Orbiter with a fading tail, and a ring where one has just ended."""
+        tail = min(max(pace * TAIL_SECONDS, SHORTEST_TAIL), LONGEST_TAIL)
+        edges = np.linspace(step - tail, step, BANDS + 1).tolist()
+        for band, (first, last) in enumerate(pairwise(edges), start=1):
+            self._stroke(painter, max(first, 0), last, 0.9 * (band / BANDS) ** 2, width)
+        ages = (step - self.steps) / (pace * TAIL_SECONDS)
+        stopped = (self.trace.flights["fate"] == CAP) & (ages >= 0)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for colour, rows in self._by_colour((ages < 1) & ~stopped):
+            places = self._places(rows, np.array([step]))[:, 0].tolist()
+            head = round_pen(QColor(colour), 3 + 1.5 * width)
+            for (x, y), age in zip(places, ages[rows].tolist(), strict=True):
+                if age < 0:
+                    painter.setPen(head)
+                    painter.drawPoint(QPointF(x, y))
+                else:
+                    painter.setPen(hairline(faded(colour, 1 - age)))
+                    painter.drawEllipse(QPointF(x, y), 2 + 8 * age, 2 + 8 * age)
+
+    def paint_lines(self, painter: QPainter, until: float, opacity: float, width: float) -> None:
+        self._stroke(painter, 0, until, opacity, width)
+
+    def paint_path(self, painter: QPainter, until: float = math.inf) -> None:
+        """One flight picked out: bold at first, then fine, with a cross where it ends."""
+        end = min(until, self.length)
+        faint = min(max(45 / math.sqrt(self.length), 0.22), 0.6)
+        bold = self.length if self.length <= BOLD_STEPS else BOLD_STEPS / 3
+        self._stroke(painter, bold, end, faint)
+        self._stroke(painter, 0, min(bold, end), 0.95, 2)
+        if end == self.length and self.trace.flights["fate"][0] != CAP:
+            painter.setPen(round_pen(QColor(self.colours[0]), 2))
+            for way in (QPointF(4, 4), QPointF(4, -4)):
+                painter.drawLine(self.place(end) - way, self.place(end) + way)
+
+    def _stroke(
+        self, painter: QPainter, first: float, last: float, opacity: float, width: float = 1
+    ) -> None:
+        last = min(last, self.length)
+        if first >= last:
+            return
+        every = self.trace.every
+        times = np.r_[first, np.arange(first // every + 1, last / every) * every, last]
+        for colour, rows in self._by_colour(self.steps > first):
+            pen = hairline(faded(colour, opacity), width)
+            painter.strokePath(self._lines(rows, times), pen)
+
+    def _lines(self, rows: Rows, times: NDArray[np.float64]) -> QPainterPath:
+        goes_on = times < self.steps[rows, None]
+        drawn = np.c_[np.ones(len(rows), bool), goes_on[:, :-1]]
+        goes_on[:, -1] = False
+        x, y = self._places(rows, times)[drawn].T
+        path: QPainterPath = arrayToQPath(x, y, goes_on[drawn], finiteCheck=False)
+        return path
+
+    def _places(self, rows: Rows, times: NDArray[np.float64]) -> NDArray[np.float64]:
+        """By flight, time and axis. A flight that has ended stays where it did."""
+        last = self.trace.counts[rows, None] - 1
+        point = np.where(times < self.steps[rows, None], times / self.trace.every, last)
+        behind = point.astype(np.int64)
+        points, row = self.trace.points, rows[:, None]
+        here, ahead = points[row, behind], points[row, np.minimum(behind + 1, last)]
+        places: NDArray[np.float64] = here + (ahead - here) * (point - behind)[..., None]
+        return places
+
+    def _by_colour(self, wanted: NDArray[np.bool_]) -> Iterator[tuple[str, Rows]]:
+        for colour in np.unique(self.colours[wanted]).tolist():
+            yield colour, np.flatnonzero(wanted & (self.colours == colour))
+
+
+def hairline(colour: QColor, width: float = 1) -> QPen:
+    """As wide at any zoom. Qt draws a width of 1 many times faster than any other."""
+    pen = QPen(colour, width)
+    pen.setCosmetic(True)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+def round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
