@@ -8,6 +8,7 @@ from numpy.random import Generator
 from sandbox.compiled import below, chance, kernel
 from sandbox.report import NOBODY
 
+from .compiling import inner, lean
 from .grid import DIRECTIONS, Maze, Tiles
 from .params import ANY_SCHEME, CUT, INSERT_SECTION, TRUNCATE_SECTION, Rules
 from .state import CROSSED, MUTATED, NEWCOMER, Genome, Records, Slots, Walkers, blank_walkers
@@ -18,12 +19,12 @@ BITS_PER_DRAW = 52
 EXTRA_TICKETS = (0, 0, 0, 1, 1, 2)  # the ranks that get further chances to be a mother
 
 
-@kernel
+@inner
 def random_bits(rng: Generator) -> int:
     return int(rng.random() * 2.0**BITS_PER_DRAW)
 
 
-@kernel
+@lean
 def fill_at_random(genome: Genome, rng: Generator) -> None:
     for begin in range(0, len(genome), BITS_PER_DRAW // 2):
         bits = random_bits(rng)
@@ -32,14 +33,14 @@ def fill_at_random(genome: Genome, rng: Generator) -> None:
             bits >>= 2
 
 
-@kernel
+@inner
 def copy_steps(source: Genome, target: Genome) -> None:
     """Copy as many steps as both have."""
     for index in range(min(len(source), len(target))):
         target[index] = source[index]
 
 
-@kernel
+@inner
 def misses(rng: Generator, ratio: float, most: int) -> int:
     """How many trials at chance `ratio` fail before one succeeds, up to `most`: a single draw."""
     if ratio <= 0:
@@ -47,7 +48,7 @@ def misses(rng: Generator, ratio: float, most: int) -> int:
     return int(min(math.log(1.0 - rng.random()) / math.log1p(-ratio), most))
 
 
-@kernel
+@inner
 def christen(walker: np.void, tally: Records, length: int) -> None:
     """Make a record that of a random newcomer, with the next id."""
     walker["id"], walker["length"], walker["newborn"] = tally[0]["next_id"], length, True
@@ -55,14 +56,14 @@ def christen(walker: np.void, tally: Records, length: int) -> None:
     tally[0]["next_id"] += 1
 
 
-@kernel
+@lean
 def shuffle(ranking: Slots, rng: Generator) -> None:
     for place in range(len(ranking) - 1, 0, -1):
         other = below(rng, place + 1)
         ranking[place], ranking[other] = ranking[other], ranking[place]
 
 
-@kernel
+@lean
 def keep_fittest(population: Walkers, most: int) -> int:
     """Stage 1: how many from the top of the ranking are kept. The killed never are."""
     kept = min(most, len(population.ranking))
@@ -92,7 +93,7 @@ def add_newcomers(
     return parents
 
 
-@kernel
+@lean
 def cross_pair(scheme: int, mother: Genome, father: Genome, child: Genome, rng: Generator) -> None:
     size = len(child)
     copy_steps(mother, child)
@@ -166,7 +167,7 @@ def cross(
     return brood
 
 
-@kernel
+@inner
 def mutate_steps(genome: Genome, ratio: float, rng: Generator) -> None:
     index = misses(rng, ratio, len(genome))
     while index < len(genome):
@@ -174,7 +175,7 @@ def mutate_steps(genome: Genome, ratio: float, rng: Generator) -> None:
         index += 1 + misses(rng, ratio, len(genome))
 
 
-@kernel
+@lean
 def mutate(brood: Walkers, rules: Rules, rng: Generator) -> None:
     """Stage 4."""
     for slot in range(len(brood.records)):

@@ -5,6 +5,7 @@ from numpy.random import Generator
 from sandbox.compiled import chance, kernel
 
 from .breeding import misses, mutate_steps
+from .compiling import inner, lean
 from .grid import BOMB, DEAD_END, FREE, NOWHERE, WALL, Cells, Maze, find_route, squared_distance
 from .params import Rules
 from .state import CROWDED, Records, Walkers
@@ -32,7 +33,7 @@ def crowd(maze: Maze, brood: Walkers, rules: Rules, rng: Generator) -> int:
     return crowded
 
 
-@kernel
+@lean
 def find_dead_end(brood: Walkers, rules: Rules, tally: Records) -> int:
     """Where the best walk ends, once it has gone too long without progress; else NOWHERE."""
     best, counts = brood.records[brood.ranking[0]], tally[0]
@@ -60,7 +61,7 @@ def lay_bomb(maze: Maze, route: Cells, cell: int) -> tuple[bool, Cells]:
     return True, route
 
 
-@kernel
+@inner
 def redraw(maze: Maze, rules: Rules, rng: Generator) -> None:
     """Auto-mutate. The start, the target and bombs placed by hand stay as they are."""
     area = maze.columns * maze.rows

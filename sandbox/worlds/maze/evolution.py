@@ -8,6 +8,7 @@ from sandbox.compiled import kernel
 from sandbox.ledger import Ledger, log_birth, log_death, next_row
 
 from .breeding import add_newcomers, cross, keep_fittest, mutate, optimize, shuffle
+from .compiling import inner
 from .escaping import crowd, find_dead_end, lay_bomb, redraw
 from .grid import NOWHERE, Cells, Maze, find_route
 from .metrics import measure
@@ -76,7 +77,7 @@ def evolve(
     return route, population, champion
 
 
-@kernel
+@inner
 def _log_generation(
     maze: Maze, old: Walkers, parents: Walkers, brood: Walkers, step: int, ledger: Ledger
 ) -> None:
@@ -96,7 +97,7 @@ def _log_generation(
                 log_birth(ledger, born["id"], parent, mate, step, operator, 0.0, genome)
 
 
-@kernel
+@inner
 def _warm(heat: Heat, maze: Maze, brood: Walkers) -> None:
     side, width = np.uint32(patch_side(maze.columns, maze.rows)), np.uint32(maze.columns + 2)
     for slot in range(len(brood.records)):

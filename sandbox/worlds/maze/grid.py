@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sandbox.compiled import kernel
 from sandbox.errors import SandboxError
 
+from .compiling import inner, lean
 from .params import MAX_SIDE
 
 # A dead end is a bomb that the algorithm laid. Whatever is above WALL kills.
@@ -51,8 +52,10 @@ class Maze(NamedTuple):
 
     def points(self, cells: NDArray[np.integer]) -> NDArray[np.int32]:
         """A row of x and y for each cell."""
-        y, x = np.divmod(cells, self.columns + 2)
-        return np.column_stack((x - 1, y - 1)).astype(np.int32)
+        points = np.empty((len(cells), 2), np.int32)
+        y = cells // (self.columns + 2)
+        points[:, 0], points[:, 1] = cells - y * (self.columns + 2) - 1, y - 1
+        return points
 
 
 def check_size(columns: int, rows: int) -> None:
@@ -82,7 +85,7 @@ def standing_room(maze: Maze, what: str, point: Point) -> int:
     return cell
 
 
-@kernel
+@inner
 def squared_distance(columns: int, cell: int, other: int) -> int:
     width = np.uint32(columns + 2)  # 32-bit division is several times faster
     down = np.int64(np.uint32(cell) // width) - np.int64(np.uint32(other) // width)
@@ -90,7 +93,7 @@ def squared_distance(columns: int, cell: int, other: int) -> int:
     return across * across + down * down  # type: ignore[return-value]
 
 
-@kernel
+@inner
 def fitness_at(columns: int, cell: int, target: int) -> float:
     return 0.0 - math.sqrt(squared_distance(columns, cell, target))
 
@@ -138,6 +141,6 @@ def find_route(maze: Maze) -> Cells:
     return route
 
 
-@kernel
+@lean
 def route_length(route: Cells, target: int) -> int:
     return len(route) - 1 if route[-1] == target else NO_ROUTE

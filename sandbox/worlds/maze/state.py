@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sandbox.compiled import kernel
 from sandbox.report import SHARED_CAUSES, SHARED_OPERATORS
 
+from .compiling import lean
 from .grid import Cells, Maze
 from .params import ANY_SCHEME, SCHEMES, MazeParams
 
@@ -128,7 +129,7 @@ def walkers_of(ids: Sequence[int], genomes: Sequence[bytes]) -> Walkers:
     return Walkers(records, genes, np.arange(len(ids), dtype=np.int64))
 
 
-@kernel
+@lean
 def patch_side(columns: int, rows: int) -> int:
     return (max(columns, rows) + HEAT_SIDE - 1) // HEAT_SIDE
 

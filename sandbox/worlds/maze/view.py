@@ -1,7 +1,6 @@
 """What a watcher sees. Everything here is a copy."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,8 @@ from sandbox.report import Gauge, Inspection, Knockout, Population
 from .genome import FORM
 from .grid import NO_ROUTE, Cells, Maze, Point, route_length
 from .params import MazeParams
-from .state import Heat, MazeState, Walkers, walkers_of
-from .walking import ALL_BOMBS, new_trail, score_one, walk
+from .state import WALKER, Heat, MazeState, Walkers
+from .walking import ALL_BOMBS, score_one
 
 MAX_KNOCKOUTS = 200  # a longer genome loses several steps at a time
 
@@ -23,30 +22,24 @@ class Walk:
     """How one genome fares in a maze."""
 
     genome: bytes
-    trail: NDArray[np.int32]  # x and y at the start, and after each step that was tried
-    moves: int
+    path: NDArray[np.int32]  # x and y at the start, and after each step that was taken
+    moved: NDArray[np.bool_]  # for each step that was tried, whether it was taken
     fitness: float
     killed: bool
     solved: bool
 
     @property
     def tried(self) -> int:
-        return len(self.trail) - 1
+        return len(self.moved)
+
+    @property
+    def moves(self) -> int:
+        return len(self.path) - 1
 
     @property
     def end(self) -> Point:
-        x, y = self.trail[-1].tolist()
+        x, y = self.path[-1].tolist()
         return x, y
-
-    @property
-    def moved(self) -> NDArray[np.bool_]:
-        """For each step tried, whether it was taken."""
-        return np.diff(self.trail.sum(axis=1)) != 0
-
-    @cached_property
-    def path(self) -> NDArray[np.int32]:
-        """The trail without its bumps into walls."""
-        return self.trail[np.append(True, self.moved)]
 
     @property
     def outcome(self) -> str:
@@ -75,13 +68,15 @@ class MazeView:
 
 
 def trace(maze: Maze, genome: bytes, deadly: np.uint8 = ALL_BOMBS) -> Walk:
-    walkers = walkers_of([0], [genome])
-    walker, genes, trail = walkers.records[0], walkers.genes[0], new_trail(walkers)
-    score_one(maze, walker, genes, deadly, trail)
-    tried, moves = walk(maze, genes, deadly, trail)
+    genes, trail = np.frombuffer(genome, np.uint8).copy(), np.empty(len(genome) + 1, np.int32)
+    walker = np.zeros(1, WALKER)[0]
+    walker["length"] = len(genome)
+    tried = score_one(maze, walker, genes, deadly, trail)
+    arrived = np.ones(tried + 1, bool)
+    arrived[1:] = trail[1 : tried + 1] != trail[:tried]
+    path = maze.points(trail[np.flatnonzero(arrived)])
     killed, solved = bool(walker["killed"]), bool(walker["end"] == maze.target)
-    points = maze.points(trail[: tried + 1])
-    return Walk(genome, points, moves, float(walker["fitness"]), killed, solved)
+    return Walk(genome, path, arrived[1:], float(walker["fitness"]), killed, solved)
 
 
 def view(state: MazeState, params: MazeParams) -> MazeView:

@@ -4,6 +4,7 @@ import numpy as np
 
 from sandbox.compiled import kernel
 
+from .compiling import inner, lean
 from .grid import BOMB, DEAD_END, WALL, Cells, Maze, fitness_at, squared_distance
 from .params import MAX_GENE_SIZE, MAX_POPULATION, MAX_SIDE
 from .state import Genome, Records, Walkers, blank_walkers
@@ -17,7 +18,7 @@ KILLED_COST = UNSOLVED_COST + 2 * MAX_SIDE**2
 SLOT_BITS = MAX_POPULATION.bit_length()
 
 
-@kernel
+@inner
 def walk(maze: Maze, genome: Genome, deadly: np.uint8, trail: Cells) -> tuple[int, int]:
     """Try each step in turn, up to the target or a bomb; return how many were tried, and taken.
 
@@ -46,8 +47,9 @@ def new_trail(walkers: Walkers) -> Cells:
     return np.empty(walkers.genes.shape[1] + 1, np.int32)
 
 
-@kernel
-def score_one(maze: Maze, walker: np.void, genes: Genome, deadly: np.uint8, trail: Cells) -> None:
+@lean
+def score_one(maze: Maze, walker: np.void, genes: Genome, deadly: np.uint8, trail: Cells) -> int:
+    """Walk, and fill in the record. Returns how many steps were tried."""
     tried, moves = walk(maze, genes[: walker["length"]], deadly, trail)
     end = trail[tried]
     walker["end"], walker["moves"] = end, moves
@@ -58,6 +60,7 @@ def score_one(maze: Maze, walker: np.void, genes: Genome, deadly: np.uint8, trai
         distance = squared_distance(maze.columns, walker["end"], maze.target)
         walker["fitness"] = fitness_at(maze.columns, walker["end"], maze.target)
         walker["cost"] = UNSOLVED_COST + distance if distance else moves
+    return tried
 
 
 @kernel
@@ -93,7 +96,7 @@ def score_and_sort(maze: Maze, walkers: Walkers, deadly: np.uint8) -> int:
     return len(walkers.records)
 
 
-@kernel
+@lean
 def is_solved(population: Walkers) -> bool:
     return (
         len(population.ranking) > 0

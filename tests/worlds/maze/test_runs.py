@@ -2,6 +2,7 @@
 
 import pytest
 
+import sandbox
 from sandbox.present import Present
 from sandbox.worlds.maze.edits import Paint
 from sandbox.worlds.maze.genome import FORM
@@ -137,3 +138,13 @@ def test_selection_beats_its_control(optimize):
         return sum(run.values()["solved"] for run in runs)
 
     assert solved(True) >= solved(False) + 10
+
+
+def test_bombs_get_walks_out_of_the_trap():
+    def generations(dead_ends):
+        runs = [sandbox.start("maze/trap", seed=seed, dead_ends=dead_ends) for seed in range(1, 11)]
+        for run in runs:
+            run.advance(500)
+        return sum(run.step for run in runs)
+
+    assert 3 * generations(True) < generations(False)

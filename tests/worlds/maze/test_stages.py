@@ -102,9 +102,10 @@ def test_optimize_cuts_loops_and_bumps_and_refills_the_tail():
     stages = rehearsed(begin(lock_count=0))
     for before, after in zip(stages.mutated.genomes(), stages.optimized.genomes(), strict=True):
         end = trace(stages.maze, before).end
-        trail = list(map(tuple, trace(stages.maze, after).trail.tolist()))
-        head = trail[: trail.index(end) + 1]
-        assert len(set(head)) == len(head)
+        walk = trace(stages.maze, after)
+        path = list(map(tuple, walk.path.tolist()))
+        head = path[: path.index(end) + 1]
+        assert len(set(head)) == len(head) and walk.moved[: len(head) - 1].all()
         assert len(after) == len(before) and after[-20:] != before[-20:]
 
 

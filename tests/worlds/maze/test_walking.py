@@ -31,7 +31,7 @@ def distances(grid):
 
 def test_a_step_into_a_wall_or_off_the_edge_is_skipped():
     walk = walked(POCKET, "NWESE")
-    assert walk.trail.tolist() == [[0, 0], [0, 0], [0, 0], [1, 0], [1, 0], [2, 0]]
+    assert walk.moved.tolist() == [False, False, True, False, True]
     assert walk.path.tolist() == [[0, 0], [1, 0], [2, 0]]
     assert walk.moves == 2
 

@@ -118,7 +118,7 @@ class Board(Layer):
         if self.route is not None:
             every = max(round(ROUTE_DOTS * pixel), 1)
             painter.setPen(marks.pen(inks.current().route, max(0.22, 2.5 * pixel)))
-            marks.dots(painter, self.route[::every] + 0.5)
+            painter.drawPoints(marks.polygon(self.route[::every] + 0.5))
 
     def _draw_passing(self, painter: QPainter, pixel: float) -> None:
         """The marks that last only for a beat or a gesture."""
@@ -162,4 +162,4 @@ def _draw_hairline(painter: QPainter, stroke: Stroke, pixel: float) -> None:
 def _draw_ends(painter: QPainter, ends: Points, pixel: float) -> None:
     for parity, colour in enumerate(inks.current().walks):
         painter.setPen(marks.pen(QColor(colour), max(0.2, 3 * pixel)))
-        marks.dots(painter, ends[parity::2])
+        painter.drawPoints(marks.polygon(ends[parity::2]))

@@ -27,7 +27,8 @@ def pen(colour: str | QColor, width: float) -> QPen:
 
 def polygon(points: Points) -> QPolygonF:
     made: QPolygonF = create_qpolygonf(len(points))
-    ndarray_from_qpolygonf(made)[:] = points
+    if len(points):  # an empty one has no memory to write to
+        ndarray_from_qpolygonf(made)[:] = points
     return made
 
 
@@ -55,11 +56,6 @@ def line(painter: QPainter, points: Points, grain: float) -> None:
     painter.drawLines(
         [QLineF(*ends) for ends in np.hstack((points[once], points[once + 1])).tolist()]
     )
-
-
-def dots(painter: QPainter, points: Points) -> None:
-    if len(points):
-        painter.drawPoints(polygon(points))
 
 
 def start(painter: QPainter) -> None:
