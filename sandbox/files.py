@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from .errors import SandboxError
 
 MEGABYTE = 2**20
@@ -18,6 +20,11 @@ StrPath = str | os.PathLike[str]
 def resource(*parts: str) -> Path:
     """A file or folder that comes with the app."""
     return Path(str(files("sandbox.resources"))).joinpath(*parts)
+
+
+def user_folder() -> Path:
+    """Where the settings, the library and the autosaves are. `DEMIURGE_HOME` moves it."""
+    return Path(os.environ.get("DEMIURGE_HOME") or user_data_path("demiurge", appauthor=False))
 
 
 def examples() -> list[Path]:

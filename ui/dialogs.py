@@ -8,11 +8,13 @@ from platformdirs import user_documents_path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from sandbox.files import user_folder
+
 CANCEL = "Cancel"
 
 
 def settings() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "demiurge", "demiurge")
+    return QSettings(str(user_folder() / "settings.ini"), QSettings.Format.IniFormat)
 
 
 def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str:

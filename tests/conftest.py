@@ -1,0 +1,16 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+# The same examples every time, and no clock: a first call may have to compile.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """Keep each test's settings, library and autosaves apart, and away from the user's."""
+    monkeypatch.setenv("DEMIURGE_HOME", str(tmp_path_factory.mktemp("home")))

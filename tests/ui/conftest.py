@@ -1,0 +1,49 @@
+import threading
+
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent
+
+from sandbox.sources import open_source
+from sandbox.ui.app import application
+from sandbox.ui.window import Window
+
+from .driving import PATIENCE
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    return application()
+
+
+@pytest.fixture
+def window(qtbot, qapp):
+    """A shown window with no world. The test fails on a fault inside it, or a thread left over."""
+    window = Window()
+    window.faults, window.complaints = [], []
+    window.desk.broke.connect(window.faults.append)
+    window.desk.complained.connect(window.complaints.append)
+    window.showNormal()
+    window.resize(1366, 740)
+    yield window
+    window.close_for_good()
+    faults = window.faults
+    window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not faults
+    assert "runner" not in [thread.name for thread in threading.enumerate()]
+
+
+@pytest.fixture
+def show(window, qtbot):
+    """Opens a source in the window, paused at its first step, and gives the desk."""
+
+    def show(source, seed=1, **params):
+        timeline = open_source(source, seed, params)
+        briefing = replace(timeline.origin.briefing, paused=True)
+        timeline.origin = replace(timeline.origin, briefing=briefing)
+        with qtbot.waitSignal(window.desk.opened, timeout=PATIENCE):
+            window.desk.open(lambda: timeline)
+        return window.desk
+
+    return show
