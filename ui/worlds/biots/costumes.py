@@ -87,9 +87,9 @@ SPACINGS = _by_kind(36, {"rock": 28, "tree": 46, "biot": 48})  # of the things t
 
 # From far off a thing is a dot of one colour. Scenery is faint, to let the creatures show.
 _SCENERY = {
-    "apple tree": ("#5FA83F", "#4C9638", "#D98E2B", "#8C7563"),
-    "cherry tree": ("#E9B3C4", "#3E8F55", "#80509A", "#8C7563"),
-    "pine": ("#2A7D5E", "#2A7D5E", "#2A7D5E", "#6FA595"),
+    "apple tree": ("#5C9A52", "#4A8549", "#A17A48", "#A9A6AC"),
+    "cherry tree": ("#5C9A52", "#4A8549", "#96735F", "#A9A6AC"),
+    "pine": ("#3F8062", "#3F8062", "#5E8060", "#8FB2A8"),
     "apple": ("#D8372D",) * 4,
     "cherry": ("#A81E3C",) * 4,
     "cone": ("#8A5A33",) * 4,
@@ -102,6 +102,6 @@ _SCENERY = {
 DOT_COLOURS = np.array(
     [[QColor(_SCENERY[name][season]).rgb() for name in KINDS] for season in range(len(SEASONS))]
 )
-DOT_WIDTHS = _by_kind(10.0, {"rock": 26, "fungus": 18, "tree": 24, "biot": 24})
+DOT_WIDTHS = _by_kind(7.0, {"rock": 30, "fungus": 14, "tree": 22, "biot": 24})
 
 HUES = np.array([QColor.fromHsv(hue, 185, 255).rgb() for hue in range(360)])

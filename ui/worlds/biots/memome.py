@@ -25,7 +25,8 @@ from ...scene import GenomeView
 from ...widgets import STRETCH, action, column, label, row, set_role, tip
 
 GUTTER, INDENT, DEEPEST = 16, 12, 8
-SHARE_WIDTH = 36
+SHARE_WIDTH = 44
+BRIEFLY = {"fires": "fires next", "not reached": "not reached"}
 IDLE = MemeDetail("nothing else works", "relax", 0, 0, None, "")
 
 
@@ -38,7 +39,7 @@ def percent(share: float) -> str:
 
 
 class MemeRow(QWidget):
-    """One rule, over a bar as long as its share."""
+    """One rule, with a bar for its share."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -46,13 +47,13 @@ class MemeRow(QWidget):
         self.meme, self.firing, self.is_rule = IDLE, False, False
         self.rule, self.why = QLabel(wordWrap=True), label(role="muted", wrap=True)
         self.rule.setTextFormat(Qt.TextFormat.RichText)
-        self.share = label(role="muted")
+        self.share = label()
         self.share.setFixedWidth(SHARE_WIDTH)
-        self.share.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+        self.share.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         small = self.why.font()
         small.setPointSizeF(small.pointSizeF() * 0.88)
         self.why.setFont(small)
-        self.setLayout(column(row(self.rule, self.share, spacing=0), self.why, spacing=0))
+        self.setLayout(column(row(self.rule, self.share, spacing=4), self.why, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_meme(self, meme: MemeDetail, *, firing: bool, is_rule: bool, explained: bool) -> None:
@@ -62,7 +63,7 @@ class MemeRow(QWidget):
         condition, deed = html.escape(meme.condition), html.escape(meme.action)
         self.rule.setText(f"<span style='color: {ink}'>{condition} → <b>{deed}</b></span>")
         self.share.setText(percent(meme.share))
-        self.why.setText("fires next" if meme.outcome == "fires" else meme.why)
+        self.why.setText(BRIEFLY.get(meme.outcome or "", meme.why))
         self.why.setVisible(explained and bool(meme.why))
         set_role(self.why, {"failed": "bad", "fires": "changed"}.get(meme.outcome or "", "muted"))
         self.setContentsMargins(GUTTER + INDENT * min(meme.depth, DEEPEST), 2, 4, 2)
@@ -77,9 +78,12 @@ class MemeRow(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.wash if self.firing else colours.surface))
             painter.drawRoundedRect(whole, 4, 4)
-            painter.setBrush(theme.faded(colours.accent, 0.6))
-            length = (whole.width() - GUTTER - 4) * self.meme.share
-            painter.drawRoundedRect(QRectF(GUTTER, self.height() - 3, length, 2), 1, 1)
+            if self.meme.share:
+                bar = QRectF(self.share.geometry()).adjusted(0, 1, 0, 0)
+                bar.setHeight(self.fontMetrics().height() - 2)
+                for share, opacity in ((1, 0.1), (self.meme.share, 0.4)):
+                    painter.setBrush(theme.faded(colours.accent, opacity))
+                    painter.drawRoundedRect(bar.adjusted(0, 0, (share - 1) * bar.width(), 0), 2, 2)
             for depth in range(min(self.meme.depth, DEEPEST)):
                 line = QRectF(GUTTER + INDENT * depth + 3, 0, 1, self.height())
                 painter.fillRect(line, theme.faded(colours.muted, 0.5))
@@ -130,7 +134,7 @@ class MemeRow(QWidget):
 
         def show(ids: list[int]) -> None:
             desk.light(ids)
-            desk.say(f"Bearers of “{rule}”: {len(ids):,}. Click bare ground to see all again.")
+            desk.say(f"Bearers of “{rule}”: {len(ids):,}. Escape shows all again.")
 
         desk.ask(bearers, show)
 

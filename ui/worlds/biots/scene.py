@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QAction, QImage, QPainter, QPixmap
+from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sandbox.edits import Release
@@ -154,6 +154,13 @@ class BiotsScene(WorldScene):
         sprite = sprite_of(things.kind[row], things.look[row], self.view.season)
         zoom = max(1.0, round(self._zoom, 1))
         return Grip(int(things.id[row]), lambda: sprites.pixmap(sprite, zoom, self._ratio))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.toolbox.set_group(no_ids())
+            self.desk.light(())
+        else:
+            super().keyPressEvent(event)
 
     def hover(self, at: QPointF | None) -> str:
         row = None if at is None else self._row_at(at)

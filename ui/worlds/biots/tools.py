@@ -50,14 +50,14 @@ class Toolbox:
             ),
             Tool("Eraser", "eraser", "Rub things out", lambda at, _: Erasing(self, at), "E"),
             Tool(
-                "Wall",
+                "Line",
                 "vector-line",
                 "Draw a straight wall of rocks. Near a multiple of 45°, it snaps to it",
                 lambda at, _: Walling(self, at, _line),
                 "L",
             ),
             Tool(
-                "Pen",
+                "Rectangle",
                 "vector-square",
                 "Draw a rectangle of rock walls",
                 lambda at, _: Walling(self, at, _rectangle),
@@ -206,7 +206,7 @@ class Walling(Gesture):
         super().__init__(box, start)
 
     def reach(self, at: QPointF) -> None:
-        # A pen drawn past the field's edge closes along it.
+        # A rectangle drawn past the field's edge closes along it.
         view = self.box.artist.view
         start, end = (
             QPointF(min(max(each.x(), 0), view.width - 1), min(max(each.y(), 0), view.height - 1))
