@@ -71,9 +71,10 @@ def grown(area: QRectF, by: float) -> QRectF:
 
 def brief(number: int) -> str:
     """A number in about four characters."""
+    rounded = float(f"{number:.3g}")
     for power, suffix in ((15, "P"), (12, "T"), (9, "G"), (6, "M"), (3, "k")):
-        if abs(number) >= max(10**power, 10_000):
-            return f"{number / 10**power:.3g}{suffix}"
+        if abs(number) >= 10_000 and abs(rounded) >= 10**power:
+            return f"{rounded / 10**power:g}{suffix}".replace("-", "−")
     return str(number).replace("-", "−")
 
 

@@ -50,9 +50,10 @@ class Descent(Part):
 
     def draw(self, painter: QPainter) -> None:
         colours, ancestor = theme.current(), self.ancestors[self.place]
-        board, count = ancestor.board, len(self.ancestors)
-        where = f"Step {self.place + 1} of {count}, in generation {ancestor.step:,}"
-        paint_sheet(painter, self.area, "How did it arise?", where)
+        board, heir = ancestor.board, self.ancestors[-1].board.id
+        count = sum(each.board.id != heir for each in self.ancestors)
+        who = "The board itself" if board.id == heir else f"Ancestor {self.place + 1} of {count}"
+        paint_sheet(painter, self.area, "How did it arise?", f"{who}, generation {ancestor.step:,}")
         story = band(self.area, 52, 82)
         slab(painter, story, 6, colours.wash)
         write(painter, story.adjusted(7, 4, -7, -2), ancestor.story, 12, colours.text, PARAGRAPH)

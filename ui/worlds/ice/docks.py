@@ -20,9 +20,10 @@ from .parts import MIDDLE
 from .table import Table
 
 GAME = "Fitness is the points in the cup, less one for each gene. A pale gene is overwritten."
+IC = "A board is irreducibly complex (IC) if it has five genes or more, and dies without any one."
 SWITCHES = {
     "threshold": ("Threshold", "Take a point off the ball whenever a board is too fit."),
-    "check_ic": ("Check for IC", "Pause at the first irreducibly complex board."),
+    "check_ic": ("Check for IC", "Pause at the first irreducibly complex (IC) board."),
 }
 
 
@@ -44,6 +45,7 @@ class Key(QWidget):
             column(
                 *boxes,
                 label(GAME, wrap=True),
+                label(IC, wrap=True),
                 *self.switches.values(),
                 button("Reset", reset, help="Begin again with new founders.", icon="restart"),
                 STRETCH,

@@ -21,6 +21,7 @@ from .table import Table
 
 FASTEST_DETAILED = 15  # generations a second; above it, cards leave out what is slow to work out
 MOST_ANCESTORS = 500
+HURRY = 1_000  # generations
 
 
 class Host(Protocol):
@@ -33,7 +34,7 @@ class Host(Protocol):
     def interrupt(self) -> None: ...
     def watch(self) -> None: ...
     def examine(self, board: Board | None = None) -> None: ...
-    def examine_first(self) -> None: ...
+    def find_first(self) -> None: ...
     def build(self) -> None: ...
 
 
@@ -71,8 +72,7 @@ class Watching(Mode):
         self._examine = Button(self, examine, "Examine", host.examine, help=help, icon="magnify")
         help = "Place boxes by hand, with a live score."
         self._build = Button(self, build, "Build", host.build, help=help, icon="hammer")
-        help = "Examine the first board that cannot spare any of its genes."
-        self._first = Button(self, foot(RIGHT_SIDE), "", host.examine_first, help=help, icon="star")
+        self._first = Button(self, foot(RIGHT_SIDE), "", host.find_first, help="", icon="star")
 
     @property
     def board(self) -> Board:
@@ -89,11 +89,14 @@ class Watching(Mode):
         self.crowd.entitle()
         essential = board.verdict.essential if detailed else ()
         self.table.lay(board.genes, board.ball, f"Board {board.id}", essential=essential)
-        none = "None is irreducible yet" if view.params.check_ic else "The check for IC is off"
-        self._first.stress(
-            f"First irreducible: generation {find.step:,}" if find else none, bool(find)
-        )
-        self._first.setEnabled(bool(find))
+        if find:
+            self._first.help = "Examine the first board that cannot spare any of its genes."
+            self._first.stress(f"First irreducible: generation {find.step:,}", True)
+        else:
+            self._first.help = (
+                f"Run with no delay until one is found, or {HURRY:,} generations pass."
+            )
+            self._first.stress("Hurry to an irreducible board", False)
 
     def press_table(self, at: QPointF) -> Drag | None:
         if self.desk.playing or not GRID.contains(at):

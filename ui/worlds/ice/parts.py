@@ -97,7 +97,6 @@ class Button(Part):
         colours = theme.current()
         ink = colours.on_accent if self._stressed else colours.text
         fill = colours.accent if self._stressed else colours.surface
-        painter.setOpacity(1 if self.isEnabled() else 0.4)
         slab(painter, self.area, 6, fill, colours.accent if self._pointed else colours.line)
         painter.setFont(theme.font(12))
         width = painter.fontMetrics().horizontalAdvance(self.text)
@@ -112,7 +111,7 @@ class Button(Part):
         write(painter, content.adjusted(icon - 4, 0, 4, 0), self.text, 12, ink, CENTRE)
 
     def press(self, at: QPointF) -> Drag:
-        return Click(self.area, self._do) if self.isEnabled() else Drag()
+        return Click(self.area, self._do)
 
     def hover(self, at: QPointF | None) -> str:
         if self._pointed != (at is not None):

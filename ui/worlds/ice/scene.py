@@ -1,5 +1,6 @@
 """ICE's scene: the table in the middle, and a mode that decides what is on either side of it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QPointF, Qt
@@ -22,7 +23,7 @@ from .art import counted
 from .building import Building
 from .crowd import portrait
 from .docks import BoardView, Key
-from .modes import Examining, Mode, Testing, Watching
+from .modes import HURRY, Examining, Mode, Testing, Watching
 from .parts import WHOLE, Part
 from .table import Table
 
@@ -80,8 +81,8 @@ class IceScene(WorldScene):
         return self._playing(beats())
 
     def announce(self, event: Event) -> None:
-        if event.kind == IRREDUCIBLE:
-            self.examine_first()
+        if event.kind == IRREDUCIBLE and (find := self.view.first_irreducible):
+            self._examine(find.board, find.step)
 
     # Modes
 
@@ -94,11 +95,14 @@ class IceScene(WorldScene):
     def examine(self, board: Board | None = None) -> None:
         self._examine(board or self.watching.board, self.view.step)
 
-    def examine_first(self) -> None:
+    def find_first(self) -> None:
+        """Examine the first irreducible board, or hurry on until there is one."""
         if find := self.view.first_irreducible:
             self._examine(find.board, find.step)
+        elif self.view.params.check_ic:
+            self.desk.play(until=self.view.step + HURRY)
         else:
-            self.desk.say("No irreducible board has been found yet.")
+            self.desk.say("Turn on Check for IC, so that irreducible boards are noticed.")
 
     def perform(self, beats: Beats) -> None:
         self.performing.emit(self._playing(beats))
@@ -172,25 +176,18 @@ class IceScene(WorldScene):
     # The rest of the window
 
     def commands(self) -> list[QAction]:
-        return [
-            action(self, text, do, help=help, icon=icon, key=key)
-            for text, do, icon, key, help in (
-                ("&Examine Board", self.examine, "magnify", "E", "Its knockouts and ancestors."),
-                (
-                    "Examine First &Irreducible",
-                    self.examine_first,
-                    "star",
-                    "I",
-                    "The first board that cannot spare any of its genes.",
-                ),
-                ("Earlier Ancestor", lambda: self._walk(-1), "chevron-left", "[", "Its parent."),
-                ("Later Ancestor", lambda: self._walk(1), "chevron-right", "]", "Its child."),
-                ("Next &Knockout", self._knock_out, "close-box", "K", "Play it without a gene."),
-                ("&Build a Board", self.build, "hammer", "B", "Place boxes, with a live score."),
-                ("Show the &Population", self.watch, "view-grid", "P", "Leave the one board."),
-                ("&Reset", self.reset, "restart", "", "Begin again with new founders."),
-            )
-        ]
+        first = "Examine the first irreducible board, or hurry on until there is one."
+        commands: tuple[tuple[str, Callable[[], object], str, str], ...] = (
+            ("&Examine a Board", self.examine, "E", "See its knockouts and its ancestors."),
+            ("First &Irreducible Board", self.find_first, "I", first),
+            ("Earlier Ancestor", lambda: self._walk(-1), "Alt+Left", "Go to its parent."),
+            ("Later Ancestor", lambda: self._walk(1), "Alt+Right", "Go to its child."),
+            ("Next &Knockout", self._knock_out, "K", "Play the board without the next gene."),
+            ("&Build a Board", self.build, "B", "Place boxes by hand, with a live score."),
+            ("Back to the Population", self.watch, "P", "Show the population again."),
+            ("Reset the Population", self.reset, "", "Begin again with new founders."),
+        )
+        return [action(self, text, do, help=help, key=key) for text, do, key, help in commands]
 
     def reset(self) -> None:
         self.desk.edit(Reset())

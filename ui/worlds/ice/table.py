@@ -21,8 +21,8 @@ from .parts import GRID, MIDDLE, Part
 CELL = GRID.width() / SIZE
 FRAME = GRID.adjusted(-18, -18, 18, 30)
 TITLE = QRectF(FRAME.x(), 3, FRAME.width(), 19)
-STRIP = QRectF(MIDDLE.x(), 360, MIDDLE.width(), 54)
-SUM = QRectF(MIDDLE.x() - 6, 417, MIDDLE.width() + 12, 22)
+STRIP = QRectF(MIDDLE.x(), 359, MIDDLE.width(), 57)
+SUM = QRectF(MIDDLE.x() - 6, 418, MIDDLE.width() + 12, 22)
 LABELS, LINE, WIDEST_GENE, NARROWEST_LETTER = 46, 15, 18, 7
 SECONDS_PER_MOVE, LONGEST_ROLL = 0.15, 8
 
@@ -223,8 +223,6 @@ class Table(Part):
             painter.setOpacity(piece.presence)
             if index not in hidden:
                 art.paint_box(painter, box, piece.gene.kind)
-            if piece.essential:
-                slab(painter, around(box.topRight() + QPointF(-2, 2), 3.5), 3.5, BRASS, INK, 0.8)
             painter.setOpacity(piece.presence * (0.4 if index in hidden else 1))
             self._draw_letters(painter, piece)
         for index, (piece, box) in enumerate(zip(self.pieces, boxes, strict=True)):
@@ -233,6 +231,9 @@ class Table(Part):
                 slab(painter, grown(box, 1.5), 6, None, IVORY, 5)
                 slab(painter, grown(box, 2), 6, None, mark, 2.5)
                 slab(painter, self.slot_of(piece), 3, theme.faded(mark, 0.2), mark, 1.2)
+            if piece.essential:
+                painter.setOpacity(1)
+                slab(painter, around(box.topRight() + QPointF(-2, 2), 3.5), 3.5, BRASS, INK, 0.8)
 
     def _draw_letters(self, painter: QPainter, piece: Piece) -> None:
         slot = self.slot_of(piece)

@@ -1,0 +1,295 @@
+"""The ICE scene, driven through a desk."""
+
+from itertools import groupby
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from sandbox.edits import Release, SetParams
+from sandbox.files import examples
+from sandbox.sources import open_source
+from sandbox.ui.desk import Desk
+from sandbox.ui.scene import scene_for
+from sandbox.ui.worlds.ice.art import brief, middle
+from sandbox.ui.worlds.ice.descent import CHART
+from sandbox.ui.worlds.ice.parts import GRID, LEFT_SIDE, RIGHT_SIDE, Button
+from sandbox.worlds.ice.genome import LEFT, RIGHT, genes_of
+from sandbox.worlds.ice.state import CROSSOVER, DELETION
+from tests.worlds.ice.cases import CASES
+from tests.worlds.ice.support import DEAD, IRREDUCIBLE, PLAIN
+
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+
+
+@pytest.fixture
+def stage(qapp):
+    """Opens a run, and gives a scene that follows it and plays its beats at once."""
+    desks = []
+
+    def opened(source="ice", seed=1, **params):
+        desks.append(desk := Desk())
+        desk.open(lambda: open_source(source, seed, params))
+        scene = scene_for(desk)
+        desk.framed.connect(scene.show_frame)
+        desk.announced.connect(scene.announce)
+        scene.captions = []
+        scene.performing.connect(lambda beats: scene.captions.extend(play(beats)))
+        return scene
+
+    yield opened
+    for desk in desks:
+        desk.close()
+
+
+def play(beats):
+    captions = []
+    for beat in beats:
+        for share in (0, 0.5, 1):
+            beat.draw(share)
+        captions.append(beat.caption)
+    return captions
+
+
+def rehearse(scene):
+    copy = scene.desk.runner.timeline.present.copy()
+    return copy.world.rehearse(copy.state, copy.params, copy.rng)
+
+
+def click(scene, at):
+    scene.press(at, NO_KEYS).release(at)
+
+
+def push(scene, text):
+    buttons = (item for item in scene.items() if isinstance(item, Button) and item.isVisible())
+    (button,) = (each for each in buttons if each.text.startswith(text))
+    click(scene, button.area.center())
+
+
+def seated(scene):
+    """The cards on view, by the place that each stands in."""
+    crowd = scene.watching.crowd
+    cards = {(card.x(), card.y()): card for card in crowd.cards if card.isVisible()}
+    return [cards[place].board for slot in crowd.slots if (place := (slot.x(), slot.y())) in cards]
+
+
+def rendered(scene):
+    image = QImage(scene.sceneRect().size().toSize(), QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        scene.render(painter)
+    return image
+
+
+def found(scene):
+    push(scene, "Hurry")
+    while scene.desk.playing:
+        scene.desk.runner.stride(1_000)
+    return scene.view.first_irreducible
+
+
+def test_ten_stand_on_either_side_and_the_best_is_on_the_table(stage):
+    scene = stage()
+    slots = scene.watching.crowd.slots
+    assert [sum(map(side.contains, slots)) for side in (LEFT_SIDE, RIGHT_SIDE)] == [10, 10]
+    assert seated(scene) == list(scene.view.boards)
+    assert scene.table.genes == scene.view.boards[0].genes
+
+
+def test_a_card_can_be_carried_and_a_selected_one_comes_to_the_table(stage):
+    scene = stage()
+    board = scene.view.boards[12]
+    grip = scene.press(scene.position_of(board.id), NO_KEYS)
+    assert grip.id == board.id and not grip.picture().isNull()
+    scene.desk.select(grip.id)
+    assert scene.table.genes == board.genes
+
+
+@pytest.mark.parametrize(
+    "params",
+    [{}, {"selection": False}, {"ball": 0, "split_share": 0}, {"population": 2}, {"survival": 0}],
+)
+def test_the_acting_ends_where_the_real_generation_does(stage, params):
+    scene = stage(**params)
+    for _ in range(3):
+        play(scene.act(rehearse(scene)))
+        acted = seated(scene)
+        scene.desk.step()
+        assert acted == list(scene.view.boards)
+
+
+def test_each_child_is_bred_and_then_scored_with_its_changes_lit(stage):
+    scene = stage()
+    scene.desk.step()
+    rehearsal, stages, lit = rehearse(scene), [], {}
+    for beat in scene.act(rehearsal):
+        beat.draw(1)
+        stages.append(beat.stage)
+        if beat.caption.startswith("The child is scored"):
+            marks = [piece.mark for piece in scene.table.pieces]
+            lit[scene.table.title] = scene.table.genes, marks, scene.table.score
+    assert [name for name, _ in groupby(stages)] == [
+        "Select",
+        *["Breed", "Score"] * len(rehearsal.children),
+        "Sort",
+    ]
+    assert len({child.operator for child in rehearsal.children}) > 2
+    for child in rehearsal.children:
+        genes, marks, score = lit[f"Child {child.board.id}"]
+        assert genes == child.board.genes
+        assert f"fitness {child.board.fitness}" in score
+        if child.operator == CROSSOVER:
+            assert not set(marks[: child.site]) & set(marks[child.site :])
+        else:
+            assert sum(map(bool, marks)) == (child.operator != DELETION)
+
+
+def test_acting_that_is_cut_short_leaves_no_trace(stage):
+    scene = stage()
+    before = rendered(scene)
+    for count in (1, 5, 6, 10):
+        beats = scene.act(rehearse(scene))
+        for _ in range(count):
+            next(beats).draw(0.6)
+        assert rendered(scene) != before
+        beats.close()
+        scene.show_frame(scene.desk.frame)
+        assert rendered(scene) == before
+
+
+def test_a_large_population_is_acted_in_part(stage):
+    scene = stage(population=1_000)
+    rehearsal = rehearse(scene)
+    captions = play(scene.act(rehearsal))
+    assert f"{len(rehearsal.children) - 20} more are made and scored in the same way." in captions
+    assert seated(scene) == list(rehearsal.after[:120])
+
+
+def test_a_gene_and_its_box_light_each_other(stage):
+    scene = stage()
+    scene.build()
+    scene.building.draft(genes_of(CASES["overwritten gene still costs"].genome))
+    table, plain = scene.table, rendered(scene)
+    assert scene.hover(table.slot_of(table.pieces[2]).center()).startswith("Gene 3: R at column 5")
+    by_gene = rendered(scene)
+    scene.hover(middle(GRID, 5, 0))
+    assert rendered(scene) == by_gene != plain
+    assert "overwritten" in scene.hover(middle(GRID, 4, 0))
+    assert table.pointed == {0, 1}
+    scene.hover(None)
+    assert rendered(scene) == plain
+
+
+@pytest.mark.parametrize("name", ["most balls", "empty board", "negative ball", "right wall"])
+def test_a_game_ends_on_its_true_score(stage, name):
+    case = CASES[name]
+    scene = stage(ball=case.ball)
+    for beat in scene.demonstrate(case.genome):
+        beat.draw(0.7)
+        rendered(scene)
+        beat.draw(1)
+    assert scene.table.score.startswith(f"{case.points:,} points".replace("-", "−"))
+    assert f"fitness {case.fitness:,}" in scene.table.score
+
+
+def test_the_first_irreducible_board_pauses_the_run_and_is_examined(stage):
+    scene = stage()
+    find = found(scene)
+    assert scene.view.step == find.step
+    assert scene.mode is scene.examining and scene.mode.board == find.board
+    scene.desk.play()
+    assert scene.mode is scene.watching
+    scene.desk.runner.stride(50, 1)
+    assert scene.desk.playing
+
+
+def test_a_click_on_a_knockout_plays_that_board(stage):
+    scene = stage()
+    genes = found(scene).board.genes
+    for index, row in scene.examining.knockouts.rows().items():
+        click(scene, row.center())
+        assert scene.table.genes == genes[:index] + genes[index + 1 :]
+        assert scene.captions[-1].startswith(f"Without {genes[index]}: ")
+        assert scene.captions[-1].endswith("fitness 0, dead.")
+    assert index == len(genes) - 1
+
+
+def test_a_long_genome_has_pages_of_knockouts(stage):
+    scene = stage("ice/most-balls")
+    scene.examine()
+    genes = []
+    for _ in range(4):
+        genes += scene.examining.knockouts.rows()
+        push(scene, "Genes")
+    assert genes == list(range(100))
+
+
+def test_the_ancestors_can_be_stepped_through_from_the_founder(stage):
+    scene = stage()
+    find, examining = found(scene), scene.examining
+    click(scene, CHART.bottomLeft() + QPointF(0.5, -2))
+    assert scene.captions[-1] == "A founder of the run."
+    (later,) = (command for command in scene.commands() if command.text() == "Later Ancestor")
+    for ancestor in examining.ancestors:
+        table = scene.table
+        assert (table.genes, table.ball) == (ancestor.board.genes, ancestor.board.ball)
+        assert {i for i, piece in enumerate(table.pieces) if piece.essential} == ancestor.essential
+        later.trigger()
+    assert examining.board == find.board
+    scene.captions.clear()
+    push(scene, "Play from the founder")
+    assert {each.story for each in examining.ancestors} < set(scene.captions)
+
+
+def test_a_board_is_built_with_a_live_score_and_released(stage):
+    scene = stage()
+    push(scene, "Build")
+    for kind, cell in ((LEFT, (4, 0)), (RIGHT, (7, 7)), (RIGHT, (5, 0)), (RIGHT, (7, 7))):
+        click(scene, scene.building.kit.rows[kind].center())
+        click(scene, middle(GRID, *cell))
+    assert scene.table.score == "15 points − 2 genes = fitness 13"
+    scene.press(middle(GRID, 4, 0), NO_KEYS).cancel()
+    assert not scene.desk.frame.undo
+    scene.desk.edit(SetParams({"ball": 20}))
+    assert scene.table.score == "20 points − 2 genes = fitness 18"
+    push(scene, "Release")
+    assert scene.mode is scene.watching
+    assert scene.mode.board.genes == genes_of(PLAIN) and scene.mode.board in scene.view.boards
+
+
+def test_the_switches_and_reset_are_edits(stage):
+    scene = stage()
+    key = scene.panel()
+    key.switches["threshold"].click()
+    assert not scene.view.params.threshold and not key.switches["threshold"].isChecked()
+    assert scene.guides == {}
+    scene.desk.edit(Release(IRREDUCIBLE))
+    assert scene.mode is scene.examining
+    scene.reset()
+    assert scene.mode is scene.watching and scene.view.first_irreducible is None
+
+
+def test_the_inspector_shows_a_board_with_its_essential_genes(stage):
+    scene = stage(check_ic=False)
+    view, present = scene.genome_view(), scene.desk.runner.timeline.present
+    scene.desk.edit(Release(IRREDUCIBLE), Release(DEAD))
+    view.show_inspection(present.world.inspect(present.state, present.params, 21))
+    assert [piece.essential for piece in view.table.pieces] == [True] * 6
+
+
+def test_the_example_save_holds_an_irreducible_board_and_its_line(stage):
+    (path,) = (each for each in examples() if each.stem == "ice-irreducible")
+    scene = stage(path, None)
+    push(scene, "First irreducible")
+    assert scene.table.genes == scene.view.first_irreducible.board.genes
+    assert scene.examining.board.verdict.irreducible
+    assert scene.examining.ancestors[0].story == "A founder of the run."
+
+
+def test_a_large_number_is_brief():
+    assert [brief(n) for n in (9_999, 12_345, 999_999, 9**10, -3)] == [
+        "9999",
+        "12.3k",
+        "1M",
+        "3.49G",
+        "−3",
+    ]
