@@ -132,6 +132,19 @@ def test_a_town_by_hand_joins_the_population(stage):
     assert (scene.desk.selection, scene.board.note) == (101, "Rank 1 of 100")
 
 
+def test_a_card_or_the_best_so_far_can_be_dragged_onto_the_users_board(stage):
+    scene = stage(patience=1)
+    scene.building.trigger()
+    while (pool := scene.desk.frame.view.pool).find(pool.total("record_id")) is not None:
+        advance(scene, 1)
+    for at, layout in (
+        (scene.position_of(pool.ids[7]), pool.layouts[7]),
+        (scene.board.land.center(), pool.champion),
+    ):
+        scene.drop(Cargo("houses", id=scene.press(at, PLAIN).id), scene.own_board.land.center())
+        assert (to_layout(scene.draft.town.roads) == layout).all()
+
+
 def test_a_layout_of_another_size_is_refused_on_either_board(stage):
     scene = stage()
     scene.building.trigger()

@@ -226,17 +226,23 @@ class HousesScene(WorldScene):
 
     def drop(self, cargo: Cargo, at: QPointF) -> None:
         """On the user's board a layout is copied. Elsewhere one from outside joins the run."""
-        pool = self._frame.view.pool
-        if self.own_board.square_at(at) and cargo.genome is not None:
-            puzzle = self._frame.params.puzzle
+        view: HousesView = self._frame.view
+        slot = None if cargo.id is None else view.pool.find(cargo.id)
+        puzzle = view.champion.puzzle
+        if not self.own_board.square_at(at):
+            if slot is None:
+                super().drop(cargo, at)
+            else:
+                self.desk.select(cargo.id)
+        elif slot is not None:
+            self.draft.copy(survey(view.pool.layouts[slot], puzzle))
+        elif cargo.id == view.pool.total("record_id"):
+            self.draft.copy(view.champion)
+        elif cargo.genome is not None:
             try:
                 self.draft.copy(survey(read_layout(cargo.genome, puzzle), puzzle))
             except SandboxError as error:
                 self.desk.complained.emit(str(error))
-        elif cargo.id is not None and pool.find(cargo.id) is not None:
-            self.desk.select(cargo.id)
-        else:
-            super().drop(cargo, at)
 
     # The rest of the window
 
