@@ -42,10 +42,12 @@ def rehearse(state: OrbitersState, params: OrbitersParams, rng: Generator) -> Re
     return Rehearsal(before, after, leaving, children, report.births, flights, founders)
 
 
-def traced(waves: Waves, course: Course, horizon: int = MAX_TRACED_STEPS) -> Trace:
+def traced(
+    waves: Waves, course: Course, horizon: int = MAX_TRACED_STEPS, points: int = MAX_POINTS
+) -> Trace:
     """The paths of as many of each Wave's Orbiters as can be drawn, its best first."""
     horizon = min(int(waves.flights["steps"].max()), horizon)
-    most = min(MAX_POINTS * TRACE_EVERY // horizon, MAX_TRACED_FLIGHTS)
+    most = min(points * TRACE_EVERY // horizon, MAX_TRACED_FLIGHTS)
     return trace(_leading_flights(waves, most // len(waves)), course, TRACE_EVERY, horizon)
 
 

@@ -22,7 +22,7 @@ from .field import FAN_OPACITY, Field
 from .marks import paint_label, paint_wedge
 from .sidebar import Sidebar, cards_of, short
 from .sky import FIELD
-from .trails import FIRST_PACE, Volley, pace_at, seconds_for, steps_after
+from .trails import FIRST_PACE, SHORTEST_FAN, Volley, pace_at, seconds_for, steps_after
 
 STAGES = SELECT, BREED, FLY, RANK = ("Select", "Breed", "Fly", "Rank")
 WEDGE_REACH = 70
@@ -33,10 +33,6 @@ FEW = 12  # with no more than this in flight, each is drawn bold
 
 def _ease(share: float) -> float:
     return share * share * (3 - 2 * share)
-
-
-def _waves(count: int) -> str:
-    return "1 Wave" if count == 1 else f"{count} Waves"
 
 
 class Play:
@@ -68,8 +64,8 @@ class Play:
     def _select(self) -> Beats:
         field, leaving = self._field, self._rehearsal.leaving
         if self._fans:
-            field.fans.display(field.fans_of(self._survivors, self._course))
-            field.parting.display(field.fans_of(leaving, self._course))
+            field.fans.display(field.fans_of(self._before, self._survivors))
+            field.parting.display(field.fans_of(self._before, leaving))
         cards, gone, bad = cards_of(self._before.waves), leaving.ids, theme.current().bad
         bright = field.record.opacity()
 
@@ -81,11 +77,10 @@ class Play:
                 [replace(it, accent=bad, opacity=left) if it.id in gone else it for it in cards]
             )
 
-        if not self._params.selection:
-            why = "Selection is off, so chance picks"
-        else:
-            why = f"The {'widest misses' if self._params.artillery else 'shortest flights'} lose:"
-        yield Beat(SELECT, f"{why} {_waves(len(leaving))} to go.", 2.2, draw)
+        worst = "widest misses" if self._params.artillery else "shortest flights"
+        who = f"those with the {worst}" if self._params.selection else "picked by chance"
+        dying = "1 Wave dies" if len(leaving) == 1 else f"{len(leaving)} Waves die"
+        yield Beat(SELECT, f"{dying} out: {who}.", 2.2, draw)
         field.parting.display(None)
         field.show_places(self._before, self._survivors)
 
@@ -130,7 +125,7 @@ class Play:
         field.action.display(None)
         field.show_champion(after, field.champion is not None)
         field.show_places(after, after.waves)
-        field.fans.display(field.fans_of(after.waves, self._course) if self._fans else None, 0)
+        field.fans.display(field.fans_of(after, after.waves) if self._fans else None, 0)
         self._sidebar.show_view(after)
 
         def draw(share: float) -> None:
@@ -174,7 +169,7 @@ class Play:
         self, volley: Volley, leader: Volley, waves: Waves, step: float, painter: QPainter
     ) -> None:
         inks, pace = self._field.inks, pace_at(step)
-        volley.paint_fans(painter, FAN_OPACITY / 2, step)
+        volley.paint_fans(painter, SHORTEST_FAN, FAN_OPACITY / 2, step)
         leader.paint_lines(painter, step, 0.3, 1)
         volley.paint_comets(painter, step, pace, 2.2 if sum(volley.steps > step) <= FEW else 1)
         shown = min(int(step), volley.length)
@@ -210,7 +205,7 @@ class Play:
     def _inheritance(self) -> str:
         operators = self._rehearsal.births["operator"]
         model = "that Orbiter" if self._params.selection else "any Orbiter"
-        aim = f"A child keeps its parent's place, and aims like {model}."
+        aim = f"A child starts from the same place, aimed along {model}."
         if REOPENED in operators:
             return f"{aim} Things have moved, so all fan out wide again."
         wider = np.count_nonzero(operators == WIDENED)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
-from sandbox.worlds.orbiters.flight import TARGET, Course
+from sandbox.worlds.orbiters.flight import TARGET
 from sandbox.worlds.orbiters.genome import ANGLE
 from sandbox.worlds.orbiters.state import Waves
 from sandbox.worlds.orbiters.system import Body
@@ -19,7 +19,7 @@ from ... import theme
 from .inks import Inks
 from .marks import LETTERING, Layer, Painting, paint_label, paint_place, paint_ring
 from .sky import FIELD, paint_gun, paint_planet, paint_stars, paint_target, sky_image
-from .trails import Volley, hairline
+from .trails import Volley, fan_reach, hairline
 
 FINEST_SKY = 2  # pixels to a unit
 MOST_LABELS = 10  # with more places than this, their numbers would be clutter
@@ -30,10 +30,10 @@ class Field:
     def __init__(self, scene: QGraphicsScene, inks: Inks) -> None:
         self.inks = inks
         self._sky = Layer(scene)
-        self.record = Layer(scene)
         self.fans = Layer(scene)
         self.parting = Layer(scene)  # fans that fade while the others stay
         self._chosen = Layer(scene)
+        self.record = Layer(scene)
         self._planets = Layer(scene)
         self.action = Layer(scene, still=False)
         self._places = Layer(scene)
@@ -59,17 +59,21 @@ class Field:
             self.record.display(self.champion.paint_path if self.champion else None)
         self.record.setOpacity(1)
 
-    def fans_of(self, waves: Waves, course: Course) -> Painting:
-        return lambda painter: Volley.fans(waves, course, self.inks).paint_fans(
-            painter, FAN_OPACITY
-        )
+    def fans_of(self, view: OrbitersView, waves: Waves, opacity: float = FAN_OPACITY) -> Painting:
+        def paint(painter: QPainter) -> None:
+            reach = fan_reach(view.waves)
+            Volley.fans(waves, view.course, reach, self.inks).paint_fans(painter, reach, opacity)
+
+        return paint
 
     def show_places(self, view: OrbitersView, waves: Waves, lit: Collection[int] = ()) -> None:
         self._places.display(partial(self._paint_places, view, waves, lit))
 
-    def show_chosen(self, view: OrbitersView, id: int | None) -> None:
+    def show_chosen(self, view: OrbitersView, id: int | None, *, flights: bool) -> None:
         row = None if id is None else view.waves.row_of(id)
-        self._chosen.display(None if row is None else partial(self._paint_chosen, view, row))
+        self._chosen.display(
+            None if row is None else partial(self._paint_chosen, view, row, flights)
+        )
 
     def _paint_sky(self, bodies: tuple[Body, ...], painter: QPainter) -> None:
         scale = min(max(painter.deviceTransform().m11(), 0.25), FINEST_SKY)
@@ -105,11 +109,13 @@ class Field:
                 paint_label(painter, QPointF(*place), str(family), inks.family(family), inks)
             paint_place(painter, QPointF(*place), inks.family(family), inks)
 
-    def _paint_chosen(self, view: OrbitersView, row: int, painter: QPainter) -> None:
+    def _paint_chosen(self, view: OrbitersView, row: int, flights: bool, painter: QPainter) -> None:
         wave, colour = view.waves[[row]], self.inks.text
         place, best = wave.genes[0, :ANGLE].tolist(), wave.best_flights[0]
-        Volley.fans(wave, view.course, self.inks).paint_fans(painter, 1)
-        # The champion's own Wave would only paint over the champion's path.
+        paint_ring(painter, QPointF(*place), 11, theme.current().accent)
+        if not flights:
+            return
+        self.fans_of(view, wave, 1)(painter)
+        # The champion's own Wave has its best path drawn already.
         if not (self.champion and best == view.champion.flight):
             Volley.single([*place, best["angle"]], view.course, colour).paint_path(painter)
-        paint_ring(painter, QPointF(*place), 11, theme.current().accent)

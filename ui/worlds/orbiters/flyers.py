@@ -10,7 +10,7 @@ from sandbox.worlds.orbiters.flight import Course, fly, launches
 from sandbox.worlds.orbiters.scoring import counted, outcome
 
 from .field import Field
-from .marks import paint_label, paint_place
+from .marks import clear_of, paint_label, paint_place
 from .trails import Volley, pace_at, seconds_for, steps_after
 
 CHAMPION_PACE = 170  # steps a second
@@ -82,4 +82,6 @@ class Flyers:
             paint_place(painter, start, inks.text, inks)
             if latest:
                 told = shot.outcome if step >= shot.volley.length else counted(int(step))
-                paint_label(painter, start, f"Yours: {told}", inks.text, inks)
+                paint_label(
+                    painter, clear_of(start, shot.launch[2]), f"Yours: {told}", inks.text, inks
+                )

@@ -104,7 +104,7 @@ class WaveView(GenomeView):
             axis.enableAutoSIPrefix(False)
             axis.setPen(theme.current().line)
             axis.setTextPen(theme.current().muted)
-        self._name_axis("bottom", "Launch angle (spreads from the middle)")
+        self._name_axis("bottom", "Launch angle, in spreads")
         return plot
 
     def _name_axis(self, side: str, text: str) -> None:

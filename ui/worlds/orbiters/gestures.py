@@ -24,7 +24,7 @@ from sandbox.worlds.orbiters.view import OrbitersView
 from ...desk import Desk
 from ...scene import Drag
 from .field import Field
-from .marks import paint_label, paint_place
+from .marks import clear_of, paint_label, paint_place
 from .sky import paint_gun, paint_planet, paint_target
 from .trails import Volley
 
@@ -154,4 +154,4 @@ class Aiming(Drag):
         aim = Volley.single((*self._start, angle), course, inks.text, AIM_STEPS)
         aim.paint_lines(painter, AIM_STEPS, 0.8, 2)
         paint_place(painter, start, inks.text, inks)
-        paint_label(painter, start, f"angle {angle:.3f}", inks.text, inks)
+        paint_label(painter, clear_of(start, angle), f"angle {angle:.3f}", inks.text, inks)

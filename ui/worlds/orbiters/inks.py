@@ -29,7 +29,10 @@ NIGHT = Inks(
     text="#e8ebfa",
     champion="#ffd76a",
     warning="#ff7b6b",
-    families=("#5cc8ff", "#ff8fb8", "#58e0b0", "#b79bff", "#ff9d66", "#b5e655", "#7f9fff"),
+    families=(
+        *("#5cc8ff", "#ff8fb8", "#58e0b0", "#b79bff", "#ff9d66"),
+        *("#b5e655", "#6f8cff", "#f06bf0", "#a8f0f0", "#ff6262"),
+    ),
 )
 CHART = Inks(
     sky="#fbfaf5",
@@ -39,7 +42,10 @@ CHART = Inks(
     text="#23284a",
     champion="#c77c00",
     warning="#cc3311",
-    families=("#0077bb", "#d6336c", "#00917c", "#7a4fd0", "#d9531e", "#5c8a00", "#33449e"),
+    families=(
+        *("#0077bb", "#d6336c", "#00917c", "#7a4fd0", "#d9531e"),
+        *("#5c8a00", "#33449e", "#b01fb0", "#3f7f8f", "#a01818"),
+    ),
 )
 
 

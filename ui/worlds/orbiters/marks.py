@@ -101,6 +101,11 @@ def paint_ring(painter: QPainter, at: QPointF, radius: float, colour: str) -> No
     painter.drawEllipse(at, radius, radius)
 
 
+def clear_of(at: QPointF, angle: float) -> QPointF:
+    """Where to label a launch, so that the label is not in its way."""
+    return at + QPointF(0, 2.2 * LETTERING) if math.sin(angle) < 0 else at
+
+
 def paint_label(painter: QPainter, at: QPointF, text: str, colour: str, inks: Inks) -> None:
     """Text on a patch of sky, up and to the right of a place, and always inside the field."""
     font = theme.font(LETTERING, bold=True)

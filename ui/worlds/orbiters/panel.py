@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter
-from PySide6.QtWidgets import QGridLayout, QRadioButton, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QRadioButton, QSizePolicy, QToolButton, QWidget
 
 from sandbox.edits import Release, SetParams
 from sandbox.worlds.orbiters.edits import NewWaves, SetSystem
@@ -16,16 +16,16 @@ from sandbox.worlds.orbiters.system import Body, System
 from ... import theme
 from ...desk import Desk
 from ...frame import Frame
-from ...widgets import STRETCH, button, column, label, tip
+from ...widgets import STRETCH, Part, button, column, label, tip
 from .flyers import Shot
 from .inks import Inks
 from .marks import pixmap_of
 from .sky import FIELD, paint_planet
 
 SYSTEMS = {
-    "classic": "Four bodies, among which no flight lasts for ever.",
+    "classic": "Four bodies, among which long flights are rare.",
     "lone": "One body. Many launches orbit it for ever.",
-    "binary": "Two bodies, with room for figures of eight.",
+    "binary": "Two unequal bodies.",
     "trio": "Three equal bodies.",
     "ring": "Seven small bodies in a ring.",
     "giant": "A giant and three moons. It hides the target from the gun.",
@@ -67,7 +67,7 @@ class Panel(QWidget):
         renew = button(
             "New Waves", lambda: desk.edit(NewWaves()), help="Replace every Wave with a random one."
         )
-        parts = (
+        parts: tuple[Part, ...] = (
             label("Goal", "heading"),
             *self.goals.values(),
             label("System", "heading"),
@@ -113,6 +113,7 @@ class Panel(QWidget):
         made.setToolTip(tip(SYSTEMS[name]))
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         made.setIconSize(THUMBNAIL)
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         if name == RANDOM:
             made.setIcon(theme.icon("dice-5-outline"))
         else:

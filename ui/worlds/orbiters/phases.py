@@ -21,8 +21,8 @@ class Phase:
 
 
 PHASES = EXPLORE, NARROW, REFINE = (
-    Phase("Explore", "Wide fans, from many places", "Wide fans, in all directions", 0.9),
-    Phase("Narrow", "A few places, and narrowing fans", "The fans close in on good aims", 0.22),
+    Phase("Explore", "Wide fans, from many places", "Wide fans, in all directions", 0.6),
+    Phase("Narrow", "A few places, and narrowing fans", "The fans close in on good aims", 0.18),
     Phase("Refine", "One place, and a hair-thin beam", "A fine beam, tuned to the target", 0),
 )
 

@@ -71,7 +71,7 @@ class OrbitersScene(WorldScene):
             self._clear_shots()
         field.show_system(view)
         field.show_champion(view, self._champion.isChecked())
-        fans = field.fans_of(view.waves, view.course)
+        fans = field.fans_of(view, view.waves)
         field.fans.display(fans if self._fans.isChecked() else None)
         field.parting.display(None)
         field.action.display(None)
@@ -117,11 +117,11 @@ class OrbitersScene(WorldScene):
     def _clear_stage(self) -> None:
         self._acting = True
         self.flyers.lap(None)
-        self.field.show_chosen(self.view, None)
+        self._show_pointing()
 
     def _show_pointing(self) -> None:
+        self.field.show_chosen(self.view, self.desk.selection, flights=not self._acting)
         if not self._acting:
-            self.field.show_chosen(self.view, self.desk.selection)
             self.field.show_places(self.view, self.view.waves, self.desk.lit)
 
     def _switch(self, title: str, help: str) -> QAction:
@@ -249,7 +249,7 @@ class OrbitersScene(WorldScene):
         add = "Click to add a body, or drag to give it a size."
         launch = "Press where an Orbiter starts, and drag to aim. In artillery it leaves the gun."
         return [
-            Tool("Add body", "earth-plus", add, self._add, "B"),
+            Tool("Add body", "plus-circle-outline", add, self._add, "B"),
             Tool("Remove", "eraser", "Click a body or a Wave to remove it.", self._remove, "E"),
             Tool("Launch", "rocket-launch-outline", launch, self._aim, "L"),
             Tool("Gun", "tank", "Place the gun, and play artillery.", gun, "G"),

@@ -71,13 +71,12 @@ class Sidebar:
 
     def _paint_card(self, painter: QPainter, area: QRectF, card: Card) -> None:
         family, angle, spread = card.subject
-        colour = self._inks.family(family)
-        paint_badge(painter, area, angle, spread, colour)
+        paint_badge(painter, area, angle, spread, self._inks.family(family))
 
     def _paint_notes(self, view: OrbitersView, painter: QPainter) -> None:
         self._paint_phases(painter, view)
         self._paint_ruler(painter, view.waves)
-        title = f"Champion, of generation {view.champion.found:,}"
+        title = f"Champion (generation {view.champion.found:,})"
         self._write(painter, RECORD.adjusted(30, 0, 0, 0), title, heading=True)
         self._write(painter, RECORD.adjusted(0, 25, 0, 0), f"It {outcome(view.champion.flight)}")
         painter.setPen(round_pen(QColor(self._inks.champion), 3.5))

@@ -18,7 +18,8 @@ from sandbox.worlds.orbiters.state import Waves
 from ...theme import faded
 from .inks import Inks
 
-FAN_STEPS = 130  # how much of each flight a Wave at rest shows
+SHORTEST_FAN, LONGEST_FAN = 130, 400  # how much of each flight a Wave at rest shows
+FAN_POINTS = 26_000
 BANDS = 6  # a trail fades in this many pieces
 TAIL_SECONDS = 0.4
 SHORTEST_TAIL, LONGEST_TAIL = 45, 240
@@ -42,6 +43,11 @@ def pace_at(step: float) -> float:
     return FIRST_PACE + QUICKENING * step
 
 
+def fan_reach(waves: Waves) -> int:
+    """Fans grow longer as there are fewer places for them to be confused with."""
+    return max(SHORTEST_FAN, round(LONGEST_FAN / math.sqrt(waves.places)))
+
+
 @dataclass(frozen=True)
 class Volley:
     """Flights that set off together, each with its colour."""
@@ -55,8 +61,8 @@ class Volley:
         return cls(flights, np.repeat(colours, len(flights.flights) // len(waves)))
 
     @classmethod
-    def fans(cls, waves: Waves, course: Course, inks: Inks) -> "Volley":
-        return cls.of(waves, traced(waves, course, FAN_STEPS), inks)
+    def fans(cls, waves: Waves, course: Course, reach: int, inks: Inks) -> "Volley":
+        return cls.of(waves, traced(waves, course, reach, FAN_POINTS), inks)
 
     @classmethod
     def single(
@@ -84,9 +90,11 @@ class Volley:
         """Where the first flight is."""
         return QPointF(*self._places(np.array([0]), np.array([step]))[0, 0])
 
-    def paint_fans(self, painter: QPainter, opacity: float, until: float = FAN_STEPS) -> None:
+    def paint_fans(
+        self, painter: QPainter, reach: int, opacity: float, until: float = math.inf
+    ) -> None:
         """The start of every flight, fading away from its launch."""
-        edges = np.linspace(0, FAN_STEPS, BANDS + 1).tolist()
+        edges = np.linspace(0, reach, BANDS + 1).tolist()
         for band, (first, last) in enumerate(pairwise(edges)):
             self._stroke(painter, first, min(last, until), opacity * (1 - band / BANDS) ** 1.3)
 
