@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QTransform
+from PySide6.QtWidgets import QGraphicsItem
 
 from sandbox.worlds.maze.grid import BOMB, DEAD_END, WALL, Maze, Tiles
 
@@ -41,15 +41,15 @@ class Ground(Layer):
     def __init__(self, maze: Maze) -> None:
         super().__init__()
         self.maze, self._image = maze, image_of(maze.grid)
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._drawn = QPixmap()
+        self._drawn_for: object = None
         self._shrunk: dict[int, QImage] = {}
 
     def show_maze(self, maze: Maze) -> None:
         same = maze.columns == self.maze.columns and np.array_equal(maze.tiles, self.maze.tiles)
         self.maze = maze
         if not same:
-            self._image, self._shrunk = image_of(maze.grid), {}
+            self._image, self._shrunk, self._drawn_for = image_of(maze.grid), {}, None
             self.update()
 
     def draw_small(self, painter: QPainter) -> None:
@@ -64,7 +64,26 @@ class Ground(Layer):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, pixels < 2)
         painter.drawImage(whole(self.maze), self._shrunk[halvings])
 
-    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, *_: object) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
+        # Qt's own cache may draw the whole of a zoomed item, which can have millions of cells.
+        transform, ratio = painter.worldTransform(), painter.device().devicePixelRatioF()
+        area = transform.mapRect(self.boundingRect()).toAlignedRect() & painter.window()
+        if area.isEmpty():
+            return
+        if self._drawn_for != (transform, area, ratio):
+            self._drawn, self._drawn_for = QPixmap(area.size() * ratio), (transform, area, ratio)
+            self._drawn.setDevicePixelRatio(ratio)
+            self._drawn.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._drawn) as inner:
+                inner.translate(-area.topLeft())
+                inner.setWorldTransform(transform, combine=True)
+                self._draw(inner, transform.inverted()[0].mapRect(QRectF(area)))
+        painter.save()
+        painter.setWorldTransform(QTransform())
+        painter.drawPixmap(area.topLeft(), self._drawn)
+        painter.restore()
+
+    def _draw(self, painter: QPainter, visible: QRectF) -> None:
         colours, floor = inks.current(), whole(self.maze)
         rim = 3 / self.scale()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -75,7 +94,7 @@ class Ground(Layer):
             self.draw_small(painter)
             return
         painter.fillRect(floor, QColor(colours.floor))
-        seen = (option.exposedRect.adjusted(-1, -1, 1, 1) & floor).toAlignedRect()
+        seen = (visible.adjusted(-1, -1, 1, 1) & floor).toAlignedRect()
         left, top = seen.left(), seen.top()
         with marks.placed(painter, left, top):
             _draw_near(

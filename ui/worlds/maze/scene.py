@@ -223,7 +223,7 @@ class MazeScene(WorldScene):
             ),
             Tool(
                 "Start",
-                "play-circle",
+                "ray-start-arrow",
                 "Click to move the start",
                 lambda at, _: self._move(at, MoveStart),
                 "A",
