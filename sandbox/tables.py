@@ -2,9 +2,11 @@
 
 import csv
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TextIO
+from typing import Any, TextIO
+
+from numpy.typing import NDArray
 
 from .files import StrPath, replacing
 from .history import Rows
@@ -23,9 +25,10 @@ def cell(value: object) -> object:
 
 
 class Table:
-    def __init__(self, file: TextIO, header: Sequence[str]) -> None:
+    def __init__(self, file: TextIO, header: Sequence[str] = ()) -> None:
         self._writer = csv.writer(file, lineterminator="\n")
-        self.add([header])
+        if header:
+            self.add([header])
 
     def add(self, rows: Iterable[Iterable[object]]) -> None:
         self._writer.writerows(map(cell, row) for row in rows)
@@ -38,16 +41,29 @@ def table(path: StrPath, header: Sequence[str]) -> Iterator[Table]:
         yield Table(file, header)
 
 
+def write_columns(path: StrPath, columns: Mapping[str, NDArray[Any]]) -> None:
+    with table(path, list(columns)) as out:
+        out.add(zip(*(column.tolist() for column in columns.values()), strict=True))
+
+
+def write_rows(path: StrPath, rows: Sequence[Mapping[str, object]]) -> None:
+    """Rows that all have the same names."""
+    with table(path, list(rows[0]) if rows else ()) as out:
+        out.add(row.values() for row in rows)
+
+
 class Series:
     """Writes a run's first row, each whose step is a multiple of `every`, and its last."""
 
-    def __init__(self, out: Table, names: Sequence[str], every: int) -> None:
-        self._out, self._names, self._every = out, names, every
+    def __init__(
+        self, out: Table, names: Sequence[str], every: int, leading: Sequence[object] = ()
+    ) -> None:
+        self._out, self._names, self._every, self._leading = out, names, every, leading
         self._written = -1
 
     def add(self, rows: Rows, *, always: bool = False) -> None:
         due = (always | (rows.steps % self._every == 0)) & (rows.steps > self._written)
         if rows := rows.where(due).under(self._names):
             pairs = zip(rows.steps.tolist(), rows.values.tolist(), strict=True)
-            self._out.add([step, *values] for step, values in pairs)
+            self._out.add([*self._leading, step, *values] for step, values in pairs)
             self._written = int(rows.steps[-1])

@@ -18,8 +18,11 @@ from sandbox.run import scored
 from sandbox.scenario import scenarios
 from sandbox.sources import locate
 
+from .commands.arena import arena
 from .commands.options import Json, Seed, Settings, Source, print_figures, print_json, tell
+from .commands.results import plot, summary
 from .commands.run import run
+from .commands.sweep import sweep
 
 BAD_INPUT = 2
 FIRST_SOURCE = "biots"
@@ -103,6 +106,10 @@ def score(
     if seed is None:
         tell(f"seed {used}")
     (print_json if json else print_figures)(result)
+
+
+for command in (sweep, plot, summary, arena):
+    app.command()(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

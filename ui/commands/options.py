@@ -1,8 +1,12 @@
 """The arguments that several commands take, and how they report."""
 
 import math
+import signal
 import sys
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -10,11 +14,17 @@ import typer
 from rich import progress
 from rich.console import Console
 
+from sandbox import SandboxError
+from sandbox.files import check_writable
+
+INTERRUPTED = 130
+
 Source = Annotated[
     str,
     typer.Argument(metavar="SOURCE", help="A world, a scenario, a saved world or a maze file."),
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same run.", metavar="N")]
+FirstSeed = Annotated[int, typer.Option(metavar="K", help="Seeds count up from K.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a parameter.")
 ]
@@ -38,15 +48,44 @@ def print_figures(figures: Mapping[str, object]) -> None:
         print(f"{name:<{width}}  {value}")
 
 
-def progress_bar() -> progress.Progress:
+def progress_bar(timed: bool = True) -> progress.Progress:
     """On standard error, and only if that is a terminal."""
     console = Console(stderr=True)
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
+        *((progress.MofNCompleteColumn(), progress.TimeRemainingColumn()) if timed else ()),
         console=console,
         transient=True,
         disable=not console.is_terminal,
     )
+
+
+def output(help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar="FILE", help=help)
+    return option
+
+
+def check_outputs(*paths: Path | None) -> None:
+    wanted = [path for path in paths if path]
+    for path in wanted:
+        check_writable(path)
+    if len({path.expanduser().resolve() for path in wanted}) < len(wanted):
+        raise SandboxError("two outputs have the same file")
+
+
+@contextmanager
+def catching_ctrl_c() -> Iterator[threading.Event]:
+    interrupted = threading.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first row is the header, and the first column is words."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *rest in rows:
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())

@@ -1,7 +1,5 @@
 """`demiurge run`: a run with no window."""
 
-import signal
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,22 +7,27 @@ from typing import Annotated
 
 import typer
 
-from sandbox import SandboxError, savefile
-from sandbox.files import check_writable
+from sandbox import savefile
 from sandbox.params import assignments
 from sandbox.scenario import tracked_names
 from sandbox.sources import open_source, whole
 from sandbox.tables import Series, table
 from sandbox.timeline import Timeline
 
-from .options import Json, Seed, Settings, Source, print_figures, print_json, progress_bar, tell
-
-INTERRUPTED = 130
-
-
-def output(help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar="FILE", help=help)
-    return option
+from .options import (
+    INTERRUPTED,
+    Json,
+    Seed,
+    Settings,
+    Source,
+    catching_ctrl_c,
+    check_outputs,
+    output,
+    print_figures,
+    print_json,
+    progress_bar,
+    tell,
+)
 
 
 def run(
@@ -43,13 +46,13 @@ def run(
     """Run a world with no window, and print its metrics. Ctrl+C keeps what has been reached."""
     whole("--every", every, low=1)
     steps = None if steps is None else whole("--steps", steps)
-    _check_outputs(save, csv, png)
+    check_outputs(save, csv, png)
     timeline = open_source(source, seed, assignments(settings or ()))
     if timeline.notice:
         tell(timeline.notice)
     steps = _usual_steps(timeline) if steps is None else steps
 
-    with _catching_ctrl_c() as interrupted:
+    with catching_ctrl_c() as interrupted:
         with ExitStack() as stack:
             series = stack.enter_context(_series(timeline, csv, every)) if csv else None
             bar = stack.enter_context(progress_bar())
@@ -73,14 +76,6 @@ def run(
         raise typer.Exit(INTERRUPTED)
 
 
-def _check_outputs(*paths: Path | None) -> None:
-    wanted = [path for path in paths if path]
-    for path in wanted:
-        check_writable(path)
-    if len({path.expanduser().resolve() for path in wanted}) < len(wanted):
-        raise SandboxError("two outputs have the same file")
-
-
 def _usual_steps(timeline: Timeline) -> int:
     to_stop = (timeline.origin.briefing.stop_at or 0) - timeline.step
     return to_stop if to_stop > 0 else timeline.world.default_steps
@@ -98,16 +93,6 @@ def _series(timeline: Timeline, path: Path, every: int) -> Iterator[Series]:
         series.add(first, always=True)
         yield series
         series.add(timeline.present.measure(), always=True)
-
-
-@contextmanager
-def _catching_ctrl_c() -> Iterator[threading.Event]:
-    interrupted = threading.Event()
-    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def _report(timeline: Timeline, json: bool) -> None:

@@ -1,0 +1,97 @@
+"""A sweep's runs on Dask distributed. Its workers share no disk with the caller."""
+
+import logging
+import pickle
+from concurrent.futures import CancelledError, Future
+from importlib.metadata import version
+
+from ..errors import SandboxError, quoted
+from .task import Done, Task, failure, perform
+
+PACKAGE = "demiurge-sandbox"
+PATIENCE = 4  # seconds, for a scheduler to answer
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise SandboxError(
+                f"a scheduler needs the cluster extra: pip install '{PACKAGE}[cluster]'"
+            ) from None
+        # Given no address, Dask would start a cluster of its own.
+        if not isinstance(address, str) or not address.strip():
+            raise SandboxError(
+                f"a scheduler's address is like tcp://HOST:8786, not {quoted(address)}"
+            )
+        self._address, self._version, self._waiting = address.strip(), version(PACKAGE), False
+        try:
+            self._client = Client(self._address, timeout=PATIENCE, set_as_default=False)
+        except (ValueError, AssertionError) as error:
+            raise SandboxError(f"{quoted(address)} is not a scheduler's address: {error}") from None
+        except Exception:
+            raise SandboxError(
+                f"no Dask scheduler answered at {quoted(address)} within {PATIENCE} seconds; "
+                "start one with `dask scheduler`, and check the address"
+            ) from None
+        try:
+            for worker, theirs in self._client.run(version, PACKAGE, on_error="return").items():
+                _check_version(f"the worker at {worker}", theirs, self._version)
+        except BaseException:
+            self._client.close()
+            raise
+        self._executor = self._client.get_executor(pure=False)
+
+    def room(self) -> int:
+        try:
+            if self._client.status != "running":
+                raise self._lost()
+            threads = sum(self._client.nthreads().values())
+        except OSError:
+            raise self._lost() from None
+        if not threads and not self._waiting:
+            logging.getLogger("demiurge").warning(
+                "Waiting for a worker. Start one with: dask worker %s", self._address
+            )
+        self._waiting = not threads
+        return 2 * threads
+
+    def submit(self, task: Task) -> Future[Done]:
+        future: Future[Done] = self._executor.submit(sweep_run, self._version, pickle.dumps(task))
+        return future
+
+    def collect(self, task: Task, future: Future[Done]) -> Done:
+        from distributed import KilledWorker
+
+        try:
+            return future.result()
+        except KilledWorker:
+            return failure(task, "each worker that tried it died")
+        except CancelledError:
+            raise self._lost() from None
+        except SandboxError:
+            raise
+        except Exception as error:
+            raise SandboxError(f"the cluster could not make a run: {error!r}") from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _lost(self) -> SandboxError:
+        return SandboxError(
+            f"the scheduler at {quoted(self._address)} was lost; the finished runs are kept, "
+            "and the same command goes on from them"
+        )
+
+
+def sweep_run(wanted: str, task: bytes) -> Done:
+    """On a worker, which may have joined late. Every version must keep this signature."""
+    _check_version("a worker", version(PACKAGE), wanted)
+    return perform(pickle.loads(task))
+
+
+def _check_version(who: str, theirs: object, ours: str) -> None:
+    if theirs != ours:
+        has = f"Demiurge {theirs}" if isinstance(theirs, str) else "no Demiurge"
+        raise SandboxError(f"{who} has {has}, and this sweep needs {ours}; install that there")

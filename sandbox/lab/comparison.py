@@ -1,0 +1,151 @@
+"""One metric across the settings: what a figure draws and a summary prints."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import SandboxError, quoted
+from ..history import Rows
+from ..metrics import Metric
+from ..sources import whole
+from .design import Outcome, Setting
+from .findings import Findings
+from .statistics import Values, Window, difference, median_time, quartiles, window_mean
+
+MOST_STEPS = 1_200  # along one curve
+
+
+@dataclass(frozen=True)
+class Group:
+    """The runs of one setting. Those that failed are only counted."""
+
+    setting: Setting
+    label: str
+    outcomes: Sequence[Outcome]
+    traces: Sequence[Rows]
+    values: Values  # each run's last value, or its mean over the window
+    failed: int
+
+    @property
+    def defined(self) -> Values:
+        return self.values[~np.isnan(self.values)]
+
+    @property
+    def times(self) -> Values:
+        """The steps that each run took to the milestone."""
+        return np.array([each.milestone for each in self.outcomes])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    findings: Findings
+    metric: Metric
+    window: Window | None
+    groups: Sequence[Group]
+    control: Group
+
+    @property
+    def measure(self) -> str:
+        """What stands for each run, in words."""
+        if self.window is None:
+            return "last value"
+        return (
+            f"mean over {self.findings.world.step_name}s {self.window[0]:,} to {self.window[1]:,}"
+        )
+
+    def goal(self, trace: Rows) -> int:
+        """The step before which a run has ended early."""
+        asked = self.findings.steps
+        if asked is not None:
+            return int(trace.steps[0]) + asked
+        return max(each.step for each in self.findings.outcomes)
+
+    def bands(self) -> list[tuple[NDArray[np.int64], Values]]:
+        """For each group, some steps and the quartiles at them."""
+        traces = [trace for group in self.groups for trace in group.traces]
+        steps = np.unique(np.concatenate([np.empty(0, np.int64), *(t.steps for t in traces)]))
+        if len(steps) > MOST_STEPS:
+            spaced = np.linspace(steps[0], steps[-1], MOST_STEPS)
+            steps = np.unique(steps[steps.searchsorted(spaced).clip(max=len(steps) - 1)])
+        return [(steps, quartiles(group.traces, steps)) for group in self.groups]
+
+    def value_of(self) -> dict[tuple[int, int, str], float]:
+        """By setting, seed and file."""
+        return {
+            (*outcome.key, outcome.file): value
+            for group in self.groups
+            for outcome, value in zip(group.outcomes, group.values.tolist(), strict=True)
+        }
+
+    def summary(self, group: Group) -> dict[str, float]:
+        values, nothing = group.defined, (math.nan,) * 3
+        gap = nothing if group is self.control else difference(values, self.control.defined)
+        figures = {
+            "runs": len(group.outcomes),
+            "failed": group.failed,
+            "undefined": len(group.values) - len(values),
+            "value_median": float(np.median(values)) if len(values) else math.nan,
+            "value_mean": float(values.mean()) if len(values) else math.nan,
+            "value_sd": float(values.std(ddof=1)) if len(values) > 1 else math.nan,
+            **dict(zip(("difference", "ci_low", "ci_high"), gap, strict=True)),
+        }
+        if milestone := self.findings.milestone:
+            figures["reached"] = int(np.isfinite(group.times).sum())
+            figures[f"median_{milestone}"] = median_time(group.times)
+        return figures
+
+
+def compare(
+    findings: Findings,
+    metric: str,
+    window: Sequence[int] | None = None,
+    control: str | int | None = None,
+) -> Comparison:
+    """The control is the first setting, unless it is named."""
+    described, labels = findings.metric(metric), findings.labels()
+    span = None if window is None else _checked(window)
+    chosen = findings.settings[:1] if control is None else findings.matching(control)
+    if len(chosen) > 1:
+        numbers = ", ".join(str(each.number) for each in chosen)
+        raise SandboxError(f"the control must be one setting, and {quoted(control)} fits {numbers}")
+    theirs: dict[int, list[Outcome]] = {each.number: [] for each in findings.settings}
+    for outcome in findings.outcomes:
+        theirs[outcome.setting].append(outcome)
+    groups = {}
+    for setting in findings.settings:
+        every = theirs[setting.number]
+        good = [each for each in every if not each.error]
+        traces = [findings.series(each, [described.name]) for each in good]
+        values = [window_mean(each, span) if span else each.values[-1, 0] for each in traces]
+        groups[setting.number] = Group(
+            setting, labels[setting.number], good, traces, np.array(values), len(every) - len(good)
+        )
+    comparison = Comparison(
+        findings, described, span, list(groups.values()), groups[chosen[0].number]
+    )
+    traces = [trace for group in groups.values() for trace in group.traces]
+    if span and traces:
+        first, last = min(int(each.steps[0]) for each in traces), max(map(comparison.goal, traces))
+        if span[0] < first or span[1] > last:
+            raise SandboxError(f"the window must lie within steps {first:,} to {last:,}")
+    return comparison
+
+
+def read_window(text: str) -> Window:
+    first, _, last = text.replace(",", "").partition(":")
+    try:
+        return _checked((float(first), float(last)))
+    except ValueError:
+        raise SandboxError(
+            f"a window is FIRST:LAST, such as 5000:10000, not {quoted(text)}"
+        ) from None
+
+
+def _checked(window: Sequence[float]) -> Window:
+    if not isinstance(window, tuple | list) or len(window) != 2:
+        raise SandboxError(f"a window is a first step and a last, not {quoted(window)}")
+    first = whole("the window's first step", window[0])
+    return first, whole("the window's last step", window[1], low=first)

@@ -1,0 +1,131 @@
+"""Who makes a sweep's runs on this machine: this process, or processes of its own."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Protocol
+
+from .task import Done, Task, failure, perform
+
+MAX_JOBS = 256
+
+
+class Crew(Protocol):
+    def room(self) -> int:
+        """How many tasks to keep handed out."""
+
+    def submit(self, task: Task) -> Future[Done]: ...
+
+    def collect(self, task: Task, future: Future[Done]) -> Done:
+        """What came of a task that is over. SandboxError if the sweep cannot go on."""
+
+    def close(self) -> None:
+        """Give up whatever is under way."""
+
+
+class Here:
+    """One run at a time, on a thread, so that Ctrl+C never lands inside a kernel."""
+
+    def __init__(self, jobs: int = 1) -> None:
+        self._jobs = jobs
+        self._threads = ThreadPoolExecutor(jobs, "sweep")
+        self._closed = threading.Event()
+
+    def room(self) -> int:
+        return self._jobs + 1
+
+    def submit(self, task: Task) -> Future[Done]:
+        return self._threads.submit(self._perform, task)
+
+    def collect(self, task: Task, future: Future[Done]) -> Done:
+        return future.result()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _perform(self, task: Task) -> Done:
+        return perform(task, self._closed.is_set)
+
+
+class Processes(Here):
+    """Each thread feeds a process of its own.
+
+    A pool from `multiprocessing` would run the caller's script again in each worker, lose every
+    run in hand when one worker dies, and outlive a caller that is killed.
+    """
+
+    def __init__(self, jobs: int) -> None:
+        super().__init__(jobs)
+        self._workers: dict[int, subprocess.Popen[bytes]] = {}  # by thread
+        self._hiring = threading.Lock()
+
+    def close(self) -> None:
+        with self._hiring:
+            self._closed.set()
+            for worker in self._workers.values():
+                worker.kill()
+        super().close()
+        for worker in self._workers.values():
+            _bury(worker)
+
+    def _perform(self, task: Task) -> Done:
+        thread = threading.get_ident()
+        with self._hiring:
+            if self._closed.is_set():
+                return failure(task, "it was stopped")
+            worker = self._workers[thread] = self._workers.get(thread) or _hire()
+        assert worker.stdin and worker.stdout
+        try:
+            pickle.dump(task, worker.stdin)
+            worker.stdin.flush()
+            done: Done = pickle.load(worker.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            with self._hiring:
+                del self._workers[thread]
+            status = _bury(worker)
+            how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+            return failure(task, f"its process {how}")
+        return done
+
+
+def serve() -> None:
+    """A worker's life: tasks come on standard input, and it ends the moment that closes."""
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    tasks: SimpleQueue[Task] = SimpleQueue()
+
+    def work() -> None:
+        try:
+            while True:
+                pickle.dump(perform(tasks.get()), answers)
+                answers.flush()
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=work, daemon=True).start()
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            tasks.put(pickle.load(sys.stdin.buffer))
+    os._exit(0)
+
+
+def _hire() -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+    # In a session of its own, it does not hear the terminal's Ctrl+C.
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    )
+
+
+def _bury(worker: subprocess.Popen[bytes]) -> int:
+    for pipe in (worker.stdin, worker.stdout):
+        with suppress(OSError):
+            assert pipe
+            pipe.close()
+    return worker.wait()

@@ -1,0 +1,92 @@
+"""What a sweep asks, as its folder records it, and what each run answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from math import nan
+
+import msgspec
+
+from ..params import AUTO, Value, spelled
+
+
+class Treatment(msgspec.Struct, frozen=True):
+    name: str
+    file: str  # within the folder: a SOURCE that repeats its runs
+    digest: str  # of all in that source that shapes a run
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One treatment with one value of each varied parameter. They are numbered from 1."""
+
+    number: int
+    treatment: str
+    values: Mapping[str, Value]
+
+    @property
+    def cells(self) -> dict[str, object]:
+        """How a table's row names it."""
+        values = {name: AUTO if value is None else value for name, value in self.values.items()}
+        return {"setting": self.number, "treatment": self.treatment, **values}
+
+
+class Design(msgspec.Struct, frozen=True):
+    """Two sweeps with the same design differ only in their seeds, and can share a folder."""
+
+    world: str
+    treatments: tuple[Treatment, ...]
+    vary: dict[str, tuple[Value, ...]]
+    params: dict[str, Value]
+    steps: int
+    every: int
+    metrics: tuple[str, ...]
+    milestone: str  # the name of its column, or empty
+
+    def settings(self) -> list[Setting]:
+        combinations = product(self.treatments, product(*self.vary.values()))
+        return [
+            Setting(number, treatment.name, dict(zip(self.vary, values, strict=True)))
+            for number, (treatment, values) in enumerate(combinations, start=1)
+        ]
+
+    def treatment(self, setting: Setting) -> Treatment:
+        return next(each for each in self.treatments if each.name == setting.treatment)
+
+    def overrides(self, setting: Setting) -> dict[str, Value]:
+        return {**self.params, **setting.values}
+
+    @property
+    def leading(self) -> list[str]:
+        """The columns that say which run a row is of."""
+        return ["setting", "treatment", *self.vary, "seed"]
+
+    @property
+    def columns(self) -> list[str]:
+        """Of `runs.csv`. The digest is last, so that a row that was cut short shows it."""
+        timed = [self.milestone] if self.milestone else []
+        return [*self.leading, "step", "finished", *timed, *self.metrics, "error", "digest"]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How one run ended. One that failed has only its `error`."""
+
+    setting: int
+    seed: int
+    step: int = 0
+    finished: bool = False
+    milestone: float = nan  # the steps that it took to reach
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    error: str = ""
+    digest: str = ""
+    file: str = ""  # of a saved world, within its folder
+    edits: int = 0  # that were made by hand in a saved world
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.setting, self.seed
+
+
+def typed(value: Value) -> str:
+    return spelled(value).removesuffix(".0")

@@ -1,0 +1,282 @@
+"""A sweep's folder: `sweep.json`, `runs.csv`, a file in `series/` for each run, and `sources/`."""
+
+import csv
+import io
+import math
+import platform
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from .. import savefile
+from ..errors import SandboxError, blaming, quoted
+from ..files import MEGABYTE, StrPath, read_text, write
+from ..history import Rows
+from ..scenario import scenario_text
+from ..tables import Table, cell, table
+from ..timeline import Timeline
+from .design import Design, Outcome
+from .plan import Plan
+from .task import Done
+
+FORMAT = 1
+DESCRIPTION, RUNS, SERIES, SOURCES, LOCK = "sweep.json", "runs.csv", "series", "sources", ".lock"
+MAX_TABLE = 2048 * MEGABYTE
+DIGEST_LENGTH = 64
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+class Description(msgspec.Struct):
+    format: int
+    versions: dict[str, str]
+    design: Design
+    seeds: list[tuple[int, int]]  # the first and the last, for each command that added to it
+
+
+class Folder:
+    """One that is there, to read."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with blaming(path / DESCRIPTION), savefile.decoding("this is not a sweep's description"):
+            text = read_text(path / DESCRIPTION, 16 * MEGABYTE)
+            if (found := msgspec.json.decode(text, type=_Header).format) != FORMAT:
+                raise SandboxError(f"its format is {found}, and this app reads {FORMAT}")
+            self.description = msgspec.json.decode(text, type=Description)
+        self.design = self.description.design
+        self.settings = self.design.settings()
+
+    def outcomes(self) -> dict[tuple[int, int], Outcome]:
+        """By setting and seed. A last row that a kill cut short is left out."""
+        path = self.path / RUNS
+        if not path.exists():
+            return {}
+        outcomes = {}
+        with blaming(path):
+            lines = read_text(path, MAX_TABLE).split("\n")
+            for number, cells in _rows(lines, self.design.columns):
+                try:
+                    outcome = self._outcome(cells)
+                except (ValueError, KeyError):
+                    if number < len(lines):
+                        raise SandboxError(f"line {number} is not a run of this sweep") from None
+                else:
+                    outcomes[outcome.key] = outcome
+        return dict(sorted(outcomes.items()))
+
+    def series(self, outcome: Outcome, names: Sequence[str]) -> Rows:
+        path, header = (
+            self.series_path(outcome),
+            [*self.design.leading, "step", *self.design.metrics],
+        )
+        wanted = [header.index(name) for name in ("step", *names)]
+        with blaming(path):
+            rows = _rows(read_text(path, MAX_TABLE).split("\n"), header)
+            try:
+                numbers = np.array([[_number(cells[at]) for at in wanted] for _, cells in rows])
+                steps = numbers[:, 0]
+            except (ValueError, IndexError):
+                raise SandboxError("a row is short, or holds what is not a number") from None
+            if not (np.diff(steps) > 0).all() or steps[-1] != outcome.step:
+                raise SandboxError(
+                    f"its steps do not rise to {outcome.step:,}, where its run ended"
+                )
+        return Rows(tuple(names), steps.astype(np.int64), numbers[:, 1:])
+
+    def series_path(self, outcome: Outcome) -> Path:
+        return self.path / SERIES / f"setting-{outcome.setting}-seed-{outcome.seed}.csv"
+
+    def _outcome(self, cells: list[str]) -> Outcome:
+        design = self.design
+        row = dict(zip(design.columns, cells, strict=True))
+        setting, seed = int(row["setting"]), int(row["seed"])
+        if not 1 <= setting <= len(self.settings):
+            raise ValueError
+        if row["error"]:
+            return Outcome(setting, seed, error=row["error"])
+        if len(row["digest"]) != DIGEST_LENGTH:
+            raise ValueError
+        return Outcome(
+            setting,
+            seed,
+            int(row["step"]),
+            {"true": True, "false": False}[row["finished"].lower()],
+            _number(row.get(design.milestone, "")),
+            {name: _number(row[name]) for name in design.metrics},
+            digest=row["digest"],
+        )
+
+
+class Log(Folder):
+    """One that a sweep is writing to."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.kept = self.outcomes()
+
+    def has(self, setting: int, seed: int) -> bool:
+        outcome = self.kept.get((setting, seed))
+        return outcome is not None and not outcome.error and self.series_path(outcome).exists()
+
+    def add(self, done: Done) -> None:
+        """The series goes first, so that each row of `runs.csv` has its own."""
+        if done.series:
+            write(self.series_path(done.outcome), done.series)
+        line = io.StringIO()
+        Table(line).add([self._cells(done.outcome)])
+        with _writing(self.path / RUNS), (self.path / RUNS).open("ab") as file:
+            file.write(line.getvalue().encode())
+        self.kept[done.outcome.key] = done.outcome
+
+    def tidy(self) -> None:
+        """Put the rows in order, each run once."""
+        with table(self.path / RUNS, self.design.columns) as out:
+            out.add(self._cells(self.kept[key]) for key in sorted(self.kept))
+
+    def _cells(self, outcome: Outcome) -> list[object]:
+        design = self.design
+        row = {**outcome.metrics, design.milestone: outcome.milestone}
+        facts = {"step": outcome.step, "finished": outcome.finished, "digest": outcome.digest}
+        known = {"error": outcome.error} if outcome.error else row | facts
+        rest = design.columns[len(design.leading) :]
+        leading = self.settings[outcome.setting - 1].cells.values()
+        return [*leading, outcome.seed, *(known.get(name, "") for name in rest)]
+
+
+def check_folder(out: StrPath, plan: Plan) -> None:
+    """Refuse a folder that holds another sweep, or files that this one would be mixed up with."""
+    path = Path(out).expanduser()
+    with _writing(path):
+        if (path / DESCRIPTION).exists():
+            _check_same(Folder(path), plan.design)
+        elif path.exists() and not path.is_dir():
+            raise SandboxError(f"{path} is a file, and a sweep needs a folder")
+        elif path.exists():
+            for each in sorted(path.iterdir()):
+                hidden = each.name.startswith(".")
+                if each.name in (RUNS, SERIES, SOURCES) or (each.suffix == ".json" and not hidden):
+                    raise SandboxError(
+                        f"{path} holds {each.name}, and no sweep; choose another folder"
+                    )
+
+
+@contextmanager
+def logging_to(out: StrPath, plan: Plan) -> Iterator[Log]:
+    path = Path(out).expanduser()
+    with _writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+    with _alone_in(path):
+        check_folder(path, plan)
+        _describe(path, plan)
+        log = Log(path)
+        log.tidy()
+        try:
+            yield log
+        finally:
+            log.tidy()
+
+
+def _describe(path: Path, plan: Plan) -> None:
+    known = (path / DESCRIPTION).exists()
+    description = (
+        Folder(path).description if known else Description(FORMAT, _versions(), plan.design, [])
+    )
+    if (span := (plan.seeds[0], plan.seeds[-1])) not in description.seeds:
+        description.seeds.append(span)
+    write(path / DESCRIPTION, msgspec.json.format(msgspec.json.encode(description)) + b"\n")
+    with _writing(path):
+        for name in (SERIES, SOURCES):
+            (path / name).mkdir(exist_ok=True)
+    for treatment in plan.design.treatments:
+        origin = plan.origins[treatment.name]
+        text = savefile.encode(Timeline.begin(origin)) if origin.snapshot else scenario_text(origin)
+        write(path / treatment.file, text)
+
+
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("numpy", "numba")}
+    system = {"python": platform.python_version(), "platform": platform.platform()}
+    return {"demiurge": version("demiurge-sandbox")} | libraries | system
+
+
+def _check_same(folder: Folder, design: Design) -> None:
+    def facts(design: Design, app: str | None) -> dict[str, object]:
+        return {
+            "world": design.world,
+            "treatments": [each.name for each in design.treatments],
+            "varied parameters": {name: list(values) for name, values in design.vary.items()},
+            "order of varied parameters": list(design.vary),
+            "set parameters": design.params,
+            "steps": design.steps,
+            "every": design.every,
+            "version of Demiurge": app,
+        }
+
+    theirs = facts(folder.design, folder.description.versions.get("demiurge"))
+    ours = facts(design, _versions()["demiurge"])
+    differing = (
+        f"{key}: {theirs[key]} there, {ours[key]} here" for key in ours if ours[key] != theirs[key]
+    )
+    difference = next(differing, "" if folder.design == design else "its source has changed")
+    if difference:
+        raise SandboxError(
+            f"{folder.path} holds a different sweep ({difference}); choose another folder"
+        )
+
+
+@contextmanager
+def _alone_in(path: Path) -> Iterator[None]:
+    """SQLite's lock works on every platform, and ends with its process, however that ends."""
+    try:
+        lock = sqlite3.connect(path / LOCK, timeout=0)
+    except sqlite3.Error:
+        raise SandboxError(f"cannot write in {path}") from None
+    with closing(lock):
+        try:
+            lock.execute("pragma journal_mode = off")
+            lock.execute("begin exclusive")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise SandboxError(f"another sweep is writing to {path} now") from None
+            raise SandboxError(f"cannot write in {path}: {error}") from None
+        yield
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SandboxError(
+            f"cannot write {path}: {(error.strerror or str(error)).lower()}"
+        ) from None
+
+
+def _rows(lines: list[str], header: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with its line's number."""
+    reader = csv.reader(lines)
+    try:
+        rows = ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
+        _, found = next(rows, (0, []))
+        if [name.strip().lower() for name in found] != [
+            str(cell(name)).strip().lower() for name in header
+        ]:
+            raise SandboxError(
+                f"its columns are no longer those that the sweep wrote: {quoted(','.join(found))}. "
+                "Restore the file, and work on a copy"
+            )
+        yield from rows
+    except csv.Error as error:
+        raise SandboxError(f"line {reader.line_num}: {error}") from None
+
+
+def _number(text: str) -> float:
+    return math.nan if text.strip() in ("", "NA") else float(text)

@@ -1,0 +1,183 @@
+"""From what a user asks for to a sweep whose every setting is known to start."""
+
+import hashlib
+import math
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from ..catalog import load_world
+from ..edits import MAX_SEED
+from ..errors import SandboxError, blaming, quoted
+from ..files import StrPath
+from ..origin import AnyOrigin, Briefing
+from ..params import Value, checked, find
+from ..scenario import SUFFIX, scenario_path, tracked_names
+from ..sources import SAVE_SUFFIX, Overrides, launch, open_source, origin_here, resolve, whole
+from ..world import AnyWorld
+from .design import Design, Setting, Treatment, typed
+
+MAX_SETTINGS = 1_000
+MAX_RUNS = 100_000
+MAX_ROWS = 1_000_000  # in one run's series
+USUAL_ROWS = 1_000
+MAX_NAME = 60
+
+Sources = StrPath | Sequence[StrPath] | Mapping[str, StrPath]
+Varied = Iterable[tuple[str, Iterable[object]]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    design: Design
+    origins: Mapping[str, AnyOrigin]  # by treatment
+    seeds: range
+
+
+def plan_sweep(
+    origins: Mapping[str, AnyOrigin],
+    vary: Varied,
+    params: Overrides,
+    *,
+    seeds: int,
+    steps: int,
+    first_seed: int = 1,
+    every: int | None = None,
+) -> Plan:
+    world = _one_world(origins)
+    varied, fixed = _varied(world, vary), checked(world.params, params)
+    if both := varied.keys() & fixed.keys():
+        raise SandboxError(f"{min(both)} is both varied and set")
+    steps = whole("the number of steps", steps)
+    seeds = whole("the number of seeds", seeds, 1, MAX_RUNS)
+    first_seed = whole("the first seed", first_seed, 0, MAX_SEED - seeds + 1)
+    _check_size(len(origins) * math.prod(map(len, varied.values())), seeds)
+
+    treatments = tuple(
+        _treatment(number, name, origin)
+        for number, (name, origin) in enumerate(origins.items(), start=1)
+    )
+    metrics = [metric.name for metric in world.metrics]
+    for origin in origins.values():
+        metrics += [*(origin.snapshot.tracks if origin.snapshot else ())]
+        metrics += tracked_names(origin.schedule)
+    design = Design(
+        world.name,
+        treatments,
+        varied,
+        fixed,
+        steps,
+        _spacing(steps, every),
+        tuple(dict.fromkeys(metrics)),
+        milestone_column(world),
+    )
+    if taken := repeated(design.columns):
+        raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
+    for setting in design.settings():
+        _try(design, setting, origins[setting.treatment], first_seed)
+    return Plan(design, origins, range(first_seed, first_seed + seeds))
+
+
+def origins_of(sources: Sources) -> dict[str, AnyOrigin]:
+    """Each source as a treatment: under the name that a mapping gives it, or else its own."""
+    if isinstance(sources, Mapping):
+        return named_origins(sources.items())
+    listed = (
+        sources if isinstance(sources, Sequence) and not isinstance(sources, str) else [sources]
+    )
+    return named_origins((None, source) for source in listed)
+
+
+def named_origins(sources: Iterable[tuple[str | None, StrPath]]) -> dict[str, AnyOrigin]:
+    origins = {}
+    for name, source in sources:
+        origin = resolve(source)
+        if origin.snapshot and origin.schedule:
+            # A new seed discards the edits that lay ahead of a rewound save, as in any run.
+            origin = origin_here(open_source(source, seed=0))
+        name = _own_name(source) if name is None else name
+        if name in origins:
+            raise SandboxError(f"two treatments are called {quoted(name)}; give each its own name")
+        origins[name] = origin
+    return origins
+
+
+def milestone_column(world: AnyWorld) -> str:
+    return f"steps_to_{world.milestone.name}" if world.milestone else ""
+
+
+def repeated(things: Iterable[Value]) -> list[Value]:
+    return [thing for thing, times in Counter(things).items() if times > 1]
+
+
+def _own_name(source: StrPath) -> str:
+    name = os.fspath(source)
+    return name.strip().lower() if scenario_path(name) else Path(name.strip()).stem[:MAX_NAME]
+
+
+def _one_world(origins: Mapping[str, AnyOrigin]) -> AnyWorld:
+    worlds = list(dict.fromkeys(origin.world for origin in origins.values()))
+    if not worlds:
+        raise SandboxError("a sweep needs a source")
+    if len(worlds) > 1:
+        raise SandboxError(f"treatments must be of one world, not of {' and '.join(worlds)}")
+    return load_world(worlds[0])
+
+
+def _varied(world: AnyWorld, vary: Varied) -> dict[str, tuple[Value, ...]]:
+    varied = {}
+    for given, listed in vary:
+        parameter = find(world.params, str(given))
+        name = parameter.name
+        if name in varied:
+            raise SandboxError(f"{name} is varied twice; give all its values at once")
+        if isinstance(listed, str) or not isinstance(listed, Iterable):
+            raise SandboxError(f"{name} needs a list of values, not {quoted(listed)}")
+        values = varied[name] = tuple(map(parameter.read, listed))
+        if not values:
+            raise SandboxError(f"{name} is varied, but has no values")
+        if twice := repeated(values):
+            raise SandboxError(f"{name} has the value {typed(twice[0])} twice")
+    return varied
+
+
+def _check_size(settings: int, seeds: int) -> None:
+    if settings > MAX_SETTINGS:
+        raise SandboxError(f"a sweep is limited to {MAX_SETTINGS:,} settings, not {settings:,}")
+    if settings * seeds > MAX_RUNS:
+        raise SandboxError(f"a sweep is limited to {MAX_RUNS:,} runs, not {settings * seeds:,}")
+
+
+def _spacing(steps: int, every: int | None) -> int:
+    if every is None:
+        rounds = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        return next(each for each in rounds if steps <= each * USUAL_ROWS)
+    every = whole("every", every, low=1)
+    if steps > every * MAX_ROWS:
+        least = -(-steps // MAX_ROWS)
+        raise SandboxError(
+            f"a series is limited to {MAX_ROWS:,} rows; every must be {least:,} or more"
+        )
+    return every
+
+
+def _treatment(number: int, name: str, origin: AnyOrigin) -> Treatment:
+    if not (isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME and name.isprintable()):
+        raise SandboxError(f"a treatment needs a name of 1 to {MAX_NAME} printable characters")
+    rules = msgspec.json.encode(replace(origin, seed=None, briefing=Briefing()), order="sorted")
+    file = f"sources/{number}{SAVE_SUFFIX if origin.snapshot else SUFFIX}"
+    return Treatment(name, file, hashlib.sha256(rules).hexdigest())
+
+
+def _try(design: Design, setting: Setting, origin: AnyOrigin, seed: int) -> None:
+    values = (f"{name}={typed(value)}" for name, value in setting.values.items())
+    with blaming(", ".join([setting.treatment, *values])):
+        present = launch(origin, seed, design.overrides(setting)).present
+    if setting.number == 1 and not present.ending:
+        present.advance(1)  # compiles the rules once, and not in every process

@@ -1,0 +1,133 @@
+"""Sweeps and their results, as a script sees them. All that they return are copies."""
+
+import math
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import SandboxError, quoted
+from ..files import StrPath
+from ..params import Value
+from .comparison import Comparison, compare
+from .design import Outcome
+from .findings import Findings, read_findings
+from .plan import Sources, origins_of, plan_sweep
+from .sweeping import carry_out, crew_for
+
+Columns = dict[str, NDArray[Any]]
+Row = dict[str, object]
+
+
+class Results:
+    """Finished runs. Each table is a dict of arrays, ready for `pandas.DataFrame`."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+
+    def __repr__(self) -> str:
+        found = self._findings
+        return f"<Results of {len(found.outcomes):,} runs of {found.world.name}>"
+
+    def runs(self, metric: str | None = None, window: tuple[int, int] | None = None) -> Columns:
+        """A row for each run. `value` is a given metric's last, or its mean over `window`."""
+        if metric is None and window is not None:
+            raise SandboxError("a window needs a metric")
+        comparison = None if metric is None else compare(self._findings, metric, window)
+        return _columns(run_rows(self._findings, comparison))
+
+    def series(self, *metrics: str) -> Columns:
+        """A row for each recorded step of each run: of these metrics, or of all."""
+        found = self._findings
+        names = [found.metric(name).name for name in metrics] or found.metrics
+        good = [outcome for outcome in found.outcomes if not outcome.error]
+        parts = [found.series(outcome, names).columns() for outcome in good]
+        lengths = [len(part["step"]) for part in parts]
+        leading = _columns(_leading_rows(found, good))
+        return {name: np.repeat(column, lengths) for name, column in leading.items()} | {
+            name: np.concatenate([part[name] for part in parts]) for name in (parts or [{}])[0]
+        }
+
+    def summary(
+        self, metric: str, window: tuple[int, int] | None = None, control: str | int | None = None
+    ) -> Columns:
+        """A row for each setting, with its difference from the control: by default, the first."""
+        return _columns(setting_rows(compare(self._findings, metric, window, control)))
+
+
+def sweep(
+    source: Sources,
+    *,
+    seeds: int,
+    steps: int,
+    out: StrPath,
+    vary: Mapping[str, Iterable[Value]] | None = None,
+    first_seed: int = 1,
+    every: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **params: Value,
+) -> Results:
+    """Run each combination of `vary` over that many seeds, or what the folder `out` lacks of them.
+
+    Several sources, in a list or by name in a dict, are compared as treatments. A run that fails
+    has its cause in the column `error`, and is warned of.
+    """
+    if not isinstance(vary, Mapping | None):
+        raise SandboxError(f"vary gives each parameter's values in a dict, not as {quoted(vary)}")
+    hire, varied = crew_for(jobs, scheduler), (vary or {}).items()
+    plan = plan_sweep(
+        origins_of(source),
+        varied,
+        params,
+        seeds=seeds,
+        steps=steps,
+        first_seed=first_seed,
+        every=every,
+    )
+    if failures := carry_out(plan, out, hire).failures:
+        warnings.warn(f"{len(failures):,} runs failed; one: {failures[0].error}", stacklevel=2)
+    return read_results(out)
+
+
+def read_results(folder: StrPath) -> Results:
+    """Read a sweep's folder, or one of saved worlds. A file that cannot be read is warned of."""
+    findings = read_findings(folder)
+    for trouble in findings.unread:
+        warnings.warn(f"left out {trouble}", stacklevel=2)
+    return Results(findings)
+
+
+def run_rows(findings: Findings, comparison: Comparison | None = None) -> list[Row]:
+    """The rows of `runs.csv`, and a comparison's value for each."""
+    rows = _leading_rows(findings, findings.outcomes)
+    values = comparison.value_of() if comparison else {}
+    for row, outcome in zip(rows, findings.outcomes, strict=True):
+        row |= {"edits": outcome.edits} if outcome.file else {}
+        row |= {"step": math.nan if outcome.error else outcome.step, "finished": outcome.finished}
+        row |= {findings.milestone: outcome.milestone} if findings.milestone else {}
+        row |= {"value": values.get((*outcome.key, outcome.file), math.nan)} if comparison else {}
+        for name in findings.metrics:
+            row[f"{name}_count" if name in row else name] = float(
+                outcome.metrics.get(name, math.nan)
+            )
+        row |= {"error": outcome.error, "digest": outcome.digest}
+    return rows
+
+
+def setting_rows(comparison: Comparison) -> list[Row]:
+    return [group.setting.cells | comparison.summary(group) for group in comparison.groups]
+
+
+def _leading_rows(findings: Findings, outcomes: Sequence[Outcome]) -> list[Row]:
+    names = {setting.number: setting.cells for setting in findings.settings}
+    return [
+        {**({"file": each.file} if each.file else {}), **names[each.setting], "seed": each.seed}
+        for each in outcomes
+    ]
+
+
+def _columns(rows: Sequence[Row]) -> Columns:
+    return {name: np.array([row[name] for row in rows]) for name in (rows or [{}])[0]}

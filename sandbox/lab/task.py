@@ -1,0 +1,85 @@
+"""One run of a sweep. It needs no file, so any process on any machine can make it."""
+
+import io
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import SandboxError
+from ..history import Rows
+from ..metrics import Milestone
+from ..origin import AnyOrigin
+from ..sources import launch
+from ..tables import Series, Table
+from .design import Design, Outcome, Setting
+
+MAX_CAUSE = 300
+
+
+@dataclass(frozen=True)
+class Task:
+    design: Design
+    setting: Setting
+    seed: int
+    origin: AnyOrigin
+
+
+@dataclass(frozen=True)
+class Done:
+    outcome: Outcome
+    series: str = ""  # as CSV
+
+
+def perform(task: Task, given_up: Callable[[], bool] = lambda: False) -> Done:
+    """Make the run. Whatever goes wrong in it becomes its outcome."""
+    try:
+        return _perform(task, given_up)
+    except SandboxError as error:
+        return failure(task, str(error))
+    except Exception as error:
+        return failure(task, f"{type(error).__name__}: {error}")
+
+
+def failure(task: Task, cause: str) -> Done:
+    return Done(Outcome(task.setting.number, task.seed, error=" ".join(cause.split())[:MAX_CAUSE]))
+
+
+def first_reached(milestone: Milestone | None, rows: Rows) -> float:
+    """The first of these steps at which the milestone holds, or NaN."""
+    if milestone is None:
+        return math.nan
+    values = rows.under([milestone.metric]).values[:, 0]
+    met = np.flatnonzero((milestone.low <= values) & (values <= milestone.high))
+    return float(rows.steps[met[0]]) if len(met) else math.nan
+
+
+def _perform(task: Task, given_up: Callable[[], bool]) -> Done:
+    design = task.design
+    timeline = launch(task.origin, task.seed, design.overrides(task.setting))
+    start, milestone, text = timeline.step, timeline.world.milestone, io.StringIO()
+    out = Table(text, [*design.leading, "step", *design.metrics])
+    series = Series(out, design.metrics, design.every, [*task.setting.cells.values(), task.seed])
+    first = timeline.present.measure()
+    series.add(first, always=True)
+    reached = first_reached(milestone, first)
+    for passage in timeline.play(design.steps):
+        assert passage.rows is not None
+        if given_up():
+            return failure(task, "it was stopped")
+        series.add(passage.rows)
+        if math.isnan(reached):
+            reached = first_reached(milestone, passage.rows)
+    present = timeline.present
+    series.add(present.measure(), always=True)
+    outcome = Outcome(
+        task.setting.number,
+        task.seed,
+        present.step,
+        present.ending is not None,
+        reached - start,
+        present.values(),
+        digest=present.digest(),
+    )
+    return Done(outcome, text.getvalue())

@@ -1,0 +1,73 @@
+"""`demiurge arena`: genomes against each other on a closed field."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sandbox.arena import (
+    CONFIDENCE,
+    DEFAULT_SEEDS,
+    DEFAULT_STEPS,
+    Arena,
+    leader,
+    seed_range,
+    shares,
+)
+from sandbox.genomefile import read_kept
+from sandbox.params import assignments
+from sandbox.tables import write_rows
+
+from .options import (
+    FirstSeed,
+    Json,
+    Settings,
+    Source,
+    check_outputs,
+    output,
+    print_json,
+    print_table,
+    progress_bar,
+)
+
+
+def arena(
+    source: Source,
+    genome_files: Annotated[list[Path], typer.Argument(metavar="GENOME_FILE...")],
+    seeds: Annotated[int, typer.Option(metavar="N", help="The number of bouts.")] = DEFAULT_SEEDS,
+    steps: Annotated[int, typer.Option(metavar="N", help="The length of each.")] = DEFAULT_STEPS,
+    first_seed: FirstSeed = 1,
+    settings: Settings = None,
+    json: Json = False,
+    csv: Annotated[Path | None, output("Write each side's count in each bout.")] = None,
+) -> None:
+    """Set genomes against each other under the rules of SOURCE, and print each one's share."""
+    check_outputs(csv)
+    chosen, sides = seed_range(seeds, first_seed), [read_kept(path) for path in genome_files]
+    contest = Arena.of(source, sides, steps, assignments(settings or ()))
+    with progress_bar() as bar:
+        bouts = [contest.bout(seed) for seed in bar.track(chosen, description="Bouts")]
+    results = list(zip((side.name for side in sides), shares(bouts), strict=True))
+    ahead = leader([share for _, share in results])
+    if csv:
+        rows = [
+            {"seed": bout.seed, "step": bout.step, "died_out": bout.died_out}
+            | {"side": side + 1, "name": sides[side].name, "count": count}
+            for bout in bouts
+            for side, count in enumerate(bout.counts)
+        ]
+        write_rows(csv, rows)
+    if json:
+        told = [{"name": name} | asdict(share) for name, share in results]
+        print_json({"sides": told, "leader": None if ahead is None else ahead + 1, "bouts": bouts})
+        return
+    header = ["side", f"share of the living ({CONFIDENCE:.0%} interval)", "wins"]
+    lines = [[name, str(share), f"{share.wins:,} of {len(bouts):,}"] for name, share in results]
+    print_table([header, *lines])
+    if len(sides) > 1:
+        print(
+            "\nNo side is clearly ahead." if ahead is None else f"\n{sides[ahead].name} is ahead."
+        )
+    if lost := sum(bout.died_out for bout in bouts):
+        print(f"All died out in {lost:,} of the bouts, which count as they stood just before.")

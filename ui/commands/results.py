@@ -1,0 +1,104 @@
+"""`demiurge plot` and `demiurge summary`: what a folder of runs says."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sandbox import SandboxError
+from sandbox.lab.comparison import Comparison, compare, read_window
+from sandbox.lab.findings import read_findings
+from sandbox.lab.folder import DESCRIPTION, RUNS
+from sandbox.lab.results import run_rows, setting_rows
+from sandbox.tables import write_rows
+
+from ..lab.kinds import FIGURE_KINDS, kind_of
+from ..lab.summary import footnote, summary_table
+from .options import Json, check_outputs, output, print_json, print_table, tell
+
+Folder = Annotated[
+    Path, typer.Argument(metavar="DIR", help="A sweep's folder, or one of saved worlds.")
+]
+MetricName = Annotated[str, typer.Option(metavar="NAME", help="The metric to compare.")]
+WindowText = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FIRST:LAST", help="Take each run's mean over these steps, not its last value."
+    ),
+]
+Only = Annotated[
+    str | None,
+    typer.Option(metavar="SETTINGS", help="Keep only a treatment, or those with KEY=VALUE."),
+]
+
+
+def plot(
+    folder: Folder,
+    metric: MetricName,
+    out: Annotated[Path, output("A .png or .svg figure, or its numbers as .csv.")],
+    window: WindowText = None,
+    only: Only = None,
+    log: Annotated[bool, typer.Option("--log", help="Use a logarithmic scale.")] = False,
+) -> None:
+    """Draw a median and a band for each setting, and the runs side by side."""
+    kind_of(out, FIGURE_KINDS)
+    _check_outputs(out)
+    comparison = _compare(folder, metric, window, only)
+
+    from ..app import application
+    from ..lab.figures import save_figure
+    from ..lab.sweep_figure import SweepFigure
+
+    application(offscreen=True)
+    save_figure(SweepFigure(comparison, log), out)
+
+
+def summary(
+    folder: Folder,
+    metric: MetricName,
+    window: WindowText = None,
+    control: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SETTING", help="Its number, name or KEY=VALUE. By default, the first."
+        ),
+    ] = None,
+    only: Only = None,
+    json: Json = False,
+    csv: Annotated[Path | None, output("Write a row for each setting.")] = None,
+    runs: Annotated[Path | None, output("Write a row for each run.")] = None,
+) -> None:
+    """Print each setting's figures, and its difference from a control."""
+    _check_outputs(csv, runs)
+    comparison = _compare(folder, metric, window, only, control)
+    if csv:
+        write_rows(csv, setting_rows(comparison))
+    if runs:
+        write_rows(runs, run_rows(comparison.findings, comparison))
+    if json:
+        facts = {"metric": comparison.metric.name, "window": comparison.window}
+        chosen = comparison.control.setting.number
+        print_json(facts | {"control": chosen, "settings": setting_rows(comparison)})
+    else:
+        print_table(summary_table(comparison))
+        print(f"\n{footnote(comparison)}")
+
+
+def _check_outputs(*paths: Path | None) -> None:
+    check_outputs(*paths)
+    for path in paths:
+        if path and path.name == RUNS and path.expanduser().with_name(DESCRIPTION).exists():
+            raise SandboxError(f"{path} is a sweep's own record; choose another name")
+
+
+def _compare(
+    folder: Path, metric: str, window: str | None, only: str | None, control: str | None = None
+) -> Comparison:
+    span = None if window is None else read_window(window)
+    findings = read_findings(folder)
+    for trouble in findings.unread:
+        tell(f"Left out {trouble}")
+    comparison = compare(findings if only is None else findings.only(only), metric, span, control)
+    if not any(group.outcomes for group in comparison.groups):
+        raise SandboxError(f"{folder} holds no finished run yet")
+    return comparison

@@ -1,0 +1,98 @@
+"""`demiurge sweep`: every setting over many seeds."""
+
+import os
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import progress
+
+from sandbox import SandboxError
+from sandbox.errors import quoted
+from sandbox.lab.folder import RUNS
+from sandbox.lab.plan import named_origins, plan_sweep
+from sandbox.lab.sweeping import Headway, carry_out, crew_for
+from sandbox.params import assignments
+
+from .options import INTERRUPTED, FirstSeed, Settings, catching_ctrl_c, progress_bar, tell
+
+SOME_FAILED = 1
+LOG_SECONDS = 10  # between lines of progress, where there is no terminal for a bar
+MOST_FAILURES = 10
+
+
+def sweep(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...", help="Several are compared as treatments; NAME=SOURCE names one."
+        ),
+    ],
+    seeds: Annotated[int, typer.Option(metavar="N", help="The runs at each setting.")],
+    steps: Annotated[int, typer.Option(metavar="N", help="Counted from where the source stands.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=A,B,C", help="Try each of these values.")
+    ] = None,
+    settings: Settings = None,
+    first_seed: FirstSeed = 1,
+    every: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Record every Nth step. By default, up to 1,000 steps a run."
+        ),
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Use N processes.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")
+    ] = None,
+) -> None:
+    """Run every setting over many seeds. The same command goes on where it stopped."""
+    hire = crew_for(jobs, scheduler)
+    plan = plan_sweep(
+        named_origins(map(_treatment, sources)),
+        [_values(text) for text in vary or ()],
+        assignments(settings or ()),
+        seeds=seeds,
+        steps=steps,
+        first_seed=first_seed,
+        every=every,
+    )
+    with catching_ctrl_c() as interrupted, progress_bar(timed=False) as bar:
+        headway = carry_out(plan, out, hire, _Display(bar), interrupted)
+    for failure in headway.failures[:MOST_FAILURES]:
+        tell(f"Setting {failure.setting}, seed {failure.seed} failed: {failure.error}")
+    if headway.done < headway.total:
+        tell(f"Interrupted at {headway}. The same command goes on from here.")
+        raise typer.Exit(INTERRUPTED)
+    earlier = f" ({headway.found:,} from before)" if headway.found else ""
+    tell(f"{headway}{earlier}: {out / RUNS}")
+    if headway.failures:
+        raise typer.Exit(SOME_FAILED)
+
+
+class _Display:
+    def __init__(self, bar: progress.Progress) -> None:
+        self._bar, self._task, self._told = bar, bar.add_task("Starting"), time.monotonic()
+
+    def __call__(self, headway: Headway) -> None:
+        self._bar.update(
+            self._task, description=str(headway), completed=headway.done, total=headway.total
+        )
+        if self._bar.disable and time.monotonic() - self._told > LOG_SECONDS:
+            self._told = time.monotonic()
+            tell(str(headway))
+
+
+def _treatment(text: str) -> tuple[str | None, str]:
+    name, equals, source = text.partition("=")
+    is_named = equals and not os.path.exists(text)  # noqa: PTH110 (Path's own raises on some names)
+    return (name.strip(), source) if is_named else (None, text)
+
+
+def _values(text: str) -> tuple[str, list[str]]:
+    name, equals, values = text.partition("=")
+    if not equals:
+        raise SandboxError(f"--vary takes KEY=A,B,C, not {quoted(text)}")
+    return name, [value for value in values.split(",") if value.strip()]
