@@ -23,21 +23,21 @@ ROOM = "S....\n..#..\n....T\n"
 
 
 @pytest.fixture
-def show(qapp):
-    def show(source="maze", **params):
+def scene_of(qapp):
+    def scene_of(source="maze", **params):
         desk = Desk()
         desk.open(lambda: open_source(source, 1, params))
         scene = scene_for(desk)
         desk.framed.connect(scene.show_frame)
         return scene
 
-    return show
+    return scene_of
 
 
 @pytest.fixture
-def room(show, tmp_path):
+def room(scene_of, tmp_path):
     (tmp_path / "room.txt").write_text(ROOM)
-    return show(tmp_path / "room.txt", gene_size=2)
+    return scene_of(tmp_path / "room.txt", gene_size=2)
 
 
 def drag(scene, *points, modifiers=PLAIN, tool=None):
@@ -121,20 +121,20 @@ def test_a_cancelled_gesture_changes_nothing(room):
     assert picture(room) == before and not room.desk.frame.undo
 
 
-def test_cards_are_ranked_and_one_can_be_picked_up(show):
-    scene = show()
+def test_cards_are_ranked_and_one_can_be_picked_up(scene_of):
+    scene = scene_of()
     walkers = scene.desk.frame.view.population
     ids = walkers.records["id"][walkers.ranking].tolist()
     corners = [scene.ranking.rect_of(id).topLeft() for id in ids]
     assert corners == sorted(corners, key=lambda corner: (corner.y(), corner.x()))
     assert scene.press(corners[50] + QPointF(5, 5), PLAIN).id == ids[50]
     scene.desk.select(ids[50])
-    end = scene.board.picture.strokes[-1].path[-1].tolist()
+    end = scene.board.picked[-1].path[-1].tolist()
     assert scene.board.centre_of(end) == scene.position_of(ids[50])
 
 
-def test_every_stage_is_acted_in_order_and_the_run_is_left_alone(show):
-    scene = show()
+def test_every_stage_is_acted_in_order_and_the_run_is_left_alone(scene_of):
+    scene = scene_of()
     before, digest = picture(scene), scene.desk.runner.timeline.present.digest()
     assert tuple(dict.fromkeys(beat.stage for beat in acted(scene))) == scene.stages
     scene.show_frame(scene.desk.frame)
@@ -150,11 +150,20 @@ def test_every_stage_is_acted_in_order_and_the_run_is_left_alone(show):
         {"population": 5, "columns": 300, "rows": 1, "selection": False},
     ],
 )
-def test_odd_generations_are_acted_too(show, params):
-    scene = show(**params)
+def test_odd_generations_are_acted_too(scene_of, params):
+    scene = scene_of(**params)
     assert len(list(acted(scene))) == 9
     scene.desk.edit(Remove(tuple(scene.desk.frame.view.population.records["id"].tolist())))
     assert len(list(acted(scene))) == 9
+
+
+def test_picking_a_child_that_is_being_acted_brings_it_to_life(scene_of):
+    scene = scene_of()
+    beats = acted(scene)
+    next(beat for beat in beats if beat.stage == "Mutate")
+    grip = scene.press(scene.ranking.rect_of(150).center(), PLAIN)
+    assert scene.desk.frame.step == 1
+    assert grip.id in scene.desk.frame.view.population.records["id"]
 
 
 def test_a_walk_draws_itself(room):
@@ -163,8 +172,8 @@ def test_a_walk_draws_itself(room):
     assert room.board.picture.strokes[0].points()[-1].tolist() == [3, 0.5]
 
 
-def test_the_best_three_draw_themselves_at_a_slow_pace_and_no_frame_is_lost_at_full(show):
-    scene = show(stop_at_target=False)
+def test_the_best_three_draw_themselves_at_a_slow_pace_and_no_frame_is_lost_at_full(scene_of):
+    scene = scene_of(stop_at_target=False)
     scene.desk.set_speed(Speed(1))
     scene.desk.play()
     scene.desk.step()
@@ -177,8 +186,8 @@ def test_the_best_three_draw_themselves_at_a_slow_pace_and_no_frame_is_lost_at_f
     assert scene.board.maze is scene.desk.frame.view.maze
 
 
-def test_each_overlay_changes_the_picture(show):
-    scene = show()
+def test_each_overlay_changes_the_picture(scene_of):
+    scene = scene_of()
     scene.desk.step()
     for overlay in scene.overlays():
         before = picture(scene)
@@ -186,8 +195,8 @@ def test_each_overlay_changes_the_picture(show):
         assert picture(scene) != before
 
 
-def test_a_large_map_pans_until_its_cells_can_be_seen(show):
-    scene = show(population=3)
+def test_a_large_map_pans_until_its_cells_can_be_seen(scene_of):
+    scene = scene_of(population=3)
     scene.desk.edit(SetParams({"columns": 2_048, "rows": 1_500}), Paint("free", ((900, 900),)))
     at = scene.board.centre_of((900, 900))
     assert scene.sceneRect().contains(scene.board.centre_of((2_047, 1_499)))

@@ -38,6 +38,7 @@ def drawn(strokes: Sequence[Stroke], share: float) -> list[Stroke]:
 
 def play_walk(board: Board, walk: Walk) -> Beats:
     stroke = Stroke(walk.path, theme.current().accent, 1.5 * BOLD, badge="•")
+    board.picked = ()
     yield Beat(
         "",
         f"Its {len(walk.genome):,} steps are tried in turn, and one into a wall is skipped.",

@@ -64,6 +64,7 @@ class Board(Layer):
         super().__init__()
         self.maze = maze
         self.picture = Picture()
+        self.picked: Sequence[Stroke] = ()  # drawn over any picture
         self.route: Points | None = None
         self.heat: QImage | None = None
         self.ghost: Ghost | None = None
@@ -90,7 +91,7 @@ class Board(Layer):
         pixel, maze = 1 / painter.worldTransform().m11(), self.maze
         self._draw_heat(painter)
         hairlines = [stroke for stroke in self.picture.strokes if not stroke.width]
-        bold = [stroke for stroke in self.picture.strokes if stroke.width]
+        bold = [stroke for stroke in (*self.picture.strokes, *self.picked) if stroke.width]
         for stroke in hairlines:
             _draw_hairline(painter, stroke, pixel)
         _draw_ends(painter, self.picture.ends, pixel)
@@ -98,13 +99,13 @@ class Board(Layer):
             painter.setPen(marks.pen(stroke.colour, max(stroke.width, THINNEST * pixel)))
             marks.line(painter, stroke.points(), 2 * pixel)
         self._draw_route(painter, pixel)
-        for cell, mark in ((maze.start, marks.start), (maze.target, marks.target)):
-            _put(painter, maze.point(cell), mark, max(1, SMALLEST_END * pixel))
         for stroke in bold:
             if stroke.badge:
                 size = max(0.7, SMALLEST_BADGE * pixel)
                 with marks.placed(painter, *stroke.points()[-1].tolist(), size):  # type: ignore[call-arg]
                     marks.badge(painter, stroke.colour, stroke.badge)
+        for cell, mark in ((maze.start, marks.start), (maze.target, marks.target)):
+            _put(painter, maze.point(cell), mark, max(1, SMALLEST_END * pixel))
         self._draw_passing(painter, pixel)
 
     def _draw_heat(self, painter: QPainter) -> None:
@@ -162,4 +163,5 @@ def _draw_hairline(painter: QPainter, stroke: Stroke, pixel: float) -> None:
 def _draw_ends(painter: QPainter, ends: Points, pixel: float) -> None:
     for parity, colour in enumerate(inks.current().walks):
         painter.setPen(marks.pen(QColor(colour), max(0.2, 3 * pixel)))
-        painter.drawPoints(marks.polygon(ends[parity::2]))
+        dots = ends[parity::2]
+        painter.drawPoints(marks.polygon(dots[np.isfinite(dots[:, 0])]))

@@ -82,8 +82,8 @@ class Crowd:
         ]
 
     def ends(self) -> Points:
-        """Where each walk ends, in its own lane. The walkers must have been scored."""
-        lanes = _lane(np.arange(len(self.ids)))
+        """Where each scored walk ends, in its own lane; NaN where a dot would hide a bomb."""
+        lanes = np.where(self.walkers.records["killed"], np.nan, _lane(np.arange(len(self.ids))))
         return self.maze.points(self.walkers.records["end"]) + (0.5 + lanes[:, np.newaxis])
 
     def picture(self, *, everyone: bool) -> Picture:

@@ -134,17 +134,16 @@ class MazeScene(WorldScene):
         view, crowd, board = self._view, self._crowd, self.board
         board.route = view.maze.points(view.route) if self.show_route.isChecked() else None
         board.heat = heat_image(view.heat) if self.show_heat.isChecked() else None
-        if self._acting:
-            board.update()
-            return
-        picture, colours = crowd.picture(everyone=self.show_walks.isChecked()), theme.current()
-        strokes = drawn(picture.strokes, self._reveal)
+        colours = theme.current()
         lit = [slot for slot, id in enumerate(crowd.ids) if id in self.desk.lit]
-        strokes += [crowd.stroke(slot, colours.warn) for slot in lit[:MOST_LIT]]
+        board.picked = [crowd.stroke(slot, colours.warn) for slot in lit[:MOST_LIT]]
         if self.desk.selection in crowd.ids:
             chosen = crowd.stroke(crowd.ids.index(self.desk.selection), colours.accent, "•")
-            strokes.append(replace(chosen, width=1.5 * BOLD))
-        board.show_picture(replace(picture, strokes=strokes))
+            board.picked.append(replace(chosen, width=1.5 * BOLD))
+        if not self._acting:
+            picture = crowd.picture(everyone=self.show_walks.isChecked())
+            board.picture = replace(picture, strokes=drawn(picture.strokes, self._reveal))
+        board.update()
 
     def _lay_out(self, maze: Maze) -> None:
         beside, above = (min(w / maze.columns, h / maze.rows) for w, h in (BESIDE, ABOVE))
@@ -167,7 +166,7 @@ class MazeScene(WorldScene):
     def press(self, at: QPointF, modifiers: Modifiers) -> Drag | Grip | None:
         point, maze = self.board.point_at(at), self._view.maze
         if point is None:
-            return self.ranking.grip_at(at)
+            return self._grip(at)
         if modifiers & Modifiers.ControlModifier:
             return Moving(self.desk, self.board, MoveTarget, point)
         if modifiers & Modifiers.ShiftModifier:
@@ -190,18 +189,30 @@ class MazeScene(WorldScene):
             return f"The best walk was stuck at {point}, so a bomb was laid here."
         return ""
 
+    def _grip(self, at: QPointF) -> Grip | None:
+        """A card. Picking one that is only being acted finishes the generation that makes it."""
+        grip, step = self.ranking.grip_at(at), self._view.step
+
+        def finish(now: int) -> None:
+            if now == step:
+                self.desk.step()
+
+        if grip and grip.id not in self._crowd.ids:
+            self.desk.ask(lambda timeline: timeline.step, finish)
+        return grip
+
     def _toggle(self, at: QPointF, tile: Tile) -> Drag | Grip | None:
         """Paint `tile`, or clear cells if the gesture begins on something that it would undo."""
         point, maze = self.board.point_at(at), self._view.maze
         if point is None:
-            return self.ranking.grip_at(at)
+            return self._grip(at)
         there = maze.tiles[maze.cell(*point)]
         clears = there in (BOMB, DEAD_END) if tile == "bomb" else there != FREE
         return Painting(self.desk, self.board, "free" if clears else tile, point)
 
     def _move(self, at: QPointF, edit: type[MoveStart | MoveTarget]) -> Drag | Grip | None:
         point = self.board.point_at(at)
-        return Moving(self.desk, self.board, edit, point) if point else self.ranking.grip_at(at)
+        return Moving(self.desk, self.board, edit, point) if point else self._grip(at)
 
     # The rest of the window
 
@@ -239,7 +250,7 @@ class MazeScene(WorldScene):
                 "Pan",
                 "hand-back-right-outline",
                 "Drag to move about a maze without changing it",
-                lambda at, _: self.ranking.grip_at(at),
+                lambda at, _: self._grip(at),
                 "P",
             ),
         ]
