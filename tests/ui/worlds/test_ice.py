@@ -14,8 +14,10 @@ from sandbox.ui.scene import scene_for
 from sandbox.ui.worlds.ice.art import brief, middle
 from sandbox.ui.worlds.ice.descent import CHART
 from sandbox.ui.worlds.ice.parts import GRID, LEFT_SIDE, RIGHT_SIDE, Button
+from sandbox.ui.worlds.ice.table import STRIP
 from sandbox.worlds.ice.genome import LEFT, RIGHT, genes_of
 from sandbox.worlds.ice.state import CROSSOVER, DELETION
+from tests.ui.driving import until
 from tests.worlds.ice.cases import CASES
 from tests.worlds.ice.support import DEAD, IRREDUCIBLE, PLAIN
 
@@ -293,3 +295,25 @@ def test_a_large_number_is_brief():
         "3.49G",
         "−3",
     ]
+
+
+def test_in_the_window_play_goes_on_from_the_announcement(window, show):
+    desk = show("ice", 1)
+    scene = window.stage.canvas.shown
+    scene.find_first()
+    until(lambda: scene.mode is scene.examining)
+    step = scene.view.first_irreducible.step
+    assert desk.frame.step == step and not desk.playing
+    assert "is irreducibly complex" in window.stage.notice.text.text()
+    desk.play(until=step + 500)
+    until(lambda: desk.frame.step == step + 500)
+    assert scene.mode is scene.watching
+
+
+def test_genes_stay_on_their_strip_while_they_come_and_go(stage):
+    scene = stage(crossover_rate=1, founder_genes=40)
+    for beat in scene.act(rehearse(scene)):
+        for share in (0.3, 0.5, 0.7, 1):
+            beat.draw(share)
+            slots = [scene.table.slot_of(piece) for piece in scene.table.pieces]
+            assert all(STRIP.contains(slot.center()) for slot in slots)

@@ -126,10 +126,10 @@ class Generation:
 
     def _mutate(self, child: Child) -> Beats:
         parent = self._parents[child.parent]
-        caption = f"A survivor, board {parent.id}, is copied."
+        caption = f"Survivor {self._rank(parent)} is picked at random, and copied."
         yield from self._fetch(parent, BREED, caption, theme.current().accent)
         change = Change.between(parent.genes, child.board.genes)
-        caption = f"The copy mutates, by {OPERATORS[child.operator]}: {change}."
+        caption = f"The copy mutates ({OPERATORS[child.operator]}): {change}."
         self._table.title = f"Child {child.board.id}"
         yield Beat(
             BREED,
@@ -147,7 +147,7 @@ class Generation:
             (mate, tail[: len(genes) - len(head)], "last", colours.warn),
         ):
             gift = f"its {end} {counted(len(kept), 'gene')}" if kept else "none of its genes"
-            caption = f"Crossover of two survivors: board {board.id} gives {gift}."
+            caption = f"Two survivors are crossed. {self._rank(board)} gives {gift}."
             yield from self._fetch(board, BREED, caption, colour)
             cut = Change(board.genes, tuple(board.genes[index] for index in kept), tuple(kept))
             marks = dict.fromkeys(range(len(kept)), colour)
@@ -225,6 +225,10 @@ class Generation:
                 card.setPos(start + (end - start) * ease(share))
 
         return slide
+
+    def _rank(self, survivor: Board) -> str:
+        """As its card shows it."""
+        return f"#{self._script.survivors.index(survivor) + 1}"
 
     def _dim(self) -> None:
         for card in self._crowd.cards:

@@ -93,9 +93,9 @@ class Card(Part):
         ring = self.ring or (colours.warn if board.id in desk.lit else None)
         ring = ring or (colours.accent if board.id == desk.selection else None)
         slab(painter, self.area, 6, colours.surface, ring or colours.line, 2.5 if ring else 1)
-        painter.setOpacity(1 if board.fitness else 0.45)
         paint_miniature(painter, self.picture, board.genes, routes=self._detailed)
-        painter.setOpacity(1)
+        if not board.fitness:
+            slab(painter, grown(self.picture, 1.5), 3, theme.faded(colours.surface, 0.55))
         ink = colours.text if board.fitness else colours.bad
         fitness = brief(board.fitness) if board.fitness else "dead"
         if self.wide:

@@ -87,9 +87,18 @@ class Table(Part):
     def morph(self, change: Change, marks: Mapping[int, str], share: float) -> None:
         """Part of the way through a change. `marks` count into the genes after it."""
         before, lost = change.before, theme.current().bad
-        pieces = [Piece(before[i], before[i].cell, i, 1 - share, lost) for i in change.lost]
-        for index, (gene, source) in enumerate(zip(change.after, change.sources, strict=True)):
-            old, slot = (gene, index) if source is None else (before[source], source)
+        sources = change.sources
+        pieces = []
+        for gone in change.lost:  # each slides into the gap that it leaves
+            earlier = (
+                i for i, source in enumerate(sources) if source is not None and source < gone
+            )
+            gene, gap = before[gone], max(earlier, default=-1) + 0.5
+            pieces.append(Piece(gene, gene.cell, mix(gone, gap, share), 1 - share, lost))
+        slot = -0.5
+        for index, (gene, source) in enumerate(zip(change.after, sources, strict=True)):
+            old = gene if source is None else before[source]
+            slot = math.floor(slot) + 0.5 if source is None else source
             cell = mix(old.column, gene.column, share), mix(old.row, gene.row, share)
             presence = share if source is None else 1
             shown = gene if share > 0.5 else old
@@ -172,6 +181,8 @@ class Table(Part):
     def _roll_to(self, rolled: float | None) -> None:
         if int(rolled or 0) != int(self._rolled or 0):
             self._routes.update()
+        if (rolled is None) != (self._rolled is None):
+            self._boxes.update()
         self._rolled = rolled
         self._balls.update()
 
@@ -217,10 +228,12 @@ class Table(Part):
             art.paint_routes(painter, GRID, self.genes, int(self._rolled))
 
     def _draw_pieces(self, painter: QPainter) -> None:
-        hidden, pointing = self._overwritten(), theme.current().accent
+        colours, hidden = theme.current(), self._overwritten()
+        pointing, halo = colours.accent, INK if colours.dark else IVORY
+        changing = self._rolled is None and any(piece.mark for piece in self.pieces)
         boxes = [around(middle(GRID, *piece.cell), CELL / 2 - 2) for piece in self.pieces]
         for index, (piece, box) in enumerate(zip(self.pieces, boxes, strict=True)):
-            painter.setOpacity(piece.presence)
+            painter.setOpacity(piece.presence * (0.5 if changing and not piece.mark else 1))
             if index not in hidden:
                 art.paint_box(painter, box, piece.gene.kind)
             painter.setOpacity(piece.presence * (0.4 if index in hidden else 1))
@@ -228,7 +241,7 @@ class Table(Part):
         for index, (piece, box) in enumerate(zip(self.pieces, boxes, strict=True)):
             if mark := pointing if index in self.pointed else piece.mark:
                 painter.setOpacity(min(1, 4 * piece.presence))
-                slab(painter, grown(box, 1.5), 6, None, IVORY, 5)
+                slab(painter, grown(box, 2), 6, None, halo, 5)
                 slab(painter, grown(box, 2), 6, None, mark, 2.5)
                 slab(painter, self.slot_of(piece), 3, theme.faded(mark, 0.2), mark, 1.2)
             if piece.essential:
