@@ -30,7 +30,7 @@ def blank_recipes(pool: Pool) -> Recipes:
     return np.zeros(len(pool.ids), RECIPE)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def pave_entry(layout: Layout, puzzle: Puzzle) -> None:
     layout[puzzle.entry_y] |= span(puzzle.entry_x, 1)
 
@@ -70,14 +70,14 @@ def breed(
         pave_entry(child, puzzle)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _another(rng: Generator, taken: int, limit: int) -> int:
     """A whole number below `limit` that is not `taken`, unless there is no other."""
     other = taken + 1 + below(rng, limit - 1)
     return other if other < limit else other - limit
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _flip(child: Layout, recipe: np.void, puzzle: Puzzle, rng: Generator) -> None:
     entry = puzzle.entry_y * puzzle.width + puzzle.entry_x
     y, x = divmod(_another(rng, entry, puzzle.width * puzzle.height), puzzle.width)
@@ -85,7 +85,7 @@ def _flip(child: Layout, recipe: np.void, puzzle: Puzzle, rng: Generator) -> Non
     recipe["x"], recipe["y"], recipe["width"], recipe["height"] = x, y, 1, 1
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _choose_rectangle(recipe: np.void, puzzle: Puzzle, in_place: bool, rng: Generator) -> None:
     width, height = 1 + below(rng, puzzle.width), 1 + below(rng, puzzle.height)
     columns, rows = puzzle.width - width + 1, puzzle.height - height + 1
@@ -97,7 +97,7 @@ def _choose_rectangle(recipe: np.void, puzzle: Puzzle, in_place: bool, rng: Gene
         recipe["x"], recipe["y"] = below(rng, columns), below(rng, rows)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _paste(child: Layout, mate: Layout, recipe: np.void) -> None:
     x, y = int(recipe["x"]), int(recipe["y"])
     from_x, from_y = int(recipe["from_x"]), int(recipe["from_y"])

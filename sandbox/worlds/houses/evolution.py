@@ -13,7 +13,7 @@ from .genome import genome_size, pack
 from .metrics import at_goal, write_metrics
 from .params import Puzzle, Rules
 from .state import NO_FITNESS, Pool
-from .streets import count_houses
+from .streets import Layout, count_houses
 
 CAUSES = (*SHARED_CAUSES, "replaced", "cleared by a restart")
 REPLACED, CLEARED = range(len(SHARED_CAUSES), len(CAUSES))
@@ -97,10 +97,14 @@ def cull(pool: Pool, stays: Choice, step: int, cause: int, ledger: Ledger) -> in
 @kernel
 def score(pool: Pool, first: int, puzzle: Puzzle) -> None:
     """Score the slots from `first` on."""
-    streets = np.empty(puzzle.height, np.uint64)
+    _score_slots(pool, first, puzzle, np.empty(puzzle.height, np.uint64))
+    pool.tally[0]["evaluations"] += len(pool.ids) - first
+
+
+@kernel(_nrt=False)
+def _score_slots(pool: Pool, first: int, puzzle: Puzzle, streets: Layout) -> None:
     for slot in range(first, len(pool.ids)):
         pool.fitness[slot] = count_houses(pool.layouts[slot], puzzle, streets)
-    pool.tally[0]["evaluations"] += len(pool.ids) - first
 
 
 @kernel

@@ -19,7 +19,7 @@ def genome_size(puzzle: Puzzle) -> int:
     return HEADER_BYTES + puzzle.height * ((puzzle.width + 7) // 8)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def pack(layout: Layout, puzzle: Puzzle, genome: NDArray[np.uint8]) -> None:
     """Write the bytes that `encode` gives, for a kernel that reports a birth."""
     genome[0], genome[1] = puzzle.width, puzzle.height

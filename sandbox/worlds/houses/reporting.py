@@ -43,8 +43,8 @@ def report_of(ledger: Ledger, before: Pool, puzzle: Puzzle) -> Report:
 def _events(report: Report, before: Pool) -> Iterator[Event]:
     """The restarts and the records, read from the steps at which their metrics rose."""
     best, restarts = report.metrics[:, BEST], report.metrics[:, FRESH_STARTS]
-    improved = np.diff(best, prepend=before.total("record")) > 0
-    restarted = np.diff(restarts, prepend=before.total("restarts")) > 0
+    improved = best > np.append(before.total("record"), best[:-1])
+    restarted = restarts > np.append(before.total("restarts"), restarts[:-1])
     for row in np.flatnonzero(improved | restarted).tolist():
         step, houses = int(report.births["step"][0]) + row, int(best[row])
         if restarted[row]:

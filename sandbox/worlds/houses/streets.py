@@ -74,14 +74,14 @@ def _reached(layout: Layout, puzzle: Puzzle, streets: Layout, y: int) -> Row:
     return beside & ~(layout[y] | streets[y]) & span(0, puzzle.width)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _count_in_one_word(layout: Layout, puzzle: Puzzle) -> int:
     """The fitness of a town whose rows fit end to end in a word, so that all move at once."""
     width = puzzle.width
     roads = left_edge = NO_SQUARES
     for y in range(puzzle.height):
-        roads |= layout[y] << y * width
-        left_edge |= span(y * width, 1)
+        roads = roads << width | layout[puzzle.height - 1 - y]
+        left_edge = left_edge << width | ONE_SQUARE
     streets, known, near = span(puzzle.entry_y * width + puzzle.entry_x, 1), NO_SQUARES, NO_SQUARES
     while streets != known:
         known = streets
@@ -93,7 +93,7 @@ def _count_in_one_word(layout: Layout, puzzle: Puzzle) -> int:
     return _size(near & ~(roads | streets) & span(0, width * puzzle.height))
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def count_houses(layout: Layout, puzzle: Puzzle, streets: Layout) -> int:
     """A layout's fitness. `streets` is room to work in."""
     if puzzle.width < MAX_SIDE and puzzle.width * puzzle.height <= MAX_SIDE:
