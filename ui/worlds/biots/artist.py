@@ -21,7 +21,6 @@ from .seasons import Weather, ground, ground_mix
 DOTS_ZOOM, SPRITES_ZOOM, DETAIL_ZOOM = 0.11, 0.15, 0.3
 MOST_SPRITES = 40_000  # in view; a denser crowd is drawn as dots at any zoom
 MOST_WEDGES = 1_000
-MOST_MINIMAP_DOTS = 30_000
 MARGIN = 160  # px beyond a part, from which a thing can reach or glide into it
 
 NEWBORN_SIZE, GROWING_TURNS = 0.8, 40
@@ -29,6 +28,7 @@ TREE_VARIETY = 0.08  # of size, so that a wood does not look printed
 SNORE_PATCH = 64  # px; a heap of sleepers shares one sign
 UNLIT_OPACITY, DOOMED_OPACITY, SKETCH_OPACITY = 0.45, 0.25, 0.75
 FAR_SCENERY_OPACITY = 0.6
+CLEAR_GAP = 3  # dots stand out from each other when they are this many widths apart
 LIT_DOT = np.array([QColor("#2E2433").rgb()]), np.array([QColor("#FFE14D").rgb()])
 
 # Remains lie on the ground; the other marks rise over the creatures.
@@ -72,9 +72,7 @@ class Artist:
     def minimap(self, size: QSize) -> QImage:
         plate = self._plate(QPointF(), size, size.width() / self.view.width)
         if self.ready:
-            every = 1 + len(self.view.things.id) // MOST_MINIMAP_DOTS
-            rows = np.flatnonzero(self.view.things.id % every == 0)
-            self._draw_dots(plate, rows, 1, 1)
+            self._draw_dots(plate, slice(None), 1, 1)
         return plate.image
 
     def poses(self, rows: Rows) -> Poses:
@@ -97,7 +95,7 @@ class Artist:
         colours, widths = DOT_COLOURS[self.weather.mix.argmax()], DOT_WIDTHS * plate.scale
         # Where creatures are few, each is drawn large enough to find.
         room = self.view.width * self.view.height / max(1, self.view.biots)
-        findable = min(max(1, math.sqrt(room) * plate.scale / 3), 3 * ratio)
+        findable = min(max(1, math.sqrt(room) * plate.scale / CLEAR_GAP), 3 * ratio)
         width = round(max(widths[0], findable))
         widths[:SPECIES_COUNT] = 0
         plate.dot(x, y, kind, colours, widths, opacity * FAR_SCENERY_OPACITY)
@@ -106,6 +104,8 @@ class Artist:
             pens, colours = things.hue[rows][biots] % len(HUES), HUES
         else:
             pens = kind[biots].astype(np.uint16)
+        # Where they are many, each is faint, so that their colours blend and do not sparkle.
+        opacity *= min(1, math.sqrt(room) * plate.scale / CLEAR_GAP)
         opacity *= UNLIT_OPACITY if len(self.lit) else 1
         plate.dot(x[biots], y[biots], pens, colours, width, opacity)
 

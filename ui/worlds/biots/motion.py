@@ -49,7 +49,7 @@ class Motion:
             return
         rows = self.rows_in(part, LONGEST_GLIDE)
         self._origins, self._ids = self.poses(rows), self.view.things.id[rows]
-        seconds = turns / rate if math.isfinite(rate) else self.clock - self._set_out
+        seconds = max(turns / rate, self.clock - self._set_out)  # a large world falls behind
         self._seconds = min(max(seconds * SLACK, 0.01), LONGEST_SECONDS)
         self.view, self.progress, self._set_out = view, 0.0, self.clock
 

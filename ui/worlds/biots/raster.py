@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from sandbox.compiled import kernel
 
 Pixels = NDArray[np.uint32]
+Packed = Any  # one pixel, widened to np.int64
 
 # Where a costume lies in an atlas, and its middle within that.
 CELL = np.dtype([("first", "i8"), ("width", "i8"), ("height", "i8"), ("x", "f8"), ("y", "f8")])
@@ -49,7 +50,7 @@ def _mix(first: int, second: int, weight: int) -> int:
 
 
 @kernel
-def _over(colour: int, pixel: int) -> int:
+def _over(colour: int, pixel: Packed) -> int:
     """Lay a spread, premultiplied colour over a picture's pixel."""
     both = colour + _mix(_spread(pixel), 0, ((colour >> 48) + 1) >> 1)
     # Rounding must not leave an opaque pixel slightly clear.
@@ -57,7 +58,7 @@ def _over(colour: int, pixel: int) -> int:
 
 
 @kernel
-def _dyed(colour: int, dye: int) -> int:
+def _dyed(colour: int, dye: Packed) -> int:
     """Keep its light and dark, and give it the dye's hue."""
     light = max(colour & 0xFF, colour >> 16 & 0xFF, colour >> 32 & 0xFF)
     return _mix(0, _spread(dye & 0xFF_FFFF), light >> 1) | colour >> 48 << 48

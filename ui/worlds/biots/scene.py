@@ -128,10 +128,8 @@ class BiotsScene(WorldScene):
             parts = np.lib.stride_tricks.sliding_window_view(counts, (HOME_CELLS, HOME_CELLS))
             totals = parts.sum(axis=(2, 3))
             column, row = np.unravel_index(totals.argmax(), totals.shape)
-            part.moveTo(
-                min(xs[column], view.width - size.width()),
-                min(ys[row], view.height - size.height()),
-            )
+            part.moveLeft(min(float(xs[column]), view.width - size.width()))
+            part.moveTop(min(float(ys[row]), view.height - size.height()))
         return part
 
     def minimap(self, size: QSize) -> QImage | None:
@@ -168,9 +166,10 @@ class BiotsScene(WorldScene):
             return ""
         thing = Things(*(column[row] for column in self.view.things))
         look = "" if thing.look == PLAIN else f", {LOOKS[thing.look]}"
-        energy = f"energy {thing.energy:,} · " if thing.energy else ""
+        energy = f"energy {thing.energy:,}" if thing.energy > 0 else ""
+        age = f"age {thing.age:,} of {max(thing.max_age, 0):,}" if thing.age else ""
         name = f"{KINDS[thing.kind].capitalize()} {thing.id}{look}"
-        return f"{name}\n{energy}age {thing.age:,} of {max(thing.max_age, 0):,}"
+        return "\n".join(filter(None, (name, energy, age)))
 
     def drop(self, cargo: Cargo, at: QPointF) -> None:
         place = round(at.x()), round(at.y())
@@ -248,7 +247,7 @@ class BiotsScene(WorldScene):
     def status(self, frame: Frame) -> str:
         view: View = frame.view
         trees = np.count_nonzero((view.things.kind >= APPLE_TREE) & (view.things.kind <= PINE))
-        return f"{_counted(view.biots, 'biot')} · {_counted(trees, 'tree')}"
+        return f"{_counted(view.biots, 'biot')} · {_counted(int(trees), 'tree')}"
 
     def shades(self, first: float, last: float) -> list[Shade]:
         return seasons.shades(self.view, first, last)

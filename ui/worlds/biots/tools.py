@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import pairwise, product
 
 import numpy as np
@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 
 from sandbox.edits import Edit, Place, Remove
-from sandbox.worlds.biots.edits import Erase, Move, Put
+from sandbox.worlds.biots.edits import Erase, Put, Shift
 from sandbox.worlds.biots.figures import BLOCKING_RADIUS
 from sandbox.worlds.biots.kinds import KINDS, ROCK
-from sandbox.worlds.biots.view import Things
 
 from ...desk import Desk
 from ...scene import Drag, Tool
@@ -76,17 +75,16 @@ class Toolbox:
         self.changed()
 
     def remove_group(self) -> None:
-        self.edit_group(lambda things, rows: [Remove(tuple(things.id[rows].tolist()))])
+        self.edit_group(Remove)
 
-    def edit_group(self, make: Callable[[Things, Rows], Iterable[Edit]]) -> None:
+    def edit_group(self, make: Callable[[tuple[int, ...]], Edit]) -> None:
         """Edit those of the group that are still there, with the world held so that they stay."""
         group = self.hand.group
 
         def caught_up(_: float) -> None:
-            things = self.desk.frame.view.things
-            rows = np.flatnonzero(np.isin(things.id, group))
-            if len(rows):
-                self.desk.edit(*make(things, rows))
+            ids = np.intersect1d(group, self.desk.frame.view.things.id, assume_unique=True)
+            if len(ids):
+                self.desk.edit(make(tuple(ids.tolist())))
             self.desk.hold(False)
 
         self.desk.hold(True)
@@ -247,12 +245,7 @@ class Shifting(Gesture):
 
     def finish(self) -> None:
         if not self.sketch.shift.isNull():
-            self.box.edit_group(self._moves)
-
-    def _moves(self, things: Things, rows: Rows) -> Iterable[Edit]:
-        for row in rows:
-            place = QPointF(things.x[row], things.y[row]) + self.sketch.shift
-            yield Move(int(things.id[row]), _place(place))
+            self.box.edit_group(lambda ids: Shift(ids, _place(self.sketch.shift)))
 
 
 def _line(start: QPointF, end: QPointF) -> list[QPointF]:
