@@ -1,11 +1,10 @@
 """Each action in two halves: whether it would succeed, which changes nothing, and the deed."""
 
-import numpy as np
 from numpy.random import Generator
 
 from .body import STRENGTH
 from .breeding import breed, hatch, price_of_young, split
-from .compiling import inlined, rule
+from .compiling import inlined, rule, spliced
 from .fates import KILLED, POISONED
 from .field import MAX_AGE, NONE, Field, Record
 from .figures import (
@@ -14,6 +13,7 @@ from .figures import (
     COST,
     FUNGUS_POISON,
     GRAB_DISTANCE,
+    OPEN_TO,
     PUSH_DISTANCE,
     PUSHED_EGG_LOSS,
     ROCK_PUSH_COST,
@@ -27,18 +27,15 @@ from .kinds import (
     BIOTS,
     BITE,
     BONE,
+    EDIBLE,
     EGG,
-    EVERYTHING,
-    FOOD,
     FUNGUS,
     LEAFY_TREES,
     MEAT,
-    PINE,
     ROCK,
     TEETH,
     TREE_TO_FRUIT,
     WINTER,
-    set_of,
 )
 from .plants import is_rotten
 from .senses import ANY, FACED, LEAFY, MORTAL, nearest
@@ -67,17 +64,10 @@ from .words import (
     SPLIT,
     TARGET_BITS,
     TERM_SHIFT,
-    VERBS,
 )
 
-_EDIBLE = FOOD | LEAFY_TREES
-# The kinds that each verb can be done to.
-_OPEN_TO = np.zeros(len(VERBS), np.int64)
-_OPEN_TO[EAT], _OPEN_TO[GRAB] = _EDIBLE, _EDIBLE | BIOTS
-_OPEN_TO[ATTACK], _OPEN_TO[PUSH] = EVERYTHING & ~set_of(ROCK, PINE), EVERYTHING
 
-
-@inlined
+@spliced
 def attempt(
     field: Field, slot: int, life: Record, action: int, close: int
 ) -> tuple[int, int, int, int]:
@@ -103,7 +93,7 @@ def attempt(
 
 @inlined
 def _reach(field: Field, slot: int, verb: int, named: int, close: int) -> tuple[int, int]:
-    wanted = named & _OPEN_TO[verb]
+    wanted = named & OPEN_TO[verb]
     if not wanted:
         return UNFIT_TARGET, NONE
     demands = FACED | MORTAL
@@ -128,7 +118,7 @@ def _court(field: Field, slot: int, verb: int) -> tuple[int, int]:
     return NO_FRIEND if partner == NONE else FIRES, partner
 
 
-@inlined
+@spliced
 def perform(
     field: Field, rng: Generator, slot: int, action: int, target: int, x: int, y: int
 ) -> None:
@@ -138,7 +128,7 @@ def perform(
         shift(field, slot, x, y)
         biot.heading = turned(biot.heading, TURN[verb])
         gain(field.tally, biot, -COST[verb])
-    elif verb == EAT or (verb == GRAB and among(_EDIBLE, field.things[target].kind)):
+    elif verb == EAT or (verb == GRAB and among(EDIBLE, field.things[target].kind)):
         _eat(field, slot, target, action & TARGET_BITS)
     elif verb <= PUSH:
         _strike(field, rng, slot, target, verb)

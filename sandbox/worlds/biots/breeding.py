@@ -8,7 +8,7 @@ from sandbox.compiled import below, chance
 from sandbox.report import NOBODY
 
 from .body import TRAIT_COUNT, USUAL_BODY
-from .compiling import entry, inlined, rule
+from .compiling import entry, inlined, rule, spliced
 from .fates import BY_EGG, BY_MATING, BY_SPLIT, DIVIDED, IS_MUTANT
 from .field import NONE, Field, Record, Rows
 from .figures import (
@@ -91,7 +91,7 @@ def _conceive(field: Field, rng: Generator, mother: int, father: int, way: int, 
     return row
 
 
-@rule
+@spliced
 def _make_mutant(rng: Generator, rules: Record, life: Record, memes: Rows) -> None:
     mutation = any_mutation(rng, life.length)
     life.length = mutate(rng, rules, memes, life.length, mutation)

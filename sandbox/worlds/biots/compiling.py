@@ -30,6 +30,11 @@ def inlined(function: F) -> F:
     return _compiled(function, forceinline=True, **_INNER)
 
 
+def spliced(function: F) -> F:
+    """A rule with one caller and many callees, which are optimised anew at each level of calls."""
+    return _compiled(function, inline="always", **_INNER)
+
+
 def _compiled(function: F, **options: Any) -> F:
     dispatcher: Any = kernel(_nrt=False, no_cfunc_wrapper=True, **options)(function)
     # Left alone, numba compiles a function again for each constant and each width of integer.

@@ -43,7 +43,7 @@ def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | Non
     if thing["kind"] == EGG:
         return _describe_egg(bearer, season)
     verdicts = np.full(MAX_MEMES, NOT_REACHED, np.int8)
-    decide(state.as_it_stands(params), slot, verdicts)
+    decide(state.as_it_stands(params), slot, verdicts, False)
     return _describe_biot(bearer, season, [VERDICTS[each] for each in verdicts])
 
 

@@ -13,7 +13,7 @@ from sandbox.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Report
 
 from . import making
 from .batch import Batch
-from .edits import Clear, Erase, EraseBox, Move, Put, Scatter
+from .edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift
 from .events import note_edit
 from .field import MAX_ENERGY, MAX_THINGS, NONE
 from .figures import IN_LEAF
@@ -65,7 +65,10 @@ def apply(state: BiotsState, params: BiotsParams, edit: Edit, rng: Generator) ->
         case Rewrite():
             return editor.rewrite(edit)
         case Move(id=id, to=to):
-            return editor.move(state.existing(id), to)
+            return editor.move(editor.named([id]), np.array([to]))
+        case Shift(ids=ids, by=by):
+            slots = editor.named(ids)
+            return editor.move(slots, editor.places(slots) + by)
         case Remove(ids=ids):
             return editor.remove(editor.named(ids))
         case Clear(kind=kind):
@@ -205,14 +208,18 @@ class _Editor:
 
     # Changing
 
-    def move(self, slot: int, to: Place) -> Report:
-        thing = self.state.contents.things[slot]
-        thing["x"], thing["y"] = on_field(self.params, [to])[0]
+    def places(self, slots: NDArray[np.intp]) -> NDArray[np.float64]:
+        things = self.state.contents.things
+        return np.column_stack([things["x"][slots], things["y"][slots]]).astype(np.float64)
+
+    def move(self, slots: NDArray[np.intp], places: NDArray[np.float64]) -> Report:
+        things = self.state.contents.things
+        things["x"][slots], things["y"][slots] = on_field(self.params, places).T
         self.state.settle(self.state.contents)
         return Report()
 
     def rewrite(self, edit: Rewrite) -> Report:
-        slot = self.state.existing(edit.id)
+        [slot] = self.named([edit.id])
         if self.state.contents.things[slot]["life"] == NONE:
             raise SandboxError(f"only biots and eggs have genomes, and {edit.id} is neither")
         old = self.state.contents.pick(np.array([slot]))
@@ -233,11 +240,12 @@ class _Editor:
     # Taking away
 
     def named(self, ids: Sequence[int]) -> NDArray[np.intp]:
-        slots = self.state.slots()
-        present = self.state.contents.things["id"][slots]
-        if missing := set(ids).difference(present.tolist()):
-            self.state.existing(min(missing))
-        return slots[np.isin(present, ids)]
+        """The slots of some things, in order of id."""
+        things = self.state.contents.things
+        slots = np.flatnonzero(np.isin(things["id"], ids) & (things["kind"] != GONE))
+        for id in np.setdiff1d(ids, things["id"][slots]):
+            raise SandboxError(f"nothing on the field has the id {id}")
+        return slots[np.argsort(things["id"][slots])]
 
     def within(
         self, slots: NDArray[np.intp], places: Sequence[Place], radius: float
@@ -253,8 +261,7 @@ class _Editor:
         return slots[chosen]
 
     def inside(self, slots: NDArray[np.intp], corner: Place, opposite: Place) -> NDArray[np.intp]:
-        things = self.state.contents.things
-        places = np.column_stack([things["x"][slots], things["y"][slots]])
+        places = self.places(slots)
         low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
         return slots[((low <= places) & (places <= high)).all(axis=1)]
 

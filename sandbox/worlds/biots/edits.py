@@ -59,6 +59,16 @@ class Move(Edit, frozen=True, tag="move"):
         return f"Move {self.id}"
 
 
+class Shift(Edit, frozen=True, tag="shift"):
+    """Move many things by one offset."""
+
+    ids: Annotated[tuple[Id, ...], Meta(min_length=1, max_length=MAX_AT_ONCE)]
+    by: Place
+
+    def __str__(self) -> str:
+        return f"Move {self.ids[0]}" if len(self.ids) == 1 else f"Move {len(self.ids):,} things"
+
+
 class Clear(Edit, frozen=True, tag="clear"):
     """Remove all of a kind, or of a group: biot, tree, fruit or food."""
 

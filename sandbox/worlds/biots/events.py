@@ -43,8 +43,8 @@ def note_edit(state: BiotsState, brought: set[int]) -> None:
 def _fortunes(chronicle: Chronicle, tallies: Rows, born: Batch, dead: Batch) -> Iterator[Event]:
     counts, steps = tallies["counts"][:, :SPECIES_COUNT], tallies["step"]
     gone, many = counts == 0, counts >= ESTABLISHED
-    for species, (ever_gone, ever_many) in enumerate(zip(gone.any(0), many.any(0), strict=True)):
-        if not (ever_gone if species in chronicle.established else ever_many):
+    for species in range(SPECIES_COUNT):
+        if not (gone if species in chronicle.established else many)[:, species].any():
             continue
         name = PLURALS[SPECIES[species]]
         for row in np.flatnonzero(gone[:, species] | many[:, species]).tolist():

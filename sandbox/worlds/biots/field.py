@@ -68,7 +68,7 @@ LIFE = record(
     died="i8",  # 0 while it lives
 )
 MEME = record(condition="i2", action="i2", fired="u4")
-# A cell chains its biots, its trees and the rest apart, so that a search passes few that it ignores.
+# A cell chains its biots, its trees and the rest apart, so that searches are short.
 LAYERS = (BIOTS, TREES, EVERYTHING & ~BIOTS & ~TREES)
 CELL = record(kinds="i4", first=("i4", len(LAYERS)))
 MARK = record(turn="i8", x="i4", y="i4", kind="i1")

@@ -4,7 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import words as verb
-from .kinds import KINDS, SEASONS, SNAKE, SPECIES, SPECIES_COUNT
+from .kinds import (
+    BIOTS,
+    EDIBLE,
+    EVERYTHING,
+    KINDS,
+    PINE,
+    ROCK,
+    SEASONS,
+    SNAKE,
+    SPECIES,
+    SPECIES_COUNT,
+    set_of,
+)
 
 
 def _by_kind(figures: dict[str, int]) -> NDArray[np.int64]:
@@ -33,6 +45,10 @@ COST = _by_verb(
     | {verb.ATTACK: 20, verb.GRAB: 30, verb.PUSH: 40}
 )
 ROCK_PUSH_COST = 200
+OPEN_TO = _by_verb(  # the kinds that a verb can be done to
+    {verb.EAT: EDIBLE, verb.GRAB: EDIBLE | BIOTS}
+    | {verb.ATTACK: EVERYTHING & ~set_of(ROCK, PINE), verb.PUSH: EVERYTHING}
+)
 
 _SIDESTEPS = (verb.RETREAT, verb.STRAFE_LEFT, verb.STRAFE_RIGHT)
 _CURVES = (verb.CURVE_LEFT, verb.CURVE_RIGHT)

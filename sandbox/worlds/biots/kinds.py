@@ -48,6 +48,7 @@ TREES = LEAFY_TREES | set_of(PINE)
 FRUIT = set_of(APPLE, CHERRY, CONE)
 SOFT_FRUIT = set_of(APPLE, CHERRY)  # which ripen and rot
 FOOD = FRUIT | set_of(MEAT, EGG, FUNGUS)
+EDIBLE = FOOD | LEAFY_TREES
 ROCKS = set_of(ROCK)
 BEARERS = BIOTS | set_of(EGG)  # of a genome
 EVERYTHING = set_of(*range(len(KINDS)))

@@ -37,7 +37,7 @@ CROWD_SPACING = 20  # a crowd fills a circle of this many px × the root of its 
 SAPLING_TURNS = 50
 
 
-def on_field(params: BiotsParams, places: Sequence[Place] | NDArray[np.float64]) -> Whole:
+def on_field(params: BiotsParams, places: Sequence[Place] | NDArray[np.number]) -> Whole:
     """Each place as whole px, moved to the edge if it lies beyond."""
     return np.clip(np.rint(places), 0, (params.width - 1, params.height - 1)).astype(np.int64)
 

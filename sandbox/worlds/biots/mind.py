@@ -5,11 +5,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from .actions import attempt, perform
-from .compiling import entry, inlined
+from .compiling import entry, spliced
 from .fates import OLD_AGE, STARVED
 from .field import NONE, Field
 from .grid import kinds_near
 from .kinds import GONE
+from .prospects import is_hopeless, ruled_out
 from .senses import holds
 from .things import end_life
 from .verdicts import CLOSED, DORMANT, FALSE, FIRES, OTHER_BRANCH, ROCK_IN_WAY, SKIPPED, STEERS
@@ -17,11 +18,13 @@ from .words import ELSE_IF, END, IF, RELAX, SKIP, TERM_SHIFT
 
 
 @entry
-def decide(field: Field, slot: int, verdicts: NDArray[np.int8]) -> tuple[int, int, int, int, bool]:
+def decide(
+    field: Field, slot: int, verdicts: NDArray[np.int8], hasty: bool
+) -> tuple[int, int, int, int, bool]:
     """Read from the top to the first meme that would act, with a verdict on each. Nothing changes.
 
     Gives that meme's index or NONE, its target, where the biot would stand, and whether a rock
-    stopped a meme above.
+    stopped a meme above. A `hasty` reading gives no verdict on the memes that stand no chance.
     """
     biot = field.things[slot]
     life = field.lives[biot.life]
@@ -30,8 +33,13 @@ def decide(field: Field, slot: int, verdicts: NDArray[np.int8]) -> tuple[int, in
     closed = 0  # the depth of the block that is being passed over, or 0 while reading
     taken = False  # whether that block's chain has had its branch
     skip = blocked = False
-    for index in range(life.length):
-        meme = field.memes[life.first + index]
+    senses, verbs = ruled_out(biot, life, field.tally.season)
+    memes, species = field.memes[life.first : life.first + life.length], life.species
+    for index in range(len(memes)):
+        meme = memes[index]
+        if hasty & is_hopeless(meme, species, senses, verbs, close):
+            skip = False
+            continue
         verb, skipped, skip = meme.action >> TERM_SHIFT, skip, False
         if verb >= IF:
             if verb == END:
@@ -69,11 +77,11 @@ def decide(field: Field, slot: int, verdicts: NDArray[np.int8]) -> tuple[int, in
     return NONE, NONE, biot.x, biot.y, blocked
 
 
-@inlined
+@spliced
 def take_turn(field: Field, rng: Generator, slot: int, verdicts: NDArray[np.int8]) -> None:
     biot = field.things[slot]
     life = field.lives[biot.life]
-    index, target, x, y, blocked = decide(field, slot, verdicts)
+    index, target, x, y, blocked = decide(field, slot, verdicts, True)
     if index == NONE:
         action = RELAX << TERM_SHIFT
         life.idle += 1

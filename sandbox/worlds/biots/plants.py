@@ -5,7 +5,7 @@ from numpy.random import Generator
 from sandbox.compiled import below, chance
 
 from .breeding import hatch, invent_life
-from .compiling import inlined, rule
+from .compiling import inlined, rule, spliced
 from .fates import TREE_LAID
 from .field import MAX_ENERGY, NONE, Field, Record
 from .figures import (
@@ -96,7 +96,7 @@ def act(field: Field, rng: Generator, slot: int) -> None:
             mark(field, CRACKED_ROCK if kind == ROCK else DEAD_WOOD, thing)
 
 
-@inlined
+@spliced
 def _bear(field: Field, rng: Generator, slot: int) -> None:
     rules, tree = field.rules, field.things[slot]
     tree.energy -= FRUIT_COST[tree.kind]

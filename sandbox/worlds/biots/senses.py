@@ -65,12 +65,12 @@ def holds(field: Field, slot: int, life: Record, condition: int, close: int) -> 
     elif sense <= SEE_RIGHT:
         found = sees(field, biot, turned(biot.heading, sense - SEE_AHEAD), life.body[SIGHT], wanted)
     else:
-        found = _is_so(biot, life, sense, field.tally.season)
+        found = is_so(biot, life, sense, field.tally.season)
     return found != (condition & NEGATED != 0)
 
 
 @inlined
-def _is_so(biot: Record, life: Record, sense: int, season: int) -> bool:
+def is_so(biot: Record, life: Record, sense: int, season: int) -> bool:
     if sense == HUNGRY:
         return biot.energy < life.body[HUNGER]
     if sense == FULL:

@@ -40,7 +40,9 @@ def _puts(state: BiotsState, kind: int) -> Iterator[Put]:
                     oldest = MAX_AGE_AT_BIRTH[bearers.lives["length"]]
             places = zip(things["x"].tolist(), things["y"].tolist(), strict=True)
             ages, energies = np.minimum(things["age"], oldest).tolist(), things["energy"].tolist()
-            yield Put(KINDS[kind], tuple(places), permanent, *map(tuple, (ages, energies, genomes)))
+            yield Put(
+                KINDS[kind], tuple(places), permanent, tuple(ages), tuple(energies), tuple(genomes)
+            )
 
 
 def arena(params: BiotsParams, sides: Sequence[str]) -> Setup:

@@ -7,8 +7,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.errors import SandboxError
-
 from .batch import Batch
 from .field import (
     CELL,
@@ -23,7 +21,7 @@ from .field import (
     Record,
     Rows,
 )
-from .kinds import EVERYTHING, SPECIES_COUNT
+from .kinds import EVERYTHING, GONE, SPECIES_COUNT
 from .order import repack
 from .params import BiotsParams
 from .rules import rules_of
@@ -102,14 +100,8 @@ class BiotsState:
 
     def slot_of(self, id: int) -> int | None:
         things = self.contents.things
-        found = np.flatnonzero(things["id"] == id)
-        return next((int(at) for at in found if EVERYTHING >> int(things[at]["kind"]) & 1), None)
-
-    def existing(self, id: int) -> int:
-        slot = self.slot_of(id)
-        if slot is None:
-            raise SandboxError(f"nothing on the field has the id {id}")
-        return slot
+        found = np.flatnonzero(things["id"] == id).tolist()
+        return next((slot for slot in found if things[slot]["kind"] != GONE), None)
 
     def as_it_stands(self, params: BiotsParams) -> Field:
         """The field as the next turn will find it, for a kernel that only looks."""

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from sandbox.compiled import below
 
 from .breeding import invent_life
-from .compiling import entry, inlined, rule
+from .compiling import entry, rule, spliced
 from .fates import IMMIGRANT
 from .field import MAX_THINGS, Field, Queues, Record, Rows
 from .figures import EGG_COST, FOUNDER_ENERGY, FOUNDER_MEMES, FUNGUS_SPREAD
@@ -73,7 +73,7 @@ def run_turns(field: Field, queues: Queues, rng: Generator, tallies: Rows, untid
     return len(tallies)
 
 
-@inlined
+@spliced
 def _turn(field: Field, queues: Queues, rng: Generator) -> None:
     rules, tally, things = field.rules, field.tally, field.things
     new_season = not rules.manna and tally.step % rules.season_length == 0

@@ -34,8 +34,8 @@ def view(state: BiotsState, params: BiotsParams) -> View:
     bearers = np.flatnonzero(things["life"] != NONE)
     rows = things["life"][bearers]
 
-    def of_lives(column: NDArray[np.generic], dtype: type) -> NDArray[np.generic]:
-        values = np.zeros(len(things), dtype)
+    def of_lives(column: Rows, dtype: type) -> Rows:
+        values: Rows = np.zeros(len(things), dtype)
         values[bearers] = column[rows]
         return values
 

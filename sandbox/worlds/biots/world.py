@@ -14,7 +14,7 @@ from sandbox.world import Setup, World
 
 from .describing import inspect
 from .editing import apply, create
-from .edits import Clear, Erase, EraseBox, Move, Put, Scatter
+from .edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift
 from .events import happenings
 from .fates import CAUSES, OPERATORS
 from .field import MAX_THINGS
@@ -44,7 +44,7 @@ class Biots(World[BiotsParams, BiotsState]):
     plots = PLOTS
     operators = OPERATORS
     causes = CAUSES
-    edits = (Scatter, Put, Move, Clear, Erase, EraseBox)
+    edits = (Scatter, Put, Move, Shift, Clear, Erase, EraseBox)
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
     census_every = 250

@@ -1,7 +1,7 @@
 """What the contract suite needs to know about Biots."""
 
 from sandbox.edits import Release, Remove, Rewrite, SetParams
-from sandbox.worlds.biots.edits import Clear, Erase, EraseBox, Move, Put, Scatter
+from sandbox.worlds.biots.edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift
 
 PARAMS = {"width": 800, "height": 600, "season_length": 40, "drift_every": 100}
 STEPS = 240
@@ -26,6 +26,7 @@ BAD_EDITS = (
     Put("rock", ((1, 1),), genomes=(GENOME,)),
     Put("apple", ((1, 1), (2, 2), (3, 3)), ages=(1, 2)),
     Move(10**9, (1, 1)),
+    Shift((10**9,), (1, 1)),
     Rewrite(10**9, GENOME),
     Remove((10**9,)),
     SetParams({"width": 900}),
