@@ -6,7 +6,8 @@ import numpy as np
 
 from sandbox.sources import open_source
 from sandbox.worlds.orbiters.edits import PlaceTarget
-from sandbox.worlds.orbiters.flight import fly
+from sandbox.worlds.orbiters.flight import TARGET, fly, launches
+from sandbox.worlds.orbiters.scoring import course_of
 from tests.benchmarks.orbiters import COURSE, random_launches
 
 SEEDS = range(1, 21)
@@ -14,6 +15,7 @@ GENERATIONS = 50
 MARK = 18
 TIMES_THE_MEDIAN = 20
 RANDOM_LAUNCHES = 1_000_000
+SWEPT_ANGLES = 100_000
 BEHIND = 60  # pixels from the hiding body's surface to the target
 SETTINGS = {"selection on": {}, "selection off": {"selection": False}}
 
@@ -35,6 +37,13 @@ def hide_target(timeline):
             timeline.edit(PlaceTarget(tuple(place.tolist())))
             return timeline
     raise AssertionError("no body has room behind it")
+
+
+def in_reach(timeline):
+    """Whether any of a great many evenly spaced shots hits. With a fixed speed, none may."""
+    system, params = timeline.present.state.system, timeline.present.params
+    shots = launches(*system.gun, np.linspace(0, math.tau, SWEPT_ANGLES, endpoint=False))
+    return TARGET in fly(shots, course_of(system, params))["fate"]
 
 
 def endurance(seeds):
@@ -59,8 +68,12 @@ def artillery(seeds):
             params = {"goal": "artillery", "system": system, **changes}
             timelines = [hide_target(open_source("orbiters", seed, params)) for seed in seeds]
             at_once = sum(timeline.present.values()["solved"] for timeline in timelines)
-            hits = sum(evolved(timeline)["solved"] for timeline in timelines)
+            missed = [timeline for timeline in timelines if not evolved(timeline)["solved"]]
+            hits = len(seeds) - len(missed)
             print(f"  {system}, {name}: {hits}, of which {at_once} before any breeding")
+            if missed and not changes:
+                reached = sum(map(in_reach, missed))
+                print(f"    a sweep of {SWEPT_ANGLES:,} angles hits {reached} of those missed")
 
 
 def main(seeds=SEEDS):

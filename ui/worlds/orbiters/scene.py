@@ -89,9 +89,9 @@ class OrbitersScene(WorldScene):
     def demonstrate(self, genome: str) -> Beats:
         x, y, *_ = genes = read_genes(genome)
         view = self.view
-        view.system.check_open("a launch", x, y)
-        wave = score_waves([NOBODY], [NOBODY], genes, view.system, view.params)
-        return self._demonstrate(wave)
+        if self._may_launch(x, y):
+            wave = score_waves([NOBODY], [NOBODY], genes, view.system, view.params)
+            yield from self._demonstrate(wave)
 
     def position_of(self, id: int) -> QPointF | None:
         row = self.view.waves.row_of(id)
@@ -228,12 +228,17 @@ class OrbitersScene(WorldScene):
         if not FIELD.contains(at):
             return None
         start = self.view.system.gun if self.view.params.artillery else on_field(at)
-        try:
-            self.view.system.check_open("a launch", *start)
-        except SandboxError as error:
-            self.desk.complained.emit(str(error))
+        if not self._may_launch(*start):
             return Drag()
         return Aiming(self.desk, self.field, start, self._launch)
+
+    def _may_launch(self, x: float, y: float) -> bool:
+        try:
+            self.view.system.check_open("a launch", x, y)
+        except SandboxError as error:
+            self.desk.complained.emit(str(error))
+            return False
+        return True
 
     def _launch(self, x: float, y: float, angle: float) -> None:
         self.launched.emit(self.flyers.launch(x, y, angle, self.view.course))
