@@ -28,6 +28,7 @@ TREE_VARIETY = 0.08  # of size, so that a wood does not look printed
 SNORE_PATCH = 64  # px; a heap of sleepers shares one sign
 UNLIT_OPACITY, DOOMED_OPACITY, SKETCH_OPACITY = 0.45, 0.25, 0.75
 FAR_SCENERY_OPACITY = 0.6
+FINDABLE_DOT = 3  # screen px
 CLEAR_GAP = 3  # dots stand out from each other when they are this many widths apart
 LIT_DOT = np.array([QColor("#2E2433").rgb()]), np.array([QColor("#FFE14D").rgb()])
 
@@ -94,8 +95,8 @@ class Artist:
         x, y, kind = things.x[rows], things.y[rows], things.kind[rows]
         colours, widths = DOT_COLOURS[self.weather.mix.argmax()], DOT_WIDTHS * plate.scale
         # Where creatures are few, each is drawn large enough to find.
-        room = self.view.width * self.view.height / max(1, self.view.biots)
-        findable = min(max(1, math.sqrt(room) * plate.scale / CLEAR_GAP), 3 * ratio)
+        gap = math.sqrt(self.view.width * self.view.height / max(1, self.view.biots)) * plate.scale
+        findable = min(max(ratio, gap / CLEAR_GAP), FINDABLE_DOT * ratio)
         width = round(max(widths[0], findable))
         widths[:SPECIES_COUNT] = 0
         plate.dot(x, y, kind, colours, widths, opacity * FAR_SCENERY_OPACITY)
@@ -105,7 +106,7 @@ class Artist:
         else:
             pens = kind[biots].astype(np.uint16)
         # Where they are many, each is faint, so that their colours blend and do not sparkle.
-        opacity *= min(1, math.sqrt(room) * plate.scale / CLEAR_GAP)
+        opacity *= min(1, gap / ratio / CLEAR_GAP)
         opacity *= UNLIT_OPACITY if len(self.lit) else 1
         plate.dot(x[biots], y[biots], pens, colours, width, opacity)
 
