@@ -11,6 +11,7 @@ from .edits import Release, SetParams, Track
 from .errors import SandboxError, quoted
 from .files import StrPath
 from .genomefile import Kept, parse_kept
+from .lab.living import living_table
 from .params import Value, as_dict, checked
 from .sources import Overrides, launch, open_source, resolve, whole
 from .timeline import Timeline
@@ -60,6 +61,11 @@ class Run:
     def history(self) -> dict[str, NDArray[Any]]:
         """Each metric's past, with "step", ready for `pandas.DataFrame`."""
         return self._timeline.history.columns()
+
+    @property
+    def population(self) -> dict[str, NDArray[Any]]:
+        """The living, for `pandas.DataFrame`: "id", the world's own columns, and "genome"."""
+        return living_table(self._timeline.present)
 
     @property
     def digest(self) -> str:

@@ -9,6 +9,7 @@ from sandbox.timeline import Timeline
 
 from .app import application
 from .desk import Desk
+from .frame import Frame
 from .scene import WorldScene, scene_for
 
 LARGEST = QSize(1920, 1440)
@@ -23,9 +24,13 @@ class Studio:
         self.desk.open(lambda: timeline, failed=_raise)
         self.scene = scene_for(self.desk)
 
-    def picture(self, largest: QSize = LARGEST, area: QRectF | None = None) -> QImage:
+    def refresh(self) -> Frame:
         self.desk.refresh()
         self.scene.show_frame(self.desk.frame)
+        return self.desk.frame
+
+    def picture(self, largest: QSize = LARGEST, area: QRectF | None = None) -> QImage:
+        self.refresh()
         return picture_of(self.scene, largest, area)
 
 

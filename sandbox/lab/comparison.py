@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,11 +57,23 @@ class Comparison:
             f"mean over {self.findings.world.step_name}s {self.window[0]:,} to {self.window[1]:,}"
         )
 
+    @property
+    def span(self) -> Window | None:
+        """From the first step of any run to the last that any was to reach."""
+        traces = [trace for group in self.groups for trace in group.traces]
+        if not traces:
+            return None
+        return min(int(each.steps[0]) for each in traces), max(map(self.goal, traces))
+
     def goal(self, trace: Rows) -> int:
         """The step before which a run has ended early."""
         asked = self.findings.steps
         if asked is not None:
             return int(trace.steps[0]) + asked
+        return self._furthest
+
+    @cached_property
+    def _furthest(self) -> int:
         return max(each.step for each in self.findings.outcomes)
 
     def bands(self) -> list[tuple[NDArray[np.int64], Values]]:
@@ -126,11 +139,8 @@ def compare(
     comparison = Comparison(
         findings, described, span, list(groups.values()), groups[chosen[0].number]
     )
-    traces = [trace for group in groups.values() for trace in group.traces]
-    if span and traces:
-        first, last = min(int(each.steps[0]) for each in traces), max(map(comparison.goal, traces))
-        if span[0] < first or span[1] > last:
-            raise SandboxError(f"the window must lie within steps {first:,} to {last:,}")
+    if span and (limits := comparison.span) and not limits[0] <= span[0] <= span[1] <= limits[1]:
+        raise SandboxError(f"the window must lie within steps {limits[0]:,} to {limits[1]:,}")
     return comparison
 
 

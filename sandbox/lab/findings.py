@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from .. import savefile
 from ..catalog import load_world
 from ..errors import SandboxError, quoted, unknown
@@ -121,7 +123,10 @@ def _of_sweep(folder: Folder) -> Findings:
     def reopen(outcome: Outcome) -> Timeline:
         setting = folder.settings[outcome.setting - 1]
         source = folder.path / design.treatment(setting).file
-        return open_source(source, outcome.seed, design.overrides(setting))
+        timeline = open_source(source, outcome.seed, design.overrides(setting))
+        briefing = structs.replace(timeline.origin.briefing, stop_at=timeline.step + design.steps)
+        timeline.origin = structs.replace(timeline.origin, briefing=briefing)
+        return timeline
 
     outcomes = list(folder.outcomes().values())
     world = load_world(design.world)

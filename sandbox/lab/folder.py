@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from .. import savefile
 from ..errors import SandboxError, blaming, quoted
@@ -197,6 +198,8 @@ def _describe(path: Path, plan: Plan) -> None:
             (path / name).mkdir(exist_ok=True)
     for treatment in plan.design.treatments:
         origin = plan.origins[treatment.name]
+        title = origin.briefing.title or treatment.name
+        origin = replace(origin, briefing=replace(origin.briefing, title=title))
         text = savefile.encode(Timeline.begin(origin)) if origin.snapshot else scenario_text(origin)
         write(path / treatment.file, text)
 

@@ -19,7 +19,7 @@ from ..files import StrPath
 from ..origin import AnyOrigin, Briefing
 from ..params import Value, checked, find
 from ..scenario import SUFFIX, scenario_path, tracked_names
-from ..sources import SAVE_SUFFIX, Overrides, launch, open_source, origin_here, resolve, whole
+from ..sources import SAVE_SUFFIX, Overrides, launch, resolve, whole
 from ..world import AnyWorld
 from .design import Design, Setting, Treatment, typed
 
@@ -51,6 +51,8 @@ def plan_sweep(
     every: int | None = None,
 ) -> Plan:
     world = _one_world(origins)
+    # A new seed discards the edits that lay ahead of a rewound save, as it does in any run.
+    origins = {name: replace(origin, pending=()) for name, origin in origins.items()}
     varied, fixed = _varied(world, vary), checked(world.params, params)
     if both := varied.keys() & fixed.keys():
         raise SandboxError(f"{min(both)} is both varied and set")
@@ -98,14 +100,15 @@ def named_origins(sources: Iterable[tuple[str | None, StrPath]]) -> dict[str, An
     origins = {}
     for name, source in sources:
         origin = resolve(source)
-        if origin.snapshot and origin.schedule:
-            # A new seed discards the edits that lay ahead of a rewound save, as in any run.
-            origin = origin_here(open_source(source, seed=0))
         name = _own_name(source) if name is None else name
         if name in origins:
             raise SandboxError(f"two treatments are called {quoted(name)}; give each its own name")
         origins[name] = origin
     return origins
+
+
+def listed_values(text: str) -> list[str]:
+    return [value for value in text.split(",") if value.strip()]
 
 
 def milestone_column(world: AnyWorld) -> str:

@@ -1,19 +1,22 @@
 """`demiurge run`: a run with no window."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sandbox import savefile
+from sandbox import SandboxError, savefile
+from sandbox.lab.phylogeny import phylogeny
 from sandbox.params import assignments
 from sandbox.scenario import tracked_names
 from sandbox.sources import open_source, whole
 from sandbox.tables import Series, table
-from sandbox.timeline import Timeline
+from sandbox.timeline import Passage, Timeline
 
+from ..lab.kinds import FIGURE_KINDS, frame_spacing, kind_of
 from .options import (
     INTERRUPTED,
     Json,
@@ -42,34 +45,58 @@ def run(
     csv: Annotated[Path | None, output("Write the metrics of every step.")] = None,
     every: Annotated[int, typer.Option(metavar="N", help="Write only every Nth step.")] = 1,
     png: Annotated[Path | None, output("Draw the world at the end.")] = None,
+    plot: Annotated[Path | None, output("Draw a page of plots, as .png, .svg or .csv.")] = None,
+    page: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The page to draw, as the window names it.")
+    ] = None,
+    video: Annotated[Path | None, output("Film the run, as .mp4 or .gif.")] = None,
+    frame_every: Annotated[
+        int | None, typer.Option(metavar="N", help="Film every Nth step. By default, 300 frames.")
+    ] = None,
+    tree: Annotated[
+        Path | None,
+        typer.Option(
+            "--phylogeny", metavar="FILE", help="Write every birth, as ALife standard CSV."
+        ),
+    ] = None,
 ) -> None:
     """Run a world with no window, and print its metrics. Ctrl+C keeps what has been reached."""
     whole("--every", every, low=1)
     steps = None if steps is None else whole("--steps", steps)
-    check_outputs(save, csv, png)
+    frame_every = None if frame_every is None else whole("--frame-every", frame_every, low=1)
+    if (page is not None and not plot) or (frame_every and not video):
+        raise SandboxError("--page goes with --plot, and --frame-every with --video")
+    check_outputs(save, csv, png, plot, video, tree)
     timeline = open_source(source, seed, assignments(settings or ()))
     if timeline.notice:
         tell(timeline.notice)
     steps = _usual_steps(timeline) if steps is None else steps
+    if png or plot or video:
+        from . import drawing
+    if plot:
+        kind_of(plot, FIGURE_KINDS)
+        plots = drawing.page_of(timeline, page, _metric_names(timeline))
+    leg = frame_spacing(video, steps, frame_every) if video else steps
 
-    with catching_ctrl_c() as interrupted:
-        with ExitStack() as stack:
-            series = stack.enter_context(_series(timeline, csv, every)) if csv else None
-            bar = stack.enter_context(progress_bar())
+    with catching_ctrl_c() as interrupted, ExitStack() as stack:
+        series = stack.enter_context(_series(timeline, csv, every)) if csv else None
+        family = stack.enter_context(phylogeny(timeline, tree)) if tree else None
+        shoot = stack.enter_context(drawing.camera(timeline, video)) if video else lambda: None
+        with progress_bar() as bar:
             task = bar.add_task(f"{timeline.world.name}, seed {timeline.present.seed}", total=steps)
-            for passage in timeline.play(steps):
+            for passage in _in_legs(timeline, steps, leg, shoot, interrupted):
                 assert passage.rows is not None
                 bar.advance(task, len(passage.rows))
                 if series:
                     series.add(passage.rows)
-                if interrupted.is_set():
-                    break
+                if family:
+                    family.add(passage.reports)
         if save:
             savefile.save(timeline, save)
     if png:
-        from ..picture import Studio, save_png
-
-        save_png(Studio(timeline).picture(), png)
+        drawing.save_picture(timeline, png)
+    if plot:
+        drawing.save_plots(timeline, plots, plot)
     _report(timeline, json)
     if interrupted.is_set():
         tell(f"Interrupted at {timeline.world.step_name} {timeline.step:,}.")
@@ -81,16 +108,32 @@ def _usual_steps(timeline: Timeline) -> int:
     return to_stop if to_stop > 0 else timeline.world.default_steps
 
 
+def _in_legs(
+    timeline: Timeline, steps: int, leg: int, rest: Callable[[], None], stop: threading.Event
+) -> Iterator[Passage]:
+    """Play, and call `rest` at the start, after every `leg` steps, and at the end."""
+    goal = timeline.step + steps
+    rest()
+    while timeline.step < goal and not timeline.present.ending and not stop.is_set():
+        for passage in timeline.play(min(leg, goal - timeline.step)):
+            yield passage
+            if stop.is_set():
+                break
+        rest()
+
+
+def _metric_names(timeline: Timeline) -> list[str]:
+    """With the counts that edits yet to come will add."""
+    later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.gestures :])
+    return list(dict.fromkeys([*timeline.present.measure().names, *tracked_names(later)]))
+
+
 @contextmanager
 def _series(timeline: Timeline, path: Path, every: int) -> Iterator[Series]:
-    first = timeline.present.measure()
-    later = tracked_names(
-        (*timeline.origin.schedule, *timeline.journal[timeline.moment.gestures :])
-    )
-    names = list(dict.fromkeys([*first.names, *later]))
+    names = _metric_names(timeline)
     with table(path, ["step", *names]) as out:
         series = Series(out, names, every)
-        series.add(first, always=True)
+        series.add(timeline.present.measure(), always=True)
         yield series
         series.add(timeline.present.measure(), always=True)
 

@@ -11,7 +11,7 @@ from rich import progress
 from sandbox import SandboxError
 from sandbox.errors import quoted
 from sandbox.lab.folder import RUNS
-from sandbox.lab.plan import named_origins, plan_sweep
+from sandbox.lab.plan import listed_values, named_origins, plan_sweep
 from sandbox.lab.sweeping import Headway, carry_out, crew_for
 from sandbox.params import assignments
 
@@ -95,4 +95,4 @@ def _values(text: str) -> tuple[str, list[str]]:
     name, equals, values = text.partition("=")
     if not equals:
         raise SandboxError(f"--vary takes KEY=A,B,C, not {quoted(text)}")
-    return name, [value for value in values.split(",") if value.strip()]
+    return name, listed_values(values)

@@ -9,10 +9,28 @@ NOTHING = "-"
 
 
 def summary_table(comparison: Comparison) -> list[list[str]]:
-    """A header, and a row for each setting. A column with nothing to tell is left out."""
-    rows = [_row(comparison, group) for group in comparison.groups]
-    names = [name for name in rows[0] if any(row[name] for row in rows)]
-    return [names, *([row[name] or NOTHING for name in names] for row in rows)]
+    """A header, and a row for each setting."""
+    return _table([_row(comparison, group) for group in comparison.groups])
+
+
+def run_table(comparison: Comparison) -> list[list[str]]:
+    """A header, and a row for each run."""
+    findings, values = comparison.findings, comparison.value_of()
+    labels, world = findings.labels(), findings.world
+    rows = [
+        {
+            "file": run.file,
+            "setting": f"{run.setting}: {labels[run.setting]}",
+            "seed": str(run.seed),
+            "edits": f"{run.edits:,}" if run.edits else "",
+            f"{world.step_name}s": "" if run.error else f"{run.step:,}",
+            comparison.metric.name: rounded(values.get((*run.key, run.file), math.nan)),
+            findings.milestone.replace("_", " "): rounded(run.milestone),
+            "error": run.error,
+        }
+        for run in findings.outcomes
+    ]
+    return _table(rows)
 
 
 def footnote(comparison: Comparison) -> str:
@@ -29,6 +47,12 @@ def rounded(value: float, sign: str = "") -> str:
         return ""
     sign = sign if value else ""
     return f"{value:{sign},.0f}" if 1000 <= abs(value) < 1e15 else f"{value:{sign}.4g}"
+
+
+def _table(rows: list[dict[str, str]]) -> list[list[str]]:
+    """A column with nothing to tell is left out."""
+    names = [name for name in (rows or [{}])[0] if any(row[name] for row in rows)]
+    return [names, *([row[name] or NOTHING for name in names] for row in rows)]
 
 
 def _row(comparison: Comparison, group: Group) -> dict[str, str]:

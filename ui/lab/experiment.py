@@ -1,0 +1,180 @@
+"""The Experiment dialog: a sweep of the open world, in the background."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar
+
+from sandbox import SandboxError
+from sandbox.lab.crews import Processes
+from sandbox.lab.folder import check_folder
+from sandbox.lab.plan import Plan, plan_sweep
+from sandbox.lab.sweeping import Headway, carry_out
+from sandbox.origin import AnyOrigin
+from sandbox.sources import origin_again, origin_here
+from sandbox.timeline import Timeline
+
+from ..app import application
+from ..widgets import button, column, holding, label, row, scrolling, set_role
+from .errands import Errands
+from .results_view import ResultsView
+from .setup_form import Order, SetupForm
+
+if TYPE_CHECKING:
+    from ..window import Window
+
+FORM_WIDTH = 290
+REDRAW_MILLISECONDS = 500
+
+
+class Experiment(QDialog):
+    """Closing it only hides it: the sweep goes on until it is stopped, or the app quits."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._desk = window, window.desk
+        self._errands = Errands(self)
+        self._stop = stop = threading.Event()
+        self.running = False
+        self.form, self.results = SetupForm(), ResultsView()
+        self.go = button("", self._start_or_stop)
+        self.go.setDefault(True)
+        self.note, self._bar = label("", "muted", wrap=True), QProgressBar(textVisible=False)
+        self._browse = button(
+            "Open Results…", self.choose_results, help="A sweep's folder, or one of saved worlds"
+        )
+        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MILLISECONDS)
+
+        buttons = row(self._browse, self.go)
+        left = holding(column(scrolling(self.form), self.note, self._bar, buttons, spacing=8))
+        left.setFixedWidth(FORM_WIDTH)
+        self.setLayout(row(left, self.results, margin=12, spacing=14))
+        self.setWindowTitle("Experiment")
+        self.resize(window.size().boundedTo(window.screen().availableSize()) * 0.88)
+
+        self._redraw.timeout.connect(self.results.reread)
+        self.form.changed.connect(self._show_state)
+        self.results.opening.connect(self._open_run)
+        self.results.troubled.connect(self._complain)
+        self.results.said.connect(self._say)
+        self._desk.opened.connect(self.follow_world)
+        self.destroyed.connect(lambda: stop.set())
+        application().aboutToQuit.connect(self._quit)
+        self.follow_world()
+
+    def follow_world(self) -> None:
+        desk = self._desk
+        if not self.running:
+            steps = desk.origin.briefing.stop_at or desk.world.default_steps
+            self.form.show_world(desk.world, desk.frame.params, steps)
+            self._show_state()
+
+    def choose_results(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "A Sweep, or Saved Worlds"):
+            self.show_results(Path(name))
+
+    def show_results(self, folder: Path) -> None:
+        self._say("")
+        self.setWindowTitle(f"Experiment – {folder.name}")
+        self.results.show_folder(folder)
+
+    def _quit(self) -> None:
+        self._stop.set()
+
+    def _start_or_stop(self) -> None:
+        if self.running:
+            self._stop.set()
+            return
+        try:
+            order = self.form.order()
+        except SandboxError as error:
+            self._complain(str(error))
+            return
+        name = self._desk.world.name
+        origin = origin_here if order.from_here else origin_again
+        self._desk.ask(origin, lambda found: self._plan(name, found, order))
+
+    def _plan(self, name: str, origin: AnyOrigin, order: Order) -> None:
+        if self.running:
+            return
+        self.running = True
+        self._stop.clear()
+        self._bar.setRange(0, 0)
+        self._say("Checking each setting")
+        self._show_state()
+        self._errands.run(
+            lambda: plan_sweep(
+                {name: origin}, order.vary, {}, seeds=order.seeds, steps=order.steps
+            ),
+            lambda plan: self._sweep(plan, order),
+            self._failed,
+        )
+
+    def _sweep(self, plan: Plan, order: Order) -> None:
+        out, stop = order.out, self._stop
+        try:
+            check_folder(out, plan)
+        except SandboxError:
+            # Another question gets another folder, unless the user named this one.
+            if self.form.offer_folder():
+                out = self.form.order().out
+
+        def tell(headway: Headway) -> None:
+            self._errands.deliver(lambda told: self._advance(told, out), headway)
+
+        self._errands.run(
+            lambda: carry_out(plan, out, lambda: Processes(order.jobs), tell, stop),
+            self._ended,
+            self._failed,
+        )
+
+    def _advance(self, headway: Headway, out: Path) -> None:
+        if not headway.made:
+            self.show_results(out)
+        elif not self._redraw.isActive():
+            self._redraw.start()
+        self._bar.setRange(0, headway.total)
+        self._bar.setValue(headway.done)
+        self._say(str(headway))
+
+    def _ended(self, headway: Headway) -> None:
+        self._rest()
+        if headway.done < headway.total:
+            self._say(
+                f"Stopped at {headway.done:,} of {headway.total:,} runs. Run goes on from here."
+            )
+        elif headway.failures:
+            self._complain(f"{headway}: {headway.failures[0].error}")
+        else:
+            self._say(f"{headway} are done. Double-click a dot to open its world.")
+        self._desk.say(f"Experiment: {headway.done:,} of {headway.total:,} runs")
+
+    def _failed(self, error: Exception) -> None:
+        self._rest()
+        self._complain(str(error) if isinstance(error, SandboxError) else repr(error))
+
+    def _rest(self) -> None:
+        self.running = False
+        self.follow_world()
+
+    def _open_run(self, begin: Callable[[], Timeline]) -> None:
+        self._window.documents.begin(begin)
+        self.hide()
+        self._desk.say("Lab ▸ Experiment returns to the results")
+
+    def _show_state(self) -> None:
+        runs = self.form.runs
+        self.go.setText("Stop" if self.running else f"Run {runs:,} Time{'s' * (runs != 1)}")
+        self._bar.setVisible(self.running)
+        for widget in (self.form, self._browse):
+            widget.setEnabled(not self.running)
+
+    def _say(self, text: str, role: str = "muted") -> None:
+        self.note.setText(text)
+        set_role(self.note, role)
+
+    def _complain(self, text: str) -> None:
+        self._say(text[:400], "bad")

@@ -1,0 +1,62 @@
+"""A table of words to read and choose from."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_WORDS = ("setting", "file", "error")
+
+
+class Grid(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._model = _Rows(self)
+        self.setModel(self._model)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """The header first."""
+        return self._model.rows
+
+    def show_rows(self, rows: list[list[str]]) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()
+        self.resizeColumnsToContents()
+        self.verticalScrollBar().setValue(scrolled)
+
+
+class _Rows(QAbstractTableModel):
+    rows: list[list[str]] = [[]]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows) - 1
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows[0])
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        return self._cell(index.row() + 1, index.column(), role)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        return self._cell(0, section, role) if orientation == Qt.Orientation.Horizontal else None
+
+    def _cell(self, row: int, column: int, role: int) -> object:
+        if role == Role.TextAlignmentRole:
+            worded = column == 0 or self.rows[0][column] in _WORDS
+            side = Qt.AlignmentFlag.AlignLeft if worded else Qt.AlignmentFlag.AlignRight
+            return side | Qt.AlignmentFlag.AlignVCenter
+        return self.rows[row][column] if role == Role.DisplayRole else None

@@ -1,0 +1,217 @@
+"""The right side of the Experiment dialog: a folder's figure, its summary and its runs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QTabWidget, QWidget
+
+from sandbox import SandboxError
+from sandbox.history import Rows
+from sandbox.lab.comparison import Comparison, compare
+from sandbox.lab.design import Outcome
+from sandbox.lab.findings import Findings, read_findings
+from sandbox.lab.results import run_rows, setting_rows
+from sandbox.tables import write_rows
+
+from ..dialogs import choose_save
+from ..widgets import STRETCH, button, column, holding, label, row
+from .errands import Errands
+from .fields import LARGEST, spinner
+from .figure_view import FigureView
+from .figures import save_figure
+from .grid import Grid
+from .kinds import FIGURE_KINDS, TABLE_KINDS
+from .summary import footnote, run_table, summary_table
+from .sweep_figure import SweepFigure
+
+KEPT_TRACES = 5_000
+
+
+class ResultsView(QWidget):
+    """Files are read on another thread, one reading at a time."""
+
+    opening = Signal(object)  # a function that gives a run's Timeline
+    troubled = Signal(str)
+    said = Signal(str)
+    shown = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.folder: Path | None = None
+        self.comparison: Comparison | None = None
+        self._findings: Findings | None = None
+        self._errands = Errands(self)
+        self._busy = self._stale = self._reread = False
+        self._listed: list[Outcome] = []
+        self._remembered: dict[tuple[object, ...], Rows] = {}
+
+        self.metrics, self.control = QComboBox(), QComboBox()
+        self.metrics.setAccessibleName("Metric")
+        self.metrics.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.control.setAccessibleName("Control")
+        self.control.setMinimumContentsLength(24)
+        self.windowed, self.log = QCheckBox("Mean from"), QCheckBox("Log scale")
+        self.windowed.setToolTip(
+            "Judge each run by its mean over these steps, not by its last value"
+        )
+        self.first = spinner(0, LARGEST, 0, "First step of the window")
+        self.last = spinner(0, LARGEST, 0, "Last step of the window")
+        self.figure, self.summary, self.runs = FigureView(), Grid("Summary"), Grid("Runs")
+        self._footnote = label("", "muted", wrap=True)
+        self._unread = Grid("Files left out")
+        self._open = button("Open as a World", self.open_chosen, icon="play")
+
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(self.figure, "Figure")
+        control = row(label("Control"), self.control, STRETCH)
+        self.tabs.addTab(
+            holding(column(control, self.summary, self._footnote, margin=4)), "Summary"
+        )
+        self.tabs.addTab(holding(column(self.runs, row(STRETCH, self._open), margin=4)), "Runs")
+        self.tabs.addTab(self._unread, "Left out")
+        self.tabs.setTabVisible(3, False)
+        window = self.windowed, self.first, label("to"), self.last
+        export = button("Export…", self.export, help="What this tab shows", icon="export-variant")
+        self._bar = holding(row(label("Metric"), self.metrics, *window, self.log, STRETCH, export))
+        self._bar.setEnabled(False)
+        self.setLayout(column(self._bar, self.tabs))
+
+        for choice in (self.metrics, self.control):
+            choice.activated.connect(self.refresh)
+        for switch in (self.windowed, self.log):
+            switch.toggled.connect(self.refresh)
+        for field in (self.first, self.last):
+            field.setKeyboardTracking(False)
+            field.setFixedWidth(96)
+            field.valueChanged.connect(self._window_moved)
+        self.figure.picked.connect(self._open_run)
+        self.runs.activated.connect(self.open_chosen)
+
+    def show_folder(self, folder: Path) -> None:
+        self.folder, self._findings, self._remembered = folder, None, {}
+        self.reread()
+
+    def reread(self) -> None:
+        self._reread = True
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._stale = True
+        if self._busy or (folder := self.folder) is None:
+            return
+        self._busy, self._stale = True, False
+        if self._reread or self._findings is None:
+            self._reread = False
+            self._errands.run(
+                lambda: read_findings(folder), lambda found: self._read(folder, found), self._failed
+            )
+        else:
+            self._compare(self._findings)
+
+    def open_chosen(self) -> None:
+        if (at := self.runs.currentIndex().row()) >= 0:
+            self._open_run(self._listed[at])
+
+    def export(self) -> None:
+        comparison, tab = self.comparison, self.tabs.currentIndex()
+        if comparison is None:
+            return
+        stem = f"{comparison.findings.world.name} {comparison.metric.name} {self.tabs.tabText(tab)}"
+        if not (path := choose_save(self, "Export", stem, TABLE_KINDS if tab else FIGURE_KINDS)):
+            return
+        try:
+            if tab == 0:
+                save_figure(SweepFigure(comparison, self.log.isChecked()), path)
+            else:
+                runs = run_rows(comparison.findings, comparison)
+                write_rows(path, setting_rows(comparison) if tab == 1 else runs)
+        except SandboxError as error:
+            self.troubled.emit(str(error))
+        else:
+            self.said.emit(f"Exported {path.name}")
+
+    def _read(self, folder: Path, findings: Findings) -> None:
+        if folder != self.folder:
+            self._rest()
+            return
+        if self._findings is None:
+            self._offer(findings)
+        self._findings = replace(findings, series=self._remembering(findings.series))
+        self._compare(self._findings)
+
+    def _remembering(
+        self, read: Callable[[Outcome, Sequence[str]], Rows]
+    ) -> Callable[[Outcome, Sequence[str]], Rows]:
+        """So that each run that ends costs the reading of one file."""
+        kept = self._remembered
+
+        def series(outcome: Outcome, names: Sequence[str]) -> Rows:
+            key = (*outcome.key, outcome.file, outcome.digest, *names)
+            if key not in kept:
+                if len(kept) > KEPT_TRACES:
+                    kept.clear()
+                kept[key] = read(outcome, names)
+            return kept[key]
+
+        return series
+
+    def _offer(self, findings: Findings) -> None:
+        chosen = self.metrics.currentText()
+        self.metrics.clear()
+        self.metrics.addItems(findings.metrics)
+        self.metrics.setCurrentText(chosen)
+        self.control.clear()
+        self.control.addItems([f"{at}: {words}" for at, words in findings.labels().items()])
+        self.windowed.setChecked(False)
+        self._unread.show_rows([["File, and why"], *([each] for each in findings.unread)])
+        self.tabs.setTabText(3, f"Left out ({len(findings.unread):,})")
+        self.tabs.setTabVisible(3, bool(findings.unread))
+
+    def _compare(self, findings: Findings) -> None:
+        window = (self.first.value(), self.last.value()) if self.windowed.isChecked() else None
+        asked = (self.metrics.currentText(), window, self.control.currentIndex() + 1)
+        self._errands.run(lambda: compare(findings, *asked), self._show, self._failed)
+
+    def _show(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self._bar.setEnabled(True)
+        try:
+            self.figure.show_figure(SweepFigure(comparison, self.log.isChecked()))
+        except SandboxError as error:
+            self.figure.show_figure(None, str(error))
+        self.summary.show_rows(summary_table(comparison))
+        self._footnote.setText(footnote(comparison))
+        at = self.runs.currentIndex().row()
+        chosen, self._listed = self._listed[at : at + 1], list(comparison.findings.outcomes)
+        self.runs.show_rows(run_table(comparison))
+        names = [(each.key, each.file) for each in self._listed]
+        name = (chosen[0].key, chosen[0].file) if chosen else None
+        self.runs.selectRow(names.index(name) if name in names else 0)
+        self._open.setEnabled(bool(self._listed))
+        for field in (self.first, self.last):
+            field.setEnabled(self.windowed.isChecked())
+        if not self.windowed.isChecked() and (span := comparison.span):
+            self.first.setValue(min(sum(span) // 2, LARGEST))
+            self.last.setValue(min(span[1], LARGEST))
+        self.shown.emit()
+        self._rest()
+
+    def _failed(self, error: Exception) -> None:
+        self.troubled.emit(str(error) if isinstance(error, SandboxError) else repr(error))
+        self._rest()
+
+    def _rest(self) -> None:
+        self._busy = False
+        if self._stale:
+            self.refresh()
+
+    def _window_moved(self) -> None:
+        if self.windowed.isChecked():
+            self.refresh()
+
+    def _open_run(self, outcome: Outcome) -> None:
+        assert self.comparison
+        findings = self.comparison.findings
+        self.opening.emit(lambda: findings.reopen(outcome))

@@ -1,0 +1,187 @@
+"""The left side of the Experiment dialog: what to vary, over how many seeds, and where to."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
+
+from sandbox import SandboxError
+from sandbox.files import user_folder
+from sandbox.lab.design import typed
+from sandbox.lab.plan import MAX_RUNS, listed_values
+from sandbox.params import Parameter, Params, Value, as_dict, parameters
+from sandbox.world import AnyWorld
+
+from ..widgets import STRETCH, action, button, column, label, row, tip, tool_button
+from .fields import LARGEST, spinner
+
+USUAL_SEEDS = 10
+MOST_VARIED = 3
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the form asks for, not yet checked."""
+
+    from_here: bool
+    vary: list[tuple[str, list[str]]]
+    seeds: int
+    steps: int
+    jobs: int
+    out: Path
+
+
+class SetupForm(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.varied: list[Varied] = []
+        self._world: AnyWorld | None = None
+        self._values: dict[str, Value] = {}
+        self._offered = ""  # the folder's name, while it is not the user's own
+        self.start = QComboBox()
+        self.start.addItems(["The beginning", "This moment"])
+        self.start.setToolTip(
+            tip(
+                "The beginning: a new world for each seed, with the present parameters.\n"
+                "This moment: the open world as it stands, with another future for each seed."
+            )
+        )
+        self.seeds, self.steps = spinner(1, MAX_RUNS, USUAL_SEEDS), spinner(1, LARGEST, 1)
+        cores = os.cpu_count() or 1
+        self.jobs = spinner(1, cores, max(1, cores - 1))
+        self.folder = QLineEdit()
+        self.folder.setAccessibleName("Folder")
+        browse = action(self, "Choose a folder", self._browse, icon="folder-open-outline")
+        self._more = button("Vary Another", self.add_varied, icon="plus")
+        self._rows, self._steps_title = column(spacing=10), label()
+
+        form = QFormLayout()
+        form.addRow("Start from", self.start)
+        form.addRow("Seeds", self.seeds)
+        form.addRow(self._steps_title, self.steps)
+        form.addRow("Processes", self.jobs)
+        form.addRow("Folder", row(self.folder, tool_button(browse), spacing=2))
+        parts = label("Vary", "heading"), self._rows, row(self._more, STRETCH)
+        self.setLayout(column(*parts, label("Runs", "heading"), form, STRETCH, spacing=8))
+        self.seeds.valueChanged.connect(self.changed)
+
+    def show_world(self, world: AnyWorld, params: Params, steps: int) -> None:
+        """What was typed stays while the kind of world does."""
+        self._values = as_dict(params)
+        if world is not self._world:
+            self._world = world
+            for each in list(self.varied):
+                self._remove(each)
+            self.add_varied()
+            self.steps.setValue(min(steps, LARGEST))
+            self.steps.setAccessibleName(title := f"{world.step_name.capitalize()}s")
+            self._steps_title.setText(title)
+            self.offer_folder()
+
+    def offer_folder(self) -> bool:
+        """Name a new folder, unless the user has chosen one."""
+        assert self._world
+        if self.folder.text() not in ("", self._offered):
+            return False
+        number = 1
+        while (path := user_folder() / "experiments" / f"{self._world.name}-{number}").exists():
+            number += 1
+        self._offered = str(path)
+        self.folder.setText(self._offered)
+        return True
+
+    def add_varied(self) -> None:
+        assert self._world
+        known = list(parameters(self._world.params).values())
+        taken = [each.parameter for each in self.varied]
+        varied = Varied(known, next(each for each in known if each not in taken), self._values)
+        varied.removed.connect(lambda: self._remove(varied))
+        varied.values.textChanged.connect(self.changed)
+        self.varied.append(varied)
+        self._rows.addWidget(varied)
+        self._count()
+
+    @property
+    def runs(self) -> int:
+        runs = self.seeds.value()
+        for each in self.varied:
+            runs *= len(listed_values(each.values.text()))
+        return runs
+
+    def order(self) -> Order:
+        if not self.folder.text().strip():
+            raise SandboxError("name a folder for the results")
+        return Order(
+            self.start.currentIndex() == 1,
+            [(each.parameter.name, listed_values(each.values.text())) for each in self.varied],
+            self.seeds.value(),
+            self.steps.value(),
+            self.jobs.value(),
+            Path(self.folder.text().strip()).expanduser(),
+        )
+
+    def _remove(self, varied: "Varied") -> None:
+        self.varied.remove(varied)
+        varied.hide()
+        varied.deleteLater()
+        self._count()
+
+    def _count(self) -> None:
+        self._more.setText("Vary Another" if self.varied else "Vary a Parameter")
+        self._more.setVisible(len(self.varied) < MOST_VARIED)
+        self.changed.emit()
+
+    def _browse(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "A Folder for the Results"):
+            self.folder.setText(name)
+
+
+class Varied(QWidget):
+    """One parameter, and the values to try."""
+
+    removed = Signal()
+
+    def __init__(self, known: list[Parameter], first: Parameter, now: dict[str, Value]) -> None:
+        super().__init__()
+        self._known, self._now = known, now
+        self.choice, self.values = QComboBox(), QLineEdit()
+        self.choice.addItems([each.title for each in known])
+        self.choice.setCurrentIndex(known.index(first))
+        self.choice.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.choice.setAccessibleName("Parameter to vary")
+        self.values.setAccessibleName("Values, with commas between")
+        self._range = label("", "muted", wrap=True)
+        remove = tool_button(action(self, "Do not vary this", self.removed.emit, icon="close"))
+        top = row(self.choice, remove, spacing=2)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.values, self._range, spacing=3))
+        self.choice.currentIndexChanged.connect(self._suggest)
+        self._suggest()
+
+    @property
+    def parameter(self) -> Parameter:
+        return self._known[self.choice.currentIndex()]
+
+    def _suggest(self) -> None:
+        parameter = self.parameter
+        values = _suggested(parameter, self._now[parameter.name])
+        self.values.setText(", ".join(map(typed, dict.fromkeys(values))))
+        self._range.setText(f"{parameter.name}: {parameter.allowed}")
+        self.choice.setToolTip(tip(parameter.help))
+
+
+def _suggested(parameter: Parameter, now: Value) -> list[Value]:
+    """The present value comes first, and so is the control."""
+    if parameter.kind is bool:
+        return [now, not now]
+    if not isinstance(now, int | float):
+        return [now, *parameter.choices]
+    others = (now / 2, now * 2) if now else (min(1, parameter.high / 10),)
+    within = (min(max(each, parameter.low), parameter.high) for each in others)
+    return [now, *(round(each) if parameter.kind is int else each for each in within)]
