@@ -1,5 +1,7 @@
 """The genetic algorithm: its stages, and the loop that runs them."""
 
+from typing import cast
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
@@ -20,6 +22,8 @@ Ranking = NDArray[np.int64]
 
 MAX_GENOME_BYTES = MAX_GENES * PACKED_GENE.itemsize
 BALL_COLUMN, IRREDUCIBLE_COLUMN, GENES_COLUMN = (FITNESS_COLUMNS + index for index in range(3))
+# numba would compile `evaluate` a second time for a literal 0.
+_FIRST_PLACE = cast(int, np.int64(0))
 
 
 @kernel
@@ -45,7 +49,7 @@ def evolve(
         _log_children(ledger, individuals, ranking, tally, survivors, conceptions)
         evaluate(individuals, ranking, tally, rules, table, survivors)
         if lower_ball(individuals, tally, rules):
-            evaluate(individuals, ranking, tally, rules, table, 0)
+            evaluate(individuals, ranking, tally, rules, table, _FIRST_PLACE)
         rank(individuals, ranking, tally)
         measure(next_row(ledger), individuals, ranking, tally, fitnesses)
         if (none_yet and tally["irreducible"]) or ledger.used[0]["genes"] > gene_room:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 
 from sandbox.lineage import Individual
 from sandbox.report import NOBODY
+from sandbox.timeline import Timeline
 from sandbox.worlds.ice.ancestry import Ancestor, ancestors_of
 from sandbox.worlds.ice.view import Board, IceView
 
@@ -174,16 +175,22 @@ class Examining(Testing):
         )
 
     def take(self, board: Board, step: int, then: Callable[[], object]) -> None:
-        """Look up the line of a board as it stood at `step`."""
+        """Look up the line of a board as it stood at `step`, or when it left before then."""
 
-        def judge(line: list[Individual]) -> None:
-            self.desk.background(lambda: ancestors_of(board, step, line), arrive)
+        def look_up(run: Timeline) -> tuple[int, list[Individual]]:
+            lineage = run.records.lineage
+            death = lineage.deaths([board.id], run.moment.tick).get(board.id)
+            last = min(step, death.step) if death else step
+            return last, lineage.ancestry(board.id, MOST_ANCESTORS)
+
+        def judge(record: tuple[int, list[Individual]]) -> None:
+            self.desk.background(lambda: ancestors_of(board, *record), arrive)
 
         def arrive(ancestors: list[Ancestor]) -> None:
             self.ancestors, self.place, self.omitted = ancestors, len(ancestors) - 1, None
             then()
 
-        self.desk.ask(lambda run: run.records.lineage.ancestry(board.id, MOST_ANCESTORS), judge)
+        self.desk.ask(look_up, judge)
 
     @property
     def board(self) -> Board:

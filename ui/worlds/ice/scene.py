@@ -19,7 +19,7 @@ from ...frame import Frame
 from ...scene import Beats, Drag, GenomeView, Grip, WorldScene
 from ...widgets import action
 from .acting import RULES, STAGES, Courier, Generation, game
-from .art import counted
+from .art import brief, counted
 from .building import Building
 from .crowd import portrait
 from .docks import BoardView, Key
@@ -202,7 +202,7 @@ class IceScene(WorldScene):
         return None if genome is None else portrait(genes_of(genome), side, ratio)
 
     def headline(self, frame: Frame) -> str:
-        return f"Ball worth {frame.view.ball:,}"
+        return f"Ball worth {brief(frame.view.ball)}"
 
     def status(self, frame: Frame) -> str:
         found = int(frame.metrics["irreducible"])
