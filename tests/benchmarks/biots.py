@@ -99,9 +99,7 @@ def main():
         run = _tiled(tiles)
         rates[size] = _rate(run)
         mean = run.metrics["biot_turns"] / run.step
-        print(
-            f"{mean:9,.0f} biots: {rates[size]:,.0f} turns a second, {1e9 / rates[size]:.0f} ns each"
-        )
+        print(f"{mean:9,.0f} biots: {rates[size]:,.0f} a second, {1e9 / rates[size]:.0f} ns each")
     scaling = rates["1,000"] / rates["100,000"]
     print(f"A turn costs {scaling:.2f} × as much at 100,000 as at 1,000 (mark {SCALING_MARK} ×)")
     mesa = peer()

@@ -112,7 +112,8 @@ def _code(phrase: str, what: str, codes: dict[str, int]) -> int:
     words = dict.fromkeys(word for known in codes for word in known.split())
     stranger = next((word for word in phrase.split() if word not in words), None)
     if stranger is None or stranger == phrase:
-        raise SandboxError(unknown(what, phrase, codes))
+        completions = [known for known in codes if known.startswith(f"{phrase} ")]
+        raise SandboxError(unknown(what, phrase, completions or codes))
     raise SandboxError(f"in the {what} {quoted(phrase)}, {unknown('word', stranger, words)}")
 
 

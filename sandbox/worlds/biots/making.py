@@ -53,9 +53,14 @@ def scattered(
         return rng.integers(0, (params.width, params.height), (count, 2))
     if radius is None:
         radius = CROWD_SPACING * (count - 1) ** 0.5
-    distance, angle = radius * rng.random(count) ** 0.5, 2 * np.pi * rng.random(count)
-    offsets = np.column_stack([distance * np.cos(angle), distance * np.sin(angle)])
-    return on_field(params, on_field(params, [at]) + offsets)
+    # Drawn from the part of the circle that is on the field, so that none pile up along an edge.
+    [centre] = on_field(params, [at])
+    low, high = on_field(params, np.array([centre - radius, centre + radius]))
+    places = np.empty((0, 2), np.int64)
+    while len(places) < count:
+        tries = rng.integers(low, high, (count, 2), endpoint=True)
+        places = np.concatenate([places, tries[np.hypot(*(tries - centre).T) <= radius]])
+    return places[:count]
 
 
 def founders(params: BiotsParams, rng: Generator, species: Whole) -> Batch:

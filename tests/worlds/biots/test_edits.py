@@ -44,6 +44,12 @@ def test_a_scatter_keeps_within_its_radius():
     assert 45 < max(math.dist((it.x, it.y), MIDDLE) for it in meadow.saved.things) < 51
 
 
+def test_a_crowd_too_large_for_its_corner_does_not_pile_up_there():
+    meadow = Meadow()
+    meadow.apply(Release(IDLE, 2000, at=(-5, -5)))
+    assert len({(biot.x, biot.y) for biot in meadow.saved.biots}) > 1980
+
+
 def test_one_released_copy_stands_where_it_is_dropped():
     meadow = Meadow()
     report = meadow.apply(Release(GRAZER, at=(12, 34)))

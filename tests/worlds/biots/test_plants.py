@@ -183,9 +183,11 @@ def test_under_manna_it_is_summer_and_nothing_sprouts():
     assert set(meadow.kinds) == {"cat", "apple", "cherry"}
 
 
-@pytest.mark.parametrize(("scale", "trees", "founders"), [(1, 240, 6), (2, 960, 24), (0.2, 10, 1)])
+@pytest.mark.parametrize(("scale", "trees", "founders"), [(1, 240, 6), (2, 960, 24), (0.27, 17, 1)])
 def test_a_new_field_is_stocked_in_proportion(scale, trees, founders):
-    meadow = Meadow(width=1600 * scale, height=1200 * scale, starting_trees=240, founders=6)
+    meadow = Meadow(
+        width=round(1600 * scale), height=round(1200 * scale), starting_trees=240, founders=6
+    )
     kinds = Counter(meadow.kinds)
     assert [kinds[species] for species in SPECIES] == [founders] * 9
     assert sum(kinds[tree] for tree in TREES.values()) == trees

@@ -1,4 +1,4 @@
-"""How a memome is read. In each program, `+` is a meme that would act and `?` one that would not."""
+"""How a memome is read. In a program, `+` is a meme that would act and `?` one that would not."""
 
 import pytest
 

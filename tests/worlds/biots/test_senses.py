@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 from sandbox.worlds.biots.edits import Put
@@ -64,7 +65,7 @@ def test_sight_is_three_adjacent_wedges(at, wedge):
 def test_sight_agrees_with_trigonometry(sight):
     meadow = Meadow()
     meadow.put("rock")
-    places = tuple(map(tuple, meadow.rng.integers(-sight, sight, (400, 2)) + (X, Y)))
+    places = tuple(map(tuple, meadow.rng.integers(-sight, sight, (400, 2)) + np.array([X, Y])))
     genome = f"sight: {sight}\nsee rock ahead -> relax"
     meadow.apply(Put("cat", places, genomes=(genome,)))
     meadow.play()
