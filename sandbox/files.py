@@ -90,11 +90,11 @@ def _target_and_draft(path: StrPath) -> tuple[Path, Path]:
             raise SandboxError(f"cannot write {path}: it is not a plain file")
         if target.exists() and not os.access(target, os.W_OK):
             raise SandboxError(f"cannot write {path}: it is read-only")
-    except OSError as error:
+    except (OSError, ValueError, RuntimeError) as error:  # a null, a loop of links, "~nobody"
         raise SandboxError(f"cannot write {path}: {_cause(error)}") from None
     # The suffix stays last, since some writers choose their format by it.
     return target, target.with_name(f".draft-{secrets.token_hex(4)}{target.suffix}")
 
 
-def _cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

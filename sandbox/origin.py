@@ -93,6 +93,7 @@ class Origin(Record, Generic[E, S], frozen=True):
     schedule: tuple[Gesture[E], ...] = ()
     briefing: Briefing = Briefing()
     snapshot: Snapshot[S] | None = None
+    pending: tuple[Gesture[E], ...] = ()  # a rewound run's later gestures; an edit discards them
 
 
 AnyOrigin = Origin[Any, Any]

@@ -52,11 +52,10 @@ def resolve(source: StrPath) -> AnyOrigin:
 
 def origin_here(timeline: Timeline) -> AnyOrigin:
     """An origin from which runs go on as this one would, gestures yet to be replayed included."""
-    pending = timeline.journal[timeline.moment.gestures : timeline.end.gestures]
-    schedule = sorted((*timeline.origin.schedule, *pending), key=lambda gesture: gesture.step)
-    later = tuple(gesture for gesture in schedule if gesture.step > timeline.step)
-    snapshot, briefing = timeline.present.snapshot(), timeline.origin.briefing
-    return Origin(timeline.world.name, schedule=later, briefing=briefing, snapshot=snapshot)
+    pending = tuple(timeline.journal[timeline.moment.gestures : timeline.end.gestures])
+    origin, snapshot = timeline.origin, timeline.present.snapshot()
+    later = tuple(gesture for gesture in origin.schedule if gesture.step > timeline.step)
+    return Origin(origin.world, None, {}, "", later, origin.briefing, snapshot, pending)
 
 
 def origin_again(timeline: Timeline) -> AnyOrigin:
@@ -66,7 +65,7 @@ def origin_again(timeline: Timeline) -> AnyOrigin:
     for gesture in timeline.journal[: timeline.moment.gestures]:
         for edit in gesture.edits:
             params |= edit.values if isinstance(edit, SetParams) else {}
-    return replace(origin, seed=timeline.present.seed, params=params, snapshot=None)
+    return replace(origin, seed=timeline.present.seed, params=params, snapshot=None, pending=())
 
 
 def launch(

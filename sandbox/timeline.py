@@ -68,7 +68,7 @@ class Timeline:
     def begin(cls, origin: AnyOrigin) -> Self:
         world = load_world(origin.world)
         if origin.snapshot:
-            timeline = cls(origin, Present.restore(world, origin.snapshot))
+            timeline = cls(origin, Present.restore(world, origin.snapshot), journal=origin.pending)
             timeline.records.lineage.adopt_living(timeline.present.population(), timeline.step)
             return timeline
         assert origin.seed is not None

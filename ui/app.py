@@ -47,5 +47,5 @@ def open_window(source: str, seed: int | None, overrides: Overrides) -> int:
     app.styleHints().colorSchemeChanged.connect(restyle)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
-    window.documents.open(source, seed, overrides)
+    window.autosave.offer_recovery(otherwise=lambda: window.documents.open(source, seed, overrides))
     return app.exec()

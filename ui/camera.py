@@ -38,6 +38,11 @@ class Camera(QGraphicsView):
         self._fitted, self._homing = not scene.roamed, scene.roamed
         self._refit()
 
+    def drop_scene(self) -> None:
+        self.shown = None
+        self._minimap.hide()
+        self.setScene(None)
+
     @property
     def zoom(self) -> float:
         return self.transform().m11()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from .camera import Camera
 from .cargo import Cargo, cargo_of, carry
 from .desk import Desk
-from .scene import Drag, Grip, Tool, WorldScene
+from .scene import Drag, Grip, Tool
 from .widgets import tip
 
 
@@ -35,11 +35,6 @@ class Canvas(Camera):
         self.setAcceptDrops(True)
         self.setMouseTracking(True)
         desk.looking.connect(lambda x, y: self.look_at(QPointF(x, y)))
-
-    def show_scene(self, scene: WorldScene) -> None:
-        self._let_go()
-        self._pressed = None
-        super().show_scene(scene)
 
     def use(self, tool: Tool | None) -> None:
         self._tool = tool
@@ -78,8 +73,7 @@ class Canvas(Camera):
         elif isinstance(self._held, Grip):
             if far:
                 carry(self, Cargo(self._desk.world.name, self._held.id), self._held.picture())
-                self._pressed = None
-                self._let_go()
+                self.let_go()
         elif far or self._panned:
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self._desk.following, self._panned, self._pressed = False, True, event.position()
@@ -93,13 +87,12 @@ class Canvas(Camera):
             held.release(self.place(event.position()))
         elif isinstance(held, Grip):
             self._desk.select(held.id)
-        self._let_go()
+        self.let_go()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and isinstance(self._held, Drag):
             self._held.cancel()
-            self._pressed = None
-            self._let_go()
+            self.let_go()
         else:
             super().keyPressEvent(event)
 
@@ -131,7 +124,8 @@ class Canvas(Camera):
         elif cargo:
             self._desk.complained.emit(f"That belongs to {cargo.world}, not to this world.")
 
-    def _let_go(self) -> None:
+    def let_go(self) -> None:
+        self._pressed = None
         if self._held is not None:
             self._held = None
             self._desk.hold(False)

@@ -27,6 +27,7 @@ AXIS_WIDTH = 58
 LEAST_SPAN = 10
 MOST_MARKS = 150
 NEAR_PIXELS = 5
+GUIDE_COLOURS = theme.SERIES[2:4]
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,12 @@ def plot_widget(axis: str) -> pg.PlotWidget:
 
 def _tick_strings(values: Sequence[float], scale: float, spacing: float) -> list[str]:
     return [f"{value:,.10g}" for value in values]
+
+
+def _log_strings(exponents: Sequence[float], scale: float, spacing: float) -> list[str]:
+    """Only the powers of ten and their threes have room for a label."""
+    values = (10**exponent for exponent in exponents)
+    return [f"{value:,.6g}" if f"{value:.0e}"[0] in "13" else "" for value in values]
 
 
 class _Backdrop(pg.GraphicsObject):
@@ -125,8 +132,7 @@ class Chart(QWidget):
         self.view = plot_widget(plot.axis)
         self.view.setLogMode(y=plot.log)
         self.view.setMouseEnabled(x=self._in_time, y=False)
-        if not plot.log:
-            self.view.getAxis("left").tickStrings = _tick_strings
+        self.view.getAxis("left").tickStrings = _log_strings if plot.log else _tick_strings
         self.legend = Legend()
         self.setLayout(stacked(self.legend, self.view, spacing=0))
 
@@ -159,8 +165,9 @@ class Chart(QWidget):
     def tell(self, story: Story) -> None:
         self.story = story
         self._values = [values_of(curve, story.rows) for curve in self.plot.curves]
-        for title in story.guides.keys() - self._guides.keys():
-            entry = Entry(title, QColor(theme.current().good), dashed=True, thickness=2)
+        for title in [title for title in story.guides if title not in self._guides]:
+            colour = GUIDE_COLOURS[len(self._guides) % len(GUIDE_COLOURS)]
+            entry = Entry(title, QColor(colour), dashed=True, thickness=2)
             self._guides[title] = entry, self.view.plot()
         self._draw()
 

@@ -40,6 +40,7 @@ class Desk(QObject):
     tests use a scene without a window.
     """
 
+    leaving = Signal()  # another world is about to open
     opened = Signal()
     framed = Signal(Frame)
     paced = Signal()  # `playing` or `speed` has changed
@@ -260,6 +261,7 @@ class Desk(QObject):
 
     def _adopt(self, timeline: Timeline, frame: Frame, path: Path | None) -> None:
         self.pause()
+        self.leaving.emit()
         self._epoch = epoch = self._epoch + 1
         self.world, self.origin, self.frame = timeline.world, timeline.origin, frame
         self.is_open, self.path = True, path

@@ -54,14 +54,14 @@ class Director(QObject):
         elif desk.speed.tempo and not self._one_step:
             self._one_step = True
             if not self._of_step:
-                self._cut()
+                self.cut()
         elif not (desk.speed.tempo and self._waiting):
             self._take_step()
 
     def perform(self, beats: Beats) -> None:
         self._desk.pause()
         self._one_step = False
-        self._cut()
+        self.cut()
         self._begin(beats, of_step=False, moment=(self._desk.frame.step, self._desk.frame.revision))
 
     def _tick(self) -> None:
@@ -98,9 +98,9 @@ class Director(QObject):
             self._one_step = False
         if not desk.speed.tempo and self._of_step:
             self._one_step = False
-            self._cut()
+            self.cut()
         elif desk.pace.rate or (desk.playing and not self._of_step):
-            self._cut()
+            self.cut()
 
     def _rehearsed(self, answer: tuple[Any, tuple[int, int]] | None) -> None:
         self._waiting = False
@@ -128,7 +128,7 @@ class Director(QObject):
             elif self._of_step:
                 self._take_step()
             else:
-                self._cut()
+                self.cut()
         if self._beats:
             self._beat.draw(self._elapsed / self._beat.seconds)
 
@@ -140,7 +140,7 @@ class Director(QObject):
         self._one_step, self._waiting = False, True
         self._desk.step(taken)
 
-    def _cut(self) -> None:
+    def cut(self) -> None:
         if self._scene and self._beats:
             self._drop_beats()
             self._scene.show_frame(self._desk.frame)

@@ -1,5 +1,6 @@
 """New, open, restart and save, with a question before unsaved work is lost."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -55,6 +56,9 @@ class Documents(QObject):
     def modified(self) -> bool:
         desk = self._desk
         return desk.is_open and (desk.frame.step, desk.frame.revision) != self._kept
+
+    def count_as_unsaved(self) -> None:
+        self._kept, self._opened = None, -math.inf
 
     # Opening
 

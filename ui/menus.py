@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from sandbox.timeline import Timeline
@@ -23,7 +23,7 @@ class Menus:
 
     def __init__(self, window: "Window") -> None:
         self._window = window
-        self._of_scene: list[QAction] = []
+        self._before_scenes = 0  # how many of the World menu's actions stay from world to world
         self.file, self.edit, self.world, self.view, self.lab, self.help = (
             window.menuBar().addMenu(title)
             for title in ("&File", "&Edit", "&World", "&View", "&Lab", "&Help")
@@ -47,10 +47,11 @@ class Menus:
             command.setEnabled(is_open)
 
     def show_scene(self, scene: WorldScene) -> None:
-        for old in self._of_scene:
+        self._before_scenes = self._before_scenes or len(self.world.actions())
+        for old in self.world.actions()[self._before_scenes :]:
             self.world.removeAction(old)
-        self._of_scene = [self.world.addSeparator(), *scene.commands()]
-        self.world.addActions(self._of_scene)
+        self.world.addSeparator()
+        self.world.addActions(scene.commands())
         self._tools.addActions(self._window.controls.tools.actions())
         self._briefing.setEnabled(bool(scene.desk.origin.briefing.text))
         self.enable(True)

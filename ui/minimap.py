@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from .scene import WorldScene
 
 LARGEST = QSize(144, 108)
+LEAST_FRAME = 7
 REFRESH_MILLISECONDS = 400
 
 
@@ -49,6 +50,8 @@ class Minimap(QWidget):
             scale = self.width() / whole.width()
             seen = self._visible & whole
             frame = QRectF((seen.topLeft() - whole.topLeft()) * scale, seen.size() * scale)
+            grow = max(0, LEAST_FRAME - frame.width()) / 2
+            frame.adjust(-grow, -grow, grow, grow)
             for colour, width in (("#24282e", 3), ("#ffffff", 1)):
                 painter.setPen(QPen(QColor(colour), width))
                 painter.drawRect(frame)

@@ -12,31 +12,12 @@ from . import theme
 from .canvas import Canvas
 from .desk import Desk
 from .frame import Frame
+from .notice import Notice
 from .scene import Beat, WorldScene
-from .widgets import action, button, column, flowed, holding, label, row, set_role, tool_button
+from .widgets import button, column, flowed, holding, label, row, set_role
 
-NOTICE_WIDTH = 560
+WORK_WIDTH = 520
 PATIENCE_MILLISECONDS = 250  # a shorter job shows no progress
-
-
-class Notice(QFrame):
-    """A few sentences with a button that closes them."""
-
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.text = label(wrap=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = tool_button(action(self, "Dismiss", self.hide, icon="close"))
-        layout = row(self.text, column(close, None), margin=6)
-        layout.setStretch(0, 1)
-        layout.insertSpacing(0, 4)
-        self.setLayout(layout)
-        self.hide()
-
-    def tell(self, text: str, role: str = "card") -> None:
-        self.text.setText(text)
-        set_role(self, role)
-        self.setVisible(bool(text))
 
 
 class Stage(QWidget):
@@ -45,9 +26,9 @@ class Stage(QWidget):
         self._desk = desk
         self._stages: tuple[str, ...] = ()
         self._ending: str | None = None
-        self._was_playing = False
+        self._was_playing = self._acted = False
         self.canvas = Canvas(desk)
-        self.briefing = Notice()
+        self.briefing, self.notice = Notice(), Notice()
 
         self._steps, self._caption = QLabel(), label()
         self._steps.setTextFormat(Qt.TextFormat.RichText)
@@ -56,9 +37,10 @@ class Stage(QWidget):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._acting = holding(column(self._steps, self._caption, margin=2, spacing=1))
         self._acting.hide()
-        self.setLayout(column(self.briefing, self._acting, self.canvas, spacing=2))
+        layout = column(self.briefing, self.notice, self._acting, self.canvas, spacing=2)
+        layout.setStretchFactor(self.canvas, 1)
+        self.setLayout(layout)
 
-        self.notice = Notice(self)
         self._work_text, self._work_bar = label(wrap=True), QProgressBar(textVisible=False)
         self._work = QFrame(self)
         self._work.setLayout(
@@ -94,22 +76,22 @@ class Stage(QWidget):
             for stage in self._stages
         )
         self._steps.setText(f"<span style='{plain}'> › </span>".join(names))
-        self._caption.setText(beat.caption if beat else "")
-        self._acting.setVisible(bool(self._stages and (beat or self._desk.speed.tempo)))
+        self._acted = beat is not None
+        idle = (
+            "" if self._desk.speed.tempo else "Move the speed slider left to see these acted out."
+        )
+        self._caption.setText(beat.caption if beat else idle)
+        set_role(self._caption, "" if beat else "muted")
+        self._acting.setVisible(bool(self._stages))
 
     def complain(self, text: str) -> None:
-        self._tell(text)
-        set_role(self.notice, "trouble")
+        self.notice.tell(text, "trouble")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_cards()
-
-    def _tell(self, text: str) -> None:
-        self.notice.tell(text)
-        self._place_cards()
+        self._place_work()
 
     def _announce(self, event: Event) -> None:
-        self._tell(event.text)
+        self.notice.tell(event.text)
         if event.individual:
             self._desk.select(event.individual)
         if event.at:
@@ -120,7 +102,7 @@ class Stage(QWidget):
     def _show_ending(self, frame: Frame) -> None:
         if frame.ending != self._ending:
             if frame.ending or self.notice.text.text() == self._ending:
-                self._tell(frame.ending or "")
+                self.notice.tell(frame.ending or "")
             self._ending = frame.ending
 
     def _repaced(self) -> None:
@@ -128,7 +110,8 @@ class Stage(QWidget):
         if desk.playing and not self._was_playing:
             self.notice.hide()
         self._was_playing = desk.playing
-        self._acting.setVisible(bool(self._stages and (self._caption.text() or desk.speed.tempo)))
+        if not self._acted:
+            self.show_beat(None)
 
     def _working(self, text: str, share: float) -> None:
         if not text:
@@ -143,13 +126,10 @@ class Stage(QWidget):
 
     def _show_work(self) -> None:
         self._work.show()
-        self._place_cards()
+        self._place_work()
 
-    def _place_cards(self) -> None:
-        width = min(NOTICE_WIDTH, self.width() - 24)
-        for card in (self.notice, self._work):
-            card.resize(width, card.heightForWidth(width))
-            card.raise_()
-        left = (self.width() - width) // 2
-        self.notice.move(left, self.height() - self.notice.height() - 10)
-        self._work.move(left, (self.height() - self._work.height()) // 2)
+    def _place_work(self) -> None:
+        width = min(WORK_WIDTH, self.width() - 24)
+        self._work.resize(width, self._work.heightForWidth(width))
+        self._work.move(self.rect().center() - self._work.rect().center())
+        self._work.raise_()

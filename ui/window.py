@@ -1,14 +1,18 @@
 """The main window. It puts the parts together, and hands each the scene of a world that opens."""
 
+import gc
 from pathlib import Path
 
+import shiboken6
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
 from sandbox import genomefile
 from sandbox.errors import blaming
 
+from .autosave import Autosave
 from .canvas import dropped_file
 from .cargo import Cargo
 from .controls import Controls
@@ -19,11 +23,16 @@ from .docks.inspector import Inspector
 from .docks.parameters import Parameters
 from .docks.plots import Plots
 from .documents import Documents
+from .help import Help
+from .hints import Hints
+from .lab.install import install
 from .menus import Menus
 from .scene import WorldScene, scene_for
 from .stage import Stage
 from .status import Status
 from .widgets import label
+
+COLLECT_SECONDS = 0.5
 
 
 class Window(QMainWindow):
@@ -32,6 +41,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.scene: WorldScene | None = None
+        self._kind = ""
         self._closing = False
         self.desk = desk = Desk(self)
         self.director = Director(desk)
@@ -52,13 +62,18 @@ class Window(QMainWindow):
         self.docking.add("Inspector", self.inspector, RIGHT)
         self.docking.add("Plots", self.plots, BOTTOM)
         self.menus = Menus(self)
+        self.help, self.hints = Help(self), Hints(self)
+        self.autosave = Autosave(self, desk, self.documents)
 
         self.staged.connect(self.director.direct)
         for part in (self.stage, self.controls, self.inspector, self.plots, status, self.menus):
             self.staged.connect(part.show_scene)
         self._connect()
+        self.lab = install(self)
         self.docking.restore()
         self.stage.canvas.setFocus()
+        # Qt crashes if a cycle that holds a widget is collected on another thread.
+        self._collector = GarbageCollector(COLLECT_SECONDS)
         desk.start()
 
     def restart(self, *, new_seed: bool = False) -> None:
@@ -66,7 +81,8 @@ class Window(QMainWindow):
 
     def restage(self) -> None:
         """Make the scene anew, as for another theme."""
-        old, self.scene = self.scene, scene_for(self.desk)
+        self._unstage()
+        self.scene = scene_for(self.desk)
         panel = self.scene.panel()
         self._palette.setWidget(
             panel or label("This world has nothing to add.", "muted", wrap=True)
@@ -74,8 +90,6 @@ class Window(QMainWindow):
         self.staged.emit(self.scene)
         if panel is None:
             self.docking.reveal(self.parameters)
-        if old is not None:
-            old.deleteLater()
 
     def take_file(self, path: Path, place: QPointF | None = None) -> None:
         """Release a genome into the open world, or open any other file."""
@@ -112,10 +126,15 @@ class Window(QMainWindow):
             self._closing = True
             self.docking.remember()
             self.desk.close()
+            self.autosave.close()
+            self._collector.timer.stop()
+            gc.collect()
+            gc.enable()
             QTimer.singleShot(0, self, self.close)
 
     def _connect(self) -> None:
         desk, canvas = self.desk, self.stage.canvas
+        desk.leaving.connect(self._unstage)
         desk.opened.connect(self._opened)
         desk.framed.connect(self._entitle)
         desk.selected.connect(self._reveal_selection)
@@ -131,11 +150,23 @@ class Window(QMainWindow):
         """After the drop is over, so that a question does not hold up the file manager."""
         QTimer.singleShot(0, self, lambda: self.take_file(path, place))
 
+    def _unstage(self) -> None:
+        """Delete the scene and its widgets now, before any of them hears of another world."""
+        if self.scene is not None:
+            self.director.cut()
+            self.stage.canvas.let_go()
+            self.stage.canvas.drop_scene()
+            self.inspector.drop_genome_view()
+            self._palette.setWidget(QWidget())
+            shiboken6.delete(self.scene)
+            self.scene = None
+
     def _opened(self) -> None:
-        desk, before = self.desk, type(self.scene)
+        desk = self.desk
+        same_kind, self._kind = self._kind == desk.world.name, desk.world.name
         self.restage()
         assert self.scene is not None
-        desk.set_speed(desk.speed if type(self.scene) is before else self.scene.opening_speed)
+        desk.set_speed(desk.speed if same_kind else self.scene.opening_speed)
         # A world that was saved waits to be looked at; a new one is already alive.
         if not (desk.origin.briefing.paused or desk.path or desk.frame.ending):
             desk.play()
@@ -150,7 +181,8 @@ class Window(QMainWindow):
             self.docking.reveal(self.inspector)
 
     def _broke(self, error: Exception) -> None:
-        self.stage.complain(
-            f"Something went wrong inside Demiurge: {error!r}. The world stands at its last good "
-            "step, and can be saved."
-        )
+        text = f"Something went wrong inside Demiurge: {error!r}."
+        if self.desk.is_open:
+            text += " The world stands at its last good step."
+        offer = ("Save It…", self.documents.save_as) if self.desk.is_open else None
+        self.stage.notice.tell(text, "trouble", offer)

@@ -36,11 +36,11 @@ def run_to(desk, step):
 
 
 def drop(widget, data, at=None):
-    """Drop cargo's `mime()`, or a file's path, on a widget. Offscreen, a real drag drops nothing."""
+    """Drop cargo's `mime()`, or a path, on a widget. Offscreen, a real drag drops nothing."""
     if not isinstance(data, QMimeData):
         path, data = data, QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
     at = QPointF(widget.rect().center()) if at is None else at
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
-    QApplication.sendEvent(widget, QDragEnterEvent(at.toPoint(), *how))
+    QApplication.sendEvent(widget, QDragEnterEvent(at, *how))
     QApplication.sendEvent(widget, QDropEvent(at, *how))

@@ -1,5 +1,6 @@
 """The Inspector: one thing in detail, live, with its family and its genome."""
 
+import shiboken6
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import (
@@ -81,8 +82,7 @@ class Inspector(QWidget):
 
     def show_scene(self, scene: WorldScene) -> None:
         self._scene = scene
-        self._genome.hide()
-        self._genome.deleteLater()
+        self.drop_genome_view()
         self._genome = scene.genome_view()
         self._genomes.addWidget(self._genome)
         self._follow.setVisible(scene.roamed)
@@ -90,6 +90,10 @@ class Inspector(QWidget):
         self._registrar.forget()
         self._show(None)
         self._select()
+
+    def drop_genome_view(self) -> None:
+        if shiboken6.isValid(self._genome):
+            shiboken6.delete(self._genome)
 
     def portrait(self) -> QPixmap | None:
         if self._scene is None or (inspection := self.inspection) is None:

@@ -1,0 +1,59 @@
+"""A world's parameters, metrics and words as Markdown, for the help and the manual."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from .params import parameters, spelled
+from .world import AnyWorld
+
+
+def parameter_tables(world: AnyWorld) -> str:
+    declared = list(parameters(world.params).values())
+    groups = dict.fromkeys(each.group for each in declared)
+    return "\n\n".join(
+        f"### {group}\n\n"
+        + table(
+            ("Parameter", "Default", "Range", "Meaning"),
+            (
+                (
+                    f"`{each.name}`",
+                    spelled(each.default),
+                    each.allowed,
+                    plain(f"{each.title}. {each.help}") + " *Needs a restart.*" * each.restart,
+                )
+                for each in declared
+                if each.group == group
+            ),
+        )
+        for group in groups
+    )
+
+
+def metric_table(world: AnyWorld) -> str:
+    return table(
+        ("Metric", "Meaning"), ((f"`{each.name}`", plain(each.help)) for each in world.metrics)
+    )
+
+
+def word_tables(world: AnyWorld) -> str:
+    groups = groupby(world.genome.words, key=lambda word: word.group)
+    tables = (
+        f"### {group.capitalize()}\n\n"
+        + table(("Word", "Meaning"), ((f"`{word.text}`", plain(word.meaning)) for word in words))
+        for group, words in groups
+    )
+    return "\n\n".join([plain(world.genome.syntax), *tables])
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def plain(text: str) -> str:
+    """Text that Markdown will show as it is, but for `code`."""
+    pieces = re.split(r"(`[^`]*`)", " ".join(text.split()))
+    return "".join(
+        piece if piece.startswith("`") else re.sub(r"([|*<\[\\])", r"\\\1", piece)
+        for piece in pieces
+    )

@@ -1,0 +1,38 @@
+"""A few sentences above the world, with a button that closes them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from .widgets import STRETCH, action, button, column, label, row, set_role, tool_button
+
+Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
+
+
+class Notice(QFrame):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._offer: Offer | None = None
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.button = button("", self._take_offer)
+        self.dismiss = action(self, "Dismiss", self.hide, icon="close")
+        layout = row(self.text, self.button, column(tool_button(self.dismiss), STRETCH), margin=4)
+        layout.setStretch(0, 1)
+        layout.insertSpacing(0, 6)
+        self.setLayout(layout)
+        self.hide()
+
+    def tell(self, text: str, role: str = "card", offer: Offer | None = None) -> None:
+        """`role` is a frame's in the style sheet. With no text it hides."""
+        self._offer = offer
+        self.text.setText(text)
+        self.button.setText(offer[0] if offer else "")
+        self.button.setVisible(offer is not None)
+        set_role(self, role)
+        self.setVisible(bool(text))
+
+    def _take_offer(self) -> None:
+        if self._offer:
+            self._offer[1]()
