@@ -172,6 +172,14 @@ def test_a_walk_draws_itself(room):
     assert room.board.picture.strokes[0].points()[-1].tolist() == [3, 0.5]
 
 
+def test_the_best_ever_can_be_played(room):
+    room.desk.edit(Release("EEEESS"))
+    played = []
+    room.performing.connect(lambda beats: played.extend(beats))
+    next(each for each in room.commands() if "Best Ever" in each.text()).trigger()
+    assert played[-1].caption == "Reaches the target in 6 moves."
+
+
 def test_the_best_three_draw_themselves_at_a_slow_pace_and_no_frame_is_lost_at_full(scene_of):
     scene = scene_of(stop_at_target=False)
     scene.desk.set_speed(Speed(1))
@@ -182,7 +190,7 @@ def test_the_best_three_draw_themselves_at_a_slow_pace_and_no_frame_is_lost_at_f
     scene.desk.set_speed(FULL)
     scene.desk.step()
     scene.desk.step()
-    scene.animate(0.2)
+    scene.animate(0.3)
     assert scene.board.maze is scene.desk.frame.view.maze
 
 

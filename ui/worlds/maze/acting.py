@@ -36,12 +36,13 @@ def drawn(strokes: Sequence[Stroke], share: float) -> list[Stroke]:
     return [replace(stroke, share=share) for stroke in strokes]
 
 
-def play_walk(board: Board, walk: Walk) -> Beats:
+def play_walk(board: Board, walk: Walk, caption: str = "") -> Beats:
     stroke = Stroke(walk.path, theme.current().accent, 1.5 * BOLD, badge="•")
     board.picked = ()
     yield Beat(
         "",
-        f"Its {len(walk.genome):,} steps are tried in turn, and one into a wall is skipped.",
+        caption
+        or f"Its {len(walk.genome):,} steps are tried in turn, and one into a wall is skipped.",
         min(max(walk.moves / STEPS_A_SECOND, 0.5), LONGEST_SHOWING),
         lambda share: board.show_picture(Picture(drawn([stroke], share))),
     )

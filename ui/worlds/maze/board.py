@@ -19,6 +19,7 @@ from .marks import Mark, Points
 SMALLEST_END = 14
 SMALLEST_BADGE = 14
 THINNEST = 2
+MOST_DOTS = 1_000
 HEAT_LEVELS = 32
 ROUTE_DOTS = 5  # pixels between two
 
@@ -163,5 +164,5 @@ def _draw_hairline(painter: QPainter, stroke: Stroke, pixel: float) -> None:
 def _draw_ends(painter: QPainter, ends: Points, pixel: float) -> None:
     for parity, colour in enumerate(inks.current().walks):
         painter.setPen(marks.pen(QColor(colour), max(0.2, 3 * pixel)))
-        dots = ends[parity::2]
+        dots = ends[parity:MOST_DOTS:2]
         painter.drawPoints(marks.polygon(dots[np.isfinite(dots[:, 0])]))

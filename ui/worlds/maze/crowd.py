@@ -48,10 +48,11 @@ class Crowd:
         self, slots: Iterable[int], ringed: Container[int] = (), *, scored: bool = True
     ) -> list[Card]:
         ring = theme.current().warn
+        scores = self.walkers.records[["fitness", "moves", "killed"]].tolist()
         return [
             Card(
                 self.ids[slot],
-                self._caption(slot) if scored else "",
+                _caption(*scores[slot]) if scored else "",
                 (self, slot),
                 ring if slot in ringed else None,
             )
@@ -91,16 +92,17 @@ class Crowd:
             return Picture(self.podium())
         return Picture([*self.hairlines(self.ranked[3:]), *self.podium()], self.ends())
 
-    def _caption(self, slot: int) -> str:
-        record = self.walkers.records[slot]
-        left = -float(record["fitness"])
-        if record["killed"]:
-            return "×"
-        if not left:
-            return f"✓{record['moves']}" if record["moves"] < 1_000 else "✓"
-        if left >= 999.5:
-            return f"{left / 1_000:.1f}k"
-        return f"{left:.1f}" if left < 99.95 else f"{left:.0f}"
+
+def _caption(fitness: float, moves: int, killed: bool) -> str:
+    """The distance left, or the moves of a solution, in four characters."""
+    left = -fitness
+    if killed:
+        return "×"
+    if not left:
+        return f"✓{moves}" if moves < 1_000 else "✓"
+    if left >= 999.5:
+        return f"{left / 1_000:.1f}k"
+    return f"{left:.1f}" if left < 99.95 else f"{left:.0f}"
 
 
 def _lane(slots: int | Points) -> Points:

@@ -51,11 +51,13 @@ def line(painter: QPainter, points: Points, grain: float) -> None:
     if len(points) <= LONGEST_JOINED or painter.pen().isCosmetic():
         painter.drawPolyline(polygon(points))
         return
-    middles = (points[:-1] + points[1:]) @ np.array([1, 1j])
+    seen = painter.worldTransform().inverted()[0].mapRect(QRectF(painter.window()))
+    reach = np.array(seen.size().toTuple()) / 2 + max(grain, 1) + 1
+    near = (np.abs(points[:-1] - seen.center().toTuple()) < reach).all(axis=1)
+    steps = np.hstack((points[:-1], points[1:]))[near]
+    middles = steps[:, 0] + steps[:, 2] + 1j * (steps[:, 1] + steps[:, 3])
     once = np.unique(middles, return_index=True)[1]
-    painter.drawLines(
-        [QLineF(*ends) for ends in np.hstack((points[once], points[once + 1])).tolist()]
-    )
+    painter.drawLines([QLineF(*ends) for ends in steps[once].tolist()])
 
 
 def start(painter: QPainter) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sandbox import SandboxError
 from sandbox.files import write
@@ -28,8 +28,10 @@ from sandbox.worlds.maze.walking import PLACED_BOMBS
 from ... import theme
 from ...cards import HEADING, Card, Ranking
 from ...desk import Desk
+from ...dialogs import choose_save
 from ...frame import Frame
 from ...scene import Beats, Drag, GenomeView, Grip, Tool, WorldScene
+from ...speed import FULL
 from ...widgets import action
 from .acting import STAGES, Play, drawn, play_walk
 from .board import Board, heat_image
@@ -46,6 +48,7 @@ TITLE_WIDTH = 300
 SMALLEST_EDITABLE = 3  # pixels a cell; below it a plain drag pans
 QUICKEST_DRAWN = 5  # generations a second at which the best walks still draw themselves
 REDRAW_SECONDS = 0.1  # between two drawings of the population, while generations fly by
+FULL_SPEED_REDRAW_SECONDS = 0.25  # drawing takes time from the run
 MOST_LIT = 20
 
 Modifiers = Qt.KeyboardModifier
@@ -80,7 +83,7 @@ class MazeScene(WorldScene):
 
     def show_frame(self, frame: Frame) -> None:
         rate, self._acting = self.desk.pace.rate, False
-        if rate * REDRAW_SECONDS > 1 and self._since_drawn < REDRAW_SECONDS:
+        if rate * REDRAW_SECONDS > 1 and not self._rested:
             self._waiting = frame.view
             return
         if not 0 < rate <= QUICKEST_DRAWN:
@@ -91,7 +94,7 @@ class MazeScene(WorldScene):
 
     def animate(self, seconds: float) -> None:
         self._since_drawn += seconds
-        if self._waiting and self._since_drawn >= REDRAW_SECONDS:
+        if self._waiting and self._rested:
             self._show(self._waiting)
         if self._reveal < 1:
             self._reveal = min(self._reveal + seconds * 1.5 * max(self.desk.pace.rate, 1), 1)
@@ -109,6 +112,11 @@ class MazeScene(WorldScene):
     def position_of(self, id: int) -> QPointF | None:
         slot = self._crowd.walkers.slot(id)
         return None if slot is None else self.board.centre_of(self._crowd.walk(slot).end)
+
+    @property
+    def _rested(self) -> bool:
+        full = self.desk.pace == FULL
+        return self._since_drawn >= (FULL_SPEED_REDRAW_SECONDS if full else REDRAW_SECONDS)
 
     def _performed(self, beats: Beats) -> Beats:
         if self._waiting:
@@ -298,16 +306,15 @@ class MazeScene(WorldScene):
             self.desk.say(f"Exported the maze to {path.name}")
 
     def _ask_to_export(self) -> None:
-        dialog = QFileDialog(QApplication.activeWindow(), "Export Maze", "maze.txt", "Text (*.txt)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("txt")
-        if dialog.exec():
-            self.export(Path(dialog.selectedFiles()[0]))
-        dialog.deleteLater()
+        name = self.desk.origin.briefing.title or "maze"
+        if path := choose_save(self.views()[0], "Export Maze", name, {"Plain maze": ".txt"}):
+            self.export(path)
 
     def _play_champion(self) -> None:
         walk = trace(self._view.maze, self._view.champion.genome(0), PLACED_BOMBS)
-        self.performing.emit(self._performed(play_walk(self.board, walk)))
+        step = self._view.champion_step
+        whose = f"The best ever, from generation {step:,}. Bombs on dead ends do not harm it."
+        self.performing.emit(self._performed(play_walk(self.board, walk, whose)))
 
     def _make_actions(self) -> None:
         self.show_route, self.show_heat, self.show_walks = (
