@@ -1,0 +1,1 @@
+"""Asking why: genomes, descent, events and scenarios, for any world."""

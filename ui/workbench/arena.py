@@ -1,0 +1,107 @@
+"""The arena: one creature against another, or against itself with a part removed."""
+
+from sandbox.arena import CONFIDENCE, leader, shares
+
+from .. import theme
+from ..widgets import column, label, row
+from .bench import Bench, Specimen, counted
+from .parts import DATA, Choice, Panel, bar_column, line, table
+from .trials import Trials, share_bar
+
+ABOUT = (
+    "Equal numbers of each begin on a fresh field, under this world's rules but with no mutation "
+    "and no newcomers. The open world is left alone."
+)
+NAME, BAR, SHARE, WINS = range(4)
+
+
+class ArenaPanel(Panel):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "Arena")
+        self._at_hand: list[Specimen] = []
+        self.first, self.second = Choice(bench, "First side"), Choice(bench, "Second side")
+        self.rows = table(
+            "Results", "Side", "Share of the living", f"{CONFIDENCE:.0%} interval", "Won"
+        )
+        self.rows.setSelectionMode(self.rows.SelectionMode.NoSelection)
+        self.rows.setFixedHeight(5 * self.fontMetrics().height())
+        bar_column(self.rows, BAR, 170)
+        self.verdict, self.trials = label(wrap=True), Trials(self)
+        self.verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        sides = row(self.first, label("against"), self.second)
+        sides.setStretch(0, 1)
+        sides.setStretch(2, 1)
+        about = label(ABOUT, "muted", wrap=True)
+        parts = (about, sides, self.rows, self.verdict, self.problem, None, self.trials)
+        self.setLayout(column(*parts, margin=10))
+        self.resize(680, 260)
+        self.first.chosen.connect(self._offer_rivals)
+        self.second.chosen.connect(self._match)
+        self.trials.changed.connect(self._report)
+
+    def begin(self) -> None:
+        def offer(specimens: list[Specimen]) -> None:
+            self._at_hand = specimens
+            self.first.offer(specimens)
+            self.second.clear()
+            self._offer_rivals()
+            self.present()
+
+        if self.trials.running:
+            self.present()
+        else:
+            self.bench.gather(offer)
+
+    def _offer_rivals(self) -> None:
+        first, rival = self.first.specimen, self.second.specimen
+        if first is None:
+            self._match()
+            return
+
+        def offer(lesser: list[Specimen]) -> None:
+            rivals = [*self._at_hand, *lesser]
+            others = [each for each in (rival, *rivals) if each in rivals and each is not None]
+            self.second.offer(rivals)
+            self.second.choose(
+                next((each for each in others if each.genome != first.genome), first)
+            )
+
+        self.desk.ask_copy(
+            lambda present: [
+                Specimen(f"Itself without “{each.part}”", each.genome)
+                for each in present.world.knockouts(present.state, present.params, first.genome)[1:]
+            ],
+            offer,
+            self.object_to,
+        )
+
+    def _sides(self) -> list[Specimen]:
+        return [each.specimen for each in (self.first, self.second) if each.specimen]
+
+    def _match(self) -> None:
+        sides = self._sides()
+        self.trials.set([[side.kept for side in sides]] if len(sides) == 2 else [])
+
+    def _report(self) -> None:
+        sides, bouts = self._sides(), self.trials.bouts[0] if self.trials.bouts else []
+        self.rows.clear()
+        items = [line(side.name, "", "", "", right=(WINS,)) for side in sides]
+        self.rows.addTopLevelItems(items)
+        if not bouts:
+            self.verdict.setText("" if self.trials.running else "Choose two sides, and press Run.")
+            return
+        results = shares(bouts)
+        for item, share, colour in zip(items, results, theme.SERIES, strict=False):
+            item.setData(BAR, DATA, share_bar(share, colour))
+            item.setText(SHARE, str(share))
+            item.setText(WINS, f"{share.wins:,}")
+        best, seeds = leader(results), counted(len(bouts), "seed")
+        if self.trials.running:
+            verdict = f"{seeds} so far."
+        elif best is None:
+            verdict = f"After {seeds}, neither is clearly ahead. More or longer bouts may tell."
+        else:
+            verdict = f"After {seeds}, the {('first', 'second')[best]} side is clearly ahead."
+        if lost := sum(bout.died_out for bout in bouts):
+            verdict += f" Both died out in {lost:,}, where the last to live took the whole share."
+        self.verdict.setText(verdict)

@@ -1,0 +1,62 @@
+"""How two genomes differ, part by part."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import NamedTuple
+
+MOST_ALIGNED = 500  # parts; aligning takes time as their square
+
+Span = tuple[int, int]
+
+
+class Pair(NamedTuple):
+    """A part in the old genome and its fellow in the new. One that has no fellow meets None."""
+
+    old: str | None
+    new: str | None
+
+    @property
+    def differs(self) -> bool:
+        return self.old != self.new
+
+
+def paired(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
+    """Place by place, unless allowing for insertions and deletions makes fewer changes."""
+    in_place = [Pair(*pair) for pair in zip_longest(old, new)]
+    if max(len(old), len(new)) > MOST_ALIGNED:
+        return in_place
+    blocks = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    aligned = [
+        Pair(*pair)
+        for _, begin, end, other_begin, other_end in blocks
+        for pair in zip_longest(old[begin:end], new[other_begin:other_end])
+    ]
+    return min(in_place, aligned, key=lambda pairs: sum(pair.differs for pair in pairs))
+
+
+def changed_spans(text: str, other: str) -> list[Span]:
+    """Where `text` departs from `other`: in words, or in letters if it is one word."""
+    if " " not in text and len(text) == len(other):
+        return [(at, at + 1) for at, letter in enumerate(text) if letter != other[at]]
+    words = list(re.finditer(r"\S+", text))
+    matcher = SequenceMatcher(None, [word[0] for word in words], other.split(), autojunk=False)
+    return [
+        (words[begin].start(), words[end - 1].end())
+        for kind, begin, end, *_ in matcher.get_opcodes()
+        if kind in ("replace", "delete")
+    ]
+
+
+def summary(pairs: Sequence[Pair]) -> str:
+    counts = {
+        "changed": sum(None not in pair and pair.differs for pair in pairs),
+        "removed": sum(pair.new is None for pair in pairs),
+        "added": sum(pair.old is None for pair in pairs),
+    }
+    if not any(counts.values()):
+        return "The two are the same."
+    counts["the same"] = sum(not pair.differs for pair in pairs)
+    told = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    return f"Parts: {told}."

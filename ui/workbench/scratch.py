@@ -1,0 +1,84 @@
+"""A scratch field: copies of one genome on their own, in a run that nothing else sees."""
+
+from PySide6.QtGui import QHideEvent
+
+from sandbox.arena import Arena
+from sandbox.sources import launch
+
+from ..controls import Controls
+from ..desk import Desk
+from ..director import Director
+from ..frame import Frame
+from ..scene import scene_for
+from ..stage import Stage
+from ..widgets import clear, column, label
+from .bench import Bench, Specimen
+from .parts import Panel
+
+SEED = 1  # always the same field, so that two drafts meet the same trees
+
+
+class Scratch(Panel):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "Scratch Field")
+        self.field: Desk | None = None
+        self.tally = label(role="muted")
+        self._body = column(spacing=0)
+        self._released = 0
+        self.setLayout(column(self._body, self.tally, margin=6))
+        self.resize(820, 520)
+
+    def begin(self, specimen: Specimen) -> None:
+        self._end()
+        world, params = self.desk.world, self.desk.frame.params
+        self.field = field = Desk(self)
+        director = Director(field)
+        stage, controls = Stage(field), Controls(field, director)
+        self._body.addWidget(controls)
+        self._body.addWidget(stage, 1)
+        controls.setEnabled(False)
+        controls.tool_chosen.connect(stage.canvas.use)
+        director.ticked.connect(stage.canvas.follow)
+
+        def opened() -> None:
+            scene = scene_for(field)
+            scene.setParent(field)
+            director.direct(scene)
+            stage.show_scene(scene)
+            controls.show_scene(scene)
+            controls.setEnabled(True)
+            self._released = _alive(field.frame)
+            field.set_speed(scene.opening_speed)
+            field.play()
+
+        field.opened.connect(opened)
+        field.framed.connect(self._count)
+        field.broke.connect(self.desk.broke)
+        field.start()
+        field.open(lambda: launch(Arena.under(world, params, [specimen.kept]).origin, SEED))
+        self.setWindowTitle(f"Scratch Field – {specimen.name.replace('[*]', '[*][*]')}")
+        self.present()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._end()
+
+    def _count(self, frame: Frame) -> None:
+        self.tally.setText(
+            f"{self._released:,} copies began alone, with no mutation. "
+            f"Alive now, descendants included: {_alive(frame):,}"
+        )
+
+    def _end(self) -> None:
+        if field := self.field:
+            self.field = None
+            field.close()
+            for stage in self.findChildren(Stage):
+                stage.canvas.let_go()
+                stage.canvas.drop_scene()
+            clear(self._body)
+            field.deleteLater()
+
+
+def _alive(frame: Frame) -> int:
+    return int(frame.metrics.get("side_1", 0))
