@@ -77,7 +77,7 @@ class Play:
                 [replace(it, accent=bad, opacity=left) if it.id in gone else it for it in cards]
             )
 
-        worst = "widest misses" if self._params.artillery else "shortest flights"
+        worst = "worst misses" if self._params.artillery else "shortest flights"
         who = f"those with the {worst}" if self._params.selection else "picked by chance"
         dying = "1 Wave dies" if len(leaving) == 1 else f"{len(leaving)} Waves die"
         yield Beat(SELECT, f"{dying} out: {who}.", 2.2, draw)

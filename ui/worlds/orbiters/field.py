@@ -17,7 +17,7 @@ from sandbox.worlds.orbiters.view import OrbitersView
 
 from ... import theme
 from .inks import Inks
-from .marks import LETTERING, Layer, Painting, paint_label, paint_place, paint_ring
+from .marks import LETTERING, Layer, Painting, clear_of, paint_label, paint_place, paint_ring
 from .sky import FIELD, paint_gun, paint_planet, paint_stars, paint_target, sky_image
 from .trails import Volley, fan_reach, hairline
 
@@ -103,11 +103,12 @@ class Field:
             paint_gun(painter, view.system.gun, float(shot["angle"]), inks)
             return
         rows = zip(waves.genes[::-1].tolist(), waves.families[::-1].tolist(), strict=True)
-        places = {(x, y): family for (x, y, *_), family in rows}
-        for place, family in places.items():
+        places = {(x, y): (angle, family) for (x, y, angle, _), family in rows}
+        for place, (angle, family) in places.items():
+            at, colour = QPointF(*place), inks.family(family)
             if len(places) <= MOST_LABELS:
-                paint_label(painter, QPointF(*place), str(family), inks.family(family), inks)
-            paint_place(painter, QPointF(*place), inks.family(family), inks)
+                paint_label(painter, clear_of(at, angle), str(family), colour, inks)
+            paint_place(painter, at, colour, inks)
 
     def _paint_chosen(self, view: OrbitersView, row: int, flights: bool, painter: QPainter) -> None:
         wave, colour = view.waves[[row]], self.inks.text
