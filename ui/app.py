@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
@@ -11,6 +12,9 @@ from sandbox.files import resource
 from sandbox.sources import Overrides
 
 from . import theme
+
+if TYPE_CHECKING:
+    from .window import Window
 
 # The run's thread takes the GIL often and briefly, and should not wait the usual 5 ms each time.
 SWITCH_SECONDS = 0.0005
@@ -33,8 +37,8 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(os.environ.get(name) for name in names)
 
 
-def open_window(source: str, seed: int | None, overrides: Overrides) -> int:
-    from .window import Window
+def make_window() -> "Window":
+    from .window import Window  # a picture needs none of it
 
     sys.setswitchinterval(SWITCH_SECONDS)
     app, window = application(), Window()
@@ -46,6 +50,11 @@ def open_window(source: str, seed: int | None, overrides: Overrides) -> int:
 
     app.styleHints().colorSchemeChanged.connect(restyle)
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    return window
+
+
+def open_window(source: str, seed: int | None, overrides: Overrides) -> int:
+    window = make_window()
     window.show()
     window.autosave.offer_recovery(otherwise=lambda: window.documents.open(source, seed, overrides))
-    return app.exec()
+    return application().exec()

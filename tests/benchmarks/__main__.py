@@ -1,0 +1,83 @@
+"""Every benchmark, as a Markdown table: `python -m tests.benchmarks [PART]...`
+
+A figure is the median of its repeats, with their least and greatest. We and a peer are timed in
+turns, so that a change in the machine's speed falls on both alike.
+"""
+
+import os
+import platform
+import statistics
+import sys
+from importlib import import_module
+
+from . import biots, frames, rewind, window
+
+REPEATS = 5
+PEERS = {"biots": "Mesa", "houses": "DEAP", "ice": "DEAP", "maze": "DEAP", "orbiters": "numpy"}
+
+
+def line(what, values, unit, mark="", digits=0):
+    least, middle, most = (f"{f(values):,.{digits}f}" for f in (min, statistics.median, max))
+    print(f"| {what} | {middle}{unit} | {least} to {most} | {mark} |", flush=True)
+
+
+def repeated(measure, repeats=REPEATS):
+    """Each figure's list of values."""
+    found = [measure(repeat) for repeat in range(1, repeats + 1)]
+    return {name: [each[name] for each in found] for name in found[0]}
+
+
+def peers():
+    for name, peer in PEERS.items():
+        module = import_module(f".{name}", __package__)
+        module.ours(), module.peer()  # to warm both
+        pairs = [(module.ours(), module.peer()) for _ in range(REPEATS)]
+        title = name.upper() if name == "ice" else name.title()
+        line(f"{title}, a second", [ours / 1e6 for ours, _ in pairs], " million", digits=2)
+        ratios = [ours / theirs for ours, theirs in pairs]
+        line(f"{title}, against {peer}", ratios, " ×", f"{module.MARK} ×", digits=1)
+
+
+def scale():
+    ratios = [biots.rate_at("1,000") / biots.rate_at("100,000") for _ in range(3)]
+    line("Cost of a biot-turn at 100,000, against 1,000", ratios, " ×", "1.5 ×", digits=2)
+    counts, saving, opening = zip(*(biots.saving() for _ in range(3)), strict=True)
+    line(f"Saving {counts[0]:,} biots with their plants", saving, " s", "2 s", digits=2)
+    line("Opening them", opening, " s", "2 s", digits=2)
+
+
+def drawing():
+    for case in frames.CASES.values():
+        line(f"A frame: {case.title}", frames.timings(case)[0], " ms", "16 ms", digits=1)
+
+
+def going_back():
+    found = repeated(rewind.measured, 3)
+    line("The slowest of 100 seeks in 100,000 turns", found["seek"], " s", "1 s", digits=2)
+    line("Speed lost to recording", [100 * each for each in found["cost"]], "%", "20%")
+    line("Checkpoints and lineage", found["kept"], " MB", "500 MB")
+
+
+def windowed():
+    window.measured("start")  # to fill the cache
+    for what, cached, mark in (("cached", True, "3 s"), ("the first time", False, "25 s")):
+        found = repeated(lambda _, cached=cached: window.measured("start", cached=cached), 3)
+        line(f"From command to the window, {what}", found["shown"], " s", digits=1)
+        line(f"From command to a moving world, {what}", found["moving"], " s", mark, digits=1)
+    for source, memory in (("biots", "600 MB"), ("biots/continent", "2,000 MB")):
+        found = repeated(lambda _, source=source: window.measured("full speed", source), 3)
+        shares = [100 * each for each in found["share"]]
+        line(f"`{source}` at full speed, against no window", shares, "%", "80%")
+        line(f"`{source}`: the window's longest delay", found["wait"], " ms", "100 ms")
+        line(f"`{source}`: the app's peak memory", found["memory"], " MB", memory)
+
+
+PARTS = {each.__name__: each for each in (peers, scale, drawing, going_back, windowed)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"No part is called {unknown.pop()}. They are: {', '.join(PARTS)}.")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
+    print("| What | Median | Spread | Mark |\n| --- | --- | --- | --- |")
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

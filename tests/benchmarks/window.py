@@ -1,0 +1,108 @@
+"""The real window: how soon it moves, how much it slows a run, how fast it answers, its memory.
+
+Each case is a process of its own on the display, or on the offscreen platform if there is none.
+"""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+
+SETTLE, SECONDS = 3, 6
+PROBE_MILLISECONDS = 20
+
+
+def measured(case, source="biots", *, cached=True):
+    """Run one of this file's cases in a fresh process, and give what it found."""
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"DEMIURGE_HOME": home}
+        if not os.environ.get("DISPLAY"):
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+        if not cached:
+            environment["NUMBA_CACHE_DIR"] = home
+        command = [sys.executable, "-m", __spec__.name, case, source, repr(time.time())]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    return json.loads(done.stdout)
+
+
+def _start(window, launched):
+    """Seconds from the command until the window shows, and until its world has moved."""
+    found = {}
+    _after(0, lambda: found.update(shown=time.time() - launched))
+
+    def moved(frame):
+        if frame.step and window.scene.artist.ready:
+            _finish(found | {"moving": time.time() - launched})
+
+    window.desk.framed.connect(moved)
+
+
+def _full_speed(window, launched):
+    """The same steps in the window and then without it, and the longest wait for the window."""
+    from PySide6.QtCore import QTimer
+
+    from sandbox.sources import launch
+    from sandbox.ui.speed import FULL
+
+    desk, ticks = window.desk, []
+    probe = QTimer(window, interval=PROBE_MILLISECONDS)
+    probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
+
+    def stamp(timeline):
+        return timeline.step, time.perf_counter()
+
+    def begin():
+        desk.set_speed(FULL)
+        desk.play()
+        probe.start()
+        desk.ask(stamp, lambda first: _after(SECONDS, lambda: end(first)))
+
+    def end(first):
+        probe.stop()
+        desk.ask(stamp, lambda last: compare(*first, *last))
+        desk.pause()
+
+    def compare(first, began, last, ended):
+        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        timeline = launch(desk.origin)
+        list(timeline.play(first))
+        started = time.perf_counter()
+        for _ in timeline.play(last - first):
+            pass
+        share = (time.perf_counter() - started) / (ended - began)
+        wait = max(map(float.__sub__, ticks[1:], ticks)) * 1000 - PROBE_MILLISECONDS
+        _finish({"share": share, "wait": wait, "memory": memory})
+
+    desk.opened.connect(lambda: _after(SETTLE, begin))
+
+
+def _after(seconds, call):
+    from PySide6.QtCore import QTimer
+
+    QTimer.singleShot(round(1000 * seconds), call)
+
+
+def _finish(found):
+    print(json.dumps(found), flush=True)
+    os._exit(0)
+
+
+def _child(case, source, launched):
+    from sandbox.ui import app, cli
+
+    make = app.make_window
+
+    def watched():
+        window = make()
+        {"start": _start, "full speed": _full_speed}[case](window, float(launched))
+        return window
+
+    app.make_window = watched
+    cli.main([source, "--seed", "1"])
+
+
+if __name__ == "__main__":
+    _child(*sys.argv[1:])
