@@ -4,8 +4,20 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from .catalog import LISTINGS
 from .params import parameters, spelled
 from .world import AnyWorld
+
+
+def page(world: AnyWorld) -> str:
+    """A world's whole reference."""
+    return (
+        f"# {LISTINGS[world.name].title}: reference\n\n"
+        "<!-- Made from the declarations by scripts/make_reference.py. -->\n\n"
+        f"## Parameters\n\n{parameter_tables(world)}\n\n"
+        f"## Metrics\n\n{metric_table(world)}\n\n"
+        f"## A genome as text\n\n{word_tables(world)}\n"
+    )
 
 
 def parameter_tables(world: AnyWorld) -> str:

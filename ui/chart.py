@@ -217,7 +217,7 @@ class Chart(QWidget):
             level = np.full(2, story.guides.get(title, np.nan))
             self._set(line, np.array([first, last], float), level, entry)
         if self._in_time:
-            self.view.setXRange(first, last, padding=0)
+            self.view.setXRange(first, last, padding=0 if len(story.rows) > 1 else 0.01)
             kinds = (EDIT, SCHEDULED, *plot.marks)
             backdrop.marks = [each for each in story.events if each.kind in kinds][-MOST_MARKS:]
             backdrop.shades = story.shades(first, last)
@@ -237,7 +237,11 @@ class Chart(QWidget):
             theme.faded(entry.colour, 0.35 if faint else 1), width=3 if pointed is entry else 1.6
         )
         pen.setStyle(Qt.PenStyle.DashLine if entry.dashed else Qt.PenStyle.SolidLine)
-        line.setData(across, up, pen=pen, connect="finite", antialias=True)
+        # A line of one point would not show.
+        dot = {"symbol": "o" if len(up) == 1 else None, "symbolSize": 7, "symbolPen": None}
+        line.setData(
+            across, up, pen=pen, connect="finite", antialias=True, symbolBrush=pen.color(), **dot
+        )
         # As separate segments, a wide line draws tens of times faster.
         line.curve.setSegmentedLineMode("off" if entry.dashed else "on")
 
