@@ -31,6 +31,7 @@ from .scene import WorldScene, scene_for
 from .stage import Stage
 from .status import Status
 from .widgets import label
+from .workbench.install import install as install_workbench
 
 COLLECT_SECONDS = 0.5
 
@@ -70,6 +71,7 @@ class Window(QMainWindow):
             self.staged.connect(part.show_scene)
         self._connect()
         self.lab = install(self)
+        self.workbench = install_workbench(self)
         self.docking.restore()
         self.stage.canvas.setFocus()
         # Qt crashes if a cycle that holds a widget is collected on another thread.

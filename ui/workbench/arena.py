@@ -24,7 +24,7 @@ class ArenaPanel(Panel):
             "Results", "Side", "Share of the living", f"{CONFIDENCE:.0%} interval", "Won"
         )
         self.rows.setSelectionMode(self.rows.SelectionMode.NoSelection)
-        self.rows.setFixedHeight(5 * self.fontMetrics().height())
+        self.rows.setFixedHeight(6 * self.fontMetrics().height())
         bar_column(self.rows, BAR, 170)
         self.verdict, self.trials = label(wrap=True), Trials(self)
         self.verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())

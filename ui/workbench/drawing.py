@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ..chart import plot_widget
-from ..widgets import tip
+from ..widgets import column, tip
 from .parts import hint
 
 
@@ -17,7 +17,9 @@ class Drawing(QWidget):
         super().__init__()
         self.view: Any = None
         self.empty = hint()
-        self._pages = QStackedLayout(self)
+        self._pages = QStackedLayout()
+        # A watch takes a widget that its children cover wholly for one that cannot be seen.
+        self.setLayout(column(self._pages, margin=1))
         self._pages.addWidget(self.empty)
 
     def renew(self, axis: str) -> None:

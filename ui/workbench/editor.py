@@ -13,7 +13,7 @@ from sandbox.world import AnyWorld, Score
 
 from ..scene import WorldScene
 from ..widgets import action, column, holding, label, row, set_role, tip
-from .bench import Bench, Specimen, Take, bears_genome
+from .bench import Bench, Specimen, Take, bears_genome, specimen_of
 from .genome_text import GenomeField
 from .parts import command_button, line, on_return, sentence, spin, table
 from .scratch import Scratch
@@ -67,7 +67,7 @@ class Editor(QWidget):
         on_return(self.words, lambda: self._pick(self.words.currentItem()))
         self._desk.opened.connect(self._disown)
         bench.editing.connect(self.load)
-        bench.draft = self.draft
+        bench.draft = lambda: self.draft() if self.field.toPlainText().strip() else None
 
     def show_scene(self, scene: WorldScene) -> None:
         world = self._desk.world
@@ -79,6 +79,8 @@ class Editor(QWidget):
         self.field.check()
 
     def load(self, specimen: Specimen) -> None:
+        if specimen.id is not None:
+            self._desk.pause()  # or it might be gone before the change is applied
         self._source = specimen
         self.field.put(specimen.genome)
         self._bench.window.docking.reveal(self)
@@ -143,7 +145,7 @@ class Editor(QWidget):
             command.setEnabled(genome is not None)
         self.apply.setEnabled(genome is not None and self._source.id is not None)
         self.title.setText(self._source.name)
-        self._tell("" if genome is None else "No mistakes.", "muted")
+        self._tell("No mistakes." if genome else "", "muted")
         if self.field.mistake:
             self._tell(sentence(self.field.mistake), "bad")
 
@@ -173,9 +175,11 @@ class Editor(QWidget):
             self._bench.window.docking.reveal(self)
             self._bench.with_individual(born[0], adopt)
 
-        if self._source.id is not None:
-            rewrite = Rewrite(self._source.id, draft.genome)
-            self._desk.edit(rewrite, then=applied, failed=self._refused)
+        def rewrite(id: int) -> None:
+            self._desk.edit(Rewrite(id, draft.genome), then=applied, failed=self._refused)
+
+        source = self._source
+        self._desk.ask(lambda timeline: _living_id(timeline, source), rewrite, self._refused)
 
     def _release(self, draft: Specimen) -> None:
         at, count, name = self._bench.middle(), self.copies.value(), self._source.name
@@ -213,6 +217,14 @@ class Editor(QWidget):
 
     def _keep(self, draft: Specimen) -> None:
         self._bench.keeping.emit(Specimen(self._source.name, draft.genome))
+
+
+def _living_id(timeline: Timeline, source: Specimen) -> int:
+    """After a rewind and an edit, its id may be another's."""
+    found = specimen_of(timeline, source.id)
+    if found and found.genome == source.genome and found.id in timeline.present.living():
+        return found.id or 0
+    raise SandboxError(f"{source.name} is not in the world now. Release a copy instead.")
 
 
 def _told(name: str, value: bool | float | str) -> str:

@@ -1,6 +1,6 @@
 """A field for a genome's text, with completion and its first mistake marked."""
 
-from PySide6.QtCore import QMimeData, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
@@ -10,14 +10,13 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit, QTextEdit
 
 from sandbox import SandboxError
 from sandbox.errors import GenomeError
 from sandbox.genome import GenomeForm
 
 from .. import theme
-from ..canvas import dropped_file
 from ..widgets import tip
 from .completion import Completions, blank_in, completions
 
@@ -40,6 +39,9 @@ class GenomeField(QPlainTextEdit):
         self.setAcceptDrops(False)
         self._words = QStandardItemModel(self)
         self.completer = QCompleter(self._words, self, maxVisibleItems=9)
+        self._popup = QListView()
+        self._popup.setUniformItemSizes(True)
+        self.completer.setPopup(self._popup)
         self.completer.setWidget(self)
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
@@ -72,20 +74,20 @@ class GenomeField(QPlainTextEdit):
         self._checking.stop()
         self.genome, self.mistake, marks = None, "", []
         try:
-            if self.form and self.toPlainText().strip():
-                self.genome = self.form.parse(self.toPlainText())
+            self.genome = self.form.parse(self.toPlainText()) if self.form else None
         except SandboxError as error:
-            self.mistake = str(error)
-            marks = self._marks(error.line) if isinstance(error, GenomeError) else []
+            if self.toPlainText().strip():
+                self.mistake = str(error)
+                marks = self._marks(error.line) if isinstance(error, GenomeError) else []
         self.setExtraSelections(marks)
         self.checked.emit()
 
-    def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasText() and not dropped_file(source)
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        """While words are on offer, Tab takes one."""
+        return not self._popup.isVisible() and super().focusNextPrevChild(onward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup = self.completer.popup()
-        assert popup is not None
+        popup = self._popup
         if popup.isVisible() and event.key() in _POPUP_KEYS:
             event.ignore()
             return
@@ -102,8 +104,7 @@ class GenomeField(QPlainTextEdit):
             popup.hide()
 
     def _offer(self, asked: bool) -> None:
-        cursor, popup = self.textCursor(), self.completer.popup()
-        assert popup is not None
+        cursor, popup = self.textCursor(), self._popup
         typed = self._typed()
         usable = self.form is not None and len(typed) <= LONGEST_COMPLETED
         self.offered = completions(self.form, typed) if self.form and usable else Completions(0, [])

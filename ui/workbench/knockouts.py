@@ -33,7 +33,7 @@ class Knockouts(Panel):
         top = row(self.choice, self.brief)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.about, self.problem, self.rows, self.trials, margin=10))
-        self.resize(700, 440)
+        self.resize(720, 460)
         self.choice.chosen.connect(self._knock_out)
         self.brief.toggled.connect(self._filter)
         self.trials.changed.connect(self._show_shares)
@@ -84,7 +84,9 @@ class Knockouts(Panel):
             self.about.setText(otherwise)
         elif whole.fitness is None:
             self.about.setText(BY_ARENA)
-            self.rows.setHeaderLabels(["Without", "Share", f"{CONFIDENCE:.0%} interval", "Part"])
+            self.rows.setHeaderLabels(
+                ["Without", "Share", f"{CONFIDENCE:.0%} interval", "The part"]
+            )
         else:
             self._show_fitness(whole.fitness)
 
@@ -115,7 +117,7 @@ class Knockouts(Panel):
         colours = theme.current()
         for item, bouts in zip(self._items, self.trials.bouts, strict=False):
             share = shares(bouts)[0] if bouts else None
-            verdict, colour = "unclear", colours.muted
+            verdict, colour = "unclear", theme.SERIES[-1]
             if share and share.high < EVEN:
                 verdict, colour = "helps", colours.bad
             elif share and share.low > EVEN:

@@ -163,7 +163,7 @@ class LibraryDock(QWidget):
             self._bench.complain(error)
 
     def _ask_name(self, title: str, name: str) -> str | None:
-        prompt = "Name"
+        prompt = "A name for this genome, as the library will list it:"
         while True:
             name, given = QInputDialog.getText(self, title, prompt, text=name)
             try:

@@ -66,6 +66,8 @@ class LineageDock(QWidget):
 
         self.title, self.status = label(role="heading"), label(ADVICE, "muted", wrap=True)
         self.title.setMinimumWidth(1)
+        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.status.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.every = QCheckBox("All births")
         self.every.setToolTip(tip("Also list the ancestors that were just like their parents"))
         self.parts = narrow(QComboBox(placeholderText="Where did a part come from?"))
@@ -117,7 +119,7 @@ class LineageDock(QWidget):
             told = f"It arose by {card.title}, among ancestors that are no longer on record."
         else:
             told = f"It arose in {card.title}, at {card.when}."
-        self.status.setText(f"{told} Click that birth to rewind to it.")
+        self.status.setText(f"{told} Click it to rewind.")
 
     def _make_actions(self) -> None:
         self.commands = self.rewind, self.compare, self.prevent = [
@@ -177,9 +179,7 @@ class LineageDock(QWidget):
             self.parts.addItems(
                 list(dict.fromkeys(world.genome.parts(subject.genome)))[:MOST_PARTS]
             )
-            self.status.setText(
-                f"{counted(len(self.ancestry) - 1, 'ancestor')} on record. {ADVICE}"
-            )
+            self.status.setText(f"{counted(len(self.ancestry) - 1, 'ancestor')}. {ADVICE}")
             self._list_until(BATCH)
 
     def _scrolled(self, value: int) -> None:

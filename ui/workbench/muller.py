@@ -59,8 +59,8 @@ def genotype_name(world: AnyWorld, genome: bytes) -> str:
 def genotype_colour(world: AnyWorld, genome: bytes) -> QColor:
     """A shade of its kind's colour."""
     base, code = colour_of(world, world.genome.label(genome)), _hash(world, genome)
-    hue = (max(base.hslHueF(), 0) + (code >> 16 & 0xFF) / 255 * 0.12 - 0.06) % 1
-    return QColor.fromHslF(hue, min(base.hslSaturationF(), 0.7), 0.3 + (code >> 24) / 255 * 0.5)
+    hue = (max(base.hslHueF(), 0) + (code >> 16 & 0xFF) / 255 * 0.04 - 0.02) % 1
+    return QColor.fromHslF(hue, min(base.hslSaturationF(), 0.6), 0.35 + (code >> 24) / 255 * 0.4)
 
 
 def _hash(world: AnyWorld, genome: bytes) -> int:
@@ -68,7 +68,7 @@ def _hash(world: AnyWorld, genome: bytes) -> int:
 
 
 class Muller(Drawing):
-    chosen = Signal(bytes)  # a genome of the genotype that was clicked
+    chosen = Signal(object)  # a genome of the genotype that was clicked
 
     def __init__(self) -> None:
         super().__init__()
@@ -89,10 +89,12 @@ class Muller(Drawing):
             self._draw(bands, counts)
 
     def outline(self, genotype: bytes | None) -> None:
-        for each, shape in self._shapes.items():
-            pen = QPen(QColor(theme.current().text), 2)
+        colours = theme.current()
+        bold, faint = QPen(QColor(colours.text), 2), QPen(theme.faded(colours.surface, 0.6), 1)
+        for pen in (bold, faint):
             pen.setCosmetic(True)
-            shape.setPen(pen if each == genotype else QPen(Qt.PenStyle.NoPen))
+        for each, shape in self._shapes.items():
+            shape.setPen(bold if each == genotype else faint)
 
     def describe(self, at: QPointF) -> str:
         if (found := self._at(at)) is None:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from PySide6.QtCore import (
     QEvent,
     QLineF,
+    QLocale,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
     QRectF,
+    QSize,
     Qt,
     Signal,
 )
@@ -37,6 +39,7 @@ from .bench import Bench, Specimen, bears_genome
 
 DATA = Qt.ItemDataRole.UserRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CELL_ROOM = QSize(6, 4)
 Index = QModelIndex | QPersistentModelIndex
 
 
@@ -124,7 +127,15 @@ class Bar:
     mark: float | None = None
 
 
-class BarDelegate(QStyledItemDelegate):
+class _Cells(QStyledItemDelegate):
+    """Roomier than the usual, and with any `Bar` that a cell holds."""
+
+    def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
+        return f" {value} "
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + CELL_ROOM
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if not isinstance(bar := index.data(DATA), Bar):
@@ -164,6 +175,7 @@ def table(name: str, *headers: str, stretch: int = 0) -> QTreeWidget:
     made.setAllColumnsShowFocus(True)
     made.setAccessibleName(name)
     made.setHeaderLabels(headers)
+    made.setItemDelegate(_Cells(made))
     made.setMinimumSize(60, 40)
     header = made.header()
     header.setStretchLastSection(False)
@@ -174,7 +186,6 @@ def table(name: str, *headers: str, stretch: int = 0) -> QTreeWidget:
 
 
 def bar_column(rows: QTreeWidget, column: int, width: int) -> None:
-    rows.setItemDelegateForColumn(column, BarDelegate(rows))
     rows.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
     rows.setColumnWidth(column, width)
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QMenu, QRadioButton
+from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QMenu, QRadioButton
 
 from sandbox.edits import Track, Untrack
 from sandbox.timeline import Timeline
@@ -24,6 +24,7 @@ class Tracking(Panel):
         self.of_rule, self.of_line = QRadioButton("The bearers of a &rule"), QRadioButton()
         self.rule, self.name = narrow(QComboBox(editable=True)), QLineEdit(maxLength=MAX_NAME)
         self.rule.setAccessibleName("Rule")
+        self.rule.setCompleter(QCompleter(self))  # an empty one, so that a short rule stays short
         self.go = button("Track", self._track)
         self.go.setDefault(True)
         form = QFormLayout()
@@ -57,6 +58,7 @@ class Tracking(Panel):
         self.of_line.setEnabled(self._founder is not None)
         (self.of_line if self._founder else self.of_rule).setChecked(True)
         self.rule.clear()
+        self.name.setModified(False)
         if specimen:
             parts = dict.fromkeys(form.parts(form.parse(specimen.genome)))
             self.rule.addItems(list(parts)[:MOST_PARTS])
@@ -65,6 +67,8 @@ class Tracking(Panel):
 
     def _suggest(self) -> None:
         self.rule.setEnabled(self.of_rule.isChecked())
+        if self.name.isModified():
+            return
         if not self.of_rule.isChecked() and self._founder:
             self.name.setText(free_name(f"line of {self._founder.name}", self._taken))
         else:
