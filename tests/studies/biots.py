@@ -13,6 +13,7 @@ from sandbox.worlds.biots.world import WORLD
 TURNS = 50_000
 LASTING_SEEDS, LASTING_MARK = range(1, 31), 18
 CONTEST_SEEDS, CONTEST_TURNS, CONTEST_MARK = range(1, 11), 5_000, 2 / 3
+CONTROL_SEEDS = range(1, 101)  # one line usually takes the field, so ten would say little
 OTHER_FIELD = 1_000_000  # added to a seed, so that a contest is not held where one side arose
 
 
@@ -52,11 +53,17 @@ def main():
         f"{alive} of {len(LASTING_SEEDS)} (mark: {LASTING_MARK})"
     )
     print(f"Share of the living {CONTEST_TURNS:,} turns after meeting as many founders:")
-    sides = {f"evolved for {TURNS:,} turns (mark: {CONTEST_MARK:.0%})": TURNS, "other founders": 0}
-    for name, turns in sides.items():
-        shares = [share_of_descendants(genomes_after(turns, seed), seed) for seed in CONTEST_SEEDS]
-        each = " ".join(f"{share:.0%}" for share in sorted(shares))
-        print(f"  {name}: median {np.median(shares):.0%}, mean {np.mean(shares):.0%} ({each})")
+    _contest(f"evolved for {TURNS:,} turns (mark: median {CONTEST_MARK:.0%})", TURNS, CONTEST_SEEDS)
+    _contest("other founders", 0, CONTROL_SEEDS)
+
+
+def _contest(name, turns, seeds):
+    shares = [share_of_descendants(genomes_after(turns, seed), seed) for seed in seeds]
+    wins = sum(share >= CONTEST_MARK for share in shares)
+    print(
+        f"  {name}: median {np.median(shares):.0%}, mean {np.mean(shares):.0%}; "
+        f"two thirds or more on {wins} of {len(seeds)} seeds"
+    )
 
 
 if __name__ == "__main__":
