@@ -27,10 +27,11 @@ class Watch(QObject, Generic[T]):
         job: Callable[[Timeline], T],
         then: Callable[[T], object],
         every: float = 0.25,
+        unseen_too: bool = False,
     ) -> None:
         super().__init__(widget)
         self._desk, self._widget, self._job, self._then = desk, widget, job, then
-        self._every = every
+        self._every, self._unseen_too = every, unseen_too
         self._restart()
         desk.opened.connect(self._restart)
         timer = QTimer(self, interval=POLL_MILLISECONDS)
@@ -50,7 +51,7 @@ class Watch(QObject, Generic[T]):
         resting = desk.playing and monotonic() < self._rested
         if self._asking or resting or not desk.is_open or desk.runner.version == self._seen:
             return
-        if not self._widget.visibleRegion().isEmpty():
+        if self._unseen_too or not self._widget.visibleRegion().isEmpty():
             self._asking, self._seen = True, desk.runner.version
             desk.ask(self._timed, self._answered)
 

@@ -42,6 +42,7 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.scene: WorldScene | None = None
+        self.selection_views: list[QWidget] = []
         self._kind = ""
         self._closing = False
         self.desk = desk = Desk(self)
@@ -179,7 +180,9 @@ class Window(QMainWindow):
             self.setWindowTitle(f"{self.documents.title.replace('[*]', '[*][*]')}{star} – Demiurge")
 
     def _reveal_selection(self) -> None:
-        if self.desk.selection is not None and not self.desk.following:
+        """Show the Inspector, unless a dock in front of it shows the selection too."""
+        followers = (each for each in self.selection_views if not each.visibleRegion().isEmpty())
+        if self.desk.selection is not None and not (self.desk.following or any(followers)):
             self.docking.reveal(self.inspector)
 
     def _broke(self, error: Exception) -> None:

@@ -63,7 +63,8 @@ class Inspector(QWidget):
         self.setAcceptDrops(True)
 
         desk.listen(self._registrar.listen)
-        self._watch = Watch(desk, self, self._registrar.dossier, self._show, every=0.1)
+        # Its commands act on the selection even while another dock covers it.
+        self._watch = Watch(desk, self, self._registrar.dossier, self._show, 0.1, unseen_too=True)
         desk.selected.connect(self._select)
 
     @property
