@@ -1,6 +1,7 @@
 """The arena: one creature against another, or against itself with a part removed."""
 
 from sandbox.arena import CONFIDENCE, leader, shares
+from sandbox.present import Present
 
 from .. import theme
 from ..widgets import column, label, row
@@ -19,6 +20,7 @@ class ArenaPanel(Panel):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "Arena")
         self._at_hand: list[Specimen] = []
+        self._selves: list[Specimen] = []  # the first side, each without one part
         self.first, self.second = Choice(bench, "First side"), Choice(bench, "Second side")
         self.rows = table(
             "Results", "Side", "Share of the living", f"{CONFIDENCE:.0%} interval", "Won"
@@ -54,26 +56,25 @@ class ArenaPanel(Panel):
 
     def _offer_rivals(self) -> None:
         first, rival = self.first.specimen, self.second.specimen
+        self.trials.set([])
         if first is None:
-            self._match()
             return
 
-        def offer(lesser: list[Specimen]) -> None:
-            rivals = [*self._at_hand, *lesser]
-            others = [each for each in (rival, *rivals) if each in rivals and each is not None]
-            self.second.offer(rivals)
-            self.second.choose(
-                next((each for each in others if each.genome != first.genome), first)
-            )
+        def lesser(present: Present) -> list[Specimen]:
+            knockouts = present.world.knockouts(present.state, present.params, first.genome)
+            return [
+                Specimen(f"Itself without “{each.part}”", each.genome) for each in knockouts[1:]
+            ]
 
-        self.desk.ask_copy(
-            lambda present: [
-                Specimen(f"Itself without “{each.part}”", each.genome)
-                for each in present.world.knockouts(present.state, present.params, first.genome)[1:]
-            ],
-            offer,
-            self.object_to,
-        )
+        def offer(selves: list[Specimen]) -> None:
+            if first == self.first.specimen:
+                rivals = [*self._at_hand, *selves]
+                unlike = next((each for each in rivals if each.genome != first.genome), first)
+                self.second.offer(rivals)
+                self.second.choose(rival if rival and rival not in self._selves else unlike)
+                self._selves = selves
+
+        self.desk.ask_copy(lesser, offer, self.object_to)
 
     def _sides(self) -> list[Specimen]:
         return [each.specimen for each in (self.first, self.second) if each.specimen]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QStyledItemDelegate, QStyl
 from ..widgets import STRETCH, column, label, row, tip
 from .bench import Bench, Specimen
 from .diff import paired, summary
-from .diff_lines import Line, paint_line, sides
+from .diff_lines import Sides, paint_line, side_by_side
 from .parts import Choice, Index, Panel, line, table
 
 MOST_ROWS = 5_000
@@ -52,10 +52,10 @@ class Compare(Panel):
             self.summary.setText("Drag an individual from the world onto each box above.")
             return
         pairs = paired(form.parts(form.parse(old.genome)), form.parts(form.parse(new.genome)))
-        shown = [pair for pair in pairs if pair.differs or not self.brief.isChecked()]
+        shown = side_by_side(pairs, every=not self.brief.isChecked())
         more = f" The first {MOST_ROWS:,} are shown." if len(shown) > MOST_ROWS else ""
         self.summary.setText(summary(pairs) + more)
-        self._lines.rows = [sides(pair) for pair in shown[:MOST_ROWS]]
+        self._lines.rows = shown[:MOST_ROWS]
         items = [line(*(str(each or "") for each in both)) for both in self._lines.rows]
         for item in items:
             for side in (0, 1):
@@ -64,7 +64,7 @@ class Compare(Panel):
 
 
 class _Lines(QStyledItemDelegate):
-    rows: list[tuple[Line | None, Line | None]]
+    rows: list[Sides]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if shown := self.rows[index.row()][index.column()]:

@@ -5,7 +5,9 @@ from collections import defaultdict
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
+
+from sandbox.timeline import Timeline
 
 from .. import theme
 from ..scene import WorldScene
@@ -15,6 +17,8 @@ from .drawing import Drawing
 from .tree import Branch, Tree, tree_of
 
 NEAR_PIXELS = 8
+ROW_PIXELS = 3
+LEAST_ROWS = 20
 
 Stroke = tuple[float, float, float, float]  # a step and a row, at each end
 
@@ -27,9 +31,8 @@ class FamilyTree(Drawing):
         self._bench, self._desk = bench, bench.desk
         self.tree = Tree({}, 0, 0, 0)
         self._zoomed = False
-        self._watch = Watch(
-            self._desk, self, lambda run: tree_of(run, self._desk.selection), self._show, every=1
-        )
+        self._room = LEAST_ROWS
+        self._watch = Watch(self._desk, self, self._grow, self._show, every=1)
         self._desk.selected.connect(self._watch.again)
 
     def show_scene(self, scene: WorldScene) -> None:
@@ -53,6 +56,13 @@ class FamilyTree(Drawing):
         elif branch := self._nearest(at):
             self._bench.show_individual(branch.id)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._room = max(LEAST_ROWS, self.height() // ROW_PIXELS)
+        self._watch.again()
+
+    def _grow(self, timeline: Timeline) -> Tree:
+        return tree_of(timeline, self._desk.selection, self._room)
+
     def _zoom(self) -> None:
         self._zoomed = True
 
@@ -65,6 +75,7 @@ class FamilyTree(Drawing):
             by_label[branch.label] += self._strokes(branch)
         for label, strokes in by_label.items():
             self._draw(strokes, colour_of(self._desk.world, label), 1)
+        self._dot([branch for branch in tree.branches.values() if branch.alive])
         line = tree.line_of(self._desk.selection)
         lit = [stroke for branch in line for stroke in self._strokes(branch, branch is line[0])]
         self._draw(lit, QColor(theme.current().text), 2.5)
@@ -80,7 +91,7 @@ class FamilyTree(Drawing):
         """From the forebear's birth to its own, and on to the present if it lives."""
         tree = self.tree
         above = branch if branch.above is None else tree.branches[branch.above]
-        end = tree.step + 0.1 if branch.alive and to_now else branch.born
+        end = tree.step if branch.alive and to_now else branch.born
         return [
             (above.born, above.row, above.born, branch.row),
             (above.born, branch.row, end, branch.row),
@@ -90,6 +101,12 @@ class FamilyTree(Drawing):
         points = np.array(strokes, float).reshape(-1, 2)
         pen = pg.mkPen(colour, width=width)
         self.view.addItem(pg.PlotCurveItem(*points.T, pen=pen, connect="pairs"))
+
+    def _dot(self, living: list[Branch]) -> None:
+        colours = {each.label: colour_of(self._desk.world, each.label) for each in living}
+        places = [self.tree.step] * len(living), [each.row for each in living]
+        brushes = [colours[each.label] for each in living]
+        self.view.addItem(pg.ScatterPlotItem(*places, size=4, pen=None, brush=brushes))
 
     def _nearest(self, at: QPointF) -> Branch | None:
         across, down = self.view.getViewBox().viewPixelSize()

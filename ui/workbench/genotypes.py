@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
@@ -47,7 +47,8 @@ class Genotypes(QWidget):
         self._lit: frozenset[int] = frozenset()
         self.muller = Muller()
         self.rows = table("Commonest genotypes", "Commonest now", "Bearers", "Share")
-        self.rows.setFixedWidth(270)
+        self.rows.setFixedWidth(280)
+        self.rows.setIconSize(QSize(12, 12))
         self.setLayout(row(self.muller, self.rows, spacing=2))
         self._watch = Watch(self._desk, self, self._survey, self._show, every=1)
         self.rows.itemClicked.connect(self._choose_row)

@@ -25,7 +25,6 @@ from ..watch import Watch
 from ..widgets import STRETCH, action, column, holding, label, row, tip
 from .ancestry import Birth, births, go_to_birth, is_on_record, source_of
 from .bench import Bench, counted, recorded, title_of
-from .diff import paired
 from .diff_lines import Line, changes, paint_line
 from .parts import DATA, Index, command_button, hint, narrow, on_return, paint_backing
 
@@ -179,7 +178,7 @@ class LineageDock(QWidget):
             self.parts.addItems(
                 list(dict.fromkeys(world.genome.parts(subject.genome)))[:MOST_PARTS]
             )
-            self.status.setText(f"{counted(len(self.ancestry) - 1, 'ancestor')}. {ADVICE}")
+            self.status.setText(f"{counted(len(self.ancestry), 'generation')}. {ADVICE}")
             self._list_until(BATCH)
 
     def _scrolled(self, value: int) -> None:
@@ -198,8 +197,7 @@ class LineageDock(QWidget):
         world, one, forebear = self._desk.world, birth.individual, birth.forebear
         lines, notes, how = [], [], world.operators[one.operator]
         if forebear and birth.changed:
-            parts = world.genome.parts
-            lines = changes(paired(parts(forebear.genome), parts(one.genome)))
+            lines = changes(world.genome, forebear.genome, one.genome)
         if one.mate and one.mate != one.parent:
             how += f" · mate {one.mate}"
         if len(lines) > MOST_LINES:

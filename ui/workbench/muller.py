@@ -15,7 +15,6 @@ from sandbox.world import AnyWorld
 
 from .. import theme
 from .bench import colour_of
-from .diff import paired
 from .diff_lines import changes
 from .drawing import Drawing
 
@@ -104,10 +103,10 @@ class Muller(Drawing):
         share = f"{self.streams[genotype].own[place]:.0%} {when}"
         if genotype == NO_BAND:
             return f"Lines that have never been common: {share}"
-        band, parts = self._bands[genotype], world.genome.parts
+        band = self._bands[genotype]
         told = [f"{genotype_name(world, band.genome)}, with its rare descendants: {share}"]
         if parent := self._bands.get(band.parent):
-            lines = changes(paired(parts(parent.genome), parts(band.genome)))
+            lines = changes(world.genome, parent.genome, band.genome)
             told += [f"From {genotype_name(world, parent.genome)}:", *map(str, lines[:MOST_LINES])]
             told += ["…"] * (len(lines) > MOST_LINES)
         return "\n".join(told)

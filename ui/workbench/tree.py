@@ -7,8 +7,6 @@ import numpy as np
 
 from sandbox.timeline import Timeline
 
-MOST_LEAVES = 120
-
 
 @dataclass(frozen=True)
 class Branch:
@@ -47,12 +45,13 @@ class Tree:
         return min((root.born for root in roots), default=0)
 
 
-def tree_of(timeline: Timeline, selection: int | None) -> Tree:
+def tree_of(timeline: Timeline, selection: int | None, most: int) -> Tree:
+    """Of at most that many of the living, the selected one among them."""
     living, lineage = timeline.present.living(), timeline.records.lineage
     # Chosen by a hash of the id, so that much the same ones are drawn from one moment to the next.
     lots = living.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     lots[living == selection] = 0
-    leaves = living[np.argsort(lots)[:MOST_LEAVES]]
+    leaves = living[np.argsort(lots)[:most]]
     family, alive = lineage.family(leaves), set(leaves.tolist())
     ids, steps = family.births["id"].tolist(), family.births["step"].tolist()
     known = set(ids)

@@ -1,0 +1,111 @@
+import pytest
+
+import sandbox
+from sandbox.edits import Release, Remove, SetParams, Track
+from sandbox.origin import Briefing
+from sandbox.scenario import read_scenario
+from tests.ui.driving import asked, digest, run_to, until
+
+from .support import WORLDS, cells, genome_of, youngest
+
+
+@pytest.fixture
+def dialog(bench):
+    def dialog():
+        bench.scenario.begin()
+        until(bench.scenario.isVisible)
+        return bench.scenario
+
+    return dialog
+
+
+@pytest.fixture
+def save(bench, answers, tmp_path):
+    def save():
+        answers.append(path := tmp_path / "made.toml")
+        bench.scenario.save.click()
+        until(lambda: bench.scenario.isHidden() or bench.scenario.problem.text())
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_from_the_beginning_with_its_seed_it_repeats_the_run(show, dialog, save, world):
+    desk = show(world, seed=5)
+    run_to(desk, 2)
+    desk.edit(Release(genome_of(desk, youngest(desk)), 2))
+    run_to(desk, 4)
+    form = dialog()
+    form.beginning.setChecked(True)
+    form.seeded.setChecked(True)
+    run = sandbox.start(save())
+    run.advance(4)
+    assert run.digest == digest(desk)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_as_it_stands_it_opens_with_any_seed(show, dialog, save, world):
+    desk = show(world)
+    run_to(desk, 3)
+    form = dialog()
+    form.title.setText("<b>Mine</b> é")
+    form.text.setPlainText('Look for """this""".\n\nAnd \\that.')
+    form.stops.setChecked(True)
+    form.stop_at.setValue(7)
+    form.paused.setChecked(True)
+    origin = read_scenario(path := save())
+    assert origin.briefing == Briefing(form.title.text(), form.text.toPlainText(), 7, True)
+    assert origin.seed is None
+    assert sandbox.start(path, 9).world == world
+
+
+def test_what_is_where_is_kept_with_its_tracked_rules_and_timed_edits(show, dialog, save):
+    desk = show("biots")
+    run_to(desk, 100)
+    desk.edit(SetParams({"drift": False}), Track("splitters", "split"))
+    asked(desk)
+    form = dialog()
+    form.step.setValue(10)
+    form.parameter.setCurrentText("Mutation")
+    form.value.setText("perhaps")
+    form.add.click()
+    assert "on or off, not 'perhaps'" in form.problem.text()
+    form.value.setText("off")
+    form.add.click()
+    run = sandbox.start(save())
+    for name in ("biots", "fox", "pines", "fruit", "splitters"):
+        assert run.metrics[name] == desk.frame.metrics[name]
+    run.advance(9)
+    assert (run.params["drift"], run.params["mutation"]) == (False, True)
+    run.advance(1)
+    assert not run.params["mutation"]
+
+
+def test_an_edit_that_names_an_individual_is_left_out(show, dialog, save):
+    desk = show("biots")
+    desk.edit(Remove((youngest(desk),)))
+    form = dialog()
+    form.beginning.setChecked(True)
+    assert "left out" in cells(form.timed, 1)[0]
+    assert read_scenario(save()).schedule == ()
+
+
+def test_a_file_that_cannot_be_written_keeps_the_dialog(bench, show, dialog, answers, tmp_path):
+    show("ice")
+    form = dialog()
+    answers.append(tmp_path / "missing" / "made.toml")
+    form.save.click()
+    until(form.problem.text)
+    assert "made.toml" in form.problem.text()
+    assert form.isVisible()
+
+
+def test_a_scenario_with_a_mistake_is_named_and_the_world_stays(window, show, tmp_path):
+    before = digest(desk := show("ice"))
+    path = tmp_path / "mine.toml"
+    path.write_text('world = "ice"\n[params]\nbal = 3\n')
+    window.documents.open(path)
+    until(lambda: window.complaints)
+    assert window.complaints == [f"{path}: params: unknown parameter 'bal'; did you mean 'ball'?"]
+    assert digest(desk) == before
