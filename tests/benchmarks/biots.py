@@ -82,9 +82,9 @@ def _rate(run):
 
 
 def _saving():
-    """Seconds to save, and to open, a field of about 10,000 that grew from founders."""
+    """Seconds to save, and to open, a field of about 10,000 that grew from founders, in summer."""
     run = sandbox.start("biots", seed=1, width=3 * WIDTH, height=3 * HEIGHT)
-    run.advance(3 * YEAR)
+    run.advance(YEAR + YEAR // 2)
     with tempfile.TemporaryDirectory() as folder:
         path, began = Path(folder, "world.json"), time.process_time()
         run.save(path)

@@ -14,6 +14,7 @@ from .kinds import APPLE_TREE, EGG, GONE, PINE, SEASONS, SPECIES_COUNT, SUMMER
 from .mind import take_turn
 from .order import enrol, line_up
 from .plants import act, drop_manna, grow
+from .prefetch import look_ahead
 from .things import enliven
 from .words import MAX_MEMES
 
@@ -91,6 +92,7 @@ def _turn(field: Field, queues: Queues, rng: Generator) -> None:
 
     line_up(queues.biots, biots, queues.ordered, queues.tiles)
     for index in range(biots):
+        look_ahead(field, queues.ordered, index, biots)
         slot = queues.ordered[index].slot
         if things[slot].kind != GONE:
             take_turn(field, rng, slot, queues.verdicts)
