@@ -164,7 +164,7 @@ def recorded(world: AnyWorld, id: int, genome: bytes) -> Specimen:
 
 
 def title_of(world: AnyWorld, id: int, genome: bytes) -> str:
-    return f"{world.genome.label(genome) or 'number'} {id}".capitalize()
+    return f"{world.genome.label(genome) or 'individual'} {id}".capitalize()
 
 
 def colour_of(world: AnyWorld, label: str) -> QColor:

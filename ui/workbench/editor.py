@@ -1,7 +1,7 @@
 """The Editor dock: write a genome, then apply it, release it, try it or keep it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QColor, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QSplitter, QTreeWidgetItem, QWidget
 
 from sandbox import SandboxError
@@ -11,6 +11,7 @@ from sandbox.timeline import Timeline
 from sandbox.tracking import free_name
 from sandbox.world import AnyWorld, Score
 
+from .. import theme
 from ..scene import WorldScene
 from ..widgets import action, column, holding, label, row, set_role, tip
 from .bench import Bench, Specimen, Take, bears_genome, specimen_of
@@ -36,10 +37,13 @@ class Editor(QWidget):
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.field = GenomeField()
         self.field.setPlaceholderText(EMPTY)
-        self.words = table("Words", "Word")
+        self.words = table("Words", "Word", "Meaning", stretch=1)
+        self.words.setIndentation(12)
         self.words.setHeaderHidden(True)
         self._meaning = label(role="muted", wrap=True)
         self._meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # The list must not shift under the pointer as this text changes.
+        self._meaning.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 2)
         self.copies = spin("Copies to release", 1, MOST_COPIES, 1)
         self.tracked = QCheckBox("Track")
         self.tracked.setToolTip(tip("Count the copies and their descendants as a metric"))
@@ -52,10 +56,11 @@ class Editor(QWidget):
             self.title, self.field, self.verdict, row(apply, attempt, keep), releasing, spacing=4
         )
         writing.setStretch(1, 1)
-        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        self._split = split = QSplitter(
+            Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8
+        )
         split.addWidget(holding(writing))
         split.addWidget(holding(column(self.words, self._meaning, spacing=4)))
-        split.setSizes([400, 240])
         self.setLayout(column(split, margin=6))
         self.setAcceptDrops(True)
 
@@ -75,7 +80,7 @@ class Editor(QWidget):
             self._world, self.field.form = world, world.genome
             self._source = Specimen(UNNAMED, "")
             self.field.put("")
-            self._list_words(world)
+        self._list_words(world)
         self.field.check()
 
     def load(self, specimen: Specimen) -> None:
@@ -88,7 +93,7 @@ class Editor(QWidget):
 
     def draft(self) -> Specimen | None:
         """The text as it stands, unless it has a mistake."""
-        self.field.check()
+        self.field.settle()
         if self.field.genome is None:
             return None
         return Specimen(f"{self._source.name}, in the editor", self.field.toPlainText())
@@ -119,21 +124,20 @@ class Editor(QWidget):
         for word in world.genome.words:
             if word.group not in groups:
                 groups[word.group] = QTreeWidgetItem(self.words, [word.group])
-            item = line(word.text)
-            item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, word.meaning)
+                groups[word.group].setFirstColumnSpanned(True)
+            item = line(word.text, word.meaning)
+            item.setForeground(1, QColor(theme.current().muted))
             groups[word.group].addChild(item)
         self.words.setRootIsDecorated(True)
-        if len(groups) == 1:
-            self.words.expandAll()
+        self.words.expandAll()
         self.words.setVisible(bool(groups))
+        self._split.setSizes([400, 240 if groups else 1])
         self._explain(None)
 
     def _explain(self, item: QTreeWidgetItem | None) -> None:
-        meaning = item and item.data(0, Qt.ItemDataRole.AccessibleDescriptionRole)
+        meaning = item and item.text(1)
         syntax = self._world.genome.syntax if self._world else ""
-        self._meaning.setText(f"{meaning} Double-click to write it." if meaning else syntax)
-        # The list must not shift under the pointer as the text changes.
-        self._meaning.setFixedHeight(5 * self.fontMetrics().lineSpacing())
+        self._meaning.setText(f"{meaning}\nDouble-click to write it." if meaning else syntax)
 
     def _pick(self, item: QTreeWidgetItem | None) -> None:
         if item and item.parent():

@@ -47,7 +47,7 @@ class FamilyTree(Drawing):
             return ""
         born = f"born at {self._desk.world.step_name} {branch.born:,}"
         role = "Alive" if branch.alive else "A common ancestor" if branch.above else "A founder"
-        return f"{(branch.label or 'number').capitalize()} {branch.id}\n{role}, {born}"
+        return f"{(branch.label or 'individual').capitalize()} {branch.id}\n{role}, {born}"
 
     def choose(self, at: QPointF, double: bool) -> None:
         if double:

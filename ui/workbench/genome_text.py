@@ -70,6 +70,11 @@ class GenomeField(QPlainTextEdit):
         self.setTextCursor(cursor)
         self.setFocus()
 
+    def settle(self) -> None:
+        """Check now what was typed a moment ago."""
+        if self._checking.isActive():
+            self.check()
+
     def check(self) -> None:
         self._checking.stop()
         self.genome, self.mistake, marks = None, "", []

@@ -58,7 +58,7 @@ class Knockouts(Panel):
 
         def found(knockouts: list[Knockout]) -> None:
             if specimen == self.choice.specimen:
-                self._list(knockouts, "This genome has no part that it could do without.")
+                self._list(knockouts, "This genome has no part that can be left out.")
 
         self.about.setText("")
         self.desk.ask_copy(
@@ -99,12 +99,12 @@ class Knockouts(Panel):
             colour = colours.bad if change < 0 else colours.good
             bar = Bar(-low / span, (change - low) / span, colour, mark=-low / span)
             item.setData(BAR, DATA, bar)
-            item.setText(FIGURE, f"{fitness:,.6g}")
-            item.setText(EFFECT, f"{change:+,.4g}".replace("-", "−") if change else "")
+            item.setText(FIGURE, _signed(f"{fitness:,.6g}"))
+            item.setText(EFFECT, _signed(f"{change:+,.4g}") if change else "")
         self.rows.setHeaderLabels(["Knocked out", "", "Fitness", "Change"])
         harm, gain = sum(each < 0 for each in changes), sum(each > 0 for each in changes)
         self.about.setText(
-            f"Whole, its fitness is {whole:,.6g}. Of {counted(len(changes), 'knockout')}, "
+            f"Whole, its fitness is {_signed(f'{whole:,.6g}')}. Of {counted(len(changes), 'knockout')}, "
             f"{harm:,} lower it and {gain:,} raise it."
         )
         self._filter()
@@ -129,3 +129,7 @@ class Knockouts(Panel):
     def _edit(self, item: QTreeWidgetItem) -> None:
         knockout = self._knockouts[self.rows.indexOfTopLevelItem(item)]
         self.bench.editing.emit(Specimen(f"Without {knockout.part}", knockout.genome))
+
+
+def _signed(figure: str) -> str:
+    return figure.replace("-", "−")

@@ -29,7 +29,7 @@ from .diff_lines import Line, changes, paint_line
 from .parts import DATA, Index, command_button, hint, narrow, on_return, paint_backing
 
 EMPTY = "Select an individual to see its ancestors, and what each of them changed."
-ADVICE = "Click a birth to rewind to it."
+ADVICE = "Click one to rewind to it."
 BATCH = 40  # births are listed as they are scrolled to, since each needs a diff
 MOST_LINES = 6
 MOST_PARTS = 300
@@ -174,11 +174,11 @@ class LineageDock(QWidget):
         self._enable()
         if self.births:
             world, subject = self._desk.world, self.ancestry[-1]
-            self.title.setText(f"Line of {title_of(world, subject.id, subject.genome)}")
+            self.title.setText(title_of(world, subject.id, subject.genome))
             self.parts.addItems(
                 list(dict.fromkeys(world.genome.parts(subject.genome)))[:MOST_PARTS]
             )
-            self.status.setText(f"{counted(len(self.ancestry), 'generation')}. {ADVICE}")
+            self.status.setText(f"{counted(len(self.ancestry), 'birth')} on record. {ADVICE}")
             self._list_until(BATCH)
 
     def _scrolled(self, value: int) -> None:
@@ -201,8 +201,8 @@ class LineageDock(QWidget):
         if one.mate and one.mate != one.parent:
             how += f" · mate {one.mate}"
         if len(lines) > MOST_LINES:
-            notes.append(f"and {len(lines) - MOST_LINES + 1:,} more lines")
-            del lines[MOST_LINES - 1 :]
+            notes.append(f"and {len(lines) - MOST_LINES + 2:,} more lines")
+            del lines[MOST_LINES - 2 :]
         if one.after_gap:
             notes.append("after ancestors no longer on record")
         if birth.folded:

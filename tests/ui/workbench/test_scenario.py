@@ -3,7 +3,10 @@ import pytest
 import sandbox
 from sandbox.edits import Release, Remove, SetParams, Track
 from sandbox.origin import Briefing
+from sandbox.params import as_dict
 from sandbox.scenario import read_scenario
+from sandbox.sources import open_source
+from sandbox.ui.workbench.drafting import as_it_stands, write_scenario
 from tests.ui.driving import asked, digest, run_to, until
 
 from .support import WORLDS, cells, genome_of, youngest
@@ -45,19 +48,26 @@ def test_from_the_beginning_with_its_seed_it_repeats_the_run(show, dialog, save,
 
 
 @pytest.mark.parametrize("world", WORLDS)
-def test_as_it_stands_it_opens_with_any_seed(show, dialog, save, world):
-    desk = show(world)
-    run_to(desk, 3)
+def test_any_world_as_it_stands_opens_with_another_seed(tmp_path, world):
+    timeline = open_source(world, 1)
+    list(timeline.play(3))
+    write_scenario(as_it_stands(timeline).start, path := tmp_path / "made.toml")
+    run, params = sandbox.start(path, 9), as_dict(timeline.present.params)
+    assert (run.world, run.seed, run.step) == (world, 9, 0)
+    assert run.params == params | dict(as_it_stands(timeline).start.params)
+
+
+def test_the_text_and_the_options_are_written(show, dialog, save):
+    show("ice")
     form = dialog()
     form.title.setText("<b>Mine</b> é")
     form.text.setPlainText('Look for """this""".\n\nAnd \\that.')
     form.stops.setChecked(True)
     form.stop_at.setValue(7)
     form.paused.setChecked(True)
-    origin = read_scenario(path := save())
+    origin = read_scenario(save())
     assert origin.briefing == Briefing(form.title.text(), form.text.toPlainText(), 7, True)
     assert origin.seed is None
-    assert sandbox.start(path, 9).world == world
 
 
 def test_what_is_where_is_kept_with_its_tracked_rules_and_timed_edits(show, dialog, save):

@@ -31,7 +31,7 @@ def test_knockouts_give_the_fitness_without_each_part(bench, show, world):
     whole, *lesser = asked(
         desk, lambda run: run.world.knockouts(run.present.state, run.present.params, genome)
     )
-    assert cells(panel.rows, 2) == [f"{each.fitness:,.6g}" for each in lesser]
+    assert cells(panel.rows, 2) == [f"{each.fitness:,.6g}".replace("-", "−") for each in lesser]
     assert [bool(cell) for cell in cells(panel.rows, 3)] == [
         each.fitness != whole.fitness for each in lesser
     ]
@@ -41,11 +41,9 @@ def test_knockouts_in_the_arena_find_the_meme_that_feeds(bench, show):
     show("biots")
     panel = bench.knockouts
     panel.present()
-    panel.choice.choose(
-        Specimen("Grazer", "never -> jump\nfeel fruit -> eat fruit\nalways -> crawl")
-    )
+    panel.choice.choose(Specimen("Grazer", f"never -> jump\n{GRAZER.genome}"))
     until(panel.rows.topLevelItemCount)
-    panel.trials.steps.setValue(300)
+    panel.trials.steps.setValue(500)
     panel.trials.go.click()
     until(lambda: not panel.trials.running)
     assert cells(panel.rows, 3)[:2] == ["unclear", "helps"]
