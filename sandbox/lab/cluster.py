@@ -1,8 +1,9 @@
 """A sweep's runs on Dask distributed. Its workers share no disk with the caller."""
 
+import asyncio
 import logging
 import pickle
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from importlib.metadata import version
 
 from ..errors import SandboxError, quoted
@@ -27,6 +28,8 @@ class Cluster:
             )
         self._address, self._version, self._waiting = address.strip(), version(PACKAGE), False
         try:
+            with ThreadPoolExecutor(1) as thread:  # a notebook's own loop is already running
+                thread.submit(asyncio.run, _greet(self._address)).result()
             self._client = Client(self._address, timeout=PATIENCE, set_as_default=False)
         except (ValueError, AssertionError) as error:
             raise SandboxError(f"{quoted(address)} is not a scheduler's address: {error}") from None
@@ -89,6 +92,16 @@ def sweep_run(wanted: str, task: bytes) -> Done:
     """On a worker, which may have joined late. Every version must keep this signature."""
     _check_version("a worker", version(PACKAGE), wanted)
     return perform(pickle.loads(task))
+
+
+async def _greet(address: str) -> None:
+    """A Client would wait for ever on a port that takes the call and says nothing."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    secured = Security().get_connection_args("client")
+    line = await asyncio.wait_for(connect(address, PATIENCE, **secured), PATIENCE)
+    await line.close()
 
 
 def _check_version(who: str, theirs: object, ours: str) -> None:

@@ -92,6 +92,12 @@ def phylogeny(timeline: Timeline, path: StrPath) -> Iterator[Phylogeny]:
         record.write(out)
 
 
+def write_ancestry(timeline: Timeline, path: StrPath) -> None:
+    """Only the living, and their forebears on record."""
+    with phylogeny(timeline, path):
+        pass
+
+
 def _places(ordered: Ids, wanted: Ids) -> NDArray[np.intp]:
     """Where each of `wanted` stands, or −1."""
     places = ordered.searchsorted(wanted)

@@ -6,13 +6,13 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from ..catalog import load_world
+from ..catalog import LISTINGS, load_world
 from ..edits import MAX_SEED
 from ..errors import SandboxError, blaming, quoted
 from ..files import StrPath
@@ -120,8 +120,12 @@ def repeated(things: Iterable[Value]) -> list[Value]:
 
 
 def _own_name(source: StrPath) -> str:
-    name = os.fspath(source)
-    return name.strip().lower() if scenario_path(name) else Path(name.strip()).stem[:MAX_NAME]
+    name = os.fspath(source).strip()
+    return (
+        name.lower()
+        if name.lower() in LISTINGS or scenario_path(name)
+        else Path(name).stem[:MAX_NAME]
+    )
 
 
 def _one_world(origins: Mapping[str, AnyOrigin]) -> AnyWorld:
@@ -142,6 +146,9 @@ def _varied(world: AnyWorld, vary: Varied) -> dict[str, tuple[Value, ...]]:
             raise SandboxError(f"{name} is varied twice; give all its values at once")
         if isinstance(listed, str) or not isinstance(listed, Iterable):
             raise SandboxError(f"{name} needs a list of values, not {quoted(listed)}")
+        listed = list(islice(listed, MAX_SETTINGS + 1))
+        if len(listed) > MAX_SETTINGS:
+            raise SandboxError(f"{name} is limited to {MAX_SETTINGS:,} values")
         values = varied[name] = tuple(map(parameter.read, listed))
         if not values:
             raise SandboxError(f"{name} is varied, but has no values")

@@ -88,7 +88,9 @@ def sweep(
         every=every,
     )
     if failures := carry_out(plan, out, hire).failures:
-        warnings.warn(f"{len(failures):,} runs failed; one: {failures[0].error}", stacklevel=2)
+        warnings.warn(
+            f"{len(failures):,} of the runs failed; one: {failures[0].error}", stacklevel=2
+        )
     return read_results(out)
 
 

@@ -1,7 +1,6 @@
 """Means over a window, bands across runs, and the interval of a difference."""
 
 import math
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,8 +35,15 @@ def quartiles(traces: Sequence[Rows], steps: NDArray[np.int64]) -> Values:
     """Three rows: the lower quartile, the median and the upper quartile at each step."""
     if not traces:
         return np.full((3, len(steps)), np.nan)
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a step with no value
-        return np.nanquantile([held(each, steps) for each in traces], (0.25, 0.5, 0.75), axis=0)
+    # As nanquantile would give, which takes each step alone and is far slower.
+    ordered = np.sort([held(each, steps) for each in traces], axis=0)  # NaN comes last
+    last = np.maximum(0, (~np.isnan(ordered)).sum(axis=0) - 1)
+    places = np.outer((0.25, 0.5, 0.75), last)
+    below, above = (
+        np.take_along_axis(ordered, rounded(places).astype(int), axis=0)
+        for rounded in (np.floor, np.ceil)
+    )
+    return below + (above - below) * (places % 1)
 
 
 def median_time(times: Values) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
@@ -13,33 +14,43 @@ from sandbox.timeline import Timeline
 from .. import theme
 from ..chart import Story
 from ..docks.plots import TRACKED_PAGE
-from ..lab.figures import save_figure
+from ..lab.figures import Figure, save_figure
 from ..lab.film import filming
+from ..lab.genotype_figure import PAGE as GENOTYPES
+from ..lab.genotype_figure import GenotypeFigure
 from ..lab.history_figure import HistoryFigure
 from ..picture import Studio, save_png
 
 
-def page_of(timeline: Timeline, page: str | None, metrics: list[str]) -> list[Plot]:
-    """The plots under one of the window's tabs: by default, the first."""
-    tracked = metrics[len(timeline.world.metrics) :]
-    counts = Plot(TRACKED_PAGE, "Individuals", tuple(map(Curve, tracked, cycle(theme.SERIES))))
-    every = (*timeline.origin.briefing.plots, *timeline.world.plots, counts)
-    plots = [plot for plot in every if plot.curves]
+def page_of(timeline: Timeline, page: str | None, metrics: list[str]) -> Callable[[], Figure]:
+    """Gives a function that draws one of the window's pages of plots: by default, the first."""
+    world = timeline.world
+    tracked = map(Curve, metrics[len(world.metrics) :], cycle(theme.SERIES))
+    counts = Plot(TRACKED_PAGE, "Individuals", tuple(tracked))
+    plots = [
+        plot for plot in (*timeline.origin.briefing.plots, *world.plots, counts) if plot.curves
+    ]
     pages = list(dict.fromkeys(plot.page.lower() for plot in plots))
+    pages += [GENOTYPES.lower()] if world.census_every else []
     wanted = pages[0] if page is None else page.strip().lower()
     if wanted not in pages:
         raise SandboxError(f"{unknown('page', wanted, pages)} There are: {', '.join(pages)}")
-    return [plot for plot in plots if plot.page.lower() == wanted]
+    theirs = [plot for plot in plots if plot.page.lower() == wanted]
+
+    def draw() -> Figure:
+        scene = Studio(timeline).scene
+        if not theirs:
+            return GenotypeFigure(timeline)
+        story = Story(timeline.history, timeline.step, timeline.events, shades=scene.shades)
+        guided = replace(story, guides=scene.guides)
+        charts = [(plot, guided if plot is world.plots[0] else story) for plot in theirs]
+        return HistoryFigure(world, timeline.present.seed, charts)
+
+    return draw
 
 
-def save_plots(timeline: Timeline, plots: list[Plot], path: Path) -> None:
-    scene = Studio(timeline).scene
-    rows, events = timeline.history, timeline.events
-    charts = []
-    for plot in plots:
-        guides = scene.guides if plot is timeline.world.plots[0] else {}
-        charts.append((plot, Story(rows, timeline.step, events, None, guides, scene.shades)))
-    save_figure(HistoryFigure(timeline.world, timeline.present.seed, charts), path)
+def save_plot(draw: Callable[[], Figure], path: Path) -> None:
+    save_figure(draw(), path)
 
 
 def save_picture(timeline: Timeline, path: Path) -> None:

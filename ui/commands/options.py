@@ -76,8 +76,14 @@ def check_outputs(*paths: Path | None) -> None:
 
 @contextmanager
 def catching_ctrl_c() -> Iterator[threading.Event]:
+    """The first Ctrl+C asks to stop. A second one insists."""
     interrupted = threading.Event()
-    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+
+    def heard(*_: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, before)
+
+    before = signal.signal(signal.SIGINT, heard)
     try:
         yield interrupted
     finally:

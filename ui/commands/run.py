@@ -11,6 +11,7 @@ import typer
 from sandbox import SandboxError, savefile
 from sandbox.lab.phylogeny import phylogeny
 from sandbox.params import assignments
+from sandbox.records import EDIT, SCHEDULED
 from sandbox.scenario import tracked_names
 from sandbox.sources import open_source, whole
 from sandbox.tables import Series, table
@@ -70,12 +71,16 @@ def run(
     timeline = open_source(source, seed, assignments(settings or ()))
     if timeline.notice:
         tell(timeline.notice)
+    if timeline.step == 0:
+        for event in timeline.events:
+            if event.kind not in (EDIT, SCHEDULED):
+                tell(event.text)
     steps = _usual_steps(timeline) if steps is None else steps
     if png or plot or video:
         from . import drawing
     if plot:
         kind_of(plot, FIGURE_KINDS)
-        plots = drawing.page_of(timeline, page, _metric_names(timeline))
+        draw = drawing.page_of(timeline, page, _metric_names(timeline))
     leg = frame_spacing(video, steps, frame_every) if video else steps
 
     with catching_ctrl_c() as interrupted, ExitStack() as stack:
@@ -96,7 +101,7 @@ def run(
     if png:
         drawing.save_picture(timeline, png)
     if plot:
-        drawing.save_plots(timeline, plots, plot)
+        drawing.save_plot(draw, plot)
     _report(timeline, json)
     if interrupted.is_set():
         tell(f"Interrupted at {timeline.world.step_name} {timeline.step:,}.")

@@ -93,6 +93,8 @@ class Experiment(QDialog):
         except SandboxError as error:
             self._complain(str(error))
             return
+        if order.from_here:
+            self._desk.pause()  # so that a sweep that is stopped can go on from the same moment
         name = self._desk.world.name
         origin = origin_here if order.from_here else origin_again
         self._desk.ask(origin, lambda found: self._plan(name, found, order))

@@ -13,6 +13,7 @@ from sandbox import SandboxError
 from sandbox.files import write
 from sandbox.history import Rows
 from sandbox.lab.living import living_table
+from sandbox.lab.phylogeny import write_ancestry
 from sandbox.report import Event
 from sandbox.tables import write_columns
 
@@ -22,6 +23,8 @@ from ..widgets import action
 from .axes import Sheet
 from .figures import Figure, save_figure
 from .gallery import Living, gallery_page
+from .genotype_figure import PAGE as GENOTYPES
+from .genotype_figure import GenotypeFigure
 from .history_figure import HistoryFigure
 from .kinds import FIGURE_KINDS, TABLE_KINDS, ffmpeg
 from .recording import Recording
@@ -49,6 +52,7 @@ class Exports:
             ("V&ideo…", self.video, "The run so far, as MP4 or GIF"),
             ("The Living as a &Table…", self.table, "Each individual with its genome, as CSV"),
             ("The Living as a Pa&ge…", self.page, "Portraits and genomes, as HTML"),
+            ("P&hylogeny…", self.tree, "The living and their forebears, as ALife standard CSV"),
         ):
             menu.addAction(action(menu, text, do, help=help))
 
@@ -58,20 +62,23 @@ class Exports:
         if not (path := self._choose("Export the Plot", name, FIGURE_KINDS)):
             return
 
-        def draw(now: tuple[Rows, list[Event]]) -> None:
+        def save(figure: Figure) -> None:
+            self._write(path, lambda: save_figure(figure, path))
+
+        def chart(now: tuple[Rows, list[Event]]) -> None:
             # A dock that is hidden has not kept its charts up to date.
             told = [
                 (each.plot, replace(each.story, rows=now[0], events=now[1]))
                 for each in plots.charts
             ]
-            figure: Figure = (
-                HistoryFigure(desk.world, desk.frame.seed, told)
-                if told
-                else _Likeness(name, plots.tabs.currentWidget())
-            )
-            self._write(path, lambda: save_figure(figure, path))
+            save(HistoryFigure(desk.world, desk.frame.seed, told))
 
-        desk.ask(lambda timeline: (timeline.history, timeline.events), draw)
+        if plots.charts:
+            desk.ask(lambda timeline: (timeline.history, timeline.events), chart)
+        elif name == GENOTYPES:
+            desk.ask(GenotypeFigure, save)
+        else:
+            save(_Likeness(name, plots.tabs.currentWidget()))
 
     def metrics(self) -> None:
         if path := self._choose("Export the Metrics", "metrics", TABLE_KINDS):
@@ -126,6 +133,10 @@ class Exports:
 
             desk.ask_copy(lambda present: (present.seed, present.step, living_table(present)), draw)
 
+    def tree(self) -> None:
+        if path := self._choose("Export the Phylogeny", "phylogeny", TABLE_KINDS):
+            self._desk.ask(lambda run: write_ancestry(run, path), lambda _: self._written(path))
+
     def _choose(self, title: str, what: str, kinds: Mapping[str, str]) -> Path | None:
         desk = self._desk
         stem = f"{desk.world.name} {desk.frame.seed} {what}"
@@ -147,7 +158,7 @@ class Exports:
 
 
 class _Likeness:
-    """A page that is not made of charts, as it looks. It has numbers if it has a `table`."""
+    """A page that is not made of charts, as it looks."""
 
     def __init__(self, title: str, page: QWidget) -> None:
         self.title, self._page = title, page
@@ -159,7 +170,6 @@ class _Likeness:
         self._page.render(sheet.painter, QPoint(round(area.left()), round(area.top())))
 
     def table(self) -> Mapping[str, NDArray[Any]]:
-        if not callable(table := getattr(self._page, "table", None)):
-            raise SandboxError(f"{self.title} has no numbers to export; choose PNG or SVG")
-        columns: Mapping[str, NDArray[Any]] = table()
-        return columns
+        raise SandboxError(
+            f"{self.title} exports as PNG or SVG. Export ▸ Phylogeny has the tree as CSV"
+        )

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTableView
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+AIR = 12
 _ROOT = QModelIndex()
 _WORDS = ("setting", "file", "error")
 
@@ -34,6 +35,8 @@ class Grid(QTableView):
         self._model.rows = rows
         self._model.endResetModel()
         self.resizeColumnsToContents()
+        for column in range(len(rows[0])):
+            self.setColumnWidth(column, self.columnWidth(column) + AIR)
         self.verticalScrollBar().setValue(scrolled)
 
 

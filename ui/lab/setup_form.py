@@ -98,7 +98,8 @@ class SetupForm(QWidget):
         assert self._world
         known = list(parameters(self._world.params).values())
         taken = [each.parameter for each in self.varied]
-        varied = Varied(known, next(each for each in known if each not in taken), self._values)
+        first = min(known, key=lambda each: (each in taken, each.restart))
+        varied = Varied(known, first, self._values)
         varied.removed.connect(lambda: self._remove(varied))
         varied.values.textChanged.connect(self.changed)
         self.varied.append(varied)

@@ -1,0 +1,137 @@
+"""A real scheduler and real workers, all started here on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, closing
+
+import pytest
+from distributed import Client
+
+from sandbox import SandboxError
+from sandbox.lab import cluster as dask_crew
+from sandbox.lab.cluster import Cluster
+from sandbox.lab.plan import origins_of, plan_sweep
+from sandbox.lab.sweeping import carry_out
+
+from .support import PATIENCE, SLOW, data_of, quick_sweep, rows_of, slow_sweep, wait_for
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+class Dask:
+    """Each process works in a folder of its own."""
+
+    def __init__(self, folder, stack):
+        self._folder, self._stack = folder, stack
+        card = folder / "scheduler.json"
+        self.scheduler = self._start(
+            "scheduler", "scheduler", "--port", "0", "--scheduler-file", card
+        )
+        wait_for(lambda: card.exists() and card.read_text().endswith("}"))
+        self.address = json.loads(card.read_text())["address"]
+        self.client = stack.enter_context(Client(self.address, set_as_default=False))
+
+    def hire(self, name, **environment):
+        options = ("--no-nanny", "--nthreads", "1", "--name", name, "--local-directory", ".")
+        return self._start(name, "worker", self.address, *options, **environment)
+
+    def workers(self):
+        found = self.client.scheduler_info(n_workers=-1)["workers"]
+        return {facts["name"]: address for address, facts in found.items()}
+
+    def _start(self, name, *arguments, **environment):
+        (self._folder / name).mkdir()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK],
+            cwd=self._folder / name,
+            env=os.environ | environment,
+            stderr=subprocess.DEVNULL,
+        )
+        self._stack.enter_context(process)
+        self._stack.callback(process.kill)
+        return process
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Dask(tmp_path_factory.mktemp("dask"), stack)
+
+
+def test_dask_gives_the_same_tables_as_one_job_even_if_a_worker_is_killed(dask, tmp_path, one_job):
+    dask.hire("survivor")
+    victim = dask.hire("victim")
+    dask.client.wait_for_workers(2, PATIENCE)
+    slow_sweep(tmp_path / "calm", scheduler=dask.address)
+    assert data_of(tmp_path / "calm") == one_job
+
+    def kill_in_a_run(address):
+        wait_for(lambda: dask.client.call_stack().get(address))
+        victim.kill()
+
+    killer = threading.Thread(target=kill_in_a_run, args=[dask.workers()["victim"]])
+    killer.start()
+    slow_sweep(tmp_path / "troubled", scheduler=dask.address)
+    killer.join()
+    assert victim.wait(PATIENCE) < 0
+    assert list(dask.workers()) == ["survivor"]
+    assert data_of(tmp_path / "troubled") == one_job
+
+    plan = plan_sweep(origins_of("houses"), [], SLOW, seeds=50, steps=2000, every=100)
+    with pytest.raises(SandboxError, match="was lost; the finished runs are kept"):
+        carry_out(
+            plan,
+            tmp_path / "lost",
+            lambda: Cluster(dask.address),
+            lambda headway: headway.made and dask.scheduler.kill(),
+        )
+    assert all(row["digest"] for row in rows_of(tmp_path / "lost/runs.csv"))
+
+
+def test_a_worker_of_another_version_is_refused_early_or_late(dask, tmp_path, caplog):
+    installed = tmp_path / "other" / "demiurge_sandbox-0.0.1.dist-info"
+    installed.mkdir(parents=True)
+    (installed / "METADATA").write_text("Name: demiurge-sandbox\nVersion: 0.0.1\n")
+    plan = plan_sweep(origins_of("houses"), [], {}, seeds=1, steps=5)
+
+    def join_late(_):
+        dask.hire("old", PYTHONPATH=str(installed.parent))
+
+    with pytest.raises(SandboxError, match=r"a worker has Demiurge 0\.0\.1"):
+        carry_out(plan, tmp_path / "late", lambda: Cluster(dask.address), join_late)
+    assert "Waiting for a worker" in caplog.text
+    assert not rows_of(tmp_path / "late/runs.csv")
+
+    with pytest.raises(SandboxError, match=r"the worker at .* has Demiurge 0\.0\.1"):
+        quick_sweep(tmp_path / "early", scheduler=dask.address)
+    assert not (tmp_path / "early").exists()
+
+
+@pytest.mark.parametrize("listening", [True, False])
+def test_a_scheduler_that_does_not_answer_is_given_up(tmp_path, monkeypatch, listening):
+    monkeypatch.setattr(dask_crew, "PATIENCE", 0.5)
+    with closing(socket.socket()) as mute:
+        mute.bind(("127.0.0.1", 0))
+        if listening:
+            mute.listen()
+        with pytest.raises(SandboxError, match="no Dask scheduler answered"):
+            quick_sweep(tmp_path / "out", scheduler=f"tcp://127.0.0.1:{mute.getsockname()[1]}")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port"])
+def test_what_is_no_address_is_refused(tmp_path, address):
+    with pytest.raises(SandboxError, match="scheduler's address"):
+        quick_sweep(tmp_path, scheduler=address)
+
+
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(SandboxError, match=r"demiurge-sandbox\[cluster\]"):
+        quick_sweep(tmp_path, scheduler="unused")
