@@ -25,7 +25,7 @@ from .widgets import tip
 
 AXIS_WIDTH = 58
 LEAST_SPAN = 10
-MOST_MARKS = 150
+MOST_MARKS, MOST_RULED = 150, 10
 NEAR_PIXELS = 5
 GUIDE_COLOURS = theme.SERIES[2:4]
 
@@ -81,6 +81,7 @@ class _Backdrop(pg.GraphicsObject):
         self.marks: list[Event] = []
         self.now: float | None = None
         self.pointer: float | None = None
+        self.reading = ""  # the step whose values the legend shows
         self.setZValue(-100)
 
     def boundingRect(self) -> QRectF:
@@ -106,7 +107,8 @@ class _Backdrop(pg.GraphicsObject):
             painter.fillRect(QRectF(left, area.top(), right - left, area.height()), shade.colour)
         for event in self.marks:
             colour = colours.warn if event.kind in (EDIT, SCHEDULED) else colours.muted
-            rule(event.step, QPen(theme.faded(colour, 0.6), 1, Qt.PenStyle.DotLine))
+            if event.kind == EDIT or len(self.marks) <= MOST_RULED:
+                rule(event.step, QPen(theme.faded(colour, 0.6), 1, Qt.PenStyle.DotLine))
             top = QPointF(across(event.step), area.top())
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colour))
@@ -117,6 +119,9 @@ class _Backdrop(pg.GraphicsObject):
             rule(self.now, QPen(QColor(colours.accent), 2))
         if self.pointer is not None:
             rule(self.pointer, QPen(QColor(colours.muted), 1))
+            x, width = across(self.pointer), painter.fontMetrics().horizontalAdvance(self.reading)
+            left = x + 4 if x + width + 4 < area.right() else x - width - 4
+            painter.drawText(QPointF(left, area.top() + 18), self.reading)
 
 
 class Chart(QWidget):
@@ -155,7 +160,6 @@ class Chart(QWidget):
         self._ghosts = [self.view.plot() for _ in plot.curves]
         self._lines = [self.view.plot() for _ in plot.curves][::-1]  # the first on top
         self._guides: dict[str, tuple[Entry, pg.PlotDataItem]] = {}
-        self._where = Entry("", QColor(Qt.GlobalColor.transparent))
 
         self.legend.changed.connect(self._draw)
         self.view.getViewBox().sigRangeChangedManually.connect(self._zoom)
@@ -259,8 +263,8 @@ class Chart(QWidget):
         for title, level in self.story.guides.items():
             entries.append(self._guides[title][0])
             entries[-1].value = figure(level)
-        self._where.value = "" if pointer is None else f"at {self._step_name} {steps[row]:,}"
-        self.legend.show_entries([*entries, self._where] if self._where.value else entries)
+        self._backdrop.reading = f"{self._step_name} {steps[row]:,}"
+        self.legend.show_entries(entries)
         self._backdrop.update()
 
     def _point(self, pixel: QPointF) -> None:

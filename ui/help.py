@@ -19,12 +19,13 @@ from PySide6.QtWidgets import QMenu, QTabWidget, QTextBrowser
 from sandbox.files import resource
 from sandbox.reference import metric_table, parameter_tables, plain, table, word_tables
 
-from . import theme
+from . import sprites, theme
 from .widgets import action
 
 if TYPE_CHECKING:
     from .window import Window
 
+SPRITE_SIDE = 36
 LESSON, GUIDE, ABOUT = "Lesson and key", "The window", "About"
 
 
@@ -95,11 +96,20 @@ def _actions(actions: list[QAction]) -> Iterator[QAction]:
         yield from _actions(menu.actions()) if menu else (each,)
 
 
+class _Page(QTextBrowser):
+    """An image called `sprite:SHEET/POSE` is drawn from the sprites."""
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if (url := QUrl(name)).scheme() != "sprite":
+            return None
+        sheet, _, pose = url.path().rpartition("/")
+        return sprites.portrait(sprites.Sprite(sheet, pose), SPRITE_SIDE, self.devicePixelRatioF())
+
+
 def _page(title: str, text: str) -> QTextBrowser:
-    page = QTextBrowser(openLinks=False)
+    page = _Page(openLinks=False)
     page.setAccessibleName(title)
     document = page.document()
-    document.setBaseUrl(QUrl.fromLocalFile(f"{resource('help')}/"))
     document.setMarkdown(text)
     document.setDocumentMargin(18)
     block = document.begin()
@@ -119,4 +129,5 @@ def _page(title: str, text: str) -> QTextBrowser:
             style.setCellPadding(5)
             style.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
             frame.setFormat(style)
+    page.moveCursor(QTextCursor.MoveOperation.Start)
     return page
