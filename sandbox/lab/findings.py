@@ -124,9 +124,7 @@ def _of_sweep(folder: Folder) -> Findings:
         setting = folder.settings[outcome.setting - 1]
         source = folder.path / design.treatment(setting).file
         timeline = open_source(source, outcome.seed, design.overrides(setting))
-        briefing = structs.replace(timeline.origin.briefing, stop_at=timeline.step + design.steps)
-        timeline.origin = structs.replace(timeline.origin, briefing=briefing)
-        return timeline
+        return _briefed(timeline, stop_at=timeline.step + design.steps)
 
     outcomes = list(folder.outcomes().values())
     world = load_world(design.world)
@@ -198,7 +196,7 @@ def _of_saves(folder: Path, paths: list[Path]) -> Findings:
         tuple(dict.fromkeys(metric for save in saves for metric in save.history.names)),
         outcomes,
         lambda outcome, names: histories[outcome.file].under(names),
-        lambda outcome: savefile.load(folder / outcome.file),
+        lambda outcome: _briefed(savefile.load(folder / outcome.file), paused=True),
         unread=tuple(unread),
     )
 
@@ -219,3 +217,10 @@ def _read_save(path: Path, name: str) -> _Save:
     )
     treatment = " ".join(timeline.origin.briefing.title.split()) or world.name
     return _Save(world.name, treatment, changed(present.params), outcome, history)
+
+
+def _briefed(timeline: Timeline, **changes: object) -> Timeline:
+    """Tell the window where to pause it."""
+    briefing = structs.replace(timeline.origin.briefing, **changes)
+    timeline.origin = structs.replace(timeline.origin, briefing=briefing)
+    return timeline

@@ -1,0 +1,117 @@
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+import sandbox
+from sandbox.ui.lab import results_view
+from tests.lab.support import quick_sweep, rows_of, workers_of
+from tests.ui.driving import digest, run_to, until
+
+
+def set_up(window, parameter, values, seeds, steps):
+    dialog = window.lab.experiment()
+    [varied] = dialog.form.varied
+    varied.choice.setCurrentIndex(list(sandbox.start("houses", 1).params).index(parameter))
+    varied.values.setText(values)
+    dialog.form.seeds.setValue(seeds)
+    dialog.form.steps.setValue(steps)
+    dialog.form.jobs.setValue(1)
+    return dialog
+
+
+def drawn(dialog):
+    comparison = dialog.results.comparison
+    return len(comparison.findings.outcomes) if comparison else 0
+
+
+def test_the_dialog_runs_the_same_sweep_as_python_and_opens_a_run(window, show, tmp_path):
+    desk = show("houses", width=6)
+    dialog = set_up(window, "selection", "on, off", seeds=3, steps=20)
+    assert dialog.go.text() == "Run 6 Times"
+    dialog.go.click()
+    until(lambda: drawn(dialog) == 6 and not dialog.running)
+    expected = quick_sweep(tmp_path, width=6).runs()["digest"].tolist()
+    assert [row["digest"] for row in rows_of(dialog.results.folder / "runs.csv")] == expected
+
+    view = dialog.results.figure
+    view.grab()
+    lowest, outcome = max(view.figure.dots, key=lambda dot: dot[0].y())
+    QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=lowest.toPoint())
+    until(lambda: desk.frame.params.selection is False)
+    run_to(desk, 20)
+    assert digest(desk) == outcome.digest
+
+
+def test_a_sweep_from_this_moment_stops_and_goes_on(window, show):
+    desk = show("houses", width=40, height=40)
+    run_to(desk, 3)
+    dialog = set_up(window, "mutation_rate", "0.2", seeds=10_000, steps=300)
+    dialog.form.start.setCurrentIndex(1)
+    dialog.go.click()
+    until(lambda: drawn(dialog))
+    assert dialog.go.text() == "Stop"
+    dialog.go.click()
+    until(lambda: not dialog.running)
+    assert dialog.note.text().startswith("Stopped at ")
+    assert not workers_of()
+    folder = dialog.results.folder
+    before = rows_of(folder / "runs.csv")
+    assert {row["step"] for row in before} == {"303"}
+
+    dialog.form.seeds.setValue(len(before) + 1)
+    dialog.go.click()
+    until(lambda: "done" in dialog.note.text())
+    assert rows_of(folder / "runs.csv")[:-1] == before
+
+
+@pytest.mark.parametrize(("values", "cause"), [("4, 99", "1 to 64"), ("", "no values")])
+def test_a_bad_value_is_named_before_anything_runs(window, show, tmp_path, values, cause):
+    show("houses")
+    dialog = set_up(window, "width", values, seeds=1, steps=5)
+    dialog.form.folder.setText(str(tmp_path / "out"))
+    dialog.go.click()
+    until(lambda: cause in dialog.note.text())
+    assert not dialog.running
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_that_the_user_named_is_not_written_over(window, show, tmp_path):
+    show("houses")
+    quick_sweep(tmp_path)
+    dialog = set_up(window, "width", "4", seeds=1, steps=5)
+    dialog.form.folder.setText(str(tmp_path))
+    dialog.go.click()
+    until(lambda: "different sweep" in dialog.note.text())
+
+
+def test_a_class_s_folder_is_summed_up_and_exported(window, show, tmp_path, monkeypatch):
+    desk = show("houses")
+    for seed in (11, 12, 13):
+        run = sandbox.start("houses", seed, diagonals=seed > 11)
+        run.advance(10)
+        run.save(tmp_path / f"{seed}.json")
+    (tmp_path / "<b>.json").write_text("")
+    dialog = window.lab.experiment()
+    results = dialog.results
+    dialog.show_results(tmp_path)
+    until(lambda: drawn(dialog))
+    assert results.tabs.tabText(3) == "Left out (1)"
+    assert [row[:2] for row in results.summary.rows[1:]] == [
+        ["1: diagonals=off", "1"],
+        ["2: diagonals=on", "2"],
+    ]
+
+    results.windowed.click()
+    until(lambda: results.comparison.window == (5, 10))
+    monkeypatch.setattr(results_view, "choose_save", lambda *_: tmp_path / "runs.csv")
+    results.tabs.setCurrentIndex(2)
+    results.export()
+    assert pd.read_csv(tmp_path / "runs.csv").value[2] == pytest.approx(
+        run.history["best"][5:].mean()
+    )
+
+    results.runs.selectRow(2)
+    results.open_chosen()
+    until(lambda: desk.frame.seed == 13)
+    assert digest(desk) == run.digest
