@@ -3,8 +3,11 @@
 import os
 import secrets
 import shutil
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +16,8 @@ from platformdirs import user_data_path
 from .errors import SandboxError
 
 MEGABYTE = 2**20
+DRAFT = ".draft-"
+ABANDONED_SECONDS = 60  # a draft touched more lately may be another writer's
 
 StrPath = str | os.PathLike[str]
 
@@ -44,15 +49,23 @@ def read_text(path: Path, limit: int) -> str:
         raise SandboxError(_cause(error)) from None
     except UnicodeDecodeError:
         raise SandboxError("this is not UTF-8 text; save it again as UTF-8") from None
+    except MemoryError:
+        raise SandboxError("there is not enough memory to read it") from None
     if not text or text.isspace():
         raise SandboxError("the file is empty")
     return text
+
+
+def stem_of(path: StrPath) -> str:
+    """A file's name as a title. Some systems allow names that are not text, and so not JSON."""
+    return Path(path).stem.encode(errors="replace").decode()
 
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
     """A temporary file to write, which takes the place of `path` only once it is whole on disk."""
     target, draft = _target_and_draft(path)
+    _remove_abandoned_drafts(target)
     try:
         yield draft
         with draft.open("rb+") as file:
@@ -60,6 +73,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+        _sync_folder(target.parent)
     except OSError as error:
         raise SandboxError(f"cannot write {path}: {_cause(error)}") from None
     finally:
@@ -93,7 +107,40 @@ def _target_and_draft(path: StrPath) -> tuple[Path, Path]:
     except (OSError, ValueError, RuntimeError) as error:  # a null, a loop of links, "~nobody"
         raise SandboxError(f"cannot write {path}: {_cause(error)}") from None
     # The suffix stays last, since some writers choose their format by it.
-    return target, target.with_name(f".draft-{secrets.token_hex(4)}{target.suffix}")
+    return target, target.with_name(f"{_prefix(target)}{secrets.token_hex(4)}{target.suffix}")
+
+
+def _prefix(target: Path) -> str:
+    """Of the names of a file's drafts. Its own name might be too long to add to."""
+    return f"{DRAFT}{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def _remove_abandoned_drafts(target: Path) -> None:
+    """A process that is killed while it writes leaves its draft behind."""
+    for name in _drafts_first_seen(target.parent):
+        if name.startswith(_prefix(target)):
+            with suppress(OSError):
+                draft = target.with_name(name)
+                if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
+                    draft.unlink()
+
+
+@lru_cache
+def _drafts_first_seen(folder: Path) -> list[str]:
+    """Listed once, since a sweep writes a great many files to one folder."""
+    with suppress(OSError):
+        return [path.name for path in folder.glob(f"{DRAFT}*")]
+    return []
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that a new name outlasts a power cut. Not every system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _cause(error: Exception) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import SandboxError, blaming, quoted
-from .files import MEGABYTE, StrPath, read_text
+from .files import MEGABYTE, StrPath, read_text, stem_of
 from .world import AnyWorld
 
 SUFFIX = ".genome"
-MAX_GENOME_FILE = 8 * MEGABYTE
+MAX_GENOME_FILE = 2 * MEGABYTE
 
 _HEADER = re.compile(r"\s*(world|name|note)\s*:(.*)", re.IGNORECASE)
 
@@ -53,4 +53,4 @@ def read_kept(path: StrPath) -> Kept:
     """A genome file. One with no name takes the file's."""
     with blaming(path):
         kept = parse_kept(read_text(Path(path).expanduser(), MAX_GENOME_FILE))
-    return Kept(kept.genome, kept.world, kept.name or Path(path).stem, kept.note)
+    return Kept(kept.genome, kept.world, kept.name or stem_of(path), kept.note)

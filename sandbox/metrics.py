@@ -1,6 +1,13 @@
 """How a world describes its metrics, and the plots that show them best."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+# Scenarios and saves may hold plots, and these bounds are checked as they are read.
+MAX_PLOTS = 20
+MAX_CURVES = 40
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,7 @@ class Curve:
     colour: str
     title: str = ""  # the metric's own, if empty
     per: str | None = None
-    scale: float = 1
+    scale: Annotated[float, Meta(ge=-1e12, le=1e12)] = 1
     dashed: bool = False
 
 
@@ -36,7 +43,7 @@ class Plot:
 
     page: str
     axis: str
-    curves: tuple[Curve, ...]
+    curves: Annotated[tuple[Curve, ...], Meta(min_length=1, max_length=MAX_CURVES)]
     band: tuple[str, str] | None = None  # two metrics, shaded between
     band_title: str = ""
     log: bool = False

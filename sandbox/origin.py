@@ -7,7 +7,7 @@ import numpy as np
 
 from .edits import SHARED_EDITS, Count, Edit, Seed
 from .errors import SandboxError
-from .metrics import Plot
+from .metrics import MAX_PLOTS, Plot
 from .params import Value
 from .tracking import MAX_TRACKS, Tally
 from .world import AnyWorld
@@ -80,7 +80,7 @@ class Briefing(Record, frozen=True):
     text: str = ""
     stop_at: Step | None = None
     paused: bool = False
-    plots: tuple[Plot, ...] = ()
+    plots: Annotated[tuple[Plot, ...], msgspec.Meta(max_length=MAX_PLOTS)] = ()
 
 
 class Origin(Record, Generic[E, S], frozen=True):

@@ -1,7 +1,9 @@
 """A run's records as a save holds them: history, events, the descent of the living, the census."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated
+from functools import cache
+from typing import Annotated, TypeVar
 
 import msgspec
 import numpy as np
@@ -23,9 +25,14 @@ from .world import AnyWorld
 MAX_FOREBEARS = 2_000  # beside founders and branch points; a rewind finds the rest again
 FOREBEAR_BYTES = MEGABYTE // 4
 MAX_COLUMNS = 1_000
-MAX_SAVED_ROWS = 20_000_000
+MAX_FIGURES = 10_000_000  # a larger history is thinned, rather than stop a world being saved
+MAX_BANDS = 20_000
+MAX_HEADCOUNTS = 1_000
+DEAD_BYTES = 128 * MEGABYTE  # a file names a genome by number, and the lineage copies it each time
 
-Column = Annotated[list[float | None], msgspec.Meta(max_length=MAX_SAVED_ROWS)]
+T = TypeVar("T")
+Column = Annotated[list[float | None], msgspec.Meta(max_length=MAX_FIGURES)]
+Numbered = Callable[[int | None], bytes]
 
 
 class SavedIndividual(Record, frozen=True):
@@ -58,8 +65,8 @@ class SavedPast(Record, frozen=True):
     history: Annotated[dict[str, Column], msgspec.Meta(max_length=MAX_COLUMNS)] = {}
     events: Annotated[list[Event], msgspec.Meta(max_length=MAX_EVENTS)] = []
     lineage: list[SavedIndividual] = []
-    bands: list[SavedBand] = []
-    census: list[SavedCount] = []
+    bands: Annotated[list[SavedBand], msgspec.Meta(max_length=MAX_BANDS)] = []
+    census: Annotated[list[SavedCount], msgspec.Meta(max_length=MAX_HEADCOUNTS)] = []
     genomes: list[str] = []
 
 
@@ -77,8 +84,7 @@ class _Numbering:
 def dump_past(timeline: Timeline) -> SavedPast:
     """The records up to the present."""
     number = _Numbering(timeline.world.genome)
-    rows = timeline.records.history.rows
-    history = rows.where(rows.steps <= timeline.step).columns()
+    history = _dump_history(timeline).columns()
     lineage = _dump_lineage(timeline, number)
     bands, counts = _dump_census(timeline.records.census, timeline.step, number)
     return SavedPast(
@@ -92,10 +98,12 @@ def dump_past(timeline: Timeline) -> SavedPast:
 
 
 def load_past(past: SavedPast, present: Present) -> Records:
-    genomes = []
-    for index, text in enumerate(past.genomes):
-        with blaming(f"genomes[{index}]"):
-            genomes.append(present.world.genome.parse(text))
+    @cache
+    def genomes(number: int | None) -> bytes:
+        text = _numbered("genome", past.genomes, number)
+        with blaming(f"genomes[{number}]"):
+            return present.world.genome.parse(text)
+
     with blaming("history"):
         history = _load_history(past.history, present)
     with blaming("census"):
@@ -109,6 +117,15 @@ def load_past(past: SavedPast, present: Present) -> Records:
 def _plain(column: list[float]) -> list[float | None]:
     """Counts lose their ".0". The encoder writes NaN as null."""
     return [int(value) if value.is_integer() and abs(value) < 2**53 else value for value in column]
+
+
+def _dump_history(timeline: Timeline) -> Rows:
+    rows = timeline.records.history.rows
+    rows = rows.where(rows.steps <= timeline.step)
+    if len(rows.names) >= MAX_COLUMNS:  # of counts that were tracked once
+        rows = rows.under(timeline.present.measure().names)
+    every = rows.values.size // MAX_FIGURES + 1
+    return rows.where(np.arange(len(rows)) % every == 0)
 
 
 def _load_history(columns: dict[str, list[float | None]], present: Present) -> History:
@@ -154,24 +171,35 @@ def _dump_lineage(timeline: Timeline, number: _Numbering) -> list[SavedIndividua
     ]
 
 
-def _load_lineage(saved: list[SavedIndividual], genomes: list[bytes], present: Present) -> Lineage:
-    world, population = present.world, present.population()
+def _load_lineage(saved: list[SavedIndividual], genomes: Numbered, present: Present) -> Lineage:
+    """Where a save that was edited by hand contradicts itself, its state is believed."""
+    world, population, step = present.world, present.population(), present.step
+    for each in saved:
+        if max(each.parent, each.mate, each.ancestor or NOBODY) >= each.id:
+            raise SandboxError(f"the forebears of {each.id} must have lower ids than it has")
+    saved, living = [each for each in saved if each.born <= step], set(population.ids.tolist())
     lineage = Lineage()
     lineage.adopt(_individuals(saved, genomes, population, world))
     deaths = [
         (each.id, each.died, _code("cause", each.cause, world.causes))
         for each in saved
-        if each.died is not None and each.cause is not None
+        if each.died is not None and each.cause is not None and each.id not in living
     ]
     lineage.add(Report(deaths=np.array(deaths, DEATH)), gestures=0)
-    lineage.adopt_living(population, present.step)
+    lineage.adopt_living(population, step)
     return lineage
 
 
 def _individuals(
-    saved: list[SavedIndividual], genomes: list[bytes], population: Population, world: AnyWorld
+    saved: list[SavedIndividual], genomes: Numbered, population: Population, world: AnyWorld
 ) -> list[Individual]:
-    living = dict(zip(population.ids.tolist(), population.genomes, strict=True))
+    known = dict(zip(population.ids.tolist(), population.genomes, strict=True))
+    room = DEAD_BYTES
+    for each in reversed(saved):
+        # One that was taken out of the state by hand leaves no genome behind.
+        if each.id not in known and each.genome is not None and room > 0:
+            known[each.id] = genomes(each.genome)
+            room -= len(known[each.id])
     return [
         Individual(
             each.id,
@@ -182,11 +210,10 @@ def _individuals(
             _code("operator", each.operator, world.operators),
             each.parent if each.ancestor is None else each.ancestor,
             each.born,
-            living[each.id] if each.id in living else _numbered("genome", genomes, each.genome),
+            known.pop(each.id),
         )
         for each in saved
-        # One that was taken out of the state by hand leaves no genome behind.
-        if each.id in living or each.genome is not None
+        if each.id in known
     ]
 
 
@@ -206,14 +233,14 @@ def _dump_census(
     ]
 
 
-def _load_census(past: SavedPast, genomes: list[bytes], present: Present) -> Census:
+def _load_census(past: SavedPast, genomes: Numbered, present: Present) -> Census:
     census, genotypes = Census(present.world), list[bytes]()
 
     def genotype(band: int | None) -> bytes:
         return NO_BAND if band is None else _numbered("band", genotypes, band)
 
     for band in past.bands:
-        genome, parent = _numbered("genome", genomes, band.genome), genotype(band.parent)
+        genome, parent = genomes(band.genome), genotype(band.parent)
         genotypes.append(genome[present.world.genome.body_bytes :])
         census.bands.setdefault(genotypes[-1], Band(genome, parent))
     for count in sorted(past.census, key=lambda count: count.step):
@@ -223,7 +250,7 @@ def _load_census(past: SavedPast, genomes: list[bytes], present: Present) -> Cen
     return census
 
 
-def _numbered(what: str, known: list[bytes], number: int | None) -> bytes:
+def _numbered(what: str, known: list[T], number: int | None) -> T:
     if number is None or number >= len(known):
         raise SandboxError(f"there is no {what} numbered {number}")
     return known[number]

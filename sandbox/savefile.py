@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Generic
 
@@ -21,9 +22,11 @@ from .present import Present
 from .saved_past import SavedPast, dump_past, load_past
 from .timeline import Timeline
 from .tracking import MAX_TRACKS, Tally
+from .world import AnyWorld
 
 FORMAT = 1
 MAX_SAVE = 512 * MEGABYTE
+MAX_VALUES = 60_000_000  # two characters of JSON can take 32 bytes of memory
 MAX_MARKS = 3
 MARK_BYTES = MEGABYTE  # a larger checkpoint takes too long to digest on every save
 LINE = 100
@@ -60,9 +63,6 @@ def save(timeline: Timeline, path: StrPath) -> None:
 
 def encode(timeline: Timeline) -> bytes:
     present, snapshot = timeline.present, timeline.present.snapshot()
-    state = msgspec.json.encode(snapshot.state)
-    with decoding("this world cannot be saved"):
-        msgspec.json.decode(state, type=timeline.world.saved)  # what is written must open again
     file = SaveFile[Any, Any](
         format=FORMAT,
         app=version("demiurge-sandbox"),
@@ -72,7 +72,7 @@ def encode(timeline: Timeline) -> bytes:
         digest=present.digest(snapshot),
         params=snapshot.params,
         generator=snapshot.generator,
-        state=Raw(state),
+        state=snapshot.state,
         tracks=snapshot.tracks,
         origin=timeline.origin,
         journal=timeline.journal[timeline.first.gestures : timeline.end.gestures],
@@ -80,24 +80,29 @@ def encode(timeline: Timeline) -> bytes:
         marks=_marks(timeline),
         past=dump_past(timeline),
     )
-    return b"".join([*_laid_out(msgspec.json.encode(file, order="deterministic"), b"\n"), b"\n"])
+    text = b"".join([*_laid_out(msgspec.json.encode(file, order="deterministic"), b"\n"), b"\n"])
+    del file, snapshot
+    with decoding("this world cannot be saved"):  # what is written must open again
+        _check_size(text)
+        msgspec.json.decode(text, type=_shape(timeline.world))
+    return text
 
 
 def load(path: StrPath) -> Timeline:
-    with blaming(path):
+    with blaming(path), decoding("it cannot be opened"):
         return decode(read_text(Path(path).expanduser(), MAX_SAVE))
 
 
 def decode(text: str | bytes) -> Timeline:
+    _check_size(text)
     with decoding("this is not a saved world"):
         header = msgspec.json.decode(text, type=_Header)
     if not 1 <= header.format <= FORMAT:
         advice = "; update Demiurge to open it" if header.format > FORMAT else ""
         raise SandboxError(f"its format is {header.format}, and this app reads {FORMAT}{advice}")
     world = load_world(header.world)
-    shape: Any = SaveFile
     with decoding("this saved world has a mistake"):
-        file = msgspec.json.decode(text, type=shape[edit_type(world), world.saved])
+        file = msgspec.json.decode(text, type=_shape(world))
     snapshot = Snapshot(file.seed, file.step, file.generator, file.state, file.params, file.tracks)
     return _timeline(file, Present.restore(world, snapshot))
 
@@ -111,18 +116,34 @@ def decoding(trouble: str) -> Iterator[None]:
         raise SandboxError(f"{trouble}: {str(error).replace('`$.', '`')[:300]}") from None
     except RecursionError:
         raise SandboxError(f"{trouble}: it is nested too deeply") from None
+    except MemoryError:
+        raise SandboxError(f"{trouble}: there is not enough memory") from None
+
+
+def _shape(world: AnyWorld) -> Any:
+    shape: Any = SaveFile
+    return shape[edit_type(world), world.saved]
+
+
+def _check_size(text: str | bytes) -> None:
+    commas = text.count(",") if isinstance(text, str) else text.count(b",")
+    if len(text) > MAX_SAVE or commas > MAX_VALUES:
+        raise SandboxError(
+            f"a save is limited to {MAX_SAVE // MEGABYTE:,} MB and {MAX_VALUES:,} values"
+        )
 
 
 def _timeline(file: SaveFile[Any, Any], present: Present) -> Timeline:
     origin = file.origin or Origin(file.world, file.seed, file.params)
     if origin.world != file.world or (origin.seed is None and origin.snapshot is None):
         raise SandboxError("origin: it needs this save's world, and a seed or a snapshot")
-    steps = [gesture.step for gesture in file.journal]
-    if steps != sorted(steps):
-        raise SandboxError("journal: the steps must not fall")
+    for name, gestures in (("journal", file.journal), ("origin.schedule", origin.schedule)):
+        if any(later.step < earlier.step for earlier, later in pairwise(gestures)):
+            raise SandboxError(f"{name}: the steps must not fall")
+    made = bisect_right(file.journal, file.step, key=lambda gesture: gesture.step)
     with blaming("past"):
         records = load_past(file.past, present)
-    timeline = Timeline(origin, present, records, file.journal, bisect_right(steps, file.step))
+    timeline = Timeline(origin, present, records, file.journal, made)
     timeline.end = timeline.end._replace(step=max(timeline.end.step, file.reached))
 
     digest = present.digest()

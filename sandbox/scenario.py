@@ -1,26 +1,37 @@
 """Scenarios: TOML files that set up a world and say what to look for."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import tomli_w
 
 from .catalog import LISTINGS, load_world
 from .edits import Seed, Track
-from .errors import SandboxError, blaming, unknown
-from .files import MEGABYTE, read_text, resource
-from .metrics import Plot
+from .errors import SandboxError, blaming, quoted, unknown
+from .files import MEGABYTE, read_text, resource, stem_of
+from .metrics import MAX_PLOTS, Plot
 from .origin import AnyOrigin, Briefing, Gesture, Origin, Record, Step, checked_edit
 from .params import Value, checked
 from .savefile import decoding
 from .world import AnyWorld
 
 SUFFIX = ".toml"
-MAX_SCENARIO = 32 * MEGABYTE
+MAX_SCENARIO = 8 * MEGABYTE
+MAX_KEYS = 100_000
+MAX_VALUES = 1_000_000
+
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'''
+    r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+_TABLE = re.compile(r"^[ \t]*+\[[^\],\n]*+\]", re.MULTILINE)
+_LONG_KEY = re.compile(r"(?:\.[^.=,\n]*+){5}")
 
 
 class _ScenarioFile(Record, frozen=True):
@@ -32,7 +43,7 @@ class _ScenarioFile(Record, frozen=True):
     paused: bool = False
     layout: str = ""
     params: dict[str, Value] = {}
-    plots: tuple[Plot, ...] = ()
+    plots: Annotated[tuple[Plot, ...], msgspec.Meta(max_length=MAX_PLOTS)] = ()
     edits: list[dict[str, Any]] = []
 
 
@@ -68,7 +79,7 @@ def read_scenario(path: Path) -> AnyOrigin:
             for step, pairs in groupby(timed, key=lambda pair: pair[0])
         )
         _check_plots(world, file.plots, schedule)
-        title, text = file.title or path.stem, file.text.strip()
+        title, text = file.title or stem_of(path), file.text.strip()
         briefing = Briefing(title, text, file.stop_at, file.paused, file.plots)
         return Origin(world.name, file.seed, params, file.layout, schedule, briefing)
 
@@ -114,11 +125,23 @@ def _built_in() -> dict[str, Path]:
 
 def _read(path: Path) -> _ScenarioFile:
     with decoding("this scenario has a mistake"):
+        text = read_text(path, MAX_SCENARIO)
+        _check_size(text)
         try:
-            fields = tomllib.loads(read_text(path, MAX_SCENARIO))
+            fields = tomllib.loads(text)
         except ValueError as error:
             raise SandboxError(f"this scenario has a mistake: {error}") from None
         return msgspec.convert({key.lower(): value for key, value in fields.items()}, _ScenarioFile)
+
+
+def _check_size(text: str) -> None:
+    """tomllib takes a kilobyte for a table, and the square of its length for a dotted key."""
+    bare = _STRING_OR_COMMENT.sub("", text)
+    values = sum(map(bare.count, ",[{"))
+    if values > MAX_VALUES or bare.count("=") + len(_TABLE.findall(bare)) > MAX_KEYS:
+        raise SandboxError(f"a scenario is limited to {MAX_KEYS:,} keys and {MAX_VALUES:,} values")
+    if key := _LONG_KEY.search(bare):
+        raise SandboxError(f"this scenario has a mistake: too many dots in {quoted(key[0])}")
 
 
 def _timed_edits(world: AnyWorld, tables: list[dict[str, Any]]) -> list[tuple[int, Any]]:

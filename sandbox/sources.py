@@ -14,7 +14,7 @@ from . import savefile
 from .catalog import LISTINGS, load_world
 from .edits import MAX_SEED, Edit, Reseed, SetParams
 from .errors import SandboxError, blaming, quoted, unknown
-from .files import MEGABYTE, StrPath, read_text
+from .files import MEGABYTE, StrPath, read_text, stem_of
 from .origin import AnyOrigin, Briefing, Gesture, Origin
 from .params import checked
 from .scenario import SUFFIX as SCENARIO_SUFFIX
@@ -23,7 +23,7 @@ from .timeline import Timeline
 from .world import Setup
 
 SAVE_SUFFIX = ".json"
-MAX_LAYOUT = 64 * MEGABYTE
+MAX_LAYOUT = 16 * MEGABYTE
 FRESH_SEEDS = 1_000_000  # few enough digits to read out to a class
 
 Overrides = Mapping[str, object]
@@ -152,5 +152,5 @@ def _find(source: StrPath) -> AnyOrigin | Timeline:
         if suffix in listing.suffixes:
             with blaming(path):
                 setup = load_world(listing.name).read_layout(read_text(path, MAX_LAYOUT))
-            return origin_of(listing.name, setup, Briefing(path.stem))
+            return origin_of(listing.name, setup, Briefing(stem_of(path)))
     return savefile.load(path)

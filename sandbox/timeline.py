@@ -15,6 +15,7 @@ from .checkpoints import Checkpoints
 from .edits import Edit
 from .errors import SandboxError, blaming
 from .history import History, Rows
+from .lineage import Lineage
 from .origin import AnyOrigin, Gesture, Mark, Moment, checked_edit
 from .params import override
 from .present import Present
@@ -74,21 +75,25 @@ class Timeline:
         assert origin.seed is not None
         params = override(world.params(), origin.params)
         present, founders = Present.create(world, params, origin.seed, origin.layout)
-        reports = [founders]
+        lineage, events = Lineage(), list(founders.events)
+        lineage.add(founders, gestures=0)
         rehearsal = None
         for gesture in origin.schedule:
             with blaming(f"the edit at step {gesture.step:,}"):
                 if gesture.step == 0:
-                    reports += map(present.apply, gesture.edits)
+                    for report in map(present.apply, gesture.edits):
+                        lineage.add(report, gestures=0)
+                        events += report.events
+                        if lineage.full:
+                            lineage.prune([present.living()])
                 else:
                     # A mistake should show now, and not an hour into the run.
                     rehearsal = rehearsal or present.copy()
                     for edit in gesture.edits:
                         rehearsal.apply(edit)
-        timeline = cls(origin, present)
-        for report in reports:
-            timeline.records.take(report, gestures=0)
-        return timeline
+        records = Records(History(present.measure()), Census(world), lineage)
+        records.log(events, gestures=0)
+        return cls(origin, present, records)
 
     # Reading
 
@@ -217,7 +222,8 @@ class Timeline:
             )
             raise SandboxError(self.notice) from None
         proof._replay(last, tell)
-        proof.records.history = self.records.history
+        if self.records.history.rows.steps[0] <= self.first.step:  # unless its start was cut off
+            proof.records.history = self.records.history
         self.records, self.checkpoints, self.marks = proof.records, proof.checkpoints, []
 
     def _restore(self, target: Moment) -> None:
@@ -266,10 +272,9 @@ class Timeline:
         self._pace, self._stride = len(rows) / max(took, 1e-6), steps
 
         passage = Passage(rows, [report])
-        for gesture in self.origin.schedule:
-            if gesture.step == self.step:
-                self._attempt(gesture, SCHEDULED, passage)
-                passage.rows = rows.ending_with(self.present.measure())
+        for gesture in self.origin.schedule[self._timed(self.step - 1) : self._timed(self.step)]:
+            self._attempt(gesture, SCHEDULED, passage)
+            passage.rows = rows.ending_with(self.present.measure())
         self._record(passage, fresh)
         if fresh and self.step == census_step:
             passage.events += self.records.count(self.present, self._made)
@@ -282,9 +287,14 @@ class Timeline:
     def _distances(self, fresh: bool, census_step: int | None) -> list[int]:
         """How far it is to each step that a stride must not pass over."""
         stops = [gesture.step for gesture in self.journal[self._made : self._made + 1]]
-        stops += [gesture.step for gesture in self.origin.schedule]
+        timed = self._timed(self.step)
+        stops += [gesture.step for gesture in self.origin.schedule[timed : timed + 1]]
         stops += [census_step or 0] if fresh else [self._recorded.step]
         return [stop - self.step for stop in stops if stop > self.step]
+
+    def _timed(self, step: int) -> int:
+        """How many of the timed gestures fall at or before `step`."""
+        return bisect_right(self.origin.schedule, step, key=lambda gesture: gesture.step)
 
     def _make_gestures(self, passage: Passage, until: int) -> None:
         while self._made < until and self.journal[self._made].step <= self.step:

@@ -34,6 +34,8 @@ _POSTS = re.compile(r"\s*[o+](?:---|   )[o+]", re.IGNORECASE)
 _POST_ROW = ("O+", "- ", "- ", "- ")
 _CELL_ROW = ("| ", "SG ", "SG ", "SG ")
 _HEADER_LINES = 50  # a file's kind is told from so many lines
+_MAX_LINES = 10_000
+_MAX_TEXT = 10_000_000
 
 
 class Line(NamedTuple):
@@ -46,7 +48,11 @@ class Line(NamedTuple):
 
 def read_maze(text: str) -> Maze:
     """A maze in any of the three forms, which is told from the text itself."""
-    lines = [Line(*each) for each in enumerate(text.removeprefix("\ufeff").splitlines(), start=1)]
+    if len(text) > _MAX_TEXT or len(texts := text.removeprefix("\ufeff").splitlines()) > _MAX_LINES:
+        raise SandboxError(
+            f"a maze is limited to {_MAX_LINES:,} lines and {_MAX_TEXT:,} characters"
+        )
+    lines = [Line(*each) for each in enumerate(texts, start=1)]
     written = [line for line in lines if line.text.strip()]
     head = [line.text for line in written[:_HEADER_LINES]]
     if sum(bool(_HEADING.fullmatch(text)) for text in head) > 1:
