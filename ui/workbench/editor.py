@@ -129,7 +129,8 @@ class Editor(QWidget):
             item.setForeground(1, QColor(theme.current().muted))
             groups[word.group].addChild(item)
         self.words.setRootIsDecorated(True)
-        self.words.expandAll()
+        if len(groups) == 1:
+            self.words.expandAll()
         self.words.setVisible(bool(groups))
         self._split.setSizes([400, 240 if groups else 1])
         self._explain(None)

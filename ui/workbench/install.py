@@ -46,6 +46,7 @@ class Workbench(Bench):
             window.docking.add(title, dock, RIGHT)
         pages = {"Genotypes": self.genotypes, "Family tree": self.family, "Events": self.events}
         self._turners = {page: self._add_page(title, page) for title, page in pages.items()}
+        window.selection_views.append(self.lineage)
         self._fill_inspector()
         self._fill_menus()
         window.staged.connect(self._show_scene)

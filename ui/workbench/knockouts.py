@@ -72,7 +72,6 @@ class Knockouts(Panel):
         self._knockouts = lesser
         self.rows.clear()
         self._items = [line(each.part, "", "", "", right=(FIGURE,)) for each in lesser]
-        self.rows.addTopLevelItems(self._items)
         self.rows.setHeaderHidden(not lesser)
         by_arena = bool(whole and lesser and whole.fitness is None)
         self.trials.setVisible(by_arena)
@@ -89,6 +88,10 @@ class Knockouts(Panel):
             )
         else:
             self._show_fitness(whole.fitness)
+        # Last, since each change to a row that is already in the table measures its column again.
+        self.rows.addTopLevelItems(self._items)
+        if not by_arena:
+            self._filter()
 
     def _show_fitness(self, whole: float) -> None:
         colours, fitnesses = theme.current(), [each.fitness or 0 for each in self._knockouts]
@@ -104,10 +107,10 @@ class Knockouts(Panel):
         self.rows.setHeaderLabels(["Knocked out", "", "Fitness", "Change"])
         harm, gain = sum(each < 0 for each in changes), sum(each > 0 for each in changes)
         self.about.setText(
-            f"Whole, its fitness is {_signed(f'{whole:,.6g}')}. Of {counted(len(changes), 'knockout')}, "
+            f"Whole, its fitness is {_signed(f'{whole:,.6g}')}. "
+            f"Of {counted(len(changes), 'knockout')}, "
             f"{harm:,} lower it and {gain:,} raise it."
         )
-        self._filter()
 
     def _filter(self) -> None:
         for item in self._items:

@@ -113,7 +113,7 @@ class LineageDock(QWidget):
         self.list.scrollToItem(self.list.item(place), QListWidget.ScrollHint.PositionAtCenter)
         card: Card = self.list.item(place).data(DATA)
         if card.birth.forebear is None:
-            told = f"It was already in {card.title}, the earliest on record."
+            told = f"It was already in {card.title}, where the line begins."
         elif card.birth.individual.after_gap:
             told = f"It arose by {card.title}, among ancestors that are no longer on record."
         else:
@@ -135,7 +135,7 @@ class LineageDock(QWidget):
 
     def _follow_selection(self) -> None:
         if self._visited is None or self._desk.selection != self._visited.id:
-            self._subject, self._visited = self._desk.selection, None
+            self._subject, self._visited, self.ancestry = self._desk.selection, None, []
         self._watch.again()
 
     def _look_up(self, timeline: Timeline) -> _Answer:
@@ -149,7 +149,8 @@ class LineageDock(QWidget):
             # Its future has been discarded. What is left of its line is still of interest.
             left = [each for each in self.ancestry if is_on_record(timeline, each)]
             return _Answer(subject, left, tick, newborn)
-        ancestry = timeline.records.lineage.ancestry(subject) if subject else []
+        lineage = timeline.records.lineage
+        ancestry = lineage.ancestry(subject) if subject and lineage.find(subject) else []
         return _Answer(subject, ancestry, tick, newborn)
 
     def _show(self, answer: _Answer) -> None:
@@ -224,7 +225,6 @@ class LineageDock(QWidget):
         def arrived(_: None) -> None:
             self._visited = one
             self._bench.show_individual(one.id)
-            self._bench.window.docking.reveal(self)
             self.status.setText(f"The world is back at the birth of {title}.")
 
         self._desk.travel(lambda timeline, progress: go_to_birth(timeline, one, progress), arrived)

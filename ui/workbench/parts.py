@@ -39,6 +39,7 @@ from .bench import Bench, Specimen, bears_genome
 
 DATA = Qt.ItemDataRole.UserRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MEASURED_ROWS = 40  # by which a column finds its width, at every change to a cell
 CELL_ROOM = QSize(6, 4)
 Index = QModelIndex | QPersistentModelIndex
 
@@ -180,6 +181,7 @@ def table(name: str, *headers: str, stretch: int = 0) -> QTreeWidget:
     header = made.header()
     header.setStretchLastSection(False)
     header.setSectionsMovable(False)
+    header.setResizeContentsPrecision(MEASURED_ROWS)
     header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
     return made

@@ -11,7 +11,7 @@ from ..director import Director
 from ..frame import Frame
 from ..scene import scene_for
 from ..stage import Stage
-from ..widgets import clear, column, label
+from ..widgets import STRETCH, button, clear, column, label, row
 from .bench import Bench, Specimen
 from .parts import Panel
 
@@ -25,8 +25,10 @@ class Scratch(Panel):
         self.tally = label(role="muted")
         self._body = column(spacing=0)
         self._released = 0
-        self.setLayout(column(self._body, self.tally, margin=6))
-        self.resize(820, 520)
+        self.setLayout(
+            column(self._body, row(self.tally, STRETCH, button("Close", self.close)), margin=6)
+        )
+        self.resize(760, 500)
 
     def begin(self, specimen: Specimen) -> None:
         self._end()
@@ -65,8 +67,8 @@ class Scratch(Panel):
 
     def _count(self, frame: Frame) -> None:
         self.tally.setText(
-            f"{self._released:,} copies began alone, with no mutation. "
-            f"Alive now, descendants included: {_alive(frame):,}"
+            f"{self._released:,} copies began alone, with no mutation. With their descendants, "
+            f"they number {_alive(frame):,} at {self.desk.world.step_name} {frame.step:,}."
         )
 
     def _end(self) -> None:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
+import sandbox
 from sandbox.census import NO_BAND, Band, Headcount
 from sandbox.edits import Release, Remove
 from sandbox.ui.workbench.muller import streams
@@ -47,6 +48,23 @@ def test_a_birth_by_hand_is_reached_before_a_later_edit_of_the_same_step(bench, 
     click(bench.lineage.list, 0)
     until(bench.lineage.prevent.isEnabled)
     assert id in living(desk)
+
+
+def test_a_reopened_save_goes_back_to_a_birth(bench, show, tmp_path):
+    run = sandbox.start("ice", 1)
+    run.advance(10)
+    run.set(ball=5)
+    run.advance(10)
+    run.save(tmp_path / "world.json")
+    desk, dock = show(tmp_path / "world.json", seed=None), bench.lineage
+    trace(bench, id := youngest(desk))
+    for row in (len(dock.births) - 1, 0):
+        ancestor = dock.births[row].individual
+        click(dock.list, row)
+        until(lambda one=ancestor: (desk.selection, desk.frame.step) == (one.id, one.step))
+        run.seek(ancestor.step)
+        assert digest(desk) == run.digest
+        assert dock.ancestry[-1].id == id
 
 
 def test_from_the_commonest_genotype_to_a_future_without_its_rule(bench, show, answers):

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 import sandbox
@@ -119,3 +122,12 @@ def test_a_scenario_with_a_mistake_is_named_and_the_world_stays(window, show, tm
     until(lambda: window.complaints)
     assert window.complaints == [f"{path}: params: unknown parameter 'bal'; did you mean 'ball'?"]
     assert digest(desk) == before
+
+
+def test_the_manuals_example_opens(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "workbench.md").read_text(encoding="utf-8")
+    path = tmp_path / "example.toml"
+    path.write_text(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
+    run = sandbox.start(path)
+    run.advance(2_000)
+    assert (run.seed, run.metrics["grazers"]) == (7, 10)
