@@ -1,0 +1,51 @@
+"""Open all that an installed Demiurge comes with, in its window. `install.py` runs this."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QTextBrowser
+
+import sandbox
+from sandbox.catalog import LISTINGS
+from sandbox.files import examples, resource
+from sandbox.scenario import read_scenario, scenario_path, scenarios
+from sandbox.sources import open_source
+from sandbox.ui.app import application, has_display
+from sandbox.ui.help import LESSON
+from sandbox.ui.window import Window
+
+
+def wait(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def main():
+    assert Path(sys.prefix) in Path(sandbox.__file__).parents, "this is not the installed copy"
+    app, window, faults = application(offscreen=not has_display()), Window(), []
+    sys.excepthook = lambda kind, error, trace: faults.append(error)
+    window.desk.broke.connect(faults.append)
+    window.desk.complained.connect(faults.append)
+    window.show()
+    assert not app.windowIcon().pixmap(32).isNull()
+    for source in (*LISTINGS, *examples()):
+        timeline = open_source(source)
+        window.desk.open(lambda timeline=timeline: timeline)
+        while not faults and not (window.desk.is_open and window.desk.origin is timeline.origin):
+            wait(50)
+        window.help.show(LESSON)
+        wait(300)
+        assert not faults, faults
+        assert "Lesson" in window.help.pages.findChild(QTextBrowser).toPlainText()
+    assert window.grab().save("window.png")
+    for each in scenarios():
+        read_scenario(scenario_path(each.name))
+    window.close_for_good()
+    kept = [path for path in resource().rglob("*") if path.suffix not in ("", ".py", ".pyc")]
+    print(len(kept) + len(examples()), app.platformName())
+
+
+if __name__ == "__main__":
+    main()
