@@ -53,10 +53,20 @@ def is_on_record(timeline: Timeline, individual: Individual) -> bool:
 
 def go_to_birth(timeline: Timeline, individual: Individual, progress: Progress) -> None:
     """To the first moment at which it is there: before any later edit of the same step."""
-    moment = Moment(individual.step, individual.tick - individual.step)
-    if moment < timeline.first:
+    moment = _moment_of(timeline, individual)
+    if individual.step < timeline.first.step:
         first = f"{timeline.world.step_name} {timeline.first.step:,}"
         raise SandboxError(f"It was born before {first}, which is as far back as this run can go.")
     if moment > timeline.end or not is_on_record(timeline, individual):
         raise SandboxError("That birth was in a future which has been undone or discarded.")
     timeline.go(moment, progress)
+    # A save does not say which edit made a birth, but the replay that going back began does.
+    if (exact := _moment_of(timeline, individual)) != moment:
+        timeline.go(exact, progress)
+
+
+def _moment_of(timeline: Timeline, individual: Individual) -> Moment:
+    recorded = timeline.records.lineage.find(individual.id) or individual
+    earlier = sum(gesture.step < individual.step for gesture in timeline.journal)
+    gestures = max(earlier, recorded.tick - individual.step, timeline.first.gestures)
+    return Moment(individual.step, gestures)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from sandbox.edits import Remove
 from sandbox.lineage import Individual
+from sandbox.origin import Moment
 from sandbox.timeline import Timeline
 
 from .. import theme
@@ -50,7 +51,7 @@ class Card:
 class _Answer:
     subject: int | None
     ancestry: list[Individual] | None  # None if it is still the one that is shown
-    tick: int
+    now: Moment
     newborn: int | None  # the ancestor last rewound to, while it has only just been born
 
 
@@ -103,7 +104,7 @@ class LineageDock(QWidget):
     def show_scene(self, scene: WorldScene) -> None:
         self._visited = None
         self._follow_selection()
-        self._show(_Answer(self._subject, [], 0, None))
+        self._show(_Answer(self._subject, [], Moment(0, 0), None))
 
     def trace(self, part: str) -> None:
         world = self._desk.world
@@ -140,18 +141,18 @@ class LineageDock(QWidget):
 
     def _look_up(self, timeline: Timeline) -> _Answer:
         subject, visited, shown = self._subject, self._visited, self.ancestry[-1:]
-        tick, newborn = timeline.moment.tick, None
+        now, newborn = timeline.moment, None
         if visited and visited.step == timeline.step and visited.id in timeline.present.living():
             newborn = visited.id
         if shown and shown[0].id == subject:
             if is_on_record(timeline, shown[0]):
-                return _Answer(subject, None, tick, newborn)
+                return _Answer(subject, None, now, newborn)
             # Its future has been discarded. What is left of its line is still of interest.
             left = [each for each in self.ancestry if is_on_record(timeline, each)]
-            return _Answer(subject, left, tick, newborn)
+            return _Answer(subject, left, now, newborn)
         lineage = timeline.records.lineage
         ancestry = lineage.ancestry(subject) if subject and lineage.find(subject) else []
-        return _Answer(subject, ancestry, tick, newborn)
+        return _Answer(subject, ancestry, now, newborn)
 
     def _show(self, answer: _Answer) -> None:
         if answer.subject != self._subject:
@@ -160,7 +161,7 @@ class LineageDock(QWidget):
             self.ancestry = answer.ancestry
             self._subject = self.ancestry[-1].id if self.ancestry else self._subject
             self._list()
-        self.cards.tick = answer.tick
+        self.cards.now = answer.now
         self.prevent.setEnabled(answer.newborn is not None)
         self.list.viewport().update()
 
@@ -243,7 +244,7 @@ class LineageDock(QWidget):
 
 
 class _Cards(QStyledItemDelegate):
-    tick = 0  # of the present; later births are faint
+    now = Moment(0, 0)  # later births are faint
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         card: Card = index.data(DATA)
@@ -271,7 +272,8 @@ class _Cards(QStyledItemDelegate):
         paint_backing(painter, option)
         painter.setPen(QColor(colours.line))
         painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
-        unborn = card.birth.individual.tick > self.tick
+        one = card.birth.individual
+        unborn = one.step > self.now.step or one.tick > self.now.tick
         painter.setOpacity(0.5 if unborn else 1)
         write(card.title, colours.text, bold, left)
         write(card.when, colours.muted, option.font, Qt.AlignmentFlag.AlignRight)

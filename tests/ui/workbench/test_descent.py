@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-import sandbox
+from sandbox import savefile
 from sandbox.census import NO_BAND, Band, Headcount
-from sandbox.edits import Release, Remove
+from sandbox.edits import Release, Remove, SetParams
+from sandbox.sources import open_source
+from sandbox.ui.workbench.ancestry import go_to_birth
 from sandbox.ui.workbench.muller import streams
 from tests.ui.driving import asked, digest, run_to, until
 
@@ -50,21 +52,23 @@ def test_a_birth_by_hand_is_reached_before_a_later_edit_of_the_same_step(bench, 
     assert id in living(desk)
 
 
-def test_a_reopened_save_goes_back_to_a_birth(bench, show, tmp_path):
-    run = sandbox.start("ice", 1)
-    run.advance(10)
-    run.set(ball=5)
-    run.advance(10)
-    run.save(tmp_path / "world.json")
-    desk, dock = show(tmp_path / "world.json", seed=None), bench.lineage
-    trace(bench, id := youngest(desk))
-    for row in (len(dock.births) - 1, 0):
-        ancestor = dock.births[row].individual
-        click(dock.list, row)
-        until(lambda one=ancestor: (desk.selection, desk.frame.step) == (one.id, one.step))
-        run.seek(ancestor.step)
-        assert digest(desk) == run.digest
-        assert dock.ancestry[-1].id == id
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_reopened_save_goes_back_to_the_true_moment_of_a_birth(tmp_path, by_hand):
+    timeline = open_source("biots", 1)
+    timeline.edit(SetParams({"drift": False}))
+    list(timeline.play(5))
+    if by_hand:
+        timeline.edit(Release("always -> relax"))
+    else:
+        while not len(timeline.stride(1).reports[0].births):
+            pass
+    id, expected = int(timeline.present.living()[-1]), timeline.present.digest()
+    timeline.edit(SetParams({"manna": True}))
+    list(timeline.play(2))
+    savefile.save(timeline, tmp_path / "world.json")
+    reopened = open_source(tmp_path / "world.json")
+    go_to_birth(reopened, reopened.records.lineage.find(id), lambda done, total: None)
+    assert reopened.present.digest() == expected
 
 
 def test_from_the_commonest_genotype_to_a_future_without_its_rule(bench, show, answers):
