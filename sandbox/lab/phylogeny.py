@@ -18,7 +18,7 @@ from ..timeline import Timeline
 
 COLUMNS = (
     *("id", "ancestor_list", "origin_time", "destruction_time"),
-    *("after_gap", "mate", "born_by", "died_by", "label", "genome"),
+    *("extant", "after_gap", "mate", "born_by", "died_by", "label", "genome"),
 )
 EVERYONE = 2**40
 
@@ -76,6 +76,7 @@ class Phylogeny:
             f"[{ancestor or 'none'}]",
             step,
             death[1] if death else "",
+            death is None,
             ancestor != parent,
             mate or "",
             world.operators[operator],

@@ -26,6 +26,7 @@ def check_standard(tree, timeline):
     parents = tree.set_index("id").loc[children.ancestor_list.str.strip("[]").astype(int)]
     assert len(children)
     assert (parents.origin_time.to_numpy() <= children.origin_time.to_numpy()).all()
+    assert tree.extant.equals(tree.destruction_time.isna())
     assert tree.mate.dropna().isin(tree.id).all()
     assert not (tree.destruction_time < tree.origin_time).any()
     assert tree.id[tree.destruction_time.isna()].tolist() == timeline.present.living().tolist()

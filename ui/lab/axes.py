@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -88,9 +89,11 @@ def width_of(text: str) -> float:
     return QFontMetricsF(theme.font(TEXT)).horizontalAdvance(text)
 
 
-def wrapped(text: str, width: float) -> list[str]:
+def wrapped(sentences: Iterable[str], width: float) -> list[str]:
+    """Lines that break between sentences, or inside one that is too long for a line."""
     lines: list[str] = []
-    for word in text.split():
+    pieces = ([each] if width_of(each) <= width else each.split() for each in sentences)
+    for word in chain.from_iterable(pieces):
         if lines and width_of(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:

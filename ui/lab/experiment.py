@@ -163,9 +163,12 @@ class Experiment(QDialog):
         self.follow_world()
 
     def _open_run(self, begin: Callable[[], Timeline]) -> None:
-        self._window.documents.begin(begin)
-        self.hide()
-        self._desk.say("Lab ▸ Experiment returns to the results")
+        def go() -> None:
+            self.hide()
+            self._desk.open(begin)
+            self._desk.say("Lab ▸ Experiment returns to the results")
+
+        self._window.documents.once_safe(go)
 
     def _show_state(self) -> None:
         runs = self.form.runs

@@ -19,9 +19,11 @@ _STYLE = """
 body { font: 15px system-ui, sans-serif; margin: 2rem; }
 main { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fill, minmax(25rem, 1fr)); }
 article { border: 1px solid var(--line); border-radius: 8px; padding: 1rem; overflow-x: auto; }
-article img { float: left; margin: 0 1rem 0.5rem 0; }
+header { display: flex; gap: 1rem; align-items: center; }
+header img { width: 96px; }
+header p { margin: 0.25rem 0; }
 h2 { font-size: 1.1rem; margin: 0; }
-pre { clear: both; margin: 0.5rem 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+pre { margin: 0.5rem 0; white-space: pre-wrap; overflow-wrap: anywhere; }
 table { border-collapse: collapse; font-size: 13px; }
 th, td { border-top: 1px solid var(--line); padding: 2px 8px; text-align: right; }
 """
@@ -54,12 +56,12 @@ def _card(genome: str, rows: list[int], living: Living, scene: WorldScene) -> It
     name = escape(
         form.label(form.parse(genome)).capitalize() or f"Individual {living['id'][rows[0]]}"
     )
-    yield "<article>"
+    yield "<article>\n<header>"
     if portrait := scene.portrait(genome, None, SIDE, SHARPNESS):
         portrait.save(buffer := QBuffer(), "PNG")
         picture = b64encode(buffer.data().data()).decode()
-        yield f'<img alt="{name}" width="{SIDE}" src="data:image/png;base64,{picture}">'
-    yield f"<h2>{name}</h2>\n<p>{len(rows):,} living with this genome</p>"
+        yield f'<img alt="{name}" src="data:image/png;base64,{picture}">'
+    yield f"<div><h2>{name}</h2><p>{len(rows):,} living with this genome</p></div>\n</header>"
     yield f"<pre>{escape(genome)}</pre>\n<table>"
     names = [each for each in living if each != "genome"]
     yield "<tr>" + "".join(f"<th>{escape(each)}</th>" for each in names) + "</tr>"

@@ -1,5 +1,6 @@
 """A comparison as a figure: a median and a band for each setting, and the runs side by side."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -47,14 +48,21 @@ class SweepFigure:
                 "choose some with `demiurge plot --only KEY=VALUE`"
             )
         self.comparison, self._groups = comparison, comparison.groups
+        cells = [group.setting.cells for group in self._groups]
+        self._varied = [name for name in cells[0] if len({each[name] for each in cells}) > 1][1:]
         self.title = f"{LISTINGS[comparison.findings.world.name].title}: {comparison.metric.name}"
+        self.title += f" by {' and '.join(self._varied)}" if 0 < len(self._varied) < 3 else ""
         self.dots: list[tuple[QPointF, Outcome]] = []  # where each run was last drawn
         self._bands = comparison.bands()
         self._early = [
             [trace.steps[-1] < comparison.goal(trace) for trace in group.traces]
             for group in self._groups
         ]
-        lasts = [trace.values[-1] for group in self._groups for trace in group.traces]
+        lasts = [
+            trace.values[-1]
+            for group, earlies in zip(self._groups, self._early, strict=True)
+            for trace in compress(group.traces, earlies)
+        ]
         values = [*(band for _, band in self._bands), *(each.values for each in self._groups)]
         self._up = Scale.around([*values, *lasts], log)
         self._across = Scale.around([self._bands[0][0], comparison.window or ()], pad=0)
@@ -83,7 +91,7 @@ class SweepFigure:
         strips = plots.adjusted(plots.width() - side, 0, 0, 0)
         self._runs(Axes(sheet, strips, Scale(-0.5, len(self._groups) - 0.5), self._up))
 
-        keys, top = self._keys(), plots.bottom() + UNDER + 6
+        keys, top = self._keys(sheet.colours), plots.bottom() + UNDER + 6
         sheet.legend(keys, QPointF(area.left(), top), area.width())
         top += key_places(keys, area.width())[-1].bottom() + 4
         for number, line in enumerate(wrapped(self._caption(), area.width())):
@@ -99,14 +107,14 @@ class SweepFigure:
         axes.grid(comparison.metric.title + " (log scale)" * self._up.log)
         axes.ruler(comparison.findings.world.step_name.capitalize())
         for index, (steps, (lower, _, upper)) in enumerate(self._bands):
-            axes.band(steps, lower, upper, theme.faded(_pen(index).color(), 0.17))
+            axes.band(steps, lower, upper, theme.faded(_pen(index, sheet.colours).color(), 0.17))
         for index, (steps, (_, median, _)) in enumerate(self._bands):
-            axes.line(steps, median, _pen(index))
+            axes.line(steps, median, _pen(index, sheet.colours))
         for index, group in enumerate(self._groups):
             for trace, early in zip(group.traces, self._early[index], strict=True):
                 if early and np.isfinite(trace.values[-1, 0]):
                     [end] = axes.points(trace.steps[-1:], trace.values[-1])
-                    sheet.cross(end, _pen(index).color())
+                    sheet.cross(end, _pen(index, sheet.colours).color())
 
     def _runs(self, axes: Axes) -> None:
         sheet, self.dots = axes.sheet, []
@@ -118,7 +126,7 @@ class SweepFigure:
         sheet.write(above, heading, Qt.AlignmentFlag.AlignCenter)
         reach = min(0.3, 24 / room)
         for index, group in enumerate(self._groups):
-            colour = _pen(index).color()
+            colour = _pen(index, sheet.colours).color()
             spread = ((np.arange(len(group.values)) * _GOLDEN + 0.5) % 1 - 0.5) * 2 * reach
             places = axes.points(index + spread, group.values)
             runs = zip(places, group.values, group.outcomes, self._early[index], strict=True)
@@ -135,20 +143,23 @@ class SweepFigure:
 
     def _naming(self, room: float) -> tuple[str, list[tuple[float, str]]]:
         """Under the runs: the values of the one thing that varies if they fit, or else numbers."""
-        cells = [group.setting.cells for group in self._groups]
-        varied = [name for name in cells[0] if len({each[name] for each in cells}) > 1][1:]
+        varied = self._varied
         if len(varied) == 1:
             words = [
                 typed(g.setting.values.get(varied[0], g.setting.treatment)) for g in self._groups
             ]
             if max(map(width_of, words)) < room - 4:
                 return varied[0], list(enumerate(words))
-        numbers = [(float(at), str(each["setting"])) for at, each in enumerate(cells)]
+        numbers = [(float(at), str(each.setting.number)) for at, each in enumerate(self._groups)]
         return "Setting", numbers[:: int((width_of(numbers[-1][1]) + 4) / room) + 1]
 
-    def _keys(self) -> list[Key]:
+    def _keys(self, colours: theme.Theme) -> list[Key]:
         return [
-            Key(f"{group.setting.number}: {group.label}", _pen(index), self._remark(group, index))
+            Key(
+                f"{group.setting.number}: {group.label}",
+                _pen(index, colours),
+                self._remark(group, index),
+            )
             for index, group in enumerate(self._groups)
         ]
 
@@ -162,7 +173,7 @@ class SweepFigure:
         told = [f"{word}: {number:,}" for word, number in counts.items() if number]
         return ", ".join([f"{runs:,} run{'s' * (runs != 1)}", *told])
 
-    def _caption(self) -> str:
+    def _caption(self) -> list[str]:
         sentences = [
             "Line: the median of the runs. Band: their middle half, from quartile to quartile.",
             f"Dot: one run's {self.comparison.measure}. Bar: their median.",
@@ -173,16 +184,18 @@ class SweepFigure:
             sentences.append("○: a run with no value, as after dying out; medians leave it out.")
         if self._up.log:
             sentences.append("Zero and below lie on the floor.")
-        return " ".join(sentences)
+        return sentences
 
     def _foot(self, width: float) -> float:
-        legend = key_places(self._keys(), width)[-1].bottom()
+        legend = key_places(self._keys(theme.LIGHT), width)[-1].bottom()
         return 10 + legend + LINE * len(wrapped(self._caption(), width))
 
 
-def _pen(index: int) -> QPen:
+def _pen(index: int, colours: theme.Theme) -> QPen:
     style, colour = divmod(index, len(theme.SERIES))
-    return pen_of(theme.SERIES[colour], 2, _STYLES[style])
+    return pen_of(
+        QColor(theme.SERIES[colour]).lighter(135 if colours.dark else 100), 2, _STYLES[style]
+    )
 
 
 def _ring(sheet: Sheet, at: QPointF, colour: QColor) -> None:
