@@ -66,9 +66,9 @@ class Folder:
             for number, cells in _rows(lines, self.design.columns):
                 try:
                     outcome = self._outcome(cells)
-                except (ValueError, KeyError):
+                except ValueError as error:
                     if number < len(lines):
-                        raise SandboxError(f"line {number} is not a run of this sweep") from None
+                        raise SandboxError(f"line {number}: {str(error)[:200]}") from None
                 else:
                     outcomes[outcome.key] = outcome
         return dict(sorted(outcomes.items()))
@@ -97,19 +97,23 @@ class Folder:
 
     def _outcome(self, cells: list[str]) -> Outcome:
         design = self.design
-        row = dict(zip(design.columns, cells, strict=True))
+        if len(cells) != len(design.columns):
+            raise ValueError(f"it has {len(cells)} cells, not {len(design.columns)}")
+        row = dict(zip(design.columns, map(str.strip, cells), strict=True))
         setting, seed = int(row["setting"]), int(row["seed"])
         if not 1 <= setting <= len(self.settings):
-            raise ValueError
+            raise ValueError(f"this sweep has no setting {setting}")
         if row["error"]:
             return Outcome(setting, seed, error=row["error"])
         if len(row["digest"]) != DIGEST_LENGTH:
-            raise ValueError
+            raise ValueError(f"{quoted(row['digest'])} is not a digest")
+        if (finished := row["finished"].lower()) not in ("true", "false"):
+            raise ValueError(f"finished must be True or False, not {quoted(finished)}")
         return Outcome(
             setting,
             seed,
             int(row["step"]),
-            {"true": True, "false": False}[row["finished"].lower()],
+            finished == "true",
             _number(row.get(design.milestone, "")),
             {name: _number(row[name]) for name in design.metrics},
             digest=row["digest"],

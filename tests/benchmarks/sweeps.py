@@ -14,8 +14,8 @@ import psutil
 
 MARK = 1.7
 LEVEL = 1.1  # the most that memory may grow, from the first fifth of the runs to the last
-LONG = "biots --vary mutation_rate=1,2 --seeds 12 --steps 10000"
-LONG_RUNS = 24
+LONG = "biots --vary mutation_rate=1,2 --seeds 10 --steps 50000"
+LONG_RUNS = 20
 SHORT = "houses --seeds 1000 --steps 200"
 SHORT_RUNS = 1_000
 

@@ -187,6 +187,11 @@ def test_a_table_that_a_spreadsheet_saved_reads_the_same_or_is_left_alone(tmp_pa
         ("\ufeff" + text.replace("False", "FALSE") + "\n,,,\n").replace("\n", "\r\n").encode()
     )
     pd.testing.assert_frame_equal(pd.DataFrame(sandbox.read_results(tmp_path).runs()), clean)
+    path.write_text(text.replace(",", ", "))
+    pd.testing.assert_frame_equal(pd.DataFrame(sandbox.read_results(tmp_path).runs()), clean)
+    path.write_text(text.replace(",20,False,", ",20,maybe,"))
+    with pytest.raises(SandboxError, match="line 2: finished must be True or False, not 'maybe'"):
+        sandbox.read_results(tmp_path)
     path.write_text(text.replace(",", ";"))
     with pytest.raises(SandboxError, match="columns are no longer"):
         quick_sweep(tmp_path)

@@ -11,13 +11,13 @@ from PySide6.QtCore import QBuffer
 from ..scene import WorldScene
 
 MOST_CARDS = 500
-MOST_BEARERS = 20  # listed on one card
+MOST_BEARERS = 10  # listed on one card
 SIDE, SHARPNESS = 96, 2
 
 _STYLE = """
 :root { color-scheme: light dark; --line: #8885; }
 body { font: 15px system-ui, sans-serif; margin: 2rem; }
-main { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fill, minmax(25rem, 1fr)); }
+main { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fill, minmax(32rem, 1fr)); }
 article { border: 1px solid var(--line); border-radius: 8px; padding: 1rem; overflow-x: auto; }
 header { display: flex; gap: 1rem; align-items: center; }
 header img { width: 96px; }
