@@ -43,7 +43,9 @@ class Monkey:
         self.desk.broke.connect(self._note)
         self.desk.before_edit = lambda make: make()
         self.window.show()
-        self.change_world()
+        for world in LISTINGS:  # compiles
+            self._open(lambda world=world: open_source(world, 1))
+            self.desk.pause()
 
     @property
     def widgets(self):

@@ -58,7 +58,7 @@ def window(minutes=20):
 
     with TemporaryDirectory() as home:
         os.environ["DEMIURGE_HOME"] = home
-        monkey = Monkey(seed=1)
+        monkey, told = Monkey(seed=1), set()
         print(f"{'minute':>7}{'acts':>7}{'errors':>7}{'MB':>6}{'widgets':>8}{'turns/s':>9}")
         for part in range(1, PARTS + 1):
             monkey.meddle(60 * minutes / PARTS)
@@ -68,9 +68,12 @@ def window(minutes=20):
                 f"{megabytes_held():6.0f}{monkey.widgets:8}{speed:9,.0f}",
                 flush=True,
             )
+            for error in set(monkey.errors) - told:
+                print(error, file=sys.stderr)
+            told.update(monkey.errors)
         monkey.close()
     print(", ".join(f"{act} {times:,}" for act, times in monkey.acts.most_common()))
-    sys.exit("\n".join(dict.fromkeys(monkey.errors)) or None)
+    sys.exit(bool(monkey.errors))
 
 
 def saves():
