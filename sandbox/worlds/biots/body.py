@@ -2,22 +2,39 @@
 
 from typing import NamedTuple
 
+IMMUNE_GENES = 15
+
 
 class Trait(NamedTuple):
     name: str
     usual: int
     low: int
     high: int
+    step: int  # the most that one mutation changes it by
     meaning: str
 
 
 TRAITS = (
-    Trait("strength", 100, 0, 2000, "Turns of life that a blow takes; 90% for mouse and rabbit."),
-    Trait("speed", 100, 10, 400, "The length of every stride, in per cent of the usual."),
-    Trait("sight", 50, 0, 400, "How deep the three wedges of sight are, in px."),
-    Trait("hunger", 1500, 0, 30_000, "It is hungry when its energy is under this."),
-    Trait("fullness", 1000, 0, 30_000, "It is full this far above the energy it needs to breed."),
+    Trait("strength", 100, 0, 2000, 40, "Turns of life a blow takes; 90% for mouse and rabbit."),
+    Trait("speed", 100, 10, 400, 10, "The length of every stride, in per cent of the usual."),
+    Trait("sight", 50, 0, 400, 8, "How deep the three wedges of sight are, in px."),
+    Trait("hunger", 1500, 0, 30_000, 300, "It is hungry when its energy is under this."),
+    Trait("fullness", 1000, 0, 30_000, 300, "It is full this far above the energy to breed."),
+    Trait("armour", 0, 0, 100, 6, "How much of a blow it turns aside, in per cent."),
+    Trait("venom", 0, 0, 2000, 25, "Turns of life that its bite takes slowly, through any armour."),
+    Trait("carnivory", 50, 0, 100, 5, "How far its gut is made for flesh, and not for plants."),
+    Trait(
+        "immunity",
+        0,
+        0,
+        2**IMMUNE_GENES - 1,
+        0,
+        "A gene to each binary digit. With parasites on, a newcomer with 0 gets any type.",
+    ),
 )
-STRENGTH, SPEED, SIGHT, HUNGER, FULLNESS = range(5)
+STRENGTH, SPEED, SIGHT, HUNGER, FULLNESS, ARMOUR, VENOM, CARNIVORY, IMMUNITY = range(9)
 TRAIT_COUNT = len(TRAITS)
+TRAIT_NAMES = tuple(trait.name for trait in TRAITS)
 USUAL_BODY = tuple(trait.usual for trait in TRAITS)
+GRADED = TRAITS[:IMMUNITY]  # those of which a body has more or less
+GRADED_COUNT = len(GRADED)

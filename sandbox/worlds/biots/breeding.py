@@ -7,14 +7,16 @@ from numpy.typing import NDArray
 from sandbox.compiled import below, chance
 from sandbox.report import NOBODY
 
-from .body import TRAIT_COUNT, USUAL_BODY
+from .body import HUNGER, IMMUNE_GENES, IMMUNITY, TRAIT_COUNT, USUAL_BODY
 from .compiling import entry, inlined, rule, spliced
 from .fates import BY_EGG, BY_MATING, BY_SPLIT, DIVIDED, IS_MUTANT
 from .field import NONE, Field, Record, Rows
 from .figures import (
     BREEDING_RESERVE,
+    DEGREES,
     EGG_COST,
     LEAST_HUE_SHIFT,
+    MOST_CROWD_MUTATION,
     MOST_HUE_SHIFT,
     MUTATION_AGE,
     MUTATION_CHANCE,
@@ -22,12 +24,11 @@ from .figures import (
     SPECIATION_CHANCE,
     YOUNG_COST,
 )
-from .heredity import any_mutation, copy, cross, invent, mutate
+from .heredity import any_mutation, copy, cross, invent, mutate, vary_body
 from .kinds import DIVISION, EGG, HEART, MUTANT_DIVISION, SPADE, SPECIES_COUNT
 from .things import add, count_birth, end_life, enliven, gain, mark, remove
 from .words import LAY
 
-DEGREES = 360
 _USUAL_BODY = np.array(USUAL_BODY)
 
 
@@ -39,7 +40,8 @@ def _open_life(field: Field, species: int, operator: int) -> int:
     life = field.lives[row]
     life.species, life.operator, life.first = species, operator, field.tally.memes
     life.firing = life.seed = life.slot = life.cause = NONE
-    life.asleep = life.pain = False
+    life.asleep = life.pain = life.aloft = False
+    life.busy = life.venom = life.load = 0
     life.id = life.parent = life.mate = NOBODY
     life.idle = life.offspring = life.generation = life.born = life.died = 0
     return row
@@ -53,6 +55,8 @@ def invent_life(field: Field, rng: Generator, species: int, operator: int) -> in
     life.hue = below(rng, DEGREES)
     for trait in range(TRAIT_COUNT):
         life.body[trait] = _USUAL_BODY[trait]
+    if field.rules.parasites:
+        life.body[IMMUNITY] = below(rng, 1 << IMMUNE_GENES)
     life.length = invent(rng, field.rules, field.memes[life.first :])
     field.tally.memes += life.length
     return row
@@ -84,6 +88,9 @@ def _conceive(field: Field, rng: Generator, mother: int, father: int, way: int, 
         mate = field.lives[father]
         child.mate = mate.id
         child.length = cross(rng, own, field.memes[mate.first : mate.first + mate.length], memes)
+    if field.rules.body_genes:
+        other = field.lives[mother if father == NONE else father].body
+        vary_body(rng, child.body, other, father != NONE, (risk > 0) * field.rules.trait_mutation)
     if chance(rng, risk):
         _make_mutant(rng, field.rules, child, memes)
     field.tally.memes += child.length
@@ -103,13 +110,20 @@ def _make_mutant(rng: Generator, rules: Record, life: Record, memes: Rows) -> No
 
 
 @inlined
-def _mutation_risk(rules: Record, parent: Record) -> float:
-    return rules.mutation * rules.mutation_rate * MUTATION_CHANCE * (1 + parent.age // MUTATION_AGE)
+def _mutation_risk(field: Field, parent: Record) -> float:
+    rules = field.rules
+    risk = rules.mutation * rules.mutation_rate * MUTATION_CHANCE * (1 + parent.age // MUTATION_AGE)
+    if rules.mutation_crowd:
+        biots = 0
+        for species in range(SPECIES_COUNT):
+            biots += field.tally.counts[species]
+        risk *= min(biots / rules.mutation_crowd, MOST_CROWD_MUTATION)
+    return risk
 
 
 @rule
 def split(field: Field, rng: Generator, slot: int) -> None:
-    parent, risk = field.things[slot], _mutation_risk(field.rules, field.things[slot])
+    parent, risk = field.things[slot], _mutation_risk(field, field.things[slot])
     first = _conceive(field, rng, parent.life, NONE, BY_SPLIT, risk)
     elder = field.lives[first]
     second = _conceive(field, rng, first, NONE, elder.operator, 0.0)
@@ -124,18 +138,32 @@ def split(field: Field, rng: Generator, slot: int) -> None:
 
 
 @inlined
-def price_of_young(verb: int) -> int:
-    return EGG_COST if verb == LAY else YOUNG_COST
+def prices_of_young(rules: Record, verb: int) -> tuple[int, int]:
+    """What the mother pays for each, and what the father does."""
+    hers = rules.mothers_price[1 if verb == LAY else 0]
+    return hers, (EGG_COST if verb == LAY else YOUNG_COST) - hers
+
+
+@inlined
+def consents(field: Field, father: Record, price: int) -> bool:
+    """A father who has to pay refuses if that would leave him hungry."""
+    return price == 0 or father.energy - price >= max(field.lives[father.life].body[HUNGER], 1)
 
 
 @rule
 def breed(field: Field, rng: Generator, slot: int, partner: int, verb: int) -> None:
-    """Bear, or lay, as many young as the biot can pay for."""
+    """Bear, or lay, as many young as the parents can pay for."""
     tally, mother, father = field.tally, field.things[slot], field.things[partner]
-    price, way = price_of_young(verb), BY_EGG if verb == LAY else BY_MATING
-    risk, sign = SEXUAL_MUTATION_SHARE * _mutation_risk(field.rules, mother), HEART
-    while mother.energy - price >= BREEDING_RESERVE and tally.young_allowed > 0:
-        gain(tally, mother, -price)
+    hers, his = prices_of_young(field.rules, verb)
+    way = BY_EGG if verb == LAY else BY_MATING
+    risk, sign = SEXUAL_MUTATION_SHARE * _mutation_risk(field, mother), HEART
+    while (
+        mother.energy - hers >= BREEDING_RESERVE
+        and consents(field, father, his)
+        and tally.young_allowed > 0
+    ):
+        gain(tally, mother, -hers)
+        gain(tally, father, -his)
         field.lives[mother.life].offspring += 1
         row = _conceive(field, rng, mother.life, father.life, way, risk)
         if IS_MUTANT[field.lives[row].operator]:

@@ -7,21 +7,23 @@ import numpy as np
 
 from sandbox.report import Gauge, Inspection
 
+from .actions import poison_of
 from .batch import Batch
 from .body import FULLNESS, TRAITS
+from .burdens import upkeep_of
 from .fates import CAUSES, OPERATORS
 from .field import NONE, Record
-from .figures import FRUITS_AT, FUNGUS_POISON, RIPE_ENERGY, SPLIT_ENERGY
+from .figures import FRUITS_AT, RIPE_ENERGY, SPLIT_ENERGY
 from .genome import ACTIONS, CONDITIONS, FORM, Genome
 from .inspection import Detail, MemeDetail, Outcome
-from .kinds import EGG, FUNGUS, HEADINGS, KINDS, ROCK, SPECIES
+from .kinds import EGG, FUNGUS, HEADINGS, KINDS, LOG, ROCK, SPECIES
 from .mind import decide
 from .params import BiotsParams
 from .rules import rules_of
 from .senses import NEEDED_TO_BREED
 from .state import BiotsState
 from .turn import season_at
-from .verdicts import NOT_REACHED, VERDICTS
+from .verdicts import BUSY, NOT_REACHED, VERDICTS
 from .view import LOOKS, PLAIN
 from .watching import looks_of
 from .words import MAX_MEMES
@@ -37,14 +39,35 @@ def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | Non
     contents, season = state.contents, season_at(rules_of(params), state.step)
     thing = contents.things[slot]
     if thing["life"] == NONE:
-        look = looks_of(contents.things[slot : slot + 1], np.zeros(1, np.bool_))[0]
-        return _describe_thing(thing, int(look), season)
+        no = np.zeros(1, np.bool_)
+        look = looks_of(contents.things[slot : slot + 1], no, no)[0]
+        plain = _describe_thing(thing, int(look), season)
+        if thing["kind"] != FUNGUS:
+            return plain
+        poison = f"costs its eater {poison_of(rules_of(params), thing):,} energy"
+        return replace(plain, facts={"Poison": poison, **plain.facts})
     bearer = contents.pick(np.array([slot]))
     if thing["kind"] == EGG:
         return _describe_egg(bearer, season)
-    verdicts = np.full(MAX_MEMES, NOT_REACHED, np.int8)
+    verdicts = np.full(MAX_MEMES, BUSY if bearer.lives[0]["busy"] else NOT_REACHED, np.int8)
     decide(state.as_it_stands(params), slot, verdicts, False)
-    return _describe_biot(bearer, season, [VERDICTS[each] for each in verdicts])
+    biot = _describe_biot(bearer, season, [VERDICTS[each] for each in verdicts])
+    return replace(biot, facts={**biot.facts, **_burdens(bearer.lives[0], params)})
+
+
+def _burdens(life: Record, params: BiotsParams) -> dict[str, str]:
+    facts = {}
+    if params.upkeep:
+        facts["Upkeep"] = f"{params.upkeep * upkeep_of(life):.1f} energy a turn"
+    if life["busy"]:
+        facts["Digesting"] = f"turns left: {life['busy']:,}"
+    if life["venom"]:
+        facts["Bitten"] = f"venom will take {life['venom']:,} turns of its life"
+    if life["load"]:
+        facts["Carrying"] = f"thing {life['load']}"
+    if life["aloft"]:
+        facts["Aloft"] = "out of reach from the ground"
+    return facts
 
 
 def describe_dead(biot: Batch, params: BiotsParams) -> Inspection:
@@ -60,10 +83,8 @@ def _describe_thing(thing: Record, look: int, season: int) -> Inspection:
     most = int(FRUITS_AT[kind] or RIPE_ENERGY[kind] or SPLIT_ENERGY)
     gauges = [Gauge("Energy", max(energy, 0), max(most, energy), f"{energy:,}")]
     facts = {}
-    if kind in (ROCK, FUNGUS):
+    if kind in (ROCK, FUNGUS, LOG):
         gauges = []
-    if kind == FUNGUS:
-        facts["Poison"] = f"costs its eater {FUNGUS_POISON:,} energy"
     if FRUITS_AT[kind]:
         facts["Fruits at"] = f"{FRUITS_AT[kind]} energy"
     if thing["permanent"]:
@@ -84,7 +105,7 @@ def _describe_thing(thing: Record, look: int, season: int) -> Inspection:
 
 def _describe_bearer(bearer: Batch, season: int, fates: Sequence[Fate]) -> Inspection:
     life, genome = bearer.lives[0], bearer.genomes()[0]
-    look = int(looks_of(bearer.things, bearer.lives["asleep"])[0])
+    look = int(looks_of(bearer.things, bearer.lives["asleep"], bearer.lives["aloft"])[0])
     plain = _describe_thing(bearer.things[0], look, season)
     read, fired = Genome.unpack(genome), bearer.memes["fired"].tolist()
     turns = max(sum(fired) + int(life["idle"]), 1)

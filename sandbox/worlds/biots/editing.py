@@ -13,7 +13,8 @@ from sandbox.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Report
 
 from . import making
 from .batch import Batch
-from .edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift
+from .body import IMMUNE_GENES, IMMUNITY
+from .edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift, Strew
 from .events import note_edit
 from .field import MAX_ENERGY, MAX_THINGS, NONE
 from .figures import IN_LEAF
@@ -69,6 +70,9 @@ def apply(state: BiotsState, params: BiotsParams, edit: Edit, rng: Generator) ->
         case Shift(ids=ids, by=by):
             slots = editor.named(ids)
             return editor.move(slots, editor.places(slots) + by)
+        case Strew(kind=kind):
+            slots = state.slots(_group(kind))
+            return editor.move(slots, scattered(params, rng, len(slots)).astype(np.float64))
         case Remove(ids=ids):
             return editor.remove(editor.named(ids))
         case Clear(kind=kind):
@@ -197,6 +201,10 @@ class _Editor:
         things["id"] = tally["next_id"] + np.arange(len(things))
         tally["next_id"] += len(things)
         lives["operator"] = operator
+        if self.params.parasites:
+            immunity = lives["body"][:, IMMUNITY]
+            unset = np.flatnonzero(immunity == 0)
+            immunity[unset] = self.rng.integers(1 << IMMUNE_GENES, size=len(unset))
         born = batch.pick(np.flatnonzero(things["kind"] < SPECIES_COUNT))
         if len(born.lives):
             for each in (lives, born.lives):

@@ -69,6 +69,15 @@ class Shift(Edit, frozen=True, tag="shift"):
         return f"Move {self.ids[0]}" if len(self.ids) == 1 else f"Move {len(self.ids):,} things"
 
 
+class Strew(Edit, frozen=True, tag="strew"):
+    """Move all of a kind, or of a group, to random places."""
+
+    kind: str
+
+    def __str__(self) -> str:
+        return f"Scatter the {_plural(self.kind)}"
+
+
 class Clear(Edit, frozen=True, tag="clear"):
     """Remove all of a kind, or of a group: biot, tree, fruit or food."""
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .body import TRAIT_COUNT
+from .body import GRADED_COUNT, TRAIT_COUNT
 from .fates import TOTALS
-from .kinds import BIOTS, EVERYTHING, KINDS, TREES
+from .kinds import BIOTS, EVERYTHING, KINDS, SPECIES_COUNT, TREES
 
 Record = Any  # one row of a record array: `thing.x` in a kernel, `thing["x"]` in Python
 Rows = NDArray[Any]
@@ -36,7 +36,7 @@ THING = record(
     kind="i1",
     heading="i1",
     permanent="?",
-    grown="?",  # a tree that is no longer a sapling
+    grown="?",  # a tree that is no longer a sapling; or, where diets are recorded, a kill's meat
     energy="i4",
     age="i4",
     max_age="i4",
@@ -55,9 +55,13 @@ LIFE = record(
     pain="?",
     seed="i1",  # the kind of tree that it may become
     hue="i2",
+    busy="i2",  # turns that it has yet to spend on its last meal
+    venom="i2",  # in its blood
+    aloft="?",
     idle="u4",  # turns on which no meme acted
     offspring="u4",
     slot="i4",
+    load="i8",  # the id of what it carries, or 0
     cause="i1",
     birthplace=("i4", 2),
     id="i8",  # 0 until it is born
@@ -78,9 +82,12 @@ TALLY = record(
     step="i8",
     next_id="i8",
     season="i8",
+    moon="i8",  # its phase
     **dict.fromkeys(("things", "lives", "memes", "marks"), "i8"),  # rows written so far
     counts=("i8", len(KINDS)),
     **dict.fromkeys(("energy", "memome_length", "generations"), "i8"),  # sums over the biots
+    **dict.fromkeys(("traits", "squared_traits"), ("i8", GRADED_COUNT)),  # so are these
+    **dict.fromkeys(("food", "prey"), ("i8", SPECIES_COUNT)),  # energy eaten: all, and from kills
     young_allowed="i8",  # in what is left of this turn
     **dict.fromkeys(TOTALS, "i8"),
 )

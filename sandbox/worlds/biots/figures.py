@@ -8,14 +8,12 @@ from .kinds import (
     BIOTS,
     EDIBLE,
     EVERYTHING,
+    FOOD,
     KINDS,
-    PINE,
-    ROCK,
     SEASONS,
     SNAKE,
     SPECIES,
     SPECIES_COUNT,
-    set_of,
 )
 
 
@@ -43,11 +41,12 @@ COST = _by_verb(
     | {verb.RETREAT: 20, verb.STRAFE_LEFT: 20, verb.STRAFE_RIGHT: 20}
     | {verb.CURVE_LEFT: 30, verb.CURVE_RIGHT: 30}
     | {verb.ATTACK: 20, verb.GRAB: 30, verb.PUSH: 40}
+    | {verb.FLIP: 20, verb.CLIMB: 30, verb.CARRY: 10, verb.DROP: 5}
 )
 ROCK_PUSH_COST = 200
 OPEN_TO = _by_verb(  # the kinds that a verb can be done to
     {verb.EAT: EDIBLE, verb.GRAB: EDIBLE | BIOTS}
-    | {verb.ATTACK: EVERYTHING & ~set_of(ROCK, PINE), verb.PUSH: EVERYTHING}
+    | {verb.ATTACK: EVERYTHING, verb.PUSH: EVERYTHING, verb.CARRY: FOOD}
 )
 
 _SIDESTEPS = (verb.RETREAT, verb.STRAFE_LEFT, verb.STRAFE_RIGHT)
@@ -69,6 +68,13 @@ GRAB_DISTANCE = 10
 PUSH_DISTANCE = 15
 FUNGUS_POISON = 2000
 ANY_TREE_LOSS = 10
+WHOLE_YIELD = 1000  # a gut's yield is in thousandths
+CARRYING_COST = 5
+VENOM_PACE = 10  # turns of life that venom takes in one turn
+MOST_VENOM = LONGEST_MEAL = 10_000
+MOON_PHASE = 7
+KIN_HUES = 20  # degrees of colour within which friends are kin
+RECKONING = 16  # a biot pays for its body and its company once in so many turns
 
 # Breeding
 
@@ -83,14 +89,16 @@ MUTATION_CHANCE = 0.1  # of a split, and as much again for every MUTATION_AGE of
 MUTATION_AGE = 100
 SEXUAL_MUTATION_SHARE = 0.5
 SIMILAR_CHANCE = 0.5  # that a replacement keeps close to what it replaces
+MOST_CROWD_MUTATION = 4  # times the usual chance
 SPECIATION_CHANCE = 1 / 25
+DEGREES = 360
 LEAST_HUE_SHIFT, MOST_HUE_SHIFT = 8, 24
 
 # Plants and remains
 
 LIFESPAN = _by_kind(
     {"apple tree": 2000, "cherry tree": 1000, "pine": 2000, "apple": 100, "cherry": 50, "cone": 150}
-    | {"egg": INCUBATION, "meat": 200, "fungus": 500, "rock": 5000}
+    | {"egg": INCUBATION, "meat": 200, "fungus": 500, "rock": 5000, "dead wood": 1000}
 )
 GAIN = np.array(  # by season, then kind
     [_by_kind({"apple tree": gain, "cherry tree": gain, "pine": 2}) for gain in (3, 2, 1, 0)]
@@ -109,4 +117,7 @@ FRUIT_DISTANCE = 32
 SPROUTING_ROOM = 30
 FUNGUS_RADIUS = 50
 FUNGUS_SPREAD = 2
+DROPPING_CHANCE = 0.25  # at each reckoning, for a biot with a seed in it
+DISEASE_RADIUS = 100
+WOOD_FUNGUS_LIFE = 150
 ODDITY_CHANCE = 0.01  # that a fruiting is fungus; the same for a frog's egg, and for other fruit

@@ -11,7 +11,7 @@ from typing import Self
 from sandbox.errors import GenomeError, SandboxError, quoted, unknown
 from sandbox.genome import GenomeForm, Word, lines_of
 
-from .body import TRAIT_COUNT, TRAITS, USUAL_BODY
+from .body import TRAIT_COUNT, TRAIT_NAMES, TRAITS, USUAL_BODY
 from .kinds import CAT, SPECIES
 from .words import (
     ALWAYS,
@@ -31,7 +31,6 @@ Meme = tuple[int, int]  # the codes of a condition and an action
 HEAD = struct.Struct(f"<{TRAIT_COUNT}hB")
 GENE = struct.Struct("<hh")
 _ARROW = re.compile("->|→")
-_TRAIT_NAMES = [trait.name for trait in TRAITS]
 
 
 def _phrases(terms: tuple[Term, ...]) -> Iterator[tuple[int, str]]:
@@ -124,9 +123,9 @@ def _read_setting(line: str) -> tuple[str, int]:
         if value not in SPECIES:
             raise SandboxError(unknown("species", value, SPECIES))
         return name, SPECIES.index(value)
-    if name not in _TRAIT_NAMES:
-        raise SandboxError(unknown("trait", name, ["species", *_TRAIT_NAMES]))
-    trait = TRAITS[_TRAIT_NAMES.index(name)]
+    if name not in TRAIT_NAMES:
+        raise SandboxError(unknown("trait", name, ["species", *TRAIT_NAMES]))
+    trait = TRAITS[TRAIT_NAMES.index(name)]
     if not (re.fullmatch("[0-9]{1,9}", value) and trait.low <= int(value) <= trait.high):
         allowed = f"a whole number from {trait.low:,} to {trait.high:,}"
         raise SandboxError(f"{name} must be {allowed}, not {quoted(value)}")
@@ -175,7 +174,7 @@ class Memomes(GenomeForm):
         [line] = lines
         if ":" in line:
             name, value = _read_setting(line)
-            place = [*_TRAIT_NAMES, "species"].index(name)
+            place = [*TRAIT_NAMES, "species"].index(name)
             return lambda genome: HEAD.unpack_from(genome)[place] == value
         if _ARROW.search(line):
             meme = read_meme(line)

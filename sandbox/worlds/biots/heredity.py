@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from sandbox.compiled import below, chance
 
+from .body import GRADED, GRADED_COUNT, IMMUNE_GENES, IMMUNITY
 from .compiling import inlined, rule
 from .fates import (
     ADDITION,
@@ -38,6 +39,8 @@ _DIETS = ("food",) * 3 + ("fruit",) * 2 + ("apple", "cherry", "cone", "meat", "e
 _FIRST_DIETS = np.array(
     [TARGET_NAMES.index(name) for name in (*_DIETS, "apple tree", "cherry tree", "tree")]
 )
+
+_LOWS, _HIGHS, _STEPS = np.array([(each.low, each.high, each.step) for each in GRADED]).T.copy()
 
 # Which halves of two memes trade places.
 _CONDITIONS, _ACTIONS, _BOTH = 1, 2, 3
@@ -188,3 +191,18 @@ def _carry(memes: Rows, start: int, end: int, halves: int) -> None:
     while start != end:
         _swap(memes[start], memes[start + way], halves)
         start += way
+
+
+@rule
+def vary_body(rng: Generator, body: Rows, other: Rows, crossed: bool, risk: float) -> None:
+    """Take each gene from the other parent half the time, if there is one. Then each may mutate."""
+    for trait in range(GRADED_COUNT):
+        value = other[trait] if crossed and below(rng, 2) else body[trait]
+        if chance(rng, risk):
+            value += below(rng, 2 * _STEPS[trait] + 1) - _STEPS[trait]
+        body[trait] = min(max(value, _LOWS[trait]), _HIGHS[trait])
+    if crossed:
+        theirs = below(rng, 1 << IMMUNE_GENES)
+        body[IMMUNITY] = body[IMMUNITY] & ~theirs | other[IMMUNITY] & theirs
+    if chance(rng, risk):
+        body[IMMUNITY] ^= 1 << below(rng, IMMUNE_GENES)

@@ -7,7 +7,7 @@ KINDS = (
     *SPECIES,
     *("apple tree", "cherry tree", "pine"),
     *("apple", "cherry", "cone"),
-    *("egg", "meat", "fungus", "rock"),
+    *("egg", "meat", "fungus", "rock", "dead wood"),
 )
 PLURALS = {name: f"{name}s" for name in KINDS} | {
     "mouse": "mice",
@@ -16,9 +16,10 @@ PLURALS = {name: f"{name}s" for name in KINDS} | {
     "cherry": "cherries",
     "meat": "pieces of meat",
     "fungus": "fungi",
+    "dead wood": "dead trees",
 }
 CAT, MOUSE, FOX, FROG, RABBIT, GILA, EMU, TURTLE, SNAKE = range(9)
-APPLE_TREE, CHERRY_TREE, PINE, APPLE, CHERRY, CONE, EGG, MEAT, FUNGUS, ROCK = range(9, 19)
+APPLE_TREE, CHERRY_TREE, PINE, APPLE, CHERRY, CONE, EGG, MEAT, FUNGUS, ROCK, LOG = range(9, 20)
 SPECIES_COUNT = len(SPECIES)
 GONE = 31  # the kind of a thing that has left the field
 TREE_TO_FRUIT = APPLE - APPLE_TREE
@@ -49,7 +50,10 @@ FRUIT = set_of(APPLE, CHERRY, CONE)
 SOFT_FRUIT = set_of(APPLE, CHERRY)  # which ripen and rot
 FOOD = FRUIT | set_of(MEAT, EGG, FUNGUS)
 EDIBLE = FOOD | LEAFY_TREES
+FLESH = set_of(MEAT, EGG)
 ROCKS = set_of(ROCK)
+LOGS = set_of(LOG)
+THORNY = set_of(ROCK, PINE)
 BEARERS = BIOTS | set_of(EGG)  # of a genome
 EVERYTHING = set_of(*range(len(KINDS)))
 

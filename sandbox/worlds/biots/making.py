@@ -11,10 +11,11 @@ from sandbox.edits import Place
 from sandbox.genome import Genomes
 
 from .batch import Batch
-from .body import USUAL_BODY
-from .breeding import DEGREES, invent_memomes
+from .body import ARMOUR, TRAIT_COUNT, USUAL_BODY
+from .breeding import invent_memomes
 from .field import LIFE, MEME, NONE, THING
 from .figures import (
+    DEGREES,
     FOUNDER_ENERGY,
     FOUNDER_MEMES,
     FRESH_ENERGY,
@@ -79,8 +80,13 @@ def founders(params: BiotsParams, rng: Generator, species: Whole) -> Batch:
 def copies(genomes: Sequence[bytes], rng: Generator) -> Batch:
     """Biots with the given genomes. Equal genomes begin with equal hues."""
     batch = Batch.bearing(Genomes.of(genomes))
-    batch.lives["hue"] = [zlib.crc32(genome) % DEGREES for genome in genomes]
+    batch.lives["hue"] = [_hue_of(genome) for genome in genomes]
     return _grown(batch, rng)
+
+
+def _hue_of(genome: bytes) -> int:
+    """Saved runs replay by this, so it reads the five traits of the plain rules and no others."""
+    return zlib.crc32(genome[: 2 * ARMOUR] + genome[2 * TRAIT_COUNT :]) % DEGREES
 
 
 def _grown(batch: Batch, rng: Generator) -> Batch:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from sandbox.metrics import Curve, Metric, Milestone, Plot
 
+from .body import GRADED, GRADED_COUNT
 from .fates import TOTALS
 from .field import Rows
 from .kinds import (
@@ -18,6 +19,7 @@ from .kinds import (
     SPECIES_COLOURS,
     SPECIES_COUNT,
 )
+from .params import BiotsParams
 
 IMMIGRATION, EXTINCTION, NEW_SPECIES, RECORD, LIMIT = EVENT_KINDS = (
     "immigration",
@@ -39,12 +41,35 @@ METRICS = (
     Metric("meat", "Meat", "Carcasses on the ground."),
     Metric("fungi", "Fungi", "Fungi on the field."),
     Metric("rocks", "Rocks", "Rocks on the field."),
+    Metric("dead_trees", "Dead trees", "Dead wood that no fungus has yet taken."),
     Metric("mean_energy", "Mean energy", "Of the living biots.", whole=False),
     Metric("mean_memes", "Mean memes", "The mean length of a living memome.", whole=False),
     Metric("mean_generation", "Mean generation", "Counted from a founder, 0.", whole=False),
     *(
         Metric(name, title, f"{meaning} A total since the start.")
         for name, (title, meaning) in TOTALS.items()
+    ),
+    *(
+        Metric(
+            f"{prefix}_{each.name}",
+            f"{title} {each.name}",
+            f"{meaning}, with body genes on.",
+            whole=False,
+        )
+        for prefix, title, meaning in (
+            ("mean", "Mean", "Of the living biots"),
+            ("spread_of", "Spread of", "The standard deviation among the living"),
+        )
+        for each in GRADED
+    ),
+    *(
+        Metric(
+            f"{name}_{what}",
+            f"{name.capitalize()} {what}",
+            f"Energy that {PLURALS[name]} have had from {source}, while diets were recorded.",
+        )
+        for what, source in (("food", "all food"), ("prey", "the meat of the killed"))
+        for name in SPECIES
     ),
 )
 MILESTONE = Milestone("extinct", "biots", high=0)
@@ -59,6 +84,11 @@ def _rates(**colours: str) -> tuple[Curve, ...]:
 
 def _each(**colours: str) -> tuple[Curve, ...]:
     return tuple(Curve(name, colour) for name, colour in colours.items())
+
+
+def _trait_plot(page: str, name: str) -> Plot:
+    spread = Curve(f"spread_of_{name}", _ORANGE, "Spread", dashed=True)
+    return Plot(page, name.capitalize(), (Curve(f"mean_{name}", _BLUE, "Mean"), spread))
 
 
 PLOTS = (
@@ -89,14 +119,20 @@ PLOTS = (
     Plot("Fitness", "Lifespan", (Curve("turns_lived", _BLUE, "Turns", per="lives_ended"),)),
     Plot("Fitness", "Energy", _each(mean_energy=_ORANGE)),
     Plot("Fitness", "Memome length", _each(mean_memes=_PURPLE)),
+    *(_trait_plot("Arms and diet", name) for name in ("strength", "armour", "venom", "carnivory")),
+    *(_trait_plot("Build", name) for name in ("speed", "sight", "hunger", "fullness")),
 )
 
 
-def measure(tallies: Rows) -> NDArray[np.float64]:
+def measure(tallies: Rows, params: BiotsParams) -> NDArray[np.float64]:
     """A row of metrics for each tally."""
     counts = tallies["counts"]
     biots = counts[:, :SPECIES_COUNT].sum(axis=1)
     divisor = np.where(biots, biots, np.nan)
+    bodies = np.full((len(tallies), 2 * GRADED_COUNT), np.nan)
+    if params.body_genes:
+        means, squares = (tallies[name] / divisor[:, None] for name in ("traits", "squared_traits"))
+        bodies = np.hstack([means, np.sqrt(np.maximum(squares - means**2, 0))])
     return np.column_stack(
         [
             biots,
@@ -106,5 +142,8 @@ def measure(tallies: Rows) -> NDArray[np.float64]:
             counts[:, EGG:],
             *(tallies[total] / divisor for total in _MEANS.values()),
             *(tallies[name] for name in TOTALS),
+            bodies,
+            tallies["food"],
+            tallies["prey"],
         ]
     )

@@ -5,16 +5,17 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from .actions import attempt, perform
+from .burdens import endure
 from .compiling import entry, spliced
 from .fates import OLD_AGE, STARVED
 from .field import NONE, Field
-from .grid import kinds_near
+from .grid import among, kinds_near
 from .kinds import GONE
 from .prospects import is_hopeless, ruled_out
 from .senses import holds
 from .things import end_life
 from .verdicts import CLOSED, DORMANT, FALSE, FIRES, OTHER_BRANCH, ROCK_IN_WAY, SKIPPED, STEERS
-from .words import ELSE_IF, END, IF, RELAX, SKIP, TERM_SHIFT
+from .words import BRANCHING, ELSE_IF, END, IF, OR, RELAX, SKIP, STEERING, TERM_SHIFT
 
 
 @entry
@@ -28,20 +29,23 @@ def decide(
     """
     biot = field.things[slot]
     life = field.lives[biot.life]
+    if life.busy:
+        return NONE, NONE, biot.x, biot.y, False
     close = kinds_near(field, biot.x, biot.y, field.rules.reach)
     depth = 0  # how many blocks are open
     closed = 0  # the depth of the block that is being passed over, or 0 while reading
     taken = False  # whether that block's chain has had its branch
-    skip = blocked = False
-    senses, verbs = ruled_out(biot, life, field.tally.season)
+    skip = grant = blocked = False
+    senses, verbs = ruled_out(field.rules, biot, life, field.tally.season)
     memes, species = field.memes[life.first : life.first + life.length], life.species
     for index in range(len(memes)):
         meme = memes[index]
-        if hasty & is_hopeless(meme, species, senses, verbs, close):
+        if hasty & (not grant) & is_hopeless(meme, species, senses, verbs, close):
             skip = False
             continue
         verb, skipped, skip = meme.action >> TERM_SHIFT, skip, False
-        if verb >= IF:
+        granted, grant = grant, False
+        if among(BRANCHING, verb):
             if verb == END:
                 verdicts[index] = (
                     DORMANT if depth == 0 else CLOSED if 0 < closed < depth else STEERS
@@ -60,9 +64,9 @@ def decide(
             verdicts[index] = CLOSED
             continue
 
-        true = not skipped and holds(field, slot, life, meme.condition, close)
+        true = not skipped and (granted or holds(field, slot, life, meme.condition, close))
         verdict = SKIPPED if skipped else STEERS if true else FALSE
-        if verb < SKIP:
+        if not among(STEERING, verb):
             if true:
                 verdict, target, x, y = attempt(field, slot, life, meme.action, close)
                 blocked |= verdict == ROCK_IN_WAY
@@ -71,6 +75,8 @@ def decide(
                     return index, target, x, y, blocked
         elif verb in (IF, ELSE_IF):
             closed, taken = 0 if true else depth, False
+        elif verb == OR:
+            grant = true
         else:
             skip = not skipped and true == (verb == SKIP)
         verdicts[index] = verdict
@@ -92,7 +98,13 @@ def take_turn(field: Field, rng: Generator, slot: int, verdicts: NDArray[np.int8
     life.firing, life.asleep, life.pain = index, action >> TERM_SHIFT == RELAX, False
     field.tally.biot_turns += 1
     field.tally.blocked_turns += blocked & life.asleep
+    life.aloft &= life.asleep  # a climb sets it again
+    if life.busy:
+        life.busy, life.asleep = life.busy - 1, False
+    from_x, from_y = biot.x, biot.y
     perform(field, rng, slot, action, target, x, y)
+    if (field.rules.burdensome | (life.load | life.venom != 0)) and biot.kind != GONE:
+        endure(field, rng, slot, from_x, from_y)
     if biot.kind != GONE:
         biot.age += not biot.permanent
         if biot.energy <= 0 or biot.age > biot.max_age:

@@ -4,6 +4,7 @@ from .compiling import entry, inlined, rule
 from .field import LAYERS, NONE, TILE_SHIFT, Field, Queues, Record, Rows
 from .grid import among, link
 from .kinds import BIOTS
+from .things import count_body
 
 
 @inlined
@@ -43,6 +44,8 @@ def repack(things: Rows, lives: Rows, memes: Rows, field: Field, queues: Queues)
     tally.energy = tally.memome_length = tally.generations = 0
     for kind in range(len(tally.counts)):
         tally.counts[kind] = 0
+    for trait in range(len(tally.traits)):
+        tally.traits[trait] = tally.squared_traits[trait] = 0
     for group in LAYERS:
         count = 0
         for slot in range(len(things)):
@@ -74,3 +77,4 @@ def _repack_life(lives: Rows, memes: Rows, field: Field, slot: int) -> None:
         tally.energy += thing.energy
         tally.memome_length += life.length
         tally.generations += life.generation
+        count_body(tally, life, 1)

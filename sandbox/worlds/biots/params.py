@@ -10,6 +10,9 @@ LEAST_SIDE, MAX_SIDE = 320, 60_000
 _FIELD = "Field"
 _FOUNDERS = "Founders"
 _MANNA = "Manna"
+_BODIES = "Bodies"
+_ECOLOGY = "Ecology"
+_WORDS = "More words"
 _PER_FIELD = f"for every {USUAL_WIDTH} × {USUAL_HEIGHT} px of a new field"
 
 
@@ -125,6 +128,206 @@ class BiotsParams(Params, frozen=True):
         float,
         param("Fungi in manna", "The share of what falls that is fungus.", 0, 1, group=_MANNA),
     ] = 0.01
+
+    body_genes: Annotated[
+        bool, param("Body genes", "Traits recombine and mutate, as memes do.", group=_BODIES)
+    ] = False
+    trait_mutation: Annotated[
+        float,
+        param(
+            "Trait mutation",
+            "With body genes, the chance that each trait changes at a birth.",
+            0,
+            1,
+            group=_BODIES,
+        ),
+    ] = 0.1
+    upkeep: Annotated[
+        float,
+        param(
+            "Upkeep",
+            "Multiplies what strength, speed, sight, armour and venom cost each turn.",
+            0,
+            20,
+            group=_BODIES,
+        ),
+    ] = 0.0
+    digestion: Annotated[
+        float,
+        param(
+            "Special guts",
+            "How much worse a gut does on food it is not made for. At 0 all digest all.",
+            0,
+            5,
+            group=_BODIES,
+        ),
+    ] = 0.0
+    handling: Annotated[
+        int,
+        param(
+            "Handling time",
+            "Turns of rest after eating meat or an egg, for each 1000 energy in it.",
+            0,
+            200,
+            group=_BODIES,
+        ),
+    ] = 0
+    chewing: Annotated[
+        int, param("Chewing time", "The same for fruit and leaves.", 0, 200, group=_BODIES)
+    ] = 0
+    fathers_share: Annotated[
+        float,
+        param(
+            "Father's share",
+            "Of the price of young. He refuses if paying would leave him hungry.",
+            0,
+            0.5,
+            group=_BODIES,
+        ),
+    ] = 0.0
+    mutation_crowd: Annotated[
+        int,
+        param(
+            "Mutation follows numbers",
+            "Mutation is as usual among this many biots, and in proportion. 0 is off.",
+            0,
+            1_000_000,
+            group=_BODIES,
+        ),
+    ] = 0
+
+    crowding: Annotated[
+        float,
+        param(
+            "Crowd disease",
+            "Energy lost each turn for each neighbour of the same species.",
+            0,
+            100,
+            group=_ECOLOGY,
+        ),
+    ] = 0.0
+    parasites: Annotated[
+        float,
+        param(
+            "Parasites",
+            "As crowd disease, but halved for each immune gene in which the two differ.",
+            0,
+            100,
+            group=_ECOLOGY,
+        ),
+    ] = 0.0
+    territory: Annotated[
+        float,
+        param(
+            "Territory",
+            "As crowd disease, but in proportion to the carnivory of both.",
+            0,
+            100,
+            group=_ECOLOGY,
+        ),
+    ] = 0.0
+    home_range: Annotated[
+        int, param("Home range", "How near a neighbour is, in px.", 1, 400, group=_ECOLOGY)
+    ] = 100
+    dispersal: Annotated[
+        float,
+        param(
+            "Seed dispersal",
+            "The chance that an eaten fruit's seed is later dropped, and may sprout.",
+            0,
+            1,
+            group=_ECOLOGY,
+        ),
+    ] = 0.0
+    tree_disease: Annotated[
+        float,
+        param(
+            "Tree disease",
+            "The chance that each tree of its kind within 100 px kills a seed.",
+            0,
+            1,
+            group=_ECOLOGY,
+        ),
+    ] = 0.0
+    dead_wood: Annotated[
+        bool,
+        param(
+            "Dead wood",
+            "A dead tree stays until a fungus takes it, and fungi spare the living.",
+            group=_ECOLOGY,
+        ),
+    ] = False
+    ripening_poison: Annotated[
+        bool,
+        param(
+            "Ripening poison",
+            "A fungus starts harmless, and grows to twice the usual poison.",
+            group=_ECOLOGY,
+        ),
+    ] = False
+    thorns: Annotated[
+        int,
+        param(
+            "Thorns",
+            "Turns of life lost by a biot that attacks or pushes a rock or a pine.",
+            0,
+            2000,
+            group=_ECOLOGY,
+        ),
+    ] = 0
+    diet_records: Annotated[
+        bool,
+        param(
+            "Record diets",
+            "Count the energy that each species eats, and how much is from kills.",
+            group=_ECOLOGY,
+        ),
+    ] = False
+
+    flipping: Annotated[
+        bool, param("Flip", "Founders and mutations may use 'flip'.", group=_WORDS)
+    ] = False
+    carrying: Annotated[
+        bool, param("Carry", "Founders and mutations may use 'carry X' and 'drop'.", group=_WORDS)
+    ] = False
+    climbing: Annotated[
+        bool, param("Climb", "Founders and mutations may use 'climb'.", group=_WORDS)
+    ] = False
+    either_or: Annotated[
+        bool, param("Or", "Founders and mutations may use 'or'.", group=_WORDS)
+    ] = False
+    moon: Annotated[
+        bool,
+        param("Moon", "Founders and mutations may use the four phases of the moon.", group=_WORDS),
+    ] = False
+    compass: Annotated[
+        bool,
+        param(
+            "Compass", "Founders and mutations may use 'facing north' and its like.", group=_WORDS
+        ),
+    ] = False
+    rains: Annotated[
+        bool, param("Wet and dry", "Founders and mutations may use 'wet' and 'dry'.", group=_WORDS)
+    ] = False
+    ranged_sight: Annotated[
+        bool,
+        param(
+            "Ranged sight",
+            "Founders and mutations may use 'see X near', 'midway' and 'far'.",
+            group=_WORDS,
+        ),
+    ] = False
+    woodcraft: Annotated[
+        bool,
+        param(
+            "Saplings and dead wood",
+            "Founders and mutations may use 'sapling' and 'dead wood'.",
+            group=_WORDS,
+        ),
+    ] = False
+    kinship: Annotated[
+        bool, param("Kin", "Founders and mutations may use 'kin' and 'stranger'.", group=_WORDS)
+    ] = False
 
 
 def in_proportion(params: BiotsParams, number: int) -> int:

@@ -10,6 +10,7 @@ from .fates import TREE_LAID
 from .field import MAX_ENERGY, NONE, Field, Record
 from .figures import (
     BONUS,
+    DISEASE_RADIUS,
     FRUIT_COST,
     FRUIT_DISTANCE,
     FRUITS_AT,
@@ -17,12 +18,14 @@ from .figures import (
     FUNGUS_SPREAD,
     GAIN,
     IN_LEAF,
+    LIFESPAN,
     ODDITY_CHANCE,
     RIPE_ENERGY,
     RIPENING,
     ROTTEN_TURNS,
+    WOOD_FUNGUS_LIFE,
 )
-from .grid import among, wrapped
+from .grid import among, cells_around, first_in, squared_distance, wrapped
 from .kinds import (
     APPLE,
     CONE,
@@ -34,6 +37,8 @@ from .kinds import (
     FRUIT,
     FUNGUS,
     HEADING_COUNT,
+    LOG,
+    LOGS,
     MEAT,
     ROCK,
     SOFT_FRUIT,
@@ -87,11 +92,17 @@ def act(field: Field, rng: Generator, slot: int) -> None:
         remove(field, slot)
         if among(FRUIT, kind):
             if kind == CONE or field.tally.season != WINTER:
-                sprout(field, kind - TREE_TO_FRUIT, thing.x, thing.y)
+                sow(field, rng, kind - TREE_TO_FRUIT, thing.x, thing.y)
         elif kind == FUNGUS:
             _blight(field, slot)
         elif kind == MEAT:
             add(field, ROCK, thing.x, thing.y)
+        elif kind == LOG:
+            _infest(field, thing)
+        elif kind != ROCK and field.rules.dead_wood:
+            # It stands until a spore from afar finds it, unless a fungus nearby does so first.
+            wait = 1 + below(rng, 2 * LIFESPAN[LOG])
+            field.things[add(field, LOG, thing.x, thing.y)].max_age = wait
         else:
             mark(field, CRACKED_ROCK if kind == ROCK else DEAD_WOOD, thing)
 
@@ -118,13 +129,41 @@ def _bear(field: Field, rng: Generator, slot: int) -> None:
 
 @rule
 def _blight(field: Field, source: int) -> None:
-    """Turn the trees nearest to a thing into fungi."""
+    """Turn the trees nearest to a thing into fungi. Where dead wood stays, they take only that."""
+    hosts = LOGS if field.rules.dead_wood else TREES
     for _ in range(FUNGUS_SPREAD):
-        slot = nearest(field, source, FUNGUS_RADIUS, TREES, MORTAL)
+        slot = nearest(field, source, FUNGUS_RADIUS, hosts, MORTAL)
         if slot == NONE:
             return
         remove(field, slot)
-        add(field, FUNGUS, field.things[slot].x, field.things[slot].y)
+        _infest(field, field.things[slot])
+
+
+@rule
+def _infest(field: Field, host: Record) -> None:
+    fungus = field.things[add(field, FUNGUS, host.x, host.y)]
+    if field.rules.dead_wood:
+        fungus.max_age = WOOD_FUNGUS_LIFE
+
+
+@rule
+def sow(field: Field, rng: Generator, tree: int, x: int, y: int) -> None:
+    """A seed sprouts, unless it takes a disease from one of the trees of its kind around it."""
+    if field.rules.tree_disease:
+        spared = 1.0
+        left, right, top, bottom = cells_around(field.rules, x, y, DISEASE_RADIUS)
+        for row in range(top, bottom + 1):
+            for column in range(left, right + 1):
+                slot = first_in(field, row, column, TREES)
+                while slot >= 0:
+                    other = field.things[slot]
+                    near = squared_distance(other, x, y) <= DISEASE_RADIUS * DISEASE_RADIUS
+                    if near & (other.kind == tree):
+                        spared *= 1 - field.rules.tree_disease
+                    slot = other.next
+        if not chance(rng, spared):
+            return
+    sprout(field, tree, x, y)
 
 
 @rule

@@ -7,7 +7,7 @@ import numpy as np
 
 from .compiling import inlined
 from .field import Record
-from .figures import BREEDING_RESERVE, EGG_COST, OPEN_TO, SPLIT_ENERGY, YOUNG_COST
+from .figures import BREEDING_RESERVE, OPEN_TO, SPLIT_ENERGY
 from .senses import is_so
 from .words import (
     ALWAYS,
@@ -19,8 +19,8 @@ from .words import (
     MEANT,
     NEGATED,
     PASS,
-    SKIP,
     SPLIT,
+    STEERING,
     TARGET_BITS,
     TERM_SHIFT,
 )
@@ -29,14 +29,15 @@ _SIGN_SHIFT = TERM_SHIFT - 1  # what is left is twice the sense, plus one if it 
 
 
 @inlined
-def ruled_out(biot: Record, life: Record, season: int) -> tuple[int, int]:
+def ruled_out(rules: Record, biot: Record, life: Record, season: int) -> tuple[int, int]:
     """A bit for each signed sense that is false, and a bit for each verb that would fail."""
     senses = 1 << ((ALWAYS | NEGATED) >> _SIGN_SHIFT)
     for sense in range(HUNGRY, COLD + 1):
         senses |= 1 << 2 * sense + is_so(biot, life, sense, season)
     spare = biot.energy - BREEDING_RESERVE
     verbs = 1 << PASS | (biot.energy < SPLIT_ENERGY) << SPLIT
-    return senses, verbs | (spare < YOUNG_COST) << MATE | (spare < EGG_COST) << LAY
+    young, egg = rules.mothers_price[0], rules.mothers_price[1]
+    return senses, verbs | (spare < young) << MATE | (spare < egg) << LAY
 
 
 @inlined
@@ -49,4 +50,4 @@ def is_hopeless(meme: Record, species: int, senses: int, verbs: int, close: int)
         meant[meme.action & TARGET_BITS] & OPEN_TO[verb] & close == 0
     )
     barred = (senses >> signed | verbs >> verb) & 1 != 0
-    return (barred | unfelt | out_of_reach) & (verb < SKIP)
+    return (barred | unfelt | out_of_reach) & (STEERING >> verb & 1 == 0)

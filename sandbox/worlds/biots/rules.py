@@ -7,10 +7,12 @@ import numpy as np
 from sandbox.params import parameters
 
 from .field import CELL_SHIFT, TILE_SHIFT, Record, record
+from .figures import EGG_COST, WHOLE_YIELD, YOUNG_COST
 from .params import BiotsParams
-from .words import SENSES, TARGETS, VERBS, Term
+from .words import SENSES, TARGET_SWITCHES, TARGETS, VERBS, Term
 
 _MOST_WORDS = 64
+_BURDENS = ("upkeep", "crowding", "parasites", "territory", "dispersal")
 
 # The words that founders and mutations draw from. `aimed` and `family` are indexed by code.
 LEXICON = record(
@@ -20,6 +22,9 @@ RULES = record(
     **{name: each.kind for name, each in parameters(BiotsParams).items()},
     **dict.fromkeys(("columns", "rows", "tile_columns", "tile_rows"), "i8"),
     **dict.fromkeys(("senses", "verbs", "targets"), LEXICON),
+    burdensome="?",  # whether every biot has more to its turn than its action
+    mothers_price=("i8", 2),  # of a young, and of an egg
+    yields=("i2", 101),  # of a meal, by how far the gut is made for it, in per cent
 )
 
 
@@ -32,16 +37,20 @@ def rules_of(params: BiotsParams) -> Record:
     sides = (params.width, params.height)
     rules["columns"], rules["rows"] = ((side >> CELL_SHIFT) + 1 for side in sides)
     rules["tile_columns"], rules["tile_rows"] = ((side >> TILE_SHIFT) + 1 for side in sides)
-    _fill(rules["senses"], SENSES)
-    _fill(rules["verbs"], VERBS)
-    _fill(rules["targets"], tuple(Term(name, "", "") for name in TARGETS))
+    targets = tuple(Term(name, "", "", TARGET_SWITCHES.get(name, "")) for name in TARGETS)
+    for name, terms in {"senses": SENSES, "verbs": VERBS, "targets": targets}.items():
+        _fill(rules[name], terms, params)
+    rules["burdensome"] = any(getattr(params, name) for name in _BURDENS)
+    prices = np.array([YOUNG_COST, EGG_COST])
+    rules["mothers_price"] = prices - np.rint(prices * params.fathers_share)
+    rules["yields"] = np.rint(WHOLE_YIELD * np.linspace(0, 1, 101) ** params.digestion)
     return rules
 
 
-def _fill(lexicon: Record, terms: tuple[Term, ...]) -> None:
+def _fill(lexicon: Record, terms: tuple[Term, ...], params: BiotsParams) -> None:
     families = [term.family for term in terms]
-    lexicon["count"] = len(terms)
+    drawn = [code for code, term in enumerate(terms) if getattr(params, term.switch, True)]
+    lexicon["count"], lexicon["codes"][: len(drawn)] = len(drawn), drawn
     for code, term in enumerate(terms):
-        lexicon["codes"][code] = code
         lexicon["aimed"][code] = "X" in term.text
         lexicon["family"][code] = families.index(term.family)

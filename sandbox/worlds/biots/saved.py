@@ -14,8 +14,9 @@ from sandbox.world import Saved
 from .batch import Batch
 from .fates import OPERATORS, TOTALS
 from .field import MAX_AGE, MAX_ENERGY, MAX_THINGS, NONE, Rows
+from .figures import LONGEST_MEAL, MOST_VENOM
 from .genome import FORM
-from .kinds import BEARERS, BIOTS, EGG, EVERYTHING, HEADINGS, KINDS, SPECIES, set_of
+from .kinds import BEARERS, BIOTS, EGG, EVERYTHING, HEADINGS, KINDS, MEAT, SPECIES, set_of
 from .params import MAX_SIDE, BiotsParams
 from .state import BiotsState, Chronicle
 from .words import MAX_MEMES
@@ -38,6 +39,7 @@ class SavedThing(Saved, gc=False):
     energy: Annotated[int, Meta(ge=0, le=MAX_ENERGY)] = 0
     grown: bool = False
     permanent: bool = False
+    killed: bool = False  # meat, where diets are recorded
 
 
 class SavedEgg(Saved, kw_only=True, gc=False):
@@ -60,7 +62,11 @@ class SavedBiot(SavedEgg, kw_only=True, gc=False):
     heading: str
     asleep: bool = False
     pain: bool = False
-    seed: Literal["apple tree", "cherry tree"] | None = None
+    seed: Literal["apple tree", "cherry tree", "pine"] | None = None
+    aloft: bool = False
+    busy: Annotated[int, Meta(ge=0, le=LONGEST_MEAL)] = 0
+    venom: Annotated[int, Meta(ge=0, le=MOST_VENOM)] = 0
+    load: Id = 0
     offspring: Times = 0
     firing: Annotated[int, Meta(ge=0, lt=MAX_MEMES)] | None = None  # counted from 0
     idle: Times = 0
@@ -77,12 +83,13 @@ class SavedBiots(Saved):
     biots: Annotated[list[SavedBiot], _AT_MOST] = []
     eggs: Annotated[list[SavedEgg], _AT_MOST] = []
     things: Annotated[list[SavedThing], _AT_MOST] = []
+    diets: dict[str, tuple[Count, Count]] = {}  # by species: energy from all food, and from kills
 
 
 # The fields that are saved just as they stand in a row of things, or of lives.
 _OF_ANY_THING = ("id", "x", "y", "age", "max_age", "energy", "permanent")
 _OF_ANY_LIFE = ("parent", "mate", "generation", "hue")
-_OF_A_BIOT = ("asleep", "pain", "offspring", "idle")
+_OF_A_BIOT = ("asleep", "pain", "offspring", "idle", "aloft", "busy", "venom", "load")
 _FIXTURES = EVERYTHING & ~BEARERS
 
 _text = lru_cache(8192)(FORM.text)
@@ -92,7 +99,13 @@ _parse = lru_cache(8192)(FORM.parse)
 def dump(state: BiotsState) -> SavedBiots:
     contents, chronicle = state.contents, state.chronicle
     things = contents.things.take(state.slots(_FIXTURES))
-    columns = _columns(things, (*_OF_ANY_THING, "grown")) | {"kind": _names(things["kind"], KINDS)}
+    meat = things["kind"] == MEAT
+    columns = _columns(things, _OF_ANY_THING) | {
+        "kind": _names(things["kind"], KINDS),
+        "grown": (things["grown"] & ~meat).tolist(),
+        "killed": (things["grown"] & meat).tolist(),
+    }
+    diets = zip(SPECIES, state.tally["food"].tolist(), state.tally["prey"].tolist(), strict=True)
     eggs = _bearer_columns(contents.pick(state.slots(set_of(EGG))))
     biots = _biot_columns(contents.pick(state.slots(BIOTS)))
     return SavedBiots(
@@ -104,6 +117,7 @@ def dump(state: BiotsState) -> SavedBiots:
         _structs(SavedBiot, biots),
         _structs(SavedEgg, eggs),
         list(map(SavedThing, *(columns[name] for name in SavedThing.__struct_fields__))),
+        {name: (food, prey) for name, food, prey in diets if food or prey},
     )
 
 
@@ -148,6 +162,9 @@ def load(saved: SavedBiots, params: BiotsParams, step: int) -> BiotsState:
     for name, total in saved.totals.items():
         _code("total", name, tuple(TOTALS))
         state.tally[name] = total
+    for name, diet in saved.diets.items():
+        species = _code("species", name, SPECIES)
+        state.tally["food"][species], state.tally["prey"][species] = diet
     established = {_code("species", name, SPECIES) for name in saved.established}
     state.chronicle = Chronicle(established, saved.most_biots, saved.latest_generation)
     biots, eggs, things = (
@@ -199,7 +216,8 @@ def _fill(rows: Rows, saved: list[Any], names: tuple[str, ...]) -> None:
 def _load_things(saved: list[Any]) -> Batch:
     batch = Batch.blank(len(saved))
     things = batch.things
-    _fill(things, saved, (*_OF_ANY_THING, "grown"))
+    _fill(things, saved, _OF_ANY_THING)
+    things["grown"] = [each.killed if each.kind == "meat" else each.grown for each in saved]
     with blaming("things"):
         things["kind"] = _codes(saved, "kind", KINDS)
         for id in things["id"][BEARERS >> things["kind"].astype(np.int64) & 1 == 1]:

@@ -25,7 +25,7 @@ from .kinds import EVERYTHING, GONE, SPECIES_COUNT
 from .order import repack
 from .params import BiotsParams
 from .rules import rules_of
-from .turn import room_for_turn, run_turns, season_at
+from .turn import moon_at, room_for_turn, run_turns, season_at
 from .words import MAX_MEMES
 
 # The field is repacked when its rows of things have grown by this share, and by this many.
@@ -107,6 +107,7 @@ class BiotsState:
         """The field as the next turn will find it, for a kernel that only looks."""
         rules, tally = rules_of(params), self.tallies()[0]
         tally["season"] = season_at(rules, self.step)
+        tally["moon"] = moon_at(self.step)
         tally["young_allowed"] = params.population_limit
         return self._field._replace(rules=rules, tally=tally)
 

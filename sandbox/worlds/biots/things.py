@@ -4,6 +4,7 @@ from numpy.random import Generator
 
 from sandbox.compiled import below
 
+from .body import GRADED_COUNT
 from .compiling import inlined, rule
 from .fates import DIVIDED, IS_MUTANT, IS_SEXUAL, KILLED, OLD_AGE, POISONED, STARVED
 from .field import MAX_ENERGY, NONE, Field, Record
@@ -81,6 +82,15 @@ def enliven(field: Field, rng: Generator, row: int, x: int, y: int, energy: int)
     gain(tally, biot, energy)
     tally.memome_length += life.length
     tally.generations += life.generation
+    count_body(tally, life, 1)
+
+
+@rule
+def count_body(tally: Record, life: Record, sign: int) -> None:
+    """Add its traits to the sums that the metrics read, or take them away."""
+    for trait in range(GRADED_COUNT):
+        tally.traits[trait] += sign * life.body[trait]
+        tally.squared_traits[trait] += sign * life.body[trait] * life.body[trait]
 
 
 @inlined
@@ -103,7 +113,8 @@ def end_life(field: Field, slot: int, cause: int) -> None:
     if cause != KILLED and life.seed != NONE and sprout(field, life.seed, biot.x, biot.y):
         return
     if biot.energy > 0:
-        field.things[add(field, MEAT, biot.x, biot.y)].energy = biot.energy
+        meat = field.things[add(field, MEAT, biot.x, biot.y)]
+        meat.energy, meat.grown = biot.energy, field.rules.diet_records & (cause == KILLED)
     else:
         mark(field, GRAVESTONE, biot)
 
@@ -113,6 +124,7 @@ def _count_ending(tally: Record, biot: Record, life: Record) -> None:
     tally.energy -= biot.energy
     tally.memome_length -= life.length
     tally.generations -= life.generation
+    count_body(tally, life, -1)
     tally.lives_ended += 1
     tally.turns_lived += biot.age
     tally.offspring += life.offspring

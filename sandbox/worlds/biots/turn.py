@@ -9,7 +9,7 @@ from .breeding import invent_life
 from .compiling import entry, rule, spliced
 from .fates import IMMIGRANT
 from .field import MAX_THINGS, Field, Queues, Record, Rows
-from .figures import EGG_COST, FOUNDER_ENERGY, FOUNDER_MEMES, FUNGUS_SPREAD
+from .figures import EGG_COST, FOUNDER_ENERGY, FOUNDER_MEMES, FUNGUS_SPREAD, MOON_PHASE
 from .kinds import APPLE_TREE, EGG, GONE, PINE, SEASONS, SPECIES_COUNT, SUMMER
 from .mind import take_turn
 from .order import enrol, line_up
@@ -25,6 +25,12 @@ _SEASON_COUNT = len(SEASONS)
 def season_at(rules: Record, step: int) -> int:
     """The season of the turn that follows a step."""
     return SUMMER if rules.manna else step // rules.season_length % _SEASON_COUNT
+
+
+@entry
+def moon_at(step: int) -> int:
+    """The phase of the moon in the turn that follows a step."""
+    return step // MOON_PHASE % 4
 
 
 @entry
@@ -79,6 +85,7 @@ def _turn(field: Field, queues: Queues, rng: Generator) -> None:
     rules, tally, things = field.rules, field.tally, field.things
     new_season = not rules.manna and tally.step % rules.season_length == 0
     tally.season, tally.young_allowed = season_at(rules, tally.step), rules.population_limit
+    tally.moon = moon_at(tally.step)
     tally.step += 1
     biots, others = _call_roll(field, queues, new_season)
 

@@ -20,7 +20,12 @@ VERDICTS: tuple[tuple[Outcome, str], ...] = (
     ("failed", "failed: too little energy"),
     ("failed", "failed: no friend is in reach"),
     ("failed", "failed: the population is at its limit"),
+    ("failed", "failed: the father refuses"),
+    ("failed", "failed: no grown tree is in reach"),
+    ("failed", "failed: it carries something already"),
+    ("failed", "failed: it carries nothing"),
+    ("not reached", "not read: it is busy with a meal"),
 )
 FIRES, STEERS, FALSE, SKIPPED, CLOSED, OTHER_BRANCH, NOT_REACHED, DORMANT = range(8)
 ROCK_IN_WAY, BIOT_IN_WAY, AMONG_TREES, UNFIT_TARGET, NO_LEAVES, NO_TARGET = range(8, 14)
-TOO_WEAK, NO_FRIEND, NO_ROOM = range(14, 17)
+TOO_WEAK, NO_FRIEND, NO_ROOM, REFUSED, NO_TREE, LADEN, UNLADEN, BUSY = range(14, 22)

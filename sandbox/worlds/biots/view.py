@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-LOOKS = ("plain", "asleep", "sapling", "bare", "unripe", "rotten")
+LOOKS = ("plain", "asleep", "sapling", "bare", "unripe", "rotten", "aloft")
 # PLAIN is a biot awake, a tree in leaf, a ripe fruit, and anything else. BARE is a grown tree
 # under 100 energy, which wears its winter look in any season.
-PLAIN, ASLEEP, SAPLING, BARE, UNRIPE, ROTTEN = range(6)
+PLAIN, ASLEEP, SAPLING, BARE, UNRIPE, ROTTEN, ALOFT = range(7)
+
+# A trait shows on a biot from this figure up.
+SHOWN_FROM = {"armour": 20, "venom": 50, "speed": 130, "sight": 80}
 
 MARK_TURNS = 20  # a view holds the marks of this many turns
 
@@ -28,6 +31,8 @@ class Things(NamedTuple):
     max_age: NDArray[np.int32]
     hue: NDArray[np.uint16]  # of a biot's or an egg's lineage, in degrees; a mutation shifts it
     sight: NDArray[np.uint16]  # how deep a biot's three wedges reach, in px
+    strength: NDArray[np.uint16]  # a biot's
+    shown: NDArray[np.uint8]  # a bit for each trait of SHOWN_FROM that shows on a biot
 
 
 class Marks(NamedTuple):

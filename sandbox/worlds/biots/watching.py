@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from sandbox.report import Population
 
-from .body import SIGHT
+from .body import GRADED, SIGHT, STRENGTH, TRAIT_NAMES
 from .field import NONE, Rows
 from .figures import IN_LEAF, RIPE_ENERGY, ROTTEN_TURNS
 from .kinds import BIOTS, SOFT_FRUIT, SPECIES, TREES
@@ -13,14 +13,29 @@ from .params import BiotsParams
 from .rules import rules_of
 from .state import BiotsState
 from .turn import season_at
-from .view import ASLEEP, BARE, MARK_TURNS, ROTTEN, SAPLING, UNRIPE, Marks, Things, View
+from .view import (
+    ALOFT,
+    ASLEEP,
+    BARE,
+    MARK_TURNS,
+    ROTTEN,
+    SAPLING,
+    SHOWN_FROM,
+    UNRIPE,
+    Marks,
+    Things,
+    View,
+)
 
 
-def looks_of(things: Rows, asleep: NDArray[np.bool_]) -> NDArray[np.uint8]:
+def looks_of(
+    things: Rows, asleep: NDArray[np.bool_], aloft: NDArray[np.bool_]
+) -> NDArray[np.uint8]:
     kind, energy = things["kind"].astype(np.intp), things["energy"]
     tree, soft = (TREES >> kind & 1).astype(bool), (SOFT_FRUIT >> kind & 1).astype(bool)
     looks = np.zeros(len(things), np.uint8)
     looks[asleep] = ASLEEP
+    looks[aloft] = ALOFT
     looks[tree & (energy < IN_LEAF)] = BARE
     looks[tree & ~things["grown"]] = SAPLING
     looks[soft & (energy < RIPE_ENERGY[kind])] = UNRIPE
@@ -32,20 +47,22 @@ def view(state: BiotsState, params: BiotsParams) -> View:
     contents = state.contents
     things = contents.things.take(state.slots())
     bearers = np.flatnonzero(things["life"] != NONE)
-    rows = things["life"][bearers]
+    lives = contents.lives.take(things["life"][bearers])
 
     def of_lives(column: Rows, dtype: type) -> Rows:
         values: Rows = np.zeros(len(things), dtype)
-        values[bearers] = column[rows]
+        values[bearers] = column
         return values
 
     columns = Things(
         id=things["id"].copy(),
         kind=things["kind"].astype(np.uint8),
         heading=things["heading"].astype(np.uint8),
-        look=looks_of(things, of_lives(contents.lives["asleep"], np.bool_)),
-        hue=of_lives(contents.lives["hue"], np.uint16),
-        sight=of_lives(contents.lives["body"][:, SIGHT], np.uint16),
+        look=looks_of(things, *(of_lives(lives[name], np.bool_) for name in ("asleep", "aloft"))),
+        hue=of_lives(lives["hue"], np.uint16),
+        sight=of_lives(lives["body"][:, SIGHT], np.uint16),
+        strength=of_lives(lives["body"][:, STRENGTH], np.uint16),
+        shown=of_lives(_shown(lives["body"]), np.uint8),
         **{name: things[name].copy() for name in ("x", "y", "energy", "age", "max_age")},
     )
     return View(
@@ -62,6 +79,13 @@ def view(state: BiotsState, params: BiotsParams) -> View:
     )
 
 
+def _shown(bodies: Rows) -> Rows:
+    bits = np.zeros(len(bodies), np.uint8)
+    for bit, (name, least) in enumerate(SHOWN_FROM.items()):
+        bits |= (bodies[:, TRAIT_NAMES.index(name)] >= least).view(np.uint8) << bit
+    return bits
+
+
 def _recent_marks(state: BiotsState) -> Marks:
     ring, made = state.marks, int(state.tally["marks"])
     rows = np.arange(max(made - len(ring), 0), made) % len(ring)
@@ -71,7 +95,7 @@ def _recent_marks(state: BiotsState) -> Marks:
     )
 
 
-def population(state: BiotsState) -> Population:
+def population(state: BiotsState, params: BiotsParams) -> Population:
     biots = state.contents.pick(state.slots(BIOTS))
     things, lives = biots.things, biots.lives
     columns = {
@@ -82,4 +106,6 @@ def population(state: BiotsState) -> Population:
         "offspring": lives["offspring"].copy(),
         "memes": lives["length"].copy(),
     }
+    if params.body_genes:
+        columns |= {trait.name: lives["body"][:, at].copy() for at, trait in enumerate(GRADED)}
     return Population(things["id"].copy(), biots.genomes(), columns)

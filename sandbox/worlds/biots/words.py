@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .kinds import BIOTS, GROUPS, SPECIES, SPECIES_COUNT, set_of
+from .kinds import BIOTS, GROUPS, SPECIES, SPECIES_COUNT, TREES, set_of
 
 MAX_MEMES = 64
 
@@ -18,6 +18,7 @@ class Term(NamedTuple):
     text: str
     family: str
     meaning: str
+    switch: str = ""  # the parameter without which no founder or mutation draws it
 
 
 SENSES = (
@@ -37,9 +38,24 @@ SENSES = (
     Term("winter", "seasons", "It is winter."),
     Term("hot", "seasons", "It is spring or summer."),
     Term("cold", "seasons", "It is autumn or winter."),
+    Term("see X near", "things", "An X is in the nearest third of any wedge.", "ranged_sight"),
+    Term("see X midway", "things", "An X is in the middle third of any wedge.", "ranged_sight"),
+    Term("see X far", "things", "An X is in the farthest third of any wedge.", "ranged_sight"),
+    Term("new moon", "seasons", "It is the first 7 of the moon's 28 turns.", "moon"),
+    Term("waxing moon", "seasons", "It is the second 7 of the moon's 28 turns.", "moon"),
+    Term("full moon", "seasons", "It is the third 7 of the moon's 28 turns.", "moon"),
+    Term("waning moon", "seasons", "It is the last 7 of the moon's 28 turns.", "moon"),
+    Term("facing north", "body", "It heads north, or within 45° of that.", "compass"),
+    Term("facing east", "body", "It heads east, or within 45° of that.", "compass"),
+    Term("facing south", "body", "It heads south, or within 45° of that.", "compass"),
+    Term("facing west", "body", "It heads west, or within 45° of that.", "compass"),
+    Term("wet", "seasons", "It is spring or autumn.", "rains"),
+    Term("dry", "seasons", "It is summer or winter.", "rains"),
 )
 ALWAYS, FEEL, SEE_LEFT, SEE_AHEAD, SEE_RIGHT, HUNGRY, FULL, JUVENILE, ANCIENT, PAIN = range(10)
 IN_SPRING, IN_SUMMER, IN_AUTUMN, IN_WINTER, HOT, COLD = range(10, 16)
+SEE_NEAR, SEE_MIDWAY, SEE_FAR, NEW_MOON, WAXING_MOON, FULL_MOON, WANING_MOON = range(16, 23)
+FACING_NORTH, FACING_EAST, FACING_SOUTH, FACING_WEST, WET, DRY = range(23, 29)
 
 VERBS = (
     Term("relax", "rest", "Sleep, for 5 energy."),
@@ -67,10 +83,18 @@ VERBS = (
     Term("if", "steering", "Open a block that is read only if the condition holds."),
     Term("else if", "steering", "Open a block that is read only if no earlier branch was."),
     Term("end", "steering", "Close a chain of blocks, whatever the condition."),
+    Term("or", "steering", "If the condition holds, so does the next meme's.", "either_or"),
+    Term("flip", "moving", "Turn right round, for 20 energy.", "flipping"),
+    Term("climb", "moving", "Go or stay up a grown tree in reach, for 30 energy.", "climbing"),
+    Term("carry X", "contact", "Pick up food, for 10 energy and 5 a turn.", "carrying"),
+    Term("drop", "moving", "Put down what it carries, for 5 energy.", "carrying"),
 )
 RELAX, TURN_LEFT, TURN_RIGHT, CRAWL, MOVE, RUN, JUMP, RETREAT = range(8)
 STRAFE_LEFT, STRAFE_RIGHT, CURVE_LEFT, CURVE_RIGHT, EAT, ATTACK, GRAB, PUSH = range(8, 16)
 SPLIT, MATE, LAY, PASS, SKIP, AND, IF, ELSE_IF, END = range(16, 25)
+OR, FLIP, CLIMB, CARRY, DROP = range(25, 30)
+BRANCHING = set_of(IF, ELSE_IF, END)
+STEERING = BRANCHING | set_of(SKIP, AND, OR)
 
 TARGETS = {
     "food": "Fruit, meat, an egg or a fungus.",
@@ -90,6 +114,14 @@ TARGETS = {
     "friend": "A biot of the same species.",
     "foe": "A biot of another species.",
 } | {name: f"A biot of the species {name}." for name in SPECIES}
+TARGETS |= {
+    "sapling": "A tree of any kind that has yet to grow up.",
+    "dead wood": "A dead tree, where those are left standing.",
+    "kin": "A friend whose lineage has nearly its own colour.",
+    "stranger": "Any biot that is not kin.",
+}
+TARGET_SWITCHES = dict.fromkeys(("sapling", "dead wood"), "woodcraft")
+TARGET_SWITCHES |= dict.fromkeys(("kin", "stranger"), "kinship")
 TARGET_NAMES = tuple(TARGETS)
 ANY_TREE = TARGET_NAMES.index("tree")
 
@@ -98,10 +130,15 @@ TERM_SHIFT = 8
 NEGATED = 1 << 7
 TARGET_BITS = NEGATED - 1
 
+# Above its kinds, a set may have a bit that asks more of a thing than its kind.
+YOUNG, GROWN, RELATED, UNRELATED, ON_THE_GROUND = (1 << bit for bit in range(32, 37))
+PROVISOS = YOUNG | GROWN | RELATED | UNRELATED | ON_THE_GROUND
+
 
 def _kinds_meant(target: str, species: int) -> int:
     own = set_of(species)
-    return (GROUPS | {"friend": own, "foe": BIOTS & ~own})[target]
+    company = {"friend": own, "foe": BIOTS & ~own, "kin": own | RELATED}
+    return (GROUPS | company | {"stranger": BIOTS | UNRELATED, "sapling": TREES | YOUNG})[target]
 
 
 # The set of kinds that a target means, by the species that asks.

@@ -14,7 +14,7 @@ from sandbox.world import Setup, World
 
 from .describing import inspect
 from .editing import apply, create
-from .edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift
+from .edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift, Strew
 from .events import happenings
 from .fates import CAUSES, OPERATORS
 from .field import MAX_THINGS
@@ -44,7 +44,7 @@ class Biots(World[BiotsParams, BiotsState]):
     plots = PLOTS
     operators = OPERATORS
     causes = CAUSES
-    edits = (Scatter, Put, Move, Shift, Clear, Erase, EraseBox)
+    edits = (Scatter, Put, Move, Shift, Strew, Clear, Erase, EraseBox)
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
     census_every = 250
@@ -63,13 +63,15 @@ class Biots(World[BiotsParams, BiotsState]):
         events = happenings(state.chronicle, before, tallies, born, dead)
         if ending := self.ending(state, params):
             events += (Event(state.step, LIMIT, ending, pause=True),)
-        return replace(report_of(born, dead, params), metrics=measure(tallies), events=events)
+        return replace(
+            report_of(born, dead, params), metrics=measure(tallies, params), events=events
+        )
 
     def apply(self, state: BiotsState, params: BiotsParams, edit: Edit, rng: Generator) -> Report:
         return apply(state, params, edit, rng)
 
     def measure(self, state: BiotsState, params: BiotsParams) -> NDArray[np.float64]:
-        return measure(state.tallies())[0]
+        return measure(state.tallies(), params)[0]
 
     def ending(self, state: BiotsState, params: BiotsParams) -> str | None:
         counts = state.tally["counts"]
@@ -89,7 +91,7 @@ class Biots(World[BiotsParams, BiotsState]):
         return inspect(state, params, id)
 
     def population(self, state: BiotsState, params: BiotsParams) -> Population:
-        return population(state)
+        return population(state, params)
 
     def living(self, state: BiotsState, params: BiotsParams) -> NDArray[np.int64]:
         return state.contents.things["id"][state.slots(BIOTS)]

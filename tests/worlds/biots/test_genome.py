@@ -58,7 +58,7 @@ def test_a_genotype_is_species_and_memome_alone():
         ("see fxo ahead -> move", "unknown word 'fxo'; did you mean 'fox'"),
         ("always -> eat fruti", "did you mean 'fruit'"),
         ("always -> turn", "did you mean 'turn left'"),
-        ("see fox -> run", "did you mean 'see fox left'"),
+        ("see fox -> run", "did you mean 'see fox far'"),
         ("always move", "expected 'condition -> action'"),
         ("always -> move -> run", "expected 'condition -> action'"),
         ("always ->", "expected 'condition -> action'"),

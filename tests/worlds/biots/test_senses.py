@@ -90,6 +90,7 @@ MEANINGS = {
     "fruit": {"apple", "cherry", "cone"},
     "tree": {"apple tree", "cherry tree", "pine"},
     "biot": set(SPECIES),
+    "stranger": set(SPECIES),
     "friend": {"cat"},
     "foe": set(SPECIES) - {"cat"},
 }
@@ -98,8 +99,8 @@ MEANINGS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_word_means_its_kinds(kind):
     meadow = Meadow()
-    meadow.put(kind, ahead(10))
-    id = meadow.biot(*(f"feel {target} -> pass" for target in TARGETS))
+    meadow.put(kind, ahead(10), **({"hue": 180} if kind in SPECIES else {}))
+    id = meadow.biot(*(f"feel {target} -> pass" for target in TARGETS), hue=0)
     outcomes = zip(TARGETS, meadow.outcomes(id), strict=True)
     felt = {target for target, outcome in outcomes if outcome != "false"}
     assert felt == {kind} | {word for word, kinds in MEANINGS.items() if kind in kinds}

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage
 
 from sandbox.worlds.biots import kinds
 from sandbox.worlds.biots.kinds import SPECIES_COUNT
-from sandbox.worlds.biots.view import ASLEEP, PLAIN, View
+from sandbox.worlds.biots.view import ALOFT, ASLEEP, PLAIN, View
 
 from . import costumes
 from .costumes import COSTUMES, DOT_COLOURS, DOT_WIDTHS, HUES, LAYERS, VARIANTS
@@ -24,6 +24,8 @@ MOST_WEDGES = 1_000
 MARGIN = 160  # px beyond a part, from which a thing can reach or glide into it
 
 NEWBORN_SIZE, GROWING_TURNS = 0.8, 40
+STRENGTHS, BUILDS = (0, 100, 400, 1000), (0.88, 1, 1.25, 1.45)  # the stronger are drawn larger
+PERCH = 12  # px by which a climber is lifted into its tree
 TREE_VARIETY = 0.08  # of size, so that a wood does not look printed
 SNORE_PATCH = 64  # px; a heap of sleepers shares one sign
 UNLIT_OPACITY, DOOMED_OPACITY, SKETCH_OPACITY = 0.45, 0.25, 0.75
@@ -136,7 +138,8 @@ class Artist:
         if not detailed:
             return [halos, scenery, wedges, biots]
         lying, rising = self._marks(part)
-        return [lying, halos, scenery, wedges, biots, self._snores(rows[first:], biots), rising]
+        traits, snores = self._traits(rows[first:], biots), self._snores(rows[first:], biots)
+        return [lying, halos, scenery, wedges, biots, *traits, snores, rising]
 
     def _figures(self, rows: Rows) -> Stamps:
         things, poses = self.view.things, self.poses(rows)
@@ -148,13 +151,24 @@ class Artist:
         grown = np.where(alive, np.minimum(age / GROWING_TURNS, 1), 1)
         size = NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown
         size += (LAYERS[kind] == LAYERS[kinds.PINE]) * (ids % 5 / 2 - 1) * TREE_VARIETY
-        made = stamps(costume, poses.x, poses.y, angle=poses.angle, size=size)
+        size *= np.where(alive, np.interp(things.strength[rows], STRENGTHS, BUILDS), 1)
+        y = poses.y - PERCH * (things.look[rows] == ALOFT)
+        made = stamps(costume, poses.x, y, angle=poses.angle, size=size)
         if self.by_lineage:
             made["dye"] = HUES[things.hue[rows] % len(HUES)] * (alive | (kind == kinds.EGG))
         if len(self.lit):
             made["opacity"][alive & ~find(self.lit, ids)[1]] = UNLIT_OPACITY
         made["opacity"][find(self.hand.sketch.doomed, ids)[1]] = DOOMED_OPACITY
         return made
+
+    def _traits(self, rows: Rows, biots: Stamps) -> list[Stamps]:
+        things, layers = self.view.things, []
+        shown = things.shown[rows] * (things.look[rows] != ASLEEP)
+        for bit, costume in enumerate(costumes.TRAIT_COSTUMES):
+            worn = biots[shown >> bit & 1 == 1]
+            worn["costume"], worn["dye"] = costume, 0
+            layers.append(worn)
+        return layers
 
     def _halos(self, rows: Rows, figures: Stamps) -> Stamps:
         ids = self.view.things.id[rows]

@@ -7,7 +7,16 @@ from PySide6.QtGui import QColor
 
 from sandbox.worlds.biots import kinds
 from sandbox.worlds.biots.kinds import AUTUMN, KINDS, MARKS, SEASONS, SPECIES_COUNT, SUMMER, WINTER
-from sandbox.worlds.biots.view import ASLEEP, BARE, LOOKS, PLAIN, ROTTEN, SAPLING, UNRIPE
+from sandbox.worlds.biots.view import (
+    ASLEEP,
+    BARE,
+    LOOKS,
+    PLAIN,
+    ROTTEN,
+    SAPLING,
+    SHOWN_FROM,
+    UNRIPE,
+)
 
 from ...sprites import Sprite
 
@@ -48,7 +57,7 @@ def _pose_of(kind: int, look: int, season: int, variant: int) -> tuple[str, str]
         return "fruit", f"{name}-{_FRUIT_STAGES.get(look, 'ripe')}"
     if kind == kinds.CONE:
         return "fruit", name
-    return "things", "rock-snow" if kind == kinds.ROCK and snowy else name
+    return "things", "rock-snow" if kind == kinds.ROCK and snowy else name.replace(" ", "-")
 
 
 def mark_sprite(mark: str) -> Sprite:
@@ -67,6 +76,7 @@ _SHAPE = (len(KINDS), len(LOOKS), len(SEASONS), VARIANTS)
 COSTUMES = np.reshape([_costume(sprite_of(*each)) for each in product(*map(range, _SHAPE))], _SHAPE)
 MARK_COSTUMES = np.array([_costume(mark_sprite(mark)) for mark in MARKS])
 SNORE = _costume(mark_sprite("sleep"))
+TRAIT_COSTUMES = [_costume(Sprite("biots/traits", name, shadow=False)) for name in SHOWN_FROM]
 WEDGES = _costume(Sprite("biots/signs", "wedges", shadow=False))
 HALO = _costume(Sprite("biots/signs", "halo", shadow=False))
 WEDGE_DEPTH = 50  # as the sprite is drawn
@@ -81,8 +91,8 @@ def _by_kind(usual: float, figures: dict[str, float]) -> np.ndarray:
 
 
 # Higher layers are drawn later, and picked first.
-LAYERS = _by_kind(2, {"rock": 0, "tree": 1, "biot": 3}).astype(np.uint8)
-RADII = _by_kind(9, {"rock": 13, "fungus": 12, "tree": 17, "biot": 16})
+LAYERS = _by_kind(2, {"rock": 0, "dead wood": 0, "tree": 1, "biot": 3}).astype(np.uint8)
+RADII = _by_kind(9, {"rock": 13, "fungus": 12, "dead wood": 12, "tree": 17, "biot": 16})
 SPACINGS = _by_kind(36, {"rock": 28, "tree": 46, "biot": 48})  # of the things that a brush paints
 
 # From far off a thing is a dot of one colour. Scenery is faint, to let the creatures show.
@@ -97,6 +107,7 @@ _SCENERY = {
     "meat": ("#C9553F",) * 4,
     "fungus": ("#8E44C9",) * 4,
     "rock": ("#5E6472",) * 4,
+    "dead wood": ("#7A5A3C",) * 4,
 } | {name: (colour,) * 4 for name, colour in kinds.SPECIES_COLOURS.items()}
 # By season, then kind.
 DOT_COLOURS = np.array(

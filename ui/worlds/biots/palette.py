@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sandbox.worlds.biots.edits import Clear
-from sandbox.worlds.biots.kinds import KINDS, PLURALS, SPECIES_COUNT, SPRING
+from sandbox.worlds.biots.edits import Clear, Strew
+from sandbox.worlds.biots.kinds import KINDS, PLURALS, ROCK, SPECIES_COUNT, SPRING
 from sandbox.worlds.biots.view import View
 
 from ... import sprites, theme
@@ -92,6 +92,11 @@ class Palette(QWidget):
         self.one = button("+1", partial(add, 1), help="Add one, in the part that is in view")
         self.five = button("+5", partial(add, 5), help="Add five, in the part that is in view")
         self.clear = button("Remove all", self._clear, help="Remove all of this kind")
+        self.strew = button(
+            "Scatter the rocks",
+            lambda: desk.edit(Strew("rock")),
+            help="Move every rock to a random place, which breaks up walls and traps",
+        )
         self.one.setAccessibleName("Add one")
         self.five.setAccessibleName("Add five")
         only = self._switch(
@@ -109,6 +114,7 @@ class Palette(QWidget):
                 self._grid(),
                 self._title,
                 row(self.one, self.five, self.clear, spacing=4),
+                self.strew,
                 row(label("Brush size"), self._size_slider()),
                 only,
                 lasting,
@@ -165,3 +171,4 @@ class Palette(QWidget):
             for each, count in zip(self.buttons, counts, strict=True):
                 each.show_count(count)
             self.clear.setEnabled(counts[self._hand.kind] > 0)
+            self.strew.setEnabled(counts[ROCK] > 0)

@@ -1,0 +1,100 @@
+"""What befalls a biot after it has acted: its load, venom, and the costs of body and company."""
+
+from numpy.random import Generator
+
+from sandbox.compiled import chance
+
+from .body import ARMOUR, CARNIVORY, IMMUNE_GENES, IMMUNITY, SIGHT, SPEED, STRENGTH, VENOM
+from .compiling import entry, inlined, rule
+from .fates import KILLED
+from .field import NONE, Field, Record
+from .figures import CARRYING_COST, DROPPING_CHANCE, RECKONING, VENOM_PACE
+from .grid import cells_around, first_in, shift, squared_distance
+from .kinds import BIOTS, FOOD, WINTER
+from .plants import sow
+from .things import end_life, gain
+
+
+@rule
+def endure(field: Field, rng: Generator, slot: int, from_x: int, from_y: int) -> None:
+    """The end of the turn of a biot that began it at that place."""
+    rules, tally, biot = field.rules, field.tally, field.things[slot]
+    life = field.lives[biot.life]
+    if life.load:
+        _haul(field, biot, life, from_x, from_y)
+    if (tally.step + biot.id) % RECKONING == 0:
+        cost = rules.upkeep * upkeep_of(life) + _cost_of_company(field, slot)
+        gain(tally, biot, -int(RECKONING * cost + 0.5))
+        seeding = rules.dispersal > 0 and life.seed != NONE and tally.season != WINTER
+        if seeding and chance(rng, DROPPING_CHANCE):
+            sow(field, rng, life.seed, biot.x, biot.y)
+            life.seed = NONE
+    if life.venom:
+        dose = min(life.venom, VENOM_PACE)
+        life.venom -= dose
+        biot.max_age -= dose
+        if biot.age > biot.max_age:
+            end_life(field, slot, KILLED)
+
+
+@inlined
+def _haul(field: Field, biot: Record, life: Record, x: int, y: int) -> None:
+    """Bring its load along. One that is no longer where the biot stood has been lost."""
+    column, _, row, _ = cells_around(field.rules, x, y, 0)
+    slot = first_in(field, row, column, FOOD)
+    while slot >= 0:
+        thing = field.things[slot]
+        if thing.id == life.load and squared_distance(thing, x, y) == 0:
+            shift(field, slot, biot.x, biot.y)
+            gain(field.tally, biot, -CARRYING_COST)
+            return
+        slot = thing.next
+    life.load = 0
+
+
+@entry
+def upkeep_of(life: Record) -> float:
+    """Energy a turn. Each cost rises faster than what it buys, so each trait has a best size."""
+    strength, speed = life.body[STRENGTH] / 400, life.body[SPEED] / 100
+    sight, armour, venom = life.body[SIGHT] / 75, life.body[ARMOUR] / 25, life.body[VENOM] / 200
+    weapons = strength * strength + armour * armour + venom * venom
+    return weapons + sight * sight + 2 * speed * speed * speed
+
+
+@inlined
+def _cost_of_company(field: Field, slot: int) -> float:
+    """Energy a turn, lost to the neighbours of its own species."""
+    rules, biot = field.rules, field.things[slot]
+    if rules.crowding + rules.parasites + rules.territory == 0:
+        return 0.0
+    own = field.lives[biot.life].body
+    # Whole numbers, so that the order of the search changes nothing.
+    crowd = likeness = rivalry = 0
+    left, right, top, bottom = cells_around(rules, biot.x, biot.y, rules.home_range)
+    for row in range(top, bottom + 1):
+        for column in range(left, right + 1):
+            at = first_in(field, row, column, BIOTS)
+            while at >= 0:
+                other = field.things[at]
+                near = squared_distance(other, biot.x, biot.y) <= rules.home_range**2
+                if near & (other.kind == biot.kind) & (at != slot):
+                    body = field.lives[other.life].body
+                    crowd += 1
+                    likeness += _likeness(own[IMMUNITY] ^ body[IMMUNITY])
+                    rivalry += own[CARNIVORY] * body[CARNIVORY]
+                at = other.next
+    return (
+        rules.crowding * crowd
+        + rules.parasites * likeness / (1 << IMMUNE_GENES)
+        + rules.territory * rivalry / (100 * 100)
+    )
+
+
+@inlined
+def _likeness(differences: int) -> int:
+    """It halves with each immune gene that differs."""
+    likeness = 1 << IMMUNE_GENES
+    while differences:
+        differences &= differences - 1
+        likeness >>= 1
+    return likeness
