@@ -76,7 +76,7 @@ def test_a_frozen_sweep_is_read_and_can_be_extended(tmp_path):
     before = results.runs()
     assert (before["ball"].tolist(), before["seed"].tolist()) == ([3, 3, 9, 9], [1, 2, 1, 2])
     np.testing.assert_array_equal(results.series("best")["best"][5::6], before["best"])
-    source = folder / "sources" / "ice.toml"
+    source = folder / "sources" / "1.toml"
     assert sandbox.start(source, seed=1).world == "ice"
     longer = sandbox.sweep(
         "ice", vary={"ball": [3, 9]}, seeds=3, steps=5, out=folder, population=12

@@ -18,8 +18,7 @@ from sandbox.run import Run
 from sandbox.sources import launch, open_source, origin_of
 from sandbox.world import Setup
 
-MARK, GOAL = 40, 100
-SCALING_MARK = 1.5
+MARK = 40
 WIDTH, HEIGHT = 4_000, 3_000
 EVOLUTION, YEAR = 21_000, 1_000
 TILES = {"1,000": 1, "10,000": 3, "100,000": 10}  # along each side
@@ -28,7 +27,7 @@ MESA_STEPS = 100
 
 
 def ours():
-    return _rate(_tiled(TILES["10,000"]))
+    return rate_at("10,000")
 
 
 def peer():
@@ -74,14 +73,15 @@ def _tiled(tiles):
     )
 
 
-def _rate(run):
+def rate_at(size):
+    run = _tiled(TILES[size])
     began, before = time.process_time(), run.metrics["biot_turns"]
     while (spent := time.process_time() - began) < SECONDS:
         run.advance(YEAR)
     return (run.metrics["biot_turns"] - before) / spent
 
 
-def _saving():
+def saving():
     """Seconds to save, and to open, a field of about 10,000 that grew from founders, in summer."""
     run = sandbox.start("biots", seed=1, width=3 * WIDTH, height=3 * HEIGHT)
     run.advance(YEAR + YEAR // 2)
@@ -91,21 +91,3 @@ def _saving():
         saved = time.process_time()
         sandbox.start(path)
         return run.metrics["biots"], saved - began, time.process_time() - saved
-
-
-def main():
-    rates = {}
-    for size, tiles in TILES.items():
-        run = _tiled(tiles)
-        rates[size] = _rate(run)
-        mean = run.metrics["biot_turns"] / run.step
-        print(f"{mean:9,.0f} biots: {rates[size]:,.0f} a second, {1e9 / rates[size]:.0f} ns each")
-    scaling = rates["1,000"] / rates["100,000"]
-    print(f"A turn costs {scaling:.2f} × as much at 100,000 as at 1,000 (mark {SCALING_MARK} ×)")
-    mesa = peer()
-    print(f"Mesa {mesa:,.0f}; {rates['10,000'] / mesa:.0f} × Mesa (mark {MARK} ×, goal {GOAL} ×)")
-    print("{:,} biots: saved in {:.2f} s, opened in {:.2f} s".format(*_saving()))
-
-
-if __name__ == "__main__":
-    main()
