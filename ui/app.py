@@ -5,6 +5,7 @@ import signal
 import sys
 from typing import TYPE_CHECKING
 
+import shiboken6
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -57,4 +58,7 @@ def open_window(source: str, seed: int | None, overrides: Overrides) -> int:
     window = make_window()
     window.show()
     window.autosave.offer_recovery(otherwise=lambda: window.documents.open(source, seed, overrides))
-    return application().exec()
+    status = application().exec()
+    # Left to Python's exit, the parts are destroyed in any order, which can crash.
+    shiboken6.delete(window)
+    return status

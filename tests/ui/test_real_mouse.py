@@ -6,6 +6,11 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QPoint, QProcess, QTimer
+
+from sandbox.ui import app, cli
+
+from .driving import asked, digest, until
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="it needs Xvfb and xdotool")
@@ -16,18 +21,10 @@ def test_a_creature_dragged_to_the_inspector_is_shown_and_one_dropped_on_the_fie
     assert done.returncode == 0, done.stderr
 
 
-def drag_for_real():
-    from PySide6.QtCore import QPoint, QProcess
-
-    from sandbox.ui.app import make_window
-
-    from .driving import asked, digest, until
-
-    window = make_window()
+def drag_for_real(window):
     desk, canvas = window.desk, window.stage.canvas
     window.setGeometry(0, 0, 1366, 768)
     window.showNormal()
-    window.documents.open("biots", 1)
     until(lambda: desk.is_open and desk.frame.step)
     desk.pause()
     id = asked(desk, lambda timeline: int(timeline.present.living()[0]))
@@ -56,5 +53,22 @@ def drag_for_real():
     window.close_for_good()
 
 
+def main():
+    """Go through the real command, so that a crash on the way out fails the test too."""
+    make_window = app.make_window
+
+    def driven():
+        window = make_window()
+        QTimer.singleShot(0, lambda: drag_for_real(window))
+        return window
+
+    def fail(*error):
+        sys.__excepthook__(*error)
+        os._exit(1)
+
+    app.make_window, sys.excepthook = driven, fail
+    cli.main(["biots", "--seed", "1"])
+
+
 if __name__ == "__main__":
-    drag_for_real()
+    main()
