@@ -15,7 +15,6 @@ from .figures import (
     COST,
     FUNGUS_POISON,
     GRAB_DISTANCE,
-    LIFESPAN,
     LONGEST_MEAL,
     MOST_VENOM,
     OPEN_TO,
@@ -238,14 +237,16 @@ def poison_of(rules: Record, fungus: Record) -> int:
     """The energy that eating it costs."""
     if not rules.ripening_poison:
         return FUNGUS_POISON
-    return 2 * FUNGUS_POISON * min(fungus.age, LIFESPAN[FUNGUS]) // LIFESPAN[FUNGUS]
+    life = max(fungus.max_age, 1)
+    return 2 * FUNGUS_POISON * min(fungus.age, life) // life
 
 
 @rule
 def _strike(field: Field, rng: Generator, slot: int, target: int, verb: int) -> None:
     """Attack, grab or push."""
     biot, victim = field.things[slot], field.things[target]
-    gain(field.tally, biot, -(ROCK_PUSH_COST if victim.kind == ROCK else COST[verb]))
+    heave = verb == PUSH and victim.kind == ROCK
+    gain(field.tally, biot, -(ROCK_PUSH_COST if heave else COST[verb]))
     if verb != ATTACK:
         start, distance = (biot, GRAB_DISTANCE) if verb == GRAB else (victim, PUSH_DISTANCE)
         x, y = ahead_of(field.rules, start, biot.heading, distance)

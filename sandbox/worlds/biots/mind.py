@@ -9,8 +9,8 @@ from .burdens import endure
 from .compiling import entry, spliced
 from .fates import OLD_AGE, STARVED
 from .field import NONE, Field
-from .grid import among, kinds_near
-from .kinds import GONE
+from .grid import among, is_near, kinds_near
+from .kinds import GONE, TREES
 from .prospects import is_hopeless, ruled_out
 from .senses import holds
 from .things import end_life
@@ -98,7 +98,8 @@ def take_turn(field: Field, rng: Generator, slot: int, verdicts: NDArray[np.int8
     life.firing, life.asleep, life.pain = index, action >> TERM_SHIFT == RELAX, False
     field.tally.biot_turns += 1
     field.tally.blocked_turns += blocked & life.asleep
-    life.aloft &= life.asleep  # a climb sets it again
+    if life.aloft:  # it stays up while it rests and its tree stands; a climb sets it again
+        life.aloft = life.asleep and is_near(field, biot.x, biot.y, 0, TREES, NONE)
     if life.busy:
         life.busy, life.asleep = life.busy - 1, False
     from_x, from_y = biot.x, biot.y

@@ -21,7 +21,11 @@ from tests.studies.biots import genomes_after, share_of_descendants
 from .support import IDLE, Meadow
 
 SEEDS = range(1, 7)
-COUNTED_AS = {"dead wood": "dead_trees"} | {"apple tree": "apple_trees", "cherry tree": "cherry_trees", "pine": "pines"}
+COUNTED_AS = {"dead wood": "dead_trees"} | {
+    "apple tree": "apple_trees",
+    "cherry tree": "cherry_trees",
+    "pine": "pines",
+}
 COUNTED_AS |= dict.fromkeys(("apple", "cherry", "cone"), "fruit")
 COUNTED_AS |= {"egg": "eggs", "fungus": "fungi", "rock": "rocks"}
 
