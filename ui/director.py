@@ -15,7 +15,8 @@ from .speed import FULL
 TICK_MILLISECONDS = 16
 LONGEST_TICK = 0.1
 REST_PER_COST = 5  # of a frame, so that copying frames leaves the run most of its time
-FULL_SPEED_REST = 0.08  # at no delay nothing can be followed, so fewer frames will do
+# At no delay nothing can be followed, so fewer frames will do.
+FULL_SPEED_REST, FULL_SPEED_REST_PER_COST = 0.08, 12
 
 
 class Director(QObject):
@@ -83,8 +84,10 @@ class Director(QObject):
         self.ticked.emit()
 
     def _fetched(self, cost: float) -> None:
-        least = FULL_SPEED_REST if self._desk.pace == FULL else 0
-        self._fetching, self._rested = False, monotonic() + max(least, REST_PER_COST * cost)
+        rest = REST_PER_COST * cost
+        if self._desk.pace == FULL:
+            rest = max(FULL_SPEED_REST, FULL_SPEED_REST_PER_COST * cost)
+        self._fetching, self._rested = False, monotonic() + rest
 
     def _show(self, frame: Frame) -> None:
         if (frame.step, frame.revision) != self._moment:

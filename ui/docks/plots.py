@@ -1,6 +1,7 @@
 """The bottom dock: a page of charts for each of the world's, other pages, and the timeline."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import cycle
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,10 +16,25 @@ from ..chart import AXIS_WIDTH, Chart, Story
 from ..desk import Desk
 from ..scene import WorldScene
 from ..watch import Watch
-from ..widgets import action, column, holding, literal, row, tool_button
+from ..widgets import action, column, literal, row, tool_button
 from .timeline import HANDLE, TimelineSlider
 
 TRACKED_PAGE = "Tracked"
+
+
+class _Page(QWidget):
+    """Its charts are made when first wanted, since making them all would slow every opening."""
+
+    def __init__(self, desk: Desk, plots: list[Plot]) -> None:
+        super().__init__()
+        self._plots, self._described = plots, desk.frame.described
+        self._step_name = desk.world.step_name
+
+    @cached_property
+    def charts(self) -> list[Chart]:
+        charts = [Chart(plot, self._described, self._step_name) for plot in self._plots]
+        self.setLayout(row(*charts, spacing=2))
+        return charts
 
 
 class Plots(QWidget):
@@ -27,7 +43,7 @@ class Plots(QWidget):
         self._desk = desk
         self._scene: WorldScene | None = None
         self._plots: list[Plot] = []
-        self._pages: dict[QWidget, list[Chart]] = {}
+        self._pages: list[_Page] = []
         self._ghost: Rows | None = None
         self._guides: dict[str, float] = {}
         self.tabs = QTabWidget(documentMode=True)
@@ -59,7 +75,8 @@ class Plots(QWidget):
     @property
     def charts(self) -> list[Chart]:
         """Those on the page that is showing."""
-        return self._pages.get(self.tabs.currentWidget(), [])
+        page = self.tabs.currentWidget()
+        return page.charts if isinstance(page, _Page) else []
 
     def add_page(self, title: str, page: QWidget) -> None:
         """A page that stays from world to world, after the charts."""
@@ -90,12 +107,10 @@ class Plots(QWidget):
         for page in self._pages:
             self.tabs.removeTab(self.tabs.indexOf(page))
             page.deleteLater()
-        self._pages = {}
+        self._pages = []
         for index, title in enumerate(dict.fromkeys(plot.page for plot in plots)):
-            theirs = (plot for plot in plots if plot.page == title and plot.curves)
-            charts = [Chart(plot, desk.frame.described, desk.world.step_name) for plot in theirs]
-            page = holding(row(*charts, spacing=2))
-            self._pages[page] = charts
+            page = _Page(desk, [plot for plot in plots if plot.page == title and plot.curves])
+            self._pages.append(page)
             self.tabs.insertTab(index, page, literal(title))
         titles = [self.tabs.tabText(index) for index in range(self.tabs.count())]
         showing = TRACKED_PAGE if tracked_more else showing
