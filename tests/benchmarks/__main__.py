@@ -48,7 +48,7 @@ def scale():
 
 def drawing():
     for case in frames.CASES.values():
-        line(f"A frame: {case.title}", frames.timings(case)[0], " ms", "16 ms", digits=1)
+        line(f"A frame: {case.title}", frames.timings(case), " ms", "16 ms", digits=1)
 
 
 def going_back():

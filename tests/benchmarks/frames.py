@@ -7,7 +7,6 @@ not counted.
 
 import math
 import os
-import statistics
 import time
 from typing import NamedTuple
 
@@ -23,7 +22,6 @@ from sandbox.worlds.biots.edits import Scatter
 
 CANVAS = QSizeF(1366, 768)
 FRAMES = 30
-MARK = 16
 
 
 class Case(NamedTuple):
@@ -43,12 +41,8 @@ CASES = {
 }
 
 
-def ours(case="crowd"):
-    return statistics.median(timings(CASES[case])[0])
-
-
 def timings(case):
-    """The milliseconds of each frame, and how many things the field held."""
+    """The milliseconds of each frame."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     _ = QApplication.instance() or QApplication([])
     desk = Desk()
@@ -69,7 +63,7 @@ def timings(case):
         with QPainter(canvas) as painter:
             scene.render(painter, QRectF(canvas.rect()), part)
         taken.append(1000 * (time.process_time() - began))
-    return taken, len(desk.frame.view.things.id)
+    return taken
 
 
 def _world(case):
@@ -79,15 +73,3 @@ def _world(case):
     if (lacking := case.biots - timeline.present.state.biots) > 0:
         timeline.edit(Scatter("biot", lacking))
     return timeline
-
-
-def main():
-    print(f"Milliseconds a frame at {CANVAS.width():.0f} × {CANVAS.height():.0f} (mark {MARK})")
-    for case in CASES.values():
-        taken, things = timings(case)
-        figures = f"median {statistics.median(taken):.1f}, slowest {max(taken):.1f}"
-        print(f"{case.title}: {figures}, with {things:,} things at the end")
-
-
-if __name__ == "__main__":
-    main()

@@ -12,7 +12,7 @@ from deap import base, creator, tools
 
 import sandbox
 
-MARK, GOAL = 50, 200
+MARK = 50
 SIDE, POPULATION, GENERATIONS, PATIENCE = 8, 100, 1_000, 100
 SECONDS = 1.0
 ENTRY = SIDE // 2 * SIDE
@@ -110,13 +110,3 @@ def fitness(roads):
                 if roads[square]:
                     streets.append(square)
     return len(seen) - len(streets)
-
-
-def main():
-    our_rate, peer_rate = ours(), peer()
-    print(f"Houses {our_rate:,.0f} evaluations a second; DEAP {peer_rate:,.0f}")
-    print(f"{our_rate / peer_rate:.0f} × DEAP (mark {MARK} ×, goal {GOAL} ×)")
-
-
-if __name__ == "__main__":
-    main()

@@ -14,7 +14,7 @@ from deap import base, creator, tools
 
 import sandbox
 
-MARK, GOAL = 50, 200
+MARK = 50
 GENERATIONS = 5_000
 SECONDS = 1.0
 
@@ -154,13 +154,3 @@ def roll(boxes, column, way, balls, total, below):
 def drop(column, balls, total, below):
     there = below.get(column, (0, 0))
     below[column] = (there[0] + balls, there[1] + total)
-
-
-def main():
-    our_rate, peer_rate = ours(), peer()
-    print(f"ICE {our_rate:,.0f} evaluations a second; DEAP {peer_rate:,.0f}")
-    print(f"{our_rate / peer_rate:.0f} × DEAP (mark {MARK} ×, goal {GOAL} ×)")
-
-
-if __name__ == "__main__":
-    main()

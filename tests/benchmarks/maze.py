@@ -13,7 +13,7 @@ from deap import base, creator, tools
 
 import sandbox
 
-MARK, GOAL = 20, 200
+MARK = 20
 GENERATIONS = 500
 SECONDS = 1.0
 
@@ -169,13 +169,3 @@ def follow(maze, walk):
 
 def distance(cell, other):
     return math.dist(divmod(cell, WIDTH), divmod(other, WIDTH))
-
-
-def main():
-    our_rate, peer_rate = ours(), peer()
-    print(f"Maze {our_rate:,.0f} evaluations a second; DEAP {peer_rate:,.0f}")
-    print(f"{our_rate / peer_rate:.0f} × DEAP (mark {MARK} ×, goal {GOAL} ×)")
-
-
-if __name__ == "__main__":
-    main()

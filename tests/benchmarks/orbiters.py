@@ -13,7 +13,7 @@ from sandbox.worlds.orbiters.system import HEIGHT, WIDTH
 
 BATCH = 600
 SECONDS = 1.0
-MARK, GOAL = 5, 20
+MARK = 5
 SYSTEM = PRESETS["classic"]
 COURSE = course_of(SYSTEM, OrbitersParams())
 
@@ -71,17 +71,7 @@ def ours():
 
 
 def peer():
-    return _rate(fly_with_numpy)
-
-
-def main():
     batch = random_launches(BATCH, np.random.default_rng(1))
     alike = np.mean(fly(batch, COURSE)["steps"] == fly_with_numpy(batch))
-    our_rate, peer_rate = ours(), peer()
-    print(f"Orbiters {our_rate:,.0f} and numpy {peer_rate:,.0f} particle-steps a second")
-    print(f"{our_rate / peer_rate:.0f} times (mark {MARK}, goal {GOAL})")
-    print(f"{alike:.1%} of the flights end on the same step in both")
-
-
-if __name__ == "__main__":
-    main()
+    assert alike > 0.99, "the two do not fly the same flights"  # rounding may part a chaotic few
+    return _rate(fly_with_numpy)
