@@ -237,7 +237,7 @@ class Chart(QWidget):
             return
         pointed = self.legend.pointed
         faint = ghostly or (pointed is not None and pointed is not entry and not pointed.hidden)
-        pen = pg.mkPen(
+        pen = theme.curve_pen(
             theme.faded(entry.colour, 0.35 if faint else 1), width=3 if pointed is entry else 1.6
         )
         pen.setStyle(Qt.PenStyle.DashLine if entry.dashed else Qt.PenStyle.SolidLine)

@@ -9,6 +9,7 @@ LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
 SIZES = {LEFT: 236, RIGHT: 310, BOTTOM: 200}
+LEAST_WIDTHS = {LEFT: 226, RIGHT: 280}  # or a window once made small would leave them unreadable
 USUAL_SIZE = QSize(1600, 960)
 LAYOUT_VERSION = 1
 
@@ -30,6 +31,7 @@ class Docking(QObject):
         dock = QDockWidget(title, self._window)
         dock.setObjectName(title.lower())
         dock.setWidget(content)
+        dock.setMinimumWidth(LEAST_WIDTHS.get(area, 0))
         self.docks[dock] = area
         for signal in (dock.visibilityChanged, dock.dockLocationChanged, dock.topLevelChanged):
             signal.connect(lambda _: self._tidying.start())

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 from sandbox.files import resource
@@ -100,6 +100,13 @@ def faded(colour: str | QColor, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def curve_pen(colour: str | QColor, width: float = 1) -> QPen:
+    """As wide at any zoom and on any screen. Qt counts such a pen in the device's own pixels."""
+    pen = QPen(QColor(colour), width * QGuiApplication.primaryScreen().devicePixelRatio())
+    pen.setCosmetic(True)
+    return pen
 
 
 def _palette(theme: Theme) -> QPalette:

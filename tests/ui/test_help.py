@@ -1,7 +1,7 @@
 """Help, hints, and what is remembered between starts."""
 
 import pytest
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QDockWidget, QTextBrowser
 
 from sandbox.catalog import LISTINGS
 from sandbox.params import parameters
@@ -44,3 +44,12 @@ def test_the_layout_is_remembered_and_can_be_reset(window):
     assert not again.plots.parent().isHidden()
     again.close_for_good()
     again.deleteLater()
+
+
+def test_the_docks_are_readable_after_the_window_has_been_small(window, show, qapp):
+    show("biots")
+    for size in ((300, 300), (1366, 740)):
+        window.resize(*size)
+        qapp.processEvents()
+    palette = window.findChild(QDockWidget, "palette").widget()
+    assert palette.widget().minimumSizeHint().width() <= palette.viewport().width()

@@ -198,7 +198,9 @@ class Inspector(QWidget):
             }
             for name, widget in self._rows.items():
                 widget.setAccessibleName(name)
-                self._facts.addRow(label(name, "muted"), widget)
+                heading = label(name, "muted")
+                heading.setAlignment(Qt.AlignmentFlag.AlignTop)
+                self._facts.addRow(heading, widget)
         for name, widget in self._rows.items():
             if isinstance(widget, _Bar):
                 widget.show_share(gauges[name].value / (gauges[name].most or 1), gauges[name].text)

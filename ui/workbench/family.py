@@ -99,7 +99,7 @@ class FamilyTree(Drawing):
 
     def _draw(self, strokes: list[Stroke], colour: QColor, width: float) -> None:
         points = np.array(strokes, float).reshape(-1, 2)
-        pen = pg.mkPen(colour, width=width)
+        pen = theme.curve_pen(colour, width)
         self.view.addItem(pg.PlotCurveItem(*points.T, pen=pen, connect="pairs"))
 
     def _dot(self, living: list[Branch]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem
 
 from sandbox.census import NO_BAND, Band, Headcount
@@ -89,9 +89,8 @@ class Muller(Drawing):
 
     def outline(self, genotype: bytes | None) -> None:
         colours = theme.current()
-        bold, faint = QPen(QColor(colours.text), 2), QPen(theme.faded(colours.surface, 0.6), 1)
-        for pen in (bold, faint):
-            pen.setCosmetic(True)
+        bold = theme.curve_pen(colours.text, 2)
+        faint = theme.curve_pen(theme.faded(colours.surface, 0.6))
         for each, shape in self._shapes.items():
             shape.setPen(bold if each == genotype else faint)
 

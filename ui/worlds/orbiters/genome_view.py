@@ -56,7 +56,7 @@ class WaveView(GenomeView):
             value.setToolTip(tip(MEANINGS[name]))
             form.addRow(label(name, "muted"), value)
         self._plot = self._new_plot()
-        self.curve = self._plot.plot(pen=pg.mkPen(theme.faded(theme.current().muted, 0.55)))
+        self.curve = self._plot.plot(pen=theme.curve_pen(theme.faded(theme.current().muted, 0.55)))
         self.dots = pg.ScatterPlotItem(size=6, pen=None)
         self.best = pg.ScatterPlotItem(size=13, brush=None, pen=pg.mkPen(inks.champion, width=2))
         self._plot.addItem(self.dots)
