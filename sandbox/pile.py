@@ -19,6 +19,10 @@ class Pile:
     def rows(self) -> NDArray[Any]:
         return self._room[: self._used]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy leaves out the spare room."""
+        return Pile, (self.rows,)
+
     def __len__(self) -> int:
         return self._used
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, Self
@@ -94,6 +95,13 @@ class Timeline:
         records = Records(History(present.measure()), Census(world), lineage)
         records.log(events, gestures=0)
         return cls(origin, present, records)
+
+    def copy(self) -> Self:
+        """One that another thread can read while this one goes on."""
+        # What never changes is shared.
+        shared = (self.world, self.origin, *self.journal, *self.checkpoints)
+        memo: dict[int, Any] = {id(each): each for each in shared}
+        return deepcopy(self, memo | {id(self.present): self.present.copy()})
 
     # Reading
 

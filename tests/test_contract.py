@@ -96,6 +96,15 @@ def test_a_reopened_save_goes_on_as_the_unbroken_run_does(begin, samples):
     assert_same_history(opened, unbroken)
 
 
+def test_a_copy_saves_as_the_run_did_however_the_run_goes_on(begin, samples):
+    timeline = edited(begin(), samples)
+    copy, saved = timeline.copy(), savefile.encode(timeline)
+    timeline.seek(1)
+    timeline.edit(Reseed(5))
+    play(timeline, samples.STEPS)
+    assert savefile.encode(copy) == saved
+
+
 def test_a_save_keeps_the_descent_of_the_living(begin, samples):
     unbroken = edited(begin(), samples)
     opened = reopened(unbroken)

@@ -7,6 +7,7 @@ A folder whose lock is free was therefore left by a crash.
 import secrets
 import shutil
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -37,6 +38,7 @@ class Autosave(QObject):
         self._count, self._version = 0, -1
         self._recovered: list[Path] = []  # kept until this copy has an autosave of its own
         self._held: QLockFile | None = None
+        self._writer = ThreadPoolExecutor(1, "autosave")
         self._timer = QTimer(self, interval=1000 * USUAL_SECONDS)
         self._timer.timeout.connect(self.save)
         self._timer.start()
@@ -45,11 +47,12 @@ class Autosave(QObject):
         version = self._desk.runner.version
         if self._documents.modified and version != self._version:
             self._version = version
-            self._desk.ask(self._write, self._written, self._failed)
+            self._desk.ask(self._hand_over, self._await, self._failed)
 
     def close(self) -> None:
         """The user has saved what they wanted to keep."""
         self._timer.stop()
+        self._writer.shutdown(cancel_futures=True)
         self._lock.unlock()
         shutil.rmtree(self.folder, ignore_errors=True)
         self._forget_recovered()
@@ -97,6 +100,13 @@ class Autosave(QObject):
 
         desk.opened.connect(opened, Qt.ConnectionType.SingleShotConnection)
         desk.open(lambda: _first_that_opens(saves), failed=failed)
+
+    def _hand_over(self, timeline: Timeline) -> Future[float]:
+        """Writing a vast world takes seconds, so the run stops only to be copied."""
+        return self._writer.submit(self._write, timeline.copy())
+
+    def _await(self, writing: Future[float]) -> None:
+        self._desk.background(writing.result, self._written, self._failed)
 
     def _write(self, timeline: Timeline) -> float:
         began = perf_counter()

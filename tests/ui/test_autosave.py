@@ -1,15 +1,17 @@
 """Autosave, and recovery after a crash."""
 
 import shutil
+import threading
 
 import pytest
 
 import sandbox
+from sandbox import savefile
 from sandbox.files import user_folder
 from sandbox.ui import autosave
 from sandbox.ui.autosave import GENERATIONS, Autosave
 
-from .driving import asked, digest, run_to, until
+from .driving import digest, run_to, until
 
 
 @pytest.fixture
@@ -38,11 +40,22 @@ def test_a_few_generations_are_kept_and_a_clean_quit_leaves_none(window, show):
     for step in range(1, 6):
         run_to(desk, step)
         window.autosave.save()
-    asked(desk)
-    saves = sorted(window.autosave.folder.glob("*.json"))
-    assert (len(saves), sandbox.start(saves[-1]).digest) == (GENERATIONS, digest(desk))
+    latest = [window.autosave.folder / f"{number:06}.json" for number in range(1, 6)][-GENERATIONS:]
+    until(lambda: sorted(window.autosave.folder.glob("*.json")) == latest)
+    assert sandbox.start(latest[-1]).digest == digest(desk)
     window.close_for_good()
     assert not window.autosave.folder.exists()
+
+
+def test_the_run_goes_on_while_an_autosave_is_written(window, show, monkeypatch):
+    run_to(desk := show("ice", check_ic=False), 3)
+    saved, disk, save = digest(desk), threading.Event(), savefile.save
+    monkeypatch.setattr(savefile, "save", lambda *given: disk.wait(200) and save(*given))
+    window.autosave.save()
+    run_to(desk, 9)
+    disk.set()
+    until((path := window.autosave.folder / "000001.json").exists)
+    assert (desk.frame.step, sandbox.start(path).digest) == (9, saved)
 
 
 def test_another_copy_of_the_app_neither_offers_nor_overwrites_them(window, show, monkeypatch):
@@ -50,7 +63,7 @@ def test_another_copy_of_the_app_neither_offers_nor_overwrites_them(window, show
     other = Autosave(window, desk, window.documents)
     other.save()
     window.autosave.save()
-    asked(desk)
+    until(lambda: all((each.folder / "000001.json").exists() for each in (other, window.autosave)))
     assert start(window, monkeypatch, "Discard") == []
     window.autosave.close()
     assert sandbox.start(other.folder / "000001.json").step == 3
