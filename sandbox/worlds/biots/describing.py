@@ -9,24 +9,34 @@ from sandbox.report import Gauge, Inspection
 
 from .actions import poison_of
 from .batch import Batch
-from .body import FULLNESS, TRAITS
+from .body import FULLNESS, USUAL_BODY
 from .burdens import upkeep_of
 from .fates import CAUSES, OPERATORS
 from .field import NONE, Record
-from .figures import FRUITS_AT, RIPE_ENERGY, SPLIT_ENERGY
+from .figures import FRUITS_AT, OPEN_TO, RIPE_ENERGY, SPLIT_ENERGY
 from .genome import ACTIONS, CONDITIONS, FORM, Genome
 from .inspection import Detail, MemeDetail, Outcome
-from .kinds import EGG, FUNGUS, HEADINGS, KINDS, LOG, ROCK, SPECIES
+from .kinds import BIOTS, EGG, FUNGUS, HEADINGS, KINDS, LOG, ROCK, SPECIES
 from .mind import decide
 from .params import BiotsParams
 from .rules import rules_of
 from .senses import NEEDED_TO_BREED
 from .state import BiotsState
-from .turn import season_at
-from .verdicts import BUSY, NOT_REACHED, VERDICTS
+from .turn import moon_at, season_at
+from .verdicts import BUSY, NO_TARGET, NOT_REACHED, UP_A_TREE, VERDICTS
 from .view import LOOKS, PLAIN
 from .watching import looks_of
-from .words import MAX_MEMES
+from .words import (
+    DRY,
+    MAX_MEMES,
+    MEANT,
+    NEW_MOON,
+    SENSES,
+    TARGET_BITS,
+    TERM_SHIFT,
+    WANING_MOON,
+    WET,
+)
 
 Fate = tuple[Outcome | None, str]
 _UNREAD: Sequence[Fate] = [(None, "")] * MAX_MEMES
@@ -40,7 +50,7 @@ def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | Non
     thing = contents.things[slot]
     if thing["life"] == NONE:
         no = np.zeros(1, np.bool_)
-        look = looks_of(contents.things[slot : slot + 1], no, no)[0]
+        look = looks_of(contents.things[slot : slot + 1], params, no, no)[0]
         plain = _describe_thing(thing, int(look), season)
         if thing["kind"] != FUNGUS:
             return plain
@@ -48,32 +58,62 @@ def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | Non
         return replace(plain, facts={"Poison": poison, **plain.facts})
     bearer = contents.pick(np.array([slot]))
     if thing["kind"] == EGG:
-        return _describe_egg(bearer, season)
-    verdicts = np.full(MAX_MEMES, BUSY if bearer.lives[0]["busy"] else NOT_REACHED, np.int8)
+        return _describe_egg(bearer, params, season)
+    biot = _describe_biot(bearer, params, season, _fates(state, params, slot, bearer))
+    facts = _burdens(state, params, bearer) | _sky(bearer, state.step, season)
+    return replace(biot, facts={**biot.facts, **facts})
+
+
+def _fates(state: BiotsState, params: BiotsParams, slot: int, biot: Batch) -> list[Fate]:
+    verdicts = np.full(MAX_MEMES, BUSY if biot.lives[0]["busy"] else NOT_REACHED, np.int8)
     decide(state.as_it_stands(params), slot, verdicts, False)
-    biot = _describe_biot(bearer, season, [VERDICTS[each] for each in verdicts])
-    return replace(biot, facts={**biot.facts, **_burdens(bearer.lives[0], params)})
+    fates: list[Fate] = [VERDICTS[each] for each in verdicts]
+    for index in np.flatnonzero(verdicts == NO_TARGET):
+        action = int(biot.memes[index]["action"])
+        prey = MEANT[biot.lives[0]["species"], action & TARGET_BITS] & OPEN_TO[action >> TERM_SHIFT]
+        if not biot.lives[0]["aloft"] and _is_under_climber(state, params, slot, prey & BIOTS):
+            fates[index] = UP_A_TREE
+    return fates
 
 
-def _burdens(life: Record, params: BiotsParams) -> dict[str, str]:
-    facts = {}
+def _is_under_climber(state: BiotsState, params: BiotsParams, slot: int, kinds: int) -> bool:
+    things, lives = state.contents.things, state.contents.lives
+    if not (kinds and lives["aloft"].any()):
+        return False
+    others = things.take(state.slots(kinds))
+    distances = np.hypot(others["x"] - things[slot]["x"], others["y"] - things[slot]["y"])
+    return bool(lives["aloft"][others["life"][distances <= params.reach]].any())
+
+
+def _burdens(state: BiotsState, params: BiotsParams, biot: Batch) -> dict[str, str]:
+    facts, life = {}, biot.lives[0]
     if params.upkeep:
         facts["Upkeep"] = f"{params.upkeep * upkeep_of(life):.1f} energy a turn"
     if life["busy"]:
         facts["Digesting"] = f"turns left: {life['busy']:,}"
     if life["venom"]:
         facts["Bitten"] = f"venom will take {life['venom']:,} turns of its life"
-    if life["load"]:
-        facts["Carrying"] = f"thing {life['load']}"
+    if life["load"] and (slot := state.slot_of(life["load"])) is not None:
+        load = state.contents.things[slot]
+        if all(load[axis] == biot.things[0][axis] for axis in "xy"):
+            facts["Carrying"] = f"{KINDS[load['kind']]} {load['id']}"
     if life["aloft"]:
         facts["Aloft"] = "out of reach from the ground"
     return facts
 
 
+def _sky(biot: Batch, step: int, season: int) -> dict[str, str]:
+    """The moon and the rains, for a biot that heeds them."""
+    senses = set((biot.memes["condition"] >> TERM_SHIFT).tolist())
+    signs = (range(NEW_MOON, WANING_MOON + 1), moon_at(step)), ((WET, DRY), season % 2)
+    heeded = [SENSES[words[now]].text for words, now in signs if senses.intersection(words)]
+    return {"Sky": ", ".join(heeded)} if heeded else {}
+
+
 def describe_dead(biot: Batch, params: BiotsParams) -> Inspection:
     life = biot.lives[0]
     biot.things["kind"] = life["species"]
-    record = _describe_biot(biot, season_at(rules_of(params), int(life["died"])), _UNREAD)
+    record = _describe_biot(biot, params, season_at(rules_of(params), int(life["died"])), _UNREAD)
     ending = f"{CAUSES[life['cause']]}, on turn {life['died']:,}"
     return replace(record, facts={"End": ending, **record.facts})
 
@@ -103,9 +143,11 @@ def _describe_thing(thing: Record, look: int, season: int) -> Inspection:
     )
 
 
-def _describe_bearer(bearer: Batch, season: int, fates: Sequence[Fate]) -> Inspection:
+def _describe_bearer(
+    bearer: Batch, params: BiotsParams, season: int, fates: Sequence[Fate]
+) -> Inspection:
     life, genome = bearer.lives[0], bearer.genomes()[0]
-    look = int(looks_of(bearer.things, bearer.lives["asleep"], bearer.lives["aloft"])[0])
+    look = int(looks_of(bearer.things, params, bearer.lives["asleep"], bearer.lives["aloft"])[0])
     plain = _describe_thing(bearer.things[0], look, season)
     read, fired = Genome.unpack(genome), bearer.memes["fired"].tolist()
     turns = max(sum(fired) + int(life["idle"]), 1)
@@ -121,27 +163,24 @@ def _describe_bearer(bearer: Batch, season: int, fates: Sequence[Fate]) -> Inspe
         memes=memes,
         firing=None if life["firing"] == NONE else int(life["firing"]),
         idle_share=int(life["idle"]) / turns,
+        body=read.body if params.body_genes or read.body != USUAL_BODY else (),
+        immune=params.parasites > 0,
     )
-    traits = zip(TRAITS, read.body, strict=True)
-    facts = {
-        "Origin": OPERATORS[life["operator"]],
-        **{
-            trait.name.capitalize(): f"{value:,}" for trait, value in traits if value != trait.usual
-        },
-        **plain.facts,
-    }
+    facts = {"Origin": OPERATORS[life["operator"]], **plain.facts}
     return replace(plain, facts=facts, genome=FORM.text(genome), detail=detail)
 
 
-def _describe_egg(egg: Batch, season: int) -> Inspection:
+def _describe_egg(egg: Batch, params: BiotsParams, season: int) -> Inspection:
     life = egg.lives[0]
     subtitle = f"{SPECIES[life['species']]}, generation {life['generation']:,}"
-    return replace(_describe_bearer(egg, season, _UNREAD), subtitle=subtitle)
+    return replace(_describe_bearer(egg, params, season, _UNREAD), subtitle=subtitle)
 
 
-def _describe_biot(biot: Batch, season: int, fates: Sequence[Fate]) -> Inspection:
+def _describe_biot(
+    biot: Batch, params: BiotsParams, season: int, fates: Sequence[Fate]
+) -> Inspection:
     thing, life = biot.things[0], biot.lives[0]
-    bearer = _describe_bearer(biot, season, fates)
+    bearer = _describe_bearer(biot, params, season, fates)
     energy, *others = bearer.gauges
     full = int(NEEDED_TO_BREED[life["operator"]] + life["body"][FULLNESS])
     facts = {"Heading": HEADINGS[thing["heading"]], "Offspring": f"{life['offspring']:,}"}

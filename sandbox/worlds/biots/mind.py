@@ -14,7 +14,17 @@ from .kinds import GONE, TREES
 from .prospects import is_hopeless, ruled_out
 from .senses import holds
 from .things import end_life
-from .verdicts import CLOSED, DORMANT, FALSE, FIRES, OTHER_BRANCH, ROCK_IN_WAY, SKIPPED, STEERS
+from .verdicts import (
+    CLOSED,
+    DORMANT,
+    FALSE,
+    FIRES,
+    GRANTS,
+    OTHER_BRANCH,
+    ROCK_IN_WAY,
+    SKIPPED,
+    STEERS,
+)
 from .words import BRANCHING, ELSE_IF, END, IF, OR, RELAX, SKIP, STEERING, TERM_SHIFT
 
 
@@ -76,7 +86,7 @@ def decide(
         elif verb in (IF, ELSE_IF):
             closed, taken = 0 if true else depth, False
         elif verb == OR:
-            grant = true
+            grant, verdict = true, GRANTS if true else verdict
         else:
             skip = not skipped and true == (verb == SKIP)
         verdicts[index] = verdict

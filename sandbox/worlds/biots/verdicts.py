@@ -25,7 +25,11 @@ VERDICTS: tuple[tuple[Outcome, str], ...] = (
     ("failed", "failed: it carries something already"),
     ("failed", "failed: it carries nothing"),
     ("not reached", "not read: it is busy with a meal"),
+    ("steers", "holds, and so the next meme's condition does"),
 )
 FIRES, STEERS, FALSE, SKIPPED, CLOSED, OTHER_BRANCH, NOT_REACHED, DORMANT = range(8)
 ROCK_IN_WAY, BIOT_IN_WAY, AMONG_TREES, UNFIT_TARGET, NO_LEAVES, NO_TARGET = range(8, 14)
-TOO_WEAK, NO_FRIEND, NO_ROOM, REFUSED, NO_TREE, LADEN, UNLADEN, BUSY = range(14, 22)
+TOO_WEAK, NO_FRIEND, NO_ROOM, REFUSED, NO_TREE, LADEN, UNLADEN, BUSY, GRANTS = range(14, 23)
+
+# The Inspector tells this case of NO_TARGET apart. A turn has no need to.
+UP_A_TREE: tuple[Outcome, str] = ("failed", "failed: its prey is up a tree")

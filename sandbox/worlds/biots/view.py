@@ -6,13 +6,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .body import ARMOUR, CARNIVORY, SIGHT, SPEED, VENOM
+
 LOOKS = ("plain", "asleep", "sapling", "bare", "unripe", "rotten", "aloft")
 # PLAIN is a biot awake, a tree in leaf, a ripe fruit, and anything else. BARE is a grown tree
-# under 100 energy, which wears its winter look in any season.
+# under 100 energy, which wears its winter look in any season. An UNRIPE fungus has under half the
+# usual poison.
 PLAIN, ASLEEP, SAPLING, BARE, UNRIPE, ROTTEN, ALOFT = range(7)
 
-# A trait shows on a biot from this figure up.
-SHOWN_FROM = {"armour": 20, "venom": 50, "speed": 130, "sight": 80}
+# What a biot wears when a trait is at this figure or above.
+SHOWN_FROM = {
+    "speed": (SPEED, 125),
+    "armour": (ARMOUR, 15),
+    "spikes": (ARMOUR, 50),
+    "sight": (SIGHT, 80),
+    "venom": (VENOM, 50),
+    "fangs": (CARNIVORY, 75),
+}
 
 MARK_TURNS = 20  # a view holds the marks of this many turns
 
@@ -32,7 +42,14 @@ class Things(NamedTuple):
     hue: NDArray[np.uint16]  # of a biot's or an egg's lineage, in degrees; a mutation shifts it
     sight: NDArray[np.uint16]  # how deep a biot's three wedges reach, in px
     strength: NDArray[np.uint16]  # a biot's
-    shown: NDArray[np.uint8]  # a bit for each trait of SHOWN_FROM that shows on a biot
+    shown: NDArray[np.uint8]  # a bit for each of SHOWN_FROM that a biot wears
+
+
+class Loads(NamedTuple):
+    """Who carries what, by id, in order of carrier."""
+
+    carrier: NDArray[np.int64]
+    load: NDArray[np.int64]
 
 
 class Marks(NamedTuple):
@@ -56,3 +73,4 @@ class View:
     biots: int  # how many of the things are
     things: Things
     marks: Marks
+    loads: Loads

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from sandbox.report import Population
 
-from .body import GRADED, SIGHT, STRENGTH, TRAIT_NAMES
+from .body import GRADED, SIGHT, STRENGTH
 from .field import NONE, Rows
 from .figures import IN_LEAF, RIPE_ENERGY, ROTTEN_TURNS
-from .kinds import BIOTS, SOFT_FRUIT, SPECIES, TREES
+from .kinds import BIOTS, FUNGUS, SOFT_FRUIT, SPECIES, TREES
 from .params import BiotsParams
 from .rules import rules_of
 from .state import BiotsState
@@ -22,6 +22,7 @@ from .view import (
     SAPLING,
     SHOWN_FROM,
     UNRIPE,
+    Loads,
     Marks,
     Things,
     View,
@@ -29,7 +30,7 @@ from .view import (
 
 
 def looks_of(
-    things: Rows, asleep: NDArray[np.bool_], aloft: NDArray[np.bool_]
+    things: Rows, params: BiotsParams, asleep: NDArray[np.bool_], aloft: NDArray[np.bool_]
 ) -> NDArray[np.uint8]:
     kind, energy = things["kind"].astype(np.intp), things["energy"]
     tree, soft = (TREES >> kind & 1).astype(bool), (SOFT_FRUIT >> kind & 1).astype(bool)
@@ -40,6 +41,8 @@ def looks_of(
     looks[tree & ~things["grown"]] = SAPLING
     looks[soft & (energy < RIPE_ENERGY[kind])] = UNRIPE
     looks[soft & (things["age"] >= things["max_age"] - ROTTEN_TURNS)] = ROTTEN
+    if params.ripening_poison:
+        looks[(kind == FUNGUS) & (4 * things["age"] < things["max_age"])] = UNRIPE
     return looks
 
 
@@ -58,7 +61,9 @@ def view(state: BiotsState, params: BiotsParams) -> View:
         id=things["id"].copy(),
         kind=things["kind"].astype(np.uint8),
         heading=things["heading"].astype(np.uint8),
-        look=looks_of(things, *(of_lives(lives[name], np.bool_) for name in ("asleep", "aloft"))),
+        look=looks_of(
+            things, params, *(of_lives(lives[name], np.bool_) for name in ("asleep", "aloft"))
+        ),
         hue=of_lives(lives["hue"], np.uint16),
         sight=of_lives(lives["body"][:, SIGHT], np.uint16),
         strength=of_lives(lives["body"][:, STRENGTH], np.uint16),
@@ -76,14 +81,25 @@ def view(state: BiotsState, params: BiotsParams) -> View:
         biots=state.biots,
         things=columns,
         marks=_recent_marks(state),
+        loads=_loads(columns, bearers, lives["load"]),
     )
 
 
 def _shown(bodies: Rows) -> Rows:
     bits = np.zeros(len(bodies), np.uint8)
-    for bit, (name, least) in enumerate(SHOWN_FROM.items()):
-        bits |= (bodies[:, TRAIT_NAMES.index(name)] >= least).view(np.uint8) << bit
+    for bit, (trait, least) in enumerate(SHOWN_FROM.values()):
+        bits |= (bodies[:, trait] >= least).view(np.uint8) << bit
     return bits
+
+
+def _loads(things: Things, bearers: NDArray[np.intp], loads: Rows) -> Loads:
+    """A biot learns only on its next turn that its load was eaten, or taken from it."""
+    laden = np.flatnonzero(loads)
+    carriers, loads = bearers[laden], loads[laden]
+    rows = np.minimum(np.searchsorted(things.id, loads), len(things.id) - 1)
+    held = things.id[rows] == loads
+    held &= (things.x[rows] == things.x[carriers]) & (things.y[rows] == things.y[carriers])
+    return Loads(things.id[carriers[held]], loads[held])
 
 
 def _recent_marks(state: BiotsState) -> Marks:

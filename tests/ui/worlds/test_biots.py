@@ -19,9 +19,10 @@ from sandbox.ui.worlds.biots.costumes import COSTUMES, SPRITES, sprite_of
 from sandbox.ui.worlds.biots.plate import CROWD, Plate, stamps
 from sandbox.ui.worlds.biots.seasons import Weather
 from sandbox.worlds.biots import kinds
+from sandbox.worlds.biots.body import TRAIT_NAMES
 from sandbox.worlds.biots.edits import Put, Scatter
 from sandbox.worlds.biots.kinds import FOX, KINDS, ROCK, SPECIES_COLOURS
-from sandbox.worlds.biots.view import ASLEEP, BARE, PLAIN, ROTTEN
+from sandbox.worlds.biots.view import ASLEEP, BARE, PLAIN, ROTTEN, SHOWN_FROM, UNRIPE
 from tests.ui.driving import asked, drop
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -32,9 +33,9 @@ PLAINLY = Qt.KeyboardModifier.NoModifier
 AROUND = QRectF(350, 350, 100, 100)  # the place (400, 400)
 
 
-def opened(*edits, **params):
+def opened(*edits, source="biots", **params):
     desk = Desk()
-    desk.open(lambda: open_source("biots", 1, params))
+    desk.open(lambda: open_source(source, 1, params))
     scene = scene_for(desk)
     desk.framed.connect(scene.show_frame)
     desk.complained.connect(pytest.fail)
@@ -87,6 +88,10 @@ def stroke(scene, title, *points, modifiers=PLAINLY, release=True):
     return drag
 
 
+def inspected(desk, id):
+    return asked(desk, lambda run: run.world.inspect(run.present.state, run.present.params, id))
+
+
 def undo(desk):
     desk.travel(lambda timeline, progress: timeline.undo(progress))
 
@@ -133,6 +138,8 @@ def test_a_crowd_looks_as_it_would_drawn_singly_even_over_the_edges():
         (kinds.CHERRY_TREE, PLAIN, kinds.WINTER, 0, "bare"),
         (kinds.PINE, PLAIN, kinds.WINTER, 0, "snow"),
         (kinds.CHERRY, ROTTEN, kinds.SUMMER, 0, "cherry-rotten"),
+        (kinds.FUNGUS, UNRIPE, kinds.SUMMER, 0, "fungus-young"),
+        (kinds.LOG, PLAIN, kinds.WINTER, 0, "log-snow"),
     ],
 )
 def test_things_dress_for_their_state(kind, look, season, third, pose):
@@ -236,6 +243,37 @@ def test_each_overlay_and_highlight_changes_the_picture():
     assert len(where(seen(scene), "white")) > len(where(plain, "white")) + 100
 
 
+@pytest.mark.parametrize(("trait", "least"), SHOWN_FROM.values(), ids=SHOWN_FROM)
+def test_a_trait_shows_on_the_field_and_in_the_portrait_from_its_figure_up(trait, least):
+    def pictures(value):
+        genome = f"{TRAIT_NAMES[trait]}: {value}\n{WALKER}"
+        _, scene = opened(creature(genome), **EMPTY)
+        portrait = scene.portrait(genome, None, 48, 1).toImage()
+        return seen(scene), colours(portrait)
+
+    for less, little, enough in zip(*map(pictures, (least - 2, least - 1, least)), strict=True):
+        assert (less == little).all() and (little != enough).any()
+
+
+def test_a_load_is_drawn_in_its_carriers_mouth_and_nowhere_else():
+    apple = Put("apple", ((400, 400),), ages=(40,))
+    desk, scene = opened(apple, creature("always -> carry apple\nalways -> turn left"), **EMPTY)
+    red = "#D8372D"
+    for _ in range(3):
+        desk.step()
+        angle = scene.view.things.heading[1] * math.tau / 8
+        east, south = where(seen(scene, zoom=2), red).mean(axis=0) / 2 - 50
+        assert math.dist((east, south), (17 * math.sin(angle), -17 * math.cos(angle))) < 4
+
+
+def test_a_climber_is_drawn_smaller_and_higher():
+    desk, scene = opened(Put("pine", ((400, 400),)), creature("always -> climb"), **EMPTY)
+    below = where(seen(scene, zoom=2), SPECIES_COLOURS["fox"])
+    desk.step()
+    above = where(seen(scene, zoom=2), SPECIES_COLOURS["fox"])
+    assert len(above) < 0.7 * len(below) and above[:, 1].mean() < below[:, 1].mean() - 12
+
+
 # The mouse
 
 
@@ -259,7 +297,7 @@ def test_any_kind_can_be_dropped_painted_and_inspected(kind):
     scene.drop(Cargo("biots", kind=KINDS[kind]), QPointF(900, 900))
     assert places(scene, kind).tolist() == [[900, 900]]
     id = int(scene.view.things.id[0])
-    found = asked(desk, lambda run: run.world.inspect(run.present.state, run.present.params, id))
+    found = inspected(desk, id)
     assert scene.portrait(found.genome, found.detail, 48, 1).width() == 48
     scene.hand.kind = kind
     stroke(scene, "Brush", (10, 10), (400, 10), (10, 10))
@@ -268,6 +306,13 @@ def test_any_kind_can_be_dropped_painted_and_inspected(kind):
     assert min(math.dist(a, b) for n, a in enumerate(painted) for b in painted[:n]) > 10
     undo(desk)
     assert len(places(scene, kind)) == 1
+
+
+def test_the_same_stroke_paints_the_same_places():
+    scenes = [opened(**EMPTY)[1] for _ in range(2)]
+    for scene in scenes:
+        stroke(scene, "Brush", (100, 100), (400, 200))
+    assert np.array_equal(*(places(scene, scene.hand.kind) for scene in scenes))
 
 
 def test_a_rectangle_of_rocks_holds_runners_in():
@@ -339,9 +384,7 @@ def test_the_memome_shows_what_fired_and_why_and_tracks_a_rule(qtbot):
     desk.step()
     id = int(scene.view.things.id[0])
     qtbot.addWidget(memome := scene.genome_view())
-    memome.show_inspection(
-        asked(desk, lambda run: run.world.inspect(run.present.state, run.present.params, id))
-    )
+    memome.show_inspection(inspected(desk, id))
     memome.show()
     split, _, run, move, _ = memome.rows
     assert [row for row in memome.rows if row.firing] == [move]
@@ -356,6 +399,32 @@ def test_the_memome_shows_what_fired_and_why_and_tracks_a_rule(qtbot):
     assert desk.lit == {id}
     desk.play()
     assert not split.why.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("body", "params", "shown"),
+    [("", {}, False), ("", {"body_genes": True}, True), ("armour: 40", {}, True)],
+)
+def test_the_inspector_shows_a_body_that_is_unusual_or_may_become_so(qtbot, body, params, shown):
+    desk, scene = opened(creature(f"{body}\n{WALKER}"), **EMPTY, **params)
+    qtbot.addWidget(memome := scene.genome_view())
+    memome.show_inspection(inspected(desk, 1))
+    memome.show()
+    assert memome.body.isVisible() == shown and not memome.body.immunity.isVisible()
+    assert {bar.trait.name: bar.value for bar in memome.body.bars}["armour"] == (40 if body else 0)
+    assert not memome.grab().isNull()
+
+
+def test_one_click_scatters_the_trap(qtbot):
+    desk, scene = opened(source="biots/trap")
+    qtbot.addWidget(palette := scene.panel())
+    palette.show()
+    spiral = places(scene, ROCK)
+    qtbot.mouseClick(palette.strew, Qt.MouseButton.LeftButton)
+    strewn = places(scene, ROCK)
+    assert len(strewn) == len(spiral) and (strewn.std(axis=0) > 2 * spiral.std(axis=0)).all()
+    undo(desk)
+    assert np.array_equal(places(scene, ROCK), spiral)
 
 
 def test_in_the_window_a_click_inspects_a_drop_moves_and_escape_clears(window, show):

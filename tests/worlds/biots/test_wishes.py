@@ -125,6 +125,17 @@ def test_poison_ripens_from_nothing_to_twice_the_usual(ripening, age, max_age, p
     assert meadow[id].energy == 5000 - poison
 
 
+@pytest.mark.parametrize(
+    ("ripening", "age", "look", "poison"),
+    [(False, 0, "plain", "2,000"), (True, 124, "unripe", "992"), (True, 125, "plain", "1,000")],
+)
+def test_a_mild_fungus_looks_young_and_the_inspector_knows(ripening, age, look, poison):
+    meadow = Meadow(ripening_poison=ripening)
+    id = meadow.put("fungus", age=age)
+    assert meadow.look(id) == look
+    assert meadow.inspect(id).facts["Poison"] == f"costs its eater {poison} energy"
+
+
 # Dead wood
 
 

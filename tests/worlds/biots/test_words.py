@@ -1,5 +1,6 @@
 """The words beyond the plain rules: each sense and each action, on a field arranged by hand."""
 
+import numpy as np
 import pytest
 
 from sandbox.edits import Remove, Rewrite
@@ -50,6 +51,14 @@ def test_the_moon_has_four_phases_of_seven_turns(step, phase):
         return meadow
 
     assert [each for each in PHASES if holds(at_step(), each)] == [PHASES[phase]]
+
+
+@pytest.mark.parametrize(
+    ("condition", "sky"), [("hot", None), ("full moon", "waning moon"), ("not wet", "dry")]
+)
+def test_the_inspector_shows_the_sky_to_a_biot_that_heeds_it(condition, sky):
+    meadow = Meadow(season="summer")
+    assert meadow.inspect(meadow.biot(f"{condition} -> move")).facts.get("Sky") == sky
 
 
 @pytest.mark.parametrize("heading", HEADINGS)
@@ -162,6 +171,13 @@ def test_or_lends_its_truth_to_the_next_meme_alone(memes, firing):
     assert meadow[id].firing == firing == (outcomes.index("fires") if firing else None)
 
 
+def test_the_inspector_says_what_an_or_does():
+    meadow = Meadow()
+    id = meadow.biot("winter -> or", "spring -> or", "never -> move")
+    granting = "holds, and so the next meme's condition does"
+    assert why(meadow, id) == ["its condition is false", granting, "fires"]
+
+
 # Flip
 
 
@@ -225,6 +241,15 @@ def test_a_load_can_be_stolen():
     assert (meadow[id].load, meadow[thief].load, meadow.place(load)) == (0, load, ahead(20))
 
 
+def test_the_view_and_the_inspector_tell_of_a_load_only_while_it_is_held():
+    meadow, id, load = laden(IDLE)
+    assert np.array(meadow.view.loads).tolist() == [[id], [load]]
+    assert meadow.inspect(id).facts["Carrying"] == f"cone {load}"
+    for edit in (Move(load, (5, 5)), Remove((load,))):
+        meadow.apply(edit)
+        assert not len(meadow.view.loads.load) and "Carrying" not in meadow.inspect(id).facts
+
+
 def test_a_carrier_that_is_taken_away_leaves_its_load():
     meadow, id, load = laden("always -> move")
     meadow.apply(Move(id, (100, 100)))
@@ -275,7 +300,8 @@ def test_no_climber_hangs_in_the_air(loss):
 def test_only_another_climber_can_strike_a_climber(verb):
     meadow, id, _ = treed(IDLE)
     whole = meadow[id].max_age
-    meadow.biot(f"always -> {verb} cat", "always -> climb", species="fox")
+    fox = meadow.biot(f"always -> {verb} cat", "always -> climb", species="fox")
+    assert why(meadow, fox) == ["failed: its prey is up a tree", "fires"]
     meadow.play()
     assert meadow[id].max_age == whole
     meadow.play()

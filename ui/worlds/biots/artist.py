@@ -13,7 +13,7 @@ from sandbox.worlds.biots.view import ALOFT, ASLEEP, PLAIN, View
 from . import costumes
 from .costumes import COSTUMES, DOT_COLOURS, DOT_WIDTHS, HUES, LAYERS, VARIANTS
 from .hand import Hand, no_ids
-from .motion import Motion, Poses, Rows, find
+from .motion import Figures, Motion, Poses, Rows, find
 from .plate import Plate, Stamps, stamps
 from .seasons import Weather, ground, ground_mix
 
@@ -25,7 +25,8 @@ MARGIN = 160  # px beyond a part, from which a thing can reach or glide into it
 
 NEWBORN_SIZE, GROWING_TURNS = 0.8, 40
 STRENGTHS, BUILDS = (0, 100, 400, 1000), (0.88, 1, 1.25, 1.45)  # the stronger are drawn larger
-PERCH = 12  # px by which a climber is lifted into its tree
+PERCH, PERCHED_SIZE = 9, 0.72  # a climber is lifted so many px into its tree, and drawn smaller
+LOAD_GAP, LOAD_SIZE = 3, 0.75  # a load is held so many px beyond the nose
 TREE_VARIETY = 0.08  # of size, so that a wood does not look printed
 SNORE_PATCH = 64  # px; a heap of sleepers shares one sign
 UNLIT_OPACITY, DOOMED_OPACITY, SKETCH_OPACITY = 0.45, 0.25, 0.75
@@ -137,9 +138,11 @@ class Artist:
         halos, wedges = self._halos(rows, figures), self._wedges(rows[first:], biots)
         if not detailed:
             return [halos, scenery, wedges, biots]
+        loads = self._take_up_loads(rows, figures)
+        boughs = self._boughs(rows[first:], biots)
         lying, rising = self._marks(part)
         traits, snores = self._traits(rows[first:], biots), self._snores(rows[first:], biots)
-        return [lying, halos, scenery, wedges, biots, *traits, snores, rising]
+        return [lying, halos, scenery, wedges, boughs, biots, *traits, loads, snores, rising]
 
     def _figures(self, rows: Rows) -> Stamps:
         things, poses = self.view.things, self.poses(rows)
@@ -152,8 +155,9 @@ class Artist:
         size = NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown
         size += (LAYERS[kind] == LAYERS[kinds.PINE]) * (ids % 5 / 2 - 1) * TREE_VARIETY
         size *= np.where(alive, np.interp(things.strength[rows], STRENGTHS, BUILDS), 1)
-        y = poses.y - PERCH * (things.look[rows] == ALOFT)
-        made = stamps(costume, poses.x, y, angle=poses.angle, size=size)
+        aloft = things.look[rows] == ALOFT
+        size[aloft] *= PERCHED_SIZE
+        made = stamps(costume, poses.x, poses.y - PERCH * aloft, angle=poses.angle, size=size)
         if self.by_lineage:
             made["dye"] = HUES[things.hue[rows] % len(HUES)] * (alive | (kind == kinds.EGG))
         if len(self.lit):
@@ -164,11 +168,33 @@ class Artist:
     def _traits(self, rows: Rows, biots: Stamps) -> list[Stamps]:
         things, layers = self.view.things, []
         shown = things.shown[rows] * (things.look[rows] != ASLEEP)
-        for bit, costume in enumerate(costumes.TRAIT_COSTUMES):
-            worn = biots[shown >> bit & 1 == 1]
+        for bit, (name, costume) in enumerate(costumes.WORN.items()):
+            wearers = np.flatnonzero(shown >> bit & 1)
+            worn = biots[wearers]
             worn["costume"], worn["dye"] = costume, 0
+            if name in costumes.AT_THE_NOSE:
+                worn["x"], worn["y"] = _ahead(worn, costumes.NOSES[things.kind[rows[wearers]]])
             layers.append(worn)
         return layers
+
+    def _take_up_loads(self, rows: Rows, figures: Stamps) -> Stamps:
+        """Hide each carried thing among the figures, and give it again in its carrier's mouth."""
+        things, carried = self.view.things, self.view.loads
+        if not len(carried.load):
+            return figures[:0]
+        by_id = np.argsort(rows)
+        (carriers, seen), (held, also_seen) = (find(things.id[rows[by_id]], ids) for ids in carried)
+        carriers, held = by_id[carriers[seen & also_seen]], by_id[held[seen & also_seen]]
+        loads, kind = figures[held], things.kind[rows[carriers]]
+        awake = things.look[rows[carriers]] != ASLEEP
+        reach = np.where(awake, costumes.NOSES[kind] + LOAD_GAP, costumes.RADII[kind])
+        loads["x"], loads["y"] = _ahead(figures[carriers], reach)
+        loads["size"], figures["opacity"][held] = LOAD_SIZE, 0
+        return loads
+
+    def _boughs(self, rows: Rows, biots: Stamps) -> Stamps:
+        climbers = biots[self.view.things.look[rows] == ALOFT]
+        return stamps(costumes.BOUGH, climbers["x"], climbers["y"], opacity=climbers["opacity"])
 
     def _halos(self, rows: Rows, figures: Stamps) -> Stamps:
         ids = self.view.things.id[rows]
@@ -211,3 +237,9 @@ class Artist:
         x, y = np.reshape(sketch.places, (-1, 2)).T
         costume = COSTUMES[sketch.kind, PLAIN, self.weather.mix.argmax(), 0]
         return stamps(costume, x, y, opacity=SKETCH_OPACITY)
+
+
+def _ahead(biots: Stamps, px: Figures) -> tuple[Figures, Figures]:
+    """The places so far in front of each, as it is turned and sized."""
+    reach = px * biots["size"]
+    return biots["x"] + reach * np.sin(biots["angle"]), biots["y"] - reach * np.cos(biots["angle"])

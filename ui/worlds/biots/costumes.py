@@ -29,6 +29,11 @@ _MARKS = {
 }
 _FRUIT_STAGES = {UNRIPE: "unripe", ROTTEN: "rotten"}
 
+AT_THE_NOSE = ("sight", "venom", "fangs")  # of what a biot wears; the rest is on its back
+NOSES = np.array(
+    [15.5, 15, 18.5, 11.5, 15, 17, 18, 16.5, 17.5]
+)  # px ahead of its middle, by species
+
 SPRITES: list[Sprite] = []
 
 
@@ -57,7 +62,21 @@ def _pose_of(kind: int, look: int, season: int, variant: int) -> tuple[str, str]
         return "fruit", f"{name}-{_FRUIT_STAGES.get(look, 'ripe')}"
     if kind == kinds.CONE:
         return "fruit", name
-    return "things", "rock-snow" if kind == kinds.ROCK and snowy else name.replace(" ", "-")
+    if kind in (kinds.ROCK, kinds.LOG):
+        return "things", ("rock" if kind == kinds.ROCK else "log") + "-snow" * snowy
+    return "things", "fungus-young" if kind == kinds.FUNGUS and look == UNRIPE else name
+
+
+def portrait_of(kind: int, look: int, season: int, body: tuple[int, ...]) -> Sprite:
+    """With whatever its body has it wear."""
+    worn = [name for name, (trait, least) in SHOWN_FROM.items() if body and body[trait] >= least]
+    if kind >= SPECIES_COUNT or not worn:
+        return sprite_of(kind, look, season)
+    layers = (
+        Sprite("biots/traits", name, offset=(0, -NOSES[kind] * (name in AT_THE_NOSE)))
+        for name in worn
+    )
+    return Sprite("biots/traits", "lawn", layers=(sprite_of(kind), *layers), shadow=False)
 
 
 def mark_sprite(mark: str) -> Sprite:
@@ -76,7 +95,8 @@ _SHAPE = (len(KINDS), len(LOOKS), len(SEASONS), VARIANTS)
 COSTUMES = np.reshape([_costume(sprite_of(*each)) for each in product(*map(range, _SHAPE))], _SHAPE)
 MARK_COSTUMES = np.array([_costume(mark_sprite(mark)) for mark in MARKS])
 SNORE = _costume(mark_sprite("sleep"))
-TRAIT_COSTUMES = [_costume(Sprite("biots/traits", name, shadow=False)) for name in SHOWN_FROM]
+WORN = {name: _costume(Sprite("biots/traits", name, shadow=False)) for name in SHOWN_FROM}
+BOUGH = _costume(Sprite("biots/traits", "bough"))
 WEDGES = _costume(Sprite("biots/signs", "wedges", shadow=False))
 HALO = _costume(Sprite("biots/signs", "halo", shadow=False))
 WEDGE_DEPTH = 50  # as the sprite is drawn

@@ -23,6 +23,7 @@ from ... import theme
 from ...desk import Desk
 from ...scene import GenomeView
 from ...widgets import STRETCH, action, column, label, row, set_role, tip
+from .physique import BodyView
 
 GUTTER, INDENT, DEEPEST = 16, 12, 8
 SHARE_WIDTH = 44
@@ -148,7 +149,8 @@ class Memome(GenomeView):
         self._list = column(spacing=1)
         self._note = label(role="muted", wrap=True)
         heading = row(label("Memome", "heading"), STRETCH, label("share of turns", "muted"))
-        self.setLayout(column(heading, self._list, self._note, STRETCH, spacing=4))
+        self.body = BodyView()
+        self.setLayout(column(self.body, heading, self._list, self._note, STRETCH, spacing=4))
         desk.paced.connect(self._show)
 
     def show_inspection(self, inspection: Inspection) -> None:
@@ -159,6 +161,7 @@ class Memome(GenomeView):
         detail, playing = self._detail, self._desk.playing
         if detail is None:
             return
+        self.body.show_body(detail.body, immune=detail.immune)
         memes, count = list(detail.memes), len(detail.memes)
         if detail.idle_share:
             memes.append(replace(IDLE, share=detail.idle_share))

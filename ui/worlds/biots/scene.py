@@ -13,7 +13,15 @@ from PySide6.QtWidgets import QWidget
 from sandbox.edits import Release
 from sandbox.worlds.biots.edits import Move, Scatter
 from sandbox.worlds.biots.genome import read_genome
-from sandbox.worlds.biots.kinds import APPLE_TREE, KINDS, PINE, SEASONS, SPECIES_COUNT, TREES
+from sandbox.worlds.biots.kinds import (
+    APPLE_TREE,
+    KINDS,
+    PINE,
+    SEASONS,
+    SPECIES_COUNT,
+    SUMMER,
+    TREES,
+)
 from sandbox.worlds.biots.view import LOOKS, PLAIN, Things, View
 
 from ... import sprites
@@ -25,7 +33,7 @@ from ...speed import Speed
 from ...widgets import action
 from . import seasons
 from .artist import DOTS_ZOOM, Artist
-from .costumes import sprite_of
+from .costumes import portrait_of, sprite_of
 from .hand import Hand, no_ids
 from .memome import Memome
 from .palette import Palette
@@ -230,9 +238,10 @@ class BiotsScene(WorldScene):
 
     def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
         if detail is not None:
-            sprite = sprite_of(detail.kind, detail.look, detail.season)
+            sprite = portrait_of(detail.kind, detail.look, detail.season, detail.body)
         elif genome is not None:
-            sprite = sprite_of(read_genome(genome).species)
+            read = read_genome(genome)
+            sprite = portrait_of(read.species, PLAIN, SUMMER, read.body)
         else:
             return None
         return sprites.portrait(sprite, side, ratio)

@@ -167,7 +167,9 @@ class Painting(Gesture):
 
     def _spot(self, cell: tuple[int, int], spacing: float) -> Place | None:
         if cell not in self._spots:
-            east, south = (spacing * (n + random.uniform(-JITTER, JITTER)) for n in cell)
+            # By the place alone, so that the same stroke always paints the same things.
+            jitter = random.Random(str((_place(self.start), cell)))
+            east, south = (spacing * (n + jitter.uniform(-JITTER, JITTER)) for n in cell)
             self._spots[cell] = _place(self.start + QPointF(east, south))
         return self._spots[cell]
 
