@@ -78,7 +78,9 @@ class BodyView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bars, self.immunity = [TraitBar(trait) for trait in GRADED], ImmuneGenes()
-        grid = QGridLayout(horizontalSpacing=10, verticalSpacing=3)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(3)
         for place, bar in enumerate(self.bars):
             grid.addWidget(bar, *divmod(place, COLUMNS))
         self.setLayout(
