@@ -41,7 +41,7 @@ def _open_life(field: Field, species: int, operator: int) -> int:
     life.species, life.operator, life.first = species, operator, field.tally.memes
     life.firing = life.seed = life.slot = life.cause = NONE
     life.asleep = life.pain = life.aloft = False
-    life.busy = life.venom = life.load = 0
+    life.busy = life.venom = life.load = life.infection = 0
     life.id = life.parent = life.mate = NOBODY
     life.idle = life.offspring = life.generation = life.born = life.died = 0
     return row
@@ -91,11 +91,22 @@ def _conceive(field: Field, rng: Generator, mother: int, father: int, way: int, 
     if field.rules.body_genes:
         other = field.lives[mother if father == NONE else father].body
         vary_body(rng, child.body, other, father != NONE, (risk > 0) * field.rules.trait_mutation)
+    child.infection = _caught(parent, child)
     if chance(rng, risk):
         _make_mutant(rng, field.rules, child, memes)
     field.tally.memes += child.length
     field.tally.young_allowed -= 1
     return row
+
+
+@inlined
+def _caught(mother: Record, child: Record) -> int:
+    """A child has its mother's parasites, halved for each immune gene in which the two differ."""
+    infection, differences = mother.infection, mother.body[IMMUNITY] ^ child.body[IMMUNITY]
+    while differences:
+        differences &= differences - 1
+        infection >>= 1
+    return infection
 
 
 @spliced

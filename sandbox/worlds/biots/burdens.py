@@ -1,14 +1,14 @@
-"""What befalls a biot after it has acted: its load, venom, and the costs of body and company."""
+"""What befalls a biot after it has acted: its load, venom, parasites, body and company."""
 
 from numpy.random import Generator
 
 from sandbox.compiled import chance
 
-from .body import ARMOUR, CARNIVORY, IMMUNE_GENES, IMMUNITY, SIGHT, SPEED, STRENGTH, VENOM
+from .body import ARMOUR, CARNIVORY, SIGHT, SPEED, STRENGTH, VENOM
 from .compiling import entry, inlined, rule
 from .fates import KILLED
 from .field import NONE, Field, Record
-from .figures import CARRYING_COST, DROPPING_CHANCE, RECKONING, VENOM_PACE
+from .figures import CARRYING_COST, DROPPING_CHANCE, RECKONING, VENOM_PACE, WORST_INFECTION
 from .grid import cells_around, first_in, shift, squared_distance
 from .kinds import BIOTS, FOOD, WINTER
 from .plants import sow
@@ -24,6 +24,9 @@ def endure(field: Field, rng: Generator, slot: int, from_x: int, from_y: int) ->
         _haul(field, biot, life, from_x, from_y)
     if (tally.step + biot.id) % RECKONING == 0:
         cost = rules.upkeep * upkeep_of(life) + _cost_of_company(field, slot)
+        if rules.parasites:
+            life.infection = min(life.infection + RECKONING, WORST_INFECTION)
+            cost += rules.parasites * life.infection / 1000
         gain(tally, biot, -int(RECKONING * cost + 0.5))
         seeding = rules.dispersal > 0 and life.seed != NONE and tally.season != WINTER
         if seeding and chance(rng, DROPPING_CHANCE):
@@ -63,13 +66,13 @@ def upkeep_of(life: Record) -> float:
 
 @inlined
 def _cost_of_company(field: Field, slot: int) -> float:
-    """Energy a turn, lost to the neighbours of its own species."""
+    """Energy a turn, lost to its neighbours."""
     rules, biot = field.rules, field.things[slot]
-    if rules.crowding + rules.parasites + rules.territory == 0:
+    if rules.crowding + rules.territory == 0:
         return 0.0
-    own = field.lives[biot.life].body
+    carnivory = field.lives[biot.life].body[CARNIVORY]
     # Whole numbers, so that the order of the search changes nothing.
-    crowd = likeness = rivalry = 0
+    crowd = rivalry = 0
     left, right, top, bottom = cells_around(rules, biot.x, biot.y, rules.home_range)
     for row in range(top, bottom + 1):
         for column in range(left, right + 1):
@@ -77,24 +80,12 @@ def _cost_of_company(field: Field, slot: int) -> float:
             while at >= 0:
                 other = field.things[at]
                 near = squared_distance(other, biot.x, biot.y) <= rules.home_range**2
-                if near & (other.kind == biot.kind) & (at != slot):
-                    body = field.lives[other.life].body
-                    crowd += 1
-                    likeness += _likeness(own[IMMUNITY] ^ body[IMMUNITY])
-                    rivalry += own[CARNIVORY] * body[CARNIVORY]
+                if near & (at != slot):
+                    friend = other.kind == biot.kind
+                    crowd += friend
+                    # A flesh eater drives off other flesh eaters, and any of its own species.
+                    threat = 100 if friend else carnivory
+                    rivalry += threat * field.lives[other.life].body[CARNIVORY]
                 at = other.next
-    return (
-        rules.crowding * crowd
-        + rules.parasites * likeness / (1 << IMMUNE_GENES)
-        + rules.territory * rivalry / (100 * 100)
-    )
-
-
-@inlined
-def _likeness(differences: int) -> int:
-    """It halves with each immune gene that differs."""
-    likeness = 1 << IMMUNE_GENES
-    while differences:
-        differences &= differences - 1
-        likeness >>= 1
-    return likeness
+    rivals = rivalry / (100 * 100)  # a range has room for one, so that mates can meet
+    return rules.crowding * crowd + rules.territory * rivals * max(rivals - 1, 0)

@@ -89,6 +89,8 @@ def _burdens(state: BiotsState, params: BiotsParams, biot: Batch) -> dict[str, s
     facts, life = {}, biot.lives[0]
     if params.upkeep:
         facts["Upkeep"] = f"{params.upkeep * upkeep_of(life):.1f} energy a turn"
+    if params.parasites:
+        facts["Parasites"] = f"{params.parasites * life['infection'] / 1000:.1f} energy a turn"
     if life["busy"]:
         facts["Digesting"] = f"turns left: {life['busy']:,}"
     if life["venom"]:

@@ -240,7 +240,7 @@ class _Editor:
             new.things[name] = was[name]
         new.things["age"] = min(was["age"], new.things[0]["max_age"])
         new.lives["parent"] = life["parent"] if was["kind"] == EGG else edit.id
-        for name in ("generation", "seed", "aloft", "load", "busy", "venom"):
+        for name in ("generation", "seed", "aloft", "load", "busy", "venom", "infection"):
             new.lives[name] = life[name]
         ended = self.remove(np.array([slot]), REWRITTEN)
         begun = self.add(new, np.array([[was["x"], was["y"]]]), EDITED)

@@ -58,6 +58,7 @@ LIFE = record(
     busy="i2",  # turns that it has yet to spend on its last meal
     venom="i2",  # in its blood
     aloft="?",
+    infection="i2",  # turns for which its parasites have been adapting to its immune type
     idle="u4",  # turns on which no meme acted
     offspring="u4",
     slot="i4",

@@ -72,6 +72,7 @@ WHOLE_YIELD = 1000  # a gut's yield is in thousandths
 CARRYING_COST = 5
 VENOM_PACE = 10  # turns of life that venom takes in one turn
 MOST_VENOM = LONGEST_MEAL = 10_000
+WORST_INFECTION = 30_000
 MOON_PHASE = 7
 KIN_HUES = 20  # degrees of colour within which friends are kin
 RECKONING = 16  # a biot pays for its body and its company once in so many turns

@@ -210,7 +210,7 @@ class BiotsParams(Params, frozen=True):
         float,
         param(
             "Parasites",
-            "As crowd disease, but halved for each immune gene in which the two differ.",
+            "Energy lost each turn for every 1000 turns that a line has kept its immune genes.",
             0,
             100,
             group=_ECOLOGY,
@@ -220,7 +220,7 @@ class BiotsParams(Params, frozen=True):
         float,
         param(
             "Territory",
-            "As crowd disease, but in proportion to the carnivory of both.",
+            "Energy lost each turn among n rival flesh eaters is this × n × (n − 1).",
             0,
             100,
             group=_ECOLOGY,

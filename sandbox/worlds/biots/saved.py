@@ -14,7 +14,7 @@ from sandbox.world import Saved
 from .batch import Batch
 from .fates import OPERATORS, TOTALS
 from .field import MAX_AGE, MAX_ENERGY, MAX_THINGS, NONE, Rows
-from .figures import LONGEST_MEAL, MOST_VENOM
+from .figures import LONGEST_MEAL, MOST_VENOM, WORST_INFECTION
 from .genome import FORM
 from .kinds import BEARERS, BIOTS, EGG, EVERYTHING, HEADINGS, KINDS, MEAT, SPECIES, set_of
 from .params import MAX_SIDE, BiotsParams
@@ -55,6 +55,7 @@ class SavedEgg(Saved, kw_only=True, gc=False):
     mate: Id = 0
     generation: Annotated[int, Meta(ge=0, le=2**53)] = 0
     hue: Annotated[int, Meta(ge=0, lt=360)] = 0
+    infection: Annotated[int, Meta(ge=0, le=WORST_INFECTION)] = 0
     genome: str
 
 
@@ -88,7 +89,7 @@ class SavedBiots(Saved):
 
 # The fields that are saved just as they stand in a row of things, or of lives.
 _OF_ANY_THING = ("id", "x", "y", "age", "max_age", "energy", "permanent")
-_OF_ANY_LIFE = ("parent", "mate", "generation", "hue")
+_OF_ANY_LIFE = ("parent", "mate", "generation", "hue", "infection")
 _OF_A_BIOT = ("asleep", "pain", "offspring", "idle", "aloft", "busy", "venom", "load")
 _FIXTURES = EVERYTHING & ~BEARERS
 
