@@ -11,6 +11,7 @@ from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
+import msgspec
 from platformdirs import user_data_path
 
 from .errors import SandboxError
@@ -56,6 +57,28 @@ def read_text(path: Path, limit: int) -> str:
     return text
 
 
+@contextmanager
+def decoding(trouble: str) -> Iterator[None]:
+    """Turn a decoder's errors into ours."""
+    try:
+        yield
+    except msgspec.DecodeError as error:
+        raise SandboxError(f"{trouble}: {str(error).replace('`$.', '`')[:300]}") from None
+    except RecursionError:
+        raise SandboxError(f"{trouble}: it is nested too deeply") from None
+    except MemoryError:
+        raise SandboxError(f"{trouble}: there is not enough memory") from None
+
+
+@contextmanager
+def attempting(verb: str, path: StrPath) -> Iterator[None]:
+    """Turn the system's errors into ours: "cannot write PATH: the cause"."""
+    try:
+        yield
+    except OSError as error:
+        raise SandboxError(f"cannot {verb} {path}: {_cause(error)}") from None
+
+
 def stem_of(path: StrPath) -> str:
     """A file's name as a title. Some systems allow names that are not text, and so not JSON."""
     return Path(path).stem.encode(errors="replace").decode()
@@ -90,11 +113,9 @@ def write(path: StrPath, content: bytes | str) -> None:
 def check_writable(path: StrPath) -> None:
     """Refuse now a path that would be refused after a long run."""
     _, draft = _target_and_draft(path)
-    try:
+    with attempting("write", path):
         draft.touch()
         draft.unlink()
-    except OSError as error:
-        raise SandboxError(f"cannot write {path}: {_cause(error)}") from None
 
 
 def _target_and_draft(path: StrPath) -> tuple[Path, Path]:

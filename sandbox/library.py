@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from .errors import SandboxError, blaming, quoted
-from .files import StrPath, resource, user_folder, write
+from .files import StrPath, attempting, resource, user_folder, write
 from .genomefile import SUFFIX, Kept, read_kept
 from .world import AnyWorld
 
@@ -84,16 +85,12 @@ class Library:
 
     def delete(self, entry: Entry) -> None:
         self._check_own(entry)
-        try:
+        with attempting("delete", entry.path):
             entry.path.unlink(missing_ok=True)
-        except OSError as error:
-            raise SandboxError(f"cannot delete {entry.path}: {error.strerror}") from None
 
     def make_folder(self) -> None:
-        try:
+        with attempting("make", self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SandboxError(f"cannot make {self.folder}: {error.strerror}") from None
 
     def _entry(self, path: Path, ready_made: bool) -> Entry:
         try:
@@ -135,10 +132,7 @@ def _key(name: str) -> str:
 
 
 def _genome_files(folder: Path) -> list[Path]:
-    try:
+    paths = []
+    with attempting("read", folder), suppress(FileNotFoundError):
         paths = sorted(folder.iterdir())
-    except FileNotFoundError:
-        return []
-    except OSError as error:
-        raise SandboxError(f"cannot read {folder}: {error.strerror}") from None
     return [path for path in paths if path.suffix.lower() == SUFFIX and path.name[0] != "."]

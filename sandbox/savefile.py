@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +14,7 @@ from msgspec.structs import replace
 from .catalog import load_world
 from .edits import Seed
 from .errors import SandboxError, blaming
-from .files import MEGABYTE, StrPath, read_text, write
+from .files import MEGABYTE, StrPath, decoding, read_text, write
 from .origin import E, GeneratorState, Gesture, Mark, Moment, Origin, S, Snapshot, Step, edit_type
 from .params import Value
 from .present import Present
@@ -105,19 +104,6 @@ def decode(text: str | bytes) -> Timeline:
         file = msgspec.json.decode(text, type=_shape(world))
     snapshot = Snapshot(file.seed, file.step, file.generator, file.state, file.params, file.tracks)
     return _timeline(file, Present.restore(world, snapshot))
-
-
-@contextmanager
-def decoding(trouble: str) -> Iterator[None]:
-    """Turn a decoder's errors into ours."""
-    try:
-        yield
-    except msgspec.DecodeError as error:
-        raise SandboxError(f"{trouble}: {str(error).replace('`$.', '`')[:300]}") from None
-    except RecursionError:
-        raise SandboxError(f"{trouble}: it is nested too deeply") from None
-    except MemoryError:
-        raise SandboxError(f"{trouble}: there is not enough memory") from None
 
 
 def _shape(world: AnyWorld) -> Any:

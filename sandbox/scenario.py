@@ -13,11 +13,10 @@ import tomli_w
 from .catalog import LISTINGS, load_world
 from .edits import Seed, Track
 from .errors import SandboxError, blaming, quoted, unknown
-from .files import MEGABYTE, read_text, resource, stem_of
+from .files import MEGABYTE, decoding, read_text, resource, stem_of
 from .metrics import MAX_PLOTS, Plot
 from .origin import AnyOrigin, Briefing, Gesture, Origin, Record, Step, checked_edit
 from .params import Value, checked
-from .savefile import decoding
 from .world import AnyWorld
 
 SUFFIX = ".toml"

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from .. import savefile
 from ..errors import SandboxError, blaming, quoted
-from ..files import MEGABYTE, StrPath, read_text, write
+from ..files import MEGABYTE, StrPath, attempting, decoding, read_text, write
 from ..history import Rows
 from ..scenario import scenario_text
 from ..tables import Table, cell, table
@@ -47,7 +47,7 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with blaming(path / DESCRIPTION), savefile.decoding("this is not a sweep's description"):
+        with blaming(path / DESCRIPTION), decoding("this is not a sweep's description"):
             text = read_text(path / DESCRIPTION, 16 * MEGABYTE)
             if (found := msgspec.json.decode(text, type=_Header).format) != FORMAT:
                 raise SandboxError(f"its format is {found}, and this app reads {FORMAT}")
@@ -137,7 +137,7 @@ class Log(Folder):
             write(self.series_path(done.outcome), done.series)
         line = io.StringIO()
         Table(line).add([self._cells(done.outcome)])
-        with _writing(self.path / RUNS), (self.path / RUNS).open("ab") as file:
+        with attempting("write", self.path / RUNS), (self.path / RUNS).open("ab") as file:
             file.write(line.getvalue().encode())
         self.kept[done.outcome.key] = done.outcome
 
@@ -159,7 +159,7 @@ class Log(Folder):
 def check_folder(out: StrPath, plan: Plan) -> None:
     """Refuse a folder that holds another sweep, or files that this one would be mixed up with."""
     path = Path(out).expanduser()
-    with _writing(path):
+    with attempting("write", path):
         if (path / DESCRIPTION).exists():
             _check_same(Folder(path), plan.design)
         elif path.exists() and not path.is_dir():
@@ -176,7 +176,7 @@ def check_folder(out: StrPath, plan: Plan) -> None:
 @contextmanager
 def logging_to(out: StrPath, plan: Plan) -> Iterator[Log]:
     path = Path(out).expanduser()
-    with _writing(path):
+    with attempting("write", path):
         path.mkdir(parents=True, exist_ok=True)
     with _alone_in(path):
         check_folder(path, plan)
@@ -197,7 +197,7 @@ def _describe(path: Path, plan: Plan) -> None:
     if (span := (plan.seeds[0], plan.seeds[-1])) not in description.seeds:
         description.seeds.append(span)
     write(path / DESCRIPTION, msgspec.json.format(msgspec.json.encode(description)) + b"\n")
-    with _writing(path):
+    with attempting("write", path):
         for name in (SERIES, SOURCES):
             (path / name).mkdir(exist_ok=True)
     for treatment in plan.design.treatments:
@@ -255,16 +255,6 @@ def _alone_in(path: Path) -> Iterator[None]:
                 raise SandboxError(f"another sweep is writing to {path} now") from None
             raise SandboxError(f"cannot write in {path}: {error}") from None
         yield
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SandboxError(
-            f"cannot write {path}: {(error.strerror or str(error)).lower()}"
-        ) from None
 
 
 def _rows(lines: list[str], header: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
