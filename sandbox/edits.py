@@ -10,6 +10,7 @@ MAX_SEED = 2**53 - 1  # survives any JSON reader and any spreadsheet's float
 
 Id = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 Count = Id
+OwnId = Annotated[int, msgspec.Meta(ge=1, le=2**62)]  # never NOBODY
 Seed = Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 Place = tuple[Coordinate, Coordinate]

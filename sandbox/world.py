@@ -65,14 +65,16 @@ class World(ABC, Generic[P, S]):
     event_kinds: tuple[str, ...] = ()
     milestone: Milestone | None = None
     census_every: int = 0  # steps between the first genotype counts; 0 for no Muller plot
-    birth_note: str = ""  # what a birth's `note` holds
     gestation: int = 0  # the most steps by which a birth can follow its parent's death
 
     # The rules
 
     @abstractmethod
     def create(self, params: P, rng: Generator, layout: str) -> tuple[S, Report]:
-        """The state at step 0, and its founders' births. `layout` is usually empty."""
+        """The state at step 0, and its founders' births.
+
+        `layout` is a scenario's text for this world, and usually empty. Refuse what is not read.
+        """
 
     @abstractmethod
     def advance(self, state: S, params: P, rng: Generator, steps: int) -> Report:

@@ -3,15 +3,16 @@
 import json
 import random
 from importlib import import_module
+from inspect import signature
 
 import numpy as np
 import pytest
 
-from sandbox import SandboxError, savefile
+from sandbox import SandboxError, savefile, score, start, sweep
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.edits import Release, Remove, Reseed, Rewrite, Track
 from sandbox.origin import Origin
-from sandbox.params import parameters
+from sandbox.params import changed, parameters
 from sandbox.sources import launch, open_source, origin_of
 from sandbox.timeline import Timeline
 
@@ -218,6 +219,22 @@ def test_the_present_set_up_starts_with_any_seed(begin, samples, name):
     present = edited(begin(), samples).present
     setup = present.world.setup(present.state, present.params)
     assert play(launch(origin_of(name, setup), seed=77), 1).step <= 1
+
+
+def test_the_present_set_up_keeps_the_parameters(begin, samples, name):
+    present = play(begin(), 2).present
+    setup = present.world.setup(present.state, present.params)
+    assert changed(present.params).keys() <= setup.params.keys()
+
+
+def test_a_layout_is_never_passed_over(name):
+    with pytest.raises(SandboxError):
+        launch(Origin(name, layout="no such layout"), seed=1)
+
+
+def test_every_parameter_can_be_given_as_a_keyword(name):
+    taken = {key for each in (start, score, sweep) for key in signature(each).parameters}
+    assert not taken & set(parameters(load_world(name).params))
 
 
 def test_no_parameter_shares_a_name_with_a_metric(name):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject
 from . import theme
 from .desk import Desk
 from .scene import Grip
+from .widgets import painted
 
 HEADING = 20
 CAPTION = 14
@@ -68,12 +69,9 @@ class Ranking(QGraphicsObject):
         return None if card is None else Grip(card.id, lambda: self.picture(card))
 
     def picture(self, card: Card, side: int = 72) -> QPixmap:
-        picture = QPixmap(side, round(side / self.aspect) + CAPTION)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_card(painter, QRectF(picture.rect()).adjusted(1, 1, -1, -1), card)
-        return picture
+        whole = QRectF(0, 0, side, round(side / self.aspect) + CAPTION)
+        slot = whole.adjusted(1, 1, -1, -1)
+        return painted(whole.size(), 1, lambda painter: self._paint_card(painter, slot, card))
 
     def boundingRect(self) -> QRectF:
         return self.area.adjusted(-2, -2, 2, 2)

@@ -111,7 +111,7 @@ class WorldScene(QGraphicsScene):
     # canvas, which is about 830 × 430 px in the smallest window, though it can be zoomed too.
     roamed: ClassVar[bool] = False
     stages: ClassVar[tuple[str, ...]] = ()  # of a step that `act` shows; none if it does not act
-    opening_speed: ClassVar[Speed] = Speed(tempo=1)
+    opening_speed: ClassVar[Speed] = Speed(5)  # with a tempo only if there are `stages`
 
     performing = Signal(object)  # Beats to play now, with the run paused
     choosing_tool = Signal(str)  # a tool's title to switch to, or "" for the pointer

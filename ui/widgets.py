@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtCore import QObject, QSize, QSizeF, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSpinBox,
     QToolBar,
     QToolButton,
     QVBoxLayout,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 from . import theme
 
 STRETCH = None  # in a row or a column, the room that is left over
+SPIN_LIMIT = 2**31 - 1  # the most that a spin box can hold
 
 Part = QWidget | QLayout | None
 
@@ -116,6 +118,26 @@ def small_toolbar(name: str, *actions: QAction) -> QToolBar:
     made.setAccessibleName(name)
     made.addActions(actions)
     return made
+
+
+def spin(name: str, low: int, high: int, value: int) -> QSpinBox:
+    made = QSpinBox()
+    made.setRange(min(low, SPIN_LIMIT), min(high, SPIN_LIMIT))
+    made.setValue(min(value, SPIN_LIMIT))
+    made.setGroupSeparatorShown(True)
+    made.setAccessibleName(name)
+    return made
+
+
+def painted(size: QSizeF, ratio: float, paint: Callable[[QPainter], object]) -> QPixmap:
+    """A picture on a clear ground, for a screen of that device pixel ratio."""
+    picture = QPixmap((size * ratio).toSize())
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter)
+    return picture
 
 
 def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:

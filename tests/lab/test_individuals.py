@@ -14,7 +14,7 @@ def recorded(timeline, steps, path):
     with phylogeny(timeline, path) as record:
         for passage in timeline.play(steps):
             record.add(passage.reports)
-    return pd.read_csv(path)
+    return pd.read_csv(path, dtype={"genome": str})
 
 
 def check_standard(tree, timeline):

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 import pytest
+import shiboken6
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
@@ -27,7 +28,7 @@ from sandbox.files import examples
 from sandbox.ui import documents
 from sandbox.ui.cargo import Cargo
 from sandbox.ui.chooser import Chooser
-from sandbox.ui.speed import FULL, Speed
+from sandbox.ui.speed import ACTED, FULL, PACED, Speed
 
 from .driving import asked, digest, drop, run_to, until
 
@@ -76,7 +77,16 @@ def test_a_watched_run_is_the_run_that_a_script_makes(window, show, name, sample
     assert digest(desk) == run.digest
 
 
-@pytest.mark.parametrize("name", [name for name in LISTINGS if name != "biots"])
+def scene_of(name):
+    return import_module(f"sandbox.ui.worlds.{name}.scene").SCENE
+
+
+def test_a_world_opens_at_a_speed_that_its_slider_has(name):
+    scene = scene_of(name)
+    assert scene.opening_speed in ((*ACTED, *PACED) if scene.stages else PACED)
+
+
+@pytest.mark.parametrize("name", [name for name in LISTINGS if scene_of(name).stages])
 def test_a_step_that_is_acted_out_names_its_stages_and_is_the_same_step(
     window, show, name, samples
 ):
@@ -105,6 +115,14 @@ def test_an_individual_dropped_on_the_inspector_is_shown_until_and_after_its_end
     until(lambda: not window.inspector.dossier.present)
     assert "removed by hand" in words(window.inspector)
     assert window.inspector.genome == genome
+
+
+def test_a_palette_is_gone_before_the_next_world_has_a_frame(window, show, name, samples):
+    desk = show(name, **samples.PARAMS)
+    panel, there = window._palette.widget(), []
+    desk.opened.connect(lambda: there.append(shiboken6.isValid(panel)))
+    show("ice" if name == "houses" else "houses")
+    assert there == [False]
 
 
 def test_a_new_world_keeps_no_curve_ghost_or_selection_of_the_last(window, show):

@@ -13,8 +13,7 @@ from sandbox.timeline import Timeline
 
 from ..desk import Cancelled
 from ..dialogs import choose_save
-from ..widgets import STRETCH, button, column, label, row
-from .fields import spinner
+from ..widgets import STRETCH, button, column, label, row, spin
 from .film import RATE, Film, filming
 from .kinds import USUAL_FRAMES, VIDEO_KINDS, frame_spacing
 
@@ -33,9 +32,10 @@ class Recording(QDialog):
         self._home: Moment | None = None
         self._given_up = False
         frame, unit = self._desk.frame, self._desk.world.step_name
-        self.first = spinner(frame.first, frame.last - 1, frame.first)
-        self.last = spinner(frame.first + 1, frame.last, frame.last)
-        self.every = spinner(1, frame.last, -(-(frame.last - frame.first) // USUAL_FRAMES))
+        self.first = spin("First step", frame.first, frame.last - 1, frame.first)
+        self.last = spin("Last step", frame.first + 1, frame.last, frame.last)
+        usual = -(-(frame.last - frame.first) // USUAL_FRAMES)
+        self.every = spin("Steps between frames", 1, frame.last, usual)
         self.part = QComboBox()
         self.part.addItems(["The whole world", "The part in view"])
         self._length, self._bar = label("", "muted"), QProgressBar(textVisible=False)

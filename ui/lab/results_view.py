@@ -16,9 +16,8 @@ from sandbox.lab.results import run_rows, setting_rows
 from sandbox.tables import write_rows
 
 from ..dialogs import choose_save
-from ..widgets import STRETCH, button, column, holding, label, row
+from ..widgets import SPIN_LIMIT, STRETCH, button, column, holding, label, row, spin
 from .errands import Errands
-from .fields import LARGEST, spinner
 from .figure_view import FigureView
 from .figures import save_figure
 from .grid import Grid
@@ -56,8 +55,8 @@ class ResultsView(QWidget):
         self.windowed.setToolTip(
             "Judge each run by its mean over these steps, not by its last value"
         )
-        self.first = spinner(0, LARGEST, 0, "First step of the window")
-        self.last = spinner(0, LARGEST, 0, "Last step of the window")
+        self.first = spin("First step of the window", 0, SPIN_LIMIT, 0)
+        self.last = spin("Last step of the window", 0, SPIN_LIMIT, 0)
         self.figure, self.summary, self.runs = FigureView(), Grid("Summary"), Grid("Runs")
         self._footnote = label("", "muted", wrap=True)
         self._unread = Grid("Files left out")
@@ -193,8 +192,8 @@ class ResultsView(QWidget):
         for field in (self.first, self.last):
             field.setEnabled(self.windowed.isChecked())
         if not self.windowed.isChecked() and (span := comparison.span):
-            self.first.setValue(min(sum(span) // 2, LARGEST))
-            self.last.setValue(min(span[1], LARGEST))
+            self.first.setValue(min(sum(span) // 2, SPIN_LIMIT))
+            self.last.setValue(min(span[1], SPIN_LIMIT))
         self.shown.emit()
         self._rest()
 

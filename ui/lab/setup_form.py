@@ -14,8 +14,18 @@ from sandbox.lab.plan import MAX_RUNS, listed_values
 from sandbox.params import Parameter, Params, Value, as_dict, parameters
 from sandbox.world import AnyWorld
 
-from ..widgets import STRETCH, action, button, column, label, row, tip, tool_button
-from .fields import LARGEST, spinner
+from ..widgets import (
+    SPIN_LIMIT,
+    STRETCH,
+    action,
+    button,
+    column,
+    label,
+    row,
+    spin,
+    tip,
+    tool_button,
+)
 
 USUAL_SEEDS = 10
 MOST_VARIED = 3
@@ -50,9 +60,10 @@ class SetupForm(QWidget):
                 "This moment: the open world as it stands, with another future for each seed."
             )
         )
-        self.seeds, self.steps = spinner(1, MAX_RUNS, USUAL_SEEDS), spinner(1, LARGEST, 1)
+        self.seeds = spin("Seeds", 1, MAX_RUNS, USUAL_SEEDS)
+        self.steps = spin("Steps", 1, SPIN_LIMIT, 1)
         cores = os.cpu_count() or 1
-        self.jobs = spinner(1, cores, max(1, cores - 1))
+        self.jobs = spin("Runs at once", 1, cores, max(1, cores - 1))
         self.folder = QLineEdit()
         self.folder.setAccessibleName("Folder")
         browse = action(self, "Choose a folder", self._browse, icon="folder-open-outline")
@@ -77,7 +88,7 @@ class SetupForm(QWidget):
             for each in list(self.varied):
                 self._remove(each)
             self.add_varied()
-            self.steps.setValue(min(steps, LARGEST))
+            self.steps.setValue(min(steps, SPIN_LIMIT))
             self.steps.setAccessibleName(title := f"{world.step_name.capitalize()}s")
             self._steps_title.setText(title)
             self.offer_folder()

@@ -2,10 +2,11 @@
 
 from sandbox.arena import CONFIDENCE, leader, shares
 from sandbox.present import Present
+from sandbox.wording import counted
 
 from .. import theme
 from ..widgets import column, label, row
-from .bench import Bench, Specimen, counted
+from .bench import Bench, Specimen
 from .parts import DATA, Choice, Panel, bar_column, line, table
 from .trials import Trials, share_bar
 

@@ -174,10 +174,6 @@ def colour_of(world: AnyWorld, label: str) -> QColor:
     return QColor(next(colours, theme.current().accent))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _with_parents(timeline: Timeline, id: int | None) -> list[Specimen]:
     individual = timeline.records.lineage.find(id or 0)
     family = [specimen_of(timeline, id)]

@@ -13,10 +13,10 @@ from sandbox.world import AnyWorld, Score
 
 from .. import theme
 from ..scene import WorldScene
-from ..widgets import action, column, holding, label, row, set_role, tip
+from ..widgets import action, column, holding, label, row, set_role, spin, tip
 from .bench import Bench, Specimen, Take, bears_genome, specimen_of
 from .genome_text import GenomeField
-from .parts import command_button, line, on_return, sentence, spin, table
+from .parts import command_button, line, on_return, sentence, table
 from .scratch import Scratch
 
 EMPTY = "Write a genome here, or drag an individual in. Ctrl+Space offers the words that fit."

@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QComboBox, QStackedLayout, QTreeWidgetItem, QWidge
 from sandbox.records import EDIT
 from sandbox.report import Event
 from sandbox.timeline import Timeline
+from sandbox.wording import counted
 
 from ..scene import WorldScene
 from ..watch import Watch
 from ..widgets import STRETCH, action, column, holding, row, tip
-from .bench import Bench, counted
+from .bench import Bench
 from .parts import command_button, hint, line, narrow, on_return, sentence, table
 from .pausing import Pausing, kinds_of
 

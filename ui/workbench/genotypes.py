@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from sandbox.census import Band, Headcount
 from sandbox.timeline import Timeline
+from sandbox.wording import counted
 
 from ..scene import WorldScene
 from ..watch import Watch
 from ..widgets import row, tip
-from .bench import Bench, counted
+from .bench import Bench
 from .muller import Muller, genotype_colour, genotype_name
 from .parts import line, on_return, table
 

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem
 from sandbox.arena import CONFIDENCE, shares
 from sandbox.genomefile import Kept
 from sandbox.report import Knockout
+from sandbox.wording import counted
 
 from .. import theme
 from ..widgets import column, label, row, tip
-from .bench import Bench, Specimen, counted
+from .bench import Bench, Specimen
 from .parts import DATA, Bar, Choice, Panel, bar_column, line, table
 from .trials import EVEN, Trials, share_bar
 

@@ -19,13 +19,14 @@ from sandbox.edits import Remove
 from sandbox.lineage import Individual
 from sandbox.origin import Moment
 from sandbox.timeline import Timeline
+from sandbox.wording import counted
 
 from .. import theme
 from ..scene import WorldScene
 from ..watch import Watch
 from ..widgets import STRETCH, action, column, holding, label, row, tip
 from .ancestry import Birth, births, go_to_birth, is_on_record, source_of
-from .bench import Bench, counted, recorded, title_of
+from .bench import Bench, recorded, title_of
 from .diff_lines import Line, changes, paint_line
 from .parts import DATA, Index, command_button, hint, narrow, on_return, paint_backing
 

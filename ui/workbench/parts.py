@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QPushButton,
-    QSpinBox,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -220,13 +219,6 @@ def on_return(widget: QWidget, do: Callable[[], object]) -> None:
     made.setShortcuts([QKeySequence("Return"), QKeySequence("Enter")])
     made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     widget.addAction(made)
-
-
-def spin(name: str, low: int, high: int, value: int) -> QSpinBox:
-    made = QSpinBox(minimum=low, maximum=high, value=value)
-    made.setGroupSeparatorShown(True)
-    made.setAccessibleName(name)
-    return made
 
 
 def narrow(combo: QComboBox) -> QComboBox:

@@ -20,7 +20,7 @@ from sandbox.params import Parameter, parameters, spelled
 from sandbox.scenario import SUFFIX
 
 from .. import dialogs
-from ..widgets import STRETCH, button, column, label, row, tip
+from ..widgets import STRETCH, button, column, label, row, spin, tip
 from .bench import Bench
 from .drafting import (
     Draft,
@@ -30,7 +30,7 @@ from .drafting import (
     names_an_individual,
     write_scenario,
 )
-from .parts import Panel, line, narrow, spin, table
+from .parts import Panel, line, narrow, table
 
 LAST_STEP = 2**31 - 1  # that a spin box can hold
 STEP, EDIT = range(2)

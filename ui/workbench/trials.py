@@ -11,8 +11,8 @@ from sandbox.arena import DEFAULT_SEEDS, DEFAULT_STEPS, MAX_SEEDS, MAX_STEPS, Ar
 from sandbox.genomefile import Kept
 
 from ..desk import Cancelled
-from ..widgets import button, label, row
-from .parts import Bar, Panel, spin
+from ..widgets import button, label, row, spin
+from .parts import Bar, Panel
 
 EVEN = 0.5
 

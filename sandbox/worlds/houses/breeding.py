@@ -5,14 +5,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.compiled import below, chance, kernel
-from sandbox.report import FOUNDER, NOBODY, SHARED_OPERATORS
+from sandbox.report import FOUNDER, NOBODY
 
 from .params import Puzzle, Rules
-from .state import Pool
+from .state import CROSSOVER, MUTATION, Pool
 from .streets import NO_SQUARES, Layout, span
 
-OPERATORS = (*SHARED_OPERATORS, "crossover", "mutation")
-CROSSOVER, MUTATION = range(len(SHARED_OPERATORS), len(OPERATORS))
 ROAD_SHARE = 0.5  # of a random layout
 
 # How the layout in a slot was made. It is its parent's but for the rectangle at (x, y), which is

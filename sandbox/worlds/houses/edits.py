@@ -1,4 +1,4 @@
-"""Changes made by hand. The population keeps its size: for each that comes, one goes."""
+"""Changes by hand, and the founding of a run. For each layout that comes, one goes."""
 
 from dataclasses import replace
 
@@ -7,25 +7,34 @@ from numpy.random import Generator
 
 from sandbox.edits import Edit, Release, Remove, Rewrite
 from sandbox.errors import SandboxError
-from sandbox.ledger import Ledger
+from sandbox.ledger import Ledger, close_ledger
 from sandbox.report import EDITED, NOBODY, RELEASED, REMOVED, REWRITTEN, Report
+from sandbox.roster import check_release
 
 from .breeding import Recipes, blank_recipes, pave_entry, scatter
-from .evolution import REPLACED, cull, enrol, rank, score
+from .evolution import cull, enrol, rank, score
 from .genome import read_layout
-from .params import HousesParams, Puzzle
+from .params import HousesParams, Puzzle, rules_of
 from .reporting import ledger_for, record_event, report_of
-from .state import NO_FITNESS, HousesState
+from .state import NO_FITNESS, REPLACED, HousesState, Pool
 from .streets import Layout, fitness_of
+
+
+def found(params: HousesParams, rng: Generator) -> tuple[HousesState, Report]:
+    """A run at step 0."""
+    state = HousesState(Pool.empty(params), params.width)
+    ledger, recipes = ledger_for(params), blank_recipes(state.pool)
+    scatter(state.pool, 0, recipes, params.puzzle, rng)
+    _admit(state, 0, recipes, params.puzzle, ledger)
+    return state, close_ledger(ledger)
 
 
 def apply(state: HousesState, params: HousesParams, edit: Edit, rng: Generator) -> Report:
     pool, puzzle = state.pool, params.puzzle
     before, ledger, recipes = pool.copy(), ledger_for(params), blank_recipes(pool)
     match edit:
-        case Release(count=count) if count > params.population:
-            raise SandboxError(f"{count:,} copies do not fit a population of {params.population:,}")
         case Release(genome=genome, count=count):
+            check_release(count, params.population)
             layout = _paved(genome, puzzle)
             first = _vacate(state, pool.ranking[-count:].tolist(), REPLACED, ledger)
             pool.layouts[first:], recipes["operator"], recipes["parent"] = layout, RELEASED, NOBODY
@@ -39,7 +48,7 @@ def apply(state: HousesState, params: HousesParams, edit: Edit, rng: Generator) 
         case _:
             raise SandboxError(f"Houses has no edit {type(edit).__name__}")
     _reopen(state, params)
-    admit(state, first, recipes, puzzle, ledger)
+    _admit(state, first, recipes, puzzle, ledger)
     report, best = report_of(ledger, before, puzzle), pool.total("record")
     if best > before.total("record"):
         return replace(report, events=(record_event(state.step, best, pool.total("record_id")),))
@@ -54,11 +63,13 @@ def retune(state: HousesState, old: HousesParams, new: HousesParams) -> None:
         pool.tally["record"] = fitness_of(pool.champion, new.puzzle)
         score(pool, 0, new.puzzle)
         rank(pool, state.step)
-    elif new.rules != old.rules:
+    elif rules_of(new) != rules_of(old):
         _renew_limit(state, new)
 
 
-def admit(state: HousesState, first: int, recipes: Recipes, puzzle: Puzzle, ledger: Ledger) -> None:
+def _admit(
+    state: HousesState, first: int, recipes: Recipes, puzzle: Puzzle, ledger: Ledger
+) -> None:
     """Take in the layouts that have been written into the slots from `first` on."""
     score(state.pool, first, puzzle)
     enrol(state.pool, first, state.step, recipes, puzzle, ledger)

@@ -6,17 +6,13 @@ from numpy.typing import NDArray
 
 from sandbox.compiled import below, kernel
 from sandbox.ledger import Ledger, log_birth, log_death, next_row
-from sandbox.report import SHARED_CAUSES
 
 from .breeding import Recipes, breed, scatter
 from .genome import genome_size, pack
-from .metrics import at_goal, write_metrics
+from .metrics import at_goal, measure
 from .params import Puzzle, Rules
-from .state import NO_FITNESS, Pool
+from .state import CLEARED, NO_FITNESS, REPLACED, Pool
 from .streets import Layout, count_houses
-
-CAUSES = (*SHARED_CAUSES, "replaced", "cleared by a restart")
-REPLACED, CLEARED = range(len(SHARED_CAUSES), len(CAUSES))
 
 Choice = NDArray[np.bool_]  # for each slot, whether it stays
 
@@ -45,7 +41,7 @@ def evolve(
         score(pool, kept, puzzle)
         enrol(pool, kept, step, recipes, puzzle, ledger)
         rank(pool, step)
-        write_metrics(next_row(ledger), pool, rules)
+        measure(next_row(ledger), pool, rules)
     return step
 
 
@@ -111,7 +107,7 @@ def _score_slots(pool: Pool, first: int, puzzle: Puzzle, streets: Layout) -> Non
 def enrol(
     pool: Pool, first: int, step: int, recipes: Recipes, puzzle: Puzzle, ledger: Ledger
 ) -> None:
-    """Give the newcomers from `first` on their ids, and report their births."""
+    """Give the newcomers from `first` on their ids, and report their births, noting fitness."""
     tally = pool.tally[0]
     genome = np.empty(genome_size(puzzle), np.uint8)
     for slot in range(first, len(pool.ids)):

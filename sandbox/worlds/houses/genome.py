@@ -91,3 +91,6 @@ class LayoutForm(GenomeForm):
 
     def text(self, genome: bytes) -> str:
         return write_roads(decode(genome))
+
+
+FORM = LayoutForm()

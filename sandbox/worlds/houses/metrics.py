@@ -12,7 +12,8 @@ from sandbox.metrics import Curve, Metric, Milestone
 from .params import Rules
 from .state import Pool
 
-RECORD_EVENT, RESTART_EVENT = "record", "restart"
+EVENT_KINDS = ("record", "restart")
+RECORD_EVENT, RESTART_EVENT = EVENT_KINDS
 LEADER_COLOUR = "#56b4e9"
 
 # A restart throws the population away, so `best` counts the layout that is kept aside.
@@ -37,7 +38,7 @@ def at_goal(pool: Pool, rules: Rules) -> bool:
 
 
 @kernel
-def write_metrics(row: NDArray[np.float64], pool: Pool, rules: Rules) -> None:
+def measure(row: NDArray[np.float64], pool: Pool, rules: Rules) -> None:
     tally = pool.tally[0]
     ranked = np.empty(len(pool.ids), np.int64)
     for place in range(len(ranked)):

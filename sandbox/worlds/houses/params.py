@@ -138,6 +138,6 @@ class HousesParams(Params, frozen=True):
         entry_y = self.height // 2 if self.entry_y is None else self.entry_y
         return Puzzle(self.width, self.height, self.entry_x, entry_y, self.diagonals)
 
-    @property
-    def rules(self) -> Rules:
-        return Rules(*(getattr(self, name) for name in Rules._fields))
+
+def rules_of(params: HousesParams) -> Rules:
+    return Rules._make(getattr(params, name) for name in Rules._fields)

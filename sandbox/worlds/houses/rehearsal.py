@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from .breeding import Recipes, blank_recipes, breed, scatter
-from .evolution import REPLACED, cull, enrol, rank, restart, score, select, stalled
-from .params import HousesParams
+from .evolution import cull, enrol, rank, restart, score, select, stalled
+from .params import HousesParams, rules_of
 from .reporting import ledger_for
-from .state import HousesState, Pool
+from .state import REPLACED, HousesState, Pool
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Rehearsal:
 
 def rehearse(state: HousesState, params: HousesParams, rng: Generator) -> Rehearsal:
     """Take the stages of `evolve` once, using up the state and the generator."""
-    pool, puzzle, rules, step = state.pool, params.puzzle, params.rules, state.step + 1
+    pool, puzzle, rules, step = state.pool, params.puzzle, rules_of(params), state.step + 1
     before, ledger, recipes = pool.copy(), ledger_for(params), blank_recipes(pool)
     if stalled(pool, state.step, rules):
         kept = restart(pool, step, ledger)

@@ -1,4 +1,4 @@
-"""From what the kernels wrote down to a Report, with its events."""
+"""From what the kernels wrote down to events, last records and the reason that a run ends."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -8,11 +8,12 @@ import numpy as np
 
 from sandbox.ledger import Ledger, close_ledger, open_ledger
 from sandbox.report import Event, Inspection, Report
+from sandbox.wording import counted
 
 from .genome import decode, genome_size
-from .metrics import BEST, FRESH_STARTS, METRICS, RECORD_EVENT, RESTART_EVENT
-from .params import HousesParams, Puzzle
-from .state import Pool
+from .metrics import BEST, FRESH_STARTS, METRICS, RECORD_EVENT, RESTART_EVENT, at_goal
+from .params import HousesParams, Puzzle, rules_of
+from .state import HousesState, Pool
 from .streets import to_layout
 from .view import describe
 
@@ -54,7 +55,22 @@ def _events(report: Report, before: Pool) -> Iterator[Event]:
 
 
 def record_event(step: int, houses: int, holder: int) -> Event:
-    return Event(step, RECORD_EVENT, f"A new record: {houses} houses", individual=holder)
+    return Event(step, RECORD_EVENT, f"A new record: {counted(houses, 'house')}", individual=holder)
+
+
+def ending(state: HousesState, params: HousesParams) -> str | None:
+    best = state.pool.total("record")
+    if at_goal(state.pool, rules_of(params)):
+        return (
+            f"A layout with {best} houses met the goal of {params.goal}. "
+            "Raise the goal, or set it to 0, to go on."
+        )
+    if state.generations_left(params) <= 0:
+        return (
+            f"The limit of {params.generations:,} generations was reached, and the best layout "
+            f"has {best} houses. Raise the generation limit, or make an edit, to go on."
+        )
+    return None
 
 
 def _newest(report: Report, step: int, houses: int) -> int:

@@ -3,6 +3,7 @@
 from sandbox.edits import Count, Id
 from sandbox.errors import SandboxError, blaming
 from sandbox.report import NOBODY
+from sandbox.roster import check_past
 from sandbox.world import Saved
 
 from .evolution import rank
@@ -74,6 +75,6 @@ def _check(saved: SavedHouses, params: HousesParams, step: int) -> None:
         raise SandboxError("layouts: two have the same id")
     if not all(NOBODY < id <= saved.last_id for id in (*ids, saved.champion.id)):
         raise SandboxError(f"every id must be from 1 to last_id, which is {saved.last_id}")
-    for name in ("champion_step", "peak_step", "renewed"):
-        if getattr(saved, name) > step:
-            raise SandboxError(f"{name} is later than the save's step, {step}")
+    check_past(
+        step, champion_step=saved.champion_step, peak_step=saved.peak_step, renewed=saved.renewed
+    )

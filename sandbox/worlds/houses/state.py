@@ -6,10 +6,16 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.errors import SandboxError
+from sandbox.report import SHARED_CAUSES, SHARED_OPERATORS
+from sandbox.roster import absent
 
 from .params import HousesParams
 from .streets import Layout, Row
+
+OPERATORS = (*SHARED_OPERATORS, "crossover", "mutation")
+CROSSOVER, MUTATION = range(len(SHARED_OPERATORS), len(OPERATORS))
+CAUSES = (*SHARED_CAUSES, "replaced", "cleared by a restart")
+REPLACED, CLEARED = range(len(SHARED_CAUSES), len(CAUSES))
 
 TALLY = np.dtype(
     [
@@ -64,7 +70,7 @@ class Pool(NamedTuple):
     def slot_of(self, id: int) -> int:
         slot = self.find(id)
         if slot is None:
-            raise SandboxError(f"there is no layout {id} in the population")
+            raise absent("layout", id)
         return slot
 
 

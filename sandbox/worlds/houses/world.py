@@ -7,23 +7,29 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.edits import Edit
-from sandbox.ledger import close_ledger
+from sandbox.errors import SandboxError
 from sandbox.params import Value, changed, override
 from sandbox.report import Inspection, Knockout, Population, Report
 from sandbox.world import Score, Setup, World
 
-from . import edits, rehearsal, view
-from .breeding import OPERATORS, blank_recipes, scatter
-from .evolution import CAUSES, evolve
-from .genome import LayoutForm, read_roads
-from .metrics import METRICS, MILESTONE, PLOTS, RECORD_EVENT, RESTART_EVENT, at_goal, write_metrics
-from .params import HousesParams, Puzzle
-from .rehearsal import Rehearsal
-from .reporting import ledger_for, report_of
+from .breeding import blank_recipes
+from .edits import apply, found, retune
+from .evolution import evolve
+from .genome import FORM, read_roads
+from .metrics import (
+    EVENT_KINDS,
+    METRICS,
+    MILESTONE,
+    PLOTS,
+    measure,
+)
+from .params import HousesParams, Puzzle, rules_of
+from .rehearsal import Rehearsal, rehearse
+from .reporting import ending, ledger_for, report_of
 from .saved import SavedHouses, dump, load
-from .state import HousesState, Pool
+from .state import CAUSES, OPERATORS, HousesState
 from .streets import Layout, fitness_of, to_layout
-from .view import HousesView
+from .view import HousesView, inspect, knockouts, population, view
 
 SQUARES_PER_CALL = 2**22  # bounds a call's time and its ledger
 
@@ -34,77 +40,63 @@ class Houses(World[HousesParams, HousesState]):
     default_steps = HousesParams().generations
     params = HousesParams
     saved = SavedHouses
-    genome = LayoutForm()
+    genome = FORM
     metrics = METRICS
     plots = PLOTS
     operators = OPERATORS
     causes = CAUSES
-    event_kinds = (RECORD_EVENT, RESTART_EVENT)
+    event_kinds = EVENT_KINDS
     milestone = MILESTONE
-    birth_note = "houses"
 
     def create(
         self, params: HousesParams, rng: Generator, layout: str
     ) -> tuple[HousesState, Report]:
-        state = HousesState(Pool.empty(params), params.width)
-        ledger, recipes = ledger_for(params), blank_recipes(state.pool)
-        scatter(state.pool, 0, recipes, params.puzzle, rng)
-        edits.admit(state, 0, recipes, params.puzzle, ledger)
-        return state, close_ledger(ledger)
+        if layout.strip():
+            raise SandboxError("Houses takes no layout: release a town with an edit at step 0")
+        return found(params, rng)
 
     def advance(
         self, state: HousesState, params: HousesParams, rng: Generator, steps: int
     ) -> Report:
-        pool, puzzle = state.pool, params.puzzle
+        pool, puzzle, rules = state.pool, params.puzzle, rules_of(params)
         room = max(SQUARES_PER_CALL // (params.population * params.width * params.height), 1)
         steps = min(steps, room, state.generations_left(params))
         before, ledger, recipes = pool.copy(), ledger_for(params, steps), blank_recipes(pool)
         last_step = state.step + steps
-        state.step = evolve(pool, state.step, last_step, recipes, puzzle, params.rules, rng, ledger)
+        state.step = evolve(pool, state.step, last_step, recipes, puzzle, rules, rng, ledger)
         return report_of(ledger, before, puzzle)
 
     def apply(self, state: HousesState, params: HousesParams, edit: Edit, rng: Generator) -> Report:
-        return edits.apply(state, params, edit, rng)
+        return apply(state, params, edit, rng)
 
     def retune(
         self, state: HousesState, old: HousesParams, new: HousesParams, rng: Generator
     ) -> Report:
-        edits.retune(state, old, new)
+        retune(state, old, new)
         return Report()
 
     def measure(self, state: HousesState, params: HousesParams) -> NDArray[np.float64]:
         row = np.empty(len(METRICS))
-        write_metrics(row, state.pool, params.rules)
+        measure(row, state.pool, rules_of(params))
         return row
 
     def ending(self, state: HousesState, params: HousesParams) -> str | None:
-        best = state.pool.total("record")
-        if at_goal(state.pool, params.rules):
-            return (
-                f"A layout with {best} houses met the goal of {params.goal}. "
-                "Raise the goal, or set it to 0, to go on."
-            )
-        if state.generations_left(params) <= 0:
-            return (
-                f"The limit of {params.generations:,} generations was reached, and the best layout "
-                f"has {best} houses. Raise the generation limit, or make an edit, to go on."
-            )
-        return None
+        return ending(state, params)
 
     def view(self, state: HousesState, params: HousesParams) -> HousesView:
-        return view.view(state, params)
+        return view(state, params)
 
     def inspect(self, state: HousesState, params: HousesParams, id: int) -> Inspection | None:
-        return view.inspect(state.pool, params.puzzle, id)
+        return inspect(state.pool, params.puzzle, id)
 
     def population(self, state: HousesState, params: HousesParams) -> Population:
-        return view.population(state.pool, params.puzzle)
+        return population(state.pool, params.puzzle)
 
     def living(self, state: HousesState, params: HousesParams) -> NDArray[np.int64]:
         return state.pool.ids.copy()
 
     def rehearse(self, state: HousesState, params: HousesParams, rng: Generator) -> Rehearsal:
-        return rehearsal.rehearse(state, params, rng)
+        return rehearse(state, params, rng)
 
     def dump(self, state: HousesState) -> SavedHouses:
         return dump(state)
@@ -124,7 +116,7 @@ class Houses(World[HousesParams, HousesState]):
         return {"fitness": fitness_of(*self._posed(params, genome))}
 
     def knockouts(self, state: HousesState, params: HousesParams, genome: str) -> list[Knockout]:
-        return view.knockouts(*self._posed(params, genome))
+        return knockouts(*self._posed(params, genome))
 
     def _posed(self, params: HousesParams, genome: str) -> tuple[Layout, Puzzle]:
         """A layout, and the present puzzle at that layout's own size."""

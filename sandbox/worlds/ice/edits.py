@@ -12,8 +12,6 @@ from sandbox.edits import Edit, Release, Remove, Rewrite
 from sandbox.errors import SandboxError, blaming
 from sandbox.genome import Genomes
 from sandbox.report import (
-    BIRTH,
-    DEATH,
     EDITED,
     FOUNDER,
     NOBODY,
@@ -23,15 +21,16 @@ from sandbox.report import (
     Event,
     Report,
 )
+from sandbox.roster import absent, births_of, check_release, deaths_of
 
-from . import metrics
 from .breeding import randomise
 from .evolution import evaluate, rank
 from .game import fitness_of, new_table
 from .genome import FORM
+from .metrics import RESET_EVENT
 from .params import IceParams, rules_of
+from .reporting import announcement, obituary
 from .state import DISPLACED, INDIVIDUAL, RESET, IceState, genome_of, write_genome
-from .view import obituary
 
 
 class Reset(Edit, frozen=True, tag="reset"):
@@ -56,10 +55,7 @@ _NO_DEPARTURES = Departures((), REMOVED)
 def apply(state: IceState, params: IceParams, edit: Edit, rng: Generator) -> Report:
     match edit:
         case Release(genome=text, count=count):
-            if count > params.population:
-                raise SandboxError(
-                    f"the population has room for {params.population}, not {count:,}"
-                )
+            check_release(count, params.population)
             worst = Departures(range(params.population - count, len(state.slots)), DISPLACED)
             return exchange(state, params, Arrivals([FORM.parse(text)] * count, RELEASED), worst)
         case Rewrite(id=id, genome=text):
@@ -72,7 +68,7 @@ def apply(state: IceState, params: IceParams, edit: Edit, rng: Generator) -> Rep
             return exchange(state, params, departures=Departures(places, REMOVED))
         case Reset():
             return _reset(state, params, rng)
-    raise SandboxError(f"ice has no edit {type(edit).__name__}")
+    raise SandboxError(f"ICE has no edit {type(edit).__name__}")
 
 
 def founders(state: IceState, params: IceParams, rng: Generator, layout: str = "") -> Arrivals:
@@ -109,18 +105,15 @@ def exchange(
     """Let some leave and others in, then score, check and rank everyone."""
     found_before = int(state.tally["irreducible"])
     last_record = obituary(state.copy())
-    deaths = [(id, state.step, departures.cause) for id in _vacate(state, departures.places)]
-    births = [
-        (_admit(state, genome), arrivals.parent, NOBODY, state.step, state.ball, arrivals.operator)
-        for genome in arrivals.genomes
-    ]
+    gone = _vacate(state, departures.places)
+    born = [_admit(state, genome) for genome in arrivals.genomes]
     evaluate(state.individuals, state.ranking, state.tally, rules_of(params), new_table(), 0)
     rank(state.individuals, state.ranking, state.tally)
     return Report(
-        births=np.array(births, BIRTH),
+        births=births_of(born, state.step, arrivals.operator, arrivals.parent, note=state.ball),
         genomes=Genomes.of(arrivals.genomes),
-        deaths=np.array(deaths, DEATH),
-        events=tuple(metrics.announcement(state, found_before)),
+        deaths=deaths_of(gone, state.step, departures.cause),
+        events=tuple(announcement(state, found_before)),
         last_record=last_record,
     )
 
@@ -143,14 +136,14 @@ def _reset(state: IceState, params: IceParams, rng: Generator) -> Report:
         state.tally[find]["individual"]["id"] = NOBODY
     everyone = Departures(range(len(state.slots)), RESET)
     report = exchange(state, params, founders(state, params, rng), everyone)
-    event = Event(state.step, metrics.RESET, "The run begins again with new founders.")
+    event = Event(state.step, RESET_EVENT, "The run begins again with new founders.")
     return replace(report, events=(event, *report.events), last_record=last_record)
 
 
 def _place_of(state: IceState, id: int) -> int:
     place = state.rank_of(id)
     if place is None:
-        raise SandboxError(f"board {id} is not in the population")
+        raise absent("board", id)
     return place
 
 

@@ -7,21 +7,17 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.compiled import below, chance, kernel
-from sandbox.fitness import FITNESS_COLUMNS, summarise
 from sandbox.ledger import Ledger, log_birth, log_death, next_row
 from sandbox.report import NOBODY
 
 from .breeding import append_genes, cross, mutate
 from .game import fitness_of, is_irreducible
 from .genome import MAX_GENES, PACKED_GENE
+from .metrics import write_row
 from .params import Rules
-from .state import OUTRANKED, SCORED_NOTHING, UNLUCKY, Record
-
-Individuals = NDArray[np.void]
-Ranking = NDArray[np.int64]
+from .state import OUTRANKED, SCORED_NOTHING, UNLUCKY, Individuals, Ranking, Record
 
 MAX_GENOME_BYTES = MAX_GENES * PACKED_GENE.itemsize
-BALL_COLUMN, IRREDUCIBLE_COLUMN, GENES_COLUMN = (FITNESS_COLUMNS + index for index in range(3))
 # numba would compile `evaluate` a second time for a literal 0.
 _FIRST_PLACE = cast(int, np.int64(0))
 
@@ -51,7 +47,7 @@ def evolve(
         if lower_ball(individuals, tally, rules):
             evaluate(individuals, ranking, tally, rules, table, _FIRST_PLACE)
         rank(individuals, ranking, tally)
-        measure(next_row(ledger), individuals, ranking, tally, fitnesses)
+        write_row(next_row(ledger), individuals, ranking, tally, fitnesses)
         if (none_yet and tally["irreducible"]) or ledger.used[0]["genes"] > gene_room:
             break
 
@@ -148,25 +144,6 @@ def rank(individuals: Individuals, ranking: Ranking, tally: Record) -> None:
 
 
 @kernel
-def measure(
-    row: NDArray[np.float64],
-    individuals: Individuals,
-    ranking: Ranking,
-    tally: Record,
-    fitnesses: NDArray[np.int64],
-) -> None:
-    """Fill a row of metrics. `fitnesses` is room to work in, as long as the population."""
-    genes = 0
-    for place in range(len(fitnesses)):
-        fitnesses[place] = individuals[ranking[place]]["fitness"]
-        genes += individuals[ranking[place]]["length"]
-    summarise(row, fitnesses, tally["evaluations"])
-    row[BALL_COLUMN] = tally["ball"]
-    row[IRREDUCIBLE_COLUMN] = tally["irreducible"]
-    row[GENES_COLUMN] = genes / len(fitnesses)
-
-
-@kernel
 def _outranks(one: Record, other: Record) -> bool:
     if one["fitness"] == other["fitness"]:
         return one["id"] < other["id"]
@@ -205,6 +182,7 @@ def _log_children(
     survivors: int,
     conceptions: NDArray[np.void],
 ) -> None:
+    """A birth notes the ball's value, by which an ancestor is judged later."""
     step, ball = tally["step"], tally["ball"]
     for place in range(survivors, len(ranking)):
         child, made = individuals[ranking[place]], conceptions[place]

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import msgspec
 
-from sandbox.edits import Count
+from sandbox.edits import Count, OwnId
 from sandbox.errors import SandboxError, blaming
+from sandbox.roster import check_ids, check_past
 from sandbox.world import Saved
 
 from .evolution import rank
@@ -16,17 +17,16 @@ from .state import IceState, Record, genome_of, write_genome
 from .view import find_of
 
 Ball = Annotated[int, msgspec.Meta(ge=-MAX_BALL, le=MAX_BALL)]
-BoardId = Annotated[int, msgspec.Meta(ge=1, le=2**62)]
 
 
 class SavedBoard(Saved):
-    id: BoardId
+    id: OwnId
     genome: str
     counted: bool = False  # among the irreducible ones found so far
 
 
 class SavedFind(Saved):
-    id: BoardId
+    id: OwnId
     genome: str
     step: Count
     ball: Ball
@@ -34,7 +34,7 @@ class SavedFind(Saved):
 
 class SavedIce(Saved):
     ball_value: Ball
-    next_id: BoardId
+    next_id: OwnId
     evaluations: Count
     irreducible: Count
     best_ever: SavedFind
@@ -62,7 +62,7 @@ def dump(state: IceState) -> SavedIce:
 
 
 def load(saved: SavedIce, params: IceParams, step: int) -> IceState:
-    _check(saved, params)
+    _check(saved, params, step)
     state = IceState.empty(params.population, saved.ball_value)
     tally = state.tally
     tally["step"], tally["size"], tally["next_id"] = step, len(saved.boards), saved.next_id
@@ -78,14 +78,14 @@ def load(saved: SavedIce, params: IceParams, step: int) -> IceState:
     return state
 
 
-def _check(saved: SavedIce, params: IceParams) -> None:
-    ids = {board.id for board in saved.boards}
+def _check(saved: SavedIce, params: IceParams, step: int) -> None:
     if len(saved.boards) > params.population:
         raise SandboxError(f"boards: {len(saved.boards)} in a population of {params.population}")
-    if len(ids) < len(saved.boards):
-        raise SandboxError("boards: two have the same id")
-    if max(ids) >= saved.next_id:
-        raise SandboxError(f"next_id must be above every board's id, and {max(ids)} is in use")
+    named = {"best_ever": saved.best_ever, "first_irreducible": saved.first_irreducible}
+    finds = {name: find for name, find in named.items() if find}
+    living = [board.id for board in saved.boards]
+    check_ids("boards", living, [find.id for find in finds.values()], saved.next_id)
+    check_past(step, **{name: find.step for name, find in finds.items()})
     if bool(saved.irreducible) != bool(saved.first_irreducible):
         raise SandboxError(
             "first_irreducible must be there if, and only if, irreducible is above 0"

@@ -17,6 +17,8 @@ OUTRANKED, SCORED_NOTHING, UNLUCKY, DISPLACED, RESET = range(len(SHARED_CAUSES),
 
 # One element of a record array. numba passes it as a bare pointer, with no reference counting.
 Record = Any
+Individuals = NDArray[np.void]
+Ranking = NDArray[np.int64]
 
 INDIVIDUAL = np.dtype(
     [

@@ -1,17 +1,15 @@
-"""Copies of the state for the window, the Inspector and tables."""
+"""What a watcher sees. Everything here is a copy."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from sandbox.genome import Genomes
-from sandbox.report import NOBODY, Gauge, Inspection, Population, Report
+from sandbox.report import NOBODY, Gauge, Inspection, Knockout, Population
 
-from .evolution import BALL_COLUMN
 from .game import FEWEST_PARTS
-from .genome import FORM, Genes, unpack
+from .genome import FORM, Genes, text_of, unpack, without
 from .params import IceParams
 from .state import IceState, Record, genome_of
 from .verdict import Verdict, judge
@@ -123,23 +121,13 @@ def why_reducible(verdict: Verdict) -> str:
     return f"it has fewer than {FEWEST_PARTS} genes"
 
 
-def obituary(before: IceState, since: Report | None = None) -> Callable[[int], Inspection | None]:
-    """A report's `last_record`: for those alive `before`, or born in the generations `since`."""
-    report = since or Report()
-
-    def last_record(id: int) -> Inspection | None:
-        place = before.rank_of(id)
-        born = np.flatnonzero(report.births["id"] == id)
-        if place is not None:
-            genome = genome_of(before.ranked()[place])
-        elif len(born):
-            genome = report.genomes[int(born[0])]
-        else:
-            return None
-        # One that leaves in a generation was last scored in the generation before.
-        died = report.deaths["step"][report.deaths["id"] == id]
-        row = int(died[0]) - before.step - 2 if len(died) else -1
-        ball = int(report.metrics[row, BALL_COLUMN]) if row >= 0 else before.ball
-        return describe(Board.judged(id, genome, ball), "No longer in the population")
-
-    return last_record
+def knockouts(genes: Genes, ball: int) -> list[Knockout]:
+    """The genome as it is, then without each gene in turn."""
+    verdict = judge(genes, ball)
+    return [
+        Knockout("whole genome", text_of(genes), verdict.fitness),
+        *(
+            Knockout(str(gene), text_of(without(genes, index)), verdict.knockouts[index])
+            for index, gene in enumerate(genes)
+        ),
+    ]

@@ -1,4 +1,4 @@
-"""ICE, as the World protocol sees it."""
+"""ICE on the World protocol."""
 
 from dataclasses import replace
 
@@ -16,14 +16,15 @@ from .breeding import CONCEPTION
 from .edits import Reset, apply, exchange, founders, layout_of
 from .evolution import MAX_GENOME_BYTES, evolve
 from .game import new_table
-from .genome import FORM, genes_of, text_of, without
-from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, announcement, happenings, measure
+from .genome import FORM, genes_of
+from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, measure
 from .params import IceParams, rules_of
 from .rehearsal import Rehearsal, rehearse
+from .reporting import announcement, happenings, obituary
 from .saved import SavedIce, dump, load
 from .state import CAUSES, OPERATORS, IceState
 from .verdict import judge
-from .view import IceView, inspect, obituary, population, view
+from .view import IceView, inspect, knockouts, population, view
 
 BIRTHS_PER_CALL = 80_000
 USUAL_GENOME_BYTES = 32  # with longer genomes a call returns early
@@ -43,7 +44,6 @@ class Ice(World[IceParams, IceState]):
     edits = (Reset,)
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
-    birth_note = "ball's value"
 
     def create(self, params: IceParams, rng: Generator, layout: str) -> tuple[IceState, Report]:
         state = IceState.empty(params.population, params.ball)
@@ -118,15 +118,7 @@ class Ice(World[IceParams, IceState]):
         }
 
     def knockouts(self, state: IceState, params: IceParams, genome: str) -> list[Knockout]:
-        genes = genes_of(genome)
-        verdict = judge(genes, state.ball)
-        return [
-            Knockout("whole genome", text_of(genes), verdict.fitness),
-            *(
-                Knockout(str(gene), text_of(without(genes, index)), verdict.knockouts[index])
-                for index, gene in enumerate(genes)
-            ),
-        ]
+        return knockouts(genes_of(genome), state.ball)
 
 
 WORLD = Ice()

@@ -11,8 +11,6 @@ from sandbox.edits import Edit, Release, Remove, Rewrite
 from sandbox.errors import SandboxError
 from sandbox.genome import Genomes
 from sandbox.report import (
-    BIRTH,
-    DEATH,
     EDITED,
     FOUNDER,
     NOBODY,
@@ -21,6 +19,7 @@ from sandbox.report import (
     REWRITTEN,
     Report,
 )
+from sandbox.roster import absent, births_of, check_release, deaths_of
 
 from .breeding import fill_at_random
 from .generators import new_maze, resized
@@ -90,10 +89,7 @@ def apply(state: MazeState, params: MazeParams, edit: Edit, rng: Generator) -> R
     report = Report()
     match edit:
         case Release(genome=text, count=count):
-            if count > params.population:
-                raise SandboxError(
-                    f"{count:,} copies do not fit a population of {params.population:,}"
-                )
+            check_release(count, params.population)
             worst = state.population.ranking[params.population - count :].tolist()
             report = _exchange(state, worst, REPLACED, [FORM.parse(text)] * count, RELEASED)
         case Rewrite(id=id, genome=text):
@@ -145,7 +141,7 @@ def _random_genomes(params: MazeParams, rng: Generator) -> list[bytes]:
 def _slot(state: MazeState, id: int) -> int:
     slot = state.population.slot(id)
     if slot is None:
-        raise SandboxError(f"walk {id} is not in the population")
+        raise absent("walk", id)
     return slot
 
 
@@ -167,11 +163,10 @@ def _exchange(
     check_room(len(members), max(map(len, members.values()), default=0))
     state.population = walkers_of(list(members), list(members.values()))
     state.tally["next_id"] += len(arrivals)
-    births = [(first + each, parent, NOBODY, step, 0, operator) for each in range(len(arrivals))]
     return Report(
-        births=np.array(births, BIRTH),
+        births=births_of(range(first, first + len(arrivals)), step, operator, parent),
         genomes=Genomes.of(arrivals),
-        deaths=np.array([(id, step, cause) for id in gone], DEATH),
+        deaths=deaths_of(gone, step, cause),
         last_record=obituary(state.maze, old),
     )
 

@@ -5,8 +5,9 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from sandbox.edits import Count
+from sandbox.edits import Count, OwnId
 from sandbox.errors import SandboxError, blaming
+from sandbox.roster import check_ids, check_past
 from sandbox.world import Saved
 
 from .genome import FORM
@@ -18,11 +19,9 @@ from .walking import ALL_BOMBS, PLACED_BOMBS, score_and_sort
 
 LEGEND = {".": FREE, "#": WALL, "*": BOMB, "X": DEAD_END}
 
-WalkId = Annotated[int, msgspec.Meta(ge=1, le=2**62)]
-
 
 class SavedWalk(Saved):
-    id: WalkId
+    id: OwnId
     genome: str
 
 
@@ -33,7 +32,7 @@ class SavedMaze(Saved):
     walks: Annotated[list[SavedWalk], msgspec.Meta(max_length=MAX_POPULATION)]
     champion: SavedWalk  # the best ever found,
     champion_step: Count  # and when
-    next_id: WalkId
+    next_id: OwnId
     evaluations: Count
     to_beat: Annotated[float, msgspec.Meta(ge=-2 * MAX_SIDE, le=0)]
     stalled: Count
@@ -77,14 +76,8 @@ def load(saved: SavedMaze, params: MazeParams, step: int) -> MazeState:
 def _check(saved: SavedMaze, params: MazeParams, step: int) -> None:
     if len(saved.maze) != params.rows:
         raise SandboxError(f"maze: there are {len(saved.maze):,} rows, but rows is {params.rows:,}")
-    ids = {walk.id for walk in saved.walks}
-    if len(ids) < len(saved.walks):
-        raise SandboxError("walks: two have the same id")
-    if (highest := max({*ids, saved.champion.id})) >= saved.next_id:
-        raise SandboxError(f"next_id must be above every walk's id, and {highest} is in use")
-    for name in ("champion_step", "renewed"):
-        if getattr(saved, name) > step:
-            raise SandboxError(f"{name} is later than the save's step, {step}")
+    check_ids("walks", [walk.id for walk in saved.walks], [saved.champion.id], saved.next_id)
+    check_past(step, champion_step=saved.champion_step, renewed=saved.renewed)
 
 
 def _dump_walks(walkers: Walkers) -> list[SavedWalk]:

@@ -8,16 +8,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.compiled import chance, kernel
-from sandbox.report import FOUNDER, NOBODY, SHARED_OPERATORS
+from sandbox.report import FOUNDER, NOBODY
 
 from .genome import ANGLE, GENES, MAX_SPREAD, MIN_SPREAD, SPREAD
 from .params import OrbitersParams
-from .state import Waves
+from .state import NARROWED, REOPENED, WIDENED, Waves
 from .system import System
-
-OPERATORS = (*SHARED_OPERATORS, "narrowed", "widened", "reopened", "moved to the gun")
-_FIRST = len(SHARED_OPERATORS)
-NARROWED, WIDENED, REOPENED, MOVED = range(_FIRST, len(OPERATORS))
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,21 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.edits import Edit, Release, Remove, Rewrite
-from sandbox.errors import SandboxError
 from sandbox.genome import Genomes
 from sandbox.report import EDITED, RELEASED, REMOVED, REWRITTEN, Report
+from sandbox.roster import absent, check_release
 
-from .breeding import MOVED, Brood, founders
+from .breeding import Brood, founders
 from .edits import NewWaves, SetSystem, edited
 from .genome import ANGLE, SPREAD, read_genes
 from .params import OrbitersParams
 from .scoring import champion_of, meets_goal, rescored
-from .state import OrbitersState, Waves
+from .state import LEFT_BEHIND, MOVED, NOT_SELECTED, SWALLOWED, OrbitersState, Waves
 from .system import System, Target
-from .turnover import LEFT_BEHIND, NOT_SELECTED, SWALLOWED, Turnover, announcement, crown, turn_over
+from .turnover import Turnover, announcement, crown, turn_over
 
 
-def apply_edit(state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator) -> Report:
+def apply(state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator) -> Report:
     match edit:
         case Release():
             turnover = _release(state, params, edit)
@@ -122,8 +122,7 @@ def _removal(waves: Waves, system: System, params: OrbitersParams, rng: Generato
 
 def _release(state: OrbitersState, params: OrbitersParams, edit: Release) -> Turnover:
     """The copies take the places of the worst."""
-    if edit.count > params.waves:
-        raise SandboxError(f"there is room for {params.waves} Waves, not {edit.count:,}")
+    check_release(edit.count, params.waves)
     genes = read_genes(edit.genome)
     if edit.at is not None:
         genes = (*edit.at, *genes[ANGLE:])
@@ -139,5 +138,5 @@ def _launchable(genes: Sequence[float], system: System, params: OrbitersParams) 
 
 def _named(waves: Waves, ids: Sequence[int]) -> Waves:
     if missing := set(ids) - set(waves.ids.tolist()):
-        raise SandboxError(f"there is no Wave {min(missing)}")
+        raise absent("Wave", min(missing))
     return waves[np.isin(waves.ids, ids)]

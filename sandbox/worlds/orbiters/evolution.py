@@ -8,12 +8,12 @@ from numpy.random import Generator
 from sandbox.report import Event, Report
 
 from .breeding import children, founders, reopened
-from .metrics import measure
+from .metrics import ONE_PLACE_EVENT, measure
 from .params import OrbitersParams
 from .presets import preset
 from .scoring import champion_of, meets_goal, outcome, score_waves
-from .state import OrbitersState
-from .turnover import NOT_SELECTED, ONE_PLACE, Turnover, crown, report_of, turn_over
+from .state import NOT_SELECTED, OrbitersState
+from .turnover import Turnover, crown, report_of, turn_over
 
 
 def found(params: OrbitersParams, rng: Generator) -> tuple[OrbitersState, Report]:
@@ -40,7 +40,9 @@ def generation(state: OrbitersState, params: OrbitersParams, rng: Generator) -> 
 
     if places > 1 and state.waves.places == 1:
         x, y, *_ = state.waves.genes[0].tolist()
-        events += (Event(state.step, ONE_PLACE, "Every Wave launches from one place", (x, y)),)
+        events += (
+            Event(state.step, ONE_PLACE_EVENT, "Every Wave launches from one place", (x, y)),
+        )
     return replace(report, metrics=measure(state, params)[np.newaxis], events=events)
 
 

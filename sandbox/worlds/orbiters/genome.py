@@ -73,3 +73,6 @@ class WaveForm(GenomeForm):
     def parts(self, genome: bytes) -> list[str]:
         genes = zip(GENES, _PACKED.unpack(genome), strict=True)
         return [f"{name} {value!r}" for name, value in genes]
+
+
+FORM = WaveForm()

@@ -18,6 +18,9 @@ from .params import OrbitersParams
 from .scoring import meets_goal
 from .state import OrbitersState
 
+EVENT_KINDS = ("record", "goal", "one place")
+RECORD_EVENT, GOAL_EVENT, ONE_PLACE_EVENT = EVENT_KINDS
+
 METRICS = (
     *fitness_metrics(whole=True),
     Metric("spread", "Best Wave", "The best Wave's spread, in radians.", whole=False),
@@ -30,7 +33,7 @@ METRICS = (
 )
 
 PLOTS = (
-    fitness_plot("Steps flown, or points", marks=("goal",)),
+    fitness_plot("Steps flown, or points", marks=(GOAL_EVENT,)),
     Plot(
         "Fitness",
         "Spread (radians)",
@@ -39,8 +42,8 @@ PLOTS = (
         band_title="All Waves",
         log=True,
     ),
-    Plot("Search", "Launch places", (Curve("places", OPTIMUM_COLOUR),), marks=("one place",)),
-    Plot("Search", "Miss (pixels)", (Curve("miss", BEST_COLOUR),), marks=("goal",)),
+    Plot("Search", "Launch places", (Curve("places", OPTIMUM_COLOUR),), marks=(ONE_PLACE_EVENT,)),
+    Plot("Search", "Miss (pixels)", (Curve("miss", BEST_COLOUR),), marks=(GOAL_EVENT,)),
 )
 
 MILESTONE = Milestone("solved", "solved", low=1)

@@ -5,8 +5,9 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from sandbox.edits import Count
+from sandbox.edits import Count, OwnId
 from sandbox.errors import SandboxError, blaming
+from sandbox.roster import check_ids, check_past
 from sandbox.world import Saved
 
 from .genome import read_genes, write_genes
@@ -15,12 +16,10 @@ from .scoring import champion_of, score_waves
 from .state import Champion, OrbitersState, Waves
 from .system import System, X, Y
 
-WaveId = Annotated[int, msgspec.Meta(ge=1, le=2**62)]
-
 
 class SavedWave(Saved):
-    id: WaveId
-    family: WaveId
+    id: OwnId
+    family: OwnId
     genome: str
 
 
@@ -30,8 +29,8 @@ class SavedChampion(Saved):
     x: X
     y: Y
     angle: float
-    wave: WaveId
-    family: WaveId
+    wave: OwnId
+    family: OwnId
     found: Count
 
 
@@ -39,7 +38,7 @@ class SavedOrbiters(Saved):
     system: System
     waves: Annotated[list[SavedWave], msgspec.Meta(max_length=MAX_WAVES)]
     champion: SavedChampion
-    next_id: WaveId
+    next_id: OwnId
     evaluations: Count
     disturbed: bool = False
 
@@ -55,11 +54,11 @@ def dump(state: OrbitersState) -> SavedOrbiters:
 
 
 def load(saved: SavedOrbiters, params: OrbitersParams, step: int) -> OrbitersState:
+    _check(saved, params, step)
     if params.artillery:
         with blaming("system"):
             saved.system.check_artillery()
     with blaming("waves"):
-        _check_ids(saved, params)
         waves = _read(saved.waves, saved.system, params).ranked()
     with blaming("champion"):
         best = saved.champion
@@ -72,14 +71,11 @@ def load(saved: SavedOrbiters, params: OrbitersParams, step: int) -> OrbitersSta
     )
 
 
-def _check_ids(saved: SavedOrbiters, params: OrbitersParams) -> None:
-    ids = {wave.id for wave in saved.waves}
-    if len(saved.waves) != params.waves:
-        raise SandboxError(f"there are {len(saved.waves)}, but the parameter says {params.waves}")
-    if len(ids) < len(saved.waves):
-        raise SandboxError("two have the same id")
-    if max(ids) >= saved.next_id:
-        raise SandboxError(f"id {max(ids)} is not below next_id, which is {saved.next_id}")
+def _check(saved: SavedOrbiters, params: OrbitersParams, step: int) -> None:
+    if (count := len(saved.waves)) != params.waves:
+        raise SandboxError(f"waves: there are {count}, but the parameter says {params.waves}")
+    check_ids("waves", [wave.id for wave in saved.waves], [saved.champion.wave], saved.next_id)
+    check_past(step, champion=saved.champion.found)
 
 
 def _written(waves: Waves) -> list[SavedWave]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sandbox.compiled import kernel
+from sandbox.wording import counted
 
 from .flight import BODY, CAP, OUT_OF_BOUNDS, TARGET, Course, fly, launches
 from .genome import ANGLE, GENES, SPREAD, X, Y
@@ -61,7 +62,7 @@ def meets_goal(flight: np.void, params: OrbitersParams) -> bool:
 
 def outcome(flight: np.void) -> str:
     """What came of a flight, to follow its subject in a sentence."""
-    fate, steps = int(flight["fate"]), counted(int(flight["steps"]))
+    fate, steps = int(flight["fate"]), counted(int(flight["steps"]), "step")
     if fate == TARGET:
         return f"hits the target after {steps}"
     if math.isfinite(flight["miss"]):
@@ -71,10 +72,6 @@ def outcome(flight: np.void) -> str:
     if fate == OUT_OF_BOUNDS:
         return f"leaves the field after {steps}"
     return f"hits body {fate} after {steps}"
-
-
-def counted(steps: int) -> str:
-    return "1 step" if steps == 1 else f"{steps:,} steps"
 
 
 def _points(flights: NDArray[np.void]) -> NDArray[np.int64]:

@@ -6,8 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.report import SHARED_CAUSES, SHARED_OPERATORS
+
 from .genome import SPREAD
 from .system import System
+
+OPERATORS = (*SHARED_OPERATORS, "narrowed", "widened", "reopened", "moved to the gun")
+NARROWED, WIDENED, REOPENED, MOVED = range(len(SHARED_OPERATORS), len(OPERATORS))
+CAUSES = (*SHARED_CAUSES, "not selected", "swallowed by a body", "left behind by the gun")
+NOT_SELECTED, SWALLOWED, LEFT_BEHIND = range(len(SHARED_CAUSES), len(CAUSES))
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.genome import Genomes
-from sandbox.report import BIRTH, DEATH, SHARED_CAUSES, Event, Report
+from sandbox.report import Event, Report
+from sandbox.roster import births_of, deaths_of
 
 from .breeding import Brood
+from .metrics import GOAL_EVENT, RECORD_EVENT
 from .params import OrbitersParams
 from .scoring import champion_of, meets_goal, outcome, score_waves
 from .state import OrbitersState, Waves
-from .view import inspect_wave
-
-CAUSES = (*SHARED_CAUSES, "not selected", "swallowed by a body", "left behind by the gun")
-NOT_SELECTED, SWALLOWED, LEFT_BEHIND = range(len(SHARED_CAUSES), len(CAUSES))
-EVENT_KINDS = RECORD, GOAL, ONE_PLACE = ("record", "goal", "one place")
+from .view import inspect
 
 
 @dataclass(frozen=True)
@@ -40,17 +38,12 @@ def turn_over(state: OrbitersState, params: OrbitersParams, turnover: Turnover) 
 
 
 def report_of(turnover: Turnover, born: Waves, step: int, params: OrbitersParams) -> Report:
-    births = np.zeros(len(born), BIRTH)
-    births["id"], births["step"], births["note"] = born.ids, step, born.fitness
-    births["parent"], births["operator"] = turnover.brood.parent_ids, turnover.brood.operators
-    leaving = turnover.leaving
-    deaths = np.zeros(len(leaving), DEATH)
-    deaths["id"], deaths["step"], deaths["cause"] = np.sort(leaving.ids), step, turnover.cause
+    brood, leaving = turnover.brood, turnover.leaving
     return Report(
-        births=births,
+        births=births_of(born.ids, step, brood.operators, brood.parent_ids, note=born.fitness),
         genomes=Genomes.from_rows(born.genes.view(np.uint8)),
-        deaths=deaths,
-        last_record=lambda id: inspect_wave(leaving, id, params),
+        deaths=deaths_of(np.sort(leaving.ids), step, turnover.cause),
+        last_record=lambda id: inspect(leaving, id, params),
     )
 
 
@@ -64,6 +57,6 @@ def crown(state: OrbitersState, params: OrbitersParams) -> tuple[Event, ...]:
 
 def announcement(state: OrbitersState, params: OrbitersParams) -> Event:
     flight, wave = state.champion.flight, int(state.champion.orbiter.ids[0])
-    kind = GOAL if meets_goal(flight, params) else RECORD
+    kind = GOAL_EVENT if meets_goal(flight, params) else RECORD_EVENT
     place = (float(flight["x"]), float(flight["y"]))
     return Event(state.step, kind, f"An Orbiter of Wave {wave} {outcome(flight)}", place, wave)

@@ -1,4 +1,4 @@
-"""What the window is shown."""
+"""What a watcher sees. Everything here is a copy."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -7,11 +7,12 @@ import numpy as np
 
 from sandbox.genome import Genomes
 from sandbox.report import Gauge, Inspection, Population
+from sandbox.wording import counted
 
 from .flight import Course
 from .genome import GENES, write_genes
 from .params import OrbitersParams
-from .scoring import HIT, counted, course_of, outcome
+from .scoring import HIT, course_of, outcome
 from .state import Champion, OrbitersState, Waves
 from .system import System
 
@@ -41,7 +42,7 @@ def view(state: OrbitersState, params: OrbitersParams) -> OrbitersView:
     return OrbitersView(state.step, params, state.system, waves, champion)
 
 
-def inspect_wave(
+def inspect(
     waves: Waves, id: int, params: OrbitersParams, state: OrbitersState | None = None
 ) -> Inspection | None:
     """With `state`, `waves` is its whole ranked population, and the Wave is placed in it."""
@@ -54,7 +55,7 @@ def inspect_wave(
         gauge = Gauge("Aim", fitness, HIT, f"{fitness:,} points")
     else:
         most = state.champion.fitness if state else fitness
-        gauge = Gauge("Longest flight", fitness, most, counted(fitness))
+        gauge = Gauge("Longest flight", fitness, most, counted(fitness, "step"))
     rank = f"Rank {row + 1} of {len(waves)}, family" if state else "Family"
     return Inspection(
         id,

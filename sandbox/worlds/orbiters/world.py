@@ -6,22 +6,22 @@ from numpy.typing import NDArray
 
 from sandbox.edits import Edit
 from sandbox.errors import SandboxError
+from sandbox.params import changed
 from sandbox.report import NOBODY, Inspection, Population, Report
 from sandbox.world import Score, Setup, World
 
-from . import editing, evolution
-from .breeding import OPERATORS
+from .editing import apply, retune
 from .edits import EDITS, SetSystem
+from .evolution import ending, found, generation
 from .flight import fate_name
-from .genome import WaveForm, read_genes
-from .metrics import METRICS, MILESTONE, PLOTS, measure
+from .genome import FORM, read_genes
+from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, measure
 from .params import OrbitersParams
 from .rehearsal import Rehearsal, rehearse
 from .saved import SavedOrbiters, dump, load
 from .scoring import score_waves
-from .state import OrbitersState
-from .turnover import CAUSES, EVENT_KINDS
-from .view import OrbitersView, inspect_wave, population, view
+from .state import CAUSES, OPERATORS, OrbitersState
+from .view import OrbitersView, inspect, population, view
 
 
 class Orbiters(World[OrbitersParams, OrbitersState]):
@@ -30,7 +30,7 @@ class Orbiters(World[OrbitersParams, OrbitersState]):
     default_steps = 50
     params = OrbitersParams
     saved = SavedOrbiters
-    genome = WaveForm()
+    genome = FORM
     metrics = METRICS
     plots = PLOTS
     operators = OPERATORS
@@ -38,42 +38,41 @@ class Orbiters(World[OrbitersParams, OrbitersState]):
     edits = EDITS
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
-    birth_note = "Fitness at birth"
 
     def create(
         self, params: OrbitersParams, rng: Generator, layout: str
     ) -> tuple[OrbitersState, Report]:
-        if layout:
-            raise SandboxError("orbiters takes no layout; place bodies with the set_system edit")
-        return evolution.found(params, rng)
+        if layout.strip():
+            raise SandboxError("Orbiters takes no layout: place bodies with the set_system edit")
+        return found(params, rng)
 
     def advance(
         self, state: OrbitersState, params: OrbitersParams, rng: Generator, steps: int
     ) -> Report:
         # One generation is up to millions of steps of flight: long enough for one call.
-        return evolution.generation(state, params, rng)
+        return generation(state, params, rng)
 
     def apply(
         self, state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator
     ) -> Report:
-        return editing.apply_edit(state, params, edit, rng)
+        return apply(state, params, edit, rng)
 
     def retune(
         self, state: OrbitersState, old: OrbitersParams, new: OrbitersParams, rng: Generator
     ) -> Report:
-        return editing.retune(state, old, new, rng)
+        return retune(state, old, new, rng)
 
     def measure(self, state: OrbitersState, params: OrbitersParams) -> NDArray[np.float64]:
         return measure(state, params)
 
     def ending(self, state: OrbitersState, params: OrbitersParams) -> str | None:
-        return evolution.ending(state, params)
+        return ending(state, params)
 
     def view(self, state: OrbitersState, params: OrbitersParams) -> OrbitersView:
         return view(state, params)
 
     def inspect(self, state: OrbitersState, params: OrbitersParams, id: int) -> Inspection | None:
-        return inspect_wave(state.waves, id, params, state)
+        return inspect(state.waves, id, params, state)
 
     def population(self, state: OrbitersState, params: OrbitersParams) -> Population:
         return population(state)
@@ -88,7 +87,7 @@ class Orbiters(World[OrbitersParams, OrbitersState]):
         return load(saved, params, step)
 
     def setup(self, state: OrbitersState, params: OrbitersParams) -> Setup:
-        return Setup(edits=(SetSystem(state.system),))
+        return Setup(changed(params), edits=(SetSystem(state.system),))
 
     def score(self, state: OrbitersState, params: OrbitersParams, genome: str) -> Score:
         """An Orbiter's flight, or that of a Wave's best Orbiter."""

@@ -60,8 +60,8 @@ def test_removed_layouts_give_way_to_random_ones():
         (Release("RH\nHH"), "the layout is 2 × 2, but this town is 8 × 8"),
         (Release(BEST_8_BY_8, count=101), "101 copies do not fit a population of 100"),
         (Release("EESSNW"), "line 1: 'E' is no square"),
-        (Rewrite(500, BEST_8_BY_8), "no layout 500"),
-        (Remove((1, 500)), "no layout 500"),
+        (Rewrite(500, BEST_8_BY_8), "layout 500 is not in the population"),
+        (Remove((1, 500)), "layout 500 is not in the population"),
     ],
 )
 def test_a_refused_edit_says_why_and_changes_nothing(edit, cause):

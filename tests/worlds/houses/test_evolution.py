@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sandbox.worlds.houses.breeding import CROSSOVER, MUTATION
+from sandbox.worlds.houses.state import CROSSOVER, MUTATION
 from sandbox.worlds.houses.streets import to_squares
 from sandbox.worlds.houses.world import WORLD
 

@@ -7,7 +7,7 @@ from sandbox.savefile import save
 from sandbox.sources import open_source
 from sandbox.worlds.ice.edits import Reset
 from sandbox.worlds.ice.genome import FORM
-from sandbox.worlds.ice.saved import SavedBoard
+from sandbox.worlds.ice.saved import SavedBoard, SavedFind
 from sandbox.worlds.ice.world import WORLD
 
 from .support import DEAD, IRREDUCIBLE, PLAIN, Game, played, view_of
@@ -105,6 +105,8 @@ def test_the_finds_survive_a_save(tmp_path):
     ("changes", "message"),
     [
         ({"next_id": 5}, "next_id"),
+        ({"best_ever": SavedFind(10**6, PLAIN, 0, 5)}, "next_id must be above"),
+        ({"best_ever": SavedFind(1, PLAIN, 10**6, 5)}, "best_ever is later than"),
         ({"irreducible": 1}, "first_irreducible"),
         ({"boards": [SavedBoard(1, PLAIN)] * 2}, "same id"),
         ({"boards": [SavedBoard(1, PLAIN)] * 21}, "21 in a population of 20"),

@@ -18,7 +18,7 @@ from sandbox.worlds.orbiters.presets import PRESETS
 from sandbox.worlds.orbiters.system import Body
 from sandbox.worlds.orbiters.world import WORLD
 
-from .bench import Bench
+from .support import Bench
 
 
 @pytest.fixture
@@ -141,10 +141,10 @@ def test_new_waves_keep_the_champion_but_a_new_system_does_not(bench):
     ("edit", "message"),
     [
         (MoveBody(4, (9, 9)), "there is no body 4"),
-        (Remove((999,)), "there is no Wave 999"),
+        (Remove((999,)), "Wave 999 is not in the population"),
         (Release("1 1 0", at=(-5, 9)), "outside the 800 × 600 field"),
         (Release("420 430 0"), "inside body 2"),
-        (Release("1 1 0", count=9), "room for 8 Waves"),
+        (Release("1 1 0", count=9), "9 copies do not fit a population of 8"),
         (PlaceTarget((250, 200)), "the target .* inside body 0"),
     ],
 )

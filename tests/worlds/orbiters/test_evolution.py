@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from sandbox.errors import SandboxError
-from sandbox.worlds.orbiters.breeding import WIDENED, children
+from sandbox.worlds.orbiters.breeding import children
 from sandbox.worlds.orbiters.edits import SetSystem
 from sandbox.worlds.orbiters.genome import ANGLE, SPREAD, write_genes
 from sandbox.worlds.orbiters.presets import PRESETS
+from sandbox.worlds.orbiters.state import WIDENED
 from sandbox.worlds.orbiters.world import WORLD
 
-from .bench import Bench
+from .support import Bench
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +113,9 @@ def test_the_best_ever_outlives_its_wave_and_a_save():
     [
         (lambda saved: saved["waves"].pop(), "there are 19, but the parameter says 20"),
         (lambda saved: saved["waves"][0].update(id=saved["waves"][1]["id"]), "the same id"),
-        (lambda saved: saved.update(next_id=3), "not below next_id"),
+        (lambda saved: saved.update(next_id=3), "next_id must be above"),
+        (lambda saved: saved["champion"].update(wave=10**6), "next_id must be above"),
+        (lambda saved: saved["champion"].update(found=10**6), "champion is later than"),
         (lambda saved: saved["waves"][0].update(genome="250 200 0 1"), "inside body 0"),
         (lambda saved: saved["champion"].update(x=250, y=200), "champion: .* inside body 0"),
     ],

@@ -12,7 +12,7 @@ from sandbox.worlds.orbiters.presets import PRESETS
 from sandbox.worlds.orbiters.scoring import course_of
 from sandbox.worlds.orbiters.system import Body, System, Target
 
-from .bench import Bench
+from .support import Bench
 
 # From an exact integration: the launch, where it is at t = 1, when it ends, and how.
 CASES = [

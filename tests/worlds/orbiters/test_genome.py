@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox.errors import SandboxError
-from sandbox.worlds.orbiters.genome import WaveForm, read_genes
+from sandbox.worlds.orbiters.genome import FORM, read_genes
 
-from .bench import Bench
+from .support import Bench
 
 
 @pytest.mark.parametrize(
@@ -50,4 +50,4 @@ def test_a_bad_genome_is_told_why(text, message):
 @given(st.floats(0, 800), st.floats(0, 600), st.floats(-1e300, 1e300), st.floats(0, 10))
 def test_text_keeps_every_bit(x, y, angle, spread):
     genome = struct.pack("=4d", x, y, angle + 0.0, spread)
-    assert WaveForm().parse(WaveForm().text(genome)) == genome
+    assert FORM.parse(FORM.text(genome)) == genome

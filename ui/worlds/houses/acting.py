@@ -7,16 +7,16 @@ from PySide6.QtCore import QEasingCurve, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
-from sandbox.worlds.houses.breeding import CROSSOVER, MUTATION
 from sandbox.worlds.houses.params import HousesParams
 from sandbox.worlds.houses.rehearsal import Rehearsal
+from sandbox.worlds.houses.state import CROSSOVER, MUTATION
 from sandbox.worlds.houses.streets import Town, survey, to_layout
 
 from ... import theme
 from ...cards import Card, Ranking
 from ...scene import Beat, Beats
 from .board import Board, houses, outline, scaled_into
-from .gallery import cards_of
+from .crowd import cards_of
 from .town import draw_town, fitted
 
 SELECT, BREED, SCORE, RANK = STAGES = ("Select", "Breed", "Score", "Rank")

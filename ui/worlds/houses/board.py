@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem
 
+from sandbox.wording import counted
 from sandbox.worlds.houses.streets import Town
 
 from ... import theme
@@ -17,7 +18,7 @@ VERGE = 14  # round the town, for the entry's arrow
 
 
 def houses(count: int) -> str:
-    return "1 house" if count == 1 else f"{count:,} houses"
+    return counted(count, "house")
 
 
 def scaled_into(part: QRectF, town: Town, rect: QRectF) -> QRectF:

@@ -24,8 +24,8 @@ from ...speed import Speed
 from ...widgets import action
 from .acting import STAGES, Generation, tracing
 from .board import Board, houses
+from .crowd import card_aspect, cards_of, paint_card
 from .draft import Draft, Stroke
-from .gallery import card_aspect, cards_of, paint_card
 from .genome_view import LayoutView
 from .panel import Panel
 from .proof import Proof

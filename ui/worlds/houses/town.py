@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 from sandbox.worlds.houses.params import Puzzle
 from sandbox.worlds.houses.streets import Squares, Town
 
+from ...widgets import painted
 from .tiles import (
     CUT_OFF_HOUSE,
     CUT_OFF_ROAD,
@@ -81,12 +82,8 @@ def draw_town(painter: QPainter, rect: QRectF, town: Town, part: QRectF | None =
 
 
 def portrait(town: Town, side: int, ratio: float = 1) -> QPixmap:
-    picture = QPixmap(round(side * ratio), round(side * ratio))
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        draw_town(painter, fitted(town.puzzle, QRectF(0, 0, side, side)), town)
-    return picture
+    area = fitted(town.puzzle, QRectF(0, 0, side, side))
+    return painted(QSizeF(side, side), ratio, lambda painter: draw_town(painter, area, town))
 
 
 def _neighbours(squares: Squares, ways: tuple[tuple[int, int], ...]) -> Squares:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEasingCurve, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
+from sandbox.wording import counted
 from sandbox.worlds.ice.change import Change
 from sandbox.worlds.ice.genome import Genes
 from sandbox.worlds.ice.rehearsal import Child, Rehearsal
@@ -14,7 +15,7 @@ from sandbox.worlds.ice.view import Board
 
 from ... import theme
 from ...scene import Beat, Beats
-from .art import counted, paint_miniature
+from .art import paint_miniature
 from .crowd import Card, Crowd
 from .parts import GRID, WHOLE, Part
 from .table import Table, mix

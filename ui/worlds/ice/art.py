@@ -1,7 +1,6 @@
 """Wood, boxes and balls. They look the same in light and dark."""
 
 import math
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -78,11 +77,6 @@ def brief(number: int) -> str:
     return str(number).replace("-", "−")
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-@lru_cache(maxsize=2)
 def _grain(colour: str, side: int = 768) -> QImage:
     """Growth rings, bent a little as in a sawn plank, with fibres along them."""
     y, x = np.indices((side, side)) / side

@@ -4,20 +4,21 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPixmap
 
+from sandbox.wording import counted
 from sandbox.worlds.ice.genome import Genes
 from sandbox.worlds.ice.view import Board
 
 from ... import theme
 from ...desk import Desk
 from ...scene import Grip
+from ...widgets import painted
 from .art import (
     END,
     START,
     brief,
-    counted,
     grown,
     paint_badge,
     paint_miniature,
@@ -47,13 +48,8 @@ def slots_for(population: int) -> tuple[QRectF, ...]:
 
 
 def portrait(genes: Genes, side: int, ratio: float = 1) -> QPixmap:
-    picture = QPixmap(round(side * ratio), round(side * ratio))
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_miniature(painter, grown(QRectF(0, 0, side, side), -side / 40), genes)
-    return picture
+    area = grown(QRectF(0, 0, side, side), -side / 40)
+    return painted(QSizeF(side, side), ratio, lambda painter: paint_miniature(painter, area, genes))
 
 
 class Card(Part):

@@ -8,28 +8,32 @@ from PySide6.QtGui import QAction, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sandbox.report import NOBODY, Event
+from sandbox.wording import counted
 from sandbox.worlds.ice.edits import Reset
 from sandbox.worlds.ice.genome import FORM, genes_of
-from sandbox.worlds.ice.metrics import IRREDUCIBLE
+from sandbox.worlds.ice.metrics import IRREDUCIBLE_EVENT
 from sandbox.worlds.ice.rehearsal import Rehearsal
 from sandbox.worlds.ice.view import Board, IceView
 
 from ...desk import Desk
 from ...frame import Frame
 from ...scene import Beats, Drag, GenomeView, Grip, WorldScene
+from ...speed import Speed
 from ...widgets import action
 from .acting import RULES, STAGES, Courier, Generation, game
-from .art import brief, counted
+from .art import brief
 from .building import Building
 from .crowd import portrait
-from .docks import BoardView, Key
+from .genome_view import BoardView
 from .modes import HURRY, Examining, Mode, Testing, Watching
+from .panel import Panel
 from .parts import WHOLE, Part
 from .table import Table
 
 
 class IceScene(WorldScene):
     stages = STAGES
+    opening_speed = Speed(tempo=1)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -81,7 +85,7 @@ class IceScene(WorldScene):
         return self._playing(beats())
 
     def announce(self, event: Event) -> None:
-        if event.kind == IRREDUCIBLE and (find := self.view.first_irreducible):
+        if event.kind == IRREDUCIBLE_EVENT and (find := self.view.first_irreducible):
             self._examine(find.board, find.step)
 
     # Modes
@@ -193,7 +197,7 @@ class IceScene(WorldScene):
         self.desk.edit(Reset())
 
     def panel(self) -> QWidget:
-        return Key(self.desk, self.reset)
+        return Panel(self.desk, self.reset)
 
     def genome_view(self) -> GenomeView:
         return BoardView(self.examine)

@@ -49,7 +49,7 @@ def play_walk(board: Board, walk: Walk, caption: str = "") -> Beats:
     yield Beat("", f"{walk.outcome}.", 1.5)
 
 
-class Play:
+class Generation:
     """The beats of one rehearsal."""
 
     def __init__(self, rehearsal: Rehearsal, board: Board, ranking: Ranking) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -31,15 +31,15 @@ from ...desk import Desk
 from ...dialogs import choose_save
 from ...frame import Frame
 from ...scene import Beats, Drag, GenomeView, Grip, Tool, WorldScene
-from ...speed import FULL
-from ...widgets import action
-from .acting import STAGES, Play, drawn, play_walk
+from ...speed import FULL, Speed
+from ...widgets import action, painted
+from .acting import STAGES, Generation, drawn, play_walk
 from .board import Board, heat_image
 from .crowd import BOLD, RANKED, Crowd, draw_thumbnail
+from .genome_view import StepsView
 from .gestures import Moving, Painting
 from .ground import Ground
 from .panel import panel
-from .steps import StepsView
 
 WIDTH, HEIGHT, PADDING = 830, 430, 12
 BESIDE = (450, HEIGHT - 2 * PADDING - HEADING)  # room for the maze, with the ranking beside it
@@ -56,6 +56,7 @@ Modifiers = Qt.KeyboardModifier
 
 class MazeScene(WorldScene):
     stages = STAGES
+    opening_speed = Speed(tempo=1)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -101,7 +102,7 @@ class MazeScene(WorldScene):
             self._redraw()
 
     def act(self, rehearsal: Rehearsal) -> Beats:
-        return self._performed(Play(rehearsal, self.board, self.ranking).beats())
+        return self._performed(Generation(rehearsal, self.board, self.ranking).beats())
 
     def demonstrate(self, genome: str) -> Beats:
         return self._performed(play_walk(self.board, trace(self._view.maze, FORM.parse(genome))))
@@ -280,13 +281,12 @@ class MazeScene(WorldScene):
             walk = detail or trace(self._view.maze, FORM.parse(genome or ""))
         except SandboxError:
             return None
-        picture = QPixmap(round(side * ratio), round(side * ratio))
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_thumbnail(painter, QRectF(1, 1, side - 2, side - 2), self.ground, walk)
-        return picture
+        area = QRectF(1, 1, side - 2, side - 2)
+        return painted(
+            QSizeF(side, side),
+            ratio,
+            lambda painter: draw_thumbnail(painter, area, self.ground, walk),
+        )
 
     def headline(self, frame: Frame) -> str:
         if frame.metrics["solved"]:

@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from sandbox.worlds.orbiters.breeding import REOPENED, WIDENED
+from sandbox.wording import counted
 from sandbox.worlds.orbiters.flight import Trace
 from sandbox.worlds.orbiters.genome import ANGLE, SPREAD
 from sandbox.worlds.orbiters.rehearsal import Rehearsal, traced
-from sandbox.worlds.orbiters.scoring import counted, outcome
-from sandbox.worlds.orbiters.state import Waves
+from sandbox.worlds.orbiters.scoring import outcome
+from sandbox.worlds.orbiters.state import REOPENED, WIDENED, Waves
 
 from ... import theme
 from ...cards import Card
@@ -35,7 +35,7 @@ def _ease(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-class Play:
+class Generation:
     def __init__(self, rehearsal: Rehearsal, field: Field, sidebar: Sidebar, fans: bool) -> None:
         self._rehearsal, self._field, self._sidebar, self._fans = rehearsal, field, sidebar, fans
         self._before, self._after = rehearsal.before, rehearsal.after
@@ -174,7 +174,7 @@ class Play:
         volley.paint_comets(painter, step, pace, 2.2 if sum(volley.steps > step) <= FEW else 1)
         shown = min(int(step), volley.length)
         flying = np.count_nonzero(waves.flights["steps"] > shown)
-        text = f"{counted(shown)} · {flying:,} of {waves.flights.size:,} still flying"
+        text = f"{counted(shown, 'step')} · {flying:,} of {waves.flights.size:,} still flying"
         if pace >= 2 * FIRST_PACE and flying:
             text += f" · clock ×{pace / FIRST_PACE:.0f}"
         paint_label(painter, FIELD.bottomLeft(), text, inks.text, inks)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
+from sandbox.wording import counted
 from sandbox.worlds.orbiters.flight import Course, fly, launches
-from sandbox.worlds.orbiters.scoring import counted, outcome
+from sandbox.worlds.orbiters.scoring import outcome
 
 from .field import Field
 from .marks import clear_of, paint_label, paint_place
@@ -81,7 +82,7 @@ class Flyers:
             start = QPointF(*shot.launch[:2])
             paint_place(painter, start, inks.text, inks)
             if latest:
-                told = shot.outcome if step >= shot.volley.length else counted(int(step))
+                told = shot.outcome if step >= shot.volley.length else counted(int(step), "step")
                 paint_label(
                     painter, clear_of(start, shot.launch[2]), f"Yours: {told}", inks.text, inks
                 )

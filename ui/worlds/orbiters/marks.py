@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from ... import theme
 from ...theme import faded
+from ...widgets import painted
 from .inks import Inks
 from .sky import FIELD
 from .trails import hairline
@@ -54,15 +55,13 @@ class Layer(QGraphicsItem):
 def pixmap_of(painting: Painting, area: QRectF, width: int, ratio: float) -> QPixmap:
     """A painting of `area`, that many pixels wide."""
     scale = width / area.width()
-    picture = QPixmap(round(width * ratio), round(area.height() * scale * ratio))
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def paint(painter: QPainter) -> None:
         painter.scale(scale, scale)
         painter.translate(-area.topLeft())
         painting(painter)
-    return picture
+
+    return painted(area.size() * scale, ratio, paint)
 
 
 def paint_wedge(

@@ -1,4 +1,4 @@
-"""The palette: the goal, the ready-made systems, and the last launch by hand."""
+"""The Palette dock: the goal, the ready-made systems, and the last launch by hand."""
 
 from functools import partial
 
@@ -88,8 +88,7 @@ class Panel(QWidget):
         self.enter.setVisible(shot is not None)
 
     def _show_frame(self, frame: Frame) -> None:
-        if self._desk.world.name == "orbiters":  # the next world's first frame can still reach it
-            self.goals[frame.params.goal].setChecked(True)
+        self.goals[frame.params.goal].setChecked(True)
 
     def _set_goal(self, goal: str) -> None:
         if goal != self._desk.frame.params.goal:

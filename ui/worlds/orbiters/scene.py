@@ -15,7 +15,7 @@ from sandbox.errors import SandboxError
 from sandbox.report import NOBODY
 from sandbox.worlds.orbiters.edits import NewWaves, PlaceGun, PlaceTarget, RemoveBody
 from sandbox.worlds.orbiters.genome import ANGLE, read_genes, write_genes
-from sandbox.worlds.orbiters.rehearsal import traced
+from sandbox.worlds.orbiters.rehearsal import Rehearsal, traced
 from sandbox.worlds.orbiters.scoring import outcome, score_waves
 from sandbox.worlds.orbiters.state import Waves
 from sandbox.worlds.orbiters.view import OrbitersView
@@ -25,9 +25,10 @@ from ...cargo import Cargo
 from ...desk import Desk
 from ...frame import Frame
 from ...scene import Beat, Beats, Drag, GenomeView, Grip, Tool, WorldScene
+from ...speed import Speed
 from ...widgets import action
 from . import gestures, inks, sidebar
-from .acting import STAGES, Play
+from .acting import STAGES, Generation
 from .field import Field
 from .flyers import Flyers
 from .genome_view import WaveView
@@ -45,6 +46,7 @@ PLACE_REACH = 11
 
 class OrbitersScene(WorldScene):
     stages = STAGES
+    opening_speed = Speed(tempo=1)
 
     launched = Signal(object)  # the last Shot by hand, or None when they are cleared
 
@@ -82,9 +84,9 @@ class OrbitersScene(WorldScene):
     def animate(self, seconds: float) -> None:
         self.flyers.animate(seconds)
 
-    def act(self, rehearsal: Any) -> Beats:
+    def act(self, rehearsal: Rehearsal) -> Beats:
         self._clear_stage()
-        yield from Play(rehearsal, self.field, self.sidebar, self._fans.isChecked()).beats()
+        yield from Generation(rehearsal, self.field, self.sidebar, self._fans.isChecked()).beats()
 
     def demonstrate(self, genome: str) -> Beats:
         x, y, *_ = genes = read_genes(genome)

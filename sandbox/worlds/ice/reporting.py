@@ -1,0 +1,83 @@
+"""From what the kernels wrote down to events and last records."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.report import Event, Inspection, Report
+
+from .metrics import (
+    ALL_DEAD_EVENT,
+    BALL_EVENT,
+    BALL_VALUE,
+    BEST,
+    IRREDUCIBLE_EVENT,
+    RECORD_EVENT,
+    measure,
+)
+from .state import IceState, genome_of
+from .view import Board, describe
+
+
+def happenings(before: IceState, rows: NDArray[np.float64]) -> list[Event]:
+    """The records, drops of the ball and wipe-outs in the generations that followed `before`."""
+    start = measure(before)
+    best = np.append(start[BEST], rows[:, BEST])
+    ball = np.append(start[BALL_VALUE], rows[:, BALL_VALUE])
+    record = np.maximum(
+        np.maximum.accumulate(best), before.tally["best_ever"]["individual"]["fitness"]
+    )
+    kinds = (
+        (BALL_EVENT, ball[1:] < ball[:-1], "The ball's value drops to {ball:,.0f}."),
+        (RECORD_EVENT, record[1:] > record[:-1], "A new best fitness: {best:,.0f}."),
+        (
+            ALL_DEAD_EVENT,
+            (best[1:] == 0) & (best[:-1] > 0),
+            "Every board is dead: none scores enough.",
+        ),
+    )
+    events = [
+        Event(before.step + index, kind, text.format(ball=ball[index], best=best[index]))
+        for kind, happened, text in kinds
+        for index in (np.flatnonzero(happened) + 1).tolist()
+    ]
+    return sorted(events, key=lambda event: event.step)
+
+
+def announcement(state: IceState, found_before: int) -> list[Event]:
+    """The event of the first irreducible individual, if it has only now been found."""
+    if found_before or not state.tally["irreducible"]:
+        return []
+    find = state.tally["first_irreducible"]
+    individual = find["individual"]
+    text = (
+        f"Board {individual['id']} is irreducibly complex: with a ball worth {find['ball']:,} its "
+        f"fitness is {individual['fitness']:,}, and 0 without any one of its "
+        f"{individual['length']} genes."
+    )
+    return [
+        Event(state.step, IRREDUCIBLE_EVENT, text, individual=int(individual["id"]), pause=True)
+    ]
+
+
+def obituary(before: IceState, since: Report | None = None) -> Callable[[int], Inspection | None]:
+    """A report's `last_record`: for those alive `before`, or born in the generations `since`."""
+    report = since or Report()
+
+    def last_record(id: int) -> Inspection | None:
+        place = before.rank_of(id)
+        born = np.flatnonzero(report.births["id"] == id)
+        if place is not None:
+            genome = genome_of(before.ranked()[place])
+        elif len(born):
+            genome = report.genomes[int(born[0])]
+        else:
+            return None
+        # One that leaves in a generation was last scored in the generation before.
+        died = report.deaths["step"][report.deaths["id"] == id]
+        row = int(died[0]) - before.step - 2 if len(died) else -1
+        ball = int(report.metrics[row, BALL_VALUE]) if row >= 0 else before.ball
+        return describe(Board.judged(id, genome, ball), "No longer in the population")
+
+    return last_record

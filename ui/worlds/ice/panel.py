@@ -1,0 +1,78 @@
+"""The Palette dock: a key to the boxes, and the switches."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from sandbox.edits import SetParams
+
+from ...desk import Desk
+from ...frame import Frame
+from ...widgets import STRETCH, button, column, label, row, tip
+from .art import BOX_NAMES, BOX_USES, grown, paint_box
+
+GAME = "Fitness is the points in the cup, less one for each gene. A pale gene is overwritten."
+IC = "A board is irreducibly complex (IC) if it has five genes or more, and dies without any one."
+SWITCHES = {
+    "threshold": ("Threshold", "Take a point off the ball whenever a board is too fit."),
+    "check_ic": ("Check for IC", "Pause at the first irreducibly complex (IC) board."),
+}
+
+
+class Panel(QWidget):
+    def __init__(self, desk: Desk, reset: Callable[[], object]) -> None:
+        super().__init__()
+        self._desk = desk
+        self.switches = {name: self._switch(name) for name in SWITCHES}
+        boxes = (
+            row(
+                _Box(kind),
+                column(
+                    label(name, "heading"), label(BOX_USES[kind], "muted", wrap=True), spacing=0
+                ),
+            )
+            for kind, name in BOX_NAMES.items()
+        )
+        self.setLayout(
+            column(
+                *boxes,
+                label(GAME, wrap=True),
+                label(IC, wrap=True),
+                *self.switches.values(),
+                button("Reset", reset, help="Begin again with new founders.", icon="restart"),
+                STRETCH,
+                margin=8,
+            )
+        )
+        desk.framed.connect(self._show_frame)
+        self._show_frame(desk.frame)
+
+    def _switch(self, name: str) -> QCheckBox:
+        title, help = SWITCHES[name]
+        switch = QCheckBox(title)
+        switch.setToolTip(tip(help))
+
+        def flip(on: bool) -> None:
+            switch.setChecked(not on)  # the frame will tell, if the edit is made
+            self._desk.edit(SetParams({name: on}))
+
+        switch.clicked.connect(flip)
+        return switch
+
+    def _show_frame(self, frame: Frame) -> None:
+        for name, switch in self.switches.items():
+            switch.setChecked(getattr(frame.params, name))
+
+
+class _Box(QWidget):
+    def __init__(self, kind: int) -> None:
+        super().__init__()
+        self._kind = kind
+        self.setFixedSize(32, 32)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_box(painter, grown(QRectF(self.rect()), -3), self._kind)
