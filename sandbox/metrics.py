@@ -49,6 +49,13 @@ class Plot:
     log: bool = False
     marks: tuple[str, ...] = ()  # kinds of event to mark, beside edits
     against: str = "step"  # another metric makes it a phase plot
+    spread: str | None = None  # in place of `band`: shaded so far each side of the first curve
+
+    @property
+    def metrics(self) -> list[str]:
+        """All that it reads."""
+        curves = (name for curve in self.curves for name in (curve.metric, curve.per))
+        return [name for name in (self.against, *(self.band or ()), self.spread, *curves) if name]
 
 
 @dataclass(frozen=True)

@@ -158,8 +158,7 @@ def _check_plots(
 ) -> None:
     known = ["step", *(metric.name for metric in world.metrics), *tracked_names(schedule)]
     for plot in plots:
-        curves = [name for curve in plot.curves for name in (curve.metric, curve.per) if name]
-        for name in (plot.against, *(plot.band or ()), *curves):
+        for name in plot.metrics:
             if name not in known:
                 raise SandboxError(f"plots: {unknown('metric', name, known)}")
 

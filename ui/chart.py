@@ -17,7 +17,7 @@ from sandbox.records import EDIT, SCHEDULED
 from sandbox.report import Event
 
 from . import theme
-from .curves import Values, column, sample, values_of
+from .curves import Values, column, edges_of, sample, values_of
 from .legend import Entry, Legend, figure
 from .scene import Shade
 from .widgets import column as stacked
@@ -152,7 +152,9 @@ class Chart(QWidget):
             self.view.setLabel("bottom", html.escape(against), color=theme.current().muted)
         self._backdrop = _Backdrop()
         self.view.addItem(self._backdrop, ignoreBounds=True)
-        self._band = [self.view.plot(pen=pg.mkPen(0, 0, 0, 0)) for _ in plot.band or ()]
+        self._band = [
+            self.view.plot(pen=pg.mkPen(0, 0, 0, 0)) for _ in edges_of(plot, self.story.rows)
+        ]
         band_colour = theme.faded(plot.curves[-1 if len(plot.curves) < 2 else 1].colour, 0.2)
         self._band_entry = Entry(plot.band_title, band_colour, thickness=10)
         if self._band:
@@ -182,7 +184,7 @@ class Chart(QWidget):
     def table(self) -> dict[str, Values]:
         """The curves as columns, under their titles."""
         curves = zip(self._entries, self._values, strict=True)
-        edges = {name: column(self.story.rows, name) for name in self.plot.band or ()}
+        edges = dict(edges_of(self.plot, self.story.rows))
         against = {name: column(self.story.rows, name) for name in ("step", self.plot.against)}
         return against | {entry.title: values for entry, values in curves} | edges
 
@@ -212,8 +214,8 @@ class Chart(QWidget):
                 self._set(self._ghosts[index], *points, entry, ghostly=True)
             else:
                 self._ghosts[index].clear()
-        for name, edge in zip(plot.band or (), self._band, strict=True):
-            values = column(story.rows, name)[rows]
+        for (_, whole), edge in zip(edges_of(plot, story.rows), self._band, strict=True):
+            values = whole[rows]
             shown = np.isfinite(values) & (values > 0 if plot.log else True)
             shown &= not self._band_entry.hidden
             edge.setData(across[shown], values[shown])

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.history import Rows, spacing
-from sandbox.metrics import Curve
+from sandbox.metrics import Curve, Plot
 
 Values = NDArray[np.float64]
 
@@ -29,6 +29,15 @@ def values_of(curve: Curve, rows: Rows) -> Values:
     growth = per - per[earlier]
     rates = np.full(len(rows), np.nan)
     return np.divide(values - values[earlier], growth, rates, where=growth > 0) * curve.scale
+
+
+def edges_of(plot: Plot, rows: Rows) -> list[tuple[str, Values]]:
+    """The two edges of its band by name, if it has one. A spread stops at zero."""
+    if plot.spread is None:
+        return [(name, column(rows, name)) for name in plot.band or ()]
+    middle, spread = values_of(plot.curves[0], rows), column(rows, plot.spread)
+    name = plot.curves[0].metric
+    return [(f"{name}_low", np.maximum(middle - spread, 0)), (f"{name}_high", middle + spread)]
 
 
 def sample(steps: NDArray[np.int64], first: float, last: float) -> NDArray[np.intp]:

@@ -118,22 +118,27 @@ def trapped(turn, field, seed):
     return shares_of_ways(genomes) | {"escapes": escaped(genomes, seed)} if len(genomes) else {}
 
 
+def edited(field, *edits):
+    copy = field.copy()
+    for edit in edits:
+        copy.apply(edit)
+    return copy
+
+
 def trap(seeds):
-    built, never_built, scattered, kept = [], [], [], []
+    bare, strewn, built, broken, kept = [], [], [], [], []
     for seed in seeds:
         field = open_source("biots/trap", seed).present
-        control = field.copy()
-        control.apply(Strew("rock"))
+        bare.append(trapped(TURNS, edited(field, Clear("rock")), seed))
+        strewn.append(trapped(TURNS, edited(field, Strew("rock")), seed))
         built.append(trapped(TURNS, field, seed))
-        never_built.append(trapped(TURNS, control, seed))
-        broken = field.copy()
-        broken.apply(Strew("rock"))
-        scattered.append(trapped(2 * TURNS, broken, seed))
+        broken.append(trapped(2 * TURNS, edited(field, Strew("rock")), seed))
         kept.append(trapped(2 * TURNS, field, seed))
+    compare(f"At turn {TURNS:,}, against a field with no rocks", ("trap", "no rocks"), built, bare)
     title = f"At turn {TURNS:,}, against the same rocks scattered from the start"
-    compare(title, ("trap", "no trap"), built, never_built)
+    compare(title, ("trap", "scattered"), built, strewn)
     title = f"At turn {2 * TURNS:,}, with the trap scattered at turn {TURNS:,} or left standing"
-    compare(title, ("scattered", "standing"), scattered, kept)
+    compare(title, ("scattered", "standing"), broken, kept)
 
 
 # Mirrored traps
@@ -164,9 +169,7 @@ def mirrored_traps(seeds):
     built, never_built = [], []
     for seed in seeds:
         field = open_source("biots/mirrored-traps", seed).present
-        control = field.copy()
-        for corners in INSIDE_THE_WALLS:
-            control.apply(EraseBox(*corners, "rock"))
+        control = edited(field, *(EraseBox(*corners, "rock") for corners in INSIDE_THE_WALLS))
         built.append(halved(field))
         never_built.append(halved(control))
     title = f"At turn {2 * TURNS:,}, against the same walls with no traps"

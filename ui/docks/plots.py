@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import cycle
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -11,7 +12,7 @@ from sandbox.history import Rows
 from sandbox.metrics import Curve, Plot
 from sandbox.timeline import Timeline
 
-from .. import theme
+from .. import curves, theme
 from ..chart import AXIS_WIDTH, Chart, Story
 from ..desk import Desk
 from ..scene import WorldScene
@@ -35,6 +36,10 @@ class _Page(QWidget):
         charts = [Chart(plot, self._described, self._step_name) for plot in self._plots]
         self.setLayout(row(*charts, spacing=2))
         return charts
+
+    def has_values(self, rows: Rows) -> bool:
+        metrics = (curve.metric for plot in self._plots for curve in plot.curves)
+        return any(np.isfinite(curves.column(rows, metric)).any() for metric in metrics)
 
 
 class Plots(QWidget):
@@ -91,10 +96,10 @@ class Plots(QWidget):
     def _wanted(self) -> list[Plot]:
         desk = self._desk
         tracked = desk.frame.described[len(desk.world.metrics) :]
-        curves = tuple(
+        counts = tuple(
             Curve(each.name, colour) for each, colour in zip(tracked, cycle(theme.SERIES))
         )
-        extra = [Plot(TRACKED_PAGE, "Individuals", curves)] if curves else []
+        extra = [Plot(TRACKED_PAGE, "Individuals", counts)] if counts else []
         return [*desk.origin.briefing.plots, *desk.world.plots, *extra]
 
     def _build(self) -> None:
@@ -121,6 +126,10 @@ class Plots(QWidget):
         if self._scene is None:
             return
         self._build()
+        for page in self._pages:
+            wanted = page is self.tabs.currentWidget() or page.has_values(story.rows)
+            if wanted != self.tabs.isTabVisible(index := self.tabs.indexOf(page)):
+                self.tabs.setTabVisible(index, wanted)
         story = replace(story, ghost=self._ghost, shades=self._scene.shades)
         for chart in self.charts:
             guided = chart.plot is self._desk.world.plots[0]

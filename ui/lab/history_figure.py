@@ -15,7 +15,7 @@ from sandbox.world import AnyWorld
 
 from .. import theme
 from ..chart import MOST_MARKS, Story
-from ..curves import Values, column, values_of
+from ..curves import Values, column, edges_of, values_of
 from .axes import LINE, UNDER, Axes, Key, Scale, Sheet, key_places, margin_for, pen_of
 
 WIDTH, HEAD, GAP = 900, 30, 14
@@ -58,7 +58,7 @@ class _Chart:
         self._steps = column(story.rows, plot.against)
         self.keys: list[Key] = []
         self.lines = [*self._lines(story.ghost, faint=True), *self._lines(story.rows)]
-        self._edges = [column(story.rows, name) for name in plot.band or ()]
+        self._edges = [edge for _, edge in edges_of(plot, story.rows)]
         self._band_colour = theme.faded(plot.curves[:2][-1].colour, 0.2)
         if self._edges:
             self.keys.append(Key(plot.band_title, pen_of(self._band_colour, 10)))
@@ -88,7 +88,7 @@ class _Chart:
             yield name, column(rows, name)
         for curve in plot.curves:
             yield _column_name(curve), values_of(curve, rows)
-        yield from zip(plot.band or (), self._edges, strict=True)
+        yield from edges_of(plot, rows)
 
     def paint(self, axes: Axes) -> None:
         area, sheet = axes.area, axes.sheet

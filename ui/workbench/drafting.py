@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from sandbox import SandboxError
 from sandbox.edits import Edit, Track
 from sandbox.files import MEGABYTE, StrPath, write
-from sandbox.metrics import Plot
 from sandbox.origin import AnyOrigin, Briefing, Gesture
 from sandbox.params import changed
 from sandbox.scenario import MAX_SCENARIO, scenario_text, tracked_names
@@ -67,8 +66,8 @@ def finished(
     seed: int | None,
 ) -> AnyOrigin:
     schedule = tuple(_in_order([*start.schedule, *timed]))
-    known = {None, "step", *(metric.name for metric in world.metrics), *tracked_names(schedule)}
-    plots = tuple(plot for plot in briefing.plots if _metrics_of(plot) <= known)
+    known = {"step", *(metric.name for metric in world.metrics), *tracked_names(schedule)}
+    plots = tuple(plot for plot in briefing.plots if known.issuperset(plot.metrics))
     return replace(start, seed=seed, schedule=schedule, briefing=replace(briefing, plots=plots))
 
 
@@ -84,8 +83,3 @@ def write_scenario(origin: AnyOrigin, path: StrPath) -> None:
 
 def _in_order(gestures: Iterable[Gesture[Any]]) -> list[Gesture[Any]]:
     return sorted(gestures, key=lambda gesture: gesture.step)
-
-
-def _metrics_of(plot: Plot) -> set[str | None]:
-    curves = (name for curve in plot.curves for name in (curve.metric, curve.per))
-    return {plot.against, *(plot.band or ()), *curves}

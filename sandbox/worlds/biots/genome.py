@@ -19,6 +19,7 @@ from .words import (
     NEGATED,
     SENSES,
     TARGET_NAMES,
+    TARGET_SWITCHES,
     TARGETS,
     TERM_SHIFT,
     VERBS,
@@ -132,18 +133,26 @@ def _read_setting(line: str) -> tuple[str, int]:
     return name, int(value)
 
 
+def _word(text: str, group: str, meaning: str, switch: str | None) -> Word:
+    return Word(text, group, f"{meaning} It evolves only with {switch} on." if switch else meaning)
+
+
 class Memomes(GenomeForm):
     syntax = (
-        "A line such as 'species: fox', then one meme a line: 'not see fox ahead -> eat fruit'. "
+        "Lines such as 'species: fox' and 'armour: 30', then one meme a line: "
+        "'not see fox ahead -> eat fruit'. "
         "Each turn the first meme whose condition holds and whose action succeeds is done."
     )
     body_bytes = HEAD.size - 1
     words = (
-        *(Word(term.text, "Conditions", term.meaning) for term in SENSES),
+        *(_word(term.text, "Conditions", term.meaning, term.switch) for term in SENSES),
         Word("never", "Conditions", "Never holds."),
         Word("not", "Conditions", "Turns the condition that follows into its opposite."),
-        *(Word(term.text, "Actions", term.meaning) for term in VERBS),
-        *(Word(name, "Things (X)", meaning) for name, meaning in TARGETS.items()),
+        *(_word(term.text, "Actions", term.meaning, term.switch) for term in VERBS),
+        *(
+            _word(name, "Things (X)", meaning, TARGET_SWITCHES.get(name))
+            for name, meaning in TARGETS.items()
+        ),
         Word("species:", "Body", f"One of {', '.join(SPECIES)}. Left out, it is cat."),
         *(
             Word(f"{each.name}:", "Body", f"{each.meaning} Usually {each.usual}.")

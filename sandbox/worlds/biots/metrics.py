@@ -87,8 +87,8 @@ def _each(**colours: str) -> tuple[Curve, ...]:
 
 
 def _trait_plot(page: str, name: str) -> Plot:
-    spread = Curve(f"spread_of_{name}", _ORANGE, "Spread", dashed=True)
-    return Plot(page, name.capitalize(), (Curve(f"mean_{name}", _BLUE, "Mean"), spread))
+    mean = Curve(f"mean_{name}", _BLUE, "Mean")
+    return Plot(page, name.capitalize(), (mean,), band_title="Spread", spread=f"spread_of_{name}")
 
 
 PLOTS = (

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-from sandbox.edits import Release
+from sandbox.edits import Release, SetParams
 from sandbox.sources import open_source
 from sandbox.ui import sprites
 from sandbox.ui.canvas import Canvas
@@ -23,7 +23,7 @@ from sandbox.worlds.biots.body import TRAIT_NAMES
 from sandbox.worlds.biots.edits import Put, Scatter
 from sandbox.worlds.biots.kinds import FOX, KINDS, ROCK, SPECIES_COLOURS
 from sandbox.worlds.biots.view import ASLEEP, BARE, PLAIN, ROTTEN, SHOWN_FROM, UNRIPE
-from tests.ui.driving import asked, drop
+from tests.ui.driving import asked, drop, until
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -420,6 +420,7 @@ def test_one_click_scatters_the_trap(qtbot):
     qtbot.addWidget(palette := scene.panel())
     palette.show()
     spiral = places(scene, ROCK)
+    assert scene.home() == scene.sceneRect()
     qtbot.mouseClick(palette.strew, Qt.MouseButton.LeftButton)
     strewn = places(scene, ROCK)
     assert len(strewn) == len(spiral) and (strewn.std(axis=0) > 2 * spiral.std(axis=0)).all()
@@ -442,3 +443,20 @@ def test_in_the_window_a_click_inspects_a_drop_moves_and_escape_clears(window, s
     desk.light([id])
     QTest.keyClick(view, Qt.Key.Key_Escape)
     assert not desk.lit
+
+
+def test_the_plots_of_traits_come_with_body_genes_and_shade_their_spread(window, show):
+    tabs, desk = window.plots.tabs, show("biots", **EMPTY)
+    build = [tabs.tabText(index) for index in range(tabs.count())].index("Build")
+    until(lambda: not tabs.isTabVisible(build))
+    walkers = (creature(f"speed: {speed}\n{WALKER}") for speed in (80, 140))
+    desk.edit(SetParams({"body_genes": True}), *walkers)
+    until(lambda: tabs.isTabVisible(build))
+    tabs.setCurrentIndex(build)
+    until(lambda: window.plots.charts[0].story.rows)
+    table = window.plots.charts[0].table()
+    assert [table[name][-1] for name in ("mean_speed_low", "Mean", "mean_speed_high")] == [
+        80,
+        110,
+        140,
+    ]

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from sandbox.worlds.biots.edits import Clear, Strew
-from sandbox.worlds.biots.kinds import KINDS, PLURALS, ROCK, SPECIES_COUNT, SPRING
+from sandbox.worlds.biots.kinds import KINDS, PLURALS, ROCK, SPECIES, SPRING
 from sandbox.worlds.biots.view import View
 
 from ... import sprites, theme
@@ -29,6 +29,11 @@ from .costumes import sprite_of
 from .hand import Hand
 
 COLUMNS = 5
+SHELVED = (
+    *(*SPECIES, "egg"),
+    *("apple tree", "cherry tree", "pine", "dead wood", "rock"),
+    *("apple", "cherry", "cone", "fungus", "meat"),
+)
 PICTURE, COUNT_HEIGHT = 34, 11
 LEAST_RADIUS, MOST_RADIUS = 10, 400
 
@@ -132,11 +137,9 @@ class Palette(QWidget):
     def _grid(self) -> QGridLayout:
         grid, group = QGridLayout(), QButtonGroup(self)
         grid.setSpacing(1)
-        for kind, each in enumerate(self.buttons):
-            # The creatures have their own rows.
-            place = kind + (-SPECIES_COUNT % COLUMNS if kind >= SPECIES_COUNT else 0)
-            grid.addWidget(each, *divmod(place, COLUMNS))
-            group.addButton(each, kind)
+        for place, kind in enumerate(map(KINDS.index, SHELVED)):
+            grid.addWidget(self.buttons[kind], *divmod(place, COLUMNS))
+            group.addButton(self.buttons[kind], kind)
         group.idToggled.connect(self._choose)
         return grid
 

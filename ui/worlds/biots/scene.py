@@ -17,11 +17,13 @@ from sandbox.worlds.biots.kinds import (
     APPLE_TREE,
     KINDS,
     PINE,
+    ROCK,
     SEASONS,
     SPECIES_COUNT,
     SUMMER,
     TREES,
 )
+from sandbox.worlds.biots.params import USUAL_HEIGHT, USUAL_WIDTH
 from sandbox.worlds.biots.view import LOOKS, PLAIN, Things, View
 
 from ... import sprites
@@ -121,8 +123,11 @@ class BiotsScene(WorldScene):
         self._visible, self._zoom, self._ratio = visible, scale, ratio
 
     def home(self) -> QRectF:
-        """The part with the most creatures, and some trees to go with them."""
+        """The part with the most creatures, and some trees to go with them. Or all of a pen."""
         view, field = self.view, self.sceneRect()
+        small = view.width <= USUAL_WIDTH and view.height <= USUAL_HEIGHT
+        if view.manna and small and ROCK in view.things.kind:
+            return field
         things, size = view.things, HOME.boundedTo(field.size())
         part = QRectF(QPointF(), size)
         part.moveCenter(field.center())
