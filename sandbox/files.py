@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_data_path
 
-from .errors import SandboxError
+from .errors import SandboxError, blaming, quoted
 
 MEGABYTE = 2**20
 DRAFT = ".draft-"
@@ -36,6 +36,14 @@ def user_folder() -> Path:
 def examples() -> list[Path]:
     """The saved worlds that come with the app."""
     return sorted(Path(str(files("sandbox.saves"))).glob("*.json"))
+
+
+def path_of(given: StrPath) -> Path:
+    """A user's path. As in a shell, a "~" that names nobody's home is only a character."""
+    name = os.fspath(given) if isinstance(given, os.PathLike) else given
+    if not isinstance(name, str) or "\0" in name:
+        raise SandboxError(f"{quoted(name)} is not a path")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises)
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -119,13 +127,19 @@ def check_writable(path: StrPath) -> None:
 
 
 def _target_and_draft(path: StrPath) -> tuple[Path, Path]:
+    with blaming("cannot write"):
+        target = path_of(path)
     try:
-        target = Path(path).expanduser().resolve()
+        target = target.resolve()
         if target.exists() and not target.is_file():
             raise SandboxError(f"cannot write {path}: it is not a plain file")
         if target.exists() and not os.access(target, os.W_OK):
             raise SandboxError(f"cannot write {path}: it is read-only")
-    except (OSError, ValueError, RuntimeError) as error:  # a null, a loop of links, "~nobody"
+    except (
+        OSError,
+        ValueError,
+        RuntimeError,
+    ) as error:  # also a name that the disk cannot spell, a loop of links
         raise SandboxError(f"cannot write {path}: {_cause(error)}") from None
     # The suffix stays last, since some writers choose their format by it.
     return target, target.with_name(f"{_prefix(target)}{secrets.token_hex(4)}{target.suffix}")

@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from .errors import SandboxError, blaming, quoted
-from .files import MEGABYTE, StrPath, read_text, stem_of
+from .files import MEGABYTE, StrPath, path_of, read_text, stem_of
 from .world import AnyWorld
 
 SUFFIX = ".genome"
@@ -52,5 +51,5 @@ def parse_kept(text: str) -> Kept:
 def read_kept(path: StrPath) -> Kept:
     """A genome file. One with no name takes the file's."""
     with blaming(path):
-        kept = parse_kept(read_text(Path(path).expanduser(), MAX_GENOME_FILE))
+        kept = parse_kept(read_text(path_of(path), MAX_GENOME_FILE))
     return Kept(kept.genome, kept.world, kept.name or stem_of(path), kept.note)

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from importlib.metadata import version
 from itertools import pairwise
-from pathlib import Path
 from typing import Annotated, Any, Generic
 
 import msgspec
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 from .catalog import load_world
 from .edits import Seed
 from .errors import SandboxError, blaming
-from .files import MEGABYTE, StrPath, decoding, read_text, write
+from .files import MEGABYTE, StrPath, decoding, path_of, read_text, write
 from .origin import E, GeneratorState, Gesture, Mark, Moment, Origin, S, Snapshot, Step, edit_type
 from .params import Value
 from .present import Present
@@ -89,7 +88,7 @@ def encode(timeline: Timeline) -> bytes:
 
 def load(path: StrPath) -> Timeline:
     with blaming(path), decoding("it cannot be opened"):
-        return decode(read_text(Path(path).expanduser(), MAX_SAVE))
+        return decode(read_text(path_of(path), MAX_SAVE))
 
 
 def decode(text: str | bytes) -> Timeline:

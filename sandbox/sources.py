@@ -14,7 +14,7 @@ from . import savefile
 from .catalog import LISTINGS, load_world
 from .edits import MAX_SEED, Edit, Reseed, SetParams
 from .errors import SandboxError, blaming, quoted, unknown
-from .files import MEGABYTE, StrPath, read_text, stem_of
+from .files import MEGABYTE, StrPath, path_of, read_text, stem_of
 from .origin import AnyOrigin, Briefing, Gesture, Origin
 from .params import checked
 from .scenario import SUFFIX as SCENARIO_SUFFIX
@@ -115,7 +115,7 @@ def locate(source: StrPath) -> Path | None:
     name = os.fspath(source)
     if name.strip().lower() in LISTINGS:
         return None
-    path = scenario_path(name) or Path(os.path.expanduser(name))  # noqa: PTH111
+    path = scenario_path(name) or path_of(name)
     if name and os.path.exists(path):  # noqa: PTH110 (Path's own raise on some names)
         return path
     if path.suffix:

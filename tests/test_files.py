@@ -195,3 +195,24 @@ def test_a_kept_genome_has_any_name_and_its_errors_name_the_files_own_lines(tmp_
         sandbox.score("ice", kept.text)
     with pytest.raises(SandboxError, match="from 'ice', not from houses"):
         sandbox.score("houses", kept.text)
+
+
+def sweep_into(out):
+    return sandbox.sweep("houses", seeds=1, steps=1, out=out)
+
+
+@pytest.mark.parametrize("path", [None, 5, b"w.json", "w\0.json"])
+def test_what_is_no_path_is_refused_wherever_a_path_is_taken(path):
+    save = sandbox.start("houses", seed=1).save
+    for take in (sandbox.start, save, sandbox.read_results, sweep_into, savefile.load, read_kept):
+        with pytest.raises(SandboxError, match="path"):
+            take(path)
+
+
+def test_a_tilde_that_names_no_home_is_part_of_the_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = sandbox.start("houses", seed=1)
+    run.save("~my world.json")
+    assert sandbox.start("~my world.json").digest == run.digest
+    assert sweep_into("~my runs").runs()["seed"].tolist() == [1]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["~my runs", "~my world.json"]

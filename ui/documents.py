@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox import savefile
 from sandbox.catalog import LISTINGS
-from sandbox.files import StrPath, examples
+from sandbox.files import StrPath, examples, path_of
 from sandbox.origin import AnyOrigin
 from sandbox.sources import (
     SAVE_SUFFIX,
@@ -76,7 +76,7 @@ class Documents(QObject):
     def open(
         self, source: StrPath, seed: int | None = None, overrides: Overrides = UNCHANGED
     ) -> None:
-        path = Path(source).expanduser()
+        path = path_of(source)
         is_own_save = path.suffix.lower() == SAVE_SUFFIX and path not in examples()
         self.begin(lambda: open_source(source, seed, overrides), path if is_own_save else None)
 

@@ -11,7 +11,7 @@ from msgspec import structs
 from .. import savefile
 from ..catalog import load_world
 from ..errors import SandboxError, quoted, unknown
-from ..files import StrPath
+from ..files import StrPath, path_of
 from ..history import Rows
 from ..metrics import Metric
 from ..params import Value, changed, find, parameters
@@ -100,9 +100,7 @@ class Findings:
 
 def read_findings(where: StrPath) -> Findings:
     """Of a sweep's folder, a folder of saved worlds, or one saved world."""
-    if not isinstance(where, str | os.PathLike):
-        raise SandboxError(f"a folder is given by its path, not as {quoted(where)}")
-    path = Path(where).expanduser()
+    path = path_of(where)
     try:
         if (path / DESCRIPTION).is_file():
             return _of_sweep(Folder(path))

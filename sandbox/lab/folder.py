@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from .. import savefile
 from ..errors import SandboxError, blaming, quoted
-from ..files import MEGABYTE, StrPath, attempting, decoding, read_text, write
+from ..files import MEGABYTE, StrPath, attempting, decoding, path_of, read_text, write
 from ..history import Rows
 from ..scenario import scenario_text
 from ..tables import Table, cell, table
@@ -158,7 +158,7 @@ class Log(Folder):
 
 def check_folder(out: StrPath, plan: Plan) -> None:
     """Refuse a folder that holds another sweep, or files that this one would be mixed up with."""
-    path = Path(out).expanduser()
+    path = path_of(out)
     with attempting("write", path):
         if (path / DESCRIPTION).exists():
             _check_same(Folder(path), plan.design)
@@ -175,7 +175,7 @@ def check_folder(out: StrPath, plan: Plan) -> None:
 
 @contextmanager
 def logging_to(out: StrPath, plan: Plan) -> Iterator[Log]:
-    path = Path(out).expanduser()
+    path = path_of(out)
     with attempting("write", path):
         path.mkdir(parents=True, exist_ok=True)
     with _alone_in(path):

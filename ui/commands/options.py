@@ -15,7 +15,7 @@ from rich import progress
 from rich.console import Console
 
 from sandbox import SandboxError
-from sandbox.files import check_writable
+from sandbox.files import check_writable, path_of
 
 INTERRUPTED = 130
 
@@ -70,7 +70,7 @@ def check_outputs(*paths: Path | None) -> None:
     wanted = [path for path in paths if path]
     for path in wanted:
         check_writable(path)
-    if len({path.expanduser().resolve() for path in wanted}) < len(wanted):
+    if len({path_of(path).resolve() for path in wanted}) < len(wanted):
         raise SandboxError("two outputs have the same file")
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sandbox import SandboxError
+from sandbox.files import path_of
 from sandbox.lab.comparison import Comparison, compare, read_window
 from sandbox.lab.findings import read_findings
 from sandbox.lab.folder import DESCRIPTION, RUNS
@@ -87,7 +88,7 @@ def summary(
 def _check_outputs(*paths: Path | None) -> None:
     check_outputs(*paths)
     for path in paths:
-        if path and path.name == RUNS and path.expanduser().with_name(DESCRIPTION).exists():
+        if path and path.name == RUNS and path_of(path).with_name(DESCRIPTION).exists():
             raise SandboxError(f"{path} is a sweep's own record; choose another name")
 
 

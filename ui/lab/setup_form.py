@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
 
 from sandbox import SandboxError
-from sandbox.files import user_folder
+from sandbox.files import path_of, user_folder
 from sandbox.lab.design import typed
 from sandbox.lab.plan import MAX_RUNS, listed_values
 from sandbox.params import Parameter, Params, Value, as_dict, parameters
@@ -133,7 +133,7 @@ class SetupForm(QWidget):
             self.seeds.value(),
             self.steps.value(),
             self.jobs.value(),
-            Path(self.folder.text().strip()).expanduser(),
+            path_of(self.folder.text().strip()),
         )
 
     def _remove(self, varied: "Varied") -> None:
