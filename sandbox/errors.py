@@ -27,9 +27,9 @@ def quoted(text: object, limit: int = 60) -> str:
     return repr(text if len(text) <= limit else text[:limit] + "…")
 
 
-def unknown(what: str, word: str, known: Iterable[str]) -> str:
-    """Say that `word` is no known `what`, and name the nearest one that is."""
-    nearest = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=0)
+def unknown(what: str, word: str, known: Iterable[str], likeness: float = 0.55) -> str:
+    """Say that `word` is no known `what`, and name the nearest that is at least so like it."""
+    nearest = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=likeness)
     hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
     return f"unknown {what} {quoted(word)}{hint}"
 

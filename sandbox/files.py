@@ -1,6 +1,7 @@
 """Reading and writing users' files, with errors that name the cause."""
 
 import os
+import re
 import secrets
 import shutil
 import time
@@ -66,12 +67,18 @@ def read_text(path: Path, limit: int) -> str:
 
 
 @contextmanager
-def decoding(trouble: str) -> Iterator[None]:
-    """Turn a decoder's errors into ours."""
+def decoding(trouble: str, text: str | bytes = "") -> Iterator[None]:
+    """Turn a decoder's errors into ours. Given its text, they name a line and not a byte."""
     try:
         yield
     except msgspec.DecodeError as error:
-        raise SandboxError(f"{trouble}: {str(error).replace('`$.', '`')[:300]}") from None
+        cause = str(error).replace("`$.", "`")[:300]
+        if text and (place := re.search(r"\(byte (\d+)\)$", cause)):
+            before = text[: int(place[1])]
+            before = (before.encode() if isinstance(before, str) else before)[: int(place[1])]
+            line = before.count(b"\n") + 1
+            cause = f"{cause[: place.start()]}(line {line:,})"
+        raise SandboxError(f"{trouble}: {cause}") from None
     except RecursionError:
         raise SandboxError(f"{trouble}: it is nested too deeply") from None
     except MemoryError:

@@ -142,6 +142,8 @@ def _key(name: str) -> str:
 def find(declared: type[Params], name: str) -> Parameter:
     """The parameter that a user means by `name`."""
     known = parameters(declared)
+    if _key(name) in ("seed", "seeds"):
+        raise SandboxError("the seed is not a parameter, and is given apart from them")
     if _key(name) not in known:
         raise SandboxError(unknown("parameter", name, known))
     return known[_key(name)]

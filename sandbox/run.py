@@ -13,7 +13,7 @@ from .files import StrPath
 from .genomefile import Kept, parse_kept
 from .lab.living import living_table
 from .params import Value, as_dict, checked
-from .sources import Overrides, launch, open_source, resolve, whole
+from .sources import Overrides, check_save_name, launch, open_source, resolve, whole
 from .timeline import Timeline
 from .world import Score
 
@@ -112,6 +112,7 @@ class Run:
         self._timeline.redo()
 
     def save(self, path: StrPath) -> None:
+        check_save_name(path)
         savefile.save(self._timeline, path)
 
 
@@ -132,17 +133,25 @@ def start(
 
 def score(source: StrPath, genome: str, seed: int | None = None, **params: Value) -> Score:
     """How a genome, given as text, does in the world that `source` begins with."""
-    return scored(source, _kept(genome), seed, params)[0]
+    result, picked = scored(source, _kept(genome), seed, params)
+    if picked is not None:
+        told = f"this score is on a random board, of seed {picked}; give a seed to fix the board"
+        warnings.warn(told, stacklevel=2)
+    return result
 
 
-def scored(source: StrPath, kept: Kept, seed: int | None, params: Overrides) -> tuple[Score, int]:
-    """A genome's score, and the seed of the world that it was tried in."""
+def scored(
+    source: StrPath, kept: Kept, seed: int | None, params: Overrides
+) -> tuple[Score, int | None]:
+    """A genome's score, and the seed that was picked for its board, if that made a difference."""
     origin = resolve(source)
     world = load_world(origin.world)
     kept.check_world(world)
     implied = {} if origin.snapshot else world.implied(kept.genome)
     present = launch(origin, seed, {**implied, **params}).present
-    return world.score(present.state, present.params, kept.genome), present.seed
+    fixed = seed is not None or origin.seed is not None or origin.snapshot or origin.layout
+    picked = present.seed if world.has_random_board(present.params) and not fixed else None
+    return world.score(present.state, present.params, kept.genome), picked
 
 
 def _kept(genome: str) -> Kept:

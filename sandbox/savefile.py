@@ -93,7 +93,7 @@ def load(path: StrPath) -> Timeline:
 
 def decode(text: str | bytes) -> Timeline:
     _check_size(text)
-    with decoding("this is not a saved world"):
+    with decoding("this is not a saved world", text):
         header = msgspec.json.decode(text, type=_Header)
     if not 1 <= header.format <= FORMAT:
         advice = "; update Demiurge to open it" if header.format > FORMAT else ""

@@ -130,6 +130,27 @@ def suffixes() -> list[str]:
     return [SAVE_SUFFIX, SCENARIO_SUFFIX, *layouts]
 
 
+def is_save(source: StrPath) -> bool:
+    """Whether a source would be read as a saved world, as is any file of no other kind."""
+    name = os.fspath(source)
+    named = name.strip().lower() in LISTINGS or scenario_path(name)
+    return not named and _suffix_of(Path(name)) not in set(suffixes()) - {SAVE_SUFFIX}
+
+
+def check_save_name(path: StrPath) -> None:
+    with blaming("cannot write"):
+        path = path_of(path)
+    if not is_save(path):
+        raise SandboxError(f"{path} would not open as a saved world; end its name in {SAVE_SUFFIX}")
+
+
+def _suffix_of(path: Path) -> str:
+    """Notepad saves world.json as world.json.txt."""
+    name = path.name.lower()
+    own = (each for each in (SAVE_SUFFIX, SCENARIO_SUFFIX) if name.endswith(f"{each}.txt"))
+    return next(own, path.suffix.lower())
+
+
 def _adjusted(timeline: Timeline, seed: int | None, overrides: Overrides) -> Timeline:
     edits: list[Edit] = []
     if seed is not None:
@@ -145,7 +166,7 @@ def _find(source: StrPath) -> AnyOrigin | Timeline:
     path = locate(source)
     if path is None:
         return Origin(os.fspath(source).strip().lower())
-    suffix = path.suffix.lower()
+    suffix = _suffix_of(path)
     if suffix == SCENARIO_SUFFIX:
         return read_scenario(path)
     for listing in LISTINGS.values():

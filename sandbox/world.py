@@ -147,6 +147,10 @@ class World(ABC, Generic[P, S]):
 
     # Trying a genome
 
+    def has_random_board(self, params: P) -> bool:
+        """Whether the seed changes a genome's score, when `create` is given no layout."""
+        return False
+
     def score(self, state: S, params: P, genome: str) -> Score:
         """How a genome does in the world as it stands."""
         raise SandboxError(f"{self.name} has no fitness function; try a genome in the arena")

@@ -216,3 +216,18 @@ def test_a_tilde_that_names_no_home_is_part_of_the_name(tmp_path, monkeypatch):
     assert sandbox.start("~my world.json").digest == run.digest
     assert sweep_into("~my runs").runs()["seed"].tolist() == [1]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["~my runs", "~my world.json"]
+
+
+def test_a_save_or_a_scenario_opens_under_the_name_that_notepad_gives_it(tmp_path):
+    run = sandbox.start("ice", seed=3)
+    run.save(tmp_path / "a.json.txt")
+    (tmp_path / "b.TOML.txt").write_text('world = "ice"\nseed = 3')
+    assert {sandbox.start(path).digest for path in tmp_path.glob("*.txt")} == {run.digest}
+
+
+def test_broken_json_is_blamed_on_its_line(tmp_path):
+    (path := tmp_path / "a.json").write_text(
+        '{\n"app": "ééééé",\n"x": [1,],\n\n\n\n\n"y": 1}', "utf-8"
+    )
+    with pytest.raises(SandboxError, match=r"\(line 3\)"):
+        sandbox.start(path)

@@ -82,10 +82,8 @@ class Autosave(QObject):
         desk = self._desk
 
         def opened() -> None:
-            if self._held:
-                self._recovered = [folder]
-                self._documents.count_as_unsaved()
-                desk.pause()
+            self._recovered = [folder]
+            self._documents.count_as_unsaved()
 
         def failed(error: Exception) -> None:
             # Put aside, so that it is neither lost nor asked about at every start.
@@ -98,8 +96,7 @@ class Autosave(QObject):
             desk.opened.connect(lambda: desk.complained.emit(text), once)
             otherwise()
 
-        desk.opened.connect(opened, Qt.ConnectionType.SingleShotConnection)
-        desk.open(lambda: _first_that_opens(saves), failed=failed)
+        desk.open(lambda: _first_that_opens(saves), failed=failed, recovered=opened)
 
     def _hand_over(self, timeline: Timeline) -> Future[float]:
         """Writing a vast world takes seconds, so the run stops only to be copied."""

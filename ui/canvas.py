@@ -1,4 +1,4 @@
-"""The view of the world, and what the mouse does in it."""
+"""The view of the world, and what the mouse and the crosshair do in it."""
 
 from pathlib import Path
 
@@ -7,7 +7,9 @@ from PySide6.QtGui import (
     QDragEnterEvent,
     QDragMoveEvent,
     QDropEvent,
+    QFocusEvent,
     QHelpEvent,
+    QInputEvent,
     QKeyEvent,
     QMouseEvent,
 )
@@ -15,9 +17,12 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from .camera import Camera
 from .cargo import Cargo, cargo_of, carry
+from .crosshair import ADVICE, ARROWS, Crosshair
 from .desk import Desk
 from .scene import Drag, Grip, Tool
 from .widgets import tip
+
+CLICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Canvas(Camera):
@@ -31,6 +36,7 @@ class Canvas(Camera):
         self._pressed: QPointF | None = None  # the pixel, while a button is down
         self._panned = False
         self._tooltip = ""
+        self.crosshair = Crosshair(self)
         self.setAccessibleName("World")
         self.setAcceptDrops(True)
         self.setMouseTracking(True)
@@ -48,53 +54,68 @@ class Canvas(Camera):
                 self.look_at(place)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.shown is None or self._pressed is not None:
-            return
-        self._pressed, self._panned = event.position(), False
-        if event.button() == Qt.MouseButton.LeftButton:
-            press = self._tool.press if self._tool else self.shown.press
-            self._held = press(self.place(event.position()), event.modifiers())
-            if self._held is not None:
-                self._desk.hold(True)
+        if self._pressed is None:
+            self.crosshair.hide()
+            self._press(event, event.position(), taking=event.button() == Qt.MouseButton.LeftButton)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.shown is None:
+        if self.shown is None or self.crosshair.isVisible():
             return
-        if self._pressed is None:
-            self._tooltip = self.shown.hover(self.place(event.position()))
-            return
-        moved = event.position() - self._pressed
-        far = moved.manhattanLength() >= QApplication.startDragDistance()
-        if isinstance(self._held, Drag):
-            self._held.move(self.place(event.position()))
+        if self._pressed is None or isinstance(self._held, Drag):
+            self._point(event.position())
         elif isinstance(self._held, Grip):
-            if far:
+            if self._is_far(event.position()):
                 carry(self, Cargo(self._desk.world.name, self._held.id), self._held.picture())
                 self.let_go()
-        elif far or self._panned:
+        elif self._is_far(event.position()) or self._panned:
+            moved = event.position() - self._pressed
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self._desk.following, self._panned, self._pressed = False, True, event.position()
             self.pan(moved)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is None or event.buttons():
-            return
-        held, self._pressed = self._held, None
-        if isinstance(held, Drag):
-            held.release(self.place(event.position()))
-        elif isinstance(held, Grip):
-            self._desk.select(held.id)
-        self.let_go()
+        if not event.buttons():
+            self._release(event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and isinstance(self._held, Drag):
-            self._held.cancel()
-            self.let_go()
+        key, crosshair = event.key(), self.crosshair
+        if key == Qt.Key.Key_Escape and self._held is not None:
+            self._give_up()
+        elif key in CLICKING_KEYS and crosshair.isHidden():
+            self._offer_crosshair()
+        elif key in CLICKING_KEYS:
+            if self._pressed is None and not event.isAutoRepeat():
+                self._press(event, crosshair.pixel)
+        elif key in ARROWS and crosshair.isVisible():
+            if beyond := crosshair.nudge(event):
+                self._desk.following = False
+                self.pan(-beyond)
+            self._point(crosshair.pixel)
         else:
+            if key == Qt.Key.Key_Escape:
+                crosshair.hide()
             super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() in CLICKING_KEYS and self.crosshair.isVisible() and not event.isAutoRepeat():
+            pixel, held = self.crosshair.pixel, self._held
+            if self.shown and isinstance(held, Grip) and self._is_far(pixel):
+                self.shown.drop(Cargo(self._desk.world.name, held.id), self.place(pixel))
+            self._release(pixel)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._offer_crosshair()
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self.crosshair.isVisible():  # the release of its key will go elsewhere
+            self._give_up()
+            self.crosshair.hide()
+        super().focusOutEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
@@ -130,6 +151,44 @@ class Canvas(Camera):
             self._held = None
             self._desk.hold(False)
         self._rest_cursor()
+
+    def _press(self, event: QInputEvent, pixel: QPointF, *, taking: bool = True) -> None:
+        if self.shown is None:
+            return
+        self._pressed, self._panned = pixel, False
+        if taking:
+            press = self._tool.press if self._tool else self.shown.press
+            self._held = press(self.place(pixel), event.modifiers())
+            if self._held is not None:
+                self._desk.hold(True)
+
+    def _point(self, pixel: QPointF) -> None:
+        if isinstance(self._held, Drag):
+            self._held.move(self.place(pixel))
+        elif self.shown:
+            self._tooltip = self.shown.hover(self.place(pixel))
+
+    def _release(self, pixel: QPointF) -> None:
+        held, self._pressed = self._held, None
+        if isinstance(held, Drag):
+            held.release(self.place(pixel))
+        elif isinstance(held, Grip):
+            self._desk.select(held.id)
+        self.let_go()
+
+    def _give_up(self) -> None:
+        if isinstance(self._held, Drag):
+            self._held.cancel()
+        self.let_go()
+
+    def _is_far(self, pixel: QPointF) -> bool:
+        moved = QPointF() if self._pressed is None else pixel - self._pressed
+        return moved.manhattanLength() >= QApplication.startDragDistance()
+
+    def _offer_crosshair(self) -> None:
+        if self.shown and self._pressed is None:
+            self.crosshair.appear()
+            self._desk.say(ADVICE)
 
     def _rest_cursor(self) -> None:
         shape = Qt.CursorShape.CrossCursor if self._tool else Qt.CursorShape.ArrowCursor

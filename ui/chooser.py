@@ -62,7 +62,9 @@ class Chooser(QDialog):
         self._list.itemActivated.connect(self.accept)
         self._list.currentRowChanged.connect(self._describe)
         self._worlds.buttonClicked.connect(lambda card: self._offer(card.objectName()))
-        self._worlds.buttons()[list(LISTINGS).index(world)].click()
+        present = self._worlds.buttons()[list(LISTINGS).index(world)]
+        present.click()
+        present.setFocus()
 
     @property
     def source(self) -> str:

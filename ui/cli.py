@@ -11,7 +11,7 @@ import typer
 
 from sandbox import SandboxError
 from sandbox.catalog import LISTINGS, load_world
-from sandbox.errors import GenomeError
+from sandbox.errors import GenomeError, unknown
 from sandbox.genomefile import read_kept
 from sandbox.params import assignments, parameters, spelled
 from sandbox.run import scored
@@ -100,11 +100,11 @@ def score(
 ) -> None:
     """Score a genome in the world that SOURCE begins with."""
     try:
-        result, used = scored(source, read_kept(genome_file), seed, assignments(settings or ()))
+        result, picked = scored(source, read_kept(genome_file), seed, assignments(settings or ()))
     except GenomeError as error:
         raise SandboxError(f"{genome_file}: {error}") from None
-    if seed is None:
-        tell(f"seed {used}")
+    if picked is not None:
+        tell(f"seed {picked}")
     (print_json if json else print_figures)(result)
 
 
@@ -117,10 +117,19 @@ def main(arguments: list[str] | None = None) -> None:
     commands = [
         each.name or getattr(each.callback, "__name__", "") for each in app.registered_commands
     ]
-    if not arguments or arguments[0] not in (*commands, "-h", "--help", "--version"):
-        arguments = ["open", *arguments]
     try:
-        app(arguments, prog_name="demiurge")
+        app(_with_command(arguments, commands), prog_name="demiurge")
     except SandboxError as error:
         tell(f"demiurge: {error}")
         sys.exit(BAD_INPUT)
+
+
+def _with_command(arguments: list[str], commands: list[str]) -> list[str]:
+    first, *rest = arguments or [FIRST_SOURCE]
+    if first in (*commands, "-h", "--help", "--version"):
+        return arguments
+    if first == "help":
+        return [*rest, "--help"]
+    if rest and not first.startswith("-") and not rest[0].startswith("-"):  # `open` takes one word
+        raise SandboxError(unknown("command", first, commands))
+    return ["open", *arguments]

@@ -62,6 +62,7 @@ class Desk(QObject):
         super().__init__(parent)
         self.is_open = False
         self.path: Path | None = None  # of the save that it came from or went to
+        self.was_saved = False  # it came from the user's own save, or an autosave
         self.playing = False
         self.speed = Speed(30)
         self.selection: int | None = None
@@ -77,6 +78,7 @@ class Desk(QObject):
         self._holds = 0
         self._hurrying = False
         self._journey = 0
+        self._opening: int | None = None  # the journey that is to bring another world
         self._threaded = False
         self._delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
@@ -139,9 +141,16 @@ class Desk(QObject):
     # Changing
 
     def open(
-        self, begin: Callable[[], Timeline], path: Path | None = None, failed: Failed = None
+        self,
+        begin: Callable[[], Timeline],
+        path: Path | None = None,
+        failed: Failed = None,
+        recovered: Callable[[], object] | None = None,
     ) -> None:
-        """Put another run in place of this one, paused. If `begin` fails, this one goes on."""
+        """Put another run in place of this one, paused. If `begin` fails, this one goes on.
+
+        `recovered` marks it as an autosave, and is called once it is open.
+        """
 
         def prepare() -> tuple[Timeline, Frame]:
             timeline = begin()
@@ -151,15 +160,20 @@ class Desk(QObject):
 
         def ready(made: tuple[Timeline, Frame]) -> None:
             if journey == self._journey:
+                self._opening, self.was_saved = None, bool(path or recovered)
                 self._adopt(*made, path)
+                if recovered:
+                    recovered()
 
         def over(error: Exception) -> None:
+            if journey == self._opening:
+                self._opening = None
             self.working.emit("", 0)
             (failed or self._report)(error)
 
         self.working.emit("Opening. A world's first time takes a while, to compile its rules.", -1)
         self._journey += 1
-        journey = self._journey
+        journey = self._opening = self._journey
         self.background(prepare, ready, over)
 
     def edit(self, *edits: Edit, then: Then[list[int]] = None, failed: Failed = None) -> None:
@@ -173,7 +187,10 @@ class Desk(QObject):
         def made(born: list[int]) -> None:
             self.refresh(lambda _: then and then(born))
 
-        self.before_edit(lambda: self.ask(make, made, failed))
+        if self._opening == self._journey:
+            (failed or self._report)(SandboxError("Another world is opening. Cancel that first."))
+        else:
+            self.before_edit(lambda: self.ask(make, made, failed))
 
     def step(self, then: Then[None] = None) -> None:
         """Take one step, at once."""

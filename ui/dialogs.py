@@ -22,7 +22,7 @@ def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str:
     box = QMessageBox(QMessageBox.Icon.Question, "Demiurge", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{question}\n\n{detail}".strip())
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    buttons = [box.addButton(f"&{each}", QMessageBox.ButtonRole.AcceptRole) for each in answers]
     box.addButton(CANCEL, QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(buttons[0])
     box.exec()
@@ -52,6 +52,10 @@ def choose_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]
     dialog.selectFile("-".join(re.findall(r"\w+", stem.lower()))[:60] or "untitled")
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
+    if path and path.suffix.lower() not in suffixes.values():  # it adds none to a name with a dot
+        path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+        if path.exists() and ask(parent, f"Replace {path.name}?", "", "Replace") == CANCEL:
+            return None
     return _remembered(path) if path else None
 
 

@@ -18,12 +18,14 @@ from sandbox.sources import (
     UNCHANGED,
     Overrides,
     fresh_seed,
+    is_save,
     launch,
     open_source,
     origin_again,
     suffixes,
 )
 from sandbox.timeline import Progress, Timeline
+from sandbox.wording import counted
 
 from .chooser import Chooser
 from .desk import Desk
@@ -77,7 +79,7 @@ class Documents(QObject):
         self, source: StrPath, seed: int | None = None, overrides: Overrides = UNCHANGED
     ) -> None:
         path = path_of(source)
-        is_own_save = path.suffix.lower() == SAVE_SUFFIX and path not in examples()
+        is_own_save = is_save(source) and path not in examples()
         self.begin(lambda: open_source(source, seed, overrides), path if is_own_save else None)
 
     def begin(self, make: Callable[[], Timeline], path: Path | None = None) -> None:
@@ -140,12 +142,13 @@ class Documents(QObject):
 
     def _mind_the_future(self, edit: Callable[[], None]) -> None:
         desk = self._desk
-        ahead = desk.frame.last - desk.frame.step
-        if ahead < LONG_FUTURE * desk.world.default_steps:
+        ahead, gestures = desk.frame.last - desk.frame.step, desk.frame.later_gestures
+        if ahead < LONG_FUTURE * desk.world.default_steps and not gestures:
             edit()
             return
         desk.hold(True)
-        detail = f"A change here discards the {ahead:,} {desk.world.step_name}s that came after."
+        own = f", and {counted(gestures, 'edit')} of yours" if gestures else ""
+        detail = f"A change here discards {counted(ahead, f'later {desk.world.step_name}')}{own}."
         answer = ask(self._window, "Keep that future as a save?", detail, "Discard It", "Save It…")
         path = self._choose_path("Save the Future") if answer == "Save It…" else None
         desk.hold(False)

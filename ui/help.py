@@ -49,14 +49,20 @@ class Help(QObject):
             ]
         )
         window.staged.connect(self._refill)
+        self.pages.currentChanged.connect(self._focus_page)
 
     def show(self, title: str) -> None:
         self.pages.show()
         self._refill()
         titles = [self.pages.tabText(index) for index in range(self.pages.count())]
         self.pages.setCurrentIndex(titles.index(title) if title in titles else 0)
+        self._focus_page()
         self.pages.raise_()
         self.pages.activateWindow()
+
+    def _focus_page(self) -> None:
+        if page := self.pages.currentWidget():
+            page.setFocus()
 
     def _refill(self) -> None:
         if self.pages.isVisible():

@@ -52,6 +52,7 @@ class Window(QMainWindow):
         self.inspector, self.parameters, self.plots = Inspector(desk), Parameters(desk), Plots(desk)
         self._palette, status = QScrollArea(widgetResizable=True), Status(desk)
 
+        self._palette.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWindowTitle("Demiurge")
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -171,7 +172,7 @@ class Window(QMainWindow):
         assert self.scene is not None
         desk.set_speed(desk.speed if same_kind else self.scene.opening_speed)
         # A world that was saved waits to be looked at; a new one is already alive.
-        if not (desk.origin.briefing.paused or desk.path or desk.frame.ending):
+        if not (desk.origin.briefing.paused or desk.was_saved or desk.frame.ending):
             desk.play()
 
     def _entitle(self) -> None:

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from msgspec import structs
@@ -19,7 +20,7 @@ from ..sources import open_source
 from ..timeline import Timeline
 from ..world import AnyWorld
 from .design import Outcome, Setting, typed
-from .folder import DESCRIPTION, Folder
+from .folder import DESCRIPTION, SERIES, SOURCES, Folder
 from .plan import milestone_column
 from .task import first_reached
 
@@ -143,6 +144,13 @@ class _Save:
     def kind(self) -> tuple[int, str, str]:
         """Saves of one kind make a setting. The least changed sorts first, as the control."""
         return len(self.changes), self.treatment, repr(sorted(self.changes.items()))
+
+
+def files_read(folder: Path) -> Iterator[Path]:
+    """Those that `read_findings` may open."""
+    if not (folder / DESCRIPTION).exists():
+        return _files_in(folder)
+    return chain([folder / DESCRIPTION], *(folder.glob(f"{part}/*") for part in (SERIES, SOURCES)))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -81,11 +81,10 @@ class Folder:
         wanted = [header.index(name) for name in ("step", *names)]
         with blaming(path):
             rows = _rows(read_text(path, MAX_TABLE).split("\n"), header)
-            try:
-                numbers = np.array([[_number(cells[at]) for at in wanted] for _, cells in rows])
-                steps = numbers[:, 0]
-            except (ValueError, IndexError):
-                raise SandboxError("a row is short, or holds what is not a number") from None
+            numbers = np.array([_numbers(line, cells, wanted) for line, cells in rows])
+            if not len(numbers):
+                raise SandboxError("it has no rows")
+            steps = numbers[:, 0]
             if not (np.diff(steps) > 0).all() or steps[-1] != outcome.step:
                 raise SandboxError(
                     f"its steps do not rise to {outcome.step:,}, where its run ended"
@@ -257,12 +256,24 @@ def _alone_in(path: Path) -> Iterator[None]:
         yield
 
 
+def _numbers(line: int, cells: list[str], wanted: list[int]) -> list[float]:
+    try:
+        return [_number(cells[at]) for at in wanted]
+    except (ValueError, IndexError):
+        raise SandboxError(f"line {line} is short, or holds what is not a number") from None
+
+
 def _rows(lines: list[str], header: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, with its line's number."""
     reader = csv.reader(lines)
     try:
         rows = ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
         _, found = next(rows, (0, []))
+        if len(found) == 1:
+            raise SandboxError(
+                f"its first row is not columns that commas separate: {quoted(found[0])}. "
+                "Restore the file, and work on a copy"
+            )
         if [name.strip().lower() for name in found] != [
             str(cell(name)).strip().lower() for name in header
         ]:

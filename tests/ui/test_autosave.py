@@ -71,8 +71,11 @@ def test_another_copy_of_the_app_neither_offers_nor_overwrites_them(window, show
 
 def test_the_last_world_is_recovered_and_kept_until_it_is_saved_again(window, crash, monkeypatch):
     folder, digests = crash
+    paces = []
+    window.desk.paced.connect(lambda: paces.append(window.desk.playing))
     assert start(window, monkeypatch, "Recover")
     assert (digest(window.desk), window.documents.modified) == (digests[0], True)
+    assert not any(paces)
     assert folder.exists()
     window.autosave.save()
     until(lambda: not folder.exists())

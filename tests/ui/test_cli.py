@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -94,6 +95,21 @@ def test_a_maze_with_no_route_says_so(cli, tmp_path):
     assert json.loads(result.out)["metrics"]["shortest"] == -1
 
 
+def test_a_number_may_be_typed_as_the_app_writes_it(cli):
+    assert json.loads(cli("run houses --seed 12,345 --steps 0 --json").out)["seed"] == 12_345
+
+
+def test_nothing_is_suggested_for_a_name_that_is_like_none(cli):
+    assert cli("run 5").err == "demiurge: unknown world or scenario '5'\n"
+
+
+def test_a_score_on_a_random_board_names_the_seed_that_repeats_it():
+    with pytest.warns(match="random board") as told:
+        result = sandbox.score("maze", "ES" * 30)
+    seed = int(re.search(r"seed (\d+)", str(told[0].message))[1])
+    assert sandbox.score("maze", "ES" * 30, seed) == result
+
+
 def test_score_prints_a_genome_s_figures(cli, tmp_path):
     (tmp_path / "town.txt").write_text(TOWN)
     assert json.loads(cli("score houses town.txt --json").out) == {"fitness": 9}
@@ -110,6 +126,13 @@ def test_score_prints_a_genome_s_figures(cli, tmp_path):
         ("run houses --set widht=3", "did you mean 'width'"),
         ("run houses --set width=0", "1 to 64"),
         ("run houses --set width", "KEY=VALUE"),
+        ("run houses --set seed=3", "the seed is not a parameter"),
+        ("rn houses", "unknown command 'rn'; did you mean 'run'"),
+        ("run houses --steps 1,5", "not a whole number"),
+        ("run houses --save a.txt", "would not open as a saved world"),
+        ("run town.json --csv ./town.json", "is read by this command"),
+        ("summary . --metric best --csv town.json", "is read by this command"),
+        ("arena biots town.json --csv town.json", "is read by this command"),
         ("run houses --steps -1", "--steps"),
         ("run houses --steps many", "--steps"),
         ("run houses --seed -1", "seed"),

@@ -1,5 +1,6 @@
 """The window as a person uses it, in every world."""
 
+import threading
 from importlib import import_module
 
 import pytest
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QFileDialog,
     QHeaderView,
     QLabel,
     QMenu,
@@ -25,9 +27,11 @@ import sandbox
 from sandbox.catalog import LISTINGS
 from sandbox.edits import Release, Remove, SetParams, Track
 from sandbox.files import examples
-from sandbox.ui import documents
+from sandbox.sources import open_source
+from sandbox.ui import dialogs, documents
 from sandbox.ui.cargo import Cargo
 from sandbox.ui.chooser import Chooser
+from sandbox.ui.crosshair import STRIDE
 from sandbox.ui.speed import ACTED, FULL, PACED, Speed
 
 from .driving import asked, digest, drop, run_to, until
@@ -202,6 +206,54 @@ def test_an_edit_in_the_past_offers_to_keep_a_long_future(window, show, answer, 
     desk.edit(SetParams({"diagonals": True}))
     until(lambda: desk.frame.last == 10)
     assert sandbox.start(tmp_path / "future.json").digest == future
+
+
+def test_an_edit_in_the_past_asks_before_it_discards_a_later_edit(window, show, answer):
+    run_to(desk := show("houses"), 2)
+    desk.edit(SetParams({"diagonals": True}))
+    desk.seek(1)
+    asked(desk)
+    questions = answer("Cancel")
+    desk.edit(SetParams({"selection": False}))
+    assert questions
+    assert len(asked(desk, lambda timeline: timeline.journal)) == 1
+
+
+def test_no_edit_is_made_to_a_world_that_another_is_about_to_replace(window, show):
+    desk, slow = show("houses"), threading.Event()
+    desk.open(lambda: slow.wait(200) and open_source("houses", 2))
+    desk.edit(SetParams({"diagonals": True}))
+    desk.cancel()
+    slow.set()
+    desk.edit(SetParams({"selection": False}))
+    asked(desk)
+    assert window.complaints == ["Another world is opening. Cancel that first."]
+    assert (desk.frame.params.diagonals, desk.frame.params.selection) == (False, False)
+
+
+def test_a_name_with_a_dot_still_gets_its_suffix(window, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / "my.run1")])
+    assert dialogs.choose_save(window, "", "", {"World": ".json"}) == tmp_path / "my.run1.json"
+    (tmp_path / "my.run1.json").touch()
+    monkeypatch.setattr(dialogs, "ask", lambda *_: dialogs.CANCEL)
+    assert dialogs.choose_save(window, "", "", {"World": ".json"}) is None
+
+
+def test_the_keyboard_alone_selects_and_moves_a_creature(window, show, qtbot):
+    desk, canvas = show("biots", starting_trees=0, founders=1), window.stage.canvas
+    id = living(desk)[0]
+    was = window.scene.position_of(id)
+    canvas.fit()
+    qtbot.keyClick(canvas, Qt.Key.Key_Return)
+    canvas.crosshair.put(canvas.viewportTransform().map(was))
+    qtbot.keyClick(canvas, Qt.Key.Key_Return)
+    assert (desk.selection, desk.frame.undo) == (id, "")
+    qtbot.keyPress(canvas, Qt.Key.Key_Return)
+    qtbot.keyClick(canvas, Qt.Key.Key_Right)
+    qtbot.keyRelease(canvas, Qt.Key.Key_Return)
+    asked(desk)
+    assert (window.scene.position_of(id) - was).x() == pytest.approx(STRIDE / canvas.zoom, abs=1)
 
 
 def test_unsaved_work_is_asked_about_and_a_save_reopens_from_the_recent_files(

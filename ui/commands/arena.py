@@ -17,6 +17,7 @@ from sandbox.arena import (
 )
 from sandbox.genomefile import read_kept
 from sandbox.params import assignments
+from sandbox.sources import locate
 from sandbox.tables import write_rows
 
 from .options import (
@@ -25,6 +26,7 @@ from .options import (
     Settings,
     Source,
     check_outputs,
+    number,
     output,
     print_json,
     print_table,
@@ -35,15 +37,15 @@ from .options import (
 def arena(
     source: Source,
     genome_files: Annotated[list[Path], typer.Argument(metavar="GENOME_FILE...")],
-    seeds: Annotated[int, typer.Option(metavar="N", help="The number of bouts.")] = DEFAULT_SEEDS,
-    steps: Annotated[int, typer.Option(metavar="N", help="The length of each.")] = DEFAULT_STEPS,
+    seeds: Annotated[int, number("The number of bouts.")] = DEFAULT_SEEDS,
+    steps: Annotated[int, number("The length of each.")] = DEFAULT_STEPS,
     first_seed: FirstSeed = 1,
     settings: Settings = None,
     json: Json = False,
     csv: Annotated[Path | None, output("Write each side's count in each bout.")] = None,
 ) -> None:
     """Set genomes against each other under the rules of SOURCE, and print each one's share."""
-    check_outputs(csv)
+    check_outputs(csv, inputs=[locate(source), *genome_files])
     chosen, sides = seed_range(seeds, first_seed), [read_kept(path) for path in genome_files]
     contest = Arena.of(source, sides, steps, assignments(settings or ()))
     with progress_bar() as bar:

@@ -1,11 +1,13 @@
 """The arguments that several commands take, and how they report."""
 
 import math
+import re
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -15,16 +17,30 @@ from rich import progress
 from rich.console import Console
 
 from sandbox import SandboxError
+from sandbox.errors import quoted
 from sandbox.files import check_writable, path_of
 
 INTERRUPTED = 130
+
+
+def number(help: str, metavar: str = "N") -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help, parser=_whole)
+    return option
+
+
+def _whole(given: str | int) -> int:
+    """As the app itself writes one, with or without commas."""
+    if not re.fullmatch(r"[-+]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})", text := str(given).strip()):
+        raise typer.BadParameter(f"{quoted(given)} is not a whole number")
+    return int(text.replace(",", ""))
+
 
 Source = Annotated[
     str,
     typer.Argument(metavar="SOURCE", help="A world, a scenario, a saved world or a maze file."),
 ]
-Seed = Annotated[int | None, typer.Option(help="The same seed gives the same run.", metavar="N")]
-FirstSeed = Annotated[int, typer.Option(metavar="K", help="Seeds count up from K.")]
+Seed = Annotated[int | None, number("The same seed gives the same run.")]
+FirstSeed = Annotated[int, number("Seeds count up from K.", "K")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a parameter.")
 ]
@@ -66,12 +82,16 @@ def output(help: str) -> typer.models.OptionInfo:
     return option
 
 
-def check_outputs(*paths: Path | None) -> None:
+def check_outputs(*paths: Path | None, inputs: Iterable[Path | None] = ()) -> None:
     wanted = [path for path in paths if path]
     for path in wanted:
         check_writable(path)
     if len({path_of(path).resolve() for path in wanted}) < len(wanted):
         raise SandboxError("two outputs have the same file")
+    for path, read in product(wanted, filter(None, inputs)):
+        with suppress(OSError):
+            if path_of(path).samefile(path_of(read)):
+                raise SandboxError(f"{path} is read by this command; choose another name")
 
 
 @contextmanager

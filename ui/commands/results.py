@@ -8,7 +8,7 @@ import typer
 from sandbox import SandboxError
 from sandbox.files import path_of
 from sandbox.lab.comparison import Comparison, compare, read_window
-from sandbox.lab.findings import read_findings
+from sandbox.lab.findings import files_read, read_findings
 from sandbox.lab.folder import DESCRIPTION, RUNS
 from sandbox.lab.results import run_rows, setting_rows
 from sandbox.tables import write_rows
@@ -43,7 +43,7 @@ def plot(
 ) -> None:
     """Draw a median and a band for each setting, and the runs side by side."""
     kind_of(out, FIGURE_KINDS)
-    _check_outputs(out)
+    _check_outputs(folder, out)
     comparison = _compare(folder, metric, window, only)
 
     from ..app import application
@@ -70,7 +70,7 @@ def summary(
     runs: Annotated[Path | None, output("Write a row for each run.")] = None,
 ) -> None:
     """Print each setting's figures, and its difference from a control."""
-    _check_outputs(csv, runs)
+    _check_outputs(folder, csv, runs)
     comparison = _compare(folder, metric, window, only, control)
     if csv:
         write_rows(csv, setting_rows(comparison))
@@ -85,8 +85,8 @@ def summary(
         print(f"\n{footnote(comparison)}")
 
 
-def _check_outputs(*paths: Path | None) -> None:
-    check_outputs(*paths)
+def _check_outputs(folder: Path, *paths: Path | None) -> None:
+    check_outputs(*paths, inputs=files_read(path_of(folder)) if any(paths) else ())
     for path in paths:
         if path and path.name == RUNS and path_of(path).with_name(DESCRIPTION).exists():
             raise SandboxError(f"{path} is a sweep's own record; choose another name")

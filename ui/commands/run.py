@@ -13,7 +13,7 @@ from sandbox.lab.phylogeny import phylogeny
 from sandbox.params import assignments
 from sandbox.records import EDIT, SCHEDULED
 from sandbox.scenario import tracked_names
-from sandbox.sources import open_source, whole
+from sandbox.sources import check_save_name, locate, open_source, whole
 from sandbox.tables import Series, table
 from sandbox.timeline import Passage, Timeline
 
@@ -26,6 +26,7 @@ from .options import (
     Source,
     catching_ctrl_c,
     check_outputs,
+    number,
     output,
     print_figures,
     print_json,
@@ -37,14 +38,12 @@ from .options import (
 def run(
     source: Source,
     seed: Seed = None,
-    steps: Annotated[
-        int | None, typer.Option(metavar="N", help="Counted from where the source stands.")
-    ] = None,
+    steps: Annotated[int | None, number("Counted from where the source stands.")] = None,
     settings: Settings = None,
     json: Json = False,
     save: Annotated[Path | None, output("Save the world at the end.")] = None,
-    csv: Annotated[Path | None, output("Write the metrics of every step.")] = None,
-    every: Annotated[int, typer.Option(metavar="N", help="Write only every Nth step.")] = 1,
+    csv: Annotated[Path | None, output("Write the metrics of every step taken.")] = None,
+    every: Annotated[int, number("Write only every Nth step.")] = 1,
     png: Annotated[Path | None, output("Draw the world at the end.")] = None,
     plot: Annotated[Path | None, output("Draw a page of plots, as .png, .svg or .csv.")] = None,
     page: Annotated[
@@ -52,7 +51,7 @@ def run(
     ] = None,
     video: Annotated[Path | None, output("Film the run, as .mp4 or .gif.")] = None,
     frame_every: Annotated[
-        int | None, typer.Option(metavar="N", help="Film every Nth step. By default, 300 frames.")
+        int | None, number("Film every Nth step. By default, 300 frames.")
     ] = None,
     tree: Annotated[
         Path | None,
@@ -68,6 +67,11 @@ def run(
     if (page is not None and not plot) or (frame_every and not video):
         raise SandboxError("--page goes with --plot, and --frame-every with --video")
     check_outputs(save, csv, png, plot, video, tree)
+    check_outputs(
+        csv, png, plot, video, tree, inputs=[locate(source)]
+    )  # a save may replace its own
+    if save:
+        check_save_name(save)
     timeline = open_source(source, seed, assignments(settings or ()))
     if timeline.notice:
         tell(timeline.notice)

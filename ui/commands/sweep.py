@@ -15,7 +15,7 @@ from sandbox.lab.plan import listed_values, named_origins, plan_sweep
 from sandbox.lab.sweeping import Headway, carry_out, crew_for
 from sandbox.params import assignments
 
-from .options import INTERRUPTED, FirstSeed, Settings, catching_ctrl_c, progress_bar, tell
+from .options import INTERRUPTED, FirstSeed, Settings, catching_ctrl_c, number, progress_bar, tell
 
 SOME_FAILED = 1
 LOG_SECONDS = 10  # between lines of progress, where there is no terminal for a bar
@@ -29,8 +29,8 @@ def sweep(
             metavar="SOURCE...", help="Several are compared as treatments; NAME=SOURCE names one."
         ),
     ],
-    seeds: Annotated[int, typer.Option(metavar="N", help="The runs at each setting.")],
-    steps: Annotated[int, typer.Option(metavar="N", help="Counted from where the source stands.")],
+    seeds: Annotated[int, number("The runs at each setting.")],
+    steps: Annotated[int, number("Counted from where the source stands.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     vary: Annotated[
         list[str] | None, typer.Option(metavar="KEY=A,B,C", help="Try each of these values.")
@@ -39,11 +39,9 @@ def sweep(
     first_seed: FirstSeed = 1,
     every: Annotated[
         int | None,
-        typer.Option(
-            metavar="N", help="Record every Nth step. By default, up to 1,000 steps a run."
-        ),
+        number("Record every Nth step. By default, up to 1,000 steps a run."),
     ] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Use N processes.")] = None,
+    jobs: Annotated[int | None, number("Use N processes.")] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")
     ] = None,

@@ -163,6 +163,8 @@ class LineageDock(QWidget):
             self._subject = self.ancestry[-1].id if self.ancestry else self._subject
             self._list()
         self.cards.now = answer.now
+        if self.prevent.isEnabled() and answer.newborn is None:  # the world has left that birth
+            self.status.setText(ADVICE)
         self.prevent.setEnabled(answer.newborn is not None)
         self.list.viewport().update()
 

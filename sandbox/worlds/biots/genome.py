@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Self
 
@@ -32,6 +32,9 @@ Meme = tuple[int, int]  # the codes of a condition and an action
 HEAD = struct.Struct(f"<{TRAIT_COUNT}hB")
 GENE = struct.Struct("<hh")
 _ARROW = re.compile("->|→")
+
+# A mistake in a genome always names a word that would do.
+_unknown = partial(unknown, likeness=0)
 
 
 def _phrases(terms: tuple[Term, ...]) -> Iterator[tuple[int, str]]:
@@ -113,8 +116,8 @@ def _code(phrase: str, what: str, codes: dict[str, int]) -> int:
     stranger = next((word for word in phrase.split() if word not in words), None)
     if stranger is None or stranger == phrase:
         completions = [known for known in codes if known.startswith(f"{phrase} ")]
-        raise SandboxError(unknown(what, phrase, completions or codes))
-    raise SandboxError(f"in the {what} {quoted(phrase)}, {unknown('word', stranger, words)}")
+        raise SandboxError(_unknown(what, phrase, completions or codes))
+    raise SandboxError(f"in the {what} {quoted(phrase)}, {_unknown('word', stranger, words)}")
 
 
 def _read_setting(line: str) -> tuple[str, int]:
@@ -122,10 +125,10 @@ def _read_setting(line: str) -> tuple[str, int]:
     if name == "species":
         value = value.removesuffix(" monster")
         if value not in SPECIES:
-            raise SandboxError(unknown("species", value, SPECIES))
+            raise SandboxError(_unknown("species", value, SPECIES))
         return name, SPECIES.index(value)
     if name not in TRAIT_NAMES:
-        raise SandboxError(unknown("trait", name, ["species", *TRAIT_NAMES]))
+        raise SandboxError(_unknown("trait", name, ["species", *TRAIT_NAMES]))
     trait = TRAITS[TRAIT_NAMES.index(name)]
     if not (re.fullmatch("[0-9]{1,9}", value) and trait.low <= int(value) <= trait.high):
         allowed = f"a whole number from {trait.low:,} to {trait.high:,}"

@@ -135,6 +135,9 @@ class MazeWorld(World[MazeParams, MazeState]):
         params = {"columns": maze.columns, "rows": maze.rows, "gene_size": gene_size}
         return Setup(params, write_maze(maze))
 
+    def has_random_board(self, params: MazeParams) -> bool:
+        return True
+
     def score(self, state: MazeState, params: MazeParams, genome: str) -> Score:
         walk = trace(state.maze, FORM.parse(genome))
         return {"fitness": walk.fitness, "solved": walk.solved}

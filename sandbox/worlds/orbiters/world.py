@@ -89,6 +89,9 @@ class Orbiters(World[OrbitersParams, OrbitersState]):
     def setup(self, state: OrbitersState, params: OrbitersParams) -> Setup:
         return Setup(changed(params), edits=(SetSystem(state.system),))
 
+    def has_random_board(self, params: OrbitersParams) -> bool:
+        return params.system == "random"
+
     def score(self, state: OrbitersState, params: OrbitersParams, genome: str) -> Score:
         """An Orbiter's flight, or that of a Wave's best Orbiter."""
         x, y, *_ = genes = read_genes(genome)

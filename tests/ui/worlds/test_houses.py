@@ -191,6 +191,15 @@ def test_the_users_town_outlasts_a_run(stage):
     assert scene_for(scene.desk).own_board.town.fitness == 15
 
 
+def test_the_users_town_outlasts_the_app(stage):
+    scene = stage()
+    scene.building.trigger()
+    stroke(scene, (1, 4), (6, 4))
+    another = stage()
+    assert another.draft is not scene.draft
+    assert another.own_board.town.fitness == 15
+
+
 def test_the_entry_moves_along_the_border_only(stage):
     scene = stage(width=5, height=5)
     heard, (tool,) = complaints(scene), scene.tools()

@@ -5,18 +5,22 @@ from collections import deque
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 
+from sandbox import SandboxError
+from sandbox.worlds.houses.genome import read_roads, write_roads
 from sandbox.worlds.houses.params import Puzzle
 from sandbox.worlds.houses.streets import Squares, Town, survey, to_layout
 
 from ...desk import Desk
+from ...dialogs import settings
 from ...scene import Drag
 from .board import Board, houses
 
 MOST_UNDONE = 200
+SETTING = "houses/town"
 
 
 class Draft(QObject):
-    """It is no part of the run, and outlasts it: one town can face one seed after another."""
+    """It is no part of the run. It outlasts the run and the app, to face seed after seed."""
 
     changed = Signal()
 
@@ -26,7 +30,7 @@ class Draft(QObject):
         self.racing = False
         self.result = ""  # of the last race, until the town or the puzzle changes
         self.earlier: deque[Squares] = deque(maxlen=MOST_UNDONE)
-        self.town = _bare(desk.frame.params.puzzle)
+        self.town = self._surveyed(_remembered_roads(), desk.frame.params.puzzle)
 
     @classmethod
     def of(cls, desk: Desk) -> "Draft":
@@ -48,6 +52,7 @@ class Draft(QObject):
 
     def build(self, roads: Squares) -> None:
         self.town, self.result = self._surveyed(roads, self.town.puzzle), ""
+        settings().setValue(SETTING, write_roads(self.town.roads))
         self.show(True)
 
     def take_back(self) -> None:
@@ -125,5 +130,8 @@ class Stroke(Drag):
         self._draft.build(roads)
 
 
-def _bare(puzzle: Puzzle) -> Town:
-    return survey(np.zeros(puzzle.height, np.uint64), puzzle)
+def _remembered_roads() -> Squares:
+    try:
+        return read_roads(str(settings().value(SETTING, "")))
+    except SandboxError:
+        return np.zeros((1, 1), bool)

@@ -93,6 +93,7 @@ class HousesScene(WorldScene):
                 ("Clear", self.draft.clear, "eraser", "Lift every road in your town."),
             )
         }
+        self.by_hand["Take back"].setShortcut(Qt.Key.Key_Backspace)
 
     # Drawing
 
