@@ -23,6 +23,7 @@ SUFFIX = ".toml"
 MAX_SCENARIO = 8 * MEGABYTE
 MAX_KEYS = 100_000
 MAX_VALUES = 1_000_000
+MAX_EDITS = 5_000  # each is tried as the file opens
 
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'''
@@ -72,6 +73,7 @@ def read_scenario(path: Path) -> AnyOrigin:
         world = load_world(file.world.strip().lower())
         with blaming("params"):
             params = checked(world.params, file.params)
+        _check_count(file.edits)
         timed = sorted(_timed_edits(world, file.edits), key=lambda pair: pair[0])
         schedule = tuple(
             Gesture(step, tuple(edit for _, edit in pairs))
@@ -102,7 +104,10 @@ def scenario_text(origin: AnyOrigin) -> str:
             for edit in gesture.edits
         ],
     )
-    return tomli_w.dumps(_without_nones(msgspec.to_builtins(file)), multiline_strings=True)
+    _check_count(file.edits)
+    text = tomli_w.dumps(_without_nones(msgspec.to_builtins(file)), multiline_strings=True)
+    _check_size(text)  # what is written must open again
+    return text
 
 
 def tracked_names(schedule: tuple[Gesture[Any], ...]) -> list[str]:
@@ -141,6 +146,11 @@ def _check_size(text: str) -> None:
         raise SandboxError(f"a scenario is limited to {MAX_KEYS:,} keys and {MAX_VALUES:,} values")
     if key := _LONG_KEY.search(bare):
         raise SandboxError(f"this scenario has a mistake: too many dots in {quoted(key[0])}")
+
+
+def _check_count(edits: list[dict[str, Any]]) -> None:
+    if len(edits) > MAX_EDITS:
+        raise SandboxError(f"a scenario is limited to {MAX_EDITS:,} edits, not {len(edits):,}")
 
 
 def _timed_edits(world: AnyWorld, tables: list[dict[str, Any]]) -> list[tuple[int, Any]]:

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 import sandbox
-from sandbox import SandboxError, files, saved_past, savefile
+from sandbox import SandboxError, files, saved_past, savefile, scenario
 from sandbox.edits import Track, Untrack
 from sandbox.files import MEGABYTE
 from sandbox.genomefile import read_kept
@@ -55,6 +55,16 @@ def test_dots_in_a_scenarios_text_and_comments_are_no_key(tmp_path, quotes):
     (tmp_path / "a.toml").write_text(text + 'title = """a "b" \\""" ......""""')
     briefing = open_source(tmp_path / "a.toml").origin.briefing
     assert (briefing.text, briefing.title) == ("a.b.c.d.e.f # .......", 'a "b" """ ......"')
+
+
+def test_a_scenario_of_too_many_edits_is_neither_opened_nor_written(tmp_path, monkeypatch):
+    (path := tmp_path / "a.toml").write_text('world = "ice"\n' + '[[edits]]\nedit = "reset"\n' * 3)
+    origin = scenario.read_scenario(path)
+    monkeypatch.setattr(scenario, "MAX_EDITS", 2)
+    with pytest.raises(SandboxError, match="limited to 2 edits"):
+        scenario.read_scenario(path)
+    with pytest.raises(SandboxError, match="limited to 2 edits"):
+        scenario.scenario_text(origin)
 
 
 def test_a_save_that_memory_cannot_hold_is_refused(monkeypatch):

@@ -193,7 +193,7 @@ def test_a_table_that_a_spreadsheet_saved_reads_the_same_or_is_left_alone(tmp_pa
     with pytest.raises(SandboxError, match="line 2: finished must be True or False, not 'maybe'"):
         sandbox.read_results(tmp_path)
     path.write_text(text.replace(",", ";"))
-    with pytest.raises(SandboxError, match="columns are no longer"):
+    with pytest.raises(SandboxError, match="not columns that commas separate"):
         quick_sweep(tmp_path)
     assert path.read_text() == text.replace(",", ";")
 

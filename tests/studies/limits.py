@@ -80,7 +80,7 @@ CASES = {
     "most tables.toml": lambda: (
         ICE + "".join(map("[a{}.b.c.d.e]\n".format, range(scenario.MAX_KEYS - 1)))
     ),
-    "most edits.toml": lambda: ICE + '[[edits]]\nedit="reset"\n' * (scenario.MAX_KEYS // 2 - 1),
+    "most edits.toml": lambda: ICE + '[[edits]]\nedit="reset"\n' * scenario.MAX_EDITS,
     "many tables.toml": lambda: numbered(MAX_SCENARIO, ICE, "[a{}.b.c]\n"),
     "blank layout.toml": lambda: filled(MAX_SCENARIO, 'world="maze"\nlayout="""', "\n", '#"""'),
     "largest field.toml": lambda: (
