@@ -44,13 +44,14 @@ def predator_prey(now, share):
 
 
 def wild(now, share):
-    species = sum(now[name] >= 5 for name in SPECIES)
+    species = [name for name in SPECIES if now[name] >= 5]
     trees = sum(now[kind] for kind in TREES)
     commonest = max(now[kind] for kind in TREES) / max(trees, 1)
-    diet = max(share(f"{name}_prey", f"{name}_food") for name in SPECIES)
+    # A species that has all but gone does not count as the hunter.
+    diet = max((share(f"{name}_prey", f"{name}_food") for name in species), default=0)
     kills, sex = share("kills", "deaths"), share("sexual_births", "births")
     return {
-        "species": (species, species >= 3),
+        "species": (len(species), len(species) >= 3),
         "trees": (trees, trees >= 50),
         "commonest tree": (commonest, commonest <= 0.8),
         "kills in a diet": (diet, diet > 1 / 2),
