@@ -49,8 +49,9 @@ def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | Non
     contents, season = state.contents, season_at(rules_of(params), state.step)
     thing = contents.things[slot]
     if thing["life"] == NONE:
-        no = np.zeros(1, np.bool_)
-        look = looks_of(contents.things[slot : slot + 1], params, no, no)[0]
+        look = looks_of(contents.things[slot : slot + 1], params, np.arange(0), contents.lives[:0])[
+            0
+        ]
         plain = _describe_thing(thing, int(look), season)
         if thing["kind"] != FUNGUS:
             return plain
@@ -149,7 +150,7 @@ def _describe_bearer(
     bearer: Batch, params: BiotsParams, season: int, fates: Sequence[Fate]
 ) -> Inspection:
     life, genome = bearer.lives[0], bearer.genomes()[0]
-    look = int(looks_of(bearer.things, params, bearer.lives["asleep"], bearer.lives["aloft"])[0])
+    look = int(looks_of(bearer.things, params, np.arange(1), bearer.lives)[0])
     plain = _describe_thing(bearer.things[0], look, season)
     read, fired = Genome.unpack(genome), bearer.memes["fired"].tolist()
     turns = max(sum(fired) + int(life["idle"]), 1)
@@ -166,6 +167,7 @@ def _describe_bearer(
         firing=None if life["firing"] == NONE else int(life["firing"]),
         idle_share=int(life["idle"]) / turns,
         body=read.body if params.body_genes or read.body != USUAL_BODY else (),
+        slow_meals=params.handling + params.chewing > 0,
         immune=params.parasites > 0,
     )
     facts = {"Origin": OPERATORS[life["operator"]], **plain.facts}

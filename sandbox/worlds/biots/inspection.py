@@ -29,5 +29,6 @@ class Detail:
     memes: tuple[MemeDetail, ...] = ()
     firing: int | None = None  # the meme that acted on its last turn; None if none did
     idle_share: float = 0  # of its turns, those on which no meme acted
+    slow_meals: bool = False  # whether those include turns spent on a meal
     body: tuple[int, ...] = ()  # a figure for each of TRAITS, if any is unusual or they evolve
     immune: bool = False  # whether its immune genes matter

@@ -87,7 +87,7 @@ def _each(**colours: str) -> tuple[Curve, ...]:
 
 
 def _trait_plot(page: str, name: str) -> Plot:
-    mean = Curve(f"mean_{name}", _BLUE, "Mean")
+    mean = Curve(f"mean_{name}", _CYAN, "Mean")
     return Plot(page, name.capitalize(), (mean,), band_title="Spread", spread=f"spread_of_{name}")
 
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from .body import ARMOUR, CARNIVORY, SIGHT, SPEED, VENOM
 
-LOOKS = ("plain", "asleep", "sapling", "bare", "unripe", "rotten", "aloft")
+LOOKS = ("plain", "asleep", "sapling", "bare", "unripe", "rotten", "aloft", "eating")
 # PLAIN is a biot awake, a tree in leaf, a ripe fruit, and anything else. BARE is a grown tree
 # under 100 energy, which wears its winter look in any season. An UNRIPE fungus has under half the
 # usual poison.
-PLAIN, ASLEEP, SAPLING, BARE, UNRIPE, ROTTEN, ALOFT = range(7)
+PLAIN, ASLEEP, SAPLING, BARE, UNRIPE, ROTTEN, ALOFT, EATING = range(8)
 
 # What a biot wears when a trait is at this figure or above.
 SHOWN_FROM = {

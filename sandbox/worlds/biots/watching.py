@@ -17,7 +17,9 @@ from .view import (
     ALOFT,
     ASLEEP,
     BARE,
+    EATING,
     MARK_TURNS,
+    PLAIN,
     ROTTEN,
     SAPLING,
     SHOWN_FROM,
@@ -30,13 +32,14 @@ from .view import (
 
 
 def looks_of(
-    things: Rows, params: BiotsParams, asleep: NDArray[np.bool_], aloft: NDArray[np.bool_]
+    things: Rows, params: BiotsParams, bearers: NDArray[np.intp], lives: Rows
 ) -> NDArray[np.uint8]:
+    """`bearers` are the rows of those things that have the `lives`."""
     kind, energy = things["kind"].astype(np.intp), things["energy"]
     tree, soft = (TREES >> kind & 1).astype(bool), (SOFT_FRUIT >> kind & 1).astype(bool)
     looks = np.zeros(len(things), np.uint8)
-    looks[asleep] = ASLEEP
-    looks[aloft] = ALOFT
+    postures = [lives["aloft"], lives["busy"] > 0, lives["asleep"]]
+    looks[bearers] = np.select(postures, [ALOFT, EATING, ASLEEP], PLAIN)
     looks[tree & (energy < IN_LEAF)] = BARE
     looks[tree & ~things["grown"]] = SAPLING
     looks[soft & (energy < RIPE_ENERGY[kind])] = UNRIPE
@@ -61,9 +64,7 @@ def view(state: BiotsState, params: BiotsParams) -> View:
         id=things["id"].copy(),
         kind=things["kind"].astype(np.uint8),
         heading=things["heading"].astype(np.uint8),
-        look=looks_of(
-            things, params, *(of_lives(lives[name], np.bool_) for name in ("asleep", "aloft"))
-        ),
+        look=looks_of(things, params, bearers, lives),
         hue=of_lives(lives["hue"], np.uint16),
         sight=of_lives(lives["body"][:, SIGHT], np.uint16),
         strength=of_lives(lives["body"][:, STRENGTH], np.uint16),

@@ -110,6 +110,17 @@ def test_a_death_by_venom_is_a_kill_and_leaves_meat():
     assert (meadow[prey], meadow.causes, meadow.kinds) == (None, ["killed"], ["cat", "meat"])
 
 
+def test_a_biot_at_a_long_meal_looks_it_and_reads_no_meme():
+    meadow = Meadow(handling=10)
+    meadow.put("meat", ahead(10))
+    id = meadow.biot("always -> eat meat")
+    meadow.play()
+    [meme] = meadow.inspect(id).detail.memes
+    assert (meadow.look(id), meme.why) == ("eating", "not read: it is busy with a meal")
+    meadow.play(21)
+    assert meadow.look(id) == "asleep"
+
+
 def test_the_metrics_give_the_mean_and_spread_of_the_living():
     meadow = Meadow(body_genes=True, mutation=True, trait_mutation=0.5)
     meadow.biot(*lines(MOTHER), "always -> split", energy=200_000)

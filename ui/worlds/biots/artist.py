@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage
 
 from sandbox.worlds.biots import kinds
 from sandbox.worlds.biots.kinds import SPECIES_COUNT
-from sandbox.worlds.biots.view import ALOFT, ASLEEP, PLAIN, View
+from sandbox.worlds.biots.view import ALOFT, ASLEEP, EATING, PLAIN, View
 
 from . import costumes
 from .costumes import COSTUMES, DOT_COLOURS, DOT_WIDTHS, HUES, LAYERS, VARIANTS
@@ -27,6 +27,7 @@ NEWBORN_SIZE, GROWING_TURNS = 0.8, 40
 STRENGTHS, BUILDS = (0, 100, 400, 1000), (0.88, 1, 1.25, 1.45)  # the stronger are drawn larger
 PERCH, PERCHED_SIZE = 9, 0.72  # a climber is lifted so many px into its tree, and drawn smaller
 LOAD_GAP, LOAD_SIZE = 3, 0.75  # a load is held so many px beyond the nose
+TUG, TUG_RATE = 0.12, 9  # a biot at a meal wags so many radians, at so many a second
 TREE_VARIETY = 0.08  # of size, so that a wood does not look printed
 SNORE_PATCH = 64  # px; a heap of sleepers shares one sign
 UNLIT_OPACITY, DOOMED_OPACITY, SKETCH_OPACITY = 0.45, 0.25, 0.75
@@ -158,6 +159,8 @@ class Artist:
         aloft = things.look[rows] == ALOFT
         size[aloft] *= PERCHED_SIZE
         made = stamps(costume, poses.x, poses.y - PERCH * aloft, angle=poses.angle, size=size)
+        eaters = np.flatnonzero(things.look[rows] == EATING)
+        made["angle"][eaters] += TUG * np.sin(self.motion.clock * TUG_RATE + ids[eaters])
         if self.by_lineage:
             made["dye"] = HUES[things.hue[rows] % len(HUES)] * (alive | (kind == kinds.EGG))
         if len(self.lit):

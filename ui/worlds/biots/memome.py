@@ -29,6 +29,7 @@ GUTTER, INDENT, DEEPEST = 16, 12, 8
 SHARE_WIDTH = 44
 BRIEFLY = {"fires": "fires next", "not reached": "not reached"}
 IDLE = MemeDetail("nothing else works", "relax", 0, 0, None, "")
+IDLE_OR_EATING = replace(IDLE, condition="eating, or nothing works")
 
 
 def rule_of(meme: MemeDetail) -> str:
@@ -164,7 +165,9 @@ class Memome(GenomeView):
         self.body.show_body(detail.body, immune=detail.immune)
         memes, count = list(detail.memes), len(detail.memes)
         if detail.idle_share:
-            memes.append(replace(IDLE, share=detail.idle_share))
+            memes.append(
+                replace(IDLE_OR_EATING if detail.slow_meals else IDLE, share=detail.idle_share)
+            )
         while len(self.rows) < len(memes):
             self.rows.append(MemeRow(self._desk))
             self._list.addWidget(self.rows[-1])

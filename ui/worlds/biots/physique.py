@@ -61,7 +61,9 @@ class ImmuneGenes(QWidget):
         super().__init__()
         self.genes = 0
         self.setAccessibleName("immunity")
-        self.setToolTip(tip("Immune genes. The less like its mother's, the fewer parasites it got."))
+        self.setToolTip(
+            tip("Immune genes. The less like its mother's, the fewer parasites it got.")
+        )
         self.setFixedSize(9 * IMMUNE_GENES, 10)
 
     def paintEvent(self, event: QPaintEvent) -> None:
