@@ -22,7 +22,7 @@ class Tally(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     members: set[Id]
     rule: str | None = None
-    departed: dict[Id, Count] = {}  # with the step, while an egg of theirs may yet hatch
+    departed: list[tuple[Id, Count]] = []  # with the step, while an egg of theirs may yet hatch
 
     def follow(
         self, report: Report, steps: NDArray[np.int64], form: GenomeForm, gestation: int
@@ -36,18 +36,18 @@ class Tally(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
                 self.members.remove(id)
                 left.append(step)
                 if self.rule is None and gestation:
-                    self.departed[id] = step
+                    self.departed.append((id, step))
         if len(steps):
             oldest = steps[-1] - gestation
-            self.departed = {id: step for id, step in self.departed.items() if step >= oldest}
+            self.departed = sorted((id, step) for id, step in self.departed if step >= oldest)
         gained, lost = (np.searchsorted(sorted(each), steps, "right") for each in (joined, left))
         return before + gained - lost
 
     def _join(self, report: Report, form: GenomeForm) -> list[int]:
-        steps = []
+        steps, departed = [], dict(self.departed)
         births = report.births[["id", "parent", "step"]].tolist()
         for (id, parent, step), genome in zip(births, report.genomes, strict=True):
-            inherits = self.rule is None and (parent in self.members or parent in self.departed)
+            inherits = self.rule is None and (parent in self.members or parent in departed)
             if inherits or (self.rule is not None and bears(form, self.rule)(genome)):
                 self.members.add(id)
                 steps.append(step)

@@ -7,7 +7,7 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError, savefile
-from sandbox.edits import Release, Reseed, SetParams
+from sandbox.edits import Release, Remove, Reseed, SetParams
 from sandbox.history import MAX_ROWS
 from sandbox.origin import Gesture, Origin
 from sandbox.records import MAX_EVENTS, SCHEDULED
@@ -182,3 +182,14 @@ def test_tracked_counts_equal_a_census_of_the_living():
         assert run.metrics["eaters"] == sum(map(bears, living.genomes)) > 0
         assert run.metrics["line"] == sum(elder in line for line in lines)
         assert run.history["eaters"][-2] > 0
+
+
+def test_a_tracked_line_is_saved_with_the_eggs_of_its_dead():
+    run = open_source("biots", 1, {"founders": 0, "drift": False, "frog_eggs": False})
+    layer = "species: emu\nalways -> lay\nfeel fruit -> eat fruit\nalways -> move"
+    run.edit(Release(layer, 60, track="line"))
+    while not run.present.values()["eggs"]:
+        assert play(run, 1).step < 2_000
+    run.edit(Remove(tuple(run.present.living().tolist())))
+    values = play(reopened(run), run.world.gestation).present.values()
+    assert values["line"] == values["biots"] > 0
