@@ -103,13 +103,17 @@ def _actions(actions: list[QAction]) -> Iterator[QAction]:
 
 
 class _Page(QTextBrowser):
-    """An image called `sprite:SHEET/POSE` is drawn from the sprites."""
+    """An image called `sprite:SHEET/POSE` is drawn from the sprites. `?3` enlarges its middle."""
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if (url := QUrl(name)).scheme() != "sprite":
             return None
         sheet, _, pose = url.path().rpartition("/")
-        return sprites.portrait(sprites.Sprite(sheet, pose), SPRITE_SIDE, self.devicePixelRatioF())
+        zoom, ratio = float(url.query() or 1), self.devicePixelRatioF()
+        whole = sprites.portrait(sprites.Sprite(sheet, pose), round(SPRITE_SIDE * zoom), ratio)
+        side = round(SPRITE_SIDE * ratio)
+        margin = (whole.width() - side) // 2
+        return whole.copy(margin, margin, side, side)
 
 
 def _page(title: str, text: str) -> QTextBrowser:
