@@ -187,7 +187,7 @@ def _describe_biot(
     bearer = _describe_bearer(biot, params, season, fates)
     energy, *others = bearer.gauges
     full = int(NEEDED_TO_BREED[life["operator"]] + life["body"][FULLNESS])
-    facts = {"Heading": HEADINGS[thing["heading"]], "Offspring": f"{life['offspring']:,}"}
+    facts = {"Heading": HEADINGS[thing["heading"]], "Young borne": f"{life['offspring']:,}"}
     if life["seed"] != NONE:
         facts["Seeded with"] = KINDS[life["seed"]]
     return replace(

@@ -117,8 +117,7 @@ def population(state: BiotsState, params: BiotsParams) -> Population:
     things, lives = biots.things, biots.lives
     columns = {
         "species": np.array(SPECIES)[things["kind"]],
-        "energy": things["energy"].copy(),
-        "age": things["age"].copy(),
+        **{name: things[name].copy() for name in ("x", "y", "energy", "age")},
         "generation": lives["generation"].copy(),
         "offspring": lives["offspring"].copy(),
         "memes": lives["length"].copy(),

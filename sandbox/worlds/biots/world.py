@@ -48,7 +48,6 @@ class Biots(World[BiotsParams, BiotsState]):
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
     census_every = 250
-    birth_note = "generation"
     gestation = INCUBATION
 
     def create(self, params: BiotsParams, rng: Generator, layout: str) -> tuple[BiotsState, Report]:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sandbox.edits import Release
+from sandbox.wording import counted
 from sandbox.worlds.biots.edits import Move, Scatter
 from sandbox.worlds.biots.genome import read_genome
 from sandbox.worlds.biots.kinds import (
@@ -261,7 +262,7 @@ class BiotsScene(WorldScene):
     def status(self, frame: Frame) -> str:
         view: View = frame.view
         trees = np.count_nonzero((view.things.kind >= APPLE_TREE) & (view.things.kind <= PINE))
-        return f"{_counted(view.biots, 'biot')} · {_counted(int(trees), 'tree')}"
+        return f"{counted(view.biots, 'biot')} · {counted(int(trees), 'tree')}"
 
     def shades(self, first: float, last: float) -> list[Shade]:
         return seasons.shades(self.view, first, last)
@@ -298,10 +299,6 @@ class BiotsScene(WorldScene):
         self.artist.ready = True
         if shiboken6.isValid(self):  # a change of theme may have put another scene in its place
             self.update()
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 SCENE = BiotsScene
