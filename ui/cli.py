@@ -25,7 +25,7 @@ from .commands.run import run
 from .commands.sweep import sweep
 
 BAD_INPUT = 2
-FIRST_SOURCE = "biots"
+FIRST_SOURCE = "biots/wild"
 
 app = typer.Typer(
     add_completion=False,
