@@ -8,6 +8,7 @@ from collections import Counter
 from importlib import import_module
 from time import monotonic, process_time
 
+import shiboken6
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QDockWidget
 
@@ -91,6 +92,7 @@ class Monkey:
 
     def close(self):
         self.window.close_for_good()
+        shiboken6.delete(self.window)  # as the app does on its way out
 
     # The acts
 

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QTextBrowser
 
@@ -43,6 +44,7 @@ def main():
     for each in scenarios():
         read_scenario(scenario_path(each.name))
     window.close_for_good()
+    shiboken6.delete(window)
     kept = [path for path in resource().rglob("*") if path.suffix not in ("", ".py", ".pyc")]
     print(len(kept) + len(examples()), app.platformName())
 
