@@ -8,7 +8,10 @@ import os
 import platform
 import statistics
 import sys
+from functools import partial
 from importlib import import_module
+
+from sandbox.ui.cli import FIRST_SOURCE
 
 from . import biots, frames, rewind, window
 
@@ -59,9 +62,10 @@ def going_back():
 
 
 def windowed():
-    window.measured("start")  # to fill the cache
+    start = partial(window.measured, "start", FIRST_SOURCE)
+    start()  # to fill the cache
     for what, cached, mark in (("cached", True, "3 s"), ("the first time", False, "25 s")):
-        found = repeated(lambda _, cached=cached: window.measured("start", cached=cached), 3)
+        found = repeated(lambda _, cached=cached: start(cached=cached), 3)
         line(f"From command to the window, {what}", found["shown"], " s", digits=1)
         line(f"From command to a moving world, {what}", found["moving"], " s", mark, digits=1)
     for source, memory in (("biots", "600 MB"), ("biots/continent", "2,000 MB")):

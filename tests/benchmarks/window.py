@@ -15,7 +15,7 @@ SETTLE, SECONDS = 3, 6
 PROBE_MILLISECONDS = 20
 
 
-def measured(case, source="biots", *, cached=True):
+def measured(case, source, *, cached=True):
     """Run one of this file's cases in a fresh process, and give what it found."""
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"DEMIURGE_HOME": home}
