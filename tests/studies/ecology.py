@@ -1,13 +1,20 @@
 """Whether predator-prey and wild keep their balance, and for how long.
 
 python -m tests.studies.ecology predator-prey | wild | predator-prey-million | wild-million
+python -m tests.studies.ecology sweeps FOLDER...
 """
 
 import argparse
+import csv
 from concurrent.futures import ProcessPoolExecutor
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
 
 import sandbox
 from sandbox.worlds.biots.kinds import SPECIES
+from sandbox.worlds.biots.metrics import METRICS
 
 TURNS, WINDOW, MILLION = 50_000, 10_000, 1_000_000
 YEAR = 1_000
@@ -22,10 +29,13 @@ def start(name, seed):
 
 
 def window(run):
-    """Play one. Gives the metrics at its end, and the share of one total in another within it."""
     before = run.metrics
     run.advance(WINDOW)
-    now = run.metrics
+    return span(before, run.metrics)
+
+
+def span(before, now):
+    """The metrics at its end, and a way to ask for one total's share of another within it."""
 
     def share(part, whole):
         return (now[part] - before[part]) / max(now[whole] - before[whole], 1)
@@ -112,12 +122,39 @@ def report_mark(pool, name, seeds):
     print(f"{name}: {sum(map(holds, runs))} of {len(runs)} (mark: {MARKS[name][1]})")
 
 
+def last_window(path):
+    """The figures of one run of a sweep."""
+    with path.open(encoding="utf-8") as file:
+        rows = {int(row["step"]): row for row in csv.DictReader(file)}
+    before, now = (
+        {metric.name: float(rows[step][metric.name] or "nan") for metric in METRICS}
+        for step in (max(rows) - WINDOW, max(rows))
+    )
+    conditions = wild(*span(before, now))
+    figures = {what: figure for what, (figure, _) in conditions.items()}
+    return holds(conditions), figures | {name: now[name] for name in ("biots", "mean_speed")}
+
+
+def report_sweep(folder):
+    paths = sorted((folder / "series").glob("*.csv"))
+    for setting, group in groupby(paths, lambda path: path.stem.partition("-seed")[0]):
+        met, runs = zip(*map(last_window, group), strict=True)
+        medians = (f"{what} {np.median([run[what] for run in runs]):.2f}" for what in runs[0])
+        print(f"{folder.name}, {setting}: wild's mark on {sum(met)} of {len(met)}; medians:")
+        print(f"  {', '.join(medians)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", choices=[*MARKS, *LONG_RUNS])
+    parser.add_argument("study", choices=[*MARKS, *LONG_RUNS, "sweeps"])
+    parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=2)
     asked = parser.parse_args()
+    if asked.study == "sweeps":
+        for folder in asked.folders:
+            report_sweep(folder)
+        return
     seeds = range(asked.first_seed, asked.first_seed + (30 if asked.study in MARKS else 5))
     with ProcessPoolExecutor(asked.jobs) as pool:
         if asked.study in MARKS:
