@@ -11,6 +11,7 @@ TURNS, SEEKS, BARE_STRIDE = 100_000, 100, 1_000
 
 
 def measured(seed):
+    list(open_source("biots", seed).play(10 * BARE_STRIDE))  # compiles
     timeline = open_source("biots", seed)
     bare, _ = Present.create(timeline.world, timeline.present.params, seed, "")
     recording = unrecorded = 0.0

@@ -1,11 +1,11 @@
 """Open all that an installed Demiurge comes with, in its window. `install.py` runs this."""
 
 import sys
+import traceback
 from pathlib import Path
 
 import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QTextBrowser
 
 import sandbox
 from sandbox.catalog import LISTINGS
@@ -26,7 +26,9 @@ def wait(milliseconds):
 def main():
     assert Path(sys.prefix) in Path(sandbox.__file__).parents, "this is not the installed copy"
     app, window, faults = application(offscreen=not has_display()), Window(), []
-    sys.excepthook = lambda kind, error, trace: faults.append(error)
+    sys.excepthook = lambda kind, error, trace: (
+        faults.append(error) or traceback.print_exception(error)
+    )
     window.desk.broke.connect(faults.append)
     window.desk.complained.connect(faults.append)
     window.show()
@@ -39,7 +41,7 @@ def main():
         window.help.show(LESSON)
         wait(300)
         assert not faults, faults
-        assert "Lesson" in window.help.pages.findChild(QTextBrowser).toPlainText()
+        assert "Lesson" in window.help.pages.currentWidget().toPlainText()
     assert window.grab().save("window.png")
     for each in scenarios():
         read_scenario(scenario_path(each.name))
