@@ -37,7 +37,7 @@ class Monkey:
         sys.setswitchinterval(SWITCH_SECONDS)
         self.app, self.window = application(offscreen=not has_display()), Window()
         self.desk, self.dice = self.window.desk, random.Random(seed)
-        self.acts, self.errors = Counter(), []
+        self.acts, self.errors, self.most_alive = Counter(), [], 0
         sys.excepthook = lambda kind, error, trace: self._note(error)
         qInstallMessageHandler(self._note_warning)
         logging.disable()
@@ -65,7 +65,8 @@ class Monkey:
             self.desk.set_speed(FULL)
             self.desk.play()
             self._wait(self.dice.uniform(0, 0.4))
-            self._ask(lambda timeline: None)
+            alive = self._ask(lambda timeline: len(timeline.present.living()))
+            self.most_alive = max(self.most_alive, alive)
 
     def speed_of_a_usual_run(self):
         """Turns a second in the same run of Biots, with the window drawing it."""

@@ -7,6 +7,7 @@
 Speed is counted against the process's own time, so that other work on the machine matters less.
 """
 
+import ctypes
 import os
 import sys
 from pathlib import Path
@@ -35,6 +36,19 @@ def megabytes_held():
     return pages * os.sysconf("SC_PAGE_SIZE") / MEGABYTE
 
 
+def megabytes_in_use():
+    """What glibc has handed out. It keeps much of what a large world gives back."""
+
+    class Counts(ctypes.Structure):
+        names = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
+        _fields_ = [(name, ctypes.c_size_t) for name in names.split()]
+
+    mallinfo = ctypes.CDLL(None).mallinfo2
+    mallinfo.restype = Counts
+    counts = mallinfo()
+    return (counts.uordblks + counts.hblkhd) / MEGABYTE
+
+
 def turns(total=20_000_000):
     timeline = play(open_source("biots", 1), 1)
     print(f"{'turn':>12}{'MB':>6}{'biots':>7}{'turns/s':>9}{'biot-turns/s':>14}{'save, MB':>10}")
@@ -59,13 +73,15 @@ def window(minutes=20):
     with TemporaryDirectory() as home:
         os.environ["DEMIURGE_HOME"] = home
         monkey, told = Monkey(seed=1), set()
-        print(f"{'minute':>7}{'acts':>7}{'errors':>7}{'MB':>6}{'widgets':>8}{'turns/s':>9}")
+        print(f"{'minute':>7}{'acts':>7}{'errors':>7}{'MB':>6}{'in use':>8}", end="")
+        print(f"{'widgets':>8}{'turns/s':>9}{'most alive':>12}")
         for part in range(1, PARTS + 1):
             monkey.meddle(60 * minutes / PARTS)
             speed = monkey.speed_of_a_usual_run()
             print(
                 f"{part * minutes / PARTS:7.1f}{monkey.acts.total():7,}{len(monkey.errors):7}"
-                f"{megabytes_held():6.0f}{monkey.widgets:8}{speed:9,.0f}",
+                f"{megabytes_held():6.0f}{megabytes_in_use():8.0f}{monkey.widgets:8}{speed:9,.0f}"
+                f"{monkey.most_alive:12,}",
                 flush=True,
             )
             for error in set(monkey.errors) - told:
