@@ -26,6 +26,7 @@ from .options import (
     Settings,
     Source,
     check_outputs,
+    check_unread,
     number,
     output,
     print_json,
@@ -45,7 +46,8 @@ def arena(
     csv: Annotated[Path | None, output("Write each side's count in each bout.")] = None,
 ) -> None:
     """Set genomes against each other under the rules of SOURCE, and print each one's share."""
-    check_outputs(csv, inputs=[locate(source), *genome_files])
+    check_outputs(csv)
+    check_unread([csv], [locate(source), *genome_files])
     chosen, sides = seed_range(seeds, first_seed), [read_kept(path) for path in genome_files]
     contest = Arena.of(source, sides, steps, assignments(settings or ()))
     with progress_bar() as bar:

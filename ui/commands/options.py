@@ -82,13 +82,16 @@ def output(help: str) -> typer.models.OptionInfo:
     return option
 
 
-def check_outputs(*paths: Path | None, inputs: Iterable[Path | None] = ()) -> None:
+def check_outputs(*paths: Path | None) -> None:
     wanted = [path for path in paths if path]
     for path in wanted:
         check_writable(path)
     if len({path_of(path).resolve() for path in wanted}) < len(wanted):
         raise SandboxError("two outputs have the same file")
-    for path, read in product(wanted, filter(None, inputs)):
+
+
+def check_unread(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    for path, read in product(filter(None, outputs), filter(None, inputs)):
         with suppress(OSError):
             if path_of(path).samefile(path_of(read)):
                 raise SandboxError(f"{path} is read by this command; choose another name")

@@ -15,7 +15,7 @@ from sandbox.tables import write_rows
 
 from ..lab.kinds import FIGURE_KINDS, kind_of
 from ..lab.summary import footnote, summary_table
-from .options import Json, check_outputs, output, print_json, print_table, tell
+from .options import Json, check_outputs, check_unread, output, print_json, print_table, tell
 
 Folder = Annotated[
     Path, typer.Argument(metavar="DIR", help="A sweep's folder, or one of saved worlds.")
@@ -86,7 +86,9 @@ def summary(
 
 
 def _check_outputs(folder: Path, *paths: Path | None) -> None:
-    check_outputs(*paths, inputs=files_read(path_of(folder)) if any(paths) else ())
+    check_outputs(*paths)
+    if any(paths):
+        check_unread(paths, files_read(path_of(folder)))
     for path in paths:
         if path and path.name == RUNS and path_of(path).with_name(DESCRIPTION).exists():
             raise SandboxError(f"{path} is a sweep's own record; choose another name")

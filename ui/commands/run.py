@@ -26,6 +26,7 @@ from .options import (
     Source,
     catching_ctrl_c,
     check_outputs,
+    check_unread,
     number,
     output,
     print_figures,
@@ -67,9 +68,7 @@ def run(
     if (page is not None and not plot) or (frame_every and not video):
         raise SandboxError("--page goes with --plot, and --frame-every with --video")
     check_outputs(save, csv, png, plot, video, tree)
-    check_outputs(
-        csv, png, plot, video, tree, inputs=[locate(source)]
-    )  # a save may replace its own
+    check_unread([csv, png, plot, video, tree], [locate(source)])  # a save may replace its own
     if save:
         check_save_name(save)
     timeline = open_source(source, seed, assignments(settings or ()))
