@@ -1,13 +1,13 @@
 """Timed edits: where they clash with what a user asks for, and where the world refuses one."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from ..catalog import load_world
 from ..errors import SandboxError
 from ..kit.capabilities import Editable
 from ..kit.edits import Edit, Reseed, SetParams
-from ..kit.params import format_value, normal_name, parameters
+from ..kit.params import Value, format_value, normal_name, parameters
 from ..kit.report import Event
 from .origin import AnyOrigin, EditGroup
 from .run_log import EDIT, SCHEDULED
@@ -30,13 +30,26 @@ def without(edit: Edit, names: Collection[str], seed: bool) -> Edit | None:
     if isinstance(edit, SetParams):
         values = {key: value for key, value in edit.values.items() if normal_name(key) not in names}
         return SetParams(values) if values else None
-    return None if _replaced_by(edit) in names or (seed and isinstance(edit, Reseed)) else edit
+    return None if edit.replaces in names or (seed and isinstance(edit, Reseed)) else edit
 
 
-def overridden(schedule: Schedule, names: Collection[str], seed: bool) -> Schedule:
-    """The schedule, with nothing at step 0 that would undo what the user asked for."""
-    first = [edit_group for edit_group in schedule if edit_group.step == 0]
-    return (*filtered(first, lambda edit: without(edit, names, seed)), *schedule[len(first) :])
+def overridden(origin: AnyOrigin, asked: Mapping[str, Value], seed: bool) -> Schedule:
+    """Return the origin's schedule, with nothing at step 0 that would undo what was asked for.
+
+    Asking for the map that a scenario already names leaves the scenario's own land in place.
+    """
+    declared = parameters(load_world(origin.world).params)
+    restated = [
+        name
+        for name, value in asked.items()
+        if value == origin.params.get(name, declared[name].default)
+    ]
+
+    def keep(edit: Edit) -> Edit | None:
+        return edit if edit.replaces in restated else without(edit, asked, seed)
+
+    first = [edit_group for edit_group in origin.schedule if edit_group.step == 0]
+    return (*filtered(first, keep), *origin.schedule[len(first) :])
 
 
 def clashes(
@@ -110,12 +123,6 @@ def names_an_individual(edit_group: EditGroup[Edit]) -> bool:
     return any(getattr(edit, field, None) for edit in edit_group.edits for field in _ID_FIELDS)
 
 
-def _replaced_by(edit: Edit) -> str:
-    """A world's edit called `set_NAME` replaces all that the parameter NAME made."""
-    tag = str(edit.__struct_config__.tag)
-    return tag.removeprefix("set_") if tag.startswith("set_") else ""
-
-
 def _changes(edit: Edit, names: Collection[str], seed: bool) -> list[str]:
     if isinstance(edit, SetParams):
         return [
@@ -123,8 +130,8 @@ def _changes(edit: Edit, names: Collection[str], seed: bool) -> list[str]:
             for key, value in edit.values.items()
             if normal_name(key) in names
         ]
-    if (name := _replaced_by(edit)) in names:
-        return [f"replaces the {name}, so your value holds only until then"]
+    if edit.replaces in names:
+        return [f"replaces the {edit.replaces}, so your value holds only until then"]
     if seed and isinstance(edit, Reseed):
         return [f"changes to seed {edit.seed}, so your seed holds only until then"]
     return []

@@ -28,6 +28,12 @@ class Edit(
         """A few words for the log and the Undo menu."""
         return str(self.__struct_config__.tag).replace("_", " ").capitalize()
 
+    @property
+    def replaces(self) -> str:
+        """The parameter whose whole effect this edit replaces: NAME, for one called `set_NAME`."""
+        tag = str(self.__struct_config__.tag)
+        return tag.removeprefix("set_") if tag.startswith("set_") else ""
+
 
 class SetParams(Edit, frozen=True, tag="set"):
     """Change parameters that need no restart."""

@@ -263,9 +263,9 @@ def _check_same(folder: Folder, design: Design) -> None:
 
 def _check_labels(folder: Folder, plan: Plan) -> None:
     """Version 0.1.0, which recorded no defaults, let an edit at step 0 overrule the sweep."""
-    asked = {*plan.design.vary, *plan.design.params}
+    asked = [plan.design.overrides(setting) for setting in folder.settings]
     for name, origin in plan.origins.items():
-        overruled = overridden(origin.schedule, asked, seed=True) != origin.schedule
+        overruled = any(overridden(origin, each, seed=True) != origin.schedule for each in asked)
         if overruled and not folder.description.defaults:
             raise SandboxError(
                 f"{folder.path} holds runs in which an edit at step 0 of {quoted(name)} overruled "

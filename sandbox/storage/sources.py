@@ -99,7 +99,7 @@ def launch(
 def configured(origin: AnyOrigin, seed: int | None, overrides: Overrides) -> AnyOrigin:
     """The origin with this seed and these parameters, which override its edits at step 0."""
     asked = checked(load_world(origin.world).params, overrides)
-    schedule = overridden(origin.schedule, asked, seed is not None)
+    schedule = overridden(origin, asked, seed is not None)
     if seed is None:
         seed = fresh_seed() if origin.seed is None else origin.seed
     seed = whole("the seed", seed, 0, MAX_SEED)

@@ -70,6 +70,27 @@ def test_a_system_that_is_asked_for_wins_over_the_bodies_placed_at_step_0(tmp_pa
     assert asked.digest == plain.digest
 
 
+@pytest.mark.parametrize("name", ["islands/camouflage", "islands/barrier", "orbiters"])
+def test_giving_a_scenario_its_own_map_or_system_changes_nothing(tmp_path, name):
+    simulation = open_source(name, 1).simulation
+    setup = simulation.world.setup(simulation.state, simulation.params)
+    (path := tmp_path / "mine.toml").write_text(scenario_text(origin_of(name.split("/")[0], setup)))
+    for source in (name, path):
+        plain = sandbox.start(source, 2)
+        own = {key: value for key, value in plain.params.items() if key in ("map", "system")}
+        assert sandbox.start(source, 2, **own).digest == plain.digest
+
+
+@pytest.mark.parametrize(("heights", "shades"), [("", {90}), ('height = ["50"]', {45})])
+def test_another_map_keeps_a_painted_shade_and_replaces_a_whole_map(tmp_path, heights, shades):
+    (path := tmp_path / "mine.toml").write_text(
+        'world = "islands"\n[params]\nmap = "ring"\nwidth = 640\nheight = 640\nfounders = 0\n'
+        f'[[edits]]\nedit = "set_map"\nshade = ["90"]\n{heights}'
+    )
+    land = open_source(path, 1, {"map": "plain"}).simulation.state.map
+    assert (set(land.shade.flat), set(land.height.flat)) == (shades, {100})
+
+
 def test_a_restart_keeps_what_the_user_has_set(scenario):
     timeline = open_source(scenario(SET), 1)
     timeline.edit(SetParams({"mutation_rate": 0.05}))

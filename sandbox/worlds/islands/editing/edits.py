@@ -41,6 +41,11 @@ class SetMap(Edit, frozen=True, tag="set_map"):
     def __str__(self) -> str:
         return "Replace the map"
 
+    @property
+    def replaces(self) -> str:
+        """Without heights it only paints a climate or a shade over whichever map is there."""
+        return "map" if self.height else ""
+
 
 class AddFounders(Edit, frozen=True, tag="founders"):
     """Land the ancestor, or another genome, with each gene varied a little.
