@@ -142,6 +142,16 @@ FORMAT_1: dict[str, dict[str, Value]] = {
 # it did before. Older saves get this value, whatever the default is.
 ADDED: dict[str, dict[str, Value]] = {"orbiters": {"portable_math": False}}
 
+# The version whose defaults the worlds declare.
+VERSION = "0.3"
+
+# For each earlier version that a scenario's `defaults` can name: the defaults that it had, where
+# today's differ. A parameter that was added later is here too, with its value from `ADDED`.
+EARLIER_DEFAULTS: dict[str, dict[str, dict[str, Value]]] = {
+    "0.1": {"orbiters": {"portable_math": False}},
+    "0.2": {},
+}
+
 # For each parameter taken out of a world: the value at which its rules are now fixed.
 RETIRED: dict[str, dict[str, Value]] = {}
 

@@ -1,4 +1,4 @@
-"""The fields of a saved world. Format 2 has all those of format 1, and some more."""
+"""The fields of a saved world. Each format has all those of the one before, and some more."""
 
 from typing import Annotated, Any, Generic
 
@@ -11,7 +11,7 @@ from ..records.story import StoryMemory
 from ..records.tracking import MAX_TRACKS, TrackedGroup
 from .saved_past import SavedPast
 
-FORMAT = 2
+FORMAT = 3
 
 Label = Annotated[str, msgspec.Meta(max_length=200)]
 

@@ -12,7 +12,7 @@ import msgspec
 import tomli_w
 
 from ..catalog import LISTINGS, load_world
-from ..engine.baseline import ADDED, RETIRED
+from ..engine.baseline import EARLIER_DEFAULTS, RETIRED, VERSION
 from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, FileStruct, Origin, Step
 from ..engine.schedule import Schedule
@@ -48,6 +48,7 @@ _LONG_KEY = re.compile(r"(?:\.[^.=,\n]*+){5}")
 
 class _ScenarioFile(FileStruct, frozen=True):
     world: str
+    defaults: str | float | None = None
     title: str = ""
     text: str = ""
     seed: Seed | None = None
@@ -108,7 +109,8 @@ def read_scenario(path: Path) -> AnyOrigin:
             params = _read_params(world, file.params, lines)
         with lines.naming("layout_file"):
             setup = _setup_of(world, file, path.parent)
-        params = {**setup.params, **params}
+        with lines.naming("defaults"):
+            params = _earlier_defaults(world, file.defaults, params) | dict(setup.params) | params
         _check_count(file.edits)
         first_edits = [(0, edit) for edit in setup.edits]
         schedule = schedule_of(chain(first_edits, _timed_edits(world, file.edits, lines)))
@@ -124,6 +126,7 @@ def scenario_text(origin: AnyOrigin) -> str:
     briefing, handout = origin.briefing, origin.briefing.handout
     file = _ScenarioFile(
         origin.world,
+        VERSION,
         briefing.title,
         briefing.text,
         origin.seed,
@@ -171,14 +174,30 @@ def _params_table(origin: AnyOrigin) -> str:
 
 
 def _read_params(world: AnyWorld, stated: dict[str, Value], lines: TomlLines) -> dict[str, Value]:
-    """A scenario that stated every parameter of its day gets the baseline of any added since."""
     params: dict[str, Value] = {}
     for name, value in stated.items():
         with lines.naming("params", name):
             params |= checked(world.params, _without_retired(world, {name: value}))
-    added = ADDED.get(world.name, {})
-    was_complete = parameters(world.params).keys() <= params.keys() | added.keys()
-    return added | params if was_complete else params
+    return params
+
+
+def _earlier_defaults(
+    world: AnyWorld, named: str | float | None, stated: dict[str, Value]
+) -> dict[str, Value]:
+    """Return the defaults of the version that a scenario names, where they are not today's."""
+    if named is None:
+        # Version 0.1 wrote every parameter that it had, so its files lack only the later ones.
+        oldest = EARLIER_DEFAULTS["0.1"].get(world.name, {})
+        is_complete = parameters(world.params).keys() <= stated.keys() | oldest.keys()
+        named = "0.1" if is_complete else "0.2"
+    version = ".".join(str(named).strip().split(".")[:2])
+    if version != VERSION and version not in EARLIER_DEFAULTS:
+        known = ", ".join([*EARLIER_DEFAULTS, VERSION])
+        raise SandboxError(
+            f"defaults must be one of the versions {known}, not {quoted(named)}; "
+            "if the scenario is from a later version, update Demiurge"
+        )
+    return EARLIER_DEFAULTS.get(version, {}).get(world.name, {})
 
 
 def _without_retired(world: AnyWorld, values: dict[str, Value]) -> dict[str, Value]:

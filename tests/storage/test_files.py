@@ -45,7 +45,7 @@ def changed(**fields):
         (lambda text: "[1, 2]", "not a saved world"),
         (lambda text: '{"a":' * 200_000, "nested too deeply"),
         (lambda text: text.replace('"seed": 1', '"seed": NaN'), "malformed"),
-        (changed(format=3), "update Demiurge"),
+        (changed(format=4), "update Demiurge"),
         (changed(world="icy"), "did you mean 'ice'"),
         (changed(step=-1), "`step`"),
         (changed(sede=1), "`sede`"),

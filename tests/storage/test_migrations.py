@@ -61,7 +61,7 @@ def retire(monkeypatch, fixed):
 
 def test_a_save_states_its_rules_and_every_parameter():
     file = fields(edited_run())
-    assert (file["format"], file["rules"]) == (2, ICE.rules)
+    assert (file["format"], file["rules"]) == (3, ICE.rules)
     assert set(file["params"]) == set(file["origin"]["params"]) == set(parameters(ICE.params))
 
 

@@ -1,5 +1,8 @@
 """A stored scenario outlives changed defaults and retired parameters, and repeats its run."""
 
+import tomllib
+from pathlib import Path
+
 import msgspec
 import pytest
 
@@ -37,7 +40,39 @@ def test_a_changed_default_or_an_added_parameter_changes_nothing(tmp_path, monke
     redeclare(monkeypatch, "ice", split_share=0.1)
     redeclare(monkeypatch, "ice", like="selection", sticky=True)
     monkeypatch.setitem(baseline.ADDED, "ice", {"sticky": False})
+    monkeypatch.setattr("sandbox.storage.scenario.VERSION", "a later one")
+    monkeypatch.setitem(baseline.EARLIER_DEFAULTS, baseline.VERSION, {"ice": {"sticky": False}})
     assert sandbox.start(path).digest == timeline.simulation.digest()
+
+
+@pytest.mark.parametrize(
+    ("line", "ball"),
+    [("", 9), ('defaults = "0.2"', 9), ("Defaults = 0.2", 9), ('defaults = "0.3.0"', 15)],
+)
+def test_a_scenario_has_the_defaults_of_the_version_that_it_names(
+    tmp_path, monkeypatch, line, ball
+):
+    monkeypatch.setitem(baseline.EARLIER_DEFAULTS["0.2"], "ice", {"ball": 9, "population": 10})
+    (path := tmp_path / "mine.toml").write_text(f'world = "ice"\n{line}\n[params]\npopulation = 12')
+    params = sandbox.start(path).params
+    assert (params["ball"], params["population"]) == (ball, 12)
+
+
+def test_the_defaults_of_a_later_version_are_refused_with_their_line(tmp_path):
+    (path := tmp_path / "mine.toml").write_text('world = "ice"\ndefaults = "7.1"')
+    with pytest.raises(SandboxError, match=r"update Demiurge \(line 2"):
+        sandbox.start(path)
+
+
+def test_a_written_scenario_names_the_version_of_the_package(tmp_path):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    written = tomllib.loads(stored(open_source("ice", 1), tmp_path).read_text("utf-8"))
+    assert project["project"]["version"].startswith(written["defaults"] + ".")
+
+
+def test_each_earlier_version_has_a_value_for_the_parameters_added_after_it():
+    for world, added in baseline.ADDED.items():
+        assert baseline.EARLIER_DEFAULTS["0.1"][world].items() >= added.items()
 
 
 def test_a_retired_parameter_is_dropped_unless_it_had_another_value(tmp_path, monkeypatch):
