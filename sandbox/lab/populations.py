@@ -80,12 +80,12 @@ def stacked(tables: Sequence[Columns]) -> Columns:
 
 def _blank(like: NDArray[Any], length: int) -> NDArray[Any]:
     kind = _TYPES.get(like.dtype.kind, "text")
-    return _column(["False" if kind == "bool" else ""] * length, kind.replace("int", "float"))
+    return _column(["FALSE" if kind == "bool" else ""] * length, kind.replace("int", "float"))
 
 
 def _column(cells: list[str], kind: str) -> NDArray[Any]:
     if kind == "bool":
-        return np.array([["False", "True"].index(cell) for cell in cells], bool)
+        return np.array([["FALSE", "TRUE"].index(cell.upper()) for cell in cells], bool)
     if kind == "int":
         return np.array([int(cell) for cell in cells], np.int64)
     if kind == "float":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..kit.genome import MAX_GENOME_TEXT
@@ -16,11 +17,17 @@ from ..util.text import printable
 if TYPE_CHECKING:
     from _csv import Reader
 
+_BOOLEANS = (bool, np.bool_)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def cell(value: object) -> object:
-    """Counts lose their ".0", NaN is empty, and text cannot become a formula."""
+    """Counts lose their ".0", NaN is empty, and text cannot become a formula.
+
+    True is TRUE, the one spelling that R, pandas and spreadsheets all read as a truth value.
+    """
+    if isinstance(value, _BOOLEANS):
+        return "TRUE" if value else "FALSE"
     if isinstance(value, float):
         whole = value.is_integer() and abs(value) < 2**53
         return "" if math.isnan(value) else int(value) if whole else value

@@ -65,7 +65,7 @@ def test_the_folder_describes_itself(tmp_path):
     assert list(series[0].items())[:4] == [
         ("setting", "2"),
         ("treatment", "houses"),
-        ("selection", "False"),
+        ("selection", "FALSE"),
         ("seed", "3"),
     ]
 
@@ -183,13 +183,13 @@ def test_a_table_that_a_spreadsheet_saved_reads_the_same_or_is_left_alone(tmp_pa
     clean = pd.DataFrame(quick_sweep(tmp_path).runs())
     path, text = tmp_path / "runs.csv", (tmp_path / "runs.csv").read_text("utf-8")
     path.write_bytes(
-        ("\ufeff" + text.replace("False", "FALSE") + "\n,,,\n").replace("\n", "\r\n").encode()
+        ("\ufeff" + text.replace("FALSE", "False") + "\n,,,\n").replace("\n", "\r\n").encode()
     )
     pd.testing.assert_frame_equal(pd.DataFrame(sandbox.read_results(tmp_path).runs()), clean)
     path.write_text(text.replace(",", ", "))
     pd.testing.assert_frame_equal(pd.DataFrame(sandbox.read_results(tmp_path).runs()), clean)
-    path.write_text(text.replace(",20,False,", ",20,maybe,"))
-    with pytest.raises(SandboxError, match="line 2: finished must be True or False, not 'maybe'"):
+    path.write_text(text.replace(",20,FALSE,", ",20,maybe,"))
+    with pytest.raises(SandboxError, match=r"line 2: finished must be .*, not 'maybe'"):
         sandbox.read_results(tmp_path)
     path.write_text(text.replace(",", ";"))
     with pytest.raises(SandboxError, match="not columns that commas separate"):
