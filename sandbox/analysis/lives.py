@@ -91,7 +91,7 @@ def lives_table(timeline: Timeline, first: int, last: int) -> Table:
 def _at_death(
     world: HasTraits[Any, Any], simulation: Simulation, told: Columns, ids: NDArray[np.int64]
 ) -> Table:
-    """The species and island of each of the sorted `ids`; "" for those that an edit removed."""
+    """The species and island of each of the sorted `ids`; "" where the world did not tell."""
     state, params = simulation.state, simulation.params
     names = ["species", *({"island"} & simulation.population().columns.keys())]
     table = {name: np.full(len(ids), "", object) for name in names}

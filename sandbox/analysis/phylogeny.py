@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.replay import Replay, ReplayError
-from ..engine.timeline import Timeline
+from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
 from ..kit.capabilities import HasSpecies
 from ..kit.genome import Genomes
@@ -25,6 +25,7 @@ from ..util.files import StrPath, check_suffix, write
 from ..util.growable_array import GrowableArray
 from .newick import ROOT, newick
 from .population_table import Table, text_column
+from .species_table import species_table
 
 COLUMNS = (
     *("id", "ancestor_list", "origin_time", "destruction_time"),
@@ -34,6 +35,7 @@ NEWICK_SUFFIXES = (".nwk", ".newick", ".tre", ".tree")
 EVERYONE = 2**40
 
 Ids = NDArray[np.int64]
+Notify = Callable[[str], object]
 
 
 class Phylogeny:
@@ -115,7 +117,7 @@ class Phylogeny:
 
 def phylogeny_table(timeline: Timeline) -> Table:
     """Everyone who has lived up to the present, found by replaying the run."""
-    parts = list(_replayed(timeline).tables())
+    parts = list(_replayed(timeline, BytesIO(), _warn).tables())
     return {name: np.concatenate([part[name] for part in parts]) for name in COLUMNS}
 
 
@@ -123,7 +125,7 @@ def newick_tree(timeline: Timeline, individuals: bool) -> str:
     """The tree of everyone who has lived, or by default that of species in a world with them."""
     if isinstance(timeline.world, HasSpecies) and not individuals:
         return _species_tree(timeline)
-    return _replayed(timeline).newick(timeline.step)
+    return _replayed(timeline, BytesIO(), _warn).newick(timeline.step)
 
 
 def check_phylogeny_name(path: StrPath | None) -> None:
@@ -134,15 +136,20 @@ def check_phylogeny_name(path: StrPath | None) -> None:
 
 
 @contextmanager
-def phylogeny(timeline: Timeline, path: StrPath) -> Iterator[Callable[[Iterable[Report]], None]]:
-    """Gives a function to call with the run's reports, and then writes what the suffix asks for."""
+def phylogeny(
+    timeline: Timeline, path: StrPath, notify: Notify, progress: Progress | None = None
+) -> Iterator[Callable[[Iterable[Report]], None]]:
+    """Replay the run so far, give a function to call with its later reports, and write the file.
+
+    The suffix says what to write. `notify` is told if part of the past cannot be replayed.
+    """
     as_tree = Path(path).suffix.lower() in NEWICK_SUFFIXES
     if as_tree and isinstance(timeline.world, HasSpecies):
         yield lambda reports: None
         write(path, _species_tree(timeline) + "\n")
         return
     with TemporaryFile() as spool:
-        record = Phylogeny(timeline, timeline.run_log.lineage, spool)
+        record = _replayed(timeline, spool, notify, progress)
         yield record.add
         if as_tree:
             write(path, record.newick(timeline.step) + "\n")
@@ -153,41 +160,56 @@ def phylogeny(timeline: Timeline, path: StrPath) -> Iterator[Callable[[Iterable[
                 out.add(zip(*(column.tolist() for column in part.values()), strict=True))
 
 
-def write_ancestry(timeline: Timeline, path: StrPath) -> None:
-    """Write only the living and their recorded ancestors, or else the tree of species."""
-    with phylogeny(timeline, path):
-        pass
+def write_phylogeny(
+    timeline: Timeline, path: StrPath, progress: Progress | None = None
+) -> list[str]:
+    """Write the phylogeny up to the present. Return a notice if part of the past is missing."""
+    notices: list[str] = []
+    with phylogeny(timeline, path, notices.append, progress):
+        return notices
 
 
-def _replayed(timeline: Timeline, since: int = 0) -> Phylogeny:
-    try:
+def _replayed(
+    timeline: Timeline, spool: IO[bytes], notify: Notify, progress: Progress | None = None
+) -> Phylogeny:
+    def replayed_from(since: int) -> Phylogeny:
+        spool.seek(0)
         replay = Replay(timeline, since)
-        record = Phylogeny(replay.run, replay.lineage, BytesIO())
-        record.add(replay.reports())
+        record = Phylogeny(replay.run, replay.lineage, spool)
+        for report in replay.reports():
+            record.add([report])
+            if progress:
+                progress(replay.run.step, timeline.step)
+        return record
+
+    try:
+        record = replayed_from(0)
+        start, why = timeline.first.step, f": {timeline.cut.reason}" if timeline.cut else ""
     except ReplayError as error:
-        if since or not timeline.marks:
+        if not timeline.marks:
             raise
-        saved = timeline.marks[-1].moment.step
-        _warn_of_start(saved, f": {error}")
-        return _replayed(timeline, saved + 1)
-    if timeline.first.step and not since:
-        _warn_of_start(timeline.first.step, f": {timeline.cut.reason}" if timeline.cut else "")
+        start, why = timeline.marks[-1].moment.step, f": {error}"
+        record = replayed_from(start + 1)
+    if start or why:
+        known = "only the living and their recorded ancestors"
+        notify(f"up to step {start:,} this phylogeny has {known}{why}")
     return record
 
 
-def _warn_of_start(step: int, why: str) -> None:
-    told = f"up to step {step:,} this phylogeny has only the living and their recorded ancestors"
-    warnings.warn(told + why, stacklevel=5)
+def _warn(notice: str) -> None:
+    warnings.warn(notice, stacklevel=6)  # the line of the script that asked
 
 
 def _species_tree(timeline: Timeline) -> str:
-    world, simulation = timeline.world, timeline.simulation
-    assert isinstance(world, HasSpecies)
-    species: Table = world.species_table(simulation.state, simulation.params)
-    names = species["name"].tolist()
-    rows = {name: row for row, name in enumerate(names)}
-    parents = [rows.get(name, ROOT) for name in species["parent"].tolist()]
-    return newick(names, parents, species["born"].tolist(), _ends(species["died"], timeline.step))
+    species = species_table(timeline.simulation)
+    rows = {name: row for row, name in enumerate(species["name"].tolist())}
+    return newick(
+        species["label"].tolist(),
+        [rows.get(name, ROOT) for name in species["parent"].tolist()],
+        species["born"].tolist(),
+        _ends(species["died"], timeline.step),
+        {row: rows[name] for row, name in enumerate(species["merged_into"].tolist()) if name},
+    )
 
 
 def _ends(died: NDArray[np.float64], now: int) -> list[int]:

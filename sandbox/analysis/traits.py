@@ -79,7 +79,7 @@ def deaths_of(timeline: Timeline, group: Group) -> tuple[dict[str, float], int] 
 
     It is None if the record cannot tell.
     """
-    recorded = until(timeline.run_log.traits.dead, timeline.step)
+    recorded = timeline.run_log.traits.dead_by(*timeline.moment)
     if not length(dead := _known_past(recorded, group, timeline)):
         return None if length(recorded) or not isinstance(timeline.world, HasTraits) else ({}, 0)
     totals = np.bincount(dead["cause"], dead["weight"] * dead["chosen"])

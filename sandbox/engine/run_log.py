@@ -31,7 +31,7 @@ class RunLog:
     def take(self, report: Report, edit_groups: int) -> None:
         """Record a report that was made after that many edit groups."""
         self.lineage.add(report, edit_groups)
-        self.traits.add_deaths(report)
+        self.traits.add_deaths(report, edit_groups)
         self.log(report.events, edit_groups)
 
     def count(self, simulation: Simulation, edit_groups: int) -> list[Event]:
@@ -43,7 +43,9 @@ class RunLog:
         return events
 
     def sample_founders(self, simulation: Simulation) -> None:
-        """Take the first sample of traits, if there is none."""
+        """Take the first sample of traits if there is none. At step 0, take it anew."""
+        if simulation.step == 0:
+            self.traits.living = {}
         if isinstance(simulation.world, HasTraits) and not length(self.traits.living):
             self._sample(simulation, simulation.population())
 
@@ -77,7 +79,7 @@ class RunLog:
         """Forget all that came after `moment`."""
         self.history.cut(moment.step)
         self.census.cut(moment.step)
-        self.traits.cut(moment.step)
+        self.traits.cut(*moment)
         self.lineage.cut(moment.tick)
         self.events = [(tick, event) for tick, event in self.events if tick <= moment.tick]
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kit.report import Population, Report
+from ..kit.report import SHARED_CAUSES, Population, Report
 from ..kit.traits import Columns, HasTraits, ReportWithDead
 from ..kit.world import AnyWorld
 from .history import spacing
@@ -18,10 +18,12 @@ from .tracking import TrackedGroup
 
 MAX_SAMPLES = 64
 SAMPLE = 250  # about this many of a larger population, and more for its rare species
+FIRST_SAMPLE = 2_000  # the founders are compared with every later moment, so more of them are kept
 LEAST_OF_A_SPECIES = 16
 RECENT_DEATHS, OLDER_DEATHS = 2_000, 4_000  # all the recent are kept, and a sample of the older
 MAX_PARTS = 100
 LABELS = ("island",)
+_EDIT_GROUPS = "edit groups"  # the column of how many had been made when each died
 
 
 def track_column(name: str) -> str:
@@ -64,8 +66,17 @@ class TraitRecord:
 
     @property
     def dead(self) -> Columns:
-        """Not those removed by an edit. It does not depend on how the run was divided."""
+        """A sample of the deaths, without removals by hand.
+
+        It is the same however the run's steps were divided into calls.
+        """
         return _thinned(joined(self._dead))
+
+    def dead_by(self, step: int, edit_groups: int) -> Columns:
+        """The deaths up to a moment. An edit that is made later in that step has killed nobody."""
+        dead = until(self.dead, step)
+        earlier = ~_is_later(dead, edit_groups)
+        return {name: column[earlier] for name, column in dead.items() if name != _EDIT_GROUPS}
 
     def sample(
         self,
@@ -86,7 +97,7 @@ class TraitRecord:
                 return
             steps = earlier["step"]
             earlier = where(earlier, (steps < step) & ((steps % every == 0) | (steps == steps[0])))
-        rows, weights = _stratified(living.columns["species"])
+        rows, weights = _stratified(living.columns["species"], SAMPLE if step else FIRST_SAMPLE)
         ids = living.ids[rows]
         taken = {"id": ids, "step": np.full(len(ids), step), "weight": weights}
         numbers = {name: number for number, name in enumerate(species)}
@@ -102,24 +113,33 @@ class TraitRecord:
         untracked = {name for name in table if name.startswith(track_column(""))} - set(taken)
         self.living = {name: column for name, column in table.items() if name not in untracked}
 
-    def add_deaths(self, report: Report) -> None:
-        if not isinstance(report, ReportWithDead) or not (count := length(report.dead)):
+    def add_deaths(self, report: Report, edit_groups: int = 0) -> None:
+        if not isinstance(report, ReportWithDead) or not length(report.dead):
             return
-        self._dead.append({**report.dead, "weight": np.ones(count)})
+        dead = where(report.dead, report.dead["cause"] >= len(SHARED_CAUSES))
+        count = length(dead)
+        made = np.full(count, edit_groups, np.float32)
+        self._dead.append({**dead, "weight": np.ones(count), _EDIT_GROUPS: made})
         self._new_deaths += count
         if self._new_deaths > 2 * OLDER_DEATHS or len(self._dead) > MAX_PARTS:
             self._dead, self._new_deaths = [self.dead], 0
 
-    def cut(self, step: int) -> None:
-        """Forget all that came after `step`."""
-        self.living, self._dead = until(self.living, step), [until(self.dead, step)]
+    def cut(self, step: int, edit_groups: int) -> None:
+        """Forget all that came after a moment."""
+        self.living, dead = until(self.living, step), until(self.dead, step)
+        self._dead = [where(dead, ~_is_later(dead, edit_groups))]
 
 
-def _stratified(species: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """Evenly spaced rows of each species, and their weights."""
+def _is_later(dead: Columns, edit_groups: int) -> NDArray[np.bool_]:
+    """Which died after more than so many edit groups. None did, of those that a save held."""
+    return np.asarray(dead.get(_EDIT_GROUPS, np.zeros(length(dead))) > edit_groups)
+
+
+def _stratified(species: NDArray[Any], size: int) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """About `size` rows, evenly spaced within each species, and their weights."""
     _, which, counts = np.unique(species, return_inverse=True, return_counts=True)
-    least = min(LEAST_OF_A_SPECIES, SAMPLE // len(counts) + 1)
-    quotas = np.minimum(counts, np.maximum(least, counts * SAMPLE // len(species)))
+    least = min(LEAST_OF_A_SPECIES, size // len(counts) + 1)
+    quotas = np.minimum(counts, np.maximum(least, counts * size // len(species)))
     places = [
         start + (2 * np.arange(quota) + 1) * count // (2 * quota)
         for start, count, quota in zip(np.cumsum(counts) - counts, counts, quotas, strict=True)

@@ -54,7 +54,7 @@ def reopened(run, tmp_path):
 
 
 def read_tree(text):
-    tree = dendropy.Tree.get(data=text, schema="newick", case_sensitive_taxon_labels=True)
+    tree = dendropy.Tree.get(data=text, schema="newick", preserve_underscores=True)
     tree.is_rooted = True
     tree.calc_node_root_distances()
     return tree, {tip.taxon.label: tip for tip in tree.leaf_node_iter()}
@@ -111,7 +111,6 @@ def test_a_life_has_the_genes_that_it_had_in_the_population(world):
     run.remove(living.id)
     lives = pd.DataFrame(run.lives())
     genes = lives.columns[lives.columns.get_loc("label") + 1 :].intersection(living.columns)
-    genes = genes.difference(["species", "island"])  # an edit removed them, so these are empty
     assert len(genes) > 3
     np.testing.assert_array_equal(lives[genes], living[genes])
 
@@ -290,9 +289,9 @@ def test_a_world_that_keeps_no_champion_has_its_past_searched(world, monkeypatch
 
 
 def test_a_tree_has_each_line_as_a_tip_at_its_end():
-    names = ["a", "it's (odd): [a_b];", "c", "d", "Zoë"]
+    names = ["a", "b", "c", "d", "Zoë"]
     text = newick(names, [ROOT, 0, 0, ROOT, 1], [2, 5, 5, 6, 9], [20, 8, 20, 7, 20])
-    assert text == "((a:15,('it''s (odd): [a_b];':0,'Zoë':12):3,c:15):3,d:5);"
+    assert text == "((a:15,(b:0,Zoë:12):3,c:15):3,d:5);"
     assert list(read_tree(text)[1]) == [names[at] for at in (0, 1, 4, 2, 3)]
 
 
@@ -312,7 +311,9 @@ def test_dendropy_reads_a_run_s_tree(world, individuals):
         run.release(samples(world).GENOME, 20)
         run.edit("rename", species=0, name="Darwin's (first), a_b")
         run.advance(50)
-        lines = pd.DataFrame(run.species).set_index("name")
+        lines = pd.DataFrame(run.species)
+        lines["parent"] = lines.parent.map(lines.set_index("name").label).fillna("")
+        lines = lines.set_index("label")
     else:
         lines = pd.DataFrame(run.phylogeny)
         lines = pd.DataFrame(
@@ -348,9 +349,9 @@ def test_a_life_has_the_species_and_island_that_it_ended_in():
     run.remove(before.index[:1])
     run.advance(400)
     lives = pd.DataFrame(run.lives(0, 0)).set_index("id")[["species", "island"]]
-    assert lives.iloc[0].tolist() == ["", ""]
-    assert lives[1:].values.tolist() == before.loc[lives.index[1:], lives.columns].values.tolist()
-    assert lives["species"][1:].nunique() == 2
+    assert lives.index[0] == before.index[0]
+    assert lives.values.tolist() == before.loc[lives.index, lives.columns].values.tolist()
+    assert lives["species"].nunique() == 2
 
 
 def test_a_biots_species_is_the_one_that_its_genome_names():

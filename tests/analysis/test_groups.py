@@ -113,11 +113,11 @@ def test_a_long_record_stays_small_and_keeps_its_totals_and_rare_species(timelin
     living = Population(ids, Genomes.of(), {"species": species, "x": ids, "y": ids})
     for step in range(0, 150_000, 500):
         record.sample(world, step, living, {}, ["common", "rare"])
-        dead = {"id": ids[:500] + step, "step": np.full(500, step)}
+        dead = {"id": ids[:500] + step, "step": np.full(500, step), "cause": np.full(500, 2)}
         record.add_deaths(ReportWithDead(dead=dead))
     steps, rare = np.unique(record.living["step"]), record.living["species"] == 1
     assert steps[0] == 0 and traits.MAX_SAMPLES / 2 <= len(steps) <= traits.MAX_SAMPLES + 1
-    assert len(rare) < len(steps) * 1.1 * traits.SAMPLE
+    assert len(rare) < 1.1 * (traits.FIRST_SAMPLE + (len(steps) - 1) * traits.SAMPLE)
     assert record.living["weight"].sum() == pytest.approx(count * len(steps))
     assert record.living["weight"][rare].sum() == 5 * len(steps)
     assert traits.length(record.dead) <= traits.RECENT_DEATHS + traits.OLDER_DEATHS

@@ -11,7 +11,7 @@ from sandbox.storage.sources import open_source
 
 
 def recorded(timeline, steps, path):
-    with phylogeny(timeline, path) as add:
+    with phylogeny(timeline, path, pytest.fail) as add:
         for step_result in timeline.play(steps):
             add(step_result.reports)
     return pd.read_csv(path, dtype={"genome": str})

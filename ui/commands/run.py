@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,7 @@ from sandbox import SandboxError
 from sandbox.analysis.best import best_so_far
 from sandbox.analysis.phylogeny import check_phylogeny_name, phylogeny
 from sandbox.analysis.population_table import population_table
+from sandbox.analysis.species_table import species_table
 from sandbox.engine.run_log import EDIT, SCHEDULED
 from sandbox.engine.schedule import refusal
 from sandbox.engine.timeline import StepResult, Timeline
@@ -24,7 +25,7 @@ from sandbox.storage.timed_edits import tracked_names
 from sandbox.util.files import check_suffix
 
 from ..common.file_formats import FIGURE_KINDS, check_table_names, frame_spacing, kind_of
-from ..common.signals import stopping_on_signals
+from ..common.signals import StopRequest, stopping_on_signals
 from .options import (
     Json,
     Seed,
@@ -40,6 +41,9 @@ from .options import (
     progress_bar,
 )
 from .outputs import Outputs
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 FAILED = 1
 
@@ -64,6 +68,7 @@ def run(
         int | None, number("Record every Nth step. By default, 300 frames.")
     ] = None,
     population: Annotated[Path | None, output("Write the living at the end, as .csv.")] = None,
+    species: Annotated[Path | None, output("Write every species that has lived, as .csv.")] = None,
     tree: Annotated[
         Path | None,
         typer.Option(
@@ -78,16 +83,18 @@ def run(
     frame_every = None if frame_every is None else whole("--frame-every", frame_every, low=1)
     if (page is not None and not plot) or (frame_every and not video):
         raise SandboxError("--page goes with --plot, and --frame-every with --video")
-    check_outputs(save, csv, png, plot, video, population, tree)
+    check_outputs(save, csv, png, plot, video, population, species, tree)
     # A save may replace its own source.
-    check_unread([csv, png, plot, video, population, tree], [locate(source)])
+    check_unread([csv, png, plot, video, population, species, tree], [locate(source)])
     if save:
         check_save_name(save)
     check_suffix(png, ".png")
-    check_table_names(csv, population)
+    check_table_names(csv, population, species)
     check_phylogeny_name(tree)
     timeline = open_source(source, seed, assignments(settings or ()))
     timeline.threads = threads
+    if species:
+        species_table(timeline.simulation)  # a world that has none is refused before it runs
     if timeline.notice:
         print_note(timeline.notice)
     if timeline.step == 0:
@@ -106,7 +113,10 @@ def run(
     with stopping_on_signals() as stop:
         with progress_bar() as bar, Outputs() as files:
             series = files.open(_series(timeline, csv, every)) if csv else None
-            add_to_tree = files.open(phylogeny(timeline, tree)) if tree else None
+            add_to_tree = None
+            if tree:
+                replaying = partial(_show_replay, bar, bar.add_task("replay", visible=False), stop)
+                add_to_tree = files.open(phylogeny(timeline, tree, print_note, replaying))
             add_frame = files.open(drawing.camera(timeline, video)) if video else lambda: None
             task = bar.add_task(
                 f"{timeline.world.name}, seed {timeline.simulation.seed}", total=steps
@@ -129,6 +139,8 @@ def run(
                 files.add(partial(_save, timeline, save), first=True)
             if population:
                 files.add(partial(_write_population, timeline, population))
+            if species:
+                files.add(lambda: write_columns(species, species_table(timeline.simulation)))
             if png:
                 files.add(partial(drawing.save_picture, timeline, png))
             if plot:
@@ -140,6 +152,14 @@ def run(
         raise typer.Exit(FAILED)
     if stop.is_set():
         print_note(f"Interrupted at {timeline.world.step_name} {timeline.step:,}.")
+        raise typer.Exit(stop.status)
+
+
+def _show_replay(bar: "Progress", task: "TaskID", stop: StopRequest, done: int, total: int) -> None:
+    """Show how far the replay of a save's past has come, and give it up on Ctrl+C."""
+    bar.update(task, completed=done, total=total, visible=done < total)
+    if stop.is_set():
+        print_note("Interrupted while the past was replayed, so nothing is written.")
         raise typer.Exit(stop.status)
 
 

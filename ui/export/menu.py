@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from sandbox import SandboxError
-from sandbox.analysis.phylogeny import write_ancestry
+from sandbox.analysis.phylogeny import write_phylogeny
 from sandbox.analysis.population_table import living_table, population_table
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
@@ -143,7 +143,10 @@ class Exports:
         has_species = isinstance(self._session.world, HasSpecies)
         kinds = SPECIES_PHYLOGENY_KINDS if has_species else PHYLOGENY_KINDS
         if path := self._choose("Export the Phylogeny", "phylogeny", kinds):
-            self._session.ask(lambda run: write_ancestry(run, path), lambda _: self._written(path))
+            self._session.travel(
+                lambda timeline, progress: write_phylogeny(timeline, path, progress),
+                lambda notices: self._written(path, *notices),
+            )
 
     def _choose(self, title: str, what: str, kinds: Mapping[str, str]) -> Path | None:
         session = self._session
@@ -161,5 +164,5 @@ class Exports:
         else:
             self._written(path)
 
-    def _written(self, path: Path) -> None:
-        self._session.show_status(f"Exported {path.name}")
+    def _written(self, path: Path, *notices: str) -> None:
+        self._session.show_status(", but ".join([f"Exported {path.name}", *notices]))

@@ -3,7 +3,6 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 import imageio_ffmpeg
@@ -14,7 +13,6 @@ from PySide6.QtGui import QImage
 import sandbox
 from sandbox.catalog import LISTINGS
 from sandbox.lab import task
-from sandbox.ui.cli import main
 from sandbox.ui.common.signals import STOPPING
 from sandbox.util.files import resource
 from tests.support.sweeps import PATIENCE, demiurge, is_writing_a_table, rows_of, wait_for
@@ -22,25 +20,6 @@ from tests.support.systems import press_ctrl_c
 
 SWEEP = "sweep houses --vary selection=on,off --seeds 3 --steps 40 --set goal=33 --out out"
 TOWN = "HHRH\nHHRH\nRRRH\nHHHH\n"
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch, qapp):
-    """Runs a command in an empty folder."""
-    monkeypatch.chdir(tmp_path)
-
-    def cli(command, *more):
-        with pytest.raises(SystemExit) as ended:
-            main([*command.split(), *map(str, more)])
-        return Result(ended.value.code, *capsys.readouterr())
-
-    return cli
 
 
 def words_in(path):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sandbox.errors import SandboxError, blaming, unknown
 from sandbox.kit.edits import Edit, Place, Release, Remove, Rewrite
 from sandbox.kit.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Report
+from sandbox.kit.traits import ReportWithDead
 
 from ..model.body import IMMUNE_GENES, IMMUNITY
 from ..model.codes import set_of
@@ -33,6 +34,7 @@ from ..model.kinds import (
 from ..model.params import BiotsParams, in_proportion
 from ..observe.events import note_edit
 from ..observe.reporting import report_of
+from ..observe.traits import columns_of_dead
 from ..space.field import MAX_ENERGY, MAX_THINGS, NONE
 from ..state.batch import Batch
 from ..state.state import BiotsState
@@ -305,4 +307,5 @@ class _Editor:
         self.state.tally["removals"] += len(dead.lives)
         self.state.rebuild(contents)
         note_edit(self.state, set())
-        return report_of(dead.pick(_NO_SLOTS), dead, self.params)
+        report = report_of(dead.pick(_NO_SLOTS), dead, self.params)
+        return ReportWithDead(**vars(report), dead=columns_of_dead(dead, self.params))

@@ -1,5 +1,6 @@
 """The living and the species, as tables."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..model.genes import GENE_COUNT, GENE_NAMES
 from ..model.genome import genomes_of
 from ..model.params import IslandsParams
 from ..model.records import DIETS, MEALS, PX
-from ..state.species import diet_of, mean_genes, members_of
+from ..state.species import diet_of, members_of
 from ..state.state import IslandsState
 
 
@@ -36,20 +37,27 @@ def population(state: IslandsState, params: IslandsParams) -> Population:
 
 
 def species_table(state: IslandsState) -> dict[str, NDArray[Any]]:
-    """A row for each that ever lived. An extinct one's genes and diet are as last surveyed."""
+    """A row for each that ever lived, with its mean genes.
+
+    The genes and diet of one that has died out or merged are as last surveyed.
+    """
     tree = list(state.species)
     genes = np.array([each.genes for each in tree]).reshape(-1, GENE_COUNT)
     diets = [each.diet for each in tree]
     for number, rows in members_of(state.creatures).items():
-        genes[number] = mean_genes(state.creatures, rows)
+        genes[number] = state.creatures["genes"][rows].mean(axis=0)
         diets[number] = diet_of(state.creatures, rows)
-    parents = ["" if each.parent is None else tree[each.parent].name for each in tree]
+
+    def names(numbers: Iterable[int | None]) -> NDArray[np.str_]:
+        return np.array(["" if at is None else tree[at].name for at in numbers], np.str_)
+
     return {
-        "name": np.array([each.name for each in tree], np.str_),
-        "parent": np.array(parents, np.str_),
+        "name": names(range(len(tree))),
+        "parent": names(each.parent for each in tree),
         "born": np.array([each.born for each in tree], np.int64),
         "died": np.array([each.died for each in tree], np.float64),  # NaN while it lives
         "count": state.species_counts(),
         "diet": np.array(DIETS)[np.array(diets, np.intp)],
         **dict(zip(GENE_NAMES, genes.T.copy(), strict=True)),
+        "merged_into": names(each.merged_into for each in tree),
     }
