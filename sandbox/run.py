@@ -13,12 +13,13 @@ from .analysis.best import best_so_far
 from .analysis.lives import lives_table
 from .analysis.phylogeny import newick_tree, phylogeny_table
 from .analysis.population_table import population_table
+from .analysis.species_table import species_table
 from .catalog import load_world
 from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
 from .engine.timeline import Timeline
 from .errors import SandboxError, explaining_memory_errors, quoted
-from .kit.capabilities import Best, HasArena, HasFitness, HasSpecies
+from .kit.capabilities import Best, HasArena, HasFitness
 from .kit.edits import Release, SetParams, Track
 from .kit.params import Value, as_dict, checked
 from .kit.world import Score
@@ -105,10 +106,7 @@ class Run:
     @property
     def species(self) -> dict[str, NDArray[Any]]:
         """Each species that ever lived, for `pandas.DataFrame`, in a world that has species."""
-        world, simulation = self._timeline.world, self._timeline.simulation
-        if not isinstance(world, HasSpecies):
-            raise SandboxError(f"{world.name} has no species that split and die out")
-        return world.species_table(simulation.state, simulation.params)
+        return species_table(self._timeline.simulation)
 
     @property
     def digest(self) -> str:

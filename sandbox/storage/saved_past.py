@@ -111,7 +111,7 @@ def dump_past(timeline: Timeline) -> SavedPast:
         *_dump_totals(rows, timeline.simulation),
         rows.exact_from,
         traits=dump_sample(traits.living, timeline.step, causes),
-        deaths=dump_sample(traits.dead, timeline.step, causes),
+        deaths=dump_sample(traits.dead_by(*timeline.moment), timeline.step, causes),
     )
 
 
