@@ -132,6 +132,6 @@ def _changes(edit: Edit, names: Collection[str], seed: bool) -> list[str]:
         ]
     if edit.replaces in names:
         return [f"replaces the {edit.replaces}, so your value holds only until then"]
-    if seed and isinstance(edit, Reseed):
+    if seed and isinstance(edit, Reseed) and not edit.fork:
         return [f"changes to seed {edit.seed}, so your seed holds only until then"]
     return []

@@ -123,8 +123,9 @@ class Simulation:
         match edit:
             case SetParams(values=values):
                 report = self._retune(values)
-            case Reseed(seed=seed):
-                self.rng, self.seed = _seeded(seed), seed
+            case Reseed(seed=seed, fork=fork):
+                self.rng = _forked(self.rng, self.step, seed) if fork else _seeded(seed)
+                self.seed = seed
             case Track(name=name):
                 self._track(name, self._group_for(edit))
             case Untrack(name=name):
@@ -253,6 +254,13 @@ class Simulation:
 
 def _seeded(seed: int) -> np.random.Generator:
     return np.random.Generator(np.random.PCG64(seed))
+
+
+def _forked(rng: np.random.Generator, step: int, seed: int) -> np.random.Generator:
+    """Make a new generator for this moment and seed. The step counts, as Islands seldom draws."""
+    bits = rng.bit_generator.state["state"]
+    sequence = np.random.SeedSequence(seed, spawn_key=(step, bits["state"], bits["inc"]))
+    return np.random.Generator(np.random.PCG64(sequence))
 
 
 def _generator_state(rng: np.random.Generator) -> GeneratorState:

@@ -48,9 +48,14 @@ class SetParams(Edit, frozen=True, tag="set"):
 
 
 class Reseed(Edit, frozen=True, tag="reseed"):
-    """Replace the random generator."""
+    """Replace the random generator with the one that a new run with `seed` starts with.
+
+    With `fork`, the new generator also depends on the old one and on the step. It then gives
+    numbers that this run has never had, even if `seed` is the run's own.
+    """
 
     seed: Seed
+    fork: bool = False
 
     def __str__(self) -> str:
         return f"Change to seed {self.seed}"

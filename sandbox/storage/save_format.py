@@ -25,6 +25,7 @@ class SaveFile(
     world: str
     plugin: Label = ""  # the name and version of the package that has the world, if not ours
     plugin_code: Label = ""  # a hash of that package's source
+    code: Label = ""  # a hash of all the code and data that the world's rules rest on
     rules: Count | None = None  # format 1 had only the first rules
     seed: Seed
     step: Step
