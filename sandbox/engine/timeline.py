@@ -418,6 +418,8 @@ class Timeline:
     def _advance(self, most: int, seconds: float, edit_groups: int) -> StepResult:
         """Step, then make the timed edits and the first `edit_groups` groups that are due."""
         fresh = self.moment >= self._recorded
+        if fresh and self.step == 0:
+            self.run_log.sample_founders(self.simulation)  # edits may have changed who they are
         census_step = self.run_log.census.next_step(self.step)
         brief = self._stride < self._steps_per_second * BRIEF_SECONDS
         growth = MAX_STRIDE_GROWTH**2 if brief else MAX_STRIDE_GROWTH

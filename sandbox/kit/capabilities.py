@@ -121,6 +121,10 @@ class SpeciesHistory(NamedTuple):
     counts: NDArray[np.float64]  # a row for each species, a column for each step
     # If given, only these species have a row each, and one more row adds up all the others.
     major: NDArray[np.intp] | None = None
+    # If given, column i is the mean of the steps from `bounds[i]` up to `bounds[i + 1]`, which is
+    # left out, and only the last column is a count: that of the present.
+    bounds: NDArray[np.int64] | None = None
+    merged_into: Mapping[int, int] = {}  # by number, for each that ended by joining another
 
     @property
     def numbers(self) -> list[int]:
@@ -139,7 +143,8 @@ class HasSpecies(ABC, Generic[P, S]):
         """A row for each species that ever lived, each after its parent.
 
         The columns begin with `name`, `parent` (a name, or ""), `born`, `died` (NaN while it
-        lives) and `count`.
+        lives) and `count`. If species can merge, `merged_into` has the name of the one that each
+        joined, or "".
         """
 
     @abstractmethod

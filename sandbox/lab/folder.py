@@ -162,7 +162,7 @@ class Folder:
         if len(row["digest"]) != DIGEST_LENGTH:
             raise ValueError(f"{quoted(row['digest'])} is not a digest")
         if (finished := row["finished"].lower()) not in ("true", "false"):
-            raise ValueError(f"finished must be True or False, not {quoted(finished)}")
+            raise ValueError(f"finished must be TRUE or FALSE, not {quoted(finished)}")
         genome, fitness, step = [row[name] for name in design.best] or ["", "", ""]
         return Outcome(
             setting,

@@ -43,6 +43,7 @@ from .folder import (
     Folder,
 )
 from .plan import Plan
+from .respelling import respell_booleans
 from .task import TaskResult
 
 LOCK = ".lock"
@@ -171,6 +172,7 @@ def writing_to(out: StrPath, plan: Plan) -> Iterator[FolderWriter]:
         check_folder(path, plan)
         _describe(path, plan)
         writer = FolderWriter(path, plan)
+        respell_booleans(writer)
         writer.tidy()
         try:
             yield writer
