@@ -1,4 +1,4 @@
-"""Numbers as people type them: with thousands separators, alone, in a list or as a range."""
+"""Numbers as people type them: with any separators, and alone, in a list or as a range."""
 
 import math
 import re
@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ..errors import SandboxError, quoted
+from .text import tidy
 
 WITH_COMMAS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
 COMMA_ADVICE = (
@@ -13,43 +14,100 @@ COMMA_ADVICE = (
     "so write numbers like 1000 and 0.5"
 )
 
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,' \u00a0\u2009\u202f\u2019])\d{3}(?:\1\d{3})*(\.\d+)?")
-_WITH_POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+")
+_WITH_POINTS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_GROUPED = re.compile(
+    r"(?P<whole>[-+]?[1-9]\d{0,2}(?P<mark>[,.' \u2019])\d{3}(?:(?P=mark)\d{3})*)"
+    r"(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
+)
+_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
+_DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def read_number(text: str, whole: bool) -> float | None:
-    """The number that `text` means, or None if it is no number or could mean two."""
-    if whole and _WITH_POINTS.fullmatch(text):
-        return None
+    """The number that `text` means, or None if it is no number or could mean two.
+
+    Either a point or a comma may mark decimals. In 1,000 the comma marks thousands.
+    """
+    text = _tidied(text)
+    if _WITH_POINTS.fullmatch(text):
+        return None if whole else float(text)
     if grouped := _GROUPED.fullmatch(text):
-        text = text.replace(grouped[1], "")
+        text = grouped["whole"].replace(grouped["mark"], "")
+        text += f".{grouped['fraction']}" if grouped["fraction"] else ""
+    elif not whole and _DECIMAL_COMMA.fullmatch(text):
+        text = text.replace(",", ".")
     try:
-        return float(text)
+        return int(text) if re.fullmatch(r"[-+]?\d{1,30}", text) else float(text)
     except ValueError:
         return None
+
+
+def without_doubt(text: str, whole: bool, decimal_commas: bool) -> str:
+    """Prepare a number for `read_number`, for a user who may write decimals with a comma.
+
+    Such a user sees 1,500 for fifteen hundred in the window, and for one and a half everywhere
+    else. So unless the number must be whole, 1,500 and 1.500 raise SandboxError.
+    """
+    if not (decimal_commas and (doubtful := _DOUBTFUL.fullmatch(number := _tidied(text)))):
+        return text
+    large, small = number.replace(doubtful[1], ""), number.replace(",", ".")
+    if whole:
+        return large
+    small = small.rstrip("0").rstrip(".") if small.endswith("0") else f"{small}0"
+    raise SandboxError(f"{quoted(number)} could mean two numbers, so write {large} or {small}")
 
 
 def separator_advice(text: str, whole: bool) -> str:
     """What to add to the message that refuses `text`, if a separator may be the cause."""
     if whole and _WITH_POINTS.fullmatch(text):
         return "; a point there could mark thousands or decimals, so leave it out"
-    if re.search(r"\d,\d", text) and not (whole and _GROUPED.fullmatch(text)):
+    if _DOUBTFUL.fullmatch(text) and not whole:
+        return f"; {COMMA_ADVICE}" if "," in text else ""
+    if re.search(r"\d,\d", text) and read_number(text, whole) is None:
         return f"; {COMMA_ADVICE}"
     return ""
 
 
 def listed_values(text: str) -> list[str]:
-    """Split a list at its commas, except those that mark thousands.
+    """Split a list at its semicolons, or else at its commas, except those that mark thousands.
 
     A stretch that could be read in two ways is left whole, for `Parameter.read` to refuse.
     """
-    parts = [part.strip() for part in re.split(r",\s|;", text) if part.strip()]
-    if len(parts) == 1:
+    parts = _spaced_parts(text)
+    if len(parts) == 1 and ";" not in text:
         return _split_unspaced(parts[0])
+
+    def is_one_value(part: str) -> bool:
+        return bool(re.fullmatch(WITH_COMMAS, part)) or (";" in text and _are_numbers(part))
+
     return [
         value
         for part in parts
-        for value in ([part] if re.fullmatch(WITH_COMMAS, part) else _split_unspaced(part))
+        for value in ([part] if is_one_value(part) else _split_unspaced(part))
+    ]
+
+
+def listed_numbers(text: str, whole: bool, decimal_commas: bool) -> list[str]:
+    """Split a list as `listed_values` does, but never take 4,5 for two values if it could be one.
+
+    `decimal_commas` is as for `without_doubt`. Raises SandboxError if there are two readings.
+    """
+    parts = _spaced_parts(text)
+    is_spaced = len(parts) > 1 or ":" in text
+    if not whole and decimal_commas and is_spaced and all(map(_are_numbers, parts)):
+        values = parts
+    else:
+        values = listed_values(text)
+        for part in [] if whole else parts:
+            has_two_readings = _are_numbers(part) or (decimal_commas and "." not in part)
+            if part not in values and has_two_readings:
+                raise SandboxError(
+                    f"in {quoted(part)}, a comma could mark decimals or the next value, so write "
+                    "decimals with a point, and put a space after each comma: 0.5, 1"
+                )
+    return [
+        ":".join(without_doubt(number, whole, decimal_commas) for number in value.split(":"))
+        for value in values
     ]
 
 
@@ -75,6 +133,21 @@ def range_values(text: str, most: int, whole: bool = False) -> tuple[list[str], 
     return [str(each if each == int(each) else float(each)) for each in values], steps == int(steps)
 
 
+def _tidied(text: str) -> str:
+    """Undo what a word processor does to a number: special spaces, and a long minus sign."""
+    return tidy(text).replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+
+
+def _spaced_parts(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r",\s|;", text) if part.strip()]
+
+
+def _are_numbers(text: str) -> bool:
+    """Whether it reads as one number, or as the three of a range."""
+    numbers = text.split(":")
+    return len(numbers) in (1, 3) and all(read_number(each, False) is not None for each in numbers)
+
+
 def _split_unspaced(text: str) -> list[str]:
     """No value starts like the 000 of 1,000, so such digits belong to the value before them."""
     values = [value.strip() for value in re.split(r",(?!0\d)", text) if value.strip()]
@@ -88,4 +161,6 @@ def _split_unspaced(text: str) -> list[str]:
         for at in joinable
         if len(values[at]) < 3
     )
-    return [text] if joinable and (has_thousands or falls) else values
+    has_decimals = any("," in each and not re.search(WITH_COMMAS, each) for each in values)
+    is_doubtful = has_decimals or (joinable and (has_thousands or falls))
+    return [text] if is_doubtful else values

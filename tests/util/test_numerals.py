@@ -4,7 +4,7 @@ import sandbox
 from sandbox import SandboxError
 from sandbox.catalog import load_world
 from sandbox.kit.params import find
-from sandbox.util.numerals import listed_values
+from sandbox.util.numerals import listed_values, read_number
 
 BIOTS = load_world("biots").params
 LIMIT, CROWD, RATE = (
@@ -18,8 +18,32 @@ def test_thousands_may_be_separated(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("4,5", 4.5),
+        ("0,125", 0.125),
+        ("1.234,5", 1234.5),
+        ("1,234.5", 1234.5),
+        ("1\u202f234,5", 1234.5),
+        ("1.000.000", 1_000_000),
+        ("\N{MINUS SIGN}4,5", -4.5),
+        ("\u200e4.5\r\n", 4.5),
+        ("1,2,3", None),
+        ("1,234,5", None),
+        ("4 5", None),
+    ],
+)
+def test_a_number_with_one_meaning_is_read_in_any_notation(text, number):
+    assert read_number(text, whole=False) == number
+
+
+def test_semicolons_leave_decimal_commas_alone():
+    assert [RATE.read(each) for each in listed_values("0,5; 1,5;2")] == [0.5, 1.5, 2]
+
+
+@pytest.mark.parametrize(
     ("parameter", "text", "mark"),
-    [(LIMIT, "10.000", "point"), (LIMIT, "10,00", "comma"), (RATE, "0,125", "comma")],
+    [(LIMIT, "10.000", "point"), (LIMIT, "10,00", "comma"), (RATE, "1,125", "comma")],
 )
 def test_a_separator_with_two_meanings_is_named(parameter, text, mark):
     with pytest.raises(SandboxError, match=f"a {mark} there could mark thousands"):

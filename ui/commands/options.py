@@ -1,7 +1,6 @@
 """Arguments, checks and printing that several commands share."""
 
 import math
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -16,6 +15,7 @@ from sandbox import SandboxError
 from sandbox.errors import quoted
 from sandbox.lab.folder import check_not_a_record
 from sandbox.util.files import check_writable, path_of
+from sandbox.util.numerals import read_number, separator_advice
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -30,9 +30,11 @@ def number(help: str, metavar: str = "N") -> typer.models.OptionInfo:
 
 def _parse_integer(given: str | int) -> int:
     """Parse a whole number, with or without thousands separators."""
-    if not re.fullmatch(r"[-+]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})", text := str(given).strip()):
-        raise typer.BadParameter(f"{quoted(given)} is not a whole number")
-    return int(text.replace(",", ""))
+    read = read_number(text := str(given).strip(), whole=True)
+    if not isinstance(read, int):
+        advice = separator_advice(text, whole=True)
+        raise typer.BadParameter(f"{quoted(given)} is not a whole number{advice}")
+    return read
 
 
 Source = Annotated[

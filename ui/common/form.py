@@ -1,12 +1,10 @@
 """A form of parameters, made from their declarations."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
     QCheckBox,
     QComboBox,
     QGridLayout,
@@ -14,10 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sandbox import SandboxError
 from sandbox.kit.params import MAIN_GROUP, Parameter, Value, format_value
 
 from . import theme
+from .number_box import NumberBox
 from .widgets import (
     STRETCH,
     action,
@@ -37,7 +35,8 @@ FIELD_WIDTH = 84
 class ParamsForm(QWidget):
     """The form only requests changes. It shows a new value when `show_values` is called."""
 
-    asked = Signal(str, object)  # a name, and a value as typed
+    asked = Signal(str, object)  # a name and a value
+    refused = Signal(str)  # why a typed number cannot be read
 
     def __init__(self, parameters: Iterable[Parameter]) -> None:
         super().__init__()
@@ -53,7 +52,7 @@ class ParamsForm(QWidget):
             grid.setSpacing(2)
             grid.setColumnStretch(0, 1)
             for parameter in members:
-                self._rows[parameter.name] = _Row(parameter, grid, self.asked.emit)
+                self._rows[parameter.name] = _Row(parameter, grid, self)
             group = holding(grid)
             if title != MAIN_GROUP:
                 layout.addWidget(toggle := _group_button(title, group))
@@ -86,15 +85,15 @@ def _group_button(title: str, group: QWidget) -> QToolButton:
 
 
 class _Row:
-    def __init__(
-        self, parameter: Parameter, grid: QGridLayout, asked: Callable[[str, object], None]
-    ) -> None:
+    def __init__(self, parameter: Parameter, grid: QGridLayout, form: ParamsForm) -> None:
         def ask(value: object) -> None:
-            asked(parameter.name, value)
+            if isinstance(self._field, NumberBox):
+                self.show_value(self._value)  # in case the world refuses the change
+            form.asked.emit(parameter.name, value)
 
-        self._parameter = parameter
+        self._parameter, self._value = parameter, parameter.default
         self._title = label(parameter.title, wrap=True)
-        self._field: QCheckBox | QComboBox | _Number
+        self._field: QCheckBox | QComboBox | NumberBox
         if parameter.kind is bool:
             self._field = QCheckBox()
             self._field.clicked.connect(ask)
@@ -103,7 +102,10 @@ class _Row:
             self._field.addItems(parameter.choices)
             self._field.textActivated.connect(ask)
         else:
-            self._field = _Number(parameter, ask)
+            self._field = NumberBox(parameter)
+            self._field.setKeyboardTracking(False)
+            self._field.valueChanged.connect(ask)
+            self._field.refused.connect(form.refused)
         self._field.setObjectName(parameter.name)
         self._field.setAccessibleName(parameter.title)
         self._field.setFixedWidth(FIELD_WIDTH)
@@ -129,7 +131,7 @@ class _Row:
             part.setEnabled(enabled)
 
     def show_value(self, value: Value) -> None:
-        changed = value != self._parameter.default
+        self._value, changed = value, value != self._parameter.default
         set_role(self._title, "changed" if changed else "")
         self._reset.setVisible(changed)
         if isinstance(self._field, QCheckBox):
@@ -137,7 +139,8 @@ class _Row:
         elif isinstance(self._field, QComboBox):
             self._field.setCurrentText(str(value))
         else:
-            self._field.show_value(value)
+            with QSignalBlocker(self._field):
+                self._field.setValue(value)
 
 
 class _Choice(QComboBox):
@@ -147,45 +150,3 @@ class _Choice(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
-
-
-class _Number(QAbstractSpinBox):
-    """Accepts any text, so that a value out of range gets a message and is not clamped."""
-
-    def __init__(self, parameter: Parameter, ask: Callable[[object], None]) -> None:
-        super().__init__()
-        self._parameter, self._ask = parameter, ask
-        self._value: Value = None
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.editingFinished.connect(self._finish)
-
-    def show_value(self, value: Value) -> None:
-        self._value = value
-        self.lineEdit().setText(format_value(value).removesuffix(".0"))
-
-    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
-        flags = QAbstractSpinBox.StepEnabledFlag
-        return flags.StepUpEnabled | flags.StepDownEnabled
-
-    def stepBy(self, steps: int) -> None:
-        parameter = self._parameter
-        value = self._value if isinstance(self._value, int | float) else parameter.low
-        size = abs(value) or (1 if parameter.kind is int else 0.1)
-        increment = 10.0 ** (math.floor(math.log10(size)) - 1)
-        moved = round(
-            value + steps * (max(1, increment) if parameter.kind is int else increment), 12
-        )
-        self._ask(min(max(moved, parameter.low), parameter.high))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-    def _finish(self) -> None:
-        try:
-            same = self._parameter.read(self.text()) == self._value
-        except SandboxError:
-            same = False
-        if not same:
-            typed = self.text()
-            self.show_value(self._value)
-            self._ask(typed)

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
-    QSpinBox,
     QToolBar,
     QToolButton,
     QVBoxLayout,
@@ -21,9 +20,10 @@ from PySide6.QtWidgets import (
 
 from . import theme
 from .keys import shortcuts
+from .number_box import NumberBox, number_field
 
 STRETCH = None  # in a row or a column, takes up the spare space
-SPIN_LIMIT = 2**31 - 1  # the most that a spin box can hold
+SPIN_LIMIT = 2**31 - 1  # for a box whose number has no limit of its own
 
 Part = QWidget | QLayout | None
 
@@ -118,12 +118,11 @@ def small_toolbar(name: str, *actions: QAction) -> QToolBar:
     return made
 
 
-def spin(name: str, low: int, high: int, value: int) -> QSpinBox:
-    made = QSpinBox()
-    made.setRange(min(low, SPIN_LIMIT), min(high, SPIN_LIMIT))
-    made.setValue(min(value, SPIN_LIMIT))
-    made.setGroupSeparatorShown(True)
-    made.setAccessibleName(name)
+def spin(name: str, low: float, high: float, value: float) -> NumberBox:
+    """A box for a number, which explains a mistake in a tooltip. It is whole if `low` is an int."""
+    made = NumberBox(number_field(name, low, high))
+    made.setValue(value)
+    made.refused.connect(made.explain)
     return made
 
 

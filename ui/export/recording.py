@@ -12,6 +12,7 @@ from sandbox.engine.timeline import Timeline
 
 from ..common.dialogs import choose_save
 from ..common.file_formats import DEFAULT_FRAMES, VIDEO_KINDS, frame_spacing
+from ..common.number_box import numbers_are_valid
 from ..common.widgets import STRETCH, button, column, label, row, spin
 from ..session.background_jobs import Cancelled
 from ..session.session import Session
@@ -90,6 +91,8 @@ class RecordingDialog(QDialog):
         self._length.setText(f"{frames:,} frames, {frames / RATE:,.1f} s" if span > 0 else "")
 
     def _choose(self) -> None:
+        if not numbers_are_valid(self):
+            return
         stem = f"{self._title} {self._session.frame.seed}"
         if path := choose_save(self, "Export a Video", stem, VIDEO_KINDS):
             self.record(path)

@@ -13,8 +13,8 @@ from sandbox.kit.world import AnyWorld
 from sandbox.lab.design import typed
 from sandbox.lab.plan import MAX_RUNS, values_of
 from sandbox.util.files import path_of, user_folder
-from sandbox.util.numerals import listed_values
 
+from ..common.number_box import as_typed, numbers_are_valid, typed_list
 from ..common.widgets import (
     SPIN_LIMIT,
     STRETCH,
@@ -131,9 +131,11 @@ class SetupForm(QWidget):
     def request(self) -> SweepRequest:
         if not self.folder.text().strip():
             raise SandboxError("name a folder for the results")
+        if not numbers_are_valid(self):
+            raise SandboxError("correct the number that is marked")
         return SweepRequest(
             self.start.currentIndex() == 1,
-            [(each.parameter.name, listed_values(each.values.text())) for each in self.varied],
+            [(each.parameter.name, each.listed) for each in self.varied],
             self.seeds.value(),
             self.steps.value(),
             self.jobs.value(),
@@ -187,17 +189,20 @@ class Varied(QWidget):
         return self._known[self.choice.currentIndex()]
 
     @property
+    def listed(self) -> list[str]:
+        return typed_list(self.parameter, self.values.text())
+
+    @property
     def count(self) -> int:
-        listed = listed_values(self.values.text())
         try:
-            return len(values_of(self.parameter, listed)[0])
-        except SandboxError:  # a range that is still being typed; Run says what is wrong with it
-            return len(listed)
+            return len(values_of(self.parameter, self.listed)[0])
+        except SandboxError:  # it is still being typed; Run says what is wrong with it
+            return 1
 
     def _suggest(self) -> None:
         parameter = self.parameter
         values = _suggested(parameter, self._now[parameter.name])
-        self.values.setText(", ".join(map(typed, dict.fromkeys(values))))
+        self.values.setText(", ".join(as_typed(typed(each)) for each in dict.fromkeys(values)))
         self._range.setText(f"{parameter.name}: {parameter.allowed}")
         self.choice.setToolTip(tip(parameter.help))
 

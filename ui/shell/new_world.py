@@ -2,12 +2,11 @@
 
 from typing import get_args
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRegularExpression, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen, QRegularExpressionValidator
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QStyle,
@@ -18,9 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from sandbox.catalog import LISTINGS, broken_worlds
+from sandbox.kit.edits import MAX_SEED
 from sandbox.storage.scenario import Purpose, Scenario, scenario_path, scenarios
 
 from ..common import theme
+from ..common.number_box import NumberBox, number_field
 from ..common.widgets import STRETCH, column, flowed, holding, label, row, scrolling
 
 PICTURE = QSize(160, 100)
@@ -69,9 +70,10 @@ class NewWorldDialog(QDialog):
         self._title, self._text = label(role="title", wrap=True), label(wrap=True)
         details = scrolling(holding(column(self._title, self._text, STRETCH, spacing=8)))
         details.setFixedWidth(TEXT_WIDTH)
-        self._seed = QLineEdit(placeholderText="any")
-        self._seed.setMaximumWidth(140)
-        self._seed.setValidator(QRegularExpressionValidator(QRegularExpression(r"[0-9]{0,15}")))
+        self._seed = NumberBox(number_field("the seed", 0, MAX_SEED, optional=True), blank="any")
+        self._seed.refused.connect(self._seed.explain)
+        self._seed.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
+        self._seed.setFixedWidth(140)
         self._seed.setAccessibleName("Seed")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
@@ -104,7 +106,12 @@ class NewWorldDialog(QDialog):
 
     @property
     def seed(self) -> int | None:
-        return int(self._seed.text()) if self._seed.text() else None
+        seed: int | None = self._seed.value()
+        return seed
+
+    def accept(self) -> None:
+        if self._seed.commit():
+            super().accept()
 
     def _fill(self, tab: int) -> None:
         purpose = get_args(Purpose)[tab]

@@ -14,9 +14,10 @@ from PySide6.QtWidgets import (
 
 from sandbox import SandboxError
 from sandbox.errors import unknown
-from sandbox.storage.sources import whole
+from sandbox.kit.edits import MAX_SEED
 
 from ..common import theme
+from ..common.number_box import number_field, read_typed
 from ..common.widgets import action, flat_button, label, literal
 from ..session.frame import Frame
 from ..session.session import Session
@@ -203,17 +204,17 @@ class Controls(QToolBar):
         session, name = self._session, self._session.world.step_name
         suggested = str(session.frame.step + session.world.default_steps)
         typed, chosen = QInputDialog.getText(self, "Run To", f"Stop at {name}", text=suggested)
-        digits = "".join(typed.replace(",", "").split())
+        if not chosen:
+            return
         try:
-            step = (
-                whole(f"the {name}", int(digits) if digits.isdecimal() else typed) if chosen else -1
-            )
+            step = read_typed(number_field(f"the {name}", 0, MAX_SEED), typed)
         except SandboxError as error:
             session.error_reported.emit(str(error))
             return
+        assert isinstance(step, int)
         if step > session.frame.step:
             session.play(until=step)
-        elif chosen:
+        else:
             session.seek(step)
 
     def _show_pace(self) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QWidget
 
 from sandbox.kit.design import Choice
 from sandbox.kit.rules import Gene
 
+from ...common.number_box import NumberBox
 from ...common.widgets import STRETCH, clear, column, label, spin, tip
 
 
@@ -19,7 +20,7 @@ class BodyPage(QWidget):
         super().__init__()
         self.sliders: dict[str, QSlider] = {}
         self.menus: dict[str, QComboBox] = {}
-        self._numbers: dict[str, QSpinBox] = {}
+        self._numbers: dict[str, NumberBox] = {}
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(1)
         self._grid.setColumnStretch(1, 1)
@@ -39,7 +40,7 @@ class BodyPage(QWidget):
                 widget.setAccessibleDescription(control.meaning)
 
     def show_values(self, values: Mapping[str, int]) -> None:
-        numbers: list[tuple[str, QSlider | QSpinBox]] = [
+        numbers: list[tuple[str, QSlider | NumberBox]] = [
             *self.sliders.items(),
             *self._numbers.items(),
         ]
@@ -56,7 +57,7 @@ class BodyPage(QWidget):
         slider.setPageStep(max((gene.high - gene.low) // 10, 1))
         slider.setValue(gene.usual)
         number = self._numbers[gene.name] = spin(gene.name, gene.low, gene.high, gene.usual)
-        number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        number.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
         number.setAlignment(Qt.AlignmentFlag.AlignRight)
         number.setKeyboardTracking(False)
         for control in (slider, number):

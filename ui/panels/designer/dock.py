@@ -17,6 +17,7 @@ from sandbox.kit.world import AnyWorld, Score
 from sandbox.storage.genomefile import SUFFIX
 from sandbox.storage.library import MAX_NAME
 from sandbox.util.files import write
+from sandbox.util.text import tidy
 
 from ...common import dialogs
 from ...common.dialogs import settings
@@ -148,7 +149,7 @@ class Designer(QWidget):
         self.field.settle()
         if self.field.genome is None:
             return None
-        return NamedGenome(self.name.text().strip() or UNNAMED, self.field.toPlainText())
+        return NamedGenome(tidy(self.name.text()) or UNNAMED, self.field.toPlainText())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -271,7 +272,9 @@ class Designer(QWidget):
         self._session.ask(lambda timeline: _living_id(timeline, source), rewrite, self._show_error)
 
     def _release(self, draft: NamedGenome) -> None:
-        name, count, middle = self.name.text(), self.copies.value(), self._context.middle()
+        if not self.copies.commit():
+            return
+        name, count, middle = tidy(self.name.text()), self.copies.value(), self._context.middle()
 
         def release(at: Place | None) -> None:
             def released(_: list[int]) -> None:
@@ -309,7 +312,7 @@ class Designer(QWidget):
 
     def _save(self, draft: NamedGenome) -> None:
         if path := dialogs.choose_save(self, "Save Genome", draft.name, {"Genome": SUFFIX}):
-            name = self.name.text().strip()  # with none, it takes the file's
+            name = tidy(self.name.text())  # with none, it takes the file's
             try:
                 write(
                     path, replace(draft.genome_file, world=self._session.world.name, name=name).text

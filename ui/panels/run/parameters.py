@@ -66,6 +66,7 @@ class Parameters(QWidget):
             self._form_of = self._session.world.params
             self._form = ParamsForm(parameters(self._session.world.params).values())
             self._form.asked.connect(lambda name, value: self._set({name: value}))
+            self._form.refused.connect(self._session.error_reported)
             self._scroll.setWidget(self._form)
         if self._form_of is self._session.world.params:
             self._form.lock(self._is_locked)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QLineEdit, QListWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QListWidget
 
 from sandbox.analysis.pause_rules import (
     OnEvent,
@@ -19,6 +19,7 @@ from sandbox.analysis.pause_rules import (
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.world import AnyWorld
 
+from ...common.number_box import NumberBox, number_field
 from ...common.widgets import STRETCH, button, column, label, row
 from ...session.frame import Frame
 from ...session.window_state import Saved
@@ -42,7 +43,8 @@ class PauseRulesDialog(ToolWindow):
         self.list = QListWidget()
         self.kind, self.measure, self.way = narrow(QComboBox()), narrow(QComboBox()), QComboBox()
         self.way.addItems(["rises to", "falls to"])
-        self.value = QDoubleSpinBox(minimum=-1e12, maximum=1e12, decimals=3)
+        self.value = NumberBox(number_field("the value", -1e12, 1e12), 0.0)
+        self.value.refused.connect(self.show_problem)
         self.value.setFixedWidth(110)
         self.rule = QLineEdit()
         self.remove = button("&Remove", self._remove)
@@ -120,7 +122,8 @@ class PauseRulesDialog(ToolWindow):
 
     def _add_metric(self) -> None:
         rising = self.way.currentIndex() == 0
-        self._add(OnMetric(self.measure.currentText(), self.value.value(), rising))
+        if self.value.commit():
+            self._add(OnMetric(self.measure.currentText(), self.value.value(), rising))
 
     def _add_rule(self) -> None:
         self._add(OnRule(self.rule.text()))

@@ -19,6 +19,7 @@ from sandbox.engine.origin import AnyOrigin
 from sandbox.storage.genomefile import GenomeFile
 from sandbox.storage.sources import origin_here
 
+from ...common.number_box import numbers_are_valid
 from ...common.widgets import button, label, row, spin
 from ...session.background_jobs import Cancelled
 from ..widgets import Bar, ToolWindow
@@ -73,6 +74,8 @@ class ArenaRunner(QWidget):
     def _run_or_cancel(self) -> None:
         if self.running:
             self._set_run(None)
+            return
+        if not numbers_are_valid(self):
             return
         self._panel.show_problem("")
         self.bouts = [[] for _ in self.bouts]
