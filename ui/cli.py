@@ -1,7 +1,6 @@
 """The `demiurge` command."""
 
 import gc
-import os
 import sys
 import textwrap
 from contextlib import closing
@@ -79,14 +78,10 @@ def window(source: Source = "", seed: Seed = None, settings: Settings = None) ->
 
 
 def _open_window(source: str, seed: int | None, overrides: Overrides, helpers: Helpers) -> None:
-    from .common.application import has_display
+    from .common.application import has_display, without_a_window
 
     if not has_display():
-        command = os.environ.get("DEMIURGE_COMMAND", "demiurge")
-        raise SandboxError(
-            "there is no display to open the window on. This works without one: "
-            f"{command} run islands --steps 5000 --png islands.png"
-        )
+        raise SandboxError(f"there is no display to open the window on. {without_a_window()}")
     from .shell.launch import open_window
 
     if seed is None and not overrides:  # or it would differ from the same `demiurge run`

@@ -51,7 +51,13 @@ def resource(*parts: str) -> Path:
 
 def user_folder() -> Path:
     """Where the settings, the library and the autosaves are. `DEMIURGE_HOME` moves it."""
-    return Path(os.environ.get("DEMIURGE_HOME") or user_data_path("demiurge", appauthor=False))
+    return folder_named_by("DEMIURGE_HOME") or user_data_path("demiurge", appauthor=False)
+
+
+def folder_named_by(variable: str) -> Path | None:
+    """The folder in an environment variable. A launcher or a notebook leaves its "~" unexpanded."""
+    name = os.environ.get(variable)
+    return path_of(name) if name else None
 
 
 def examples() -> list[Path]:

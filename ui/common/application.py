@@ -1,9 +1,10 @@
 """Start Qt, with a display for the window or without one for pictures."""
 
 import os
+import re
 import sys
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -12,12 +13,14 @@ from sandbox.util.files import resource
 from . import theme
 from .overrides import guard_overrides
 
+NO_DISPLAY_STATUS = 2  # as for any other bad input
+
 
 def application(*, offscreen: bool = False) -> QApplication:
     """The QApplication, created and themed on first use."""
     app = QApplication.instance()
     if not isinstance(app, QApplication):
-        app = _for_pictures() if offscreen else QApplication(["demiurge"])
+        app = _for_pictures() if offscreen else _for_windows()
     if app.applicationName() != "Demiurge":
         app.setApplicationName("Demiurge")
         guard_overrides()
@@ -40,7 +43,43 @@ def picture_platform() -> str:
     return "windows:dpiawareness=0" if sys.platform == "win32" else "offscreen"
 
 
+def without_a_window() -> str:
+    """Advice for a user whose window cannot open."""
+    command = os.environ.get("DEMIURGE_COMMAND", "demiurge")
+    return f"This works without one: {command} run islands --steps 5000 --png islands.png"
+
+
+def _for_windows() -> QApplication:
+    """Qt aborts if it cannot use the display. The process then ends with a message instead."""
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, _: object, text: str) -> None:
+        if kind != QtMsgType.QtFatalMsg:
+            said.append(text)
+            return
+        print(f"demiurge: {_display_problem(said or [text])}", file=sys.stderr, flush=True)
+        os._exit(NO_DISPLAY_STATUS)  # Qt would abort as soon as this returned
+
+    before = qInstallMessageHandler(listen)
+    app = QApplication(["demiurge"])
+    qInstallMessageHandler(before)
+    for text in said:
+        print(text, file=sys.stderr)
+    return app
+
+
+def _display_problem(said: list[str]) -> str:
+    """Explain Qt's warnings. It blames a missing library even when the display is at fault."""
+    if any(re.search("could not connect to display|wl_display", text) for text in said):
+        names = [name for name in ("DISPLAY", "WAYLAND_DISPLAY") if os.environ.get(name)]
+        named = " and ".join(f"{name}={os.environ[name]}" for name in names)
+        problem = f"no display answers at {named}" if named else "there is no display"
+        return f"{problem}, so the window cannot open. {without_a_window()}"
+    return "\n".join(["the window cannot open. Qt says:", *said, without_a_window()])
+
+
 def _for_pictures() -> QApplication:
-    app = QApplication(["demiurge", "-platform", picture_platform()])
+    # The desktop's own theme, such as GTK's, would open the display and exit if it could not.
+    app = QApplication(["demiurge", "-platform", picture_platform(), "-platformtheme", "offscreen"])
     app.styleHints().setColorScheme(Qt.ColorScheme.Light)  # whatever the desktop's is
     return app

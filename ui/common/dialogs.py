@@ -55,7 +55,10 @@ def choose_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     # The dialog adds the suffix itself, so that it asks before the real name is overwritten.
     dialog.setDefaultSuffix(next(iter(suffixes.values())))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    # GTK also announces a filter with no name, while it builds its list of filters.
+    dialog.filterSelected.connect(
+        lambda chosen: dialog.setDefaultSuffix(suffixes.get(chosen, dialog.defaultSuffix()))
+    )
     dialog.selectFile("-".join(re.findall(r"\w+", stem.lower()))[:60] or "untitled")
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()

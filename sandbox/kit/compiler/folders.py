@@ -11,6 +11,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from ...util.files import folder_named_by
+
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
 
 _packages_with_kernels = {"sandbox"}
@@ -18,7 +20,7 @@ _first_specs: dict[str, object] = {}  # by module
 
 
 def cache_root() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("demiurge") / "kernels")
+    return folder_named_by("NUMBA_CACHE_DIR") or user_cache_path("demiurge") / "kernels"
 
 
 @cache
