@@ -12,7 +12,7 @@ from ..kit.world import AnyWorld
 from ..storage.genomefile import SUFFIX, GenomeFile, read_genome_file
 from ..storage.library import MAX_NAME
 from ..util.files import attempting
-from ..util.text import counted
+from ..util.text import counted, printable, tidy
 from .arena import MAX_SIDES, Bout, Share, interval, leader, remarks, shares
 
 MAX_ENTRIES = 1_000
@@ -108,4 +108,4 @@ def _read_entry(world: AnyWorld, path: Path) -> GenomeFile:
     entry = read_genome_file(path)
     with blaming(path):
         entry.genome_for(world)
-    return replace(entry, name="".join(filter(str.isprintable, entry.name))[:MAX_NAME])
+    return replace(entry, name=printable(tidy(entry.name))[:MAX_NAME])

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import SandboxError
+from ..util.text import tidy
 
 MAX_GENOME_TEXT = 2_000_000
 
@@ -58,8 +59,8 @@ def lines_of(text: str) -> Iterator[tuple[int, str]]:
     if len(text) > MAX_GENOME_TEXT:
         raise SandboxError(f"a genome's text is limited to {MAX_GENOME_TEXT:,} characters")
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
-        if words := line.partition("#")[0].lower().split():
-            yield number, " ".join(words)
+        if words := tidy(line.partition("#")[0]).lower():
+            yield number, words
 
 
 @dataclass(frozen=True)

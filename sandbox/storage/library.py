@@ -10,6 +10,7 @@ from pathlib import Path
 from ..errors import SandboxError, blaming, quoted
 from ..kit.world import AnyWorld
 from ..util.files import StrPath, attempting, resource, user_folder, write
+from ..util.text import is_name, tidy
 from .genomefile import SUFFIX, GenomeFile, read_genome_file
 
 MAX_ENTRIES = 1_000  # for each world
@@ -129,16 +130,16 @@ class Library:
 
 def clean_name(name: str) -> str:
     """The name on one line. Raises SandboxError if it is empty, too long or unprintable."""
-    name = " ".join(name.split())
+    name = tidy(name)
     if not 1 <= len(name) <= MAX_NAME:
         raise SandboxError(f"a name has from 1 to {MAX_NAME} characters, not {len(name):,}")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+    if not is_name(name):
         raise SandboxError(f"the name {quoted(name)} has a control character")
     return name
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    return tidy(name).casefold()
 
 
 def _genome_files(folder: Path) -> list[Path]:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from sandbox.analysis.groups import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.field_guide import HasFieldGuide, SpeciesSummary
+from sandbox.util.text import tidy
 
 from ...common import theme
 from ...common.widgets import (
@@ -144,7 +145,7 @@ class FieldGuide(QWidget):
         session.hold(True)
         name, given = QInputDialog.getText(self, "Rename Species", "Name:", text=old)
         session.hold(False)
-        if given and (name := name.strip()) != old:
+        if given and (name := tidy(name)) != old:
             edit = world.species_renamed(number, name)
             session.edit(edit, then=lambda _: session.select_group(Species(name)))
 

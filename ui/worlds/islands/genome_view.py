@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QInputDialog
 
+from sandbox import SandboxError
+from sandbox.engine.timeline import Timeline
 from sandbox.kit.report import Inspection
 from sandbox.kit.rules import Gene, RuleDetail
+from sandbox.util.text import tidy
 from sandbox.worlds.islands.editing.edits import Rename
 from sandbox.worlds.islands.model.genes import GENES
 from sandbox.worlds.islands.observe.inspection import Detail
@@ -43,11 +46,16 @@ class IslandsGenomeView(GenomeView):
 
     def _rename(self) -> None:
         session, species = self._session, self._species
-        names = session.frame.view.names
-        if species >= len(names):  # the run was rewound to before it arose
-            session.error_reported.emit("That species has not yet arisen.")
-            return
-        name, given = QInputDialog.getText(self, "Rename Species", "Name:", text=names[species])
-        name = " ".join(name.split())
-        if given and name and name != names[species]:
-            session.edit(Rename(species, name))
+
+        def present_name(timeline: Timeline) -> str:
+            outlines = timeline.simulation.state.species.outlines
+            if species >= len(outlines):  # the run was rewound to before it arose
+                raise SandboxError("that species has not yet arisen")
+            return str(outlines[species].name)
+
+        def ask_for_name(old: str) -> None:
+            name, given = QInputDialog.getText(self, "Rename Species", "Name:", text=old)
+            if given and tidy(name) not in ("", old):
+                session.edit(Rename(species, tidy(name)))
+
+        session.ask(present_name, ask_for_name)

@@ -1,11 +1,15 @@
 """Making a new world, and making each edit."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
 from sandbox.errors import SandboxError, quoted
 from sandbox.kit.edits import Edit, Release, Remove, Rewrite
 from sandbox.kit.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Report
+from sandbox.kit.traits import ReportWithDead
+from sandbox.util.text import is_name, tidy
 
 from ..land.maps import generate
 from ..land.terrain import land_of
@@ -14,6 +18,7 @@ from ..model.params import IslandsParams
 from ..model.records import CREATURE, Rows, constants_of, grid_shape
 from ..model.words import ANCESTOR
 from ..observe.reporting import report_of
+from ..observe.traits import columns_of_dead
 from ..rules.body import develop_all
 from ..rules.heredity import vary
 from ..state.species import count_deaths, mark_extinct, sketch_living
@@ -36,12 +41,13 @@ def create(params: IslandsParams, rng: Generator) -> tuple[IslandsState, Report]
 
 
 def retune(state: IslandsState, params: IslandsParams) -> Report:
+    before = replace(state)
     develop_all(constants_of(params, 0), state.creatures)
-    return _report(state, params, _NOBODY, _died(state, lay_out(state, state.map, params)))
+    return _report(before, state, params, _NOBODY, _died(state, lay_out(state, state.map, params)))
 
 
 def apply(state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator) -> Report:
-    born = dead = _NOBODY
+    before, born, dead = replace(state), _NOBODY, _NOBODY
     match edit:
         case Release() | AddFounders() | Put():
             born = _add(state, params, edit, salt_of(rng))
@@ -67,16 +73,20 @@ def apply(state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator
                 state.land = land_of(state.map, params, full)
         case Rename(species=number, name=name):
             _rename(state, number, name.strip())
-    return _report(state, params, born, dead)
+    return _report(before, state, params, born, dead)
 
 
-def _report(state: IslandsState, params: IslandsParams, born: Rows, dead: Rows) -> Report:
+def _report(
+    before: IslandsState, state: IslandsState, params: IslandsParams, born: Rows, dead: Rows
+) -> Report:
+    """Report an edit. `before` has the land as it was, on whose islands the drowned lived."""
     state.forget_index()
     if len(born) and state.species[-1].sketch is None:
         sketch_living(state.species, state.creatures, state.geography_at(params), state.step)
     count_deaths(state.species, dead)
     events = mark_extinct(state.species, state.species_counts(), dead)
-    return report_of(state, params, born, dead, events)
+    report = report_of(state, params, born, dead, events)
+    return ReportWithDead(**vars(report), dead=columns_of_dead(before, params, dead))
 
 
 def _died(state: IslandsState, dead: Rows) -> Rows:
@@ -131,8 +141,10 @@ def _rewritten(state: IslandsState, params: IslandsParams, id: int, genome: str)
 def _rename(state: IslandsState, number: int, name: str) -> None:
     if number >= len(state.species):
         raise SandboxError(f"there is no species number {number}")
-    if not name or not name.isprintable():
+    if not is_name(name):
         raise SandboxError("a species needs a name of printable characters")
+    if not name.isprintable():  # any other name stays as it is, since saves hold such renamings
+        name = tidy(name)
     if name in state.species.names and name != state.species[number].name:
         raise SandboxError(f"another species is already called {quoted(name)}")
     state.species.rename(number, name)
