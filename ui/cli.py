@@ -12,11 +12,11 @@ from typing import Annotated
 import typer
 
 from sandbox import SandboxError
+from sandbox.analysis.scoring import scored
 from sandbox.catalog import LISTINGS, broken_worlds, load_world
 from sandbox.errors import GenomeError, explaining_memory_errors, unknown
 from sandbox.kit.compiler.helpers import Helpers, helper_count
 from sandbox.kit.params import assignments, format_value, parameters
-from sandbox.run import scored
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.scenario import opening_source, scenarios
 from sandbox.storage.sources import Overrides, locate
@@ -125,13 +125,13 @@ def score(
 ) -> None:
     """Score a genome in the world that SOURCE begins with."""
     try:
-        result, picked = scored(
+        result, note = scored(
             source, read_genome_file(genome_file), seed, assignments(settings or ())
         )
     except GenomeError as error:
         raise SandboxError(f"{genome_file}: {error}") from None
-    if picked is not None:
-        print_note(f"seed {picked}")
+    if note:
+        print_note(note)
     (print_json if json else print_values)(result)
 
 
