@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 OUT_OF_MEMORY = (
     "there is not enough memory for this world; make it smaller, or close other programs"
@@ -25,6 +26,19 @@ class GenomeError(SandboxError):
         return f"line {self.line}: {self.problem}"
 
 
+class AmbiguousFile(SandboxError):
+    """A file that a world could read in more than one way. The window asks which is meant."""
+
+    def __init__(self, message: str, world: str, path: Path) -> None:
+        super().__init__(message, world, path)
+        self.message = message
+        self.world = world
+        self.path = path
+
+    def __str__(self) -> str:
+        return self.message
+
+
 def quoted(text: object, limit: int = 60) -> str:
     """A user's text as it goes into a message: quoted, on one line, and short."""
     text = str(text)
@@ -43,6 +57,8 @@ def blaming(where: object) -> Iterator[None]:
     """Put `where` (a file, a field) before the message of any SandboxError raised inside."""
     try:
         yield
+    except AmbiguousFile as error:
+        raise AmbiguousFile(f"{where}: {error}", error.world, error.path) from None
     except SandboxError as error:
         raise SandboxError(f"{where}: {error}") from None
 
