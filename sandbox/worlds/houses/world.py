@@ -10,7 +10,7 @@ from sandbox.kit.capabilities import Best, Editable, HasFitness, HasKnockouts, H
 from sandbox.kit.edits import Edit
 from sandbox.kit.params import Value, override
 from sandbox.kit.population import check_no_place
-from sandbox.kit.report import Inspection, Knockout, Population, Report
+from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.world import Score, World
 
 from .breeding import blank_recipes
@@ -26,7 +26,7 @@ from .metrics import (
 )
 from .params import HousesParams, Puzzle, config_of
 from .preview import StepPreview, preview_step
-from .reporting import buffer_for, ending, report_of
+from .reporting import buffer_for, ending, record_event, report_of
 from .saved import SavedHouses, dump, load
 from .state import CAUSES, OPERATORS, HousesState
 from .streets import Layout, fitness_of, to_layout
@@ -76,6 +76,10 @@ class Houses(
 
     def apply(self, state: HousesState, params: HousesParams, edit: Edit, rng: Generator) -> Report:
         return apply(state, params, edit, rng)
+
+    def still_holds(self, state: HousesState, params: HousesParams, event: Event) -> bool:
+        pool = state.pool
+        return event == record_event(state.step, pool.total("record"), pool.total("record_id"))
 
     def retune(
         self, state: HousesState, old: HousesParams, new: HousesParams, rng: Generator

@@ -10,7 +10,7 @@ from sandbox.kit.capabilities import Best, Editable, HasFitness, HasKnockouts, H
 from sandbox.kit.edits import Edit
 from sandbox.kit.params import changed
 from sandbox.kit.population import check_no_place
-from sandbox.kit.report import Inspection, Knockout, Population, Report
+from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.report_buffer import close_buffer, open_buffer
 from sandbox.kit.world import Score, Setup, World
 
@@ -20,7 +20,7 @@ from .evaluation import evaluate_genome
 from .evolution import MAX_GENOME_BYTES, evolve
 from .game import new_table
 from .genome import FORM, genes_of
-from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, measure
+from .metrics import EVENT_KINDS, IRREDUCIBLE_EVENT, METRICS, MILESTONE, PLOTS, measure
 from .params import IceParams, config_of
 from .preview import StepPreview, preview_step
 from .reporting import announcement, events_of, final_inspection
@@ -88,6 +88,9 @@ class Ice(
 
     def apply(self, state: IceState, params: IceParams, edit: Edit, rng: Generator) -> Report:
         return apply(state, params, edit, rng)
+
+    def still_holds(self, state: IceState, params: IceParams, event: Event) -> bool:
+        return event.kind != IRREDUCIBLE_EVENT or event in announcement(state, found_before=0)
 
     def retune(self, state: IceState, old: IceParams, new: IceParams, rng: Generator) -> Report:
         if new.ball != old.ball:

@@ -29,7 +29,7 @@ from .model.params import MAX_CREATURES, IslandsParams
 from .model.records import CAUSES, CELL_PX, OPERATORS
 from .observe import field_guide
 from .observe.colours import species_colour
-from .observe.events import EVENT_KINDS, LIMIT, firsts, weigh
+from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
 from .observe.history import species_history
 from .observe.inspection import inspect
 from .observe.metrics import METRICS, MILESTONE, PLOTS, measure
@@ -90,6 +90,9 @@ class Islands(
         self, state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator
     ) -> Report:
         return applying.apply(state, params, edit, rng)
+
+    def still_holds(self, state: IslandsState, params: IslandsParams, event: Event) -> bool:
+        return event.kind != END_OF_LIFE or not len(state.creatures)
 
     def retune(
         self, state: IslandsState, old: IslandsParams, new: IslandsParams, rng: Generator

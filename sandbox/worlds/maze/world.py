@@ -117,6 +117,9 @@ class MazeWorld(
     def apply(self, state: MazeState, params: MazeParams, edit: Edit, rng: Generator) -> Report:
         return apply(state, params, edit, rng)
 
+    def still_holds(self, state: MazeState, params: MazeParams, event: Event) -> bool:
+        return event.kind != NO_ROUTE_EVENT or state.route[-1] != state.maze.target
+
     def retune(self, state: MazeState, old: MazeParams, new: MazeParams, rng: Generator) -> Report:
         retune(state, old, new, rng)
         return Report()
