@@ -1,6 +1,5 @@
 """New, open, restart and save, with a question before unsaved work is lost."""
 
-import hashlib
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from sandbox.catalog import LISTINGS
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
 from sandbox.lab.lesson_runs import has_own_edits
-from sandbox.storage import savefile
+from sandbox.storage.overwriting import fingerprint
 from sandbox.storage.sources import (
     SAVE_SUFFIX,
     UNCHANGED,
@@ -50,10 +49,10 @@ class _File:
     fingerprint: bytes | None = None
 
     def note(self) -> None:
-        self.fingerprint = _fingerprint(self.path)
+        self.fingerprint = fingerprint(self.path)
 
     def has_changed(self) -> bool:
-        return _fingerprint(self.path) not in (None, self.fingerprint)
+        return fingerprint(self.path) not in (None, self.fingerprint)
 
 
 class Documents(QObject):
@@ -343,19 +342,6 @@ class Documents(QObject):
 
 def _save_end(window: dict[str, Any], path: Path, timeline: Timeline, progress: Progress) -> None:
     save_with(at_its_end(timeline, progress), window, path)
-
-
-def _fingerprint(path: Path) -> bytes | None:
-    """A hash of the file, or None if it is missing. A backup or sync may change only its time."""
-    try:
-        if not path.is_file():
-            return None
-        if (size := path.stat().st_size) > savefile.MAX_SAVE:
-            return str(size).encode()
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError:
-        return b"unreadable"
 
 
 def _same_file(one: Path | None, other: Path | None) -> bool:
