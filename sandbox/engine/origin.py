@@ -92,6 +92,21 @@ class Cut(FileStruct, Generic[S], frozen=True):
     start: Snapshot[S] | None = None  # the snapshot that the run first began from, if any
 
 
+class Fallback(FileStruct, Generic[S], frozen=True):
+    """A world as it stood when it went on under other code, or on another kind of machine.
+
+    If the past before it turns out not to replay, the past is cut here, and the rest is kept.
+    """
+
+    snapshot: Snapshot[S]
+    edit_groups: Count  # how many of the journal's were made by then
+    reason: Annotated[str, msgspec.Meta(max_length=10_000)]
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.snapshot.step, self.edit_groups)
+
+
 class Briefing(FileStruct, frozen=True):
     """A scenario's title, text, lesson and display options. They do not affect the run."""
 

@@ -54,6 +54,54 @@ def test_an_edit_to_a_module_that_a_kernel_imports_is_never_missed(tmp_path):
         assert python(tmp_path, code) == printed
 
 
+KERNELS_WITH_CONSTANTS = """
+import numba, numpy as np, pathlib
+import units.rates
+from units import Diet, SHARES, double
+from sandbox.kit.kernels import kernel
+
+READ = int(pathlib.Path(__file__).with_name("rate.txt").read_text())
+
+@kernel
+def by_name():
+    return READ
+
+@kernel
+def of_a_module():
+    return sum([units.rates.GAIN for _ in range(1)])
+
+@kernel
+def of_an_array():
+    return np.sum(SHARES)
+
+@kernel
+def of_an_enum():
+    return Diet.MEAT.value
+
+@kernel
+def of_a_callee():
+    return double() // 2
+
+ALL = by_name, of_a_module, of_an_array, of_an_enum, of_a_callee
+"""
+UNITS = """
+import enum, numba, numpy as np
+from .rates import GAIN
+SHARES = np.array([0] * 2000 + [GAIN] + [0] * 2000)
+Diet = enum.IntEnum("Diet", {"MEAT": GAIN})
+double = numba.njit(lambda: 2 * GAIN)
+"""
+
+
+def test_a_kernel_is_compiled_again_whenever_a_value_that_it_reads_has_changed(tmp_path):
+    files = {"bugs/__init__.py": "", "bugs/rules.py": KERNELS_WITH_CONSTANTS}
+    code = "from bugs.rules import ALL; print(*(f'{k()}:{len(k.stats.cache_hits)}' for k in ALL))"
+    for gain, printed in ((1, "1:0"), (1, "1:1"), (2, "2:0")):
+        values = {"units/rates.py": f"GAIN = {gain}", "bugs/rate.txt": str(gain)}
+        write_plugin(tmp_path, files | {"units/__init__.py": UNITS} | values)
+        assert python(tmp_path, code) == [printed] * 5
+
+
 def test_a_save_and_a_sweep_name_the_plugin_that_they_lack(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), os.pathsep)  # for the workers
     with installed(tmp_path / "site"):

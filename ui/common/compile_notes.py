@@ -14,6 +14,7 @@ from pathlib import Path
 import sandbox
 from sandbox.catalog import LISTINGS
 from sandbox.kit.compiler.folders import cache_root
+from sandbox.kit.compiler.pruning import NOTES
 
 STARTED = "the window"  # a world has opened in it; the other notes are the names of worlds
 
@@ -31,7 +32,7 @@ def note(what: str) -> None:
 def _path(what: str) -> Path:
     plugin = LISTINGS[what].plugin if what in LISTINGS else ""
     digest = hashlib.sha256(repr((_installation(), plugin)).encode()).hexdigest()
-    return cache_root() / "notes" / f"{what}-{digest[:16]}"
+    return cache_root() / NOTES / f"{what}-{digest[:16]}"
 
 
 @cache

@@ -4,6 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,11 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
+from .frozen import frozen_digest
+from .pruning import mark_as_used, prune
+
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_prune_once = cache(prune)
 
 
 class CheckedCache(FunctionCache):
@@ -47,6 +52,16 @@ class CheckedCache(FunctionCache):
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
 
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """The cache grows only here, so this is when to clear out what is not used any more."""
+        super().save_overload(signature, compiled)
+        _prune_once(Path(self._cache_path).parent)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Our own kernels take their constants only from the source that names their folder."""
+        key = super()._index_key(signature, codegen)
+        return key if self._is_ours else (*key, frozen_digest(self._py_func))
+
 
 class _Files(IndexDataCacheFile):
     """A file for each of a function's signatures, which holds its own key and a checksum.
@@ -68,6 +83,7 @@ class _Files(IndexDataCacheFile):
         if hashlib.sha256(pickled).digest() != checksum:
             return None
         stored_key, data = pickle.loads(pickled)
+        mark_as_used(self.path_of(key))
         return data if stored_key == key else None
 
     def path_of(self, key: object) -> Path:

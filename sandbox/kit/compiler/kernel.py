@@ -14,6 +14,7 @@ from .cache import CheckedCache
 from .folders import cache_folder, is_reloaded
 from .linking import CalleeCompiler
 from .parts import type_of_call, variable_for, widened
+from .pruning import mark_as_used
 
 Signature = tuple[Any, ...]  # numba's type for each argument
 
@@ -39,6 +40,7 @@ class Kernel:
         self.folder = cache_folder(function.__module__, numba.config.BOUNDSCHECK) if cached else ""
         if self.folder:
             KERNELS[self.name] = self
+            mark_as_used(self.folder)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         if interceptor := INTERCEPTOR.get():
