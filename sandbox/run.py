@@ -13,13 +13,13 @@ from .analysis.best import best_so_far
 from .analysis.lives import lives_table
 from .analysis.phylogeny import newick_tree, phylogeny_table
 from .analysis.population_table import population_table
+from .analysis.scoring import scored
 from .analysis.species_table import species_table
-from .catalog import load_world
 from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
 from .engine.timeline import Timeline
 from .errors import SandboxError, explaining_memory_errors, quoted
-from .kit.capabilities import Best, HasArena, HasFitness
+from .kit.capabilities import Best, HasFitness
 from .kit.edits import Release, SetParams, Track
 from .kit.params import Value, as_dict, checked
 from .kit.world import Score
@@ -29,7 +29,7 @@ from .notebook.picture import Picture, drawing
 from .notebook.progress import progress_bar
 from .storage.genomefile import GenomeFile, parse_genome_file
 from .storage.overwriting import save_without_loss
-from .storage.sources import Overrides, check_save_name, launch, open_source, resolve, whole
+from .storage.sources import check_save_name, open_source, whole
 from .util.files import StrPath
 
 
@@ -253,30 +253,14 @@ def start(
 
 
 def score(source: StrPath, genome: str, seed: int | None = None, **params: Value) -> Score:
-    """How a genome, given as text, does in the world that `source` begins with."""
-    result, picked = scored(source, _genome_file_of(genome), seed, params)
-    if picked is not None:
-        told = f"this score is on a random board, of seed {picked}; give a seed to fix the board"
-        warnings.warn(told, stacklevel=2)
+    """How a genome, given as text, does in the world that `source` begins with.
+
+    Where the seed draws the board and none is given, the board is that of seed 1.
+    """
+    result, note = scored(source, _genome_file_of(genome), seed, params)
+    if note:
+        warnings.warn(note, stacklevel=2)
     return result
-
-
-@explaining_memory_errors()
-def scored(
-    source: StrPath, genome_file: GenomeFile, seed: int | None, params: Overrides
-) -> tuple[Score, int | None]:
-    """A genome's score, and the seed that was picked for its board, if that made a difference."""
-    origin = resolve(source)
-    world = load_world(origin.world)
-    genome_file.check_world(world)
-    if not isinstance(world, HasFitness):
-        instead = "; try a genome in the arena" if isinstance(world, HasArena) else ""
-        raise SandboxError(f"{world.name} has no fitness function{instead}")
-    implied = {} if origin.snapshot else world.implied(genome_file.genome)
-    simulation = launch(origin, seed, {**implied, **params}).simulation
-    fixed = seed is not None or origin.seed is not None or origin.snapshot or origin.layout
-    picked = simulation.seed if world.has_random_board(simulation.params) and not fixed else None
-    return world.score(simulation.state, simulation.params, genome_file.genome), picked
 
 
 @explaining_memory_errors()
