@@ -1,10 +1,10 @@
 """A run with its past and future: stepping, the journal of edits, rewind, undo and redo."""
 
+import dataclasses
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple, Self
 
@@ -55,13 +55,6 @@ class FutureSize(NamedTuple):
         return any(self)
 
 
-class Opened(NamedTuple):
-    """The file that a run was opened from, and the last moment that the file holds."""
-
-    path: Path
-    furthest: Moment
-
-
 class Timeline:
     """`first` ≤ `moment` ≤ `end`. Between `first` and `end`, every moment can be returned to."""
 
@@ -96,8 +89,6 @@ class Timeline:
         self.undone: list[Undo] = []
         self.unlimited_history = False  # only a script's history may grow without bound
         self.threads: int | None = None  # that a step may use; None is every free core
-        self.opened: Opened | None = None
-        self.discarded_from: Moment | None = None  # the earliest moment whose future was discarded
         self._steps_per_second = 0.0
         self._stride = 1
         self.checkpoints.take(simulation, self.moment)
@@ -131,7 +122,7 @@ class Timeline:
                     for edit in edit_group.edits:
                         preview.check_ahead(edit)
         run_log = RunLog(History(simulation.measure()), Census(world), lineage)
-        run_log.log(events, edit_groups=0)
+        run_log.log(_still_true(simulation, events), edit_groups=0)
         return cls(origin, simulation, run_log)
 
     def copy(self) -> Self:
@@ -371,8 +362,6 @@ class Timeline:
             self._advance(target.step - self.step, STRIDE_SECONDS, target.edit_groups)
 
     def _discard_future(self) -> None:
-        if self.moment < self.furthest:
-            self.discarded_from = min(self.moment, self.discarded_from or self.moment)
         self._forget_records_ahead()
         del self.journal[self._made :]
         self.undone.clear()
@@ -479,7 +468,11 @@ class Timeline:
 
     def _apply(self, edit_group: EditGroup[Any], before: Packed) -> list[Report]:
         try:
-            return [self.simulation.apply(edit) for edit in edit_group.edits]
+            reports = [self.simulation.apply(edit) for edit in edit_group.edits]
+            return [
+                dataclasses.replace(report, events=_still_true(self.simulation, report.events))
+                for report in reports
+            ]
         except BaseException:
             self.simulation = Simulation.unpack(self.world, before)
             raise
@@ -504,6 +497,19 @@ class Timeline:
         if lineage.full:
             living = [self.simulation.living(), *(each.living for each in self.checkpoints)]
             lineage.prune([*living, np.array(run_log.named(), np.int64)])
+
+
+def _still_true(simulation: Simulation, events: Iterable[Event]) -> tuple[Event, ...]:
+    """Leave out the world's events that a later edit of the same group has made untrue."""
+    world, state, params = simulation.world, simulation.state, simulation.params
+    kinds = simulation.world.event_kinds
+    return tuple(
+        event
+        for event in events
+        if event.kind not in kinds
+        or not isinstance(world, Editable)
+        or world.still_holds(state, params, event)
+    )
 
 
 def _one_later(moment: Moment) -> Moment:

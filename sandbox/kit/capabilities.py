@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..util.files import MEGABYTE, read_text
 from .edits import Edit
 from .params import Value
-from .report import Knockout, Report
+from .report import Event, Knockout, Report
 from .world import ArenaSetup, P, S, Score, Setup
 
 MAX_LAYOUT = 16 * MEGABYTE
@@ -33,6 +33,13 @@ class Editable(ABC, Generic[P, S]):
 
     def check_edit(self, state: S, params: P, edit: Edit) -> None:
         """Raise SandboxError for a new edit that `apply` takes only so that stored runs replay."""
+
+    def still_holds(self, state: S, params: P, event: Event) -> bool:
+        """Whether the event of one edit is still true once its whole group of edits is made.
+
+        If it is not, nobody is told of it.
+        """
+        return True
 
 
 class Best(NamedTuple):
@@ -109,6 +116,10 @@ class HasLayoutFiles(HasLayout, ABC):
 
     def recognises(self, path: Path) -> bool:
         """Whether a file with some other suffix is one of these."""
+        return False
+
+    def declines(self, path: Path) -> bool:
+        """Whether a file with one of this world's suffixes is plainly meant for another world."""
         return False
 
 

@@ -18,7 +18,7 @@ from ..kit.world import AnyWorld
 from ..records.history import MetricRows
 from ..storage.sources import launch, resolve
 from ..util.files import StrPath, path_of
-from ..util.text import counted
+from ..util.text import counted, tidy
 from .design import Outcome, Setting, typed, value_labels
 from .folder import DESCRIPTION, POPULATIONS, SAVES, SERIES, SOURCES, TOTALS, Folder
 from .hand_ins import FINISHED, OTHER_LESSON, ClassWork, class_work
@@ -86,7 +86,7 @@ class LoadedRuns:
             words = ",".join(f"{name}={typed(value)}" for name, value in words.items())
         text = str(words).strip()
         found = [each for each in self.settings if str(each.number) == text]
-        found = found or [each for each in self.settings if each.treatment == text]
+        found = found or [each for each in self.settings if tidy(each.treatment) == tidy(text)]
         parts = [part.strip() for part in text.split(",")]
         found = found or [
             each for each in self.settings if all(self._fits(each, part) for part in parts)

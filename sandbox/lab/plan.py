@@ -29,7 +29,7 @@ from ..storage.sources import SAVE_SUFFIX, Overrides, check_effect, launch, reso
 from ..storage.timed_edits import tracked_names
 from ..util.files import StrPath
 from ..util.numerals import WITH_COMMAS, range_values
-from ..util.text import counted
+from ..util.text import counted, is_name
 from .design import Design, Setting, Treatment, typed
 
 MAX_SETTINGS = 1_000
@@ -278,7 +278,7 @@ def _spacing(steps: int, every: int | None) -> int:
 
 
 def _treatment(number: int, name: str, origin: AnyOrigin) -> Treatment:
-    if not (isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME and name.isprintable()):
+    if not (isinstance(name, str) and len(name.strip()) <= MAX_NAME and is_name(name)):
         raise SandboxError(f"a treatment needs a name of 1 to {MAX_NAME} printable characters")
     if snapshot := origin.snapshot:  # a parameter added since does not make it another source
         added = ADDED.get(origin.world, {}).items()

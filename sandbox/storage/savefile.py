@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from ..catalog import LISTINGS, code_digest, load_world
 from ..engine.origin import AnyOrigin, Moment, Origin, PastDigest, Snapshot, edit_type
 from ..engine.simulation import Simulation
-from ..engine.timeline import Opened, Timeline
+from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming
 from ..kit.params import as_dict
 from ..kit.world import AnyWorld
@@ -87,9 +87,7 @@ def encode(timeline: Timeline) -> bytes:
 
 def load(path: StrPath) -> Timeline:
     with blaming(path), decoding("it cannot be opened"):
-        timeline = decode(read_text(path_of(path), MAX_SAVE))
-    timeline.opened = Opened(path_of(path).resolve(), timeline.furthest)
-    return timeline
+        return decode(read_text(path_of(path), MAX_SAVE))
 
 
 def decode(text: str | bytes) -> Timeline:

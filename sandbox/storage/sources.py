@@ -24,6 +24,7 @@ from ..kit.capabilities import HasLayoutFiles
 from ..kit.edits import MAX_SEED, Edit, Reseed, SetParams
 from ..kit.params import checked, normal_name, override, parameters
 from ..kit.world import Setup
+from ..util.file_choices import split_choices
 from ..util.files import StrPath, check_suffix, first_bytes, path_of, stem_of
 from . import savefile
 from .scenario import SUFFIX as SCENARIO_SUFFIX
@@ -166,7 +167,7 @@ def locate(source: StrPath) -> Path | None:
     name = os.fspath(source)
     if name.strip().lower() in LISTINGS:
         return None
-    path = scenario_path(name) or path_of(name)
+    path = scenario_path(name) or split_choices(path_of(name))[0]
     if name and os.path.exists(path):  # noqa: PTH110 (Path's own raise on some names)
         return path
     if path.suffix:
@@ -238,6 +239,11 @@ def _find(source: StrPath) -> AnyOrigin | Timeline:
     path = locate(source)
     if path is None:
         return Origin(os.fspath(source).strip().lower())
+    if split_choices(given := path_of(source))[1]:  # which only a world's own files take
+        with blaming(path):
+            if not (name := _world_that_reads(given)):
+                raise SandboxError("only a picture or an elevation file takes choices after #")
+            return origin_of(name, _reader(name).read_layout_file(given), Briefing(stem_of(path)))
     if is_save(path.absolute()):
         return savefile.load(path)
     suffix = _suffix_of(path)
@@ -259,7 +265,7 @@ def _world_that_reads(path: Path) -> str | None:
     """The world with this suffix, or else one that recognises the file. Plug-ins come first."""
     listings = [listing for listing in reversed([*LISTINGS.values()]) if listing.suffixes]
     for listing in listings:
-        if _suffix_of(path) in listing.suffixes:
+        if _suffix_of(path) in listing.suffixes and not _reader(listing.name).declines(path):
             return listing.name
     return next((name for name, reader in _readers() if reader.recognises(path)), None)
 

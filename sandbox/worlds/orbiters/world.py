@@ -8,17 +8,17 @@ from sandbox.kit.capabilities import Best, Editable, HasFitness, HasPreview
 from sandbox.kit.edits import Edit
 from sandbox.kit.genome import Genomes
 from sandbox.kit.params import changed
-from sandbox.kit.report import NOBODY, Inspection, Population, Report
+from sandbox.kit.report import NOBODY, Event, Inspection, Population, Report
 from sandbox.kit.world import Score, Setup, World
 
 from .edits import EDITS, SetSystem, apply, found, retune
 from .evolution import generation
 from .flight import fate_name
 from .genome import FORM, GENES, read_genes, write_genes
-from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, measure
+from .metrics import EVENT_KINDS, GOAL_EVENT, METRICS, MILESTONE, PLOTS, measure
 from .params import OrbitersParams
 from .preview import StepPreview, preview_step
-from .reporting import ending
+from .reporting import announcement, ending
 from .saved import SavedOrbiters, dump, load
 from .scoring import score_waves
 from .state import CAUSES, OPERATORS, OrbitersState
@@ -60,6 +60,10 @@ class Orbiters(
         self, state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator
     ) -> Report:
         return apply(state, params, edit, rng)
+
+    def still_holds(self, state: OrbitersState, params: OrbitersParams, event: Event) -> bool:
+        now = announcement(state, params)
+        return event == now or event.kind == now.kind == GOAL_EVENT
 
     def retune(
         self, state: OrbitersState, old: OrbitersParams, new: OrbitersParams, rng: Generator
