@@ -1,8 +1,9 @@
 """From a history's rows to the points of a chart's lines."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,10 +32,29 @@ def values_of(curve: Curve, rows: MetricRows) -> Values:
     if curve.per is None:
         return values * curve.scale
     per = column(rows, curve.per)
-    earlier = np.maximum(0, np.arange(len(rows)) - max(1, len(rows) // RATE_WINDOWS))
+    earlier = _rate_starts(rows)
     growth = per - per[earlier]
     rates = np.full(len(rows), np.nan)
     return np.divide(values - values[earlier], growth, rates, where=growth > 0) * curve.scale
+
+
+def _rate_starts(rows: MetricRows) -> NDArray[np.intp]:
+    """For each row, the earlier one from which a rate is measured."""
+    return np.maximum(0, np.arange(len(rows)) - max(1, len(rows) // RATE_WINDOWS))
+
+
+def rates_from(rows: MetricRows) -> NDArray[np.int64]:
+    """The first step that the rate at each row covers."""
+    return np.minimum(rows.steps[_rate_starts(rows)] + 1, rows.steps)
+
+
+def means_from(rows: MetricRows) -> NDArray[np.int64]:
+    """The first step that each row of `smoothed(rows)` covers: its own, unless it is a mean."""
+    firsts = rows.steps.copy()
+    if rows.totals is not None:
+        before = rows.steps[:-2]
+        firsts[1:-1] = np.where(before < rows.exact_from, firsts[1:-1], before + 1)
+    return firsts
 
 
 def edges_of(plot: Plot, rows: MetricRows) -> list[tuple[str, Values]]:
@@ -87,8 +107,26 @@ def rows_of(columns: Columns) -> MetricRows:
     return MetricRows(names, steps.astype(np.int64), values.T).as_means()
 
 
-def table_of(plot: Plot, rows: MetricRows) -> dict[str, Values]:
-    """The numbers that a plot draws, as columns."""
+def table_of(plot: Plot, runs: Sequence[tuple[str, MetricRows]]) -> dict[str, NDArray[Any]]:
+    """The numbers that a plot draws of some named runs, one run under another.
+
+    A value that covers several steps ends at `step`, and begins at `mean_from` or `rate_from`.
+    """
+    tables = [_numbers_of(plot, rows) for _, rows in runs]
+    table = {name: np.concatenate([each[name] for each in tables]) for name in tables[0]}
+    notes: dict[str, NDArray[Any]] = {}
+    firsts = np.concatenate([means_from(rows) for _, rows in runs])
+    if not all(curve.per for curve in plot.curves) and (firsts < table["step"]).any():
+        notes["mean_from"] = firsts
+    if any(curve.per for curve in plot.curves):
+        notes["rate_from"] = np.concatenate([rates_from(rows) for _, rows in runs])
+    if len(runs) > 1:
+        notes["run"] = np.repeat([name for name, _ in runs], [len(rows) for _, rows in runs])
+    # A tracked group can have any name.
+    return table | {f"{name}_" if name in table else name: notes[name] for name in notes}
+
+
+def _numbers_of(plot: Plot, rows: MetricRows) -> dict[str, Values]:
     means = smoothed(rows)
     table = {name: column(means, name) for name in ("step", plot.against)}
     table |= {_column_name(curve): line_of(curve, rows) for curve in plot.curves}

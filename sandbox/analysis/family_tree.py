@@ -17,6 +17,7 @@ class Branch:
     born: int
     row: float
     alive: bool
+    has_row: bool  # it is one of the living that are drawn up to the present
     label: str
 
 
@@ -38,7 +39,7 @@ class Tree:
     def first_fork(self) -> int:
         """The step before which there is nothing to see but one line."""
         roots = [each for each in self.branches.values() if each.above is None]
-        if len(roots) == 1 and not roots[0].alive:
+        if len(roots) == 1 and not roots[0].has_row:
             below = [each for each in self.branches.values() if each.above == roots[0].id]
             if len(below) == 1:
                 return below[0].born
@@ -52,24 +53,24 @@ def tree_of(timeline: Timeline, selection: int | None, most: int) -> Tree:
     lots = living.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     lots[living == selection] = 0
     leaves = living[np.argsort(lots)[:most]]
-    family, alive = lineage.family(leaves), set(leaves.tolist())
+    family, drawn, alive = lineage.family(leaves), set(leaves.tolist()), set(living.tolist())
     ids, steps = family.births["id"].tolist(), family.births["step"].tolist()
     known = set(ids)
     above = {
         id: ancestor if ancestor in known else None
         for id, ancestor in zip(ids, family.ancestors.tolist(), strict=True)
     }
-    rows = _rows(above, alive)
+    rows = _rows(above, drawn)
     branches = {}
     for id, step in zip(ids, steps, strict=True):
         individual = lineage.find(id)
         label = timeline.world.genome.label(individual.genome) if individual else ""
-        branches[id] = Branch(id, above[id], step, rows[id], id in alive, label)
-    return Tree(branches, timeline.step, len(alive & known), len(living))
+        branches[id] = Branch(id, above[id], step, rows[id], id in alive, id in drawn, label)
+    return Tree(branches, timeline.step, len(drawn & known), len(living))
 
 
-def _rows(above: dict[int, int | None], alive: set[int]) -> dict[int, float]:
-    """Relatives get adjacent rows. A dead ancestor is midway between its outermost children."""
+def _rows(above: dict[int, int | None], drawn: set[int]) -> dict[int, float]:
+    """Relatives get adjacent rows. Any other ancestor is midway between its outermost children."""
     below = defaultdict(list)
     for id, forebear in above.items():
         below[forebear].append(id)
@@ -77,11 +78,11 @@ def _rows(above: dict[int, int | None], alive: set[int]) -> dict[int, float]:
     waiting = list(below[None])
     while waiting:
         id = waiting.pop()
-        if id in alive:
+        if id in drawn:
             rows[id] = len(rows)
         waiting += below[id]
     for id in reversed(above):
-        if id not in alive:
+        if id not in drawn:
             theirs = [rows[child] for child in below[id]]
             rows[id] = (min(theirs) + max(theirs)) / 2
     return rows

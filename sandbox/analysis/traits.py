@@ -37,7 +37,8 @@ class TraitSurvey:
 class Course(NamedTuple):
     """A trait through time. It is NaN where nobody was sampled."""
 
-    individuals: Values
+    sampled: NDArray[np.intp]
+    individuals: Values  # that the sampled stand for
     mean: Values
     low: Values
     high: Values
@@ -108,14 +109,15 @@ def course(
     values, weights = table[name][rows].astype(float), table["weight"][rows]
     when = steps.searchsorted(table["step"][rows])
     count = np.bincount(when, weights, len(steps)).astype(float)
+    sampled = np.bincount(when, minlength=len(steps))
     mean = np.bincount(when, weights * values, len(steps)) / np.where(count, count, np.nan)
     if not banded or not len(values):
-        return Course(count, mean, mean, mean)
+        return Course(sampled, count, mean, mean, mean)
     order = np.lexsort((values, when))
     reached, before = np.cumsum(weights[order]), np.cumsum(count) - count
     places = (np.minimum(reached.searchsorted(before + q * count), len(order) - 1) for q in BAND)
     low, high = (np.where(count, values[order[each]], np.nan) for each in places)
-    return Course(count, mean, low, high)
+    return Course(sampled, count, mean, low, high)
 
 
 def _known_past(table: Columns, group: Group | None, timeline: Timeline) -> Columns:

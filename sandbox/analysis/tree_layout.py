@@ -15,7 +15,7 @@ from ..kit.field_guide import SpeciesSummary
 
 COLUMNS = 320
 BEND = 0.035  # of the width: how far a branch goes while it moves clear of its parent
-MOST_LIVING, MOST_EXTINCT = 100, 40  # that are shown for their own sake, and not as ancestors
+MOST_LIVING, MOST_GONE = 100, 40  # that are shown for their own sake, and not as ancestors
 FILL = 0.45  # of the height: the most that branches cover
 WIDEST_GAP, THICKEST = 0.2, 0.2
 
@@ -52,7 +52,10 @@ def lay_out_tree(
     span: tuple[float, float],
     wanted: int | None = None,
 ) -> TreeLayout:
-    """Show the commonest of the living and of the extinct, the `wanted`, and their ancestors."""
+    """Show the commonest of the living and of those that are gone, and the `wanted`.
+
+    Their ancestors are shown too, and the species that they merged into.
+    """
     first, last = span
     born = np.array([each.born for each in species], float)
     ended = np.array([np.inf if each.died is None else each.died for each in species])
@@ -65,10 +68,12 @@ def lay_out_tree(
     ranked = np.argsort(-sizes, kind="stable")
     ranked = ranked[present[ranked]]
     alive = ended[ranked] > last
-    chosen = [*ranked[alive][:MOST_LIVING].tolist(), *ranked[~alive][:MOST_EXTINCT].tolist()]
+    chosen = [*ranked[alive][:MOST_LIVING].tolist(), *ranked[~alive][:MOST_GONE].tolist()]
     kept: set[int] = set()
     for number in chosen if wanted is None or not present[wanted] else [*chosen, wanted]:
         kept.update(ancestry(species, number, kept))
+    for joined in [species[at].merged_into for at in kept if present[at] and ended[at] <= last]:
+        kept.update(ancestry(species, joined, kept))
     order = [at for at in _top_to_bottom(species, kept) if present[at]]
     if not order:
         return TreeLayout([], 0)

@@ -69,3 +69,13 @@ def test_respelling_changes_truth_values_and_nothing_else(tmp_path):
     respell_booleans(Folder(out))
     kept = {"setting-2-seed-1.csv.gz": gzip.decompress(damaged)}
     assert texts_in(out) | {"runs.csv": written["runs.csv"]} == written | kept
+
+
+def test_a_resumed_folder_has_one_spelling(tmp_path):
+    sweep(tmp_path, 1)
+    written = texts_in(out := tmp_path / "out")
+    spell_as_released(out)
+    assert len(sweep(tmp_path, 2).runs()["seed"]) == 4
+    resumed = texts_in(out)
+    assert all(resumed[name] == written[name] for name in written if name != "runs.csv")
+    assert [row["finished"] for row in rows_of(out / "runs.csv")] == ["FALSE"] * 4

@@ -23,7 +23,7 @@ from ..panels.run.population import population_figure, species_history
 from ..panels.run.traits import PAGE as TRAITS
 from ..panels.run.traits import traits_figure
 from ..plots.figure import Figure, save_figure
-from ..plots.history import ChartData, history_figure, plots_of
+from ..plots.history import ChartData, history_figure, plots_of, with_saved_ghost
 from ..view.offscreen import OffscreenRenderer, save_png
 from ..view.scene import WorldScene
 
@@ -54,9 +54,12 @@ def page_of(timeline: Timeline, page: str | None, metrics: list[str]) -> DrawPag
         chart_data = ChartData(
             timeline.history, timeline.step, timeline.events, shades=scene.shades
         )
+        chart_data = with_saved_ghost(chart_data, timeline.window)
         guided = replace(chart_data, guides=scene.guides)
         charts = [(plot, guided if plot is world.plots[0] else chart_data) for plot in on_page]
-        return history_figure(world, timeline.simulation.seed, charts)
+        handout = timeline.origin.briefing.handout
+        variant = handout.variant if handout else None
+        return history_figure(world, timeline.simulation.seed, charts, variant)
 
     return draw
 

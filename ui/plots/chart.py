@@ -73,6 +73,10 @@ class Chart(QWidget):
         self.title.setText(title)
         self.title.show()
 
+    def set_caption(self, caption: str) -> None:
+        self.caption.setText(caption)
+        self.caption.setVisible(bool(caption))
+
     def show_message(self, text: str) -> None:
         """Show a sentence in place of the chart; or with "", the chart."""
         self.message.setText(text)

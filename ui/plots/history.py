@@ -1,10 +1,13 @@
 """A chart of a run's metrics over time."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import cycle
+from typing import Any
 
+import msgspec
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
@@ -12,10 +15,13 @@ from sandbox.analysis import curves
 from sandbox.analysis.curves import Values, range_of
 from sandbox.engine.origin import Origin
 from sandbox.engine.run_log import EDIT, SCHEDULED
+from sandbox.errors import blaming
 from sandbox.kit.metrics import Curve, Metric, Plot
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
 from sandbox.records.history import MetricRows
+from sandbox.util.files import decoding
+from sandbox.util.text import counted
 
 from ..common import theme
 from ..view.scene import Shade
@@ -25,10 +31,10 @@ from .items import Layer, pen_of
 from .legend import LegendEntry, format_number
 
 TRACKED_PAGE = "Tracked"
-GHOST_NAME = "kept from before"
+RUN_NAME, GHOST_NAME = "this run", "kept from before"
+GHOST_KEY, GHOST_NAME_KEY = "what_if", "what_if_name"  # in a save
 MIN_SPAN = 10  # steps
-MAX_MARKS = 150
-MAX_MARK_LINES = 10  # with more marks than this, only edits get a line
+MAX_MARK_LINES, MAX_MARK_LINES_IN_FILE = 10, 40  # with more marks, only edits get a line
 NEAR_PIXELS = 5
 GUIDE_COLOURS = theme.SERIES[2:4]
 FAINT = 0.35
@@ -46,12 +52,22 @@ class ChartData:
     guides: Mapping[str, float] = field(default_factory=dict)  # level lines, by title
     shades: Callable[[float, float], list[Shade]] = lambda first, last: []
     ghost_name: str = GHOST_NAME
+    name: str = RUN_NAME  # tells its rows from the ghost's in a table
 
 
 def plots_of(world: AnyWorld, origin: Origin, tracked: Sequence[str]) -> list[Plot]:
     """The scenario's plots, the world's, and one of the tracked groups if there are any."""
     counts = Plot(TRACKED_PAGE, "Individuals", tuple(map(Curve, tracked, cycle(theme.SERIES))))
     return [plot for plot in (*origin.briefing.plots, *world.plots, counts) if plot.curves]
+
+
+def with_saved_ghost(data: ChartData, window: Mapping[str, Any]) -> ChartData:
+    """Add the faint curves that a save keeps in its window's state, if it has any."""
+    if GHOST_KEY not in window:
+        return data
+    with blaming(f"window.{GHOST_KEY}"), decoding("these are not a plot's curves"):
+        ghost = curves.rows_of(msgspec.convert(window[GHOST_KEY], curves.Columns))
+    return replace(data, ghost=ghost, ghost_name=str(window.get(GHOST_NAME_KEY, GHOST_NAME)))
 
 
 def history_figure(
@@ -61,7 +77,7 @@ def history_figure(
     charts = []
     for plot, data in page:
         charts.append(HistoryChart(plot, world.metrics, world.step_name, for_file=True))
-        charts[-1].show_data(data)
+        charts[-1].show_data(replace(data, name=variant or RUN_NAME))
     shown = [chart for chart in charts if not chart.is_empty] or charts[:1]
     subject = page[0][0].page + (f" ({variant})" if variant else "")
     figure = figure_of(run_title(world, seed, subject), shown)
@@ -83,6 +99,7 @@ class HistoryChart(Chart):
         self._values: dict[Curve, Values] = {}  # at every row, of the curves that have any
         self._steps = self.chart_data.rows.steps  # of the points that are drawn
         self._heights: dict[Curve, Values] = {}  # at those points
+        self._firsts: dict[str, NDArray[np.int64]] = {}  # where each one's "mean" or "rate" begins
         self._marks: list[Event] = []
         self._other_entries: list[LegendEntry] = []
         self._pointer: float | None = None
@@ -100,7 +117,11 @@ class HistoryChart(Chart):
         return not self._values
 
     def table(self) -> Table:
-        return curves.table_of(self.plot, self.chart_data.rows)
+        data = self.chart_data
+        faint = [(data.ghost_name, data.ghost)] if data.ghost else []
+        table = curves.table_of(self.plot, [(data.name, data.rows), *faint])
+        rows = len(table["step"])
+        return table | {title: np.full(rows, level) for title, level in data.guides.items()}
 
     def draw(self) -> None:
         data, plot, view, hidden = self.chart_data, self.plot, self.view, self.legend.hidden
@@ -109,6 +130,11 @@ class HistoryChart(Chart):
         first, last = self._span()
         means, self._heights = self._sample(data.rows, first, last)
         self._steps, x = means.steps, curves.column(means, plot.against)
+        rates_from = curves.rates_from(data.rows)[data.rows.steps.searchsorted(means.steps)]
+        self._firsts = dict(
+            ("rate", rates_from) if curve.per else ("mean", curves.means_from(means))
+            for curve in self._values
+        )
         lines = [(x, self._heights[each], self._pen(each)) for each in self._visible()]
         ghost_title = f"Faint: {data.ghost_name}"
         if data.ghost and ghost_title not in hidden:
@@ -137,7 +163,7 @@ class HistoryChart(Chart):
         view.set_ranges(x_range, range_of([*edges, *(y for _, y, _ in lines)], plot.log))
         if self._over_time:
             kinds = (EDIT, SCHEDULED, *plot.marks)
-            marks = [event for event in data.events if event.kind in kinds][-MAX_MARKS:]
+            marks = (event for event in data.events if event.kind in kinds)
             self._marks = [event for event in marks if first <= event.step <= last]
             view.add_shades([(s.first, s.last, s.colour) for s in data.shades(first, last)])
             view.add(Layer(self._paint_marks))
@@ -201,9 +227,12 @@ class HistoryChart(Chart):
         steps, row, heights, name = self._steps, -1, self._values, self._step_name
         if self._pointer is not None and len(steps):
             row, heights = int(np.abs(steps - self._pointer).argmin()), self._heights
-            self._pointer_label = f"{name} {steps[row]:,}"
-            if 0 < row < len(steps) - 1 and (since := steps[row - 1] + 1) < steps[row]:
-                self._pointer_label = f"mean of {name}s {since:,} to {steps[row]:,}"
+            spans = [
+                f"{kind} of {name}s {firsts[row]:,} to {steps[row]:,}"
+                for kind, firsts in self._firsts.items()
+                if firsts[row] < steps[row]
+            ]
+            self._pointer_label = ", ".join(spans) or f"{name} {steps[row]:,}"
         entries = [
             LegendEntry(
                 self._title(curve),
@@ -215,13 +244,27 @@ class HistoryChart(Chart):
         ] + self._other_entries
         if self.for_file:
             pens = {event.kind: self._mark_pen(event) for event in self._marks}
-            entries += [LegendEntry(kind.capitalize(), pens[kind]) for kind in sorted(pens)]
-        self.legend.show_entries(entries)
+            entries += [
+                LegendEntry(kind.capitalize(), pens[kind], symbol="▼") for kind in sorted(pens)
+            ]
+        self.legend.show_entries(entries, self._note())
         self.view.box.update()
+
+    def _note(self) -> str:
+        """Say how many steps a point covers, if that is more than one."""
+        notes = [
+            f"{kind}s over {counted(span, self._step_name)}"
+            for kind, firsts in self._firsts.items()
+            if (span := int((self._steps - firsts).max(initial=0)) + 1) > 1
+        ]
+        return f"Lines are {' and '.join(notes)}" if notes else ""
 
     def _mark_pen(self, event: Event) -> QPen:
         colours = self.view.colours
-        return pen_of(colours.warn if event.kind in (EDIT, SCHEDULED) else colours.muted, 1, DOTTED)
+        if event.kind in (EDIT, SCHEDULED):
+            return pen_of(colours.warn if event.kind == EDIT else colours.accent, 1, DOTTED)
+        looks = (colours.muted, colours.bad, colours.good)
+        return pen_of(looks[self.plot.marks.index(event.kind) % len(looks)], 1, DOTTED)
 
     def _paint_marks(self, painter: QPainter, to_pixels: QTransform, area: QRectF) -> None:
         """Events, the step that is shown, and the pointer."""
@@ -233,9 +276,12 @@ class HistoryChart(Chart):
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
             return x
 
-        for event in self._marks:
+        most = MAX_MARK_LINES_IN_FILE if self.for_file else MAX_MARK_LINES
+        # Of the marks of one kind that fall on one pixel, only one need be drawn.
+        apart = {(round(each.step * to_pixels.m11()), each.kind): each for each in self._marks}
+        for event in apart.values():
             pen, no_pen = self._mark_pen(event), QPen(Qt.PenStyle.NoPen)
-            lined = self.for_file or event.kind == EDIT or len(self._marks) <= MAX_MARK_LINES
+            lined = event.kind == EDIT or len(self._marks) <= most
             x = upright(event.step, pen if lined else no_pen)
             painter.setPen(no_pen)
             painter.setBrush(pen.color())

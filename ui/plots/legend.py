@@ -19,6 +19,7 @@ class LegendEntry:
     pen: QPen
     value: str = ""
     help: str = ""
+    symbol: str = ""  # a character that is drawn in place of a line
 
 
 def format_number(value: float) -> str:
@@ -28,6 +29,12 @@ def format_number(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
+def format_share(share: float) -> str:
+    """A share in whole per cent. Only none is 0%, and only all is 100%."""
+    text = f"{share:.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(text, text) if 0 < share < 1 else text
+
+
 class Legend(QWidget):
     pointed_changed = Signal()
     clicked = Signal(str)  # a title
@@ -35,10 +42,12 @@ class Legend(QWidget):
     def __init__(self, for_file: bool = False) -> None:
         super().__init__()
         self.entries: list[LegendEntry] = []
+        self.note = ""  # follows the entries, and says what they leave unsaid
         self.pointed: str | None = None  # a title
         self.hidden: set[str] = set()  # titles
         self._for_file = for_file
         self._places: list[QRectF] = []
+        self._note_place = QRectF()
         self._widths: dict[str, float] = {}  # the most that each has needed, so rows hold still
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -46,17 +55,23 @@ class Legend(QWidget):
         self.setAccessibleDescription("Left and right pick an entry; Enter clicks it.")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_entries(self, entries: list[LegendEntry]) -> None:
-        self.entries, self._places = entries, []
+    def show_entries(self, entries: list[LegendEntry], note: str = "") -> None:
+        self.entries, self.note = entries, note
         metrics, before, self._widths = self.fontMetrics(), self._widths, {}
         x, y, height = float(GAP), 2.0, metrics.height() + 1 + 3 * self._for_file
-        for entry in entries:
-            needed = SWATCH + 4 + metrics.horizontalAdvance(f"{entry.title} {entry.value}")
-            width = self._widths[entry.title] = max(before.get(entry.title, 0), needed)
+
+        def next_place(width: float) -> QRectF:
+            nonlocal x, y
             if x + width > self.width() and x > GAP:
                 x, y = GAP, y + height
-            self._places.append(QRectF(x, y, width, height))
             x += width + GAP
+            return QRectF(x - width - GAP, y, width, height)
+
+        for entry in entries:
+            needed = SWATCH + 4 + metrics.horizontalAdvance(f"{entry.title} {entry.value}")
+            self._widths[entry.title] = max(before.get(entry.title, 0), needed)
+        self._places = [next_place(self._widths[entry.title]) for entry in entries]
+        self._note_place = next_place(metrics.horizontalAdvance(note)) if note else QRectF()
         self.setFixedHeight(round(y + height) if entries else 0)
         self.update()
 
@@ -71,7 +86,11 @@ class Legend(QWidget):
                 painter.setOpacity(0.35 if entry.title in self.hidden else 1)
                 painter.setPen(entry.pen)
                 start = QPointF(place.left(), place.center().y())
-                painter.drawLine(start, start + QPointF(SWATCH, 0))
+                if entry.symbol:
+                    swatch = QRectF(place.left(), place.top(), SWATCH, place.height())
+                    painter.drawText(swatch, Qt.AlignmentFlag.AlignCenter, entry.symbol)
+                else:
+                    painter.drawLine(start, start + QPointF(SWATCH, 0))
                 words = place.adjusted(SWATCH + 4, 0, GAP, 0)
                 painter.setPen(QColor(colours.text))
                 painter.drawText(words, middle, entry.title)
@@ -79,10 +98,11 @@ class Legend(QWidget):
                 painter.setPen(QColor(colours.muted))
                 painter.drawText(words, middle, entry.value)
                 painter.setOpacity(1)
+            painter.drawText(self._note_place, middle, self.note)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self.show_entries(self.entries)
+            self.show_entries(self.entries, self.note)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         placed = zip(self.entries, self._places, strict=True)

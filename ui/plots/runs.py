@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QPen
 
@@ -36,6 +37,13 @@ def _ends(lines: Sequence[RunLine], value: float) -> int:
     return sum(bool(line.values[-1] == value) for line in lines)
 
 
+def _means_from(line: RunLine) -> NDArray[np.int64]:
+    """The first step that each point covers. The first and the last cover only their own."""
+    firsts = line.steps.copy()
+    firsts[1:-1] = line.steps[:-2] + 1
+    return firsts
+
+
 class RunsChart(Chart):
     picked = Signal(Outcome)  # a run whose line was double-clicked
 
@@ -43,7 +51,7 @@ class RunsChart(Chart):
         super().__init__(for_file, legend_below=True)
         self.lines: RunLines | None = None
         self.plots = [self.view, *(PlotView(for_file) for _ in range(MOST_PLOTS - 1))]
-        self._log = False
+        self._log = self._are_means = False
         self._pointed: RunLine | None = None
         self._drawn: dict[PlotView, list[RunLine]] = {}
         self.setAccessibleName("A line for each run")
@@ -54,6 +62,10 @@ class RunsChart(Chart):
 
     def show_lines(self, lines: RunLines, log: bool = False) -> None:
         self.lines, self._log, self._pointed = lines, log, None
+        every = [line for runs in lines.settings.values() for line in runs]
+        self._are_means = any((np.diff(line.steps) > 1).any() for line in every)
+        means = "Each point of a line is a mean since the point before, except the last."
+        self.set_caption(means if self._are_means else "")
         self.show_message("")
         self.draw()
 
@@ -61,12 +73,15 @@ class RunsChart(Chart):
         assert self.lines
         runs = [(label, line) for label, lines in self.lines.settings.items() for line in lines]
         lengths = [len(line.steps) for _, line in runs]
-        return {
+        table = {
             "setting": np.repeat([label for label, _ in runs], lengths),
             "run": np.repeat([line.name for _, line in runs], lengths),
             "step": np.concatenate([[], *(line.steps for _, line in runs)]),
             self.lines.column: np.concatenate([[], *(line.values for _, line in runs)]),
         }
+        if self._are_means:
+            table["mean_from"] = np.concatenate([_means_from(line) for _, line in runs])
+        return table
 
     def draw(self) -> None:
         if not (lines := self.lines):

@@ -17,7 +17,8 @@ from .items import pen_of
 from .legend import LegendEntry, format_number
 from .plot_view import Area
 
-MAX_LEGEND_ENTRIES = 12
+MOST_PRESENT, MOST_PRESENT_IN_FILE = 20, 60  # that a legend names
+USUAL_ENTRIES = 12  # series that are gone are named only to make up this many
 MAX_OUTLINED = 60  # more series than this are too thin, and too slow, to outline
 
 
@@ -31,14 +32,15 @@ class Series:
 
 
 class StackedChart(Chart):
-    """The first series is lowest. The legend lists the largest of those that were ever present."""
+    """The first series is lowest. The legend names those that are present at the last step."""
 
     chosen = Signal(object)  # the key of the series that was clicked, in the plot or the legend
+    legend_help = ""
 
     def __init__(self, y_title: str, top: float | None = None, for_file: bool = False) -> None:
         """`top` fixes the height of the y axis, as for percentages."""
         super().__init__(for_file)
-        self._y_title, self._top = y_title, top
+        self.y_title, self._top = y_title, top
         self._selected: Hashable | None = None
         self.show_series([], [], "step")
 
@@ -48,9 +50,12 @@ class StackedChart(Chart):
         values = np.array([each.values for each in series], float)
         self._values = np.nan_to_num(values.reshape(len(series), len(self.steps)))
         self._low, self._high = stack(self._values, [index.get(each.parent) for each in series])
-        totals = self._values.sum(axis=1)
-        largest = np.argsort(-totals, kind="stable")[:MAX_LEGEND_ENTRIES]
-        self._listed = [series[at] for at in largest if totals[at] > 0]
+        present = _largest(self._values[:, -1:].sum(axis=1))
+        named = present[: MOST_PRESENT_IN_FILE if self.for_file else MOST_PRESENT]
+        gone = _largest(self._values.sum(axis=1) * ~self._values[:, -1:].any(axis=1))
+        # In the order of the stack, so that entries hold still while their numbers change.
+        listed = [*sorted(named), *sorted(gone[: max(0, USUAL_ENTRIES - len(named))])]
+        self._listed, self._unnamed = [series[at] for at in listed], len(present) - len(named)
         self.draw()
 
     def select(self, key: Hashable | None) -> None:
@@ -61,8 +66,14 @@ class StackedChart(Chart):
 
     def draw(self) -> None:
         view, colours = self.view, self.view.colours
-        view.begin(self.step_name.capitalize() if self.for_file else "", self._y_title)
-        self.legend.show_entries([LegendEntry(s.name, pen_of(s.colour, 10)) for s in self._listed])
+        view.begin(self.step_name.capitalize() if self.for_file else "", self.y_title)
+        self.legend.show_entries(
+            [
+                LegendEntry(s.name, pen_of(s.colour, 10), self.latest(s), self.legend_help)
+                for s in self._listed
+            ],
+            f"and {self._unnamed:,} more that are rarer now" if self._unnamed else "",
+        )
         if not len(self.steps):
             return
         top = self._top or 1.05 * self._high.max(initial=0) or 1
@@ -81,6 +92,10 @@ class StackedChart(Chart):
         view.add_areas(dimmed, gap)
         clear = QColor(Qt.GlobalColor.transparent)
         view.add_areas([(*areas[lit][:3], clear)], pen_of(colours.text, 1.5))
+
+    def latest(self, series: Series) -> str:
+        """What the legend says of a series at the last step."""
+        return format_number(series.values[-1]) if series.values[-1] > 0 else "gone"
 
     def table(self) -> Table:
         """A row for each series at each step where it is present."""
@@ -121,6 +136,11 @@ class StackedChart(Chart):
             return None
         span = slice(max(present[0] - 1, 0), present[-1] + 2)
         return self.steps[span], low[span], high[span], self.series[index].colour
+
+
+def _largest(sizes: Values) -> list[int]:
+    """The indices of the sizes that are above zero, largest first."""
+    return [at for at in np.argsort(-sizes, kind="stable").tolist() if sizes[at] > 0]
 
 
 def _blend(colour: QColor, background: QColor) -> QColor:

@@ -72,8 +72,7 @@ class SweepChart(Chart):
         by = f" by {' and '.join(self._varied)}" if 0 < len(self._varied) < 3 else ""
         world = LISTINGS[comparison.loaded_runs.world.name]
         self.set_title(f"{world.title}: {comparison.metric.name}{by}")
-        self.caption.setText(" ".join(self._caption()))
-        self.caption.show()
+        self.set_caption(" ".join(self._caption()))
         self.show_message("")
         self.draw()
 
@@ -89,7 +88,12 @@ class SweepChart(Chart):
         # The quartiles leave out runs with no value, so say how many they are of.
         none = np.zeros(len(steps), int)
         runs = [sum((~np.isnan(each) for each in g.curves(steps)), none) for g in self._groups]
-        return settings | {"step": np.tile(steps, len(cells))} | numbers | {"runs": np.hstack(runs)}
+        table = (
+            settings | {"step": np.tile(steps, len(cells))} | numbers | {"runs": np.hstack(runs)}
+        )
+        if (np.diff(steps) > 1).any():
+            table["mean_from"] = np.tile(np.append(steps[0], steps[:-1] + 1), len(cells))
+        return table
 
     def draw(self) -> None:
         comparison, view, runs_view = self._comparison, self.view, self.runs_view
@@ -176,12 +180,13 @@ class SweepChart(Chart):
 
     def _counts(self, index: int) -> str:
         group, milestone = self._groups[index], self._comparison.loaded_runs.world.milestone
+        name = milestone.name.replace("_", " ") if milestone else ""
         counts = {
-            milestone.name.replace("_", " ") if milestone else "": np.isfinite(group.times).sum(),
+            f"reached “{name}”": np.isfinite(group.times).sum(),
             "ended early": sum(self._ended_early[index]),
             "failed": group.failed,
         }
-        parts = [f"{word}: {number:,}" for word, number in counts.items() if number]
+        parts = [f"{number:,} {words}" for words, number in counts.items() if number]
         return ", ".join([counted(len(group.outcomes), "run"), *parts])
 
     def _caption(self) -> list[str]:

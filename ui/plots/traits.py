@@ -1,5 +1,6 @@
 """Charts of one trait: how it is spread now, how it has changed, and how it goes with another."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -76,6 +77,13 @@ class TraitChart(Chart):
     def _dimmed(self) -> QColor:
         return QColor(self.view.colours.line)
 
+    def _unselected_entry(self, survey: TraitSurvey) -> list[LegendEntry]:
+        return (
+            []
+            if survey.now["chosen"].all()
+            else [LegendEntry("Not selected", pen_of(self._dimmed, 10))]
+        )
+
 
 def _by_species(table: Columns, most: int = MAX_SPECIES) -> Iterator[tuple[str, Mask]]:
     """The chosen rows of each of the commonest species, and then those of all the others."""
@@ -105,13 +113,17 @@ class Histogram(TraitChart):
             f"{self.trait.name}_from": np.ceil(self.edges[:-1]).astype(np.int64),
             f"{self.trait.name}_to": np.floor(self.edges[1:]).astype(np.int64),
             "all": self.everyone,
-            "founders": self.founders,
+            self._outline_column(): self.founders,
             **self.bars,
         }
 
     def describe(self, at: QPointF) -> str:
         bar = self._bar_at(at.x())
         lines = [f"{name}: {counts[bar]:,.0f}" for name, counts in self.bars.items() if counts[bar]]
+        if self.survey and self.survey.group:
+            lines.append(f"All: {self.everyone[bar]:,}")
+        if self.survey and self.founders.any():
+            lines.append(f"{self._outline_title(self.survey)}: {self.founders[bar]:,.0f}")
         return "\n".join([self._range(bar, bar).title, *lines, "Click or drag to select"])
 
     def choose(self, at: QPointF) -> None:
@@ -131,9 +143,9 @@ class Histogram(TraitChart):
 
     def _draw(self, survey: TraitSurvey) -> None:
         view, x = self.view, np.repeat(self.edges, 2)[1:-1]
-        view.begin(self._x_title(self.trait.name), "Individuals")
+        view.begin(self._x_title(self.trait.name), "Count")
         tops = np.cumsum([0 * self.everyone, *self.bars.values()], axis=0)
-        top = max(self.everyone.max(), 4)
+        top = max(self.everyone.max(), self.founders.max(), 4)
         view.set_ranges((self.edges[0], self.edges[-1]), (0, 1.08 * top))
         marked = self._dragged or survey.group
         if isinstance(marked, GeneRange) and marked.gene == self.trait.name:
@@ -146,15 +158,32 @@ class Histogram(TraitChart):
             for name, low, high in zip(self.bars, tops, tops[1:], strict=False)
         )
         entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name in self.bars]
+        entries += self._unselected_entry(survey)
         if self.founders.any():
-            pen, step = pen_of(view.colours.text, 1.2, DASHED), survey.founders["step"][0]
-            outline = np.repeat(self.founders * top / self.founders.max(), 2)
-            outline = np.pad(outline, 1)
+            pen, outline = (
+                pen_of(view.colours.text, 1.2, DASHED),
+                np.pad(self.founders.repeat(2), 1),
+            )
             level = (outline == 0) & (np.roll(outline, 1) == 0) & (np.roll(outline, -1) == 0)
             view.add_line(np.repeat(self.edges, 2), np.where(level, np.nan, outline), pen)
-            title = f"{self.step_name.capitalize()} {step:,}" if step else "Founders"
-            entries.insert(0, LegendEntry(title, pen, help="Its shape, drawn to the full height"))
+            total, help = (
+                f"{self.founders.sum():,.0f} in all",
+                "Counted on the same axis as the bars",
+            )
+            entries.insert(0, LegendEntry(self._outline_title(survey), pen, total, help))
         self.legend.show_entries(entries if self.for_file else entries[: int(self.founders.any())])
+
+    def _outline_title(self, survey: TraitSurvey) -> str:
+        """The first sample is a later one if the run began empty, and of a crowd it is a part."""
+        step = survey.founders["step"].max(initial=0)
+        title = f"{self.step_name.capitalize()} {step:,}" if step else "Founders"
+        return f"{title} (estimated)" if (survey.founders["weight"] > 1).any() else title
+
+    def _outline_column(self) -> str:
+        assert self.survey
+        return "_".join(
+            re.findall(r"\w+", self._outline_title(self.survey).lower().replace(",", ""))
+        )
 
     def _bar_at(self, x: float) -> int:
         return int(np.clip(self.edges.searchsorted(x) - 1, 0, len(self.edges) - 2))
@@ -177,13 +206,13 @@ class TraitHistory(TraitChart):
     def __init__(self, for_file: bool = False) -> None:
         super().__init__(for_file)
         self.steps = np.zeros(0, np.int64)
-        self.group = self.everyone = Course(*np.zeros((4, 0)))
+        self.group = self.everyone = Course(*np.zeros((len(Course._fields), 0)))
         self.species: dict[str, Course] = {}
 
     def table(self) -> Table:
-        """The group's rows, and then those of each of its species."""
+        """The rows of each line. The means are of `sampled` individuals, out of `count`."""
         assert self.survey
-        courses = [(self._title(self.survey), self.group), *self.species.items()]
+        courses = self._courses(self.survey)
         present = np.concatenate([each.individuals > 0 for _, each in courses])
         columns = {
             "step": np.tile(self.steps, len(courses)),
@@ -194,19 +223,21 @@ class TraitHistory(TraitChart):
         for share, edge in zip(BAND, (self.group.low, self.group.high), strict=True):
             rest = np.full(len(present) - len(edge), np.nan)
             columns[f"percentile_{100 * share:.0f}"] = np.concatenate([edge, rest])
+        columns["sampled"] = np.concatenate([each.sampled for _, each in courses])
         return {name: column[present] for name, column in columns.items()}
 
     def describe(self, at: QPointF) -> str:
         if not (self.survey and len(self.steps)):
             return ""
         index = int(np.abs(self.steps - at.x()).argmin())
-        courses = [(self._title(self.survey), self.group), *self.species.items()]
+        courses = self._courses(self.survey)
         lines = [
             f"{name}: {each.mean[index]:,.0f}" for name, each in courses if each.individuals[index]
         ]
-        return "\n".join(
-            [f"Mean {self.trait.name} at {self.step_name} {self.steps[index]:,}", *lines]
-        )
+        heading = f"{self._y_title} at {self.step_name} {self.steps[index]:,}"
+        if (sampled := self.everyone.sampled[index]) < round(self.everyone.individuals[index]):
+            heading += f", from a sample of {sampled:,}"
+        return "\n".join([heading, *lines])
 
     def _prepare(self, survey: TraitSurvey) -> None:
         past, name = survey.past, self.trait.name
@@ -222,9 +253,17 @@ class TraitHistory(TraitChart):
     def _title(self, survey: TraitSurvey) -> str:
         return survey.group.title if survey.group else "All"
 
+    def _courses(self, survey: TraitSurvey) -> list[tuple[str, Course]]:
+        everyone = [("All", self.everyone)] if survey.group else []
+        return [(self._title(survey), self.group), *self.species.items(), *everyone]
+
+    @property
+    def _y_title(self) -> str:
+        return f"Mean {gene_title(self.trait.name).lower()}"
+
     def _draw(self, survey: TraitSurvey) -> None:
         view, steps, group = self.view, self.steps.astype(float), self.group
-        view.begin(self._x_title(self.step_name), gene_title(self.trait.name))
+        view.begin(self._x_title(self.step_name), self._y_title)
         first = steps[0] if len(steps) else 0
         lines = [each.mean for each in (self.everyone, *self.species.values())]
         heights = range_of([group.low, group.high, *lines])
@@ -243,7 +282,7 @@ class TraitHistory(TraitChart):
             entries += [LegendEntry(name, pen_of(self._colour(name), 3))] * self.for_file
         if len(self.species) > 1 and not self.for_file:
             pen = pen_of(self._colour(next(iter(self.species))), 1.4)
-            help = "The mean of each, in its colour. Point at the chart to see their names"
+            help = "The means of the commonest, each in its colour. Point at the chart for names"
             entries.append(LegendEntry("Species", pen, help=help))
         view.add_line(steps, group.mean, bold)
         if len(steps) and group.individuals[-1]:
@@ -262,7 +301,8 @@ class TraitScatter(TraitChart):
         assert self.survey
         now = self.survey.now
         names = ("id", "species", self.trait.name, self.other.name)
-        return {name: now[name][now["chosen"]] for name in names}
+        selected = {"selected": now["chosen"]} if self.survey.group else {}
+        return {name: now[name] for name in names} | selected
 
     def describe(self, at: QPointF) -> str:
         return self._species_at(at)
@@ -304,4 +344,4 @@ class TraitScatter(TraitChart):
 
         view.add(Layer(paint))
         entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name, _ in species]
-        self.legend.show_entries(entries if self.for_file else [])
+        self.legend.show_entries(entries + self._unselected_entry(survey) if self.for_file else [])

@@ -227,7 +227,7 @@ def test_a_failed_run_sets_the_exit_status_and_shows_in_the_figure(cli, monkeypa
     assert result.status == 1
     assert "Setting 2, seed 1 failed: ZeroDivisionError" in result.err
     cli("plot out --metric best --out a.svg")
-    assert "2 runs, failed: 1" in words_in("a.svg")
+    assert "2 runs, 1 failed" in words_in("a.svg")
 
 
 def test_a_figure_has_axes_a_legend_and_the_runs_that_ended_early(cli):
@@ -236,7 +236,7 @@ def test_a_figure_has_axes_a_legend_and_the_runs_that_ended_early(cli):
         assert cli("plot out --metric best --log --out", name) == (0, "", "")
     words = words_in("a.svg")
     assert {"Generation", "Best (log scale)", "1: selection=on", "2: selection=off"} <= set(words)
-    assert "3 runs, goal: 3, ended early: 3" in words
+    assert "3 runs, 3 reached “goal”, 3 ended early" in words
     assert "Band: their middle half" in " ".join(words)
     assert QImage("a.png").width() == 1800
     assert pd.read_csv("a.csv")["runs"].min() > 0
@@ -250,7 +250,7 @@ def test_worlds_that_died_out_stay_in_the_figure(cli):
     barren = "--set drift=off --set frog_eggs=off --set starting_trees=0 --set founders=1"
     cli(f"sweep biots {barren} --set width=400 --set height=400 --seeds 2 --steps 3000 --out out")
     cli("plot out --metric mean_energy --out a.svg")
-    assert "2 runs, extinct: 2" in words_in("a.svg")
+    assert "2 runs, 2 reached “extinct”" in words_in("a.svg")
     assert "a run with no value" in " ".join(words_in("a.svg"))
 
 

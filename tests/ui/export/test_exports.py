@@ -54,7 +54,7 @@ def test_every_world_exports_its_plots_and_its_living(window, show, export, worl
     tabs.setCurrentIndex(0)
     if tabs.currentWidget() is window.plots.population:
         plotted = pd.read_csv(export("Plot", "species.csv"))
-        assert plotted[plotted.step == 2]["count"].tolist() == run.species["count"].tolist()
+        assert plotted[plotted.step == 2].mean_count.tolist() == run.species["count"].tolist()
         tabs.setCurrentIndex(1)
     plotted = pd.read_csv(export("Plot", "plot.csv"))
     assert plotted.iloc[:, 1].to_numpy() == pytest.approx(run.history[plotted.columns[1]])
@@ -131,4 +131,13 @@ def test_a_world_with_species_offers_their_tree_first(window, show, tmp_path, mo
     monkeypatch.setattr(menu, "choose_save", choose_first)
     window.menus.export.actions()[-1].trigger()
     asked(session)
-    assert session.frame.view.names[0] in (tmp_path / "tree.nwk").read_text("utf-8")
+    assert session.frame.view.names[0].replace(" ", "_") in (tmp_path / "tree.nwk").read_text("utf-8")
+
+
+def test_the_exported_phylogeny_has_everyone_who_lived(show, export, tmp_path):
+    run = sandbox.start("houses", 1)
+    run.advance(20)
+    run.save(tmp_path / "town.json")
+    show(tmp_path / "town.json", seed=None)
+    assert pd.read_csv(export("Phylogeny", "all.csv")).id.tolist() == run.phylogeny["id"].tolist()
+    assert export("Phylogeny", "all.nwk").read_text("utf-8") == run.newick() + "\n"

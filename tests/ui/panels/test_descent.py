@@ -127,7 +127,7 @@ def test_the_family_tree_is_of_those_alive_at_the_step_shown(panels, show, world
     run_to(session, 400 if world == "biots" else 6)
     session.seek(step := session.frame.step - 2)
     until(lambda: page.tree.step == step == session.frame.step)
-    leaves = [each for each in page.tree.branches.values() if each.alive]
+    leaves = [each for each in page.tree.branches.values() if each.has_row]
     assert {each.id for each in leaves} <= set(living(session))
     assert sorted(each.row for each in leaves) == list(range(page.tree.rows))
     leaf = leaves[-1]

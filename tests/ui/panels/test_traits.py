@@ -5,7 +5,6 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-import sandbox
 from sandbox.analysis.groups import Box, GeneRange, Island
 from sandbox.kit.edits import Remove
 from sandbox.ui.plots.plot_view import PlotView
@@ -31,8 +30,6 @@ def furry_north(show):
 def test_three_clicks_show_how_fur_has_changed_in_the_north(window, show):
     session, page, bar = furry_north(show), window.plots.traits, window.plots.tabs.bar
     run_to(session, 3)
-    founders = sandbox.start("islands", 1, **PARAMS).population
-    first = founders["fur"][founders["y"] < 240].mean()
     tab = [bar.tabText(index) for index in range(bar.count())].index("Traits")
     QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(tab).center())
     until(lambda: page.survey)
@@ -40,16 +37,18 @@ def test_three_clicks_show_how_fur_has_changed_in_the_north(window, show):
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
     until(lambda: page.survey.group and len(session.highlighted) == 3)
     entry = page.history.legend.entries[0]
-    assert (entry.title, entry.value) == ("North", f"{first:.3g} → 80")
+    assert (entry.title, entry.value) == ("North", "80 → 80")
     bars = page.histogram.table()
     counts = dict(zip(bars["fur_from"].tolist(), bars["all"].tolist(), strict=True))
     assert {fur: count for fur, count in counts.items() if count} == {20: 2, 80: 3}
-    assert bars["founders"].sum() == PARAMS["founders"]
-    assert page.scatter.table()["fur"].tolist() == [80] * 3
+    assert bars["founders"].tolist() == bars["all"].tolist()  # not those whom the edit removed
+    dots = page.scatter.table()
+    assert (dots["fur"].tolist(), dots["selected"].sum()) == ([80, 80, 80, 20, 20], 3)
     figures = []
     window.plots.ask_figure(figures.append)
     until(lambda: figures)
-    assert figures[0].table()["mean_fur"][:2].tolist() == pytest.approx([first, 80])
+    means = dict(zip(*map(figures[0].table().get, ("group", "mean_fur")), strict=True))
+    assert (means["North"], means["All"]) == (80, 56)
 
 
 def test_a_dragged_range_is_selected_everywhere_until_its_members_die(window, show):

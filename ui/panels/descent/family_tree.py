@@ -44,8 +44,9 @@ class TreeChart(Chart):
         if not tree.branches:
             view.begin("", "")
             return
-        shown = f"{tree.rows:,} of {tree.living:,}" if tree.rows < tree.living else "The living"
-        view.begin(self._world.step_name.capitalize() if self.for_file else "", shown)
+        shown = f"{tree.rows:,} of {tree.living:,}" if tree.rows < tree.living else "The"
+        step_title = self._world.step_name.capitalize() if self.for_file else ""
+        view.begin(step_title, f"{shown} living, by first parent")
         if not self.zoomed:
             first = tree.first_fork()
             span = max(tree.step - first, 10)
@@ -59,7 +60,7 @@ class TreeChart(Chart):
             self._add_segments(
                 [s for each in branches for s in self._segments(each)], pen_of(colour)
             )
-            rows = [each.row for each in branches if each.alive]
+            rows = [each.row for each in branches if each.has_row]
             view.add_dots([tree.step] * len(rows), rows, colour, size=4)
             entries += [LegendEntry(label.capitalize(), pen_of(colour, 3))] if label else []
         self.legend.show_entries(entries)
@@ -88,9 +89,9 @@ class TreeChart(Chart):
         return None if index is None else branches[index]
 
     def _segments(self, branch: Branch, to_now: bool = True) -> list[Segment]:
-        """From its ancestor's birth to its own, and on to the present if it is alive."""
+        """From its ancestor's birth to its own, and on to the present if it has a row."""
         above = branch if branch.above is None else self.tree.branches[branch.above]
-        end = self.tree.step if branch.alive and to_now else branch.born
+        end = self.tree.step if branch.has_row and to_now else branch.born
         return [
             (above.born, above.row, above.born, branch.row),
             (above.born, branch.row, end, branch.row),

@@ -14,6 +14,7 @@ from sandbox.util.text import counted
 
 from ...common.widgets import row, tip
 from ...plots.figure import Figure
+from ...plots.legend import format_share
 from ...session.live_query import LiveQuery
 from ...view.scene import WorldScene
 from ..context import PanelContext
@@ -164,5 +165,5 @@ class Genotypes(QWidget):
             item.setData(NAME, Qt.ItemDataRole.DecorationRole, genotype_colour(world, genome))
             item.setToolTip(NAME, tip(world.genome.text(genome)))
             item.setText(BEARERS, f"{count:,}")
-            item.setText(SHARE, f"{count / survey.living:.0%}")
+            item.setText(SHARE, format_share(count / survey.living))
             item.setSelected(self._genotype(genome) == self._genotype(self._chosen))

@@ -1,6 +1,7 @@
 """The Muller plot: each common genotype's share through time, inside the one that it arose from."""
 
 import zlib
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,11 @@ from sandbox.analysis.genome_diff import changes
 from sandbox.analysis.stacking import genotype_shares
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.world import AnyWorld
-from sandbox.records.census import NO_BAND, GenotypeBand, GenotypeCounts
+from sandbox.records.census import NO_BAND, SAMPLE, GenotypeBand, GenotypeCounts
 
 from ...plots.chart import Table
 from ...plots.figure import Figure, figure_of, run_title
+from ...plots.legend import format_share
 from ...plots.stacked import Series, StackedChart
 from ..context import colour_of
 
@@ -55,6 +57,10 @@ def genotype_colour(world: AnyWorld, genome: bytes) -> QColor:
     return QColor.fromHslF(hue, min(base.hslSaturationF(), 0.6), 0.35 + (code >> 24) / 255 * 0.4)
 
 
+def _is_sampled(count: GenotypeCounts) -> bool:
+    return sum(count.bearers.values()) >= SAMPLE
+
+
 def _hash(world: AnyWorld, genome: bytes) -> int:
     return zlib.crc32(genome[world.genome.body_bytes :])
 
@@ -73,14 +79,33 @@ class MullerChart(StackedChart):
         self.history, world, shares = history, history.world, genotype_shares(history.counts)
         grey = QColor(self.view.colours.line)
         series = [Series(NO_BAND, "Never common", grey, 100 * shares[NO_BAND])]
+        namesakes = Counter[str]()  # a name has only four letters, so two genotypes can share one
         for key, band in history.bands.items():
             name, colour = genotype_name(world, band.genome), genotype_colour(world, band.genome)
+            namesakes[name] += 1
+            name += f" ({namesakes[name]})" if namesakes[name] > 1 else ""
             series.append(Series(key, name, colour, 100 * shares[key], band.parent))
         self.show_series([count.step for count in history.counts], series, world.step_name)
-        if not self.for_file:
+        if self.for_file:
+            self.set_caption(self._caption(history))
+        else:
             every = f"{world.census_every:,} {world.step_name}s"
             wait = f"Play on: genotypes are counted every {every}, to show their rise and fall."
             self.show_message(wait if len(history.counts) < 2 else "")
+
+    def latest(self, series: Series) -> str:
+        return format_share(series.values[-1] / 100) if series.values[-1] else "gone"
+
+    def _caption(self, history: GenotypeHistory) -> str:
+        caption = (
+            "A band is a genotype with its rare descendants, inside the one that it arose from."
+        )
+        if history.counts:
+            last = f"{self.step_name} {history.counts[-1].step:,}"
+            caption += f" The legend gives the shares at {last}."
+        if any(map(_is_sampled, history.counts)):
+            caption += f" With {SAMPLE:,} or more alive, shares are those of a sample."
+        return caption
 
     def table(self) -> Table:
         assert self.history
@@ -98,7 +123,9 @@ class MullerChart(StackedChart):
     def describe_series(self, series: Series, index: int) -> str:
         assert self.history and isinstance(series.key, bytes)
         world, bands = self.history.world, self.history.bands
-        share = f"{series.values[index]:.0f}% at {world.step_name} {self.steps[index]:,.0f}"
+        whole = "a sample" if _is_sampled(self.history.counts[index]) else "the living"
+        share = f"{format_share(series.values[index] / 100)} of {whole}"
+        share += f" at {world.step_name} {self.steps[index]:,.0f}"
         if series.key == NO_BAND:
             return f"Lines that have never been common: {share}"
         band, lines = bands[series.key], [f"{series.name}, with its rare descendants: {share}"]

@@ -22,7 +22,15 @@ from sandbox.storage.savefile import MAX_WINDOW
 from ...common.widgets import action, column, holding, literal, row, tool_button
 from ...plots.chart import Chart, Table
 from ...plots.figure import Exportable, Figure
-from ...plots.history import GHOST_NAME, ChartData, HistoryChart, history_figure, plots_of
+from ...plots.history import (
+    GHOST_KEY,
+    GHOST_NAME,
+    GHOST_NAME_KEY,
+    ChartData,
+    HistoryChart,
+    history_figure,
+    plots_of,
+)
 from ...plots.plot_view import AXIS_WIDTH
 from ...session.live_query import LiveQuery
 from ...session.session import Session
@@ -167,8 +175,8 @@ class Plots(QWidget):
 
     def saved(self) -> list[Saved]:
         return [
-            Saved("what_if", Columns, lambda: self._ghost_columns, self._load_ghost, is_work=True),
-            Saved("what_if_name", str, lambda: self._ghost_name, self._name_ghost),
+            Saved(GHOST_KEY, Columns, lambda: self._ghost_columns, self._load_ghost, is_work=True),
+            Saved(GHOST_NAME_KEY, str, lambda: self._ghost_name, self._name_ghost),
             Saved("plot", str, lambda: self.tabs.tabText(self.tabs.currentIndex()), self.show_page),
             Saved("hidden_curves", dict[str, list[str]], self._hidden_curves, self._hide_curves),
             *self.traits.saved(),

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtGui import QColor
 
 from sandbox.analysis.groups import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies, SpeciesHistory
 from sandbox.kit.world import AnyWorld
+from sandbox.util.text import counted
 
 from ...plots.chart import Table
 from ...plots.figure import Figure, figure_of, run_title
+from ...plots.legend import format_number
 from ...plots.stacked import Series, StackedChart
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 
 PAGE = "Population"
 MINOR, MINOR_COLOUR = -1, "#A9AFB8"  # the key of the series that adds up the minor species
+NO_HISTORY = SpeciesHistory([], [], np.zeros(0, np.int64), np.zeros((0, 0)))
 
 
 def species_history(timeline: Timeline) -> SpeciesHistory | None:
@@ -33,12 +37,23 @@ def population_figure(world: AnyWorld, seed: int, history: SpeciesHistory) -> Fi
 
 
 class SpeciesChart(StackedChart):
-    """The key of a series is the number of a species."""
+    """Each point is a mean over some steps, except the last. A series' key is a species' number."""
+
+    legend_help = "The number alive now. Click to highlight the species"
 
     def __init__(self, for_file: bool = False) -> None:
-        super().__init__("Individuals", for_file=for_file)
+        super().__init__("", for_file=for_file)
+        self.show_history(NO_HISTORY, "step")
 
     def show_history(self, history: SpeciesHistory, step_name: str) -> None:
+        self._history = history
+        # The first and the last step that each point stands for.
+        self._firsts = self._lasts = history.steps
+        if history.bounds is not None:
+            self._firsts = history.bounds
+            self._lasts = np.append(history.bounds[1:] - 1, history.bounds[-1])
+        span = int((self._lasts - self._firsts).max(initial=0)) + 1
+        self.y_title = f"Mean count over {counted(span, step_name)}" if span > 1 else "Count"
         series = [
             Series(at, history.names[at], QColor(history.colours[at]), row)
             for at, row in zip(history.numbers, history.counts, strict=False)
@@ -47,14 +62,43 @@ class SpeciesChart(StackedChart):
             name = f"{minor:,} minor species"
             series.append(Series(MINOR, name, QColor(MINOR_COLOUR), history.counts[-1]))
         self.show_series(history.steps, series, step_name)
+        if self.for_file and len(history.steps):
+            now = f"{step_name} {history.steps[-1]:,}"
+            self.set_caption(f"The right edge and the legend give the number alive at {now}.")
+
+    def latest(self, series: Series) -> str:
+        if count := series.values[-1]:
+            return f"{count:,.0f}"
+        if series.key == MINOR:
+            return "gone"
+        return "merged" if series.key in self._history.merged_into else "extinct"
 
     def table(self) -> Table:
-        return dict(zip(("step", "species", "count"), super().table().values(), strict=True))
+        drawn = super().table()
+        when = self.steps.searchsorted(drawn["step"])
+        return {
+            "step": self._lasts[when],
+            "species": drawn["name"],
+            "mean_count": drawn["value"],
+            "mean_from": self._firsts[when],
+        }
 
     def describe_series(self, series: Series, index: int) -> str:
-        count, step = series.values[index], self.steps[index]
-        text = f"{series.name}: {count:,.0f} at {self.step_name} {step:,.0f}"
-        return text if series.key == MINOR else f"{text}\nClick to highlight it"
+        history, value = self._history, series.values[index]
+        first, last = self._firsts[index], self._lasts[index]
+        if first == last:
+            lines = [f"{series.name}: {value:,.0f} at {self.step_name} {first:,}"]
+        else:
+            steps = f"{self.step_name}s {first:,} to {last:,}"
+            lines = [f"{series.name}: a mean of {format_number(value)} over {steps}"]
+        if series.key == MINOR:
+            return lines[0]
+        assert isinstance(series.key, int)
+        if series.key in history.merged_into:
+            lines.append(f"It has merged into {history.names[history.merged_into[series.key]]}")
+        elif not series.values[-1]:
+            lines.append("It has died out")
+        return "\n".join([*lines, "Click to highlight it"])
 
 
 class PopulationPage(SpeciesChart):
@@ -81,7 +125,7 @@ class PopulationPage(SpeciesChart):
             self._show_group()
 
     def _clear(self) -> None:
-        self.show_series([], [], "step")
+        self.show_history(NO_HISTORY, "step")
         self.select(None)
 
     def _choose(self, species: int) -> None:

@@ -1,11 +1,11 @@
 """The Tree of life page. Time runs across, and a branch is as thick as its species is numerous."""
 
 from collections.abc import Callable, Iterator
-from math import ceil
+from math import ceil, copysign
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
@@ -13,11 +13,13 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPaintEvent,
+    QPen,
     QTransform,
 )
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.groups import Species
+from sandbox.analysis.newick import labels_for
 from sandbox.analysis.tree_layout import Branch, TreeLayout, ancestry, lay_out_tree
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
@@ -28,6 +30,7 @@ from ...common.widgets import tip
 from ...plots.chart import Chart, Table
 from ...plots.figure import Figure, figure_of, run_title
 from ...plots.items import Layer, pen_of
+from ...plots.legend import LegendEntry
 from ...plots.plot_view import polygon_of
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
@@ -36,6 +39,7 @@ from .common import DIMMED, Portraits, name_font, numbers_of, selected_species, 
 
 PAGE = "Tree of life"
 NEAR_FORK, NEAR_BRANCH = 6, 5  # in pixels
+MARK = 3  # half the width of a cross or an arrowhead, in pixels
 TIPS_WIDTH, LEADER, NAME_HEIGHT, MOST_COLUMNS = 250, 22, 11, 4
 
 
@@ -62,9 +66,10 @@ class TreeChart(Chart):
         self.selected: int | None = None
         self._lit: set[int] = set()
         self.tree = TreeLayout([], 0)
+        self.crosses: dict[int, QPointF] = {}  # by species
+        self.arrows: dict[int, QLineF] = {}
         self.tips = _Tips(self, portraits)
         self.views.addWidget(self.tips)
-        self.legend.hide()
         self.view.hideAxis("left")
         self.view.box.invertY()
         self.view.x_axis.overhang = 2
@@ -96,6 +101,7 @@ class TreeChart(Chart):
             self.tree = lay_out_tree(data.species, data.history, span, self.selected)
             view.set_ranges(span, (0, 1))
             self._draw_branches(data.species)
+            self._draw_endings(data.species)
         self.tips.update()
 
     def table(self) -> Table:
@@ -113,6 +119,7 @@ class TreeChart(Chart):
             "count": np.array([each.members for each in species], np.int64),
             "diet": np.array([each.diet for each in species], object),
             "description": np.array([each.sentence for each in species], object),
+            "label": np.array(labels_for(each.name for each in species), object),
         }
 
     def describe(self, at: QPointF) -> str:
@@ -131,7 +138,10 @@ class TreeChart(Chart):
     def describe_species(self, number: int) -> str:
         assert self.data
         species = self.data.species[number]
-        return f"{species.name}\n{species.sentence}\n{numbers_of(species, self.data.step_name)}."
+        numbers = numbers_of(species, self.data.step_name)
+        if species.merged_into is not None:
+            numbers += f" into {self.data.species[species.merged_into].name}"
+        return f"{species.name}\n{species.sentence}\n{numbers}."
 
     def choose(self, at: QPointF) -> None:
         if (number := self._fork_at(at)) is not None:
@@ -172,6 +182,55 @@ class TreeChart(Chart):
             if b.species == self.selected and b.steps[-1] < self.span[1]:  # lead to its name
                 pen = pen_of(colour(b.species), 1, Qt.PenStyle.DotLine)
                 view.add_line([b.steps[-1], self.span[1]], [b.middle[-1]] * 2, pen)
+
+    def _draw_endings(self, species: list[SpeciesSummary]) -> None:
+        """End a species that died out with a cross, and one that merged with an arrow."""
+        colours, branches = self.view.colours, {b.species: b for b in self.tree.branches}
+        self.crosses, self.arrows = {}, {}
+        for number, branch in branches.items():
+            died, joined = species[number].died, species[number].merged_into
+            if died is None or died > self.span[1]:
+                continue
+            end = QPointF(died, branch.middle[-1])
+            if joined is None:
+                self.crosses[number] = end
+            else:
+                other = branches.get(joined, branch)
+                height = float(np.interp(died, other.steps, other.middle))
+                self.arrows[number] = QLineF(end, QPointF(died, height))
+
+        def pen(number: int, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+            return pen_of(tinted(colours.text, colours.surface, self.opacity(number)), 1.2, style)
+
+        def draw(painter: QPainter, to_pixels: QTransform, _: QRectF) -> None:
+            for number, end in self.crosses.items():
+                at = to_pixels.map(end)
+                painter.setPen(pen(number))
+                for arm in (QPointF(MARK, MARK), QPointF(MARK, -MARK)):
+                    painter.drawLine(at - arm, at + arm)
+            for number, arrow in self.arrows.items():
+                line = to_pixels.map(arrow)
+                painter.setPen(pen(number, Qt.PenStyle.DotLine))
+                painter.drawLine(line)
+                painter.setPen(pen(number))
+                for side in (-MARK, MARK):
+                    back = QPointF(side, copysign(1.5 * MARK, -line.dy()))
+                    painter.drawLine(line.p2(), line.p2() + back)
+
+        self.view.add(Layer(draw))
+        key = {("Split", "○"): any(b.forks for b in branches.values())}
+        key |= {("Extinction", "×"): bool(self.crosses), ("Merger", "↓"): bool(self.arrows)}
+        self.legend.show_entries(
+            [
+                LegendEntry(title, pen_of(colours.text), symbol=sign)
+                for title, sign in key
+                if key[title, sign]
+            ],
+            "A branch is as thick as its species is numerous",
+        )
+
+    def legend_clicked(self, title: str) -> None:
+        """The legend only explains the marks."""
 
     def _fork_at(self, at: QPointF) -> int | None:
         width, height = self.view.box.viewPixelSize()
@@ -237,7 +296,7 @@ class _Tips(QWidget):
             b.species: view.box.mapViewToScene(QPointF(last, b.middle[-1])).y()
             for b in chart.tree.branches
             if b.species == chart.selected
-            or (b.steps[-1] >= last and (species[b.species].died or np.inf) > last)
+            or (b.steps[-1] >= last and b.species not in chart.crosses | chart.arrows)
         }
         ranked = sorted(
             ends,
@@ -329,8 +388,7 @@ class TreePage(TreeChart):
             chart = TreeChart(self._portraits, for_file=True)
             chart.show_tree(data, selected_species(session, data.species if data else []))
             if left_out := chart.tree.left_out:
-                chart.caption.setText(f"{left_out:,} minor species are left out.")
-                chart.caption.show()
+                chart.set_caption(f"{left_out:,} minor species are left out.")
             then(figure_of(run_title(session.world, session.frame.seed, PAGE), [chart]))
 
         session.ask(tree_data, draw)
