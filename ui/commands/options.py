@@ -39,7 +39,9 @@ def _parse_integer(given: str | int) -> int:
 
 Source = Annotated[
     str,
-    typer.Argument(metavar="SOURCE", help="A world, a scenario, a saved world or a maze file."),
+    typer.Argument(
+        metavar="SOURCE", help="A world, a scenario, a saved world, a maze or an elevation file."
+    ),
 ]
 Seed = Annotated[int | None, number("The same seed gives the same run.")]
 FirstSeed = Annotated[int, number("Seeds count up from K.", "K")]

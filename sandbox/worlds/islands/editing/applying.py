@@ -11,7 +11,7 @@ from sandbox.kit.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Re
 from sandbox.kit.traits import ReportWithDead
 from sandbox.util.text import is_name, tidy
 
-from ..land.maps import generate
+from ..land.maps import Layer, generate
 from ..land.terrain import land_of
 from ..model.genome import FORM, creatures_with
 from ..model.params import IslandsParams
@@ -30,8 +30,14 @@ from .landscaping import brushed, lay_out, replaced
 _NOBODY = np.empty(0, CREATURE)
 
 
-def create(params: IslandsParams, rng: Generator) -> tuple[IslandsState, Report]:
-    chart = generate(params.map, grid_shape(params), rng)
+def create(
+    params: IslandsParams, rng: Generator, height: Layer | None = None
+) -> tuple[IslandsState, Report]:
+    """Make a new world. A given `height` replaces `map`, and the seed draws only the climate."""
+    if height is None:
+        chart = generate(params.map, grid_shape(params), rng)
+    else:
+        chart = generate("ring", grid_shape(params), rng)._replace(height=height)
     forage = np.full(chart.height.shape, params.most_forage)
     state = IslandsState(chart, land_of(chart, params, forage))
     state.tally["next_id"] = 1
