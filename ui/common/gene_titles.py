@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
-_LONGER = {"coat": ("Coat shade", "from pale at 0 to dark at 100")}
+_LONGER = {
+    "coat": ("Coat shade", "from pale at 0 to dark at 100"),
+    "memes": ("Number of rules", "its name in a table or a range is memes"),
+}
 
 
 def gene_title(name: str) -> str:

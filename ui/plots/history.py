@@ -1,6 +1,6 @@
 """A chart of a run's metrics over time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from typing import Any
@@ -21,7 +21,6 @@ from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
 from sandbox.records.history import MetricRows
 from sandbox.util.files import decoding
-from sandbox.util.text import counted
 
 from ..common import theme
 from ..view.scene import Shade
@@ -88,6 +87,11 @@ def history_figure(
     return figure
 
 
+def _either(numbers: Iterable[int]) -> str:
+    """A rate covers more steps than a mean does, and one chart can have both."""
+    return " or ".join(f"{number:,}" for number in sorted(numbers))
+
+
 class HistoryChart(Chart):
     def __init__(
         self, plot: Plot, metrics: Sequence[Metric], step_name: str, for_file: bool = False
@@ -99,7 +103,7 @@ class HistoryChart(Chart):
         self._values: dict[Curve, Values] = {}  # at every row, of the curves that have any
         self._steps = self.chart_data.rows.steps  # of the points that are drawn
         self._heights: dict[Curve, Values] = {}  # at those points
-        self._firsts: dict[str, NDArray[np.int64]] = {}  # where each one's "mean" or "rate" begins
+        self._firsts: list[NDArray[np.int64]] = []  # by curve: the first step that each covers
         self._marks: list[Event] = []
         self._other_entries: list[LegendEntry] = []
         self._pointer: float | None = None
@@ -131,10 +135,8 @@ class HistoryChart(Chart):
         means, self._heights = self._sample(data.rows, first, last)
         self._steps, x = means.steps, curves.column(means, plot.against)
         rates_from = curves.rates_from(data.rows)[data.rows.steps.searchsorted(means.steps)]
-        self._firsts = dict(
-            ("rate", rates_from) if curve.per else ("mean", curves.means_from(means))
-            for curve in self._values
-        )
+        means_from = curves.means_from(means)
+        self._firsts = [rates_from if curve.per else means_from for curve in self._values]
         lines = [(x, self._heights[each], self._pen(each)) for each in self._visible()]
         ghost_title = f"Faint: {data.ghost_name}"
         if data.ghost and ghost_title not in hidden:
@@ -227,12 +229,9 @@ class HistoryChart(Chart):
         steps, row, heights, name = self._steps, -1, self._values, self._step_name
         if self._pointer is not None and len(steps):
             row, heights = int(np.abs(steps - self._pointer).argmin()), self._heights
-            spans = [
-                f"{kind} of {name}s {firsts[row]:,} to {steps[row]:,}"
-                for kind, firsts in self._firsts.items()
-                if firsts[row] < steps[row]
-            ]
-            self._pointer_label = ", ".join(spans) or f"{name} {steps[row]:,}"
+            self._pointer_label = f"{name} {steps[row]:,}"
+            if firsts := {each[row] for each in self._firsts} - {steps[row]}:
+                self._pointer_label = f"mean of {name}s {_either(firsts)} to {steps[row]:,}"
         entries = [
             LegendEntry(
                 self._title(curve),
@@ -252,12 +251,8 @@ class HistoryChart(Chart):
 
     def _note(self) -> str:
         """Say how many steps a point covers, if that is more than one."""
-        notes = [
-            f"{kind}s over {counted(span, self._step_name)}"
-            for kind, firsts in self._firsts.items()
-            if (span := int((self._steps - firsts).max(initial=0)) + 1) > 1
-        ]
-        return f"Lines are {' and '.join(notes)}" if notes else ""
+        spans = {int((self._steps - firsts).max(initial=0)) + 1 for firsts in self._firsts} - {1}
+        return f"Lines are means over {_either(spans)} {self._step_name}s" if spans else ""
 
     def _mark_pen(self, event: Event) -> QPen:
         colours = self.view.colours

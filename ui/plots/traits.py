@@ -167,7 +167,7 @@ class Histogram(TraitChart):
             level = (outline == 0) & (np.roll(outline, 1) == 0) & (np.roll(outline, -1) == 0)
             view.add_line(np.repeat(self.edges, 2), np.where(level, np.nan, outline), pen)
             total, help = (
-                f"{self.founders.sum():,.0f} in all",
+                f"n = {self.founders.sum():,.0f}",
                 "Counted on the same axis as the bars",
             )
             entries.insert(0, LegendEntry(self._outline_title(survey), pen, total, help))

@@ -131,9 +131,8 @@ def test_a_world_with_species_offers_their_tree_first(window, show, tmp_path, mo
     monkeypatch.setattr(menu, "choose_save", choose_first)
     window.menus.export.actions()[-1].trigger()
     asked(session)
-    assert session.frame.view.names[0].replace(" ", "_") in (tmp_path / "tree.nwk").read_text(
-        "utf-8"
-    )
+    label = session.frame.view.names[0].replace(" ", "_")
+    assert label in (tmp_path / "tree.nwk").read_text("utf-8")
 
 
 def test_the_exported_phylogeny_has_everyone_who_lived(show, export, tmp_path):

@@ -17,6 +17,7 @@ from sandbox.storage.sources import open_source
 from sandbox.ui.panels.run.population import SpeciesChart, species_history
 from sandbox.ui.plots.history import ChartData, HistoryChart
 from sandbox.ui.plots.items import Line
+from sandbox.ui.plots.legend import format_share
 from sandbox.ui.plots.traits import Histogram, TraitHistory
 from tests.support.runs import play
 from tests.support.species import merged_and_extinct
@@ -66,9 +67,7 @@ def test_the_founders_outline_is_as_high_as_their_count(made, founders):
 def test_figures_that_come_from_a_sample_say_so(made, monkeypatch):
     monkeypatch.setattr(traits, "FIRST_SAMPLE", 20)
     timeline = play(open_source("islands", 1, SMALL | {"founders": 60}), 2)
-    assert legend_of(trait_chart(made(Histogram()), timeline)) == {
-        "Founders (estimated)": "60 in all"
-    }
+    assert legend_of(trait_chart(made(Histogram()), timeline)) == {"Founders (estimated)": "n = 60"}
     chart = trait_chart(made(TraitHistory()), timeline)
     assert chart.describe(QPointF(0, 0)).startswith("Mean fur at turn 0, from a sample of 20\n")
     assert chart.describe(QPointF(2, 0)).startswith("Mean fur at turn 2\n")
@@ -116,7 +115,11 @@ def test_the_population_plot_and_the_tree_of_life_tell_a_merger_from_an_extincti
     assert (list(tree.arrows), list(tree.crosses)) == ([1], [2])
     assert list(legend_of(tree)) == ["Split", "Extinction", "Merger"]
     assert tree.describe(tree.arrows[1].p1()).endswith(f"on turn 60 into {first}.")
-    assert tree.describe(tree.arrows[1].p2()).startswith(first)
+    branch = next(each for each in tree.tree.branches if each.species == 0)
+    middle, thickness = (
+        np.interp(60, branch.steps, each) for each in (branch.middle, branch.thickness)
+    )
+    assert abs(tree.arrows[1].y2() - middle) == pytest.approx(thickness / 2)
     assert tree.table()["label"].tolist() == run.species["label"].tolist()
 
 
@@ -139,9 +142,9 @@ def test_a_thinned_plot_says_which_turns_its_means_and_rates_cover(made, monkeyp
     both = Plot("", "", (Curve("creatures", "red"), Curve("births", "blue", per="step")))
     chart = made(HistoryChart(both, timeline.world.metrics, "turn"))
     chart.show_data(ChartData(timeline.history, 400))
-    assert chart.legend.note == "Lines are means over 4 turns and rates over 8 turns"
+    assert chart.legend.note == "Lines are means over 4 or 8 turns"
     chart.describe(QPointF(200, 0))
-    assert chart._pointer_label == "mean of turns 197 to 200, rate of turns 193 to 200"
+    assert chart._pointer_label == "mean of turns 193 or 197 to 200"
 
 
 def test_a_plot_s_table_has_the_faint_run_from_the_window_and_from_a_script(window, show, tmp_path):
@@ -191,3 +194,16 @@ def test_a_sweep_s_tables_say_which_steps_each_mean_covers(qapp, tmp_path):
         assert table[name].tolist() == pytest.approx(
             [run.history["mean"][a:b].mean() for a, b in spans]
         )
+
+
+def test_a_genotype_s_name_is_never_a_number(qapp, tmp_path):
+    run = sandbox.Run(play(open_source("islands", 1, SMALL), 500))
+    shares = csv_of(run.plot(page="genotypes"), tmp_path)
+    assert shares.genotype.str.fullmatch("Genotype [0-9a-f]{4}").all() and len(shares)
+
+
+@pytest.mark.parametrize(
+    ("share", "text"), [(0, "0%"), (0.001, "<1%"), (0.5, "50%"), (0.999, ">99%"), (1, "100%")]
+)
+def test_only_none_and_all_are_shown_as_0_and_100_per_cent(share, text):
+    assert format_share(share) == text

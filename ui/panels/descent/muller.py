@@ -46,8 +46,12 @@ def muller_figure(history: GenotypeHistory) -> Figure:
 
 
 def genotype_name(world: AnyWorld, genome: bytes) -> str:
-    """The same in every run: its kind, and four letters of a hash."""
-    return f"{world.genome.label(genome)} {_hash(world, genome) & 0xFFFF:04x}".strip().capitalize()
+    """The same in every run: its kind, and four letters of a hash.
+
+    Without a word before them, a spreadsheet would read letters such as 1e37 as a number.
+    """
+    kind = world.genome.label(genome) or "genotype"
+    return f"{kind} {_hash(world, genome) & 0xFFFF:04x}".capitalize()
 
 
 def genotype_colour(world: AnyWorld, genome: bytes) -> QColor:

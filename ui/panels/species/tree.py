@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
+    QPolygonF,
     QTransform,
 )
 from PySide6.QtWidgets import QWidget
@@ -196,8 +197,10 @@ class TreeChart(Chart):
                 self.crosses[number] = end
             else:
                 other = branches.get(joined, branch)
-                height = float(np.interp(died, other.steps, other.middle))
-                self.arrows[number] = QLineF(end, QPointF(died, height))
+                middle = np.interp(died, other.steps, other.middle)
+                half = np.interp(died, other.steps, other.thickness) / 2
+                edge = float(middle + copysign(half, end.y() - middle))
+                self.arrows[number] = QLineF(end, QPointF(died, edge))
 
         def pen(number: int, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
             return pen_of(tinted(colours.text, colours.surface, self.opacity(number)), 1.2, style)
@@ -212,22 +215,22 @@ class TreeChart(Chart):
                 line = to_pixels.map(arrow)
                 painter.setPen(pen(number, Qt.PenStyle.DotLine))
                 painter.drawLine(line)
-                painter.setPen(pen(number))
-                for side in (-MARK, MARK):
-                    back = QPointF(side, copysign(1.5 * MARK, -line.dy()))
-                    painter.drawLine(line.p2(), line.p2() + back)
+                painter.setBrush(painter.pen().color())
+                painter.setPen(Qt.PenStyle.NoPen)
+                back = copysign(2 * MARK, -line.dy())
+                head = QPolygonF([QPointF(), QPointF(-MARK, back), QPointF(MARK, back)])
+                painter.drawPolygon(head.translated(line.p2()))
 
         self.view.add(Layer(draw))
-        key = {("Split", "○"): any(b.forks for b in branches.values())}
-        key |= {("Extinction", "×"): bool(self.crosses), ("Merger", "↓"): bool(self.arrows)}
-        self.legend.show_entries(
-            [
-                LegendEntry(title, pen_of(colours.text), symbol=sign)
-                for title, sign in key
-                if key[title, sign]
-            ],
-            "A branch is as thick as its species is numerous",
+        forks = [b for b in branches.values() if b.forks]
+        marks = (
+            ("Split", "○", forks),
+            ("Extinction", "×", self.crosses),
+            ("Merger", "▼", self.arrows),
         )
+        ink = pen_of(colours.text)
+        entries = [LegendEntry(title, ink, symbol=sign) for title, sign, drawn in marks if drawn]
+        self.legend.show_entries(entries, "A branch is as thick as its species is numerous")
 
     def legend_clicked(self, title: str) -> None:
         """The legend only explains the marks."""
