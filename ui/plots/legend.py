@@ -98,6 +98,7 @@ class Legend(QWidget):
                 painter.setPen(QColor(colours.muted))
                 painter.drawText(words, middle, entry.value)
                 painter.setOpacity(1)
+            painter.setPen(QColor(colours.muted))
             painter.drawText(self._note_place, middle, self.note)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
