@@ -1,20 +1,28 @@
 """A class's saves of one lesson: who handed in what, and which of them count."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
 from typing import Self
-from unicodedata import normalize
 
 import msgspec
+from msgspec import structs
 
-from ..engine.lesson import WORK_KEY, Handout, Lesson, Work
+from ..catalog import load_world
+from ..engine.lesson import WORK_KEY, EarlierRun, Handout, Lesson, RunReview, Work
 from ..engine.timeline import Timeline
 from ..errors import quoted
+from ..kit.params import as_dict
 from ..util.files import decoding
+from ..util.text import tidy
+from .pupil_runs import go_to_lessons_end, review, with_review
 
-FINISHED, UNFINISHED, DOUBLED, OTHER_LESSON = "finished", "unfinished", "doubled", "another lesson"
+FINISHED, UNFINISHED, CHANGED = "finished", "unfinished", "changed by hand"
+DOUBLED, OTHER_LESSON = "doubled", "another lesson"
 MOST_REASONS = 3
+REWORDED = 0.8  # how alike two wordings of one question are, at the least
 
 
 @dataclass(frozen=True)
@@ -23,37 +31,76 @@ class HandIn:
 
     file: str
     saved_at: float
+    world: str
     title: str
     handout: Handout | None
     work: Work
+    open_run: RunReview
     seed: int
     step: int
-    ended: bool
     status: str = FINISHED
     reason: str = ""
 
     @classmethod
     def of(cls, timeline: Timeline, file: str, saved_at: float) -> Self:
+        """Read a save's work. A pupil's run is moved to where the lesson has it end."""
         with decoding(f"window.{WORK_KEY}"):
             work = msgspec.convert(timeline.window.get(WORK_KEY, {}), Work, str_keys=True)
-        briefing, simulation = timeline.origin.briefing, timeline.simulation
-        title, ended = briefing.title or timeline.world.name, simulation.ending is not None
-        return cls(
-            file, saved_at, title, briefing.handout, work, simulation.seed, timeline.step, ended
-        )
+        origin, open_run = timeline.origin, RunReview(None, timeline.step)
+        handout, title = origin.briefing.handout, origin.briefing.title or origin.world
+        if handout and (work.pupil.strip() or work.answers):
+            go_to_lessons_end(timeline)
+            earlier = tuple(with_review(run, origin) for run in work.earlier)
+            work = structs.replace(work, earlier=earlier)
+        if handout:
+            open_run = review(timeline)
+        seed, step = timeline.simulation.seed, timeline.step
+        return cls(file, saved_at, origin.world, title, handout, work, open_run, seed, step)
 
     @property
     def pupil(self) -> str:
-        return normalize("NFC", " ".join(self.work.pupil.split()))
+        return tidy(self.work.pupil)
 
     @property
-    def lesson_key(self) -> bytes:
-        """The same for two copies of a lesson that differ only in their explanations."""
+    def answers(self) -> list[tuple[int, str, str]]:
+        """Each question as this pupil had it, between its step's number and its answer."""
+        questions = self.handout.lesson.questions if self.handout else {}
+        return [(at, text, self.work.answers.get(at, "").strip()) for at, text in questions.items()]
+
+    @cached_property
+    def counted_earlier(self) -> list[EarlierRun]:
+        """The runs that count among those that a restart ended."""
+        if not self.handout:
+            return []
+        runs = self.work.runs(self.handout.lesson, self.open_run)
+        kept = {run.variant: run for run in self.work.earlier}
+        return [kept[variant] for variant, run in runs.items() if run is not self.open_run]
+
+    @property
+    def counts_open_run(self) -> bool:
+        """False if an earlier run of its variant is nearer to what the lesson asks for."""
+        return all(run.variant != self.open_run.variant for run in self.counted_earlier)
+
+    @cached_property
+    def seeds(self) -> set[int]:
+        """The seeds of the runs that count."""
+        return {*(run.seed for run in self.counted_earlier), *[self.seed] * self.counts_open_run}
+
+    @cached_property
+    def experiment(self) -> bytes:
+        """The same for two copies of a lesson whose runs can be compared, whatever their words."""
         if not (handout := self.handout):
             return b""
-        lesson = handout.lesson
-        setup = handout.seed, handout.params, handout.edits, lesson.variants
-        return msgspec.json.encode((self.title, [*lesson.questions.items()], setup), order="sorted")
+        lesson, params = handout.lesson, as_dict(load_world(self.world).params()) | handout.params
+        places = {name: place for place, name in enumerate(_names(lesson))}
+        variants = [(each.params, each.without, each.edits) for each in lesson.variants]
+        tasks = [
+            (places.get(step.restart or ""), step.edits, step.run_to, step.wait_for)
+            for step in lesson.steps
+            if step.has_task
+        ]
+        setup = self.world, handout.seed, params, handout.edits, variants, tasks
+        return msgspec.json.encode(setup, order="sorted")
 
 
 @dataclass(frozen=True)
@@ -65,23 +112,28 @@ class ClassWork:
     def left_out(self) -> list[HandIn]:
         return [each for each in self.hand_ins if each.status != FINISHED]
 
+    def name_of(self, hand_in: HandIn, variant: str | None) -> str:
+        """The class's name for a variant, which a pupil's copy may spell otherwise."""
+        assert hand_in.handout
+        names = dict(zip(_names(hand_in.handout.lesson), _names(self.lesson), strict=True))
+        return names.get(variant or hand_in.handout.lesson.name, variant or "")
+
     def rows(self) -> list[dict[str, object]]:
-        """A row for each hand-in, with a column for each question."""
+        """A row for each hand-in, with a column for each question that anyone answered."""
+        answers = [_in_columns(each, self.lesson) for each in self.hand_ins]
+        asked = [f"{at}. {question}" for at, question in self.lesson.questions.items()]
+        columns = dict.fromkeys([*asked, *(name for each in answers for name in each)], "")
         return [
             {
                 "pupil": each.pupil,
                 "status": each.status,
-                **{
-                    f"{at}. {question}": each.work.answers.get(at, "").strip()
-                    * (each.status != OTHER_LESSON)
-                    for at, question in self.lesson.questions.items()
-                },
-                "reason": each.reason,
+                **(columns | own),
+                "reason": "; ".join(filter(None, [each.reason, *_rewordings(each, self.lesson)])),
                 "seed": each.seed,
                 "step": each.step,
                 "file": each.file,
             }
-            for each in self.hand_ins
+            for each, own in zip(self.hand_ins, answers, strict=True)
         ]
 
 
@@ -90,8 +142,9 @@ def class_work(saves: Sequence[HandIn]) -> ClassWork | None:
     written = [each for each in saves if each.handout and (each.pupil or each.work.answers)]
     if 2 * len(written) < len(saves):
         return None
-    [(key, _)] = Counter(each.lesson_key for each in written).most_common(1)
-    model = next(each for each in written if each.lesson_key == key)
+    experiments = Counter(each.experiment for each in written)
+    wordings = Counter(map(_wording, written))
+    model = max(written, key=lambda each: (experiments[each.experiment], wordings[_wording(each)]))
     assert model.handout
     judged = [_judged(each, model, model.handout.lesson) for each in saves]
     judged = _without_doubles(judged, own_seeds=model.handout.seed is None)
@@ -99,12 +152,56 @@ def class_work(saves: Sequence[HandIn]) -> ClassWork | None:
     return ClassWork(model.handout.lesson, judged)
 
 
+def _names(lesson: Lesson) -> list[str]:
+    return [lesson.name, *(each.name for each in lesson.variants)]
+
+
+def _wording(hand_in: HandIn) -> tuple[object, ...]:
+    assert hand_in.handout
+    lesson = hand_in.handout.lesson
+    return hand_in.experiment, hand_in.title, *_names(lesson), *lesson.questions.items()
+
+
+def _matches(hand_in: HandIn, lesson: Lesson) -> dict[int, int]:
+    """For each of a pupil's steps, the class's step with that question, even if it is reworded."""
+    own = {at: question for at, question, _ in hand_in.answers}
+    matches = {at: at for at in own if own[at] == lesson.questions.get(at)}
+    for likeness in (1, REWORDED):
+        for at in [at for at in own if at not in matches]:
+            free = {text: to for to, text in lesson.questions.items() if to not in matches.values()}
+            for text in get_close_matches(own[at], free, 1, likeness):
+                matches[at] = free[text]
+    return matches
+
+
+def _in_columns(hand_in: HandIn, lesson: Lesson) -> dict[str, str]:
+    """A pupil's answers by column. A question that the class did not have gets its own."""
+    columns = {at: f"{to}. {lesson.questions[to]}" for at, to in _matches(hand_in, lesson).items()}
+    return {
+        columns.get(at, f"{at}. {question}"): answer
+        for at, question, answer in hand_in.answers
+        if answer
+    }
+
+
+def _rewordings(hand_in: HandIn, lesson: Lesson) -> Iterable[str]:
+    own = {at: question for at, question, _ in hand_in.answers}
+    for at, to in _matches(hand_in, lesson).items():
+        if own[at] != lesson.questions[to]:
+            yield f"question {to} read “{own[at]}”"
+
+
 def _judged(hand_in: HandIn, model: HandIn, lesson: Lesson) -> HandIn:
-    if hand_in.lesson_key != model.lesson_key:
+    is_related = hand_in.title == model.title or _matches(hand_in, lesson)
+    if hand_in.experiment != model.experiment or not is_related:
         version = "another version of " * (hand_in.title == model.title)
         reason = f"it is of {version}{quoted(hand_in.title)}"
         return replace(hand_in, status=OTHER_LESSON, reason=reason)
-    if missing := hand_in.work.missing(lesson, hand_in.step, hand_in.ended):
+    assert hand_in.handout
+    own_lesson, work = hand_in.handout.lesson, hand_in.work
+    if changes := work.changes_by_hand(own_lesson, hand_in.open_run):
+        return replace(hand_in, status=CHANGED, reason=", ".join(changes))
+    if missing := work.missing(own_lesson, hand_in.open_run):
         reason = ", ".join(missing[:MOST_REASONS] + ["and more"] * bool(missing[MOST_REASONS:]))
         return replace(hand_in, status=UNFINISHED, reason=reason)
     return hand_in
@@ -114,20 +211,35 @@ def _without_doubles(hand_ins: list[HandIn], own_seeds: bool) -> list[HandIn]:
     """Count a pupil's newest save. Where each has a seed, count the oldest save of a seed."""
     by_age = sorted(hand_ins, key=lambda each: (each.saved_at, each.file))
     finished = [each for each in by_age if each.status == FINISHED]
-    newest = {each.pupil.casefold(): each for each in finished}
-    counted = [each for each in finished if newest[each.pupil.casefold()] is each]
-    oldest = {each.seed: each for each in reversed(counted)}
-    users = Counter(each.seed for each in counted)
     # A seed that most of the class has was given out by the teacher.
-    own_seeds &= max(users.values(), default=0) <= max(2, len(counted) / 2)
+    users = Counter(seed for seed, _ in {(e.seed, e.pupil.casefold()) for e in finished})
+    own_seeds &= max(users.values(), default=0) <= max(2, users.total() / 2)
 
-    def judged(each: HandIn) -> HandIn:
-        if each.status != FINISHED:
-            return each
-        if (other := newest[each.pupil.casefold()]) is not each:
-            return replace(each, status=DOUBLED, reason=f"{other.file} has the same name")
-        if own_seeds and (other := oldest[each.seed]) is not each:
-            return replace(each, status=DOUBLED, reason=f"{other.file} has the same seed")
-        return each
+    def marks(each: HandIn) -> list[object]:
+        """What two saves of one pupil have in common, and those of two namesakes do not."""
+        # A save of format 2 has no id. With a shared seed, only its answers tell whose it is.
+        sign = each.work.id or (not own_seeds and tuple(each.answers))
+        return [(each.pupil.casefold(), sign, seed) for seed in each.seeds]
 
-    return list(map(judged, hand_ins))
+    reasons = _repeats(reversed(finished), marks, "is a later save of the same work")
+    if own_seeds:
+        counted = (each for each in finished if each.file not in reasons)
+        reasons |= _repeats(counted, lambda each: each.seeds, "has the same seed")
+    return [
+        replace(each, status=DOUBLED, reason=reasons[each.file]) if each.file in reasons else each
+        for each in hand_ins
+    ]
+
+
+def _repeats(
+    hand_ins: Iterable[HandIn], marks: Callable[[HandIn], Iterable[object]], phrase: str
+) -> dict[str, str]:
+    """By file, why each hand-in that shares a mark with one before it does not count."""
+    owners: dict[object, str] = {}
+    reasons = {}
+    for each in hand_ins:
+        if owner := next((owners[mark] for mark in marks(each) if mark in owners), None):
+            reasons[each.file] = f"{owner} {phrase}"
+        else:
+            owners |= dict.fromkeys(marks(each), each.file)
+    return reasons

@@ -1,21 +1,16 @@
-"""The runs that a lesson makes beside the open one: its repeats, and those that a restart ended."""
+"""A lesson's repeats: its world and its variants, each on many seeds."""
 
 import dataclasses
 
 from msgspec.structs import replace
 
-from ..analysis import curves
-from ..engine.lesson import EarlierRun, Repeat
-from ..engine.origin import AnyOrigin, Briefing, checked_edit
-from ..engine.timeline import Timeline
-from ..kit.edits import SetParams
-from ..kit.params import changed
+from ..engine.lesson import Repeat
+from ..engine.origin import AnyOrigin, Briefing
 from ..storage.lessons import variant_origin
 from .loaded_runs import LoadedRuns
 from .plan import Plan, plan_sweep
 from .run_lines import RunLines, run_lines
 
-EARLIER_ROWS = 300
 REPEAT_ROWS = 300
 
 
@@ -45,27 +40,4 @@ def repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat) -> RunLines:
     unit = "Per cent" if found[0].is_share else "Value"
     return dataclasses.replace(
         found[0], column=unit.lower(), axis=repeat.axis or unit, settings=settings
-    )
-
-
-def has_own_edits(timeline: Timeline) -> bool:
-    """Whether the user made an edit, other than by a step's button or of a parameter."""
-    handout = timeline.origin.briefing.handout
-    tables = [table for step in (handout.lesson.steps if handout else ()) for table in step.edits]
-    offered = [checked_edit(timeline.world, table) for table in tables]
-    edits = (edit for edit_group in timeline.journal for edit in edit_group.edits)
-    return any(not isinstance(edit, SetParams) and edit not in offered for edit in edits)
-
-
-def earlier_run(timeline: Timeline) -> EarlierRun:
-    origin, simulation = timeline.origin, timeline.simulation
-    assert origin.briefing.handout
-    return EarlierRun(
-        origin.briefing.handout.variant,
-        simulation.seed,
-        origin.params,
-        changed(simulation.params),
-        timeline.moment.edit_groups,
-        simulation.ending is not None,
-        curves.columns_of(timeline.history, EARLIER_ROWS),
     )

@@ -1,5 +1,6 @@
 """A line for each run: one metric, or its share of another."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,10 +17,7 @@ class RunLine:
     outcome: Outcome
     steps: NDArray[np.int64]
     values: curves.Values
-
-    @property
-    def name(self) -> str:
-        return self.outcome.pupil or self.outcome.file or f"Seed {self.outcome.seed}"
+    name: str  # its pupil, file or seed
 
 
 @dataclass(frozen=True)
@@ -45,9 +43,13 @@ def run_lines(
         if share_of is not None:
             whole = curves.column(rows, names[1])
             values = np.divide(100 * values, whole, np.full(len(rows), np.nan), where=whole != 0)
-        return RunLine(outcome, rows.steps, values)
+        name = outcome.pupil or outcome.file or f"Seed {outcome.seed}"
+        if outcome.pupil and namesakes[outcome.pupil] > 1:
+            name = f"{outcome.pupil} ({outcome.file})"
+        return RunLine(outcome, rows.steps, values, name)
 
     good = [each for each in loaded_runs.outcomes if not each.error]
+    namesakes = Counter(pupil for pupil, _ in {(each.pupil, each.file) for each in good})
     settings = {
         label: [line(each) for each in good if each.setting == number]
         for number, label in loaded_runs.labels().items()

@@ -2,21 +2,24 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from ..catalog import load_world
 from ..engine.lesson import Handout, Lesson, LessonStep, Repeat, Variant, Wait
-from ..engine.origin import AnyOrigin, checked_edit
+from ..engine.origin import AnyOrigin, EditGroup, Moment, checked_edit
 from ..engine.schedule import Schedule, filtered, without
+from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.edits import Edit, Release, SetParams
-from ..kit.params import checked, find
+from ..kit.params import Value, as_dict, checked, find
 from ..kit.world import AnyWorld
 from ..records.census import TAKEOVER
 from ..records.story import CRASH
 from ..records.tracking import GROUP_ENDED
+from ..util.text import is_name
 from .timed_edits import Table, schedule_of, tables_of, timed_edit, tracked_name, tracked_names
 from .toml_lines import Key, TomlLines
 
@@ -26,7 +29,9 @@ def with_lesson(origin: AnyOrigin, lesson: Lesson, lines: TomlLines | None = Non
     lines = lines or TomlLines("")
     lesson = _Checker(origin, lesson, lines).checked()
     edits = tuple(tables_of(origin.schedule))
-    handout = Handout(lesson, origin.seed, origin.params, edits, lines.headers("lesson.steps"))
+    # Every parameter is stated, so that a saved lesson's later runs have the same defaults.
+    params = as_dict(load_world(origin.world).params()) | origin.params
+    handout = Handout(lesson, origin.seed, params, edits, lines.headers("lesson.steps"))
     return replace(origin, briefing=replace(origin.briefing, handout=handout))
 
 
@@ -50,6 +55,67 @@ def variant_origin(origin: AnyOrigin, name: str) -> AnyOrigin:
         snapshot=None,
         pending=(),
     )
+
+
+def as_handed_out(origin: AnyOrigin) -> AnyOrigin:
+    """The lesson as its file has it, from any run of it. It has a seed only if the file does."""
+    handout = origin.briefing.handout
+    assert handout
+    return replace(variant_origin(origin, handout.lesson.name), seed=handout.seed)
+
+
+def own_start(origin: AnyOrigin) -> dict[str, Value]:
+    """The parameters with which a lesson's run began, where they are not the lesson's own."""
+    wanted = lesson_parameters(origin)
+    return {name: value for name, value in origin.params.items() if value != wanted.get(name)}
+
+
+def lesson_parameters(origin: AnyOrigin) -> dict[str, Value]:
+    """Every parameter, as the lesson has it at the start of this run's variant."""
+    handout = origin.briefing.handout
+    assert handout
+    params = as_dict(load_world(origin.world).params()) | handout.params
+    for variant in handout.lesson.variants:
+        params |= variant.params if variant.name == handout.variant else {}
+    return params
+
+
+def attributed_edits(timeline: Timeline) -> Iterator[tuple[EditGroup[Any], int | None]]:
+    """Each edit group of a lesson's run, with the step whose button made it, or None if by hand.
+
+    A step's edits are its own only once, and only where the earlier steps leave the run.
+    """
+    handout = timeline.origin.briefing.handout
+    assert handout
+    lesson = handout.lesson
+    buttons = {
+        number: tuple(checked_edit(timeline.world, table) for table in step.edits)
+        for number, step in enumerate(lesson.steps, 1)
+        if step.edits and lesson.variant_at(number) == handout.variant
+    }
+    # The last run of a variant is the one that counts, so its steps are tried first.
+    numbers = list(dict.fromkeys([*lesson.tasks_of(handout.variant), *buttons]))
+    for place, edit_group in enumerate(timeline.journal[: timeline.end.edit_groups]):
+        before = Moment(edit_group.step, place)
+        fitting = (
+            number
+            for number in numbers
+            if buttons.get(number) == edit_group.edits
+            and (lesson.start_of(number) in (None, before.step) or had_ended(timeline, before))
+        )
+        if number := next(fitting, None):
+            del buttons[number]
+        yield edit_group, number
+
+
+def had_ended(timeline: Timeline, moment: Moment) -> bool:
+    """Whether the run had come to an end by itself at that moment, as a solved maze does."""
+    if moment < timeline.first:
+        return False
+    if moment != timeline.moment:
+        timeline = timeline.branch(moment.step)
+        timeline.go(moment)
+    return timeline.simulation.ending is not None
 
 
 def _names_of(step: int, edit: Edit) -> set[object]:
@@ -78,6 +144,8 @@ class _Checker:
             with self._at("locked"):
                 locked = self._parameters(locked)
         variants = tuple(self._variant(at, each) for at, each in enumerate(lesson.variants))
+        with self._at("control"):
+            _check_known("variant", lesson.control or lesson.name, self._names)
         steps = tuple(self._step(at, each) for at, each in enumerate(lesson.steps))
         return replace(lesson, locked=locked, variants=variants, steps=steps)
 
@@ -93,7 +161,7 @@ class _Checker:
         with self._at("variants", at, "name"):
             if variant.name in self._names:
                 raise SandboxError(f"the name {quoted(variant.name)} is used twice")
-            if not (variant.name.strip() and variant.name.isprintable()):
+            if not is_name(variant.name):
                 raise SandboxError("a name must be one line of text")
         self._names.append(variant.name)
         with self._at("variants", at, "params"):

@@ -3,6 +3,7 @@
 import pytest
 
 from sandbox import SandboxError
+from sandbox.kit.params import as_dict
 from sandbox.storage import savefile
 from sandbox.storage.lessons import variant_origin
 from sandbox.storage.scenario import read_scenario, scenario_text, scenarios
@@ -30,6 +31,7 @@ values = { diagonals = true }
         ('restart = "No selection"', 'restart = "No selectoin"', "did you mean 'No selection'"),
         ("selection = false", "selecton = false", "did you mean 'selection'"),
         ("params = { selection = false }", "without = [40]", "no edit has"),
+        ('control = "No selection"', 'control = "None"', "unknown variant"),
         ("locked = true", 'locked = ["widht"]', "did you mean 'width'"),
         ("speed = 10", 'speed = "fast"', "Expected `float"),
         ('metric = "mean"', 'metric = "meen"', "did you mean 'mean'"),
@@ -65,7 +67,11 @@ def test_a_variant_holds_its_parameters_and_leaves_out_edits(tmp_path):
     reopened = savefile.decode(savefile.encode(control))
     assert not reopened.notice
     own = variant_origin(reopened.origin, "With selection")
-    assert (own.params, own.schedule, own.briefing) == ({}, origin.schedule, origin.briefing)
+    assert (own.params, own.schedule, own.briefing) == (
+        as_dict(control.world.params()),
+        origin.schedule,
+        origin.briefing,
+    )
 
 
 def test_a_lesson_is_written_again_whole(tmp_path):
@@ -87,5 +93,8 @@ def test_each_variant_of_a_built_in_lesson_differs_from_it(name, tmp_path):
     )
     for variant in lesson.variants:
         changed = variant_origin(origin, variant.name)
-        assert (changed.params, changed.schedule) != (origin.params, origin.schedule)
+        assert (changed.params, changed.schedule) != (
+            origin.briefing.handout.params,
+            origin.schedule,
+        )
     assert {step.run_to for step in lesson.steps if step.restart} == {origin.briefing.stop_at}

@@ -4,9 +4,15 @@ import os
 import re
 from pathlib import Path
 
+import msgspec
+
+from sandbox.analysis.curves import columns_of
 from sandbox.engine.lesson import WORK_KEY
+from sandbox.kit.params import changed
+from sandbox.lab.pupil_runs import earlier_run
 from sandbox.storage import savefile
-from sandbox.storage.sources import open_source
+from sandbox.storage.lessons import variant_origin
+from sandbox.storage.sources import launch, open_source
 
 _MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
 LESSON = re.findall(r"```toml\n(.*?)```", _MANUAL, re.DOTALL)[-1]
@@ -17,12 +23,50 @@ def lesson_file(folder, text=LESSON):
     return path
 
 
-def hand_in(source, path, pupil, seed, *, steps=60, answer="Better towns", minute=0):
-    timeline = open_source(source, seed)
+def played(timeline, steps=60):
     list(timeline.play(steps))
-    work = {"pupil": pupil, "answers": {"1": "worse", "4": answer}, "done": [2, 3]}
-    timeline.window = {WORK_KEY: work}
+    return timeline
+
+
+def hand_in(
+    source,
+    path,
+    pupil,
+    seed,
+    *,
+    first=played,
+    control=played,
+    answer="Better towns",
+    minute=0,
+    released=False,
+    **work,
+):
+    """Save a pupil's two runs, as `first` and `control` play them. Return the first's metrics.
+
+    With `released`, the work has only the fields of format 2.
+    """
+    timeline = first(open_source(source, seed))
+    metrics, earlier = timeline.simulation.values(), []
+    if handout := timeline.origin.briefing.handout:
+        earlier = [_as_released(timeline) if released else earlier_run(timeline)]
+        variant = variant_origin(timeline.origin, handout.lesson.variants[0].name)
+        timeline = control(launch(variant, seed))
+    answers = {"1": "worse", "4": answer}
+    work = {"pupil": pupil, "answers": answers, "done": [2, 3], "earlier": earlier} | work
+    timeline.window = {WORK_KEY: msgspec.to_builtins(work)}
     path.parent.mkdir(exist_ok=True)
     savefile.save(timeline, path)
     os.utime(path, (1e9 + 60 * minute,) * 2)
-    return timeline.simulation.values()
+    return metrics
+
+
+def _as_released(timeline):
+    return {
+        "variant": None,
+        "seed": timeline.simulation.seed,
+        "start": timeline.origin.params,
+        "changes": changed(timeline.simulation.params),
+        "edits": len(timeline.journal),
+        "ended": timeline.simulation.ending is not None,
+        "columns": columns_of(timeline.history, 300),
+    }

@@ -45,8 +45,6 @@ class ClassView(QWidget):
             hand_in = self._work.hand_ins[at]
             head = f"{hand_in.pupil or hand_in.file}: {hand_in.status}"
             parts = [f"{head} ({hand_in.reason})" if hand_in.reason else head]
-            if hand_in.status != OTHER_LESSON:
-                for number, question in self._work.lesson.questions.items():
-                    answer = hand_in.work.answers.get(number, "(no answer)")
-                    parts.append(f"{number}. {question}\n{answer}")
+            for number, question, answer in hand_in.answers:
+                parts.append(f"{number}. {question}\n{answer or '(no answer)'}")
             self.answers.setPlainText("\n\n".join(parts))

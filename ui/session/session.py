@@ -13,7 +13,7 @@ from sandbox.engine.origin import AnyOrigin, checked_edit
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
 from sandbox.errors import OUT_OF_MEMORY
-from sandbox.kit.edits import Edit, SetParams
+from sandbox.kit.edits import Edit
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
 from sandbox.records.tracking import only_measures
@@ -181,10 +181,17 @@ class Session(QObject):
         travel_id = self._opening = self._travel_id
         self.background(lambda: self.prepare(begin, is_wanted), ready, not_opened)
 
-    def edit(self, *edits: Edit, then: Then[list[int]] = None, failed: Failed = None) -> None:
+    def edit(
+        self,
+        *edits: Edit,
+        then: Then[list[int]] = None,
+        failed: Failed = None,
+        by_hand: bool = True,
+    ) -> None:
         """Make the edits as one edit group.
 
-        `then` is given the ids of the individuals they added.
+        `then` is given the ids of the individuals they added. A lesson's locks hold for all edits
+        `by_hand`, which are all but those of its own steps.
         """
 
         def make(timeline: Timeline) -> list[int]:
@@ -194,8 +201,7 @@ class Session(QObject):
 
         def make_unless_future_at_risk(timeline: Timeline) -> list[int] | FutureSize:
             if handout := timeline.origin.briefing.handout:
-                changes = (edit.values for edit in edits if isinstance(edit, SetParams))
-                handout.lesson.check_unlocked(name for values in changes for name in values)
+                handout.lesson.check_unlocked(edits if by_hand else ())
             future = future_at_risk(timeline)
             if future is None or only_measures(edits):
                 return make(timeline)

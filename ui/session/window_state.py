@@ -22,7 +22,6 @@ class Saved:
     get: Callable[[], object]  # None leaves it out
     set: Callable[[Any], object]  # may raise SandboxError, having changed nothing
     is_work: bool = False  # the user made it, so a change counts as unsaved work
-    lasting: bool = False  # it outlasts a restart of the run
 
 
 class WindowState:
@@ -43,11 +42,6 @@ class WindowState:
         values = {each.name: value for each in self._all() if (value := each.get()) is not None}
         plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self._unknown | values))
         return plain
-
-    def lasting(self) -> dict[str, Any]:
-        """The values that a restart keeps."""
-        names = {each.name for each in self._all() if each.lasting}
-        return {name: value for name, value in self.collect().items() if name in names}
 
     def restore(self, values: Mapping[str, Any]) -> list[str]:
         """Set every valid value, and return an error message for each invalid one."""

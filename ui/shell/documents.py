@@ -1,6 +1,7 @@
 """New, open, restart and save, with a question before unsaved work is lost."""
 
 import math
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -12,9 +13,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox.catalog import LISTINGS
+from sandbox.engine.lesson import WORK_KEY, Work
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
-from sandbox.lab.lesson_runs import has_own_edits
+from sandbox.lab.pupil_runs import go_to_lessons_end, has_own_edits
 from sandbox.storage.overwriting import fingerprint
 from sandbox.storage.sources import (
     SAVE_SUFFIX,
@@ -39,6 +41,7 @@ from .new_world import NewWorldDialog
 from .recent import recent_files, remember_run, remember_save
 
 YOUNG_SECONDS = 30  # a younger run with no edits closes without a question
+NAME_PART = 26  # characters of a pupil's name, and of a lesson's title, in a file's name
 
 
 @dataclass
@@ -47,6 +50,7 @@ class _File:
 
     path: Path
     fingerprint: bytes | None = None
+    is_handed_in: bool = False
 
     def note(self) -> None:
         self.fingerprint = fingerprint(self.path)
@@ -149,11 +153,7 @@ class Documents(QObject):
 
     def restart(self, changes: Mapping[str, object], *, new_seed: bool) -> None:
         def again(origin: AnyOrigin) -> None:
-            make = partial(launch, origin, fresh_seed() if new_seed else None, changes)
-            if lasting := self.state.lasting():
-                self.reopen(make, lasting)
-            else:
-                self.begin(make)
+            self.begin(partial(launch, origin, fresh_seed() if new_seed else None, changes))
 
         self._session.ask(origin_again, again)
 
@@ -196,7 +196,7 @@ class Documents(QObject):
 
     def save(self, then: Callable[[], object] = lambda: None, opening: Path | None = None) -> None:
         """`opening` is a file that is about to be read, and so must not be written."""
-        if self._file:
+        if self._file and not self._holds_a_hand_in(self._file):
             self._write(self._file, then, opening, replace=False)
         else:
             self.save_as(then, opening)
@@ -207,12 +207,11 @@ class Documents(QObject):
         if path := self._choose_path("Save World", "copy" if opening and self._file else ""):
             self._save_to(path, then, opening)
 
-    def hand_in(self, pupil: str) -> None:
-        """Save the run at its end, under a name that begins with the pupil's."""
-        stem = f"{pupil} {self._session.origin.briefing.title}"
-        self._session.travel(lambda timeline, progress: timeline.go(timeline.end, progress))
-        if path := choose_save(self._window, "Save to Hand In", stem, {"Saved world": SAVE_SUFFIX}):
-            self._save_to(path, lambda: None, None)
+    def hand_in(self) -> None:
+        """Save a lesson's run, from where the lesson has it end."""
+        self._session.travel(go_to_lessons_end)
+        if path := self._choose_path("Save to Hand In"):
+            self._write(_File(path, is_handed_in=True), lambda: None, None, replace=True)
 
     def after_confirming(self, then: Callable[[], object], opening: Path | None = None) -> None:
         """Call `then`, unless that would lose work that the user wants to keep."""
@@ -250,6 +249,18 @@ class Documents(QObject):
     @property
     def _name(self) -> str:
         return self._session.path.name if self._session.path else f"“{self.title}”"
+
+    def _holds_a_hand_in(self, file: _File) -> bool:
+        """Whether the file has a pupil's finished work, or another pupil's.
+
+        The next pupil may have sat down at this window, so Save then asks for a new name.
+        """
+        saved, work = self._saved_work.get(WORK_KEY), self.state.work().get(WORK_KEY)
+        handout = self._session.origin.briefing.handout
+        if not (handout and isinstance(saved, Work) and saved.pupil.strip()):
+            return file.is_handed_in
+        is_same_pupil = isinstance(work, Work) and work.pupil == saved.pupil
+        return file.is_handed_in or saved.is_answered(handout.lesson) or not is_same_pupil
 
     def _save_to(self, path: Path, then: Callable[[], object], opening: Path | None) -> None:
         if _same_file(path, opening):
@@ -322,6 +333,10 @@ class Documents(QObject):
         """`ending` is added to the name that is suggested."""
         session = self._session
         stem = session.path.stem if session.path else f"{self.title} {session.frame.seed}"
+        if isinstance(work := self.state.work().get(WORK_KEY), Work):
+            # Pupils share computers, folders and names, so no two are offered the same name.
+            lesson = session.origin.briefing.title
+            stem = f"{work.pupil[:NAME_PART]} {lesson[:NAME_PART]} {secrets.token_hex(2)}"
         session.hold(True)
         path = choose_save(self._window, title, f"{stem} {ending}", {"Saved world": SAVE_SUFFIX})
         session.hold(False)

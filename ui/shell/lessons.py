@@ -1,12 +1,17 @@
 """Put the lesson's panel in the window, and arrange the rest of the window as each step asks."""
 
 from collections.abc import Collection
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QToolBar
 
 from sandbox.engine.lesson import View
+from sandbox.engine.origin import AnyOrigin
+from sandbox.engine.timeline import Timeline
 from sandbox.errors import unknown
+from sandbox.storage.lessons import as_handed_out
+from sandbox.storage.sources import launch
 
 from ..common.docking import LEFT, RIGHT, Docking
 from ..lab.lesson.panel import LessonPanel
@@ -48,6 +53,7 @@ class Lessons(QObject):
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.side)
         self.player.step_opened.connect(self._show_view)
         self.panel.handing_in.connect(documents.hand_in)
+        self.panel.clearing.connect(lambda: documents.begin(partial(_afresh, session.origin)))
 
     def start(self) -> None:
         """Call it when a world has opened, and its window state is restored."""
@@ -106,3 +112,7 @@ class Lessons(QObject):
                     )
                     return f"Lesson step {number}: {unknown(key, name, names)}{line}"
         return ""
+
+
+def _afresh(origin: AnyOrigin) -> Timeline:
+    return launch(as_handed_out(origin))

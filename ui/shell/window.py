@@ -143,7 +143,8 @@ class Window(QMainWindow):
         session.start()
 
     def restart(self, *, new_seed: bool = False) -> None:
-        self.documents.restart(self.parameters.pending, new_seed=new_seed)
+        restarting = self.lessons.player if self.lessons.player.handout else self.documents
+        restarting.restart(self.parameters.pending, new_seed=new_seed)
 
     def rebuild_scene(self) -> None:
         """Create the scene again, as after a change of theme."""

@@ -23,7 +23,7 @@ def test_a_plot_of_each_run_holds_every_run(tmp_path, qapp):
 
 
 def test_a_summary_writes_a_row_for_each_pupil_though_none_has_finished(tmp_path):
-    hand_in(lesson_file(tmp_path), tmp_path / "class" / "a.json", "Ada", 1, steps=2)
+    hand_in(lesson_file(tmp_path), tmp_path / "class" / "a.json", "Ada", 1, answer="")
     with pytest.raises(sandbox.SandboxError, match="no finished run"):
         summary(tmp_path / "class", "mean")
     summary(tmp_path / "class", "mean", pupils=tmp_path / "pupils.csv")

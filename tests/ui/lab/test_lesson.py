@@ -79,7 +79,7 @@ def test_a_lesson_is_taken_handed_in_and_collected(window, take, tmp_path, monke
     panel.hand_in.click()
     until(lambda: session.path)
     runs = sandbox.read_results(folder).runs("mean")
-    assert runs["value"].tolist() == [last_mean(), last_mean(selection=False)]
+    assert runs["value"].tolist() == [last_mean(selection=False), last_mean()]
 
     experiment = window.lab.experiment()
     experiment.show_results(folder)

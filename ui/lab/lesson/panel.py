@@ -35,7 +35,8 @@ MOST_NUMBERS = 9  # a longer lesson has no button for each step
 
 
 class LessonPanel(QFrame):
-    handing_in = Signal(str)  # the pupil's name
+    handing_in = Signal()
+    clearing = Signal()  # the next pupil wants the lesson from its beginning
 
     def __init__(self, session: Session, player: LessonPlayer) -> None:
         super().__init__()
@@ -59,7 +60,13 @@ class LessonPanel(QFrame):
         self.missing = label(role="muted", wrap=True)
         self.back = button("Back", lambda: player.go_to(player.number - 1))
         self.next = button("Next", lambda: player.go_to(player.number + 1))
-        self.hand_in = button("Save to Hand In…", lambda: self.handing_in.emit(player.work.pupil))
+        self.hand_in = button("Save to Hand In…", self.handing_in.emit)
+        self.next_pupil = button(
+            "Start Afresh for the Next Pupil",
+            self.clearing.emit,
+            help="Open this lesson again, with no name, answers or runs",
+            icon="account-switch",
+        )
 
         task = column(self.go, self._bar, self.status, self.repeat)
         step = self.heading, self.text, self._controls, task, self._question, STRETCH
@@ -70,7 +77,7 @@ class LessonPanel(QFrame):
         page.setAutoFillBackground(False)
         foot = row(self.back, STRETCH, self.next, self.hand_in)
         parts = self._title, self._number_row, self._scroll, self.missing, self.pupil, foot
-        self.setLayout(column(*parts, margin=14, spacing=10))
+        self.setLayout(column(*parts, self.next_pupil, margin=14, spacing=10))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.setFixedWidth(WIDTH)
         self.setAccessibleName("Lesson")
@@ -149,11 +156,11 @@ class LessonPanel(QFrame):
             self._form.show_values(as_dict(frame.params))
         for number, each in enumerate(self._numbers, 1):
             step = lesson.steps[number - 1]
-            ticked = (step.has_task or step.question) and not work.lacks(lesson, number)
+            ticked = (step.has_task or step.question) and not player.lacks(number)
             each.setText(f"{number} ✓" if ticked else str(number))
         self._show_task()
-        lacks = work.lacks(lesson, player.number)
-        missing = work.missing(lesson, frame.last, frame.ending is not None)
+        lacks, missing = player.lacks(player.number), work.missing(lesson, player.open_run)
+        self.next_pupil.setVisible(bool(lesson.questions) and work.is_answered(lesson))
         self.next.setText("Skip" if lacks else "Next")
         self.missing.setText(f"Not finished: {', '.join(missing[:3])}.")
         self.missing.setVisible(bool(missing) and not self.hand_in.isHidden())
@@ -162,25 +169,28 @@ class LessonPanel(QFrame):
 
     def _show_task(self) -> None:
         player, session = self._player, self._session
-        step, goal, done = player.step, player.goal, player.number in player.work.done
+        step, goal, done = player.step, player.goal, player.is_done(player.number)
         under_way, name = player.under_way, session.world.step_name
         text, icon = step.button or ("Run" if step.waits else "Do It"), "play"
         if under_way and session.playing:
             text, icon = "Pause", "pause"
-        elif step.waits and done and not under_way:
+        elif player.is_spoilt or (step.waits and done and not under_way):
             text, icon = "Run It Again", "replay"
         if (look := (text, icon, done)) != self._look:
             self._look = look
             self.go.setText(literal(text))
             self.go.setIcon(theme.icon(icon, None if done else theme.current().on_accent))
         set_role(self.go, "" if done else "main")
+        self.go.setEnabled(not player.has_acted)
         self._bar.setVisible(under_way and goal is not None)
         self._bar.setValue(100 * session.frame.step // goal if goal else 0)
         stop = f"It stops at {name} {goal:,}." if goal else ""
         if step.wait_for:
             stop = "It stops by itself when there is something to see."
+        if player.is_spoilt:
+            stop = f"This run does not count: it was changed by hand ({player.open_run.by_hand})."
         self.status.setText(stop)
-        self.status.setVisible(under_way and not done)
+        self.status.setVisible(player.is_spoilt or (under_way and not done))
 
     def _show_repeats(self) -> None:
         number, repeat = self._player.number, self._player.step.repeat

@@ -1,6 +1,7 @@
 """Take the open run through its lesson: which step is open, what its button does, and the work."""
 
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
@@ -9,15 +10,25 @@ from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
 from sandbox.analysis.pause_rules import OnEvent, OnMetric, PauseRule, PauseRules
-from sandbox.engine.lesson import MAX_ANSWER, WORK_KEY, EarlierRun, Handout, LessonStep, Wait, Work
-from sandbox.engine.origin import checked_edit
+from sandbox.engine.lesson import (
+    MAX_ANSWER,
+    WORK_KEY,
+    EarlierRun,
+    Handout,
+    Lesson,
+    LessonStep,
+    RunReview,
+    Wait,
+    Work,
+)
+from sandbox.engine.origin import EditGroup, checked_edit
 from sandbox.engine.timeline import Progress, StepResult, Timeline
 from sandbox.kit.edits import SetParams
 from sandbox.kit.params import Value, find
 from sandbox.kit.report import Event
-from sandbox.lab.lesson_runs import earlier_run
+from sandbox.lab.pupil_runs import earlier_run, own_parameters, review
 from sandbox.storage.lessons import variant_origin
-from sandbox.storage.sources import launch
+from sandbox.storage.sources import fresh_seed, launch
 
 from ...session.frame import Frame
 from ...session.session import Session
@@ -33,22 +44,30 @@ class LessonPlayer(QObject):
     """Steps are counted from 1."""
 
     step_opened = Signal()
-    changed = Signal()  # `work` has changed
+    changed = Signal()  # `work` or `open_run` has changed
 
     def __init__(self, parent: QObject, session: Session, reopen: Reopen) -> None:
         super().__init__(parent)
         self._session, self._reopen = session, reopen
         self.handout: Handout | None = None
         self.work, self.number = Work(), 1
-        self._edited: set[int] = set()  # the steps whose edits this run has had
+        self.open_run = RunReview(None, 0)
+        self._revision: int | None = None  # of the run, when it was last looked at
+        self._journal: list[EditGroup[Any]] | None = None  # that `open_run` is a review of
+        self._started: set[int] = set()  # the steps whose button has been pressed in this run
         self._chosen: dict[str, Value] = {}  # with the open step's controls
         self._waits = PauseRules()
         self._watched: int | None = None  # the step whose wait pauses the run
         self._awaited: Event | None = None
         session.listen(self._listen)
         session.leaving.connect(self._leave)
-        session.frame_changed.connect(self._check_done)
+        session.frame_changed.connect(self._check_run)
         session.announced.connect(self._check_event)
+
+    @property
+    def lesson(self) -> Lesson:
+        assert self.handout
+        return self.handout.lesson
 
     @property
     def steps(self) -> tuple[LessonStep, ...]:
@@ -74,6 +93,24 @@ class LessonPlayer(QObject):
         """Whether the run is that of the open step, and needs only to be played on."""
         return self._is_waiting(self.number) and not self._is_over(self.step, self._session.frame)
 
+    @property
+    def is_spoilt(self) -> bool:
+        """Whether the open step's run was changed by hand, so that its button starts it again."""
+        return bool(self.open_run.by_hand) and self.variant == self._own_variant(self.number)
+
+    @property
+    def has_acted(self) -> bool:
+        """Whether the open step only makes edits, and the open run has had them."""
+        step, number = self.step, self.number
+        only_edits = step.edits and not step.waits and step.restart is None
+        return bool(only_edits) and self._is_made(number) and not self.is_spoilt
+
+    def is_done(self, number: int) -> bool:
+        return self.work.has_done(self.lesson, number, self.open_run)
+
+    def lacks(self, number: int) -> str:
+        return self.work.lacks(self.lesson, number, self.open_run)
+
     def saved(self) -> list[Saved]:
         def work() -> Work | None:
             return self.work if self.work != Work() else None
@@ -82,26 +119,29 @@ class LessonPlayer(QObject):
             return self.number if self.handout else None
 
         return [
-            Saved(WORK_KEY, dict[str, Any], work, self._set_work, is_work=True, lasting=True),
-            Saved(STEP_KEY, int, number, self._set_number, lasting=True),
+            Saved(WORK_KEY, dict[str, Any], work, self._set_work, is_work=True),
+            Saved(STEP_KEY, int, number, self._set_number),
         ]
 
     def begin(self) -> None:
         """Call it when a world has opened, before its window state is restored."""
-        self.handout = self._session.origin.briefing.handout
+        self.handout = handout = self._session.origin.briefing.handout
+        if handout:
+            undone = frozenset(range(1, len(self.steps) + 1))  # until it has been reviewed
+            self.open_run = RunReview(handout.variant, 0, undone)
 
     def go_to(self, number: int) -> None:
         """An unfinished step goes on waiting while the pupil looks at another."""
         self.number, self._chosen, session = number, {}, self._session
         left = self._watched
-        unfinished = left is not None and left not in self.work.done and self._is_waiting(left)
+        unfinished = left is not None and not self._is_credited(left) and self._is_waiting(left)
         if not unfinished or (self.under_way and not session.playing):
             self._watch_open_step()
         self.step_opened.emit()
-        self._check_done(session.frame)
+        self._check_run(session.frame)
 
     def set_pupil(self, name: str) -> None:
-        self._change(pupil=name)
+        self._change(pupil=name, id=self.work.id or secrets.token_hex(8))
 
     def answer(self, text: str) -> None:
         answers = self.work.answers | {self.number: text[:MAX_ANSWER]}
@@ -117,7 +157,8 @@ class LessonPlayer(QObject):
             return
         self._chosen = self._chosen | values
         if parameter.restart:
-            self._restart(self.variant, lambda: None)
+            chosen = self._chosen
+            self._restart(self.variant, lambda _: chosen)
         else:
             session.edit(SetParams(values))
 
@@ -126,14 +167,21 @@ class LessonPlayer(QObject):
         session, step = self._session, self.step
         if step.waits and self._watched != self.number:
             self._watch_open_step()
+        own = self._own_variant(self.number)
         if self.under_way:
             (session.pause if session.playing else session.play)()
-        elif self.variant != (own := self._own_variant(self.number)) or step.restart is not None:
-            self._restart(own, self._edit_and_play)
+        elif self.variant != own or step.restart is not None or self.is_spoilt:
+            chosen = self._chosen
+            self._restart(own, lambda _: chosen, then=self._edit_and_play)
         elif self._is_waiting(self.number):  # watch it again
             session.seek(self._first_step(), lambda _: session.play())
-        else:
+        elif not self.has_acted:
             self._edit_and_play()
+
+    def restart(self, changes: Mapping[str, object], *, new_seed: bool) -> None:
+        """Start the open run again, with the parameters that were set by hand and with these."""
+        changes = dict(changes)
+        self._restart(self.variant, lambda timeline: own_parameters(timeline) | changes, new_seed)
 
     def _watch_open_step(self) -> None:
         self._watched, self._awaited, step = self.number, None, self.step
@@ -150,10 +198,7 @@ class LessonPlayer(QObject):
         return bool(frame.ending or (goal and frame.step >= goal))
 
     def _own_variant(self, number: int) -> str:
-        """The variant that a step is about: the last that a step so far has started."""
-        assert self.handout
-        restarts = (step.restart for step in reversed(self.steps[:number]))
-        return next(filter(None, restarts), self.handout.lesson.name)
+        return self.lesson.variant_at(number) or self.lesson.name
 
     def _first_step(self) -> int:
         """Where the earlier steps leave the run."""
@@ -162,34 +207,61 @@ class LessonPlayer(QObject):
             first = step.run_to or (0 if step.restart else first)
         return max(frame.first, first if first < frame.step else 0)
 
-    def _is_waiting(self, number: int) -> bool:
-        """Whether a step has a wait, and its restart and edits have been made."""
+    def _is_made(self, number: int) -> bool:
+        """Whether the open run has had a step's restart and edits."""
         step = self.steps[number - 1]
-        is_made = number in self._edited or (not step.edits and step.restart is None)
-        return step.waits and is_made and self.variant == self._own_variant(number)
+        is_started = number in self._started or step.restart is None
+        is_edited = not step.edits or number in self.open_run.pressed
+        return is_started and is_edited and self.variant == self._own_variant(number)
 
-    def _restart(self, variant: str, then: Callable[[], object]) -> None:
-        """The curves of the lesson's own world stay behind those of a variant."""
+    def _is_waiting(self, number: int) -> bool:
+        """Whether a step has a wait, and the open run is the one for it."""
+        is_ready = self._is_made(number) and not self.open_run.by_hand
+        return self.steps[number - 1].waits and is_ready and self._skipped_before(number) is None
+
+    def _is_credited(self, number: int) -> bool:
+        return number in self.work.done and number not in self.open_run.undone
+
+    def _skipped_before(self, number: int) -> int | None:
+        """An earlier step that this run must go through first, for edits to come at their time."""
+        tasks, run = self.lesson.tasks_until(number), self.open_run
+        last_edits = max((at for at, step in tasks.items() if step.edits), default=0)
+        skipped = (at for at in tasks if at < number and at <= last_edits and at in run.undone)
+        return next(skipped, None)
+
+    def _restart(
+        self,
+        variant: str,
+        params_of: Callable[[Timeline], Mapping[str, object]],
+        new_seed: bool = False,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Keep the open run among the earlier ones, and open a new one.
+
+        The curves of the lesson's own world stay behind those of a variant.
+        """
         session, origin, chosen = self._session, self._session.origin, self._chosen
-        number = self.number  # the pupil may open another step before the new run is ready
-        assert self.handout
-        first_name = self.handout.lesson.name
+        lesson, number = self.lesson, self.number  # the pupil may open another step meanwhile
+        seed = fresh_seed() if new_seed else session.frame.seed
+        started = {at for at in lesson.tasks_until(number) if self._own_variant(at) == variant}
 
-        def finish(timeline: Timeline, progress: Progress) -> EarlierRun:
-            timeline.go(timeline.end, progress)  # the pupil may have rewound it
-            return earlier_run(timeline)
+        def finish(
+            timeline: Timeline, progress: Progress
+        ) -> tuple[Mapping[str, object], EarlierRun]:
+            return params_of(timeline), earlier_run(timeline, progress)
 
         def opened() -> None:
-            self._chosen = chosen
-            then()
+            self._chosen, self._started = chosen, started
+            session.refresh(lambda _: then())  # once the new run has been reviewed
 
-        def reopen(ended: EarlierRun) -> None:
-            work, seed = self.work.keeping(ended), session.frame.seed
+        def reopen(finished: tuple[Mapping[str, object], EarlierRun]) -> None:
+            params, ended = finished
+            work = self.work.with_run(lesson, ended)
             window: dict[str, Any] = {WORK_KEY: work, STEP_KEY: number}
             if first := next((run for run in work.earlier if run.variant is None), None):
-                window |= {"what_if": first.columns, "what_if_name": first_name}
+                window |= {"what_if": first.columns, "what_if_name": lesson.name}
             self._reopen(
-                lambda: launch(variant_origin(origin, variant), seed, chosen),
+                lambda: launch(variant_origin(origin, variant), seed, params),
                 msgspec.json.decode(msgspec.json.encode(window)),
                 opened,
             )
@@ -198,24 +270,33 @@ class LessonPlayer(QObject):
 
     def _edit_and_play(self) -> None:
         session, step, number = self._session, self.step, self.number
+        if skipped := self._skipped_before(number):
+            self.go_to(skipped)
+            session.show_status(f"Step {skipped} comes before step {number}, so do it first.")
+            return
 
         def play(_: object = None) -> None:
-            self._edited.add(number)
             if step.waits:
                 session.play()
                 self._check_done(session.frame)
             else:
-                self._change(done=self.work.done | {number})
+                self._credit(number)
+
+        def edit(_: object = None) -> None:
+            session.edit(*edits, then=lambda _: session.refresh(play), by_hand=False)
 
         try:
             edits = [checked_edit(session.world, table) for table in step.edits]
         except SandboxError as error:  # a save's lesson can be edited by hand
             session.error_reported.emit(str(error))
             return
-        if edits:
-            session.edit(*edits, then=play)
-        else:
+        start = self.lesson.start_of(number)
+        if not edits:
             play()
+        elif start is None:
+            edit()
+        else:  # every pupil's run has them at the same step, however far it was played or rewound
+            session.seek(min(start, session.frame.last), edit)
 
     def _listen(self, timeline: Timeline, step_result: StepResult) -> Event | None:
         event = self._waits.listen(timeline, step_result)
@@ -228,9 +309,30 @@ class LessonPlayer(QObject):
             self._waits.set = ()
             self._credit(number)
 
+    def _check_run(self, frame: Frame) -> None:
+        """Review the run again if its edits have changed, and credit the steps that are done."""
+        known = self._journal
+
+        def look(timeline: Timeline) -> tuple[list[EditGroup[Any]], RunReview | None]:
+            journal = timeline.journal[: timeline.end.edit_groups]
+            return journal, None if journal == known else review(timeline)
+
+        def note(found: tuple[list[EditGroup[Any]], RunReview | None]) -> None:
+            self._journal, reviewed = found
+            if reviewed:
+                self.open_run = reviewed
+                self.changed.emit()
+            self._check_done(self._session.frame)
+
+        if self.handout and frame.revision != self._revision:
+            self._revision = frame.revision
+            self._session.ask(look, note)
+        else:
+            self._check_done(frame)
+
     def _check_done(self, frame: Frame) -> None:
         for number, step in enumerate(self.steps, 1):
-            if number not in self.work.done and self._is_waiting(number):
+            if not self._is_credited(number) and self._is_waiting(number):
                 wait = step.wait_for if number == self._watched else None
                 if self._is_over(step, frame) or (wait and _holds(wait, frame)):
                     self._credit(number)
@@ -238,7 +340,9 @@ class LessonPlayer(QObject):
     def _credit(self, number: int) -> None:
         if number == self._watched and number != self.number:
             self._watch_open_step()
-        self._change(done=self.work.done | {number})
+        self.open_run = self.open_run._replace(undone=self.open_run.undone - {number})
+        self.work = replace(self.work, done=self.work.done | {number})
+        self.changed.emit()
 
     def _change(self, **fields: Any) -> None:
         if (work := replace(self.work, **fields)) != self.work:
@@ -250,7 +354,7 @@ class LessonPlayer(QObject):
             self.work = msgspec.convert(fields, Work, str_keys=True)
         except msgspec.ValidationError as error:
             raise SandboxError(str(error)) from None
-        self._edited = set(self.work.done) if self._session.path else self._edited
+        self._started = set(self.work.done) if self._session.path else self._started
 
     def _set_number(self, number: int) -> None:
         if not 1 <= number <= len(self.steps):
@@ -258,7 +362,8 @@ class LessonPlayer(QObject):
         self.number = number
 
     def _leave(self) -> None:
-        self.handout, self.work, self.number, self._edited = None, Work(), 1, set()
+        self.handout, self.work, self.number, self._started = None, Work(), 1, set()
+        self._revision = self._journal = None
         self._waits.set, self._watched, self._session.pause_at = (), None, None
 
 
@@ -270,6 +375,5 @@ def _pause_rule(wait: Wait) -> PauseRule:
 
 
 def _holds(wait: Wait, frame: Frame) -> bool:
-    if (value := frame.metrics.get(wait.metric or "")) is None:
-        return False
-    return value >= wait.above if wait.above is not None else value <= (wait.below or 0)
+    value = frame.metrics.get(wait.metric or "")
+    return value is not None and wait.holds(value)

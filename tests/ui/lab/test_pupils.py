@@ -1,0 +1,204 @@
+"""Careless pupils, and several pupils at one window."""
+
+import pytest
+
+import sandbox
+from sandbox.kit.edits import Remove, SetParams, Track
+from sandbox.ui.shell import documents
+from tests.support.lessons import LESSON, lesson_file
+from tests.support.window import PATIENCE, asked, run_to, until
+
+QUICK = LESSON.replace("speed = 10", "speed = 3000")
+UNLOCKED = QUICK.replace("locked = true", "")
+WITH_EDITS = QUICK.replace(
+    "view = { speed = 3000 }\n",
+    """view = { speed = 3000 }
+run_to = 20
+
+[[lesson.steps]]
+title = "Diagonals"
+edits = [{ edit = "set", values = { diagonals = true } }]
+""",
+)
+
+
+class Pupil:
+    """Takes the manual's lesson, accepts each name that Save suggests, and saves nothing else."""
+
+    def __init__(self, window, qtbot, folder):
+        self.window, self.qtbot, self.folder = window, qtbot, folder
+        self.session, self.player, self.panel = (
+            window.session,
+            window.lessons.player,
+            window.lessons.panel,
+        )
+
+    def reopening(self):
+        return self.qtbot.waitSignal(self.session.opened, timeout=PATIENCE)
+
+    def settle(self):
+        asked(self.session)
+        asked(self.session)
+
+    def do(self, number):
+        self.player.go_to(number)
+        self.panel.go.click()
+        until(lambda: self.player.handout and not self.session.playing and self.is_ticked(number))
+        self.settle()
+
+    def is_ticked(self, number):
+        return "✓" in self.panel._numbers[number - 1].text()
+
+    def restart(self, **options):
+        with self.reopening():
+            self.window.restart(**options)
+        self.settle()
+
+    def sign(self, name, answer="Better towns"):
+        self.player.set_pupil(name)
+        for number, text in ((1, "worse"), (len(self.player.steps), answer)):
+            self.player.go_to(number)
+            self.player.answer(text)
+
+    def take(self, name):
+        self.do(2)
+        self.do(3)
+        self.sign(name)
+        self.hand_in()
+
+    def hand_in(self):
+        self.panel.hand_in.click()
+        self.settle()
+
+    def someone(self):
+        return asked(self.session, lambda timeline: int(timeline.simulation.living()[0]))
+
+    def results(self):
+        return sandbox.read_results(self.folder)
+
+
+@pytest.fixture
+def pupil(window, show, qtbot, tmp_path, monkeypatch):
+    (folder := tmp_path / "class").mkdir()
+    monkeypatch.setattr(documents, "choose_save", lambda _, __, stem, ___: folder / f"{stem}.json")
+    monkeypatch.setattr(documents, "ask", lambda *_: "Discard")
+
+    def begin(text=QUICK):
+        show(lesson_file(tmp_path, text))
+        return Pupil(window, qtbot, folder)
+
+    return begin
+
+
+@pytest.mark.parametrize("after", [2, 3])
+@pytest.mark.parametrize("new_seed", [False, True])
+def test_a_restart_after_a_step_keeps_the_finished_run(pupil, after, new_seed):
+    ada = pupil()
+    for number in (2, 3):
+        ada.do(number)
+        if number == after:
+            ada.restart(new_seed=new_seed)
+            run_to(ada.session, 5)
+    ada.sign("Ada")
+    ada.hand_in()
+    assert ada.results().runs()["step"].tolist() == [60, 60]
+
+
+def test_a_run_changed_by_hand_loses_its_tick_until_it_is_run_again(pupil):
+    ada = pupil(UNLOCKED)
+    ada.do(2)
+    ada.session.seek(55)
+    ada.session.edit(Remove((ada.someone(),)))
+    run_to(ada.session, 60)
+    ada.settle()
+    assert not ada.is_ticked(2)
+    assert "changed by hand (Remove" in ada.panel.status.text()
+    assert ada.panel.go.text() == "Run It Again"
+    ada.take("Ada")
+    assert ada.results().runs()["edits"].tolist() == [0, 0]
+
+
+def test_undoing_the_change_puts_the_run_right(pupil):
+    ada = pupil(UNLOCKED)
+    ada.session.edit(Remove((ada.someone(),)))
+    ada.settle()
+    ada.session.travel(lambda timeline, progress: timeline.undo(progress))
+    ada.settle()
+    origin = ada.session.origin
+    ada.do(2)
+    assert ada.session.origin is origin
+
+
+def test_a_locked_lesson_refuses_a_change_by_hand_but_not_a_count(pupil, window):
+    ada = pupil()
+    ada.session.edit(Remove((ada.someone(),)))
+    ada.session.edit(Track("mine", individual=ada.someone()))
+    assert asked(ada.session, lambda timeline: [*map(str, timeline.journal)]) == ["Track mine"]
+    assert window.errors == ["This lesson is locked, so its world cannot be changed by hand."]
+
+
+def test_a_locked_lesson_makes_its_own_edits(pupil, window):
+    edits = 'edits = [{ edit = "reseed", seed = 5 }]'
+    ada = pupil(QUICK.replace("view = { speed = 3000 }", f"view = {{ speed = 3000 }}\n{edits}"))
+    ada.do(2)
+    assert (ada.session.frame.seed, window.errors) == (5, [])
+
+
+def test_a_steps_edits_come_at_the_same_step_for_everyone(pupil):
+    ada = pupil(WITH_EDITS)
+    ada.player.go_to(3)
+    ada.panel.go.click()
+    assert (ada.player.number, asked(ada.session, lambda timeline: timeline.journal)) == (2, [])
+    ada.do(2)
+    run_to(ada.session, 24)
+    ada.do(3)
+    assert asked(ada.session, lambda timeline: [each.step for each in timeline.journal]) == [20]
+
+
+def test_a_restart_keeps_the_pupils_parameters_and_not_a_steps(pupil):
+    ada = pupil(WITH_EDITS.replace("locked = true", ""))
+    ada.do(2)
+    ada.do(3)
+    ada.session.edit(SetParams({"restarts": False}))
+    ada.restart()
+    params = ada.session.frame.params
+    assert (params.restarts, params.diagonals) == (False, False)
+
+
+@pytest.mark.parametrize("name", ["Ben", "Ada"])
+@pytest.mark.parametrize("saving", ["Save", "Save As", "Save to Hand In"])
+def test_the_next_pupil_does_not_replace_a_hand_in(pupil, window, name, saving):
+    first = pupil()
+    first.take("Ada")
+    [path] = first.folder.iterdir()
+    handed_in = path.read_bytes()
+    first.sign(name, "My own answer")
+    {"Save": window.documents.save, "Save As": window.documents.save_as}.get(
+        saving, first.hand_in
+    )()
+    first.settle()
+    assert path.read_bytes() == handed_in
+    assert len([*first.folder.iterdir()]) == 2
+
+
+def test_a_pupil_saves_unfinished_work_to_one_file_and_the_next_to_another(pupil, window):
+    ada = pupil()
+    for name, files in (("Ada", 1), ("Ada", 1), ("Ben", 2)):
+        ada.player.set_pupil(name)
+        window.documents.save()
+        ada.settle()
+        assert len([*ada.folder.iterdir()]) == files
+
+
+@pytest.mark.parametrize("stated", ["", "seed = 1"])
+def test_two_pupils_of_one_name_take_the_lesson_in_turn(pupil, stated):
+    sam = pupil(f"{stated}\n{QUICK}")
+    assert sam.panel.next_pupil.isHidden()
+    sam.take("Sam")
+    with sam.reopening():
+        sam.panel.next_pupil.click()
+    sam.settle()
+    assert (sam.player.number, sam.player.work.answers, sam.panel.pupil.text()) == (1, {}, "")
+    assert not sam.is_ticked(2)
+    sam.take("Sam")
+    assert sam.results().pupils()["status"].tolist() == ["finished"] * 2
