@@ -243,11 +243,16 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
         statuses = {each.file: each.status for each in work.hand_ins}
         ours = [each for each in files if statuses[each.hand_in.file] != OTHER_LESSON]
         saves = [
-            run for each in ours if statuses[each.hand_in.file] == FINISHED for run in each.runs
+            replace(run, title=work.name_of(hand_in, run.variant), variant=None)
+            for hand_in, runs in ours
+            if statuses[hand_in.file] == FINISHED
+            for run in (runs if hand_in.counts_open_run else runs[1:])
         ]
-        saves.sort(key=lambda save: (save.variant is not None, len(save.changes), save.kind))
-        named = [replace(e, title=e.variant or work.lesson.name, variant=None) for e in saves]
-        return _loaded(ours[0].runs[0], named, unread, work)
+        # The control comes first, with the parameters that most pupils had.
+        sizes, lesson = Counter(save.kind for save in saves), work.lesson
+        saves.sort(key=lambda save: (-sizes[save.kind], len(save.changes), save.kind))
+        saves.sort(key=lambda save: (save.title != lesson.control_name, save.title != lesson.name))
+        return _loaded(ours[0].runs[0], saves, unread, work)
     saves = [each.runs[0] for each in files]
     [(name, _)] = Counter(save.world for save in saves).most_common(1)
     unread += [

@@ -36,6 +36,7 @@ class SavedRun:
     history: MetricRows
     earlier: list[dict[str, Value]]  # what `changes` was before each change by hand
     reopen: Callable[[], Timeline]
+    is_lessons_control: bool = False
 
     @property
     def treatment(self) -> str:
@@ -62,6 +63,7 @@ def control_first(saves: list[SavedRun]) -> list[SavedRun]:
     control = min(
         saves,
         key=lambda save: (
+            not save.is_lessons_control,
             *(-have_been[save.kind], -are[save.kind]),
             *(len(save.earlier), len(save.changes), save.kind),
         ),
@@ -94,7 +96,14 @@ def read_save(path: Path, name: str) -> RunsOfFile:
         edits=timeline.moment.edit_groups,
         pupil=hand_in.pupil,
     )
-    handout = hand_in.handout
+    handout, moment = hand_in.handout, timeline.moment
+
+    def reopen() -> Timeline:
+        saved = savefile.load(path)
+        if saved.moment != moment:  # a hand-in counts from where its lesson ends
+            saved.go(moment)
+        return with_briefing(saved, paused=True)
+
     variant = handout.variant if handout else None
     title = " ".join(timeline.origin.briefing.title.split()) or world.name
     own = SavedRun(
@@ -105,10 +114,11 @@ def read_save(path: Path, name: str) -> RunsOfFile:
         _timed(outcome, world, history),
         history,
         _earlier_changes(timeline),
-        lambda: with_briefing(savefile.load(path), paused=True),
+        reopen,
+        bool(handout and handout.lesson.control_name == (variant or handout.lesson.name)),
     )
     with blaming(path):
-        earlier = [_earlier(own, run) for run in hand_in.work.earlier if run.variant != variant]
+        earlier = [_earlier(own, run) for run in hand_in.counted_earlier]
     return RunsOfFile(hand_in, [own, *earlier])
 
 
