@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..engine.baseline import RETIRED, baseline
+from ..engine.baseline import EARLIER_DEFAULTS, RETIRED, baseline
 from ..engine.origin import EditGroup
 from ..engine.run_log import EDIT, MAX_EVENTS
 from ..kit.edits import SetParams
@@ -28,6 +28,14 @@ def migrated(file: AnySave) -> AnySave:
             snapshot=snapshot and replace(snapshot, params=_current(world, snapshot.params)),
             schedule=tuple(_without_fixed(world, each) for each in origin.schedule),
         )
+    if origin and (handout := origin.briefing.handout):
+        # Before format 3, a lesson stated only the parameters that its file gave.
+        defaults = EARLIER_DEFAULTS["0.2"].get(world, {}) if file.format < 3 else {}
+        handout = replace(handout, params=defaults | handout.params)
+        origin = replace(origin, briefing=replace(origin.briefing, handout=handout))
+    if fallback := file.fallback:
+        snapshot = replace(fallback.snapshot, params=_current(world, fallback.snapshot.params))
+        file = replace(file, fallback=replace(fallback, snapshot=snapshot))
     journal = [_without_fixed(world, each) for each in file.journal]
     params = _current(world, file.params)
     return replace(file, format=FORMAT, params=params, origin=origin, journal=journal)

@@ -4,7 +4,18 @@ from typing import Annotated, Any, Generic
 
 import msgspec
 
-from ..engine.origin import Cut, E, EditGroup, GeneratorState, Origin, PastDigest, S, Step, Undo
+from ..engine.origin import (
+    Cut,
+    E,
+    EditGroup,
+    Fallback,
+    GeneratorState,
+    Origin,
+    PastDigest,
+    S,
+    Step,
+    Undo,
+)
 from ..kit.edits import MAX_SEED, Count, Seed
 from ..kit.params import Value
 from ..records.story import StoryMemory
@@ -42,6 +53,7 @@ class SaveFile(
     reached: Step = 0  # past `step` if the run was rewound before it was saved
     undone: list[Undo] = []
     cut: Cut[S] | None = None
+    fallback: Fallback[S] | None = None
     marks: Annotated[list[PastDigest], msgspec.Meta(max_length=100)] = []
     record_every: Annotated[int, msgspec.Meta(ge=1, le=MAX_SEED)] | None = None
     past: SavedPast = SavedPast()
