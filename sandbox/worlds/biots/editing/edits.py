@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from sandbox.kit.conditions import ConditionLine
 from sandbox.kit.edits import Edit, Id, Place
 
 from ..model.kinds import PLURALS
@@ -38,6 +39,7 @@ class Put(Edit, frozen=True, tag="put"):
     """Add one thing at each place. A permanent thing never ages, and cannot be hurt or pushed.
 
     `ages`, `energies` and `genomes` are each empty, or hold one value for all or for each place.
+    `conditions` has a line for each place, with all else that Save as Scenario keeps of a thing.
     """
 
     kind: str
@@ -46,6 +48,7 @@ class Put(Edit, frozen=True, tag="put"):
     ages: tuple[int, ...] = ()
     energies: tuple[int, ...] = ()
     genomes: tuple[str, ...] = ()
+    conditions: tuple[ConditionLine, ...] = ()
 
     def __str__(self) -> str:
         return _adding(len(self.places), self.kind)

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
+from sandbox.kit.conditions import ConditionLine
 from sandbox.kit.edits import Edit, Id, Place
 
 from ..land.rows import Lines
@@ -71,6 +72,28 @@ class Put(Edit, frozen=True, tag="put"):
         return "Add a creature" if len(self.places) == 1 else f"Add {len(self.places):,} creatures"
 
 
+class Members(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A species, with a line of `creatures` for each member. `genomes` is as in `Put`."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+    hue: Annotated[int, Meta(ge=0, lt=360)]
+    genomes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_AT_ONCE)]
+    creatures: Annotated[tuple[ConditionLine, ...], Meta(min_length=1, max_length=MAX_AT_ONCE)]
+    diet: str = "grazer"
+    parent: str | None = None  # the name of an earlier species
+
+
+class Populate(Edit, frozen=True, tag="populate"):
+    """Add whole species and carcasses, and replace the forage, as Save as Scenario found them."""
+
+    species: tuple[Members, ...] = ()
+    carcasses: tuple[ConditionLine, ...] = ()
+    forage: Lines = ()
+
+    def __str__(self) -> str:
+        return f"Add {len(self.species):,} species"
+
+
 class Move(Edit, frozen=True, tag="move"):
     id: Id
     to: Place
@@ -96,4 +119,4 @@ class Rename(Edit, frozen=True, tag="rename"):
         return f"Name a species {self.name}"
 
 
-EDITS = (Brush, SetMap, AddFounders, Put, Move, Clear, Rename)
+EDITS = (Brush, SetMap, AddFounders, Put, Populate, Move, Clear, Rename)

@@ -45,7 +45,7 @@ def brushed(chart: Map, brush: Brush) -> Map:
 
 def replaced(chart: Map, edit: SetMap, params: IslandsParams) -> Map:
     layers = {
-        name: layer(name, _stretched(read_layer(name, lines, *LIMITS[name]), chart.height.shape))
+        name: layer(name, stretched(read_layer(name, lines, *LIMITS[name]), chart.height.shape))
         for name in Map._fields
         if (lines := getattr(edit, name))
     }
@@ -54,7 +54,7 @@ def replaced(chart: Map, edit: SetMap, params: IslandsParams) -> Map:
     return chart._replace(**layers)
 
 
-def _stretched(values: NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.int64]:
+def stretched(values: NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.int64]:
     rows, columns = (
         (2 * np.arange(new) + 1) * old // (2 * new)
         for old, new in zip(values.shape, shape, strict=True)

@@ -101,14 +101,19 @@ def prepare(newcomers: Rows, params: IslandsParams) -> None:
 
 def admit(state: IslandsState, constants: Record, newcomers: Rows, operator: int) -> Rows:
     """Give them ids and species, and add them to the living."""
-    next_id = int(state.tally["next_id"])
-    newcomers["id"] = np.arange(next_id, next_id + len(newcomers))
-    newcomers["born"], newcomers["operator"] = state.step, operator
-    state.tally["next_id"] += len(newcomers)
-    develop_all(constants, newcomers)
+    newcomers["operator"] = operator
+    enrol(state, constants, newcomers)
     _classify(state, constants, newcomers)
     state.creatures = np.concatenate([state.creatures, newcomers])
     return newcomers
+
+
+def enrol(state: IslandsState, constants: Record, newcomers: Rows) -> None:
+    """Give them ids, a turn of birth, and the bodies that their genes make."""
+    next_id = int(state.tally["next_id"])
+    newcomers["id"], newcomers["born"] = np.arange(next_id, next_id + len(newcomers)), state.step
+    state.tally["next_id"] += len(newcomers)
+    develop_all(constants, newcomers)
 
 
 def _classify(state: IslandsState, constants: Record, newcomers: Rows) -> None:

@@ -1,0 +1,159 @@
+"""The living world as one edit, which a scenario makes in order to begin where a run stood."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from sandbox.errors import SandboxError, blaming, quoted, unknown
+from sandbox.kit.conditions import Condition
+from sandbox.kit.edits import Coordinate
+from sandbox.kit.report import RELEASED
+from sandbox.util.text import is_name
+
+from ..land.rows import lines_of_layer, read_layer
+from ..land.terrain import land_of
+from ..model.genes import GENES, SIZE
+from ..model.genome import FORM, creatures_with, genomes_of
+from ..model.params import MAX_CREATURES, IslandsParams
+from ..model.records import BY_SPLIT, CARCASS, CREATURE, DIETS, PX, UNIT, Rows, constants_of
+from ..model.words import MAX_RULES
+from ..rules.draws import KEY_LIMIT, draws
+from ..state.saved import Eaten, Energy, Heading, Turns
+from ..state.species import mean_genes, sketch_living
+from ..state.state import IslandsState
+from ..state.tree import Species
+from . import populating
+from .edits import Members, Populate
+from .landscaping import stretched
+
+
+class _Creature(Condition):
+    x: Coordinate
+    y: Coordinate
+    energy: Energy
+    age: Turns = 0
+    heading: tuple[Heading, Heading] = (0, -UNIT)
+    busy: Turns = 0
+    diet: str = "grazer"
+    ate: tuple[Eaten, Eaten, Eaten] = (0, 0, 0)
+    fired: Annotated[tuple[Turns, ...], Meta(max_length=MAX_RULES)] = ()
+    newborn: bool = False  # it has yet to eat, and has its parent's diet until then
+
+
+class _Carcass(Condition):
+    x: Coordinate
+    y: Coordinate
+    size: Annotated[int, Meta(ge=GENES[SIZE].low, le=GENES[SIZE].high)]
+    meat: Energy
+    age: Turns = 0
+
+
+def as_it_stands(state: IslandsState) -> Populate:
+    """The forage, the carcasses and the living species, each under its nearest living ancestor."""
+    creatures, tree = state.creatures[np.argsort(state.creatures["id"])], state.species.outlines
+    counts, species = state.species_counts(), []
+    for number in np.flatnonzero(counts).tolist():
+        own, members = tree[number], creatures[creatures["species"] == number]
+        elder = own.parent
+        while elder is not None and not counts[elder]:
+            elder = tree[elder].parent
+        parent = None if elder is None else tree[elder].name
+        genomes, lines = tuple(map(FORM.text, genomes_of(members))), tuple(map(_line, members))
+        species.append(Members(own.name, own.hue, genomes, lines, DIETS[own.diet], parent))
+    carcasses = sorted(state.carcasses[["x", "y", "size", "meat", "age"]].tolist())
+    return Populate(
+        tuple(species),
+        tuple(_Carcass(x / PX, y / PX, *rest).line() for x, y, *rest in carcasses),
+        lines_of_layer(state.land["forage"]),
+    )
+
+
+def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: int) -> Rows:
+    """Make the edit, and return the newcomers."""
+    populating.check_room(state, params, sum(len(each.creatures) for each in edit.species))
+    if edit.forage:
+        forage = stretched(read_layer("forage", edit.forage, 0, 2**31 - 1), state.land.shape)
+        state.land = land_of(state.map, params, np.minimum(forage, params.most_forage))
+    with blaming("carcasses"):
+        _add_carcasses(state, _Carcass.read(edit.carcasses), salt)
+    first, groups = len(state.species), [np.empty(0, CREATURE)]
+    numbers = {each.name: number for number, each in enumerate(state.species.outlines)}
+    for members in edit.species:
+        with blaming(f"the species {quoted(members.name)}"):
+            groups.append(_add_species(state, members, numbers))
+    newcomers = np.concatenate(groups, dtype=CREATURE)
+    if not len(newcomers):
+        return newcomers
+    populating.give_keys(state, newcomers, salt, newcomers["x"], newcomers["y"])
+    populating.enrol(state, constants_of(params, salt), newcomers)
+    state.creatures = np.concatenate([state.creatures, newcomers])
+    sketch_living(state.species, state.creatures, state.geography_at(params), state.step)
+    for number, members in enumerate(edit.species, first):  # a sketch may have changed it
+        state.species[number].hue = members.hue
+    return newcomers
+
+
+def _line(creature: np.void) -> str:
+    ate = tuple(creature["ate"].tolist())
+    return _Creature(
+        int(creature["x"]) / PX,
+        int(creature["y"]) / PX,
+        float(creature["energy"]),
+        int(creature["age"]),
+        (int(creature["heading_x"]), int(creature["heading_y"])),
+        int(creature["busy"]),
+        DIETS[creature["diet"]],
+        ate,
+        tuple(np.trim_zeros(creature["fired"], "b").tolist()),
+        bool(creature["operator"] >= BY_SPLIT and not any(ate)),
+    ).line()
+
+
+def _add_species(state: IslandsState, members: Members, numbers: dict[str, int]) -> Rows:
+    """Add the species' record, and return rows for its members."""
+    if members.name in numbers or not is_name(members.name):
+        raise SandboxError("it needs a name of printable characters that no other species has")
+    if members.parent is not None and members.parent not in numbers:
+        raise SandboxError(unknown("parent species", members.parent, numbers))
+    count = len(members.creatures)
+    if len(members.genomes) not in (1, count):
+        raise SandboxError(f"give one genome, or one for each of the {count:,} creatures")
+    rows = creatures_with([FORM.parse(text) for text in members.genomes])
+    rows, conditions = rows.repeat(count // len(rows)), _Creature.read(members.creatures)
+    places = [populating.open_place(state, (each.x, each.y)) for each in conditions]
+    rows["x"], rows["y"] = np.transpose(places)
+    rows["heading_x"], rows["heading_y"] = np.transpose([each.heading for each in conditions])
+    for name in ("energy", "age", "busy", "ate"):
+        rows[name] = [getattr(each, name) for each in conditions]
+    rows["diet"] = [_diet(each.diet) for each in conditions]
+    rows["fired"] = [(*each.fired, *[0] * (MAX_RULES - len(each.fired))) for each in conditions]
+    rows["fired"][np.arange(MAX_RULES) >= rows["rule_count"][:, None]] = 0
+    rows["operator"] = [BY_SPLIT if each.newborn else RELEASED for each in conditions]
+    rows["species"] = len(state.species)
+    genes, diet = mean_genes(rows, np.arange(count)), _diet(members.diet)
+    parent = numbers.get(members.parent or "")
+    numbers[members.name] = len(state.species)
+    state.species.append(Species(members.name, state.step, members.hue, genes, diet, parent))
+    return rows
+
+
+def _diet(name: str) -> int:
+    if name not in DIETS:
+        raise SandboxError(unknown("diet", name, DIETS))
+    return DIETS.index(name)
+
+
+def _add_carcasses(state: IslandsState, carcasses: list[_Carcass], salt: int) -> None:
+    if len(state.carcasses) + len(carcasses) > MAX_CREATURES:
+        raise SandboxError(f"the land holds at most {MAX_CREATURES:,}")
+    if not carcasses:
+        return
+    rows = np.zeros(len(carcasses), CARCASS)
+    places = [populating.open_place(state, (each.x, each.y)) for each in carcasses]
+    rows["x"], rows["y"] = np.transpose(places)
+    for name in ("size", "meat", "age"):
+        rows[name] = [getattr(each, name) for each in carcasses]
+    numbers = len(state.carcasses) + np.arange(len(rows))
+    rows["key"], rows["claim"] = draws(salt, state.step, numbers), KEY_LIMIT
+    state.carcasses = np.concatenate([state.carcasses, rows], dtype=CARCASS)
