@@ -82,6 +82,12 @@ def source_of(part: str, listed: list[Birth], form: GenomeForm) -> int:
     )
 
 
+def mate_has(timeline: Timeline, individual: Individual, part: str) -> bool | None:
+    """Whether an individual's second parent has a part. None if that parent is not on record."""
+    mate = timeline.run_log.lineage.find(individual.mate)
+    return None if mate is None else part in timeline.world.genome.parts(mate.genome)
+
+
 def is_on_record(timeline: Timeline, individual: Individual) -> bool:
     """Whether this birth is still recorded. The ids of a discarded future are used again."""
     found = timeline.run_log.lineage.find(individual.id)

@@ -38,7 +38,7 @@ def pen_report(timeline: Timeline) -> PenReport:
     generations = world.generations(simulation.state, simulation.params)
     generation = max((generations.get(id, 0) for id in group.members), default=0)
     if alive := len(group.members):
-        text = f"Pen, {unit} {timeline.step:,}: {alive:,} alive, generation {generation:,}"
+        text = f"Pen, {unit} {timeline.step:,}: {alive:,} alive, up to generation {generation:,}"
     else:
         text = f"Pen: died out at {unit} {group.ended or timeline.step:,}"
     text = "; ".join(filter(None, (text, deaths_in_words(group.deaths)))) + "."

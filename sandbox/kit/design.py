@@ -79,7 +79,7 @@ class HasDesigner(ABC, Generic[P, S]):
 
 
 def cannot_digest(food: str, share: float) -> str:
-    return f"It cannot digest what it eats: it gets {share:.0%} of the energy in {food}."
+    return f"It digests {food} poorly, and gets only {share:.0%} of the energy."
 
 
 def blockers(

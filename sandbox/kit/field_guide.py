@@ -33,6 +33,12 @@ class SpeciesSummary(NamedTuple):
     members: int
     # A long run has too many species to describe them all. Any thread may call it, at any time.
     describe: Callable[[], Description]
+    # How many of its living members have each diet. Over all species these add up to the metrics.
+    diets: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def hunters(self) -> int:
+        return dict(self.diets).get("hunter", 0)
 
     @property
     def diet(self) -> str:
@@ -80,8 +86,9 @@ class SpeciesCard(NamedTuple):
     meals: Sequence[Part]  # shares of its energy
     deaths: Sequence[Part]  # counts, since it arose
     genes: Sequence[GeneChange]  # those that differ most from its parent's
-    gained: Mapping[str, float]  # rules that it uses and its parent does not, with shares of steps
-    lost: Mapping[str, float]  # and the other way round
+    # Rules that it uses and its parent hardly does, with shares of steps. None if that is unknown.
+    gained: Mapping[str, float] | None
+    lost: Mapping[str, float] | None  # and the other way round
 
 
 class Food(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..kit.report import Event, Population
 from ..kit.world import AnyWorld
+from ..util.text import percent
 from .history import spacing
 from .lineage import Lineage
 
@@ -72,8 +73,11 @@ class Census:
         for genotype, number in numbers.most_common(1):
             if genotype != leader and number >= TAKEOVER_BEARERS and 2 * number > len(ids):
                 leader, (id, genome) = genotype, eldest[genotype]
-                kind = f"{self._world.genome.label(genome)} genotype".strip()
-                text = f"One {kind} has taken over, with {number / len(ids):.0%} of the living"
+                # Where the body is left out, its bearers need share nothing but their rules.
+                label = self._world.genome.label(genome)
+                kind = f"{label} {'list of rules' if body else 'genotype'}".strip()
+                share = "about " * (skip > 1) + percent(number / len(ids))
+                text = f"One {kind} is now shared by {share} of the living"
                 events.append(Event(step, TAKEOVER, text, individual=id))
         self._add(GenotypeCounts(step, dict(bearers), leader))
         return events

@@ -17,13 +17,11 @@ YEARS_COMPARED = 5
 LEAST_TO_CRASH = 50  # a smaller population halves by chance
 
 
-class Year(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
-    """The head counts of a year's steps."""
+class Year(msgspec.Struct, array_like=True):
+    """The head counts of a year's steps. Older saves have two more numbers, which are ignored."""
 
     steps: Count
     total: Count
-    low: Count
-    high: Count
 
     @property
     def mean(self) -> float:
@@ -52,16 +50,17 @@ class StoryMemory(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
         while len(counts):
             part, counts = counts[: length - step % length], counts[length - step % length :]
             step += len(part)
-            low, high = int(part.min()), int(part.max())
-            year = self.this_year = self.this_year or Year(0, 0, low, high)
+            year = self.this_year = self.this_year or Year(0, 0)
             year.steps, year.total = year.steps + len(part), year.total + int(part.sum())
-            year.low, year.high = min(year.low, low), max(year.high, high)
             if step % length:
                 return
             best = max(self.years, key=lambda each: each.mean, default=year)
             if best.mean >= max(2 * year.mean, LEAST_TO_CRASH):
                 self.years = []
-                text = f"The population has crashed, from {best.high:,} to {year.low:,}"
+                text = (
+                    "The population has crashed: its mean for the year has fallen from "
+                    f"{best.mean:,.0f} to {year.mean:,.0f}"
+                )
                 yield Event(step, CRASH, text)
             self.years, self.this_year = [*self.years, year][-YEARS_COMPARED:], None
 

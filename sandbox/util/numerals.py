@@ -61,11 +61,10 @@ def separator_advice(text: str, whole: bool) -> str:
     """What to add to the message that refuses `text`, if a separator may be the cause."""
     if whole and _WITH_POINTS.fullmatch(text):
         return "; a point there could mark thousands or decimals, so leave it out"
-    if _DOUBTFUL.fullmatch(text) and not whole:
-        return f"; {COMMA_ADVICE}" if "," in text else ""
-    if re.search(r"\d,\d", text) and read_number(text, whole) is None:
-        return f"; {COMMA_ADVICE}"
-    return ""
+    if whole and (read_number(text, True) is not None or (read_number(text, False) or 0) % 1):
+        return ""  # it is out of range, or plainly a fraction
+    is_plain = not _DOUBTFUL.fullmatch(text) and read_number(text, whole) is not None
+    return f"; {COMMA_ADVICE}" if re.search(r"\d,\d", text) and not is_plain else ""
 
 
 def listed_values(text: str) -> list[str]:

@@ -12,6 +12,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percent(share: float) -> str:
+    """A share from 0 to 1, in per cent. Only none is "0%", and only all is "100%"."""
+    rounded = f"{share:.0%}"
+    if 0 < share < 1 and rounded in ("0%", "100%"):
+        return "<1%" if rounded == "0%" else ">99%"
+    return rounded
+
+
 def tidy(text: str) -> str:
     """Make text that looks the same be the same, whether it was typed or pasted.
 

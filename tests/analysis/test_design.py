@@ -69,9 +69,9 @@ def test_a_rule_that_moves_into_a_block_is_indented():
         (
             "islands",
             f"carnivory: 90\n{SOUND}".replace("food", "plants"),
-            "8% of the energy in plants",
+            "plants poorly, and gets only 8%",
         ),
-        ("islands", SOUND.replace("food", "meat"), "cannot digest what it eats"),
+        ("islands", SOUND.replace("food", "meat"), "digests meat poorly"),
         ("islands", f"always -> turn left\n{SOUND}", "Rules 2 to 4 are never reached"),
         ("islands", "always -> split\nalways -> move\nalways -> eat food", "Rule 3 is hardly ever"),
         ("islands", f"fur: 90\n{SOUND}", "too much fur for 16 °C"),
@@ -79,7 +79,11 @@ def test_a_rule_that_moves_into_a_block_is_indented():
         ("islands", f"carnivory: 45\nalways -> bite stranger\n{SOUND}", "as friends"),
         ("biots", "always -> split\nalways -> move", "It never eats"),
         ("biots", "feel fruit -> eat fruit\nalways -> move", "It cannot breed"),
-        ("biots", f"carnivory: 0\n{SOUND}".replace("food", "meat"), "0% of the energy in meat"),
+        (
+            "biots",
+            f"carnivory: 0\n{SOUND}".replace("food", "meat"),
+            "meat poorly, and gets only 0%",
+        ),
         ("biots", f"always -> relax\n{SOUND}", "Rules 2 to 4 are never reached"),
     ],
 )

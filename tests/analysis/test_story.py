@@ -43,14 +43,15 @@ def test_seasons_are_no_crash_but_a_halved_year_is():
     assert not list(StoryMemory()._crashes(counts[:800], 0, 100))
     memory = StoryMemory()
     found = [e for at in range(0, 1100, 7) for e in memory._crashes(counts[at : at + 7], at, 100)]
-    assert found == [Event(900, CRASH, "The population has crashed, from 900 to 25")]
+    text = "The population has crashed: its mean for the year has fallen from 500 to 125"
+    assert found == [Event(900, CRASH, text)]
 
 
 def test_the_first_kill_and_the_crash_agree_with_the_metrics(wild):
     history = wild.history.columns()
     [kill], [crash] = of_kind(wild, "first kill"), of_kind(wild, CRASH)
     assert kill.step == history["step"][history["kills"] > 0][0]
-    high, low = history["biots"][1:1001].max(), history["biots"][1001:].min()
+    high, low = history["biots"][1:1001].mean(), history["biots"][1001:].mean()
     assert crash.text.endswith(f"from {high:,.0f} to {low:,.0f}")
     assert {kill, crash} <= {each.event for each in StoryReader().read(wild) if each.major}
 

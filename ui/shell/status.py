@@ -1,13 +1,17 @@
 """The status bar: buttons that open the docks, a message or a hint, and facts about the run."""
 
+import re
 from collections import deque
+from collections.abc import Iterable
 from time import monotonic
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QStatusBar, QToolBar, QWidget
 
-from ..common.widgets import STRETCH, holding, label, row
+from sandbox.kit.metrics import Metric
+
+from ..common.widgets import STRETCH, holding, label, row, tip
 from ..plots.legend import format_number
 from ..session.frame import Frame
 from ..session.session import Session
@@ -47,6 +51,7 @@ class Status(QStatusBar):
 
     def show_scene(self, scene: WorldScene) -> None:
         self._scene = scene
+        self._facts.setToolTip("")
 
     def _show_message(self, text: str) -> None:
         self._message.setText(text)
@@ -66,7 +71,16 @@ class Status(QStatusBar):
             pace if session.playing else "paused",
         )
         self._facts.setText("".join(f"{fact}  ·  " for fact in facts if fact).rstrip())
+        if not self._facts.toolTip():
+            self._facts.setToolTip(tip(_meanings(facts[0], session.world.metrics)))
         self._seed.setText(f"seed {frame.seed}")
+
+
+def _meanings(status: str, metrics: Iterable[Metric]) -> str:
+    """Say what is counted by each metric that the status names, as in "1 hunter"."""
+    words = set(re.findall(r"\d (\w+)", status))
+    named = (each for each in metrics if words & {each.name, each.name.removesuffix("s")})
+    return "\n".join(f"{each.title}: {each.help}" for each in named)
 
 
 def rate_text(rate: float, step_name: str) -> str:

@@ -1,6 +1,7 @@
 """Body genes in the Inspector: a bar for each, with a notch at a figure to compare it with."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -18,16 +19,19 @@ class GeneBar(QWidget):
     def __init__(self, name: str, help: str, share_of: Callable[[float], float]) -> None:
         """`share_of` gives the share of the bar that a value fills."""
         super().__init__()
-        self.name, self.value, self.notch = name, 0, 0.0
+        self.name, self.value = name, 0
+        self.notch: float | None = None
         self._share_of = share_of
         self.setAccessibleName(name)
         self.setToolTip(tip(help))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(13 + self.fontMetrics().height() + BAR + 2 * GAP)
 
-    def show_value(self, value: int, notch: float) -> None:
+    def show_value(self, value: int, notch: float | None) -> None:
         self.value, self.notch = value, notch
-        self.setAccessibleDescription(f"{value:,}, against {notch:,.0f}")
+        self.setAccessibleDescription(
+            f"{value:,}" + ("" if notch is None else f", against {notch:,.0f}")
+        )
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -45,8 +49,9 @@ class GeneBar(QWidget):
             for share, opacity in ((1, 0.15), (self._share_of(self.value), 0.85)):
                 painter.setBrush(theme.faded(colours.accent, opacity))
                 painter.drawRoundedRect(bar.adjusted(0, 0, (share - 1) * bar.width(), 0), 2, 2)
-            notch = round(self._share_of(self.notch) * bar.width())
-            painter.fillRect(QRectF(notch, bar.top() - 1, 1, BAR + 2), QColor(colours.text))
+            if self.notch is not None:
+                notch = round(self._share_of(self.notch) * bar.width())
+                painter.fillRect(QRectF(notch, bar.top() - 1, 1, BAR + 2), QColor(colours.text))
 
 
 class GeneBars(QWidget):
@@ -63,5 +68,6 @@ class GeneBars(QWidget):
         self.setContentsMargins(0, 0, 0, 4)
 
     def show_values(self, values: Sequence[int], notches: Sequence[float]) -> None:
-        for bar, value, notch in zip(self.bars, values, notches, strict=True):
+        """With no `notches`, as for the dead, the bars have none."""
+        for bar, value, notch in zip_longest(self.bars, values, notches):
             bar.show_value(value, notch)

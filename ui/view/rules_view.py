@@ -17,7 +17,7 @@ from sandbox.analysis.groups import Bearers
 from sandbox.kit.edits import Track
 from sandbox.kit.rules import RuleDetail
 from sandbox.records.tracking import free_name
-from sandbox.util.text import counted
+from sandbox.util.text import counted, percent
 
 from ..common import theme
 from ..common.widgets import STRETCH, action, column, label, row, set_role, tip
@@ -35,10 +35,6 @@ def rule_of(detail: RuleDetail) -> str:
 
 def is_used(detail: RuleDetail) -> bool:
     return bool(detail.share) or detail.outcome == "fires"
-
-
-def percent(share: float) -> str:
-    return "" if not share else "<1%" if share < 0.005 else f"{share:.0%}"
 
 
 class RuleRow(QWidget):
@@ -67,7 +63,7 @@ class RuleRow(QWidget):
         ink = colours.text if detail.share or firing else colours.muted
         condition, deed = html.escape(detail.condition), html.escape(detail.action)
         self.rule.setText(f"<span style='color: {ink}'>{condition} → <b>{deed}</b></span>")
-        self.share.setText(percent(detail.share))
+        self.share.setText(percent(detail.share) if detail.share else "")
         self.why.setText(BRIEFLY.get(detail.outcome or "", detail.why))
         self.why.setVisible(explained and bool(self.why.text()))
         set_role(self.why, {"failed": "bad", "fires": "changed"}.get(detail.outcome or "", "muted"))

@@ -67,13 +67,13 @@ def test_one_click_tells_which_species_hunts_and_what_it_descended_from(panels, 
     assert session.highlighted == {7, 8, 9} and guide.card.isVisible()
     assert guide.card.texts["Description"].text().endswith("bites anything smaller.")
     facts = {row["fact"]: row["value"] for row in exported(guide, tmp_path)}
-    assert (facts["Name"], facts["Numbers"]) == (hunter.name, "3 alive")
+    assert (facts["Name"], facts["Numbers"]) == (hunter.name, "3 alive: 1 hunter, 2 yet to eat")
     assert facts["Parent"] == facts["Hunts"] == parent.name
     assert "Size 200 against 100" in facts["Genes"]
 
     guide.card.parent_button.click()
     until(lambda: guide.shown.number == 0)
-    assert guide.card.texts["Deaths"].text() == "Of 1 dead: 100% killed"
+    assert guide.card.texts["Deaths"].text() == "Of 1 dead since it arose: 100% killed"
     guide.back.click()
     until(guide.rows.isVisible)
     assert session.group is None

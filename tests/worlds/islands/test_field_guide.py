@@ -56,7 +56,7 @@ def test_the_extinct_keep_their_cards_through_a_save():
     timeline.edit(Remove((hunter,)))
     opened = reopened(play(timeline, 30))
     extinct = summaries(opened)[0]
-    assert extinct == alive._replace(died=20, members=0, describe=extinct.describe)
+    assert extinct == alive._replace(died=20, members=0, diets=(), describe=extinct.describe)
     assert extinct.describe() == alive.describe()
     assert [(part.name, part.amount) for part in card(opened, 0).meals] == [("prey", 1)]
     assert [(part.name, part.amount) for part in card(opened, 1).deaths] == [("killed", 1)]
@@ -99,7 +99,7 @@ def test_an_extinct_species_with_no_sketch_still_has_a_card():
             "",
             (300, 4900, 4800),
             {"always -> bite stranger": 2, "always -> chase meat": 4000},
-            "A hunter and scavenger of the cold north; seeks out carrion.",
+            "A scavenger of the cold north that also hunts; seeks out carrion.",
         ),
     ],
 )

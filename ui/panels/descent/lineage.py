@@ -24,6 +24,7 @@ from sandbox.analysis.ancestry import (
     go_to_birth,
     is_on_record,
     main_births,
+    mate_has,
     source_of,
 )
 from sandbox.analysis.changes import main_changes
@@ -32,6 +33,7 @@ from sandbox.analysis.named_genome import named_genome_from_bytes, title_of
 from sandbox.engine.origin import Moment
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Remove
+from sandbox.kit.report import NOBODY
 from sandbox.records.lineage import Individual
 from sandbox.util.text import counted
 
@@ -48,7 +50,7 @@ from ..context import PanelContext
 from ..genomes.diff_lines import paint_line
 from ..widgets import DATA, Index, command_button, hint, narrow, on_return, paint_backing
 
-EMPTY = "Select an individual to see its ancestors, and what each of them changed."
+EMPTY = "Select an individual to see its ancestors, and how each differs from the one before."
 ADVICE = "Click one to rewind to it."
 BATCH = 40  # births are listed as they are scrolled to, since each needs a diff
 MAX_LINES = 5
@@ -143,8 +145,17 @@ class LineageDock(QWidget):
             message = f"It was already in {card.title}, where the line begins."
         elif card.birth.individual.after_gap:
             message = f"It arose by {card.title}, among ancestors that are no longer on record."
-        else:
+        elif source.mate in (NOBODY, source.parent):
             message = f"It arose in {card.title}, at {card.when}."
+        else:
+            self._session.ask(
+                lambda timeline: mate_has(timeline, source, part),
+                lambda has: self._tell_source(_through_a_mating(card, has)),
+            )
+            return
+        self._tell_source(message)
+
+    def _tell_source(self, message: str) -> None:
         self.status.setText(f"{message} Click it to rewind.")
 
     def _make_actions(self) -> None:
@@ -246,7 +257,8 @@ class LineageDock(QWidget):
             world, subject = self._session.world, self.ancestry[-1]
             self.title.setText(title_of(world, subject.id, subject.genome))
             self.parts.addItems(list(dict.fromkeys(world.genome.parts(subject.genome)))[:MAX_PARTS])
-            self.status.setText(f"{counted(len(self.ancestry), 'birth')} on record. {ADVICE}")
+            line = " in the line of first parents" * any(each.mate for each in self.ancestry)
+            self.status.setText(f"{counted(len(self.ancestry), 'birth')} on record{line}. {ADVICE}")
             self._list_until(BATCH)
 
     def _scrolled(self, value: int) -> None:
@@ -320,6 +332,16 @@ class LineageDock(QWidget):
         if self._visited:
             message = "Deleted. Play on, and the new curves are drawn over the old."
             self._context.what_if(Remove((self._visited.id,)), message)
+
+
+def _through_a_mating(card: AncestorCard, mate_has_it: bool | None) -> str:
+    """A part that is new in the line of first parents may be old in the other parent's."""
+    mate = f"its other parent, {card.birth.individual.mate}"
+    if mate_has_it is None:
+        return f"It arose in {card.title}, at {card.when}, or came from {mate}."
+    if mate_has_it:
+        return f"{card.title} got it at {card.when} from {mate}."
+    return f"It arose in {card.title}, at {card.when}."
 
 
 class _CardDelegate(QStyledItemDelegate):

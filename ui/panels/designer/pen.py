@@ -21,7 +21,10 @@ SPEED = Speed(60)
 ZOOM = 0.7
 LAST_STEP = 10_000
 SETTLE_MILLISECONDS = 300  # without a change, before it begins again
-HELP = "A test pen with this place's climate, and prey if needed. Click to begin again."
+HELP = (
+    "A small test world with no mutation, and with prey if needed. It has this world's other "
+    "settings and, where the map has climates, this place's. Click to begin again."
+)
 
 
 class Pen(QGraphicsView):

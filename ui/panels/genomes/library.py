@@ -125,7 +125,7 @@ class LibraryDock(QWidget):
 
         self._entry_commands = self.release, self.edit, self.rename, self.export, self.delete = [
             command("&Release", "export", self._release, "Release a copy into the world"),
-            command("&Edit", "pencil-outline", self._edit, "Open a copy in the editor"),
+            command("&Edit", "pencil-outline", self._edit, "Open a copy in the Designer"),
             command("Re&name…", "form-textbox", self._rename, "Rename"),
             command("E&xport…", "file-export-outline", self._export, "Export to a file"),
             command("&Delete…", "delete-outline", self._delete, "Delete from the library"),

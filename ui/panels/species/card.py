@@ -17,6 +17,7 @@ from sandbox.kit.field_guide import (
     SpeciesCard,
     SpeciesSummary,
 )
+from sandbox.util.text import percent
 
 from ...common import theme
 from ...common.gene_titles import gene_notes, gene_title
@@ -48,12 +49,14 @@ class CardData(NamedTuple):
         differences = [f"{gene_title(each.gene)} {_against(each)}" for each in card.genes]
         rules = [
             f"{verb} “{rule.replace('->', '→')}”"
-            for verb, used, most in (("Uses", card.gained, 3), ("Does not use", card.lost, 1))
-            for rule in list(used)[:most]
+            for verb, used, most in (("Uses", card.gained, 3), ("Has little use for", card.lost, 1))
+            for rule in list(used or ())[:most]
         ]
+        same_rules = "It uses much the same rules." * (card.gained is not None)
         parent = "" if species.parent is None else self.species[species.parent].name
         as_of = f" As on {step} {card.as_of:,}." if card.range and card.as_of != self.step else ""
         dead = sum(part.amount for part in card.deaths)
+        deaths = f"Of {dead:,.0f} dead since it arose: {_shares(card.deaths)}"
         return {
             "Name": species.name,
             "Description": species.sentence,
@@ -61,11 +64,11 @@ class CardData(NamedTuple):
             "Parent": parent,
             "Origin": f"Split from it {when}." if parent else origin,
             "Genes": "\n".join(differences) or (parent and "Its body is much the same."),
-            "Rules": "\n".join(rules) or (parent and "It uses much the same rules."),
+            "Rules": "\n".join(rules) or (parent and same_rules),
             "Range": card.range + as_of,
-            "Diet": _shares(card.meals) or "No meal is on record.",
+            "Diet": f"By energy: {_shares(card.meals)}" if card.meals else "No meal is on record.",
             "Hunts": self._names(self.prey),
-            "Deaths": f"Of {dead:,.0f} dead: {_shares(card.deaths)}" if dead else "None has died.",
+            "Deaths": deaths if dead else "None has died.",
             "Hunted by": self._names(self.hunters),
         }
 
@@ -84,17 +87,23 @@ def card_data(timeline: Timeline, species: list[SpeciesSummary], number: int) ->
     assert isinstance(world, HasFieldGuide)
     web = world.food_web(state, params)
     intakes = web.intakes()
-    hunts = [
-        (flow.eater, flow.source)
-        for flow in sorted(web.flows, key=lambda flow: -flow.energy)
-        if not isinstance(flow.source, Food) and flow.energy >= LEAST_SHARE * intakes[flow.eater]
+    flows = sorted(web.flows, key=lambda flow: -flow.energy)
+    prey = [
+        flow.source
+        for flow in flows
+        if flow.eater == number
+        and not isinstance(flow.source, Food)
+        and flow.energy >= LEAST_SHARE * intakes[number]
     ]
+    # A rare species may be little to its hunter, and still be hunted hard.
+    losses = [flow for flow in flows if flow.source == number]
+    lost = sum(flow.energy for flow in losses)
     return CardData(
         number,
         species,
         world.species_card(state, params, number),
-        [prey for eater, prey in hunts if eater == number],
-        [eater for eater, prey in hunts if prey == number],
+        prey,
+        [flow.eater for flow in losses if flow.energy >= LEAST_SHARE * lost],
         timeline.step,
         world.step_name,
     )
@@ -107,9 +116,7 @@ def _against(change: GeneChange) -> str:
 def _shares(parts: Sequence[Part]) -> str:
     total = sum(part.amount for part in parts)
     largest = sorted(parts, key=lambda part: -part.amount)
-    return ", ".join(
-        f"{part.amount / total:.0%} {part.name}" for part in largest if part.amount > total / 200
-    )
+    return ", ".join(f"{percent(part.amount / total)} {part.name}" for part in largest)
 
 
 class Card(QWidget):
@@ -191,6 +198,7 @@ class Card(QWidget):
 
     def _section(self, heading: str, bar: QWidget, fact: str, note: str) -> QWidget:
         parts = (label(heading, "heading"), bar, self._text(fact), self._text(note, "muted"))
+        self.texts[note].setToolTip("In the recent turns that the food web covers")
         return holding(column(*parts, spacing=3))
 
 
@@ -205,7 +213,7 @@ class _GeneBars(QWidget):
     def show_genes(self, changes: Sequence[GeneChange], colour: str) -> None:
         self._changes, self._colour = changes, colour
         notes = gene_notes(each.gene for each in changes)
-        help = f"Its mean genes, against those of its parent species in grey\n{notes}"
+        help = f"Its mean genes, against the latest of its parent species, in grey\n{notes}"
         self.setToolTip(help.strip())
         self.setFixedHeight(GENE_HEIGHT * len(changes))
         self.update()
@@ -259,6 +267,7 @@ class _RangeMap(QWidget):
         self._shown: tuple[SpeciesCard, str] | None = None
         self.setFixedSize(MAP_SIZE)
         self.setAccessibleName("Map of where it lives")
+        self.setToolTip("The dots are a sample of its members")
 
     def show_range(self, card: SpeciesCard, colour: str) -> None:
         self._shown = card, colour

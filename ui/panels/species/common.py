@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
 from sandbox.analysis.groups import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.field_guide import HasFieldGuide, SpeciesSummary
+from sandbox.util.text import counted
 
 from ...common import theme
 from ...plots.figure import PNG_SCALE
@@ -34,9 +35,12 @@ def selected_species(session: Session, species: Sequence[SpeciesSummary]) -> int
 
 
 def numbers_of(species: SpeciesSummary, step_name: str) -> str:
-    """Such as "112 alive" or "Died out on turn 5,000"."""
+    """Such as "24 alive: 19 hunters, 5 scavengers" or "Died out on turn 5,000"."""
     if species.died is None:
-        return f"{species.members:,} alive"
+        diets = [counted(count, diet) for diet, count in species.diets]
+        if unfed := species.members - sum(count for _, count in species.diets):
+            diets.append(f"{unfed:,} yet to eat")
+        return f"{species.members:,} alive" + f": {', '.join(diets)}" * (len(diets) > 1)
     end = "Died out" if species.merged_into is None else "Merged"
     return f"{end} on {step_name} {species.died:,}"
 

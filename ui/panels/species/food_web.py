@@ -1,5 +1,6 @@
 """The Food web page: who has eaten whom lately, with arrows as wide as the energy that flows."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
 from sandbox.analysis.groups import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.field_guide import Food, HasFieldGuide
+from sandbox.util.text import percent
 
 from ...common import theme
 from ...plots.chart import Chart, Table
@@ -31,7 +33,7 @@ from .common import (
     summaries,
     tinted,
 )
-from .web_picture import FOOD_WIDTH, WebData, WebPicture
+from .web_picture import FOOD_WIDTH, MOST_IN_A_ROW, WebData, WebPicture
 
 PAGE = "Food web"
 
@@ -78,10 +80,13 @@ class WebChart(Chart):
     def measure(self) -> str:
         assert self.data
         web, step = self.data.web, self.data.step_name
+        rows = Counter(map(self.data.level, web.intakes()))
+        is_crowded = max(rows.values(), default=0) >= MOST_IN_A_ROW
+        limit = f" A row shows only the {MOST_IN_A_ROW} with the most energy." * is_crowded
         return (
             "Arrows point from food to eater. Each is as wide as the energy gained in "
             f"{step}s {web.first + 1:,} to {web.last:,}. "
-            f"Those under {LEAST_SHARE:.0%} of an eater's energy are left out."
+            f"Those under {LEAST_SHARE:.0%} of an eater's energy are left out.{limit}"
         )
 
     def describe(self, at: QPointF) -> str:
@@ -97,8 +102,8 @@ class WebChart(Chart):
                 share = flow.energy / data.web.intakes()[flow.eater]
                 source = "its own kind" if flow.source == flow.eater else data.name(flow.source)
                 return (
-                    f"{data.name(flow.eater)} gets {share:.0%} of its energy from {source}: "
-                    f"{flow.energy:,.1f} a {data.step_name}."
+                    f"{data.name(flow.eater)} got {percent(share)} of its energy from {source}: "
+                    f"on average {flow.energy:,.1f} a {data.step_name}, all members together."
                 )
         return self.measure()
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from sandbox.analysis.groups import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.field_guide import HasFieldGuide, SpeciesSummary
-from sandbox.util.text import tidy
+from sandbox.util.text import counted, tidy
 
 from ...common import theme
 from ...common.widgets import (
@@ -110,8 +110,10 @@ class FieldGuide(QWidget):
     def _show(self, data: _GuideData) -> None:
         self.species, self.shown = data
         living = sum(each.died is None for each in self.species)
+        has_merged = any(each.merged_into is not None for each in self.species)
+        gone = "Extinct or merged" if has_merged else "Extinct"
         self.tabs.setTabText(LIVING, f"Living ({living:,})")
-        self.tabs.setTabText(EXTINCT, f"Extinct ({len(self.species) - living:,})")
+        self.tabs.setTabText(EXTINCT, f"{gone} ({len(self.species) - living:,})")
         self._fill_list()
         if data.card:
             self.card.show_card(data.card)
@@ -202,7 +204,7 @@ class _RowPainter(QStyledItemDelegate):
         self._portraits.paint(painter, species, square.adjusted(2, 2, -2, -2))
 
         text = cell.adjusted(PORTRAIT + 13, 5, -7, -3)
-        count = f"{species.members:,}" if species.died is None else f"to {species.died:,}"
+        count = _tally(species)
         painter.setFont(theme.font(12))
         painter.setPen(QColor(colours.text if species.died is None else colours.muted))
         painter.drawText(text.adjusted(0, 1, 0, 0), flags.AlignRight, count)
@@ -217,6 +219,17 @@ class _RowPainter(QStyledItemDelegate):
         wrapped = _wrapped(species.sentence, painter.fontMetrics(), lines.width(), _lines(species))
         painter.drawText(lines, flags.AlignLeft, wrapped)
         painter.restore()
+
+
+def _tally(species: SpeciesSummary) -> str:
+    """The corner of a row. The hunters in all rows add up to those in the status bar."""
+    if species.died is not None:
+        return f"{'extinct' if species.merged_into is None else 'merged'} at {species.died:,}"
+    if species.hunters == species.members:
+        return counted(species.hunters, "hunter")
+    if species.hunters or species.diet == "hunter":
+        return f"{counted(species.hunters, 'hunter')} of {species.members:,}"
+    return f"{species.members:,}"
 
 
 def _lines(species: SpeciesSummary) -> int:

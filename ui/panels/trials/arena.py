@@ -30,7 +30,12 @@ class ArenaPanel(ToolWindow):
             GenomeChooser(context, "Second side"),
         )
         self.rows = table(
-            "Results", "Side", "Share of the living", f"{CONFIDENCE:.0%} interval", "Won", "Tied"
+            "Results",
+            "Side",
+            "Mean share of the living",
+            f"{CONFIDENCE:.0%} interval",
+            "Won",
+            "Tied",
         )
         self.rows.setSelectionMode(self.rows.SelectionMode.NoSelection)
         self.rows.setFixedHeight(6 * self.fontMetrics().height())

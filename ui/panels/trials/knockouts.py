@@ -31,7 +31,7 @@ class KnockoutsPanel(ToolWindow):
         self.choice, self.about = GenomeChooser(context, "Genome"), label(role="muted", wrap=True)
         self.brief = QCheckBox("Only the parts that &matter")
         self.rows = table("Knockouts", "", "", "", "")
-        self.rows.setToolTip(tip("Double-click a row to open that genome in the editor"))
+        self.rows.setToolTip(tip("Double-click a row to open that genome in the Designer"))
         bar_column(self.rows, BAR, 150)
         self.arena_runner = ArenaRunner(self)
         top = row(self.choice, self.brief)
@@ -98,7 +98,7 @@ class KnockoutsPanel(ToolWindow):
         elif whole.fitness is None:
             self.about.setText(BY_ARENA)
             self.rows.setHeaderLabels(
-                ["Without", "Share", f"{CONFIDENCE:.0%} interval", "The part"]
+                ["Without", "Mean share", f"{CONFIDENCE:.0%} interval", "The part"]
             )
         else:
             self._show_fitness(whole.fitness)
@@ -123,7 +123,7 @@ class KnockoutsPanel(ToolWindow):
         self.about.setText(
             f"The whole genome's fitness is {_signed(f'{whole:,.6g}')}. "
             f"Of {counted(len(changes), 'knockout')}, "
-            f"{harm:,} lower it and {gain:,} raise it."
+            f"{harm:,} lowered it and {gain:,} raised it."
         )
 
     def _filter(self) -> None:

@@ -30,7 +30,12 @@ class TournamentPanel(ToolWindow):
         self._portraits: list[QIcon] = []
         self.choose = button("Choose a Folder…", self._choose_folder)
         self.rows = table(
-            "Results", "Entry", "Share of its heat", f"{CONFIDENCE:.0%} interval", "Won", "Tied"
+            "Results",
+            "Entry",
+            "Mean share of its heat",
+            f"{CONFIDENCE:.0%} interval",
+            "Won",
+            "Tied",
         )
         self.rows.setSelectionMode(self.rows.SelectionMode.NoSelection)
         bar_column(self.rows, BAR, 170)

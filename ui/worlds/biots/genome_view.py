@@ -1,4 +1,4 @@
-"""A biot in the Inspector: its body, and its memome."""
+"""A biot in the Inspector: its body, and its rules."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -74,7 +74,7 @@ class BiotsGenomeView(GenomeView):
         super().__init__()
         self.immunity = ImmuneGenes()
         self.body = GeneBars([bar_of(trait) for trait in GRADED], self.immunity)
-        self.rules = RulesView(session, "Memome")
+        self.rules = RulesView(session, "Rules")
         self.body.hide()
         self.setLayout(column(self.body, self.rules, STRETCH, spacing=4))
 
@@ -82,8 +82,7 @@ class BiotsGenomeView(GenomeView):
         detail: Detail = inspection.detail
         self.body.setVisible(bool(detail.body))
         if detail.body:
-            means = detail.species_body or detail.body
-            self.body.show_values(detail.body[:IMMUNITY], means[:IMMUNITY])
+            self.body.show_values(detail.body[:IMMUNITY], detail.species_body[:IMMUNITY])
             self.immunity.genes = detail.body[IMMUNITY]
             self.immunity.setVisible(detail.immune)
             self.immunity.update()

@@ -31,9 +31,8 @@ class IslandsGenomeView(GenomeView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._species = session, 0
-        self.body = GeneBars(
-            [bar_of(gene) for gene in GENES], label("notch: species mean", "muted")
-        )
+        self._key = label("notch: species mean", "muted")
+        self.body = GeneBars([bar_of(gene) for gene in GENES], self._key)
         self.rules = RulesView(session, "Rules")
         self.rename = button("Rename Species…", self._rename)
         self.setLayout(column(self.body, self.rules, row(self.rename, STRETCH), STRETCH, spacing=4))
@@ -42,6 +41,7 @@ class IslandsGenomeView(GenomeView):
         detail: Detail = inspection.detail
         self._species = detail.species
         self.body.show_values(detail.genes, detail.species_genes)
+        self._key.setVisible(bool(detail.species_genes))
         self.rules.show_rules(detail.rules, detail.firing, replace(IDLE, share=detail.idle_share))
 
     def _rename(self) -> None:

@@ -180,7 +180,7 @@ class MapRenderer:
         dimmed = self._dimmed(rows)
         order = np.lexsort((creatures.diet[rows], ~dimmed))
         rows, dimmed = rows[order], dimmed[order]
-        poses, diet = self.motion.poses(rows), creatures.diet[rows]
+        poses, diet = self.motion.poses(rows), np.maximum(creatures.diet[rows], 0)
         dots = stamps(
             diet,
             poses.x,

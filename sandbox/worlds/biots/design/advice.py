@@ -92,10 +92,13 @@ def appraise(design: Design, params: BiotsParams, at: Place | None) -> Appraisal
     life = np.zeros(1, LIFE)[0]
     life["body"] = design.genome.body
     cost = float(COST[words.RELAX] + params.upkeep * upkeep_of(life))
+    costs = {"neighbours": params.crowding or params.territory, "parasites": params.parasites}
+    extras = [name for name, price in costs.items() if price]
     summary = (
-        f"Living costs {cost:,.1f} energy a turn at rest"
-        f"{'' if params.upkeep else ', with any body while Upkeep is 0'}. "
-        f"It lives {MAX_AGE_AT_BIRTH[len(design.rules)]:,} turns at most."
+        f"Resting costs {cost:,.1f} energy a turn"
+        f"{'' if params.upkeep else ', with any body while Upkeep is 0'}"
+        f"{', and more for ' + ' and '.join(extras) if extras else ''}. "
+        f"Unhurt, it dies of old age after {MAX_AGE_AT_BIRTH[len(design.rules)]:,} turns."
     )
     return Appraisal(cost, summary, (*_on_living(design, params), *_on_rules(design)), at, {})
 

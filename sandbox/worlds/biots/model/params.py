@@ -18,9 +18,13 @@ _PER_FIELD = f"for every {USUAL_WIDTH} × {USUAL_HEIGHT} px of a new field"
 
 
 class BiotsParams(Params, frozen=True):
-    mutation: Annotated[bool, param("Mutation", "Some young are born with changed rules.")] = True
+    mutation: Annotated[
+        bool,
+        param("Mutation", "Some young are born with changed rules or, with body genes, traits."),
+    ] = True
     mutation_rate: Annotated[
-        float, param("Mutation rate", "Multiplies the chance that a birth is a mutant's.", 0, 20)
+        float,
+        param("Mutation rate", "Multiplies the chance that a birth changes the rules.", 0, 20),
     ] = 1.0
     drift: Annotated[
         bool,

@@ -76,7 +76,8 @@ def _species_events(
             if gone[row, species]:
                 last = (dead.lives["species"] == species) & (dead.lives["died"] == step)
                 fates = [fate_in_words(CAUSES[each]) for each in dead.lives["cause"][last][-1:]]
-                text = "; the last one ".join([f"The {name} have died out", *fates])
+                # Their eggs may yet hatch, so they are not said to have died out.
+                text = "; the last one ".join([f"No {name} are left", *fates])
                 yield _about_death(dead.things[last], Event(step, EXTINCTION, text))
             else:
                 latest = (born.lives["species"] == species) & (born.lives["born"] == step)

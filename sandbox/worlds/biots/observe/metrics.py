@@ -68,10 +68,13 @@ METRICS = (
     *(
         Metric(
             f"{name}_{what}",
-            f"{name.capitalize()} {what}",
+            f"{name.capitalize()} energy from {title}",
             f"Energy that {PLURALS[name]} have had from {source}, while diets were recorded.",
         )
-        for what, source in (("food", "all food"), ("prey", "the meat of the killed"))
+        for what, title, source in (
+            ("food", "food", "all food"),
+            ("prey", "kills", "the meat of the killed, whoever killed them"),
+        )
         for name in SPECIES
     ),
     Metric(
@@ -98,14 +101,18 @@ def _each(**colours: str) -> tuple[Curve, ...]:
 PLOTS = (
     Plot(
         "Population",
-        "Biots",
+        "Number of biots",
         (Curve("biots", _GREY, "All", dashed=True), *_each(**SPECIES_COLOURS)),
         marks=(IMMIGRATION,),
     ),
-    Plot("Plants and food", "Trees", _each(apple_trees=_YELLOW, cherry_trees=_RED, pines=_GREEN)),
     Plot(
         "Plants and food",
-        "On the ground",
+        "Number of trees",
+        _each(apple_trees=_YELLOW, cherry_trees=_RED, pines=_GREEN),
+    ),
+    Plot(
+        "Plants and food",
+        "Number on the ground",
         _each(fruit=_ORANGE, eggs=_CYAN, meat=_BLUE, fungi=_PURPLE, rocks=_GREY),
     ),
     Plot(
@@ -121,13 +128,17 @@ PLOTS = (
     ),
     Plot(
         "Births and deaths",
-        "With new rules, in 100 turns",
+        "Newcomers with new rules in 100 turns",
         _rates(mutant_births=_PURPLE, hatched_founders=_CYAN, arrivals=_ORANGE),
     ),
-    Plot("Fitness", "Offspring per life", (Curve("offspring", _GREEN, per="lives_ended"),)),
-    Plot("Fitness", "Lifespan", (Curve("turns_lived", _BLUE, "Turns", per="lives_ended"),)),
-    Plot("Fitness", "Energy", _each(mean_energy=_ORANGE)),
-    Plot("Fitness", "Rules per biot", _each(mean_memes=_PURPLE)),
+    Plot("Fitness", "Mean offspring per life", (Curve("offspring", _GREEN, per="lives_ended"),)),
+    Plot(
+        "Fitness",
+        "Mean lifespan (turns)",
+        (Curve("turns_lived", _BLUE, "Turns", per="lives_ended"),),
+    ),
+    Plot("Fitness", "Mean energy", _each(mean_energy=_ORANGE)),
+    Plot("Fitness", "Mean number of rules", _each(mean_memes=_PURPLE)),
 )
 
 

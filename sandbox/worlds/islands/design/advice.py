@@ -71,12 +71,16 @@ class Design:
 def appraise(design: Design, site: Site) -> Appraisal:
     params, creatures = design.params, creatures_with([FORM.pack(design.genome)])
     develop_all(constants_of(params, 0), creatures)
-    cost = float(creatures["upkeep"][0]) * (1 + _cost_of_fur(design, site))
+    cost = float(creatures["upkeep"][0]) * (
+        1 + _cost_of_fur(design, site) + _cost_of_seasons(params)
+    )
     young = (params.body_energy + params.birth_energy) * design.genes[SIZE] / 100
+    has_rivals = design.genes[CARNIVORY] >= params.meat_threshold and params.rival_upkeep > 0
     summary = (
-        f"Living here costs {cost:,.1f} energy a turn. "
-        f"Each offspring costs {young:,.0f} energy. "
-        f"It lives {creatures['lifespan'][0]:,} turns at most."
+        f"Resting here costs {cost:,.1f} energy a turn{', more among rivals' * has_rivals}. "
+        f"An offspring costs {young:,.0f} between two parents, "
+        f"or {young * params.split_cost:,.0f} alone. "
+        f"It dies of old age after {creatures['lifespan'][0]:,} turns."
     )
     advice = (
         *_on_living(design),
@@ -89,7 +93,10 @@ def appraise(design: Design, site: Site) -> Appraisal:
 
 def why_starved(design: Design, site: Site) -> str:
     advice = (*_on_living(design), *_on_climate(design, site))
-    if faults := [each.text for each in advice if each.text != CANNOT_BREED]:
+    harmless = {CANNOT_BREED}
+    if design.grazes:  # a bite that feeds it little does not starve one that lives on plants
+        harmless.add(cannot_digest("meat", design.from_meat))
+    if faults := [each.text for each in advice if each.text not in harmless]:
         return " ".join(faults)
     return f"It found too little {'food' if design.grazes else 'meat'}."
 
@@ -142,8 +149,8 @@ def _on_prey(design: Design, site: Site) -> Iterator[Advice]:
     needs_meat = design.eats_meat and not design.grazes
     if needs_meat and site.all_grazers < ENOUGH_PREY:
         yield Advice(
-            f"It needs meat, and this island has only {counted(site.all_grazers, 'grazer')}. "
-            f"Move the view to one with {ENOUGH_PREY} or more."
+            f"It needs meat, and can reach only {counted(site.all_grazers, 'grazer')} on foot. "
+            f"Move the view to an island with {ENOUGH_PREY} or more."
         )
     elif needs_meat and len(grazers) < FEW_PREY:
         yield Advice("It needs meat, and few grazers live here. Move the view to a herd.")
@@ -172,13 +179,19 @@ def _cost_of_fur(design: Design, site: Site) -> float:
     return design.params.fur_upkeep * ((design.genes[FUR] - site.best_fur) / 100) ** 2
 
 
+def _cost_of_seasons(params: IslandsParams) -> float:
+    """What the seasons add over a year, since no fur suits both summer and winter."""
+    swing = params.seasons * params.season_swing / (params.bare_warmth - params.furry_warmth)
+    return params.fur_upkeep * swing**2 * 8 / 15  # the mean square of the wave in `season_warmth`
+
+
 def _on_climate(design: Design, site: Site) -> Iterator[Advice]:
     fur, jaw = site.suited["fur"], site.suited["jaw"]
     if (extra := _cost_of_fur(design, site)) >= NOTABLE_COST and design.genes[FUR] != fur:
         amount = "much" if design.genes[FUR] > fur else "little"
         degrees = str(round(site.warmth)).replace("-", "−")
         yield Advice(
-            f"It has too {amount} fur for {degrees} °C, which adds {extra:.0%} to its costs.",
+            f"It has too {amount} fur for {degrees} °C, which adds {extra:.0%} to its upkeep.",
             Remedy(f"Set fur to {fur}", {"fur": fur}),
         )
     loss = 1 - 1 / (1 + design.params.jaw_loss * ((design.genes[JAW] - jaw) / 100) ** 2)

@@ -7,9 +7,9 @@ import numpy as np
 from sandbox.kit.edits import Place
 
 from ..land.terrain import label_regions
-from ..model.genes import CARNIVORY
+from ..model.diets import diets_of
 from ..model.params import IslandsParams
-from ..model.records import CELL, CELL_PX, OPEN, PX, Rows
+from ..model.records import CELL, CELL_PX, GRAZER, OPEN, PX, Rows
 from ..state.state import IslandsState
 
 SURROUNDINGS = 150  # px; the climate is averaged over the land this near
@@ -50,7 +50,7 @@ def site_at(state: IslandsState, params: IslandsParams, at: Place | None) -> Sit
         around = land[rows[near], columns[near]]
         distances = np.hypot(creatures["x"] / PX - x, creatures["y"] / PX - y)
         in_reach = regions[creatures["y"] // CELL, creatures["x"] // CELL] == region
-        grazing = in_reach & (creatures["genes"][:, CARNIVORY] < params.meat_threshold)
+        grazing = in_reach & (diets_of(creatures) == GRAZER)
         all_grazers = int(grazing.sum())
         found = np.flatnonzero(grazing & (distances <= NEIGHBOURHOOD))
         grazers = creatures[found[np.argsort(distances[found], kind="stable")[:MOST_NEIGHBOURS]]]

@@ -6,8 +6,11 @@ from msgspec import Meta
 
 from sandbox.kit.params import Params, param
 
+from .genes import GENE_NAMES, RELATIVE
+
 LEAST_SIDE, MAX_SIDE = 320, 40_000
 MAX_CREATURES = 2_000_000
+_IN_PER_CENT = "For size, speed and sight it is in per cent of the value."
 
 MapName = Literal["archipelago", "two islands", "ring", "plain"]
 
@@ -37,7 +40,10 @@ def _species(title: str, help: str, low: float, high: float) -> Meta:
 
 
 def _weight(gene: str) -> Meta:
-    help = f"The genetic distance that a difference of 100 in {gene} adds. A marker bit adds 1."
+    unit = "%" if RELATIVE[GENE_NAMES.index(gene)] else ""
+    help = (
+        f"The genetic distance that a difference of 100{unit} in {gene} adds. A marker bit adds 1."
+    )
     return _species(f"Weight of {gene}", help, 0, 1000)
 
 
@@ -71,7 +77,7 @@ class IslandsParams(Params, frozen=True):
         float,
         param(
             "Founder variation",
-            "The standard deviation of each gene among the founders.",
+            f"The standard deviation of each gene among the founders. {_IN_PER_CENT}",
             0,
             50,
             group="New world",
@@ -81,13 +87,19 @@ class IslandsParams(Params, frozen=True):
 
     year_length: Annotated[int, _land("Year", "In turns.", 4, 10**6)] = 1000
     season_swing: Annotated[
-        float, _land("Seasonal swing", "How much warmer summer is than the mean, in °C.", 0, 40)
+        float, _land("Seasonal swing", "How much warmer midsummer is than the mean, in °C.", 0, 40)
     ] = 5.0
     lapse_rate: Annotated[float, _land("Cooling with height", "In °C for each 1,000 m.", 0, 30)] = (
         6.0
     )
     cliff_height: Annotated[
-        int, _land("Cliff height", "Ground above this, in metres, cannot be crossed.", 1, 10_000)
+        int,
+        _land(
+            "Cliff height",
+            "Ground above this many metres, counted from sea level 0, cannot be crossed.",
+            1,
+            10_000,
+        ),
     ] = 1600
     raft_range: Annotated[int, _land("Raft range", "How far a raft drifts, in px.", 0, 10_000)] = (
         800
@@ -150,7 +162,15 @@ class IslandsParams(Params, frozen=True):
     stride: Annotated[
         float, _body("Stride", "In px at speed 100. It rises as the root of speed.", 0, 100)
     ] = 4.5
-    stride_cost: Annotated[float, _body("Stride cost", "Energy, at size 100.", 0, 1000)] = 0.7
+    stride_cost: Annotated[
+        float,
+        _body(
+            "Stride cost",
+            "Energy for a walking stride at size 100. A run costs four times this.",
+            0,
+            1000,
+        ),
+    ] = 0.7
     frailty: Annotated[
         float, _body("Frailty", "The share of a stride lost by the end of life.", 0, 1)
     ] = 0.7
@@ -162,7 +182,7 @@ class IslandsParams(Params, frozen=True):
         float,
         _body("Camouflage", "The share of others' sight lost on a coat that matches.", 0, 1),
     ] = 0.4
-    reach: Annotated[float, _body("Reach", "For eating and biting, in px.", 1, 100)] = 18.0
+    reach: Annotated[float, _body("Reach", "For biting and for eating meat, in px.", 1, 100)] = 18.0
     size_margin: Annotated[
         float, _body("Size margin", "How many times its size counts as bigger.", 1, 10)
     ] = 1.25
@@ -171,7 +191,13 @@ class IslandsParams(Params, frozen=True):
     ] = 550
 
     meat_threshold: Annotated[
-        int, _meat("Carnivory for meat", "With less than this, food does not mean meat.", 0, 101)
+        int,
+        _meat(
+            "Carnivory for meat",
+            "From this up, food includes meat, and a creature has rivals.",
+            0,
+            101,
+        ),
     ] = 35
     mixed_diet_loss: Annotated[
         float, _meat("Mixed diet loss", "Plants yield (1 − c)(1 − this × c) at carnivory c.", 0, 1)
@@ -201,7 +227,10 @@ class IslandsParams(Params, frozen=True):
         float, _meat("Armour strength", "The share of a bite that armour 100 stops.", 0, 1)
     ] = 0.9
     territory: Annotated[
-        float, _meat("Territory", "Meat eaters within this many px are rivals.", 0, 500)
+        float,
+        _meat(
+            "Territory", "Those with the carnivory for meat are rivals within this many px.", 0, 500
+        ),
     ] = 200.0
     rival_upkeep: Annotated[
         float, _meat("Cost of a rival", "The share added to upkeep by each but the first.", 0, 100)
@@ -229,19 +258,22 @@ class IslandsParams(Params, frozen=True):
         float, _birth("Most energy", "In store, as a multiple of a young's cost.", 1, 100)
     ] = 4.0
     mate_share: Annotated[float, _birth("Mate's share", "Of the cost of a young.", 0, 0.5)] = 0.5
-    mate_range: Annotated[float, _birth("Mating range", "In px.", 1, 300)] = 56.0
+    mate_range: Annotated[
+        float, _birth("Mating range", "In px. The mate must also be in sight.", 1, 300)
+    ] = 56.0
     gene_mutation: Annotated[
         float, _birth("Gene mutation", "The chance that each gene changes at a birth.", 0, 1)
     ] = 0.1
     gene_step: Annotated[
-        float, _birth("Gene step", "The standard deviation of a change.", 0, 100)
+        float, _birth("Gene step", f"The standard deviation of a change. {_IN_PER_CENT}", 0, 100)
     ] = 5.0
     long_steps: Annotated[
         float, _birth("Long steps", "The share of changes that are long.", 0, 1)
     ] = 0.15
     long_step: Annotated[float, _birth("Long step", "As a multiple of the usual.", 1, 100)] = 6.0
     marker_mutation: Annotated[
-        float, _birth("Marker mutation", "The chance that a marker bit flips at a birth.", 0, 1)
+        float,
+        _birth("Marker mutation", "The chance that a birth flips one bit of the marker.", 0, 1),
     ] = 0.12
     rule_mutation: Annotated[
         float, _birth("Rule mutation", "The chance that the rules change at a birth.", 0, 1)

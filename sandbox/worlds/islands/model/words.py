@@ -15,7 +15,7 @@ SENSES = (
     Term("see X left", "The nearest X is on the left."),
     Term("see X right", "The nearest X is on the right."),
     Term("see X near", "An X is within half of the range of sight."),
-    Term("hungry", "It has less energy than it was born with."),
+    Term("hungry", "It has less energy than a newborn of its size."),
     Term("full", "It has enough energy to mate."),
     Term("pain", "It was bitten on the last turn."),
     Term("hot", "It has too much fur for this place and season."),
@@ -46,8 +46,8 @@ REST, TURN_LEFT, TURN_RIGHT, CRAWL, MOVE, RUN, CHASE, FLEE, EAT, BITE, MATE, SPL
 )
 
 TARGETS = (
-    Term("plants", "Forage underfoot, or else the richest in sight."),
-    Term("meat", "A carcass."),
+    Term("plants", "Forage underfoot, or else the richest of eight places at half its sight."),
+    Term("meat", "A carcass. It is smelled from beyond the range of sight."),
     Term("food", "Meat, if it sees some and has the carnivory for it. Otherwise plants."),
     Term("shore", "Sea, cliff or the edge of the map, straight ahead."),
     Term("friend", "A creature that it could breed with."),

@@ -11,7 +11,7 @@ from sandbox.kit.story import MATTERS
 from ..model.params import IslandsParams
 from ..model.records import HUNTER, SCAVENGER
 from ..state.abundance import mean_counts
-from ..state.species import EXTINCTION, MERGER, NEW_SPECIES, event_at, members_of
+from ..state.species import EXTINCTION, MERGER, NEW_SPECIES, diet_of, event_at, members_of
 from ..state.state import IslandsState
 
 FIRST_KILL, END_OF_LIFE, LIMIT = "first kill", "all dead", "limit"
@@ -32,8 +32,12 @@ MAJOR_SHARE = 0.3  # a species matters if it was ever this share of all the livi
 MAJOR_HUNTER_SHARE = 0.1  # hunters are always few
 
 _DIETS = (
-    (SCAVENGER, FIRST_SCAVENGERS, "The first scavengers: {} now lives mostly on carrion"),
-    (HUNTER, FIRST_HUNTERS, "The first hunters: {} now lives mostly on prey that it kills"),
+    (
+        SCAVENGER,
+        FIRST_SCAVENGERS,
+        "The first species of scavenger: {} eats more carrion than plants",
+    ),
+    (HUNTER, FIRST_HUNTERS, "The first species of hunter: {} lives mostly on living prey"),
 )
 
 
@@ -46,9 +50,9 @@ def firsts(state: IslandsState, params: IslandsParams) -> dict[str, Event]:
 
 def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
     for number, rows in members_of(state.creatures).items():
-        species = state.species[number]
+        species, own_diet = state.species[number], diet_of(state.creatures, rows)
         for diet, kind, text in _DIETS:
-            if species.diet == diet and len(rows) >= ESTABLISHED:
+            if own_diet == diet and len(rows) >= ESTABLISHED:
                 example = state.creatures[rows[state.creatures["ate"][rows, diet].argmax()]]
                 yield kind, event_at(example, state.step, kind, text.format(species.name))
 
@@ -56,11 +60,15 @@ def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
 def _settlements(state: IslandsState, params: IslandsParams) -> Iterator[tuple[str, Event]]:
     by_age = np.argsort(state.creatures["id"])
     homes = state.geography_at(params).island_names(state.creatures)[by_age]
-    names, firsts, counts = np.unique(homes, return_index=True, return_counts=True)
-    for name, first, count in zip(names, firsts, counts, strict=True):
-        if count >= ESTABLISHED:
-            eldest = state.creatures[by_age[first]]
-            text = f"{state.species[eldest['species']].name} has settled the island of {name}"
+    names, islands = np.unique(homes, return_inverse=True)
+    species = state.creatures["species"][by_age]
+    for island in np.flatnonzero(np.bincount(islands) >= ESTABLISHED):
+        here, name = np.flatnonzero(islands == island), names[island]
+        commonest = int(np.bincount(species[here]).argmax())
+        members = here[species[here] == commonest]
+        if len(members) >= ESTABLISHED:
+            eldest = state.creatures[by_age[members[0]]]
+            text = f"{state.species[commonest].name} is established on the island of {name}"
             yield f"settled {name}", event_at(eldest, state.step, SETTLED, text)
 
 

@@ -18,18 +18,19 @@ from sandbox.kit.field_guide import (
     SpeciesSummary,
 )
 
+from ..model.diets import diets_of
 from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST
 from ..model.genome import FORM
 from ..model.params import IslandsParams
-from ..model.records import ENERGY_PARTS, GRAZER, HUNTER, SCAVENGER, SEA
+from ..model.records import DIETS, ENERGY_PARTS, GRAZER, HUNTER, NONE, SCAVENGER, SEA
 from ..model.words import ANCESTOR
 from ..state import recent
 from ..state.sketch import WHOLE, Sketch, sketch_of
-from ..state.species import gene_changes, members_of, too_few
+from ..state.species import diet_of, gene_changes, members_of, too_few
 from ..state.state import IslandsState
 from ..state.tree import ClosedSpecies, Species
 from .colours import species_colour
-from .sentences import HABIT, LEVELS, actions_of, diet_in, range_of, sentence_of
+from .sentences import HABIT, NO_DIET, actions_of, diet_in, level_of, range_of, sentence_of
 
 _GREEN, _YELLOW, _RED, _BLUE, _GREY = "#3C9A4B", "#C9A93C", "#E05263", "#4477AA", "#8A8F98"
 _MEALS = {"plants": _GREEN, "carrion": _YELLOW, "prey": _RED}
@@ -51,6 +52,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
     eaters = (eater for meals in state.recent.meals.values() for eater, _ in meals)
     changing = list({*tree.open, *eaters})
     sketches = dict(zip(changing, _sketches(state, params, changing), strict=True))
+    diets = _head_counts(state)
     return [
         SpeciesSummary(
             each.name,
@@ -61,11 +63,39 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
             each.merged_into,
             count,
             partial(_description, sketches.get(number, each), each.hue, shape),
+            diets.get(number, ()),
         )
         for number, (each, count) in enumerate(
             zip(tree.outlines, state.species_counts().tolist(), strict=True)
         )
     ]
+
+
+def species_diets(state: IslandsState) -> list[str]:
+    """The diet of each species that ever lived, as on its card. It is "" if none has eaten."""
+    members = members_of(state.creatures)
+
+    def diet(number: int, species: Species) -> str:
+        rows = members.get(number)
+        if rows is None and species.sketch is None:
+            return DIETS[species.diet]
+        if rows is None or too_few(species, len(rows)):
+            found = diet_in(_last_sketch(state, number, species))
+            return "" if found == NO_DIET else found
+        return DIETS[diet_of(state.creatures, rows)] if state.creatures["ate"][rows].any() else ""
+
+    return [diet(number, species) for number, species in enumerate(state.species)]
+
+
+def _head_counts(state: IslandsState) -> dict[int, tuple[tuple[str, int], ...]]:
+    """How many members of each living species have each diet, from hunters down."""
+    diets = diets_of(state.creatures)
+    codes = (state.creatures["species"].astype(np.int64) * len(DIETS) + diets)[diets != NONE]
+    found: dict[int, tuple[tuple[str, int], ...]] = {}
+    for code, count in zip(*np.unique(codes, return_counts=True), strict=True):
+        number, diet = divmod(int(code), len(DIETS))
+        found[number] = ((DIETS[diet], int(count)), *found.get(number, ()))
+    return found
 
 
 @lru_cache(1024)
@@ -75,7 +105,7 @@ def _description(known: Sketch | ClosedSpecies, hue: int, shape: tuple[int, ...]
         known = species.sketch or _unsurveyed(species)
     values, diet = _values(known.genome), diet_in(known)
     typical = Typical(values[:GENE_COUNT], values[GENE_COUNT], hue)
-    return Description(diet, LEVELS[diet], sentence_of(known, shape), known.genome, typical)
+    return Description(diet, level_of(known), sentence_of(known, shape), known.genome, typical)
 
 
 def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard:
@@ -86,6 +116,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), state.land.shape[1])
     meals = zip(_MEALS.items(), sketch.meals, strict=True)
     deaths = Counter(species.deaths).most_common()
+    are_habits_known = bool(sketch.habits and parent.habits)
     return SpeciesCard(
         sketch.step,
         range_of(sketch) if sketch.cells else "",
@@ -94,8 +125,8 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         [Part(name, colour, share / WHOLE) for (name, colour), share in meals if share],
         [Part(cause, _CAUSES.get(cause, _GREY), count) for cause, count in deaths if count],
         _changed_genes(parent, sketch),
-        _habits_beyond(sketch, parent),
-        _habits_beyond(parent, sketch),
+        _habits_beyond(sketch, parent) if are_habits_known else None,
+        _habits_beyond(parent, sketch) if are_habits_known else None,
     )
 
 
@@ -116,11 +147,14 @@ def _sketches(state: IslandsState, params: IslandsParams, numbers: list[int]) ->
     def latest(number: int) -> Sketch:
         species, rows = state.species[number], members.get(number)
         if rows is None or too_few(species, len(rows)):
-            old = species.sketch
-            return _with_meals(old, number, state) if old else _unsurveyed(species)
+            return _last_sketch(state, number, species)
         return sketch_of(state.creatures, rows, land, state.step)
 
     return list(map(latest, numbers))
+
+
+def _last_sketch(state: IslandsState, number: int, species: Species) -> Sketch:
+    return _with_meals(species.sketch, number, state) if species.sketch else _unsurveyed(species)
 
 
 def _with_meals(sketch: Sketch, number: int, state: IslandsState) -> Sketch:

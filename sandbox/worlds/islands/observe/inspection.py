@@ -8,13 +8,14 @@ import numpy as np
 from sandbox.kit.activity import CreatureInspection, Phrasebook
 from sandbox.kit.report import NOBODY, Gauge, Inspection
 from sandbox.kit.rules import Outcome, RuleDetail
-from sandbox.util.text import counted
+from sandbox.util.text import counted, percent
 
-from ..model.genes import SIZE
+from ..model.diets import diet_name, diets_of
+from ..model.genes import CARNIVORY, SIZE
 from ..model.genome import FORM, genomes_of
 from ..model.outcomes import DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
-from ..model.records import CELL, DIETS, KILLED, NONE, PX, Rows
+from ..model.records import CELL, KILLED, NONE, PX, Arrays, Rows
 from ..model.words import MAX_RULES
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
@@ -57,7 +58,7 @@ class Detail:
     marker: int
     species: int
     hue: int
-    species_genes: tuple[float, ...]  # the means of its species, as last surveyed
+    species_genes: tuple[float, ...]  # the means of its species now; none once it has died
     rules: tuple[RuleDetail, ...]
     firing: int | None  # the rule that acted on its last turn
     idle_share: float  # of its turns, those on which it digested or no rule worked
@@ -72,14 +73,41 @@ def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection |
     outcomes = np.full(MAX_RULES, DIGESTING if rows["busy"][0] else NOT_REACHED, np.int8)
     own = int((arrays.entries["row"][: len(state.creatures)] == row).argmax())
     decide(arrays, own, own + 1, outcomes)
+    rafts = bool(arrays.intents[own]["rafted"])
     species = state.species[rows["species"][0]]
     inspection = describe(rows, species, params, [OUTCOMES[each] for each in outcomes])
     cell = state.land[rows["y"][0] // CELL, rows["x"][0] // CELL]
     warmth = cell["warmth"] + season_warmth(arrays.constants, state.step)
     island = state.geography_at(params).island_names(rows)[0]
-    facts = {"Place": f"{island}, {warmth:.0f} °C, forage toughness {100 - cell['moisture']}"}
+    degrees = str(round(warmth)).replace("-", "−")
+    facts = {
+        "Place": f"{island}, {degrees} °C, forage toughness {100 - cell['moisture']}",
+        **inspection.facts,
+        "Upkeep": _upkeep(arrays, rows, own),
+    }
     doing = PHRASES.activity(inspection.detail.rules, int(rows["busy"][0]))
-    return replace(inspection, facts={**facts, **inspection.facts}, doing=doing)
+    kin = state.creatures["species"] == rows["species"][0]
+    means = tuple(state.creatures["genes"][kin].mean(axis=0).tolist())
+    return replace(
+        inspection,
+        facts=facts,
+        doing="Drifting over the sea on a raft." if rafts else doing,
+        detail=replace(inspection.detail, species_genes=means),
+    )
+
+
+def _upkeep(arrays: Arrays, rows: Rows, own: int) -> str:
+    """What a turn of rest costs it here. To find that, it decides as if it were digesting."""
+    busy, rows["busy"] = rows["busy"][0], 1
+    decide(arrays, own, own + 1, np.empty(0, np.int8))
+    rows["busy"] = busy
+    whole = float(arrays.intents[own]["cost"])
+    extra = whole - float(rows["upkeep"][0])
+    if round(extra, 1) == 0:
+        return f"{whole:,.1f} energy a turn"
+    has_rivals = rows["genes"][0, CARNIVORY] >= arrays.constants["meat_threshold"]
+    cause = "the wrong fur or rivals" if has_rivals else "the wrong fur"
+    return f"{whole:,.1f} energy a turn, of which {extra:,.1f} for {cause}"
 
 
 def describe(
@@ -103,10 +131,11 @@ def describe(
         Gauge("Energy", energy, max(to_split, energy), f"{energy:,.0f}"),
         Gauge("Age", age, max(lifespan, age, 1), f"{age:,} of {max(lifespan, age):,} turns"),
     )
+    [diet] = diets_of(rows)
     return CreatureInspection(
         int(creature["id"]),
         f"Creature {creature['id']}",
-        f"{species.name} · {DIETS[creature['diet']]} · generation {creature['generation']:,}",
+        f"{species.name} · {diet_name(diet)} · generation {creature['generation']:,}",
         () if creature["died"] else gauges,
         _facts(rows),
         FORM.text(genome),
@@ -116,7 +145,7 @@ def describe(
             marker,
             int(creature["species"]),
             species.hue,
-            tuple(species.genes),
+            (),
             details,
             None if creature["firing"] == NONE else int(creature["firing"]),
             (age - sum(fired)) / turns if age > sum(fired) else 0,
@@ -133,8 +162,8 @@ def _facts(rows: Rows) -> dict[str, str]:
     if total := creature["ate"].sum():
         shares = zip(_FOODS, (creature["ate"] / total).tolist(), strict=True)
         facts["Has eaten"] = ", ".join(
-            f"{share:.0%} {food}" for food, share in shares if share > 0.005
+            f"{percent(share)} {food}" for food, share in shares if share
         )
     elif creature["died"]:
         facts["Has eaten"] = "nothing"
-    return facts | {"Upkeep": f"{creature['upkeep']:.1f} energy a turn"}
+    return facts

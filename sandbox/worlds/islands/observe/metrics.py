@@ -7,7 +7,7 @@ from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
 
 from ..model.genes import GENE_NAMES
 from ..model.records import HEAD_COUNTS, TOTALS, Rows
-from ..state.species import EXTINCTION, NEW_SPECIES
+from ..state.species import EXTINCTION, MERGER, NEW_SPECIES
 
 _TOTALS = {
     "creature_turns": ("Creature-turns", "Turns taken by creatures."),
@@ -15,16 +15,30 @@ _TOTALS = {
     "sexual_births": ("Sexual births", "Young born of two parents."),
     "deaths": ("Deaths", "Of any cause but removal by hand."),
     "kills": ("Kills", "Deaths from a bite."),
-    "starvations": ("Starvations", "Deaths from hunger."),
+    "starvations": ("Starvations", "Deaths from lack of energy, whatever used it up."),
     "old_age_deaths": ("Deaths of old age", "Deaths at the end of a lifespan."),
     "rafts": ("Rafts", "Crossings of the sea."),
 }
 METRICS = (
     Metric("creatures", "Creatures", "How many are alive."),
     Metric("species", "Species", "Named species that have a living member."),
-    Metric("grazers", "Grazers", "Creatures that are neither scavengers nor hunters."),
-    Metric("scavengers", "Scavengers", "Creatures that got over half their energy from carrion."),
-    Metric("hunters", "Hunters", "Creatures that got over half their energy from living prey."),
+    Metric(
+        "grazers",
+        "Grazers",
+        "Creatures that are no hunters, and got at least as much energy from plants as from "
+        "carrion. A meat eater that is added by hand has no diet until its first meal.",
+    ),
+    Metric(
+        "scavengers",
+        "Scavengers",
+        "Creatures that are no hunters, and got more energy from carrion than from plants.",
+    ),
+    Metric(
+        "hunters",
+        "Hunters",
+        "Creatures, of any species, that got over half their energy from living prey. "
+        "The young of a hunter count as hunters until their first meal.",
+    ),
     Metric("mean_rules", "Mean rules", "The mean length of a living list of rules.", whole=False),
     *(Metric(f"mean_{name}", f"Mean {name}", "Of the living.", whole=False) for name in GENE_NAMES),
     *(
@@ -45,10 +59,15 @@ def _rates(**colours: str) -> tuple[Curve, ...]:
 PLOTS = (
     Plot(
         "Diets",
-        "Creatures",
+        "Number of creatures",
         (Curve("grazers", _GREEN), Curve("scavengers", _YELLOW), Curve("hunters", _RED)),
     ),
-    Plot("Diets", "Species", (Curve("species", _BLUE),), marks=(NEW_SPECIES, EXTINCTION)),
+    Plot(
+        "Diets",
+        "Number of species",
+        (Curve("species", _BLUE),),
+        marks=(NEW_SPECIES, EXTINCTION, MERGER),
+    ),
     Plot("Births and deaths", "Births in 100 turns", _rates(births=_GREEN, sexual_births=_PURPLE)),
     Plot(
         "Births and deaths",

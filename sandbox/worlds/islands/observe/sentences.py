@@ -6,8 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from sandbox.util.text import percent
+
+from ..model.diets import diet_from
 from ..model.genes import GENE_NAMES
 from ..model.genome import FORM
+from ..model.records import DIETS, HUNTER, SCAVENGER
 from ..state.sketch import WHOLE, Sketch
 
 # A gene, a value far from the ancestor's, and the word for a species that has gone past it.
@@ -30,8 +34,8 @@ _BUILDS = (
     ("coat", 15, "pale"),
 )
 _OTHERS = {
-    "friend": "its own kind",
-    "stranger": "other species",
+    "friend": "possible mates",
+    "stranger": "strangers",
     "creature": "any creature",
     "smaller": "anything smaller",
     "bigger": "anything bigger",
@@ -47,29 +51,23 @@ _PASTIMES = {
     "chase food": "seeks out food",
     "chase plants": "seeks out plants",
 }
-LEVELS = {
-    "creature": 1,  # none of the members has eaten
-    "grazer": 1,
-    "scavenger": 2,
-    "hunter and grazer": 3,
-    "hunter and scavenger": 3,
-    "hunter": 3,
-}
+NO_DIET = "creature"  # no meal of its members is on record
 HABIT, PASTIME = 0.003 * WHOLE, 0.05 * WHOLE  # the least shares of turns that are worth telling
 COLD, HOT, DRY, WET = 6, 21, 35, 65
+PART_TIME = 0.25 * WHOLE  # of its energy from prey, above which a species is said to hunt
 MOST = 0.75  # of the members
 
 
 def diet_in(sketch: Sketch) -> str:
-    """One of LEVELS. A hunter often gets half of its energy from carcasses, its own kills too."""
-    plants, carrion, prey = sketch.meals
-    if not plants + carrion + prey:
-        return "creature"
-    if 2 * prey > WHOLE:
-        return "hunter"
-    if 4 * prey > WHOLE:
-        return "hunter and grazer" if plants > carrion else "hunter and scavenger"
-    return "grazer" if plants > carrion else "scavenger"
+    """One of DIETS, or NO_DIET."""
+    return DIETS[diet_from(*sketch.meals)] if any(sketch.meals) else NO_DIET
+
+
+def level_of(sketch: Sketch) -> int:
+    """Its place in the food web: 3 if it hunts a good deal, 2 for a scavenger, and otherwise 1."""
+    if sketch.meals[HUNTER] > PART_TIME:
+        return 3
+    return 2 if diet_from(*sketch.meals) == SCAVENGER else 1
 
 
 @lru_cache(4096)
@@ -81,13 +79,18 @@ def sentence_of(sketch: Sketch, shape: tuple[int, ...]) -> str:
     subject = f"{'An' if animal[0] in 'aeiou' else 'A'} {animal}"
     if sketch.cells:
         subject += f" of {_home(sketch, shape)}"
+    if sketch.meals[HUNTER] > PART_TIME and diet_from(*sketch.meals) != HUNTER:
+        subject += " that also hunts"
     habits = ", and ".join(list(_habits(sketch))[:2])
     return f"{subject}; {habits}." if habits else f"{subject}."
 
 
 def range_of(sketch: Sketch) -> str:
     """Its islands and their shares of the members, then the climate."""
-    islands = ", ".join(f"{name} {share / WHOLE:.0%}" for name, share in sketch.islands)
+    shares, elsewhere = [*sketch.islands], WHOLE - sum(share for _, share in sketch.islands)
+    if elsewhere >= len(shares):  # each share was rounded down
+        shares.append(("other islands", elsewhere))
+    islands = ", ".join(f"{name} {percent(share / WHOLE)}" for name, share in shares)
     warmth = f"{sketch.warmth}\N{NO-BREAK SPACE}°C".replace("-", "−")
     return f"{islands}. {_climate(sketch).capitalize()} land, {warmth} on average."
 

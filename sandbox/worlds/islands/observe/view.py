@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sandbox.kit.rules import TERM_SHIFT
 
 from ..land.geography import Geography
+from ..model.diets import diets_of
 from ..model.params import IslandsParams
 from ..model.records import CREATURE, NONE, PX, Rows, constants_of
 from ..model.words import REST
@@ -17,7 +18,7 @@ from ..state.state import IslandsState
 
 SEASONS = ("spring", "summer", "autumn", "winter")
 _SHOWN = ["id", "x", "y", "heading_x", "heading_y", "genes", "marker", "species", "diet"]
-_SHOWN += ["firing", "busy", "pain", "age", "energy"]
+_SHOWN += ["firing", "busy", "pain", "age", "energy", "ate", "operator"]
 _BRIEF = np.dtype([(name, CREATURE[name]) for name in _SHOWN], align=True)
 
 
@@ -32,7 +33,7 @@ class Creatures(NamedTuple):
     genes: NDArray[np.int16]  # a row for each creature, a column for each of GENES
     marker: NDArray[np.uint64]
     species: NDArray[np.int32]  # into the view's `names` and `hues`
-    diet: NDArray[np.int8]  # into DIETS
+    diet: NDArray[np.int8]  # into DIETS, or NONE for a newcomer that has not eaten
     verb: NDArray[np.int16]  # into VERBS: what it did on the last turn
     digesting: NDArray[np.bool_]
     pain: NDArray[np.bool_]  # it was bitten on the last turn
@@ -108,7 +109,7 @@ def _creatures(living: Rows) -> Creatures:
         brief["genes"],
         brief["marker"].view(np.uint64),
         brief["species"].copy(),
-        brief["diet"],
+        diets_of(brief),
         np.where(firing == NONE, REST, verbs)[order],
         brief["busy"] > 0,
         brief["pain"],

@@ -4,8 +4,10 @@ from numpy import uint64
 
 from sandbox.kit.compiling import CACHE_LINE, apart, atomic_add, inlined, prefetch
 
-from ..model.genes import SIZE
+from ..model.diets import MEAT_GUT
+from ..model.genes import CARNIVORY, SIZE
 from ..model.records import (
+    BY_SPLIT,
     CREATURE,
     ENERGY_PARTS,
     GRAZER,
@@ -78,13 +80,14 @@ def _eat(arrays: Arrays, intent: Record) -> None:
 @inlined
 def _digest(arrays: Arrays, creature: Record, intent: Record) -> None:
     ate, energy = creature.ate, int(intent.gain * ENERGY_PARTS + 0.5)
+    before = counted_diet(creature)
     ate[intent.meal] += intent.gain
     half = (ate[GRAZER] + ate[SCAVENGER] + ate[HUNTER]) / 2
-    diet = HUNTER if ate[HUNTER] > half else SCAVENGER if ate[SCAVENGER] > half else GRAZER
-    if diet != creature.diet:
-        count_diet(arrays.tally, creature.diet, -1)
-        count_diet(arrays.tally, diet, 1)
-        creature.diet = diet
+    creature.diet = HUNTER if ate[HUNTER] > half else SCAVENGER if ate[SCAVENGER] > half else GRAZER
+    after = counted_diet(creature)
+    if after != before:
+        count_diet(arrays.tally, before, -1)
+        count_diet(arrays.tally, after, 1)
     arrays.eaten[creature.species, intent.meal] += energy
     if intent.meal == HUNTER:
         creature.busy = int(arrays.constants.digestion * intent.gain / creature.genes[SIZE])
@@ -94,12 +97,24 @@ def _digest(arrays: Arrays, creature: Record, intent: Record) -> None:
 
 
 @inlined
+def counted_diet(creature: Record) -> int:
+    """Its diet, as `diets_of` in `model/diets.py` gives it."""
+    ate = creature.ate
+    if creature.diet != GRAZER:
+        return int(creature.diet)
+    if ate[SCAVENGER] > ate[GRAZER]:
+        return SCAVENGER
+    is_newcomer = creature.operator < BY_SPLIT and ate[GRAZER] == 0
+    return NONE if is_newcomer and creature.genes[CARNIVORY] >= MEAT_GUT else GRAZER
+
+
+@inlined
 def count_diet(tally: Record, diet: int, change: int) -> None:
     if diet == GRAZER:
         atomic_add(tally, "grazers", change)
     elif diet == SCAVENGER:
         atomic_add(tally, "scavengers", change)
-    else:
+    elif diet == HUNTER:
         atomic_add(tally, "hunters", change)
 
 

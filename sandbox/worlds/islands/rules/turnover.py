@@ -7,7 +7,7 @@ from ..model.records import KILLED, OLD_AGE, OPEN, STARVED, Arrays, Record, Rows
 from .body import gene, season_warmth
 from .draws import KEY_LIMIT
 from .index import enter
-from .living import count_diet
+from .living import count_diet, counted_diet
 
 REGROW_EVERY = 16  # turns; one row of the map in so many grows on each turn
 
@@ -104,7 +104,7 @@ def _sort_by_key(young: Rows, spare: Rows) -> None:
 def _count(arrays: Arrays, creature: Record, change: int) -> None:
     tally, counts = arrays.tally, arrays.species_counts
     tally.rules += change * creature.rule_count
-    count_diet(tally, creature.diet, change)
+    count_diet(tally, counted_diet(creature), change)
     for which in range(GENE_COUNT):
         tally.genes[which] += change * creature.genes[which]
     tally.species -= counts[creature.species] > 0

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.report import Event
-from sandbox.records.tracking import main_deaths
+from sandbox.kit.report import SHARED_CAUSES, Event
+from sandbox.records.tracking import fate_in_words
+from sandbox.util.text import percent
 
 from ..land.geography import Geography
+from ..model.diets import diet_from
 from ..model.genes import GENE_NAMES, RELATIVE
 from ..model.hues import clear_diet, first_hue, hue_for, suits
 from ..model.names import genus, species_name
@@ -49,7 +51,12 @@ def diet_shares(creatures: Rows, rows: NDArray[np.intp]) -> NDArray[np.float64]:
 
 
 def diet_of(creatures: Rows, rows: NDArray[np.intp]) -> int:
-    """Those who live mostly on meat, but not mostly on prey, count as scavengers."""
+    """The diet of a group, judged by all that its members have eaten."""
+    return diet_from(*diet_shares(creatures, rows))
+
+
+def _naming_diet(creatures: Rows, rows: NDArray[np.intp]) -> int:
+    """The diet that a species' name and colour are drawn from. Saves depend on it."""
     shares = diet_shares(creatures, rows)
     if shares[HUNTER] > 0.5:
         return HUNTER
@@ -60,7 +67,7 @@ def found(
     tree: SpeciesTree, creatures: Rows, rows: NDArray[np.intp], parent: int | None, step: int
 ) -> Species:
     """Make these creatures a new species."""
-    genes, diet = mean_genes(creatures, rows), diet_of(creatures, rows)
+    genes, diet = mean_genes(creatures, rows), _naming_diet(creatures, rows)
     key, taken = int(creatures["key"][rows[0]]), tree.names
     if parent is None:
         hue = first_hue(DIETS[diet], _living_hues(tree))
@@ -92,10 +99,10 @@ def survey(tree: SpeciesTree, creatures: Rows, constants: Record, step: int) -> 
         parts = list(_parts_to_name(creatures, rows, constants))
         staying = np.setdiff1d(rows, np.concatenate(parts)) if parts else rows
         elder = tree[number]
-        elder.genes, elder.diet = mean_genes(creatures, staying), diet_of(creatures, staying)
+        elder.genes, elder.diet = mean_genes(creatures, staying), _naming_diet(creatures, staying)
         for part in parts:
             new = found(tree, creatures, part, number, step)
-            text = f"{new.name}, a {DIETS[new.diet]}, has split from {elder.name}"
+            text = f"{new.name}, a {DIETS[diet_of(creatures, part)]}, has split from {elder.name}"
             events.append(event_at(creatures[part[0]], step, NEW_SPECIES, text))
     return [*events, *_merge(tree, creatures, constants, step)]
 
@@ -131,10 +138,21 @@ def mark_extinct(tree: SpeciesTree, counts: NDArray[np.int64], dead: Rows) -> li
     events = []
     for number, each in sorted(last.items(), key=lambda item: (item[1]["died"], item[0])):
         step = tree[number].died = int(each["died"])
-        text = f"{tree[number].name} has died out: {main_deaths(tree[number].deaths)}"
+        text = f"{tree[number].name} has died out. {_deaths_in_words(tree[number])}"
         events.append(event_at(each, step, EXTINCTION, text))
     tree.close_ended(counts)
     return events
+
+
+def _deaths_in_words(species: Species) -> str:
+    """The two commonest ends in its whole history, which need not be what finished it."""
+    total, ranked = sum(species.deaths.values()), Counter(species.deaths).most_common(2)
+    fates = {cause: f"got {cause}" for cause in SHARED_CAUSES}
+    told = [(count, fates.get(cause) or fate_in_words(cause)) for cause, count in ranked]
+    if total == 1:
+        return f"Its only member {told[0][1]}"
+    shares = " and ".join(f"{percent(count / total)} {fate}" for count, fate in told)
+    return f"Of the {total:,} members that it lost since turn {species.born:,}, {shares}"
 
 
 def event_at(creature: Record, step: int, kind: str, text: str) -> Event:

@@ -11,6 +11,7 @@ from sandbox.kit.compiling import CACHE_LINE
 
 from ..land.geography import Geography, geography_of
 from ..land.maps import Map
+from ..model.diets import diets_of
 from ..model.params import IslandsParams
 from ..model.records import (
     BITE_ROW,
@@ -110,8 +111,9 @@ class IslandsState:
         tally, creatures = self.tally, self.creatures
         tally["genes"] = creatures["genes"].sum(axis=0, dtype=np.int64)
         tally["rules"] = creatures["rule_count"].sum(dtype=np.int64)
+        diets = diets_of(creatures)
         for diet, name in enumerate(HEAD_COUNTS):
-            tally[name] = np.count_nonzero(creatures["diet"] == diet)
+            tally[name] = np.count_nonzero(diets == diet)
         tally["species"] = np.count_nonzero(self.species_counts())
         self.forget_index()
 

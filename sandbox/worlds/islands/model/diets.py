@@ -1,0 +1,40 @@
+"""The one rule by which a creature or a species is called a grazer, a scavenger or a hunter.
+
+It is a hunter if living prey gave it over half of its energy. Otherwise it is a scavenger if
+carrion gave it more than plants did, and a grazer if not. `rules/living.py` has the same rule as a
+kernel, which keeps the head counts.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .genes import CARNIVORY
+from .records import BY_SPLIT, DIETS, GRAZER, HUNTER, NONE, SCAVENGER, Rows
+
+MEAT_GUT = 50  # the carnivory from which a newcomer is not taken for a grazer
+
+
+def diet_from(plants: float, carrion: float, prey: float) -> int:
+    """The diet of a creature or a species that has had this much energy from each food."""
+    if prey > plants + carrion:
+        return HUNTER
+    return SCAVENGER if carrion > plants else GRAZER
+
+
+def diet_name(diet: int) -> str:
+    return "newcomer" if diet == NONE else DIETS[diet]
+
+
+def diets_of(creatures: Rows) -> NDArray[np.int8]:
+    """The diet of each creature. A newborn that has not eaten has the one that it inherited.
+
+    One that was added with a gut for meat has NONE until its first meal.
+
+    The stored `diet` is a grazer's whenever no food gave over half. Saves depend on that.
+    """
+    ate, stored = creatures["ate"], creatures["diet"]
+    scavenges = (stored == GRAZER) & (ate[:, SCAVENGER] > ate[:, GRAZER])
+    diets = np.where(scavenges, np.int8(SCAVENGER), stored)
+    is_newcomer = (creatures["operator"] < BY_SPLIT) & ~ate.any(axis=1)
+    diets[is_newcomer & (creatures["genes"][:, CARNIVORY] >= MEAT_GUT)] = NONE
+    return diets
