@@ -24,8 +24,9 @@ from ..rules.heredity import vary
 from ..state.species import count_deaths, mark_extinct, sketch_living
 from ..state.state import IslandsState, salt_of
 from . import populating
-from .edits import AddFounders, Brush, Clear, Move, Put, Rename, SetMap
+from .edits import AddFounders, Brush, Clear, Move, Populate, Put, Rename, SetMap
 from .landscaping import brushed, lay_out, replaced
+from .restoring import populate
 
 _NOBODY = np.empty(0, CREATURE)
 
@@ -57,6 +58,8 @@ def apply(state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator
     match edit:
         case Release() | AddFounders() | Put():
             born = _add(state, params, edit, salt_of(rng))
+        case Populate():
+            born = populate(state, params, edit, salt_of(rng))
         case Rewrite(id=id, genome=genome):
             born = _rewritten(state, params, id, genome)
             dead = populating.take_out(state, state.creatures["id"] == id, REWRITTEN)
