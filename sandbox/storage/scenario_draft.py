@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import replace
 
 from ..catalog import load_world
+from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, EditGroup
 from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
@@ -16,11 +16,12 @@ from ..errors import SandboxError
 from ..kit.edits import Track
 from ..kit.params import as_dict, changed
 from ..kit.report import Population
+from ..kit.story import HasStory
 from ..kit.world import AnyWorld
 from ..util.files import MEGABYTE, StrPath, write
-from .lessons import with_lesson
+from .lessons import as_handed_out, attributed_edits, own_start, with_lesson
 from .scenario import MAX_SCENARIO, scenario_text
-from .sources import launch, origin_of
+from .sources import configured, launch, origin_of
 from .timed_edits import tracked_names
 
 
@@ -29,6 +30,9 @@ class ScenarioDraft:
     start: AnyOrigin  # its schedule holds only step 0
     timed: list[EditGroup[Any]]  # for the user to choose among
     untracked: tuple[str, ...] = ()  # lines of descent whose members it does not place
+    has_population: bool = True  # False if each seed draws another
+    is_seeded: bool = False  # whether it keeps its seed, unless the user says otherwise
+    for_any_seed: tuple[EditGroup[Any], ...] = ()  # timed edits that were written without one
 
 
 def draft_from_state(timeline: Timeline) -> ScenarioDraft:
@@ -41,26 +45,42 @@ def draft_from_state(timeline: Timeline) -> ScenarioDraft:
         seed=simulation.seed,
         params=changed(simulation.params) | start.params,
     )
-    tracks = _tracks(simulation, start)
+    has_lines = any(group.rule is None for group in simulation.tracks.values())
+    # An ecosystem places everyone, and may be slow to start.
+    is_placed = isinstance(timeline.world, HasStory) and not has_lines
+    ids = {} if is_placed else _new_ids(simulation, start)
+    tracks = _tracks(simulation, ids)
     start = replace(start, schedule=(*start.schedule, *(EditGroup(0, (each,)) for each in tracks)))
     kept = [each.name for each in tracks]
     ahead = [edit_group for edit_group in timeline.origin.schedule if edit_group.step > now]
     ahead += timeline.journal[timeline.moment.edit_groups : timeline.end.edit_groups]
     timed = _in_order(replace(each, step=each.step - now) for each in ahead)
-    return ScenarioDraft(
-        start, timed, tuple(name for name in simulation.tracks if name not in kept)
-    )
+    untracked = tuple(name for name in simulation.tracks if name not in kept)
+    return ScenarioDraft(start, timed, untracked, ids is not None)
 
 
 def draft_from_origin(timeline: Timeline) -> ScenarioDraft | None:
-    """The run's own origin, with the user's edits as timed ones; None if it began mid-run."""
-    origin = timeline.origin
+    """The run's own origin, with the user's edits as timed ones; None if it began mid-run.
+
+    From any run of a lesson it is the whole lesson, and not the variant that is open.
+    """
+    origin, handout = timeline.origin, timeline.origin.briefing.handout
+    by_hand = timeline.journal[: timeline.end.edit_groups]
+    if handout:
+        origin = configured(as_handed_out(origin), None, own_start(origin))
+        origin = replace(origin, seed=timeline.origin.seed)
+        by_hand = [edit_group for edit_group, step in attributed_edits(timeline) if not step]
     if origin.snapshot:
         return None
     placed = tuple(edit_group for edit_group in origin.schedule if edit_group.step == 0)
-    later = [edit_group for edit_group in origin.schedule if edit_group.step > 0]
-    timed = _in_order([*later, *timeline.journal[: timeline.end.edit_groups]])
-    return ScenarioDraft(replace(origin, schedule=placed), timed)
+    later = tuple(edit_group for edit_group in origin.schedule if edit_group.step > 0)
+    is_seeded = not handout or handout.seed is not None
+    return ScenarioDraft(
+        replace(origin, schedule=placed),
+        _in_order([*later, *by_hand]),
+        is_seeded=is_seeded,
+        for_any_seed=() if is_seeded else later,
+    )
 
 
 def finished(
@@ -75,10 +95,18 @@ def finished(
     plots = tuple(plot for plot in briefing.plots if known.issuperset(plot.metrics))
     shown = replace(briefing, plots=plots, handout=None)
     origin = replace(start, seed=seed, schedule=schedule, briefing=shown)
-    if (handout := start.briefing.handout) and handout.variant is None:
-        with suppress(SandboxError):  # like a plot, it goes with the edits that it needs
-            return with_lesson(origin, handout.lesson)
+    if handout := start.briefing.handout:
+        stop_at = start.briefing.stop_at
+        return with_lesson(origin, _stopping_at(handout.lesson, stop_at, briefing.stop_at))
     return origin
+
+
+def _stopping_at(lesson: Lesson, old: int | None, new: int | None) -> Lesson:
+    """The lesson, with each step that ran to the old `stop_at` running to the new one."""
+    if not (old and new):
+        return lesson
+    steps = (replace(step, run_to=new) if step.run_to == old else step for step in lesson.steps)
+    return replace(lesson, steps=tuple(steps))
 
 
 def write_scenario(origin: AnyOrigin, path: StrPath) -> None:
@@ -93,10 +121,8 @@ def write_scenario(origin: AnyOrigin, path: StrPath) -> None:
     write(path, text)
 
 
-def _tracks(simulation: Simulation, start: AnyOrigin) -> list[Track]:
-    """Edits that track the same groups in a run from `start`."""
-    has_lines = any(group.rule is None for group in simulation.tracks.values())
-    ids = _new_ids(simulation, start) if has_lines else None
+def _tracks(simulation: Simulation, ids: dict[int, int] | None) -> list[Track]:
+    """Edits that track the same groups in a new run, in which the living have these ids."""
     tracks = []
     for name, group in simulation.tracks.items():
         if group.rule is not None:

@@ -28,12 +28,15 @@ from sandbox.storage.scenario_draft import (
 )
 
 from ...common import dialogs
+from ...common.number_box import as_typed, numbers_are_valid, read_typed
 from ...common.widgets import STRETCH, button, column, label, row, spin, tip
 from ..context import PanelContext
 from ..widgets import ToolWindow, line, narrow, table
 
 LAST_STEP = 2**31 - 1  # that a spin box can hold
-UNTRACKED = "Each seed draws a new population here, so these lines cannot be tracked: {}."
+NEW_POPULATION = "This keeps the set-up, and each opening draws a new population."
+UNTRACKED = "So these lines cannot be tracked: {}."
+NO_LESSON = "This makes a scenario without the lesson, whose steps need its beginning."
 STEP, EDIT = range(2)
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -47,7 +50,7 @@ class SaveScenario(ToolWindow):
         self.title, self.text = QLineEdit(maxLength=200), QPlainTextEdit(tabChangesFocus=True)
         self.text.setPlaceholderText("What to look for. It is shown above the world.")
         self.standing = QRadioButton("The world as it stands &now")
-        self.beginning = QRadioButton("This run's &beginning, with my edits")
+        self.beginning = QRadioButton()
         self.untracked = label(role="muted", wrap=True)
         self.timed = table("Timed edits", "Step", "Edit", stretch=EDIT)
         self.step, self.parameter = spin("Step of the edit", 0, LAST_STEP, 1), narrow(QComboBox())
@@ -81,7 +84,6 @@ class SaveScenario(ToolWindow):
         self.setLayout(column(form, self.problem, under, margin=10))
         self.setModal(True)
         self.resize(660, 480)
-        self.beginning.toggled.connect(self.seeded.setChecked)
         self.standing.toggled.connect(self._list)
         self.seeded.toggled.connect(self._allow_individuals)
         self.stops.toggled.connect(self.stop_at.setEnabled)
@@ -115,7 +117,9 @@ class SaveScenario(ToolWindow):
         self._drafts, self._added = drafts, []
         self.title.setText(briefing.title)
         self.text.setPlainText(briefing.text)
-        self.standing.setChecked(True)
+        whose = "The whole lesson from its" if briefing.handout else "This run's"
+        self.beginning.setText(f"{whose} &beginning, with my edits")
+        (self.beginning if briefing.handout else self.standing).setChecked(True)
         self.beginning.setEnabled(drafts[1] is not None)
         self.timed.headerItem().setText(STEP, world.step_name.capitalize())
         for box in (self.step, self.stop_at):
@@ -125,7 +129,6 @@ class SaveScenario(ToolWindow):
         self.stops.setChecked(briefing.stop_at is not None)
         self.stop_at.setEnabled(briefing.stop_at is not None)
         self.paused.setChecked(briefing.paused)
-        self.seeded.setChecked(False)
         self.parameter.clear()
         for parameter in parameters(world.params).values():
             if not parameter.restart:
@@ -137,9 +140,14 @@ class SaveScenario(ToolWindow):
     def _list(self) -> None:
         self.timed.clear()
         self._listed = []
-        self.seeded.setText(f"Always &seed {self.draft.start.seed}")
-        self.untracked.setText(UNTRACKED.format(", ".join(self.draft.untracked)))
-        self.untracked.setVisible(bool(self.draft.untracked))
+        draft, in_lesson = self.draft, self.session.origin.briefing.handout
+        self.seeded.setText(f"Always &seed {draft.start.seed}")
+        self.seeded.setChecked(draft.is_seeded)
+        notes = [NO_LESSON] * bool(in_lesson and not draft.start.briefing.handout)
+        notes += [NEW_POPULATION] * (not draft.has_population)
+        notes += [UNTRACKED.format(", ".join(draft.untracked))] * bool(draft.untracked)
+        self.untracked.setText(" ".join(notes))
+        self.untracked.setVisible(bool(notes))
         for edit_group in (*self.draft.timed, *self._added):
             self._append(edit_group)
 
@@ -153,7 +161,8 @@ class SaveScenario(ToolWindow):
     def _describe(self, item: QTreeWidgetItem, edit_group: EditGroup[Any]) -> None:
         """An id means the same individual only in a run from the same beginning and seed."""
         repeats = self.beginning.isChecked() and self.seeded.isChecked()
-        usable = repeats or not names_an_individual(edit_group)
+        is_safe = edit_group in self.draft.for_any_seed or not names_an_individual(edit_group)
+        usable = repeats or is_safe
         why = "" if usable else " (left out, since it names an individual)"
         item.setText(EDIT, f"{edit_group}{why}")
         item.setCheckState(EDIT, CHECKED if usable else UNCHECKED)
@@ -166,13 +175,16 @@ class SaveScenario(ToolWindow):
 
     def _show_current_value(self) -> None:
         if parameter := self.parameter.currentData():
-            self.value.setText(format_value(getattr(self.session.frame.params, parameter.name)))
+            value = getattr(self.session.frame.params, parameter.name)
+            self.value.setText(as_typed(format_value(value)))
             self.value.setToolTip(tip(parameter.allowed))
 
     def _add(self) -> None:
+        if not self.step.commit():
+            return
         parameter: Parameter = self.parameter.currentData()
         try:
-            edit = SetParams({parameter.name: parameter.read(self.value.text())})
+            edit = SetParams({parameter.name: read_typed(parameter, self.value.text())})
         except SandboxError as error:
             self.show_problem(error)
             return
@@ -181,7 +193,13 @@ class SaveScenario(ToolWindow):
         self._append(self._added[-1])
 
     def _save(self) -> None:
-        origin = self.origin()
+        if not numbers_are_valid(self):
+            return
+        try:
+            origin = self.origin()
+        except SandboxError as error:
+            self.show_problem(f"The lesson needs something that is not ticked: {error}")
+            return
         stem = origin.briefing.title or origin.world
         path = dialogs.choose_save(self, "Save as Scenario", stem, {"Scenario": SUFFIX})
         if path is None:
