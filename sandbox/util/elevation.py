@@ -52,7 +52,7 @@ def is_elevation(path: Path) -> bool:
             if tags.get(_SAMPLE_FORMAT, _UNSIGNED) == _UNSIGNED:
                 return False
             # Programs write pictures with signs and fractions too: from 0 to 1, or in two tones.
-            values = np.nan_to_num(pictures.loaded(picture))
+            values = np.nan_to_num(np.asarray(pictures.loaded(picture)))
             low, high = values.min(), values.max()
             return bool(high > 1 and ((low < values) & (values < high)).any())
     except SandboxError:
@@ -127,10 +127,12 @@ def _read_ascii_grid(path: Path) -> Elevation:
     heights, filled = np.empty(0, np.float32), 0
     for number, line in enumerate(text, start=1):
         if not filled and (heading := _GRID_HEADING.match(line)):
-            if len(value := _numbers(heading[2].strip(",").replace(",", "."), number)) != 1:
+            if len(value := _numbers(heading[2].strip(","), number)) != 1:
                 raise SandboxError(f"line {number}: {heading[1]} needs a number")
             header[heading[1].lower()] = float(value[0])
-        elif header and len(row := _numbers(line, number)):  # a title may stand above the header
+        elif header and len(
+            row := _numbers(line, number, header.get("ncols", 1))
+        ):  # a title may stand above the header
             if not filled:
                 heights = np.empty(_grid_shape(header), np.float32)
             if filled + len(row) > heights.size:
@@ -157,10 +159,11 @@ def _grid_shape(header: Mapping[str, float]) -> tuple[int, int]:
     return int(rows), int(columns)
 
 
-def _numbers(line: str, number: int) -> NDArray[np.float32]:
-    """The numbers on a line. A comma is a decimal mark if something else lies between them."""
+def _numbers(line: str, number: int, width: float = 1) -> NDArray[np.float32]:
+    """The numbers on a line. A comma is a decimal mark, unless only commas divide a row."""
     text = line.replace('"', "").replace(";", " ").replace("−", "-").replace(", ", " ").strip()
-    text = text.replace(",", "." if re.search(r"\s", text) else " ").strip()
+    is_decimal = (text.count(",") == 1 and width != 2) or re.search(r"\s", text)
+    text = text.replace(",", "." if is_decimal else " ").strip()
     try:
         with warnings.catch_warnings(action="error"):  # older numpy only warns of a bad number
             return np.fromstring(text, np.float32, sep=" ")

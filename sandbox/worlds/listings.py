@@ -6,6 +6,7 @@ ISLANDS = Listing(
     "Islands",
     "Species and hunters arise from one ancestor.",
     "sandbox.worlds.islands.world:WORLD",
+    suffixes=(".asc", ".hgt"),
     position=1,
 )
 BIOTS = Listing(

@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts, SpeciesHistory
+from sandbox.kit.capabilities import (
+    Editable,
+    HasArena,
+    HasKnockouts,
+    HasLayoutFiles,
+    SpeciesHistory,
+)
 from sandbox.kit.design import Appraisal, HasDesigner
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.field_guide import FoodWeb, HasFieldGuide, SpeciesCard, SpeciesSummary
@@ -23,10 +30,14 @@ from .design.site import site_at
 from .editing import applying
 from .editing.edits import EDITS, Rename
 from .editing.setups import arena, setup
+from .land.fitting import Heights, fitted, suited_cliffs, suited_size
+from .land.maps import LIMITS
+from .land.relief import FORMS, is_map_file, read_map_file
+from .land.rows import lines_of_layer, read_layer
 from .model.genes import GENES
 from .model.genome import FORM
 from .model.params import MAX_CREATURES, IslandsParams
-from .model.records import CAUSES, CELL_PX, OPERATORS
+from .model.records import CAUSES, CELL_PX, OPERATORS, grid_shape
 from .observe import field_guide
 from .observe.colours import species_colour
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
@@ -51,6 +62,7 @@ class Islands(
     HasTraits[IslandsParams, IslandsState],
     HasDesigner[IslandsParams, IslandsState],
     HasArena,
+    HasLayoutFiles,
 ):
     name = "islands"
     step_name = "turn"
@@ -70,12 +82,16 @@ class Islands(
     census_every = 500
     controls = GENES
     starting_points = ("Grazer", "Scavenger", "Hunter")
+    file_forms = FORMS
     new_rule = "see bigger -> flee bigger"
 
     def create(
         self, params: IslandsParams, rng: Generator, layout: str
     ) -> tuple[IslandsState, Report]:
-        return applying.create(params, rng)
+        if not layout.strip():
+            return applying.create(params, rng)
+        heights = read_layer("layout", layout.splitlines(), *LIMITS["height"])
+        return applying.create(params, rng, fitted(heights, grid_shape(params)))
 
     def advance(
         self, state: IslandsState, params: IslandsParams, rng: Generator, steps: int
@@ -176,6 +192,15 @@ class Islands(
     def setup(self, state: IslandsState, params: IslandsParams) -> Setup:
         return setup(state, params)
 
+    def read_layout(self, text: str) -> Setup:
+        return _setup_for(read_layer("layout", text.splitlines(), *LIMITS["height"]))
+
+    def read_layout_file(self, path: Path) -> Setup:
+        return _setup_for(read_map_file(path))
+
+    def recognises(self, path: Path) -> bool:
+        return is_map_file(path)
+
     def knockouts(self, state: IslandsState, params: IslandsParams, genome: str) -> list[Knockout]:
         return FORM.knockouts(genome)
 
@@ -197,6 +222,11 @@ class Islands(
 
     def generations(self, state: IslandsState, params: IslandsParams) -> dict[int, int]:
         return dict(state.creatures[["id", "generation"]].tolist())
+
+
+def _setup_for(heights: Heights) -> Setup:
+    params = suited_size(heights) | suited_cliffs(heights, IslandsParams())
+    return Setup(params, "\n".join(lines_of_layer(heights)) + "\n")
 
 
 WORLD = Islands()

@@ -22,6 +22,7 @@ from sandbox.kit.population import check_no_place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.report_buffer import close_buffer, open_buffer
 from sandbox.kit.world import Score, Setup, World
+from sandbox.util.elevation import is_elevation
 
 from .breeding import shuffle
 from .edits import EDITS, apply, found, retune
@@ -171,8 +172,8 @@ class MazeWorld(
     def recognises(self, path: Path) -> bool:
         return is_maze_file(path)
 
-    def has_random_board(self, params: MazeParams) -> bool:
-        return True
+    def declines(self, path: Path) -> bool:
+        return is_elevation(path)
 
     def score(self, state: MazeState, params: MazeParams, genome: str) -> Score:
         walk = trace(state.maze, FORM.parse(genome))

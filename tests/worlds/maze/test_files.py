@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import sandbox
 from sandbox.errors import SandboxError
@@ -19,6 +21,11 @@ SHORTEST = {
     "tiny.scen": 4,
     "pocket.map": 4,
     "corner_practice.txt": 6,
+    "one_blank_per_row.csv": 6,
+    "viridis_imshow.png": 36,
+    "green_red_marks.png": 22,
+    "s_and_e.txt": 22,
+    "lab.tif": 14,
 }
 
 
@@ -37,6 +44,46 @@ def test_a_file_is_read_for_what_it_holds(folder, name, suffix):
     path = folder / name if suffix is None else (folder / name).rename(folder / f"other{suffix}")
     assert sandbox.start(path).metrics["shortest"] == SHORTEST[name]
     assert not is_save(path)  # or else Save would write over it
+
+
+def test_a_choice_after_the_name_settles_a_picture_wherever_a_file_is_named(folder):
+    walls = np.zeros((3, 9), bool)
+    walls[:2, 1::4] = walls[1:, 3::4] = True
+    Image.fromarray(walls).save(folder / "a.png")
+    with pytest.raises(SandboxError, match=r"a\.png: the walls.*'a\.png#walls=light'"):
+        sandbox.start(folder / "a.png")
+    (folder / "a.toml").write_text('world = "maze"\nlayout_file = "a.png#walls=light"')
+    assert layout(folder / "a.toml") == "S#...#...\n.#.#.#.#.\n...#...#T\n"
+    assert layout(f"{folder}/a.png#Walls = Light") == layout(folder / "a.toml")
+    assert sandbox.score(f"{folder}/a.png#walls=light", "SSEENNEESSEENNEESS")["solved"]
+
+
+def test_a_name_that_only_looks_like_choices_is_a_name(folder):
+    path = (folder / "maze5.png").rename(folder / "maze#walls=light")
+    assert sandbox.start(path).metrics["shortest"] == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("maze5.png#wals=light", "'wals' is no choice for this file, which takes walls and thr"),
+        ("maze5.png#walls=pale", "walls must be dark or light, not 'pale'"),
+        ("maze5.png#threshold=300", "threshold must be a whole number from 0 to 255"),
+        ("mms.num#walls=light", "'walls' is no choice for this file, which takes none"),
+        ("lost.png#walls=light", r"lost\.png: no such file"),
+    ],
+)
+def test_a_wrong_choice_is_named(folder, name, message):
+    with pytest.raises(SandboxError, match=message):
+        sandbox.start(folder / name)
+
+
+@pytest.mark.parametrize(("kind", "white"), [("int32", 255), ("float32", 1), ("uint16", 60_000)])
+def test_a_maze_saved_as_a_tiff_of_numbers_is_no_elevation_file(folder, kind, white):
+    with Image.open(folder / "maze5.png") as picture:
+        is_free = np.array(picture.convert("L")) > 128
+    Image.fromarray((is_free * white).astype(kind)).save(folder / "a.tif")
+    assert layout(folder / "a.tif") == layout(folder / "maze5.png")
 
 
 def test_a_save_or_a_scenario_under_a_mazes_name_is_still_one(folder):

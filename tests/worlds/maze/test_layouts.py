@@ -79,6 +79,8 @@ def test_an_unmarked_micromouse_maze_runs_from_bottom_left_to_the_centre():
         ("  S.#\n  ..T\n", "S.#\n..T\n"),
         ("S##\n   \n #T\n", "S##\n...\n.#T\n"),
         ("S  \n##T\n", "S..\n##T\n"),
+        ("S   \n### \nT   \n", "S...\n###.\nT...\n"),
+        ("#### \n#ST# \n#### \n", "####\n#ST#\n####\n"),
     ],
 )
 def test_plain_text_may_leave_out_marks_and_have_margins(text, expected):
@@ -116,7 +118,7 @@ def test_plain_text_may_leave_out_marks_and_have_margins(text, expected):
         (MMS + "999999 999999 1 1 1 1", "limited to 2,048"),
         ("1 1 1\n1 0 2\n1 1 1", "line 2: '2' in column 3"),
         ("1 1 1\n1 10\n1 1 1", "line 2: '10' is neither"),
-        ("1,1,1\n1,,1\n1,1,1", "line 2: this row has 2 cells"),
+        ("1,1,1\n1,0\n1,1,1", "line 2: this row has 2 cells"),
         ("1 1 1\n1 0 0\n1 x 1", "line 3: 'x' in column 2"),
         ("NaN,1,1\n1,0,0\n1,1,1", "line 1: 'NaN' is neither"),
         ("<svg>\n<a/>\n</svg>", "this is no maze in a form"),
@@ -135,6 +137,10 @@ def test_an_unreadable_maze_names_its_line(text, message):
         "1,0,1\n1,0,0\n,,\n",
         '"1";"0";"1"\n"1";"0";"0"\n',
         "A\tB\tC\n1\t0\t1\n1\t0\t0\n",
+        "1,,1\n1,,\n",
+        ",,,,\n,1,,1,\n,1,0,0,\n",
+        "1\t\t1\n1\t \t0\n",
+        ",0,1,2\n0,1,0,1\n1,1,0,0\n",
         "2 3\n1 0 1\n1 0 0\n",
         "[[1, 0, 1], [1, 0, 0]]",
         "maze = np.array([\n    [1, 0, 1],\n    [1, 0, 0],\n])",
@@ -144,6 +150,21 @@ def test_an_unreadable_maze_names_its_line(text, message):
 )
 def test_a_grid_of_zeros_and_ones_is_read_as_programs_write_it(text):
     assert plain(text) == "#S#\n#.T\n"
+
+
+def test_an_empty_row_is_free_only_in_a_sheet_whose_free_cells_are_blank():
+    assert plain("S;1;\n;;\n1;1;T\n") == "S#.\n...\n##T\n"
+    assert plain("S;1;0\n;;\n0;0;T\n") == "S#.\n..T\n"
+
+
+@pytest.mark.parametrize("header", [",0,1,2", '"","V1","V2","V3"'])
+def test_the_numbers_of_rows_and_columns_are_no_cells(header):
+    assert plain(f'{header}\n"1",0,0,1\n"2",1,0,1\n"3",1,0,0\n') == "S.#\n#.#\n#.T\n"
+
+
+@pytest.mark.parametrize("mark", "EGeg")
+def test_the_target_may_be_marked_as_an_end_or_a_goal(mark):
+    assert plain(f"#####\n#{mark} S#\n#####\n") == "#####\n#T.S#\n#####\n"
 
 
 def test_six_zeros_and_ones_to_a_line_are_a_list_of_walls_only_if_they_make_a_maze():

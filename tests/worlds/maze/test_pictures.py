@@ -1,12 +1,14 @@
 """Pictures of mazes, as drawing programs, web sites and screenshots leave them."""
 
 import io
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from sandbox.errors import SandboxError
+from sandbox.errors import AmbiguousFile, SandboxError
 from sandbox.worlds.maze.layouts.picture import read_picture
 
 
@@ -77,8 +79,18 @@ HABITS = {
 }
 
 
-def read(content):
-    return read_picture(content).grid.astype(bool).tolist()
+def plan_of(content, **choices):
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "maze.png")).write_bytes(content)
+        return read_picture(path, choices)
+
+
+def read(content, **choices):
+    return plan_of(content, **choices).grid.astype(bool).tolist()
+
+
+def closed(walls):
+    return np.pad(walls[1:-1, 1:-1], 1, constant_values=1)
 
 
 @pytest.mark.parametrize("habit", HABITS)
@@ -115,18 +127,78 @@ def test_a_door_that_is_narrower_than_its_room_stays_open(side):
 
 
 def test_a_thick_border_and_marks_are_no_walls():
-    picture = ImageOps.expand(
-        drawn(closed := np.pad(puzzle()[1:-1, 1:-1], 1, constant_values=1), 2, 18), 5
-    )
+    picture = ImageOps.expand(drawn(closed(puzzle()), 2, 18), 5)
     pen = ImageDraw.Draw(picture := picture.convert("RGB"))
     pen.text((13, 10), "S", fill="black")
     pen.ellipse((29, 29, 42, 42), fill="red")
-    assert read(saved(picture)) == closed.tolist()
+    assert read(saved(picture)) == closed(puzzle()).tolist()
 
 
 def test_the_ends_are_the_openings_in_the_border():
-    plan = read_picture(saved(margin(drawn(puzzle(), 2, 14))))
+    plan = plan_of(saved(margin(drawn(puzzle(), 2, 14))))
     assert (plan.usual_start, plan.usual_goals) == ((0, 3), [(5, 14)])
+
+
+@pytest.mark.parametrize("shape", [lambda walls: walls, closed])
+@pytest.mark.parametrize("colours", [("white", "black"), ("#fde725", "#440154")])
+@pytest.mark.parametrize(("line", "room"), [(1, 1), (10, 10), (12, 6)])
+def test_light_walls_that_enclose_joined_passages_are_the_walls(line, room, colours, shape):
+    walls = shape(puzzle())
+    assert read(saved(ImageOps.colorize(drawn(walls, line, room), *colours))) == walls.tolist()
+
+
+def test_dark_walls_may_have_many_openings_or_no_route():
+    walls = puzzle()
+    walls[0, 1] = False
+    assert read(saved(drawn(walls, 8, 8))) == walls.tolist()
+    walls[6] = True
+    assert read(saved(drawn(walls, 8, 8))) == walls.tolist()
+
+
+def light_obstacles():
+    return np.pad(np.random.default_rng(2).random((9, 14)) < 0.25, 1), "light"
+
+
+def one_dark_obstacle():
+    walls = np.zeros((11, 13), bool)
+    walls[2, 2:-2] = walls[-3, 2:-2] = walls[2:-2, -3] = True
+    return walls, "dark"
+
+
+@pytest.mark.parametrize("make", [light_obstacles, one_dark_obstacle])
+def test_a_picture_that_does_not_settle_its_walls_is_read_as_the_user_says(make):
+    walls, shade = make()
+    content = saved(drawn(walls if shade == "dark" else ~walls, 1, 1))
+    with pytest.raises(AmbiguousFile, match=r"cannot be told.*'maze.png#walls=light'"):
+        read(content)
+    assert read(content, walls=shade) == walls.tolist()
+
+
+def test_the_threshold_decides_whether_a_pale_line_is_a_wall():
+    picture = drawn(puzzle(), 8, 8)
+    ImageDraw.Draw(picture).rectangle((8, 8, 15, 15), fill=200)
+    assert [read(saved(picture), threshold=each)[1][1] for each in ("190", "210")] == [False, True]
+
+
+@pytest.mark.parametrize("habit", ["clean", "margins", "jpeg"])
+@pytest.mark.parametrize(("line", "room"), [(2, 18), (14, 14)])
+@pytest.mark.parametrize("colours", [("#22b14c", "#ed1c24"), ("blue", "red"), ("green", "blue")])
+def test_coloured_marks_are_the_ends(colours, line, room, habit):
+    pen = ImageDraw.Draw(picture := drawn(closed(puzzle()), line, room).convert("RGB"))
+    for (x, y), colour in zip([(6, 1), (2, 4)], colours, strict=True):
+        left, top = (line + along * (line + room) for along in (x, y))
+        pen.ellipse((left + 2, top + 2, left + room - 3, top + room - 3), fill=colour)
+    plan = plan_of(HABITS[habit](picture))
+    assert (plan.start, plan.goals) == ((13, 3), [(5, 9)])
+    assert plan.grid.astype(bool).tolist() == closed(puzzle()).tolist()
+
+
+def test_a_drawn_route_is_no_mark():
+    pen = ImageDraw.Draw(picture := drawn(puzzle(), 2, 14).convert("RGB"))
+    for corner in (6, 86):
+        pen.ellipse((corner, corner, corner + 5, corner + 5), fill="red")
+    plan = plan_of(saved(picture))
+    assert (plan.start, plan.goals) == (None, [])
 
 
 def rings():
@@ -139,14 +211,14 @@ def rings():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: saved(Image.new("L", (9, 9), "white")), "needs dark walls on a light ground"),
-        (lambda: saved(Image.linear_gradient("L")), "needs dark walls on a light ground"),
+        (lambda: saved(Image.new("L", (9, 9), "white")), "is blank"),
+        (lambda: saved(Image.linear_gradient("L")), "no maze, which has two main shades"),
         (lambda: saved(rings()), "do not follow a square grid"),
         (lambda: saved(rings())[:200], "damaged"),
-        (lambda: b"P4 7000 7000 ", "limited to 36 million pixels"),
-        (lambda: b"P4 70000 70000 ", "limited to 36 million pixels"),
+        (lambda: b"P4 7000 7000 ", "limited to 40 million pixels"),
+        (lambda: b"P4 70000 70000 ", "limited to 40 million pixels"),
     ],
 )
 def test_a_picture_that_is_no_maze_is_told_why(make, message):
     with pytest.raises(SandboxError, match=message):
-        read_picture(make())
+        plan_of(make())

@@ -15,8 +15,10 @@ from PySide6.QtWidgets import QWidget
 from sandbox.analysis.appraising import suit
 from sandbox.analysis.groups import Island
 from sandbox.kit.edits import Place
+from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
 from sandbox.worlds.islands.editing.edits import Move
+from sandbox.worlds.islands.land.relief import SUFFIXES
 from sandbox.worlds.islands.model.genes import GENES
 from sandbox.worlds.islands.model.genome import FORM
 from sandbox.worlds.islands.model.records import DIETS
@@ -31,10 +33,11 @@ from ...session.session import Session
 from ...session.speed import FULL, Speed
 from ...view.colour_scale import ColourScale, draw_keys
 from ...view.field import add_ring, busiest_part, draw_outlines, draw_unscaled
+from ...view.file_preview import show_preview
 from ...view.group_selection import BoxSelector, GroupClick
 from ...view.releasing import release_group
 from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, Tool, WorldScene
-from . import figure, picture_map
+from . import figure, file_preview
 from .brush import TITLE, LandBrush
 from .genome_view import IslandsGenomeView
 from .labels import draw_names
@@ -197,7 +200,7 @@ class IslandsScene(WorldScene):
             )
 
     def take_file(self, path: Path) -> bool:
-        if path.suffix.lower() not in picture_map.SUFFIXES:
+        if path.suffix.lower() not in SUFFIXES and not is_elevation(path):
             return False
         self._make_map(path)
         return True
@@ -229,9 +232,9 @@ class IslandsScene(WorldScene):
             self._begin_again,
             action(
                 self,
-                "Make the &Map from a Picture…",
-                self._choose_picture,
-                help="Black is sea, and brighter is higher. The ancestor lands on the new map",
+                "Make the &Map from a File…",
+                self._choose_file,
+                help="From a picture or an elevation file. The ancestor lands on the new map",
             ),
         ]
 
@@ -323,9 +326,9 @@ class IslandsScene(WorldScene):
             f"moisture {land.moisture[cell]} of 100\nforage {1 - view.grazed[cell]:.0%}"
         )
 
-    def _choose_picture(self) -> None:
-        title, suffixes = "Make the Map from a Picture", list(picture_map.SUFFIXES)
-        if path := choose_open(self.views()[0], title, "Pictures", suffixes):
+    def _choose_file(self) -> None:
+        kind = "Pictures and elevation files"
+        if path := choose_open(self.views()[0], file_preview.TITLE, kind, list(SUFFIXES)):
             self._make_map(path)
 
     def _make_map(self, path: Path) -> None:
@@ -336,8 +339,9 @@ class IslandsScene(WorldScene):
             if shiboken6.isValid(self):
                 session.look_requested.emit(self.home().center().x(), self.home().center().y())
 
-        read = partial(picture_map.edits_for, path, session.frame.params)
-        session.background(read, lambda edits: session.edit(*edits, then=show))
+        make = partial(file_preview.MapPreview, path, session.frame.params, self.view.geography)
+        window = self.views()[0].window()
+        show_preview(window, session, path, make, lambda edits: session.edit(*edits, then=show))
 
     def _show_selection(self) -> None:
         ids = np.sort(np.fromiter(self.session.highlighted, np.int64))

@@ -96,7 +96,7 @@ class Ground(CellItem):
         seen = (visible.adjusted(-1, -1, 1, 1) & floor).toAlignedRect()
         left, top = seen.left(), seen.top()
         with placed(painter, left, top):
-            _draw_near(
+            draw_near(
                 painter, self.maze.grid[top : top + seen.height(), left : left + seen.width()]
             )
 
@@ -119,7 +119,7 @@ def indexed_image(indices: NDArray[np.uint8], colours: list[QColor]) -> QImage:
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def _draw_near(painter: QPainter, grid: Tiles) -> None:
+def draw_near(painter: QPainter, grid: Tiles) -> None:
     colours, (rows, columns) = colour_scheme.current(), grid.shape
     painter.setPen(round_pen(colours.grid, 0.04))
     painter.drawLines(

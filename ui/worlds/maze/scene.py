@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox import SandboxError
 from sandbox.kit.edits import Edit, SetParams
+from sandbox.util import pictures
+from sandbox.util.elevation import is_elevation
 from sandbox.util.files import write
 from sandbox.worlds.maze.edits import (
     ClearDeadEnds,
@@ -28,18 +30,20 @@ from sandbox.worlds.maze.view import MazeView, trace
 from sandbox.worlds.maze.walking import PLACED_BOMBS
 
 from ...common import theme
-from ...common.dialogs import choose_save
+from ...common.dialogs import choose_open, choose_save
 from ...common.keys import with_local_keys
 from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import FULL, Speed
 from ...view.cards import HEADING, Card, Ranking
+from ...view.file_preview import preview_file
 from ...view.painting import square_picture
 from ...view.scene import Animation, Drag, Draggable, GenomeView, Tool, WorldScene
 from .animation import STAGES, GenerationAnimation, drawn, play_walk
 from .board import Board, heat_image
 from .drags import MoveDrag, PaintDrag
+from .file_preview import TITLE
 from .genome_view import StepsView
 from .ground import Ground
 from .panel import panel
@@ -254,7 +258,15 @@ class MazeScene(WorldScene):
         ]
 
     def commands(self) -> list[QAction]:
-        return [self.go_on, *self._commands]
+        return [self.go_on, *self._commands, self._open_picture]
+
+    def take_file(self, path: Path) -> bool:
+        """A picture is shown as it will be read before it is opened."""
+        if not pictures.is_picture(path) or is_elevation(path):
+            return False
+        window, open_world = self.views()[0].window(), self.world_requested.emit
+        preview_file(window, self.session, "maze", path, lambda chosen: open_world(str(chosen)))
+        return True
 
     def buttons(self) -> list[QAction]:
         return [self.go_on]
@@ -314,7 +326,14 @@ class MazeScene(WorldScene):
         whose = f"The best ever, from generation {step:,}. Bombs on dead ends do not harm it."
         self.animation_requested.emit(self._as_animation(play_walk(self.board, walk, whose)))
 
+    def _choose_picture(self) -> None:
+        path = choose_open(self.views()[0], TITLE, "Pictures", list(pictures.SUFFIXES))
+        if path and not self.take_file(path):
+            self.world_requested.emit(str(path))
+
     def _make_actions(self) -> None:
+        help = "See how a picture will be read as a maze, and open it"
+        self._open_picture = action(self, f"{TITLE}…", self._choose_picture, help=help)
         self.show_route, self.show_heat, self.show_walks = (
             action(self, text, self._redraw, help=help, checked=checked)
             for text, help, checked in (

@@ -24,6 +24,7 @@ SEAS = ("dark", "light", "blue")
 MOST_CELLS = 400  # along a side; a save holds the heights, so they are kept no finer than this
 MOST_SAMPLES = 3 * MOST_CELLS
 LOWEST_LAND, SUMMIT, FLAT_SUMMIT = 20, 1_850, 500  # of a picture's land, in metres
+TURQUOISE = 48  # shades by which a sea may be more green than blue
 NOISE = 12  # shades by which JPEG may change a flat colour
 
 Values = NDArray[np.float32]
@@ -95,7 +96,7 @@ class Relief:
         # A map's colours are not heights, and a shape in one tone would be all cliff.
         if reading.sea == "blue" or 2 * (level > 1 - 2 * NOISE / WHITE).sum() > is_land.sum():
             inland = np.clip(2 * share_of_land(heights > 0, max(shape) // 16) - 1, 0, 1)
-            return (heights > 0) * np.rint(LOWEST_LAND + FLAT_SUMMIT * inland).astype(np.int64)
+            return np.where(heights > 0, LOWEST_LAND + FLAT_SUMMIT * inland, 0).astype(np.int64)
         return heights
 
 
@@ -168,16 +169,17 @@ def _of_picture(path: Path) -> Relief:
             return Relief(shades[_inside_margin(shades)])
         pixels = _sampled(np.asarray(pictures.in_colour(picture))).astype(np.float32)
     red, green, blue, alpha = np.moveaxis(pixels, -1, 0)
-    shades = np.where(alpha > WHITE / 2, (30 * red + 59 * green + 11 * blue) / 100, np.nan)
+    greys = np.rint((30 * red + 59 * green + 11 * blue) / 100)
+    shades = np.where(alpha > WHITE / 2, greys, np.nan)
     painted = shades[~np.isnan(shades)]
     if 0 < painted.size < shades.size and np.ptp(painted) <= NOISE:
         return Relief(shades * 0 + WHITE)  # a shape on a transparent ground, in whatever colour
     inside = _inside_margin(shades)
     if not (np.ptp(pixels[..., :3], axis=-1)[~np.isnan(shades)] > NOISE).any():
         return Relief(shades[inside], is_lossy=is_lossy)
-    blueness = np.where(
-        np.isnan(shades), np.nan, (WHITE + np.minimum(blue - red, blue - green + 4 * NOISE)) / 2
-    )
+    # A map's sea is often turquoise, so blue need not exceed green as it must exceed red.
+    excess = np.minimum(blue - red, blue - green + TURQUOISE)
+    blueness = np.where(np.isnan(shades), np.nan, (WHITE + excess) / 2)
     return Relief(shades[inside], blueness=blueness[inside].clip(0), is_lossy=is_lossy)
 
 

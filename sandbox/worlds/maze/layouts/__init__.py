@@ -6,7 +6,9 @@ from pathlib import Path
 
 from sandbox.errors import SandboxError, blaming
 from sandbox.kit.capabilities import MAX_LAYOUT
+from sandbox.util.file_choices import check_choices, split_choices
 from sandbox.util.files import read_bytes, read_text
+from sandbox.util.pictures import is_picture
 
 from ..grid import Maze
 from . import cell_walls, moving_ai, picture, plain, posts, tables
@@ -34,10 +36,14 @@ _MAX_TEXT = 10_000_000
 _NOT_TEXT = re.compile(rb"\A(?!\xff\xfe|\xfe\xff).*?[\0-\x08]", re.DOTALL)
 
 
-def read_maze_file(path: Path) -> Maze:
+def read_maze_file(given: Path) -> Maze:
+    path, choices = split_choices(given)
+    if is_picture(path):
+        return with_joined_ends(picture.read_picture(path, choices))
     content = read_bytes(path, MAX_LAYOUT)
-    if read := _reader_of_bytes(content):
-        return with_joined_ends(read(content))
+    check_choices(choices, {})
+    if cell_walls.is_binary(content):
+        return with_joined_ends(cell_walls.read_binary(content))
     if _NOT_TEXT.match(content):
         raise SandboxError(_NO_MAZE)
     lines = _lines(read_text(path, MAX_LAYOUT))
@@ -51,8 +57,9 @@ def read_maze_file(path: Path) -> Maze:
 
 def is_maze_file(path: Path) -> bool:
     """Whether a file looks like a maze, though it may have a mistake."""
+    path, _ = split_choices(path)
     try:
-        if _reader_of_bytes(read_bytes(path, MAX_LAYOUT)):
+        if is_picture(path) or cell_walls.is_binary(read_bytes(path, MAX_LAYOUT)):
             return True
         written = _written(_lines(read_text(path, MAX_LAYOUT)))
     except SandboxError:
@@ -67,12 +74,6 @@ def read_maze(text: str) -> Maze:
 def read_scenario_maze(text: str) -> Maze:
     """The ends stay even if no route joins them, since a timed edit may open one."""
     return with_usual_ends(_plan(_lines(text)))
-
-
-def _reader_of_bytes(content: bytes) -> Callable[[bytes], Plan] | None:
-    if picture.is_picture(content):
-        return picture.read_picture
-    return cell_walls.read_binary if cell_walls.is_binary(content) else None
 
 
 def _reader_of_lines(written: list[Line]) -> Callable[[list[Line]], Plan] | None:

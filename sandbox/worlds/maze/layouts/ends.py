@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.errors import SandboxError
 from sandbox.kit.compiling import kernel
@@ -28,14 +29,20 @@ def micromouse(plan: Plan) -> Plan:
     return plan._replace(usual_start=(1, rows - 2), usual_goals=centre)
 
 
-def through_openings(plan: Plan) -> Plan:
-    """A puzzle runs between the two openings in its outer wall. Any other plan is unchanged."""
-    rows, columns = plan.grid.shape
+def openings_of(walls: NDArray[np.bool_]) -> list[Point] | None:
+    """Where each gap in the outer wall begins, or None if too much is missing to call it one."""
+    rows, columns = walls.shape
     ring = [(x, 0) for x in range(columns - 1)] + [(columns - 1, y) for y in range(rows - 1)]
     ring += [(columns - 1 - x, rows - 1 - y) for x, y in ring]
-    is_open = [plan.grid[y, x] != WALL for x, y in ring]
-    openings = [point for at, point in enumerate(ring) if is_open[at] and not is_open[at - 1]]
-    if len(openings) != 2 or 3 * sum(is_open) > len(ring):
+    is_open = [not walls[y, x] for x, y in ring]
+    if 3 * sum(is_open) > len(ring):
+        return None
+    return [point for at, point in enumerate(ring) if is_open[at] and not is_open[at - 1]]
+
+
+def through_openings(plan: Plan) -> Plan:
+    """A puzzle runs between the two openings in its outer wall. Any other plan is unchanged."""
+    if len(openings := openings_of(plan.grid == WALL) or []) != 2:
         return plan
     first, last = sorted(openings, key=lambda point: point[::-1])
     if plan.start == last or first in plan.goals:

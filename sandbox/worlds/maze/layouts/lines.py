@@ -10,6 +10,7 @@ from sandbox.errors import SandboxError, quoted
 from ..grid import DEAD_END, FREE, Point, Tiles, check_size
 
 HEAD = 50  # a format is detected from this many lines
+GOALS = str.maketrans("GEge", "TTTT")  # a goal or an end is the target
 _UNKNOWN = 255
 
 

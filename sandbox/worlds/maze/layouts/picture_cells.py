@@ -1,6 +1,6 @@
-"""Find the cells of a maze among a picture's dark pixels, which are called its ink."""
+"""Find the cells of a maze among the pixels of a picture's walls, which are called its ink."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,54 +11,51 @@ Places = NDArray[np.float64]  # along one axis, in pixels
 LEAST_FRAME = 0.6  # of each side, for the outer wall to count as one
 MOST_STRAY = 0.15  # of the pixels of a cell, that may be of the other shade
 MOST_MARKED = 0.02  # of the rooms, that may hold a letter or an arrow
-MOST_THIN = 0.3  # of the pixels within the outer wall, for the walls to count as thin lines
 SAMPLED_ROWS = 2_000
 
 
-def cells_of(ink: Mask, *, sharp: bool) -> Mask | None:
-    """Which cells are walls. A sharp picture that shows no larger cells has one for each pixel."""
-    framed = _framed(ink)
-    if framed is not None and (walls := _between_lines(framed, sharp)) is not None:
-        return walls
-    ink = ink if framed is None else framed
-    walls = _in_blocks(ink)
-    return ink if walls is None and sharp else walls
+class Cells(NamedTuple):
+    """Which cells are walls, and where in the picture their edges lie."""
+
+    walls: Mask
+    rows: Places
+    columns: Places
 
 
-def thin_lines_of(ink: Mask, *, sharp: bool) -> Mask | None:
-    """Which cells are walls, if the ink is thin lines in an outer wall with up to two openings.
-
-    The passages of a maze seldom look like that, so such ink is its walls even if it is light.
-    """
-    if ink.mean() > MOST_THIN or (framed := _framed(ink)) is None or framed.mean() > MOST_THIN:
-        return None
-    if (walls := _between_lines(framed, sharp)) is None:
-        return None
-    openings = np.count_nonzero(~walls) - np.count_nonzero(~walls[1:-1, 1:-1])
-    return walls if openings <= 2 else None
+def cells_of(ink: Mask, *, sharp: bool) -> Cells | None:
+    """Find the cells. A sharp picture that shows no larger ones has one for each pixel."""
+    frame = _frame(ink)
+    rows, columns = frame or (slice(0, None), slice(0, None))
+    ink = ink[rows, columns]
+    cells = (frame and _between_lines(ink, sharp)) or _in_blocks(ink)
+    if cells is None and sharp:
+        cells = Cells(ink, np.arange(ink.shape[0] + 1.0), np.arange(ink.shape[1] + 1.0))
+    return cells and Cells(cells.walls, cells.rows + rows.start, cells.columns + columns.start)
 
 
 # The outer wall
 
 
-def _framed(ink: Mask) -> Mask | None:
-    """The maze without its margins and captions, if it has an outer wall."""
+def _frame(ink: Mask) -> tuple[slice, slice] | None:
+    """The maze's rows and columns without its margins and captions, if it has an outer wall."""
     for only_largest in (False, True):
-        part = ink
-        for _ in range(2):
-            part = _without_blank_rows(part, only_largest).T
+        rows = _inked_rows(ink, only_largest)
+        columns = _inked_rows(ink[rows].T, only_largest)
+        part = ink[rows, columns]
         sides = (part[:3], part[-3:], part.T[:3], part.T[-3:])
-        if part.size and all(side.mean(axis=1).max() >= LEAST_FRAME for side in sides):
-            return part
+        # What is left out must be a caption, and not the other obstacles of an open field.
+        is_most = 2 * np.count_nonzero(part) > np.count_nonzero(ink) and not part.all()
+        if is_most and all(side.mean(axis=1).max() >= LEAST_FRAME for side in sides):
+            return rows, columns
     return None
 
 
-def _without_blank_rows(ink: Mask, only_largest: bool) -> Mask:
+def _inked_rows(ink: Mask, only_largest: bool) -> slice:
     starts, ends = _runs(np.atleast_2d(ink.any(axis=1)))
     if not len(starts):
-        return ink[:0]
+        return slice(0, 0)
     largest = (ends - starts).argmax()
-    return ink[starts[largest] : ends[largest]] if only_largest else ink[starts[0] : ends[-1]]
+    return slice(starts[largest], ends[largest]) if only_largest else slice(starts[0], ends[-1])
 
 
 def _runs(ink: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -70,7 +67,7 @@ def _runs(ink: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 # Rooms with lines between them
 
 
-def _between_lines(ink: Mask, sharp: bool) -> Mask | None:
+def _between_lines(ink: Mask, sharp: bool) -> Cells | None:
     """One cell for each room and one for each line, however wide they are drawn."""
     columns, rows = _line_edges(ink), _line_edges(ink.T)
     if columns is None or rows is None:
@@ -91,7 +88,7 @@ def _between_lines(ink: Mask, sharp: bool) -> Mask | None:
     # A line that is drawn thin leaves a notch at a corner, so a post follows the walls beside it.
     near = np.pad(walls, 1)
     walls[::2, ::2] |= near[:-2:2, 1::2] | near[2::2, 1::2] | near[1::2, :-2:2] | near[1::2, 2::2]
-    return walls
+    return Cells(walls, rows, columns)
 
 
 def _lengths(ink: Mask, rows: Places, columns: Places, sharp: bool) -> NDArray[np.float64]:
@@ -145,7 +142,7 @@ def _crowds(places: Places, reach: float) -> tuple[Places, NDArray[np.intp]]:
 # Square blocks
 
 
-def _in_blocks(ink: Mask) -> Mask | None:
+def _in_blocks(ink: Mask) -> Cells | None:
     """The largest square cells that each hold one shade."""
     height, width = ink.shape
     changes = np.count_nonzero(np.diff(ink, axis=1, prepend=ink[:, :1]), axis=0)
@@ -153,10 +150,11 @@ def _in_blocks(ink: Mask) -> Mask | None:
     in_step = np.fft.rfft(changes)
     for across in np.flatnonzero(np.abs(in_step) > 0.6 * changes.sum())[1:][:64]:
         down = max(1, round(height * across / width))
-        shares = _shares(ink, np.linspace(0, height, down + 1), np.linspace(0, width, across + 1))
+        rows, columns = np.linspace(0, height, down + 1), np.linspace(0, width, across + 1)
+        shares = _shares(ink, rows, columns)
         stray = np.minimum(shares, 1 - shares)
         if stray.max() <= MOST_STRAY and shares.max() > 0.5:
-            return shares > 0.5
+            return Cells(shares > 0.5, rows, columns)
     return None
 
 

@@ -5,7 +5,7 @@ from statistics import mode
 
 from ..grid import BOMB, FREE, WALL, Maze
 from .ends import Plan
-from .lines import HEAD, Line, draw, find_mark, tiles_of
+from .lines import GOALS, HEAD, Line, draw, find_mark, tiles_of
 
 LEGEND = {"#": WALL, ".": FREE, " ": FREE, "*": BOMB, "S": FREE, "T": FREE}
 
@@ -24,7 +24,10 @@ def is_mostly_plain(lines: list[Line]) -> bool:
 
 def read_plain(lines: list[Line]) -> Plan:
     drawn = [index for index, line in enumerate(lines) if _is_drawing(line.text)]
-    rows = _without_margins(lines[drawn[0] : drawn[-1] + 1])
+    rows = [
+        Line(number, text.translate(GOALS))
+        for number, text in _without_margins(lines[drawn[0] : drawn[-1] + 1])
+    ]
     grid = tiles_of(rows, mode(len(row.text) for row in rows), LEGEND)
     start, target = find_mark(rows, "S", "start"), find_mark(rows, "T", "target")
     return Plan(grid, start, [target] if target else [])
@@ -54,6 +57,11 @@ def _without_margins(lines: list[Line]) -> list[Line]:
     if dotted and len(indents) == 1 and not any(" " in text.strip() for _, text in nonblank):
         return [Line(number, text.strip()) for number, text in nonblank]
     width = max(len(text.rstrip()) for _, text in nonblank)
+    # With no outer wall, rows that are filled out to one length end in free cells.
+    lengths = {len(text) for _, text in nonblank}
+    is_open = all(text.strip().count("#") < width / 2 for _, text in (nonblank[0], nonblank[-1]))
+    if is_open and not dotted and len(lengths) == 1 and all("\t" not in text for _, text in lines):
+        width = max(lengths)
     if 2 * sum(len(text) >= width for _, text in nonblank) <= len(
         nonblank
     ):  # the long row is at fault

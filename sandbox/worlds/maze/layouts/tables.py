@@ -8,7 +8,7 @@ from sandbox.errors import quoted
 from ..grid import FREE, WALL
 from ..params import MAX_SIDE
 from .ends import Plan, through_openings
-from .lines import HEAD, Line, find_mark, tiles_of
+from .lines import GOALS, HEAD, Line, find_mark, tiles_of
 
 LEGEND = {"1": WALL, "0": FREE, "S": FREE, "T": FREE}
 
@@ -17,7 +17,8 @@ _NEXT_ROW = re.compile(r"[\]}][\s,]*+(?=[\[{])")  # in a list of lists on one li
 _NAME = re.compile(r"^[^=]*+=|^[\w.]*array\(")  # maze = np.array(
 _ZERO_DECIMALS = re.compile(r"(?<=\d)(?:\.0*+)?(?:e\+00)?(?![\w.])", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\dSTGE_]", re.IGNORECASE)
-_GOALS = str.maketrans("GEge", "TTTT")
+_SHEET_ROW = re.compile(r"""[\s"\d.,;STGEV+]*+""", re.IGNORECASE)
+_DELIMITERS = "\t;,"
 
 
 def is_table(lines: list[Line]) -> bool:
@@ -40,7 +41,7 @@ def rows_of(lines: list[Line]) -> list[Line]:
 
 
 def read_zeros_and_ones(rows: list[Line]) -> Plan:
-    cells = [Line(number, "".join(text.split()).translate(_GOALS)) for number, text in rows]
+    cells = [Line(number, "".join(text.split()).translate(GOALS)) for number, text in rows]
     size = {str(len(rows) - 1), str(len(cells[-1].text))}
     if len(first := rows[0].text.split(maxsplit=2)) <= 2 and set(first) == size - {"1"}:
         rows, cells = rows[1:], cells[1:]  # many files begin with their size
@@ -54,12 +55,49 @@ def read_zeros_and_ones(rows: list[Line]) -> Plan:
 
 def _cleaned(lines: list[Line]) -> list[Line]:
     rows = []
-    for number, text in lines:
+    for number, text in _with_blanks_filled(lines):
         text = _NAME.sub("", _NAME.sub("", text).strip())
         for part in _NEXT_ROW.split(_ZERO_DECIMALS.sub("", text), maxsplit=MAX_SIDE):
             if row := part.translate(_SEPARATORS).strip():
                 rows.append(Line(number, row.replace("\t", " ")))
     return rows
+
+
+def _with_blanks_filled(lines: list[Line]) -> list[Line]:
+    """A spreadsheet's rows with 0 in each blank cell, and without its margins or row numbers."""
+    rows = [line for line in lines if _SHEET_ROW.fullmatch(line.text)]
+    delimiter = max(_DELIMITERS, key=lambda each: sum(each in text for _, text in rows))
+    sheet = {
+        number: [field.strip(' "') for field in text.split(delimiter, maxsplit=2 * MAX_SIDE)]
+        for number, text in rows
+        if delimiter in text
+    }
+    used = [[at for at, field in enumerate(fields) if field] for fields in sheet.values()]
+    if not any(used):
+        return lines
+    left, right = min(each[0] for each in used if each), max(each[-1] for each in used if each)
+    written = [number for number, each in zip(sheet, used, strict=True) if each]
+    # A table from pandas or R begins with the numbers of its rows, and may number its columns.
+    top = [field.removeprefix("V") for field in sheet[written[0]][left : right + 1]]
+    has_header = _counts_up(top) or _counts_up(top[1:])
+    if has_header and written[1:]:
+        lines, written = [line for line in lines if line.number != written[0]], written[1:]
+    firsts = ["".join(sheet[number][left : left + 1]) for number in written]
+    left += _counts_up(firsts) or (has_header and not top[0])
+    # An empty row is a free one only where blanks are how this sheet writes its free cells.
+    has_blanks = any("" in sheet[number][left : right + 1] for number in written)
+    filled = {
+        number: " ".join(field or "0" for field in fields[left : right + 1])
+        for number, fields in sheet.items()
+        if any(fields) or (has_blanks and written[0] < number < written[-1])
+    }
+    return [Line(number, filled.get(number, text)) for number, text in lines]
+
+
+def _counts_up(fields: list[str]) -> bool:
+    """Whether these are the numbers of rows or columns, which go further than 0 and 1."""
+    counting = ([str(first + at) for at in range(len(fields))] for first in (0, 1))
+    return len(fields) > 2 and fields in counting
 
 
 def _is_caption(text: str) -> bool:
