@@ -56,6 +56,7 @@ class SaveFile(
     fallback: Fallback[S] | None = None
     marks: Annotated[list[PastDigest], msgspec.Meta(max_length=100)] = []
     record_every: Annotated[int, msgspec.Meta(ge=1, le=MAX_SEED)] | None = None
+    milestone: Step | None = None  # the step at which the run first reached its world's milestone
     past: SavedPast = SavedPast()
     window: dict[str, Any] = {}
 

@@ -39,6 +39,7 @@ from ..space.field import MAX_ENERGY, MAX_THINGS, NONE
 from ..state.batch import Batch
 from ..state.state import BiotsState
 from . import new_things
+from .conditions import set_conditions
 from .edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift, Strew
 from .new_things import Integers, on_field, scattered
 
@@ -169,6 +170,8 @@ class _Editor:
             batch.things["energy"] = energies
             young = batch.things["age"] < new_things.SAPLING_TURNS
             batch.things["grown"] &= ~young | (energies >= IN_LEAF)
+        if edit.conditions:
+            set_conditions(batch, edit.conditions, int(self.state.tally["next_id"]))
         batch.things["permanent"] = edit.permanent
         places = on_field(self.params, edit.places)
         return self.add(batch, places, RELEASED if edit.genomes else FOUNDER)
