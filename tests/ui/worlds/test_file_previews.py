@@ -60,7 +60,7 @@ def test_invert_swaps_land_and_sea_and_a_map_with_no_land_cannot_be_made(window,
     assert summary(dialog).startswith("1 island,")
     dialog.slider.setValue(0)
     until(lambda: not dialog.go.isEnabled())
-    assert dialog.summary.text() == "There is no land at this shoreline."
+    assert dialog.summary.text() == "This map has no land, or none as large as a cell."
     dialog.reject()
     assert digest(session) == before
 

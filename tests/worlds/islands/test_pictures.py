@@ -87,6 +87,12 @@ def test_every_pixel_above_black_is_land_and_a_margin_is_left_out(name):
     assert len(rows) / np.ptp(rows) / np.ptp(columns) == pytest.approx(filled, rel=0.02)
 
 
+def test_a_blue_sea_is_proposed_though_most_of_the_edge_is_land(tmp_path):
+    two_colours((170, 211, 223), (144, 192, 112)).crop((100, 0, 400, 200)).save(tmp_path / "a.png")
+    with pytest.raises(AmbiguousFile, match="#sea=blue"):
+        read_map_file(tmp_path / "a.png")
+
+
 def test_a_16_bit_picture_has_the_coast_of_the_same_hills_in_metres():
     picture, metres = (read_map_file(FILES / name) for name in ("control_uint16.tif", "grid.asc"))
     assert np.array_equal(picture > 0, metres > 0)

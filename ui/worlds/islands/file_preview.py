@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtGui import QImage
 
-from sandbox.errors import SandboxError
 from sandbox.kit.edits import Edit, SetParams
 from sandbox.util.elevation import is_elevation
 from sandbox.util.pictures import WHITE
@@ -43,7 +42,7 @@ class MapPreview(Preview[tuple[Edit, ...]]):
         if relief.in_metres:
             self.advice = "Sea is what lies at or below the shoreline, or has no data."
         elif relief.doubt:
-            self.advice = f"Check the coast. The picture does not settle it: {relief.doubt}."
+            self.advice = f"Check the coast of this picture, since {relief.doubt}."
         else:
             self.advice = "What is black or transparent is sea, and brighter is higher."
 
@@ -53,10 +52,7 @@ class MapPreview(Preview[tuple[Edit, ...]]):
 
     def outcome(self, controls: Controls) -> Outcome[tuple[Edit, ...]]:
         params, old = self._params, self._geography
-        heights = self._relief.heights(_reading(controls))
-        if heights.max() <= 0:
-            raise SandboxError("there is no land at this shoreline")
-        above_sea = fitted(heights, old.height.shape)
+        above_sea = fitted(self._relief.heights(_reading(controls)), old.height.shape)
         height = layer("height", above_sea + params.sea_level)
         cliffs = suited_cliffs(height, params)
         is_cliff = (above_sea > 0) & (height > cliffs.get("cliff_height", params.cliff_height))

@@ -19,9 +19,9 @@ from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
 from sandbox.worlds.islands.editing.edits import Move
 from sandbox.worlds.islands.land.relief import SUFFIXES
+from sandbox.worlds.islands.model.diets import diet_name
 from sandbox.worlds.islands.model.genes import GENES
 from sandbox.worlds.islands.model.genome import FORM
-from sandbox.worlds.islands.model.records import DIETS
 from sandbox.worlds.islands.observe.view import View
 from sandbox.worlds.islands.state.species import FIRST_HUE
 
@@ -185,7 +185,7 @@ class IslandsScene(WorldScene):
             return self._describe_place(at)
         creatures = view.creatures
         return (
-            f"{view.names[creatures.species[row]]}, a {DIETS[creatures.diet[row]]}\n"
+            f"{view.names[creatures.species[row]]}, a {diet_name(creatures.diet[row])}\n"
             f"creature {creatures.id[row]}, {counted(int(creatures.age[row]), 'turn')} old\n"
             f"energy {creatures.energy[row]:,.0f}" + ", digesting" * bool(creatures.digesting[row])
         )

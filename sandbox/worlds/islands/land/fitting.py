@@ -17,6 +17,7 @@ from .maps import Field, Layer, layer
 SHORE_SPREAD = 6  # cells over which a sea of unknown depth deepens
 SHALLOWEST, SEA_DEPTH = 20, 700  # of such a sea, in metres
 LEAST_OPEN = 0.75  # of the land; on a high plateau the cliffs must begin higher
+SLIVER = 2  # cells; the heights are stretched rather than leave so thin a strip of sea
 _WEIGHT_STEPS = 64
 
 Heights = NDArray[np.int64]  # in metres above the shore; 0 is sea whose depth is not known
@@ -24,13 +25,15 @@ Heights = NDArray[np.int64]  # in metres above the shore; 0 is sea whose depth i
 
 def fitted(heights: Heights, shape: tuple[int, int]) -> Layer:
     """The heights as large as they fit, in the middle of the sea, with their shape kept."""
-    if heights.max() <= 0:
-        raise SandboxError("this map has no land: no height is above 0")
     scale = min(new / old for new, old in zip(shape, heights.shape, strict=True))
     rows, columns = (max(round(side * scale), 1) for side in heights.shape)
+    if shape[0] - rows + shape[1] - columns <= SLIVER:
+        rows, columns = shape
     top, left = (shape[0] - rows) // 2, (shape[1] - columns) // 2
     cells = np.zeros(shape, np.int64)
     cells[top : top + rows, left : left + columns] = resampled(heights, (rows, columns))
+    if cells.max() <= 0:
+        raise SandboxError("this map has no land, or none as large as a cell")
     offshore = np.clip(1 - 2 * share_of_land(cells > 0, SHORE_SPREAD), 0, 1)
     return layer("height", np.where(cells, cells, -SHALLOWEST - SEA_DEPTH * offshore * offshore))
 

@@ -67,14 +67,14 @@ class Relief:
         return "" if has_sea else "most of its edge is neither black nor transparent"
 
     def proposal(self) -> Reading:
-        """The certain reading, or else one to begin from, in which the picture's edge is sea."""
+        """The certain reading, or else one to begin from, in which blue or the edge is sea."""
         if not self.doubt:
             return Reading()
-        if self.blueness is not None:
-            is_blue = self.blueness > (shoreline := usual_shoreline("blue"))
-            if np.median(_rim(is_blue)) and not is_blue.all():
-                return Reading("blue", shoreline)
         edge, noise = np.median(np.nan_to_num(_rim(self.values))), NOISE * self.is_lossy
+        if self.blueness is not None and edge < WHITE - NOISE:  # on paper, blue may be the land
+            is_blue = self.blueness > usual_shoreline("blue")
+            if _rim(is_blue).any() and not is_blue.all():
+                return Reading("blue", usual_shoreline("blue"))
         if edge > WHITE / 2:
             return Reading("light", int(edge) - noise)
         return Reading("dark", ceil(edge) + noise)
