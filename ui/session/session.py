@@ -174,7 +174,7 @@ class Session(QObject):
             if travel_id == self._opening:
                 self._opening = None
             self.working.emit("", 0)
-            (failed or self._report)(error)
+            (failed or self.report)(error)
 
         self.working.emit("Opening", -1)
         self._travel_id += 1
@@ -217,7 +217,7 @@ class Session(QObject):
                 self.refresh(lambda _: then and then(born))
 
         if self._opening == self._travel_id:
-            (failed or self._report)(SandboxError("Another world is opening. Cancel that first."))
+            (failed or self.report)(SandboxError("Another world is opening. Cancel that first."))
         else:
             self.ask(make_unless_future_at_risk, made, failed)
 
@@ -335,7 +335,7 @@ class Session(QObject):
         def failed(error: Exception) -> None:
             if group and group is self.group:
                 self.select_group(None)
-            self._report(error)
+            self.report(error)
 
         self.ask(count, show, failed)
 
@@ -392,9 +392,10 @@ class Session(QObject):
 
     def _crashed(self, error: Exception) -> None:
         self.pause()
-        self._report(error)
+        self.report(error)
 
-    def _report(self, error: Exception) -> None:
+    def report(self, error: Exception) -> None:
+        """Tell the user of a job's error."""
         if isinstance(error, SandboxError):
             self.error_reported.emit(str(error))
         elif isinstance(error, MemoryError):
@@ -406,7 +407,7 @@ class Session(QObject):
         self, then: Then[T], failed: Failed, epoch: int
     ) -> tuple[Then[T], Callable[[Exception], object]]:
         guarded = self._guarded(then, epoch) if then else None
-        return guarded, self._guarded(failed or self._report, epoch)
+        return guarded, self._guarded(failed or self.report, epoch)
 
     def _guarded(self, call: Callable[[T], object], epoch: int) -> Callable[[T], None]:
         """Wrap `call` so that it does nothing once another world has opened."""

@@ -16,6 +16,7 @@ from sandbox.catalog import LISTINGS
 from sandbox.engine.lesson import WORK_KEY, Work
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
+from sandbox.errors import AmbiguousFile
 from sandbox.lab.pupil_runs import go_to_lessons_end, has_own_edits
 from sandbox.storage.overwriting import fingerprint
 from sandbox.storage.sources import (
@@ -37,6 +38,7 @@ from ..common.widgets import literal, tip
 from ..session.future import at_its_end
 from ..session.session import Session
 from ..session.window_state import WindowState, save_with
+from ..view.file_preview import preview_file
 from .new_world import NewWorldDialog
 from .recent import recent_files, remember_run, remember_save
 
@@ -120,7 +122,9 @@ class Documents(QObject):
         dialog.deleteLater()
 
     def choose_and_open(self) -> None:
-        if path := choose_open(self._window, "Open", "Worlds, scenarios and mazes", suffixes()):
+        if path := choose_open(
+            self._window, "Open", "Worlds, scenarios, mazes and maps", suffixes()
+        ):
             self.open(path)
 
     def open(
@@ -134,13 +138,23 @@ class Documents(QObject):
                 file.note()  # first, so that a change during the reading counts as a change
             return open_source(source, seed, overrides)
 
+        def settle(error: Exception) -> None:
+            """Show the preview of a picture that can be read in more than one way."""
+            if isinstance(error, AmbiguousFile) and error.path == path:
+                preview_file(self._window, self._session, error.world, path, open_chosen)
+            else:
+                self._session.report(error)
+
+        def open_chosen(chosen: Path) -> None:
+            self._session.open(partial(open_source, chosen, seed, overrides))
+
         def begin() -> None:
             if file and (seed is not None or overrides):
                 # These edits discard the save's future, so Save must not write over it.
                 self._session.open(read, recovered=self.count_as_unsaved)
             else:
                 self._opening = file
-                self._session.open(read, file.path if file else None)
+                self._session.open(read, file.path if file else None, settle)
 
         self.after_confirming(begin, opening=file.path if file else None)
 

@@ -51,15 +51,13 @@ def lines_of(batch: Batch, order: dict[int, int]) -> tuple[str, ...]:
     lines = []
     for plain, thing, life in zip(things, batch.things, batch.lives, strict=True):
         own, fired = order[int(thing["id"])], batch.rules["fired"][life["first"] :]
-        bearer = _Bearer(
-            *plain,
-            *(life[name].item() for name in _PLAIN),
-            heading=HEADINGS[thing["heading"]],
-            seed=None if life["seed"] == NONE else KINDS[life["seed"]],
-            load=order.get(int(life["load"]), own) - own,
-            fired=tuple(np.trim_zeros(fired[: life["length"]], "b").tolist()),
-        )
-        lines.append(bearer.line())
+        fields = {name: life[name].item() for name in _PLAIN} | {
+            "heading": HEADINGS[thing["heading"]],
+            "seed": None if life["seed"] == NONE else KINDS[life["seed"]],
+            "load": order.get(int(life["load"]), own) - own,
+            "fired": tuple(np.trim_zeros(fired[: life["length"]], "b").tolist()),
+        }
+        lines.append(_Bearer(*plain, **fields).line())
     return tuple(lines)
 
 
