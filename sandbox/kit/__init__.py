@@ -16,7 +16,7 @@ from .capabilities import (
     SpeciesHistory,
 )
 from .edits import Count, Edit, Id, OwnId, Release, Remove, Rewrite
-from .genome import GenomeForm, Genomes
+from .genome import GenomeForm, Genomes, lines_of
 from .listing import Listing
 from .metrics import Curve, Metric, Milestone, Plot
 from .params import Params, param
@@ -96,5 +96,6 @@ __all__ = [
     "births_of",
     "check_ids",
     "deaths_of",
+    "lines_of",
     "param",
 ]

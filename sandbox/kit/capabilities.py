@@ -64,10 +64,6 @@ class HasFitness(ABC, Generic[P, S]):
         """
         return None
 
-    def has_random_board(self, params: P) -> bool:
-        """Whether the seed changes a genome's score, when `create` is given no layout."""
-        return False
-
     def implied(self, genome: str) -> Mapping[str, Value]:
         """The parameters that follow from a genome, such as a size."""
         return {}

@@ -47,20 +47,38 @@ class GenomeForm(ABC):
         return ""
 
     def bearer_test(self, rule: str) -> Callable[[bytes], bool]:
-        """A test of whether a genome carries `rule`: by default, a piece of one of its parts."""
-        piece = " ".join(rule.lower().split())
+        """A test of whether a genome carries `rule`: by default, a piece of one of its parts.
+
+        Letter case counts only if it does in the genome, as it does in `Aa`.
+        """
+        piece = tidy(rule)
         if not piece:
             raise SandboxError("the rule is empty")
-        return lambda genome: any(piece in part.lower() for part in self.parts(genome))
+
+        def bears(genome: bytes) -> bool:
+            alike = [part for part in self.parts(genome) if piece.lower() in part.lower()]
+            is_exact = any(piece in part for part in alike)
+            return is_exact or (bool(alike) and self._ignores_case(genome))
+
+        return bears
+
+    def _ignores_case(self, genome: bytes) -> bool:
+        try:
+            return self.parse(self.text(genome).upper()) == self.parse(self.text(genome).lower())
+        except SandboxError:
+            return False
 
 
-def lines_of(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, numbered: lower case, single spaces, no comments."""
+def lines_of(text: str, *, keep_case: bool = False) -> Iterator[tuple[int, str]]:
+    """Number the lines that are not blank, and give each with single spaces and no comment.
+
+    They are put in lower case, unless `keep_case` is set.
+    """
     if len(text) > MAX_GENOME_TEXT:
         raise SandboxError(f"a genome's text is limited to {MAX_GENOME_TEXT:,} characters")
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
-        if words := tidy(line.partition("#")[0]).lower():
-            yield number, words
+        if words := tidy(line.partition("#")[0]):
+            yield number, words if keep_case else words.lower()
 
 
 @dataclass(frozen=True)

@@ -205,7 +205,7 @@ class WorldContract:
         timeline = _play(self._begin(), self.samples.steps)
         form = timeline.world.genome
         for genome in timeline.simulation.population().genomes:
-            typed = "\ufeff# kept\r\n\r\n" + form.text(genome).swapcase().replace("\n", "  \r\n")
+            typed = "\ufeff# kept\r\n\r\n" + form.text(genome).replace("\n", "  \r\n")
             assert form.parse(typed) == genome
 
     def test_a_rewritten_individual_goes_on_as_its_own_child(self) -> None:

@@ -56,7 +56,7 @@ def test_an_edit_to_a_module_that_a_kernel_imports_is_never_missed(tmp_path):
 
 KERNELS_WITH_CONSTANTS = """
 import numba, numpy as np, pathlib
-import units.rates
+import units
 from units import Diet, SHARES, double
 from sandbox.kit.kernels import kernel
 

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import pytest
 
-from sandbox.catalog import LISTINGS
+from sandbox.catalog import LISTINGS, load_world
 from sandbox.testing import Samples, WorldContract
 
 
@@ -15,3 +15,8 @@ class TestContract(WorldContract):
         self.samples = Samples(
             request.param, own.PARAMS, own.STEPS, own.GENOME, own.EDITS, own.BAD_EDITS
         )
+
+    def test_our_own_genomes_may_be_typed_in_either_case(self):
+        form = load_world(self.samples.world).genome
+        for genome in self._edited().simulation.population().genomes:
+            assert form.parse(form.text(genome).swapcase()) == genome

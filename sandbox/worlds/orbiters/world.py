@@ -107,9 +107,6 @@ class Orbiters(
         champion = state.champion
         return Best(write_genes(champion.orbiter.genes[0]), champion.fitness, champion.found)
 
-    def has_random_board(self, params: OrbitersParams) -> bool:
-        return params.system == "random"
-
     def score(self, state: OrbitersState, params: OrbitersParams, genome: str) -> Score:
         """An Orbiter's flight, or that of a Wave's best Orbiter."""
         x, y, *_ = genes = read_genes(genome)
