@@ -5,6 +5,7 @@ A world's code is imported only when the world is used, since that loads its ker
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +13,7 @@ from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 from .errors import SandboxError, quoted, unknown
 from .kit.checked_world import CheckedWorld, with_checks
@@ -19,12 +21,14 @@ from .kit.listing import Listing
 from .kit.params import parameters
 from .kit.report import SHARED_CAUSES, SHARED_OPERATORS
 from .kit.world import AnyWorld, World
+from .util.code_hashes import files_of, hash_of_code, hash_of_files
 from .util.files import resource
 
 GROUP = "demiurge.worlds"
 PACKAGE = "demiurge-sandbox"
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 _SHARED_SUFFIXES = {".json", ".toml"}
+_OUTSIDE_THE_CORE = ("worlds/", "ui/", "resources/", "saves/")  # as the package is installed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +91,20 @@ def code_digest(world: AnyWorld) -> str:
     return world.code_digest if isinstance(world, CheckedWorld) else ""
 
 
+class Fingerprint(NamedTuple):
+    """What shows whether two processes have the same rules for a world."""
+
+    world: str
+    rules: int
+    app: str  # a hash of Demiurge's code, without the window and the other worlds
+    plugin: str  # a hash of the plug-in's code and data and of what it imports, or ""
+
+
+def fingerprint(name: str) -> Fingerprint:
+    """Describe a world's code as this process imported it."""
+    return Fingerprint(name, load_world(name).rules, *_hashes(LISTINGS[name]))
+
+
 @cache
 def _import_world(listing: InstalledWorld) -> AnyWorld:
     """With checks for the mistakes that would otherwise show up far from their cause."""
@@ -102,22 +120,28 @@ def _import_world(listing: InstalledWorld) -> AnyWorld:
         if tuple(getattr(world, field)[: len(shared)]) != shared:
             raise TypeError(f"`{field}` must begin with SHARED_{field.upper()}")
     parameters(type(world.params()))
-    return with_checks(world, _hash_source(listing.world)) if listing.plugin else world
+    _hashes(listing)  # now, because the files may be edited while this process runs the old code
+    if not listing.plugin:
+        return world
+    return with_checks(world, hash_of_files(files_of(re.split("[.:]", listing.world)[0])))
 
 
-def _hash_source(world: str) -> str:
-    """Every Python file in the world's top-level package, whatever its place and line endings."""
-    package = import_module(re.split("[.:]", world)[0])
-    sources = {
-        path.relative_to(folder).as_posix(): path
-        for folder in getattr(package, "__path__", ())
-        for path in Path(folder).rglob("*.py")
-    } or {"": Path(package.__file__ or "")}
-    digest = hashlib.sha256()
-    for name, path in sorted(sources.items()):
-        if path.is_file() and "/." not in f"/{name}":  # editors keep hidden copies
-            digest.update(repr((name, path.read_bytes().splitlines())).encode())
-    return digest.hexdigest()
+@cache
+def _hashes(listing: InstalledWorld) -> tuple[str, str]:
+    """A hash of our own code that a world runs on, and one of its plug-in's, if it has one."""
+    module = listing.world.partition(":")[0]
+    while module not in sys.modules:  # the world may be named with dots alone
+        module = module.rpartition(".")[0]
+    if listing.plugin:
+        return _hash_of_core(), hash_of_code(module)
+    own = hash_of_files(files_of(module.rpartition(".")[0]))
+    return hashlib.sha256((_hash_of_core() + own).encode()).hexdigest(), ""
+
+
+@cache
+def _hash_of_core() -> str:
+    files = files_of("sandbox")
+    return hash_of_files({at: files[at] for at in files if not at.startswith(_OUTSIDE_THE_CORE)})
 
 
 @cache

@@ -12,6 +12,8 @@ Values = NDArray[np.float64]
 Window = tuple[int, int]  # the first step and the last
 
 CONFIDENCE = 0.95
+FEWEST_RUNS = 3  # on each side of an interval
+FEWEST_ALIKE = 5  # on a side whose runs all have the same value
 
 
 def heights(trace: MetricRows, steps: NDArray[np.int64], carried: bool = True) -> Values:
@@ -84,20 +86,23 @@ def median_time(times: Values) -> float:
     return median if math.isfinite(median) else math.nan
 
 
-def difference(values: Values, control: Values) -> tuple[float, float, float]:
-    """The difference of two means, and the ends of Welch's interval around it."""
-    if not len(values) or not len(control):
-        return math.nan, math.nan, math.nan
-    gap = float(values.mean() - control.mean())
-    if min(len(values), len(control)) < 2:
-        return gap, math.nan, math.nan
-    sizes = np.array([len(values), len(control)])
-    variances = np.array([values.var(ddof=1), control.var(ddof=1)]) / sizes
-    if not (total := float(variances.sum())):
-        return gap, gap, gap
+def margin_of_error(values: Values, control: Values) -> float:
+    """Half the width of Welch's interval, or NaN if these runs cannot show how much runs vary.
+
+    Welch takes a side whose runs all agree to be known exactly. But a few runs agree by chance:
+    with 3 tosses of a coin against 10, his interval would miss one time in five.
+    """
+    sides = (values, control)
+    sizes = np.array([len(side) for side in sides])
+    if sizes.min() < FEWEST_RUNS:
+        return math.nan
+    alike = np.array([np.ptp(side) <= 1e-12 * np.abs(side).max() for side in sides])
+    if alike.all() or (sizes[alike] < FEWEST_ALIKE).any():
+        return math.nan
+    variances = np.array([side.var(ddof=1) for side in sides]) / sizes
+    total = float(variances.sum())
     freedom = 1 / float(((variances / total) ** 2 / (sizes - 1)).sum())
-    margin = student_t(freedom) * math.sqrt(total)
-    return gap, gap - margin, gap + margin
+    return student_t(freedom) * math.sqrt(total)
 
 
 def student_t(freedom: float) -> float:

@@ -24,7 +24,18 @@ from ..records.lineage import Lineage
 from ..records.tracking import only_measures
 from ..util.packing import Packed
 from .checkpoints import Checkpoints
-from .origin import AnyOrigin, Cut, EditGroup, Moment, PastDigest, Undo, checked_edit
+from .milestone import MilestoneWatch
+from .origin import (
+    AnyOrigin,
+    Cut,
+    EditGroup,
+    Fallback,
+    Moment,
+    PastDigest,
+    Snapshot,
+    Undo,
+    checked_edit,
+)
 from .run_log import EDIT, SCHEDULED, RunLog
 from .simulation import Simulation
 
@@ -71,6 +82,7 @@ class Timeline:
         self.run_log = run_log or RunLog(History(simulation.measure()), Census(simulation.world))
         simulation.totals = simulation.totals or self.run_log.history.rows.where(np.array([-1]))
         self.run_log.sample_founders(simulation)
+        self.milestone = MilestoneWatch(self.world.milestone)
         self.journal = list(journal)
         self.checkpoints = Checkpoints()
         self.cut = cut if origin.snapshot else None
@@ -80,6 +92,7 @@ class Timeline:
         # digests that a replay has yet to match, in a reopened save
         self.marks: list[PastDigest] = []
         self.mismatch = ""  # the reason to give if it does not match them
+        self.fallback: Fallback[Any] | None = None  # how much of that past can be kept even then
         self.notice = ""  # why the past is shorter than its file said
         self.window: dict[str, Any] = {}  # plain JSON values, which a save keeps for the window
         self.revision = 0  # rises when the run jumps or is edited
@@ -128,7 +141,7 @@ class Timeline:
     def copy(self) -> Self:
         """A copy that another thread can read while this run continues."""
         # What never changes is shared.
-        shared = (self.world, self.origin, *self.journal, *self.checkpoints)
+        shared = (self.world, self.origin, self.fallback, *self.journal, *self.checkpoints)
         memo: dict[int, Any] = {id(each): each for each in shared}
         return deepcopy(self, memo | {id(self.simulation): self.simulation.copy()})
 
@@ -136,6 +149,9 @@ class Timeline:
         """Another run with the same journal, which stands before `step` or at the first moment."""
         earlier = [each for each in self.checkpoints if each.moment.step < step]
         if self.marks and not earlier:  # a reopened save has no checkpoint before its own step
+            fallback = self.fallback
+            if fallback and (fallback.moment.step < step or fallback.moment == self.first):
+                return self._at(fallback.snapshot, fallback.edit_groups)
             timeline = self._at_first()
             timeline.journal = list(self.journal)
             return timeline
@@ -286,7 +302,9 @@ class Timeline:
 
     def go(self, target: Moment, progress: Progress | None = None) -> None:
         if self.marks and target < self.marks[-1].moment:
-            self._verify_replay(progress)
+            self.check_past(progress)
+            if target < self.first:
+                raise SandboxError(self.notice)
         self.revision += 1
         if self.moment == self._recorded and target < self.moment:
             self.checkpoints.take(self.simulation, self.moment)
@@ -297,16 +315,20 @@ class Timeline:
     def cut_past(self, reason: str) -> None:
         """Go back no further than the earliest checkpoint. The origin and the journal are kept."""
         earliest = next(iter(self.checkpoints))
-        start = self.cut.start if self.cut else self.origin.snapshot
         snapshot = Simulation.unpack(self.world, earliest.packed).snapshot()
+        self._cut_at(snapshot, earliest.moment.edit_groups, reason)
+
+    def _cut_at(self, snapshot: Snapshot[Any], edit_groups: int, reason: str) -> None:
+        start = self.cut.start if self.cut else self.origin.snapshot
         self.origin = replace(self.origin, snapshot=snapshot)
-        self.cut = Cut(earliest.moment.edit_groups, reason, start)
-        self.first, self.marks = earliest.moment, []
+        self.cut, self.first = Cut(edit_groups, reason, start), Moment(snapshot.step, edit_groups)
+        self.marks = [mark for mark in self.marks if mark.moment > self.first]
+        self.fallback = None
         self.notice = f"This world cannot go back before step {self.first.step:,}: {reason}."
         self.revision += 1
 
-    def _verify_replay(self, progress: Progress | None) -> None:
-        """Replay a reopened save from its origin, and keep that past if its digests match."""
+    def check_past(self, progress: Progress | None = None) -> None:
+        """Replay a reopened save from its origin, and cut off whatever past does not repeat."""
         last = self._recorded
         history = self.run_log.history
 
@@ -314,16 +336,23 @@ class Timeline:
             if progress:
                 progress(replayed.step - self.first.step, last.step - self.first.step)
 
-        try:
-            replayed = self._at_first()
-            replayed.journal, replayed.run_log.history.every = self.journal, history.every
-            for mark in self.marks:
-                replayed._replay(mark.moment, report_progress)
-                if replayed.moment != mark.moment or replayed.simulation.digest() != mark.digest:
-                    raise SandboxError(f"a replay differs by step {mark.moment.step:,}")
-        except SandboxError as error:
-            self.cut_past(f"{self.mismatch}, and {error}")
-            raise SandboxError(self.notice) from None
+        while True:
+            try:
+                replayed = self._at_first()
+                replayed.journal, replayed.run_log.history.every = self.journal, history.every
+                for mark in self.marks:
+                    replayed._replay(mark.moment, report_progress)
+                    if mark != PastDigest(replayed.moment, replayed.simulation.digest()):
+                        raise SandboxError(f"a replay differs by step {mark.moment.step:,}")
+                break
+            except SandboxError as error:
+                if fallback := self.fallback:
+                    reason = f"{fallback.reason}, and {error}"
+                    self._cut_at(fallback.snapshot, fallback.edit_groups, reason)
+                else:
+                    self.cut_past(f"{self.mismatch}, and {error}")
+            if not self.marks:
+                return
         replayed._replay(self.moment, report_progress)
         totals = replayed._totals
         replayed._replay(last, report_progress)
@@ -334,17 +363,21 @@ class Timeline:
             replayed.run_log.history = history
         if self.cut:
             replayed.run_log.keep_earlier_events(self.run_log, self.first.step)
+        else:
+            self.milestone = replayed.milestone  # which an older save did not record
         self.run_log, self.checkpoints, self.marks = replayed.run_log, replayed.checkpoints, []
+        self.fallback = None
 
     def _at_first(self) -> "Timeline":
         """A new timeline that stands at this one's first moment."""
         if not self.cut:
             return Timeline.begin(self.origin)
         assert self.origin.snapshot
-        simulation = Simulation.restore(self.world, self.origin.snapshot)
-        timeline = Timeline(
-            self.origin, simulation, None, self.journal, self.cut.edit_groups, self.cut
-        )
+        return self._at(self.origin.snapshot, self.cut.edit_groups)
+
+    def _at(self, snapshot: Snapshot[Any], edit_groups: int) -> "Timeline":
+        simulation = Simulation.restore(self.world, snapshot)
+        timeline = Timeline(self.origin, simulation, None, self.journal, edit_groups, self.cut)
         timeline.run_log.lineage.adopt_living(simulation.population(), simulation.step)
         return timeline
 
@@ -489,6 +522,7 @@ class Timeline:
             run_log.log(step_result.events, self._made)
             if step_result.rows:
                 run_log.history.add(step_result.rows)
+                self.milestone.add(step_result.rows)
         step_result.events[:0] = [
             event for report in step_result.reports for event in report.events
         ]

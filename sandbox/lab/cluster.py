@@ -4,13 +4,34 @@ import asyncio
 import logging
 import pickle
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from dataclasses import replace
 from importlib.metadata import version
+from typing import NamedTuple
 
+from msgspec import structs
+
+from ..catalog import Fingerprint, fingerprint
 from ..errors import SandboxError, quoted
 from .task import Task, TaskResult, failure, run_task
 
 PACKAGE = "demiurge-sandbox"
 TIMEOUT = 4  # seconds, for a scheduler to answer
+PROBE_STEPS = 20
+
+_passed_probes = {""}  # their digests, on a worker; one that failed for the caller proves nothing
+
+
+class Probe(NamedTuple):
+    """The first steps of a run, with which a worker shows that it computes as the caller does."""
+
+    task: Task
+    digest: str
+
+    @classmethod
+    def of(cls, task: Task) -> "Probe":
+        design = structs.replace(task.design, steps=min(task.design.steps, PROBE_STEPS))
+        short = replace(task, design=design, population=False, save=False)
+        return cls(short, run_task(short).outcome.digest)
 
 
 class Cluster:
@@ -44,7 +65,19 @@ class Cluster:
         except BaseException:
             self._client.close()
             raise
+        self._probe: Probe | None = None
         self._executor = self._client.get_executor(pure=False)
+
+    def check_rules(self, rules: Fingerprint) -> None:
+        """Ask the workers that are there now. One that joins later is asked with each task."""
+        try:
+            answers = self._client.run(difference_from, rules, on_error="return")
+        except OSError:
+            raise self._lost() from None
+        for worker, difference in answers.items():
+            if isinstance(difference, Exception):
+                difference = f"cannot tell which rules it has ({difference!r})"
+            _check_rules(f"the worker at {worker}", difference)
 
     def room(self) -> int:
         try:
@@ -61,8 +94,9 @@ class Cluster:
         return 2 * threads
 
     def submit(self, task: Task) -> Future[TaskResult]:
+        self._probe = self._probe or Probe.of(task)
         future: Future[TaskResult] = self._executor.submit(
-            sweep_run, self._version, pickle.dumps(task)
+            sweep_run, self._version, pickle.dumps((task, self._probe))
         )
         return future
 
@@ -93,7 +127,29 @@ class Cluster:
 def sweep_run(wanted: str, task: bytes) -> TaskResult:
     """Run a task on a worker. Dask calls it by name, so every version must keep its signature."""
     _check_version("a worker", version(PACKAGE), wanted)
-    return run_task(pickle.loads(task))
+    unpacked, probe = pickle.loads(task)
+    _check_rules("a worker", difference_from(unpacked.rules))
+    if probe.digest not in _passed_probes:
+        if run_task(probe.task).outcome.digest != probe.digest:
+            raise SandboxError(
+                "a worker computes this world differently, so its runs could not be repeated here; "
+                "give it the same platform and the same versions of libraries"
+            )
+        _passed_probes.add(probe.digest)
+    return run_task(unpacked)
+
+
+def difference_from(wanted: Fingerprint) -> str:
+    """Say how this worker's rules differ from those that are wanted, or give "" if they do not."""
+    try:
+        found = fingerprint(wanted.world)
+    except SandboxError as error:
+        return f"cannot run {wanted.world} ({error})"
+    if found.rules != wanted.rules:
+        return f"has version {found.rules} of the rules of {wanted.world}, not {wanted.rules}"
+    if found.plugin != wanted.plugin:
+        return "has other code or data for the plug-in, or for a package that it imports"
+    return "has the same version of Demiurge, but other code" if found != wanted else ""
 
 
 async def _greet(address: str) -> None:
@@ -104,6 +160,13 @@ async def _greet(address: str) -> None:
     secured = Security().get_connection_args("client")
     line = await asyncio.wait_for(connect(address, TIMEOUT, **secured), TIMEOUT)
     await line.close()
+
+
+def _check_rules(who: str, difference: str) -> None:
+    if difference:
+        raise SandboxError(
+            f"{who} {difference}; install the same there as here, and restart the worker"
+        )
 
 
 def _check_version(who: str, theirs: object, ours: str) -> None:

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ..analysis.statistics import (
     Values,
     Window,
-    difference,
     heights,
     is_exact,
+    margin_of_error,
     median_time,
     quartiles,
     window_mean,
@@ -24,6 +24,7 @@ from ..kit.metrics import Metric
 from ..records.history import MetricRows
 from ..storage.sources import whole
 from ..util.text import counted
+from .common_step import common_step, is_recorded, stands_at, value_at
 from .design import Outcome, Setting
 from .loaded_runs import Choice, LoadedRuns
 from .replay import replayed
@@ -40,23 +41,25 @@ class Group:
     label: str
     outcomes: Sequence[Outcome]
     traces: Sequence[MetricRows]
-    values: Values  # each run's last value, or its mean over the window
+    values: Values  # of each run, as the comparison's `measure` says
+    times: Values  # the steps to the milestone, of each run that had the same time to reach it
     failed: int
     final: Sequence[bool]  # for each run, whether its last value stands for later steps
-    estimated: int = 0  # how many of the means rest on a guess about steps with no record
+    estimated: int = 0  # how many of the values rest on a guess about steps with no record
 
     @property
     def defined(self) -> Values:
         return self.values[~np.isnan(self.values)]
 
+    @property
+    def independent(self) -> Values:
+        """The defined values, counting once those that share their seed too: they are one run."""
+        runs = zip((each.seed for each in self.outcomes), self.values.tolist(), strict=True)
+        return np.array([value for _, value in dict.fromkeys(runs) if not math.isnan(value)])
+
     def curves(self, steps: NDArray[np.int64]) -> list[Values]:
         runs = zip(self.traces, self.final, strict=True)
         return [heights(trace, steps, final) for trace, final in runs]
-
-    @property
-    def times(self) -> Values:
-        """The steps that each run took to the milestone."""
-        return np.array([each.milestone for each in self.outcomes])
 
 
 @dataclass(frozen=True)
@@ -66,20 +69,30 @@ class Comparison:
     window: Window | None
     groups: Sequence[Group]
     control: Group
+    step: int | None = None  # at which saves of different lengths are compared
 
     @property
     def measure(self) -> str:
         """Which value is taken from each run, in words."""
-        if self.window is None:
-            return "last value"
         step_name = self.loaded_runs.world.step_name
-        return f"mean over {step_name}s {self.window[0]:,} to {self.window[1]:,}"
+        if self.window is not None:
+            return f"mean over {step_name}s {self.window[0]:,} to {self.window[1]:,}"
+        return "last value" if self.step is None else f"value at {step_name} {self.step:,}"
+
+    @property
+    def heading(self) -> str:
+        """A title for all the runs' values."""
+        if self.window is not None:
+            return "Window means"
+        step_name = self.loaded_runs.world.step_name
+        return "Last values" if self.step is None else f"At {step_name} {self.step:,}"
 
     @property
     def caveat(self) -> str:
         """What the reader must know before trusting these figures, or ""."""
-        sentences = (self._filled_up(), self._estimated(), self.loaded_runs.milestone_caveat)
-        return " ".join(filter(None, sentences))
+        own = (self._at_one_step(), self._filled_up(), self._estimated())
+        loaded_runs = self.loaded_runs
+        return " ".join(filter(None, (*own, loaded_runs.milestone_caveat, loaded_runs.seed_caveat)))
 
     def identical(self) -> list[tuple[int, int]]:
         """Pairs of a sweep's settings whose runs ended with the same metrics for every seed."""
@@ -91,6 +104,26 @@ class Comparison:
                 if first.setdefault(ends, number := group.setting.number) != number:
                     pairs.append((first[ends], number))
         return pairs
+
+    def _at_one_step(self) -> str:
+        loaded_runs = self.loaded_runs
+        if self.step is None:
+            return ""
+        step_name = loaded_runs.world.step_name
+        if self.window is None:
+            consequence = "they are compared at"
+        elif any(math.isfinite(each.milestone) for each in loaded_runs.outcomes):
+            consequence = f"{loaded_runs.milestone} counts only up to"
+        else:
+            return ""
+        when = f"{step_name} {self.step:,}"
+        told = f"The saves stand at different {step_name}s, so {consequence} {when}."
+        if count := sum(len(group.outcomes) - len(group.times) for group in self.groups):
+            told += (
+                f" That leaves out {counted(count, 'run')}, which stopped sooner "
+                "or had a parameter changed later."
+            )
+        return told
 
     def _filled_up(self) -> str:
         count = sum(
@@ -106,6 +139,8 @@ class Comparison:
     def _estimated(self) -> str:
         if not (count := sum(group.estimated for group in self.groups)):
             return ""
+        if self.window is None:
+            return f"The value is estimated from the steps around it for {counted(count, 'run')}."
         traces = (trace for group in self.groups for trace in group.traces)
         if not any(trace.exact_from for trace in traces):
             remedy = "A window that begins and ends on recorded steps is exact."
@@ -152,8 +187,10 @@ class Comparison:
         }
 
     def summary(self, group: Group) -> dict[str, float]:
-        values, nothing = group.defined, (math.nan,) * 3
-        gap = nothing if group is self.control else difference(values, self.control.defined)
+        values, control, gap = group.defined, self.control, math.nan
+        if group is not control and len(values) and len(control.defined):
+            gap = float(values.mean() - control.defined.mean())
+        margin = margin_of_error(group.independent, control.independent)
         stats = {
             "runs": len(group.outcomes),
             "failed": group.failed,
@@ -161,7 +198,9 @@ class Comparison:
             "value_median": float(np.median(values)) if len(values) else math.nan,
             "value_mean": float(values.mean()) if len(values) else math.nan,
             "value_sd": float(values.std(ddof=1)) if len(values) > 1 else math.nan,
-            **dict(zip(("difference", "ci_low", "ci_high"), gap, strict=True)),
+            "difference": gap,
+            "ci_low": gap - margin,
+            "ci_high": gap + margin,
         }
         if milestone := self.loaded_runs.milestone:
             stats["reached"] = int(np.isfinite(group.times).sum())
@@ -185,7 +224,7 @@ def compare(
     theirs: dict[int, list[Outcome]] = {each.number: [] for each in loaded_runs.settings}
     for outcome in loaded_runs.outcomes:
         theirs[outcome.setting].append(outcome)
-    groups = {}
+    groups, step = {}, common_step(loaded_runs)
     for setting in loaded_runs.settings:
         every = theirs[setting.number]
         good = [each for each in every if not each.error]
@@ -194,11 +233,11 @@ def compare(
             [_last_value(loaded_runs, *run) for run in zip(good, traces, strict=True)]
         )
         final = [loaded_runs.is_final(each) for each in good]
-        groups[setting.number] = Group(
-            setting, labels[setting.number], good, traces, values, len(every) - len(good), final
-        )
+        times, failed = np.array([each.milestone for each in good]), len(every) - len(good)
+        group = Group(setting, labels[setting.number], good, traces, values, times, failed, final)
+        groups[setting.number] = group if step is None else _at(step, group)
     comparison = Comparison(
-        loaded_runs, described, span, list(groups.values()), groups[chosen[0].number]
+        loaded_runs, described, span, list(groups.values()), groups[chosen[0].number], step
     )
     if span is None:
         return comparison
@@ -219,6 +258,19 @@ def _last_value(loaded_runs: LoadedRuns, outcome: Outcome, trace: MetricRows) ->
     """NaN for a sweep's run that filled up before its last step."""
     is_short = outcome.step - trace.steps[0] < (loaded_runs.steps or 0)
     return math.nan if is_short and loaded_runs.filled_up(outcome) else float(trace.values[-1, 0])
+
+
+def _at(step: int, group: Group) -> Group:
+    """The group as its saves stood at one step."""
+    values, times, estimated = [], [], 0
+    for outcome, trace, final in zip(group.outcomes, group.traces, group.final, strict=True):
+        if stands_at(step, outcome, final):
+            values.append(value_at(step, trace))
+            times.append(outcome.milestone if outcome.milestone <= step else math.nan)
+            estimated += not (is_recorded(step, outcome, trace) or math.isnan(values[-1]))
+        else:
+            values.append(math.nan)
+    return replace(group, values=np.array(values), times=np.array(times), estimated=estimated)
 
 
 def _replay_cost(

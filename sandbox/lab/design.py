@@ -92,6 +92,7 @@ class Outcome:
     file: str = ""  # of a saved world, within its folder
     milestone_gap: int = 0  # how many steps earlier a thinned history may have reached it
     edits: int = 0  # that were made by hand in a saved world
+    changed_at: int = 0  # the step at which a saved world's parameters were last set by hand
     pupil: str = ""  # who handed it in
     best: Best | None = None
 

@@ -1,20 +1,25 @@
 """Run a plan: submit the runs that its folder lacks, and write each result as it arrives."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from ..catalog import fingerprint
 from ..errors import SandboxError
 from ..storage.sources import whole
-from ..util.files import StrPath
+from ..util.files import StrPath, path_of
+from ..util.text import counted
 from .design import Outcome
 from .disk import LARGE, DiskForecast, size_text
 from .executors import MAX_JOBS, Executor, ProcessExecutor, ThreadExecutor
-from .folder_writer import check_folder, writing_to
+from .folder import DESCRIPTION
+from .folder_checks import check_folder
+from .folder_writer import FolderWriter, writing_to
 from .plan import Plan
 from .task import Task, TaskResult
 
@@ -67,22 +72,15 @@ def run_plan(
 ) -> SweepProgress:
     """Run seed by seed, so that an interrupted sweep has as many runs of each setting."""
     check_folder(out, plan)
-    with closing(make_executor()) as executor, writing_to(out, plan) as folder:
-        origins = {name: folder.stated_in_full(origin) for name, origin in plan.origins.items()}
-        tasks = [
-            Task(
-                folder.design,
-                setting,
-                seed,
-                origins[setting.treatment],
-                plan.populations,
-                plan.saves,
-            )
-            for seed in plan.seeds
-            for setting in folder.settings
-            if not folder.has(setting.number, seed)
-        ]
-        stop, forecast = stop or threading.Event(), DiskForecast(tasks, folder.path)
+    stop = stop or threading.Event()
+    with ExitStack() as stack:
+        executor = stack.enter_context(closing(make_executor()))
+        executor.check_rules(fingerprint(plan.design.world))
+        if (path_of(out) / DESCRIPTION).exists():
+            _check_repeats(FolderWriter(path_of(out), plan), executor, stop)
+        folder = stack.enter_context(writing_to(out, plan))
+        tasks = folder.missing_tasks()
+        forecast = DiskForecast(tasks, folder.path)
         forecast.try_out(plan.individuals, stop.is_set)
         total, began = len(plan.seeds) * len(folder.settings), time.monotonic()
         on_progress(progress := SweepProgress(total, total - len(tasks), disk=forecast.total))
@@ -97,6 +95,27 @@ def run_plan(
                 progress = replace(progress, failures=(*progress.failures, outcome))
             on_progress(progress)
     return replace(progress, notice=folder.notice)
+
+
+def _check_repeats(folder: FolderWriter, executor: Executor, stop: threading.Event) -> None:
+    """Refuse to add to runs that other code made, unless this code repeats them."""
+    if not (trials := folder.trial_tasks()) or not folder.missing_tasks():
+        return
+    logging.getLogger("demiurge").warning(
+        "Demiurge has changed since %s was written. "
+        "Making %s again, to check that the rules are the same.",
+        *(folder.path, counted(len(trials), "run")),
+    )
+    for done in _results(trials, executor, stop):
+        outcome = done.outcome
+        run = f"setting {outcome.setting} with seed {outcome.seed}"
+        if outcome.error:
+            raise SandboxError(f"{folder.path}: {run} cannot be made again: {outcome.error}")
+        if outcome.digest != folder.finished[outcome.key].digest:
+            raise SandboxError(
+                f"{folder.path} holds runs that were made under other rules ({run} ends "
+                "otherwise here); choose another folder"
+            )
 
 
 def _results(tasks: list[Task], executor: Executor, stop: threading.Event) -> Iterator[TaskResult]:

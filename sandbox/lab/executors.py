@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
+from ..catalog import Fingerprint
 from ..kit.threads import reserving_core
 from ..util.workers import NoAnswer, Workers, answer_questions
 from .task import Task, TaskResult, failure, run_task
@@ -12,6 +13,9 @@ MAX_JOBS = 256
 
 
 class Executor(Protocol):
+    def check_rules(self, rules: Fingerprint) -> None:
+        """Raise SandboxError if tasks would be run under other rules than these."""
+
     def room(self) -> int:
         """How many tasks may be submitted and unfinished at once."""
 
@@ -31,6 +35,9 @@ class ThreadExecutor:
         self._jobs = jobs
         self._threads = ThreadPoolExecutor(jobs, "sweep")
         self._closed = threading.Event()
+
+    def check_rules(self, rules: Fingerprint) -> None:
+        """Each task checks this for itself, in the process that runs it."""
 
     def room(self) -> int:
         return self._jobs + 1

@@ -10,16 +10,17 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from ..catalog import find_world, load_world
+from ..catalog import code_digest, find_world, fingerprint, load_world
 from ..engine.baseline import baseline
 from ..engine.origin import AnyOrigin
+from ..engine.schedule import Schedule, filtered, overridden
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best
 from ..kit.params import Value, parameters
 from ..records.history import MetricRows
 from ..storage.tables import cell, csv_reader, text_of
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text
-from .design import Design, Outcome
+from .design import Design, Outcome, Setting
 from .populations import Columns, read_population
 
 FORMAT = 1
@@ -38,6 +39,10 @@ class _Header(msgspec.Struct):
     format: int
 
 
+class _SavedSeed(msgspec.Struct):
+    seed: int
+
+
 class Description(msgspec.Struct):
     format: int
     versions: dict[str, str]
@@ -47,6 +52,10 @@ class Description(msgspec.Struct):
     defaults: dict[str, Value] = {}  # of every parameter, when the folder was made
     has_populations: bool = False  # False if it was begun by a version that kept none
     population_types: dict[str, str] = {}  # of each column: bool, int, float or text
+    app_hash: str = ""  # of the code that added the latest run, as its `Fingerprint` has them
+    plugin_hash: str = ""
+    # The stretches of `seeds` that were asked for before a seed forked a save; None for all.
+    unforked_seeds: list[tuple[int, int]] | None = None
 
 
 class Folder:
@@ -74,6 +83,45 @@ class Folder:
         known = parameters(load_world(origin.world).params)
         params = {name: value for name, value in defaults.items() if name in known}
         return replace(origin, params=params | origin.params)
+
+    def forks(self, seed: int) -> bool:
+        """Whether this seed's runs fork a saved world, as all do that version 0.3 asked for."""
+        unforked = self.description.unforked_seeds
+        stretches = self.description.seeds if unforked is None else unforked
+        return not any(first <= seed <= last for first, last in stretches)
+
+    def seeds_of_sources(self) -> set[int]:
+        """The seed of each source that is a saved world."""
+        seeds = set()
+        for file in (each.file for each in self.design.treatments if each.file.endswith(".json")):
+            with suppress(SandboxError, msgspec.DecodeError):  # results can do without a source
+                text = read_text(self.path / file, MAX_TABLE)
+                seeds.add(msgspec.json.decode(text, type=_SavedSeed).seed)
+        return seeds
+
+    def schedule_of(self, origin: AnyOrigin, setting: Setting) -> Schedule:
+        """The timed edits that a setting's runs were made with.
+
+        Version 0.1, which recorded no defaults, let an edit at step 0 overrule the sweep. Version
+        0.2 left out a `set_NAME` at step 0 whenever the sweep gave the parameter NAME. Both call
+        themselves 0.1.0.
+        """
+        asked = self.design.overrides(setting)
+        if not self.description.defaults:
+            return origin.schedule
+        schedule = overridden(origin, asked, seed=True)
+        if self.description.versions.get("demiurge") != "0.1.0":
+            return schedule
+        dropped = {f"set_{name}" for name in asked}
+        first = [edit_group for edit_group in schedule if edit_group.step == 0]
+        kept = filtered(first, lambda it: None if it.__struct_config__.tag in dropped else it)
+        return (*kept, *schedule[len(first) :])
+
+    def has_other_plugin_code(self) -> bool:
+        """Whether the world is a plug-in whose code has changed since the folder was begun."""
+        if recorded := self.description.plugin_hash:
+            return recorded != fingerprint(self.design.world).plugin
+        return self.design.plugin_code != code_digest(load_world(self.design.world))
 
     def outcomes(self) -> dict[tuple[int, int], Outcome]:
         """The outcomes by setting and seed."""

@@ -1,5 +1,6 @@
-"""Begin a sweep's folder or check that it holds the same sweep, and add results to it."""
+"""Begin a sweep's folder, and add results to it."""
 
+import dataclasses
 import io
 import platform
 import sqlite3
@@ -12,10 +13,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ..catalog import LISTINGS, load_world
-from ..engine.schedule import overridden
+from ..catalog import LISTINGS, fingerprint, load_world
 from ..engine.timeline import Timeline
-from ..errors import SandboxError, quoted
+from ..errors import SandboxError
 from ..kit.params import as_dict
 from ..storage import savefile
 from ..storage.scenario import scenario_text
@@ -26,25 +26,22 @@ from ..util.files import (
     StrPath,
     attempting,
     path_of,
+    unused_name,
     write,
 )
-from .design import Design, Outcome
+from .design import Outcome, Setting
 from .folder import (
     DESCRIPTION,
     FORMAT,
-    POPULATIONS,
     RUNS,
-    SAVES,
-    SERIES,
-    SOURCES,
     SPARE_RUNS,
-    TOTALS,
     Description,
     Folder,
 )
+from .folder_checks import check_folder, subfolders
 from .plan import Plan
 from .respelling import respell_booleans
-from .task import TaskResult
+from .task import Task, TaskResult
 
 LOCK = ".lock"
 
@@ -54,7 +51,8 @@ class FolderWriter(Folder):
 
     def __init__(self, path: Path, plan: Plan) -> None:
         super().__init__(path)
-        self._plan = plan
+        self._plan, self._rules = plan, fingerprint(plan.design.world)
+        self._origins = {name: self.stated_in_full(each) for name, each in plan.origins.items()}
         self.finished = self.outcomes()
         self._runs = path / RUNS  # or the spare that takes its rows
 
@@ -81,6 +79,42 @@ class FolderWriter(Folder):
         paths += [self.save_path(outcome)] * self._plan.saves
         return all(path.exists() for path in paths)
 
+    def missing_tasks(self) -> list[Task]:
+        """A task for each run that is still to be made, seed by seed."""
+        return [
+            self._task(setting, seed)
+            for seed in self._plan.seeds
+            for setting in self.settings
+            if not self.has(setting.number, seed)
+        ]
+
+    def trial_tasks(self) -> list[Task]:
+        """The runs that must end as recorded before other code than theirs adds to the folder.
+
+        That is each setting's longest run. There are none if the code is the same.
+        """
+        if self.description.app_hash == self._rules.app:
+            return []
+        by_length = sorted(self.finished.values(), key=lambda each: (each.step, -each.seed))
+        longest = {each.setting: each.seed for each in by_length if each.digest}
+        return [
+            dataclasses.replace(task, population=False, save=False)
+            for task in (self._task(self.settings[at - 1], seed) for at, seed in longest.items())
+        ]
+
+    def _task(self, setting: Setting, seed: int) -> Task:
+        plan, origin = self._plan, self._origins[setting.treatment]
+        return Task(
+            self.design,
+            setting,
+            seed,
+            origin,
+            self._rules,
+            plan.populations,
+            plan.saves,
+            self.forks(seed),
+        )
+
     def add(self, done: TaskResult) -> bool:
         """Write a result, and its row of `runs.csv` last, so that no row lacks its files.
 
@@ -93,12 +127,17 @@ class FolderWriter(Folder):
             and self.series_path(known).exists()
         ):
             return False
-        types = self.description.population_types
-        if not done.population_types.items() <= types.items():
-            types.update(done.population_types)
-            _write_description(self.path, self.description)
+        description = replace(
+            self.description,
+            population_types=self.description.population_types | done.population_types,
+            app_hash=self._rules.app,
+            plugin_hash=self._rules.plugin,
+        )
+        if description != self.description:
+            _write_description(self.path, description)
+            self.description = description
+        self._add_save(done, is_same_run=bool(known and known.digest == done.outcome.digest))
         files: dict[Path, str | bytes] = {
-            self.save_path(done.outcome): done.save,
             self.population_path(done.outcome): done.population,
             self.totals_path(done.outcome): done.totals,
             self.series_path(done.outcome): done.series,
@@ -119,6 +158,15 @@ class FolderWriter(Folder):
             except PermissionError:
                 self.tidy()
         return True
+
+    def _add_save(self, done: TaskResult, is_same_run: bool) -> None:
+        """A save that is already there is never lost, since its user may have played on in it."""
+        path = self.save_path(done.outcome)
+        if path.exists() and not is_same_run:
+            with attempting("rename", path):
+                path.rename(unused_name(path, "earlier"))
+        if done.save and not path.exists():
+            write(path, done.save)
 
     def tidy(self) -> None:
         """Put the rows in order, each run once. They go to a spare if `runs.csv` is in use."""
@@ -142,25 +190,6 @@ class FolderWriter(Folder):
         rest = design.columns[len(design.leading) :]
         leading = self.settings[outcome.setting - 1].cells.values()
         return [*leading, outcome.seed, *(known.get(name, "") for name in rest)]
-
-
-def check_folder(out: StrPath, plan: Plan) -> None:
-    """Refuse a folder that holds another sweep, or files that this one would be mixed up with."""
-    path = path_of(out)
-    with attempting("write", path):
-        if (path / DESCRIPTION).exists():
-            _check_same(folder := Folder(path), plan.design)
-            _check_labels(folder, plan)
-        elif path.exists() and not path.is_dir():
-            raise SandboxError(f"{path} is a file, and a sweep needs a folder")
-        elif path.exists():
-            for each in sorted(path.iterdir()):
-                hidden = each.name.startswith(".")
-                ours = each.name in (RUNS, TOTALS, *_subfolders(plan)) or each.match(SPARE_RUNS)
-                if ours or (each.suffix == ".json" and not hidden):
-                    raise SandboxError(
-                        f"{path} holds {each.name}, and no sweep; choose another folder"
-                    )
 
 
 @contextmanager
@@ -194,12 +223,16 @@ def _describe(path: Path, plan: Plan) -> None:
             world.rules,
             as_dict(world.params()),
             has_populations=True,
+            app_hash=fingerprint(world.name).app,
+            plugin_hash=fingerprint(world.name).plugin,
         )
     )
+    if description.unforked_seeds is None:
+        description.unforked_seeds = description.seeds
     description.seeds = list(dict.fromkeys([*description.seeds, *_stretches(plan.seeds)]))
     _write_description(path, description)
     with attempting("write", path):
-        for name in _subfolders(plan):
+        for name in subfolders(plan):
             (path / name).mkdir(exist_ok=True)
     folder = Folder(path)
     for treatment in plan.design.treatments:
@@ -214,11 +247,6 @@ def _write_description(path: Path, description: Description) -> None:
     write(path / DESCRIPTION, msgspec.json.format(msgspec.json.encode(description)) + b"\n")
 
 
-def _subfolders(plan: Plan) -> list[str]:
-    wanted = {TOTALS: plan.design.every > 1, POPULATIONS: plan.populations, SAVES: plan.saves}
-    return [SERIES, SOURCES, *(name for name in wanted if wanted[name])]
-
-
 def _stretches(seeds: Iterable[int]) -> Iterator[tuple[int, int]]:
     """The first and the last of each stretch of consecutive seeds."""
     for _, pairs in groupby(enumerate(sorted(seeds)), lambda pair: pair[1] - pair[0]):
@@ -231,48 +259,6 @@ def _versions(world: str) -> dict[str, str]:
     system = {"python": platform.python_version(), "platform": platform.platform()}
     plugin = {"plugin": LISTINGS[world].plugin} if LISTINGS[world].plugin else {}
     return {"demiurge": version("demiurge-sandbox")} | plugin | libraries | system
-
-
-def _check_same(folder: Folder, design: Design) -> None:
-    def facts(design: Design, rules: int, plugin: str) -> dict[str, object]:
-        return {
-            "world": design.world,
-            "treatments": [each.name for each in design.treatments],
-            "varied parameters": {name: list(values) for name, values in design.vary.items()},
-            "order of varied parameters": list(design.vary),
-            "set parameters": design.params,
-            "steps": design.steps,
-            "every": design.every,
-            "version of the world's rules": rules,
-            "plug-in": plugin,
-        }
-
-    theirs = facts(folder.design, folder.description.rules, folder.plugin)
-    ours = facts(design, load_world(design.world).rules, LISTINGS[design.world].plugin)
-    differing = (
-        f"{key}: {theirs[key]} there, {ours[key]} here" for key in ours if ours[key] != theirs[key]
-    )
-    # A folder keeps its own columns, though a later version may measure more.
-    same = folder.design == replace(design, metrics=folder.design.metrics, best=folder.design.best)
-    edited = folder.design.plugin_code != design.plugin_code
-    otherwise = "the plug-in's code has changed" if edited else "its source has changed"
-    difference = next(differing, "" if same else otherwise)
-    if difference:
-        raise SandboxError(
-            f"{folder.path} holds a different sweep ({difference}); choose another folder"
-        )
-
-
-def _check_labels(folder: Folder, plan: Plan) -> None:
-    """Version 0.1.0, which recorded no defaults, let an edit at step 0 overrule the sweep."""
-    asked = [plan.design.overrides(setting) for setting in folder.settings]
-    for name, origin in plan.origins.items():
-        overruled = any(overridden(origin, each, seed=True) != origin.schedule for each in asked)
-        if overruled and not folder.description.defaults:
-            raise SandboxError(
-                f"{folder.path} holds runs in which an edit at step 0 of {quoted(name)} overruled "
-                "the sweep's settings or seeds; choose another folder"
-            )
 
 
 @contextmanager

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from msgspec import structs
+
 from ..analysis.population_table import population_table
 from ..catalog import load_world
 from ..engine.timeline import Timeline
@@ -16,7 +18,7 @@ from ..kit.metrics import Metric
 from ..kit.params import Value, find, parameters
 from ..kit.world import AnyWorld
 from ..records.history import MetricRows
-from ..storage.sources import launch, resolve
+from ..storage.sources import configured, launch, resolve
 from ..util.files import StrPath, path_of
 from ..util.text import counted, tidy
 from .design import Outcome, Setting, typed, value_labels
@@ -24,9 +26,12 @@ from .folder import DESCRIPTION, POPULATIONS, SAVES, SERIES, SOURCES, TOTALS, Fo
 from .hand_ins import FINISHED, OTHER_LESSON, ClassWork, class_work
 from .plan import milestone_column
 from .populations import Columns
-from .saved_runs import SavedRun, control_first, read_save, with_briefing
+from .saved_runs import SavedRun, control_first, read_save, repeats_among, with_briefing
 
 MAX_SAVES = 2_000
+OTHER_RULES = (
+    "The world's code has changed since the sweep, so this run may differ from its record."
+)
 # Figures and tables that were written beside the saves are skipped silently.
 _OUTPUTS = (".png", ".svg", ".csv", ".html", ".mp4", ".gif")
 
@@ -48,6 +53,7 @@ class LoadedRuns:
     best_columns: tuple[str, ...] = ()  # of a sweep that records the best so far
     unread: tuple[str, ...] = ()  # a sentence for each file that was left out
     class_work: ClassWork | None = None  # if the saves are a lesson's hand-ins
+    seed_caveat: str = ""  # if a run of an older sweep is not independent of the save it began from
 
     def metric(self, name: str) -> Metric:
         return metric_named(self.world, self.metrics, name)
@@ -125,8 +131,8 @@ class LoadedRuns:
         if not (gaps := [each.milestone_gap for each in self.outcomes if each.milestone_gap]):
             return ""
         return (
-            f"{self.milestone} is approximate for {counted(len(gaps), 'save')}: a long save keeps "
-            f"only some steps, so it may be late by up to {counted(max(gaps), 'step')}."
+            f"{self.milestone} is approximate for {counted(len(gaps), 'save')}: only some steps "
+            f"were kept, so it may be late by up to {counted(max(gaps), 'step')}."
         )
 
     def _fits(self, setting: Setting, part: str) -> bool:
@@ -183,7 +189,15 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
         setting = folder.settings[outcome.setting - 1]
         source = folder.path / design.treatment(setting).file
         origin = folder.stated_in_full(resolve(source))
-        timeline = launch(origin, outcome.seed, design.overrides(setting))
+        overrides = design.overrides(setting)
+        if origin.snapshot:
+            timeline = launch(origin, outcome.seed, overrides, fork=folder.forks(outcome.seed))
+        else:
+            schedule = folder.schedule_of(origin, setting)
+            origin = structs.replace(configured(origin, outcome.seed, overrides), schedule=schedule)
+            timeline = launch(origin)
+        if folder.has_other_plugin_code() or folder.description.rules != timeline.world.rules:
+            timeline.notice = OTHER_RULES
         return with_briefing(timeline, stop_at=timeline.step + design.steps)
 
     outcomes = list(folder.outcomes().values())
@@ -205,6 +219,18 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
         why,
         design.steps,
         design.best,
+        seed_caveat=_seed_caveat(folder, outcomes),
+    )
+
+
+def _seed_caveat(folder: Folder, outcomes: Sequence[Outcome]) -> str:
+    unforked = {each.seed for each in outcomes if not folder.forks(each.seed)}
+    if not (reused := unforked and unforked & folder.seeds_of_sources()):
+        return ""
+    return (
+        f"Seed {min(reused)} is the saved world's own. An older version gave its runs random "
+        "numbers that the world had used, so they may repeat its history. "
+        "Sweep again into a new folder."
     )
 
 
@@ -260,7 +286,10 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
         for save in saves
         if save.world != name
     ]
-    saves = control_first([save for save in saves if save.world == name])
+    saves = [save for save in saves if save.world == name]
+    repeats = repeats_among(saves)
+    unread += [f"{folder / file}: {why}" for file, why in sorted(repeats.items())]
+    saves = control_first([save for save in saves if save.outcome.file not in repeats])
     return _loaded(saves[0], saves, unread, None)
 
 

@@ -280,13 +280,18 @@ def _spacing(steps: int, every: int | None) -> int:
 def _treatment(number: int, name: str, origin: AnyOrigin) -> Treatment:
     if not (isinstance(name, str) and len(name.strip()) <= MAX_NAME and is_name(name)):
         raise SandboxError(f"a treatment needs a name of 1 to {MAX_NAME} printable characters")
+    file = f"sources/{number}{SAVE_SUFFIX if origin.snapshot else SUFFIX}"
+    return Treatment(name, file, source_digest(origin))
+
+
+def source_digest(origin: AnyOrigin) -> str:
+    """Hash all in a source that shapes a sweep's runs."""
     if snapshot := origin.snapshot:  # a parameter added since does not make it another source
         added = ADDED.get(origin.world, {}).items()
         params = dict(pair for pair in snapshot.params.items() if pair not in added)
         origin = replace(origin, snapshot=replace(snapshot, params=params))
     rules = msgspec.json.encode(replace(origin, seed=None, briefing=Briefing()), order="sorted")
-    file = f"sources/{number}{SAVE_SUFFIX if origin.snapshot else SUFFIX}"
-    return Treatment(name, file, hashlib.sha256(rules).hexdigest())
+    return hashlib.sha256(rules).hexdigest()
 
 
 def _check_starts(

@@ -1,29 +1,31 @@
 """The runs in a saved world, as results that can be set beside those of other saves."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import structs
+from msgspec import json, structs
 
 from ..analysis.curves import rows_of
 from ..catalog import load_world
 from ..engine.lesson import EarlierRun
-from ..engine.origin import EditGroup
+from ..engine.milestone import first_reached
+from ..engine.origin import Briefing, EditGroup
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming
-from ..kit.edits import SetParams
+from ..kit.edits import Edit, SetParams
 from ..kit.params import Value, as_dict, changed, checked
 from ..kit.world import AnyWorld
 from ..records.history import MetricRows
+from ..records.tracking import only_measures
 from ..storage import savefile
 from ..storage.lessons import variant_origin
 from ..storage.sources import launch
 from .design import Outcome
 from .hand_ins import HandIn
-from .task import first_reached
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,18 @@ class SavedRun:
     earlier: list[dict[str, Value]]  # what `changes` was before each change by hand
     reopen: Callable[[], Timeline]
     is_lessons_control: bool = False
+    start: bytes = b""  # a hash of all that it began from
+    edits: tuple[tuple[int, Edit], ...] = ()  # those by hand that changed it, each with its step
+
+    def holds(self, other: "SavedRun") -> bool:
+        """Whether another save is this same run, at the same moment or at an earlier one."""
+        ours, theirs, shared = self.outcome, other.outcome, len(other.edits)
+        return ours.digest == theirs.digest or (
+            self.start == other.start
+            and ours.step >= theirs.step
+            and self.edits[:shared] == other.edits
+            and all(step >= theirs.step for step, _ in self.edits[shared:])
+        )
 
     @property
     def treatment(self) -> str:
@@ -75,16 +89,32 @@ def control_first(saves: list[SavedRun]) -> list[SavedRun]:
     return sorted(saves, key=lambda save: (save.kind != control.kind, len(save.changes), save.kind))
 
 
+def repeats_among(saves: list[SavedRun]) -> dict[str, str]:
+    """Find the files that hold no run of their own, and say of each which run it repeats."""
+    repeats, kept = {}, list[SavedRun]()
+    # Of two copies, the one with the shorter name is likely to be the original.
+    by_name = sorted(saves, key=lambda save: len(save.outcome.file))
+    for save in sorted(by_name, key=lambda save: (-save.outcome.step, -len(save.edits))):
+        if other := next((each.outcome for each in kept if each.holds(save)), None):
+            what = "a copy" if other.digest == save.outcome.digest else "an earlier moment"
+            repeats[save.outcome.file] = f"it is {what} of the run in {other.file}"
+        else:
+            kept.append(save)
+    return repeats
+
+
 class RunsOfFile(NamedTuple):
     hand_in: HandIn
     runs: list[SavedRun]  # its own, and then those that its lesson's restarts ended
 
 
 def read_save(path: Path, name: str) -> RunsOfFile:
-    timeline = savefile.load(path)
+    timeline = savefile.load(path, to_run=False)
     with blaming(path):
         hand_in = HandIn.of(timeline, name, path.stat().st_mtime)
     simulation, world, history = timeline.simulation, timeline.world, timeline.history
+    made = timeline.journal[: timeline.moment.edit_groups]
+    edits = tuple((it.step, edit) for it in made for edit in it.edits if not only_measures((edit,)))
     outcome = Outcome(
         0,
         simulation.seed,
@@ -94,6 +124,7 @@ def read_save(path: Path, name: str) -> RunsOfFile:
         digest=simulation.digest(),
         file=name,
         edits=timeline.moment.edit_groups,
+        changed_at=max((step for step, edit in edits if isinstance(edit, SetParams)), default=0),
         pupil=hand_in.pupil,
     )
     handout, moment = hand_in.handout, timeline.moment
@@ -111,15 +142,22 @@ def read_save(path: Path, name: str) -> RunsOfFile:
         title,
         variant,
         changed(simulation.params),
-        _timed(outcome, world, history),
+        _timed(outcome, world, history, timeline.milestone.reached_by(timeline.step)),
         history,
         _earlier_changes(timeline),
         reopen,
         bool(handout and handout.lesson.control_name == (variant or handout.lesson.name)),
+        _hash_of_start(timeline),
+        edits,
     )
     with blaming(path):
         earlier = [_earlier(own, run) for run in hand_in.counted_earlier]
     return RunsOfFile(hand_in, [own, *earlier])
+
+
+def _hash_of_start(timeline: Timeline) -> bytes:
+    origin = structs.replace(timeline.origin, briefing=Briefing(), pending=())
+    return hashlib.sha256(json.encode(origin, order="sorted")).digest()
 
 
 def _earlier_changes(timeline: Timeline) -> list[dict[str, Value]]:
@@ -149,6 +187,7 @@ def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
     step, last = int(history.steps[-1]), history.values[-1].tolist()
     outcome = replace(own.outcome, seed=run.seed, step=step, finished=run.ended, edits=run.edits)
     outcome = replace(outcome, metrics=dict(zip(history.names, last, strict=True)), digest="")
+    outcome = replace(outcome, changed_at=0)
 
     def reopen() -> Timeline:
         origin = open_save().origin
@@ -163,9 +202,13 @@ def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
     return SavedRun(own.world, own.title, run.variant, changes, outcome, history, [], reopen)
 
 
-def _timed(outcome: Outcome, world: AnyWorld, history: MetricRows) -> Outcome:
-    """With the step at which its history reaches the milestone."""
+def _timed(
+    outcome: Outcome, world: AnyWorld, history: MetricRows, recorded: int | None = None
+) -> Outcome:
+    """Add the step of its milestone: the one that was recorded, or else what its history shows."""
     reached = first_reached(world.milestone, history)
+    if recorded is not None and not reached < recorded:
+        return replace(outcome, milestone=float(recorded), milestone_gap=0)
     before = history.steps[history.steps < reached]
     gap = int(reached - before[-1] - 1) if len(before) else 0
     return replace(outcome, milestone=reached, milestone_gap=gap)

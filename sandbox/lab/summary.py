@@ -2,7 +2,7 @@
 
 import math
 
-from ..analysis.statistics import CONFIDENCE
+from ..analysis.statistics import CONFIDENCE, FEWEST_ALIKE, FEWEST_RUNS
 from ..util.text import counted
 from .comparison import Comparison, Group
 
@@ -42,6 +42,7 @@ def footnote(comparison: Comparison) -> str:
         text += (
             f"\nDifference: of the mean from the control's, with Welch's {CONFIDENCE:.0%} interval."
         )
+        text += _about_intervals(comparison)
     if undefined := sum(len(each.values) - len(each.defined) for each in comparison.groups):
         text += f"\nThese figures leave out {counted(undefined, 'run')} with no value (undefined)."
     if pairs := comparison.identical():
@@ -51,6 +52,23 @@ def footnote(comparison: Comparison) -> str:
             "What differs between them may have no effect on this source."
         )
     return f"{text}\n{comparison.caveat}".strip()
+
+
+def _about_intervals(comparison: Comparison) -> str:
+    text, groups = "", comparison.groups
+    if repeats := sum(len(each.defined) - len(each.independent) for each in groups):
+        text += (
+            f"\nThe intervals leave out {counted(repeats, 'run')} "
+            "with the same seed and value as another."
+        )
+    summaries = map(comparison.summary, groups)
+    if any(math.isnan(each["ci_low"]) and not math.isnan(each["difference"]) for each in summaries):
+        text += (
+            "\nWhere there is no interval, the runs cannot show how much is chance. One needs "
+            f"{FEWEST_RUNS} runs a side, some spread, "
+            f"and {FEWEST_ALIKE} runs on a side that has none."
+        )
+    return text
 
 
 def rounded(value: float, sign: str = "") -> str:

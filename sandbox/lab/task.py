@@ -6,15 +6,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from ..analysis.best import best_so_far
 from ..analysis.population_table import population_table
-from ..catalog import code_digest, load_world
+from ..catalog import Fingerprint, fingerprint
+from ..engine.milestone import first_reached
 from ..engine.origin import AnyOrigin
 from ..engine.schedule import check_made
 from ..errors import SandboxError
-from ..kit.metrics import Milestone
 from ..kit.threads import using_threads
 from ..records.history import MetricRows
 from ..storage import savefile
@@ -32,8 +30,10 @@ class Task:
     setting: Setting
     seed: int
     origin: AnyOrigin
+    rules: Fingerprint  # of the process that planned it, which the one that runs it must share
     population: bool = True  # whether to return its last population
     save: bool = False
+    fork: bool = True  # as `launch` takes it
 
 
 @dataclass(frozen=True)
@@ -68,22 +68,12 @@ def failure(task: Task, cause: str) -> TaskResult:
     )
 
 
-def first_reached(milestone: Milestone | None, rows: MetricRows) -> float:
-    """The first of these steps at which the milestone holds, or NaN."""
-    if milestone is None:
-        return math.nan
-    values = rows.under([milestone.metric]).values[:, 0]
-    met = np.flatnonzero((milestone.low <= values) & (values <= milestone.high))
-    return float(rows.steps[met[0]]) if len(met) else math.nan
-
-
 def _run_task(task: Task, is_cancelled: Callable[[], bool], until: float) -> TaskResult:
     design = task.design
-    if code_digest(load_world(design.world)) != design.plugin_code:
-        return failure(
-            task, "the plug-in's code is not what this sweep began with; restart Demiurge"
-        )
-    timeline = launch(task.origin, task.seed, design.overrides(task.setting))
+    if (found := fingerprint(design.world)) != task.rules:
+        whose = "Demiurge's" if found.plugin == task.rules.plugin else "the plug-in's"
+        return failure(task, f"{whose} code is not what this sweep began with; restart Demiurge")
+    timeline = launch(task.origin, task.seed, design.overrides(task.setting), fork=task.fork)
     start, milestone, text = timeline.step, timeline.world.milestone, io.StringIO()
     out = CsvWriter(text, [*design.leading, "step", *design.metrics])
     series = SeriesWriter(

@@ -1,15 +1,11 @@
 """A saved world: one JSON file that a person can read and edit."""
 
-import hashlib
-import platform
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from importlib.metadata import version
 from itertools import pairwise
 from typing import Any
 
 import msgspec
-import numpy as np
 from msgspec import Raw
 from msgspec.structs import replace
 
@@ -21,7 +17,17 @@ from ..errors import SandboxError, blaming
 from ..kit.params import as_dict
 from ..kit.world import AnyWorld
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text, write
-from .migrations import migrated, retired_in_use
+from .migrations import migrated
+from .provenance import (
+    app_version,
+    change_of_plugin,
+    change_of_rules,
+    code_of,
+    doubt_about,
+    guard_against,
+    journal_digest,
+    this_machine,
+)
 from .save_format import FORMAT, AnySave, SaveFile
 from .saved_past import dump_past, load_past
 
@@ -31,7 +37,6 @@ MAX_WINDOW = 32 * MEGABYTE
 MAX_MARKS = 3
 MARK_BYTES = MEGABYTE  # a larger checkpoint takes too long to digest on every save
 LINE = 100
-EDITED_PLUGIN = "the plug-in's code has changed since it was saved"
 
 
 class _Header(msgspec.Struct):
@@ -39,6 +44,7 @@ class _Header(msgspec.Struct):
     world: str
     plugin: str = ""
     plugin_code: str = ""
+    code: str = ""
 
 
 def save(timeline: Timeline, path: StrPath) -> None:
@@ -50,11 +56,12 @@ def encode(timeline: Timeline) -> bytes:
     made = timeline.moment.edit_groups
     file = AnySave(
         format=FORMAT,
-        app=_app(),
-        machine=_machine(),
+        app=app_version(),
+        machine=this_machine(),
         world=timeline.world.name,
         plugin=LISTINGS[timeline.world.name].plugin,
         plugin_code=code_digest(timeline.world),
+        code=code_of(timeline.world),
         rules=timeline.world.rules,
         seed=snapshot.seed,
         step=snapshot.step,
@@ -70,12 +77,14 @@ def encode(timeline: Timeline) -> bytes:
         reached=timeline.end.step,
         undone=timeline.undone,
         cut=timeline.cut,
+        fallback=timeline.fallback,
         marks=_marks(timeline),
         record_every=timeline.run_log.history.every,
+        milestone=timeline.milestone.reached_by(timeline.step),
         past=dump_past(timeline),
         window=_checked_window(timeline.window),
     )
-    file.journal_digest = _journal_digest(file)
+    file.journal_digest = journal_digest(file)
     text = msgspec.json.encode(file, order="deterministic")
     del file, snapshot
     text = b"".join([*_format_json(memoryview(text), b"\n"), b"\n"])
@@ -85,12 +94,13 @@ def encode(timeline: Timeline) -> bytes:
     return text
 
 
-def load(path: StrPath) -> Timeline:
+def load(path: StrPath, *, to_run: bool = True) -> Timeline:
     with blaming(path), decoding("it cannot be opened"):
-        return decode(read_text(path_of(path), MAX_SAVE))
+        return decode(read_text(path_of(path), MAX_SAVE), to_run=to_run)
 
 
-def decode(text: str | bytes) -> Timeline:
+def decode(text: str | bytes, *, to_run: bool = True) -> Timeline:
+    """Open a save. Only if it is opened `to_run` is time spent on a past that is in doubt."""
     _check_size(text)
     with decoding("this is not a saved world", text):
         header = msgspec.json.decode(text, type=_Header)
@@ -98,10 +108,10 @@ def decode(text: str | bytes) -> Timeline:
         advice = "; update Demiurge to open it" if header.format > FORMAT else ""
         raise SandboxError(f"its format is {header.format}, and this app reads {FORMAT}{advice}")
     world = load_world(header.world, header.plugin)
-    new_code = EDITED_PLUGIN if header.plugin_code not in ("", code_digest(world)) else ""
+    new_code = change_of_plugin(world, header.code, header.plugin_code)
     with decoding(new_code or "this saved world has a mistake"):
         file = msgspec.json.decode(text, type=_shape(world))
-    mismatch, new_rules = _why_a_replay_differs(file, new_code), _change_of_rules(file, world)
+    doubt, new_rules = doubt_about(file, world), change_of_rules(file, world)
     file = migrated(file)
     timeline = _timeline(file, world)
     digest = timeline.simulation.digest()
@@ -109,20 +119,18 @@ def decode(text: str | bytes) -> Timeline:
         timeline.cut_past(new_rules)
     elif digest != file.digest or file.origin is None or not _begins_earlier(timeline):
         timeline.cut_past(new_code or "it was edited by hand")
-    elif timeline.first < timeline.moment:
+    elif timeline.first < timeline.moment or doubt.is_foreign:  # even its start may differ
         earlier = [mark for mark in file.marks if _lies_before(mark.moment, timeline)]
         timeline.marks = [*sorted(earlier, key=lambda mark: mark.moment)]
         timeline.marks.append(PastDigest(timeline.moment, digest))
-        timeline.mismatch = mismatch
+        timeline.mismatch = doubt.reason
+    if file.fallback and not timeline.notice:
+        moment = file.fallback.moment
+        if moment == timeline.moment or _lies_before(moment, timeline):
+            timeline.fallback = file.fallback
+    if to_run:
+        guard_against(doubt, timeline)
     return timeline
-
-
-def _app() -> str:
-    return version("demiurge-sandbox")
-
-
-def _machine() -> str:
-    return f"{platform.system()} {platform.machine()} with numpy {np.__version__}"
 
 
 def _stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:
@@ -131,44 +139,10 @@ def _stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:
     return replace(origin, params=as_dict(world.params()) | origin.params)
 
 
-def _journal_digest(file: AnySave) -> str:
-    text = msgspec.json.encode((file.origin, file.journal), order="sorted")
-    return hashlib.sha256(text).hexdigest()
-
-
 def _checked_window(window: dict[str, Any]) -> dict[str, Any]:
     if len(msgspec.json.encode(window)) > MAX_WINDOW:
         raise SandboxError(f"a save's `window` is limited to {MAX_WINDOW // MEGABYTE} MB")
     return window
-
-
-def _change_of_rules(file: AnySave, world: AnyWorld) -> str:
-    """How the rules have changed since the save was made; empty if they have not."""
-    if (rules := file.rules or 1) != world.rules:
-        return (
-            f"it was saved under version {rules} of the rules, "
-            f"and goes on under version {world.rules}"
-        )
-    if retired := retired_in_use(file):
-        return f"the rules have changed, and no longer allow {', '.join(retired)}"
-    return ""
-
-
-def _why_a_replay_differs(file: AnySave, new_code: str) -> str:
-    """The reason to give if a replay of this save should turn out to differ from it."""
-    if not file.journal_digest:
-        return "it was made on another kind of machine, or its origin or journal was edited by hand"
-    if file.journal_digest != _journal_digest(file):
-        return "its origin or journal was edited by hand"
-    if file.plugin != LISTINGS[file.world].plugin:
-        return f"it was made by another version of the plug-in ({file.plugin})"
-    if new_code:
-        return new_code
-    if file.machine != _machine():
-        return f"it was made on another kind of machine ({file.machine})"
-    if file.app != _app():
-        return f"it was made by another version of Demiurge ({file.app})"
-    return "it was made with other rules, or on a processor that rounds differently"
 
 
 def _shape(world: AnyWorld) -> Any:
@@ -201,6 +175,7 @@ def _timeline(file: AnySave, world: AnyWorld) -> Timeline:
         run_log = load_past(file.past, simulation)
     run_log.history.every = file.record_every
     timeline = Timeline(origin, simulation, run_log, file.journal, made, file.cut)
+    timeline.milestone.step = file.milestone
     timeline.end = timeline.end._replace(step=max(timeline.end.step, file.reached))
     for undo in file.undone:
         fits = _in_journal(undo.moment, steps) and _in_journal(undo.end, steps)

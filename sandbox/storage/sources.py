@@ -1,5 +1,6 @@
 """A SOURCE is a world, a scenario, a saved world or a world's own kind of file."""
 
+import logging
 import math
 import os
 import re
@@ -59,7 +60,11 @@ def open_source(
 def resolve(source: StrPath) -> AnyOrigin:
     """The origin of `source`. A saved world begins at its current step."""
     found = _find(source)
-    return origin_here(found) if isinstance(found, Timeline) else found
+    if not isinstance(found, Timeline):
+        return found
+    if found.notice:  # as when it goes on under edited rules
+        logging.getLogger("demiurge").warning("%s: %s", os.fspath(source), found.notice)
+    return origin_here(found)
 
 
 def origin_here(timeline: Timeline) -> AnyOrigin:
@@ -87,11 +92,19 @@ def origin_again(timeline: Timeline) -> AnyOrigin:
 
 
 def launch(
-    origin: AnyOrigin, seed: int | None = None, overrides: Overrides = UNCHANGED
+    origin: AnyOrigin,
+    seed: int | None = None,
+    overrides: Overrides = UNCHANGED,
+    *,
+    fork: bool = True,
 ) -> Timeline:
-    """A run from `origin`, as `open_source` would start it from the source."""
+    """A run from `origin`, as `open_source` would start it from the source.
+
+    A seed gives a saved world a future of its own. Without `fork` it gives it the random numbers
+    that a new run would have, which is how older sweeps made their runs.
+    """
     if origin.snapshot:
-        timeline = _adjusted(Timeline.begin(origin), seed, overrides)
+        timeline = _adjusted(Timeline.begin(origin), seed, overrides, fork)
     else:
         timeline = Timeline.begin(configured(origin, seed, overrides))
     return _with_clashes(timeline, seed, overrides)
@@ -215,10 +228,12 @@ def _suffix_of(path: Path) -> str:
     return next(own, path.suffix.lower())
 
 
-def _adjusted(timeline: Timeline, seed: int | None, overrides: Overrides) -> Timeline:
+def _adjusted(
+    timeline: Timeline, seed: int | None, overrides: Overrides, fork: bool = True
+) -> Timeline:
     edits: list[Edit] = []
     if seed is not None:
-        edits.append(Reseed(whole("the seed", seed)))
+        edits.append(Reseed(whole("the seed", seed), fork))
     if overrides:
         edits.append(SetParams(checked(timeline.world.params, overrides)))
     if edits:

@@ -4,7 +4,7 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError, kit
-from sandbox.catalog import load_world
+from sandbox.catalog import fingerprint, load_world
 from sandbox.kit.kind_colours import in_colours_of_kinds
 from sandbox.lab.plan import origins_of, plan_sweep
 from sandbox.lab.task import Task, run_task
@@ -107,24 +107,9 @@ def test_a_sweep_is_extended_only_by_the_same_code(tmp_path):
 def test_a_worker_with_other_code_makes_no_run(tmp_path):
     with installed(tmp_path / "first"):
         plan = plan_sweep(origins_of("bugs"), [], {}, seeds=1, steps=2)
-        task = Task(plan.design, plan.design.settings()[0], 1, plan.origins["bugs"])
+        task = Task(
+            plan.design, plan.design.settings()[0], 1, plan.origins["bugs"], fingerprint("bugs")
+        )
         assert not run_task(task).outcome.error
     with edited(tmp_path / "edited", *HUNGRIER):
         assert "plug-in's code is not what this sweep began with" in run_task(task).outcome.error
-
-
-def test_a_save_blames_edited_code_only_when_it_matters(tmp_path):
-    save, reason = tmp_path / "w.json", "the plug-in's code has changed since it was saved"
-    with installed(tmp_path / "first"):
-        run = sandbox.start("bugs", seed=1)
-        run.advance(5)
-        run.save(save)
-    with edited(tmp_path / "comment", "# its gene", "# the gene"):
-        sandbox.start(save).seek(2)
-    with edited(tmp_path / "rules", *HUNGRIER), pytest.raises(SandboxError, match=reason):
-        sandbox.start(save).seek(2)
-    with (
-        edited(tmp_path / "form", "food: list[float]", "grass: list[float]"),
-        pytest.raises(SandboxError, match=reason),
-    ):
-        sandbox.start(save)

@@ -1,5 +1,7 @@
 """What is not a measurement, or not an experiment, does not pass as one."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -31,16 +33,34 @@ def test_a_run_that_fills_up_has_no_value_after_its_stop(tmp_path):
     assert "leave out 1 run with no value" in footnote(comparison)
 
 
-def test_a_milestone_from_a_thinned_save_says_how_late_it_may_be(tmp_path, monkeypatch):
+def test_a_thinned_save_knows_its_milestone_and_an_older_one_says_how_late_it_may_be(
+    tmp_path, monkeypatch
+):
     for name, rows in (("whole", 4096), ("thinned", 2)):
         monkeypatch.setattr(history, "MAX_ROWS", rows)
         run = sandbox.start("maze", 1, columns=12, rows=12, block_ratio=0.1, stop_at_target=False)
         run.advance(128)
         run.save(tmp_path / f"{name}.json")
     [exact] = sandbox.read_results(tmp_path / "whole.json").runs()["steps_to_solved"]
+    path = tmp_path / "thinned.json"
+    assert sandbox.read_results(path).runs()["steps_to_solved"].tolist() == [exact]
+    file = json.loads(path.read_bytes())
+    del file["milestone"]
+    path.write_text(json.dumps(file))
     with pytest.warns(UserWarning, match="late by up to 63 steps"):
         [rough] = sandbox.read_results(tmp_path / "thinned.json").runs()["steps_to_solved"]
-    assert rough - 63 <= exact <= rough
+    assert rough - 63 <= exact < rough
+
+
+def test_a_milestone_is_forgotten_with_the_future_that_held_it(tmp_path):
+    run = sandbox.start("houses", 1, goal=33)
+    run.advance(40)
+    assert run.finished
+    run.seek(1)
+    run.set(goal=60)
+    run.advance(45)
+    run.save(path := tmp_path / "w.json")
+    assert np.isnan(sandbox.read_results(path).runs()["steps_to_goal"]).all()
 
 
 def test_a_parameter_that_the_layout_replaces_is_refused():

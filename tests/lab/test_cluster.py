@@ -2,21 +2,25 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 from distributed import Client
 
 import sandbox
 from sandbox import SandboxError
+from sandbox.catalog import fingerprint, load_world
 from sandbox.lab import cluster as dask_executor
 from sandbox.lab.cluster import Cluster
 from sandbox.lab.dispatch import run_plan
 from sandbox.lab.plan import origins_of, plan_sweep
+from tests.support.plugins import installed, tutorial_files, write_plugin
 from tests.support.sweeps import PATIENCE, SLOW, data_of, quick_sweep, rows_of, slow_sweep, wait_for
 from tests.support.systems import WINE
 
@@ -101,13 +105,13 @@ def test_dask_gives_the_same_tables_as_one_job_even_if_a_worker_is_killed(dask, 
 
 
 def test_a_worker_of_another_version_is_refused_early_or_late(dask, tmp_path, caplog):
-    installed = tmp_path / "other" / "demiurge_sandbox-0.0.1.dist-info"
-    installed.mkdir(parents=True)
-    (installed / "METADATA").write_text("Name: demiurge-sandbox\nVersion: 0.0.1\n")
+    package = tmp_path / "other" / "demiurge_sandbox-0.0.1.dist-info"
+    package.mkdir(parents=True)
+    (package / "METADATA").write_text("Name: demiurge-sandbox\nVersion: 0.0.1\n")
     plan = plan_sweep(origins_of("houses"), [], {}, seeds=1, steps=5)
 
     def join_late(_):
-        dask.hire("old", PYTHONPATH=str(installed.parent))
+        dask.hire("old", PYTHONPATH=str(package.parent))
 
     with pytest.raises(SandboxError, match=r"a worker has Demiurge 0\.0\.1"):
         run_plan(plan, tmp_path / "late", lambda: Cluster(dask.address), join_late)
@@ -117,6 +121,57 @@ def test_a_worker_of_another_version_is_refused_early_or_late(dask, tmp_path, ca
     with pytest.raises(SandboxError, match=r"the worker at .* has Demiurge 0\.0\.1"):
         quick_sweep(tmp_path / "early", scheduler=dask.address)
     assert not (tmp_path / "early").exists()
+
+
+def test_a_worker_with_other_rules_is_refused_early_or_late(dask, tmp_path, monkeypatch):
+    """The worker has a copy of Demiurge in which one line of Houses differs, and of a plug-in."""
+    site = tmp_path / "site"
+    shutil.copytree(Path(sandbox.__file__).parent, site / "sandbox")
+    with (site / "sandbox/worlds/houses/streets.py").open("a") as file:
+        file.write("EDITED = True\n")
+    rules = tutorial_files()["bugs/world.py"].replace("- 0.05 -", "- 0.06 -")
+    write_plugin(site, tutorial_files() | {"bugs/world.py": rules})
+    plan = plan_sweep(origins_of("houses"), [], {}, seeds=1, steps=5)
+
+    def join_late(progress):
+        if not progress.made:
+            dask.hire("edited", PYTHONPATH=str(site))
+
+    with pytest.raises(SandboxError, match="a worker has the same version of Demiurge, but other"):
+        run_plan(plan, tmp_path / "late", lambda: Cluster(dask.address), join_late)
+    assert not rows_of(tmp_path / "late/runs.csv")
+
+    with pytest.raises(SandboxError, match=r"the worker at .* but other code"):
+        quick_sweep(tmp_path / "early", scheduler=dask.address)
+    with installed(tmp_path / "ours"), pytest.raises(SandboxError, match="data for the plug-in"):
+        quick_sweep(tmp_path / "early", "bugs", vary={}, scheduler=dask.address)
+    assert not (tmp_path / "early").exists()
+
+    [digest] = quick_sweep(
+        tmp_path / "ice", "ice", vary={}, seeds=1, scheduler=dask.address
+    ).runs()["digest"]
+    run = sandbox.start("ice", 1)
+    run.advance(20)
+    assert digest == run.digest
+
+    ice, advance = load_world("ice"), load_world("ice").advance
+
+    def drawing_more(state, params, rng, steps):
+        rng.random()
+        return advance(state, params, rng, steps)
+
+    monkeypatch.setattr(ice, "advance", drawing_more)
+    with pytest.raises(SandboxError, match="a worker computes this world differently"):
+        quick_sweep(tmp_path / "rounding", "ice", vary={}, scheduler=dask.address)
+
+
+def test_a_worker_names_the_world_or_the_version_of_the_rules_that_it_lacks():
+    ours = fingerprint("ice")
+    assert not dask_executor.difference_from(ours)
+    assert "version 1 of the rules of ice, not 2" in dask_executor.difference_from(
+        ours._replace(rules=2)
+    )
+    assert "cannot run bugs" in dask_executor.difference_from(ours._replace(world="bugs"))
 
 
 @pytest.mark.parametrize("listening", [True, False])

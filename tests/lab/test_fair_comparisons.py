@@ -14,8 +14,8 @@ from tests.support.sweeps import SLOW_ARGUMENTS, demiurge, has_a_run, quick_swee
 from tests.support.systems import needs_signals
 
 
-def saved(path, steps, source="houses", then=None, **params):
-    run = sandbox.start(source, 1, **params)
+def saved(path, steps, source="houses", then=None, seed=1, **params):
+    run = sandbox.start(source, seed, **params)
     run.set(**then or {})
     run.advance(steps)
     run.save(path)
@@ -42,7 +42,7 @@ def test_a_save_at_its_limit_is_swept_only_if_every_setting_goes_on(tmp_path, wo
 
 def test_a_save_that_stopped_too_soon_has_no_value_but_one_that_finished_has(tmp_path):
     for name, steps in (("a", 5), ("b", 25), ("c", 30)):
-        saved(tmp_path / f"{name}.json", steps)
+        saved(tmp_path / f"{name}.json", steps, seed=steps)
     saved(tmp_path / "d.json", 5, generations=5)
     results = sandbox.read_results(tmp_path)
     runs = results.runs("best", (20, 30))
@@ -69,9 +69,8 @@ def test_the_hand_out_is_the_control_though_a_pupil_went_back_to_a_default(
     hand_out = saved(tmp_path / "out.json", 2, **change if made_by == "start" else {"then": change})
     (folder := tmp_path / "class").mkdir()
     for pupil in range(kept + changed):
-        saved(
-            folder / f"{pupil}.json", 3, hand_out, {"mutation_rate": 0.1} if pupil < changed else {}
-        )
+        then = {"mutation_rate": 0.1} if pupil < changed else {}
+        saved(folder / f"{pupil}.json", 3, hand_out, then, seed=pupil)
     summary = sandbox.read_results(folder).summary("best")
     assert summary["mutation_rate"].tolist() == [0.5, 0.1]
     assert summary["runs"].tolist() == [kept, changed]
@@ -81,7 +80,7 @@ def test_the_hand_out_is_the_control_though_a_pupil_went_back_to_a_default(
 def test_the_plain_world_is_the_control_unless_few_ran_it(tmp_path, others, control):
     saved(tmp_path / "plain.json", 1)
     for pupil in range(others):
-        saved(tmp_path / f"{pupil}.json", 1, mutation_rate=0.5)
+        saved(tmp_path / f"{pupil}.json", 1, seed=pupil, mutation_rate=0.5)
     assert sandbox.read_results(tmp_path).summary("best")["mutation_rate"][0] == control
 
 

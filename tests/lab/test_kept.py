@@ -80,7 +80,7 @@ def test_runs_that_died_out_or_track_other_groups_share_one_table(tmp_path):
     tracked = sandbox.start("biots", 1, founders=0, **FIELD)
     tracked.release("species: cat\nalways -> move", 4, track="walkers")
     tracked.save(tmp_path / "tracked.json")
-    sandbox.start("biots", 1, founders=0, **FIELD).save(tmp_path / "empty.json")
+    sandbox.start("biots", 2, founders=0, **FIELD).save(tmp_path / "empty.json")
     sandbox.start("biots", 1, founders=1, **FIELD).save(tmp_path / "plain.json")
     sources = [tmp_path / f"{name}.json" for name in ("empty", "plain", "tracked")]
     of_saves = sandbox.read_results(tmp_path).population()

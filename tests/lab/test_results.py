@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -7,8 +8,8 @@ import pytest
 import sandbox
 from sandbox import SandboxError
 from sandbox.analysis.statistics import (
-    difference,
     heights,
+    margin_of_error,
     median_time,
     quartiles,
     student_t,
@@ -35,12 +36,38 @@ def test_student_s_t_meets_the_tables(freedom, tabled):
 
 def test_the_interval_is_welch_s():
     # scipy.stats.ttest_ind(..., equal_var=False).confidence_interval() gives these ends.
-    found = difference(np.array([12.0, 15, 11, 19, 14]), np.array([9.0, 10, 8]))
-    assert found == pytest.approx((5.2, 1.3657, 9.0343), abs=1e-4)
-    assert difference(np.array([3.0, 3]), np.array([1.0, 1])) == (2, 2, 2)
-    assert difference(np.array([3.0]), np.array([1.0, 2])) == pytest.approx(
-        (1.5, NAN, NAN), nan_ok=True
-    )
+    margin = margin_of_error(np.array([12.0, 15, 11, 19, 14]), np.array([9.0, 10, 8]))
+    assert (5.2 - margin, 5.2 + margin) == pytest.approx((1.3657, 9.0343), abs=1e-4)
+    # Against five runs that all agree, it is Student's interval for the other side's mean.
+    assert margin_of_error(np.array([1.0, 2, 3]), np.zeros(5)) == pytest.approx(2.4841, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("values", "control"),
+    [
+        ([6, 6], [1, 1]),
+        ([6] * 30, [1] * 30),
+        ([0.1 + 0.2, 0.3, 0.3], [1] * 5),
+        ([1, 2, 3, 4], [0, 0, 0, 0]),
+        ([1, 2], [3, 4, 5]),
+        ([], [3, 4, 5]),
+    ],
+)
+def test_runs_that_cannot_show_their_spread_give_no_interval(values, control):
+    assert math.isnan(margin_of_error(np.array(values, float), np.array(control, float)))
+
+
+@pytest.mark.parametrize("sizes", [(2, 2), (2, 10), (3, 10), (4, 4)])
+def test_an_interval_seldom_finds_a_difference_between_two_fair_coins(sizes):
+    """Every outcome is weighed by its probability, so nothing here is left to chance."""
+    wrong = 0
+    for heads in itertools.product(*(range(size + 1) for size in sizes)):
+        one, other = (
+            1.0 * (np.arange(size) < count) for size, count in zip(sizes, heads, strict=True)
+        )
+        if abs(one.mean() - other.mean()) > margin_of_error(one, other):
+            wrong += math.prod(map(math.comb, sizes, heads)) / 2 ** sum(sizes)
+    assert wrong <= 0.05
 
 
 def test_a_window_weighs_each_value_by_how_long_it_held():
@@ -170,5 +197,6 @@ def test_a_class_s_saved_worlds_give_the_same_tables_and_the_rest_are_named(tmp_
         ["late/c.JSON", 2, 0.5, 3, 1, 12],
     ]
     assert dict(zip(runs.file, runs.digest, strict=True)) == digests
-    assert results.summary("best")["value_mean"].tolist() == [runs.best[0], runs.best[1:].mean()]
+    with pytest.warns(match="compared at generation 30. That leaves out 1 run"):
+        assert results.summary("best")["value_mean"].tolist() == runs.best[:2].tolist()
     assert len(results.series("best")["step"]) == 31 + 31 + 13

@@ -46,5 +46,5 @@ def installed(folder, changes=None, **options):
 
 def _forget():
     catalog._installed.cache_clear()
-    for name in ("bugs", "bugs.world"):
+    for name in ("bugs", "bugs.world", "units"):
         sys.modules.pop(name, None)

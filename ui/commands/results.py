@@ -94,7 +94,8 @@ def summary(
     if runs:
         write_rows(runs, run_rows(comparison.loaded_runs, comparison))
     if json:
-        facts = {"metric": comparison.metric.name, "window": comparison.window}
+        facts: dict[str, object] = {"metric": comparison.metric.name, "window": comparison.window}
+        facts |= {} if comparison.window or comparison.step is None else {"step": comparison.step}
         chosen = comparison.control.setting.number
         if comparison.caveat:
             print_note(comparison.caveat)

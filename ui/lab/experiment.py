@@ -12,7 +12,7 @@ from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import Timeline
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
-from sandbox.lab.folder_writer import check_folder
+from sandbox.lab.folder_checks import check_folder
 from sandbox.lab.plan import Plan, plan_sweep
 from sandbox.storage.sources import origin_again, origin_here
 

@@ -1,0 +1,114 @@
+"""Check that a folder is free for a sweep, or holds the same one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.metadata import version
+
+from msgspec.structs import replace
+
+from ..catalog import LISTINGS, load_world
+from ..engine.schedule import overridden
+from ..errors import SandboxError, quoted
+from ..storage import savefile
+from ..storage.sources import SAVE_SUFFIX, origin_here
+from ..util.files import (
+    StrPath,
+    attempting,
+    path_of,
+)
+from .design import Design, Treatment
+from .folder import (
+    DESCRIPTION,
+    POPULATIONS,
+    RUNS,
+    SAVES,
+    SERIES,
+    SOURCES,
+    SPARE_RUNS,
+    TOTALS,
+    Folder,
+)
+from .plan import Plan, source_digest
+
+
+def check_folder(out: StrPath, plan: Plan) -> None:
+    """Refuse a folder that holds another sweep, or files that this one would be mixed up with."""
+    path = path_of(out)
+    with attempting("write", path):
+        if (path / DESCRIPTION).exists():
+            _check_same(folder := Folder(path), plan.design)
+            _check_labels(folder, plan)
+        elif path.exists() and not path.is_dir():
+            raise SandboxError(f"{path} is a file, and a sweep needs a folder")
+        elif path.exists():
+            for each in sorted(path.iterdir()):
+                hidden = each.name.startswith(".")
+                ours = each.name in (RUNS, TOTALS, *subfolders(plan)) or each.match(SPARE_RUNS)
+                if ours or (each.suffix == ".json" and not hidden):
+                    raise SandboxError(
+                        f"{path} holds {each.name}, and no sweep; choose another folder"
+                    )
+
+
+def subfolders(plan: Plan) -> list[str]:
+    """The folders that a plan writes into."""
+    wanted = {TOTALS: plan.design.every > 1, POPULATIONS: plan.populations, SAVES: plan.saves}
+    return [SERIES, SOURCES, *(name for name in wanted if wanted[name])]
+
+
+def _check_same(folder: Folder, design: Design) -> None:
+    def facts(design: Design, rules: int, plugin: str) -> dict[str, object]:
+        return {
+            "world": design.world,
+            "treatments": [each.name for each in design.treatments],
+            "varied parameters": {name: list(values) for name, values in design.vary.items()},
+            "order of varied parameters": list(design.vary),
+            "set parameters": design.params,
+            "steps": design.steps,
+            "every": design.every,
+            "version of the world's rules": rules,
+            "plug-in": plugin,
+        }
+
+    theirs = facts(folder.design, folder.description.rules, folder.plugin)
+    ours = facts(design, load_world(design.world).rules, LISTINGS[design.world].plugin)
+    differing = (
+        f"{key}: {theirs[key]} there, {ours[key]} here" for key in ours if ours[key] != theirs[key]
+    )
+    # A folder keeps its own columns, though a later version may measure more.
+    own = replace(folder.design, treatments=tuple(_as_read_today(folder)))
+    same = own == replace(design, metrics=own.metrics, best=own.best, plugin_code=own.plugin_code)
+    difference = next(differing, "")
+    if not difference and folder.has_other_plugin_code():
+        difference = "the plug-in's code has changed"
+    difference = difference or ("" if same else "its source has changed")
+    if difference:
+        raise SandboxError(
+            f"{folder.path} holds a different sweep ({difference}); choose another folder"
+        )
+
+
+def _as_read_today(folder: Folder) -> Iterator[Treatment]:
+    """The folder's treatments. An older version's save has another digest once it is converted."""
+    is_older = folder.description.versions.get("demiurge") != version("demiurge-sandbox")
+    for treatment in folder.design.treatments:
+        if is_older and treatment.file.endswith(SAVE_SUFFIX):
+            with suppress(SandboxError):
+                source = savefile.load(folder.path / treatment.file, to_run=False)
+                treatment = replace(treatment, digest=source_digest(origin_here(source)))
+        yield treatment
+
+
+def _check_labels(folder: Folder, plan: Plan) -> None:
+    """Refuse a folder in which an older version made other edits at step 0 than this one would."""
+    for setting in folder.settings:
+        origin = folder.stated_in_full(plan.origins[setting.treatment])
+        schedule = overridden(origin, plan.design.overrides(setting), seed=True)
+        if folder.schedule_of(origin, setting) != schedule:
+            edit = f"an edit at step 0 of {quoted(setting.treatment)}"
+            fault = (
+                f"{edit} was left out"
+                if folder.description.defaults
+                else f"{edit} overruled the sweep's settings or seeds"
+            )
+            raise SandboxError(f"{folder.path} holds runs in which {fault}; choose another folder")

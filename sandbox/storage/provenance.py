@@ -1,0 +1,137 @@
+"""What a save records of the code and machine that made it, and what to do when they differ.
+
+A world may go on under edited code, but its user is told at once, and whatever is run from then on
+can always be rewound.
+"""
+
+import hashlib
+import platform
+from contextlib import suppress
+from importlib.metadata import version
+from time import monotonic
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from ..catalog import LISTINGS, code_digest, fingerprint
+from ..engine.origin import Fallback
+from ..engine.timeline import Timeline
+from ..kit.world import AnyWorld
+from ..util.files import MEGABYTE
+from .migrations import retired_in_use
+from .save_format import AnySave
+
+CHECK_SECONDS = 3.0  # as a save opens; a longer past is checked at its first rewind
+SMALL_WORLD = 4 * MEGABYTE
+EDITED_PLUGIN = "the plug-in's code has changed since it was saved"
+EDITED_APP = "Demiurge's own code has been edited since it was saved"
+UNEXPLAINED = "it was made with other rules, or on a processor that rounds differently"
+
+
+class Doubt(NamedTuple):
+    """The reason to give if a replay of a save should turn out to differ from it."""
+
+    reason: str
+    is_foreign: bool = True  # whether something is known to be other than when it was saved
+
+    @property
+    def is_of_code(self) -> bool:
+        return self.reason in (EDITED_PLUGIN, EDITED_APP)
+
+
+def app_version() -> str:
+    return version("demiurge-sandbox")
+
+
+def this_machine() -> str:
+    return f"{platform.system()} {platform.machine()} with numpy {np.__version__}"
+
+
+def code_of(world: AnyWorld) -> str:
+    found = fingerprint(world.name)
+    return found.plugin or found.app
+
+
+def journal_digest(file: AnySave) -> str:
+    text = msgspec.json.encode((file.origin, file.journal), order="sorted")
+    return hashlib.sha256(text).hexdigest()
+
+
+def change_of_rules(file: AnySave, world: AnyWorld) -> str:
+    """How the rules have changed since the save was made; empty if they have not."""
+    if (rules := file.rules or 1) != world.rules:
+        return (
+            f"it was saved under version {rules} of the rules, "
+            f"and goes on under version {world.rules}"
+        )
+    if retired := retired_in_use(file):
+        return f"the rules have changed, and no longer allow {', '.join(retired)}"
+    return ""
+
+
+def change_of_plugin(world: AnyWorld, code: str, plugin_code: str) -> str:
+    """Say so if the world is a plug-in whose hashes are not these. Format 2 has only the second."""
+    if not LISTINGS[world.name].plugin:
+        return ""
+    is_same = code == code_of(world) if code else plugin_code in ("", code_digest(world))
+    return "" if is_same else EDITED_PLUGIN
+
+
+def doubt_about(file: AnySave, world: AnyWorld) -> Doubt:
+    plugin = LISTINGS[world.name].plugin
+    if new_code := change_of_plugin(world, file.code, file.plugin_code):
+        return Doubt(new_code)
+    # A new version has other code too, but it says through `World.rules` when results change.
+    if not plugin and file.app == app_version() and file.code not in ("", code_of(world)):
+        return Doubt(EDITED_APP)
+    if not file.journal_digest:
+        return Doubt(
+            "it was made on another kind of machine, or its origin or journal was edited by hand"
+        )
+    if file.journal_digest != journal_digest(file):
+        return Doubt("its origin or journal was edited by hand")
+    if file.plugin != plugin:
+        return Doubt(f"it was made by another version of the plug-in ({file.plugin})")
+    if file.machine != this_machine():
+        return Doubt(f"it was made on another kind of machine ({file.machine})")
+    if file.app != app_version():
+        return Doubt(f"it was made by another version of Demiurge ({file.app})", bool(plugin))
+    return Doubt(UNEXPLAINED, is_foreign=False)
+
+
+def guard_against(doubt: Doubt, timeline: Timeline) -> None:
+    """Prepare a world that has just been opened to go on, although its past may not replay."""
+    if doubt.is_of_code and timeline.marks:
+        _check_briefly(timeline)
+    # A fallback doubles the state in later saves. Our own worlds are made to run alike on every
+    # machine, so a large one is spared that unless its code was edited.
+    is_small = next(iter(timeline.checkpoints)).size <= SMALL_WORLD
+    is_worth_it = is_small or doubt.is_of_code or LISTINGS[timeline.world.name].plugin
+    if timeline.marks and doubt.is_foreign and is_worth_it:
+        snapshot = timeline.simulation.copy().snapshot()
+        timeline.fallback = Fallback(snapshot, timeline.moment.edit_groups, doubt.reason)
+    if doubt.is_of_code and not timeline.notice:
+        told = f"This world goes on under other code: {doubt.reason}."
+        if timeline.marks:
+            timeline.notice = (
+                f"{told} It can always go back to step {timeline.step:,}, "
+                "and further if a replay repeats its past."
+            )
+        elif doubt.reason == EDITED_PLUGIN:
+            timeline.notice = f"{told} The new code repeats its past."
+
+
+class _TooLong(Exception):
+    pass
+
+
+def _check_briefly(timeline: Timeline) -> None:
+    deadline = monotonic() + CHECK_SECONDS
+
+    def give_up_when_late(done: int, total: int) -> None:
+        if monotonic() > deadline:
+            raise _TooLong
+
+    with suppress(_TooLong):
+        timeline.check_past(give_up_when_late)
