@@ -22,7 +22,7 @@ _UNUSED = {
         imageio_ffmpeg/binaries/*.exe
         numba/cuda numba/pycc numba/testing numba/np/ufunc/omppool.* numba/np/ufunc/tbbpool.*
         numpy/f2py numpy/_core/include numpy/_core/lib numpy/_core/*_tests.* numpy/random/_examples
-        PIL/_avif.* PIL/_imagingcms.* PIL/_imagingft.* PIL/_imagingtk.*
+        PIL/_avif.* PIL/_imagingft.* PIL/_imagingtk.*
         pyqtgraph/examples pyqtgraph/opengl
         PySide6/*.exe PySide6/doc PySide6/glue PySide6/include PySide6/lib PySide6/metatypes
         PySide6/qml PySide6/resources PySide6/scripts PySide6/translations PySide6/typesystems

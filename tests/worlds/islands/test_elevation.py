@@ -140,6 +140,7 @@ def test_the_founders_can_land_on_a_plateau_above_the_usual_cliffs(tmp_path):
         (GRID + "999 999 999\n999 999 999\n", "only marks for missing data"),
         (GRID.replace("ncols 3", "ncols 2.5") + ROWS, "as whole numbers"),
         ("ncols 90000\nnrows 90000\n1 2\n", "limited to 40 million"),
+        ("", "the file is empty"),
         ("-----BEGIN PGP SIGNATURE-----\n", "this is no map that Demiurge reads"),
     ],
 )

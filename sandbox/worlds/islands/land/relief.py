@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sandbox.errors import AmbiguousFile, SandboxError, quoted
 from sandbox.util import elevation, pictures
 from sandbox.util.file_choices import check_choices, split_choices, with_choices
-from sandbox.util.files import MEGABYTE, read_bytes
+from sandbox.util.files import MEGABYTE, first_bytes, read_text
 from sandbox.util.pictures import WHITE
 
 from .fitting import Heights, resampled, share_of_land
@@ -147,7 +147,8 @@ def read_relief(path: Path) -> Relief:
         return _of_elevation(elevation.read_elevation(path))
     if pictures.is_picture(path):
         return _of_picture(path)
-    read_bytes(path, 16 * MEGABYTE)  # which says why, if the file is missing
+    if not first_bytes(path, 1):
+        read_text(path, MEGABYTE)  # which says that the file is missing or empty
     raise SandboxError(f"this is no map that Demiurge reads. It reads pictures, and {FORMS}")
 
 
