@@ -14,6 +14,8 @@ from sandbox.kit.params import assignments
 from sandbox.lab.dispatch import SweepProgress, executor_for, run_plan
 from sandbox.lab.folder import RUNS
 from sandbox.lab.plan import MAX_RUNS, named_origins, plan_sweep, spelled_out
+from sandbox.util.file_choices import split_choices
+from sandbox.util.files import path_of
 from sandbox.util.numerals import listed_values
 
 from ..common.signals import stopping_on_signals
@@ -105,7 +107,8 @@ class _ProgressDisplay:
 
 def _treatment(text: str) -> tuple[str | None, str]:
     name, equals, source = text.partition("=")
-    is_named = equals and not os.path.exists(text)  # noqa: PTH110 (Path's own raises on some names)
+    file, _ = split_choices(path_of(text))
+    is_named = equals and not os.path.exists(file)  # noqa: PTH110 (Path's own raises on some names)
     return (name.strip(), source) if is_named else (None, text)
 
 

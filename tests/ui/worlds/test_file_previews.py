@@ -75,3 +75,15 @@ def test_a_picture_dropped_on_a_maze_opens_as_its_preview_says(window, show, tmp
     dialog.go.click()
     until(lambda: session.frame.params.columns == 9)
     assert session.frame.metrics["shortest"] == 18
+
+
+def test_opening_a_picture_that_does_not_settle_its_walls_shows_the_preview(window, tmp_path):
+    Image.fromarray(SERPENT).save(tmp_path / "a.png")
+    window.documents.open(tmp_path / "a.png", seed=7)
+    dialog = preview(window)
+    dialog.invert.click()
+    summary(dialog)
+    dialog.go.click()
+    until(lambda: window.session.is_open)
+    frame = window.session.frame
+    assert (frame.metrics["shortest"], frame.seed, window.errors) == (18, 7, [])

@@ -41,7 +41,7 @@ class MazePreview(Preview[Path]):
         self.advice = (
             "Move the threshold if walls are missing. Green marks the start, and red the target."
             if certain
-            else "The picture does not settle which shade is wall. Tick Invert if it is the light."
+            else "Either shade could be the walls. Tick Invert if they are the light one."
         )
 
     def usual_level(self, controls: Controls) -> int:
