@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from math import nan
+from math import isclose, isnan, nan
 
 import msgspec
 
@@ -99,6 +99,17 @@ class Outcome:
     @property
     def key(self) -> tuple[int, int]:
         return self.setting, self.seed
+
+    def difference_from(self, recorded: "Outcome") -> str:
+        """Name the digest or a metric in which it differs from a record of the same run, if any."""
+        if self.digest != recorded.digest:
+            return "digest"
+        for name, then in recorded.metrics.items():
+            now = self.metrics.get(name, nan)
+            # A spreadsheet may have rounded the record.
+            if not (isclose(now, then, rel_tol=1e-4, abs_tol=1e-6) or (isnan(now) and isnan(then))):
+                return f"value of {name}"
+        return ""
 
     def best_cells(self, columns: Sequence[str]) -> dict[str, object]:
         return dict(zip(columns, self.best or ("", nan, nan), strict=False))

@@ -111,10 +111,10 @@ def _check_repeats(folder: FolderWriter, executor: Executor, stop: threading.Eve
         run = f"setting {outcome.setting} with seed {outcome.seed}"
         if outcome.error:
             raise SandboxError(f"{folder.path}: {run} cannot be made again: {outcome.error}")
-        if outcome.digest != folder.finished[outcome.key].digest:
+        if difference := outcome.difference_from(folder.finished[outcome.key]):
             raise SandboxError(
-                f"{folder.path} holds runs that were made under other rules ({run} ends "
-                "otherwise here); choose another folder"
+                f"{folder.path} holds runs that were made under other rules ({run} ends with "
+                f"another {difference} here); choose another folder"
             )
 
 

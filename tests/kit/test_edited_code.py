@@ -194,6 +194,15 @@ def test_a_sweep_goes_on_after_an_update_only_if_its_runs_repeat(tmp_path, monke
     assert caplog.text.count("Making 2 runs again") == 1
 
 
+def test_a_sweep_is_not_extended_by_code_that_counts_otherwise(tmp_path, monkeypatch):
+    quick_sweep(tmp_path, seeds=1)
+    rewritten(tmp_path / "sweep.json", app_hash="older")
+    measure = load_world("houses").measure
+    monkeypatch.setattr(load_world("houses"), "measure", lambda *given: measure(*given) + 1)
+    with pytest.raises(SandboxError, match="another value of best here"):
+        quick_sweep(tmp_path, seeds=2)
+
+
 def test_no_example_is_replayed_as_it_opens_once_the_code_has_moved_on():
     """If this fails, delete the line `"code": ...` from the example."""
     examples = [each for each in files("sandbox.saves").iterdir() if each.name.endswith(".json")]

@@ -96,6 +96,15 @@ def test_an_older_sweep_that_lost_its_scenario_s_ground_opens_but_is_not_extende
         sandbox.sweep(source, seeds=2, steps=30, every=30, out=folder, map="plain")
 
 
+def test_an_older_sweep_goes_on_counting_a_family_as_it_began_to(tmp_path):
+    folder = shutil.copytree(FROZEN / "sweep-of-a-family", tmp_path / "sweep")
+    before = sandbox.read_results(folder).runs()["kin"].tolist()
+    (folder / "series/setting-1-seed-1.csv").unlink()
+    source = FROZEN / "family.toml"
+    results = sandbox.sweep(source, seeds=1, steps=900, every=900, out=folder, populations=False)
+    assert results.runs()["kin"].tolist() == before
+
+
 def test_a_save_in_a_sweep_s_folder_is_not_lost_when_its_run_is_made_again(tmp_path):
     def sweep():
         sandbox.sweep("houses", seeds=1, steps=3, saves=True, out=tmp_path)

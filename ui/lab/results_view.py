@@ -244,8 +244,9 @@ class ResultsView(QWidget):
         for field in (self.first, self.last):
             field.setEnabled(self.windowed.isChecked())
         if not self.windowed.isChecked() and (span := comparison.span):
-            self.first.setValue(min(sum(span) // 2, SPIN_LIMIT))
-            self.last.setValue(min(span[1], SPIN_LIMIT))
+            last = span[1] if comparison.step is None else comparison.step
+            self.first.setValue(min((span[0] + last) // 2, SPIN_LIMIT))
+            self.last.setValue(min(last, SPIN_LIMIT))
         self.shown.emit()
         self._finish()
 
