@@ -1,7 +1,16 @@
 """What the contract suite needs to know about Islands."""
 
 from sandbox.kit.edits import Release, Remove, Rewrite, SetParams
-from sandbox.worlds.islands.editing.edits import AddFounders, Brush, Move, Put, Rename, SetMap
+from sandbox.worlds.islands.editing.edits import (
+    AddFounders,
+    Brush,
+    Members,
+    Move,
+    Populate,
+    Put,
+    Rename,
+    SetMap,
+)
 
 PARAMS = {
     "map": "plain",
@@ -32,6 +41,11 @@ EDITS = (
     Brush("raise", ((600, 40),), 60, strength=6),
     AddFounders(5),
     SetMap(shade=("10 90", "90 10")),
+    Populate(
+        (Members("Guests", 200, (GENOME,), ("x=500 y=400 energy=300 age=9",)),),
+        ("x=510 y=400 size=100 meat=80",),
+        ("100 200",),
+    ),
     Rename(0, "Our ancestor"),
 )
 BAD_EDITS = (

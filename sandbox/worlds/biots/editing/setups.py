@@ -1,19 +1,22 @@
 """Ways to begin a run: from the field as it stands, or as a contest between genomes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.kit.edits import Edit, Release, Rewrite
 from sandbox.kit.params import changed
 from sandbox.kit.world import ArenaSetup, Setup
 
 from ..model.codes import set_of
-from ..model.constants import LIFESPAN, MAX_AGE_AT_BIRTH
 from ..model.genome import FORM
-from ..model.kinds import GROUPS, KINDS, SPECIES_COUNT, WITH_GENOME
+from ..model.kinds import GROUPS, KINDS, WITH_GENOME
 from ..model.params import BiotsParams
+from ..state.batch import Batch
 from ..state.state import BiotsState
+from .conditions import lines_of
 from .edits import MAX_AT_ONCE, Clear, Put, Scatter
 
 CONTESTANTS = 30  # on each side of an arena
@@ -21,27 +24,35 @@ CLOSED = {"drift": False, "mutation": False, "speciation": False, "frog_eggs": F
 
 
 def setup(state: BiotsState, params: BiotsParams) -> Setup:
-    edits = (edit for kind in range(len(KINDS)) for edit in _puts(state, kind))
-    return Setup(changed(params) | {"starting_trees": 0, "founders": 0}, edits=tuple(edits))
+    groups = [slots for kind in range(len(KINDS)) for slots in _alike(state, kind)]
+    ids = (id for slots in groups for id in state.contents.things["id"][slots].tolist())
+    order = {id: place for place, id in enumerate(ids)}
+    edits = tuple(_put(state, slots, order) for slots in groups)
+    return Setup(changed(params) | {"starting_trees": 0, "founders": 0}, edits=edits)
 
 
-def _puts(state: BiotsState, kind: int) -> Iterator[Put]:
-    contents, every = state.contents, state.slots(set_of(kind))
+def _alike(state: BiotsState, kind: int) -> Iterator[NDArray[np.intp]]:
+    """The slots of a kind, in groups that one `put` can add."""
+    every = state.slots(set_of(kind))
     for permanent in (False, True):
-        alike = every[contents.things["permanent"][every] == permanent]
-        for start in range(0, len(alike), MAX_AT_ONCE):
-            slots = alike[start : start + MAX_AT_ONCE]
-            things, genomes, oldest = contents.things.take(slots), [], LIFESPAN[kind]
-            if set_of(kind) & WITH_GENOME:
-                bearers = contents.pick(slots)
-                genomes = [FORM.text(genome) for genome in bearers.genomes()]
-                if kind < SPECIES_COUNT:
-                    oldest = MAX_AGE_AT_BIRTH[bearers.lives["length"]]
-            places = zip(things["x"].tolist(), things["y"].tolist(), strict=True)
-            ages, energies = np.minimum(things["age"], oldest).tolist(), things["energy"].tolist()
-            yield Put(
-                KINDS[kind], tuple(places), permanent, tuple(ages), tuple(energies), tuple(genomes)
-            )
+        alike = every[state.contents.things["permanent"][every] == permanent]
+        yield from (alike[at : at + MAX_AT_ONCE] for at in range(0, len(alike), MAX_AT_ONCE))
+
+
+def _put(state: BiotsState, slots: NDArray[np.intp], order: dict[int, int]) -> Put:
+    things, genomes = state.contents.things.take(slots), []
+    kind, batch = int(things["kind"][0]), replace(Batch.blank(0), things=things)
+    if set_of(kind) & WITH_GENOME:
+        batch = state.contents.pick(slots)
+        genomes = [FORM.text(genome) for genome in batch.genomes()]
+    return Put(
+        KINDS[kind],
+        tuple(things[["x", "y"]].tolist()),
+        bool(things["permanent"][0]),
+        energies=tuple(things["energy"].tolist()),
+        genomes=tuple(genomes),
+        conditions=lines_of(batch, order),
+    )
 
 
 def arena(sides: Sequence[str]) -> ArenaSetup:

@@ -35,6 +35,7 @@ class _Creature(Condition):
     age: Turns = 0
     heading: tuple[Heading, Heading] = (0, -UNIT)
     busy: Turns = 0
+    pain: bool = False
     diet: str = "grazer"
     ate: tuple[Eaten, Eaten, Eaten] = (0, 0, 0)
     fired: Annotated[tuple[Turns, ...], Meta(max_length=MAX_RULES)] = ()
@@ -103,6 +104,7 @@ def _line(creature: np.void) -> str:
         int(creature["age"]),
         (int(creature["heading_x"]), int(creature["heading_y"])),
         int(creature["busy"]),
+        bool(creature["pain"]),
         DIETS[creature["diet"]],
         ate,
         tuple(np.trim_zeros(creature["fired"], "b").tolist()),
@@ -124,7 +126,7 @@ def _add_species(state: IslandsState, members: Members, numbers: dict[str, int])
     places = [populating.open_place(state, (each.x, each.y)) for each in conditions]
     rows["x"], rows["y"] = np.transpose(places)
     rows["heading_x"], rows["heading_y"] = np.transpose([each.heading for each in conditions])
-    for name in ("energy", "age", "busy", "ate"):
+    for name in ("energy", "age", "busy", "pain", "ate"):
         rows[name] = [getattr(each, name) for each in conditions]
     rows["diet"] = [_diet(each.diet) for each in conditions]
     rows["fired"] = [(*each.fired, *[0] * (MAX_RULES - len(each.fired))) for each in conditions]

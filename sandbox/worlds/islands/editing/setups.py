@@ -2,31 +2,24 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from sandbox.kit.edits import Edit, Release, Rewrite
 from sandbox.kit.params import changed
 from sandbox.kit.world import ArenaSetup, Setup
 
 from ..land.rows import lines_of_layer
 from ..model.genes import MARKER_BITS
-from ..model.genome import FORM, genomes_of
+from ..model.genome import FORM
 from ..model.params import IslandsParams
-from ..model.records import PX
 from ..state.state import IslandsState
-from .edits import MAX_AT_ONCE, AddFounders, Clear, Put, SetMap
+from .edits import AddFounders, Clear, Populate, Put, SetMap
+from .restoring import as_it_stands
 
 CONTESTANTS = 100  # on each side of an arena
 
 
 def setup(state: IslandsState, params: IslandsParams) -> Setup:
-    edits: list[Edit] = [SetMap(*map(lines_of_layer, state.map))]
-    creatures = state.creatures[np.argsort(state.creatures["id"])]
-    for start in range(0, len(creatures), MAX_AT_ONCE):
-        some = creatures[start : start + MAX_AT_ONCE]
-        places = zip((some["x"] / PX).tolist(), (some["y"] / PX).tolist(), strict=True)
-        edits.append(Put(tuple(places), tuple(map(FORM.text, genomes_of(some)))))
-    return Setup(changed(params) | {"founders": 0}, edits=tuple(edits))
+    edits = SetMap(*map(lines_of_layer, state.map)), as_it_stands(state)
+    return Setup(changed(params) | {"founders": 0}, edits=edits)
 
 
 def arena(sides: Sequence[str]) -> ArenaSetup:
@@ -46,4 +39,4 @@ def _marked(text: str, number: int) -> str:
 
 
 def _brings_no_genome(edit: Edit) -> bool:
-    return not isinstance(edit, Release | Rewrite | AddFounders | Put)
+    return not isinstance(edit, Release | Rewrite | AddFounders | Put | Populate)
