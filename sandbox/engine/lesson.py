@@ -226,7 +226,7 @@ class RunReview(NamedTuple):
     variant: str | None
     last_step: float
     undone: frozenset[int] = frozenset()  # the steps whose task it has not been through
-    by_hand: str = ""  # a change that the lesson did not offer, in words
+    by_hand: str = ""  # a change that the lesson did not offer, such as "the edit “Remove 7”"
     pressed: frozenset[int] = frozenset()  # the steps whose edits it has had
 
 
@@ -297,7 +297,7 @@ class Work(_Table, frozen=True):
     def changes_by_hand(self, lesson: Lesson, open_run: RunReview) -> list[str]:
         """A phrase for each run that was changed in a way that the lesson did not offer."""
         return [
-            f"the run “{run.variant or lesson.name}” was changed by hand ({run.by_hand})"
+            f"the run “{run.variant or lesson.name}” had {run.by_hand}"
             for run in self.runs(lesson, open_run).values()
             if run.by_hand
         ]

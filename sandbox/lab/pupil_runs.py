@@ -107,7 +107,7 @@ def with_review(run: EarlierRun, origin: AnyOrigin) -> EarlierRun:
             return earlier_run(again)
     run = replace(run, undone=frozenset(buttons[run.edits :]))
     if (extra := run.edits - len(buttons)) > 0 and not (lesson.tools or _is_set_apart(run, again)):
-        return replace(run, by_hand=counted(extra, "edit"))
+        return replace(run, by_hand=f"{counted(extra, 'edit')} by hand")
     return replace(run, by_hand=review(again).by_hand)
 
 
@@ -144,7 +144,7 @@ def _has_waited(timeline: Timeline, step: LessonStep) -> bool:
 def _edit_by_hand(handout: Handout, edits: Attributed) -> str:
     own = (edit for edit_group, number in edits if not number for edit in edit_group.edits)
     changing = (edit for edit in own if not (isinstance(edit, SetParams) or is_harmless(edit)))
-    return "" if handout.lesson.tools else str(next(changing, ""))
+    return "" if handout.lesson.tools else next((f"the edit “{edit}”" for edit in changing), "")
 
 
 def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
@@ -167,7 +167,7 @@ def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
                 own[name] = value
                 strayed.add(name)
     hidden = (name for name in sorted(strayed) if lesson.locks(name) or name not in own)
-    return next((f"Set {name}" for name in hidden if not lesson.offers(name)), "")
+    return next((f"another value of {name}" for name in hidden if not lesson.offers(name)), "")
 
 
 def _settings(timeline: Timeline, edit_group: EditGroup[Any]) -> dict[str, Value]:

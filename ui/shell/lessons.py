@@ -53,6 +53,7 @@ class Lessons(QObject):
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.side)
         self.player.step_opened.connect(self._show_view)
         self.panel.handing_in.connect(documents.hand_in)
+        self.panel.clearing.connect(lambda: session.show_status(""))  # it names the last hand-in
         self.panel.clearing.connect(lambda: documents.begin(partial(_afresh, session.origin)))
 
     def start(self) -> None:

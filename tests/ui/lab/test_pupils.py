@@ -20,6 +20,14 @@ title = "Diagonals"
 edits = [{ edit = "set", values = { diagonals = true } }]
 """,
 )
+SOLVED_EARLY = """
+world = "maze"
+params = { columns = 8, rows = 8 }
+lesson.steps = [
+    { title = "Solve", view = { speed = 3000 }, run_to = 50_000 },
+    { title = "Reseed", edits = [{ edit = "reseed", seed = 2 }] },
+]
+"""
 
 
 class Pupil:
@@ -112,7 +120,7 @@ def test_a_run_changed_by_hand_loses_its_tick_until_it_is_run_again(pupil):
     run_to(ada.session, 60)
     ada.settle()
     assert not ada.is_ticked(2)
-    assert "changed by hand (Remove" in ada.panel.status.text()
+    assert "it had the edit “Remove" in ada.panel.status.text()
     assert ada.panel.go.text() == "Run It Again"
     ada.take("Ada")
     assert ada.results().runs()["edits"].tolist() == [0, 0]
@@ -202,3 +210,29 @@ def test_two_pupils_of_one_name_take_the_lesson_in_turn(pupil, stated):
     assert not sam.is_ticked(2)
     sam.take("Sam")
     assert sam.results().pupils()["status"].tolist() == ["finished"] * 2
+
+
+def test_a_control_that_was_saved_half_way_is_played_on(pupil, window):
+    ada = pupil(QUICK.replace("speed = 3000", "speed = 1"))
+    run_to(ada.session, 60)
+    ada.player.go_to(3)
+    ada.panel.go.click()
+    until(lambda: ada.player.handout and ada.player.handout.variant and ada.session.playing)
+    run_to(ada.session, 30)
+    window.documents.save()
+    ada.settle()
+    with ada.reopening():
+        window.documents.revert()
+    ada.settle()
+    assert (ada.is_ticked(2), ada.is_ticked(3)) == (True, False)
+    run_to(ada.session, 60)
+    assert ada.is_ticked(3)
+
+
+def test_a_steps_edits_may_follow_a_run_that_ended_early(pupil):
+    ada = pupil(SOLVED_EARLY)
+    ada.do(1)
+    assert ada.session.frame.ending
+    assert ada.session.frame.step < 50_000
+    ada.do(2)
+    assert (ada.is_ticked(1), ada.player.open_run.by_hand) == (True, "")

@@ -108,6 +108,7 @@ def test_the_question_on_quitting_names_the_file(window, saved, answer):
 def test_save_asks_before_it_replaces_what_another_program_saved(
     window, saved, answer, tmp_path, reply, steps
 ):
+    saved.unlink()  # or the script would keep a copy
     sandbox.start("houses", seed=2).save(saved)
     questions = answer(reply, tmp_path / "mine.json")
     window.documents.save()

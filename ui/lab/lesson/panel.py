@@ -188,7 +188,7 @@ class LessonPanel(QFrame):
         if step.wait_for:
             stop = "It stops by itself when there is something to see."
         if player.is_spoilt:
-            stop = f"This run does not count: it was changed by hand ({player.open_run.by_hand})."
+            stop = f"This run does not count, because it had {player.open_run.by_hand}."
         self.status.setText(stop)
         self.status.setVisible(player.is_spoilt or (under_way and not done))
 

@@ -210,7 +210,9 @@ class LessonPlayer(QObject):
     def _is_made(self, number: int) -> bool:
         """Whether the open run has had a step's restart and edits."""
         step = self.steps[number - 1]
-        is_started = number in self._started or step.restart is None
+        # A run of a variant that no earlier step is about can only have come from this one.
+        is_new = self._own_variant(number) not in map(self._own_variant, range(number))
+        is_started = step.restart is None or is_new or number in self._started
         is_edited = not step.edits or number in self.open_run.pressed
         return is_started and is_edited and self.variant == self._own_variant(number)
 
@@ -259,7 +261,8 @@ class LessonPlayer(QObject):
             work = self.work.with_run(lesson, ended)
             window: dict[str, Any] = {WORK_KEY: work, STEP_KEY: number}
             if first := next((run for run in work.earlier if run.variant is None), None):
-                window |= {"what_if": first.columns, "what_if_name": lesson.name}
+                name = f"{lesson.name}, changed by hand" if first.by_hand else lesson.name
+                window |= {"what_if": first.columns, "what_if_name": name}
             self._reopen(
                 lambda: launch(variant_origin(origin, variant), seed, params),
                 msgspec.json.decode(msgspec.json.encode(window)),
