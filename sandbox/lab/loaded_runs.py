@@ -27,6 +27,7 @@ from .hand_ins import FINISHED, OTHER_LESSON, ClassWork, class_work
 from .plan import milestone_column
 from .populations import Columns
 from .saved_runs import SavedRun, control_first, read_save, repeats_among, with_briefing
+from .task import start_run
 
 MAX_SAVES = 2_000
 OTHER_RULES = (
@@ -191,7 +192,7 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
         origin = folder.stated_in_full(resolve(source))
         overrides = design.overrides(setting)
         if origin.snapshot:
-            timeline = launch(origin, outcome.seed, overrides, fork=folder.forks(outcome.seed))
+            timeline = start_run(origin, outcome.seed, overrides, folder.forks(outcome.seed))
         else:
             schedule = folder.schedule_of(origin, setting)
             origin = structs.replace(configured(origin, outcome.seed, overrides), schedule=schedule)

@@ -12,7 +12,10 @@ from ..catalog import Fingerprint, fingerprint
 from ..engine.milestone import first_reached
 from ..engine.origin import AnyOrigin
 from ..engine.schedule import check_made
+from ..engine.timeline import Timeline
 from ..errors import SandboxError
+from ..kit.edits import Reseed, SetParams
+from ..kit.params import Value
 from ..kit.threads import using_threads
 from ..records.history import MetricRows
 from ..storage import savefile
@@ -33,7 +36,7 @@ class Task:
     rules: Fingerprint  # of the process that planned it, which the one that runs it must share
     population: bool = True  # whether to return its last population
     save: bool = False
-    fork: bool = True  # as `launch` takes it
+    fork: bool = True  # as `start_run` takes it
 
 
 @dataclass(frozen=True)
@@ -68,12 +71,21 @@ def failure(task: Task, cause: str) -> TaskResult:
     )
 
 
+def start_run(origin: AnyOrigin, seed: int, overrides: dict[str, Value], fork: bool) -> Timeline:
+    """Start a sweep's run. Without `fork`, a save is reseeded as sweeps did before version 0.3."""
+    if fork or not origin.snapshot:
+        return launch(origin, seed, overrides)
+    timeline = launch(origin)
+    timeline.edit(Reseed(seed), *([SetParams(overrides)] if overrides else []))
+    return timeline
+
+
 def _run_task(task: Task, is_cancelled: Callable[[], bool], until: float) -> TaskResult:
     design = task.design
     if (found := fingerprint(design.world)) != task.rules:
         whose = "Demiurge's" if found.plugin == task.rules.plugin else "the plug-in's"
         return failure(task, f"{whose} code is not what this sweep began with; restart Demiurge")
-    timeline = launch(task.origin, task.seed, design.overrides(task.setting), fork=task.fork)
+    timeline = start_run(task.origin, task.seed, design.overrides(task.setting), task.fork)
     start, milestone, text = timeline.step, timeline.world.milestone, io.StringIO()
     out = CsvWriter(text, [*design.leading, "step", *design.metrics])
     series = SeriesWriter(

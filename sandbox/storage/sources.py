@@ -92,19 +92,11 @@ def origin_again(timeline: Timeline) -> AnyOrigin:
 
 
 def launch(
-    origin: AnyOrigin,
-    seed: int | None = None,
-    overrides: Overrides = UNCHANGED,
-    *,
-    fork: bool = True,
+    origin: AnyOrigin, seed: int | None = None, overrides: Overrides = UNCHANGED
 ) -> Timeline:
-    """A run from `origin`, as `open_source` would start it from the source.
-
-    A seed gives a saved world a future of its own. Without `fork` it gives it the random numbers
-    that a new run would have, which is how older sweeps made their runs.
-    """
+    """A run from `origin`, as `open_source` would start it from the source."""
     if origin.snapshot:
-        timeline = _adjusted(Timeline.begin(origin), seed, overrides, fork)
+        timeline = _adjusted(Timeline.begin(origin), seed, overrides)
     else:
         timeline = Timeline.begin(configured(origin, seed, overrides))
     return _with_clashes(timeline, seed, overrides)
@@ -228,12 +220,11 @@ def _suffix_of(path: Path) -> str:
     return next(own, path.suffix.lower())
 
 
-def _adjusted(
-    timeline: Timeline, seed: int | None, overrides: Overrides, fork: bool = True
-) -> Timeline:
+def _adjusted(timeline: Timeline, seed: int | None, overrides: Overrides) -> Timeline:
+    """Change a saved world's parameters, and give it the future that belongs to a seed."""
     edits: list[Edit] = []
     if seed is not None:
-        edits.append(Reseed(whole("the seed", seed), fork))
+        edits.append(Reseed(whole("the seed", seed), fork=True))
     if overrides:
         edits.append(SetParams(checked(timeline.world.params, overrides)))
     if edits:
