@@ -1,7 +1,7 @@
 """What a `put` can say of each thing, beyond its place, age, energy and genome."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -51,7 +51,7 @@ def lines_of(batch: Batch, order: dict[int, int]) -> tuple[str, ...]:
     lines = []
     for plain, thing, life in zip(things, batch.things, batch.lives, strict=True):
         own, fired = order[int(thing["id"])], batch.rules["fired"][life["first"] :]
-        fields = {name: life[name].item() for name in _PLAIN} | {
+        fields: dict[str, Any] = {name: life[name].item() for name in _PLAIN} | {
             "heading": HEADINGS[thing["heading"]],
             "seed": None if life["seed"] == NONE else KINDS[life["seed"]],
             "load": order.get(int(life["load"]), own) - own,
