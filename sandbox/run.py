@@ -158,7 +158,7 @@ class Run:
         at: tuple[float, float] | None = None,
         track: str | None = None,
     ) -> None:
-        """Add copies of a genome. With `track`, a metric of that name counts their line."""
+        """Add copies of a genome. With `track`, a metric of that name counts their family."""
         genome_file = _genome_file_of(genome)
         genome_file.check_world(self._timeline.world)
         self._timeline.edit(Release(genome_file.genome, count, plain(at), track))
@@ -183,15 +183,19 @@ class Run:
         rule: str | None = None,
         individual: int | None = None,
         individuals: Iterable[int] | None = None,
+        place: str | tuple[float, float] | None = None,
+        box: tuple[float, float, float, float] | None = None,
     ) -> None:
-        """Add a metric that counts the bearers of a rule, or individuals and their lines.
+        """Add a metric that counts a group.
 
-        A line follows the first parent: the young of a `mate` do not join it.
+        The group is some individuals and all who descend from them through either parent. Such a
+        family also gets the metric `NAME_ancestry`. Or else it is those who have a `rule`, are on
+        the island with that name or point (`place`), and are in a `box`, as far as these are given.
         """
         if np.iterable(individual):
             raise SandboxError("individual is one id; give several as individuals=")
         several = None if individuals is None else tuple(ids_of(individuals))
-        self._timeline.edit(Track(name, rule, plain(individual), several))
+        self._timeline.edit(Track(name, rule, plain(individual), several, plain(place), plain(box)))
 
     @explaining_memory_errors()
     def seek(self, step: int) -> None:
@@ -275,7 +279,8 @@ def arena(
 ) -> dict[str, NDArray[Any]]:
     """Set genomes against each other in the world of `source`, once for each seed.
 
-    The table has a row for each genome, with its mean share of the living at the end.
+    The table has a row for each genome, with its mean share of the ancestry of those alive at the
+    end.
     """
     if isinstance(genomes, str):
         raise SandboxError("give the genomes as a list of texts, or as a dict of them by name")

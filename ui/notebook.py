@@ -35,7 +35,7 @@ class _Drawing:
         def draw(renderer: OffscreenRenderer) -> Picture:
             if metrics:
                 return _picture(metrics_figure(timeline, renderer.scene, metrics, log))
-            return _picture(page_of(timeline, page, list(timeline.history.names))(renderer.scene))
+            return _picture(page_of(timeline, page)(renderer.scene))
 
         with _using_qt():
             return _rendered(timeline, draw)

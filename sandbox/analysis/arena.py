@@ -17,6 +17,7 @@ from ..errors import SandboxError, blaming
 from ..kit.capabilities import HasArena, HasFitness
 from ..kit.edits import Edit, SetParams, Track, Untrack
 from ..kit.params import Value, checked
+from ..records.tracking import ancestry_metric
 from ..storage.genomefile import GenomeFile
 from ..storage.sources import UNCHANGED, Overrides, launch, resolve, whole
 from ..util.files import StrPath
@@ -41,19 +42,20 @@ class Bout:
 
     seed: int
     step: int
-    counts: tuple[int, ...]  # of each side's living, at `step`
+    counts: tuple[int, ...]  # of each side's living descendants, at `step`
+    ancestry: tuple[float, ...]  # each side's share of the ancestry of the living, then
     died_out: bool
     cut_short: bool = False  # the world reached one of its limits first
 
 
 @dataclass(frozen=True)
 class Share:
-    """One side's mean share of the living, with its confidence interval."""
+    """One side's mean share of the ancestry of the living, with its confidence interval."""
 
     mean: float
     low: float
     high: float
-    wins: int  # the bouts in which it outnumbered each other side
+    wins: int  # the bouts in which its share was larger than each other side's
     ties: int  # those in which it shared the lead
 
     def __str__(self) -> str:
@@ -101,6 +103,8 @@ class Arena:
         first = [edit_group for edit_group in origin.schedule if edit_group.step == 0]
         schedule = (*first, *filtered(origin.schedule[len(first) :], keep))
         origin = replace(origin, schedule=schedule, pending=(), briefing=Briefing())
+        lines = tuple(name for name in origin.first_parent_lines if not name.startswith("side_"))
+        origin = replace(origin, first_parent_lines=lines)
         return cls(origin, asked, (SetParams(closed), *setup.edits), len(sides), steps)
 
     @classmethod
@@ -124,13 +128,14 @@ class Arena:
         """Run one seed to the end. `progress` may raise, to give up."""
         timeline = self.begin(seed)
         names = [f"side_{number}" for number in range(1, self.sides + 1)]
+        names += [*map(ancestry_metric, names)]
         start = step = timeline.step
-        counts = timeline.simulation.measure().under(names).values[0]
+        last = timeline.simulation.measure().under(names).values[0]
         for step_result in timeline.play(self.steps):
             assert step_result.rows is not None
             rows = step_result.rows.under(names)
-            if populated := rows.where(rows.values.sum(axis=1) > 0):
-                step, counts = int(populated.steps[-1]), populated.values[-1]
+            if populated := rows.where(rows.values[:, : self.sides].sum(axis=1) > 0):
+                step, last = int(populated.steps[-1]), populated.values[-1]
             if timeline.step - step > timeline.world.gestation:
                 break
             with blaming(f"seed {seed}"):
@@ -139,7 +144,8 @@ class Arena:
                 progress(timeline.step - start, self.steps)
         died_out = step < timeline.step
         cut_short = not died_out and step - start < self.steps
-        return Bout(seed, step - start, tuple(map(int, counts)), died_out, cut_short)
+        counts, ancestry = tuple(map(int, last[: self.sides])), tuple(last[self.sides :].tolist())
+        return Bout(seed, step - start, counts, ancestry, died_out, cut_short)
 
 
 def seed_range(count: int = DEFAULT_SEEDS, first: int = 1) -> range:
@@ -149,9 +155,9 @@ def seed_range(count: int = DEFAULT_SEEDS, first: int = 1) -> range:
 
 def shares(bouts: Sequence[Bout]) -> list[Share]:
     """Each side's result over one bout or more. Every seed weighs the same."""
-    counts = np.array([bout.counts for bout in bouts])
-    parts = counts / counts.sum(axis=1, keepdims=True)
-    leading = counts == counts.max(axis=1, keepdims=True)
+    ancestry = np.array([bout.ancestry for bout in bouts])
+    parts = ancestry / ancestry.sum(axis=1, keepdims=True)
+    leading = ancestry == ancestry.max(axis=1, keepdims=True)
     alone = leading.sum(axis=1, keepdims=True) == 1
     wins, ties = (leading & alone).sum(axis=0).tolist(), (leading & ~alone).sum(axis=0).tolist()
     return [

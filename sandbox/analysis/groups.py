@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, quoted, unknown
+from ..kit.edits import FARTHEST, Track
 from ..kit.report import Population
 from ..records.tracking import bears
 from ..records.traits import track_column
@@ -42,36 +43,6 @@ class Group(ABC):
 
     @abstractmethod
     def _title(self) -> str: ...
-
-
-@dataclass(frozen=True)
-class Individuals(Group):
-    """These, and not their young."""
-
-    ids: frozenset[int]
-
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
-        return np.isin(population.ids, list(self.ids))
-
-    def _title(self) -> str:
-        return f"{len(self.ids):,} chosen"
-
-
-@dataclass(frozen=True)
-class Family(Group):
-    """The founders and all who descend from them, by first parent."""
-
-    founders: frozenset[int]
-
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
-        return np.isin(population.ids, timeline.run_log.lineage.descendants(self.founders))
-
-    def knows(self, sample: Population, timeline: Timeline) -> Mask:
-        return (sample.ids < min(self.founders)) | timeline.run_log.lineage.has(sample.ids)
-
-    def _title(self) -> str:
-        count = len(self.founders)
-        return f"Family of {min(self.founders)}" if count == 1 else f"Family of {count:,} founders"
 
 
 @dataclass(frozen=True)
@@ -113,6 +84,9 @@ class Island(Group):
     def holds(self, population: Population, timeline: Timeline) -> Mask:
         return _named(population, "island", self.name)
 
+    def tracked_as(self, name: str) -> Track:
+        return Track(name, place=self.name)
+
     def _title(self) -> str:
         return self.name
 
@@ -129,6 +103,10 @@ class Box(Group):
     def holds(self, population: Population, timeline: Timeline) -> Mask:
         x, y = _numbers(population, "x"), _numbers(population, "y")
         return (self.left <= x) & (x < self.right) & (self.top <= y) & (y < self.bottom)
+
+    def tracked_as(self, name: str) -> Track:
+        edges = np.clip([self.left, self.top, self.right, self.bottom], -FARTHEST, FARTHEST)
+        return Track(name, box=tuple(edges.tolist()))
 
     def _title(self) -> str:
         return "A box on the map"

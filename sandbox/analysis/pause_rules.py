@@ -102,9 +102,9 @@ class OnRule(PauseRule):
     def check(self, timeline: Timeline, step_result: StepResult, rows: MetricRows) -> Event | None:
         form, (stride, *edits) = timeline.world.genome, step_result.reports
         before = len(self.tally.members)
-        counts = np.append(before, self.tally.follow(stride, rows.steps, form, 0))
+        counts = np.append(before, self.tally.follow_rule(stride, rows.steps, form))
         for report in edits:
-            self.tally.follow(report, rows.steps[:0], form, 0)
+            self.tally.follow_rule(report, rows.steps[:0], form)
         for step in rows.steps[(counts[1:] > 0) & (counts[:-1] == 0)][:1].tolist():
             then = stride.births["step"] == step
             born = zip(stride.births["id"][then].tolist(), stride.genomes.select(then), strict=True)

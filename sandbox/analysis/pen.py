@@ -33,10 +33,8 @@ def pen_origin(simulation: Simulation, genome: RuleGenome, at: Place | None) -> 
 
 def pen_report(timeline: Timeline) -> PenReport:
     simulation, unit = timeline.simulation, timeline.world.step_name
-    world, group = simulation.world, simulation.tracks[PEN_GROUP]
-    assert isinstance(world, HasDesigner)
-    generations = world.generations(simulation.state, simulation.params)
-    generation = max((generations.get(id, 0) for id in group.members), default=0)
+    group = simulation.tracks[PEN_GROUP]
+    generation = group.latest_generation
     if alive := len(group.members):
         text = f"Pen, {unit} {timeline.step:,}: {alive:,} alive, up to generation {generation:,}"
     else:

@@ -1,18 +1,24 @@
 """How each tracked group is doing: its numbers, its deaths, and how it differs from its design."""
 
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
+from ..engine.tracks import definition, has_ancestry
 from ..errors import SandboxError
-from ..kit.design import HasDesigner
 from ..kit.story import HasStory
 from ..records.history import MetricRows
-from ..records.tracking import TrackedGroup, deaths_in_words
+from ..records.tracking import (
+    FIRST_PARENT_LINE,
+    WHOLE,
+    TrackedGroup,
+    ancestry_metric,
+    deaths_in_words,
+)
 from .changes import main_changes
 from .named_genome import NamedGenome, named_genome_from_bytes
 from .starvation import reason_of_group
@@ -22,8 +28,8 @@ from .starvation import reason_of_group
 class GroupSummary:
     name: str
     alive: int
-    share: float  # of all the living
-    fate: str  # what its members have died of
+    share: float  # of the ancestry of the living for a family, and otherwise of the living
+    fate: str  # who belongs to it, or what its members have died of
     design: NamedGenome | None
     typical: NamedGenome | None  # the youngest member with the commonest genotype
     changes: list[str]  # from the design to the typical member
@@ -31,56 +37,66 @@ class GroupSummary:
 
 
 def summaries(timeline: Timeline) -> list[GroupSummary]:
-    world, tracks = timeline.world, timeline.simulation.tracks
-    if not tracks:
+    world, simulation = timeline.world, timeline.simulation
+    if not simulation.tracks:
         return []
-    form, population, found = world.genome, timeline.simulation.population(), []
-    generations: Mapping[int, int] = {}
-    if isinstance(world, HasDesigner):
-        generations = world.generations(timeline.simulation.state, timeline.simulation.params)
-    for name, group in tracks.items():
+    form, population, found = world.genome, simulation.population(), []
+    for name, group in simulation.tracks.items():
         members = np.isin(population.ids, list(group.members))
-        genomes = list(population.genomes.select(members))
+        ids, genomes = population.ids[members].tolist(), list(population.genomes.select(members))
         design, typical, changes = None, None, list[str]()
         if group.design:
             design = NamedGenome(f"{name}, as released", group.design)
         if genomes:
-            numbers = Counter(genome[form.body_bytes :] for genome in genomes)
-            at = max((numbers[each[form.body_bytes :]], at) for at, each in enumerate(genomes))[1]
-            typical = named_genome_from_bytes(world, int(population.ids[members][at]), genomes[at])
+            at = _typical(group, ids, [genome[form.body_bytes :] for genome in genomes])
+            typical = named_genome_from_bytes(world, ids[at], genomes[at])
             if group.design:
                 with suppress(SandboxError):  # the design was edited in the save
                     changes = [*map(str, main_changes(form, form.parse(group.design), genomes[at]))]
-        share = len(genomes) / max(len(population.ids), 1)
-        fate = fate_of(group, world.step_name)
-        if group.design and (
-            latest := max((generations.get(id, 0) for id in group.members), default=0)
-        ):
-            fate = f"Generation {latest:,}. {fate}"
-        reason = reason_of_group(timeline, name)
-        found.append(
-            GroupSummary(name, len(genomes), share, fate, design, typical, changes, reason)
-        )
+        share = group.total_ancestry / WHOLE / max(len(population.ids), 1)
+        fate, reason = fate_of(simulation, name), reason_of_group(timeline, name)
+        found.append(GroupSummary(name, len(ids), share, fate, design, typical, changes, reason))
     return found
 
 
-def fate_of(group: TrackedGroup, step_name: str) -> str:
-    if group.rule is not None:
-        return f"All that have {group.rule}"
+def _typical(group: TrackedGroup, ids: list[int], genotypes: list[bytes]) -> int:
+    """Find the youngest with the commonest genotype. A distant descendant counts for little."""
+    weights = Counter[bytes]()
+    for id, genotype in zip(ids, genotypes, strict=True):
+        weights[genotype] += group.ancestry.get(id, WHOLE)
+    return max((weights[genotype], at) for at, genotype in enumerate(genotypes))[1]
+
+
+def fate_of(simulation: Simulation, name: str) -> str:
+    """Say who belongs to a tracked group, or how a family has fared."""
+    group = simulation.tracks[name]
+    if not group.is_family:
+        return definition(group)
     deaths = deaths_in_words(group.deaths)
     if group.ended is not None:
-        return f"Died out at {step_name} {group.ended:,}: {deaths}".removesuffix(": ")
-    return f"So far {deaths}" if deaths else "No deaths on record"
+        step_name = simulation.world.step_name
+        fate = f"Died out at {step_name} {group.ended:,}: {deaths}".removesuffix(": ")
+    else:
+        fate = f"So far {deaths}" if deaths else "No deaths on record"
+    if not has_ancestry(simulation, name):
+        return f"A {FIRST_PARENT_LINE}: the young of its mates are not counted. {fate}"
+    latest = group.latest_generation
+    return f"Generation {latest:,}. {fate}" if latest else fate
 
 
-def shares(timeline: Timeline) -> MetricRows:
-    """Each group's percentage of the living; or its count, in a world that has no head count."""
-    world, history = timeline.world, timeline.history
-    names = list(timeline.simulation.tracks)
-    counted = np.isfinite(history.under(names).values).any(axis=1)
+def shares(timeline: Timeline) -> tuple[MetricRows, MetricRows]:
+    """Return the tracked groups through time, as the families and the other groups.
+
+    A family has its percentage of the ancestry of the living. Another group has its percentage of
+    the living, or its count in a world that has no head count.
+    """
+    world, simulation, history = timeline.world, timeline.simulation, timeline.history
+    counted = np.isfinite(history.under(list(simulation.tracks)).values).any(axis=1)
     history = history.where(slice(int(counted.argmax()), None))  # from the first release on
-    rows = history.under(names)
-    if not isinstance(world, HasStory):
-        return rows
-    living = history.under([world.head_count]).values
-    return MetricRows(rows.names, rows.steps, 100 * rows.values / np.maximum(living, 1))
+    families = tuple(name for name in simulation.tracks if has_ancestry(simulation, name))
+    ancestry = history.under([*map(ancestry_metric, families)]).values
+    others = history.under([name for name in simulation.tracks if name not in families])
+    if isinstance(world, HasStory):
+        living = history.under([world.head_count]).values
+        others = MetricRows(others.names, others.steps, 100 * others.values / np.maximum(living, 1))
+    return MetricRows(families, history.steps, 100 * ancestry), others

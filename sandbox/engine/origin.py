@@ -11,7 +11,7 @@ from ..kit.metrics import MAX_PLOTS, Plot
 from ..kit.params import Value
 from ..kit.world import AnyWorld
 from ..records.story import StoryMemory
-from ..records.tracking import MAX_TRACKS, TrackedGroup
+from ..records.tracking import MAX_TRACKS, SavedGroup
 from .lesson import Handout
 
 # A reader fills these in with one world's edits and saved state.
@@ -79,7 +79,7 @@ class Snapshot(FileStruct, Generic[S], frozen=True):
     generator: GeneratorState
     state: S
     params: dict[str, Value] = {}
-    tracks: Annotated[dict[str, TrackedGroup], msgspec.Meta(max_length=MAX_TRACKS)] = {}
+    tracks: Annotated[dict[str, SavedGroup], msgspec.Meta(max_length=MAX_TRACKS)] = {}
     story: StoryMemory | None = None
 
 
@@ -130,6 +130,8 @@ class Origin(FileStruct, Generic[E, S], frozen=True):
     snapshot: Snapshot[S] | None = None
     # a rewound run's later edit groups; an edit discards them
     pending: tuple[EditGroup[E], ...] = ()
+    # The tracked families that follow first parents only, as the version that began them did.
+    first_parent_lines: Annotated[tuple[str, ...], msgspec.Meta(max_length=10_000)] = ()
 
 
 AnyOrigin = Origin[Any, Any]

@@ -26,7 +26,6 @@ class RunLog:
     lineage: Lineage = field(default_factory=Lineage)
     events: list[tuple[int, Event]] = field(default_factory=list)  # each with its tick
     traits: TraitRecord = field(default_factory=TraitRecord)
-    watched: frozenset[int] = frozenset()  # the founders of a family that is selected
 
     def take(self, report: Report, edit_groups: int) -> None:
         """Record a report that was made after that many edit groups."""
@@ -57,8 +56,8 @@ class RunLog:
             history.every = max(history.every, spacing(span, MAX_ROWS))
 
     def named(self) -> list[int]:
-        """The individuals that are watched, or that events mention. They are never pruned."""
-        return [*self.watched, *(event.individual for _, event in self.events if event.individual)]
+        """The individuals that events mention. They are never pruned."""
+        return [event.individual for _, event in self.events if event.individual]
 
     def log(self, events: Iterable[Event], edit_groups: int) -> None:
         self.events += [(event.step + edit_groups, event) for event in events]

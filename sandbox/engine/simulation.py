@@ -2,11 +2,12 @@
 
 import hashlib
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ..errors import SandboxError, blaming, unknown
@@ -14,22 +15,16 @@ from ..kit.capabilities import Editable, HasLayout
 from ..kit.edits import Edit, Release, Reseed, SetParams, Track, Untrack
 from ..kit.metrics import Metric
 from ..kit.params import as_dict, override, parameters
-from ..kit.report import Event, Population, Report
+from ..kit.report import Population, Report
 from ..kit.story import HasStory
 from ..kit.world import AnyWorld
 from ..records.history import MetricRows
 from ..records.story import StoryMemory, with_events
-from ..records.tracking import (
-    GROUP_ENDED,
-    MAX_TRACKS,
-    TrackedGroup,
-    bears,
-    check_name,
-    deaths_in_words,
-)
+from ..records.tracking import MAX_TRACKS, TrackedGroup, ancestry_metric, check_free, check_name
 from ..util import packing
 from .baseline import digested
 from .origin import GeneratorState, Snapshot
+from .tracks import follow_tracks, group_for, measure_tracks, tracked_metrics
 
 _NO_STEPS = np.empty(0, np.int64)
 
@@ -45,6 +40,7 @@ class Simulation:
     # the last row for the history, here so that checkpoints hold it
     totals: MetricRows | None = None
     story: StoryMemory | None = None
+    first_parent_lines: tuple[str, ...] = ()  # as in the run's `Origin`
 
     @classmethod
     def create(cls, world: AnyWorld, params: Any, seed: int, layout: str) -> tuple[Self, Report]:
@@ -66,12 +62,8 @@ class Simulation:
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
-        """The world's metrics, then the tracked counts."""
-        tracked = (
-            Metric(name, name, f"Bearers of {group.rule}." if group.rule else "A line of descent.")
-            for name, group in self.tracks.items()
-        )
-        return (*self.world.metrics, *tracked)
+        """The world's metrics, then those of the tracked groups."""
+        return (*self.world.metrics, *tracked_metrics(self))
 
     @property
     def names_taken(self) -> frozenset[str]:
@@ -81,8 +73,7 @@ class Simulation:
 
     def measure(self) -> MetricRows:
         """The metrics now, as one row."""
-        counts = [len(group.members) for group in self.tracks.values()]
-        values = np.append(self.world.measure(self.state, self.params), counts)
+        values = np.append(self.world.measure(self.state, self.params), [*measure_tracks(self)])
         return MetricRows(self._metric_names(), np.array([self.step]), values[np.newaxis])
 
     def values(self) -> dict[str, float | int]:
@@ -100,16 +91,18 @@ class Simulation:
         return self.world.population(self.state, self.params)
 
     def _metric_names(self) -> tuple[str, ...]:
-        return (*(metric.name for metric in self.world.metrics), *self.tracks)
+        return tuple(metric.name for metric in self.metrics)
 
     # Changing
 
     def advance(self, steps: int) -> tuple[Report, MetricRows]:
         """Take from 1 to `steps` steps."""
         before = self.step
+        if any(group.is_place for group in self.tracks.values()):
+            steps = 1  # only the state says who is where
         report = self.world.advance(self.state, self.params, self.rng, steps)
         taken = np.arange(before + 1, self.step + 1)
-        counts, events = self._follow(report, taken)
+        counts, events = follow_tracks(self, report, taken)
         if isinstance(self.world, HasStory):
             living = report.metrics[:, self._metric_names().index(self.world.head_count)]
             self.story = self.story or StoryMemory()
@@ -127,7 +120,7 @@ class Simulation:
                 self.rng = _forked(self.rng, self.step, seed) if fork else _seeded(seed)
                 self.seed = seed
             case Track(name=name):
-                self._track(name, self._group_for(edit))
+                self._track(name, group_for(self, edit))
             case Untrack(name=name):
                 if self.tracks.pop(name, None) is None:
                     raise SandboxError(unknown("tracked count", name, self.tracks))
@@ -135,7 +128,7 @@ class Simulation:
                 report = self.world.apply(self.state, self.params, edit, self.rng)
             case _:
                 raise SandboxError(f"{self.world.name}'s individuals cannot be changed by hand")
-        _, events = self._follow(report, _NO_STEPS)
+        _, events = follow_tracks(self, report, _NO_STEPS)
         if isinstance(edit, Release) and edit.track is not None:
             released = set(report.births["id"].tolist())
             design = self.world.genome.text(self.world.genome.parse(edit.genome))
@@ -153,6 +146,8 @@ class Simulation:
                     self._track(name, TrackedGroup(set()))
             case Track(name=name, rule=None) if edit.individual is not None or edit.individuals:
                 self._track(name, TrackedGroup(set()))
+            case Track(place=str()):  # that island may not have risen yet
+                self.apply(replace(edit, place=(0, 0)))
             case Track() | Untrack():
                 self.apply(edit)
 
@@ -167,40 +162,13 @@ class Simulation:
                 raise SandboxError(f"{name} shapes a new run, and cannot change in one under way")
         return new
 
-    def _group_for(self, track: Track) -> TrackedGroup:
-        population = self.population()
-        ids = population.ids.tolist()
-        if sum(each is not None for each in (track.rule, track.individual, track.individuals)) != 1:
-            raise SandboxError("track either a rule or an individual")
-        if track.rule is not None:
-            test = bears(self.world.genome, track.rule)
-            genomes = zip(ids, population.genomes, strict=True)
-            return TrackedGroup({id for id, genome in genomes if test(genome)}, track.rule)
-        members = set(track.individuals or ()) if track.individual is None else {track.individual}
-        if missing := members.difference(ids):
-            raise SandboxError(f"no living individual has the id {min(missing)}")
-        return TrackedGroup(members)
-
     def _track(self, name: str, group: TrackedGroup) -> None:
         check_name(name, self.names_taken)
+        if group.is_family and name not in self.first_parent_lines:
+            check_free(ancestry_metric(name), self.names_taken)
         if len(self.tracks) >= MAX_TRACKS:
             raise SandboxError(f"at most {MAX_TRACKS} counts can be tracked at once")
         self.tracks[name] = group
-
-    def _follow(
-        self, report: Report, steps: NDArray[np.int64]
-    ) -> tuple[list[NDArray[np.int64]], list[Event]]:
-        """Each tracked group's count at each step, and an event for each line that has ended."""
-        world, counts, events = self.world, [], []
-        ignored = world.not_deaths if isinstance(world, HasStory) else ()
-        causes = tuple("" if cause in ignored else cause for cause in world.causes)
-        for name, group in self.tracks.items():
-            was_going = group.ended is None
-            counts.append(group.follow(report, steps, world.genome, world.gestation, causes))
-            if was_going and group.ended is not None:
-                text = f"“{name}” has died out: {deaths_in_words(group.deaths)}"
-                events.append(Event(group.ended, GROUP_ENDED, text.removesuffix(": ")))
-        return counts, events
 
     # Copying and saving
 
@@ -216,31 +184,35 @@ class Simulation:
         return type(self)(self.world, *packing.copied(self._parts()))
 
     def _parts(self) -> tuple[Any, ...]:
-        return self.params, self.state, self.rng, self.seed, self.tracks, self.totals, self.story
+        return tuple(getattr(self, each.name) for each in fields(self)[1:])
 
     def snapshot(self) -> Snapshot[Any]:
         state = self.world.dump(self.state)
         generator = _generator_state(self.rng)
-        params, tracks = as_dict(self.params), deepcopy(self.tracks)
+        params = as_dict(self.params)
+        tracks = {name: group.saved() for name, group in self.tracks.items()}
         return Snapshot(
             self.seed, self.step, generator, state, params, tracks, deepcopy(self.story)
         )
 
     @classmethod
-    def restore(cls, world: AnyWorld, snapshot: Snapshot[Any]) -> Self:
+    def restore(
+        cls, world: AnyWorld, snapshot: Snapshot[Any], first_parent_lines: tuple[str, ...] = ()
+    ) -> Self:
         with blaming("params"):
             params = override(world.params(), snapshot.params)
         with blaming("state"):
             state = world.load(snapshot.state, params, snapshot.step)
         simulation = cls(world, params, state, _generator(snapshot.generator), snapshot.seed)
         simulation.story = deepcopy(snapshot.story)
+        simulation.first_parent_lines = first_parent_lines
         with blaming("tracks"):
-            for name, group in deepcopy(snapshot.tracks).items():
-                if group.rule is None:
-                    group.members &= set(simulation.living().tolist())
-                    simulation._track(name, group)
+            for name, group in snapshot.tracks.items():
+                if group.is_family:
+                    living = set(simulation.living().tolist())
+                    simulation._track(name, TrackedGroup.restore(group, living))
                 else:
-                    simulation.apply(Track(name, group.rule))
+                    simulation.apply(Track(name, group.rule, place=group.place, box=group.box))
         return simulation
 
     def digest(self, snapshot: Snapshot[Any] | None = None) -> str:

@@ -110,14 +110,14 @@ class Timeline:
     def begin(cls, origin: AnyOrigin) -> Self:
         world = load_world(origin.world)
         if origin.snapshot:
-            timeline = cls(
-                origin, Simulation.restore(world, origin.snapshot), journal=origin.pending
-            )
+            simulation = Simulation.restore(world, origin.snapshot, origin.first_parent_lines)
+            timeline = cls(origin, simulation, journal=origin.pending)
             timeline.run_log.lineage.adopt_living(timeline.simulation.population(), timeline.step)
             return timeline
         assert origin.seed is not None
         params = override(world.params(), origin.params)
         simulation, founders = Simulation.create(world, params, origin.seed, origin.layout)
+        simulation.first_parent_lines = origin.first_parent_lines
         lineage, events = Lineage(), list(founders.events)
         lineage.add(founders, edit_groups=0)
         preview = None
@@ -376,7 +376,7 @@ class Timeline:
         return self._at(self.origin.snapshot, self.cut.edit_groups)
 
     def _at(self, snapshot: Snapshot[Any], edit_groups: int) -> "Timeline":
-        simulation = Simulation.restore(self.world, snapshot)
+        simulation = Simulation.restore(self.world, snapshot, self.origin.first_parent_lines)
         timeline = Timeline(self.origin, simulation, None, self.journal, edit_groups, self.cut)
         timeline.run_log.lineage.adopt_living(simulation.population(), simulation.step)
         return timeline

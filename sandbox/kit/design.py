@@ -73,10 +73,6 @@ class HasDesigner(ABC, Generic[P, S]):
         A few copies of the design are released in it, and tracked as PEN_GROUP.
         """
 
-    @abstractmethod
-    def generations(self, state: S, params: P) -> Mapping[int, int]:
-        """The generation of each living individual, by id. One that was released is at 0."""
-
 
 def cannot_digest(food: str, share: float) -> str:
     return f"It digests {food} poorly, and gets only {share:.0%} of the energy."

@@ -7,13 +7,15 @@ import msgspec
 from .params import Value, format_value
 
 MAX_SEED = 2**53 - 1  # survives any JSON reader and any spreadsheet's float
+FARTHEST = 1e9  # of any coordinate
 
 Id = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 Count = Id
 OwnId = Annotated[int, msgspec.Meta(ge=1, le=2**62)]  # never NOBODY
 Seed = Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
-Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+Coordinate = Annotated[float, msgspec.Meta(ge=-FARTHEST, le=FARTHEST)]
 Place = tuple[Coordinate, Coordinate]
+Edges = tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # left, top, right and bottom
 
 
 class Edit(
@@ -62,12 +64,19 @@ class Reseed(Edit, frozen=True, tag="reseed"):
 
 
 class Track(Edit, frozen=True, tag="track"):
-    """Count, as the metric `name`, the bearers of a rule or individuals and their descendants."""
+    """Count a group as the metric `name`.
+
+    The group is some individuals and their descendants, or else those who have a rule, are on an
+    island and are in a box, as far as these are given. `place` is the island's name or a point on
+    it.
+    """
 
     name: str
     rule: str | None = None
     individual: Id | None = None
     individuals: tuple[Id, ...] | None = None
+    place: str | Place | None = None
+    box: Edges | None = None
 
     def __str__(self) -> str:
         return f"Track {self.name}"

@@ -17,6 +17,7 @@ class HasStory(ABC, Generic[P, S]):
 
     head_count: str  # the metric that counts the living
     not_deaths: tuple[str, ...] = ()  # the `causes` by which a life ends with no death
+    has_islands = False  # then `population` has the column `island`
 
     @abstractmethod
     def year(self, params: P) -> int:
@@ -25,6 +26,14 @@ class HasStory(ABC, Generic[P, S]):
     @abstractmethod
     def weigh(self, state: S, params: P, events: Sequence[Event]) -> list[float]:
         """How much each of the run's events of the world's own kinds matters, from 0 to 1."""
+
+    def summits(self, state: S, params: P) -> Mapping[str, Place]:
+        """The highest point of each island, by the island's name."""
+        return {}
+
+    def island_at(self, state: S, params: P, place: Place) -> str:
+        """The name of the island that a point is on, or "" if it is on none."""
+        return ""
 
     def why_starved(self, state: S, params: P, genome: str, at: Place) -> str:
         """The likely reasons for that genome to starve there, in sentences, or "" if unknown."""

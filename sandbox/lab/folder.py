@@ -19,6 +19,7 @@ from ..kit.capabilities import Best
 from ..kit.params import Value, parameters
 from ..records.history import MetricRows
 from ..storage.tables import cell, csv_reader, text_of
+from ..storage.timed_edits import family_names
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text
 from .design import Design, Outcome, Setting
 from .populations import Columns, read_population
@@ -76,7 +77,13 @@ class Folder:
         self.settings = self.design.settings()
 
     def stated_in_full(self, origin: AnyOrigin) -> AnyOrigin:
-        """The origin, with the folder's recorded default for each parameter that it leaves out."""
+        """The origin, with the folder's recorded default for each parameter that it leaves out.
+
+        In a folder from before version 0.3, families go on following first parents only.
+        """
+        if self.description.versions.get("demiurge") == "0.1.0":
+            lines = (*origin.first_parent_lines, *family_names(origin.schedule))
+            origin = replace(origin, first_parent_lines=tuple(dict.fromkeys(lines)))
         if origin.snapshot:
             return origin
         defaults = baseline(origin.world) | self.description.defaults

@@ -24,9 +24,10 @@ from ..kit.capabilities import Best, HasFitness
 from ..kit.edits import MAX_SEED
 from ..kit.params import Parameter, Value, checked, find
 from ..kit.world import AnyWorld
+from ..records.tracking import ancestry_metric
 from ..storage.scenario import SUFFIX, scenario_path
 from ..storage.sources import SAVE_SUFFIX, Overrides, check_effect, launch, resolve, whole
-from ..storage.timed_edits import tracked_names
+from ..storage.timed_edits import added_metrics
 from ..util.files import StrPath
 from ..util.numerals import WITH_COMMAS, range_values
 from ..util.text import counted, is_name
@@ -90,8 +91,10 @@ def plan_sweep(
     )
     metrics = [metric.name for metric in world.metrics]
     for origin in origins.values():
-        metrics += [*(origin.snapshot.tracks if origin.snapshot else ())]
-        metrics += tracked_names(origin.schedule)
+        for name, group in (origin.snapshot.tracks if origin.snapshot else {}).items():
+            has_ancestry = group.is_family and name not in origin.first_parent_lines
+            metrics += [name, ancestry_metric(name)] if has_ancestry else [name]
+        metrics += added_metrics(origin.schedule)
     design = Design(
         world.name,
         treatments,
@@ -290,7 +293,8 @@ def source_digest(origin: AnyOrigin) -> str:
         added = ADDED.get(origin.world, {}).items()
         params = dict(pair for pair in snapshot.params.items() if pair not in added)
         origin = replace(origin, snapshot=replace(snapshot, params=params))
-    rules = msgspec.json.encode(replace(origin, seed=None, briefing=Briefing()), order="sorted")
+    origin = replace(origin, seed=None, briefing=Briefing(), first_parent_lines=())
+    rules = msgspec.json.encode(origin, order="sorted")
     return hashlib.sha256(rules).hexdigest()
 
 

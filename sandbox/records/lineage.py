@@ -1,6 +1,6 @@
 """The record of births and deaths, linked by first parent and kept within a memory budget."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -186,10 +186,6 @@ class Lineage:
         theirs = (births["parent"] == id) | (births["mate"] == id)
         return [] if id == NOBODY else births["id"][theirs & (ticks <= tick)].tolist()
 
-    def has(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
-        self._settle()
-        return indices_of(self._births.rows["id"], ids) >= 0
-
     def births(self, ids: NDArray[np.int64]) -> NDArray[np.void]:
         """The birth of each of `ids`. One that is not on record is a founder of step 0."""
         self._settle()
@@ -197,23 +193,6 @@ class Lineage:
         births["id"] = ids
         births[found >= 0] = self._births.rows[found[found >= 0]]
         return births
-
-    def descendants(self, founders: Collection[int]) -> NDArray[np.int64]:
-        """`founders`, and all on record who descend from one of them by first parent."""
-        self._settle()
-        first = int(self._births.rows["id"].searchsorted(min(founders, default=0)))
-        births, links = self._births.rows[first:], self._links.rows[first:]
-        ids = births["id"].copy()
-        above = indices_of(ids, births["parent"])
-        gaps = np.flatnonzero(above < 0)
-        above[gaps] = indices_of(ids, links["ancestor"][gaps])
-        founds = np.isin(ids, list(founders))
-        above = np.where(founds | (above < 0), np.arange(len(ids)), above)
-        for _ in range(len(ids).bit_length()):  # each round doubles how far up a row points
-            if np.array_equal(further := above[above], above):
-                break
-            above = further
-        return np.asarray(ids[founds[above]])
 
     def deaths(self, ids: Sequence[int], tick: int) -> dict[int, Death]:
         """The deaths among `ids` up to `tick`."""

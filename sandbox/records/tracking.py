@@ -1,23 +1,33 @@
-"""Metrics that a user adds: the bearers of a rule or a range of a gene, or a line of descent."""
+"""The groups that a user tracks: the bearers of a rule, those in a place, or a family."""
 
+import math
 import operator
 import re
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import lru_cache
+from typing import Annotated, Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from ..errors import SandboxError, quoted, unknown
-from ..kit.edits import Count, Edit, Id, Track, Untrack
+from ..kit.edits import Count, Edges, Edit, Id, Place, Track, Untrack
 from ..kit.genome import GenomeForm
-from ..kit.report import Report
+from ..kit.report import NOBODY, Report
 from ..kit.rules import Gene, RuleForm
+from ..util.text import is_name, tidy
 
 MAX_TRACKS = 32
 MAX_NAME = 60
 GROUP_ENDED = "tracked group died out"
+FIRST_PARENT_LINE = "first-parent line"  # what versions before 0.3 counted in place of a family
+# Ancestry is in whole parts of this, so that its sum does not depend on how a run is divided.
+WHOLE = 2**40
+
+Counts = NDArray[np.int64]
 
 _COMPARISONS = {
     "<": operator.lt,
@@ -32,62 +42,164 @@ _COMPARISONS = {
 _COMPARISON = re.compile(r"\s*(\w+)\s*([<>=]=|[<>=≤≥])(.*)")
 
 
-class TrackedGroup(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """The individuals counted under one name. With no rule, children join their first parent."""
+class _Group(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """The individuals that are counted under one name.
+
+    They are those who have `rule` and are in `place` and `box`, as far as these are given. With
+    none of them, the group is a family: its founders, and all who descend from one through either
+    parent.
+    """
 
     members: set[Id]
     rule: str | None = None
     departed: list[tuple[Id, Count]] = []  # with the step, while an egg of theirs may yet hatch
     design: str | None = None  # the genome that was released
-    deaths: dict[str, Count] = {}  # of a line of descent, by cause
-    ended: Count | None = None  # the step at which a line was known to be gone
+    deaths: dict[str, Count] = {}  # of a family's members, by cause
+    ended: Count | None = None  # the step at which a family was known to be gone
+    place: Place | None = None  # a point of the island that they are on
+    box: Edges | None = None
 
-    def follow(
+    @property
+    def is_family(self) -> bool:
+        return self.rule is None and not self.is_place
+
+    @property
+    def is_place(self) -> bool:
+        return self.place is not None or self.box is not None
+
+
+class SavedGroup(_Group):
+    """A tracked group as a save holds it, with pairs in place of dicts."""
+
+    ancestry: list[tuple[Id, Annotated[int, msgspec.Meta(ge=0, le=WHOLE)]]] = []
+    generations: list[tuple[Id, Count]] = []
+
+
+class TrackedGroup(_Group):
+    """A group that follows the births and deaths of a run."""
+
+    # How much of each member's ancestry is the founders'. One who is not here has the WHOLE.
+    ancestry: dict[int, int] = {}
+    generations: dict[int, int] = {}  # since the release of the design, if there are any
+
+    def saved(self) -> SavedGroup:
+        pairs = (sorted(each.items()) for each in (self.ancestry, self.generations))
+        return SavedGroup(*map(copy, astuple(self)[:-2]), *pairs)
+
+    @classmethod
+    def restore(cls, saved: SavedGroup, living: set[int]) -> Self:
+        """Members who are not alive are left out, since a save can be edited by hand."""
+        group = cls(*map(copy, astuple(saved)[:-2]))
+        group.members &= living
+        known = group.members | {id for id, _ in group.departed}
+        group.ancestry = {id: share for id, share in saved.ancestry if id in known}
+        group.generations = {id: count for id, count in saved.generations if id in known}
+        return group
+
+    @property
+    def total_ancestry(self) -> int:
+        """The founders' ancestry in all the living, in parts of WHOLE."""
+        gone = {id for id, _ in self.departed}
+        mixed = [share for id, share in self.ancestry.items() if id not in gone]
+        return WHOLE * (len(self.members) - len(mixed)) + sum(mixed)
+
+    @property
+    def latest_generation(self) -> int:
+        return max((self.generations.get(id, 0) for id in self.members), default=0)
+
+    def follow_rule(self, report: Report, steps: Counts, form: GenomeForm) -> Counts:
+        """Apply a report's births and deaths to a rule's bearers, and count them at each step."""
+        assert self.rule is not None
+        before, test = len(self.members), bears(form, self.rule)
+        joined = report.births[np.fromiter(map(test, report.genomes), bool, len(report.births))]
+        self.members.update(joined["id"].tolist())
+        left = self._leave(report)
+        return running_count(before, joined["step"], left["step"], steps)
+
+    def follow_family(
         self,
         report: Report,
-        steps: NDArray[np.int64],
-        form: GenomeForm,
+        steps: Counts,
         gestation: int,
-        causes: tuple[str, ...] = (),
-    ) -> NDArray[np.int64]:
-        """Apply a report's births and deaths, and return the count at each of `steps`.
+        causes: tuple[str, ...],
+        first_parent_only: bool = False,
+    ) -> tuple[Counts, Counts]:
+        """Apply a report's births and deaths to a family.
 
-        `causes` names the causes of death, with "" for one that is not to be counted.
+        Returns its size and its `total_ancestry` at each of `steps`. `causes` names the causes of
+        death, with "" for one that is not to be counted.
         """
-        before = len(self.members)
-        if self.rule is None and not (before or self.departed):
-            return np.zeros(len(steps), np.int64)
-        joined = self._join(report, form)
-        left = []
-        for id, step, cause in report.deaths.tolist():
-            if id in self.members:
-                self.members.remove(id)
-                left.append(step)
-                if self.rule is None and causes[cause]:
-                    self.deaths[causes[cause]] = self.deaths.get(causes[cause], 0) + 1
-                if self.rule is None and gestation:
-                    self.departed.append((id, step))
-        if self.rule is None and not self.members:
-            last = max([*left, *(step for _, step in self.departed)])
+        if not (self.members or self.departed):
+            return np.zeros(len(steps), np.int64), np.zeros(len(steps), np.int64)
+        size, total = len(self.members), self.total_ancestry
+        joined = self._join(report.births, first_parent_only)
+        left = self._leave(report)
+        gained, lost = (self._shares(each["id"]) for each in (joined, left))
+        for id, step, cause in left.tolist():
+            if causes[cause]:
+                self.deaths[causes[cause]] = self.deaths.get(causes[cause], 0) + 1
+            self.departed.append((id, step))
+        self._forget_departed(steps, gestation)
+        return (
+            running_count(size, joined["step"], left["step"], steps),
+            total + _sums(joined["step"], gained, steps) - _sums(left["step"], lost, steps),
+        )
+
+    def _join(self, births: NDArray[np.void], first_parent_only: bool) -> NDArray[np.void]:
+        """Add the young of the members, each with the mean of its parents' ancestry."""
+        members, departed, rows = self.members, dict(self.departed), []
+        for row, (id, parent, mate) in enumerate(births[["id", "parent", "mate"]].tolist()):
+            parents = (parent,) if mate == NOBODY or first_parent_only else (parent, mate)
+            if not (ours := [each for each in parents if each in members or each in departed]):
+                continue
+            members.add(id)
+            rows.append(row)
+            share = sum(self.ancestry.get(each, WHOLE) for each in ours) // len(parents)
+            if share < WHOLE:
+                self.ancestry[id] = share
+            if self.design and not first_parent_only:
+                self.generations[id] = 1 + max(self.generations.get(each, 0) for each in ours)
+        return births[rows]
+
+    def _leave(self, report: Report) -> NDArray[np.void]:
+        left = report.deaths[[id in self.members for id in report.deaths["id"].tolist()] or []]
+        self.members.difference_update(left["id"].tolist())
+        return left
+
+    def _shares(self, ids: Counts) -> Counts:
+        return np.array([self.ancestry.get(id, WHOLE) for id in ids.tolist()], np.int64)
+
+    def _forget_departed(self, steps: Counts, gestation: int) -> None:
+        """Keep only the dead whose eggs may still hatch, and note when the family has ended."""
+        if not self.members:
+            last = max(step for _, step in self.departed)
             if not gestation:
                 self.ended = last
             elif len(steps) and steps[-1] > last + gestation:
                 self.ended = last + gestation + 1
-        if len(steps):
-            oldest = steps[-1] - gestation
-            self.departed = sorted((id, step) for id, step in self.departed if step >= oldest)
-        gained, lost = (np.searchsorted(sorted(each), steps, "right") for each in (joined, left))
-        return before + gained - lost
+        oldest = math.inf if not gestation else steps[-1] - gestation if len(steps) else 0
+        for id, step in self.departed:
+            if step < oldest:
+                self.ancestry.pop(id, None)
+                self.generations.pop(id, None)
+        self.departed = sorted((id, step) for id, step in self.departed if step >= oldest)
 
-    def _join(self, report: Report, form: GenomeForm) -> list[int]:
-        steps, departed = [], dict(self.departed)
-        births = report.births[["id", "parent", "step"]].tolist()
-        bearing = [*map(bears(form, self.rule), report.genomes)] if self.rule else None
-        for index, (id, parent, step) in enumerate(births):
-            if bearing[index] if bearing else parent in self.members or parent in departed:
-                self.members.add(id)
-                steps.append(step)
-        return steps
+
+def running_count(before: int, joined: Counts, left: Counts, steps: Counts) -> Counts:
+    """Count a group at each of `steps`, from the steps at which its members joined and left."""
+    gained, lost = (np.searchsorted(np.sort(each), steps, "right") for each in (joined, left))
+    return before + gained - lost
+
+
+def _sums(when: Counts, amounts: Counts, steps: Counts) -> Counts:
+    """Add up the amounts that have come by each of `steps`."""
+    order = np.argsort(when)
+    return np.append(0, amounts[order].cumsum())[np.searchsorted(when[order], steps, "right")]
+
+
+def ancestry_metric(family: str) -> str:
+    """The name of the metric that gives a family's share of the ancestry of the living."""
+    return f"{family}_ancestry"
 
 
 @lru_cache(MAX_TRACKS)
@@ -119,31 +231,25 @@ def deaths_in_words(deaths: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {fate_in_words(cause)}" for cause, count in ranked)
 
 
-def main_deaths(deaths: Mapping[str, int]) -> str:
-    """The two commonest causes, such as "of its members, 80% starved and 15% got killed"."""
-    ranked, total = (
-        sorted(deaths.items(), key=lambda each: (-each[1], each[0])),
-        sum(deaths.values()),
-    )
-    told = (f"{count / total:.0%} {fate_in_words(cause)}" for cause, count in ranked[:2] if count)
-    return f"of its members, {' and '.join(told)}"
-
-
 def fate_in_words(cause: str) -> str:
     """A cause of death as a verb."""
     return {"old age": "died of old age", "killed": "got killed"}.get(cause, cause)
 
 
 def check_name(name: str, taken: frozenset[str]) -> None:
-    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+    if not is_name(name) or len(name) > MAX_NAME:
         raise SandboxError(f"a tracked count needs a name of 1 to {MAX_NAME} printable characters")
+    check_free(name, taken)
+
+
+def check_free(name: str, taken: frozenset[str]) -> None:
     if name in taken:
         raise SandboxError(f"the name {quoted(name)} is taken by another metric or a parameter")
 
 
 def group_name(wanted: str, taken: frozenset[str]) -> str:
     """The user's own name for a group, with a number after it if it is taken."""
-    stem = " ".join("".join(each if each.isprintable() else " " for each in wanted).split())
+    stem = tidy("".join(each if is_name(f"a{each}") else " " for each in wanted))
     stem = stem[: MAX_NAME - 4].strip() or "My creatures"
     names = (stem, *(f"{stem} {number}" for number in range(2, len(taken) + 3)))
     return next(name for name in names if name not in taken)

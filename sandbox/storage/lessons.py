@@ -20,7 +20,14 @@ from ..records.census import TAKEOVER
 from ..records.story import CRASH
 from ..records.tracking import GROUP_ENDED
 from ..util.text import is_name
-from .timed_edits import Table, schedule_of, tables_of, timed_edit, tracked_name, tracked_names
+from .timed_edits import (
+    Table,
+    added_metrics,
+    schedule_of,
+    tables_of,
+    timed_edit,
+    tracked_name,
+)
 from .toml_lines import Key, TomlLines
 
 
@@ -53,6 +60,7 @@ def variant_origin(origin: AnyOrigin, name: str) -> AnyOrigin:
         schedule=schedule_of(timed_edit(world, table) for table in tables),
         briefing=replace(origin.briefing, handout=handout),
         snapshot=None,
+        first_parent_lines=(),
         pending=(),
     )
 
@@ -135,7 +143,7 @@ class _Checker:
         self._world: AnyWorld = load_world(origin.world)
         self._schedule: Schedule = origin.schedule
         self._lesson, self._lines, self._stop_at = lesson, lines, origin.briefing.stop_at
-        self._metrics = [each.name for each in self._world.metrics] + tracked_names(origin.schedule)
+        self._metrics = [each.name for each in self._world.metrics] + added_metrics(origin.schedule)
         self._names = [lesson.name]
 
     def checked(self) -> Lesson:
@@ -218,7 +226,7 @@ class _Checker:
                     raise SandboxError(f"{name} needs a restart, so put it in a variant's params")
         elif isinstance(edit, Release):
             self._world.genome.parse(edit.genome)
-        self._metrics += filter(None, [tracked_name(edit)])
+        self._metrics += added_metrics([EditGroup(0, (edit,))])
         table: Table = msgspec.to_builtins(edit)
         return table
 

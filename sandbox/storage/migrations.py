@@ -6,11 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..engine.baseline import EARLIER_DEFAULTS, RETIRED, baseline
-from ..engine.origin import EditGroup
+from ..engine.origin import AnyOrigin, EditGroup
 from ..engine.run_log import EDIT, MAX_EVENTS
 from ..kit.edits import SetParams
 from ..kit.params import Value, format_value
 from .save_format import FORMAT, AnySave
+from .timed_edits import family_names
 
 FORMAT_1_ROWS = 4_098  # the most in a history that was left to thin itself
 
@@ -20,6 +21,8 @@ def migrated(file: AnySave) -> AnySave:
     if file.format == 1:
         file = replace(file, waiting=_waiting(file), record_every=_record_every(file))
     world, origin = file.world, file.origin
+    if origin and file.format < 3:
+        origin = replace(origin, first_parent_lines=_families_so_far(file, origin))
     if origin:
         snapshot = origin.snapshot
         origin = replace(
@@ -59,6 +62,14 @@ def retired_in_use(file: AnySave) -> list[str]:
             if params.get(name, fixed) != fixed
         }
     )
+
+
+def _families_so_far(file: AnySave, origin: AnyOrigin) -> tuple[str, ...]:
+    """The names of the families that a save has counted. Before format 3, mates did not count."""
+    made = [each for each in (*origin.schedule, *file.journal) if each.step <= file.step]
+    earlier = origin.snapshot.tracks if origin.snapshot else {}
+    named = [name for name, group in (earlier | file.tracks).items() if group.is_family]
+    return tuple(dict.fromkeys([*named, *family_names(made)]))
 
 
 def _waiting(file: AnySave) -> int:

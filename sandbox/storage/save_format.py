@@ -19,7 +19,7 @@ from ..engine.origin import (
 from ..kit.edits import MAX_SEED, Count, Seed
 from ..kit.params import Value
 from ..records.story import StoryMemory
-from ..records.tracking import MAX_TRACKS, TrackedGroup
+from ..records.tracking import MAX_TRACKS, SavedGroup
 from .saved_past import SavedPast
 
 FORMAT = 3
@@ -44,7 +44,7 @@ class SaveFile(
     params: dict[str, Value] = {}
     generator: GeneratorState
     state: S
-    tracks: Annotated[dict[str, TrackedGroup], msgspec.Meta(max_length=MAX_TRACKS)] = {}
+    tracks: Annotated[dict[str, SavedGroup], msgspec.Meta(max_length=MAX_TRACKS)] = {}
     story: StoryMemory | None = None
     origin: Origin[E, S] | None = None
     journal: list[EditGroup[E]] = []

@@ -162,8 +162,8 @@ def _timeline(file: AnySave, world: AnyWorld) -> Timeline:
     snapshot = Snapshot(
         file.seed, file.step, file.generator, file.state, file.params, file.tracks, file.story
     )
-    simulation = Simulation.restore(world, snapshot)
     origin = file.origin or Origin(file.world, file.seed, file.params)
+    simulation = Simulation.restore(world, snapshot, origin.first_parent_lines)
     if origin.world != file.world or (origin.seed is None and origin.snapshot is None):
         raise SandboxError("origin: it needs this save's world, and a seed or a snapshot")
     for name, edit_groups in (("journal", file.journal), ("origin.schedule", origin.schedule)):

@@ -25,7 +25,7 @@ from ..kit.world import AnyWorld, Setup
 from ..util.files import MEGABYTE, decoding, path_of, read_text, stem_of
 from ..util.numerals import COMMA_ADVICE, WITH_COMMAS
 from .lessons import with_lesson
-from .timed_edits import schedule_of, tables_of, timed_edit, tracked_names
+from .timed_edits import added_metrics, schedule_of, tables_of, timed_edit
 from .toml_lines import STRING_OR_COMMENT, TomlLines
 
 Purpose = Literal["watch", "learn", "play"]
@@ -278,7 +278,7 @@ def _timed_edits(
 def _check_plots(
     world: AnyWorld, plots: tuple[Plot, ...], schedule: Schedule, lines: TomlLines
 ) -> None:
-    known = ["step", *(metric.name for metric in world.metrics), *tracked_names(schedule)]
+    known = ["step", *(metric.name for metric in world.metrics), *added_metrics(schedule)]
     for index, plot in enumerate(plots):
         for name in plot.metrics:
             if name not in known:

@@ -22,7 +22,7 @@ from ..util.files import MEGABYTE, StrPath, write
 from .lessons import as_handed_out, attributed_edits, own_start, with_lesson
 from .scenario import MAX_SCENARIO, scenario_text
 from .sources import configured, launch, origin_of
-from .timed_edits import tracked_names
+from .timed_edits import added_metrics
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def draft_from_state(timeline: Timeline) -> ScenarioDraft:
         seed=simulation.seed,
         params=changed(simulation.params) | start.params,
     )
-    has_lines = any(group.rule is None for group in simulation.tracks.values())
+    has_lines = any(group.is_family for group in simulation.tracks.values())
     # An ecosystem places everyone, and may be slow to start.
     is_placed = isinstance(timeline.world, HasStory) and not has_lines
     ids = {} if is_placed else _new_ids(simulation, start)
@@ -91,7 +91,7 @@ def finished(
     seed: int | None,
 ) -> AnyOrigin:
     schedule = tuple(_in_order([*start.schedule, *timed]))
-    known = {"step", *(metric.name for metric in world.metrics), *tracked_names(schedule)}
+    known = {"step", *(metric.name for metric in world.metrics), *added_metrics(schedule)}
     plots = tuple(plot for plot in briefing.plots if known.issuperset(plot.metrics))
     shown = replace(briefing, plots=plots, handout=None)
     origin = replace(start, seed=seed, schedule=schedule, briefing=shown)
@@ -125,8 +125,8 @@ def _tracks(simulation: Simulation, ids: dict[int, int] | None) -> list[Track]:
     """Edits that track the same groups in a new run, in which the living have these ids."""
     tracks = []
     for name, group in simulation.tracks.items():
-        if group.rule is not None:
-            tracks.append(Track(name, group.rule))
+        if not group.is_family:
+            tracks.append(Track(name, group.rule, place=group.place, box=group.box))
         elif ids is not None:
             tracks.append(Track(name, individuals=tuple(sorted(ids[id] for id in group.members))))
     return tracks

@@ -72,7 +72,8 @@ def origin_here(timeline: Timeline) -> AnyOrigin:
     pending = tuple(timeline.journal[timeline.moment.edit_groups : timeline.end.edit_groups])
     origin, snapshot = timeline.origin, timeline.simulation.snapshot()
     later = tuple(edit_group for edit_group in origin.schedule if edit_group.step > timeline.step)
-    return Origin(origin.world, None, {}, "", later, origin.briefing, snapshot, pending)
+    lines = tuple(name for name in origin.first_parent_lines if name in snapshot.tracks)
+    return Origin(origin.world, None, {}, "", later, origin.briefing, snapshot, pending, lines)
 
 
 def origin_again(timeline: Timeline) -> AnyOrigin:
@@ -88,7 +89,9 @@ def origin_again(timeline: Timeline) -> AnyOrigin:
         for edit in edit_group.edits:
             params |= edit.values if isinstance(edit, SetParams) else {}
             seed = edit.seed if isinstance(edit, Reseed) else seed
-    return configured(replace(origin, snapshot=None, pending=()), seed, params)
+    return configured(
+        replace(origin, snapshot=None, pending=(), first_parent_lines=()), seed, params
+    )
 
 
 def launch(

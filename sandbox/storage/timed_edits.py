@@ -1,6 +1,6 @@
 """A schedule of edits, to and from the tables that a scenario holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -10,6 +10,7 @@ from ..engine.origin import EditGroup, Step, checked_edit
 from ..engine.schedule import Schedule
 from ..kit.edits import Edit, Track
 from ..kit.world import AnyWorld
+from ..records.tracking import ancestry_metric
 from ..util.files import decoding
 
 Table = dict[str, Any]
@@ -46,7 +47,22 @@ def tracked_name(edit: Edit) -> str | None:
     return edit.name if isinstance(edit, Track) else getattr(edit, "track", None)
 
 
-def tracked_names(schedule: Schedule) -> list[str]:
-    """The counts that timed edits will add to the metrics."""
+def tracked_names(schedule: Iterable[EditGroup[Any]]) -> list[str]:
+    """The names of the groups that these edits will track."""
     names = (tracked_name(edit) for edit_group in schedule for edit in edit_group.edits)
     return list(dict.fromkeys(filter(None, names)))
+
+
+def family_names(schedule: Iterable[EditGroup[Any]]) -> list[str]:
+    """The names of the families among the groups that these edits will track."""
+    edits = (edit for edit_group in schedule for edit in edit_group.edits)
+    return tracked_names([EditGroup(0, tuple(filter(_tracks_a_family, edits)))])
+
+
+def added_metrics(schedule: Sequence[EditGroup[Any]]) -> list[str]:
+    """The metrics that these edits will add: a count for each group, and a share for a family."""
+    return [*tracked_names(schedule), *map(ancestry_metric, family_names(schedule))]
+
+
+def _tracks_a_family(edit: Edit) -> bool:
+    return not isinstance(edit, Track) or (edit.individual, edit.individuals) != (None, None)

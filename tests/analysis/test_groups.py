@@ -31,22 +31,6 @@ def timeline():
     return open_source("islands", 1, PARAMS)
 
 
-def test_a_family_has_the_members_that_tracking_counts_and_reading_it_keeps_the_future(timeline):
-    founders = timeline.simulation.living()[:8].tolist()
-    timeline.edit(Track("line", individuals=tuple(founders)))
-    family, seen = groups.Family(frozenset(founders)), {}
-    for _ in range(4):
-        played(timeline, 400)
-        seen[timeline.step] = sorted(timeline.simulation.tracks["line"].members)
-    assert set(seen[1600]) - set(founders)
-    for step, members in seen.items():
-        timeline.seek(step)
-        digest = timeline.simulation.digest()
-        assert family.living(timeline).tolist() == members
-        assert groups.Tracked("line").living(timeline).tolist() == members
-        assert (timeline.simulation.digest(), timeline.end.step) == (digest, 1600)
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [("speed > 120", [3]), (" Speed>=120 ", [2, 3]), ("speed < 120", [1]), ("speed = 120", [2])],

@@ -211,10 +211,10 @@ def test_two_sweeps_cannot_write_to_one_folder_at_once(tmp_path):
 
 
 def test_a_run_that_fails_is_recorded_and_tried_again_next_time(tmp_path, monkeypatch):
-    def launch(origin, seed, overrides, real=task.launch):
+    def launch(origin, seed, overrides, real=task.launch, **options):
         if seed == 2:
             raise MemoryError("no room,\nat all")
-        return real(origin, seed, overrides)
+        return real(origin, seed, overrides, **options)
 
     with monkeypatch.context() as patch, pytest.warns(match="2 of the runs failed"):
         patch.setattr(task, "launch", launch)

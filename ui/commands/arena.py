@@ -125,9 +125,12 @@ def _write_counts(path: Path, tournament: Tournament, rounds: list[list[Bout]]) 
         | {"side": entry + 1, "name": tournament.entries[entry].name, "count": count}
         | {"cut_short": bout.cut_short}
         | ({"heat": heat + 1} if len(bouts) > 1 else {})
+        | {"ancestry": ancestry}
         for bouts in rounds
         for heat, bout in enumerate(bouts)
-        for entry, count in zip(tournament.heats(bout.seed)[heat], bout.counts, strict=True)
+        for entry, count, ancestry in zip(
+            tournament.heats(bout.seed)[heat], bout.counts, bout.ancestry, strict=True
+        )
     ]
     write_rows(path, rows)
 
@@ -154,7 +157,7 @@ def _print_results(tournament: Tournament, rounds: list[list[Bout]], ranked: boo
     results = list(zip(tournament.entries, tournament.results(rounds), strict=True))
     if ranked:
         results.sort(key=lambda result: -result[1].mean)
-    header = ["side", f"share of the living ({CONFIDENCE:.0%} interval)", "wins", "ties"]
+    header = ["side", f"share of ancestry ({CONFIDENCE:.0%} interval)", "wins", "ties"]
     lines = [
         [entry.name, str(share), f"{share.wins:,} of {len(rounds):,}", f"{share.ties:,}"]
         for entry, share in results

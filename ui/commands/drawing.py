@@ -13,6 +13,7 @@ from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.metrics import MAX_CURVES, Curve, Plot
 from sandbox.kit.traits import HasTraits
 from sandbox.lab.loaded_runs import metric_named, unknown_among
+from sandbox.storage.timed_edits import tracked_names
 
 from ..common import theme
 from ..export.video import writing_video
@@ -30,10 +31,12 @@ from ..view.scene import WorldScene
 DrawPage = Callable[[WorldScene], Figure]
 
 
-def page_of(timeline: Timeline, page: str | None, metrics: list[str]) -> DrawPage:
+def page_of(timeline: Timeline, page: str | None) -> DrawPage:
     """Gives a function that draws one of the window's pages of plots: by default, the first."""
     world = timeline.world
-    plots = plots_of(world, timeline.origin, metrics[len(world.metrics) :])
+    later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.edit_groups :])
+    tracked = list(dict.fromkeys([*timeline.simulation.tracks, *tracked_names(later)]))
+    plots = plots_of(world, timeline.origin, tracked)
     pages = list(dict.fromkeys(plot.page.lower() for plot in plots))
     by_species = [POPULATION.lower()] if isinstance(world, HasSpecies) else []
     pages = by_species + pages

@@ -21,7 +21,7 @@ from sandbox.kit.params import assignments
 from sandbox.storage.overwriting import save_without_loss
 from sandbox.storage.sources import check_save_name, locate, open_source, whole
 from sandbox.storage.tables import SeriesWriter, table, write_columns
-from sandbox.storage.timed_edits import tracked_names
+from sandbox.storage.timed_edits import added_metrics
 from sandbox.util.files import check_suffix
 
 from ..common.file_formats import FIGURE_KINDS, check_table_names, frame_spacing, kind_of
@@ -106,7 +106,7 @@ def run(
         from . import drawing
     if plot:
         kind_of(plot, FIGURE_KINDS)
-        draw = drawing.page_of(timeline, page, _metric_names(timeline))
+        draw = drawing.page_of(timeline, page)
     chunk = frame_spacing(video, steps, frame_every) if video else steps
 
     refused = ""
@@ -194,7 +194,7 @@ def _in_chunks(
 def _metric_names(timeline: Timeline) -> list[str]:
     """The metrics' names, with those that later edits will add."""
     later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.edit_groups :])
-    return list(dict.fromkeys([*timeline.simulation.measure().names, *tracked_names(later)]))
+    return list(dict.fromkeys([*timeline.simulation.measure().names, *added_metrics(later)]))
 
 
 @contextmanager

@@ -12,7 +12,10 @@ from sandbox.analysis.starvation import reason_of_group
 from sandbox.analysis.tracked_groups import fate_of
 from sandbox.analysis.traits import deaths_of
 from sandbox.engine.timeline import Timeline
+from sandbox.engine.tracks import has_ancestry
 from sandbox.kit.traits import HasTraits
+from sandbox.records.tracking import ancestry_metric
+from sandbox.util.text import percent
 
 from ..common import theme
 from ..common.gene_titles import gene_notes, gene_title
@@ -69,11 +72,14 @@ def summary_of(timeline: Timeline, group: Group) -> GroupSummary:
 
 
 def _fate(timeline: Timeline, group: Group) -> str:
-    tracks = timeline.simulation.tracks
-    if not isinstance(group, Tracked) or group.name not in tracks:
+    simulation = timeline.simulation
+    if not isinstance(group, Tracked) or group.name not in simulation.tracks:
         return ""
-    fate = fate_of(tracks[group.name], timeline.world.step_name)
-    return f"{fate}. {reason_of_group(timeline, group.name)}".strip()
+    fate = f"{fate_of(simulation, group.name)}. {reason_of_group(timeline, group.name)}".strip()
+    share = simulation.values().get(ancestry_metric(group.name), 0)
+    if has_ancestry(simulation, group.name) and share > 0:
+        return f"Its founders hold {percent(share)} of the ancestry of the living. {fate}"
+    return fate
 
 
 class GroupInspector(QWidget):
@@ -111,7 +117,7 @@ class GroupInspector(QWidget):
         if not summary or summary.group != self._session.group:
             return
         share = summary.count / max(1, summary.living)
-        self.count.setText(f"{summary.count:,} alive, {share:.0%} of all {summary.living:,}")
+        self.count.setText(f"{summary.count:,} alive, {percent(share)} of all {summary.living:,}")
         self.fate.setText(summary.fate)
         self.fate.setVisible(bool(summary.fate))
         self.details.setToolTip(tip(gene_notes(summary.means)))

@@ -130,7 +130,7 @@ class Panels(PanelContext):
 
     def _offer_my_creatures(self, frame: Frame) -> None:
         """The page is there while a group is tracked, and opens when the user has added one."""
-        tabs, tracked = self._plots.tabs, len(frame.described) - len(self.session.world.metrics)
+        tabs, tracked = self._plots.tabs, len(frame.tracked)
         if tracked != self._tracked:
             tabs.setTabVisible(tabs.indexOf(self.my_creatures), bool(tracked))
             self.page_commands[self.my_creatures].setEnabled(bool(tracked))

@@ -20,6 +20,7 @@ from sandbox.kit.metrics import Curve, Metric, Plot
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
 from sandbox.records.history import MetricRows
+from sandbox.records.tracking import FIRST_PARENT_LINE
 from sandbox.util.files import decoding
 
 from ..common import theme
@@ -57,7 +58,14 @@ class ChartData:
 def plots_of(world: AnyWorld, origin: Origin, tracked: Sequence[str]) -> list[Plot]:
     """The scenario's plots, the world's, and one of the tracked groups if there are any."""
     counts = Plot(TRACKED_PAGE, "Individuals", tuple(map(Curve, tracked, cycle(theme.SERIES))))
-    return [plot for plot in (*origin.briefing.plots, *world.plots, counts) if plot.curves]
+
+    def titled(curve: Curve) -> Curve:
+        if curve.metric not in origin.first_parent_lines:
+            return curve
+        return replace(curve, title=f"{curve.title or curve.metric} ({FIRST_PARENT_LINE})")
+
+    plots = (plot for plot in (*origin.briefing.plots, *world.plots, counts) if plot.curves)
+    return [replace(plot, curves=tuple(map(titled, plot.curves))) for plot in plots]
 
 
 def with_saved_ghost(data: ChartData, window: Mapping[str, Any]) -> ChartData:

@@ -113,7 +113,7 @@ class SweepChart(Chart):
         runs_view.set_ranges((-0.5, len(entries) - 0.5), y_range)
         runs_view.y_axis.setWidth(1)
         runs_view.setMaximumWidth(30 + max(150, 56 * len(entries)))
-        heading = "Window means" if comparison.window else "Last values"
+        heading = comparison.heading
         for each, title in ((view, ""), (runs_view, heading)):  # both, so that the plots line up
             each.getPlotItem().setTitle(title, color=view.colours.text, size=f"{view.font_size}px")
         self._label_settings()
@@ -198,7 +198,9 @@ class SweepChart(Chart):
         if any(map(any, self._ended_early)):
             sentences.append("×: a run that ended early, whose last value is carried on.")
         if any(np.isnan(group.values).any() for group in self._groups):
-            why = "as after dying out" + " or stopping too soon" * bool(comparison.window)
+            why = "as after dying out" + " or stopping too soon" * bool(
+                comparison.window or comparison.step
+            )
             sentences.append(f"○: a run with no value, {why}; medians leave it out.")
         if (np.diff(self._bands[0][0]) > 1).any():
             sentences.append("Each point of a line is a mean since the point before.")

@@ -15,6 +15,7 @@ class Frame:
     seed: int
     metrics: dict[str, float]
     described: tuple[Metric, ...]
+    tracked: tuple[str, ...]  # the names of the tracked groups
     ending: str | None
     first: int  # the range of the timeline
     last: int
@@ -33,6 +34,7 @@ def frame_of(timeline: Timeline) -> Frame:
         simulation.seed,
         simulation.values(),
         simulation.metrics,
+        tuple(simulation.tracks),
         simulation.ending,
         timeline.first.step,
         timeline.end.step,

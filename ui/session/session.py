@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sandbox import SandboxError
-from sandbox.analysis.groups import Family, Group
+from sandbox.analysis.groups import Group
 from sandbox.engine.origin import AnyOrigin, checked_edit
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
@@ -322,7 +322,6 @@ class Session(QObject):
 
         def count(timeline: Timeline) -> tuple[frozenset[int], float]:
             began = perf_counter()
-            timeline.run_log.watched = group.founders if isinstance(group, Family) else frozenset()
             members = frozenset(group.living(timeline).tolist() if group else ())
             return members, perf_counter() - began
 

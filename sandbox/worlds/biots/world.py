@@ -167,9 +167,5 @@ class Biots(
     ) -> Setup:
         return pen(advice.Design(genome), params)
 
-    def generations(self, state: BiotsState, params: BiotsParams) -> dict[int, int]:
-        living = population(state, params)
-        return dict(zip(living.ids.tolist(), living.columns["generation"].tolist(), strict=True))
-
 
 WORLD = Biots()

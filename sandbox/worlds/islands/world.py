@@ -79,6 +79,7 @@ class Islands(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
     head_count = "creatures"
+    has_islands = True
     census_every = 500
     controls = GENES
     starting_points = ("Grazer", "Scavenger", "Hunter")
@@ -138,6 +139,12 @@ class Islands(
         self, state: IslandsState, params: IslandsParams, events: Sequence[Event]
     ) -> list[float]:
         return weigh(state, events)
+
+    def summits(self, state: IslandsState, params: IslandsParams) -> dict[str, Place]:
+        return {each.name: each.summit for each in state.geography_at(params).islands}
+
+    def island_at(self, state: IslandsState, params: IslandsParams, place: Place) -> str:
+        return state.geography_at(params).island_at(place)
 
     def why_starved(
         self, state: IslandsState, params: IslandsParams, genome: str, at: Place
@@ -219,9 +226,6 @@ class Islands(
         self, state: IslandsState, params: IslandsParams, genome: RuleGenome, at: Place | None
     ) -> Setup:
         return pen(advice.Design(genome, params), site_at(state, params, at))
-
-    def generations(self, state: IslandsState, params: IslandsParams) -> dict[int, int]:
-        return dict(state.creatures[["id", "generation"]].tolist())
 
 
 def _setup_for(heights: Heights) -> Setup:

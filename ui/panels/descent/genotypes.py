@@ -55,7 +55,8 @@ class Genotypes(QWidget):
         self._chosen: bytes | None = None  # a genome
         self._newly_chosen = False  # since the last survey
         self.muller = MullerChart()
-        self.rows = table("Commonest genotypes", "Commonest now", "Bearers", "Share")
+        self.rows = table("Commonest genotypes", "Commonest rules", "Bearers", "Share")
+        self.rows.setToolTip(tip("A genotype here is a list of rules, whatever the body's genes"))
         self.rows.setFixedWidth(280)
         self.rows.setIconSize(QSize(12, 12))
         self.setLayout(row(self.muller, self.rows, spacing=2))

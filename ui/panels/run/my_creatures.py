@@ -10,6 +10,7 @@ from sandbox.analysis.tracked_groups import GroupSummary, shares, summaries
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.kit.story import HasStory
+from sandbox.util.text import percent
 
 from ...common import theme
 from ...common.widgets import button, clear, column, label, row, tip
@@ -22,6 +23,12 @@ from ..widgets import line, on_return, table
 PAGE = "My creatures"
 NAME, ALIVE, SHARE, FATE = range(4)
 MAX_CHANGES = 3
+ABOUT = """Click a group to highlight it.
+A family's members are its founders and their descendants, through either parent. Its share is \
+that of the ancestry of the living: a child of one member and one outsider counts half as much as \
+that member. Any other group's share is that of the living."""
+
+Charts = list[tuple[Plot, ChartData]]
 
 
 class MyCreatures(QWidget):
@@ -29,9 +36,9 @@ class MyCreatures(QWidget):
         super().__init__()
         self._context, self._session = context, context.session
         self.groups: list[GroupSummary] = []
-        self.chart: HistoryChart | None = None
+        self.charts: list[HistoryChart] = []
         self.rows = table(PAGE, "Group", "Alive", "Share", "How they are doing", stretch=FATE)
-        self.rows.setToolTip(tip("Click a group to highlight it"))
+        self.rows.setToolTip(tip(ABOUT))
         self.drift = label(role="muted", wrap=True)
         self.follow = button("Follow", self._follow, help="Keep one of its members in view")
         self.compare = button(
@@ -41,7 +48,7 @@ class MyCreatures(QWidget):
         )
         under = row(self.drift, self.follow, self.compare)
         under.setStretch(0, 1)
-        self._chart_place = column()
+        self._chart_place = row()
         parts = row(column(self.rows, under, spacing=3), self._chart_place, margin=2)
         parts.setStretch(0, 3)
         parts.setStretch(1, 2)
@@ -60,37 +67,33 @@ class MyCreatures(QWidget):
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
         session = self._session
 
-        def draw(answer: tuple[list[GroupSummary], ChartData]) -> None:
-            page = [(self._plot(answer[1].rows.names), answer[1])]
-            then(history_figure(session.world, session.frame.seed, page))
+        def draw(answer: tuple[list[GroupSummary], Charts]) -> None:
+            then(history_figure(session.world, session.frame.seed, answer[1]))
 
         session.ask(_look_up, draw)
 
-    def _plot(self, names: tuple[str, ...]) -> Plot:
-        axis = "% of the living" if isinstance(self._session.world, HasStory) else "Individuals"
-        return Plot(PAGE, axis, tuple(map(Curve, names, cycle(theme.SERIES))))
-
-    def _show(self, answer: tuple[list[GroupSummary], ChartData]) -> None:
-        groups, data = answer
-        plot = self._plot(data.rows.names)
-        if self.chart is None or self.chart.plot != plot:
+    def _show(self, answer: tuple[list[GroupSummary], Charts]) -> None:
+        groups, charts = answer
+        if [chart.plot for chart in self.charts] != [plot for plot, _ in charts]:
             self.rows.clear()
             self.groups = groups
             self.rows.addTopLevelItems([line(each.name, right=(ALIVE, SHARE)) for each in groups])
             if latest := self.rows.topLevelItem(len(groups) - 1):
                 self.rows.setCurrentItem(latest)
             clear(self._chart_place)
-            self.chart = HistoryChart(plot, (), self._session.world.step_name)
-            self._chart_place.addWidget(self.chart)
+            step_name = self._session.world.step_name
+            self.charts = [HistoryChart(plot, (), step_name) for plot, _ in charts]
+            for chart in self.charts:
+                self._chart_place.addWidget(chart)
         self.groups = groups
         for at, group in enumerate(groups):
             if item := self.rows.topLevelItem(at):
                 item.setText(ALIVE, f"{group.alive:,}")
-                item.setText(SHARE, "<1%" if 0 < group.share < 0.005 else f"{group.share:.0%}")
+                item.setText(SHARE, percent(group.share))
                 item.setText(FATE, group.fate)
                 item.setToolTip(FATE, tip(f"{group.fate}\n{group.reason}".strip()))
-        if groups:
-            self.chart.show_data(data)
+        for chart, (_, data) in zip(self.charts, charts, strict=True):
+            chart.show_data(data)
         self._describe()
 
     def _describe(self) -> None:
@@ -117,5 +120,16 @@ class MyCreatures(QWidget):
             self._context.comparing.emit(group.design, group.typical)
 
 
-def _look_up(timeline: Timeline) -> tuple[list[GroupSummary], ChartData]:
-    return summaries(timeline), ChartData(shares(timeline), timeline.end.step)
+def _look_up(timeline: Timeline) -> tuple[list[GroupSummary], Charts]:
+    """Families and other groups are measured differently, so each kind has its own chart."""
+    colours = dict(zip(timeline.simulation.tracks, cycle(theme.SERIES)))
+    titles = {metric.name: metric.title for metric in timeline.simulation.metrics}
+    axes = (
+        "Share of ancestry, %",
+        "Share of the living, %" if isinstance(timeline.world, HasStory) else "Individuals",
+    )
+    charts = []
+    for axis, rows in zip(axes, shares(timeline), strict=True):
+        if curves := tuple(Curve(name, colours[name], titles[name]) for name in rows.names):
+            charts.append((Plot(PAGE, axis, curves), ChartData(rows, timeline.end.step)))
+    return summaries(timeline), charts

@@ -227,8 +227,7 @@ class Plots(QWidget):
 
     def _build(self) -> None:
         session = self._session
-        tracked = [each.name for each in session.frame.described[len(session.world.metrics) :]]
-        plots = plots_of(session.world, session.origin, tracked)
+        plots = plots_of(session.world, session.origin, session.frame.tracked)
         if plots == self._plots:
             return
         showing, self._plots = self.tabs.tabText(self.tabs.currentIndex()), plots

@@ -1,13 +1,16 @@
-"""The Track dialog: count a rule's carriers, or a line of descent, as a metric."""
+"""The Track dialog: count a family, those in a place or the bearers of a rule, as a metric."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QMenu, QRadioButton
 
+from sandbox.analysis.groups import Box, Island
 from sandbox.analysis.named_genome import NamedGenome, named_genome_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Track, Untrack
+from sandbox.kit.traits import HasTraits
 from sandbox.records.tracking import MAX_NAME, group_name
+from sandbox.util.text import tidy
 
 from ...common.widgets import STRETCH, button, column, label, literal, row, tip
 from ..context import PanelContext
@@ -23,6 +26,8 @@ class TrackingDialog(ToolWindow):
         self._founder: NamedGenome | None = None
         self._taken: frozenset[str] = frozenset()
         self.of_rule, self.of_line = QRadioButton("Those with a &rule or gene"), QRadioButton()
+        self.of_place = QRadioButton()
+        self._place: Island | Box | None = None
         self.rule, self.name = narrow(QComboBox(editable=True)), QLineEdit(maxLength=MAX_NAME)
         self.rule.setAccessibleName("Rule")
         self.rule.setToolTip(tip("A rule, or a comparison such as speed > 120"))
@@ -31,13 +36,15 @@ class TrackingDialog(ToolWindow):
         self.go.setDefault(True)
         form = QFormLayout()
         form.addRow(self.of_line)
+        form.addRow(self.of_place)
         form.addRow(self.of_rule, self.rule)
         form.addRow("The metric's &name", self.name)
         under = row(STRETCH, button("Cancel", self.close), self.go)
         about = label(ABOUT, "muted", wrap=True)
         self.setLayout(column(about, form, self.problem, STRETCH, under, margin=10))
-        self.resize(500, 190)
-        self.of_rule.toggled.connect(self._suggest_name)
+        self.resize(500, 220)
+        for choice in (self.of_rule, self.of_place):
+            choice.toggled.connect(self._suggest_name)
         self.rule.editTextChanged.connect(self._suggest_name)
 
         self.menu = QMenu("S&top Tracking", context.window)
@@ -62,7 +69,14 @@ class TrackingDialog(ToolWindow):
         name = literal(self._founder.name) if self._founder else "A selected individual"
         self.of_line.setText(f"{name} and its &descendants")
         self.of_line.setEnabled(self._founder is not None)
-        (self.of_line if self._founder else self.of_rule).setChecked(True)
+        group = self.session.group
+        self._place = group if isinstance(group, Island | Box) else None
+        where = literal(self._place.title) if self._place else "a selected island or box"
+        self.of_place.setText(f"Whoever is in this &place: {where}")
+        self.of_place.setEnabled(self._place is not None)
+        self.of_place.setVisible(isinstance(self.session.world, HasTraits))
+        choice = self.of_line if self._founder else self.of_rule
+        (self.of_place if self._place else choice).setChecked(True)
         self.rule.clear()
         self.name.setModified(False)
         if named_genome:
@@ -75,15 +89,19 @@ class TrackingDialog(ToolWindow):
         self.rule.setEnabled(self.of_rule.isChecked())
         if self.name.isModified():
             return
-        if not self.of_rule.isChecked() and self._founder:
-            self.name.setText(group_name(f"Line of {self._founder.name}", self._taken))
+        if self.of_line.isChecked() and self._founder:
+            self.name.setText(group_name(f"Family of {self._founder.name}", self._taken))
+        elif self.of_place.isChecked() and self._place:
+            self.name.setText(group_name(self._place.title, self._taken))
         else:
             self.name.setText(group_name(self.rule.currentText(), self._taken))
 
     def _track(self) -> None:
-        name = self.name.text().strip()
-        if not self.of_rule.isChecked() and self._founder:
+        name = tidy(self.name.text())
+        if self.of_line.isChecked() and self._founder:
             track = Track(name, individual=self._founder.id)
+        elif self.of_place.isChecked() and self._place:
+            track = self._place.tracked_as(name)
         else:
             track = Track(name, rule=self.rule.currentText())
         self.session.edit(track, then=lambda _: self.close(), failed=self.show_problem)
@@ -91,8 +109,8 @@ class TrackingDialog(ToolWindow):
     def _list_tracks(self) -> None:
         session = self.session
         self.menu.clear()
-        for metric in session.frame.described[len(session.world.metrics) :]:
-            self.menu.addAction(literal(metric.name), partial(self._untrack, metric.name))
+        for name in session.frame.tracked:
+            self.menu.addAction(literal(name), partial(self._untrack, name))
         if self.menu.isEmpty():
             self.menu.addAction("Nothing is tracked").setEnabled(False)
 

@@ -197,8 +197,7 @@ class TraitsPage(QWidget):
         for column_name, kind in (("island", Island), ("species", Species)):
             names, counts = np.unique(now.get(column_name, []), return_counts=True)
             groups.append([kind(str(name)) for name in names[np.argsort(-counts)[:MAX_CHOICES]]])
-        tracked = session.frame.described[len(session.world.metrics) :]
-        groups.append([Tracked(each.name) for each in tracked])
+        groups.append([Tracked(name) for name in session.frame.tracked])
         for some in groups:
             for group in some:
                 menu.addAction(literal(group.title), partial(session.select_group, group))

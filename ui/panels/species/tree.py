@@ -359,7 +359,7 @@ class _Tips(QWidget):
         self._portraits.paint(painter, species, place.portrait)
         if place.name:
             font = name_font(11, bold=place.species == self._chart.selected)
-            text = species.name + (f", {species.diet.split()[0]}" if species.level > 1 else "")
+            text = species.name + (f", {species.diet}" if species.level > 1 else "")
             width = int(place.name.width())
             painter.setFont(font)
             painter.setPen(QColor(self._chart.view.colours.text))

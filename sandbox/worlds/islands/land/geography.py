@@ -1,10 +1,13 @@
 """The land as people see it: heights, climate and named islands. No rule reads this."""
 
 from dataclasses import dataclass
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from sandbox.kit.edits import Place
 
 from ..model.names import island_name
 from ..model.params import IslandsParams
@@ -18,6 +21,7 @@ class Island(NamedTuple):
     cells: int
     x: float  # of its middle, in px
     y: float
+    summit: Place
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,13 @@ class Geography:
     shade: NDArray[np.uint8]  # from 0 to 100
     island: NDArray[np.int32]  # an index into `islands`, or −1 at sea
     islands: tuple[Island, ...]
+
+    def island_at(self, place: Place) -> str:
+        """The name of the island at a point, or "" if that is at sea or off the map."""
+        column, row = (floor(along / CELL_PX) for along in place)
+        rows, columns = self.island.shape
+        number = self.island[row, column] if 0 <= row < rows and 0 <= column < columns else -1
+        return self.islands[number].name if number >= 0 else ""
 
     def island_names(self, creatures: Rows) -> NDArray[np.str_]:
         names = np.array([island.name for island in self.islands], np.str_)
@@ -66,4 +77,10 @@ def _islands(island: NDArray[np.int32], chart: Map) -> tuple[Island, ...]:
     for number in np.argsort(-sizes, kind="stable").tolist():
         names[number] = island_name(summits[number], taken)
         taken.add(names[number])
-    return tuple(Island(names[at], int(sizes[at]), xs[at], ys[at]) for at in range(len(sizes)))
+    tops = [divmod(summit, island.shape[1]) for summit in summits]
+    return tuple(
+        Island(
+            names[at], int(sizes[at]), xs[at], ys[at], ((x + 0.5) * CELL_PX, (y + 0.5) * CELL_PX)
+        )
+        for at, (y, x) in enumerate(tops)
+    )

@@ -11,9 +11,10 @@ from sandbox.kit.report import Population
 from ..model.genes import GENE_COUNT, GENE_NAMES
 from ..model.genome import genomes_of
 from ..model.params import IslandsParams
-from ..model.records import DIETS, MEALS, PX
-from ..state.species import diet_of, members_of
+from ..model.records import MEALS, PX
+from ..state.species import members_of
 from ..state.state import IslandsState
+from .field_guide import species_diets
 
 
 def population(state: IslandsState, params: IslandsParams) -> Population:
@@ -43,10 +44,8 @@ def species_table(state: IslandsState) -> dict[str, NDArray[Any]]:
     """
     tree = list(state.species)
     genes = np.array([each.genes for each in tree]).reshape(-1, GENE_COUNT)
-    diets = [each.diet for each in tree]
     for number, rows in members_of(state.creatures).items():
         genes[number] = state.creatures["genes"][rows].mean(axis=0)
-        diets[number] = diet_of(state.creatures, rows)
 
     def names(numbers: Iterable[int | None]) -> NDArray[np.str_]:
         return np.array(["" if at is None else tree[at].name for at in numbers], np.str_)
@@ -57,7 +56,7 @@ def species_table(state: IslandsState) -> dict[str, NDArray[Any]]:
         "born": np.array([each.born for each in tree], np.int64),
         "died": np.array([each.died for each in tree], np.float64),  # NaN while it lives
         "count": state.species_counts(),
-        "diet": np.array(DIETS)[np.array(diets, np.intp)],
+        "diet": np.array(species_diets(state), np.str_),
         **dict(zip(GENE_NAMES, genes.T.copy(), strict=True)),
         "merged_into": names(each.merged_into for each in tree),
     }

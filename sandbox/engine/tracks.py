@@ -1,0 +1,168 @@
+"""The tracked groups of a run, as metrics beside the world's own."""
+
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import SandboxError, unknown
+from ..kit.edits import Place, Track
+from ..kit.metrics import Metric
+from ..kit.report import Event, Population, Report
+from ..kit.story import HasStory
+from ..kit.world import AnyWorld
+from ..records.tracking import (
+    FIRST_PARENT_LINE,
+    GROUP_ENDED,
+    WHOLE,
+    Counts,
+    TrackedGroup,
+    ancestry_metric,
+    bears,
+    deaths_in_words,
+    running_count,
+)
+
+
+class Tracking(Protocol):
+    """What this module needs of a `Simulation`."""
+
+    world: AnyWorld
+    state: Any
+    params: Any
+    tracks: dict[str, TrackedGroup]
+    first_parent_lines: tuple[str, ...]
+
+    def living(self) -> NDArray[np.int64]: ...
+    def population(self) -> Population: ...
+
+
+def has_ancestry(run: Tracking, name: str) -> bool:
+    """Whether a tracked group has a second metric, for its share of the ancestry of the living."""
+    return run.tracks[name].is_family and name not in run.first_parent_lines
+
+
+def tracked_metrics(run: Tracking) -> Iterator[Metric]:
+    for name, group in run.tracks.items():
+        if has_ancestry(run, name):
+            yield Metric(name, name, "Its founders and their descendants, through either parent.")
+            help = "The share of the ancestry of the living that is its founders', from 0 to 1."
+            yield Metric(ancestry_metric(name), f"{name}, share of ancestry", help, whole=False)
+        elif group.is_family:
+            help = "Its founders and their descendants through first parents only, like a surname."
+            yield Metric(name, f"{name} ({FIRST_PARENT_LINE})", help)
+        else:
+            yield Metric(name, name, f"{definition(group)}.")
+
+
+def definition(group: TrackedGroup) -> str:
+    """Say in words who belongs to a group that is not a family."""
+    parts = [
+        f"have {group.rule}" if group.rule else "",
+        "are on that island" if group.place else "",
+        "are in that part of the map" if group.box else "",
+    ]
+    return f"All that {' and '.join(filter(None, parts))}"
+
+
+def measure_tracks(run: Tracking) -> Iterator[float]:
+    """Give the present value of each of `tracked_metrics`."""
+    living = len(run.living()) if any(has_ancestry(run, name) for name in run.tracks) else 0
+    for name, group in run.tracks.items():
+        yield len(group.members)
+        if has_ancestry(run, name):
+            yield group.total_ancestry / WHOLE / living if living else np.nan
+
+
+def follow_tracks(
+    run: Tracking, report: Report, steps: Counts
+) -> tuple[list[NDArray[Any]], list[Event]]:
+    """Update the groups after the steps or the edit that gave `report`.
+
+    Returns each of `tracked_metrics` at each step, and an event for each family that has ended.
+    A report does not say who has moved, so with a place among the groups it must be of one step.
+    """
+    world, columns, events = run.world, list[NDArray[Any]](), []
+    ignored = world.not_deaths if isinstance(world, HasStory) else ()
+    causes = tuple("" if cause in ignored else cause for cause in world.causes)
+    population = run.population() if any(each.is_place for each in run.tracks.values()) else None
+    living = None
+    for name, group in run.tracks.items():
+        if group.is_place:
+            assert population is not None
+            group.members = _members(run, group, population)
+            columns.append(np.full(len(steps), len(group.members)))
+            continue
+        if not group.is_family:
+            columns.append(group.follow_rule(report, steps, world.genome))
+            continue
+        was_going, both_parents = group.ended is None, has_ancestry(run, name)
+        sizes, totals = group.follow_family(
+            report, steps, world.gestation, causes, not both_parents
+        )
+        columns.append(sizes)
+        if both_parents:
+            living = _living_at(run, report, steps) if living is None else living
+            columns.append(totals / WHOLE / np.where(living, living, np.nan))
+        if was_going and group.ended is not None:
+            who = f"“{name}”" if both_parents else f"The {FIRST_PARENT_LINE} of “{name}”"
+            text = f"{who} has died out: {deaths_in_words(group.deaths)}"
+            events.append(Event(group.ended, GROUP_ENDED, text.removesuffix(": ")))
+    return columns, events
+
+
+def group_for(run: Tracking, track: Track) -> TrackedGroup:
+    """Find the present members of the group that an edit describes."""
+    by_test = any(each is not None for each in (track.rule, track.place, track.box))
+    if by_test + (track.individual is not None) + (track.individuals is not None) != 1:
+        raise SandboxError("track either individuals, or a rule or a place")
+    if by_test:
+        group = TrackedGroup(set(), track.rule, place=_point_of(run, track.place), box=track.box)
+        if group.box and not (group.box[0] < group.box[2] and group.box[1] < group.box[3]):
+            raise SandboxError("a box is [left, top, right, bottom], with y growing downwards")
+        group.members = _members(run, group, run.population())
+        return group
+    members = set(track.individuals or ()) if track.individual is None else {track.individual}
+    if missing := members.difference(run.living().tolist()):
+        raise SandboxError(f"no living individual has the id {min(missing)}")
+    return TrackedGroup(members)
+
+
+def _point_of(run: Tracking, place: str | Place | None) -> Place | None:
+    """An island is kept as a point, because it takes another name when it joins a higher one."""
+    if not isinstance(place, str):
+        return place
+    summits = _with_islands(run).summits(run.state, run.params)
+    for name, summit in summits.items():
+        if name.casefold() == place.strip().casefold():
+            return summit
+    raise SandboxError(unknown("island", place, summits))
+
+
+def _with_islands(run: Tracking) -> HasStory[Any, Any]:
+    if not (isinstance(run.world, HasStory) and run.world.has_islands):
+        raise SandboxError(f"{run.world.name} has no islands, so `place` has no meaning in it")
+    return run.world
+
+
+def _members(run: Tracking, group: TrackedGroup, population: Population) -> set[int]:
+    chosen, columns = np.ones(len(population.ids), np.bool_), population.columns
+    if group.place is not None:
+        island = _with_islands(run).island_at(run.state, run.params, group.place)
+        chosen &= columns["island"] == island
+    if group.box is not None:
+        if not {"x", "y"} <= columns.keys():
+            raise SandboxError(f"{run.world.name}'s individuals have no places on a map")
+        x, y = (columns[name].astype(float) for name in "xy")
+        left, top, right, bottom = group.box
+        chosen &= (left <= x) & (x < right) & (top <= y) & (y < bottom)
+    if group.rule is not None:
+        test = bears(run.world.genome, group.rule)
+        chosen[chosen] = [*map(test, population.genomes.select(chosen))]
+    return set(population.ids[chosen].tolist())
+
+
+def _living_at(run: Tracking, report: Report, steps: Counts) -> Counts:
+    born, died = report.births["step"], report.deaths["step"]
+    return running_count(len(run.living()) - len(born) + len(died), born, died, steps)
