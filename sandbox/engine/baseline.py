@@ -140,7 +140,11 @@ FORMAT_1: dict[str, dict[str, Value]] = {
 
 # For each parameter added to a world that already had saves: the value at which the world runs as
 # it did before. Older saves get this value, whatever the default is.
-ADDED: dict[str, dict[str, Value]] = {"orbiters": {"portable_math": False}}
+ADDED: dict[str, dict[str, Value]] = {
+    "biots": {"year_start": 0},
+    "islands": {"year_start": 0},
+    "orbiters": {"portable_math": False},
+}
 
 # The version whose defaults the worlds declare.
 VERSION = "0.3"
@@ -148,7 +152,11 @@ VERSION = "0.3"
 # For each earlier version that a scenario's `defaults` can name: the defaults that it had, where
 # today's differ. A parameter that was added later is here too, with its value from `ADDED`.
 EARLIER_DEFAULTS: dict[str, dict[str, dict[str, Value]]] = {
-    "0.1": {"orbiters": {"portable_math": False}},
+    "0.1": {
+        "biots": {"year_start": 0},
+        "islands": {"year_start": 0},
+        "orbiters": {"portable_math": False},
+    },
     "0.2": {},
 }
 

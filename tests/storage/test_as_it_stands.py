@@ -51,7 +51,7 @@ def test_islands_keeps_its_species_with_their_names_colours_and_members(islands,
 
 def test_islands_keeps_each_creature_the_carcasses_and_the_forage(islands, tmp_path):
     again = standing(islands, tmp_path)
-    unseen = ("species", "apart", "pain")
+    unseen = ("species", "apart")
     for part in ("creatures", "carcasses"):
         assert things(again, part, unseen) == things(islands, part, unseen) != Counter()
     old, new = (each.simulation for each in (islands, again))
@@ -145,3 +145,26 @@ def test_the_seed_draws_every_map_but_the_plain_as_the_manual_says(name):
     small = {"map": name, "width": 640, "height": 480, "founders": 0}
     one, other = (open_source("islands", seed, small).simulation.state.map for seed in (1, 2))
     assert np.array_equal(one, other) == (name == "plain")
+
+
+@pytest.mark.parametrize(
+    ("world", "params", "shown"),
+    [
+        ("biots", {"season_length": 10, "width": 400, "height": 400}, "season_progress"),
+        (
+            "islands",
+            {"year_length": 40, "map": "plain", "width": 640, "height": 480},
+            "season_warmth",
+        ),
+    ],
+)
+def test_the_seasons_go_on_from_where_they_stood(tmp_path, world, params, shown):
+    def seasons(timeline):
+        for _ in range(12):
+            simulation = play(timeline, 3).simulation
+            view = simulation.world.view(simulation.state, simulation.params)
+            yield view.season, round(getattr(view, shown), 6)
+
+    timeline = play(open_source(world, 1, params), 67)
+    again = standing(timeline, tmp_path)
+    assert list(seasons(again)) == list(seasons(timeline))

@@ -266,7 +266,7 @@ class BiotsScene(WorldScene):
         view: View = frame.view
         if view.manna:
             return "Manna"
-        year = view.turn // (view.season_length * len(SEASONS)) + 1
+        year = (view.turn + view.year_start) // (view.season_length * len(SEASONS)) + 1
         return f"{SEASONS[view.season].capitalize()}, year {year:,}"
 
     def status(self, frame: Frame) -> str:

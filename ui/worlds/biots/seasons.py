@@ -130,9 +130,12 @@ def _tile(season: int, scale: float) -> QImage:
 
 
 def shades(view: View, first: float, last: float) -> list[Shade]:
-    length = view.season_length
-    numbers = range(max(0, int(first // length)), int(last // length) + 1)
+    length, start = view.season_length, view.year_start
+    numbers = range(int((max(0, first) + start) // length), int((last + start) // length) + 1)
     if view.manna or len(numbers) > MOST_SHADES:
         return []
     colours = [faded(colour, 0.09 if current().dark else 0.15) for colour in SHADES]
-    return [Shade(n * length, (n + 1) * length, colours[n % len(SEASONS)]) for n in numbers]
+    return [
+        Shade(max(0, n * length - start), (n + 1) * length - start, colours[n % len(SEASONS)])
+        for n in numbers
+    ]

@@ -12,7 +12,7 @@ from sandbox.kit.world import ArenaSetup, Setup
 
 from ..model.codes import set_of
 from ..model.genome import FORM
-from ..model.kinds import GROUPS, KINDS, WITH_GENOME
+from ..model.kinds import GROUPS, KINDS, SEASONS, WITH_GENOME
 from ..model.params import BiotsParams
 from ..state.batch import Batch
 from ..state.state import BiotsState
@@ -28,7 +28,9 @@ def setup(state: BiotsState, params: BiotsParams) -> Setup:
     ids = (id for slots in groups for id in state.contents.things["id"][slots].tolist())
     order = {id: place for place, id in enumerate(ids)}
     edits = tuple(_put(state, slots, order) for slots in groups)
-    return Setup(changed(params) | {"starting_trees": 0, "founders": 0}, edits=edits)
+    year_start = (state.step + params.year_start) % (len(SEASONS) * params.season_length)
+    own = {"starting_trees": 0, "founders": 0, "year_start": year_start}
+    return Setup(changed(params) | own, edits=edits)
 
 
 def _alike(state: BiotsState, kind: int) -> Iterator[NDArray[np.intp]]:

@@ -66,6 +66,17 @@ class BiotsParams(Params, frozen=True):
     season_length: Annotated[
         int, param("Season", "How many turns a season lasts.", 1, 100_000, group=_FIELD)
     ] = 250
+    year_start: Annotated[
+        int,
+        param(
+            "Start in the year",
+            "How many turns after the beginning of spring the run starts.",
+            0,
+            400_000,
+            group=_FIELD,
+            restart=True,
+        ),
+    ] = 0
     reach: Annotated[
         int, param("Reach", "How far a biot feels, eats and strikes, in px.", 1, 100, group=_FIELD)
     ] = 25

@@ -71,13 +71,15 @@ def view(state: BiotsState, params: BiotsParams) -> View:
         shown=of_lives(_shown(lives["body"]), np.uint8),
         **{name: things[name].copy() for name in ("x", "y", "energy", "age", "max_age")},
     )
+    seasons = (state.step + params.year_start) / params.season_length
     return View(
         turn=state.step,
         width=params.width,
         height=params.height,
         season=season_at(settings_of(params), state.step),
-        season_progress=0 if params.manna else state.step / params.season_length % 1,
+        season_progress=0 if params.manna else seasons % 1,
         season_length=params.season_length,
+        year_start=params.year_start,
         manna=params.manna,
         biots=state.biots,
         things=columns,

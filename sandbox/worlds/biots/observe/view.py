@@ -71,6 +71,7 @@ class View:
     season: int  # into SEASONS
     season_progress: float  # from 0 up to 1; always 0 under manna
     season_length: int
+    year_start: int  # how many turns of the first year had passed at turn 0
     manna: bool  # then it is always summer, on spring's green
     biots: int  # how many of the things are
     things: Things

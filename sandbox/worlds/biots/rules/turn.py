@@ -26,7 +26,8 @@ _LEAST_MOTHERS_PRICE = int(EGG_COST * (1 - MOST_FATHERS_SHARE))
 @entry
 def season_at(settings: Record, step: int) -> int:
     """The season of the turn that follows a step."""
-    return SUMMER if settings.manna else step // settings.season_length % _SEASON_COUNT
+    seasons = (step + settings.year_start) // settings.season_length
+    return SUMMER if settings.manna else seasons % _SEASON_COUNT
 
 
 @entry
@@ -87,7 +88,9 @@ def run_turns(field: Field, queues: Queues, rng: Generator, tallies: Rows, repac
 @merged
 def _turn(field: Field, queues: Queues, rng: Generator) -> None:
     settings, tally, things = field.settings, field.tally, field.things
-    new_season = not settings.manna and tally.step % settings.season_length == 0
+    new_season = (
+        not settings.manna and (tally.step + settings.year_start) % settings.season_length == 0
+    )
     tally.season, tally.young_allowed = season_at(settings, tally.step), settings.population_limit
     tally.moon = moon_at(tally.step)
     tally.step += 1

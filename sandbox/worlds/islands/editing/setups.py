@@ -19,7 +19,8 @@ CONTESTANTS = 100  # on each side of an arena
 
 def setup(state: IslandsState, params: IslandsParams) -> Setup:
     edits = SetMap(*map(lines_of_layer, state.map)), as_it_stands(state)
-    return Setup(changed(params) | {"founders": 0}, edits=edits)
+    year_start = (state.step + params.year_start) % params.year_length
+    return Setup(changed(params) | {"founders": 0, "year_start": year_start}, edits=edits)
 
 
 def arena(sides: Sequence[str]) -> ArenaSetup:

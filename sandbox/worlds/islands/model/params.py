@@ -73,6 +73,10 @@ class IslandsParams(Params, frozen=True):
     founders: Annotated[
         int, _start("Founders", "How many of the ancestor land on the largest island.", 0, 10**6)
     ] = 60
+    year_start: Annotated[
+        int,
+        _start("Start in the year", "How many turns after mid-spring the run starts.", 0, 10**6),
+    ] = 0
     founder_variation: Annotated[
         float,
         param(

@@ -65,7 +65,7 @@ class View:
 def view(state: IslandsState, params: IslandsParams) -> View:
     remains, land = state.carcasses, state.geography_at(params)
     left = np.minimum(remains["meat"] * 100 / (params.body_energy * remains["size"]), 1)
-    year, day = divmod(state.step, params.year_length)
+    year, day = divmod(state.step + params.year_start, params.year_length)
     # Summer is centred on the warmest turn, a quarter of the way through the year.
     quarter = (8 * day // params.year_length + 1) // 2 if params.seasons else 0
     season = SEASONS[quarter % 4] if params.seasons else ""

@@ -67,7 +67,7 @@ def season_warmth(constants: Record, step: int) -> float:
     """What the season adds, in °C: two parabolas in place of a sine. The year starts in spring."""
     if not constants.seasons:
         return 0.0
-    phase = 2 * (step % constants.year_length) / constants.year_length
+    phase = 2 * ((step + constants.year_start) % constants.year_length) / constants.year_length
     wave = phase * (1 - phase) if phase < 1 else (phase - 1) * (phase - 2)
     return float(4 * constants.season_swing * wave)
 
