@@ -126,7 +126,12 @@ def group_for(run: Tracking, track: Track) -> TrackedGroup:
     members = set(track.individuals or ()) if track.individual is None else {track.individual}
     if missing := members.difference(run.living().tolist()):
         raise SandboxError(f"no living individual has the id {min(missing)}")
-    return TrackedGroup(members)
+    if track.ancestry and len(track.ancestry) != len(track.individuals or ()):
+        raise SandboxError("ancestry needs one share for each of the individuals")
+    shares = zip(track.individuals or (), track.ancestry, strict=False)
+    return TrackedGroup(
+        members, ancestry={id: round(WHOLE * part) for id, part in shares if part < 1}
+    )
 
 
 def _point_of(run: Tracking, place: str | Place | None) -> Place | None:

@@ -77,6 +77,8 @@ class Track(Edit, frozen=True, tag="track"):
     individuals: tuple[Id, ...] | None = None
     place: str | Place | None = None
     box: Edges | None = None
+    # For each of `individuals`, the share of its ancestry that is the family's, if not all of it.
+    ancestry: tuple[Annotated[float, msgspec.Meta(ge=0, le=1)], ...] = ()
 
     def __str__(self) -> str:
         return f"Track {self.name}"

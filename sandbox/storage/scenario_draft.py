@@ -18,6 +18,7 @@ from ..kit.params import as_dict, changed
 from ..kit.report import Population
 from ..kit.story import HasStory
 from ..kit.world import AnyWorld
+from ..records.tracking import WHOLE
 from ..util.files import MEGABYTE, StrPath, write
 from .lessons import as_handed_out, attributed_edits, own_start, with_lesson
 from .scenario import MAX_SCENARIO, scenario_text
@@ -128,7 +129,11 @@ def _tracks(simulation: Simulation, ids: dict[int, int] | None) -> list[Track]:
         if not group.is_family:
             tracks.append(Track(name, group.rule, place=group.place, box=group.box))
         elif ids is not None:
-            tracks.append(Track(name, individuals=tuple(sorted(ids[id] for id in group.members))))
+            members = sorted(group.members, key=ids.__getitem__)
+            shares = [group.ancestry.get(id, WHOLE) / WHOLE for id in members if group.ancestry]
+            tracks.append(
+                Track(name, individuals=tuple(ids[id] for id in members), ancestry=tuple(shares))
+            )
     return tracks
 
 

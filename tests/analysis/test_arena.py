@@ -98,7 +98,7 @@ def test_progress_can_give_a_bout_up():
 
 def test_each_seed_weighs_the_same_and_a_tie_is_no_win():
     counts = [(900, 100), (0, 10), (5, 5)]
-    first, second = shares([Bout(1, 1, each, False) for each in counts])
+    first, second = shares([Bout(1, 1, each, each, False) for each in counts])
     assert (first.mean, first.wins, second.wins) == (pytest.approx(1.4 / 3), 1, 1)
     assert (first.ties, second.ties) == (1, 1)
 

@@ -83,7 +83,7 @@ def test_a_group_that_never_eats_ends_with_an_event_that_says_why(world, rule):
     timeline.edit(SetParams(dict(timeline.world.arena([]).params)))  # so that no others arrive
     timeline.edit(Remove(tuple(timeline.simulation.living().tolist())))
     timeline.edit(Release(f"always -> {rule}", 7, track="My runners"))
-    assert shares(timeline).values[-1] == [100]
+    assert shares(timeline)[0].values[-1] == [100]
     timeline = play(reopened(play(timeline, 3)), 1_500)
     history, [end] = timeline.history.columns(), of_kind(timeline, GROUP_ENDED)
     gone = history["step"][history["My runners"] == 0][0]

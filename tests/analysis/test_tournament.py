@@ -18,7 +18,7 @@ def test_everyone_plays_once_a_seed_in_heats_of_one_size(count):
     assert {len(set(heat)) for heat in heats} == {tournament.heat_size}
     assert tournament.heat_size <= MAX_SIDES
     assert (heats != tournament.heats(2)) == (count > MAX_SIDES)
-    bouts = [Bout(1, 9, (1,) * len(heat), False) for heat in heats]
+    bouts = [Bout(1, 9, (1,) * len(heat), (1 / len(heat),) * len(heat), False) for heat in heats]
     assert {share.wins + share.ties for share in tournament.results([bouts])} == {1}
 
 

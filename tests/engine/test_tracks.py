@@ -10,6 +10,7 @@ from sandbox import SandboxError
 from sandbox.analysis.arena import Arena, shares
 from sandbox.analysis.tracked_groups import summaries
 from sandbox.storage.genomefile import parse_genome_file
+from sandbox.storage.scenario_draft import draft_from_state, write_scenario
 from sandbox.storage.sources import launch, open_source, origin_again
 from tests.storage.test_frozen_format_2 import FOLDER
 
@@ -43,8 +44,8 @@ def begun(world):
         run.release(EGG_LAYER, 40)
         return run, 900
     run = sandbox.start(world, seed=1, **(SMALL if world == "islands" else {}))
-    run.advance(600 if world == "islands" else 1)
-    return run, {"islands": 1200, "orbiters": 3}.get(world, 6)
+    run.advance({"islands": 600, "ice": 20}.get(world, 1))
+    return run, {"islands": 1200, "orbiters": 3, "ice": 30}.get(world, 6)
 
 
 @pytest.mark.parametrize("world", ["islands", "biots", "maze", "houses", "ice", "orbiters"])
@@ -83,6 +84,15 @@ def test_a_family_has_not_died_out_while_a_mate_s_young_lives():
     assert run.population["id"][run.population["kin"]].tolist() == [child]
     assert run.metrics["kin_ancestry"] == 0.5 / run.metrics["creatures"]
     assert "Died out" not in summaries(run._timeline)[0].fate
+
+
+def test_a_scenario_of_the_world_as_it_stands_keeps_a_family_s_ancestry(tmp_path):
+    run, _ = begun("islands")
+    run.track("kin", individuals=run.population["id"][::2])
+    run.advance(400)
+    write_scenario(draft_from_state(run._timeline).start, path := tmp_path / "mine.toml")
+    assert run.metrics["kin_ancestry"] < run.metrics["kin"] / run.metrics["creatures"]
+    assert sandbox.start(path).metrics["kin_ancestry"] == run.metrics["kin_ancestry"]
 
 
 def test_a_released_family_counts_generations_from_its_own_release():

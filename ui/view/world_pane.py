@@ -31,6 +31,7 @@ class WorldPane(QWidget):
         self._was_playing = self._animating = False
         self.canvas = Canvas(session)
         self.briefing, self.notice = Notice(), Notice()
+        self._announced = "", 0  # the text of the last event shown, and the run's revision then
 
         self._steps, self._caption = QLabel(), label()
         self._steps.setTextFormat(Qt.TextFormat.RichText)
@@ -113,6 +114,7 @@ class WorldPane(QWidget):
 
     def _announce(self, event: Event) -> None:
         self.notice.tell(event.text)
+        self._announced = event.text, self._session.frame.revision
         if event.individual:
             self._session.select(event.individual)
         if event.at:
@@ -121,6 +123,11 @@ class WorldPane(QWidget):
             self.canvas.shown.announce(event)
 
     def _show_ending(self, frame: Frame) -> None:
+        text, revision = self._announced
+        if frame.revision != revision and text:  # an edit or a rewind may have made it untrue
+            self._announced = "", 0
+            if self.notice.text.text() == text != frame.ending:
+                self.notice.hide()
         if frame.ending != self._ending:
             if frame.ending or self.notice.text.text() == self._ending:
                 self.notice.tell(frame.ending or "")

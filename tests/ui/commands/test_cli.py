@@ -194,7 +194,7 @@ def test_a_run_writes_the_population_tree_and_best_that_python_gives(cli, tmp_pa
 def test_a_run_s_plots_picture_and_phylogeny(cli):
     run = "run biots --seed 1 --steps 600 --set width=600 --set height=400"
     cli(run, "--save", "a.json", "--png", "a.png", "--phylogeny", "tree.csv", "--plot", "a.svg")
-    assert {"Biots, seed 1: Population", "Turn", "Biots", "All"} <= set(words_in("a.svg"))
+    assert {"Biots, seed 1: Population", "Turn", "Number of biots", "All"} <= set(words_in("a.svg"))
     assert QImage("a.png").size().toTuple() == (1920, 1280)
     metrics, tree = sandbox.start("a.json").metrics, pd.read_csv("tree.csv")
     assert tree.destruction_time.isna().sum() == metrics["biots"]
@@ -221,7 +221,9 @@ def test_a_sweep_s_row_repeats_with_run_and_the_same_command_has_nothing_to_do(c
 def test_a_failed_run_sets_the_exit_status_and_shows_in_the_figure(cli, monkeypatch):
     real = task.launch
     monkeypatch.setattr(
-        task, "launch", lambda origin, seed, more: real(origin, seed // (seed > 1), more)
+        task,
+        "launch",
+        lambda origin, seed, more, **how: real(origin, seed // (seed > 1), more, **how),
     )
     result = cli(SWEEP)
     assert result.status == 1

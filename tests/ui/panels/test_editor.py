@@ -78,7 +78,7 @@ def test_a_genome_is_applied_and_released(panels, show, world):
     editor.name.setText("Tom & <b>Jerry")
     editor.release.trigger()
     until(lambda: editor.verdict.text().startswith("Released 3"))
-    assert list(session.frame.metrics.values())[-1] == 3
+    assert session.frame.metrics[session.frame.tracked[-1]] == 3
 
 
 def test_applying_to_one_that_is_gone_changes_nothing(panels, show):

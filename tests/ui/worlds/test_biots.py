@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.groups import Individuals
+from sandbox.analysis.groups import Box
 from sandbox.kit.edits import Release, SetParams
 from sandbox.storage.sources import open_source
 from sandbox.ui.common import sprites
@@ -241,7 +241,7 @@ def test_each_overlay_and_highlight_changes_the_picture():
         assert (seen(scene) != plain).any(), switch.text()
         switch.toggle()
         assert (seen(scene) == plain).all(), switch.text()
-    session.select_group(Individuals(frozenset([id, 10**9])))
+    session.select_group(Box())
     assert (seen(scene) != plain).any()
     session.select_group(None)
     session.select(id)
@@ -461,7 +461,7 @@ def test_in_the_window_a_click_inspects_a_drop_moves_and_escape_clears(window, s
     drop(view.viewport(), DragData("biots", id).mime(), QPointF(40, 40))
     asked(session)
     assert math.dist(view.mapFromScene(view.shown.position_of(id)).toTuple(), (40, 40)) < 2
-    session.select_group(Individuals(frozenset([id])))
+    session.select_group(Box())
     QTest.keyClick(view, Qt.Key.Key_Escape)
     assert not session.highlighted
 

@@ -246,7 +246,7 @@ def test_the_population_page_follows_the_timeline_and_highlights_a_species(qtbot
     until(lambda: page.steps[-1:].tolist() == [session.frame.step])
     assert {each.key: each.name for each in page.series} == scene.view.names
     assert page.series[0].values[-1] == (scene.view.creatures.species == 0).sum()
-    assert list(page.table()) == ["step", "species", "count"]
+    assert list(page.table()) == ["step", "species", "mean_count", "mean_from"]
     plain = pixels(scene, scene.sceneRect())
     page.legend_clicked(scene.view.names[0])
     creatures = scene.view.creatures
