@@ -8,13 +8,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .analysis.arena import DEFAULT_SEEDS, DEFAULT_STEPS, Arena, remarks, seed_range, shares
-from .analysis.best import best_so_far
-from .analysis.lives import lives_table
-from .analysis.phylogeny import newick_tree, phylogeny_table
-from .analysis.population_table import population_table
-from .analysis.scoring import scored
-from .analysis.species_table import species_table
+from .analysis.contests.arena import (
+    DEFAULT_SEEDS,
+    DEFAULT_STEPS,
+    Arena,
+    remarks,
+    seed_range,
+    shares,
+)
+from .analysis.descent.lives import lives_table
+from .analysis.descent.phylogeny import newick_tree, phylogeny_table
+from .analysis.descent.species_table import species_table
+from .analysis.genomes.best import best_so_far
+from .analysis.genomes.scoring import scored
+from .analysis.groups.population_table import population_table
 from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
 from .engine.timeline import Timeline

@@ -12,10 +12,10 @@ from typing import Annotated
 import typer
 
 from sandbox import SandboxError
-from sandbox.analysis.scoring import scored
+from sandbox.analysis.genomes.scoring import scored
 from sandbox.catalog import LISTINGS, broken_worlds, load_world
+from sandbox.compiler.helpers import Helpers, helper_count
 from sandbox.errors import GenomeError, explaining_memory_errors, unknown
-from sandbox.kit.compiler.helpers import Helpers, helper_count
 from sandbox.kit.params import assignments, format_value, parameters
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.scenario import opening_source, scenarios

@@ -17,8 +17,8 @@ from sandbox.lab.comparison import Comparison
 from sandbox.lab.run_lines import RunLines
 from sandbox.notebook.picture import Drawing, Picture
 
-from .commands.drawing import metrics_figure, page_of
 from .common.application import application
+from .export.drawing import metrics_figure, page_of
 from .plots.figure import Figure, figure_png, figure_svg, run_title
 from .plots.runs import runs_figure
 from .plots.sweep import sweep_figure

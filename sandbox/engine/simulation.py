@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from ..errors import SandboxError, blaming, unknown
 from ..kit.capabilities import Editable, HasLayout
+from ..kit.ecosystem.capability import HasStory
 from ..kit.edits import Edit, Release, Reseed, SetParams, Track, Untrack
 from ..kit.metrics import Metric
 from ..kit.params import as_dict, override, parameters
 from ..kit.report import Population, Report
-from ..kit.story import HasStory
 from ..kit.world import AnyWorld
 from ..records.history import MetricRows
 from ..records.story import StoryMemory, with_events

@@ -17,12 +17,12 @@ from ..kit.capabilities import Editable
 from ..kit.edits import Edit, Release, Track
 from ..kit.params import override
 from ..kit.report import Event, Report
-from ..kit.threads import using_threads
 from ..records.census import Census
 from ..records.history import History, MetricRows
 from ..records.lineage import Lineage
 from ..records.tracking import only_measures
 from ..util.packing import Packed
+from ..util.threads import using_threads
 from .checkpoints import Checkpoints
 from .milestone import MilestoneWatch
 from .origin import (

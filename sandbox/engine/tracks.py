@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import SandboxError, unknown
+from ..kit.ecosystem.capability import HasStory
 from ..kit.edits import Place, Track
 from ..kit.metrics import Metric
 from ..kit.report import Event, Population, Report
-from ..kit.story import HasStory
 from ..kit.world import AnyWorld
 from ..records.tracking import (
     FIRST_PARENT_LINE,

@@ -16,11 +16,11 @@ from .capabilities import (
     SpeciesHistory,
 )
 from .edits import Count, Edit, Id, OwnId, Release, Remove, Rewrite
+from .ga.population import births_of, check_ids, deaths_of
 from .genome import GenomeForm, Genomes, lines_of
 from .listing import Listing
 from .metrics import Curve, Metric, Milestone, Plot
 from .params import Params, param
-from .population import births_of, check_ids, deaths_of
 from .report import (
     EDITED,
     FOUNDER,

@@ -46,6 +46,10 @@ class GenomeForm(ABC):
         """A word or two for the kind of individual, such as its species; "" if all are alike."""
         return ""
 
+    def numeric_genes(self, genomes: "Genomes") -> dict[str, NDArray[np.int64]]:
+        """Return a column for each gene that is a number."""
+        return {}
+
     def bearer_test(self, rule: str) -> Callable[[bytes], bool]:
         """A test of whether a genome carries `rule`: by default, a piece of one of its parts.
 

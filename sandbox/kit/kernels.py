@@ -1,6 +1,6 @@
 """What a compiled world is written with. It is apart from `sandbox.kit` because it loads numba."""
 
-from .compiling import entry, inlined, kernel
+from ..compiler.decorators import entry, inlined, kernel
 from .draws import below, chance
 from .report_buffer import ReportBuffer, close_buffer, log_birth, log_death, next_row, open_buffer
 

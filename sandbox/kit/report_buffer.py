@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling import kernel
+from ..compiler.decorators import kernel
 from .genome import Genomes
 from .report import BIRTH, DEATH, Event, Inspection, Report
 

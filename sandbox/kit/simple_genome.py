@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..errors import GenomeError, SandboxError, quoted, unknown
 from ..util.numerals import read_number
-from .genome import GenomeForm, Word, lines_of
+from .genome import GenomeForm, Genomes, Word, lines_of
 
 _KIND = "kind"
 _MOST = 255
@@ -49,6 +52,10 @@ class SimpleGenome(GenomeForm):
     def text(self, genome: bytes) -> str:
         genes = (f"{name}: {value}" for name, value in zip(self.genes, genome[1:], strict=True))
         return "\n".join([f"{_KIND}: {self.label(genome)}", *genes])
+
+    def numeric_genes(self, genomes: Genomes) -> dict[str, NDArray[np.int64]]:
+        values = genomes.genes.reshape(-1, 1 + len(self.genes))
+        return {name: values[:, at].astype(np.int64) for at, name in enumerate(self.genes, 1)}
 
     def label(self, genome: bytes) -> str:
         return self.kinds[genome[0]]

@@ -21,8 +21,6 @@ from .genome import GenomeForm, Genomes
 from .metrics import MAX_PLOTS, Curve, Metric, Milestone, Plot
 from .params import Params, Value, changed
 from .report import SHARED_CAUSES, SHARED_OPERATORS, Inspection, Population, Report
-from .rules import Gene, RuleForm
-from .simple_genome import SimpleGenome
 
 Score = dict[str, bool | int | float | str]
 
@@ -173,18 +171,7 @@ class World(ABC, Generic[P, S, D]):
 
     def genes(self, genomes: Genomes) -> Mapping[str, NDArray[Any]]:
         """A column for each gene that is a number, for a table of lives."""
-        form = self.genome
-        if isinstance(form, SimpleGenome):
-            values = genomes.genes.reshape(-1, 1 + len(form.genes))
-            return {name: values[:, at].astype(np.int64) for at, name in enumerate(form.genes, 1)}
-        if isinstance(form, RuleForm):
-            heads = [form.head.unpack_from(genome) for genome in genomes]
-            return {
-                setting.name: np.array([head[at] for head in heads], np.int64)
-                for at, setting in enumerate(form.settings)
-                if isinstance(setting, Gene)
-            }
-        return {}
+        return self.genome.numeric_genes(genomes)
 
     def setup(self, state: S, params: P) -> Setup:
         """How a scenario would begin a run like this one, with any seed."""

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
 from ..catalog import Fingerprint
-from ..kit.threads import reserving_core
+from ..util.threads import reserving_core
 from ..util.workers import NoAnswer, Workers, answer_questions
 from .task import Task, TaskResult, failure, run_task
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ..analysis.population_table import population_table
+from ..analysis.groups.population_table import population_table
 from ..catalog import load_world
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, quoted, unknown

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from ..analysis import curves
+from ..analysis.charts import curves
 from ..engine.lesson import EarlierRun, Handout, LessonStep, RunReview, is_harmless
 from ..engine.origin import AnyOrigin, EditGroup, Moment, checked_edit
 from ..engine.timeline import Progress, Timeline

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis import curves
+from ..analysis.charts import curves
 from .design import Outcome
 from .loaded_runs import LoadedRuns
 

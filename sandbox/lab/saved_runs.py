@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec import json, structs
 
-from ..analysis.curves import rows_of
+from ..analysis.charts.curves import rows_of
 from ..catalog import load_world
 from ..engine.lesson import EarlierRun
 from ..engine.milestone import first_reached

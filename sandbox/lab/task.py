@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..analysis.best import best_so_far
-from ..analysis.population_table import population_table
+from ..analysis.genomes.best import best_so_far
+from ..analysis.groups.population_table import population_table
 from ..catalog import Fingerprint, fingerprint
 from ..engine.milestone import first_reached
 from ..engine.origin import AnyOrigin
@@ -16,11 +16,11 @@ from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..kit.edits import Reseed, SetParams
 from ..kit.params import Value
-from ..kit.threads import using_threads
 from ..records.history import MetricRows
 from ..storage import savefile
 from ..storage.sources import launch
 from ..storage.tables import CsvWriter, SeriesWriter
+from ..util.threads import using_threads
 from .design import Design, Outcome, Setting
 from .populations import packed, renamed, types_of
 

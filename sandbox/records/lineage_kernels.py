@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kit.compiling import entry, kernel
+from ..compiler.decorators import entry, kernel
 
 
 @kernel

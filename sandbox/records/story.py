@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kit.ecosystem.capability import HasStory
 from ..kit.edits import Count
 from ..kit.report import Event, Report
-from ..kit.story import HasStory
 
 CRASH = "crash"
 YEARS_COMPARED = 5

@@ -14,10 +14,10 @@ from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from ..errors import SandboxError, quoted, unknown
+from ..kit.ecosystem.rules import Gene, RuleForm
 from ..kit.edits import Count, Edges, Edit, Id, Place, Track, Untrack
 from ..kit.genome import GenomeForm
 from ..kit.report import NOBODY, Report
-from ..kit.rules import Gene, RuleForm
 from ..util.text import is_name, tidy
 
 MAX_TRACKS = 32

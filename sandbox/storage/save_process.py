@@ -12,9 +12,9 @@ from ..catalog import LISTINGS
 from ..engine.checkpoints import Checkpoints
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, explaining_memory_errors
-from ..kit.threads import reserving_core
 from ..util.files import MEGABYTE, StrPath
 from ..util.processes import take_pipes
+from ..util.threads import reserving_core
 from ..util.workers import NoAnswer, Workers
 from . import savefile
 

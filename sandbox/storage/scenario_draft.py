@@ -13,10 +13,10 @@ from ..engine.origin import AnyOrigin, Briefing, EditGroup
 from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
+from ..kit.ecosystem.capability import HasStory
 from ..kit.edits import Track
 from ..kit.params import as_dict, changed
 from ..kit.report import Population
-from ..kit.story import HasStory
 from ..kit.world import AnyWorld
 from ..records.tracking import WHOLE
 from ..util.files import MEGABYTE, StrPath, write

@@ -5,7 +5,7 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.analysis.arena import Arena, Bout, interval, leader, seed_range, shares
+from sandbox.analysis.contests.arena import Arena, Bout, interval, leader, seed_range, shares
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.engine import timeline
 from sandbox.kit.capabilities import HasArena
@@ -110,7 +110,7 @@ def test_the_interval_is_students():
 
 def test_students_t_is_right_for_the_fewest_seeds(monkeypatch):
     # One seed gives 2 degrees of freedom. A small spread keeps the interval clear of 0 and 1.
-    monkeypatch.setattr("sandbox.analysis.arena.stdev", lambda _: 0.1 * 3**0.5)
+    monkeypatch.setattr("sandbox.analysis.contests.arena.stdev", lambda _: 0.1 * 3**0.5)
     assert interval([0.5])[1] == pytest.approx(0.5 + 0.4303, abs=1e-4)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.analysis.newick import ROOT, newick
+from sandbox.analysis.descent.newick import ROOT, newick
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.kit.capabilities import HasFitness, HasSpecies
 from sandbox.storage import savefile

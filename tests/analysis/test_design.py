@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.analysis import appraising
-from sandbox.analysis.appraising import suit
-from sandbox.analysis.draft import Draft
-from sandbox.analysis.pen import pen_origin, pen_report
+from sandbox.analysis.contests.pen import pen_origin, pen_report
+from sandbox.analysis.genomes import appraising
+from sandbox.analysis.genomes.appraising import suit
+from sandbox.analysis.genomes.draft import Draft
 from sandbox.catalog import load_world
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Release

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from sandbox import SandboxError
-from sandbox.analysis import groups
-from sandbox.analysis.traits import course, deaths_of, survey
+from sandbox.analysis.groups import definitions as groups
+from sandbox.analysis.groups.traits import course, deaths_of, survey
 from sandbox.kit.edits import Track
 from sandbox.kit.genome import Genomes
 from sandbox.kit.report import Population

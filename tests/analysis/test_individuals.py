@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import sandbox
-from sandbox.analysis.phylogeny import phylogeny
+from sandbox.analysis.descent.phylogeny import phylogeny
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.storage.sources import open_source
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import sandbox
-from sandbox.analysis.groups import Species
-from sandbox.analysis.newick import labels_for
-from sandbox.analysis.traits import deaths_of
+from sandbox.analysis.descent.newick import labels_for
+from sandbox.analysis.groups.definitions import Species
+from sandbox.analysis.groups.traits import deaths_of
 from sandbox.storage.sources import open_source
 from tests.support.species import merged_and_extinct
 

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from sandbox import SandboxError
-from sandbox.analysis.ancestry import MAX_STAGES, main_births
-from sandbox.analysis.changes import main_changes
-from sandbox.analysis.inspector_query import InspectorQuery
-from sandbox.analysis.story import MAX_MAJOR, StoryReader
-from sandbox.analysis.tracked_groups import shares, summaries
+from sandbox.analysis.descent.ancestry import MAX_STAGES, main_births
+from sandbox.analysis.descent.inspector_query import InspectorQuery
+from sandbox.analysis.events.story import MAX_MAJOR, StoryReader
+from sandbox.analysis.genomes.changes import main_changes
+from sandbox.analysis.groups.tracked_groups import shares, summaries
 from sandbox.catalog import load_world
+from sandbox.kit.ecosystem.rules import RuleDetail
 from sandbox.kit.edits import Release, Remove, Reseed, SetParams, Track
 from sandbox.kit.report import Event
-from sandbox.kit.rules import RuleDetail
 from sandbox.records.lineage import Individual
 from sandbox.records.story import CRASH, StoryMemory
 from sandbox.records.tracking import GROUP_ENDED

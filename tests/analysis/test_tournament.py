@@ -3,8 +3,8 @@ import json
 import pandas as pd
 import pytest
 
-from sandbox.analysis.arena import MAX_SIDES, Bout
-from sandbox.analysis.tournament import Tournament
+from sandbox.analysis.contests.arena import MAX_SIDES, Bout
+from sandbox.analysis.contests.tournament import Tournament
 from sandbox.storage.genomefile import GenomeFile
 from sandbox.ui.cli import main
 from tests.support.tournament import hand_in

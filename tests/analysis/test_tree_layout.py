@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from sandbox.analysis.tree_layout import ancestry, lay_out_tree
+from sandbox.analysis.descent.tree_layout import ancestry, lay_out_tree
 from sandbox.kit.capabilities import SpeciesHistory
-from sandbox.kit.field_guide import SpeciesSummary
+from sandbox.kit.ecosystem.field_guide import SpeciesSummary
 
 END = 1_000_000
 

@@ -10,10 +10,10 @@ from time import process_time
 
 from msgspec.structs import replace
 
-from sandbox.kit.threads import using_threads
 from sandbox.storage.sources import open_source
 from sandbox.ui.cli import FIRST_SOURCE
-from sandbox.worlds.islands.state.tree import ClosedSpecies
+from sandbox.util.threads import using_threads
+from sandbox.worlds.islands.species.tree import ClosedSpecies
 
 ADDED, SAMPLE = 100_000, 500
 PARTS, TURNS = 8, 500

@@ -18,8 +18,8 @@ from sandbox.storage.sources import open_source
 from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.land.maps import Map
 from sandbox.worlds.islands.land.terrain import land_of
+from sandbox.worlds.islands.model.draws import draws
 from sandbox.worlds.islands.model.records import CELL, CELL_PX
-from sandbox.worlds.islands.rules.draws import draws
 from sandbox.worlds.islands.rules.turn import PHASES, SHARED_PHASES, SORT, take_turns
 from sandbox.worlds.islands.state import stepping
 from sandbox.worlds.islands.state.state import IslandsState

@@ -7,8 +7,8 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.analysis.arena import Arena, shares
-from sandbox.analysis.tracked_groups import summaries
+from sandbox.analysis.contests.arena import Arena, shares
+from sandbox.analysis.groups.tracked_groups import summaries
 from sandbox.storage.genomefile import parse_genome_file
 from sandbox.storage.scenario_draft import draft_from_state, write_scenario
 from sandbox.storage.sources import launch, open_source, origin_again

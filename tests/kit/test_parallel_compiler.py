@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from numba.core.errors import TypingError
 
-from sandbox.kit.compiler.helpers import Helpers
-from sandbox.kit.compiler.parallel import ParallelCompiler
-from sandbox.kit.threads import run_in_parallel
+from sandbox.compiler.helpers import Helpers
+from sandbox.compiler.parallel import ParallelCompiler
+from sandbox.util.threads import run_in_parallel
 
 SOURCE = """
 import numpy as np
-from sandbox.kit.compiling import apart, entry, kernel
+from sandbox.compiler.decorators import apart, entry, kernel
 
 @apart
 def fill(row: np.ndarray, first: int) -> None:

@@ -5,7 +5,7 @@ import pytest
 import sandbox
 from sandbox import SandboxError, kit
 from sandbox.catalog import fingerprint, load_world
-from sandbox.kit.kind_colours import in_colours_of_kinds
+from sandbox.catalog.kind_colours import in_colours_of_kinds
 from sandbox.lab.plan import origins_of, plan_sweep
 from sandbox.lab.task import Task, run_task
 from tests.support.plugins import installed, tutorial_files

@@ -7,7 +7,7 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.analysis.arena import Arena
+from sandbox.analysis.contests.arena import Arena
 from sandbox.catalog import LISTINGS
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.storage.genomefile import GenomeFile

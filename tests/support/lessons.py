@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from sandbox.analysis.curves import columns_of
+from sandbox.analysis.charts.curves import columns_of
 from sandbox.engine.lesson import WORK_KEY
 from sandbox.kit.params import changed
 from sandbox.lab.pupil_runs import earlier_run

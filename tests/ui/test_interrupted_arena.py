@@ -5,7 +5,7 @@ import time
 import pytest
 import typer
 
-from sandbox.analysis.arena import Arena
+from sandbox.analysis.contests.arena import Arena
 from sandbox.ui.commands.arena import arena
 from sandbox.util.files import resource
 

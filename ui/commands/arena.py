@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from sandbox import SandboxError
-from sandbox.analysis.arena import (
+from sandbox.analysis.contests.arena import (
     DEFAULT_SEEDS,
     DEFAULT_STEPS,
     Arena,
@@ -19,8 +19,8 @@ from sandbox.analysis.arena import (
     leader,
     seed_range,
 )
+from sandbox.analysis.contests.tournament import Tournament, files_in, read_tournament
 from sandbox.analysis.statistics import CONFIDENCE
-from sandbox.analysis.tournament import Tournament, files_in, read_tournament
 from sandbox.catalog import load_world
 from sandbox.kit.params import assignments
 from sandbox.storage.genomefile import SUFFIX, GenomeFile, read_genome_file

@@ -8,8 +8,8 @@ import typer
 
 from sandbox import SandboxError
 from sandbox.catalog import LISTINGS, find_world
-from sandbox.kit.compiler.folders import cache_root, is_writable
-from sandbox.kit.compiler.helpers import Helpers, helper_count
+from sandbox.compiler.folders import cache_root, is_writable
+from sandbox.compiler.helpers import Helpers, helper_count
 from sandbox.util.text import counted
 
 from .options import progress_bar
@@ -24,9 +24,9 @@ def compile(
     names = [find_world(name.strip().lower()).name for name in worlds or LISTINGS]
     if not is_writable(cache_root()):
         raise SandboxError(f"cannot write to {cache_root()}; set NUMBA_CACHE_DIR to another folder")
-    from sandbox.kit.compiler.parallel import ParallelCompiler
+    from sandbox.compiler.parallel import ParallelCompiler
 
-    from ..view.every_kernel import compile_worlds
+    from ..shell.every_kernel import compile_worlds
 
     began = monotonic()
     with closing(Helpers(helper_count())) as helpers, progress_bar(timed=False) as bar:

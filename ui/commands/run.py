@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sandbox import SandboxError
-from sandbox.analysis.best import best_so_far
-from sandbox.analysis.phylogeny import check_phylogeny_name, phylogeny
-from sandbox.analysis.population_table import population_table
-from sandbox.analysis.species_table import species_table
+from sandbox.analysis.descent.phylogeny import check_phylogeny_name, phylogeny
+from sandbox.analysis.descent.species_table import species_table
+from sandbox.analysis.genomes.best import best_so_far
+from sandbox.analysis.groups.population_table import population_table
 from sandbox.engine.run_log import EDIT, SCHEDULED
 from sandbox.engine.schedule import refusal
 from sandbox.engine.timeline import StepResult, Timeline
@@ -103,7 +103,7 @@ def run(
                 print_note(event.text)
     steps = _default_steps(timeline) if steps is None else steps
     if png or plot or video:
-        from . import drawing
+        from ..export import drawing
     if plot:
         kind_of(plot, FIGURE_KINDS)
         draw = drawing.page_of(timeline, page)

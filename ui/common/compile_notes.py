@@ -13,8 +13,8 @@ from pathlib import Path
 
 import sandbox
 from sandbox.catalog import LISTINGS
-from sandbox.kit.compiler.folders import cache_root
-from sandbox.kit.compiler.pruning import NOTES
+from sandbox.compiler.folders import cache_root
+from sandbox.compiler.pruning import NOTES
 
 STARTED = "the window"  # a world has opened in it; the other notes are the names of worlds
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from sandbox import SandboxError
-from sandbox.analysis.phylogeny import write_phylogeny
-from sandbox.analysis.population_table import living_table, population_table
+from sandbox.analysis.descent.phylogeny import write_phylogeny
+from sandbox.analysis.groups.population_table import living_table, population_table
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
 from sandbox.storage.tables import write_columns
@@ -23,7 +23,7 @@ from ..common.file_formats import (
     ffmpeg,
 )
 from ..common.widgets import action
-from ..panels.run.plots import Plots
+from ..panels.plots.plots import Plots
 from ..plots.figure import Figure, save_figure
 from ..session.session import Session
 from ..view.canvas import Canvas

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QL
 
 from sandbox import SandboxError
 from sandbox.kit.params import Parameter, Params, Value, as_dict, parameters
-from sandbox.kit.threads import cores
 from sandbox.kit.world import AnyWorld
 from sandbox.lab.design import typed
 from sandbox.lab.plan import MAX_RUNS, values_of
 from sandbox.util.files import path_of, user_folder
+from sandbox.util.threads import cores
 
 from ..common.number_box import as_typed, numbers_are_valid, typed_list
 from ..common.widgets import (

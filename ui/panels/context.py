@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sandbox import SandboxError
-from sandbox.analysis.named_genome import NamedGenome, named_genome_of, with_parents
+from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of, with_parents
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.world import AnyWorld

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sandbox.analysis.inspector_query import InspectorData, InspectorQuery
+from sandbox.analysis.descent.inspector_query import InspectorData, InspectorQuery
 from sandbox.kit.capabilities import Editable
 from sandbox.kit.edits import Release, Remove
 from sandbox.kit.report import Inspection
@@ -26,7 +26,7 @@ from ..common.widgets import STRETCH, action, column, holding, label, row, scrol
 from ..session.live_query import LiveQuery
 from ..session.session import Session
 from ..view.scene import GenomeText, GenomeView, WorldScene
-from .group_inspector import GroupInspector
+from .groups.inspector import GroupInspector
 
 PORTRAIT = 52
 EMPTY = "Click anything in the world, or drag it here, to inspect it."

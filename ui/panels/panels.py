@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from sandbox.kit.capabilities import HasArena
-from sandbox.kit.field_guide import HasFieldGuide
+from sandbox.kit.ecosystem.field_guide import HasFieldGuide
 from sandbox.kit.traits import HasTraits
 
 from ..common.widgets import action
@@ -17,15 +17,15 @@ from .descent.family_tree import FamilyTree
 from .descent.genotypes import Genotypes
 from .descent.lineage import LineageDock
 from .designer.dock import Designer
+from .events.pause_rules import PauseRulesDialog
+from .events.story import Story
 from .genomes.compare import Compare
 from .genomes.library import LibraryDock
-from .run.my_creatures import MyCreatures
-from .run.pause_rules import PauseRulesDialog
-from .run.plots import Plots
+from .groups.my_creatures import MyCreatures
+from .groups.tracking import TrackingDialog
+from .plots.plots import Plots
+from .plots.traits import PAGE as TRAITS
 from .run.save_scenario import SaveScenario
-from .run.story import Story
-from .run.tracking import TrackingDialog
-from .run.traits import PAGE as TRAITS
 from .species import food_web, tree
 from .species.common import Portraits
 from .species.guide import FieldGuide

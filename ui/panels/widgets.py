@@ -31,7 +31,7 @@ from PySide6.QtWidgets import (
 )
 
 from sandbox import SandboxError
-from sandbox.analysis.named_genome import NamedGenome
+from sandbox.analysis.genomes.named_genome import NamedGenome
 
 from ..common import theme
 from ..common.widgets import action, button, label

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
-from sandbox.analysis import curves
-from sandbox.analysis.curves import Values, range_of
+from sandbox.analysis.charts import curves
+from sandbox.analysis.charts.curves import Values, range_of
 from sandbox.engine.origin import Origin
 from sandbox.engine.run_log import EDIT, SCHEDULED
 from sandbox.errors import blaming

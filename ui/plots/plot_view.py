@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from sandbox.analysis.curves import Values, runs_of
+from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
 from .items import Axis, Layer, Line, pen_of

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QPen
 
-from sandbox.analysis.curves import range_of
+from sandbox.analysis.charts.curves import range_of
 from sandbox.lab.design import Outcome
 from sandbox.lab.run_lines import RunLine, RunLines
 from sandbox.util.text import counted

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor
 
-from sandbox.analysis.curves import Values
-from sandbox.analysis.stacking import stack
+from sandbox.analysis.charts.curves import Values
+from sandbox.analysis.charts.stacking import stack
 
 from ..common import theme
 from .chart import Chart, Table

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainterPath, QPen
 
 from sandbox import SandboxError
-from sandbox.analysis.curves import range_of
+from sandbox.analysis.charts.curves import range_of
 from sandbox.catalog import LISTINGS
 from sandbox.lab.comparison import Comparison, Group
 from sandbox.lab.design import Outcome

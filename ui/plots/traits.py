@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTransform
 
-from sandbox.analysis.curves import range_of
-from sandbox.analysis.groups import GeneRange, Mask, Species
-from sandbox.analysis.traits import BAND, Course, TraitSurvey, bin_edges, course
+from sandbox.analysis.charts.curves import range_of
+from sandbox.analysis.groups.definitions import GeneRange, Mask, Species
+from sandbox.analysis.groups.traits import BAND, Course, TraitSurvey, bin_edges, course
 from sandbox.kit.traits import Columns, Trait
 
 from ..common import theme

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sandbox import SandboxError
-from sandbox.analysis.groups import Group
+from sandbox.analysis.groups.definitions import Group
 from sandbox.engine.origin import AnyOrigin, checked_edit
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.timeline import FutureSize, Progress, Timeline

@@ -13,7 +13,7 @@ from sandbox.kit.capabilities import HasSpecies
 from ..common.docking import BOTTOM, RIGHT, Docking
 from ..common.drag_data import drag_data_of
 from ..common.widgets import action
-from ..panels.run.plots import Plots
+from ..panels.plots.plots import Plots
 from ..session.session import Session
 from ..view.canvas import Canvas
 from ..view.scene import WorldScene

@@ -7,7 +7,7 @@ import sys
 import shiboken6
 from PySide6.QtCore import QTimer
 
-from sandbox.kit.compiler.helpers import Helpers
+from sandbox.compiler.helpers import Helpers
 from sandbox.storage.sources import Overrides
 
 from ..common import theme

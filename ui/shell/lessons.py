@@ -16,7 +16,7 @@ from sandbox.storage.sources import launch
 from ..common.docking import LEFT, RIGHT, Docking
 from ..lab.lesson.panel import LessonPanel
 from ..lab.lesson.player import LessonPlayer
-from ..panels.run.plots import Plots
+from ..panels.plots.plots import Plots
 from ..plots.history import TRACKED_PAGE
 from ..session.session import Session
 from ..session.speed import Speed

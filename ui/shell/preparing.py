@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from sandbox.catalog import LISTINGS, InstalledWorld
+from sandbox.compiler.folders import cache_root, is_writable
+from sandbox.compiler.helpers import Helpers, helper_count
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.compiler.folders import cache_root, is_writable
-from sandbox.kit.compiler.helpers import Helpers, helper_count
 
 from ..common.compile_notes import STARTED, is_noted, note
 from ..session.background_jobs import BackgroundJobs
@@ -56,7 +56,7 @@ class Preparing(QObject):
     def _prepare(
         self, begin: Callable[[], Timeline], is_wanted: Callable[[], bool]
     ) -> tuple[Timeline, Frame] | None:
-        from sandbox.kit.compiler.parallel import ParallelCompiler  # numba loads behind the window
+        from sandbox.compiler.parallel import ParallelCompiler  # numba loads behind the window
 
         def on_wait() -> None:
             if not is_wanted():
@@ -99,7 +99,7 @@ class Preparing(QObject):
         if self._uses_helpers and not self._background and names_left and is_writable(cache_root()):
             self._background = helper = Helpers(1, low_priority=True)
             for name in names_left:
-                helper.submit("sandbox.ui.view.every_kernel:compile_here", name)
+                helper.submit("sandbox.ui.shell.every_kernel:compile_here", name)
             helper.submit("os:_exit", 0)  # which frees its memory
 
 

@@ -9,9 +9,9 @@ from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QScrollArea, QWidget
 
-from sandbox.analysis.groups import Box, GeneRange, Island, Species
+from sandbox.analysis.groups.definitions import Box, GeneRange, Island, Species
 from sandbox.errors import blaming
-from sandbox.kit.field_guide import HasFieldGuide
+from sandbox.kit.ecosystem.field_guide import HasFieldGuide
 from sandbox.storage import genomefile
 from sandbox.util.memory import release_freed
 
@@ -21,8 +21,8 @@ from ..export.menu import Exports
 from ..lab.menu import Lab
 from ..panels.inspector import Inspector
 from ..panels.panels import Panels
+from ..panels.plots.plots import Plots
 from ..panels.run.parameters import Parameters
-from ..panels.run.plots import Plots
 from ..session.session import Session
 from ..session.window_state import WindowState
 from ..view.canvas import dropped_file

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
-from sandbox.kit.threads import reserving_core
+from sandbox.util.threads import reserving_core
 
 from ..session.window_state import Saved
 from .minimap import Minimap

@@ -8,11 +8,11 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts
-from sandbox.kit.design import Appraisal, Choice, HasDesigner
+from sandbox.kit.ecosystem.capability import HasStory
+from sandbox.kit.ecosystem.design import Appraisal, Choice, HasDesigner
+from sandbox.kit.ecosystem.rules import Gene, RuleGenome
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
-from sandbox.kit.rules import Gene, RuleGenome
-from sandbox.kit.story import HasStory
 from sandbox.kit.traits import HasTraits, ReportWithDead
 from sandbox.kit.world import ArenaSetup, Setup, World
 

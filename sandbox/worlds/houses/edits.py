@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Edit, Release, Remove, Rewrite
-from sandbox.kit.population import check_release
+from sandbox.kit.ga.population import check_release
 from sandbox.kit.report import EDITED, NOBODY, RELEASED, REMOVED, REWRITTEN, Report
 from sandbox.kit.report_buffer import ReportBuffer, close_buffer
 

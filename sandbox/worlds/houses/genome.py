@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.compiler.decorators import kernel
 from sandbox.errors import GenomeError, SandboxError, quoted
-from sandbox.kit.compiling import kernel
 from sandbox.kit.genome import GenomeForm, Word, lines_of
 
 from .params import MAX_SIDE, Puzzle

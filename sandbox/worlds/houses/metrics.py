@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import kernel
-from sandbox.kit.fitness import FITNESS_COLUMNS, fitness_metrics, fitness_plot, summarise
+from sandbox.compiler.decorators import kernel
+from sandbox.kit.ga.fitness import FITNESS_COLUMNS, fitness_metrics, fitness_plot, summarise
 from sandbox.kit.metrics import Curve, Metric, Milestone
 
 from .params import Config

@@ -2,7 +2,7 @@
 
 from sandbox.errors import SandboxError, blaming
 from sandbox.kit.edits import Count, Id
-from sandbox.kit.population import check_past
+from sandbox.kit.ga.population import check_past
 from sandbox.kit.report import NOBODY
 from sandbox.kit.world import Saved
 

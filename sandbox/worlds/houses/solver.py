@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.compiler.decorators import kernel
 from sandbox.errors import SandboxError
-from sandbox.kit.compiling import kernel
 
 from .params import Puzzle
 from .streets import Town, survey, to_layout

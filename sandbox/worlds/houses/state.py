@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.population import absent
+from sandbox.kit.ga.population import absent
 from sandbox.kit.report import SHARED_CAUSES, SHARED_OPERATORS
 
 from .params import HousesParams

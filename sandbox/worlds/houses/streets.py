@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 
 from .params import MAX_SIDE, Puzzle
 

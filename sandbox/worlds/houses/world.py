@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from sandbox.kit.capabilities import Best, Editable, HasFitness, HasKnockouts, HasPreview
 from sandbox.kit.edits import Edit
+from sandbox.kit.ga.population import check_no_place
 from sandbox.kit.params import Value, override
-from sandbox.kit.population import check_no_place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.world import Score, World
 

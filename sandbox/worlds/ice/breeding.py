@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 from sandbox.kit.draws import below, chance
 
 from .game import field_of

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 from sandbox.kit.draws import below, chance
 from sandbox.kit.report import NOBODY
 from sandbox.kit.report_buffer import ReportBuffer, log_birth, log_death, next_row

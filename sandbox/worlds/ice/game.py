@@ -6,7 +6,7 @@ balls in it and the sum of their values.
 
 import numpy as np
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 
 from .genome import ADD, COLUMN, FIELD_BITS, FIELD_MASK, KIND, KINDS, LEFT, RIGHT, ROW, SIZE, SPLIT
 from .state import Record

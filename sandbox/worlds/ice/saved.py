@@ -6,7 +6,7 @@ import msgspec
 
 from sandbox.errors import SandboxError, blaming
 from sandbox.kit.edits import Count, OwnId
-from sandbox.kit.population import check_ids, check_past
+from sandbox.kit.ga.population import check_ids, check_past
 from sandbox.kit.world import Saved
 
 from .evolution import rank

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from sandbox.kit.capabilities import Best, Editable, HasFitness, HasKnockouts, HasLayout, HasPreview
 from sandbox.kit.edits import Edit
+from sandbox.kit.ga.population import check_no_place
 from sandbox.kit.params import changed
-from sandbox.kit.population import check_no_place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.report_buffer import close_buffer, open_buffer
 from sandbox.kit.world import Score, Setup, World

@@ -15,12 +15,12 @@ from sandbox.kit.capabilities import (
     HasLayoutFiles,
     SpeciesHistory,
 )
-from sandbox.kit.design import Appraisal, HasDesigner
+from sandbox.kit.ecosystem.capability import HasStory
+from sandbox.kit.ecosystem.design import Appraisal, HasDesigner
+from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFieldGuide, SpeciesCard, SpeciesSummary
+from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Edit, Place
-from sandbox.kit.field_guide import FoodWeb, HasFieldGuide, SpeciesCard, SpeciesSummary
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
-from sandbox.kit.rules import RuleGenome
-from sandbox.kit.story import HasStory
 from sandbox.kit.traits import HasTraits, ReportWithDead
 from sandbox.kit.world import ArenaSetup, Setup, World
 
@@ -30,12 +30,12 @@ from .design.site import site_at
 from .editing import applying
 from .editing.edits import EDITS, Rename
 from .editing.setups import arena, setup
+from .genetics.genome import FORM
 from .land.fitting import Heights, fitted, suited_cliffs, suited_size
 from .land.maps import LIMITS
 from .land.relief import FORMS, is_map_file, read_map_file
 from .land.rows import lines_of_layer, read_layer
 from .model.genes import GENES
-from .model.genome import FORM
 from .model.params import MAX_CREATURES, IslandsParams
 from .model.records import CAUSES, CELL_PX, OPERATORS, grid_shape
 from .observe import field_guide

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sandbox.kit.compiling import entry, inner, kernel
+from sandbox.compiler.decorators import entry, inner, kernel
 from sandbox.kit.draws import below, chance
 from sandbox.kit.report import NOBODY
 

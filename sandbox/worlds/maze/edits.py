@@ -9,8 +9,8 @@ from numpy.random import Generator
 
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Edit, Release, Remove, Rewrite
+from sandbox.kit.ga.population import absent, births_of, check_release, deaths_of
 from sandbox.kit.genome import Genomes
-from sandbox.kit.population import absent, births_of, check_release, deaths_of
 from sandbox.kit.report import EDITED, FOUNDER, NOBODY, RELEASED, REMOVED, REWRITTEN, Report
 
 from .breeding import fill_at_random

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import inner, kernel
+from sandbox.compiler.decorators import inner, kernel
 from sandbox.kit.report_buffer import ReportBuffer, log_birth, log_death, next_row
 
 from .breeding import add_newcomers, cross, keep_fittest, mutate, optimize, shuffle

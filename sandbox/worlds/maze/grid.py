@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.compiler.decorators import entry, inner, kernel
 from sandbox.errors import SandboxError
-from sandbox.kit.compiling import entry, inner, kernel
 
 from .params import MAX_SIDE
 

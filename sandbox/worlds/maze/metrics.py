@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import kernel
-from sandbox.kit.fitness import (
+from sandbox.compiler.decorators import kernel
+from sandbox.kit.ga.fitness import (
     BEST_COLOUR,
     FITNESS_COLUMNS,
     OPTIMUM_COLOUR,

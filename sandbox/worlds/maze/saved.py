@@ -7,7 +7,7 @@ import numpy as np
 
 from sandbox.errors import SandboxError, blaming
 from sandbox.kit.edits import Count, OwnId
-from sandbox.kit.population import check_ids, check_past
+from sandbox.kit.ga.population import check_ids, check_past
 from sandbox.kit.world import Saved
 
 from .genome import FORM

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from sandbox.kit.compiling import entry, inner, kernel
+from sandbox.compiler.decorators import entry, inner, kernel
 from sandbox.kit.draws import chance
 
 from .breeding import failed_trials, mutate_steps

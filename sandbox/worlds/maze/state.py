@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import entry, kernel
+from sandbox.compiler.decorators import entry, kernel
 from sandbox.kit.report import SHARED_CAUSES, SHARED_OPERATORS
 
 from .grid import Cells, Maze

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sandbox.kit.compiling import entry, inner, kernel
+from sandbox.compiler.decorators import entry, inner, kernel
 
 from .grid import BOMB, DEAD_END, WALL, Cells, Maze, fitness_at, squared_distance
 from .params import MAX_GENE_SIZE, MAX_POPULATION, MAX_SIDE

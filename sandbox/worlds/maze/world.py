@@ -17,8 +17,8 @@ from sandbox.kit.capabilities import (
     HasPreview,
 )
 from sandbox.kit.edits import Edit
+from sandbox.kit.ga.population import check_no_place
 from sandbox.kit.params import changed
-from sandbox.kit.population import check_no_place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.report_buffer import close_buffer, open_buffer
 from sandbox.kit.world import Score, Setup, World

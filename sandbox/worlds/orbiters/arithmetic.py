@@ -7,7 +7,7 @@ library's are used, as they were in the worlds that version 0.1.0 saved.
 
 import math
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 
 _QUARTER_TURN = math.pi / 2
 _QUARTER_TURN_ERROR = 6.123233995736766e-17  # the true π/2 minus that float

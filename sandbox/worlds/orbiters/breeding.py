@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 from sandbox.kit.draws import chance
 from sandbox.kit.report import FOUNDER, NOBODY
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Edit, Release, Remove, Rewrite
+from sandbox.kit.ga.population import absent, check_release
 from sandbox.kit.genome import Genomes
-from sandbox.kit.population import absent, check_release
 from sandbox.kit.report import EDITED, RELEASED, REMOVED, REWRITTEN, Report
 
 from .arithmetic import square

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 
 from .arithmetic import direction
 from .system import HEIGHT, MAX_BODIES, WIDTH

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.fitness import (
+from sandbox.kit.ga.fitness import (
     BEST_COLOUR,
     FITNESS_COLUMNS,
     OPTIMUM_COLOUR,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sandbox.kit.ga.population import births_of, deaths_of
 from sandbox.kit.genome import Genomes
-from sandbox.kit.population import births_of, deaths_of
 from sandbox.kit.report import Event, Report
 
 from .breeding import Turnover

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.kit.compiling import kernel
+from sandbox.compiler.decorators import kernel
 from sandbox.util.text import counted
 
 from .arithmetic import normal

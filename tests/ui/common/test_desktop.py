@@ -5,7 +5,7 @@ import sys
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from sandbox.kit.compiler.folders import cache_root
+from sandbox.compiler.folders import cache_root
 from sandbox.ui.common.dialogs import choose_save
 from sandbox.util.files import user_folder
 

@@ -7,7 +7,7 @@ from sandbox.catalog import load_world
 from sandbox.kit.params import find
 from sandbox.ui.common.widgets import spin
 from sandbox.ui.lab.setup_form import SetupForm
-from sandbox.ui.panels.run.pause_rules import PauseRulesDialog
+from sandbox.ui.panels.events.pause_rules import PauseRulesDialog
 from sandbox.ui.shell.new_world import NewWorldDialog
 from tests.support.window import asked, until
 

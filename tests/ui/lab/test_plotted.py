@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import sandbox
-from sandbox.analysis import curves
+from sandbox.analysis.charts import curves
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.records import history
 from sandbox.storage.sources import open_source

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from PySide6.QtCore import QPointF
 
-from sandbox.analysis.ancestry import go_to_birth
+from sandbox.analysis.descent.ancestry import go_to_birth
 from sandbox.kit.edits import Release, Remove, SetParams
 from sandbox.storage import savefile
 from sandbox.storage.sources import open_source

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox.analysis.genome_diff import changed_spans, changes, paired, summary
+from sandbox.analysis.genomes.genome_diff import changed_spans, changes, paired, summary
 from sandbox.catalog import load_world
 
 PARTS = st.lists(st.sampled_from("abc"), max_size=12)

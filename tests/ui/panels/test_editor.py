@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.completion import completions
+from sandbox.analysis.genomes.completion import completions
 from sandbox.catalog import load_world
 from sandbox.kit.edits import Remove
 from sandbox.ui.common.drag_data import DragData

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QToolButton
 
-from sandbox.analysis.groups import Species, Tracked
+from sandbox.analysis.groups.definitions import Species, Tracked
 from sandbox.ui.common.drag_data import DragData
-from sandbox.ui.panels.group_inspector import GroupInspector
+from sandbox.ui.panels.groups.inspector import GroupInspector
 from sandbox.ui.view.camera import Viewpoint
 from sandbox.ui.view.releasing import release_group
 from sandbox.ui.worlds.islands.palette import Palette

@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtWidgets import QLabel
 
-from sandbox.kit.field_guide import Flow, FoodWeb
+from sandbox.kit.ecosystem.field_guide import Flow, FoodWeb
 from sandbox.storage.sources import open_source
 from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.ui.panels.descent.lineage import LineageDock

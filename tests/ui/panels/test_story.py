@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.groups import Tracked
+from sandbox.analysis.groups.definitions import Tracked
 from sandbox.kit.edits import Track
 from sandbox.ui.plots.figure import save_figure
 from sandbox.ui.view.releasing import release_group

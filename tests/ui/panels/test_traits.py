@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.groups import Box, GeneRange, Island
+from sandbox.analysis.groups.definitions import Box, GeneRange, Island
 from sandbox.kit.edits import Remove
 from sandbox.ui.plots.plot_view import PlotView
-from sandbox.ui.view.colour_scale import GENE_COLOURS, ColourScale
+from sandbox.ui.view.field.colour_scale import GENE_COLOURS, ColourScale
 from sandbox.worlds.islands.editing.edits import Put
 from tests.support.window import asked, run_to, until
 from tests.worlds.islands.samples import PARAMS

@@ -1,7 +1,7 @@
 import pytest
 
-from sandbox.analysis.arena import Arena, shares
-from sandbox.analysis.named_genome import NamedGenome
+from sandbox.analysis.contests.arena import Arena, shares
+from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.storage import savefile
 from tests.support.panels import cells, genome_of, youngest
 from tests.support.window import asked, digest, run_to, until

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.curves import range_of, runs_of
-from sandbox.analysis.stacking import stack
+from sandbox.analysis.charts.curves import range_of, runs_of
+from sandbox.analysis.charts.stacking import stack
 from sandbox.ui.plots.figure import PNG_SCALE, figure_of, save_figure
 from sandbox.ui.plots.items import pen_of
 from sandbox.ui.plots.plot_view import PlotView

@@ -6,15 +6,15 @@ import pytest
 from PySide6.QtCore import QPointF
 
 import sandbox
-from sandbox.analysis import curves
-from sandbox.analysis.family_tree import tree_of
-from sandbox.analysis.traits import survey
+from sandbox.analysis.charts import curves
+from sandbox.analysis.descent.family_tree import tree_of
+from sandbox.analysis.groups.traits import survey
 from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.kit.report import Event
 from sandbox.records import history, traits
 from sandbox.storage.sources import open_source
-from sandbox.ui.panels.run.population import SpeciesChart, species_history
+from sandbox.ui.panels.plots.population import SpeciesChart, species_history
 from sandbox.ui.plots.history import ChartData, HistoryChart
 from sandbox.ui.plots.items import Line
 from sandbox.ui.plots.legend import format_share

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from sandbox.catalog import LISTINGS
-from sandbox.kit.compiler.kernel import Kernel
+from sandbox.compiler.kernel import Kernel
 from sandbox.ui.common.compile_notes import note
 from sandbox.ui.shell import preparing
 from tests.support.window import until

@@ -8,11 +8,11 @@ import pytest
 from PySide6.QtCore import QSize
 
 from sandbox.catalog import LISTINGS
-from sandbox.kit.compiler.kernel import INTERCEPTOR, KERNELS, Kernel
-from sandbox.kit.compiler.parallel import ParallelCompiler
+from sandbox.compiler.kernel import INTERCEPTOR, KERNELS, Kernel
+from sandbox.compiler.parallel import ParallelCompiler
 from sandbox.storage.sources import open_source
 from sandbox.ui.cli import main
-from sandbox.ui.view.every_kernel import compile_worlds
+from sandbox.ui.shell.every_kernel import compile_worlds
 from sandbox.ui.view.offscreen import OffscreenRenderer
 from sandbox.util.files import examples
 

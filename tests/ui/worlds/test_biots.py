@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.groups import Box
+from sandbox.analysis.groups.definitions import Box
 from sandbox.kit.edits import Release, SetParams
 from sandbox.storage.sources import open_source
 from sandbox.ui.common import sprites

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from sandbox.analysis.arena import Arena
+from sandbox.analysis.contests.arena import Arena
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Release, Remove, Rewrite
 from sandbox.run import Run

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT
 from sandbox.kit.edits import Remove, Rewrite
-from sandbox.kit.rules import TARGET_BITS, TERM_SHIFT
 from sandbox.worlds.biots.editing.edits import Move, Scatter
 from sandbox.worlds.biots.model.genome import Genome
 from sandbox.worlds.biots.model.kinds import HEADINGS, SEASONS

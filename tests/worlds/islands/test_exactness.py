@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.kit import threads
 from sandbox.kit.edits import Release, Remove, Reseed, SetParams
 from sandbox.storage.sources import open_source
+from sandbox.util import threads
 from sandbox.worlds.islands.editing.edits import Brush, Move, Rename
 from sandbox.worlds.islands.model.records import PX
 from sandbox.worlds.islands.model.words import ANCESTOR

@@ -3,12 +3,12 @@
 import pytest
 from msgspec.structs import replace
 
+from sandbox.kit.ecosystem.field_guide import GeneChange
 from sandbox.kit.edits import Remove
-from sandbox.kit.field_guide import GeneChange
-from sandbox.worlds.islands.model.genome import FORM
+from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.observe.sentences import sentence_of
-from sandbox.worlds.islands.state.sketch import Sketch
-from sandbox.worlds.islands.state.tree import SpeciesTree
+from sandbox.worlds.islands.species.sketch import Sketch
+from sandbox.worlds.islands.species.tree import SpeciesTree
 from tests.support.runs import digest, play, reopened
 
 from .support import creature, put, world

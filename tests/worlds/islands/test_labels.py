@@ -5,16 +5,16 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from sandbox.analysis.inspector_query import InspectorQuery
+from sandbox.analysis.descent.inspector_query import InspectorQuery
 from sandbox.kit.edits import Remove
 from sandbox.storage.sources import open_source
 from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.editing.edits import Put
-from sandbox.worlds.islands.model.genome import FORM
+from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.records import DIETS, MEALS
 from sandbox.worlds.islands.observe.events import firsts
 from sandbox.worlds.islands.observe.sentences import range_of
-from sandbox.worlds.islands.state.sketch import Sketch
+from sandbox.worlds.islands.species.sketch import Sketch
 from tests.support.runs import play
 from tests.worlds.islands.support import creature, energies, put, world
 

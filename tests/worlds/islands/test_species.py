@@ -6,11 +6,10 @@ import pytest
 import sandbox
 from sandbox.kit.edits import Remove, SetParams
 from sandbox.worlds.islands.editing.edits import Put, Rename
-from sandbox.worlds.islands.model.genome import FORM, creatures_with
+from sandbox.worlds.islands.genetics.genome import FORM, creatures_with
 from sandbox.worlds.islands.model.params import IslandsParams
 from sandbox.worlds.islands.model.records import constants_of
-from sandbox.worlds.islands.rules import linking
-from sandbox.worlds.islands.state import abundance
+from sandbox.worlds.islands.species import abundance, linking
 from tests.support.runs import play, reopened
 
 from .support import world

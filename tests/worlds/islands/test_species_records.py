@@ -7,8 +7,8 @@ import pytest
 
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Remove
-from sandbox.worlds.islands.model.hues import hue_for, suits
 from sandbox.worlds.islands.model.records import ENERGY_PARTS
+from sandbox.worlds.islands.species.hues import hue_for, suits
 from sandbox.worlds.islands.state import recent
 from tests.support.runs import digest, play, reopened
 

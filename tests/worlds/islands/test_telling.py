@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from sandbox.analysis.story import weights_of
-from sandbox.kit.story import MATTERS
+from sandbox.analysis.events.story import weights_of
+from sandbox.kit.ecosystem.capability import MATTERS
 from sandbox.storage.sources import open_source
 from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.editing.edits import Put

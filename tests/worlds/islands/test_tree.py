@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from sandbox.analysis.tree_layout import lay_out_tree
+from sandbox.analysis.descent.tree_layout import lay_out_tree
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Rename
 from sandbox.worlds.islands.observe import history
-from sandbox.worlds.islands.state import abundance
-from sandbox.worlds.islands.state.tree import ClosedSpecies, SpeciesTree
+from sandbox.worlds.islands.species import abundance
+from sandbox.worlds.islands.species.tree import ClosedSpecies, SpeciesTree
 from tests.support.runs import digest, play, reopened
 
 FICKLE = {"width": 640, "height": 480, "map": "plain", "mutation_rate": 10}

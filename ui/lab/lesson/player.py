@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
-from sandbox.analysis.pause_rules import OnEvent, OnMetric, PauseRule, PauseRules
+from sandbox.analysis.events.pause_rules import OnEvent, OnMetric, PauseRule, PauseRules
 from sandbox.engine.lesson import (
     MAX_ANSWER,
     WORK_KEY,

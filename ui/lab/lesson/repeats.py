@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 from sandbox import SandboxError
 from sandbox.engine.lesson import Repeat
 from sandbox.engine.origin import AnyOrigin
-from sandbox.kit.threads import cores
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
 from sandbox.lab.lesson_runs import plan_repeat, repeat_lines
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.lab.run_lines import RunLines
+from sandbox.util.threads import cores
 
 from ...common.application import application
 from ...common.dialogs import choose_save

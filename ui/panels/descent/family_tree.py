@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPen, QResizeEvent
 
-from sandbox.analysis.family_tree import Branch, Tree, tree_of
-from sandbox.analysis.named_genome import noun_of
+from sandbox.analysis.descent.family_tree import Branch, Tree, tree_of
+from sandbox.analysis.genomes.named_genome import noun_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.world import AnyWorld
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from sandbox.analysis.groups import SameGenotype
+from sandbox.analysis.groups.definitions import SameGenotype
 from sandbox.engine.timeline import Timeline
 from sandbox.util.text import counted
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from sandbox import SandboxError
-from sandbox.analysis.ancestry import (
+from sandbox.analysis.descent.ancestry import (
     Birth,
     births,
     go_to_birth,
@@ -27,9 +27,9 @@ from sandbox.analysis.ancestry import (
     mate_has,
     source_of,
 )
-from sandbox.analysis.changes import main_changes
-from sandbox.analysis.genome_diff import DiffLine
-from sandbox.analysis.named_genome import named_genome_from_bytes, title_of
+from sandbox.analysis.genomes.changes import main_changes
+from sandbox.analysis.genomes.genome_diff import DiffLine
+from sandbox.analysis.genomes.named_genome import named_genome_from_bytes, title_of
 from sandbox.engine.origin import Moment
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Remove

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QColor
 
-from sandbox.analysis.genome_diff import changes
-from sandbox.analysis.stacking import genotype_shares
+from sandbox.analysis.charts.stacking import genotype_shares
+from sandbox.analysis.genomes.genome_diff import changes
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.world import AnyWorld
 from sandbox.records.census import NO_BAND, SAMPLE, GenotypeBand, GenotypeCounts

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QScrollArea
 
-from sandbox.kit.design import Advice, Remedy
+from sandbox.kit.ecosystem.design import Advice, Remedy
 
 from ...common import theme
 from ...common.widgets import STRETCH, button, clear, column, holding, label, row

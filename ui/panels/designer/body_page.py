@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QWidget
 
-from sandbox.kit.design import Choice
-from sandbox.kit.rules import Gene
+from sandbox.kit.ecosystem.design import Choice
+from sandbox.kit.ecosystem.rules import Gene
 
 from ...common.number_box import NumberBox
 from ...common.widgets import STRETCH, clear, column, label, spin, tip

@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QPushButton
 
-from sandbox.analysis.appraising import suit
-from sandbox.analysis.draft import Draft
-from sandbox.analysis.named_genome import NamedGenome
-from sandbox.analysis.phrases import actions_of, conditions_of
+from sandbox.analysis.genomes.appraising import suit
+from sandbox.analysis.genomes.draft import Draft
+from sandbox.analysis.genomes.named_genome import NamedGenome
+from sandbox.analysis.genomes.phrases import actions_of, conditions_of
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.design import Appraisal, HasDesigner, Remedy
+from sandbox.kit.ecosystem.design import Appraisal, HasDesigner, Remedy
+from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Place
-from sandbox.kit.rules import RuleGenome
 from sandbox.storage.genomefile import GenomeFile
 
 from ...common.widgets import button, clear, column, holding, label, row

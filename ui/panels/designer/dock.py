@@ -7,11 +7,11 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QMouseEvent, QRe
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
 from sandbox import SandboxError
-from sandbox.analysis.appraising import appraise
-from sandbox.analysis.named_genome import NamedGenome, named_genome_of
+from sandbox.analysis.genomes.appraising import appraise
+from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import Editable, HasFitness
-from sandbox.kit.design import HasDesigner
+from sandbox.kit.ecosystem.design import HasDesigner
 from sandbox.kit.edits import Place, Rewrite
 from sandbox.kit.world import AnyWorld, Score
 from sandbox.storage.genomefile import SUFFIX

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit, QTextEdit
 
 from sandbox import SandboxError
-from sandbox.analysis.completion import Completions, blank_in, completions
+from sandbox.analysis.genomes.completion import Completions, blank_in, completions
 from sandbox.errors import GenomeError
 from sandbox.kit.genome import GenomeForm
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
-from sandbox.analysis.pen import PenReport, pen_origin, pen_report
+from sandbox.analysis.contests.pen import PenReport, pen_origin, pen_report
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.rules import RuleGenome
+from sandbox.kit.ecosystem.rules import RuleGenome
 
 from ...common.widgets import label, tip
 from ...session.live_query import LiveQuery

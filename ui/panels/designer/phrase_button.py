@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
-from sandbox.analysis.phrases import Phrases
+from sandbox.analysis.genomes.phrases import Phrases
 
 from ...common import theme
 from ...common.widgets import tip

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from sandbox.analysis.phrases import Phrases
-from sandbox.kit.rules import Rule, RuleForm
+from sandbox.analysis.genomes.phrases import Phrases
+from sandbox.kit.ecosystem.rules import Rule, RuleForm
 
 from ...common import theme
 from ...common.widgets import STRETCH, button, clear, column, holding, label, row, scrolling, tip

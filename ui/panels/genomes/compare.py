@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from sandbox.analysis.genome_diff import Sides, paired, side_by_side, summary
-from sandbox.analysis.named_genome import NamedGenome
+from sandbox.analysis.genomes.genome_diff import Sides, paired, side_by_side, summary
+from sandbox.analysis.genomes.named_genome import NamedGenome
 
 from ...common.widgets import STRETCH, column, label, row, tip
 from ..context import PanelContext

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter
 
-from sandbox.analysis.genome_diff import ADDED, REMOVED, SAME, DiffLine, changed_spans
+from sandbox.analysis.genomes.genome_diff import ADDED, REMOVED, SAME, DiffLine, changed_spans
 
 from ...common import theme
 

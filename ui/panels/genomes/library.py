@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from sandbox import SandboxError
-from sandbox.analysis.named_genome import NamedGenome
+from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.errors import quoted
 from sandbox.kit.capabilities import Editable
 from sandbox.storage.genomefile import SUFFIX, GenomeFile

@@ -1,1 +1,1 @@
-"""Panels for the run as a whole: parameters, plots, events and scenarios."""
+"""Panels that set a run up: its parameters, and saving it as a scenario."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPaintE
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.field_guide import (
+from sandbox.kit.ecosystem.field_guide import (
     Food,
     GeneChange,
     HasFieldGuide,

@@ -19,12 +19,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.groups import Species
-from sandbox.analysis.newick import labels_for
-from sandbox.analysis.tree_layout import Branch, TreeLayout, ancestry, lay_out_tree
+from sandbox.analysis.descent.newick import labels_for
+from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, ancestry, lay_out_tree
+from sandbox.analysis.groups.definitions import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
-from sandbox.kit.field_guide import SpeciesSummary
+from sandbox.kit.ecosystem.field_guide import SpeciesSummary
 
 from ...common import theme
 from ...common.widgets import tip
@@ -35,7 +35,7 @@ from ...plots.legend import LegendEntry
 from ...plots.plot_view import polygon_of
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
-from ..run.population import species_history
+from ..plots.population import species_history
 from .common import DIMMED, Portraits, name_font, numbers_of, selected_species, summaries, tinted
 
 PAGE = "Tree of life"

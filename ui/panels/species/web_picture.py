@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPainterPathStroker, QPolygonF
 
-from sandbox.kit.field_guide import Flow, Food, FoodWeb, SpeciesSummary
+from sandbox.kit.ecosystem.field_guide import Flow, Food, FoodWeb, SpeciesSummary
 
 from ...plots.items import pen_of
 from .common import LEAST_SHARE

@@ -1,7 +1,7 @@
 """The arena: one creature against another, or against itself with a part removed."""
 
-from sandbox.analysis.arena import leader, remarks, shares
-from sandbox.analysis.named_genome import NamedGenome
+from sandbox.analysis.contests.arena import leader, remarks, shares
+from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.analysis.statistics import CONFIDENCE
 from sandbox.engine.simulation import Simulation
 from sandbox.kit.capabilities import HasKnockouts

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from sandbox.analysis.arena import (
+from sandbox.analysis.contests.arena import (
     DEFAULT_SEEDS,
     DEFAULT_STEPS,
     MAX_SEEDS,

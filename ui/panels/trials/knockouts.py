@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem
 
-from sandbox.analysis.arena import remarks, shares
-from sandbox.analysis.named_genome import NamedGenome
+from sandbox.analysis.contests.arena import remarks, shares
+from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.analysis.statistics import CONFIDENCE
 from sandbox.kit.capabilities import HasKnockouts
 from sandbox.kit.report import Knockout

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QPlainTextEdit
 
+from sandbox.analysis.contests.tournament import Tournament, files_in, read_tournament
 from sandbox.analysis.statistics import CONFIDENCE
-from sandbox.analysis.tournament import Tournament, files_in, read_tournament
 from sandbox.util.text import counted
 
 from ...common import dialogs, theme

@@ -7,16 +7,16 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from sandbox.kit.ecosystem.rules import RuleDetail
 from sandbox.kit.report import Inspection
-from sandbox.kit.rules import RuleDetail
 from sandbox.worlds.biots.model.body import GRADED, IMMUNE_GENES, IMMUNITY, Trait
 from sandbox.worlds.biots.observe.inspection import Detail
 
 from ...common import theme
 from ...common.widgets import STRETCH, column, tip
 from ...session.session import Session
-from ...view.gene_bars import GeneBar, GeneBars
-from ...view.rules_view import RulesView, is_used
+from ...view.field.gene_bars import GeneBar, GeneBars
+from ...view.field.rules_view import RulesView, is_used
 from ...view.scene import GenomeView
 
 HALF_WAY_STEPS = 6  # mutation steps that half fill the bar of a trait that is usually 0

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from sandbox.worlds.biots.model.kinds import HEADING_COUNT, SPECIES_COUNT
 from sandbox.worlds.biots.observe.view import Things, View
 
-from ...view.motion import LONGEST_GLIDE, Motion, Poses, Rows
+from ...view.field.motion import LONGEST_GLIDE, Motion, Poses, Rows
 from .sprite_table import LAYERS, RADII
 
 FRAMES_A_SECOND = 7  # of walking

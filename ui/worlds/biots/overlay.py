@@ -10,7 +10,7 @@ from sandbox.worlds.biots.model.kinds import SPECIES_COUNT
 from sandbox.worlds.biots.observe.view import Things
 
 from ...common import theme
-from ...view.field import PAPER, add_ring, draw_outlines
+from ...view.field.selection import PAPER, add_ring, draw_outlines
 from .renderer import FieldRenderer
 from .sprite_table import RADII
 

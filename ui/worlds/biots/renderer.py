@@ -11,10 +11,10 @@ from sandbox.worlds.biots.model import kinds
 from sandbox.worlds.biots.model.kinds import SPECIES_COUNT
 from sandbox.worlds.biots.observe.view import ALOFT, ASLEEP, EATING, PLAIN, View
 
-from ...view.colour_scale import ColourScale
-from ...view.field import DIMMED_OPACITY
-from ...view.motion import Floats, Poses, Rows, find
-from ...view.surface import Stamps, stamps
+from ...view.field.colour_scale import ColourScale
+from ...view.field.motion import Floats, Poses, Rows, find
+from ...view.field.selection import DIMMED_OPACITY
+from ...view.field.surface import Stamps, stamps
 from . import sprite_table
 from .motion import BiotsMotion
 from .seasons import SeasonBlend, ground, ground_mix

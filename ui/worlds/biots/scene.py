@@ -32,12 +32,12 @@ from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import Speed
-from ...view.colour_scale import draw_keys
-from ...view.field import busiest_part, draw_outlines, draw_unscaled
-from ...view.group_selection import BoxSelector
+from ...view.field.colour_scale import draw_keys
+from ...view.field.group_selection import BoxSelector
+from ...view.field.selection import busiest_part, draw_outlines, draw_unscaled
+from ...view.field.surface import compile_kernels
 from ...view.releasing import release_group
 from ...view.scene import COLOUR_BY, Choice, Drag, Draggable, GenomeView, Shade, Tool, WorldScene
-from ...view.surface import compile_kernels
 from . import seasons
 from .genome_view import BiotsGenomeView
 from .overlay import TAGS, Tag, draw_overlay

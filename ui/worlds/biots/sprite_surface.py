@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...common import sprites
-from ...view.raster import draw_copies, draw_stamps, spread
-from ...view.surface import OVERSAMPLING, Atlas, Stamps, Surface, power_of_two, stamps
+from ...view.field.raster import draw_copies, draw_stamps, spread
+from ...view.field.surface import OVERSAMPLING, Atlas, Stamps, Surface, power_of_two, stamps
 from .sprite_table import SPRITES
 
 ATLAS_SCALES = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)

@@ -16,7 +16,7 @@ from sandbox.worlds.biots.model.kinds import KINDS, ROCK
 from sandbox.worlds.biots.observe.view import View
 
 from ...session.session import Session
-from ...view.motion import Rows
+from ...view.field.motion import Rows
 from ...view.scene import Drag, Tool
 from .renderer import FieldRenderer
 from .sprite_table import SPACINGS

@@ -13,7 +13,7 @@ from sandbox.worlds.houses.state import CROSSOVER, MUTATION
 from sandbox.worlds.houses.streets import Town, survey, to_layout
 
 from ...common import theme
-from ...view.cards import Card, Ranking
+from ...view.board.cards import Card, Ranking
 from ...view.painting import Layer, ease, mix_rects
 from ...view.scene import Animation, Clip
 from .board import Board, houses, outline, scaled_into

@@ -14,7 +14,7 @@ from sandbox.worlds.houses.streets import Squares, Town, survey, to_layout
 from ...common.dialogs import settings
 from ...session.session import Session
 from ...session.window_state import Saved
-from ...view.cells import cells_between
+from ...view.board.cells import cells_between
 from ...view.scene import Drag
 from .board import Board, houses
 

@@ -9,7 +9,7 @@ from sandbox.worlds.houses.params import Puzzle
 from sandbox.worlds.houses.state import Pool
 from sandbox.worlds.houses.streets import survey
 
-from ...view.cards import Card
+from ...view.board.cards import Card
 from .town import draw_fitted
 
 

@@ -21,7 +21,7 @@ from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import Speed
 from ...session.window_state import Saved
-from ...view.cards import Ranking
+from ...view.board.cards import Ranking
 from ...view.scene import Animation, Drag, Draggable, GenomeView, Tool, WorldScene
 from .animation import STAGES, GenerationAnimation, tracing
 from .board import Board, houses

@@ -10,7 +10,7 @@ from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from sandbox.kit.compiling import inner, kernel
+from sandbox.compiler.decorators import inner, kernel
 
 from ...common.sprites import pixels_of
 from .ground import COAST, FIELD_COUNT, LIGHT, MOISTURE, ROCK, SHADE, SHELF, WARMTH, Floats

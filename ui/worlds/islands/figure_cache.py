@@ -6,7 +6,7 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from ...view.surface import OVERSAMPLING, Atlas, power_of_two
+from ...view.field.surface import OVERSAMPLING, Atlas, power_of_two
 from .figure import Pose, image
 from .look import Look
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QInputDialog
 
 from sandbox import SandboxError
 from sandbox.engine.timeline import Timeline
+from sandbox.kit.ecosystem.rules import Gene, RuleDetail
 from sandbox.kit.report import Inspection
-from sandbox.kit.rules import Gene, RuleDetail
 from sandbox.util.text import tidy
 from sandbox.worlds.islands.editing.edits import Rename
 from sandbox.worlds.islands.model.genes import GENES
@@ -15,8 +15,8 @@ from sandbox.worlds.islands.observe.inspection import Detail
 
 from ...common.widgets import STRETCH, button, column, label, row
 from ...session.session import Session
-from ...view.gene_bars import GeneBar, GeneBars
-from ...view.rules_view import RulesView
+from ...view.field.gene_bars import GeneBar, GeneBars
+from ...view.field.rules_view import RulesView
 from ...view.scene import GenomeView
 
 IDLE = RuleDetail("digesting, or nothing works", "rest", 0, 0, None, "")

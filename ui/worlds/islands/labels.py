@@ -10,7 +10,7 @@ from sandbox.worlds.islands.land.geography import Island
 
 from ...common import theme
 from ...common.widgets import painted
-from ...view.field import INK, PAPER
+from ...view.field.selection import INK, PAPER
 from ...view.painting import round_pen
 from .terrain import CELL
 

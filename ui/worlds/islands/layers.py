@@ -11,7 +11,7 @@ from sandbox.records.traits import length, where
 from sandbox.worlds.islands.model.records import KILLED
 from sandbox.worlds.islands.observe.view import View
 
-from ...view.colour_scale import ColourScale
+from ...view.field.colour_scale import ColourScale
 from .terrain import CELL
 
 KILL_TURNS = 5_000

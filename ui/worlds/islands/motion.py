@@ -8,7 +8,7 @@ from sandbox.worlds.islands.model.genes import SIZE
 from sandbox.worlds.islands.model.words import BITE, EAT
 from sandbox.worlds.islands.observe.view import Creatures, View
 
-from ...view.motion import LONGEST_GLIDE, Motion, Poses, Rows
+from ...view.field.motion import LONGEST_GLIDE, Motion, Poses, Rows
 from .figure import WALK, Pose
 from .look import USUAL_LENGTH
 

@@ -12,11 +12,11 @@ from sandbox.worlds.islands.model.genes import GENE_NAMES, GENES
 from sandbox.worlds.islands.observe.view import View
 
 from ...common.gene_titles import gene_title
-from ...view import surface as surfaces
-from ...view.colour_scale import GENE_COLOURS, ColourScale
-from ...view.field import DIMMED_OPACITY
-from ...view.motion import Rows, find
-from ...view.surface import Stamps, Surface, power_of_two, stamps
+from ...view.field import surface as surfaces
+from ...view.field.colour_scale import GENE_COLOURS, ColourScale
+from ...view.field.motion import Rows, find
+from ...view.field.selection import DIMMED_OPACITY
+from ...view.field.surface import Stamps, Surface, power_of_two, stamps
 from .figure import Pose
 from .figure_cache import FigureCache
 from .layers import Layer

@@ -12,18 +12,18 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.appraising import suit
-from sandbox.analysis.groups import Island
+from sandbox.analysis.genomes.appraising import suit
+from sandbox.analysis.groups.definitions import Island
 from sandbox.kit.edits import Place
 from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
 from sandbox.worlds.islands.editing.edits import Move
+from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.land.relief import SUFFIXES
 from sandbox.worlds.islands.model.diets import diet_name
 from sandbox.worlds.islands.model.genes import GENES
-from sandbox.worlds.islands.model.genome import FORM
 from sandbox.worlds.islands.observe.view import View
-from sandbox.worlds.islands.state.species import FIRST_HUE
+from sandbox.worlds.islands.species.survey import FIRST_HUE
 
 from ...common.dialogs import choose_open
 from ...common.drag_data import DragData
@@ -31,10 +31,10 @@ from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import FULL, Speed
-from ...view.colour_scale import ColourScale, draw_keys
-from ...view.field import add_ring, busiest_part, draw_outlines, draw_unscaled
+from ...view.field.colour_scale import ColourScale, draw_keys
+from ...view.field.group_selection import BoxSelector, GroupClick
+from ...view.field.selection import add_ring, busiest_part, draw_outlines, draw_unscaled
 from ...view.file_preview import show_preview
-from ...view.group_selection import BoxSelector, GroupClick
 from ...view.releasing import release_group
 from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, Tool, WorldScene
 from . import figure, file_preview

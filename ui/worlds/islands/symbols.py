@@ -13,9 +13,9 @@ from sandbox.worlds.islands.observe.colours import species_colour
 from ...common import theme
 from ...common.sprites import FORMAT
 from ...common.widgets import painted
-from ...view.field import INK, PAPER
+from ...view.field.selection import INK, PAPER
+from ...view.field.surface import Atlas
 from ...view.painting import round_pen
-from ...view.surface import Atlas
 
 # The first three are in the order of the diets. They are white, to be tinted.
 DISC, DIAMOND, ARROW, BURST, HALO = range(5)

@@ -7,7 +7,7 @@ snow. The other two say how much grazing, and how much cold, each pixel needs be
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import inlined, inner, kernel
+from sandbox.compiler.decorators import inlined, inner, kernel
 
 from .ground import (
     CELL,

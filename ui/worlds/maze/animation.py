@@ -12,7 +12,7 @@ from sandbox.worlds.maze.state import CROSSED
 from sandbox.worlds.maze.view import Walk
 
 from ...common import theme
-from ...view.cards import Card, Ranking
+from ...view.board.cards import Card, Ranking
 from ...view.scene import Animation, Clip
 from . import colour_scheme
 from .board import Board, Picture, WalkLine

@@ -7,7 +7,7 @@ from sandbox.worlds.maze.edits import TILES, MoveStart, MoveTarget, Paint, Tile
 from sandbox.worlds.maze.grid import Point
 
 from ...session.session import Session
-from ...view.cells import cells_between
+from ...view.board.cells import cells_between
 from ...view.scene import Drag
 from . import colour_scheme, symbols
 from .board import Board, PendingEdit

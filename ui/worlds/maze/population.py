@@ -12,7 +12,7 @@ from sandbox.worlds.maze.state import Walkers
 from sandbox.worlds.maze.view import Walk, trace
 
 from ...common import theme
-from ...view.cards import Card
+from ...view.board.cards import Card
 from ...view.painting import placed, round_pen
 from . import colour_scheme, symbols
 from .board import Picture, WalkLine

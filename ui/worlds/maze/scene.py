@@ -36,7 +36,7 @@ from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import FULL, Speed
-from ...view.cards import HEADING, Card, Ranking
+from ...view.board.cards import HEADING, Card, Ranking
 from ...view.file_preview import preview_file
 from ...view.painting import square_picture
 from ...view.scene import Animation, Drag, Draggable, GenomeView, Tool, WorldScene

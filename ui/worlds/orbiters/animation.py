@@ -16,7 +16,7 @@ from sandbox.worlds.orbiters.scoring import outcome
 from sandbox.worlds.orbiters.state import REOPENED, WIDENED, Waves
 
 from ...common import theme
-from ...view.cards import Card
+from ...view.board.cards import Card
 from ...view.scene import Animation, Clip
 from .field import FAN_OPACITY, Field
 from .sidebar import Sidebar, cards_of, short

@@ -14,7 +14,7 @@ from sandbox.worlds.orbiters.view import OrbitersView
 
 from ...common import theme
 from ...session.session import Session
-from ...view.cards import Card, Ranking
+from ...view.board.cards import Card, Ranking
 from ...view.painting import Layer, draw_box, draw_text, round_pen
 from ...view.scene import Draggable
 from .colour_scheme import ColourScheme

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sandbox.kit.design import (
+from sandbox.kit.ecosystem.design import (
     ALWAYS,
     NEVER,
     Advice,
@@ -15,8 +15,8 @@ from sandbox.kit.design import (
     blockers,
     cannot_digest,
 )
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, RuleGenome
 from sandbox.kit.edits import Place
-from sandbox.kit.rules import TARGET_BITS, TERM_SHIFT, RuleGenome
 
 from ..model import words
 from ..model.body import CARNIVORY

@@ -1,6 +1,6 @@
 """A new field with the open world's parameters, in which to try a design."""
 
-from sandbox.kit.design import PEN_GROUP
+from sandbox.kit.ecosystem.design import PEN_GROUP
 from sandbox.kit.edits import Edit, Release
 from sandbox.kit.params import changed
 from sandbox.kit.world import Setup

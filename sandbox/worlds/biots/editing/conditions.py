@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from sandbox.errors import SandboxError, blaming, unknown
-from sandbox.kit.conditions import Condition
+from sandbox.kit.ecosystem.conditions import Condition
 
 from ..model.constants import LONGEST_MEAL, MOST_VENOM, WORST_INFECTION
 from ..model.kinds import HEADINGS, KINDS, SPECIES_COUNT

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from sandbox.kit.conditions import ConditionLine
+from sandbox.kit.ecosystem.conditions import ConditionLine
 from sandbox.kit.edits import Edit, Id, Place
 
 from ..model.kinds import PLURALS

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from sandbox.errors import SandboxError, unknown
+from sandbox.kit.ecosystem.rules import TERM_SHIFT, Gene, Rule, RuleForm, RuleGenome, Vocabulary
 from sandbox.kit.genome import Word
-from sandbox.kit.rules import TERM_SHIFT, Gene, Rule, RuleForm, RuleGenome, Vocabulary
 
 from .body import TRAIT_COUNT, TRAITS, USUAL_BODY
 from .kinds import CAT, SPECIES

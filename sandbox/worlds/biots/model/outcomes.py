@@ -1,6 +1,6 @@
 """What can come of reading a rule: each outcome, with its reason for the Inspector."""
 
-from sandbox.kit.rules import Outcome
+from sandbox.kit.ecosystem.rules import Outcome
 
 OUTCOMES: list[tuple[Outcome, str]] = []
 

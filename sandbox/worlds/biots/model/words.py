@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sandbox.kit.rules import TARGET_BITS
+from sandbox.kit.ecosystem.rules import TARGET_BITS
 
 from .codes import check_fits, codes_in, set_of
 from .kinds import BIOTS, GROUPS, SPECIES, SPECIES_COUNT, TREES

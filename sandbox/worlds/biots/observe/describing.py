@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from sandbox.kit.activity import CreatureInspection
+from sandbox.kit.ecosystem.activity import CreatureInspection
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, Outcome, RuleDetail
 from sandbox.kit.report import Gauge, Inspection
-from sandbox.kit.rules import TARGET_BITS, TERM_SHIFT, Outcome, RuleDetail
 from sandbox.util.text import counted
 
 from ..model.body import FULLNESS, USUAL_BODY

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sandbox.kit.activity import Phrasebook
-from sandbox.kit.rules import RuleDetail
+from sandbox.kit.ecosystem.activity import Phrasebook
+from sandbox.kit.ecosystem.rules import RuleDetail
 
 from ..model.words import TARGET_NAMES
 

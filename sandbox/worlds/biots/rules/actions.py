@@ -2,9 +2,9 @@
 
 from numpy.random import Generator
 
-from sandbox.kit.compiling import entry, inlined, inner, merged
+from sandbox.compiler.decorators import entry, inlined, inner, merged
 from sandbox.kit.draws import chance
-from sandbox.kit.rules import TARGET_BITS, TERM_SHIFT
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT
 
 from ..model.body import ARMOUR, CARNIVORY, STRENGTH, VENOM
 from ..model.causes import KILLED, POISONED

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import entry, inlined, inner, merged
+from sandbox.compiler.decorators import entry, inlined, inner, merged
 from sandbox.kit.draws import below, chance
 from sandbox.kit.report import NOBODY
 

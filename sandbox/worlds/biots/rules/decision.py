@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import entry, merged
-from sandbox.kit.rules import TERM_SHIFT
+from sandbox.compiler.decorators import entry, merged
+from sandbox.kit.ecosystem.rules import TERM_SHIFT
 
 from ..model.causes import OLD_AGE, STARVED
 from ..model.kinds import GONE, TREES

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from sandbox.kit.compiling import inlined, inner
+from sandbox.compiler.decorators import inlined, inner
 from sandbox.kit.draws import below, chance
-from sandbox.kit.rules import NEGATED, TARGET_BITS, TERM_SHIFT
+from sandbox.kit.ecosystem.rules import NEGATED, TARGET_BITS, TERM_SHIFT
 
 from ..model.body import GRADED, GRADED_COUNT, IMMUNE_GENES, IMMUNITY
 from ..model.causes import (

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from sandbox.kit.compiling import inlined, inner
+from sandbox.compiler.decorators import inlined, inner
 from sandbox.kit.draws import below
 
 from ..model.body import GRADED_COUNT

@@ -1,6 +1,6 @@
 """Where a step would take a biot, or what blocks it."""
 
-from sandbox.kit.compiling import inlined, inner
+from sandbox.compiler.decorators import inlined, inner
 
 from ..model.body import SPEED
 from ..model.constants import BEARING, BLOCKING_RADIUS, STRIDE, STRIDE_AMONG_TREES, TREE_RADIUS

@@ -1,6 +1,6 @@
 """The order in which things act, and the repacking that keeps neighbours together in memory."""
 
-from sandbox.kit.compiling import entry, inlined, inner
+from sandbox.compiler.decorators import entry, inlined, inner
 
 from ..model.kinds import BIOTS
 from ..space.field import LAYERS, NONE, TILE_SHIFT, Field, Queues, Record, Rows

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from sandbox.kit.compiling import inlined, inner, merged
+from sandbox.compiler.decorators import inlined, inner, merged
 from sandbox.kit.draws import below, chance
 
 from ..model.causes import TREE_LAID

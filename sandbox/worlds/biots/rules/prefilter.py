@@ -5,8 +5,8 @@ It changes no result. A sense or a verb that it does not test always passes.
 
 import numpy as np
 
-from sandbox.kit.compiling import inlined
-from sandbox.kit.rules import NEGATED, TARGET_BITS, TERM_SHIFT
+from sandbox.compiler.decorators import inlined
+from sandbox.kit.ecosystem.rules import NEGATED, TARGET_BITS, TERM_SHIFT
 
 from ..model.codes import check_fits
 from ..model.constants import BREEDING_RESERVE, SPLIT_ENERGY, VALID_TARGETS

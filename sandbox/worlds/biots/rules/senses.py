@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from sandbox.kit.compiling import inlined, inner
-from sandbox.kit.rules import NEGATED, TARGET_BITS, TERM_SHIFT
+from sandbox.compiler.decorators import inlined, inner
+from sandbox.kit.ecosystem.rules import NEGATED, TARGET_BITS, TERM_SHIFT
 
 from ..model.body import FULLNESS, HUNGER, SIGHT
 from ..model.causes import BY_EGG, BY_MATING, OPERATORS, TREE_LAID

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from sandbox.kit.compiling import entry, inner, merged
+from sandbox.compiler.decorators import entry, inner, merged
 from sandbox.kit.draws import below
 
 from ..model.causes import IMMIGRANT

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from sandbox.kit.compiling import entry, inlined, inner
+from sandbox.compiler.decorators import entry, inlined, inner
 from sandbox.kit.draws import chance
 
 from ..model.body import ARMOUR, CARNIVORY, SIGHT, SPEED, STRENGTH, VENOM

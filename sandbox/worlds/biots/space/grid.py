@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sandbox.kit.compiling import inlined, inner
+from sandbox.compiler.decorators import inlined, inner
 
 from ..model.kinds import BIOTS, EASTWARD, EVERYTHING, HEADING_COUNT, SOUTHWARD, TREES
 from .field import CELL_SHIFT, LAYERS, NONE, Field, Record

@@ -3,7 +3,7 @@
 On a large field, waiting for those rows would take a third of the time.
 """
 
-from sandbox.kit.compiling import inlined, prefetch
+from sandbox.compiler.decorators import inlined, prefetch
 
 from ..model.kinds import TREES
 from .field import Field, Rows

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from sandbox.kit.design import (
+from sandbox.kit.ecosystem.design import (
     ALWAYS,
     NEVER,
     Advice,
@@ -14,17 +14,17 @@ from sandbox.kit.design import (
     blockers,
     cannot_digest,
 )
-from sandbox.kit.rules import TARGET_BITS, TERM_SHIFT, Rule, RuleGenome
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, Rule, RuleGenome
 from sandbox.util.text import counted
 
+from ..genetics.genome import FORM, creatures_with
 from ..model import words
 from ..model.genes import CARNIVORY, FUR, JAW, MARKER_BITS, SIZE
-from ..model.genome import FORM, creatures_with
 from ..model.params import IslandsParams
 from ..model.records import NONE, constants_of
 from ..model.words import BITE, CAN_AIM, CHASE, EAT, FOOD, MEAT, PLANTS, VERB_HAS_TARGET
 from ..rules.body import develop_all
-from ..rules.linking import first_friend
+from ..species.linking import first_friend
 from .site import Site
 
 POOR_DIGESTION = 0.3  # of a meal's energy

@@ -1,12 +1,12 @@
 """A small plain with one place's climate, in which to try a design."""
 
-from sandbox.kit.design import PEN_GROUP
+from sandbox.kit.ecosystem.design import PEN_GROUP
 from sandbox.kit.edits import Edit, Release
 from sandbox.kit.params import changed
 from sandbox.kit.world import Setup
 
 from ..editing.edits import SetMap
-from ..model.genome import FORM, genomes_of
+from ..genetics.genome import FORM, genomes_of
 from ..model.words import ANCESTOR
 from .advice import Design
 from .site import Site

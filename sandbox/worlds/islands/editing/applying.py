@@ -11,17 +11,17 @@ from sandbox.kit.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Re
 from sandbox.kit.traits import ReportWithDead
 from sandbox.util.text import is_name, tidy
 
+from ..genetics.genome import FORM, creatures_with
+from ..genetics.heredity import vary
 from ..land.maps import Layer, generate
 from ..land.terrain import land_of
-from ..model.genome import FORM, creatures_with
 from ..model.params import IslandsParams
 from ..model.records import CREATURE, Rows, constants_of, grid_shape
 from ..model.words import ANCESTOR
 from ..observe.reporting import report_of
 from ..observe.traits import columns_of_dead
 from ..rules.body import develop_all
-from ..rules.heredity import vary
-from ..state.species import count_deaths, mark_extinct, sketch_living
+from ..species.survey import count_deaths, mark_extinct, sketch_living
 from ..state.state import IslandsState, salt_of
 from . import populating
 from .edits import AddFounders, Brush, Clear, Move, Populate, Put, Rename, SetMap

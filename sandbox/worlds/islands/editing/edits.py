@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from sandbox.kit.conditions import ConditionLine
+from sandbox.kit.ecosystem.conditions import ConditionLine
 from sandbox.kit.edits import Edit, Id, Place
 
 from ..land.rows import Lines
-from ..state.tree import MAX_NAME, Number
+from ..species.tree import MAX_NAME, Number
 
 MAX_AT_ONCE = 1_000_000
 MAX_STROKE = 5_000

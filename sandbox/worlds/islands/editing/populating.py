@@ -12,13 +12,13 @@ from sandbox.errors import SandboxError
 from sandbox.kit.edits import Place
 
 from ..land.terrain import label_regions
+from ..model.draws import draws
 from ..model.genes import FUR, GENES, JAW, SIZE
 from ..model.params import IslandsParams
 from ..model.records import CELL, CELL_PX, CLIFF, NONE, OPEN, PX, UNIT, Record, Rows
 from ..rules.body import develop_all
-from ..rules.draws import draws
-from ..rules.linking import SAMPLE, first_friend, linked_groups
-from ..state.species import found
+from ..species.linking import SAMPLE, first_friend, linked_groups
+from ..species.survey import found
 from ..state.state import IslandsState
 
 _CELL, _ACROSS, _DOWN, _HEADING = range(-10, -6)  # the purposes of a newcomer's draws

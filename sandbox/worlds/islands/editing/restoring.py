@@ -6,23 +6,23 @@ import numpy as np
 from msgspec import Meta
 
 from sandbox.errors import SandboxError, blaming, quoted, unknown
-from sandbox.kit.conditions import Condition
+from sandbox.kit.ecosystem.conditions import Condition
 from sandbox.kit.edits import Coordinate
 from sandbox.kit.report import RELEASED
 from sandbox.util.text import is_name
 
+from ..genetics.genome import FORM, creatures_with, genomes_of
 from ..land.rows import lines_of_layer, read_layer
 from ..land.terrain import land_of
+from ..model.draws import KEY_LIMIT, draws
 from ..model.genes import GENES, SIZE
-from ..model.genome import FORM, creatures_with, genomes_of
 from ..model.params import MAX_CREATURES, IslandsParams
 from ..model.records import BY_SPLIT, CARCASS, CREATURE, DIETS, PX, UNIT, Rows, constants_of
 from ..model.words import MAX_RULES
-from ..rules.draws import KEY_LIMIT, draws
+from ..species.survey import mean_genes, sketch_living
+from ..species.tree import Species
 from ..state.saved import Eaten, Energy, Heading, Turns
-from ..state.species import mean_genes, sketch_living
 from ..state.state import IslandsState
-from ..state.tree import Species
 from . import populating
 from .edits import Members, Populate
 from .landscaping import stretched

@@ -6,9 +6,9 @@ from sandbox.kit.edits import Edit, Release, Rewrite
 from sandbox.kit.params import changed
 from sandbox.kit.world import ArenaSetup, Setup
 
+from ..genetics.genome import FORM
 from ..land.rows import lines_of_layer
 from ..model.genes import MARKER_BITS
-from ..model.genome import FORM
 from ..model.params import IslandsParams
 from ..state.state import IslandsState
 from .edits import AddFounders, Clear, Populate, Put, SetMap

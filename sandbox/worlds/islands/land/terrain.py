@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import entry
+from sandbox.compiler.decorators import entry
 
+from ..model.draws import KEY_LIMIT
 from ..model.params import IslandsParams
 from ..model.records import CLIFF, LAND, NEAR, OPEN, SEA, Rows
-from ..rules.draws import KEY_LIMIT
 from .maps import Map
 
 MOST_CLEARANCE = 8  # in cells; a longer line is checked cell by cell

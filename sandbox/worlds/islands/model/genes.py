@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sandbox.kit.rules import Gene
+from sandbox.kit.ecosystem.rules import Gene
 
 GENES = (
     Gene(

@@ -1,6 +1,6 @@
 """How a rule can fare when a creature reads it, in the Inspector's words."""
 
-from sandbox.kit.rules import Outcome
+from sandbox.kit.ecosystem.rules import Outcome
 
 OUTCOMES: list[tuple[Outcome, str]] = []
 

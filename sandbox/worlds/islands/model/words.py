@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sandbox.kit.rules import TERM_SHIFT, Term, codes
+from sandbox.kit.ecosystem.rules import TERM_SHIFT, Term, codes
 
 MAX_RULES = 32
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.kit.ecosystem.capability import MATTERS
 from sandbox.kit.report import Event
-from sandbox.kit.story import MATTERS
 
 from ..model.params import IslandsParams
 from ..model.records import HUNTER, SCAVENGER
-from ..state.abundance import mean_counts
-from ..state.species import EXTINCTION, MERGER, NEW_SPECIES, diet_of, event_at, members_of
+from ..species.abundance import mean_counts
+from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES, diet_of, event_at, members_of
 from ..state.state import IslandsState
 
 FIRST_KILL, END_OF_LIFE, LIMIT = "first kill", "all dead", "limit"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from sandbox.kit.field_guide import (
+from sandbox.kit.ecosystem.field_guide import (
     Description,
     Flow,
     Food,
@@ -18,17 +18,17 @@ from sandbox.kit.field_guide import (
     SpeciesSummary,
 )
 
+from ..genetics.genome import FORM
 from ..model.diets import diets_of
 from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST
-from ..model.genome import FORM
 from ..model.params import IslandsParams
 from ..model.records import DIETS, ENERGY_PARTS, GRAZER, HUNTER, NONE, SCAVENGER, SEA
 from ..model.words import ANCESTOR
+from ..species.sketch import WHOLE, Sketch, sketch_of
+from ..species.survey import diet_of, gene_changes, members_of, too_few
+from ..species.tree import ClosedSpecies, Species
 from ..state import recent
-from ..state.sketch import WHOLE, Sketch, sketch_of
-from ..state.species import diet_of, gene_changes, members_of, too_few
 from ..state.state import IslandsState
-from ..state.tree import ClosedSpecies, Species
 from .colours import species_colour
 from .sentences import HABIT, NO_DIET, actions_of, diet_in, level_of, range_of, sentence_of
 

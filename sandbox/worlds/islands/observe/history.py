@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sandbox.kit.capabilities import SpeciesHistory
 
 from ..model.params import IslandsParams
-from ..state.abundance import mean_counts, period_at
+from ..species.abundance import mean_counts, period_at
 from ..state.state import IslandsState
 from .colours import species_colour
 

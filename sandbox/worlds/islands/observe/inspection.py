@@ -5,22 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sandbox.kit.activity import CreatureInspection, Phrasebook
+from sandbox.kit.ecosystem.activity import CreatureInspection, Phrasebook
+from sandbox.kit.ecosystem.rules import Outcome, RuleDetail
 from sandbox.kit.report import NOBODY, Gauge, Inspection
-from sandbox.kit.rules import Outcome, RuleDetail
 from sandbox.util.text import counted, percent
 
+from ..genetics.genome import FORM, genomes_of
 from ..model.diets import diet_name, diets_of
 from ..model.genes import CARNIVORY, SIZE
-from ..model.genome import FORM, genomes_of
 from ..model.outcomes import DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
 from ..model.records import CELL, KILLED, NONE, PX, Arrays, Rows
 from ..model.words import MAX_RULES
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
+from ..species.tree import Species
 from ..state.state import IslandsState
-from ..state.tree import Species
 
 _FOODS = ("plants", "carrion", "prey")
 PHRASES = Phrasebook(

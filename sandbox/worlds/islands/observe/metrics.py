@@ -7,7 +7,7 @@ from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
 
 from ..model.genes import GENE_NAMES
 from ..model.records import HEAD_COUNTS, TOTALS, Rows
-from ..state.species import EXTINCTION, MERGER, NEW_SPECIES
+from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES
 
 _TOTALS = {
     "creature_turns": ("Creature-turns", "Turns taken by creatures."),

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from sandbox.kit.report import BIRTH, DEATH, Event, Inspection, Report
 
-from ..model.genome import genomes_of
+from ..genetics.genome import genomes_of
 from ..model.params import IslandsParams
 from ..model.records import KILLED, Rows
-from ..state.species import event_at
+from ..species.survey import event_at
 from ..state.state import IslandsState
 from .events import END_OF_LIFE, FIRST_KILL
 from .inspection import describe

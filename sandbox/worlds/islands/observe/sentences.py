@@ -8,11 +8,11 @@ import numpy as np
 
 from sandbox.util.text import percent
 
+from ..genetics.genome import FORM
 from ..model.diets import diet_from
 from ..model.genes import GENE_NAMES
-from ..model.genome import FORM
 from ..model.records import DIETS, HUNTER, SCAVENGER
-from ..state.sketch import WHOLE, Sketch
+from ..species.sketch import WHOLE, Sketch
 
 # A gene, a value far from the ancestor's, and the word for a species that has gone past it.
 _SIZES = (

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from sandbox.kit.report import Population
 
+from ..genetics.genome import genomes_of
 from ..model.genes import GENE_COUNT, GENE_NAMES
-from ..model.genome import genomes_of
 from ..model.params import IslandsParams
 from ..model.records import MEALS, PX
-from ..state.species import members_of
+from ..species.survey import members_of
 from ..state.state import IslandsState
 from .field_guide import species_diets
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.rules import TERM_SHIFT
+from sandbox.kit.ecosystem.rules import TERM_SHIFT
 
 from ..land.geography import Geography
 from ..model.diets import diets_of

@@ -4,7 +4,7 @@ from math import sqrt
 
 import numpy as np
 
-from sandbox.kit.compiling import entry, inlined
+from sandbox.compiler.decorators import entry, inlined
 
 from ..model.genes import ARMOUR, CARNIVORY, FUR, GENE_COUNT, JAW, RELATIVE, SIGHT, SIZE, SPEED
 from ..model.records import PX, Record, Rows

@@ -1,14 +1,14 @@
 """Contests for a meal, a bite or a mate. The lowest lot wins."""
 
-from sandbox.kit.compiling import apart, atomic_add, atomic_min, inlined
+from sandbox.compiler.decorators import apart, atomic_add, atomic_min, inlined
 from sandbox.kit.report import NOBODY
 
+from ..genetics.heredity import cross, mutate
+from ..model.draws import CHILD, DODGE, below, draw, uniform
 from ..model.genes import SIZE
 from ..model.records import BY_MATING, BY_SPLIT, GRAZER, HUNTER, NONE, SCAVENGER, UNIT, Arrays
 from ..model.words import BITE, EAT, FLEE, MATE, MAX_RULES, SPLIT
 from .body import cost_of_young, develop, gene, stride_of
-from .draws import CHILD, DODGE, below, draw, uniform
-from .heredity import cross, mutate
 from .space import heading_of
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import CACHE_LINE, apart, inlined, inner, prefetch
-from sandbox.kit.rules import TARGET_BITS, TERM_SHIFT
+from sandbox.compiler.decorators import CACHE_LINE, apart, inlined, inner, prefetch
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT
 
 from ..model import words
+from ..model.draws import KEY_LIMIT, RAFT, SIDE, draw, uniform
 from ..model.genes import ARMOUR, CARNIVORY, SIZE
 from ..model.outcomes import (
     ALREADY_THERE,
@@ -44,7 +45,6 @@ from ..model.records import (
 )
 from ..model.words import CAN_AIM, FRIEND, MEAT, PLANTS
 from .body import cost_of_young, eats_meat, gene, plant_yield, season_warmth, spare_fur, stride_of
-from .draws import KEY_LIMIT, RAFT, SIDE, draw, uniform
 from .index import LEAD
 from .senses import count_rivals, distance_squared, holds, is_in_reach, is_within, look
 from .space import cell_at, heading_of, is_clear, is_on_map, turned

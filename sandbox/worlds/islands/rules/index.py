@@ -7,7 +7,7 @@ Indices are unsigned where speed matters, so that numba does not check for one t
 from numpy import int64, uint32, uint64
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import entry, inlined
+from sandbox.compiler.decorators import entry, inlined
 
 from ..model.genes import COAT, SIZE
 from ..model.records import BUCKET_X_SHIFT, BUCKET_Y_SHIFT, NONE, Arrays, Record

@@ -2,9 +2,10 @@
 
 from numpy import uint64
 
-from sandbox.kit.compiling import CACHE_LINE, apart, atomic_add, inlined, prefetch
+from sandbox.compiler.decorators import CACHE_LINE, apart, atomic_add, inlined, prefetch
 
 from ..model.diets import MEAT_GUT
+from ..model.draws import KEY_LIMIT
 from ..model.genes import CARNIVORY, SIZE
 from ..model.records import (
     BY_SPLIT,
@@ -22,7 +23,6 @@ from ..model.records import (
 )
 from ..model.words import EAT
 from .body import cost_of_young
-from .draws import KEY_LIMIT
 from .index import LEAD, enter
 
 _FIRED_LINE = CREATURE.fields["fired"][1] // CACHE_LINE  # type: ignore[index]

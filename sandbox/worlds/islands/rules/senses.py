@@ -5,10 +5,11 @@ It looks for a target only when a rule asks, and notes what it found in `seen`.
 
 from numpy import uint64
 
-from sandbox.kit.compiling import inlined
-from sandbox.kit.rules import NEGATED, TARGET_BITS, TERM_SHIFT
+from sandbox.compiler.decorators import inlined
+from sandbox.kit.ecosystem.rules import NEGATED, TARGET_BITS, TERM_SHIFT
 
 from ..model import words
+from ..model.draws import WHIMS, draw
 from ..model.genes import HIGHEST, SIZE
 from ..model.records import CELL, NONE, OPEN, PX, UNIT, Arrays, Record
 from ..model.words import (
@@ -23,7 +24,6 @@ from ..model.words import (
     STRANGER,
 )
 from .body import can_breed, cost_of_young, eats_meat, gene, sight_of, spare_fur
-from .draws import WHIMS, draw
 from .index import bucket_rows, entries_in_row
 from .space import cell_at, is_clear, is_on_map
 

@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from sandbox.kit.compiling import inlined, inner
+from sandbox.compiler.decorators import inlined, inner
 
 from ..model.records import CELL, CELL_SHIFT, NEAR, OPEN, UNIT, Record, Rows
 

@@ -6,7 +6,7 @@ No kernel here allocates. Python makes room first, and `take_turns` stops when i
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import atomic_add, entry, inlined
+from sandbox.compiler.decorators import atomic_add, entry, inlined
 
 from ..model.params import MAX_CREATURES
 from ..model.records import Arrays, Rows

@@ -1,11 +1,11 @@
 """The end of a turn: carcasses rot, the dead are taken out, the young join, and forage grows."""
 
-from sandbox.kit.compiling import inlined
+from sandbox.compiler.decorators import inlined
 
+from ..model.draws import KEY_LIMIT
 from ..model.genes import GENE_COUNT, SIZE
 from ..model.records import KILLED, OLD_AGE, OPEN, STARVED, Arrays, Record, Rows
 from .body import gene, season_warmth
-from .draws import KEY_LIMIT
 from .index import enter
 from .living import count_diet, counted_diet
 

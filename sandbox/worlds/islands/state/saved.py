@@ -11,11 +11,12 @@ from sandbox.kit.edits import Count, Id, OwnId
 from sandbox.kit.world import Saved
 from sandbox.util.packing import copied
 
+from ..genetics.genome import FORM, creatures_with, genomes_of
 from ..land.maps import LIMITS, Map, layer
 from ..land.rows import Lines, lines_of_layer, read_layer
 from ..land.terrain import land_of
+from ..model.draws import KEY_LIMIT
 from ..model.genes import GENES, SIZE
-from ..model.genome import FORM, creatures_with, genomes_of
 from ..model.params import MAX_CREATURES, MAX_SIDE, IslandsParams
 from ..model.records import (
     CARCASS,
@@ -33,11 +34,10 @@ from ..model.records import (
 )
 from ..model.words import MAX_RULES
 from ..rules.body import develop_all
-from ..rules.draws import KEY_LIMIT
-from .abundance import period_at
+from ..species.abundance import period_at
+from ..species.tree import Number, Species, SpeciesTree
 from .recent import CARRION, MAX_KILLS, SPAN, Recent
 from .state import IslandsState
-from .tree import Number, Species, SpeciesTree
 
 Key = Annotated[int, Meta(ge=0, lt=KEY_LIMIT)]
 Along = Annotated[int, Meta(ge=0, lt=MAX_SIDE * PX)]

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.compiling import CACHE_LINE
+from sandbox.compiler.decorators import CACHE_LINE
 
 from ..land.geography import Geography, geography_of
 from ..land.maps import Map
 from ..model.diets import diets_of
+from ..model.draws import KEY_LIMIT
 from ..model.params import IslandsParams
 from ..model.records import (
     BITE_ROW,
@@ -30,11 +31,10 @@ from ..model.records import (
     Rows,
     constants_of,
 )
-from ..rules.draws import KEY_LIMIT
 from ..rules.index import LEAD, build_index
 from ..rules.turn import has_room
+from ..species.tree import SpeciesTree
 from .recent import Recent
-from .tree import SpeciesTree
 
 SPARE_ROWS = 4096
 

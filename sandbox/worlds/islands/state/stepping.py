@@ -5,13 +5,14 @@ from functools import partial
 import numpy as np
 
 from sandbox.kit.report import Event
-from sandbox.kit.threads import run_in_parallel, thread_count
+from sandbox.util.threads import run_in_parallel, thread_count
 
 from ..model.params import IslandsParams
 from ..model.records import TALLY, Arrays, Rows
 from ..rules.turn import PHASES, SHARED_PHASES, has_room, take_turns
-from . import abundance, recent
-from .species import count_deaths, mark_extinct, sketch_living, survey
+from ..species import abundance
+from ..species.survey import count_deaths, mark_extinct, sketch_living, survey
+from . import recent
 from .state import IslandsState, for_threads
 
 CREATURES_PER_THREAD = 3_000  # with fewer, waking a thread costs more than it saves

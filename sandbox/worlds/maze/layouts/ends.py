@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.compiler.decorators import kernel
 from sandbox.errors import SandboxError
-from sandbox.kit.compiling import kernel
 
 from ..grid import FREE, NO_ROUTE, NOWHERE, WALL, Cells, Maze, Point, Tiles, build_maze, flood
 

@@ -5,14 +5,14 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QToolButton
 
-from sandbox.analysis.completion import completions
+from sandbox.analysis.genomes.completion import completions
 from sandbox.kit.edits import Release, SetParams
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.scenario import read_scenario, scenario_path
 from sandbox.storage.sources import open_source
 from sandbox.ui.common import sprites
 from sandbox.ui.common.drag_data import DragData
-from sandbox.ui.panels.run.population import PopulationPage
+from sandbox.ui.panels.plots.population import PopulationPage
 from sandbox.ui.session.session import Session
 from sandbox.ui.view.offscreen import picture_of
 from sandbox.ui.view.scene import scene_for
@@ -24,7 +24,7 @@ from sandbox.ui.worlds.islands.palette import HERD, READY_MADE
 from sandbox.ui.worlds.islands.symbols import BURST_COLOUR
 from sandbox.util.files import resource
 from sandbox.worlds.islands.editing.edits import Brush
-from sandbox.worlds.islands.model.genome import FORM
+from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.words import ANCESTOR
 from sandbox.worlds.islands.observe.colours import species_colour
 from tests.support.window import asked, digest, until

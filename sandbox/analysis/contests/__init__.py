@@ -1,0 +1,1 @@
+"""Trying genomes out: the arena, tournaments and the Designer's test pen."""

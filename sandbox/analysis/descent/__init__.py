@@ -1,0 +1,1 @@
+"""Who descends from whom: ancestors, family trees, completed lives and the phylogeny."""

@@ -1,0 +1,1 @@
+"""Groups of individuals, and what their members are like."""

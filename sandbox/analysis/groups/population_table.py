@@ -1,0 +1,41 @@
+"""The living individuals as a table."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine.simulation import Simulation
+from ...engine.timeline import Timeline
+
+Table = dict[str, NDArray[Any]]
+
+
+def population_table(timeline: Timeline) -> Table:
+    """`id`, `parent`, `mate`, the world's own columns, one for each tracked group, and `genome`."""
+    living = living_table(timeline.simulation)
+    ids, genomes = living["id"], living.pop("genome")
+    births = timeline.run_log.lineage.births(ids)
+    table = {"id": ids, "parent": births["parent"].copy(), "mate": births["mate"].copy()} | living
+    tracks = timeline.simulation.tracks
+    for name, group in tracks.items():
+        column = name
+        while column in (*table, "genome") or (column != name and column in tracks):
+            column = f"tracked_{column}"
+        table[column] = np.isin(ids, np.fromiter(group.members, np.int64))
+    return table | {"genome": genomes}
+
+
+def living_table(simulation: Simulation) -> Table:
+    """Copies: `id`, the world's own columns, and `genome` as text."""
+    population = simulation.population()
+    genomes = text_column(simulation.world.genome.text, population.genomes)
+    columns = {"id": population.ids, **population.columns}
+    return {name: column.copy() for name, column in columns.items()} | {"genome": genomes}
+
+
+def text_column(text: Callable[[bytes], str], genomes: Iterable[bytes]) -> NDArray[np.object_]:
+    """The text of each genome. Equal genomes share one string."""
+    return np.fromiter(map(cache(text), genomes), object)

@@ -1,1 +1,0 @@
-"""How kernels are compiled and cached. Worlds use it through `sandbox.kit.compiling`."""

@@ -1,0 +1,137 @@
+"""The capability behind the field guide, the tree of life and the food web, and its values.
+
+A species' number is its place in the species table.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..capabilities import HasSpecies
+from ..edits import Edit
+from ..world import P, S
+
+
+class Description(NamedTuple):
+    diet: str  # a noun, such as "hunter"
+    level: int  # in the food web: 1 for a plant eater, and higher for meat eaters
+    sentence: str
+    genome: str  # of a typical member
+    detail: Any  # for the scene's `portrait`
+
+
+class SpeciesSummary(NamedTuple):
+    name: str
+    colour: str  # as "#RRGGBB"
+    parent: int | None
+    born: int
+    died: int | None
+    merged_into: int | None
+    members: int
+    # A long run has too many species to describe them all. Any thread may call it, at any time.
+    describe: Callable[[], Description]
+    # How many of its living members have each diet. Over all species these add up to the metrics.
+    diets: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def hunters(self) -> int:
+        return dict(self.diets).get("hunter", 0)
+
+    @property
+    def diet(self) -> str:
+        return self.describe().diet
+
+    @property
+    def level(self) -> int:
+        return self.describe().level
+
+    @property
+    def sentence(self) -> str:
+        return self.describe().sentence
+
+    @property
+    def genome(self) -> str:
+        return self.describe().genome
+
+    @property
+    def detail(self) -> Any:
+        return self.describe().detail
+
+
+class Part(NamedTuple):
+    """One part of a whole, such as one cause of death."""
+
+    name: str
+    colour: str
+    amount: float
+
+
+class GeneChange(NamedTuple):
+    gene: str
+    parent: int
+    own: int
+    most: int  # that the gene can be
+
+
+class SpeciesCard(NamedTuple):
+    """What the field guide shows of a species besides its summary."""
+
+    as_of: int  # the step at which its members were like this
+    range: str
+    land: NDArray[np.bool_]  # the map, by row and column
+    places: NDArray[np.float64]  # x and y of some members, in cells of `land`
+    meals: Sequence[Part]  # shares of its energy
+    deaths: Sequence[Part]  # counts, since it arose
+    genes: Sequence[GeneChange]  # those that differ most from its parent's
+    # Rules that it uses and its parent hardly does, with shares of steps. None if that is unknown.
+    gained: Mapping[str, float] | None
+    lost: Mapping[str, float] | None  # and the other way round
+
+
+class Food(NamedTuple):
+    """A source of energy that is not a species."""
+
+    name: str
+    colour: str
+    level: int  # 0 for plants
+
+
+class Flow(NamedTuple):
+    source: int | Food
+    eater: int
+    energy: float  # gained in a step, on average
+
+
+class FoodWeb(NamedTuple):
+    first: int  # the steps between which the flows were measured
+    last: int
+    flows: Sequence[Flow]
+
+    def intakes(self) -> dict[int, float]:
+        """All the energy that each eater gains in a step."""
+        intakes = dict.fromkeys((flow.eater for flow in self.flows), 0.0)
+        for flow in self.flows:
+            intakes[flow.eater] += flow.energy
+        return intakes
+
+
+class HasFieldGuide(HasSpecies[P, S]):
+    """The world can describe each of its species, living or extinct."""
+
+    @abstractmethod
+    def species_summaries(self, state: S, params: P) -> list[SpeciesSummary]:
+        """One for each row of the species table."""
+
+    @abstractmethod
+    def species_card(self, state: S, params: P, number: int) -> SpeciesCard: ...
+
+    @abstractmethod
+    def food_web(self, state: S, params: P) -> FoodWeb:
+        """Who has eaten what lately."""
+
+    @abstractmethod
+    def species_renamed(self, number: int, name: str) -> Edit:
+        """The edit that gives a species another name."""

@@ -1,0 +1,1 @@
+"""What the worlds that are genetic algorithms have in common."""

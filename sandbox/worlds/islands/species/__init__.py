@@ -1,0 +1,1 @@
+"""Finding, naming and recording species. No rule reads any of this."""

@@ -1,0 +1,77 @@
+"""What the members of a species are like, in whole numbers. The extinct are known only by this."""
+
+from collections import Counter
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from sandbox.kit.ecosystem.rules import RuleGenome
+from sandbox.kit.edits import Count
+
+from ..genetics.genome import FORM
+from ..land.geography import Geography
+from ..model.records import CELL, Rows
+
+SAMPLE = 48  # members whose rules, markers and places are looked at
+MAX_HABITS, MAX_ISLANDS = 20, 3
+WHOLE = 10_000  # shares are in parts of this
+
+Share = Annotated[int, Meta(ge=0, le=WHOLE)]
+Shares = tuple[tuple[Annotated[str, Meta(max_length=100)], Share], ...]  # the largest first
+
+
+class Sketch(Struct, frozen=True, forbid_unknown_fields=True):
+    step: Count
+    members: Count
+    genome: str  # the mean genes, the commoner value of each marker bit, and the commonest rules
+    habits: Annotated[
+        Shares, Meta(max_length=MAX_HABITS)
+    ]  # rules, by the turns on which they fired
+    meals: tuple[Share, Share, Share]  # of the energy from plants, carrion and prey
+    islands: Annotated[Shares, Meta(max_length=MAX_ISLANDS)]
+    cells: Annotated[tuple[Count, ...], Meta(max_length=SAMPLE)]  # where some members stood
+    warmth: Annotated[int, Meta(ge=-1000, le=1000)]  # of the members' places, in °C
+    moisture: Annotated[int, Meta(ge=0, le=100)]
+
+
+def sketch_of(creatures: Rows, rows: NDArray[np.intp], land: Geography, step: int) -> Sketch:
+    """`rows` are in order of key, which is random, so the first of them are a fair sample."""
+    count, sample = len(rows), creatures[rows[:SAMPLE]]
+    cells = creatures["y"][rows] // CELL * land.island.shape[1] + creatures["x"][rows] // CELL
+    eaten = creatures["ate"][rows].astype(np.int64).sum(axis=0).tolist()
+    plants, carrion, prey = (WHOLE * each // max(sum(eaten), 1) for each in eaten)
+    on_islands = Counter(land.island.flat[cells].tolist()).most_common(MAX_ISLANDS)
+    return Sketch(
+        step,
+        count,
+        _typical_genome(creatures["genes"][rows], sample),
+        _habits(sample),
+        (plants, carrion, prey),
+        tuple((land.islands[at].name, WHOLE * each // count) for at, each in on_islands),
+        tuple(cells[:SAMPLE].tolist()),
+        round(int(np.rint(land.warmth.flat[cells]).sum(dtype=np.int64)) / count),
+        round(int(land.moisture.flat[cells].sum(dtype=np.int64)) / count),
+    )
+
+
+def _typical_genome(genes: NDArray[np.int16], sample: Rows) -> str:
+    means = (2 * genes.sum(axis=0, dtype=np.int64) + len(genes)) // (2 * len(genes))
+    bits = np.unpackbits(sample["marker"].astype(">i8").view(np.uint8)).reshape(len(sample), -1)
+    marker = int.from_bytes(np.packbits(2 * bits.sum(axis=0) > len(sample)).tobytes(), "big")
+    lists = zip(sample["rules"].tolist(), sample["rule_count"].tolist(), strict=True)
+    [(codes, _)] = Counter(tuple(each[: 2 * count]) for each, count in lists).most_common(1)
+    rules = tuple(zip(codes[::2], codes[1::2], strict=True))
+    return FORM.text(FORM.pack(RuleGenome((*means.tolist(), marker), rules)))
+
+
+def _habits(sample: Rows) -> Shares:
+    who, which = np.nonzero(sample["fired"])
+    codes = sample["rules"].reshape(len(sample), -1, 2)[who, which].tolist()
+    fired = Counter[tuple[int, int]]()
+    for (condition, action), times in zip(codes, sample["fired"][who, which].tolist(), strict=True):
+        fired[condition, action] += times
+    turns = max(int(sample["age"].sum(dtype=np.int64)), fired.total())
+    shares = ((rule, WHOLE * times // turns) for rule, times in fired.most_common(MAX_HABITS))
+    return tuple((FORM.vocabulary.text(rule), share) for rule, share in shares if share)

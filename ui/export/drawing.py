@@ -1,0 +1,101 @@
+"""What `demiurge run` and a script draw. Qt is loaded only when one of these is asked for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+
+from sandbox import SandboxError
+from sandbox.analysis.groups.traits import survey
+from sandbox.engine.timeline import Timeline
+from sandbox.kit.capabilities import HasSpecies
+from sandbox.kit.metrics import MAX_CURVES, Curve, Plot
+from sandbox.kit.traits import HasTraits
+from sandbox.lab.loaded_runs import metric_named, unknown_among
+from sandbox.storage.timed_edits import tracked_names
+
+from ..common import theme
+from ..panels.descent.muller import PAGE as GENOTYPES
+from ..panels.descent.muller import genotype_history, muller_figure
+from ..panels.plots.population import PAGE as POPULATION
+from ..panels.plots.population import population_figure, species_history
+from ..panels.plots.traits import PAGE as TRAITS
+from ..panels.plots.traits import traits_figure
+from ..plots.figure import Figure, save_figure
+from ..plots.history import ChartData, history_figure, plots_of, with_saved_ghost
+from ..view.offscreen import OffscreenRenderer, save_png
+from ..view.scene import WorldScene
+from .video import writing_video
+
+DrawPage = Callable[[WorldScene], Figure]
+
+
+def page_of(timeline: Timeline, page: str | None) -> DrawPage:
+    """Gives a function that draws one of the window's pages of plots: by default, the first."""
+    world = timeline.world
+    later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.edit_groups :])
+    tracked = list(dict.fromkeys([*timeline.simulation.tracks, *tracked_names(later)]))
+    plots = plots_of(world, timeline.origin, tracked)
+    pages = list(dict.fromkeys(plot.page.lower() for plot in plots))
+    by_species = [POPULATION.lower()] if isinstance(world, HasSpecies) else []
+    pages = by_species + pages
+    pages += [GENOTYPES.lower()] if world.census_every else []
+    pages += [TRAITS.lower()] if isinstance(world, HasTraits) else []
+    wanted = pages[0] if page is None else str(page).strip().lower()
+    if wanted not in pages:
+        raise SandboxError(unknown_among("page", wanted, pages))
+    on_page = [plot for plot in plots if plot.page.lower() == wanted]
+
+    def draw(scene: WorldScene) -> Figure:
+        if wanted in by_species and (history := species_history(timeline)):
+            return population_figure(world, timeline.simulation.seed, history)
+        if wanted == TRAITS.lower() and not on_page and (found := survey(timeline, None)):
+            return traits_figure(world, timeline.simulation.seed, found)
+        if not on_page:
+            return muller_figure(genotype_history(timeline))
+        chart_data = ChartData(
+            timeline.history, timeline.step, timeline.events, shades=scene.shades
+        )
+        chart_data = with_saved_ghost(chart_data, timeline.window)
+        guided = replace(chart_data, guides=scene.guides)
+        charts = [(plot, guided if plot is world.plots[0] else chart_data) for plot in on_page]
+        handout = timeline.origin.briefing.handout
+        variant = handout.variant if handout else None
+        return history_figure(world, timeline.simulation.seed, charts, variant)
+
+    return draw
+
+
+def metrics_figure(
+    timeline: Timeline, scene: WorldScene, metrics: Sequence[str], log: bool
+) -> Figure:
+    """One chart of these metrics, like those on the window's pages."""
+    world, history = timeline.world, timeline.history
+    names = list(dict.fromkeys(metric_named(world, history.names, each).name for each in metrics))
+    if len(names) > MAX_CURVES:
+        raise SandboxError(f"a plot holds {MAX_CURVES} metrics, not {len(names)}")
+    titles = [metric_named(world, history.names, name).title for name in names]
+    curves = tuple(
+        Curve(name, colour, dashed=at >= len(theme.SERIES))
+        for at, (name, colour) in enumerate(zip(names, cycle(theme.SERIES)))
+    )
+    plot = Plot(", ".join(titles), titles[0] if len(names) == 1 else "", curves, log=log)
+    chart_data = ChartData(history, timeline.step, timeline.events, shades=scene.shades)
+    return history_figure(world, timeline.simulation.seed, [(plot, chart_data)])
+
+
+def save_plot(timeline: Timeline, draw: DrawPage, path: Path) -> None:
+    save_figure(draw(OffscreenRenderer(timeline).scene), path)
+
+
+def save_picture(timeline: Timeline, path: Path) -> None:
+    save_png(OffscreenRenderer(timeline).picture(), path)
+
+
+@contextmanager
+def camera(timeline: Timeline, path: Path) -> Iterator[Callable[[], None]]:
+    """Gives a function that adds the world as it is now to a video."""
+    renderer = OffscreenRenderer(timeline)
+    with writing_video(path) as video_writer:
+        yield lambda: video_writer.add_frame(renderer.scene, renderer.refresh())

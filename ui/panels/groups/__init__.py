@@ -1,0 +1,1 @@
+"""Panels for groups of individuals: tracking them, and seeing how they fare."""

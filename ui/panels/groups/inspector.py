@@ -1,0 +1,160 @@
+"""The Inspector of a selected group: how many they are, their traits, and what they die of."""
+
+import html
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from sandbox.analysis.groups.definitions import Group, Tracked
+from sandbox.analysis.groups.starvation import reason_of_group
+from sandbox.analysis.groups.tracked_groups import fate_of
+from sandbox.analysis.groups.traits import deaths_of
+from sandbox.engine.timeline import Timeline
+from sandbox.engine.tracks import has_ancestry
+from sandbox.kit.traits import HasTraits
+from sandbox.records.tracking import ancestry_metric
+from sandbox.util.text import percent
+
+from ...common import theme
+from ...common.gene_titles import gene_notes, gene_title
+from ...common.widgets import (
+    STRETCH,
+    action,
+    column,
+    holding,
+    label,
+    row,
+    scrolling,
+    tip,
+    tool_button,
+)
+from ...plots.legend import format_number
+from ...session.live_query import LiveQuery
+from ...session.session import Session
+
+MAX_SPECIES = 12
+
+
+@dataclass(frozen=True)
+class GroupSummary:
+    group: Group
+    count: int
+    living: int
+    species: dict[str, int]  # commonest first
+    means: dict[str, tuple[float, float]]  # the group's and everyone else's, by trait
+    deaths: tuple[dict[str, float], int] | None  # as `deaths_of` gives them
+    fate: str  # of a tracked group
+
+
+def summary_of(timeline: Timeline, group: Group) -> GroupSummary:
+    world, living = timeline.world, timeline.simulation.population()
+    chosen, columns = group.holds(living, timeline), living.columns
+    names = [each.name for each in world.traits] if isinstance(world, HasTraits) else ["fitness"]
+
+    def mean(name: str, inside: bool) -> float:
+        values = columns[name][chosen == inside].astype(float)
+        return float(values.mean()) if len(values) else np.nan
+
+    species, counts = np.unique(
+        columns["species"][chosen] if "species" in columns else [], return_counts=True
+    )
+    return GroupSummary(
+        group,
+        int(chosen.sum()),
+        len(chosen),
+        {str(species[at]): int(counts[at]) for at in np.argsort(-counts, kind="stable")},
+        {name: (mean(name, True), mean(name, False)) for name in names if name in columns},
+        deaths_of(timeline, group),
+        _fate(timeline, group),
+    )
+
+
+def _fate(timeline: Timeline, group: Group) -> str:
+    simulation = timeline.simulation
+    if not isinstance(group, Tracked) or group.name not in simulation.tracks:
+        return ""
+    fate = f"{fate_of(simulation, group.name)}. {reason_of_group(timeline, group.name)}".strip()
+    share = simulation.values().get(ancestry_metric(group.name), 0)
+    if has_ancestry(simulation, group.name) and share > 0:
+        return f"Its founders hold {percent(share)} of the ancestry of the living. {fate}"
+    return fate
+
+
+class GroupInspector(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.summary: GroupSummary | None = None
+        self.title, self.count = label(role="title", wrap=True), label(role="muted", wrap=True)
+        self.fate, self.details = label(wrap=True), label(wrap=True)
+        self.details.setTextFormat(Qt.TextFormat.RichText)
+        show_all = action(
+            self, "Show All", lambda: session.select_group(None), help="Show all", icon="close"
+        )
+        header = row(self.title, tool_button(show_all))
+        header.setStretch(0, 1)
+        body = column(header, self.count, self.fate, self.details, STRETCH, margin=6, spacing=2)
+        self.setLayout(column(scrolling(holding(body)), margin=1))
+        self._live_query = LiveQuery(session, self, self._summary, self._show, every=0.5)
+        session.group_changed.connect(self._start)
+
+    def _start(self) -> None:
+        group = self._session.group
+        self.title.setText(group.title if group else "")
+        self.count.clear()
+        self.fate.hide()
+        self.details.clear()
+        self._live_query.again()
+
+    def _summary(self, timeline: Timeline) -> GroupSummary | None:
+        group = self._session.group
+        return summary_of(timeline, group) if group else None
+
+    def _show(self, summary: GroupSummary | None) -> None:
+        self.summary = summary
+        if not summary or summary.group != self._session.group:
+            return
+        share = summary.count / max(1, summary.living)
+        self.count.setText(f"{summary.count:,} alive, {percent(share)} of all {summary.living:,}")
+        self.fate.setText(summary.fate)
+        self.fate.setVisible(bool(summary.fate))
+        self.details.setToolTip(tip(gene_notes(summary.means)))
+        parts = []
+        rows: list[tuple[str, ...]]
+        if summary.deaths:
+            causes, since = summary.deaths
+            total, step_name = sum(causes.values()), self._session.world.step_name
+            rows = [(cause.capitalize(), f"{n / total:.0%}", "") for cause, n in causes.items()]
+            period = f"since {step_name} {since:,}" if rows else "none on record"
+            parts.append(_section(("Deaths", period), rows))
+        if summary.count and summary.means:
+            rows = [
+                (gene_title(name), *map(format_number, means))
+                for name, means in summary.means.items()
+            ]
+            parts.append(_section(("Means", "these", "the rest"), rows))
+        if len(summary.species) > 1:
+            commonest = list(summary.species.items())[:MAX_SPECIES]
+            rows = [(name, f"{count:,}", "") for name, count in commonest]
+            if others := list(summary.species.values())[MAX_SPECIES:]:
+                rows.append((f"{len(others):,} more", f"{sum(others):,}", ""))
+            parts.append(_section((f"{len(summary.species):,} species", ""), rows))
+        self.details.setText(f"<table width='100%'>{''.join(parts)}</table>")
+
+
+def _section(heading: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+    """Rows of a table with three columns."""
+    muted, (title, *notes) = f"color: {theme.current().muted}", map(html.escape, heading)
+    space, span = "padding-top: 8px", 3 - len(notes)
+    cells = "".join(
+        f"<td colspan={span} align=right style='{muted}; {space}'>{note}</td>" for note in notes
+    )
+    lines = [f"<tr><td style='{space}'><b>{title}</b></td>{cells}</tr>"]
+    for name, first, second in ((*map(html.escape, each),) for each in rows):
+        lines.append(
+            f"<tr><td>{name}</td><td align=right>{first}</td>"
+            f"<td align=right style='{muted}'>{second}</td></tr>"
+        )
+    return "".join(lines)

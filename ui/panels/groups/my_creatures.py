@@ -1,0 +1,135 @@
+"""The My creatures page: how each released or tracked group is doing, and what it dies of."""
+
+from collections.abc import Callable
+from itertools import cycle
+
+from PySide6.QtWidgets import QWidget
+
+from sandbox.analysis.groups.definitions import Tracked
+from sandbox.analysis.groups.tracked_groups import GroupSummary, shares, summaries
+from sandbox.engine.timeline import Timeline
+from sandbox.kit.ecosystem.capability import HasStory
+from sandbox.kit.metrics import Curve, Plot
+from sandbox.util.text import percent
+
+from ...common import theme
+from ...common.widgets import button, clear, column, label, row, tip
+from ...plots.figure import Figure
+from ...plots.history import ChartData, HistoryChart, history_figure
+from ...session.live_query import LiveQuery
+from ..context import PanelContext
+from ..widgets import line, on_return, table
+
+PAGE = "My creatures"
+NAME, ALIVE, SHARE, FATE = range(4)
+MAX_CHANGES = 3
+ABOUT = """Click a group to highlight it.
+A family's members are its founders and their descendants, through either parent. Its share is \
+that of the ancestry of the living: a child of one member and one outsider counts half as much as \
+that member. Any other group's share is that of the living."""
+
+Charts = list[tuple[Plot, ChartData]]
+
+
+class MyCreatures(QWidget):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__()
+        self._context, self._session = context, context.session
+        self.groups: list[GroupSummary] = []
+        self.charts: list[HistoryChart] = []
+        self.rows = table(PAGE, "Group", "Alive", "Share", "How they are doing", stretch=FATE)
+        self.rows.setToolTip(tip(ABOUT))
+        self.drift = label(role="muted", wrap=True)
+        self.follow = button("Follow", self._follow, help="Keep one of its members in view")
+        self.compare = button(
+            "Compare with the Design…",
+            self._compare,
+            help="See the genome that you released beside that of a typical descendant",
+        )
+        under = row(self.drift, self.follow, self.compare)
+        under.setStretch(0, 1)
+        self._chart_place = row()
+        parts = row(column(self.rows, under, spacing=3), self._chart_place, margin=2)
+        parts.setStretch(0, 3)
+        parts.setStretch(1, 2)
+        self.setLayout(parts)
+
+        self._live_query = LiveQuery(self._session, self, _look_up, self._show, every=0.5)
+        self.rows.itemClicked.connect(self._light)
+        on_return(self.rows, self._light)
+        self.rows.currentItemChanged.connect(self._describe)
+
+    @property
+    def group(self) -> GroupSummary | None:
+        item = self.rows.currentItem()
+        return self.groups[self.rows.indexOfTopLevelItem(item)] if item else None
+
+    def ask_figure(self, then: Callable[[Figure], object]) -> None:
+        session = self._session
+
+        def draw(answer: tuple[list[GroupSummary], Charts]) -> None:
+            then(history_figure(session.world, session.frame.seed, answer[1]))
+
+        session.ask(_look_up, draw)
+
+    def _show(self, answer: tuple[list[GroupSummary], Charts]) -> None:
+        groups, charts = answer
+        if [chart.plot for chart in self.charts] != [plot for plot, _ in charts]:
+            self.rows.clear()
+            self.groups = groups
+            self.rows.addTopLevelItems([line(each.name, right=(ALIVE, SHARE)) for each in groups])
+            if latest := self.rows.topLevelItem(len(groups) - 1):
+                self.rows.setCurrentItem(latest)
+            clear(self._chart_place)
+            step_name = self._session.world.step_name
+            self.charts = [HistoryChart(plot, (), step_name) for plot, _ in charts]
+            for chart in self.charts:
+                self._chart_place.addWidget(chart)
+        self.groups = groups
+        for at, group in enumerate(groups):
+            if item := self.rows.topLevelItem(at):
+                item.setText(ALIVE, f"{group.alive:,}")
+                item.setText(SHARE, percent(group.share))
+                item.setText(FATE, group.fate)
+                item.setToolTip(FATE, tip(f"{group.fate}\n{group.reason}".strip()))
+        for chart, (_, data) in zip(self.charts, charts, strict=True):
+            chart.show_data(data)
+        self._describe()
+
+    def _describe(self) -> None:
+        group, text = self.group, ""
+        self.follow.setEnabled(bool(group and group.typical))
+        self.compare.setEnabled(bool(group and group.typical and group.design))
+        if group and group.typical and group.design:
+            changes = group.changes[:MAX_CHANGES] + ["…"] * (len(group.changes) > MAX_CHANGES)
+            text = f"A typical one, against your design: {', '.join(changes) or 'no change'}"
+        self.drift.setText((group and group.reason) or text)
+
+    def _light(self) -> None:
+        if group := self.group:
+            self._session.toggle_group(Tracked(group.name))
+
+    def _follow(self) -> None:
+        if (group := self.group) and group.typical and group.typical.id:
+            self._session.select_group(Tracked(group.name))
+            self._context.show_individual(group.typical.id)
+            self._session.following = True
+
+    def _compare(self) -> None:
+        if (group := self.group) and group.design and group.typical:
+            self._context.comparing.emit(group.design, group.typical)
+
+
+def _look_up(timeline: Timeline) -> tuple[list[GroupSummary], Charts]:
+    """Families and other groups are measured differently, so each kind has its own chart."""
+    colours = dict(zip(timeline.simulation.tracks, cycle(theme.SERIES)))
+    titles = {metric.name: metric.title for metric in timeline.simulation.metrics}
+    axes = (
+        "Share of ancestry, %",
+        "Share of the living, %" if isinstance(timeline.world, HasStory) else "Individuals",
+    )
+    charts = []
+    for axis, rows in zip(axes, shares(timeline), strict=True):
+        if curves := tuple(Curve(name, colours[name], titles[name]) for name in rows.names):
+            charts.append((Plot(PAGE, axis, curves), ChartData(rows, timeline.end.step)))
+    return summaries(timeline), charts

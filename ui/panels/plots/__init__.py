@@ -1,0 +1,1 @@
+"""The Plots dock, with its pages of metrics, populations and traits."""

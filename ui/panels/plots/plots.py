@@ -1,0 +1,312 @@
+"""The bottom dock: a page of charts for each of the world's, other pages, and the timeline."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QMenu, QWidget
+
+from sandbox import SandboxError
+from sandbox.analysis.charts import curves
+from sandbox.analysis.charts.curves import Columns
+from sandbox.engine.timeline import Timeline
+from sandbox.kit.capabilities import HasSpecies
+from sandbox.kit.metrics import Plot
+from sandbox.kit.traits import HasTraits
+from sandbox.records.history import MetricRows
+from sandbox.storage.savefile import MAX_WINDOW
+
+from ...common.widgets import action, column, holding, literal, row, tool_button
+from ...plots.chart import Chart, Table
+from ...plots.figure import Exportable, Figure
+from ...plots.history import (
+    GHOST_KEY,
+    GHOST_NAME,
+    GHOST_NAME_KEY,
+    ChartData,
+    HistoryChart,
+    history_figure,
+    plots_of,
+)
+from ...plots.plot_view import AXIS_WIDTH
+from ...session.live_query import LiveQuery
+from ...session.session import Session
+from ...session.window_state import Saved
+from ...view.scene import WorldScene
+from ..events.timeline import HANDLE, TimelineSlider
+from .enlarger import Enlarger
+from .page_tabs import PageTabs
+from .population import PAGE as POPULATION_PAGE
+from .population import PopulationPage
+from .traits import PAGE as TRAITS_PAGE
+from .traits import TraitsPage
+
+MAX_GHOST_VALUES = MAX_WINDOW // 32  # a number takes at most 25 bytes
+
+Hidden = dict[str, set[str]]  # the titles of hidden curves, by "page/axis"
+
+
+class _Page(QWidget):
+    """Its charts are made when first wanted, since making them all would slow every opening."""
+
+    def __init__(self, session: Session, plots: list[Plot], hidden: Hidden) -> None:
+        super().__init__()
+        self._hidden = hidden
+        self._plots, self._described = plots, session.frame.described
+        self._step_name = session.world.step_name
+
+    @cached_property
+    def charts(self) -> list[HistoryChart]:
+        charts = [HistoryChart(plot, self._described, self._step_name) for plot in self._plots]
+        for chart in charts:
+            chart.legend.hidden = self._hidden[f"{chart.plot.page}/{chart.plot.axis}"]
+        self.setLayout(row(*charts, spacing=2))
+        return charts
+
+    def has_values(self, rows: MetricRows) -> bool:
+        metrics = (curve.metric for plot in self._plots for curve in plot.curves)
+        return any(np.isfinite(curves.column(rows, metric)).any() for metric in metrics)
+
+
+class Plots(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._scene: WorldScene | None = None
+        self._plots: list[Plot] = []
+        self._pages: list[_Page] = []
+        self._ghost: MetricRows | None = None
+        self._ghost_columns: Columns | None = None
+        self._ghost_name: str | None = None  # of a lesson's run
+        self._hidden: Hidden = defaultdict(set)
+        self._guides: dict[str, float] = {}
+        self.tabs = PageTabs()
+        self.traits = TraitsPage(session)
+        self.tabs.addTab(self.traits, TRAITS_PAGE)
+        self.population = PopulationPage(session)
+        self.population.setParent(self)
+        self.population.hide()
+        self.ghost_action = action(
+            self,
+            "Keep Curves as a &Ghost",
+            self._keep_ghost,
+            help="Keep these curves. Then rewind, change one thing, and see the new ones over them",
+            icon="ghost-outline",
+            key="Ctrl+G",
+            checked=False,
+        )
+        self.ghost_action.setIconText("What if")
+        what_if = tool_button(self.ghost_action)
+        what_if.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.tabs.add_button(what_if)
+        self.timeline = TimelineSlider(session)
+        under = row(self.timeline)
+        under.setContentsMargins(AXIS_WIDTH - HANDLE // 2, 0, 2, 0)
+        content = holding(column(self.tabs.header, self.tabs, under, spacing=1))
+        self.enlarger = Enlarger(self, content)
+        # Empty charts mean nothing, so they wait for the first world. The dock keeps its size.
+        self._content, policy = content, content.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        content.setSizePolicy(policy)
+        content.hide()
+        self.tabs.add_button(tool_button(self.enlarger.action))
+        self.tabs.currentChanged.connect(self.enlarger.show_all)
+        self.tabs.currentChanged.connect(self._leave_traits)
+        self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tabs.customContextMenuRequested.connect(self._offer_to_enlarge)
+
+        self._live_query = LiveQuery(session, content, _chart_data, self._show, every=0.3)
+        self.tabs.currentChanged.connect(self._live_query.again)
+        timer = QTimer(self, interval=300)  # a scene may find its guides at any time
+        timer.timeout.connect(self._check_guides)
+        timer.start()
+
+    @property
+    def charts(self) -> list[HistoryChart]:
+        """Those on the page that is showing."""
+        page = self.tabs.currentWidget()
+        return page.charts if isinstance(page, _Page) else []
+
+    def add_page(self, title: str, page: QWidget) -> None:
+        """A page that stays from world to world, after the charts."""
+        self.tabs.addTab(page, title)
+
+    def show_scene(self, scene: WorldScene) -> None:
+        self._scene, self._plots = scene, []
+        self._content.show()
+        self.ghost_action.setChecked(False)
+        self._hidden.clear()
+        self.enlarger.action.setChecked(False)
+        has_traits = isinstance(self._session.world, HasTraits)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.traits), has_traits)
+        self.tabs.removeTab(self.tabs.indexOf(self.population))
+        self.population.hide()
+        if isinstance(self._session.world, HasSpecies):
+            self.tabs.insertTab(0, self.population, POPULATION_PAGE)
+        self._build()
+        self.tabs.setCurrentIndex(0)
+        self._live_query.again()  # a change of theme makes new charts of an unchanged run
+
+    def ask_figure(self, then: Callable[[Figure], object]) -> None:
+        """Make a figure of the page that is showing."""
+        session, page = self._session, self.tabs.currentWidget()
+        charts = [chart for chart in self.charts if chart not in self.enlarger.left_out]
+        title = self.tabs.tabText(self.tabs.currentIndex())
+
+        def draw(data: ChartData) -> None:
+            data = replace(data, last=int(data.rows.steps[-1]))
+            page = [(chart.plot, self._complete(chart.plot, data)) for chart in charts]
+            handout = session.origin.briefing.handout
+            variant = handout.variant if handout else None
+            then(history_figure(session.world, session.frame.seed, page, variant))
+
+        def no_table() -> Table:
+            raise SandboxError(f"{title} exports as PNG or SVG")
+
+        if charts:
+            session.ask(_chart_data, draw)  # a hidden dock's charts are out of date
+        elif isinstance(page, Exportable):
+            page.ask_figure(then)
+        else:
+            then(Figure(title, page, no_table))
+
+    def saved(self) -> list[Saved]:
+        return [
+            Saved(GHOST_KEY, Columns, lambda: self._ghost_columns, self._load_ghost, is_work=True),
+            Saved(GHOST_NAME_KEY, str, lambda: self._ghost_name, self._name_ghost),
+            Saved("plot", str, lambda: self.tabs.tabText(self.tabs.currentIndex()), self.show_page),
+            Saved("hidden_curves", dict[str, list[str]], self._hidden_curves, self._hide_curves),
+            *self.traits.saved(),
+        ]
+
+    def _leave_traits(self) -> None:
+        if self.tabs.currentWidget() is not self.traits:
+            self.traits.drop_place()
+
+    def _offer_to_enlarge(self, at: QPoint) -> None:
+        page, enlarger = self.tabs.currentWidget(), self.enlarger
+        under = self.tabs.childAt(at)
+        menu = QMenu(self.tabs)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for chart in page.findChildren(Chart):
+            if under and chart.isAncestorOf(under) and not enlarger.left_out:
+                alone = partial(enlarger.show_alone, chart, page)
+                menu.addAction("Fill the Window with This Chart", alone)
+        if menu.isEmpty():
+            menu.addAction(enlarger.action)
+        menu.popup(self.tabs.mapToGlobal(at))
+
+    def _hidden_curves(self) -> dict[str, list[str]] | None:
+        return {chart: sorted(titles) for chart, titles in self._hidden.items() if titles} or None
+
+    def _hide_curves(self, hidden: dict[str, list[str]]) -> None:
+        for chart, titles in hidden.items():
+            self._hidden[chart].update(titles)
+        self._live_query.again()
+
+    def show_curves(self) -> None:
+        """Show the first page of line charts, which is where What if draws."""
+        for page in self._pages[:1]:
+            self.tabs.setCurrentWidget(page)
+
+    def page_titles(self) -> list[str]:
+        return [self.tabs.tabText(at).replace("&&", "&") for at in range(self.tabs.count())]
+
+    def show_page(self, title: str) -> None:
+        """A page that this world lacks is ignored."""
+        tabs = self.tabs
+        for index in range(tabs.count()):
+            if tabs.tabText(index) in (title, literal(title)) and (
+                tabs.widget(index) in self._pages or tabs.isTabVisible(index)
+            ):
+                tabs.setCurrentIndex(index)
+                return
+
+    def _build(self) -> None:
+        session = self._session
+        plots = plots_of(session.world, session.origin, session.frame.tracked)
+        if plots == self._plots:
+            return
+        showing, self._plots = self.tabs.tabText(self.tabs.currentIndex()), plots
+        self.enlarger.show_all()
+        self.tabs.blockSignals(True)
+        for page in self._pages:
+            self.tabs.removeTab(self.tabs.indexOf(page))
+            page.deleteLater()
+        self._pages = []
+        first = self.tabs.indexOf(self.population) + 1
+        for index, title in enumerate(dict.fromkeys(plot.page for plot in plots), first):
+            page = _Page(session, [plot for plot in plots if plot.page == title], self._hidden)
+            self._pages.append(page)
+            self.tabs.insertTab(index, page, literal(title))
+        titles = [self.tabs.tabText(index) for index in range(self.tabs.count())]
+        self.tabs.setCurrentIndex(titles.index(showing) if showing in titles else 0)
+        self.tabs.blockSignals(False)
+
+    def _show(self, chart_data: ChartData) -> None:
+        if self._scene is None:
+            return
+        self._build()
+        for page in self._pages:
+            wanted = page is self.tabs.currentWidget() or page.has_values(chart_data.rows)
+            if wanted != self.tabs.isTabVisible(index := self.tabs.indexOf(page)):
+                self.tabs.setTabVisible(index, wanted)
+        for chart in self.charts:
+            chart.show_data(self._complete(chart.plot, chart_data))
+            if not self.enlarger.left_out:
+                chart.setVisible(not chart.is_empty or chart is self.charts[0])
+
+    def _complete(self, plot: Plot, data: ChartData) -> ChartData:
+        """Add what the window knows. The scene's guides belong to the world's first plot."""
+        assert self._scene
+        guides = dict(self._scene.guides) if plot is self._session.world.plots[0] else {}
+        return replace(
+            data,
+            ghost=self._ghost,
+            ghost_name=self._ghost_name or GHOST_NAME,
+            shades=self._scene.shades,
+            guides=guides,
+        )
+
+    def _check_guides(self) -> None:
+        if self._scene and self._scene.guides != self._guides:
+            self._guides = dict(self._scene.guides)
+            self._live_query.again()
+
+    def _keep_ghost(self) -> None:
+        if self.ghost_action.isChecked():
+            self._session.ask(_whole_history, self._set_ghost)
+            if self.tabs.currentWidget() is self.population:  # it has no curves
+                self.show_curves()
+            self._session.show_status("The curves are kept. Rewind, change one thing, and play on.")
+        else:
+            self._set_ghost(None)
+
+    def _load_ghost(self, columns: Columns) -> None:
+        self._set_ghost(curves.rows_of(columns))
+        with QSignalBlocker(self.ghost_action):
+            self.ghost_action.setChecked(True)
+
+    def _name_ghost(self, name: str) -> None:
+        self._ghost_name = name
+        self._live_query.again()
+
+    def _set_ghost(self, rows: MetricRows | None) -> None:
+        self._ghost, self._ghost_columns, self._ghost_name = rows, None, None
+        if rows:  # a long history is thinned, so that it always fits in a save
+            self._ghost_columns = curves.columns_of(rows, MAX_GHOST_VALUES // (len(rows.names) + 1))
+        self._live_query.again()
+
+
+def _chart_data(timeline: Timeline) -> ChartData:
+    return ChartData(timeline.history, timeline.end.step, timeline.events)
+
+
+def _whole_history(timeline: Timeline) -> MetricRows:
+    """With the future too, if the run has been rewound."""
+    rows = timeline.run_log.history.rows
+    ahead = rows.where(rows.steps <= timeline.end.step)
+    return ahead if ahead.steps[-1] > timeline.step else timeline.history

@@ -1,0 +1,138 @@
+"""The Population page of a world that has species: their numbers, as stacked areas."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from sandbox.analysis.groups.definitions import Species
+from sandbox.engine.timeline import Timeline
+from sandbox.kit.capabilities import HasSpecies, SpeciesHistory
+from sandbox.kit.world import AnyWorld
+from sandbox.util.text import counted
+
+from ...plots.chart import Table
+from ...plots.figure import Figure, figure_of, run_title
+from ...plots.legend import format_number
+from ...plots.stacked import Series, StackedChart
+from ...session.live_query import LiveQuery
+from ...session.session import Session
+
+PAGE = "Population"
+MINOR, MINOR_COLOUR = -1, "#A9AFB8"  # the key of the series that adds up the minor species
+NO_HISTORY = SpeciesHistory([], [], np.zeros(0, np.int64), np.zeros((0, 0)))
+
+
+def species_history(timeline: Timeline) -> SpeciesHistory | None:
+    world, simulation = timeline.world, timeline.simulation
+    if not isinstance(world, HasSpecies):
+        return None
+    return world.species_history(simulation.state, simulation.params)
+
+
+def population_figure(world: AnyWorld, seed: int, history: SpeciesHistory) -> Figure:
+    chart = SpeciesChart(for_file=True)
+    chart.show_history(history, world.step_name)
+    return figure_of(run_title(world, seed, PAGE), [chart])
+
+
+class SpeciesChart(StackedChart):
+    """Each point is a mean over some steps, except the last. A series' key is a species' number."""
+
+    legend_help = "The number alive now. Click to highlight the species"
+
+    def __init__(self, for_file: bool = False) -> None:
+        super().__init__("", for_file=for_file)
+        self.show_history(NO_HISTORY, "step")
+
+    def show_history(self, history: SpeciesHistory, step_name: str) -> None:
+        self._history = history
+        # The first and the last step that each point stands for.
+        self._firsts = self._lasts = history.steps
+        if history.bounds is not None:
+            self._firsts = history.bounds
+            self._lasts = np.append(history.bounds[1:] - 1, history.bounds[-1])
+        span = int((self._lasts - self._firsts).max(initial=0)) + 1
+        self.y_title = f"Mean count over {counted(span, step_name)}" if span > 1 else "Count"
+        series = [
+            Series(at, history.names[at], QColor(history.colours[at]), row)
+            for at, row in zip(history.numbers, history.counts, strict=False)
+        ]
+        if minor := len(history.names) - len(series):
+            name = f"{minor:,} minor species"
+            series.append(Series(MINOR, name, QColor(MINOR_COLOUR), history.counts[-1]))
+        self.show_series(history.steps, series, step_name)
+        if self.for_file and len(history.steps):
+            now = f"{step_name} {history.steps[-1]:,}"
+            self.set_caption(f"The right edge and the legend give the number alive at {now}.")
+
+    def latest(self, series: Series) -> str:
+        if count := series.values[-1]:
+            return f"{count:,.0f}"
+        if series.key == MINOR:
+            return "gone"
+        return "merged" if series.key in self._history.merged_into else "extinct"
+
+    def table(self) -> Table:
+        drawn = super().table()
+        when = self.steps.searchsorted(drawn["step"])
+        return {
+            "step": self._lasts[when],
+            "species": drawn["name"],
+            "mean_count": drawn["value"],
+            "mean_from": self._firsts[when],
+        }
+
+    def describe_series(self, series: Series, index: int) -> str:
+        history, value = self._history, series.values[index]
+        first, last = self._firsts[index], self._lasts[index]
+        if first == last:
+            lines = [f"{series.name}: {value:,.0f} at {self.step_name} {first:,}"]
+        else:
+            steps = f"{self.step_name}s {first:,} to {last:,}"
+            lines = [f"{series.name}: a mean of {format_number(value)} over {steps}"]
+        if series.key == MINOR:
+            return lines[0]
+        assert isinstance(series.key, int)
+        if series.key in history.merged_into:
+            lines.append(f"It has merged into {history.names[history.merged_into[series.key]]}")
+        elif not series.values[-1]:
+            lines.append("It has died out")
+        return "\n".join([*lines, "Click to highlight it"])
+
+
+class PopulationPage(SpeciesChart):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._live_query = LiveQuery(session, self, species_history, self._show, every=0.3)
+        self.chosen.connect(self._choose)
+        session.group_changed.connect(self._show_group)
+        session.opened.connect(self._clear)
+
+    def ask_figure(self, then: Callable[[Figure], object]) -> None:
+        session = self._session
+
+        def draw(history: SpeciesHistory | None) -> None:
+            if history:
+                then(population_figure(session.world, session.frame.seed, history))
+
+        session.ask(species_history, draw)
+
+    def _show(self, history: SpeciesHistory | None) -> None:
+        if history:
+            self.show_history(history, self._session.world.step_name)
+            self._show_group()
+
+    def _clear(self) -> None:
+        self.show_history(NO_HISTORY, "step")
+        self.select(None)
+
+    def _choose(self, species: int) -> None:
+        if species != MINOR:
+            name = next(each.name for each in self.series if each.key == species)
+            self._session.toggle_group(Species(name))
+
+    def _show_group(self) -> None:
+        group = self._session.group
+        self.select(next((each.key for each in self.series if Species(each.name) == group), None))
