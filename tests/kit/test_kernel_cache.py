@@ -66,7 +66,7 @@ def test_a_full_disk_does_not_stop_a_kernel(monkeypatch):
 
 
 def test_a_reloaded_module_does_not_run_its_older_code(tmp_path, monkeypatch):
-    source = "from sandbox.compiler.decorators import kernel\nSIZE = {}\n@kernel\ndef size(): return SIZE\n"
+    source = "from sandbox.kit.kernels import kernel\nSIZE = {}\n@kernel\ndef size(): return SIZE\n"
     (tmp_path / "reloaded.py").write_text(source.format(2))
     monkeypatch.syspath_prepend(tmp_path)
     module = importlib.import_module("reloaded")
