@@ -1,4 +1,4 @@
-"""What a stored world means by a parameter that it does not state, or that no longer exists.
+"""What a stored world means by a parameter that it does not state.
 
 Stored worlds and digests depend on these values, so lines are added here and never changed.
 """
@@ -160,9 +160,6 @@ EARLIER_DEFAULTS: dict[str, dict[str, dict[str, Value]]] = {
     "0.2": {},
 }
 
-# For each parameter taken out of a world: the value at which its rules are now fixed.
-RETIRED: dict[str, dict[str, Value]] = {}
-
 
 def baseline(world: str) -> dict[str, Value]:
     """The values of the parameters that a save of this world may leave out."""
@@ -171,7 +168,7 @@ def baseline(world: str) -> dict[str, Value]:
 
 def digested(world: str, params: Mapping[str, Value]) -> dict[str, Value]:
     """The parameters that a digest includes: all but those at their baseline."""
-    usual, stated = baseline(world), {**RETIRED.get(world, {}), **params}
+    usual = baseline(world)
     return {
-        name: value for name, value in stated.items() if name not in usual or value != usual[name]
+        name: value for name, value in params.items() if name not in usual or value != usual[name]
     }

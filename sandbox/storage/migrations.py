@@ -1,15 +1,12 @@
 """Bring a save from an older version up to date, as it is opened."""
 
 from bisect import bisect_left, bisect_right
-from typing import Any
 
 from msgspec.structs import replace
 
-from ..engine.baseline import EARLIER_DEFAULTS, RETIRED, baseline
-from ..engine.origin import AnyOrigin, EditGroup
+from ..engine.baseline import EARLIER_DEFAULTS, baseline
+from ..engine.origin import AnyOrigin
 from ..engine.run_log import EDIT, MAX_EVENTS
-from ..kit.edits import SetParams
-from ..kit.params import Value, format_value
 from .save_format import FORMAT, AnySave
 from .timed_edits import family_names
 
@@ -20,16 +17,15 @@ def migrated(file: AnySave) -> AnySave:
     """The save in today's format, with the parameters that its world has today."""
     if file.format == 1:
         file = replace(file, waiting=_waiting(file), record_every=_record_every(file))
-    world, origin = file.world, file.origin
+    world, origin, usual = file.world, file.origin, baseline(file.world)
     if origin and file.format < 3:
         origin = replace(origin, first_parent_lines=_families_so_far(file, origin))
     if origin:
         snapshot = origin.snapshot
         origin = replace(
             origin,
-            params=origin.params if origin.seed is None else _current(world, origin.params),
-            snapshot=snapshot and replace(snapshot, params=_current(world, snapshot.params)),
-            schedule=tuple(_without_fixed(world, each) for each in origin.schedule),
+            params=origin.params if origin.seed is None else usual | origin.params,
+            snapshot=snapshot and replace(snapshot, params=usual | snapshot.params),
         )
     if origin and (handout := origin.briefing.handout):
         # Before format 3, a lesson stated only the parameters that its file gave.
@@ -37,31 +33,9 @@ def migrated(file: AnySave) -> AnySave:
         handout = replace(handout, params=defaults | handout.params)
         origin = replace(origin, briefing=replace(origin.briefing, handout=handout))
     if fallback := file.fallback:
-        snapshot = replace(fallback.snapshot, params=_current(world, fallback.snapshot.params))
+        snapshot = replace(fallback.snapshot, params=usual | fallback.snapshot.params)
         file = replace(file, fallback=replace(fallback, snapshot=snapshot))
-    journal = [_without_fixed(world, each) for each in file.journal]
-    params = _current(world, file.params)
-    return replace(file, format=FORMAT, params=params, origin=origin, journal=journal)
-
-
-def retired_in_use(file: AnySave) -> list[str]:
-    """The retired parameters that a save's past had at values that today's rules cannot give."""
-    stated, edit_groups = [file.params], file.journal[file.cut.edit_groups if file.cut else 0 :]
-    if origin := file.origin:
-        stated.append(origin.snapshot.params if origin.snapshot else origin.params)
-        start = origin.snapshot.step if origin.snapshot else -1
-        edit_groups += [each for each in origin.schedule if each.step > start]
-    stated = [baseline(file.world) | params for params in stated] if file.format == 1 else stated
-    edits = [edit for each in edit_groups if each.step <= file.step for edit in each.edits]
-    stated += [edit.values for edit in edits if isinstance(edit, SetParams)]
-    return sorted(
-        {
-            f"{name} = {format_value(params[name])}"
-            for name, fixed in RETIRED.get(file.world, {}).items()
-            for params in stated
-            if params.get(name, fixed) != fixed
-        }
-    )
+    return replace(file, format=FORMAT, params=usual | file.params, origin=origin)
 
 
 def _families_so_far(file: AnySave, origin: AnyOrigin) -> tuple[str, ...]:
@@ -90,20 +64,3 @@ def _record_every(file: AnySave) -> int | None:
         return None
     gap = (steps[-1] or 0) - (steps[-2] or 0)
     return int(gap) if 1 <= gap <= file.step else None
-
-
-def _current(world: str, params: dict[str, Value]) -> dict[str, Value]:
-    retired = RETIRED.get(world, {})
-    return {name: each for name, each in (baseline(world) | params).items() if name not in retired}
-
-
-def _without_fixed(world: str, edit_group: EditGroup[Any]) -> EditGroup[Any]:
-    """Setting a retired parameter to the value at which it is now fixed changes nothing."""
-    fixed = RETIRED.get(world, {}).items()
-    edits = (
-        SetParams(dict(pair for pair in edit.values.items() if pair not in fixed))
-        if isinstance(edit, SetParams)
-        else edit
-        for edit in edit_group.edits
-    )
-    return EditGroup(edit_group.step, tuple(edits))

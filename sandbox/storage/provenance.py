@@ -19,7 +19,6 @@ from ..engine.origin import Fallback
 from ..engine.timeline import Timeline
 from ..kit.world import AnyWorld
 from ..util.files import MEGABYTE
-from .migrations import retired_in_use
 from .save_format import AnySave
 
 CHECK_SECONDS = 3.0  # as a save opens; a longer past is checked at its first rewind
@@ -65,8 +64,6 @@ def change_of_rules(file: AnySave, world: AnyWorld) -> str:
             f"it was saved under version {rules} of the rules, "
             f"and goes on under version {world.rules}"
         )
-    if retired := retired_in_use(file):
-        return f"the rules have changed, and no longer allow {', '.join(retired)}"
     return ""
 
 

@@ -12,15 +12,15 @@ import msgspec
 import tomli_w
 
 from ..catalog import LISTINGS, load_world
-from ..engine.baseline import EARLIER_DEFAULTS, RETIRED, VERSION
+from ..engine.baseline import EARLIER_DEFAULTS, VERSION
 from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, FileStruct, Origin, Step
 from ..engine.schedule import Schedule
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.capabilities import HasLayoutFiles
-from ..kit.edits import Edit, Seed, SetParams
+from ..kit.edits import Edit, Seed
 from ..kit.metrics import MAX_PLOTS, Plot
-from ..kit.params import Value, checked, format_value, normal_name, parameters
+from ..kit.params import Value, checked, parameters
 from ..kit.world import AnyWorld, Setup
 from ..util.files import MEGABYTE, decoding, path_of, read_text, stem_of
 from ..util.numerals import COMMA_ADVICE, WITH_COMMAS
@@ -177,7 +177,7 @@ def _read_params(world: AnyWorld, stated: dict[str, Value], lines: TomlLines) ->
     params: dict[str, Value] = {}
     for name, value in stated.items():
         with lines.naming("params", name):
-            params |= checked(world.params, _without_retired(world, {name: value}))
+            params |= checked(world.params, {name: value})
     return params
 
 
@@ -198,18 +198,6 @@ def _earlier_defaults(
             "if the scenario is from a later version, update Demiurge"
         )
     return EARLIER_DEFAULTS.get(version, {}).get(world.name, {})
-
-
-def _without_retired(world: AnyWorld, values: dict[str, Value]) -> dict[str, Value]:
-    retired = RETIRED.get(world.name, {})
-    for name, value in values.items():
-        fixed = retired.get(normal_name(name), value)
-        if fixed != value and format_value(fixed) != format_value(value):  # "auto" is None
-            raise SandboxError(
-                f"the rules have changed, and {name} is now always {format_value(fixed)}; "
-                "remove it to open this scenario under the new rules"
-            )
-    return {name: value for name, value in values.items() if normal_name(name) not in retired}
 
 
 def _built_in() -> dict[str, Path]:
@@ -270,8 +258,6 @@ def _timed_edits(
     for index, table in enumerate(tables):
         with blaming(f"edit {index + 1}"), lines.naming("edits", index):
             step, edit = timed_edit(world, table)
-            if isinstance(edit, SetParams):
-                edit = SetParams(_without_retired(world, edit.values))
         yield step, edit
 
 

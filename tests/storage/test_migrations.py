@@ -15,7 +15,7 @@ from sandbox.kit.edits import Reseed, SetParams
 from sandbox.kit.params import parameters
 from sandbox.storage import savefile
 from sandbox.storage.sources import launch, open_source, resolve
-from tests.support.runs import digest, play, reopened
+from tests.support.runs import digest, play
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 ICE = load_world("ice")
@@ -53,12 +53,6 @@ def redeclare(monkeypatch, name, default, like=None):
     monkeypatch.setattr(ICE, "params", declared)
 
 
-def retire(monkeypatch, fixed):
-    """As if ICE had once had a parameter `tilt`, with the default 0."""
-    monkeypatch.setitem(baseline.FORMAT_1["ice"], "tilt", 0)
-    monkeypatch.setitem(baseline.RETIRED, "ice", {"tilt": fixed})
-
-
 def test_a_save_states_its_rules_and_every_parameter():
     file = fields(edited_run())
     assert (file["format"], file["rules"]) == (3, ICE.rules)
@@ -70,7 +64,7 @@ def test_each_parameter_that_a_frozen_save_lacks_has_a_baseline(world):
     """If this fails, add the new parameter to `ADDED` in sandbox/engine/baseline.py."""
     stated = json.loads((FROZEN / f"{world}.json").read_bytes())["params"]
     known = {*stated, *baseline.baseline(world)}
-    assert known - set(baseline.RETIRED.get(world, ())) == set(parameters(load_world(world).params))
+    assert known == set(parameters(load_world(world).params))
 
 
 def test_a_changed_default_leaves_saves_of_both_formats_as_they_were(monkeypatch):
@@ -100,34 +94,6 @@ def test_a_world_with_no_baseline_survives_a_changed_default(monkeypatch):
     redeclare(monkeypatch, "split_share", 0.1)
     assert digest(opened(file)) == file["digest"]
     assert_replays(opened(file))
-
-
-def test_a_parameter_retired_at_the_value_that_a_save_had_changes_nothing(monkeypatch):
-    file = fields(edited_run())
-    for values in (file["params"], file["origin"]["params"]):
-        values["tilt"] = 0
-    file["journal"][0]["edits"][0]["values"]["tilt"] = 0
-    retire(monkeypatch, 0)
-    assert digest(opened(file)) == file["digest"]
-    assert_replays(opened(file))
-
-
-@pytest.mark.parametrize("where", ["params", "origin", "journal"])
-def test_a_parameter_retired_at_another_value_is_named(monkeypatch, where):
-    file = fields(edited_run())
-    values = {
-        "params": file["params"],
-        "origin": file["origin"]["params"],
-        "journal": file["journal"][0]["edits"][0]["values"],
-    }
-    values[where]["tilt"] = 3
-    retire(monkeypatch, 0)
-    timeline = opened(file)
-    assert "the rules have changed, and no longer allow tilt = 3" in timeline.notice
-    assert fields(timeline)["journal"] == file["journal"]
-    again = reopened(play(timeline, 3))
-    again.seek(16)
-    assert (again.notice, digest(again)) == ("", file["digest"])
 
 
 def test_new_rules_are_named_at_once_and_the_journal_is_kept(monkeypatch, tmp_path):

@@ -1,4 +1,4 @@
-"""A stored scenario outlives changed defaults and retired parameters, and repeats its run."""
+"""A stored scenario outlives changed defaults and added parameters, and repeats its run."""
 
 import tomllib
 from pathlib import Path
@@ -73,18 +73,6 @@ def test_a_written_scenario_names_the_version_of_the_package(tmp_path):
 def test_each_earlier_version_has_a_value_for_the_parameters_added_after_it():
     for world, added in baseline.ADDED.items():
         assert baseline.EARLIER_DEFAULTS["0.1"][world].items() >= added.items()
-
-
-def test_a_retired_parameter_is_dropped_unless_it_had_another_value(tmp_path, monkeypatch):
-    monkeypatch.setitem(baseline.RETIRED, "ice", {"tilt": 0})
-    text = (
-        'world = "ice"\n[params]\ntilt = 0\n[[edits]]\nedit = "set"\nvalues = {tilt = %d, ball = 9}'
-    )
-    (path := tmp_path / "mine.toml").write_text(text % 0)
-    assert sandbox.start(path).params["ball"] == 9
-    path.write_text(text % 3)
-    with pytest.raises(SandboxError, match="tilt is now always 0"):
-        sandbox.start(path)
 
 
 def test_a_resized_maze_replays_when_its_size_becomes_the_default(tmp_path, monkeypatch):
