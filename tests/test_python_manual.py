@@ -3,7 +3,7 @@ from pathlib import Path
 
 import sandbox
 
-PAGE = Path(__file__).parents[1] / "docs" / "python.md"
+PAGE = Path(__file__).parents[1] / "docs" / "research" / "python.md"
 
 
 def test_the_python_examples_run_as_written(tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-# The tests on Windows and macOS, and the Windows installer. See docs/install.md.
+# The tests on Windows and macOS, and the Windows installer. See docs/using/install.md.
 name: Windows and macOS
 
 on:

@@ -152,5 +152,7 @@ def test_a_hunter_has_prey_in_its_pen_and_lasts_ten_generations(worlds):
 
 
 def test_the_manual_shows_the_ready_made_hunter():
-    manual = (Path(__file__).parents[2] / "docs" / "islands.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "using" / "islands.md").read_text(
+        encoding="utf-8"
+    )
     assert ready_made(load_world("islands"), "Hunter") in manual

@@ -1,4 +1,4 @@
-"""The worked studies of docs/examples at a larger size, with the code of their pages.
+"""The worked studies of docs/research/examples at a larger size, with the code of their pages.
 
 python -m tests.studies.examples breeder area progress
 """

@@ -2,7 +2,7 @@
 
     python -m tests.studies.lessons selection camouflage drift bottleneck barrier predator-prey
 
-docs/studies/lessons.md explains the criteria.
+docs/research/studies/lessons.md explains the criteria.
 """
 
 import argparse

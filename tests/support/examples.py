@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-FOLDER = Path(__file__).parents[2] / "docs" / "examples"
+FOLDER = Path(__file__).parents[2] / "docs" / "research" / "examples"
 
 
 def blocks(page):

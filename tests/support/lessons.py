@@ -14,7 +14,9 @@ from sandbox.storage import savefile
 from sandbox.storage.lessons import variant_origin
 from sandbox.storage.sources import launch, open_source
 
-_MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+_MANUAL = (Path(__file__).parents[2] / "docs" / "teaching" / "scenarios.md").read_text(
+    encoding="utf-8"
+)
 LESSON = re.findall(r"```toml\n(.*?)```", _MANUAL, re.DOTALL)[-1]
 
 

@@ -157,7 +157,9 @@ def test_a_scenario_with_a_mistake_is_named_and_the_world_stays(window, show, tm
 
 
 def test_the_manuals_example_opens(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "teaching" / "scenarios.md").read_text(
+        encoding="utf-8"
+    )
     path = tmp_path / "example.toml"
     path.write_text(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
     run = sandbox.start(path)

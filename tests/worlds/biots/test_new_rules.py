@@ -9,7 +9,7 @@ from sandbox.worlds.biots.world import WORLD
 
 from .support import Meadow
 
-LAB_PAGE = Path(__file__).parents[3] / "docs" / "lab.md"
+LAB_PAGE = Path(__file__).parents[3] / "docs" / "research" / "lab.md"
 
 
 def test_hatched_founders_are_the_births_without_a_parent():
