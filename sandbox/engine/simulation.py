@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..errors import SandboxError, blaming, unknown
 from ..kit.capabilities import Editable, HasLayout
-from ..kit.ecosystem.capability import HasStory
+from ..kit.ecosystem.capability import Ecosystem
 from ..kit.edits import Edit, Release, Reseed, SetParams, Track, Untrack
 from ..kit.metrics import Metric
 from ..kit.params import as_dict, override, parameters
@@ -103,7 +103,7 @@ class Simulation:
         report = self.world.advance(self.state, self.params, self.rng, steps)
         taken = np.arange(before + 1, self.step + 1)
         counts, events = follow_tracks(self, report, taken)
-        if isinstance(self.world, HasStory):
+        if isinstance(self.world, Ecosystem):
             living = report.metrics[:, self._metric_names().index(self.world.head_count)]
             self.story = self.story or StoryMemory()
             events += self.story.follow(self.world, self.state, self.params, living)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import SandboxError, unknown
-from ..kit.ecosystem.capability import HasStory
+from ..kit.ecosystem.capability import Ecosystem, deaths_in_words
 from ..kit.edits import Place, Track
 from ..kit.metrics import Metric
 from ..kit.report import Event, Population, Report
@@ -20,7 +20,6 @@ from ..records.tracking import (
     TrackedGroup,
     ancestry_metric,
     bears,
-    deaths_in_words,
     running_count,
 )
 
@@ -84,7 +83,11 @@ def follow_tracks(
     A report does not say who has moved, so with a place among the groups it must be of one step.
     """
     world, columns, events = run.world, list[NDArray[Any]](), []
-    ignored = world.not_deaths if isinstance(world, HasStory) else ()
+    ignored = (
+        [each.name for each in world.fates if not each.is_death]
+        if isinstance(world, Ecosystem)
+        else []
+    )
     causes = tuple("" if cause in ignored else cause for cause in world.causes)
     population = run.population() if any(each.is_place for each in run.tracks.values()) else None
     living = None
@@ -107,7 +110,7 @@ def follow_tracks(
             columns.append(totals / WHOLE / np.where(living, living, np.nan))
         if was_going and group.ended is not None:
             who = f"“{name}”" if both_parents else f"The {FIRST_PARENT_LINE} of “{name}”"
-            text = f"{who} has died out: {deaths_in_words(group.deaths)}"
+            text = f"{who} has died out: {deaths_in_words(world, group.deaths)}"
             events.append(Event(group.ended, GROUP_ENDED, text.removesuffix(": ")))
     return columns, events
 
@@ -138,15 +141,15 @@ def _point_of(run: Tracking, place: str | Place | None) -> Place | None:
     """An island is kept as a point, because it takes another name when it joins a higher one."""
     if not isinstance(place, str):
         return place
-    summits = _with_islands(run).summits(run.state, run.params)
+    summits = _with_islands(run).regions(run.state, run.params)
     for name, summit in summits.items():
         if name.casefold() == place.strip().casefold():
             return summit
     raise SandboxError(unknown("island", place, summits))
 
 
-def _with_islands(run: Tracking) -> HasStory[Any, Any]:
-    if not (isinstance(run.world, HasStory) and run.world.has_islands):
+def _with_islands(run: Tracking) -> Ecosystem[Any, Any]:
+    if not (isinstance(run.world, Ecosystem) and run.world.region):
         raise SandboxError(f"{run.world.name} has no islands, so `place` has no meaning in it")
     return run.world
 
@@ -154,7 +157,7 @@ def _with_islands(run: Tracking) -> HasStory[Any, Any]:
 def _members(run: Tracking, group: TrackedGroup, population: Population) -> set[int]:
     chosen, columns = np.ones(len(population.ids), np.bool_), population.columns
     if group.place is not None:
-        island = _with_islands(run).island_at(run.state, run.params, group.place)
+        island = _with_islands(run).region_at(run.state, run.params, group.place)
         chosen &= columns["island"] == island
     if group.box is not None:
         if not {"x", "y"} <= columns.keys():

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
 from numpy.typing import NDArray
 
@@ -13,18 +13,25 @@ from .world import P, S
 Columns = Mapping[str, NDArray[Any]]
 
 
-class Trait(NamedTuple):
+@dataclass(frozen=True)
+class Trait:
     """A whole number that young inherit."""
 
     name: str
     low: int
     high: int
     meaning: str
+    label: str = ""  # what the window calls it, if its name is too short to stand alone
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True)
 class ReportWithDead(Report):
-    """`dead` has `id`, `step` and `cause`, and the columns that `HasTraits` names.
+    """A report that also describes the dead. `dead` has `id`, `step` and `cause`, and the columns
+    that `HasTraits` names.
 
     Its `species` is a number: the place of the species in `species_colours`.
     """
@@ -33,18 +40,19 @@ class ReportWithDead(Report):
 
 
 class HasTraits(ABC, Generic[P, S]):
-    """The `population` has the columns `species`, `x` and `y`, and one for each trait in use.
+    """The world has inherited numbers that the Traits page can show.
 
-    It may have `island`. They are sampled at each census, so `census_every` must not be 0. If
-    `advance` returns a `ReportWithDead`, a group is also told what it dies of.
+    Its `population` has the columns `species`, `x` and `y`, and one for each trait in use. They are
+    sampled at each census, so `census_every` must not be 0. If `advance` returns a
+    `ReportWithDead`, a group is also told what it dies of.
     """
 
     traits: tuple[Trait, ...]
 
     @abstractmethod
     def species_colours(self, state: S, params: P) -> Mapping[str, str]:
-        """As "#RRGGBB", by name, for every species that has lived. New ones go at the end."""
+        """Return the "#RRGGBB" of each species that has lived, by name, with new ones last."""
 
     @abstractmethod
     def map_height(self, state: S, params: P) -> float:
-        """In px. North is at 0."""
+        """Return the height of the map in px. North is at 0."""

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kit.ecosystem.capability import HasStory
+from ..kit.ecosystem.capability import Ecosystem
 from ..kit.edits import Count
 from ..kit.report import Event, Report
 
@@ -36,7 +36,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
     this_year: Year | None = None
 
     def follow(
-        self, world: HasStory[Any, Any], state: Any, params: Any, counts: NDArray[np.float64]
+        self, world: Ecosystem[Any, Any], state: Any, params: Any, counts: NDArray[np.float64]
     ) -> list[Event]:
         """The new events, given the head count at each of the steps just taken."""
         events = list(self._crashes(counts, state.step - len(counts), world.year(params)))

@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from copy import copy
 from functools import lru_cache
 from typing import Annotated, Self
@@ -223,17 +223,6 @@ def _gene_test(form: RuleForm, name: str, sign: str, number: str) -> Callable[[b
 def only_measures(edits: tuple[Edit, ...]) -> bool:
     """Whether these edits leave the world itself as it is."""
     return all(isinstance(edit, Track | Untrack) for edit in edits)
-
-
-def deaths_in_words(deaths: Mapping[str, int]) -> str:
-    """Such as "12 starved, 3 died of old age", with the commonest first."""
-    ranked = sorted(deaths.items(), key=lambda each: (-each[1], each[0]))
-    return ", ".join(f"{count:,} {fate_in_words(cause)}" for cause, count in ranked)
-
-
-def fate_in_words(cause: str) -> str:
-    """A cause of death as a verb."""
-    return {"old age": "died of old age", "killed": "got killed"}.get(cause, cause)
 
 
 def check_name(name: str, taken: frozenset[str]) -> None:

@@ -13,7 +13,7 @@ from ..engine.origin import AnyOrigin, Briefing, EditGroup
 from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
-from ..kit.ecosystem.capability import HasStory
+from ..kit.ecosystem.capability import Ecosystem
 from ..kit.edits import Track
 from ..kit.params import as_dict, changed
 from ..kit.report import Population
@@ -48,7 +48,7 @@ def draft_from_state(timeline: Timeline) -> ScenarioDraft:
     )
     has_lines = any(group.is_family for group in simulation.tracks.values())
     # An ecosystem places everyone, and may be slow to start.
-    is_placed = isinstance(timeline.world, HasStory) and not has_lines
+    is_placed = isinstance(timeline.world, Ecosystem) and not has_lines
     ids = {} if is_placed else _new_ids(simulation, start)
     tracks = _tracks(simulation, ids)
     start = replace(start, schedule=(*start.schedule, *(EditGroup(0, (each,)) for each in tracks)))

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from ...engine.origin import AnyOrigin
 from ...engine.simulation import Simulation
 from ...engine.timeline import Timeline
+from ...kit.ecosystem.capability import deaths_in_words
 from ...kit.ecosystem.design import PEN_GROUP, HasDesigner
 from ...kit.ecosystem.rules import RuleGenome
 from ...kit.edits import Place
-from ...records.tracking import deaths_in_words
 from ...storage.sources import origin_of
 
 SEED = 1  # fixed, so that two designs are tried with the same random numbers
@@ -39,5 +39,5 @@ def pen_report(timeline: Timeline) -> PenReport:
         text = f"Pen, {unit} {timeline.step:,}: {alive:,} alive, up to generation {generation:,}"
     else:
         text = f"Pen: died out at {unit} {group.ended or timeline.step:,}"
-    text = "; ".join(filter(None, (text, deaths_in_words(group.deaths)))) + "."
+    text = "; ".join(filter(None, (text, deaths_in_words(timeline.world, group.deaths)))) + "."
     return PenReport(timeline.step, frozenset(group.members), generation, text)

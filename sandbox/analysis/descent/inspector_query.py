@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from ...engine.simulation import Simulation
 from ...engine.timeline import StepResult, Timeline
 from ...kit.ecosystem.activity import CreatureInspection
-from ...kit.ecosystem.capability import STARVED, HasStory
+from ...kit.ecosystem.capability import Ecosystem, fate_in_words
+from ...kit.ecosystem.causes import STARVATION
 from ...kit.report import NOBODY, Inspection
 from ...records.lineage import Individual
-from ...records.tracking import fate_in_words
 from ..genomes.named_genome import title_of
 from ..groups.starvation import likely_reason
 
@@ -106,7 +106,7 @@ class InspectorQuery:
 def _replayed_record(timeline: Timeline, id: int, died: int) -> Inspection | None:
     """None unless a checkpoint lies shortly before the death, with no edit in between."""
     earlier = [each for each in timeline.checkpoints if each.moment.step < died]
-    if not earlier or not isinstance(timeline.world, HasStory):
+    if not earlier or not isinstance(timeline.world, Ecosystem):
         return None
     start = earlier[-1].moment
     timed = [each for each in timeline.origin.schedule if each.step > start.step]
@@ -127,10 +127,10 @@ def _fate(timeline: Timeline, individual: Individual, last: Inspection | None) -
     if individual.tick > tick:
         return "It is not born yet."
     if death := timeline.run_log.lineage.deaths([individual.id], tick).get(individual.id):
-        if isinstance(world, HasStory):
-            fate = fate_in_words(world.causes[death.cause]).capitalize()
+        if isinstance(world, Ecosystem):
+            fate = fate_in_words(world, world.causes[death.cause]).capitalize()
             reason = ""
-            if last and world.causes[death.cause] == STARVED:
+            if last and world.causes[death.cause] == STARVATION.name:
                 reason = likely_reason(timeline, last.genome, last.at)
             return f"{fate} at {world.step_name} {death.step:,}. {reason}".strip()
         return f"Gone at {world.step_name} {death.step:,}: {world.causes[death.cause]}."

@@ -10,7 +10,7 @@ import numpy as np
 from ...engine.run_log import SCHEDULED
 from ...engine.timeline import StepResult, Timeline
 from ...errors import SandboxError, unknown
-from ...kit.ecosystem.capability import HasStory
+from ...kit.ecosystem.capability import Ecosystem
 from ...kit.report import Event
 from ...kit.world import AnyWorld
 from ...records.census import TAKEOVER
@@ -134,7 +134,7 @@ class PauseRules:
 
 
 def event_kinds_of(world: AnyWorld) -> list[str]:
-    shared = [CRASH] * isinstance(world, HasStory) + [TAKEOVER] * bool(world.census_every)
+    shared = [CRASH] * isinstance(world, Ecosystem) + [TAKEOVER] * bool(world.census_every)
     return [*world.event_kinds, *shared, GROUP_ENDED, SCHEDULED]
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...engine.run_log import EDIT, SCHEDULED
 from ...engine.timeline import StepResult, Timeline
-from ...kit.ecosystem.capability import MATTERS, HasStory
+from ...kit.ecosystem.capability import MATTERS, Ecosystem
 from ...kit.report import Event
 from ...records.story import CRASH
 from ...records.tracking import GROUP_ENDED
@@ -50,7 +50,7 @@ def weights_of(timeline: Timeline, events: list[Event]) -> list[float]:
     """In a world that does not rank its events, the first and latest of each kind matter."""
     world, simulation = timeline.world, timeline.simulation
     own = [event for event in events if event.kind in world.event_kinds]
-    if isinstance(world, HasStory):
+    if isinstance(world, Ecosystem):
         weights = dict(zip(own, world.weigh(simulation.state, simulation.params, own), strict=True))
     else:
         weights = dict.fromkeys({event.kind: event for event in own}.values(), 0.6)
@@ -79,7 +79,7 @@ def next_that_matters(timeline: Timeline, step_result: StepResult) -> Event | No
     first = bisect_left(events, step_result.rows.steps[0], key=lambda event: event.step)
     if first == len(events):
         return None
-    if not isinstance(timeline.world, HasStory):  # each was the latest of its kind as it happened
+    if not isinstance(timeline.world, Ecosystem):  # each was the latest of its kind as it happened
         return next((event for event in events[first:] if event.kind != EDIT), None)
     weighed = zip(events[first:], weights_of(timeline, events)[first:], strict=True)
     return next((event for event, weight in weighed if weight >= MATTERS), None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...engine.timeline import Timeline
-from ...kit.ecosystem.capability import HasStory
+from ...kit.ecosystem.capability import Ecosystem
 from ...kit.world import AnyWorld
 from ...storage.genomefile import GenomeFile
 
@@ -39,7 +39,7 @@ def named_genome_from_bytes(world: AnyWorld, id: int, genome: bytes) -> NamedGen
 
 
 def noun_of(world: AnyWorld) -> str:
-    return "creature" if isinstance(world, HasStory) else "individual"
+    return "creature" if isinstance(world, Ecosystem) else "individual"
 
 
 def title_of(world: AnyWorld, id: int, genome: bytes) -> str:

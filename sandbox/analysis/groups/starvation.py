@@ -1,7 +1,8 @@
 """Why a creature, or a released group, is likely to have starved."""
 
 from ...engine.timeline import Timeline
-from ...kit.ecosystem.capability import STARVED, HasStory
+from ...kit.ecosystem.capability import Ecosystem
+from ...kit.ecosystem.causes import STARVATION
 from ...kit.edits import Place, Release
 
 MOST_GROWTH = 5  # a group with more births than this for each founder may have moved or evolved
@@ -10,7 +11,7 @@ MOST_GROWTH = 5  # a group with more births than this for each founder may have 
 def likely_reason(timeline: Timeline, genome: str | None, at: Place | None, where: str = "") -> str:
     """It is "" if the world cannot tell."""
     world, simulation = timeline.world, timeline.simulation
-    if genome is None or at is None or not isinstance(world, HasStory):
+    if genome is None or at is None or not isinstance(world, Ecosystem):
         return ""
     why = world.why_starved(simulation.state, simulation.params, genome, at)
     return why and f"Likely reason{where}: {why[0].lower()}{why[1:]}"
@@ -20,7 +21,7 @@ def reason_of_group(timeline: Timeline, name: str) -> str:
     """Judged from its design and the place of its release, if most of its dead have starved."""
     group = timeline.simulation.tracks[name]
     dead = sum(group.deaths.values())
-    if 2 * group.deaths.get(STARVED, 0) <= dead:
+    if 2 * group.deaths.get(STARVATION.name, 0) <= dead:
         return ""
     edits = (
         edit for each in timeline.journal[: timeline.moment.edit_groups] for edit in each.edits

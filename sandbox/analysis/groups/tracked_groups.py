@@ -10,14 +10,13 @@ from ...engine.simulation import Simulation
 from ...engine.timeline import Timeline
 from ...engine.tracks import definition, has_ancestry
 from ...errors import SandboxError
-from ...kit.ecosystem.capability import HasStory
+from ...kit.ecosystem.capability import Ecosystem, deaths_in_words
 from ...records.history import MetricRows
 from ...records.tracking import (
     FIRST_PARENT_LINE,
     WHOLE,
     TrackedGroup,
     ancestry_metric,
-    deaths_in_words,
 )
 from ..genomes.changes import main_changes
 from ..genomes.named_genome import NamedGenome, named_genome_from_bytes
@@ -72,7 +71,7 @@ def fate_of(simulation: Simulation, name: str) -> str:
     group = simulation.tracks[name]
     if not group.is_family:
         return definition(group)
-    deaths = deaths_in_words(group.deaths)
+    deaths = deaths_in_words(simulation.world, group.deaths)
     if group.ended is not None:
         step_name = simulation.world.step_name
         fate = f"Died out at {step_name} {group.ended:,}: {deaths}".removesuffix(": ")
@@ -96,7 +95,7 @@ def shares(timeline: Timeline) -> tuple[MetricRows, MetricRows]:
     families = tuple(name for name in simulation.tracks if has_ancestry(simulation, name))
     ancestry = history.under([*map(ancestry_metric, families)]).values
     others = history.under([name for name in simulation.tracks if name not in families])
-    if isinstance(world, HasStory):
+    if isinstance(world, Ecosystem):
         living = history.under([world.head_count]).values
         others = MetricRows(others.names, others.steps, 100 * others.values / np.maximum(living, 1))
     return MetricRows(families, history.steps, 100 * ancestry), others

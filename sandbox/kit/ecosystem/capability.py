@@ -1,47 +1,62 @@
-"""How a world of living creatures tells its story: its first times, and which events matter."""
+"""`Ecosystem`: a world of creatures that live, breed and die on a map, with no fitness function."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Generic
 
 from ..edits import Place
 from ..report import Event
+from ..traits import HasTraits
 from ..world import P, S
+from .causes import Cause
 
 MATTERS = 0.5  # an event of this weight or more stands out, on a scale from 0 to 1
-STARVED = "starved"  # the cause of death that `why_starved` explains
 
 
-class HasStory(ABC, Generic[P, S]):
-    """The run looks for crashes of the population, and the world ranks its own events."""
+class Ecosystem(HasTraits[P, S]):
+    """The world names its head count, its year, its genes, its places and its causes of death.
+
+    The run then looks for crashes of the population, and words what each group has died of.
+    """
 
     head_count: str  # the metric that counts the living
-    not_deaths: tuple[str, ...] = ()  # the `causes` by which a life ends with no death
-    has_islands = False  # then `population` has the column `island`
+    fates: Sequence[Cause]  # one for each of the world's `causes`
+    region = ""  # the column of `population` that names each creature's place, such as "island"
 
     @abstractmethod
     def year(self, params: P) -> int:
-        """The steps in one round of the seasons. A crash is judged over whole years."""
+        """Return the number of steps in one round of the seasons."""
 
     @abstractmethod
     def weigh(self, state: S, params: P, events: Sequence[Event]) -> list[float]:
-        """How much each of the run's events of the world's own kinds matters, from 0 to 1."""
+        """Say how much each of the run's events of the world's own kinds matters, from 0 to 1."""
 
-    def summits(self, state: S, params: P) -> Mapping[str, Place]:
-        """The highest point of each island, by the island's name."""
+    def regions(self, state: S, params: P) -> Mapping[str, Place]:
+        """Return a lasting point of each region, such as an island's summit, by its name."""
         return {}
 
-    def island_at(self, state: S, params: P, place: Place) -> str:
-        """The name of the island that a point is on, or "" if it is on none."""
+    def region_at(self, state: S, params: P, place: Place) -> str:
+        """Return the name of the region that a point is in, or "" if it is in none."""
         return ""
 
     def why_starved(self, state: S, params: P, genome: str, at: Place) -> str:
-        """The likely reasons for that genome to starve there, in sentences, or "" if unknown."""
+        """Give the likely reasons for a genome to starve at a place, or "" if none is known."""
         return ""
 
     def firsts(self, state: S, params: P) -> Mapping[str, Event]:
-        """Events to log, each only the first time that its key is given.
+        """Return events to log, each only the first time that its key is given.
 
         This is called after each `advance`. Give none except at steps where that always returns.
         """
         return {}
+
+
+def fate_in_words(world: object, cause: str) -> str:
+    """Word a cause of death as a verb, such as "died of old age"."""
+    known = world.fates if isinstance(world, Ecosystem) else ()
+    return next((each.fate for each in known if each.name == cause), cause)
+
+
+def deaths_in_words(world: object, deaths: Mapping[str, int]) -> str:
+    """List counts of deaths with the commonest first, as in "12 starved, 3 died of old age"."""
+    ranked = sorted(deaths.items(), key=lambda each: (-each[1], each[0]))
+    return ", ".join(f"{count:,} {fate_in_words(world, cause)}" for cause, count in ranked)

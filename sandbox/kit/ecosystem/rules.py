@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import GenomeError, SandboxError, quoted, unknown
-from ..genome import GenomeForm, Genomes, lines_of
+from ..genome import GenomeForm, Genomes, Word, lines_of
 from ..report import Knockout
+from ..traits import Trait
 from .rule_hints import explain, explain_rule
 
 # A code is `term << TERM_SHIFT | target`, with NEGATED set in a condition that begins with "not".
@@ -38,14 +39,32 @@ class Term(NamedTuple):
 
     text: str
     meaning: str
+    switch: str = ""  # the parameter without which no founder or mutation draws it
+    family: str = ""  # in a world whose mutations favour words of one family
+    wording: str = ""  # for the Inspector: "Fleeing from {}", "in pain" or "a stranger"
 
     @property
     def has_target(self) -> bool:
         return "X" in self.text
 
 
+def rule_words(
+    senses: Iterable[Term], verbs: Iterable[Term], targets: Iterable[Term]
+) -> list[Word]:
+    """List the words of a language of rules, for completion and help."""
+    negations = (
+        Term("never", "Never holds."),
+        Term("not", "Turns the condition that follows into its opposite."),
+    )
+    groups = {"Conditions": (*senses, *negations), "Actions": verbs, "Things (X)": targets}
+    return [
+        Word(text, group, f"{meaning} It evolves only with {switch} on." if switch else meaning)
+        for group, terms in groups.items()
+        for text, meaning, switch, *_ in terms
+    ]
+
+
 def codes(terms: Sequence[Term], texts: str) -> list[int]:
-    """The index of each of some comma-separated terms. One that is missing fails at import."""
     return [[term.text for term in terms].index(text) for text in texts.split(", ")]
 
 
@@ -101,14 +120,12 @@ class Setting(Protocol):
     def show(self, value: int) -> str: ...
 
 
-class Gene(NamedTuple):
-    """A setting that is a whole number."""
+@dataclass(frozen=True, kw_only=True)
+class Gene(Trait):
+    """A trait that a genome states, on a line of its own."""
 
-    name: str
-    usual: int
-    low: int
-    high: int
-    meaning: str
+    usual: int  # its value in a genome that leaves it out
+    step: int = 0  # the most that a mutation changes it by, in a world where each has its own
 
     def read(self, text: str) -> int:
         if not (re.fullmatch("[0-9]{1,9}", text) and self.low <= int(text) <= self.high):
@@ -224,6 +241,15 @@ class RuleForm(GenomeForm):
 
 # How a rule would fare if its creature read its rules now.
 Outcome = Literal["fires", "steers", "false", "skipped", "failed", "not reached"]
+
+
+class Outcomes(list[tuple[Outcome, str]]):
+    """The ways in which a rule can fare in one world, each with the Inspector's words for it."""
+
+    def add(self, outcome: Outcome, why: str) -> int:
+        """Append an outcome, and return the code by which kernels know it."""
+        self.append((outcome, why))
+        return len(self) - 1
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts
-from sandbox.kit.ecosystem.capability import HasStory
+from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, Choice, HasDesigner
-from sandbox.kit.ecosystem.rules import Gene, RuleGenome
+from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
-from sandbox.kit.traits import HasTraits, ReportWithDead
+from sandbox.kit.traits import ReportWithDead
 from sandbox.kit.world import ArenaSetup, Setup, World
 
 from .design import advice
@@ -22,7 +22,7 @@ from .editing.editor import apply, check_places, create
 from .editing.edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift, Strew
 from .editing.setups import arena, setup
 from .model.body import GRADED
-from .model.causes import CAUSES, OPERATORS
+from .model.causes import CAUSES, FATES, OPERATORS
 from .model.constants import INCUBATION
 from .model.genome import FORM
 from .model.kinds import BIOTS, EGG, SPECIES, SPECIES_COLOURS
@@ -47,8 +47,7 @@ class Biots(
     World[BiotsParams, BiotsState, SavedBiots],
     Editable[BiotsParams, BiotsState],
     HasKnockouts[BiotsParams, BiotsState],
-    HasStory[BiotsParams, BiotsState],
-    HasTraits[BiotsParams, BiotsState],
+    Ecosystem[BiotsParams, BiotsState],
     HasDesigner[BiotsParams, BiotsState],
     HasArena,
 ):
@@ -67,12 +66,12 @@ class Biots(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
     head_count = "biots"
-    not_deaths = ("divided",)
+    fates = FATES
     census_every = 250
     gestation = INCUBATION
     controls = (
         Choice("species", SPECIES, "Biots of one species are friends, and can mate."),
-        *(Gene(each.name, each.usual, each.low, each.high, each.meaning) for each in GRADED),
+        *GRADED,
     )
     starting_points = ("Herbivore", "Omnivore", "Predator")
     new_rule = "pain -> jump"

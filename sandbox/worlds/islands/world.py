@@ -15,13 +15,13 @@ from sandbox.kit.capabilities import (
     HasLayoutFiles,
     SpeciesHistory,
 )
-from sandbox.kit.ecosystem.capability import HasStory
+from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, HasDesigner
 from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFieldGuide, SpeciesCard, SpeciesSummary
 from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
-from sandbox.kit.traits import HasTraits, ReportWithDead
+from sandbox.kit.traits import ReportWithDead
 from sandbox.kit.world import ArenaSetup, Setup, World
 
 from .design import advice
@@ -37,7 +37,7 @@ from .land.relief import FORMS, is_map_file, read_map_file
 from .land.rows import lines_of_layer, read_layer
 from .model.genes import GENES
 from .model.params import MAX_CREATURES, IslandsParams
-from .model.records import CAUSES, CELL_PX, OPERATORS, grid_shape
+from .model.records import CAUSES, CELL_PX, FATES, OPERATORS, grid_shape
 from .observe import field_guide
 from .observe.colours import species_colour
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
@@ -58,8 +58,7 @@ class Islands(
     Editable[IslandsParams, IslandsState],
     HasKnockouts[IslandsParams, IslandsState],
     HasFieldGuide[IslandsParams, IslandsState],
-    HasStory[IslandsParams, IslandsState],
-    HasTraits[IslandsParams, IslandsState],
+    Ecosystem[IslandsParams, IslandsState],
     HasDesigner[IslandsParams, IslandsState],
     HasArena,
     HasLayoutFiles,
@@ -79,7 +78,8 @@ class Islands(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
     head_count = "creatures"
-    has_islands = True
+    fates = FATES
+    region = "island"
     census_every = 500
     controls = GENES
     starting_points = ("Grazer", "Scavenger", "Hunter")
@@ -140,10 +140,10 @@ class Islands(
     ) -> list[float]:
         return weigh(state, events)
 
-    def summits(self, state: IslandsState, params: IslandsParams) -> dict[str, Place]:
+    def regions(self, state: IslandsState, params: IslandsParams) -> dict[str, Place]:
         return {each.name: each.summit for each in state.geography_at(params).islands}
 
-    def island_at(self, state: IslandsState, params: IslandsParams, place: Place) -> str:
+    def region_at(self, state: IslandsState, params: IslandsParams, place: Place) -> str:
         return state.geography_at(params).island_at(place)
 
     def why_starved(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox.analysis.groups.definitions import Tracked
 from sandbox.analysis.groups.tracked_groups import GroupSummary, shares, summaries
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.ecosystem.capability import HasStory
+from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.util.text import percent
 
@@ -126,7 +126,7 @@ def _look_up(timeline: Timeline) -> tuple[list[GroupSummary], Charts]:
     titles = {metric.name: metric.title for metric in timeline.simulation.metrics}
     axes = (
         "Share of ancestry, %",
-        "Share of the living, %" if isinstance(timeline.world, HasStory) else "Individuals",
+        "Share of the living, %" if isinstance(timeline.world, Ecosystem) else "Individuals",
     )
     charts = []
     for axis, rows in zip(axes, shares(timeline), strict=True):

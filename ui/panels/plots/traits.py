@@ -166,7 +166,7 @@ class TraitsPage(QWidget):
             clear(self._genes)
             self._against.menu().clear()
             self.gene_buttons = {}
-            for name, _, _, meaning in found.traits:
+            for name, meaning in ((each.name, each.meaning) for each in found.traits):
                 button = _chip(gene_title(name), meaning, partial(self.show_gene, name))
                 self._genes.addWidget(self.gene_buttons.setdefault(name, button))
                 self._against.menu().addAction(gene_title(name), partial(self.show_against, name))

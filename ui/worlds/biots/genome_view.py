@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from sandbox.kit.ecosystem.rules import RuleDetail
+from sandbox.kit.ecosystem.rules import Gene, RuleDetail
 from sandbox.kit.report import Inspection
-from sandbox.worlds.biots.model.body import GRADED, IMMUNE_GENES, IMMUNITY, Trait
+from sandbox.worlds.biots.model.body import GRADED, IMMUNE_GENES, IMMUNITY
 from sandbox.worlds.biots.observe.inspection import Detail
 
 from ...common import theme
@@ -24,7 +24,7 @@ IDLE = RuleDetail("nothing else works", "relax", 0, 0, None, "")
 IDLE_OR_EATING = replace(IDLE, condition="eating, or nothing works")
 
 
-def bar_of(trait: Trait) -> GeneBar:
+def bar_of(trait: Gene) -> GeneBar:
     """A percentage is shown as it is. Any other trait's bar fills ever more slowly."""
     half = trait.usual or HALF_WAY_STEPS * trait.step
     return GeneBar(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sandbox.kit.report import SHARED_CAUSES, SHARED_OPERATORS
+from sandbox.kit.ecosystem.causes import BY_HAND, KILLING, OLD_AGE_DEATH, STARVATION, Cause
+from sandbox.kit.report import SHARED_OPERATORS
 
 from .codes import codes_in
 
@@ -37,7 +38,15 @@ BY_SPLIT, BY_MATING, BY_EGG = codes_in(OPERATORS, "split", "mating", "egg")
 IS_MUTANT = np.array([" with " in name for name in OPERATORS])
 IS_SEXUAL = np.array([name.startswith(("mating", "egg")) for name in OPERATORS])
 
-CAUSES = (*SHARED_CAUSES, "starved", "poisoned", "old age", "killed", "divided")
+FATES = (
+    *BY_HAND,
+    STARVATION,
+    Cause("poisoned", "got poisoned"),
+    OLD_AGE_DEATH,
+    KILLING,
+    Cause("divided", "divided", is_death=False),
+)
+CAUSES = tuple(cause.name for cause in FATES)
 STARVED, POISONED, OLD_AGE = codes_in(CAUSES, "starved", "poisoned", "old age")
 KILLED, DIVIDED = codes_in(CAUSES, "killed", "divided")
 

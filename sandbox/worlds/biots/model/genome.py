@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from sandbox.errors import SandboxError, unknown
-from sandbox.kit.ecosystem.rules import TERM_SHIFT, Gene, Rule, RuleForm, RuleGenome, Vocabulary
+from sandbox.kit.ecosystem.rules import (
+    TERM_SHIFT,
+    Rule,
+    RuleForm,
+    RuleGenome,
+    Vocabulary,
+    rule_words,
+)
 from sandbox.kit.genome import Word
 
 from .body import TRAIT_COUNT, TRAITS, USUAL_BODY
@@ -15,8 +22,7 @@ from .words import (
     SENSE_NAMES,
     SENSES,
     TARGET_NAMES,
-    TARGET_SWITCHES,
-    TARGETS,
+    TARGET_TERMS,
     VERB_NAMES,
     VERBS,
     depths,
@@ -61,10 +67,6 @@ class _Species(NamedTuple):
         return SPECIES[value]
 
 
-def _word(text: str, group: str, meaning: str, switch: str | None) -> Word:
-    return Word(text, group, f"{meaning} It evolves only with {switch} on." if switch else meaning)
-
-
 class BiotsForm(RuleForm):
     syntax = (
         "Lines such as 'species: fox' and 'armour: 30', then one rule a line: "
@@ -76,14 +78,7 @@ class BiotsForm(RuleForm):
     max_rules = MAX_RULES
     body_bytes = HEAD.size - 1
     words = (
-        *(_word(term.text, "Conditions", term.meaning, term.switch) for term in SENSES),
-        Word("never", "Conditions", "Never holds."),
-        Word("not", "Conditions", "Turns the condition that follows into its opposite."),
-        *(_word(term.text, "Actions", term.meaning, term.switch) for term in VERBS),
-        *(
-            _word(name, "Things (X)", meaning, TARGET_SWITCHES.get(name))
-            for name, meaning in TARGETS.items()
-        ),
+        *rule_words(SENSES, VERBS, TARGET_TERMS),
         Word("species:", "Body", f"One of {', '.join(SPECIES)}. Left out, it is cat."),
         *(
             Word(f"{each.name}:", "Body", f"{each.meaning} Usually {each.usual}.")
@@ -92,8 +87,7 @@ class BiotsForm(RuleForm):
     )
 
     def __init__(self, usual_species: int) -> None:
-        genes = (Gene(each.name, each.usual, each.low, each.high, each.meaning) for each in TRAITS)
-        self.settings = (*genes, _Species(usual_species))
+        self.settings = (*TRAITS, _Species(usual_species))
 
     def setting_lines(self, values: Sequence[int]) -> list[str]:
         """The species, then only the traits that are unusual."""

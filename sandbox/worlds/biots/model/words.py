@@ -3,11 +3,9 @@
 A condition is a sense, perhaps negated, and an action is a verb. Either may name a target.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from sandbox.kit.ecosystem.rules import TARGET_BITS
+from sandbox.kit.ecosystem.rules import TARGET_BITS, Term
 
 from .codes import check_fits, codes_in, set_of
 from .kinds import BIOTS, GROUPS, SPECIES, SPECIES_COUNT, TREES
@@ -15,45 +13,40 @@ from .kinds import BIOTS, GROUPS, SPECIES, SPECIES_COUNT, TREES
 MAX_RULES = 64
 
 
-class Term(NamedTuple):
-    """A sense or a verb. X stands for a target. Mutation favours words of the same family."""
-
-    text: str
-    family: str
-    meaning: str
-    switch: str = ""  # the parameter without which no founder or mutation draws it
+def _term(text: str, family: str, meaning: str, switch: str = "") -> Term:
+    return Term(text, meaning, switch, family)
 
 
 SENSES = (
-    Term("always", "always", "Always holds. Its opposite is never."),
-    Term("feel X", "things", "An X is within reach, in any direction."),
-    Term("see X left", "things", "An X is in the wedge of sight 45° to the left."),
-    Term("see X ahead", "things", "An X is in the wedge of sight straight ahead."),
-    Term("see X right", "things", "An X is in the wedge of sight 45° to the right."),
-    Term("hungry", "body", "Its energy is low: under 1500, in the usual body."),
-    Term("full", "body", "It has energy to spare after breeding the way it was born."),
-    Term("juvenile", "body", "It is in the first fifth of its life."),
-    Term("ancient", "body", "It is in the last fifth of its life."),
-    Term("pain", "body", "It was attacked, grabbed or pushed since its last turn."),
-    Term("spring", "seasons", "It is spring."),
-    Term("summer", "seasons", "It is summer."),
-    Term("autumn", "seasons", "It is autumn."),
-    Term("winter", "seasons", "It is winter."),
-    Term("hot", "seasons", "It is spring or summer."),
-    Term("cold", "seasons", "It is autumn or winter."),
-    Term("see X near", "things", "An X is in the nearest third of any wedge.", "ranged_sight"),
-    Term("see X midway", "things", "An X is in the middle third of any wedge.", "ranged_sight"),
-    Term("see X far", "things", "An X is in the farthest third of any wedge.", "ranged_sight"),
-    Term("new moon", "seasons", "It is the first 7 of the moon's 28 turns.", "moon"),
-    Term("waxing moon", "seasons", "It is the second 7 of the moon's 28 turns.", "moon"),
-    Term("full moon", "seasons", "It is the third 7 of the moon's 28 turns.", "moon"),
-    Term("waning moon", "seasons", "It is the last 7 of the moon's 28 turns.", "moon"),
-    Term("facing north", "body", "It heads north, or within 45° of that.", "compass"),
-    Term("facing east", "body", "It heads east, or within 45° of that.", "compass"),
-    Term("facing south", "body", "It heads south, or within 45° of that.", "compass"),
-    Term("facing west", "body", "It heads west, or within 45° of that.", "compass"),
-    Term("wet", "seasons", "It is spring or autumn.", "rains"),
-    Term("dry", "seasons", "It is summer or winter.", "rains"),
+    _term("always", "always", "Always holds. Its opposite is never."),
+    _term("feel X", "things", "An X is within reach, in any direction."),
+    _term("see X left", "things", "An X is in the wedge of sight 45° to the left."),
+    _term("see X ahead", "things", "An X is in the wedge of sight straight ahead."),
+    _term("see X right", "things", "An X is in the wedge of sight 45° to the right."),
+    _term("hungry", "body", "Its energy is low: under 1500, in the usual body."),
+    _term("full", "body", "It has energy to spare after breeding the way it was born."),
+    _term("juvenile", "body", "It is in the first fifth of its life."),
+    _term("ancient", "body", "It is in the last fifth of its life."),
+    _term("pain", "body", "It was attacked, grabbed or pushed since its last turn."),
+    _term("spring", "seasons", "It is spring."),
+    _term("summer", "seasons", "It is summer."),
+    _term("autumn", "seasons", "It is autumn."),
+    _term("winter", "seasons", "It is winter."),
+    _term("hot", "seasons", "It is spring or summer."),
+    _term("cold", "seasons", "It is autumn or winter."),
+    _term("see X near", "things", "An X is in the nearest third of any wedge.", "ranged_sight"),
+    _term("see X midway", "things", "An X is in the middle third of any wedge.", "ranged_sight"),
+    _term("see X far", "things", "An X is in the farthest third of any wedge.", "ranged_sight"),
+    _term("new moon", "seasons", "It is the first 7 of the moon's 28 turns.", "moon"),
+    _term("waxing moon", "seasons", "It is the second 7 of the moon's 28 turns.", "moon"),
+    _term("full moon", "seasons", "It is the third 7 of the moon's 28 turns.", "moon"),
+    _term("waning moon", "seasons", "It is the last 7 of the moon's 28 turns.", "moon"),
+    _term("facing north", "body", "It heads north, or within 45° of that.", "compass"),
+    _term("facing east", "body", "It heads east, or within 45° of that.", "compass"),
+    _term("facing south", "body", "It heads south, or within 45° of that.", "compass"),
+    _term("facing west", "body", "It heads west, or within 45° of that.", "compass"),
+    _term("wet", "seasons", "It is spring or autumn.", "rains"),
+    _term("dry", "seasons", "It is summer or winter.", "rains"),
 )
 SENSE_NAMES = tuple(term.text for term in SENSES)
 ALWAYS, FEEL = codes_in(SENSE_NAMES, "always", "feel X")
@@ -70,41 +63,43 @@ FACING_NORTH, FACING_EAST = codes_in(SENSE_NAMES, "facing north", "facing east")
 FACING_SOUTH, FACING_WEST = codes_in(SENSE_NAMES, "facing south", "facing west")
 
 VERBS = (
-    Term("relax", "rest", "Sleep, for 5 energy."),
-    Term("turn left", "moving", "Turn 45° to the left, for 10 energy."),
-    Term("turn right", "moving", "Turn 45° to the right, for 10 energy."),
-    Term("crawl", "moving", "Go 10 px forward, for 10 energy. A snake crawls over rocks."),
-    Term("move", "moving", "Go 15 px forward, or 10 among trees, for 20 energy."),
-    Term("run", "moving", "Go 30 px forward (a snake 20), or 15 among trees, for 45 energy."),
-    Term("jump", "moving", "Go 60 px forward over anything, for 90 energy."),
-    Term("retreat", "moving", "Go 10 px back (a snake 15), for 20 energy. Not among trees."),
-    Term("strafe left", "moving", "Go 10 px left (a snake 15), for 20 energy. Not among trees."),
-    Term("strafe right", "moving", "Go 10 px right (a snake 15), for 20 energy. Not among trees."),
-    Term("curve left", "moving", "Move if it can, then turn left, for 30 energy."),
-    Term("curve right", "moving", "Move if it can, then turn right, for 30 energy."),
-    Term("eat X", "contact", "Take the energy of an edible X that it feels and faces."),
-    Term("attack X", "contact", "Shorten the life of an X that it feels and faces, for 20 energy."),
-    Term("grab X", "contact", "Attack a biot and pull it close, for 30 energy; or eat."),
-    Term("push X", "contact", "Shift and hurt an X, for 40 energy (a rock 200). An egg hatches."),
-    Term("split", "breeding", "With 8000 energy, become two newborns."),
-    Term("mate", "breeding", "With a friend in reach, bear young at 4000 each, keeping 2000."),
-    Term("lay", "breeding", "With a friend in reach, lay eggs at 1500 each, keeping 2000."),
-    Term("pass", "rest", "Do nothing, and read on: an inactive rule."),
-    Term("skip", "steering", "If the condition holds, skip the next rule."),
-    Term("and", "steering", "Unless the condition holds, skip the next rule."),
-    Term("if", "steering", "Open a block that is read only if the condition holds."),
-    Term("else if", "steering", "Open a block that is read only if no earlier branch was."),
-    Term("end", "steering", "Close a chain of blocks, whatever the condition."),
-    Term("or", "steering", "If the condition holds, so does the next rule's.", "either_or"),
-    Term("flip", "moving", "Turn right round, for 20 energy.", "flipping"),
-    Term(
+    _term("relax", "rest", "Sleep, for 5 energy."),
+    _term("turn left", "moving", "Turn 45° to the left, for 10 energy."),
+    _term("turn right", "moving", "Turn 45° to the right, for 10 energy."),
+    _term("crawl", "moving", "Go 10 px forward, for 10 energy. A snake crawls over rocks."),
+    _term("move", "moving", "Go 15 px forward, or 10 among trees, for 20 energy."),
+    _term("run", "moving", "Go 30 px forward (a snake 20), or 15 among trees, for 45 energy."),
+    _term("jump", "moving", "Go 60 px forward over anything, for 90 energy."),
+    _term("retreat", "moving", "Go 10 px back (a snake 15), for 20 energy. Not among trees."),
+    _term("strafe left", "moving", "Go 10 px left (a snake 15), for 20 energy. Not among trees."),
+    _term("strafe right", "moving", "Go 10 px right (a snake 15), for 20 energy. Not among trees."),
+    _term("curve left", "moving", "Move if it can, then turn left, for 30 energy."),
+    _term("curve right", "moving", "Move if it can, then turn right, for 30 energy."),
+    _term("eat X", "contact", "Take the energy of an edible X that it feels and faces."),
+    _term(
+        "attack X", "contact", "Shorten the life of an X that it feels and faces, for 20 energy."
+    ),
+    _term("grab X", "contact", "Attack a biot and pull it close, for 30 energy; or eat."),
+    _term("push X", "contact", "Shift and hurt an X, for 40 energy (a rock 200). An egg hatches."),
+    _term("split", "breeding", "With 8000 energy, become two newborns."),
+    _term("mate", "breeding", "With a friend in reach, bear young at 4000 each, keeping 2000."),
+    _term("lay", "breeding", "With a friend in reach, lay eggs at 1500 each, keeping 2000."),
+    _term("pass", "rest", "Do nothing, and read on: an inactive rule."),
+    _term("skip", "steering", "If the condition holds, skip the next rule."),
+    _term("and", "steering", "Unless the condition holds, skip the next rule."),
+    _term("if", "steering", "Open a block that is read only if the condition holds."),
+    _term("else if", "steering", "Open a block that is read only if no earlier branch was."),
+    _term("end", "steering", "Close a chain of blocks, whatever the condition."),
+    _term("or", "steering", "If the condition holds, so does the next rule's.", "either_or"),
+    _term("flip", "moving", "Turn right round, for 20 energy.", "flipping"),
+    _term(
         "climb",
         "moving",
         "Go up a tree, safe from the ground while it rests, for 30 energy.",
         "climbing",
     ),
-    Term("carry X", "contact", "Pick up food, for 10 energy and 5 a turn.", "carrying"),
-    Term("drop", "moving", "Put down what it carries, for 5 energy.", "carrying"),
+    _term("carry X", "contact", "Pick up food, for 10 energy and 5 a turn.", "carrying"),
+    _term("drop", "moving", "Put down what it carries, for 5 energy.", "carrying"),
 )
 VERB_NAMES = tuple(term.text for term in VERBS)
 RELAX, TURN_LEFT, TURN_RIGHT = codes_in(VERB_NAMES, "relax", "turn left", "turn right")
@@ -146,6 +141,7 @@ TARGETS |= {
 TARGET_SWITCHES = dict.fromkeys(("sapling", "dead wood"), "woodcraft")
 TARGET_SWITCHES |= dict.fromkeys(("kin", "stranger"), "kinship")
 TARGET_NAMES = tuple(TARGETS)
+TARGET_TERMS = tuple(Term(*pair, TARGET_SWITCHES.get(pair[0], "")) for pair in TARGETS.items())
 ANY_TREE = TARGET_NAMES.index("tree")
 
 check_fits("targets", TARGETS, TARGET_BITS + 1)

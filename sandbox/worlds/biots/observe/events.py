@@ -6,9 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from sandbox.kit.report import Event
-from sandbox.records.tracking import fate_in_words
 
-from ..model.causes import CAUSES, KILLED
+from ..model.causes import FATES, KILLED
 from ..model.kinds import PLURALS, SPECIES, SPECIES_COUNT
 from ..space.field import Record, Rows
 from ..state.batch import Batch
@@ -75,7 +74,7 @@ def _species_events(
             announced.established ^= {species}
             if gone[row, species]:
                 last = (dead.lives["species"] == species) & (dead.lives["died"] == step)
-                fates = [fate_in_words(CAUSES[each]) for each in dead.lives["cause"][last][-1:]]
+                fates = [FATES[each].fate for each in dead.lives["cause"][last][-1:]]
                 # Their eggs may yet hatch, so they are not said to have died out.
                 text = "; the last one ".join([f"No {name} are left", *fates])
                 yield _about_death(dead.things[last], Event(step, EXTINCTION, text))

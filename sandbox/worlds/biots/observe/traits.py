@@ -10,8 +10,8 @@ from ..model.words import MAX_RULES
 from ..state.batch import Batch
 
 TRAITS = (
-    *(Trait(each.name, each.low, each.high, each.meaning) for each in GRADED),
-    Trait("memes", 0, MAX_RULES, "How many rules it has."),
+    *GRADED,
+    Trait("memes", 0, MAX_RULES, "How many rules it has. Tables call it memes.", "Number of rules"),
 )
 
 

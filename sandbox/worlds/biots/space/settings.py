@@ -9,7 +9,7 @@ from sandbox.kit.params import parameters
 from ..model.codes import check_fits
 from ..model.constants import EGG_COST, WHOLE_YIELD, YOUNG_COST
 from ..model.params import BiotsParams
-from ..model.words import SENSES, TARGET_SWITCHES, TARGETS, VERBS, Term
+from ..model.words import SENSES, TARGET_TERMS, TARGETS, VERBS, Term
 from .field import CELL_SHIFT, TILE_SHIFT, Record, record
 
 _MOST_WORDS = 64
@@ -42,8 +42,7 @@ def settings_of(params: BiotsParams) -> Record:
     sides = (params.width, params.height)
     settings["columns"], settings["rows"] = ((side >> CELL_SHIFT) + 1 for side in sides)
     settings["tile_columns"], settings["tile_rows"] = ((side >> TILE_SHIFT) + 1 for side in sides)
-    targets = tuple(Term(name, "", "", TARGET_SWITCHES.get(name, "")) for name in TARGETS)
-    for name, terms in {"senses": SENSES, "verbs": VERBS, "targets": targets}.items():
+    for name, terms in {"senses": SENSES, "verbs": VERBS, "targets": TARGET_TERMS}.items():
         _fill(settings[name], terms, params)
     settings["has_upkeep"] = any(getattr(params, name) for name in _UPKEEP_PARAMS)
     prices = np.array([YOUNG_COST, EGG_COST])

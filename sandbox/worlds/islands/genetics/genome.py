@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sandbox.errors import SandboxError, quoted
-from sandbox.kit.ecosystem.rules import RuleForm, Vocabulary
+from sandbox.kit.ecosystem.rules import RuleForm, Vocabulary, rule_words
 from sandbox.kit.genome import Genomes, Word
 
 from ..model.genes import GENE_COUNT, GENES, MARKER_BITS
@@ -41,14 +41,14 @@ class IslandsForm(RuleForm):
     body_bytes = head.size
     max_rules = MAX_RULES
     words = (
-        *(Word(term.text, "Conditions", term.meaning) for term in SENSES),
-        Word("never", "Conditions", "Never holds."),
-        Word("not", "Conditions", "Turns the condition that follows into its opposite."),
-        *(Word(term.text, "Actions", term.meaning) for term in VERBS),
-        *(Word(term.text, "Things (X)", term.meaning) for term in TARGETS),
+        *rule_words(SENSES, VERBS, TARGETS),
         *(
-            Word(f"{name}:", "Body", f"{meaning} From {low} to {high}; left out, it is {usual}.")
-            for name, usual, low, high, meaning in GENES
+            Word(
+                f"{each.name}:",
+                "Body",
+                f"{each.meaning} From {each.low} to {each.high}; left out, it is {each.usual}.",
+            )
+            for each in GENES
         ),
         Word("marker:", "Body", "16 hexadecimal digits that count only towards genetic distance."),
     )

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.kit.ecosystem.causes import BY_HAND, KILLING, OLD_AGE_DEATH, STARVATION, Cause
 from sandbox.kit.params import parameters
-from sandbox.kit.report import SHARED_CAUSES, SHARED_OPERATORS
+from sandbox.kit.report import SHARED_OPERATORS
 
 from .genes import GENE_COUNT, GENE_NAMES
 from .params import IslandsParams
@@ -33,7 +34,15 @@ ENERGY_PARTS = 100  # meals are recorded in hundredths, because whole numbers ad
 
 OPERATORS = (*SHARED_OPERATORS, "split", "mating")
 BY_SPLIT, BY_MATING = map(OPERATORS.index, ("split", "mating"))
-CAUSES = (*SHARED_CAUSES, "starved", "old age", "killed", "drowned", "fell from a cliff")
+FATES = (
+    *BY_HAND,
+    STARVATION,
+    OLD_AGE_DEATH,
+    KILLING,
+    Cause("drowned", "drowned", "#33BBEE"),
+    Cause("fell from a cliff", "fell from a cliff"),
+)
+CAUSES = tuple(cause.name for cause in FATES)
 STARVED, OLD_AGE, KILLED, DROWNED, FELL = map(
     CAUSES.index, ("starved", "old age", "killed", "drowned", "fell from a cliff")
 )

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from sandbox.kit.traits import Columns, Trait
+from sandbox.kit.traits import Columns
 
 from ..model.genes import GENE_NAMES, GENES
 from ..model.params import IslandsParams
 from ..model.records import PX, Rows
 from ..state.state import IslandsState
 
-TRAITS = tuple(Trait(gene.name, gene.low, gene.high, gene.meaning) for gene in GENES)
+TRAITS = GENES
 
 
 def columns_of_dead(state: IslandsState, params: IslandsParams, dead: Rows) -> Columns:

@@ -9,15 +9,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.report import SHARED_CAUSES, Event
-from sandbox.records.tracking import fate_in_words
+from sandbox.kit.report import Event
 from sandbox.util.text import percent
 
 from ..land.geography import Geography
 from ..model.diets import diet_from
 from ..model.genes import GENE_NAMES, RELATIVE
 from ..model.names import genus, species_name
-from ..model.records import CAUSES, DIETS, GRAZER, HUNTER, NONE, PX, SCAVENGER, Record, Rows
+from ..model.records import CAUSES, DIETS, FATES, GRAZER, HUNTER, NONE, PX, SCAVENGER, Record, Rows
 from .hues import clear_diet, first_hue, hue_for, suits
 from .linking import linked_groups
 from .sketch import WHOLE, sketch_of
@@ -147,8 +146,7 @@ def mark_extinct(tree: SpeciesTree, counts: NDArray[np.int64], dead: Rows) -> li
 def _deaths_in_words(species: Species) -> str:
     """The two commonest ends in its whole history, which need not be what finished it."""
     total, ranked = sum(species.deaths.values()), Counter(species.deaths).most_common(2)
-    fates = {cause: f"got {cause}" for cause in SHARED_CAUSES}
-    told = [(count, fates.get(cause) or fate_in_words(cause)) for cause, count in ranked]
+    told = [(count, FATES[CAUSES.index(cause)].fate) for cause, count in ranked]
     if total == 1:
         return f"Its only member {told[0][1]}"
     shares = " and ".join(f"{percent(count / total)} {fate}" for count, fate in told)
