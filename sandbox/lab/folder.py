@@ -14,12 +14,12 @@ from ..catalog import code_digest, find_world, fingerprint, load_world
 from ..engine.baseline import baseline
 from ..engine.origin import AnyOrigin
 from ..engine.schedule import Schedule, filtered, overridden
+from ..engine.timed_edits import family_names
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best
 from ..kit.params import Value, parameters
 from ..records.history import MetricRows
 from ..storage.tables import cell, csv_reader, text_of
-from ..storage.timed_edits import family_names
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text
 from .design import Design, Outcome, Setting
 from .populations import Columns, read_population

@@ -17,13 +17,14 @@ from ..errors import SandboxError, quoted, unknown
 from ..kit.metrics import Metric
 from ..kit.params import Value, find, parameters
 from ..kit.world import AnyWorld
+from ..lessons.hand_ins import FINISHED, OTHER_LESSON, ClassWork, class_work
+from ..lessons.variants import control_name
 from ..records.history import MetricRows
 from ..storage.sources import configured, launch, resolve
 from ..util.files import StrPath, path_of
 from ..util.text import counted, tidy
 from .design import Outcome, Setting, typed, value_labels
 from .folder import DESCRIPTION, POPULATIONS, SAVES, SERIES, SOURCES, TOTALS, Folder
-from .hand_ins import FINISHED, OTHER_LESSON, ClassWork, class_work
 from .plan import milestone_column
 from .populations import Columns
 from .saved_runs import SavedRun, control_first, read_save, repeats_among, with_briefing
@@ -278,7 +279,7 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
         # The control comes first, with the parameters that most pupils had.
         sizes, lesson = Counter(save.kind for save in saves), work.lesson
         saves.sort(key=lambda save: (-sizes[save.kind], len(save.changes), save.kind))
-        saves.sort(key=lambda save: (save.title != lesson.control_name, save.title != lesson.name))
+        saves.sort(key=lambda save: (save.title != control_name(lesson), save.title != lesson.name))
         return _loaded(ours[0].runs[0], saves, unread, work)
     saves = [each.runs[0] for each in files]
     [(name, _)] = Counter(save.world for save in saves).most_common(1)

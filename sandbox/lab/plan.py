@@ -19,6 +19,7 @@ from ..catalog import LISTINGS, code_digest, load_world
 from ..engine.baseline import ADDED
 from ..engine.origin import AnyOrigin, Briefing
 from ..engine.schedule import clashes, inexact_edits
+from ..engine.timed_edits import added_metrics
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best, HasFitness
 from ..kit.edits import MAX_SEED
@@ -27,7 +28,6 @@ from ..kit.world import AnyWorld
 from ..records.tracking import ancestry_metric
 from ..storage.scenario import SUFFIX, scenario_path
 from ..storage.sources import SAVE_SUFFIX, Overrides, check_effect, launch, resolve, whole
-from ..storage.timed_edits import added_metrics
 from ..util.files import StrPath
 from ..util.numerals import WITH_COMMAS, range_values
 from ..util.text import counted, is_name

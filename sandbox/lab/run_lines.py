@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.charts import curves
+from ..records.columns import metric_values, smoothed
 from .design import Outcome
 from .loaded_runs import LoadedRuns
 
@@ -38,10 +39,10 @@ def run_lines(
 
     def line(outcome: Outcome) -> RunLine:
         rows = loaded_runs.series(outcome, list(dict.fromkeys(names)))
-        rows = curves.smoothed(rows.where(curves.sample(rows.steps, 0, rows.steps[-1])))
-        values = curves.column(rows, names[0])
+        rows = smoothed(rows.where(curves.sample(rows.steps, 0, rows.steps[-1])))
+        values = metric_values(rows, names[0])
         if share_of is not None:
-            whole = curves.column(rows, names[1])
+            whole = metric_values(rows, names[1])
             values = np.divide(100 * values, whole, np.full(len(rows), np.nan), where=whole != 0)
         name = outcome.pupil or outcome.file or f"Seed {outcome.seed}"
         if outcome.pupil and namesakes[outcome.pupil] > 1:

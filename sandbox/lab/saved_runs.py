@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec import json, structs
 
-from ..analysis.charts.curves import rows_of
 from ..catalog import load_world
-from ..engine.lesson import EarlierRun
 from ..engine.milestone import first_reached
 from ..engine.origin import Briefing, EditGroup
 from ..engine.timeline import Timeline
@@ -19,13 +17,15 @@ from ..errors import SandboxError, blaming
 from ..kit.edits import Edit, SetParams
 from ..kit.params import Value, as_dict, changed, checked
 from ..kit.world import AnyWorld
+from ..lessons.hand_ins import HandIn
+from ..lessons.review import begin_again
+from ..lessons.variants import control_name
+from ..lessons.work import EarlierRun
+from ..records.columns import rows_of
 from ..records.history import MetricRows
 from ..records.tracking import only_measures
 from ..storage import savefile
-from ..storage.lessons import variant_origin
-from ..storage.sources import launch
 from .design import Outcome
-from .hand_ins import HandIn
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def read_save(path: Path, name: str) -> RunsOfFile:
         history,
         _earlier_changes(timeline),
         reopen,
-        bool(handout and handout.lesson.control_name == (variant or handout.lesson.name)),
+        bool(handout and control_name(handout.lesson) == (variant or handout.lesson.name)),
         _hash_of_start(timeline),
         edits,
     )
@@ -190,13 +190,9 @@ def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
     outcome = replace(outcome, changed_at=0)
 
     def reopen() -> Timeline:
-        origin = open_save().origin
-        if run.edits or not (handout := origin.briefing.handout):
+        if run.edits:
             raise SandboxError("This run was changed by hand, and the save keeps only its curves.")
-        origin = variant_origin(origin, run.variant or handout.lesson.name)
-        return with_briefing(
-            launch(structs.replace(origin, params=run.start), run.seed), stop_at=step
-        )
+        return with_briefing(begin_again(run, open_save().origin), stop_at=step)
 
     outcome, changes = _timed(outcome, world, history), checked(world.params, run.changes)
     return SavedRun(own.world, own.title, run.variant, changes, outcome, history, [], reopen)

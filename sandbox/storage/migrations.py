@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from ..engine.baseline import EARLIER_DEFAULTS, baseline
 from ..engine.origin import AnyOrigin
 from ..engine.run_log import EDIT, MAX_EVENTS
+from ..engine.timed_edits import family_names
 from .save_format import FORMAT, AnySave
-from .timed_edits import family_names
 
 FORMAT_1_ROWS = 4_098  # the most in a history that was left to thin itself
 

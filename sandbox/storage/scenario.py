@@ -16,17 +16,17 @@ from ..engine.baseline import EARLIER_DEFAULTS, VERSION
 from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, FileStruct, Origin, Step
 from ..engine.schedule import Schedule
+from ..engine.timed_edits import added_metrics, schedule_of, tables_of, timed_edit
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.capabilities import HasLayoutFiles
 from ..kit.edits import Edit, Seed
 from ..kit.metrics import MAX_PLOTS, Plot
 from ..kit.params import Value, checked, parameters
 from ..kit.world import AnyWorld, Setup
+from ..lessons.checks import with_lesson
 from ..util.files import MEGABYTE, decoding, path_of, read_text, stem_of
 from ..util.numerals import COMMA_ADVICE, WITH_COMMAS
-from .lessons import with_lesson
-from .timed_edits import added_metrics, schedule_of, tables_of, timed_edit
-from .toml_lines import STRING_OR_COMMENT, TomlLines
+from ..util.toml_lines import STRING_OR_COMMENT, TomlLines
 
 Purpose = Literal["watch", "learn", "play"]
 

@@ -11,6 +11,7 @@ from ..catalog import load_world
 from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, EditGroup
 from ..engine.simulation import Simulation
+from ..engine.timed_edits import added_metrics
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..kit.ecosystem.capability import Ecosystem
@@ -18,12 +19,13 @@ from ..kit.edits import Track
 from ..kit.params import as_dict, changed
 from ..kit.report import Population
 from ..kit.world import AnyWorld
+from ..lessons.checks import with_lesson
+from ..lessons.review import attributed_edits
+from ..lessons.variants import as_handed_out, own_start
 from ..records.tracking import WHOLE
 from ..util.files import MEGABYTE, StrPath, write
-from .lessons import as_handed_out, attributed_edits, own_start, with_lesson
 from .scenario import MAX_SCENARIO, scenario_text
 from .sources import configured, launch, origin_of
-from .timed_edits import added_metrics
 
 
 @dataclass(frozen=True)

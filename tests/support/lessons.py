@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from sandbox.analysis.charts.curves import columns_of
-from sandbox.engine.lesson import WORK_KEY
 from sandbox.kit.params import changed
-from sandbox.lab.pupil_runs import earlier_run
+from sandbox.lessons.review import earlier_run
+from sandbox.lessons.variants import variant_origin
+from sandbox.lessons.work import WORK_KEY
+from sandbox.records.columns import columns_of
 from sandbox.storage import savefile
-from sandbox.storage.lessons import variant_origin
 from sandbox.storage.sources import launch, open_source
 
 _MANUAL = (Path(__file__).parents[2] / "docs" / "teaching" / "scenarios.md").read_text(

@@ -16,12 +16,12 @@ from sandbox.analysis.genomes.best import best_so_far
 from sandbox.analysis.groups.population_table import population_table
 from sandbox.engine.run_log import EDIT, SCHEDULED
 from sandbox.engine.schedule import refusal
+from sandbox.engine.timed_edits import added_metrics
 from sandbox.engine.timeline import StepResult, Timeline
 from sandbox.kit.params import assignments
 from sandbox.storage.overwriting import save_without_loss
 from sandbox.storage.sources import check_save_name, locate, open_source, whole
 from sandbox.storage.tables import SeriesWriter, table, write_columns
-from sandbox.storage.timed_edits import added_metrics
 from sandbox.util.files import check_suffix
 
 from ..common.file_formats import FIGURE_KINDS, check_table_names, frame_spacing, kind_of

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from sandbox import SandboxError
 from sandbox.analysis.groups.traits import survey
+from sandbox.engine.timed_edits import tracked_names
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.metrics import MAX_CURVES, Curve, Plot
 from sandbox.kit.traits import HasTraits
 from sandbox.lab.loaded_runs import metric_named, unknown_among
-from sandbox.storage.timed_edits import tracked_names
 
 from ..common import theme
 from ..panels.descent.muller import PAGE as GENOTYPES

@@ -19,13 +19,13 @@ from sandbox.storage.tables import write_rows
 
 from ..common.dialogs import choose_save
 from ..common.file_formats import FIGURE_KINDS, TABLE_KINDS
+from ..common.text_table import TextTable
 from ..common.widgets import SPIN_LIMIT, STRETCH, button, column, holding, label, row, spin
+from ..lessons.class_view import ClassView
 from ..plots.figure import save_figure
 from ..plots.runs import RunsChart, runs_figure
 from ..plots.sweep import SweepChart, sweep_figure
 from ..session.background_jobs import BackgroundJobs
-from .class_view import ClassView
-from .text_table import TextTable
 
 MAX_CACHED_SERIES = 5_000
 FIGURE, SUMMARY, RUNS, LEFT_OUT, CLASS = range(5)  # the tabs

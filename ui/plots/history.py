@@ -19,6 +19,7 @@ from sandbox.errors import blaming
 from sandbox.kit.metrics import Curve, Metric, Plot
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
+from sandbox.records.columns import Columns, metric_values, rows_of, smoothed
 from sandbox.records.history import MetricRows
 from sandbox.records.tracking import FIRST_PARENT_LINE
 from sandbox.util.files import decoding
@@ -73,7 +74,7 @@ def with_saved_ghost(data: ChartData, window: Mapping[str, Any]) -> ChartData:
     if GHOST_KEY not in window:
         return data
     with blaming(f"window.{GHOST_KEY}"), decoding("these are not a plot's curves"):
-        ghost = curves.rows_of(msgspec.convert(window[GHOST_KEY], curves.Columns))
+        ghost = rows_of(msgspec.convert(window[GHOST_KEY], Columns))
     return replace(data, ghost=ghost, ghost_name=str(window.get(GHOST_NAME_KEY, GHOST_NAME)))
 
 
@@ -141,7 +142,7 @@ class HistoryChart(Chart):
             return
         first, last = self._span()
         means, self._heights = self._sample(data.rows, first, last)
-        self._steps, x = means.steps, curves.column(means, plot.against)
+        self._steps, x = means.steps, metric_values(means, plot.against)
         rates_from = curves.rates_from(data.rows)[data.rows.steps.searchsorted(means.steps)]
         means_from = curves.means_from(means)
         self._firsts = [rates_from if curve.per else means_from for curve in self._values]
@@ -149,7 +150,7 @@ class HistoryChart(Chart):
         ghost_title = f"Faint: {data.ghost_name}"
         if data.ghost and ghost_title not in hidden:
             kept, heights = self._sample(data.ghost, first, last)
-            kept_x = curves.column(kept, plot.against)
+            kept_x = metric_values(kept, plot.against)
             lines += [(kept_x, heights[each], self._pen(each, True)) for each in self._visible()]
         lines = [line for line in lines if np.isfinite(line[1]).any()]
         edges = [edge for _, edge in curves.edges_of(plot, means)]
@@ -213,7 +214,7 @@ class HistoryChart(Chart):
     ) -> tuple[MetricRows, dict[Curve, Values]]:
         """The rows to draw, and each curve's height at them. A file gets every row."""
         kept = np.arange(len(rows)) if self.for_file else curves.sample(rows.steps, first, last)
-        means = curves.smoothed(rows.under(self.plot.metrics).where(kept))
+        means = smoothed(rows.under(self.plot.metrics).where(kept))
         return means, {curve: curves.line_of(curve, rows, kept) for curve in self.plot.curves}
 
     def _metric(self, name: str) -> Metric:

@@ -16,6 +16,7 @@ from sandbox.errors import OUT_OF_MEMORY
 from sandbox.kit.edits import Edit
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
+from sandbox.lessons.locks import check_unlocked
 from sandbox.records.tracking import only_measures
 
 from .background_jobs import BackgroundJobs, Cancelled, is_bug
@@ -201,7 +202,7 @@ class Session(QObject):
 
         def make_unless_future_at_risk(timeline: Timeline) -> list[int] | FutureSize:
             if handout := timeline.origin.briefing.handout:
-                handout.lesson.check_unlocked(edits if by_hand else ())
+                check_unlocked(handout.lesson, edits if by_hand else ())
             future = future_at_risk(timeline)
             if future is None or only_measures(edits):
                 return make(timeline)

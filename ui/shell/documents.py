@@ -13,11 +13,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox.catalog import LISTINGS
-from sandbox.engine.lesson import WORK_KEY, Work
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
 from sandbox.errors import AmbiguousFile
-from sandbox.lab.pupil_runs import go_to_lessons_end, has_own_edits
+from sandbox.lessons.review import go_to_lessons_end, has_own_edits
+from sandbox.lessons.work import WORK_KEY, Work
 from sandbox.storage.overwriting import fingerprint
 from sandbox.storage.sources import (
     SAVE_SUFFIX,

@@ -10,12 +10,12 @@ from sandbox.engine.lesson import View
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import Timeline
 from sandbox.errors import unknown
-from sandbox.storage.lessons import as_handed_out
+from sandbox.lessons.variants import as_handed_out
 from sandbox.storage.sources import launch
 
 from ..common.docking import LEFT, RIGHT, Docking
-from ..lab.lesson.panel import LessonPanel
-from ..lab.lesson.player import LessonPlayer
+from ..lessons.panel import LessonPanel
+from ..lessons.player import LessonPlayer
 from ..panels.plots.plots import Plots
 from ..plots.history import TRACKED_PAGE
 from ..session.session import Session

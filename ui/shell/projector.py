@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from ..common.docking import RIGHT, Docking
 from ..common.widgets import action, tool_button
-from ..lab.lesson.panel import WIDTH
+from ..lessons.panel import WIDTH
 from ..panels.plots.plots import Plots
 from ..plots.chart import Chart
 from ..plots.plot_view import PlotView

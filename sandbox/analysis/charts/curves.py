@@ -1,37 +1,26 @@
 """From a history's rows to the points of a chart's lines."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...errors import SandboxError
 from ...kit.metrics import Curve, Plot
+from ...records.columns import metric_values, smoothed
 from ...records.history import MetricRows, spacing
 
 Values = NDArray[np.float64]
-Columns = dict[str, list[float | None]]  # a history as a save holds it, with "step" among them
 
 RATE_WINDOWS = 40  # a rate is taken over this share of the history
 MOST_POINTS = 600
 
 
-def column(rows: MetricRows, name: str) -> Values:
-    if name == "step":
-        return rows.steps.astype(float)
-    if name not in rows.names:
-        return np.full(len(rows), np.nan)
-    return rows.values[:, rows.names.index(name)]
-
-
 def values_of(curve: Curve, rows: MetricRows) -> Values:
-    values = column(rows, curve.metric)
+    values = metric_values(rows, curve.metric)
     if curve.per is None:
         return values * curve.scale
-    per = column(rows, curve.per)
+    per = metric_values(rows, curve.per)
     earlier = _rate_starts(rows)
     growth = per - per[earlier]
     rates = np.full(len(rows), np.nan)
@@ -60,16 +49,10 @@ def means_from(rows: MetricRows) -> NDArray[np.int64]:
 def edges_of(plot: Plot, rows: MetricRows) -> list[tuple[str, Values]]:
     """The two edges of its band by name, if it has one. A spread stops at zero."""
     if plot.spread is None:
-        return [(name, column(rows, name)) for name in plot.band or ()]
-    middle, spread = values_of(plot.curves[0], rows), column(rows, plot.spread)
+        return [(name, metric_values(rows, name)) for name in plot.band or ()]
+    middle, spread = values_of(plot.curves[0], rows), metric_values(rows, plot.spread)
     name = plot.curves[0].metric
     return [(f"{name}_low", np.maximum(middle - spread, 0)), (f"{name}_high", middle + spread)]
-
-
-def smoothed(rows: MetricRows) -> MetricRows:
-    """Rows to draw: each is the mean since the one before, but the last keeps its own value."""
-    means = rows.averaged()
-    return replace(means, values=np.concatenate([means.values[:-1], rows.values[-1:]]))
 
 
 def line_of(curve: Curve, rows: MetricRows, kept: NDArray[np.intp] | slice = slice(None)) -> Values:
@@ -85,26 +68,6 @@ def sample(steps: NDArray[np.int64], first: float, last: float) -> NDArray[np.in
     stop = min(len(steps), int(steps.searchsorted(last)) + 1)
     every = spacing(stop - start, MOST_POINTS)
     return np.unique(np.r_[start, np.arange(-(-start // every) * every, stop, every), stop - 1])
-
-
-def columns_of(rows: MetricRows, most: int) -> Columns:
-    """At most so many evenly spaced rows, as JSON can hold them."""
-    kept = np.linspace(0, len(rows) - 1, min(len(rows), most)).round().astype(int)
-    return {
-        name: [value if math.isfinite(value) else None for value in column.tolist()]
-        for name, column in smoothed(rows.where(kept)).columns().items()
-    }
-
-
-def rows_of(columns: Columns) -> MetricRows:
-    if not columns.get("step") or len({len(column) for column in columns.values()}) > 1:
-        raise SandboxError("it needs a column `step`, and all columns of one length")
-    steps = np.array(columns["step"], float)
-    if not (np.all((steps >= 0) & (steps <= 2**53)) and np.all(np.diff(np.floor(steps)) > 0)):
-        raise SandboxError("the steps must rise from row to row")
-    names = tuple(name for name in columns if name != "step")
-    values = np.array([columns[name] for name in names], float).reshape(len(names), len(steps))
-    return MetricRows(names, steps.astype(np.int64), values.T).as_means()
 
 
 def table_of(plot: Plot, runs: Sequence[tuple[str, MetricRows]]) -> dict[str, NDArray[Any]]:
@@ -128,7 +91,7 @@ def table_of(plot: Plot, runs: Sequence[tuple[str, MetricRows]]) -> dict[str, ND
 
 def _numbers_of(plot: Plot, rows: MetricRows) -> dict[str, Values]:
     means = smoothed(rows)
-    table = {name: column(means, name) for name in ("step", plot.against)}
+    table = {name: metric_values(means, name) for name in ("step", plot.against)}
     table |= {_column_name(curve): line_of(curve, rows) for curve in plot.curves}
     return table | dict(edges_of(plot, means))
 

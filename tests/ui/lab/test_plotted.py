@@ -10,6 +10,7 @@ import sandbox
 from sandbox.analysis.charts import curves
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.records import history
+from sandbox.records.columns import columns_of, rows_of
 from sandbox.storage.sources import open_source
 from sandbox.storage.tables import write_rows
 from sandbox.ui.export.gallery import gallery_page
@@ -43,7 +44,7 @@ def test_a_thinned_live_plot_draws_means_and_ends_at_the_present(qtbot, monkeypa
 def test_saved_what_if_curves_thin_to_the_same_means(monkeypatch):
     monkeypatch.setattr(history, "MAX_ROWS", 80)
     rows, kept = played(20 * YEAR).history, np.arange(0, 80, 4)
-    reopened = curves.rows_of(curves.columns_of(rows, len(rows)))
+    reopened = rows_of(columns_of(rows, len(rows)))
     [curve] = FRUIT.curves
     before, after = (curves.line_of(curve, each, kept)[:-1] for each in (rows, reopened))
     assert after == pytest.approx(before)

@@ -6,13 +6,13 @@ import pytest
 from PySide6.QtCore import QPointF
 
 import sandbox
-from sandbox.analysis.charts import curves
 from sandbox.analysis.descent.family_tree import tree_of
 from sandbox.analysis.groups.traits import survey
 from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.kit.report import Event
 from sandbox.records import history, traits
+from sandbox.records.columns import columns_of
 from sandbox.storage.sources import open_source
 from sandbox.ui.panels.plots.population import SpeciesChart, species_history
 from sandbox.ui.plots.history import ChartData, HistoryChart
@@ -150,7 +150,7 @@ def test_a_thinned_plot_says_which_turns_its_means_and_rates_cover(made, monkeyp
 def test_a_plot_s_table_has_the_faint_run_from_the_window_and_from_a_script(window, show, tmp_path):
     before = sandbox.Run(earlier := play(open_source("islands", 1, SMALL), 30))
     run = sandbox.Run(timeline := play(open_source("islands", 2, SMALL), 20))
-    timeline.window = {"what_if": curves.columns_of(earlier.history, 99), "what_if_name": "Drought"}
+    timeline.window = {"what_if": columns_of(earlier.history, 99), "what_if_name": "Drought"}
     run.save(tmp_path / "a.json")
     show(tmp_path / "a.json", seed=None)
     window.plots.show_page("Diets")

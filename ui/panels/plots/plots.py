@@ -10,12 +10,11 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox import SandboxError
-from sandbox.analysis.charts import curves
-from sandbox.analysis.charts.curves import Columns
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.metrics import Plot
 from sandbox.kit.traits import HasTraits
+from sandbox.records.columns import Columns, columns_of, metric_values, rows_of
 from sandbox.records.history import MetricRows
 from sandbox.storage.savefile import MAX_WINDOW
 
@@ -68,7 +67,7 @@ class _Page(QWidget):
 
     def has_values(self, rows: MetricRows) -> bool:
         metrics = (curve.metric for plot in self._plots for curve in plot.curves)
-        return any(np.isfinite(curves.column(rows, metric)).any() for metric in metrics)
+        return any(np.isfinite(metric_values(rows, metric)).any() for metric in metrics)
 
 
 class Plots(QWidget):
@@ -286,7 +285,7 @@ class Plots(QWidget):
             self._set_ghost(None)
 
     def _load_ghost(self, columns: Columns) -> None:
-        self._set_ghost(curves.rows_of(columns))
+        self._set_ghost(rows_of(columns))
         with QSignalBlocker(self.ghost_action):
             self.ghost_action.setChecked(True)
 
@@ -297,7 +296,7 @@ class Plots(QWidget):
     def _set_ghost(self, rows: MetricRows | None) -> None:
         self._ghost, self._ghost_columns, self._ghost_name = rows, None, None
         if rows:  # a long history is thinned, so that it always fits in a save
-            self._ghost_columns = curves.columns_of(rows, MAX_GHOST_VALUES // (len(rows.names) + 1))
+            self._ghost_columns = columns_of(rows, MAX_GHOST_VALUES // (len(rows.names) + 1))
         self._live_query.again()
 
 

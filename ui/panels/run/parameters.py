@@ -10,6 +10,7 @@ from sandbox import SandboxError
 from sandbox.errors import unknown
 from sandbox.kit.edits import SetParams
 from sandbox.kit.params import Value, as_dict, changed, parameters
+from sandbox.lessons.locks import locks
 
 from ...common.form import ParamsForm
 from ...common.widgets import button, column, row
@@ -74,7 +75,7 @@ class Parameters(QWidget):
 
     def _is_locked(self, name: str) -> bool:
         handout = self._session.origin.briefing.handout
-        return handout is not None and handout.lesson.locks(name)
+        return handout is not None and locks(handout.lesson, name)
 
     def _show_frame(self, frame: Frame) -> None:
         if frame.params != self._shown:

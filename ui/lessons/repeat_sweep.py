@@ -4,12 +4,13 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from ..engine.lesson import Repeat
-from ..engine.origin import AnyOrigin, Briefing
-from ..storage.lessons import variant_origin
-from .loaded_runs import LoadedRuns
-from .plan import Plan, plan_sweep
-from .run_lines import RunLines, run_lines
+from sandbox.lessons.variants import variant_origin
+
+from ...engine.lesson import Repeat
+from ...engine.origin import AnyOrigin, Briefing
+from ...lab.loaded_runs import LoadedRuns
+from ...lab.plan import Plan, plan_sweep
+from ...lab.run_lines import RunLines, run_lines
 
 REPEAT_ROWS = 300
 

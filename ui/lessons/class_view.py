@@ -5,10 +5,10 @@ from collections import Counter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from sandbox.lab.hand_ins import OTHER_LESSON, ClassWork
+from sandbox.lessons.hand_ins import OTHER_LESSON, ClassWork
 
+from ..common.text_table import TextTable
 from ..common.widgets import column, label
-from .text_table import TextTable
 
 MAX_WIDTH = 230  # of a column; a longer answer is cut short, and shown whole below
 

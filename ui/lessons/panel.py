@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QSizePolicy, QToolButton
 
-from sandbox.engine.lesson import MAX_PUPIL
 from sandbox.kit.params import MAIN_GROUP, as_dict, parameters
+from sandbox.lessons.work import MAX_PUPIL
 
-from ...common import theme
-from ...common.form import ParamsForm
-from ...common.widgets import (
+from ..common import theme
+from ..common.form import ParamsForm
+from ..common.widgets import (
     STRETCH,
     button,
     clear,
@@ -25,7 +25,7 @@ from ...common.widgets import (
     set_role,
     tip,
 )
-from ...session.session import Session
+from ..session.session import Session
 from .player import LessonPlayer
 from .question import Question
 from .repeats import Repeats

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import SandboxError
-from ..util.files import MEGABYTE
+from .files import MEGABYTE
 
 Key = str | int
 

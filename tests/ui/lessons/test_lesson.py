@@ -10,7 +10,7 @@ from sandbox.kit.edits import SetParams
 from sandbox.lab.executors import ThreadExecutor
 from sandbox.storage.scenario import scenarios
 from sandbox.storage.sources import resolve
-from sandbox.ui.lab.lesson import repeats
+from sandbox.ui.lessons import repeats
 from sandbox.ui.plots.chart import Chart
 from sandbox.ui.shell import documents
 from tests.support.lessons import LESSON, lesson_file

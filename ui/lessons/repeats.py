@@ -14,18 +14,18 @@ from sandbox.engine.lesson import Repeat
 from sandbox.engine.origin import AnyOrigin
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
-from sandbox.lab.lesson_runs import plan_repeat, repeat_lines
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.lab.run_lines import RunLines
+from sandbox.ui.lessons.repeat_sweep import plan_repeat, repeat_lines
 from sandbox.util.threads import cores
 
-from ...common.application import application
-from ...common.dialogs import choose_save
-from ...common.file_formats import FIGURE_KINDS
-from ...common.widgets import button, column, label, row, set_role
-from ...plots.figure import save_figure
-from ...plots.runs import RunsChart, runs_figure
-from ...session.background_jobs import BackgroundJobs
+from ..common.application import application
+from ..common.dialogs import choose_save
+from ..common.file_formats import FIGURE_KINDS
+from ..common.widgets import button, column, label, row, set_role
+from ..plots.figure import save_figure
+from ..plots.runs import RunsChart, runs_figure
+from ..session.background_jobs import BackgroundJobs
 
 REDRAW_SECONDS = 1
 

@@ -1,27 +1,25 @@
 """Check a pupil's run against its lesson: the steps that it has been through, and other edits."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from ..analysis.charts import curves
-from ..engine.lesson import EarlierRun, Handout, LessonStep, RunReview, is_harmless
+from ..engine.lesson import Handout, LessonStep
 from ..engine.origin import AnyOrigin, EditGroup, Moment, checked_edit
+from ..engine.schedule import overridden
 from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
 from ..kit.edits import SetParams
 from ..kit.params import Value, as_dict, changed, checked
-from ..storage.lessons import (
-    attributed_edits,
-    had_ended,
-    lesson_parameters,
-    own_start,
-    variant_origin,
-)
-from ..storage.sources import launch
+from ..records.columns import columns_of, metric_values, rows_of
 from ..util.text import counted
+from .locks import is_harmless, locks, offers
+from .tasks import end_of, start_of, tasks_of, variant_at
+from .variants import handout_of, lesson_parameters, own_start, variant_origin
+from .work import EarlierRun, RunReview
 
 EARLIER_ROWS = 300
 MOST_REPLAY = 100_000  # steps that reading one run of a hand-in may take
@@ -32,14 +30,14 @@ Attributed = list[tuple[EditGroup[Any], int | None]]
 
 def review(timeline: Timeline) -> RunReview:
     """Review a lesson's run from its start to the lesson's end, wherever it stands now."""
-    handout = _handout(timeline.origin)
+    handout = handout_of(timeline.origin)
     lesson, end = handout.lesson, _lessons_end(timeline)
     edits = [*attributed_edits(timeline)][: end.edit_groups]
     pressed = frozenset(number for _, number in edits if number)
     undone = frozenset(
         number
         for number, step in enumerate(lesson.steps, 1)
-        if lesson.variant_at(number) == handout.variant
+        if variant_at(lesson, number) == handout.variant
         and ((step.edits and number not in pressed) or not _has_waited(timeline, step))
     )
     by_hand = _edit_by_hand(handout, edits) or _parameter_by_hand(timeline, edits, end.step)
@@ -66,10 +64,47 @@ def earlier_run(timeline: Timeline, progress: Progress | None = None) -> Earlier
         changed(simulation.params),
         sum(not all(map(is_harmless, edit_group.edits)) for edit_group in made),
         simulation.ending is not None,
-        curves.columns_of(timeline.history, EARLIER_ROWS),
+        columns_of(timeline.history, EARLIER_ROWS),
         reviewed.undone,
         reviewed.by_hand,
     )
+
+
+def attributed_edits(timeline: Timeline) -> Iterator[tuple[EditGroup[Any], int | None]]:
+    """Each edit group of a lesson's run, with the step whose button made it, or None if by hand.
+
+    A step's edits are its own only once, and only where the earlier steps leave the run.
+    """
+    handout = handout_of(timeline.origin)
+    lesson = handout.lesson
+    buttons = {
+        number: tuple(checked_edit(timeline.world, table) for table in step.edits)
+        for number, step in enumerate(lesson.steps, 1)
+        if step.edits and variant_at(lesson, number) == handout.variant
+    }
+    # The last run of a variant is the one that counts, so its steps are tried first.
+    numbers = list(dict.fromkeys([*tasks_of(lesson, handout.variant), *buttons]))
+    for place, edit_group in enumerate(timeline.journal[: timeline.end.edit_groups]):
+        before = Moment(edit_group.step, place)
+        fitting = (
+            number
+            for number in numbers
+            if buttons.get(number) == edit_group.edits
+            and (start_of(lesson, number) in (None, before.step) or had_ended(timeline, before))
+        )
+        if number := next(fitting, None):
+            del buttons[number]
+        yield edit_group, number
+
+
+def had_ended(timeline: Timeline, moment: Moment) -> bool:
+    """Whether the run had come to an end by itself at that moment, as a solved maze does."""
+    if moment < timeline.first:
+        return False
+    if moment != timeline.moment:
+        timeline = timeline.branch(moment.step)
+        timeline.go(moment)
+    return timeline.simulation.ending is not None
 
 
 def own_parameters(timeline: Timeline) -> dict[str, Value]:
@@ -86,6 +121,13 @@ def has_own_edits(timeline: Timeline) -> bool:
     return any(not isinstance(edit, SetParams) for group in groups for edit in group.edits)
 
 
+def begin_again(run: EarlierRun, origin: AnyOrigin) -> Timeline:
+    """Start an earlier run again from step 0. `origin` is that of any run of its lesson."""
+    start = variant_origin(origin, run.variant or handout_of(origin).lesson.name)
+    schedule = overridden(start, {}, seed=True)
+    return Timeline.begin(replace(start, seed=run.seed, params=run.start, schedule=schedule))
+
+
 def with_review(run: EarlierRun, origin: AnyOrigin) -> EarlierRun:
     """Review an earlier run from a save of format 2, which says only how many edits it had.
 
@@ -93,11 +135,10 @@ def with_review(run: EarlierRun, origin: AnyOrigin) -> EarlierRun:
     """
     if run.by_hand is not None:
         return run
-    lesson, last = _handout(origin).lesson, int(curves.rows_of(run.columns).steps[-1])
-    start = replace(variant_origin(origin, run.variant or lesson.name), params=run.start)
-    again, tasks = launch(start, run.seed), lesson.tasks_of(run.variant)
+    lesson, last = handout_of(origin).lesson, int(rows_of(run.columns).steps[-1])
+    again, tasks = begin_again(run, origin), tasks_of(lesson, run.variant)
     buttons = [number for number, step in tasks.items() if step.edits]
-    is_played_on = last > (lesson.end_of(run.variant) or last)
+    is_played_on = last > (end_of(lesson, run.variant) or last)
     is_in_doubt = run.edits or is_played_on or any(step.wait_for for step in tasks.values())
     # Where a step's button was pressed is not known, so a run with one cannot be made again.
     if is_in_doubt and not buttons and last <= MOST_REPLAY:
@@ -111,15 +152,10 @@ def with_review(run: EarlierRun, origin: AnyOrigin) -> EarlierRun:
     return replace(run, by_hand=review(again).by_hand)
 
 
-def _handout(origin: AnyOrigin) -> Handout:
-    assert origin.briefing.handout
-    return origin.briefing.handout
-
-
 def _lessons_end(timeline: Timeline) -> Moment:
     """The last moment that counts. What a pupil does after the lesson's run is over is play."""
-    handout, end = _handout(timeline.origin), timeline.end
-    last = handout.lesson.end_of(handout.variant)
+    handout, end = handout_of(timeline.origin), timeline.end
+    last = end_of(handout.lesson, handout.variant)
     if last is None or not timeline.first.step < last <= end.step:
         return end
     return Moment(last, sum(each.step < last for each in timeline.journal[: end.edit_groups]))
@@ -136,7 +172,7 @@ def _has_waited(timeline: Timeline, step: LessonStep) -> bool:
     if wait.metric is None:
         return any(each.kind == wait.event for each in timeline.run_log.events_until(timeline.end))
     rows = timeline.run_log.history.rows
-    values = [*curves.column(rows, wait.metric), *curves.column(timeline.latest, wait.metric)]
+    values = [*metric_values(rows, wait.metric), *metric_values(timeline.latest, wait.metric)]
     is_thinned = len(rows) <= last
     return is_thinned or any(map(wait.holds, values))
 
@@ -152,8 +188,8 @@ def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
 
     Runs are grouped by the parameters that they end with, so any other change keeps a run apart.
     """
-    origin, lesson = timeline.origin, _handout(timeline.origin).lesson
-    last = lesson.end_of(_handout(origin).variant) or last
+    origin, lesson = timeline.origin, handout_of(timeline.origin).lesson
+    last = end_of(lesson, handout_of(origin).variant) or last
     wanted, own = lesson_parameters(origin), own_start(origin)
     strayed = set(own)
     timed = [(edit_group, False) for edit_group in origin.schedule if edit_group.step <= last]
@@ -166,8 +202,8 @@ def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
             elif value != wanted[name]:
                 own[name] = value
                 strayed.add(name)
-    hidden = (name for name in sorted(strayed) if lesson.locks(name) or name not in own)
-    return next((f"another value of {name}" for name in hidden if not lesson.offers(name)), "")
+    hidden = (name for name in sorted(strayed) if locks(lesson, name) or name not in own)
+    return next((f"another value of {name}" for name in hidden if not offers(lesson, name)), "")
 
 
 def _settings(timeline: Timeline, edit_group: EditGroup[Any]) -> dict[str, Value]:
@@ -177,17 +213,17 @@ def _settings(timeline: Timeline, edit_group: EditGroup[Any]) -> dict[str, Value
 
 def _is_set_apart(run: EarlierRun, again: Timeline) -> bool:
     """Whether the run ended with other values than the lesson's, for parameters that are free."""
-    lesson, world = _handout(again.origin).lesson, again.world
-    tables = [table for step in lesson.tasks_of(run.variant).values() for table in step.edits]
+    lesson, world = handout_of(again.origin).lesson, again.world
+    tables = [table for step in tasks_of(lesson, run.variant).values() for table in step.edits]
     pressed = EditGroup(0, tuple(checked_edit(world, table) for table in tables))
     wanted, final = lesson_parameters(again.origin), as_dict(world.params()) | run.changes
     for edit_group in (*again.origin.schedule, pressed):
         wanted |= _settings(again, edit_group) if edit_group.step <= run.last_step else {}
     differing = [name for name, value in wanted.items() if final.get(name, value) != value]
-    return bool(differing) and not any(map(lesson.locks, differing))
+    return bool(differing) and not any(locks(lesson, name) for name in differing)
 
 
 def _ends_the_same(timeline: Timeline, run: EarlierRun) -> bool:
     names = [each.name for each in timeline.world.metrics if each.name in run.columns]
-    kept = curves.rows_of(run.columns).under(names).values[-1]
+    kept = rows_of(run.columns).under(names).values[-1]
     return np.array_equal(timeline.latest.under(names).values[0], kept, equal_nan=True)

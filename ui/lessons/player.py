@@ -10,29 +10,21 @@ from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
 from sandbox.analysis.events.pause_rules import OnEvent, OnMetric, PauseRule, PauseRules
-from sandbox.engine.lesson import (
-    MAX_ANSWER,
-    WORK_KEY,
-    EarlierRun,
-    Handout,
-    Lesson,
-    LessonStep,
-    RunReview,
-    Wait,
-    Work,
-)
+from sandbox.engine.lesson import Handout, Lesson, LessonStep, Wait
 from sandbox.engine.origin import EditGroup, checked_edit
 from sandbox.engine.timeline import Progress, StepResult, Timeline
 from sandbox.kit.edits import SetParams
 from sandbox.kit.params import Value, find
 from sandbox.kit.report import Event
-from sandbox.lab.pupil_runs import earlier_run, own_parameters, review
-from sandbox.storage.lessons import variant_origin
+from sandbox.lessons.review import earlier_run, own_parameters, review
+from sandbox.lessons.tasks import start_of, tasks_until, variant_at
+from sandbox.lessons.variants import variant_origin
+from sandbox.lessons.work import MAX_ANSWER, WORK_KEY, EarlierRun, RunReview, Work
 from sandbox.storage.sources import fresh_seed, launch
 
-from ...session.frame import Frame
-from ...session.session import Session
-from ...session.window_state import Saved
+from ..session.frame import Frame
+from ..session.session import Session
+from ..session.window_state import Saved
 
 STEP_KEY = "lesson_step"
 
@@ -198,7 +190,7 @@ class LessonPlayer(QObject):
         return bool(frame.ending or (goal and frame.step >= goal))
 
     def _own_variant(self, number: int) -> str:
-        return self.lesson.variant_at(number) or self.lesson.name
+        return variant_at(self.lesson, number) or self.lesson.name
 
     def _first_step(self) -> int:
         """Where the earlier steps leave the run."""
@@ -226,7 +218,7 @@ class LessonPlayer(QObject):
 
     def _skipped_before(self, number: int) -> int | None:
         """An earlier step that this run must go through first, for edits to come at their time."""
-        tasks, run = self.lesson.tasks_until(number), self.open_run
+        tasks, run = tasks_until(self.lesson, number), self.open_run
         last_edits = max((at for at, step in tasks.items() if step.edits), default=0)
         skipped = (at for at in tasks if at < number and at <= last_edits and at in run.undone)
         return next(skipped, None)
@@ -245,7 +237,7 @@ class LessonPlayer(QObject):
         session, origin, chosen = self._session, self._session.origin, self._chosen
         lesson, number = self.lesson, self.number  # the pupil may open another step meanwhile
         seed = fresh_seed() if new_seed else session.frame.seed
-        started = {at for at in lesson.tasks_until(number) if self._own_variant(at) == variant}
+        started = {at for at in tasks_until(lesson, number) if self._own_variant(at) == variant}
 
         def finish(
             timeline: Timeline, progress: Progress
@@ -293,7 +285,7 @@ class LessonPlayer(QObject):
         except SandboxError as error:  # a save's lesson can be edited by hand
             session.error_reported.emit(str(error))
             return
-        start = self.lesson.start_of(number)
+        start = start_of(self.lesson, number)
         if not edits:
             play()
         elif start is None:

@@ -2,33 +2,30 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from ..catalog import load_world
 from ..engine.lesson import Handout, Lesson, LessonStep, Repeat, Variant, Wait
-from ..engine.origin import AnyOrigin, EditGroup, Moment, checked_edit
-from ..engine.schedule import Schedule, filtered, without
-from ..engine.timeline import Timeline
+from ..engine.origin import AnyOrigin, EditGroup, checked_edit
+from ..engine.schedule import Schedule
+from ..engine.timed_edits import (
+    Table,
+    added_metrics,
+    tables_of,
+    timed_edit,
+)
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.edits import Edit, Release, SetParams
-from ..kit.params import Value, as_dict, checked, find
+from ..kit.params import as_dict, checked, find
 from ..kit.world import AnyWorld
 from ..records.census import TAKEOVER
 from ..records.story import CRASH
 from ..records.tracking import GROUP_ENDED
 from ..util.text import is_name
-from .timed_edits import (
-    Table,
-    added_metrics,
-    schedule_of,
-    tables_of,
-    timed_edit,
-    tracked_name,
-)
-from .toml_lines import Key, TomlLines
+from ..util.toml_lines import Key, TomlLines
+from .variants import names_of
 
 
 def with_lesson(origin: AnyOrigin, lesson: Lesson, lines: TomlLines | None = None) -> AnyOrigin:
@@ -40,95 +37,6 @@ def with_lesson(origin: AnyOrigin, lesson: Lesson, lines: TomlLines | None = Non
     params = as_dict(load_world(origin.world).params()) | origin.params
     handout = Handout(lesson, origin.seed, params, edits, lines.headers("lesson.steps"))
     return replace(origin, briefing=replace(origin.briefing, handout=handout))
-
-
-def variant_origin(origin: AnyOrigin, name: str) -> AnyOrigin:
-    """The lesson's world at its start, with the seed of `origin`, changed as a variant says."""
-    handout, world = origin.briefing.handout, load_world(origin.world)
-    assert handout
-    known = {each.name: each for each in (Variant(handout.lesson.name), *handout.lesson.variants)}
-    _check_known("variant", name, known)
-    variant = known[name]
-    timed = [timed_edit(world, table) for table in handout.edits]
-    kept = schedule_of(pair for pair in timed if not _names_of(*pair) & set(variant.without))
-    kept = filtered(kept, lambda edit: without(edit, variant.params, seed=False))
-    tables = [*tables_of(kept), *variant.edits]
-    handout = replace(handout, variant=None if name == handout.lesson.name else name)
-    return replace(
-        origin,
-        params=handout.params | variant.params,
-        schedule=schedule_of(timed_edit(world, table) for table in tables),
-        briefing=replace(origin.briefing, handout=handout),
-        snapshot=None,
-        first_parent_lines=(),
-        pending=(),
-    )
-
-
-def as_handed_out(origin: AnyOrigin) -> AnyOrigin:
-    """The lesson as its file has it, from any run of it. It has a seed only if the file does."""
-    handout = origin.briefing.handout
-    assert handout
-    return replace(variant_origin(origin, handout.lesson.name), seed=handout.seed)
-
-
-def own_start(origin: AnyOrigin) -> dict[str, Value]:
-    """The parameters with which a lesson's run began, where they are not the lesson's own."""
-    wanted = lesson_parameters(origin)
-    return {name: value for name, value in origin.params.items() if value != wanted.get(name)}
-
-
-def lesson_parameters(origin: AnyOrigin) -> dict[str, Value]:
-    """Every parameter, as the lesson has it at the start of this run's variant."""
-    handout = origin.briefing.handout
-    assert handout
-    params = as_dict(load_world(origin.world).params()) | handout.params
-    for variant in handout.lesson.variants:
-        params |= variant.params if variant.name == handout.variant else {}
-    return params
-
-
-def attributed_edits(timeline: Timeline) -> Iterator[tuple[EditGroup[Any], int | None]]:
-    """Each edit group of a lesson's run, with the step whose button made it, or None if by hand.
-
-    A step's edits are its own only once, and only where the earlier steps leave the run.
-    """
-    handout = timeline.origin.briefing.handout
-    assert handout
-    lesson = handout.lesson
-    buttons = {
-        number: tuple(checked_edit(timeline.world, table) for table in step.edits)
-        for number, step in enumerate(lesson.steps, 1)
-        if step.edits and lesson.variant_at(number) == handout.variant
-    }
-    # The last run of a variant is the one that counts, so its steps are tried first.
-    numbers = list(dict.fromkeys([*lesson.tasks_of(handout.variant), *buttons]))
-    for place, edit_group in enumerate(timeline.journal[: timeline.end.edit_groups]):
-        before = Moment(edit_group.step, place)
-        fitting = (
-            number
-            for number in numbers
-            if buttons.get(number) == edit_group.edits
-            and (lesson.start_of(number) in (None, before.step) or had_ended(timeline, before))
-        )
-        if number := next(fitting, None):
-            del buttons[number]
-        yield edit_group, number
-
-
-def had_ended(timeline: Timeline, moment: Moment) -> bool:
-    """Whether the run had come to an end by itself at that moment, as a solved maze does."""
-    if moment < timeline.first:
-        return False
-    if moment != timeline.moment:
-        timeline = timeline.branch(moment.step)
-        timeline.go(moment)
-    return timeline.simulation.ending is not None
-
-
-def _names_of(step: int, edit: Edit) -> set[object]:
-    """All that a variant's `without` can call an edit."""
-    return {step, edit.__struct_config__.tag, tracked_name(edit) or step}
 
 
 def _check_known(what: str, name: str, known: Collection[str]) -> None:
@@ -175,7 +83,7 @@ class _Checker:
         with self._at("variants", at, "params"):
             params = checked(self._world.params, variant.params)
         groups = self._schedule
-        known = {name for each in groups for e in each.edits for name in _names_of(each.step, e)}
+        known = {name for each in groups for e in each.edits for name in names_of(each.step, e)}
         with self._at("variants", at, "without"):
             for name in variant.without:
                 if name not in known:

@@ -4,8 +4,8 @@ import pytest
 
 from sandbox import SandboxError
 from sandbox.kit.params import as_dict
+from sandbox.lessons.variants import variant_origin
 from sandbox.storage import savefile
-from sandbox.storage.lessons import variant_origin
 from sandbox.storage.scenario import read_scenario, scenario_text, scenarios
 from sandbox.storage.scenario_draft import draft_from_origin, finished, write_scenario
 from sandbox.storage.sources import launch, open_source, resolve

@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
-from ..engine.origin import EditGroup, Step, checked_edit
-from ..engine.schedule import Schedule
 from ..kit.edits import Edit, Track
 from ..kit.world import AnyWorld
 from ..records.tracking import ancestry_metric
 from ..util.files import decoding
+from .origin import EditGroup, Step, checked_edit
+from .schedule import Schedule
 
 Table = dict[str, Any]
 

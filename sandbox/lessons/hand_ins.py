@@ -11,13 +11,14 @@ import msgspec
 from msgspec import structs
 
 from ..catalog import load_world
-from ..engine.lesson import WORK_KEY, EarlierRun, Handout, Lesson, RunReview, Work
+from ..engine.lesson import Handout, Lesson
 from ..engine.timeline import Timeline
 from ..errors import quoted
 from ..kit.params import as_dict
 from ..util.files import decoding
 from ..util.text import tidy
-from .pupil_runs import go_to_lessons_end, review, with_review
+from .review import go_to_lessons_end, review, with_review
+from .work import WORK_KEY, EarlierRun, RunReview, Work
 
 FINISHED, UNFINISHED, CHANGED = "finished", "unfinished", "changed by hand"
 DOUBLED, OTHER_LESSON = "doubled", "another lesson"

@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QPlainTextEdit, QRadioButton, QWidget
 
-from sandbox.engine.lesson import MAX_ANSWER, LessonStep
+from sandbox.engine.lesson import LessonStep
+from sandbox.lessons.work import MAX_ANSWER
 
-from ...common.widgets import column, label, row
+from ..common.widgets import column, label, row
 
 ANSWER_HEIGHT = 96
 

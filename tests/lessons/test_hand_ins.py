@@ -13,6 +13,7 @@ from sandbox.kit.edits import Remove, SetParams, Track
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.lab.rows import pupil_rows
 from sandbox.lab.run_lines import run_lines
+from sandbox.lessons.variants import control_name
 from sandbox.storage.sources import resolve
 from sandbox.storage.tables import write_rows
 from tests.support.lessons import LESSON, hand_in, lesson_file, played
@@ -234,7 +235,7 @@ def test_the_lessons_control_is_the_summarys(tmp_path, folder):
 )
 def test_a_lesson_that_names_no_control_has_the_one_that_its_text_means(name, control):
     lesson = replace(resolve(name).briefing.handout.lesson, control=None)
-    assert lesson.control_name == control
+    assert control_name(lesson) == control
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,38 @@
+"""What a lesson lets a pupil change by hand."""
+
+from collections.abc import Iterable
+
+from ..engine.lesson import Lesson
+from ..errors import SandboxError
+from ..kit.edits import Edit, SetParams
+from ..kit.params import normal_name
+from ..records.tracking import only_measures
+
+
+def offers(lesson: Lesson, parameter: str) -> bool:
+    return any(parameter in step.controls for step in lesson.steps)
+
+
+def locks(lesson: Lesson, parameter: str) -> bool:
+    """A parameter that a step offers or sets is never locked."""
+    if lesson.locked is not True and parameter not in (lesson.locked or ()):
+        return False
+    edits = (edit for step in lesson.steps for edit in step.edits if edit.get("edit") == "set")
+    is_set = any(parameter in edit.get("values", ()) for edit in edits)
+    return not (is_set or offers(lesson, parameter))
+
+
+def check_unlocked(lesson: Lesson, edits: Iterable[Edit]) -> None:
+    """Refuse an edit by hand that the lesson has locked."""
+    for edit in edits:
+        if isinstance(edit, SetParams):
+            for name in map(normal_name, edit.values):
+                if locks(lesson, name):
+                    raise SandboxError(f"This lesson has locked {name}.")
+        elif lesson.locked is True and not (lesson.tools or is_harmless(edit)):
+            raise SandboxError("This lesson is locked, so its world cannot be changed by hand.")
+
+
+def is_harmless(edit: Edit) -> bool:
+    """Whether an edit only counts a group or names a species, and so cannot change a run."""
+    return only_measures((edit,)) or edit.__struct_config__.tag == "rename"

@@ -1,0 +1,79 @@
+"""Start the variants of a lesson's world, from any run of that lesson."""
+
+from msgspec.structs import replace
+
+from ..catalog import load_world
+from ..engine.lesson import Handout, Lesson, Variant
+from ..engine.origin import AnyOrigin
+from ..engine.schedule import filtered, without
+from ..engine.timed_edits import schedule_of, tables_of, timed_edit, tracked_name
+from ..errors import SandboxError, unknown
+from ..kit.edits import Edit
+from ..kit.params import Value, as_dict
+
+
+def handout_of(origin: AnyOrigin) -> Handout:
+    assert origin.briefing.handout
+    return origin.briefing.handout
+
+
+def variant_origin(origin: AnyOrigin, name: str) -> AnyOrigin:
+    """The lesson's world at its start, with the seed of `origin`, changed as a variant says."""
+    handout, world = handout_of(origin), load_world(origin.world)
+    known = {each.name: each for each in (Variant(handout.lesson.name), *handout.lesson.variants)}
+    if name not in known:
+        raise SandboxError(unknown("variant", name, known))
+    variant = known[name]
+    timed = [timed_edit(world, table) for table in handout.edits]
+    kept = schedule_of(pair for pair in timed if not names_of(*pair) & set(variant.without))
+    kept = filtered(kept, lambda edit: without(edit, variant.params, seed=False))
+    tables = [*tables_of(kept), *variant.edits]
+    handout = replace(handout, variant=None if name == handout.lesson.name else name)
+    return replace(
+        origin,
+        params=handout.params | variant.params,
+        schedule=schedule_of(timed_edit(world, table) for table in tables),
+        briefing=replace(origin.briefing, handout=handout),
+        snapshot=None,
+        first_parent_lines=(),
+        pending=(),
+    )
+
+
+def as_handed_out(origin: AnyOrigin) -> AnyOrigin:
+    """The lesson as its file has it, from any run of it. It has a seed only if the file does."""
+    handout = handout_of(origin)
+    return replace(variant_origin(origin, handout.lesson.name), seed=handout.seed)
+
+
+def own_start(origin: AnyOrigin) -> dict[str, Value]:
+    """The parameters with which a lesson's run began, where they are not the lesson's own."""
+    wanted = lesson_parameters(origin)
+    return {name: value for name, value in origin.params.items() if value != wanted.get(name)}
+
+
+def lesson_parameters(origin: AnyOrigin) -> dict[str, Value]:
+    """Every parameter, as the lesson has it at the start of this run's variant."""
+    handout = handout_of(origin)
+    params = as_dict(load_world(origin.world).params()) | handout.params
+    for variant in handout.lesson.variants:
+        params |= variant.params if variant.name == handout.variant else {}
+    return params
+
+
+def names_of(step: int, edit: Edit) -> set[object]:
+    """All that a variant's `without` can call an edit."""
+    return {step, edit.__struct_config__.tag, tracked_name(edit) or step}
+
+
+def control_name(lesson: Lesson) -> str:
+    """The name of the control. Unless the lesson states it, it is told from the variants.
+
+    It is one that is called a control, or else the first that a step starts and that only
+    leaves out edits, or else the unchanged world.
+    """
+    names = [lesson.name, *(each.name for each in lesson.variants)]
+    called = [name for name in names if "control" in name.casefold().split()]
+    untreated = [e.name for e in lesson.variants if e.without and not (e.params or e.edits)]
+    started = [step.restart for step in lesson.steps if step.restart in untreated]
+    return lesson.control or [*called, *filter(None, started), lesson.name][0]

@@ -1,0 +1,126 @@
+"""A pupil's work on a lesson: the answers, the steps that are done, and the earlier runs."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ..engine.lesson import MAX_VARIANTS, Lesson, Line
+from ..engine.origin import FileStruct
+from ..kit.edits import Count, Seed
+from ..kit.params import Value
+from .tasks import end_of, tasks_of, variant_at
+
+MAX_ANSWER = 2_000
+MAX_PUPIL = 80
+WORK_KEY = "lesson_work"  # where a save's `window` holds the Work
+
+
+class RunReview(NamedTuple):
+    """How far a run is the one that the lesson asks for."""
+
+    variant: str | None
+    last_step: float
+    undone: frozenset[int] = frozenset()  # the steps whose task it has not been through
+    by_hand: str = ""  # a change that the lesson did not offer, such as "the edit “Remove 7”"
+    pressed: frozenset[int] = frozenset()  # the steps whose edits it has had
+
+
+class EarlierRun(FileStruct, frozen=True):
+    """A run that a step's `restart` ended. `columns` is its history, with "step" among them."""
+
+    variant: str | None
+    seed: Seed
+    start: dict[str, Value]  # its origin's parameters
+    changes: dict[str, Value]  # the parameters that were not at their defaults in the end
+    edits: Count  # made by hand
+    ended: bool
+    columns: dict[str, list[float | None]]
+    # As in a RunReview. Saves of format 2 have neither.
+    undone: frozenset[int] = frozenset()
+    by_hand: Line | None = None
+
+    @property
+    def last_step(self) -> float:
+        return (self.columns.get("step") or [0])[-1] or 0
+
+    def review(self, lesson: Lesson) -> RunReview:
+        short = {
+            number
+            for number, step in tasks_of(lesson, self.variant).items()
+            if not (self.ended or step.wait_for) and self.last_step < (step.run_to or 0)
+        }
+        return RunReview(self.variant, self.last_step, self.undone | short, self.by_hand or "")
+
+
+class Work(FileStruct, frozen=True):
+    """What a pupil has done. Steps are counted from 1.
+
+    A step in `done` counts only while the open run, or an earlier one, has been through it.
+    """
+
+    pupil: Annotated[str, Meta(max_length=MAX_PUPIL)] = ""
+    id: Annotated[str, Meta(max_length=40)] = ""  # random, to tell two pupils of one name apart
+    answers: dict[int, Annotated[str, Meta(max_length=MAX_ANSWER)]] = {}
+    done: frozenset[int] = frozenset()
+    earlier: Annotated[tuple[EarlierRun, ...], Meta(max_length=MAX_VARIANTS + 1)] = ()
+
+    def runs(self, lesson: Lesson, open_run: RunReview) -> dict[str | None, RunReview]:
+        """The run that counts for each variant: the one nearest to what the lesson asks for."""
+        earlier = [run.review(lesson) for run in self.earlier]
+        # A run that no step asks for, and that was changed by hand, could never be put right.
+        earlier = [run for run in earlier if tasks_of(lesson, run.variant) or not run.by_hand]
+        ranked = sorted([*earlier, open_run], key=lambda run: _merit(lesson, run))
+        return {run.variant: run for run in ranked}
+
+    def has_done(self, lesson: Lesson, number: int, open_run: RunReview) -> bool:
+        """Whether a step's task is done, in a run that counts."""
+        variant = variant_at(lesson, number)
+        if number not in self.done or number not in tasks_of(lesson, variant):
+            return number in self.done  # if so, a later step has started its variant again
+        run = self.runs(lesson, open_run).get(variant)
+        return run is not None and not run.by_hand and number not in run.undone
+
+    def lacks(self, lesson: Lesson, number: int, open_run: RunReview) -> str:
+        """What is left to do in a step, or ""."""
+        step = lesson.steps[number - 1]
+        if step.has_task and not self.has_done(lesson, number, open_run):
+            return f"step {number} is not done"
+        if step.question and not self.answers.get(number, "").strip():
+            return f"step {number} has no answer"
+        return ""
+
+    def changes_by_hand(self, lesson: Lesson, open_run: RunReview) -> list[str]:
+        """A phrase for each run that was changed in a way that the lesson did not offer."""
+        return [
+            f"the run “{run.variant or lesson.name}” had {run.by_hand}"
+            for run in self.runs(lesson, open_run).values()
+            if run.by_hand
+        ]
+
+    def missing(self, lesson: Lesson, open_run: RunReview) -> list[str]:
+        """All that keeps it from being finished."""
+        steps = (self.lacks(lesson, at, open_run) for at in range(1, len(lesson.steps) + 1))
+        nameless = ["it has no name"] * (not self.pupil.strip())
+        return [*self.changes_by_hand(lesson, open_run), *nameless, *filter(None, steps)]
+
+    def is_answered(self, lesson: Lesson) -> bool:
+        """Whether it has a name, and an answer to every question."""
+        answers = (self.answers.get(number, "") for number in lesson.questions)
+        return all(map(str.strip, (self.pupil, *answers)))
+
+    def with_run(self, lesson: Lesson, run: EarlierRun) -> "Work":
+        """Add a run that a restart has ended. Keep the best run of each variant."""
+        if not (run.last_step or run.ended):
+            return self
+        others = tuple(each for each in self.earlier if each.variant != run.variant)
+        rivals = [run, *(each for each in self.earlier if each.variant == run.variant)]
+        best = max(rivals, key=lambda each: _merit(lesson, each.review(lesson)))
+        return replace(self, earlier=(*others, best))
+
+
+def _merit(lesson: Lesson, run: RunReview) -> tuple[bool, int, float]:
+    """Rank a run among those of its variant. Of two that rank the same, the later one counts."""
+    undone = run.undone.intersection(tasks_of(lesson, run.variant))
+    is_complete = end_of(lesson, run.variant) and not undone
+    return not run.by_hand, -len(undone), 0 if is_complete else run.last_step
