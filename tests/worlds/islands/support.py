@@ -3,8 +3,11 @@
 import itertools
 
 import numpy as np
+import pandas as pd
+from pytest import approx
 
 from sandbox.kit.edits import Release
+from sandbox.run import Run
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Put, SetMap
 from sandbox.worlds.islands.land.terrain import label_regions
@@ -14,10 +17,18 @@ from tests.support.runs import play
 
 HEIGHTS = {".": 100, "~": -100, "^": 3000}
 QUIET = {"founders": 0, "mutation": False, "seasons": False, "rafting": 0, "map": "plain"}
+FREE = {"base_upkeep": 0, "size_upkeep": 0, "bulk_upkeep": 0, "stride_cost": 0, "bite_cost": 0}
+STILL = "armour: 0; always -> rest"
+HUNTER = "carnivory: 100; always -> bite creature"
+NORTH = {"heading_x": 0, "heading_y": -1024}
+EAST = {"heading_x": 1024, "heading_y": 0}
 
 
 def world(rows=("." * 10,) * 10, seed=1, **params):
-    """A world with no creatures, on a map drawn with . for land, ~ for sea and ^ for cliff."""
+    """A world with no creatures, on a map drawn with . for land, ~ for sea and ^ for cliff.
+
+    It is 17 °C at height 0 everywhere, with moisture 50 and shade 45. A cell is 32 px wide.
+    """
     size = {"width": 32 * len(rows[0]), "height": 32 * len(rows)}
     timeline = open_source("islands", seed, QUIET | size | params)
     timeline.edit(SetMap(tuple(" ".join(str(HEIGHTS[cell]) for cell in row) for row in rows)))
@@ -26,11 +37,50 @@ def world(rows=("." * 10,) * 10, seed=1, **params):
 
 def put(timeline, genome, x, y, **fields):
     """Add one creature, and give its id. `fields` are written straight into its row."""
-    [report] = timeline.edit(Put(((x, y),), (genome.replace("; ", "\n"),))).reports
-    id = int(report.births["id"][0])
-    for name, value in fields.items():
-        creature(timeline, id)[name] = value
+    [id] = put_many(timeline, genome, [(x, y)], **fields)
     return id
+
+
+def put_many(timeline, genome, places, **fields):
+    """Add a creature at each place, and give their ids."""
+    [report] = timeline.edit(Put(tuple(places), (genome.replace("; ", "\n"),))).reports
+    ids, creatures = report.births["id"].tolist(), timeline.simulation.state.creatures
+    for name, value in fields.items():
+        creatures[name][np.isin(creatures["id"], ids)] = value
+    return ids
+
+
+def put_carcass(timeline, x, y, size=100):
+    """Let a creature die of old age there, which takes a turn."""
+    put(timeline, f"size: {size}; {STILL}", x, y, age=10**7)
+    play(timeline, 1)
+
+
+def forage(timeline):
+    """Each cell's forage, by row and column. Writing to it changes the world."""
+    return timeline.simulation.state.land["forage"]
+
+
+def living(timeline):
+    """The public table of the living, by id."""
+    return pd.DataFrame(Run(timeline).population).set_index("id")
+
+
+def fires(timeline, id):
+    """Take a turn, and say whether the creature carried out its first rule."""
+    return creature(play(timeline, 1), id)["firing"] == 0
+
+
+def moves(timeline, id, turns=1):
+    """How many px a creature goes to the east and to the south over some turns."""
+    before = living(timeline).loc[id]
+    after = living(play(timeline, turns)).loc[id]
+    return after.x - before.x, after.y - before.y
+
+
+def share_of(count, chance):
+    """What the share of `count` trials should be, within four standard errors."""
+    return approx(chance, abs=4 * (chance * (1 - chance) / count) ** 0.5)
 
 
 def creature(timeline, id):

@@ -7,13 +7,9 @@ from pytest import approx
 from sandbox.worlds.islands.model.records import PX
 from tests.support.runs import play
 
-from .support import creature, crossings, energies, put, world
+from .support import FREE, HUNTER, STILL, creature, crossings, energies, fires, put, world
 
-FREE = {"base_upkeep": 0, "size_upkeep": 0, "bulk_upkeep": 0, "stride_cost": 0, "bite_cost": 0}
-STILL = "armour: 0; always -> rest"
-HUNTER = "carnivory: 100; always -> bite creature"
 STRAIT = ("....~.....",) * 10
-NORTH = {"heading_x": 0, "heading_y": -1024}
 
 
 def test_upkeep_follows_the_genes_and_the_misfit_of_fur():
@@ -90,42 +86,7 @@ def test_a_coat_that_matches_the_ground_is_seen_only_from_near(coat, seen):
     timeline = world(sight_range=100, camouflage=0.4)
     watcher = put(timeline, "see creature -> rest", 100, 100)
     put(timeline, f"coat: {coat}; always -> rest", 170, 100)
-    assert (creature(play(timeline, 1), watcher)["firing"] == 0) == seen
-
-
-@pytest.mark.parametrize(
-    ("condition", "holds"),
-    [
-        *((each, True) for each in ("see bigger", "see stranger right", "see friend ahead")),
-        *((each, True) for each in ("feel friend", "see friend near", "not see smaller", "full")),
-        *((each, False) for each in ("see bigger left", "see bigger ahead", "feel bigger")),
-        *((each, False) for each in ("see bigger near", "see meat", "see shore", "hungry", "pain")),
-    ],
-)
-def test_each_sense(condition, holds):
-    timeline = world(sight_range=80, camouflage=0)
-    watcher = put(timeline, f"{condition} -> rest", 150, 150, energy=3000, **NORTH)
-    put(timeline, "always -> rest", 150, 140)
-    put(timeline, "size: 200; always -> rest", 200, 150)
-    assert (creature(play(timeline, 1), watcher)["firing"] == 0) == holds
-
-
-@pytest.mark.parametrize(
-    ("action", "moved"),
-    [
-        ("crawl", (0, -2)),
-        ("move", (0, -4)),
-        ("run", (0, -8)),
-        ("chase creature", (8, 0)),
-        ("flee creature", (-8, 0)),
-    ],
-)
-def test_each_gait(action, moved):
-    timeline = world(stride=4, camouflage=0)
-    mover = put(timeline, f"armour: 0; always -> {action}", 150, 150, **NORTH)
-    put(timeline, STILL, 190, 150)
-    row = creature(play(timeline, 1), mover)
-    assert (row["x"] / PX - 150, row["y"] / PX - 150) == moved
+    assert fires(timeline, watcher) == seen
 
 
 @pytest.mark.parametrize("barrier", "~^.")
@@ -135,7 +96,7 @@ def test_nobody_is_seen_bitten_or_courted_across_sea_or_cliff(barrier):
         timeline = world(rows, reach=60, mate_range=60, camouflage=0)
         one = put(timeline, rule, 126, 100, energy=4000)
         put(timeline, "always -> rest", 162, 100, energy=4000)
-        assert (creature(play(timeline, 1), one)["firing"] == 0) == (barrier == "."), rule
+        assert fires(timeline, one) == (barrier == "."), rule
 
 
 def test_nobody_slips_between_two_cells_that_touch_at_a_corner():
@@ -182,13 +143,3 @@ def test_two_breed_only_under_the_genetic_distance(other, births):
     put(timeline, "always -> mate", 100, 100, energy=4000)
     put(timeline, f"{other}; always -> rest", 110, 100, energy=4000)
     assert play(timeline, 1).simulation.values()["births"] == births
-
-
-def test_a_young_takes_each_gene_from_either_parent():
-    genes = set()
-    for seed in range(30):
-        timeline = world(seed=seed)
-        put(timeline, "fur: 40; jaw: 40; always -> mate", 100, 100, energy=4000)
-        put(timeline, "fur: 44; jaw: 44; always -> rest", 110, 100, energy=4000)
-        genes.add(tuple(creature(play(timeline, 1), 3)["genes"][4:6].tolist()))
-    assert genes == {(40, 40), (40, 44), (44, 40), (44, 44)}
