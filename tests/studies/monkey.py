@@ -112,13 +112,13 @@ class Monkey:
         scene.hover(at := self._somewhere())
         held = press(at, Qt.KeyboardModifier.NoModifier)
         if isinstance(held, Draggable):
-            self.session.select(held.id)
+            self.session.selection.select(held.id)
         elif isinstance(held, Drag):
             held.move(at := self._somewhere())
             held.release(at)
 
     def select(self):
-        self.session.select(self._someone()[0])
+        self.session.selection.select(self._someone()[0])
 
     def seek(self):
         self.session.seek(self.dice.randint(self.session.frame.first, self.session.frame.last))

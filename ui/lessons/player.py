@@ -1,7 +1,7 @@
 """Take the open run through its lesson: which step is open, what its button does, and the work."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -13,9 +13,10 @@ from sandbox.analysis.events.pause_rules import OnEvent, OnMetric, PauseRule, Pa
 from sandbox.engine.lesson import Handout, Lesson, LessonStep, Wait
 from sandbox.engine.origin import EditGroup, checked_edit
 from sandbox.engine.timeline import Progress, StepResult, Timeline
-from sandbox.kit.edits import SetParams
+from sandbox.kit.edits import Edit, SetParams
 from sandbox.kit.params import Value, find
 from sandbox.kit.report import Event
+from sandbox.lessons.locks import check_unlocked
 from sandbox.lessons.review import earlier_run, own_parameters, review
 from sandbox.lessons.tasks import start_of, tasks_until, variant_at
 from sandbox.lessons.variants import variant_origin
@@ -51,6 +52,7 @@ class LessonPlayer(QObject):
         self._waits = PauseRules()
         self._watched: int | None = None  # the step whose wait pauses the run
         self._awaited: Event | None = None
+        session.check_edits = self._check_unlocked
         session.listen(self._listen)
         session.leaving.connect(self._leave)
         session.frame_changed.connect(self._check_run)
@@ -278,7 +280,7 @@ class LessonPlayer(QObject):
                 self._credit(number)
 
         def edit(_: object = None) -> None:
-            session.edit(*edits, then=lambda _: session.refresh(play), by_hand=False)
+            session.edit(*edits, then=lambda _: session.refresh(play), checked=False)
 
         try:
             edits = [checked_edit(session.world, table) for table in step.edits]
@@ -292,6 +294,10 @@ class LessonPlayer(QObject):
             edit()
         else:  # every pupil's run has them at the same step, however far it was played or rewound
             session.seek(min(start, session.frame.last), edit)
+
+    def _check_unlocked(self, edits: Sequence[Edit]) -> None:
+        if handout := self._session.origin.briefing.handout:
+            check_unlocked(handout.lesson, edits)
 
     def _listen(self, timeline: Timeline, step_result: StepResult) -> Event | None:
         event = self._waits.listen(timeline, step_result)

@@ -50,7 +50,7 @@ class PanelContext(QObject):
         self.session.error_reported.emit(str(error))
 
     def with_selected(self, take: Take) -> None:
-        self.with_individual(self.session.selection, take)
+        self.with_individual(self.session.selection.id, take)
 
     def with_individual(self, id: int | None, take: Take) -> None:
         def found(named_genome: NamedGenome | None) -> None:
@@ -78,7 +78,7 @@ class PanelContext(QObject):
 
     def gather(self, take: Callable[[list[NamedGenome]], object]) -> None:
         """Call `take` with the selection, its parents, the Designer's genome and the library's."""
-        id, draft, library = self.session.selection, self.draft(), self.library
+        id, draft, library = self.session.selection.id, self.draft(), self.library
 
         def add_library(family: list[NamedGenome]) -> None:
             def collect() -> list[NamedGenome]:
@@ -99,8 +99,8 @@ class PanelContext(QObject):
             inspection = simulation.world.inspect(simulation.state, simulation.params, id)
             return inspection.at if inspection else None
 
-        session.following = False
-        session.select(id)
+        session.selection.following = False
+        session.selection.select(id)
         session.ask(place, self.look_at)
 
     def look_at(self, place: Place | None) -> None:

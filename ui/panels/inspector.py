@@ -76,7 +76,7 @@ class Inspector(QWidget):
         self._pages.addWidget(holding(column(self.toolbar, scrolling(holding(body)), spacing=0)))
         self.group_inspector, self._group_is_latest = GroupInspector(session), False
         self._pages.addWidget(self.group_inspector)
-        session.group_changed.connect(self._select_group)
+        session.selection.group_changed.connect(self._select_group)
         self.setAcceptDrops(True)
 
         session.listen(self._query.listen)
@@ -84,7 +84,7 @@ class Inspector(QWidget):
         self._live_query = LiveQuery(
             session, self, self._query.inspector_data, self._show, 0.1, unseen_too=True
         )
-        session.selected.connect(self._select)
+        session.selection.changed.connect(self._select)
 
     @property
     def inspection(self) -> Inspection | None:
@@ -137,7 +137,7 @@ class Inspector(QWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         if drag_data := drag_data_of(event.mimeData()):
             event.acceptProposedAction()
-            self._session.select(drag_data.id)
+            self._session.selection.select(drag_data.id)
 
     def _make_actions(self) -> None:
         self._follow = action(
@@ -171,18 +171,18 @@ class Inspector(QWidget):
 
     def _turn_page(self) -> None:
         """Show the group or the individual, whichever was selected last."""
-        if self._session.group and (self._group_is_latest or not self.inspection):
+        if self._session.selection.group and (self._group_is_latest or not self.inspection):
             self._pages.setCurrentWidget(self.group_inspector)
         else:
             self._pages.setCurrentIndex(1 if self.inspection else 0)
 
     def _select(self) -> None:
         self._group_is_latest = False
-        self._query.id = self._session.selection
+        self._query.id = self._session.selection.id
         self._live_query.again()
 
     def _show(self, inspector_data: InspectorData | None) -> None:
-        if inspector_data and inspector_data.id != self._session.selection:
+        if inspector_data and inspector_data.id != self._session.selection.id:
             return
         self.inspector_data = inspector_data
         inspection, here = self.inspection, bool(inspector_data and inspector_data.in_world)
@@ -193,18 +193,18 @@ class Inspector(QWidget):
         if inspection and not isinstance(self._session.world, Editable):
             for command in self._editing:
                 command.setEnabled(False)
-        self._follow.setChecked(self._session.following)
+        self._follow.setChecked(self._session.selection.following)
         self._turn_page()
         self._empty.setText(
             f"There is no record of number {inspector_data.id}." if inspector_data else EMPTY
         )
         if inspector_data and inspection:
             self._fill(inspector_data, inspection)
-        if inspector_data and not here and self._session.following:
+        if inspector_data and not here and self._session.selection.following:
             # With no child left, go on to the youngest of the group that is highlighted.
-            others = self._session.highlighted - {inspector_data.id}
+            others = self._session.selection.highlighted - {inspector_data.id}
             if heir := inspector_data.heir or max(others, default=None):
-                self._session.select(heir)
+                self._session.selection.select(heir)
 
     def _fill(self, inspector_data: InspectorData, inspection: Inspection) -> None:
         picture = self.portrait()
@@ -266,11 +266,11 @@ class Inspector(QWidget):
         return fact
 
     def _select_relative(self, id: str) -> None:
-        self._session.following = False
-        self._session.select(int(id))
+        self._session.selection.following = False
+        self._session.selection.select(int(id))
 
     def _set_following(self) -> None:
-        self._session.following = self._follow.isChecked()
+        self._session.selection.following = self._follow.isChecked()
 
     def _demonstrate(self) -> None:
         if self._scene and self.genome and (clips := self._scene.demonstrate(self.genome)):

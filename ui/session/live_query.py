@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.engine.timeline import Timeline
 
-from .session import WAIT_PER_COST, Session
+from .session import Session
+from .speed import WAIT_PER_COST
 
 T = TypeVar("T")
 

@@ -1,14 +1,13 @@
 """How scenes and docks read and change the open run. Use it from the window's thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from time import monotonic, perf_counter
+from time import perf_counter
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
-from sandbox.analysis.groups.definitions import Group
 from sandbox.engine.origin import AnyOrigin, checked_edit
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
@@ -16,13 +15,13 @@ from sandbox.errors import OUT_OF_MEMORY
 from sandbox.kit.edits import Edit
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
-from sandbox.lessons.locks import check_unlocked
 from sandbox.records.tracking import only_measures
 
 from .background_jobs import BackgroundJobs, Cancelled, is_bug
 from .frame import Frame, frame_of
 from .future import future_at_risk
 from .runner import Listener, Runner
+from .selection import Selection
 from .speed import FULL, Speed
 
 T = TypeVar("T")
@@ -31,7 +30,6 @@ Failed = Callable[[Exception], object] | None
 Prepare = Callable[[Callable[[], Timeline], Callable[[], bool]], tuple[Timeline, Frame] | None]
 
 CLOSING_SECONDS = 20
-WAIT_PER_COST = 50  # while playing, so that a repeated query takes at most a 50th of the time
 
 
 class Session(QObject):
@@ -45,9 +43,6 @@ class Session(QObject):
     opened = Signal()
     frame_changed = Signal(Frame)
     pace_changed = Signal()  # `playing` or `speed` has changed
-    selected = Signal()
-    group_changed = Signal()  # another `group` is selected, or none
-    highlight_changed = Signal()  # `highlighted` has changed
     status_posted = Signal(str)  # for the status bar
     error_reported = Signal(str)  # bad input, and nothing has changed
     fault_raised = Signal(Exception)  # a bug; the run stays at its last good step
@@ -68,13 +63,12 @@ class Session(QObject):
         self.playing = False
         self.speed = Speed(30)
         self.pause_at: int | None = None  # a lesson's step, in place of the scenario's `stop_at`
-        self.selection: int | None = None
-        self.following = False  # the view keeps the selection in its middle
-        self.group: Group | None = None  # every view highlights it, and dims the rest
-        self.highlighted: frozenset[int] = frozenset()  # its living members, kept up to date
+        self.selection = Selection(self)
         # Called in the background to make a run, so that it never plays before it can be drawn.
         # It is told how to ask whether the run is still wanted, and gives None if it gave up.
         self.prepare: Prepare = lambda begin, is_wanted: _with_frame(begin())
+        # Called before edits are made. It may raise SandboxError, as a locked lesson does.
+        self.check_edits: Callable[[Sequence[Edit]], None] = lambda edits: None
         # Called before a future is discarded, with a function that goes ahead.
         self.before_discard: Callable[[FutureSize, Callable[[], None]], None] = lambda _, go: go()
         self._jobs = jobs = BackgroundJobs(self, threaded=False)
@@ -88,9 +82,6 @@ class Session(QObject):
         self._running_to = self._asking = False
         self._travel_id = 0
         self._opening: int | None = None  # the `_travel_id` of a world that is opening
-        self._next_count = 0.0  # when the group's members may next be looked up, while playing
-        self._count_timer = QTimer(self, singleShot=True)
-        self._count_timer.timeout.connect(self._count_group)
 
     def start(self) -> None:
         self._jobs.threaded = True
@@ -141,7 +132,7 @@ class Session(QObject):
         def show(fetched: tuple[Frame, AnyOrigin, float]) -> None:
             self.frame, self.origin, cost = fetched
             self.frame_changed.emit(self.frame)
-            self._count_group_soon()
+            self.selection.refresh()
             if then:
                 then(cost)
 
@@ -187,12 +178,12 @@ class Session(QObject):
         *edits: Edit,
         then: Then[list[int]] = None,
         failed: Failed = None,
-        by_hand: bool = True,
+        checked: bool = True,
     ) -> None:
         """Make the edits as one edit group.
 
-        `then` is given the ids of the individuals they added. A lesson's locks hold for all edits
-        `by_hand`, which are all but those of its own steps.
+        `then` is given the ids of the individuals they added. Unless `checked` is false,
+        `check_edits` may refuse them.
         """
 
         def make(timeline: Timeline) -> list[int]:
@@ -201,8 +192,6 @@ class Session(QObject):
             return [id for report in step_result.reports for id in report.births["id"].tolist()]
 
         def make_unless_future_at_risk(timeline: Timeline) -> list[int] | FutureSize:
-            if handout := timeline.origin.briefing.handout:
-                check_unlocked(handout.lesson, edits if by_hand else ())
             future = future_at_risk(timeline)
             if future is None or only_measures(edits):
                 return make(timeline)
@@ -217,8 +206,13 @@ class Session(QObject):
             else:
                 self.refresh(lambda _: then and then(born))
 
-        if self._opening == self._travel_id:
-            (failed or self.report)(SandboxError("Another world is opening. Cancel that first."))
+        try:
+            if self._opening == self._travel_id:
+                raise SandboxError("Another world is opening. Cancel that first.")
+            if checked:
+                self.check_edits(edits)
+        except SandboxError as error:
+            (failed or self.report)(error)
         else:
             self.ask(make_unless_future_at_risk, made, failed)
 
@@ -291,54 +285,6 @@ class Session(QObject):
             return Speed()
         return FULL if self._running_to else self.speed
 
-    # Selection and status
-
-    def select(self, id: int | None) -> None:
-        self.selection = id
-        self.selected.emit()
-
-    def select_group(self, group: Group | None) -> None:
-        """Select a group in every view, or none. `highlighted` follows as soon as it is known."""
-        self.group = group
-        self.group_changed.emit()
-        self._count_group()
-
-    def toggle_group(self, group: Group) -> None:
-        """Select a group, or none if that one is selected already."""
-        self.select_group(None if group == self.group else group)
-
-    def show_status(self, text: str) -> None:
-        self.status_posted.emit(text)
-
-    def _count_group_soon(self) -> None:
-        wait = self._next_count - monotonic() if self.playing else 0
-        if self.group and wait <= 0:
-            self._count_group()
-        elif self.group and not self._count_timer.isActive():
-            self._count_timer.start(round(1000 * wait))
-
-    def _count_group(self) -> None:
-        group = self.group
-        self._count_timer.stop()
-
-        def count(timeline: Timeline) -> tuple[frozenset[int], float]:
-            began = perf_counter()
-            members = frozenset(group.living(timeline).tolist() if group else ())
-            return members, perf_counter() - began
-
-        def show(counted: tuple[frozenset[int], float]) -> None:
-            if group is self.group:
-                self.highlighted, cost = counted
-                self._next_count = monotonic() + WAIT_PER_COST * cost
-                self.highlight_changed.emit()
-
-        def failed(error: Exception) -> None:
-            if group and group is self.group:
-                self.select_group(None)
-            self.report(error)
-
-        self.ask(count, show, failed)
-
     # Between the threads
 
     def _set_pace(self) -> None:
@@ -351,8 +297,7 @@ class Session(QObject):
         self._epoch = epoch = self._epoch + 1
         self.world, self.origin, self.frame = timeline.world, timeline.origin, frame
         self.is_open, self.path = True, path
-        self.selection, self.following, self.highlighted = None, False, frozenset()
-        self.group = None
+        self.selection.forget()
         self.saved_window, timeline.window = timeline.window, {}
         notice = timeline.notice
 
@@ -363,7 +308,7 @@ class Session(QObject):
         self.runner.submit(hand_over)
         self.working.emit("", 0)
         self.opened.emit()
-        self.group_changed.emit()
+        self.selection.group_changed.emit()
         self.frame_changed.emit(frame)
         if notice:
             self.announced.emit(Event(frame.step, "notice", notice))
@@ -393,6 +338,9 @@ class Session(QObject):
     def _crashed(self, error: Exception) -> None:
         self.pause()
         self.report(error)
+
+    def show_status(self, text: str) -> None:
+        self.status_posted.emit(text)
 
     def report(self, error: Exception) -> None:
         """Tell the user of a job's error."""

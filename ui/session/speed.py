@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+WAIT_PER_COST = 50  # while playing, so that a repeated query takes at most a 50th of the time
+
 
 @dataclass(frozen=True)
 class Speed:

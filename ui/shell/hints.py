@@ -30,8 +30,10 @@ class Hints(QObject):
         self.notice.dismiss.triggered.connect(lambda: self._finish(self._seen))
         session.opened.connect(self._show)
         session.frame_changed.connect(self._show)
-        session.selected.connect(lambda: self._finish(0) if session.selection else None)
-        session.group_changed.connect(lambda: self._finish(0) if session.group else None)
+        session.selection.changed.connect(lambda: self._finish(0) if session.selection.id else None)
+        session.selection.group_changed.connect(
+            lambda: self._finish(0) if session.selection.group else None
+        )
         timeline.sliderReleased.connect(lambda: self._finish(1))
         for opener in openers:
             opener.triggered.connect(lambda: self._finish(2))

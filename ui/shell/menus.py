@@ -100,7 +100,7 @@ class Menus:
         menu.addAction(action(menu, "Select &Next", lambda: _select(session, 1), key="."))
         menu.addAction(action(menu, "Select &Previous", lambda: _select(session, -1), key=","))
         menu.addAction(
-            action(menu, "Select N&one", lambda: session.select(None), key="Ctrl+Shift+A")
+            action(menu, "Select N&one", lambda: session.selection.select(None), key="Ctrl+Shift+A")
         )
         menu.addSeparator()
         menu.addActions(inspector.commands)
@@ -175,7 +175,7 @@ class Menus:
 
 def _select(session: Session, direction: int) -> None:
     """Select the individual with the next id, or the previous one if `direction` is −1."""
-    selection = session.selection or 0
+    selection = session.selection.id or 0
 
     def neighbour(timeline: Timeline) -> int | None:
         ids = timeline.simulation.living()
@@ -185,7 +185,7 @@ def _select(session: Session, direction: int) -> None:
         return int(ids[place % len(ids)]) if len(ids) else None
 
     def show(id: int | None) -> None:
-        session.select(id)
-        session.following = id is not None
+        session.selection.select(id)
+        session.selection.following = id is not None
 
     session.ask(neighbour, show)

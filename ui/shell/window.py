@@ -183,7 +183,7 @@ class Window(QMainWindow):
             self._take_later(path, None)
         elif (drag_data := drag_data_of(event.mimeData())) and drag_data.id is not None:
             event.acceptProposedAction()
-            self.session.select(drag_data.id)
+            self.session.selection.select(drag_data.id)
             self.folding.reveal(self.inspector)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -231,9 +231,9 @@ class Window(QMainWindow):
         session.leaving.connect(self._drop_scene)
         session.opened.connect(self._opened)
         session.frame_changed.connect(self._update_title)
-        session.selected.connect(self._reveal_selection)
-        session.group_changed.connect(self._reveal_species)
-        session.group_changed.connect(self._reveal_group)
+        session.selection.changed.connect(self._reveal_selection)
+        session.selection.group_changed.connect(self._reveal_species)
+        session.selection.group_changed.connect(self._reveal_group)
         session.fault_raised.connect(self._fault_raised)
         self.documents.changed.connect(self._update_title)
         timer = QTimer(self, interval=TITLE_MILLISECONDS)  # work outside the run brings no frame
@@ -314,17 +314,21 @@ class Window(QMainWindow):
     def _reveal_selection(self) -> None:
         """Show the Inspector, unless the Lineage dock is showing the selection."""
         in_lineage = not self.panels.lineage.visibleRegion().isEmpty()
-        if self.session.selection is not None and not (self.session.following or in_lineage):
+        if self.session.selection.id is not None and not (
+            self.session.selection.following or in_lineage
+        ):
             self._reveal_unasked(self.inspector)
 
     def _reveal_species(self) -> None:
         session = self.session
-        if isinstance(session.group, Species) and isinstance(session.world, HasFieldGuide):
+        if isinstance(session.selection.group, Species) and isinstance(
+            session.world, HasFieldGuide
+        ):
             self._reveal_unasked(self.panels.guide)
 
     def _reveal_group(self) -> None:
         """Other kinds of group are chosen in a panel that describes them."""
-        if isinstance(self.session.group, Box | Island | GeneRange):
+        if isinstance(self.session.selection.group, Box | Island | GeneRange):
             self.docking.reveal(self.inspector)
 
     def _reveal_unasked(self, part: QWidget) -> None:

@@ -47,29 +47,29 @@ class Canvas(Camera):
         self.setAcceptDrops(True)
         self.setMouseTracking(True)
         session.look_requested.connect(lambda x, y: self.look_at(QPointF(x, y)))
-        session.group_changed.connect(self._await_group)
-        session.highlight_changed.connect(self._find_group)
+        session.selection.group_changed.connect(self._await_group)
+        session.selection.highlight_changed.connect(self._find_group)
 
     def saved(self) -> list[Saved]:
         session = self._session
 
         def follow(following: bool) -> None:
-            session.following = following
+            session.selection.following = following
 
         def select(id: int) -> None:
             """A save leaves out some of the dead, so the one that was selected may be unknown."""
 
             def check(known: bool) -> None:
-                if not known and session.selection == id:
-                    session.following = False
-                    session.select(None)
+                if not known and session.selection.id == id:
+                    session.selection.following = False
+                    session.selection.select(None)
 
-            session.select(id)
+            session.selection.select(id)
             session.ask(lambda timeline: _is_known(timeline, id), check)
 
         return [
-            Saved("following", bool, lambda: session.following or None, follow),
-            Saved("selection", Id, lambda: session.selection, select),
+            Saved("following", bool, lambda: session.selection.following or None, follow),
+            Saved("selection", Id, lambda: session.selection.id, select),
             *super().saved(),  # last, since a selection can open a dock and so move the centre
         ]
 
@@ -79,8 +79,13 @@ class Canvas(Camera):
 
     def follow(self) -> None:
         session = self._session
-        if self.shown and session.following and session.selection and not self._pressed:
-            place = self.shown.position_of(session.selection)
+        if (
+            self.shown
+            and session.selection.following
+            and session.selection.id
+            and not self._pressed
+        ):
+            place = self.shown.position_of(session.selection.id)
             if place is not None:
                 self.look_at(place)
 
@@ -106,7 +111,11 @@ class Canvas(Camera):
         elif self._is_drag(event.position()) or self._panned:
             moved = event.position() - self._pressed
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._session.following, self._panned, self._pressed = False, True, event.position()
+            self._session.selection.following, self._panned, self._pressed = (
+                False,
+                True,
+                event.position(),
+            )
             self.pan(moved)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -124,7 +133,7 @@ class Canvas(Camera):
                 self._press(event, crosshair.pixel)
         elif key in ARROWS and crosshair.isVisible():
             if beyond := crosshair.nudge(event):
-                self._session.following = False
+                self._session.selection.following = False
                 self.pan(-beyond)
             self._point(crosshair.pixel)
         else:
@@ -176,7 +185,7 @@ class Canvas(Camera):
         elif drag_data and self.shown and drag_data.world == self._session.world.name:
             self.shown.drop(drag_data, place)
             if drag_data.id is not None and self.shown.roamed:  # a creature was moved
-                self._session.select(drag_data.id)
+                self._session.selection.select(drag_data.id)
         elif drag_data:
             self._session.error_reported.emit(
                 f"That belongs to {drag_data.world}, not to this world."
@@ -195,10 +204,10 @@ class Canvas(Camera):
     def _find_group(self) -> None:
         """If none of a newly selected group is in view, go to the member nearest to its middle."""
         is_new, self._group_is_new = self._group_is_new, False
-        if not (is_new and self.shown and self.shown.roamed) or self._session.following:
+        if not (is_new and self.shown and self.shown.roamed) or self._session.selection.following:
             return
         visible, places = self.visible, []
-        for place in map(self.shown.position_of, self._session.highlighted):
+        for place in map(self.shown.position_of, self._session.selection.highlighted):
             if place is not None:
                 if visible.contains(place):
                     return
@@ -228,7 +237,7 @@ class Canvas(Camera):
         if isinstance(held, Drag):
             held.release(self.place(pixel))
         elif isinstance(held, Draggable):
-            self._session.select(held.id)
+            self._session.selection.select(held.id)
         self.let_go()
 
     def _cancel_drag(self) -> None:

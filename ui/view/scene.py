@@ -212,7 +212,7 @@ class WorldScene(QGraphicsScene):
 
     def select_first(self, ids: list[int]) -> None:
         if ids:
-            self.session.select(ids[0])
+            self.session.selection.select(ids[0])
 
     # The rest of the window. Each is called once.
 

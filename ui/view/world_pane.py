@@ -116,7 +116,7 @@ class WorldPane(QWidget):
         self.notice.tell(event.text)
         self._announced = event.text, self._session.frame.revision
         if event.individual:
-            self._session.select(event.individual)
+            self._session.selection.select(event.individual)
         if event.at:
             self._session.look_requested.emit(*event.at)
         if self.canvas.shown:

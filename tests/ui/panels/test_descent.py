@@ -17,7 +17,7 @@ def living(session):
 
 
 def trace(panels, id):
-    panels.session.select(id)
+    panels.session.selection.select(id)
     panels.window.docking.reveal(panels.lineage)
     until(lambda: panels.lineage.ancestry and panels.lineage.ancestry[-1].id == id)
 
@@ -34,7 +34,7 @@ def test_a_click_on_an_ancestor_rewinds_to_its_birth(panels, show, world):
         click(dock.list, row)
         until(
             lambda row=row: (
-                session.selection == line[row].id and session.frame.step == line[row].step
+                session.selection.id == line[row].id and session.frame.step == line[row].step
             )
         )
         assert line[row].id in living(session)
@@ -80,14 +80,14 @@ def test_from_the_commonest_genotype_to_a_future_without_its_rule(panels, show, 
     genomes = asked(session, lambda timeline: list(timeline.simulation.population().genomes))
     [(genotype, count)] = Counter(each[form.body_bytes :] for each in genomes).most_common(1)
     click(page.rows, 0)
-    until(lambda: session.selection)
+    until(lambda: session.selection.id)
     assert cells(page.rows, 1)[0] == str(count)
     pairs = zip(living(session), genomes, strict=True)
-    assert session.highlighted == {
+    assert session.selection.highlighted == {
         id for id, genome in pairs if genome[form.body_bytes :] == genotype
     }
 
-    trace(panels, session.selection)
+    trace(panels, session.selection.id)
     rule = dock.parts.itemText(dock.parts.count() - 1)
     dock.trace(rule)
     birth = dock.birth
@@ -139,4 +139,4 @@ def test_the_family_tree_is_of_those_alive_at_the_step_shown(panels, show, world
         for a, b in pairwise(page.tree.line_of(leaf.id))
     )
     page.choose(QPointF(step, leaf.row))
-    assert session.selection == leaf.id
+    assert session.selection.id == leaf.id

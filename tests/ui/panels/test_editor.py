@@ -71,8 +71,8 @@ def test_a_genome_is_applied_and_released(panels, show, world):
     editor.field.put(other)
     editor.apply.trigger()
     until(lambda: editor.verdict.text().startswith("Applied"))
-    assert asked(session, lambda run: run.run_log.lineage.find(session.selection).parent) == id
-    assert genome_of(session, session.selection) == other
+    assert asked(session, lambda run: run.run_log.lineage.find(session.selection.id).parent) == id
+    assert genome_of(session, session.selection.id) == other
 
     editor.copies.setValue(3)
     editor.name.setText("Tom & <b>Jerry")

@@ -75,8 +75,8 @@ def test_the_run_pauses_at_the_birth_that_brings_a_rule(panels, show):
     rules.rule.setText(rule.upper())
     arm(panels, rules.add_rule)
     run_to(session, 2_000)
-    until(lambda: session.selection)
-    assert (session.frame.step, session.selection, rules.list.count()) == (timeline.step, id, 1)
+    until(lambda: session.selection.id)
+    assert (session.frame.step, session.selection.id, rules.list.count()) == (timeline.step, id, 1)
 
 
 def test_a_line_and_a_rule_are_tracked_and_untracked(panels, show):
@@ -93,7 +93,7 @@ def test_a_line_and_a_rule_are_tracked_and_untracked(panels, show):
         asked(session)
         asked(session)
 
-    session.select(youngest(session))
+    session.selection.select(youngest(session))
     track("line & co")
     track("foxes", "species: fox")
     assert session.frame.metrics["line & co"] == 1

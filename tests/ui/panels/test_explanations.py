@@ -20,13 +20,13 @@ def test_a_starved_group_and_its_members_are_given_a_reason(window, show):
     release_group(session, "Woolly", "fur: 100\nalways -> run", 3, (400, 300))
     until(lambda: page.groups)
     assert not page.groups[0].reason
-    session.select(1)
+    session.selection.select(1)
     run_to(session, 600)
     until(lambda: page.groups[0].reason and window.inspector.inspector_data.fate)
     for text in (page.drift.text(), window.inspector.inspector_data.fate):
         assert "it never eats" in text and "too much fur" in text and "breed" not in text
-    session.select(None)
-    session.select_group(Tracked("Woolly"))
+    session.selection.select(None)
+    session.selection.select_group(Tracked("Woolly"))
     until(lambda: "3 starved. Likely reason" in window.findChild(GroupInspector).fate.text())
 
 
@@ -35,12 +35,12 @@ def test_the_view_goes_to_a_selected_species_only_if_none_is_in_view(window, sho
     session.edit(Put(((800, 500),), ("always -> rest",)))
     until(lambda: session.frame.view.names)
     for start, moves in (((100, 100), True), ((790, 495), False)):
-        session.select_group(None)
-        until(lambda: not session.highlighted)
+        session.selection.select_group(None)
+        until(lambda: not session.selection.highlighted)
         canvas.set_viewpoint(Viewpoint(*start, 6))
         before = canvas.visible
-        session.select_group(Species(session.frame.view.names[0]))
-        until(lambda: session.highlighted)
+        session.selection.select_group(Species(session.frame.view.names[0]))
+        until(lambda: session.selection.highlighted)
         assert canvas.visible.contains(QPointF(800, 500))
         assert (canvas.visible != before) == moves
 
@@ -52,7 +52,7 @@ def test_a_creature_can_be_dropped_on_the_inspectors_button(window, show):
     window.docking.fold(window.inspector)
     [button] = (b for b in window.statusBar().findChildren(QToolButton) if "nspector" in b.text())
     drop(button, DragData("islands", 1).mime())
-    assert session.selection == 1 and window.docking.is_in_front(window.inspector)
+    assert session.selection.id == 1 and window.docking.is_in_front(window.inspector)
 
 
 def test_a_half_of_the_map_is_unselected_on_leaving_traits(window, show):
@@ -60,9 +60,9 @@ def test_a_half_of_the_map_is_unselected_on_leaving_traits(window, show):
     window.plots.tabs.setCurrentWidget(page)
     until(lambda: page.survey)
     page.group_buttons["North"].click()
-    assert session.group.title == "North"
+    assert session.selection.group.title == "North"
     window.plots.show_page("Story")
-    assert session.group is None
+    assert session.selection.group is None
 
 
 def test_a_brush_looks_chosen_only_while_it_is_the_tool(window, show):

@@ -42,7 +42,7 @@ def test_the_inspector_renames_the_youngest_species(window, show, answers):
     creatures = session.frame.view.creatures
     number = int(creatures.species.max())
     assert number >= len(session.frame.view.names)
-    session.select(int(creatures.id[creatures.species.argmax()]))
+    session.selection.select(int(creatures.id[creatures.species.argmax()]))
     until(lambda: window.inspector.inspection)
     answers.append("Canis\N{NO-BREAK SPACE}lupus")
     window.findChild(IslandsGenomeView).rename.click()
@@ -66,7 +66,7 @@ def test_a_part_from_the_other_parent_is_not_said_to_have_arisen(window, show):
     child, part = asked(session, inherited)
     dock = window.findChild(LineageDock)
     window.docking.reveal(dock)
-    session.select(child.id)
+    session.selection.select(child.id)
     until(lambda: dock.births)
     dock.trace(part)
     asked(session)

@@ -63,8 +63,8 @@ def test_one_click_tells_which_species_hunts_and_what_it_descended_from(panels, 
     guide, session = panels.guide, panels.session
     parent, hunter = guide.species
     click(guide.rows, 0)
-    until(lambda: guide.shown and session.highlighted)
-    assert session.highlighted == {7, 8, 9} and guide.card.isVisible()
+    until(lambda: guide.shown and session.selection.highlighted)
+    assert session.selection.highlighted == {7, 8, 9} and guide.card.isVisible()
     assert guide.card.texts["Description"].text().endswith("bites anything smaller.")
     facts = {row["fact"]: row["value"] for row in exported(guide, tmp_path)}
     assert (facts["Name"], facts["Numbers"]) == (hunter.name, "3 alive: 1 hunter, 2 yet to eat")
@@ -76,12 +76,12 @@ def test_one_click_tells_which_species_hunts_and_what_it_descended_from(panels, 
     assert guide.card.texts["Deaths"].text() == "Of 1 dead since it arose: 100% killed"
     guide.back.click()
     until(guide.rows.isVisible)
-    assert session.group is None
+    assert session.selection.group is None
 
 
 def test_a_renamed_species_stays_selected_and_keeps_its_card_when_extinct(panels, monkeypatch):
     guide, session, name = panels.guide, panels.session, "<b>Mine</b> & yours"
-    session.select_group(Species(guide.species[1].name))
+    session.selection.select_group(Species(guide.species[1].name))
     until(lambda: guide.shown)
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (f" {name} ", True))
     guide.rename.trigger()
@@ -98,11 +98,11 @@ def test_a_click_on_a_fork_rewinds_to_the_split(panels, tmp_path):
     assert rows == [(parent.name, "", "0"), (hunter.name, parent.name, "30")]
     [tip] = (each for each in page.tips.placed() if each.species == 0)
     QTest.mouseClick(page.tips, Qt.MouseButton.LeftButton, pos=tip.portrait.center().toPoint())
-    assert session.group == Species(parent.name) and page.opacity(0) > page.opacity(1)
+    assert session.selection.group == Species(parent.name) and page.opacity(0) > page.opacity(1)
 
     fork = page.tree.branches[1]
     click_at(page, page.view.box.mapViewToScene(QPointF(fork.steps[0], fork.middle[0])))
-    until(lambda: session.group == Species(hunter.name) and page.span == (0, 30))
+    until(lambda: session.selection.group == Species(hunter.name) and page.span == (0, 30))
     assert session.frame.step == 30
     session.seek(29)
     until(lambda: len(page.tree.branches) == 1)
@@ -116,7 +116,7 @@ def test_the_food_web_points_from_the_prey_to_the_hunter(panels, tmp_path):
     assert (row["source"], row["eater"]) == (parent.name, hunter.name)
     assert float(row["energy_per_step"]) == pytest.approx(eaten / session.frame.step, abs=0.01)
     click_at(page, page.picture.boxes[1].center())
-    until(lambda: session.highlighted == {7, 8, 9})
+    until(lambda: session.selection.highlighted == {7, 8, 9})
     assert page.selected == 1
     session.seek(35)
     until(page.message.isVisible)

@@ -42,7 +42,7 @@ def test_the_run_stops_at_the_first_kill_and_a_click_returns_to_it(panels, show,
     run_to(session, 200)
     with qtbot.waitSignal(session.look_requested, timeout=PATIENCE) as looked:
         click(page.rows, 0)
-    assert (session.frame.step, session.selection) == (kill.step, kill.individual)
+    assert (session.frame.step, session.selection.id) == (kill.step, kill.individual)
     assert tuple(looked.args) == kill.at
     session.seek(200)
     until(lambda: session.frame.step == 200)
@@ -57,8 +57,8 @@ def test_a_released_group_is_lit_compared_and_its_end_explained(panels, show, tm
     until(lambda: page.groups)
     assert cells(page.rows, 0) + cells(page.rows, 1) == ["Tom & <b>Jerry", "5"]
     click(page.rows, 0)
-    until(lambda: len(session.highlighted) == 5)
-    assert session.group == Tracked("Tom & <b>Jerry")
+    until(lambda: len(session.selection.highlighted) == 5)
+    assert session.selection.group == Tracked("Tom & <b>Jerry")
     assert "no change" in page.drift.text()
     share = 500 / session.frame.metrics["creatures"]
     assert abs(float(exported(figure_of(page), tmp_path)[0]["Tom & <b>Jerry"]) - share) < 1e-3
@@ -74,7 +74,7 @@ def test_a_released_group_is_lit_compared_and_its_end_explained(panels, show, tm
 def test_the_ancestors_have_portraits_and_export_and_idle_rules_fold(panels, show, tmp_path):
     session, dock = show("islands"), panels.lineage
     run_to(session, 600)
-    session.select(id := youngest(session))
+    session.selection.select(id := youngest(session))
     panels.window.docking.reveal(dock)
     until(lambda: dock.births)
     line = asked(session, lambda run: [each.id for each in run.run_log.lineage.ancestry(id)])
@@ -83,7 +83,7 @@ def test_the_ancestors_have_portraits_and_export_and_idle_rules_fold(panels, sho
     assert dock.list.item(0).data(Qt.ItemDataRole.UserRole).portrait
 
     release_group(session, "", "never -> run\nalways -> rest", then=panels.scene.select_first)
-    until(lambda: session.selection != id)
+    until(lambda: session.selection.id != id)
     run_to(session, 603)
     inspector = panels.window.inspector
     until(lambda: inspector.inspection and inspector.inspection.detail.rules[-1].share == 1)

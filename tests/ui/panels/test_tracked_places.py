@@ -11,7 +11,7 @@ def test_a_selected_island_is_tracked_and_charted_apart_from_a_family(window, sh
     living = asked(session, lambda timeline: timeline.simulation.population())
     home = str(living.columns["island"][0])
     session.edit(Track("kin", individuals=tuple(living.ids[:15].tolist())))
-    session.select_group(Island(home))
+    session.selection.select_group(Island(home))
     dialog = window.panels.tracking
     dialog.begin()
     until(dialog.isVisible)

@@ -35,7 +35,7 @@ def test_three_clicks_show_how_fur_has_changed_in_the_north(window, show):
     until(lambda: page.survey)
     for button in (page.gene_buttons["fur"], page.group_buttons["North"]):
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
-    until(lambda: page.survey.group and len(session.highlighted) == 3)
+    until(lambda: page.survey.group and len(session.selection.highlighted) == 3)
     entry = page.history.legend.entries[0]
     assert (entry.title, entry.value) == ("North", "80 → 80")
     bars = page.histogram.table()
@@ -64,13 +64,15 @@ def test_a_dragged_range_is_selected_everywhere_until_its_members_die(window, sh
     QTest.mouseRelease(view.viewport(), left, pos=end)
     inspector = window.inspector.group_inspector
     until(lambda: inspector.summary)
-    assert isinstance(session.group, GeneRange) and len(session.highlighted) == 2
+    assert (
+        isinstance(session.selection.group, GeneRange) and len(session.selection.highlighted) == 2
+    )
     assert (inspector.summary.count, inspector.summary.means["fur"]) == (2, (20, 80))
     run_to(session, 600)
-    until(lambda: not inspector.summary.count and not session.highlighted)
+    until(lambda: not inspector.summary.count and not session.selection.highlighted)
     assert sum(inspector.summary.deaths[0].values()) == 2
     session.seek(1)
-    until(lambda: len(session.highlighted) == 2)
+    until(lambda: len(session.selection.highlighted) == 2)
 
 
 def test_other_pages_are_under_more_and_a_chart_fills_the_window(window, show):
@@ -105,15 +107,15 @@ def test_a_box_and_an_islands_name_select_those_who_live_there(window, show):
     scene, shift = canvas.shown, Qt.KeyboardModifier.ShiftModifier
     drag = scene.press(QPointF(350, 450), shift)
     drag.release(QPointF(250, 50))
-    until(lambda: len(session.highlighted) == 2)
-    assert session.group == Box(250, 50, 350, 450)
+    until(lambda: len(session.selection.highlighted) == 2)
+    assert session.selection.group == Box(250, 50, 350, 450)
     from_afar = QImage(256, 192, QImage.Format.Format_RGB32)
     with QPainter(from_afar) as painter:
         scene.render(painter)
     [(name, box)] = scene.name_boxes.items()
     scene.press(box.center(), Qt.KeyboardModifier.NoModifier).release(box.center())
-    until(lambda: len(session.highlighted) == 5)
-    assert session.group == Island(name)
+    until(lambda: len(session.selection.highlighted) == 5)
+    assert session.selection.group == Island(name)
 
 
 def test_the_toolbar_colours_creatures_by_a_gene_and_the_land_by_kills(window, show):

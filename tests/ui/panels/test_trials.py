@@ -12,7 +12,7 @@ GRAZER = NamedGenome("Grazer", "feel fruit -> eat fruit\nalways -> split\nalways
 def test_compare_opens_on_the_selection_and_its_parent(panels, show):
     session, compare = show("houses"), panels.compare
     run_to(session, 5)
-    session.select(id := youngest(session))
+    session.selection.select(id := youngest(session))
     compare.begin()
     until(compare.isVisible)
     parent = asked(session, lambda timeline: timeline.run_log.lineage.find(id).parent)
@@ -24,8 +24,8 @@ def test_compare_opens_on_the_selection_and_its_parent(panels, show):
 def test_knockouts_give_the_fitness_without_each_part(panels, show, world):
     session, panel = show(world), panels.knockouts
     run_to(session, 5)
-    session.select(youngest(session))
-    genome = genome_of(session, session.selection)
+    session.selection.select(youngest(session))
+    genome = genome_of(session, session.selection.id)
     panel.begin()
     until(panel.rows.topLevelItemCount)
     whole, *lesser = asked(

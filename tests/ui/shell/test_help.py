@@ -35,7 +35,7 @@ def test_help_begins_with_the_scenario_that_is_open(window, show):
 def test_the_hints_go_once_followed_or_dismissed_and_stay_away(window, show):
     session, notice = show("ice"), window.hints.notice
     until(notice.isVisible)
-    session.select(1)
+    session.selection.select(1)
     assert notice.isHidden()  # there is no past to go back to yet
     run_to(session, 3)
     until(lambda: notice.isVisible() and "timeline" in notice.text.text())

@@ -54,7 +54,7 @@ def test_a_selection_opens_the_inspector_and_leaves_the_field_still(window, begi
     session, canvas = begin("biots"), window.world_pane.canvas
     assert not window.docking.is_open(RIGHT)
     corner, zoom = canvas.place(QPointF()), canvas.zoom
-    session.select(asked(session, lambda timeline: int(timeline.simulation.living()[0])))
+    session.selection.select(asked(session, lambda timeline: int(timeline.simulation.living()[0])))
     until(lambda: window.inspector.genome)
     assert canvas.zoom == zoom
     assert (canvas.place(QPointF()) - corner).manhattanLength() * zoom <= 2
@@ -114,10 +114,10 @@ def test_a_creature_dropped_on_the_list_of_species_or_moved_is_inspected(window,
     before, guide = digest(session), window.panels.guide
     window.docking.reveal(guide)
     drop(guide.rows.viewport(), DragData("islands", first).mime())
-    assert (session.selection, digest(session)) == (first, before)
+    assert (session.selection.id, digest(session)) == (first, before)
     assert window.docking.is_in_front(window.inspector)
     drop(window.world_pane.canvas.viewport(), DragData("islands", second).mime())
-    assert session.selection == second
+    assert session.selection.id == second
     assert digest(session) != before
 
 
@@ -142,4 +142,4 @@ def test_an_individual_dropped_on_a_tab_is_inspected(window, show):
     id = asked(session, lambda timeline: int(timeline.simulation.living()[0]))
     until(lambda: window.plots.tabs.bar.acceptDrops())
     drop(window.plots.tabs.bar, DragData("houses", id).mime())
-    assert session.selection == id
+    assert session.selection.id == id

@@ -72,7 +72,7 @@ def words(widget):
 
 def test_a_watched_run_is_the_run_that_a_script_makes(window, show, name, samples):
     session = show(name, **samples.PARAMS)
-    session.select(living(session)[0])
+    session.selection.select(living(session)[0])
     run_to(session, 9)
     for page in range(window.plots.tabs.count()):
         window.plots.tabs.setCurrentIndex(page)
@@ -135,7 +135,7 @@ def test_a_new_world_keeps_no_curve_ghost_or_selection_of_the_last(window, show)
     session = show("biots")
     session.edit(Track("<b>line</b>", individual=living(session)[0]))
     run_to(session, 50)
-    session.select(living(session)[0])
+    session.selection.select(living(session)[0])
     window.plots.tabs.setCurrentIndex(0)  # a new count brings up My creatures
     window.plots.ghost_action.setChecked(True)
     until(lambda: window.inspector.inspection and window.plots.charts[0].chart_data.ghost)
@@ -144,7 +144,7 @@ def test_a_new_world_keeps_no_curve_ghost_or_selection_of_the_last(window, show)
     chart_data = window.plots.charts[0].chart_data
     assert (chart_data.rows.steps.tolist(), chart_data.ghost) == ([0], None)
     assert "<b>line</b>" not in chart_data.rows.names
-    assert (session.selection, window.inspector.inspection) == (None, None)
+    assert (session.selection.id, window.inspector.inspection) == (None, None)
 
 
 def test_a_file_that_cannot_open_leaves_the_world_as_it_was(window, show, tmp_path):
@@ -259,7 +259,7 @@ def test_the_keyboard_alone_selects_and_moves_a_creature(window, show, qtbot):
     qtbot.keyClick(canvas, Qt.Key.Key_Return)
     canvas.crosshair.put(canvas.viewportTransform().map(was))
     qtbot.keyClick(canvas, Qt.Key.Key_Return)
-    assert (session.selection, session.frame.undo) == (id, "")
+    assert (session.selection.id, session.frame.undo) == (id, "")
     qtbot.keyPress(canvas, Qt.Key.Key_Return)
     qtbot.keyClick(canvas, Qt.Key.Key_Right)
     qtbot.keyRelease(canvas, Qt.Key.Key_Return)
@@ -407,7 +407,7 @@ def test_it_fits_a_small_screen_and_every_control_has_a_name_and_a_menu(
     window, show, name, samples
 ):
     session = show(name, **samples.PARAMS)
-    session.select(living(session)[0])
+    session.selection.select(living(session)[0])
     until(lambda: window.inspector.inspection)
     least = window.minimumSizeHint()
     assert (least.width() <= 1366, least.height() <= 700) == (True, True)

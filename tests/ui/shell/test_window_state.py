@@ -65,7 +65,7 @@ def test_a_save_keeps_the_view_the_rules_and_the_what_if_curves(window, show, re
     session.seek(1)
     pause_when(window, session.frame.described[0].name, 12.5)
     id = asked(session, lambda timeline: int(timeline.simulation.living()[0]))
-    session.select(id)
+    session.selection.select(id)
     session.set_speed(Speed(300))
     for switch in window.controls.overlays.actions():
         switch.toggle()
@@ -79,7 +79,7 @@ def test_a_save_keeps_the_view_the_rules_and_the_what_if_curves(window, show, re
     reopen()
 
     assert (rules(window), len(were)) == (were, 1)
-    assert (session.selection, session.speed, canvas.zoom) == (id, Speed(300), zoom)
+    assert (session.selection.id, session.speed, canvas.zoom) == (id, Speed(300), zoom)
     assert (canvas.visible.center() - middle).manhattanLength() * zoom < 4
     assert [switch.isChecked() for switch in window.controls.overlays.actions()] == shown
     assert plots.tabs.currentWidget() is window.panels.story
@@ -161,7 +161,7 @@ def test_a_camera_and_a_selection_from_outside_the_world_do_no_harm(window, show
         json.dumps(json.loads(path.read_text("utf-8")) | {"window": kept | {"following": True}})
     )
     reopen()
-    assert (window.session.selection, window.session.following) == (None, False)
+    assert (window.session.selection.id, window.session.selection.following) == (None, False)
     assert window.scene.sceneRect().contains(window.world_pane.canvas.visible.center())
 
 

@@ -241,10 +241,10 @@ def test_each_overlay_and_highlight_changes_the_picture():
         assert (seen(scene) != plain).any(), switch.text()
         switch.toggle()
         assert (seen(scene) == plain).all(), switch.text()
-    session.select_group(Box())
+    session.selection.select_group(Box())
     assert (seen(scene) != plain).any()
-    session.select_group(None)
-    session.select(id)
+    session.selection.select_group(None)
+    session.selection.select(id)
     assert len(where(seen(scene), "white")) > len(where(plain, "white")) + 100
 
 
@@ -291,7 +291,7 @@ def test_the_pointer_takes_a_biot_before_a_tree_and_nothing_from_afar():
     scene.drop(DragData("biots", draggable.id), QPointF(700.2, 99.8))
     assert places(scene, FOX).tolist() == [[700, 100]]
     scene.drop(DragData("biots", genome=WALKER), QPointF(50, 50))
-    assert scene.position_of(session.selection) == QPointF(50, 50)
+    assert scene.position_of(session.selection.id) == QPointF(50, 50)
     scene.look(scene.sceneRect(), 0.05, 1)
     assert scene.press(QPointF(700, 100), PLAINLY) is None
 
@@ -417,7 +417,7 @@ def test_the_memome_shows_what_fired_and_why_and_tracks_a_rule(qtbot):
     track.trigger()
     assert session.frame.metrics["pain_run"] == session.frame.metrics["pain_run_2"] == 1
     show_bearers.trigger()
-    assert session.highlighted == {id}
+    assert session.selection.highlighted == {id}
     session.play()
     assert not split.why.isVisible()
 
@@ -457,13 +457,13 @@ def test_in_the_window_a_click_inspects_a_drop_moves_and_escape_clears(window, s
     asked(session)
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=middle)
     [id] = session.frame.view.things.id.tolist()
-    assert session.selection == id
+    assert session.selection.id == id
     drop(view.viewport(), DragData("biots", id).mime(), QPointF(40, 40))
     asked(session)
     assert math.dist(view.mapFromScene(view.shown.position_of(id)).toTuple(), (40, 40)) < 2
-    session.select_group(Box())
+    session.selection.select_group(Box())
     QTest.keyClick(view, Qt.Key.Key_Escape)
-    assert not session.highlighted
+    assert not session.selection.highlighted
 
 
 def test_the_traits_page_offers_body_genes_once_they_are_on(window, show):

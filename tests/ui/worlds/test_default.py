@@ -34,7 +34,7 @@ def test_a_click_selects_a_thing_and_a_drop_releases_one_there(bugs, window, sho
     [canvas] = scene.views()
     pixel = canvas.mapFromScene(scene.position_of(1))
     qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=pixel)
-    assert session.selection == 1
+    assert session.selection.id == 1
     scene.drop(DragData("bugs", genome="speed: 9"), QPointF(3, 4))
     qtbot.waitUntil(lambda: scene.position_of(2) == QPointF(3, 4), timeout=PATIENCE)
     assert scene.portrait("speed: 9", None, 40, 1).width() == 40

@@ -91,7 +91,7 @@ def test_a_card_puts_its_layout_on_the_board_until_it_is_gone(stage):
     pool = scene.session.frame.view.pool
     worst = pool.ranking[-1]
     draggable = scene.press(scene.position_of(pool.ids[worst]), PLAIN)
-    scene.session.select(draggable.id)
+    scene.session.selection.select(draggable.id)
     assert (scene.board.town.fitness, scene.board.note) == (pool.fitness[worst], "Rank 100 of 100")
     advance(scene, 1)
     assert scene.board.title == "Best so far"
@@ -130,7 +130,7 @@ def test_a_town_by_hand_joins_the_population(stage):
     assert scene.session.frame.metrics["best"] < 38
     scene.by_hand["Add to the population"].trigger()
     assert scene.session.frame.metrics["best"] == 38
-    assert (scene.session.selection, scene.board.note) == (101, "Rank 1 of 100")
+    assert (scene.session.selection.id, scene.board.note) == (101, "Rank 1 of 100")
 
 
 def test_a_card_or_the_best_so_far_can_be_dragged_onto_the_users_board(stage):

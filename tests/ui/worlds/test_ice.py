@@ -104,7 +104,7 @@ def test_a_card_can_be_carried_and_a_selected_one_comes_to_the_table(stage):
     board = scene.view.boards[12]
     draggable = scene.press(scene.position_of(board.id), NO_KEYS)
     assert draggable.id == board.id and not draggable.picture().isNull()
-    scene.session.select(draggable.id)
+    scene.session.selection.select(draggable.id)
     assert scene.table.genes == board.genes
 
 

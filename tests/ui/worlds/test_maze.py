@@ -128,7 +128,7 @@ def test_cards_are_ranked_and_one_can_be_picked_up(scene_of):
     corners = [scene.ranking.rect_of(id).topLeft() for id in ids]
     assert corners == sorted(corners, key=lambda corner: (corner.y(), corner.x()))
     assert scene.press(corners[50] + QPointF(5, 5), PLAIN).id == ids[50]
-    scene.session.select(ids[50])
+    scene.session.selection.select(ids[50])
     end = scene.board.picked[-1].path[-1].tolist()
     assert scene.board.centre_of(end) == scene.position_of(ids[50])
 
@@ -222,7 +222,7 @@ def test_the_genome_view_counts_what_became_of_the_steps(room):
     room.session.edit(Release("NEEEESSWW"), then=room.select_first)
     view = room.genome_view()
     view.show_inspection(
-        simulation.world.inspect(simulation.state, simulation.params, room.session.selection)
+        simulation.world.inspect(simulation.state, simulation.params, room.session.selection.id)
     )
     assert view.key.text() == "9 steps: 6 taken (shaded), 1 blocked (crossed), 2 never tried."
 

@@ -211,7 +211,7 @@ def test_a_launch_by_hand_flies_as_it_scores_and_can_join_the_run(stage):
     assert shot.over
     assert digest(scene.session) == before
     panel.enter.click()
-    assert inspected(scene.session, scene.session.selection).genome == "100.0 100.0 0.0 0.01"
+    assert inspected(scene.session, scene.session.selection.id).genome == "100.0 100.0 0.0 0.01"
     drag(scene, (250, 200), (300, 200))
     assert not scene.flyers.shots
 
@@ -233,7 +233,7 @@ def test_a_wave_is_gripped_by_its_place_or_its_card_and_dropped_elsewhere(stage)
         assert not draggable.picture().isNull()
         assert scene.hover(at).startswith(f"Wave {best},")
     scene.drop(DragData("orbiters", best), QPointF(700, 60))
-    moved = inspected(scene.session, scene.session.selection).detail.wave.genes[0]
+    moved = inspected(scene.session, scene.session.selection.id).detail.wave.genes[0]
     assert list(moved) == [700, 60, *genes[2:]]
 
 
@@ -280,7 +280,7 @@ def test_a_genome_is_demonstrated_or_told_why_not(stage):
 @pytest.mark.parametrize("name", [it.name for it in scenarios() if it.name.startswith("orbiters/")])
 def test_each_scenario_plays_in_the_window(window, show, name):
     session = show(name, **SMALL)
-    session.select(1)
+    session.selection.select(1)
     run_to(session, 31)
     assert session.frame.step == 31
     assert not window.grab().isNull()

@@ -111,7 +111,7 @@ class FamilyTree(TreeChart):
         self._context, self._session = context, context.session
         self._max_rows = MIN_ROWS
         self._live_query = LiveQuery(self._session, self, self._query, self._show, every=1)
-        self._session.selected.connect(self._live_query.again)
+        self._session.selection.changed.connect(self._live_query.again)
 
     def show_scene(self, scene: WorldScene) -> None:
         self.zoomed = False
@@ -124,10 +124,10 @@ class FamilyTree(TreeChart):
 
         def draw(tree: Tree) -> None:
             chart = TreeChart(for_file=True)
-            chart.show_tree(session.world, tree, session.selection)
+            chart.show_tree(session.world, tree, session.selection.id)
             then(figure_of(run_title(session.world, session.frame.seed, "Family tree"), [chart]))
 
-        session.ask(lambda timeline: tree_of(timeline, session.selection, FILE_ROWS), draw)
+        session.ask(lambda timeline: tree_of(timeline, session.selection.id, FILE_ROWS), draw)
 
     def choose(self, at: QPointF) -> None:
         if branch := self.branch_at(at):
@@ -138,7 +138,7 @@ class FamilyTree(TreeChart):
         self._live_query.again()
 
     def _query(self, timeline: Timeline) -> Tree:
-        return tree_of(timeline, self._session.selection, self._max_rows)
+        return tree_of(timeline, self._session.selection.id, self._max_rows)
 
     def _show(self, tree: Tree) -> None:
-        self.show_tree(self._session.world, tree, self._session.selection)
+        self.show_tree(self._session.world, tree, self._session.selection.id)

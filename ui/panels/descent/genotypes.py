@@ -64,7 +64,7 @@ class Genotypes(QWidget):
         self.rows.itemClicked.connect(self._choose_row)
         on_return(self.rows, lambda: self._choose_row(self.rows.currentItem()))
         self.muller.chosen.connect(self._choose_band)
-        self._session.group_changed.connect(self._drop_choice_if_replaced)
+        self._session.selection.group_changed.connect(self._drop_choice_if_replaced)
 
     def show_scene(self, scene: WorldScene) -> None:
         self._chosen, self.commonest = None, []
@@ -82,7 +82,7 @@ class Genotypes(QWidget):
             self._clear_highlight()
         else:
             self._chosen, self._newly_chosen = genome, True
-            self._session.select_group(self._group())
+            self._session.selection.select_group(self._group())
         self._live_query.again()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -105,10 +105,10 @@ class Genotypes(QWidget):
     def _clear_highlight(self) -> None:
         if self._chosen is not None:
             self._chosen = None
-            self._session.select_group(None)
+            self._session.selection.select_group(None)
 
     def _drop_choice_if_replaced(self) -> None:
-        if self._chosen is not None and self._session.group != self._group():
+        if self._chosen is not None and self._session.selection.group != self._group():
             self._chosen = None
             self._live_query.again()
 

@@ -113,7 +113,7 @@ class LineageDock(QWidget):
         )
 
         self._live_query = LiveQuery(self._session, self, self._look_up, self._show)
-        self._session.selected.connect(self._follow_selection)
+        self._session.selection.changed.connect(self._follow_selection)
         self.every.toggled.connect(lambda: self._list())
         self.parts.textActivated.connect(self.trace)
         self.list.itemClicked.connect(self.rewind.trigger)
@@ -210,8 +210,8 @@ class LineageDock(QWidget):
                 self._context.show_error(error)
 
     def _follow_selection(self) -> None:
-        if self._visited is None or self._session.selection != self._visited.id:
-            self._subject, self._visited, self.ancestry = self._session.selection, None, []
+        if self._visited is None or self._session.selection.id != self._visited.id:
+            self._subject, self._visited, self.ancestry = self._session.selection.id, None, []
         self._live_query.again()
 
     def _look_up(self, timeline: Timeline) -> _QueryResult:

@@ -261,7 +261,7 @@ class Designer(QWidget):
             self._show_status(f"Applied. It is now {named_genome.name}.")
 
         def applied(born: list[int]) -> None:
-            self._session.select(born[0])
+            self._session.selection.select(born[0])
             self._context.reveal_requested.emit(self)
             self._context.with_individual(born[0], adopt)
 

@@ -120,14 +120,14 @@ class Pen(QGraphicsView):
         self.report = report
         self.tally.setText(report.text)
         if session := self.session:
-            if session.selection not in report.members:
-                session.select(max(report.members, default=None))
+            if session.selection.id not in report.members:
+                session.selection.select(max(report.members, default=None))
             if not report.members or report.step >= LAST_STEP:
                 session.pause()
 
     def _follow(self) -> None:
         if (scene := self._scene) and self.session:
-            id = self.session.selection
+            id = self.session.selection.id
             if id and (place := scene.position_of(id)) is not None:
                 self.centerOn(place)
             seen = self.viewportTransform().inverted()[0].mapRect(QRectF(self.viewport().rect()))

@@ -91,17 +91,21 @@ class GroupInspector(QWidget):
         self.fate, self.details = label(wrap=True), label(wrap=True)
         self.details.setTextFormat(Qt.TextFormat.RichText)
         show_all = action(
-            self, "Show All", lambda: session.select_group(None), help="Show all", icon="close"
+            self,
+            "Show All",
+            lambda: session.selection.select_group(None),
+            help="Show all",
+            icon="close",
         )
         header = row(self.title, tool_button(show_all))
         header.setStretch(0, 1)
         body = column(header, self.count, self.fate, self.details, STRETCH, margin=6, spacing=2)
         self.setLayout(column(scrolling(holding(body)), margin=1))
         self._live_query = LiveQuery(session, self, self._summary, self._show, every=0.5)
-        session.group_changed.connect(self._start)
+        session.selection.group_changed.connect(self._start)
 
     def _start(self) -> None:
-        group = self._session.group
+        group = self._session.selection.group
         self.title.setText(group.title if group else "")
         self.count.clear()
         self.fate.hide()
@@ -109,12 +113,12 @@ class GroupInspector(QWidget):
         self._live_query.again()
 
     def _summary(self, timeline: Timeline) -> GroupSummary | None:
-        group = self._session.group
+        group = self._session.selection.group
         return summary_of(timeline, group) if group else None
 
     def _show(self, summary: GroupSummary | None) -> None:
         self.summary = summary
-        if not summary or summary.group != self._session.group:
+        if not summary or summary.group != self._session.selection.group:
             return
         share = summary.count / max(1, summary.living)
         self.count.setText(f"{summary.count:,} alive, {percent(share)} of all {summary.living:,}")

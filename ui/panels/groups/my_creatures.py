@@ -107,13 +107,13 @@ class MyCreatures(QWidget):
 
     def _light(self) -> None:
         if group := self.group:
-            self._session.toggle_group(Tracked(group.name))
+            self._session.selection.toggle_group(Tracked(group.name))
 
     def _follow(self) -> None:
         if (group := self.group) and group.typical and group.typical.id:
-            self._session.select_group(Tracked(group.name))
+            self._session.selection.select_group(Tracked(group.name))
             self._context.show_individual(group.typical.id)
-            self._session.following = True
+            self._session.selection.following = True
 
     def _compare(self) -> None:
         if (group := self.group) and group.design and group.typical:

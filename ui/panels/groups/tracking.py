@@ -51,7 +51,7 @@ class TrackingDialog(ToolWindow):
         self.menu.aboutToShow.connect(self._list_tracks)
 
     def begin(self) -> None:
-        id = self.session.selection
+        id = self.session.selection.id
 
         def look(timeline: Timeline) -> tuple[NamedGenome | None, bool, frozenset[str]]:
             simulation = timeline.simulation
@@ -69,7 +69,7 @@ class TrackingDialog(ToolWindow):
         name = literal(self._founder.name) if self._founder else "A selected individual"
         self.of_line.setText(f"{name} and its &descendants")
         self.of_line.setEnabled(self._founder is not None)
-        group = self.session.group
+        group = self.session.selection.group
         self._place = group if isinstance(group, Island | Box) else None
         where = literal(self._place.title) if self._place else "a selected island or box"
         self.of_place.setText(f"Whoever is in this &place: {where}")

@@ -107,7 +107,7 @@ class PopulationPage(SpeciesChart):
         self._session = session
         self._live_query = LiveQuery(session, self, species_history, self._show, every=0.3)
         self.chosen.connect(self._choose)
-        session.group_changed.connect(self._show_group)
+        session.selection.group_changed.connect(self._show_group)
         session.opened.connect(self._clear)
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
@@ -131,8 +131,8 @@ class PopulationPage(SpeciesChart):
     def _choose(self, species: int) -> None:
         if species != MINOR:
             name = next(each.name for each in self.series if each.key == species)
-            self._session.toggle_group(Species(name))
+            self._session.selection.toggle_group(Species(name))
 
     def _show_group(self) -> None:
-        group = self._session.group
+        group = self._session.selection.group
         self.select(next((each.key for each in self.series if Species(each.name) == group), None))

@@ -95,10 +95,10 @@ class TraitsPage(QWidget):
         self.setLayout(column(top, charts, self._key, margin=1, spacing=1))
 
         self._live_query = LiveQuery(session, self, self._survey, self._show, every=0.5)
-        session.group_changed.connect(self._live_query.again)
+        session.selection.group_changed.connect(self._live_query.again)
         session.opened.connect(self._forget)
         for chart in self.charts:
-            chart.chosen.connect(session.toggle_group)
+            chart.chosen.connect(session.selection.toggle_group)
 
     def show_gene(self, name: str) -> None:
         self.gene = name
@@ -110,8 +110,8 @@ class TraitsPage(QWidget):
 
     def drop_place(self) -> None:
         """Only this page has buttons for the halves of the map, so one is unselected with it."""
-        if self.survey and self._session.group in self.survey.places:
-            self._session.select_group(None)
+        if self.survey and self._session.selection.group in self.survey.places:
+            self._session.selection.select_group(None)
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
         """Of the whole page, or of the one chart that fills the window."""
@@ -138,7 +138,7 @@ class TraitsPage(QWidget):
         ]
 
     def _survey(self, timeline: Timeline) -> TraitSurvey | None:
-        return survey(timeline, self._session.group)
+        return survey(timeline, self._session.selection.group)
 
     def _forget(self) -> None:
         self.survey = None
@@ -187,7 +187,9 @@ class TraitsPage(QWidget):
 
     def _choose_place(self, title: str) -> None:
         places = self.survey.places if self.survey else ()
-        self._session.select_group(next((each for each in places if each.title == title), None))
+        self._session.selection.select_group(
+            next((each for each in places if each.title == title), None)
+        )
 
     def _fill_groups(self) -> None:
         session, menu = self._session, self._more.menu()
@@ -200,7 +202,7 @@ class TraitsPage(QWidget):
         groups.append([Tracked(name) for name in session.frame.tracked])
         for some in groups:
             for group in some:
-                menu.addAction(literal(group.title), partial(session.select_group, group))
+                menu.addAction(literal(group.title), partial(session.selection.select_group, group))
             menu.addSeparator()
         menu.addAction("Range of a Gene…", self._ask_range)
 
@@ -212,5 +214,5 @@ class TraitsPage(QWidget):
         if chosen:
             session.ask(
                 lambda timeline: read_range(text, timeline.simulation.population()),
-                session.select_group,
+                session.selection.select_group,
             )

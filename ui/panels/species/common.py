@@ -29,7 +29,7 @@ def summaries(timeline: Timeline) -> list[SpeciesSummary]:
 
 
 def selected_species(session: Session, species: Sequence[SpeciesSummary]) -> int | None:
-    group = session.group
+    group = session.selection.group
     name = group.name if isinstance(group, Species) else None
     return next((number for number, each in enumerate(species) if each.name == name), None)
 

@@ -186,7 +186,7 @@ class WebPage(WebChart):
         self._session = context.session
         self._live_query = LiveQuery(self._session, self, web_data, self._show, every=1)
         self.chosen.connect(self._choose)
-        self._session.group_changed.connect(lambda: self._show(self.data))
+        self._session.selection.group_changed.connect(lambda: self._show(self.data))
         self._session.opened.connect(lambda: self._show(None))
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
@@ -207,4 +207,4 @@ class WebPage(WebChart):
 
     def _choose(self, number: int) -> None:
         assert self.data
-        self._session.toggle_group(Species(self.data.species[number].name))
+        self._session.selection.toggle_group(Species(self.data.species[number].name))

@@ -89,9 +89,9 @@ class FieldGuide(QWidget):
         self.tabs.currentChanged.connect(self._fill_list)
         self.rows.clicked.connect(self._choose)
         on_return(self.rows, lambda: self._choose(self.rows.currentIndex()))
-        self.back.clicked.connect(lambda: self._session.select_group(None))
+        self.back.clicked.connect(lambda: self._session.selection.select_group(None))
         self.card.parent_chosen.connect(self._choose_parent)
-        self._session.group_changed.connect(self._live_query.again)
+        self._session.selection.group_changed.connect(self._live_query.again)
         self._session.opened.connect(lambda: self._show(_GuideData([], None)))
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
@@ -133,11 +133,11 @@ class FieldGuide(QWidget):
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
-            self._session.select_group(Species(self._model.species[index.row()].name))
+            self._session.selection.select_group(Species(self._model.species[index.row()].name))
 
     def _choose_parent(self) -> None:
         if self.shown and (parent := self.species[self.shown.number].parent) is not None:
-            self._session.select_group(Species(self.species[parent].name))
+            self._session.selection.select_group(Species(self.species[parent].name))
 
     def _rename(self) -> None:
         session, world = self._session, self._session.world
@@ -149,7 +149,7 @@ class FieldGuide(QWidget):
         session.hold(False)
         if given and (name := tidy(name)) != old:
             edit = world.species_renamed(number, name)
-            session.edit(edit, then=lambda _: session.select_group(Species(name)))
+            session.edit(edit, then=lambda _: session.selection.select_group(Species(name)))
 
 
 class _Rows(QAbstractListModel):

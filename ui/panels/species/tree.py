@@ -381,7 +381,7 @@ class TreePage(TreeChart):
         self._live_query = LiveQuery(self._session, self, tree_data, self._show, every=1.5)
         self.chosen.connect(self._choose)
         self.fork_chosen.connect(self._rewind)
-        self._session.group_changed.connect(lambda: self._show(self.data))
+        self._session.selection.group_changed.connect(lambda: self._show(self.data))
         self._session.opened.connect(self._clear)
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
@@ -405,7 +405,7 @@ class TreePage(TreeChart):
 
     def _choose(self, number: int) -> None:
         assert self.data
-        self._session.toggle_group(Species(self.data.species[number].name))
+        self._session.selection.toggle_group(Species(self.data.species[number].name))
 
     def _rewind(self, number: int) -> None:
         """The species is selected by the name that it had then, which a user may have changed."""
@@ -414,6 +414,6 @@ class TreePage(TreeChart):
 
         def select(species: list[SpeciesSummary]) -> None:
             if number < len(species):
-                session.select_group(Species(species[number].name))
+                session.selection.select_group(Species(species[number].name))
 
         session.seek(self.data.species[number].born, lambda _: session.ask(summaries, select))

@@ -48,8 +48,8 @@ class Ranking(QGraphicsObject):
         self._slots: list[QRectF] = []
         self._laid_out: object = None
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        session.selected.connect(self._repaint)
-        session.highlight_changed.connect(self._repaint)
+        session.selection.changed.connect(self._repaint)
+        session.selection.highlight_changed.connect(self._repaint)
 
     def show_cards(self, cards: Sequence[Card], heading: str = "Best first", room: int = 0) -> None:
         """`room` keeps space for that many, so that cards do not move as more are added."""
@@ -112,8 +112,8 @@ class Ranking(QGraphicsObject):
 
     def _paint_card(self, painter: QPainter, slot: QRectF, card: Card) -> None:
         colours, session = theme.current(), self._session
-        ring = colours.warn if card.id in session.highlighted else card.accent
-        ring = colours.accent if card.id == session.selection else ring
+        ring = colours.warn if card.id in session.selection.highlighted else card.accent
+        ring = colours.accent if card.id == session.selection.id else ring
         painter.save()
         painter.setOpacity(card.opacity)
         painter.setPen(QPen(QColor(ring or colours.line), 2.5 if ring else 0.8))

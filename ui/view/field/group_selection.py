@@ -29,7 +29,7 @@ class BoxSelector(Drag):
         if self._corners:
             box = QRectF(self._corners[0], at).normalized()
             edges = map(round, (box.left(), box.top(), box.right(), box.bottom()))
-            self._scene.session.select_group(None if box.isEmpty() else Box(*edges))
+            self._scene.session.selection.select_group(None if box.isEmpty() else Box(*edges))
         self.cancel()
 
     def cancel(self) -> None:
@@ -38,7 +38,11 @@ class BoxSelector(Drag):
 
     def outline(self) -> QPainterPath:
         """Of the box that is being dragged, or else of the one that is selected."""
-        path, group, field = QPainterPath(), self._scene.session.group, self._scene.sceneRect()
+        path, group, field = (
+            QPainterPath(),
+            self._scene.session.selection.group,
+            self._scene.sceneRect(),
+        )
         if self._corners:
             path.addRect(QRectF(*self._corners).normalized())
         elif isinstance(group, Box):
@@ -53,4 +57,4 @@ class GroupClick(Drag):
         self._session, self._group = session, group
 
     def release(self, at: QPointF) -> None:
-        self._session.toggle_group(self._group)
+        self._session.selection.toggle_group(self._group)

@@ -121,7 +121,7 @@ class RuleRow(QWidget):
         session.ask(lambda timeline: free_name(rule, timeline.simulation.names_taken), track)
 
     def _light(self, rule: str) -> None:
-        self._session.select_group(Bearers(rule))
+        self._session.selection.select_group(Bearers(rule))
 
 
 class RulesView(QWidget):

@@ -78,8 +78,8 @@ class BiotsScene(WorldScene):
             key="Del",
         )
         self._remove.setEnabled(False)
-        session.selected.connect(self._show_selection)
-        session.highlight_changed.connect(self._show_selection)
+        session.selection.changed.connect(self._show_selection)
+        session.selection.highlight_changed.connect(self._show_selection)
         session.pace_changed.connect(self._settle_if_paused)
         self._show_selection()
 
@@ -164,7 +164,7 @@ class BiotsScene(WorldScene):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.toolbox.set_group(no_ids())
-            self.session.select_group(None)
+            self.session.selection.select_group(None)
         else:
             super().keyPressEvent(event)
 
@@ -290,9 +290,11 @@ class BiotsScene(WorldScene):
         return switch
 
     def _show_selection(self) -> None:
-        selection = self.session.selection
+        selection = self.session.selection.id
         self.renderer.selected = no_ids() if selection is None else np.array([selection])
-        self.renderer.highlighted = np.sort(np.fromiter(self.session.highlighted, np.int64))
+        self.renderer.highlighted = np.sort(
+            np.fromiter(self.session.selection.highlighted, np.int64)
+        )
         self.update()
 
     def _settle_if_paused(self) -> None:

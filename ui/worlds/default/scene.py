@@ -30,8 +30,8 @@ class DefaultScene(WorldScene):
         self._zoom = 1.0
         self._field = Field(SimpleView(1, 1))
         self.addItem(self._field)
-        session.selected.connect(self._ring)
-        session.highlight_changed.connect(self._ring)
+        session.selection.changed.connect(self._ring)
+        session.selection.highlight_changed.connect(self._ring)
 
     def show_frame(self, frame: Frame) -> None:
         if isinstance(frame.view, SimpleView):
@@ -100,7 +100,10 @@ class DefaultScene(WorldScene):
         return None if row is None else (int(view.ids[row]), view.kinds[view.kind[row]])
 
     def _ring(self) -> None:
-        self._field.ringed = {*self.session.highlighted, *filter(None, [self.session.selection])}
+        self._field.ringed = {
+            *self.session.selection.highlighted,
+            *filter(None, [self.session.selection.id]),
+        }
         self._field.update()
 
 

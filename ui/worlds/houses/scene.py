@@ -65,7 +65,7 @@ class HousesScene(WorldScene):
         self._arrange()
         self.draft.changed.connect(self._draft_changed)
         self.optimum_solver.found.connect(self._show_towns)
-        session.selected.connect(self._show_board)
+        session.selection.changed.connect(self._show_board)
 
     def _make_actions(self) -> None:
         self.building = action(
@@ -132,7 +132,7 @@ class HousesScene(WorldScene):
         if self._animating:
             return
         view: HousesView = self._frame.view
-        pool, perfect, id = view.pool, self.optimum_solver.town, self.session.selection
+        pool, perfect, id = view.pool, self.optimum_solver.town, self.session.selection.id
         if perfect and self.revealing.isChecked():
             self._on_board = None
             self.board.show_town(perfect, "A perfect town", "No layout reaches more")
@@ -193,7 +193,7 @@ class HousesScene(WorldScene):
             self.session.show_status("The race is on. The first to reach the optimum wins.")
 
         self.revealing.setChecked(False)
-        self.session.select(None)
+        self.session.selection.select(None)
         self.session.seek(self._frame.first, start)
 
     def enter(self) -> None:
@@ -238,7 +238,7 @@ class HousesScene(WorldScene):
             if slot is None:
                 super().drop(drag_data, at)
             else:
-                self.session.select(drag_data.id)
+                self.session.selection.select(drag_data.id)
         elif slot is not None:
             self.draft.copy(survey(view.pool.layouts[slot], puzzle))
         elif drag_data.id == view.pool.total("record_id"):

@@ -70,7 +70,7 @@ class BuildMode(KnockoutMode):
 
     def release(self) -> None:
         def released(ids: list[int]) -> None:
-            self.session.select(ids[0])
+            self.session.selection.select(ids[0])
             self.host.watch()
 
         self.session.edit(Release(text_of(self.genes)), then=released)

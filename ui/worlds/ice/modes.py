@@ -81,7 +81,7 @@ class WatchMode(Mode):
         view, boards = self.view, {board.id: board for board in self.view.boards}
         find = view.first_irreducible
         fresh = boards.get(find.board.id) if find and find.step == view.step else None
-        return boards.get(self.session.selection or 0) or fresh or view.boards[0]
+        return boards.get(self.session.selection.id or 0) or fresh or view.boards[0]
 
     def redraw(self) -> None:
         view, board, find = self.view, self.board, self.view.first_irreducible

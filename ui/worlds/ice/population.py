@@ -76,8 +76,8 @@ class BoardCard(SceneItem):
 
     def draw(self, painter: QPainter) -> None:
         colours, session, board = theme.current(), self._population.session, self.board
-        ring = self.ring or (colours.warn if board.id in session.highlighted else None)
-        ring = ring or (colours.accent if board.id == session.selection else None)
+        ring = self.ring or (colours.warn if board.id in session.selection.highlighted else None)
+        ring = ring or (colours.accent if board.id == session.selection.id else None)
         draw_box(painter, self.area, 6, colours.surface, ring or colours.line, 2.5 if ring else 1)
         paint_miniature(painter, self.picture, board.genes, routes=self._detailed)
         if not board.fitness:

@@ -56,8 +56,8 @@ class IceScene(WorldScene):
         self._clips: Animation | None = None  # those under way
         self._pointed: SceneItem | None = None
         self._moment = (session.frame.step, session.frame.revision)
-        session.selected.connect(self._on_selected)
-        session.highlight_changed.connect(self._on_selected)
+        session.selection.changed.connect(self._on_selected)
+        session.selection.highlight_changed.connect(self._on_selected)
         session.pace_changed.connect(self._on_pace_changed)
 
     @property

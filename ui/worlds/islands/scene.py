@@ -78,8 +78,8 @@ class IslandsScene(WorldScene):
             help="Begin on a new map, with one species of grazer",
             icon="sprout-outline",
         )
-        session.selected.connect(self._show_selection)
-        session.highlight_changed.connect(self._show_selection)
+        session.selection.changed.connect(self._show_selection)
+        session.selection.highlight_changed.connect(self._show_selection)
         session.pace_changed.connect(self._on_pace_changed)
         self._show_selection()
 
@@ -123,7 +123,7 @@ class IslandsScene(WorldScene):
         self.name_boxes = draw_names(painter, named, self.sceneRect() & self._visible)
         self.brush.draw_preview(painter)
         outlines = self.box_selector.outline()
-        if (id := self.session.selection) and (at := self.position_of(id)) is not None:
+        if (id := self.session.selection.id) and (at := self.position_of(id)) is not None:
             add_ring(outlines, at, 0.6 * motion.lengths(motion.rows_of(np.array([id])))[0], zoom)
         for place in self.brush.places[-1:]:
             outlines.addEllipse(place, self.brush.radius, self.brush.radius)
@@ -171,7 +171,7 @@ class IslandsScene(WorldScene):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.session.select_group(None)
+            self.session.selection.select_group(None)
         else:
             super().keyPressEvent(event)
 
@@ -344,8 +344,8 @@ class IslandsScene(WorldScene):
         show_preview(window, session, path, make, lambda edits: session.edit(*edits, then=show))
 
     def _show_selection(self) -> None:
-        ids = np.sort(np.fromiter(self.session.highlighted, np.int64))
-        self.renderer.highlighted = ids if self.session.group else None
+        ids = np.sort(np.fromiter(self.session.selection.highlighted, np.int64))
+        self.renderer.highlighted = ids if self.session.selection.group else None
         self.update()
 
     def _on_pace_changed(self) -> None:

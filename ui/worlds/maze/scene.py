@@ -86,8 +86,8 @@ class MazeScene(WorldScene):
         self._animating = False
         self._make_actions()
         self._offer_to_go_on(session.frame)
-        session.selected.connect(self._redraw)
-        session.highlight_changed.connect(self._redraw)
+        session.selection.changed.connect(self._redraw)
+        session.selection.highlight_changed.connect(self._redraw)
 
     # Drawing
 
@@ -155,14 +155,16 @@ class MazeScene(WorldScene):
         board.heat = heat_image(view.heat) if self.show_heat.isChecked() else None
         colours = theme.current()
         highlighted = [
-            slot for slot, id in enumerate(population.ids) if id in self.session.highlighted
+            slot
+            for slot, id in enumerate(population.ids)
+            if id in self.session.selection.highlighted
         ]
         board.picked = [
             population.stroke(slot, colours.warn) for slot in highlighted[:MOST_HIGHLIGHTED]
         ]
-        if self.session.selection in population.ids:
+        if self.session.selection.id in population.ids:
             chosen = population.stroke(
-                population.ids.index(self.session.selection), colours.accent, "•"
+                population.ids.index(self.session.selection.id), colours.accent, "•"
             )
             board.picked.append(replace(chosen, width=1.5 * BOLD))
         if not self._animating:

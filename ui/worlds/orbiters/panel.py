@@ -100,7 +100,9 @@ class Panel(QWidget):
     def _enter(self) -> None:
         if self._shot:
             genome = write_genes((*self._shot.launch, ENTERED_SPREAD))
-            self._session.edit(Release(genome), then=lambda ids: self._session.select(ids[0]))
+            self._session.edit(
+                Release(genome), then=lambda ids: self._session.selection.select(ids[0])
+            )
 
     def _goal_button(self, goal: str) -> QRadioButton:
         made = QRadioButton(goal.capitalize())

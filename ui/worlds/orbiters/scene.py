@@ -66,8 +66,8 @@ class OrbitersScene(WorldScene):
         self._fans = self._switch("Fans", "The first stretch of every Orbiter's flight.")
         self._champion = self._switch("Champion's path", "The best flight found so far.")
         self.setSceneRect(FIELD.united(sidebar.AREA).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN))
-        session.selected.connect(self._show_selection)
-        session.highlight_changed.connect(self._show_selection)
+        session.selection.changed.connect(self._show_selection)
+        session.selection.highlight_changed.connect(self._show_selection)
 
     # Drawing
 
@@ -129,9 +129,9 @@ class OrbitersScene(WorldScene):
         self._show_selection()
 
     def _show_selection(self) -> None:
-        self.field.show_chosen(self.view, self.session.selection, flights=not self._animating)
+        self.field.show_chosen(self.view, self.session.selection.id, flights=not self._animating)
         if not self._animating:
-            self.field.show_places(self.view, self.view.waves, self.session.highlighted)
+            self.field.show_places(self.view, self.view.waves, self.session.selection.highlighted)
 
     def _switch(self, title: str, help: str) -> QAction:
         return action(self, title, self._redraw, help=help, checked=True)

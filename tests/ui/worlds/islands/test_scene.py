@@ -250,7 +250,7 @@ def test_the_population_page_follows_the_timeline_and_highlights_a_species(qtbot
     plain = pixels(scene, scene.sceneRect())
     page.legend_clicked(scene.view.names[0])
     creatures = scene.view.creatures
-    assert session.highlighted == set(creatures.id[creatures.species == 0].tolist())
+    assert session.selection.highlighted == set(creatures.id[creatures.species == 0].tolist())
     page.legend_clicked(scene.view.names[1])
     assert (pixels(scene, scene.sceneRect()) != plain).any()
     page.legend_clicked(scene.view.names[1])
