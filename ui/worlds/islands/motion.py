@@ -9,7 +9,7 @@ from sandbox.worlds.islands.model.words import BITE, EAT
 from sandbox.worlds.islands.observe.view import Creatures, View
 
 from ...view.field.motion import LONGEST_GLIDE, Motion, Poses, Rows
-from .figure import WALK, Pose
+from .creature import WALK, Pose
 from .look import USUAL_LENGTH
 
 STEPS_A_SECOND, CHEWS_A_SECOND = 9, 5  # changes of pose

@@ -17,13 +17,13 @@ from ...view.field.colour_scale import GENE_COLOURS, ColourScale
 from ...view.field.motion import Rows, find
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, Surface, power_of_two, stamps
-from .figure import Pose
-from .figure_cache import FigureCache
-from .layers import Layer
+from .creature import Pose
+from .creature_cache import FigureCache
 from .look import HUNTER, USUAL_LENGTH, Look, looks
 from .motion import BITE_TURNS, IslandsMotion
 from .symbols import BURST, BURST_COLOUR, HALO, hue_colours, symbols
 from .terrain import CELL, DEEP_SEA, Land, Terrain
+from .thematic_maps import Layer
 
 FIGURES_ZOOM = 0.55  # in screen px to one of the map's; below it creatures are dots
 MOST_FIGURES = 2_000  # in view; a denser crowd is drawn as dots at any zoom

@@ -37,15 +37,16 @@ from ...view.field.selection import add_ring, busiest_part, draw_outlines, draw_
 from ...view.file_preview import show_preview
 from ...view.releasing import release_group
 from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, Tool, WorldScene
-from . import figure, file_preview
+from . import creature as figure
+from . import file_preview
 from .brush import TITLE, LandBrush
 from .genome_view import IslandsGenomeView
 from .labels import draw_names
-from .layers import KILLS, LAYERS, layer_of, recent_kills
 from .look import HUNTER, Look
 from .palette import Palette
 from .renderer import FIGURES_ZOOM, MapRenderer, compile_kernels, looks_of
 from .terrain import CELL, DEEP_SEA
+from .thematic_maps import KILLS, LAYERS, layer_of, recent_kills
 
 HOME = QSizeF(600, 300)
 HUNTER_WORTH = 25  # as many grazers, in the choice of the first view

@@ -16,9 +16,9 @@ from sandbox.ui.panels.plots.population import PopulationPage
 from sandbox.ui.session.session import Session
 from sandbox.ui.view.offscreen import picture_of
 from sandbox.ui.view.scene import scene_for
-from sandbox.ui.worlds.islands import figure_cache
+from sandbox.ui.worlds.islands import creature_cache as figure_cache
 from sandbox.ui.worlds.islands.brush import KINDS
-from sandbox.ui.worlds.islands.figure import Pose
+from sandbox.ui.worlds.islands.creature import Pose
 from sandbox.ui.worlds.islands.look import looks
 from sandbox.ui.worlds.islands.palette import HERD, READY_MADE
 from sandbox.ui.worlds.islands.symbols import BURST_COLOUR

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...view.field.surface import OVERSAMPLING, Atlas, power_of_two
-from .figure import Pose, image
+from .creature import Pose, image
 from .look import Look
 
 MOST_PICTURES, MOST_PIXELS = 16_000, 12_000_000  # a pixel takes 8 bytes

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sandbox.ui.common.sprites import ALPHA, pixels_of
-from sandbox.ui.worlds.islands.figure import Pose, image, portrait
+from sandbox.ui.worlds.islands.creature import Pose, image, portrait
 from sandbox.ui.worlds.islands.look import looks
 
 pytestmark = pytest.mark.usefixtures("qapp")
