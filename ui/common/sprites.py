@@ -74,14 +74,14 @@ def draw(painter: QPainter, sprite: Sprite) -> None:
 def image(sprite: Sprite, scale: float) -> QImage:
     """A square picture with the sprite in its middle, at `scale` device pixels to a world's."""
     side = max(1, math.ceil(sprite.side * scale))
-    figure = _blank(side)
-    _paint(figure, (sprite,), scale)
+    picture = _blank(side)
+    _paint(picture, (sprite,), scale)
     if sprite.tint:
-        _tint(figure, QColor(sprite.tint))
-    _paint(figure, sprite.layers, scale)
+        _tint(picture, QColor(sprite.tint))
+    _paint(picture, sprite.layers, scale)
     if sprite.shadow:
-        add_shadow(figure, scale, QPointF() if sprite.overhead else SHADOW_OFFSET)
-    return figure
+        add_shadow(picture, scale, QPointF() if sprite.overhead else SHADOW_OFFSET)
+    return picture
 
 
 def pixmap(sprite: Sprite, scale: float, ratio: float = 1) -> QPixmap:
@@ -135,14 +135,14 @@ def _tint(picture: QImage, colour: QColor) -> None:
     pixels[..., :ALPHA] = brightness * np.array([colour.blueF(), colour.greenF(), colour.redF()])
 
 
-def add_shadow(figure: QImage, scale: float, offset: QPointF) -> None:
+def add_shadow(picture: QImage, scale: float, offset: QPointF) -> None:
     """Draw a blurred shadow under a picture. Its offset does not rotate with the sprite."""
-    coarse = max(1, round(figure.width() / max(1, SHADOW_BLUR * scale)))
-    shadow = figure.scaled(coarse, coarse, mode=Qt.TransformationMode.SmoothTransformation)
+    coarse = max(1, round(picture.width() / max(1, SHADOW_BLUR * scale)))
+    shadow = picture.scaled(coarse, coarse, mode=Qt.TransformationMode.SmoothTransformation)
     with QPainter(shadow) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(shadow.rect(), SHADOW_COLOUR)
-    with QPainter(figure) as painter:
+    with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
-        painter.drawImage(QRectF(figure.rect()).translated(offset * scale), shadow)
+        painter.drawImage(QRectF(picture.rect()).translated(offset * scale), shadow)

@@ -104,7 +104,7 @@ class PanelContext(QObject):
         session.ask(place, self.look_at)
 
     def look_at(self, place: Place | None) -> None:
-        if place and self.scene and self.scene.roamed:
+        if place and self.scene and self.scene.is_field:
             self.session.look_requested.emit(*place)
 
     def what_if(self, edit: Edit, message: str) -> None:
@@ -120,7 +120,7 @@ class PanelContext(QObject):
     def middle(self) -> Place | None:
         """Where to release a genome so that it is seen, in a world that has places."""
         scene = self.scene
-        if scene is None or not scene.roamed:
+        if scene is None or not scene.is_field:
             return None
         middle = (self._canvas.visible & scene.sceneRect()).center()
         return round(middle.x()), round(middle.y())

@@ -105,7 +105,7 @@ class Inspector(QWidget):
         self.drop_genome_view()
         self._genome = scene.genome_view()
         self._genomes.addWidget(self._genome)
-        self._follow.setVisible(scene.roamed)
+        self._follow.setVisible(scene.is_field)
         self._play.setVisible(bool(scene.stages))
         self._query.forget()
         self._show(None)
@@ -278,7 +278,7 @@ class Inspector(QWidget):
 
     def _clone(self) -> None:
         if self._scene and self.inspection and self.genome is not None:
-            at = self.inspection.at if self._scene.roamed else None
+            at = self.inspection.at if self._scene.is_field else None
             self._session.edit(Release(self.genome, at=at))
 
     def _remove(self) -> None:

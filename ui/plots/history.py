@@ -28,7 +28,7 @@ from ..common import theme
 from ..view.scene import Shade
 from .chart import Chart, Table
 from .figure import Figure, figure_of, run_title
-from .items import Layer, pen_of
+from .items import PlotDrawing, pen_of
 from .legend import LegendEntry, format_number
 
 TRACKED_PAGE = "Tracked"
@@ -177,7 +177,7 @@ class HistoryChart(Chart):
             marks = (event for event in data.events if event.kind in kinds)
             self._marks = [event for event in marks if first <= event.step <= last]
             view.add_shades([(s.first, s.last, s.colour) for s in data.shades(first, last)])
-            view.add(Layer(self._paint_marks))
+            view.add(PlotDrawing(self._paint_marks))
         if edges:
             view.add_areas([(x, edges[0], edges[1], band_pen.color())])
         for xs, ys, pen in reversed(lines):  # the first curve goes on top

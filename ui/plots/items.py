@@ -60,7 +60,7 @@ class Line(pg.PlotCurveItem):
         painter.strokePath(path, self.opts["pen"])
 
 
-class Layer(pg.GraphicsObject):
+class PlotDrawing(pg.GraphicsObject):
     """Calls `draw(painter, transform from data to pixels, the plot's area in pixels)`."""
 
     def __init__(self, draw: Callable[[QPainter, QTransform, QRectF], None]) -> None:

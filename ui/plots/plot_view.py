@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
-from .items import Axis, Layer, Line, pen_of
+from .items import Axis, Line, PlotDrawing, pen_of
 
 AXIS_WIDTH = 58
 NEAR_PIXELS = 8
@@ -166,7 +166,7 @@ class PlotView(pg.PlotWidget):
                 painter.setBrush(colour)
                 painter.drawPolygon(to_pixels.map(polygon))
 
-        self.add(Layer(draw))
+        self.add(PlotDrawing(draw))
 
     def add_shades(self, shades: Sequence[tuple[float, float, QColor]]) -> None:
         """Tint the whole height of the plot, from each first x to its last."""
@@ -178,7 +178,7 @@ class PlotView(pg.PlotWidget):
                     QRectF(span.x(), area.y(), span.width(), area.height()) & area, colour
                 )
 
-        self.add(Layer(draw))
+        self.add(PlotDrawing(draw))
 
     def nearest(self, x: ArrayLike, y: ArrayLike, at: QPointF) -> int | None:
         """The index of the point under the pointer, if there is one."""

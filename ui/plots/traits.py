@@ -18,7 +18,7 @@ from sandbox.kit.traits import Columns, Trait
 from ..common import theme
 from ..common.gene_titles import gene_title
 from .chart import Chart, Table
-from .items import Layer, pen_of
+from .items import PlotDrawing, pen_of
 from .legend import LegendEntry, format_number
 
 MAX_SPECIES = 20  # that get a colour of their own
@@ -342,6 +342,6 @@ class TraitScatter(TraitChart):
                 painter.setPen(pen)
                 painter.drawPoints(to_pixels.map(points))
 
-        view.add(Layer(paint))
+        view.add(PlotDrawing(paint))
         entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name, _ in species]
         self.legend.show_entries(entries + self._unselected_entry(survey) if self.for_file else [])

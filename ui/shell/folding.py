@@ -66,7 +66,7 @@ class Folding(QObject):
             self._docking.unfold(RIGHT)
         elif self._docking.is_in_front(self._inspector):  # which is empty
             self._docking.fold(self._inspector)
-        crowded = not scene.roamed or self._docking.is_open(RIGHT)
+        crowded = not scene.is_field or self._docking.is_open(RIGHT)
         self._fold_plots(crowded and self._window.height() < ROOMY_HEIGHT)
 
     @contextmanager

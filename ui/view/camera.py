@@ -66,7 +66,7 @@ class Camera(QGraphicsView):
         self.shown = scene
         self.setScene(scene)
         scene.sceneRectChanged.connect(self._refit)
-        self._fitted, self._at_home = not scene.roamed, scene.roamed
+        self._fitted, self._at_home = not scene.is_field, scene.is_field
         self._refit()
 
     def drop_scene(self) -> None:
@@ -177,7 +177,7 @@ class Camera(QGraphicsView):
 
     def _max_zoom(self, scene: WorldScene) -> float:
         fitted = self._scale_for(scene.sceneRect())
-        return max(fitted, MAX_FIELD_ZOOM) if scene.roamed else fitted * MAX_BOARD_ZOOM
+        return max(fitted, MAX_FIELD_ZOOM) if scene.is_field else fitted * MAX_BOARD_ZOOM
 
     def _scale_for(self, area: QRectF) -> float:
         size = self.viewport().size()
@@ -185,7 +185,7 @@ class Camera(QGraphicsView):
 
     def _refit(self) -> None:
         if self.shown and (self._fitted or self._at_home) and not self.shown.sceneRect().isEmpty():
-            if self._home is None or not self.shown.roamed:
+            if self._home is None or not self.shown.is_field:
                 self._home = self.shown.home()  # a field's is kept, or each resize would move it
             area = self.shown.sceneRect() if self._fitted else self._home
             zoom = self._scale_for(area)

@@ -184,7 +184,7 @@ class Canvas(Camera):
             self.file_dropped.emit(path, place)
         elif drag_data and self.shown and drag_data.world == self._session.world.name:
             self.shown.drop(drag_data, place)
-            if drag_data.id is not None and self.shown.roamed:  # a creature was moved
+            if drag_data.id is not None and self.shown.is_field:  # a creature was moved
                 self._session.selection.select(drag_data.id)
         elif drag_data:
             self._session.error_reported.emit(
@@ -204,7 +204,7 @@ class Canvas(Camera):
     def _find_group(self) -> None:
         """If none of a newly selected group is in view, go to the member nearest to its middle."""
         is_new, self._group_is_new = self._group_is_new, False
-        if not (is_new and self.shown and self.shown.roamed) or self._session.selection.following:
+        if not (is_new and self.shown and self.shown.is_field) or self._session.selection.following:
             return
         visible, places = self.visible, []
         for place in map(self.shown.position_of, self._session.selection.highlighted):

@@ -30,7 +30,7 @@ class Minimap(QWidget):
 
     def show_view(self, scene: WorldScene, visible: QRectF) -> None:
         whole = scene.sceneRect()
-        wanted = scene.roamed and not visible.adjusted(-2, -2, 2, 2).contains(whole)
+        wanted = scene.is_field and not visible.adjusted(-2, -2, 2, 2).contains(whole)
         stale = scene is not self._scene or self.isHidden()
         self._scene, self._visible = scene, visible
         self.resize(whole.size().toSize().scaled(LARGEST, Qt.AspectRatioMode.KeepAspectRatio))

@@ -95,7 +95,7 @@ def square_picture(side: int, ratio: float, paint: AreaPainter, margin: float = 
     return painted(QSizeF(side, side), ratio, lambda painter: paint(painter, area))
 
 
-class Layer(QGraphicsItem):
+class PaintedItem(QGraphicsItem):
     """Shows one painting, above the layers made before it. A `still` layer is cached."""
 
     def __init__(self, scene: QGraphicsScene, area: QRectF, *, still: bool = True) -> None:

@@ -125,7 +125,7 @@ class WorldScene(QGraphicsScene):
 
     # True for a large field, which opens on `home` and has a minimap. A board stays fitted to the
     # canvas, which is about 1050 × 540 px on a laptop, though it can be zoomed too.
-    roamed: ClassVar[bool] = False
+    is_field: ClassVar[bool] = False
     paint_seconds = 0.0  # that the window took to paint it last
     # The names of the stages that `animate_step` shows. Empty if steps are not animated.
     stages: ClassVar[tuple[str, ...]] = ()

@@ -132,8 +132,8 @@ def test_the_toolbar_colours_creatures_by_a_gene_and_the_land_by_kills(window, s
     run_to(session, 30)
     assert session.frame.metrics["kills"] == 1
     choices["Map"].choose("kills")
-    until(lambda: scene.renderer.layer)
-    kills = scene.renderer.layer.values
+    until(lambda: scene.renderer.thematic_map)
+    kills = scene.renderer.thematic_map.values
     assert (kills[100 // 32, 200 // 32], kills[400 // 32, 200 // 32]) == (1, 0)
     session.seek(0)
-    until(lambda: not scene.renderer.layer.values.any())
+    until(lambda: not scene.renderer.thematic_map.values.any())

@@ -20,7 +20,7 @@ from sandbox.util.text import percent
 from ...common import theme
 from ...plots.chart import Chart, Table
 from ...plots.figure import Figure, figure_of, run_title
-from ...plots.items import Layer, pen_of
+from ...plots.items import PlotDrawing, pen_of
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
 from .common import (
@@ -67,7 +67,7 @@ class WebChart(Chart):
     def draw(self) -> None:
         self.view.begin("", "the food web")
         self.view.set_ranges((0, 1), (0, 1))
-        self.view.add(Layer(self._paint))
+        self.view.add(PlotDrawing(self._paint))
 
     def table(self) -> Table:
         data, flows = self.data, self.data.web.flows if self.data else []

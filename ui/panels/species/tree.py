@@ -30,7 +30,7 @@ from ...common import theme
 from ...common.widgets import tip
 from ...plots.chart import Chart, Table
 from ...plots.figure import Figure, figure_of, run_title
-from ...plots.items import Layer, pen_of
+from ...plots.items import PlotDrawing, pen_of
 from ...plots.legend import LegendEntry
 from ...plots.plot_view import polygon_of
 from ...session.live_query import LiveQuery
@@ -178,7 +178,7 @@ class TreeChart(Chart):
         forks = [
             (QPointF(b.steps[0], b.middle[0]), self.opacity(b.species)) for b in branches if b.forks
         ]
-        view.add(Layer(draw))
+        view.add(PlotDrawing(draw))
         for b in branches:
             if b.species == self.selected and b.steps[-1] < self.span[1]:  # lead to its name
                 pen = pen_of(colour(b.species), 1, Qt.PenStyle.DotLine)
@@ -221,7 +221,7 @@ class TreeChart(Chart):
                 head = QPolygonF([QPointF(), QPointF(-MARK, back), QPointF(MARK, back)])
                 painter.drawPolygon(head.translated(line.p2()))
 
-        self.view.add(Layer(draw))
+        self.view.add(PlotDrawing(draw))
         forks = [b for b in branches.values() if b.forks]
         marks = (
             ("Split", "○", forks),

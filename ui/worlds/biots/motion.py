@@ -10,7 +10,7 @@ from sandbox.worlds.biots.model.kinds import HEADING_COUNT, SPECIES_COUNT
 from sandbox.worlds.biots.observe.view import Things, View
 
 from ...view.field.motion import LONGEST_GLIDE, Motion, Poses, Rows
-from .sprite_table import LAYERS, RADII
+from .sprite_table import DRAWING_ORDER, RADII
 
 FRAMES_A_SECOND = 7  # of walking
 
@@ -36,4 +36,6 @@ class BiotsMotion(Motion[View]):
         hits = np.flatnonzero(distance <= RADII[kinds])
         if not len(hits):
             return None
-        return int(rows[min(hits, key=lambda hit: (-int(LAYERS[kinds[hit]]), distance[hit]))])
+        return int(
+            rows[min(hits, key=lambda hit: (-int(DRAWING_ORDER[kinds[hit]]), distance[hit]))]
+        )

@@ -11,7 +11,7 @@ from sandbox.worlds.biots.observe.view import Things
 
 from ...common import theme
 from ...view.field.selection import PAPER, add_ring, draw_outlines
-from .renderer import FieldRenderer
+from .renderer import BiotsRenderer
 from .sprite_table import RADII
 
 TAG = QColor(46, 36, 51, 190)
@@ -37,7 +37,7 @@ TAGS = (
 
 
 def draw_overlay(
-    painter: QPainter, renderer: FieldRenderer, part: QRectF, tags: Sequence[Tag]
+    painter: QPainter, renderer: BiotsRenderer, part: QRectF, tags: Sequence[Tag]
 ) -> None:
     to_screen, tool_state = painter.worldTransform(), renderer.tool_state
     painter.save()
@@ -59,7 +59,7 @@ def draw_overlay(
 
 
 def _draw_tags(
-    painter: QPainter, renderer: FieldRenderer, part: QRectF, tags: Sequence[Tag]
+    painter: QPainter, renderer: BiotsRenderer, part: QRectF, tags: Sequence[Tag]
 ) -> None:
     things, to_screen = renderer.view.things, painter.worldTransform()
     rows = renderer.motion.rows_in(part, 60 / to_screen.m11())

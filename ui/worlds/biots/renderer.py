@@ -13,13 +13,14 @@ from sandbox.worlds.biots.observe.view import ALOFT, ASLEEP, EATING, PLAIN, View
 
 from ...view.field.colour_scale import ColourScale
 from ...view.field.motion import Floats, Poses, Rows, find
+from ...view.field.scene import FieldRenderer
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, stamps
 from . import sprite_table
 from .motion import BiotsMotion
 from .seasons import SeasonBlend, ground, ground_mix
 from .sprite_surface import SpriteSurface
-from .sprite_table import DOT_COLOURS, DOT_WIDTHS, HUES, LAYERS, SPRITE_IDS, VARIANTS
+from .sprite_table import DOT_COLOURS, DOT_WIDTHS, DRAWING_ORDER, HUES, SPRITE_IDS, VARIANTS
 from .tool_state import ToolState, no_ids
 
 # Zooms, in screen px per field px. Between the first two, dots fade into sprites.
@@ -57,20 +58,18 @@ MARK_LIVES[kinds.BITE] = 6
 MARK_LIFT, MARK_RISE = 14, 12  # px
 
 
-class FieldRenderer:
+class BiotsRenderer(FieldRenderer[View]):
+    motion: BiotsMotion
+
     def __init__(self, view: View, tool_state: ToolState) -> None:
         self.motion, self.season_blend = BiotsMotion(view), SeasonBlend(view)
         self.tool_state = tool_state
         self.by_lineage, self.wedges, self.marks = False, False, True
-        self.gene = ""  # that creatures are coloured by
         self.selected, self.highlighted = no_ids(), no_ids()
 
-    @property
-    def view(self) -> View:
-        return self.motion.view
-
-    def picture(self, corner: QPointF, size: QSize, zoom: float, ratio: float) -> QImage:
-        """Draw `size` device pixels of the field, starting at `corner`."""
+    def picture(
+        self, corner: QPointF, size: QSize, zoom: float, ratio: float, *, exact: bool
+    ) -> QImage:
         surface = self._surface(corner, size, zoom * ratio)
         part = QRectF(corner, size.toSizeF() / surface.scale)
         nearness = min(max((zoom - DOTS_ZOOM) / (SPRITES_ZOOM - DOTS_ZOOM), 0), 1)
@@ -167,7 +166,7 @@ class FieldRenderer:
             rows = rows[
                 np.argsort(things.y[rows] * (things.kind[rows] >= SPECIES_COUNT), stable=True)
             ]
-        rows = rows[np.argsort(LAYERS[things.kind[rows]], stable=True)]
+        rows = rows[np.argsort(DRAWING_ORDER[things.kind[rows]], stable=True)]
         thing_stamps = self._thing_stamps(rows)
         first = len(rows) - np.count_nonzero(things.kind[rows] < SPECIES_COUNT)
         scenery, biots = thing_stamps[:first], thing_stamps[first:]
@@ -193,7 +192,9 @@ class FieldRenderer:
         sprite_id = SPRITE_IDS[kind, things.look[rows], self.season_blend.seasons_of(ids), variant]
         grown = np.where(alive, np.minimum(age / GROWING_TURNS, 1), 1)
         size = NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown
-        size += (LAYERS[kind] == LAYERS[kinds.PINE]) * (ids % 5 / 2 - 1) * TREE_VARIETY
+        size += (
+            (DRAWING_ORDER[kind] == DRAWING_ORDER[kinds.PINE]) * (ids % 5 / 2 - 1) * TREE_VARIETY
+        )
         size *= np.where(alive, np.interp(things.strength[rows], STRENGTHS, STRENGTH_SIZES), 1)
         aloft = things.look[rows] == ALOFT
         size[aloft] *= PERCHED_SIZE

@@ -2,13 +2,14 @@
 
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPixmap
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QAction, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from sandbox.kit.edits import Place
 from sandbox.util.text import counted
 from sandbox.worlds.biots.editing.edits import Move, Scatter
 from sandbox.worlds.biots.model.genome import read_genome
@@ -31,18 +32,14 @@ from ...common.drag_data import DragData
 from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
-from ...session.speed import Speed
-from ...view.field.colour_scale import draw_keys
-from ...view.field.group_selection import BoxSelector
-from ...view.field.selection import busiest_part, draw_outlines, draw_unscaled
+from ...view.field.scene import FieldScene, busiest_part
 from ...view.field.surface import compile_kernels
-from ...view.releasing import release_group
-from ...view.scene import COLOUR_BY, Choice, Drag, Draggable, GenomeView, Shade, Tool, WorldScene
+from ...view.scene import Drag, Draggable, GenomeView, Shade, Tool
 from . import seasons
 from .genome_view import BiotsGenomeView
 from .overlay import TAGS, Tag, draw_overlay
 from .palette import Palette
-from .renderer import DOTS_ZOOM, FieldRenderer
+from .renderer import DOTS_ZOOM, BiotsRenderer
 from .sprite_surface import atlas_tasks
 from .sprite_table import portrait_of, sprite_of
 from .tool_state import ToolState, no_ids
@@ -51,25 +48,24 @@ from .tools import Toolbox
 HOME = QSizeF(720, 380)
 
 
-class BiotsScene(WorldScene):
-    roamed = True
+class BiotsScene(FieldScene):
+    renderer: BiotsRenderer
+    gene_meanings: ClassVar = {trait.name: trait.meaning for trait in TRAITS}
+    least_zoom = DOTS_ZOOM
+    move_edit = Move
     introduction = (
         "Each creature follows rules that it inherited. The nine species are body forms, which "
         "one mutation can swap. The edges of the field wrap round."
     )
-    opening_speed = Speed(10)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.tool_state = ToolState()
-        self.renderer = FieldRenderer(session.frame.view, self.tool_state)
+        view, tool_state = session.frame.view, ToolState()
+        field = QRectF(0, 0, view.width, view.height)
+        super().__init__(session, BiotsRenderer(view, tool_state), field)
+        self.tool_state = tool_state
         self.toolbox = Toolbox(session, self.renderer, self._tool_state_changed)
-        self.box_selector = BoxSelector(self)
-        self._revision = session.frame.revision
         self.tasks = chain(seasons.tile_tasks(), atlas_tasks())
         self._tags: list[Tag] = []
-        self.setSceneRect(0, 0, self.view.width, self.view.height)
-        self._visible, self._zoom, self._ratio = self.sceneRect(), 1.0, 1.0
         self._remove = action(
             self,
             "Remove the Selected &Things",
@@ -78,10 +74,6 @@ class BiotsScene(WorldScene):
             key="Del",
         )
         self._remove.setEnabled(False)
-        session.selection.changed.connect(self._show_selection)
-        session.selection.highlight_changed.connect(self._show_selection)
-        session.pace_changed.connect(self._settle_if_paused)
-        self._show_selection()
 
     @property
     def view(self) -> View:
@@ -92,16 +84,13 @@ class BiotsScene(WorldScene):
     compile_kernels = staticmethod(compile_kernels)
 
     def show_frame(self, frame: Frame) -> None:
-        view, renderer = frame.view, self.renderer
-        if frame.revision != self._revision or not self.session.playing:
-            renderer.motion.jump(view)
-            renderer.season_blend.settle(view)
-        elif view.turn != self.view.turn:
-            rate = self.session.pace.rate if self._zoom > DOTS_ZOOM else 0
-            renderer.motion.glide(view, self._visible, rate)
-        self._revision = frame.revision
-        self.setSceneRect(0, 0, view.width, view.height)
+        super().show_frame(frame)
+        self.setSceneRect(0, 0, frame.view.width, frame.view.height)
         self._tool_state_changed()
+
+    def _jump(self, view: View) -> None:
+        super()._jump(view)
+        self.renderer.season_blend.settle(view)
 
     def animate(self, seconds: float) -> None:
         next(self.tasks, None)
@@ -113,21 +102,8 @@ class BiotsScene(WorldScene):
             ):
                 self.update()
 
-    def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
-        super().drawBackground(painter, exposed)
-        part = QRectF(exposed) & self.sceneRect()
-        if part.isEmpty():
-            return
-        draw_unscaled(painter, part, self.renderer.picture)
+    def _draw_overlay(self, painter: QPainter, part: QRectF, outlines: QPainterPath) -> None:
         draw_overlay(painter, self.renderer, part, self._tags)
-        draw_outlines(painter, self.box_selector.outline())
-        if scale := self.renderer.gene_scale():
-            draw_keys(painter, self._visible.bottomLeft(), [scale])
-
-    def look(self, visible: QRectF, scale: float, ratio: float) -> None:
-        self._visible, self._zoom, self._ratio = visible, scale, ratio
-        if self.renderer.gene:
-            self.update()  # a pan would carry the key along
 
     def home(self) -> QRectF:
         """The first view: the part with the most creatures and trees, or all of a small pen."""
@@ -139,17 +115,9 @@ class BiotsScene(WorldScene):
         worth = (things.kind < SPECIES_COUNT) + 0.1 * (TREES >> things.kind.astype(int) & 1)
         return busiest_part(field, HOME, things.x, things.y, worth)
 
-    def minimap(self, size: QSize) -> QImage | None:
-        return None if size.isEmpty() else self.renderer.minimap(size)
-
-    def position_of(self, id: int) -> QPointF | None:
-        return self.renderer.motion.position_of(id)
-
     # The mouse
 
-    def press(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | Draggable | None:
-        if modifiers & Qt.KeyboardModifier.ShiftModifier:
-            return self.box_selector.press(at)
+    def _grab(self, at: QPointF) -> Drag | Draggable | None:
         if held := self.toolbox.hold_group(at):
             return held
         row = self._row_at(at)
@@ -161,12 +129,9 @@ class BiotsScene(WorldScene):
         zoom = max(1.0, round(self._zoom, 1))
         return Draggable(int(things.id[row]), lambda: sprites.pixmap(sprite, zoom, self._ratio))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.toolbox.set_group(no_ids())
-            self.session.selection.select_group(None)
-        else:
-            super().keyPressEvent(event)
+    def _deselect_group(self) -> None:
+        self.toolbox.set_group(no_ids())
+        super()._deselect_group()
 
     def hover(self, at: QPointF | None) -> str:
         row = None if at is None else self._row_at(at)
@@ -180,16 +145,14 @@ class BiotsScene(WorldScene):
         return "\n".join(filter(None, (name, energy, age)))
 
     def drop(self, drag_data: DragData, at: QPointF) -> None:
-        place = self.toolbox.nearest_on_field(at)
-        if drag_data.id is not None:
-            self.session.edit(Move(drag_data.id, place))
-        elif drag_data.kind in KINDS:
-            put = self.toolbox.put(KINDS.index(drag_data.kind), [place])
+        if drag_data.kind in KINDS:
+            put = self.toolbox.put(KINDS.index(drag_data.kind), [self._place_of(at)])
             self.session.edit(put, then=self.select_first)
-        elif drag_data.genome is not None:
-            release_group(
-                self.session, drag_data.name, drag_data.genome, 1, place, self.select_first
-            )
+        else:
+            super().drop(drag_data, at)
+
+    def _place_of(self, at: QPointF) -> Place:
+        return self.toolbox.nearest_on_field(at)
 
     # The rest of the window
 
@@ -228,14 +191,6 @@ class BiotsScene(WorldScene):
                 "marks", "Event &Marks", "Show a brief symbol at each meal, birth and attack"
             ),
         ]
-
-    def choices(self) -> dict[str, Choice]:
-        genes = {"species": "Each has its colour"} | {each.name: each.meaning for each in TRAITS}
-        return {COLOUR_BY: Choice(genes, self.colour_by)}
-
-    def colour_by(self, gene: str) -> None:
-        self.renderer.gene = gene
-        self.update()
 
     def panel(self) -> QWidget:
         return Palette(self.session, self.tool_state, self.add)
@@ -279,7 +234,7 @@ class BiotsScene(WorldScene):
 
     def _row_at(self, at: QPointF) -> int | None:
         """The row of the thing under a point. None when zoomed out, so that a drag pans."""
-        return self.renderer.motion.row_at(at) if self._zoom > DOTS_ZOOM else None
+        return self.renderer.motion.row_at(at) if self._zoom > self.least_zoom else None
 
     def _switch(self, name: str, title: str, help: str) -> QAction:
         def flip() -> None:
@@ -296,12 +251,6 @@ class BiotsScene(WorldScene):
             np.fromiter(self.session.selection.highlighted, np.int64)
         )
         self.update()
-
-    def _settle_if_paused(self) -> None:
-        if not self.session.playing:
-            self.renderer.motion.jump(self.view)
-            self.renderer.season_blend.settle(self.view)
-            self.update()
 
     def _tool_state_changed(self) -> None:
         self._remove.setEnabled(len(self.renderer.motion.rows_of(self.tool_state.group)) > 0)

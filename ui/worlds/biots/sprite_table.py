@@ -121,7 +121,7 @@ def _by_kind(usual: float, values: dict[str, float]) -> np.ndarray:
 
 
 # Higher layers are drawn later, and picked first.
-LAYERS = _by_kind(2, {"rock": 0, "dead wood": 0, "tree": 1, "biot": 3}).astype(np.uint8)
+DRAWING_ORDER = _by_kind(2, {"rock": 0, "dead wood": 0, "tree": 1, "biot": 3}).astype(np.uint8)
 RADII = _by_kind(9, {"rock": 13, "fungus": 12, "dead wood": 12, "tree": 17, "biot": 16})
 SPACINGS = _by_kind(36, {"rock": 28, "tree": 46, "biot": 48})  # of the things that a brush paints
 

@@ -18,7 +18,7 @@ from sandbox.worlds.biots.observe.view import View
 from ...session.session import Session
 from ...view.field.motion import Rows
 from ...view.scene import Drag, Tool
-from .renderer import FieldRenderer
+from .renderer import BiotsRenderer
 from .sprite_table import SPACINGS
 from .tool_state import PendingEdit, no_ids
 
@@ -30,7 +30,7 @@ SNAP_DEGREES = 4
 
 class Toolbox:
     def __init__(
-        self, session: Session, renderer: FieldRenderer, changed: Callable[[], object]
+        self, session: Session, renderer: BiotsRenderer, changed: Callable[[], object]
     ) -> None:
         self.session, self.renderer, self.changed = session, renderer, changed
         self.tool_state = renderer.tool_state

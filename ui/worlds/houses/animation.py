@@ -14,7 +14,7 @@ from sandbox.worlds.houses.streets import Town, survey, to_layout
 
 from ...common import theme
 from ...view.board.cards import Card, Ranking
-from ...view.painting import Layer, ease, mix_rects
+from ...view.painting import PaintedItem, ease, mix_rects
 from ...view.scene import Animation, Clip
 from .board import Board, houses, outline, scaled_into
 from .population import cards_of
@@ -111,7 +111,7 @@ class GenerationAnimation:
         card = fitted(mate.puzzle, self._ranking.rect_of(mate_id) or self._ranking.area)
         end = scaled_into(QRectF(x, y, width, height), mate, board.land)
         start, scene = scaled_into(part, mate, card), board.scene()
-        patch = Layer(scene, scene.sceneRect(), still=False)
+        patch = PaintedItem(scene, scene.sceneRect(), still=False)
 
         def paint(rect: QRectF, painter: QPainter) -> None:
             draw_town(painter, rect, mate, part)

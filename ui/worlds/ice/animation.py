@@ -11,7 +11,7 @@ from sandbox.worlds.ice.state import COPY, CROSSOVER, OPERATORS
 from sandbox.worlds.ice.view import Board
 
 from ...common import theme
-from ...view.painting import Layer, ease, mix_rects
+from ...view.painting import PaintedItem, ease, mix_rects
 from ...view.scene import Animation, Clip
 from .items import GRID
 from .population import BoardCard, PopulationCards
@@ -40,7 +40,11 @@ def changed(change: Change) -> dict[int, str]:
 
 class GenerationAnimation:
     def __init__(
-        self, table: GameTable, cards: PopulationCards, moving_board: Layer, preview: StepPreview
+        self,
+        table: GameTable,
+        cards: PopulationCards,
+        moving_board: PaintedItem,
+        preview: StepPreview,
     ) -> None:
         self._table, self._population, self._moving_board = table, cards, moving_board
         self._preview = preview

@@ -20,7 +20,7 @@ from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import Speed
 from ...session.window_state import Saved
-from ...view.painting import Layer
+from ...view.painting import PaintedItem
 from ...view.scene import Animation, Drag, Draggable, GenomeView, WorldScene
 from .animation import RULES, STAGES, GenerationAnimation, game
 from .building import BuildMode
@@ -45,7 +45,7 @@ class IceScene(WorldScene):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setSceneRect(WHOLE)
-        self.table, self.moving_board = GameTable(), Layer(self, WHOLE, still=False)
+        self.table, self.moving_board = GameTable(), PaintedItem(self, WHOLE, still=False)
         self.moving_board.setZValue(2)
         self.watching, self.examining = WatchMode(self), ExamineMode(self)
         self.building = BuildMode(self)

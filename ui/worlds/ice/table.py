@@ -56,9 +56,9 @@ class GameTable(SceneItem):
         self._slots = 0.0
         self._rolled: float | None = None  # moves made; None while the ball waits at the entry
         self._pointer: QPointF | None = None
-        self._routes = _Layer(self, GRID, self._draw_routes)
-        self._boxes = _Layer(self, MIDDLE, self._draw_pieces)
-        self._balls = _Layer(self, MIDDLE, self._draw_play)
+        self._routes = _TablePart(self, GRID, self._draw_routes)
+        self._boxes = _TablePart(self, MIDDLE, self._draw_pieces)
+        self._balls = _TablePart(self, MIDDLE, self._draw_play)
         self._balls.setCacheMode(QGraphicsItem.CacheMode.NoCache)
 
     def show_board(
@@ -307,7 +307,7 @@ class GameTable(SceneItem):
         return cup
 
 
-class _Layer(SceneItem):
+class _TablePart(SceneItem):
     def __init__(self, table: GameTable, area: QRectF, draw: Callable[[QPainter], None]) -> None:
         super().__init__(table, grown(area, 4))
         self._draw = draw

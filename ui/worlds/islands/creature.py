@@ -60,7 +60,7 @@ class Shape(NamedTuple):
     clip: QPainterPath | None = None
 
 
-class Layer(NamedTuple):
+class BodyPart(NamedTuple):
     """Shapes that share one outline, and the details that are drawn over them."""
 
     outlined: list[Shape]
@@ -77,7 +77,7 @@ def image(
     suits a picture that the caller will turn.
     """
     side = 2 * math.ceil((REACH_UNITS * look.length / BODY_UNITS + 3) * scale)
-    picture = _render(look, _layers(look, pose), side, scale, angle, QPointF())
+    picture = _render(look, _body_parts(look, pose), side, scale, angle, QPointF())
     _add_rim(picture, scale)
     add_shadow(picture, scale, QPointF() if overhead else SHADOW_OFFSET)
     return picture
@@ -86,14 +86,14 @@ def image(
 @lru_cache(256)
 def portrait(look: Look, side: int, pose: Pose = Pose.STAND) -> QImage:
     """The same creature, enlarged to fill a square of `side` device pixels."""
-    layers = _layers(look, pose)
+    body_parts = _body_parts(look, pose)
     bounds = QRectF()
-    for layer in layers:
-        for shape in layer.outlined or layer.details:
+    for body_part in body_parts:
+        for shape in body_part.outlined or body_part.details:
             bounds |= shape.path.boundingRect()
     usual = look._replace(size=0)  # so that all portraits have the same outline
     scale = side / (max(bounds.width(), bounds.height()) * usual.length / BODY_UNITS + 6)
-    picture = _render(usual, layers, side, scale, 0, bounds.center())
+    picture = _render(usual, body_parts, side, scale, 0, bounds.center())
     add_shadow(picture, scale, SHADOW_OFFSET)
     return picture
 
@@ -122,7 +122,7 @@ def colours(hue: int, coat: int) -> Colours:
 
 
 def _render(
-    look: Look, layers: list[Layer], side: int, scale: float, angle: float, centre: QPointF
+    look: Look, body_parts: list[BodyPart], side: int, scale: float, angle: float, centre: QPointF
 ) -> QImage:
     picture = QImage(side, side, FORMAT)
     picture.fill(Qt.GlobalColor.transparent)
@@ -133,17 +133,17 @@ def _render(
         painter.rotate(angle)
         painter.scale(scale * unit, scale * unit)
         painter.translate(-centre)
-        for layer in layers:
-            pen = _pen(INK, 2 * OUTLINE / unit * layer.weight)
-            for shape in layer.outlined:
+        for body_part in body_parts:
+            pen = _pen(INK, 2 * OUTLINE / unit * body_part.weight)
+            for shape in body_part.outlined:
                 painter.strokePath(shape.path, pen)
-            for shape in layer.outlined + layer.details:
+            for shape in body_part.outlined + body_part.details:
                 _draw(painter, shape)
     return picture
 
 
 def _add_rim(picture: QImage, scale: float) -> None:
-    """Lay a thin pale edge under a figure, so that a dark coat shows on dark ground."""
+    """Lay a thin pale edge under a creature, so that a dark coat shows on dark ground."""
     pale = picture.copy()
     with QPainter(pale) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
@@ -189,7 +189,7 @@ def _pair(name: str, place: QTransform, parent: QTransform) -> QPainterPath:
     return path
 
 
-def _layers(look: Look, pose: Pose) -> list[Layer]:
+def _body_parts(look: Look, pose: Pose) -> list[BodyPart]:
     """The whole creature, from the ground up."""
     paint = colours(look.hue, look.coat)
     if pose is Pose.CARCASS:
@@ -217,7 +217,7 @@ def _layers(look: Look, pose: Pose) -> list[Layer]:
     ]
 
 
-def _legs(look: Look, paint: Colours, bulk: float, stride: int) -> Layer:
+def _legs(look: Look, paint: Colours, bulk: float, stride: int) -> BodyPart:
     flank = (11.4, 8.4, 7)[look.diet] * bulk + (1.8 if look.fur >= 2 else 0)
     reach = (0.8, 2.2, 4.4, 6.6)[look.speed]
     thickness = 1.1 - 0.1 * look.speed
@@ -234,23 +234,23 @@ def _legs(look: Look, paint: Colours, bulk: float, stride: int) -> Layer:
             if look.diet == HUNTER:
                 paws.append(Shape(_part("claws", paw), BONE))
             paws.append(Shape(_part("paw", paw), paint.stripe))
-    return Layer(legs + paws, [], 0.85)
+    return BodyPart(legs + paws, [], 0.85)
 
 
-def _tail(look: Look, paint: Colours, swing: float) -> Layer:
+def _tail(look: Look, paint: Colours, swing: float) -> BodyPart:
     furry = look.fur >= 2
     if look.diet == GRAZER:
         place = _at(0, 20 if furry else 19, swing / 2, 0.8 + 0.22 * look.tail)
         path = _part("tail-puff" if look.fur else "tail-stub", place)
-        return Layer([Shape(path, paint.pale if look.fur else paint.dark)], [])
+        return BodyPart([Shape(path, paint.pale if look.fur else paint.dark)], [])
     length = (0.5 if look.diet == SCAVENGER else 0.86) + 0.12 * look.tail
     place = _at(0, 20, swing, (0.9, 1.2, 0.95, 1.2)[look.fur], length)
     path = _part("tail-bushy" if furry else "tail-thin", place)
     tip = Shape(_part("tail-tip", place), paint.pale if look.fur else paint.dark, clip=path)
-    return Layer([Shape(path, paint.coat)], [tip])
+    return BodyPart([Shape(path, paint.coat)], [tip])
 
 
-def _body(look: Look, paint: Colours, trunk: QTransform) -> Layer:
+def _body(look: Look, paint: Colours, trunk: QTransform) -> BodyPart:
     path = _part(f"{'coat' if look.fur >= 2 else 'body'}-{DIETS[look.diet]}", trunk)
     back = _at(wide=(1, 0.8, 0.58)[look.diet], long=1) * trunk
     stripes = QPainterPath()
@@ -265,33 +265,33 @@ def _body(look: Look, paint: Colours, trunk: QTransform) -> Layer:
     spotted = _at(wide=(1, 0.85, 0.62)[look.diet], long=1) * trunk
     spots = range(min(look.spots, 3 - look.stripes))  # both in full would be a muddle
     details += [Shape(_part(f"spots-{i + 1}", spotted), paint.pale) for i in spots]
-    return Layer([Shape(path, paint.coat)], details)
+    return BodyPart([Shape(path, paint.coat)], details)
 
 
-def _armour(look: Look, paint: Colours, trunk: QTransform) -> list[Layer]:
+def _armour(look: Look, paint: Colours, trunk: QTransform) -> list[BodyPart]:
     if look.armour == 0:
         return []
     if look.armour == 1:
         scutes = (
             _part("scute", _at(0, y, 0, size) * trunk) for y, size in ((13, 0.8), (7, 1), (1, 1))
         )
-        return [Layer([Shape(scute, paint.shell)], [], 0.5) for scute in scutes]
+        return [BodyPart([Shape(scute, paint.shell)], [], 0.5) for scute in scutes]
     size = 0.82 if look.armour == 2 else 1
     place = _at(0, 7 * (1 - size), 0, size * (1, 0.86, 0.72)[look.diet], size) * trunk
-    spikes = Layer([Shape(_part("shell-spikes", place), BONE)], [], 0.8)
+    spikes = BodyPart([Shape(_part("shell-spikes", place), BONE)], [], 0.8)
     plates = [
         Shape(_part("shell-crown", place), paint.coat),
         Shape(_part("shell-plates", place), paint.dark, line=1.1),
     ]
-    shell = Layer([Shape(_part("shell", place), paint.shell)], plates, 0.6)
+    shell = BodyPart([Shape(_part("shell", place), paint.shell)], plates, 0.6)
     return [spikes, shell] if look.armour == 3 else [shell]
 
 
-def _ruff(look: Look, paint: Colours, neck: QTransform) -> list[Layer]:
+def _ruff(look: Look, paint: Colours, neck: QTransform) -> list[BodyPart]:
     if look.fur < 2:
         return []
     place = _at(wide=0.98 if look.fur == 2 else 1.2) * neck
-    return [Layer([Shape(_part(f"ruff-{DIETS[look.diet]}", place), paint.pale)], [], 0.55)]
+    return [BodyPart([Shape(_part(f"ruff-{DIETS[look.diet]}", place), paint.pale)], [], 0.55)]
 
 
 def _snout(look: Look, pose: Pose, neck: QTransform) -> QTransform:
@@ -299,23 +299,23 @@ def _snout(look: Look, pose: Pose, neck: QTransform) -> QTransform:
     return _at(0, -7, 0, (0.78, 1.02, 1.34)[look.jaw], length) * neck
 
 
-def _mouth(look: Look, pose: Pose, neck: QTransform) -> list[Layer]:
+def _mouth(look: Look, pose: Pose, neck: QTransform) -> list[BodyPart]:
     """The open mouth and the fangs, which lie under the head."""
-    layers = []
+    body_parts = []
     spread = (3.0, 3.8, 4.8)[look.jaw]
     fang = _at(spread, -8.4, 14, 1.1) if look.diet == HUNTER else _at(spread, -8.6, 16, 0.7)
     if pose is Pose.BITE:
         size = (0.85, 0.95, 1.2)[look.diet]
         place = _at(0, (-10, -11, -12)[look.diet], 0, size * spread / 3.8, size) * neck
         tongue = Shape(_part("tongue", place), TONGUE)
-        layers.append(Layer([Shape(_part("mouth", place), THROAT)], [tongue]))
+        body_parts.append(BodyPart([Shape(_part("mouth", place), THROAT)], [tongue]))
         fang *= _at(1.4, -5 if look.diet == HUNTER else -3.4)
     if look.diet != GRAZER:
-        layers.append(Layer([Shape(_pair("fang", fang, neck), WHITE)], [], 0.65))
-    return layers
+        body_parts.append(BodyPart([Shape(_pair("fang", fang, neck), WHITE)], [], 0.65))
+    return body_parts
 
 
-def _ears(look: Look, paint: Colours, neck: QTransform) -> Layer:
+def _ears(look: Look, paint: Colours, neck: QTransform) -> BodyPart:
     # Ears are large where it is hot, and small where it is cold.
     size = (1.1, 0.95, 0.88, 0.78)[look.fur]
     if look.diet == GRAZER:
@@ -330,10 +330,10 @@ def _ears(look: Look, paint: Colours, neck: QTransform) -> Layer:
         joint = _at(5.4, 3.6, 128, size, size * (0.9 + 0.13 * look.ears))
     inner = Shape(_pair(ear, _at(0, -2.6, 0, 0.52, 0.58) * joint, neck), PINK)
     colour = paint.coat if look.diet == GRAZER else paint.dark
-    return Layer([Shape(_pair(ear, joint, neck), colour)], [inner], 0.85)
+    return BodyPart([Shape(_pair(ear, joint, neck), colour)], [inner], 0.85)
 
 
-def _head(look: Look, paint: Colours, pose: Pose, neck: QTransform) -> Layer:
+def _head(look: Look, paint: Colours, pose: Pose, neck: QTransform) -> BodyPart:
     snout = _snout(look, pose, neck)
     diet = DIETS[look.diet]
     outlined = [
@@ -347,7 +347,7 @@ def _head(look: Look, paint: Colours, pose: Pose, neck: QTransform) -> Layer:
         details.append(Shape(_part("mask", neck), paint.dark))
     elif look.diet == HUNTER:
         details.append(Shape(_part("blaze", neck), paint.dark))
-    return Layer(outlined, details + _eyes(look, pose, neck), 0.85)
+    return BodyPart(outlined, details + _eyes(look, pose, neck), 0.85)
 
 
 def _eyes(look: Look, pose: Pose, neck: QTransform) -> list[Shape]:
@@ -369,11 +369,11 @@ def _eyes(look: Look, pose: Pose, neck: QTransform) -> list[Shape]:
     ]
 
 
-def _carcass() -> list[Layer]:
+def _carcass() -> list[BodyPart]:
     place, skull = _at(wide=0.95), _at(2.5, -13, 28, 0.9)
     ribs = _part("ribs", place)
     remains = [Shape(_part("flesh", place), FLESH), Shape(ribs, INK, 4.4), Shape(ribs, BONE, 2.4)]
     return [
-        Layer([], remains),
-        Layer([Shape(_part("skull", skull), BONE)], [Shape(_part("sockets", skull), INK)], 0.6),
+        BodyPart([], remains),
+        BodyPart([Shape(_part("skull", skull), BONE)], [Shape(_part("sockets", skull), INK)], 0.6),
     ]

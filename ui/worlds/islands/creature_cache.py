@@ -18,7 +18,7 @@ SECONDS_A_FRAME = 0.003  # spent on new pictures
 Key = tuple[Look, int, float]  # with the value of a pose, and a scale
 
 
-class FigureCache:
+class CreatureCache:
     def __init__(self, pixels: int = MOST_PIXELS) -> None:
         self.atlas = Atlas(1.0, MOST_PICTURES, pixels)
         self.complete = True  # no stand-in was given since this was last set

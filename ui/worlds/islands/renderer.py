@@ -1,4 +1,4 @@
-"""Draws a part of the map: creatures as figures from near, and as coloured dots from afar."""
+"""Draws a part of the map: creatures as bodies from near, and as coloured dots from afar."""
 
 import math
 
@@ -15,18 +15,19 @@ from ...common.gene_titles import gene_title
 from ...view.field import surface as surfaces
 from ...view.field.colour_scale import GENE_COLOURS, ColourScale
 from ...view.field.motion import Rows, find
+from ...view.field.scene import FieldRenderer
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, Surface, power_of_two, stamps
 from .creature import Pose
-from .creature_cache import FigureCache
+from .creature_cache import CreatureCache
 from .look import HUNTER, USUAL_LENGTH, Look, looks
 from .motion import BITE_TURNS, IslandsMotion
 from .symbols import BURST, BURST_COLOUR, HALO, hue_colours, symbols
 from .terrain import CELL, DEEP_SEA, Land, Terrain
-from .thematic_maps import Layer
+from .thematic_maps import ThematicMap
 
-FIGURES_ZOOM = 0.55  # in screen px to one of the map's; below it creatures are dots
-MOST_FIGURES = 2_000  # in view; a denser crowd is drawn as dots at any zoom
+BODIES_ZOOM = 0.55  # in screen px to one of the map's; below it creatures are dots
+MOST_BODIES = 2_000  # in view; a denser crowd is drawn as dots at any zoom
 MOST_SHAPED_DOTS = 6_000  # in view; more are drawn as plain squares
 MOST_HALOS = 100  # a larger group is easy to find, and its halos would hide the land
 MARGIN = 50  # px beyond a part, from which a creature can reach or glide into it
@@ -35,7 +36,7 @@ SQUARE_WIDTH, SQUARE_SHADE = 26, 0.72  # on the map; it is darkened, as it has n
 MOST_SQUARE = 3  # on the screen
 MOST_COVER = 0.24  # of the picture, by squares; a denser crowd is fainter, so that the land shows
 NEWBORN_SIZE, GROWING_TURNS = 0.7, 40
-LAYER_OPACITY = 0.88
+THEMATIC_OPACITY = 0.88
 TILE_SECONDS = 0.006  # of a frame, for painting new ground
 CARCASS_OPACITY, FAR_DIMMED_OPACITY = 0.5, 0.2
 BITE_WIDTH, LEAST_BITE = 20, 11  # on the map, and on the screen
@@ -54,24 +55,20 @@ def compile_kernels() -> None:
     surfaces.compile_kernels()
 
 
-class MapRenderer:
+class IslandsRenderer(FieldRenderer[View]):
+    motion: IslandsMotion
+
     def __init__(self, view: View) -> None:
-        self.motion, self.figures = IslandsMotion(view), FigureCache()
+        self.motion, self.cache = IslandsMotion(view), CreatureCache()
         self.highlighted: NDArray[np.int64] | None = None  # the ids of a group, in order
-        self.gene = ""  # that creatures are coloured by, in place of their species
-        self.gene_range: tuple[int, int] | None = None  # in place of its whole range
-        self.layer: Layer | None = None  # drawn over the land
-        self._layers_shown = 0
+        self.thematic_map: ThematicMap | None = None  # drawn over the land
+        self._maps_shown = 0
         self.ground_complete = True  # or a rougher picture stood in for some of it
         self.season_warmth = view.season_warmth
         self._geography = view.geography
         self._terrain = Terrain(_land_of(view.geography))
         self._painted: tuple[View, object, QImage] | None = None
         self._overview: tuple[QSize, QImage] | None = None
-
-    @property
-    def view(self) -> View:
-        return self.motion.view
 
     @property
     def terrain(self) -> Terrain:
@@ -83,18 +80,14 @@ class MapRenderer:
     def picture(
         self, corner: QPointF, size: QSize, zoom: float, ratio: float, *, exact: bool
     ) -> QImage:
-        """So many device pixels of the map, from that corner.
-
-        Unless `exact`, stand-ins are drawn for what there is no time to paint.
-        """
         part = QRectF(corner, size.toSizeF() / (zoom * ratio))
         surface = Surface(
             self._ground(part, size, exact).copy(), corner.x(), corner.y(), zoom * ratio
         )
         rows = self.motion.rows_in(part, MARGIN)
-        if zoom >= FIGURES_ZOOM and len(rows) <= MOST_FIGURES:
+        if zoom >= BODIES_ZOOM and len(rows) <= MOST_BODIES:
             self._draw_carcasses(surface, part)
-            self._draw_figures(surface, rows, exact)
+            self._draw_bodies(surface, rows, exact)
         else:
             self._draw_dots(surface, rows, zoom, ratio)
         if len(rows) <= MOST_SHAPED_DOTS:
@@ -112,8 +105,8 @@ class MapRenderer:
         self._draw_squares(surface, np.arange(0, count, count // MOST_SHAPED_DOTS + 1), width)
         return picture
 
-    def show_layer(self, layer: Layer | None) -> None:
-        self.layer, self._layers_shown = layer, self._layers_shown + 1
+    def show_map(self, shown: ThematicMap | None) -> None:
+        self.thematic_map, self._maps_shown = shown, self._maps_shown + 1
 
     def gene_scale(self) -> ColourScale | None:
         """It is fixed, so that a value has the same colour at every turn and in every run."""
@@ -129,7 +122,7 @@ class MapRenderer:
 
     def _ground(self, part: QRectF, size: QSize, exact: bool) -> QImage:
         """It is kept, since most frames show the same turn from the same place."""
-        key = (part, size, self.season_warmth, self._layers_shown)
+        key = (part, size, self.season_warmth, self._maps_shown)
         if self._painted is None or self._painted[0] is not self.view or self._painted[1] != key:
             picture, scale = QImage(size, QImage.Format.Format_RGB32), size.width() / part.width()
             picture.fill(DEEP_SEA)
@@ -139,10 +132,10 @@ class MapRenderer:
                 now = self.view.grazed, self.season_warmth
                 seconds = math.inf if exact else TILE_SECONDS
                 self.ground_complete = self.terrain.paint(painter, part, scale, *now, seconds)
-                if self.layer:
+                if self.thematic_map:
                     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                    painter.setOpacity(LAYER_OPACITY)
-                    cells = self.layer.picture(self.view.geography.height > 0)
+                    painter.setOpacity(THEMATIC_OPACITY)
+                    cells = self.thematic_map.picture(self.view.geography.height > 0)
                     painter.drawImage(self.terrain.rect, cells)
             self._painted = self.view, key if self.ground_complete else None, picture
         return self._painted[2]
@@ -213,24 +206,24 @@ class MapRenderer:
         near = abs(remains.x - middle.x()) < part.width() / 2 + MARGIN
         near &= abs(remains.y - middle.y()) < part.height() / 2 + MARGIN
         x, y, size, left = (column[near] for column in remains)
-        id, length = self.figures.pictures([_BODY], [Pose.CARCASS.value], surface.scale, exact=True)
+        id, length = self.cache.pictures([_BODY], [Pose.CARCASS.value], surface.scale, exact=True)
         sizes = 0.85 * USUAL_LENGTH * np.sqrt(size / 100) / length
         opacity = CARCASS_OPACITY * np.sqrt(np.maximum(left, 0))
         angle = (7 * x + 13 * y) % math.tau
-        surface.draw(stamps(id, x, y, angle=angle, size=sizes, opacity=opacity), self.figures.atlas)
+        surface.draw(stamps(id, x, y, angle=angle, size=sizes, opacity=opacity), self.cache.atlas)
 
-    def _draw_figures(self, surface: Surface, rows: Rows, exact: bool) -> None:
+    def _draw_bodies(self, surface: Surface, rows: Rows, exact: bool) -> None:
         creatures, motion = self.view.creatures, self.motion
         rows = rows[np.argsort(creatures.diet[rows], stable=True)]  # a hunter over its prey
         poses, dimmed = motion.poses(rows), self._dimmed(rows)
         postures = motion.postures(rows, poses).tolist()
-        ids, drawn = self.figures.pictures(self.looks(rows), postures, surface.scale, exact=exact)
+        ids, drawn = self.cache.pictures(self.looks(rows), postures, surface.scale, exact=exact)
         grown = np.minimum(creatures.age[rows] / GROWING_TURNS, 1)
         lengths = motion.lengths(rows) * (NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown)
         if self.highlighted is not None and len(self.highlighted) <= MOST_HALOS:
             _draw_symbols(surface, stamps(HALO, poses.x, poses.y, size=1.9 * lengths)[~dimmed])
         tints = self._colours(rows) if self.gene else 0
-        figures = stamps(
+        bodies = stamps(
             ids,
             poses.x,
             poses.y,
@@ -239,7 +232,7 @@ class MapRenderer:
             opacity=np.where(dimmed, DIMMED_OPACITY, 1),
             tint=np.where(creatures.pain[rows], BURST_COLOUR.rgb(), tints),
         )
-        surface.draw(figures, self.figures.atlas)
+        surface.draw(bodies, self.cache.atlas)
 
     def _draw_bites(self, surface: Surface, zoom: float) -> None:
         bites = self.motion.bites

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import shiboken6
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPixmap
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QAction, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.genomes.appraising import suit
@@ -26,52 +26,49 @@ from sandbox.worlds.islands.observe.view import View
 from sandbox.worlds.islands.species.survey import FIRST_HUE
 
 from ...common.dialogs import choose_open
-from ...common.drag_data import DragData
 from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
-from ...session.speed import FULL, Speed
-from ...view.field.colour_scale import ColourScale, draw_keys
-from ...view.field.group_selection import BoxSelector, GroupClick
-from ...view.field.selection import add_ring, busiest_part, draw_outlines, draw_unscaled
+from ...session.speed import FULL
+from ...view.field.colour_scale import ColourScale
+from ...view.field.group_selection import GroupClick
+from ...view.field.scene import FieldScene, busiest_part
+from ...view.field.selection import add_ring
 from ...view.file_preview import show_preview
 from ...view.releasing import release_group
-from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, Tool, WorldScene
-from . import creature as figure
-from . import file_preview
+from ...view.scene import MAP, Choice, Drag, Draggable, GenomeView, Tool
+from . import creature, file_preview
 from .brush import TITLE, LandBrush
 from .genome_view import IslandsGenomeView
 from .labels import draw_names
 from .look import HUNTER, Look
 from .palette import Palette
-from .renderer import FIGURES_ZOOM, MapRenderer, compile_kernels, looks_of
+from .renderer import BODIES_ZOOM, IslandsRenderer, compile_kernels, looks_of
 from .terrain import CELL, DEEP_SEA
-from .thematic_maps import KILLS, LAYERS, layer_of, recent_kills
+from .thematic_maps import KILLS, MAPS, recent_kills, thematic_map
 
 HOME = QSizeF(600, 300)
 HUNTER_WORTH = 25  # as many grazers, in the choice of the first view
-LEAST_PICKING_ZOOM = 0.1  # from further off there is a creature under every pixel
 PICKING_RADIUS = 5  # on the screen
 SHORTEST_YEAR = 3  # seconds; a faster year is drawn with no seasons, so that snow does not flash
 KILLS_SECONDS = 1  # between two updates of the map of kills, while playing
 CARRIED_SIDE = 44  # of a dragged creature's picture
 
 
-class IslandsScene(WorldScene):
-    roamed = True
-    opening_speed = Speed(10)
+class IslandsScene(FieldScene):
+    renderer: IslandsRenderer
+    gene_meanings: ClassVar = {gene.name: gene.meaning for gene in GENES}
+    least_zoom = 0.1  # from further off there is a creature under every pixel
+    move_edit = Move
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.renderer = MapRenderer(session.frame.view)
+        renderer = IslandsRenderer(session.frame.view)
+        super().__init__(session, renderer, renderer.terrain.rect)
         self.brush = LandBrush(session, self.update)
-        self.box_selector = BoxSelector(self)
         self.name_boxes: dict[str, QRectF] = {}  # of the islands, as last drawn
-        self._layer, self._kills, self._next_kills = "", np.empty((0, 3)), 0.0
-        self._revision, self._named = session.frame.revision, True
+        self._map_name, self._kills, self._next_kills = "", np.empty((0, 3)), 0.0
+        self._named = True
         self.setBackgroundBrush(DEEP_SEA)
-        self.setSceneRect(self.renderer.terrain.rect)
-        self._visible, self._zoom, self._ratio = self.sceneRect(), 1.0, 1.0
         self._begin_again = action(
             self,
             "New World from the &Ancestor",
@@ -79,10 +76,6 @@ class IslandsScene(WorldScene):
             help="Begin on a new map, with one species of grazer",
             icon="sprout-outline",
         )
-        session.selection.changed.connect(self._show_selection)
-        session.selection.highlight_changed.connect(self._show_selection)
-        session.pace_changed.connect(self._on_pace_changed)
-        self._show_selection()
 
     @property
     def view(self) -> View:
@@ -93,48 +86,29 @@ class IslandsScene(WorldScene):
     compile_kernels = staticmethod(compile_kernels)
 
     def show_frame(self, frame: Frame) -> None:
-        view, motion, rate = frame.view, self.renderer.motion, self.session.pace.rate
-        if frame.revision != self._revision or not self.session.playing:
-            motion.jump(view)
-        elif view.turn != self.view.turn:
-            motion.glide(view, self._visible, rate if self._zoom > LEAST_PICKING_ZOOM else 0)
-        self._revision = frame.revision
-        too_fast = rate * SHORTEST_YEAR > frame.params.year_length
-        self.renderer.season_warmth = 0 if too_fast else view.season_warmth
-        if self._layer:
-            self._show_layer()
-        self.update()
+        super().show_frame(frame)
+        too_fast = self.session.pace.rate * SHORTEST_YEAR > frame.params.year_length
+        self.renderer.season_warmth = 0 if too_fast else frame.view.season_warmth
+        if self._map_name:
+            self._show_map()
 
     def animate(self, seconds: float) -> None:
         moved = self.session.playing and self.renderer.motion.advance(seconds)
         # At full speed the next frame has other creatures, so this one is not worth finishing.
-        unfinished = not self.renderer.figures.complete and self.session.pace != FULL
+        unfinished = not self.renderer.cache.complete and self.session.pace != FULL
         if moved or unfinished or not self.renderer.ground_complete:
-            self.renderer.figures.complete = self.renderer.ground_complete = True
+            self.renderer.cache.complete = self.renderer.ground_complete = True
             self.update()
 
-    def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
-        super().drawBackground(painter, exposed)
-        part, offscreen = QRectF(exposed) & self.sceneRect(), isinstance(painter.device(), QImage)
-        if part.isEmpty():
-            return
-        draw_unscaled(painter, part, partial(self.renderer.picture, exact=offscreen))
+    def _draw_overlay(self, painter: QPainter, part: QRectF, outlines: QPainterPath) -> None:
         zoom, motion = painter.worldTransform().m11(), self.renderer.motion
-        named = self.view.geography.islands if self._named and zoom < FIGURES_ZOOM else ()
+        named = self.view.geography.islands if self._named and zoom < BODIES_ZOOM else ()
         self.name_boxes = draw_names(painter, named, self.sceneRect() & self._visible)
         self.brush.draw_preview(painter)
-        outlines = self.box_selector.outline()
         if (id := self.session.selection.id) and (at := self.position_of(id)) is not None:
             add_ring(outlines, at, 0.6 * motion.lengths(motion.rows_of(np.array([id])))[0], zoom)
         for place in self.brush.places[-1:]:
             outlines.addEllipse(place, self.brush.radius, self.brush.radius)
-        draw_outlines(painter, outlines)
-        draw_keys(painter, self._visible.bottomLeft(), self._scales())
-
-    def look(self, visible: QRectF, scale: float, ratio: float) -> None:
-        self._visible, self._zoom, self._ratio = visible, scale, ratio
-        if self._layer or self.renderer.gene:
-            self.update()  # a pan would carry the key along
 
     def home(self) -> QRectF:
         """The part with the most life, where hunters count for more."""
@@ -150,17 +124,9 @@ class IslandsScene(WorldScene):
         part.moveCenter(QPointF(*map(float, middle)))
         return part
 
-    def minimap(self, size: QSize) -> QImage | None:
-        return self.renderer.minimap(size) if not size.isEmpty() else None
-
-    def position_of(self, id: int) -> QPointF | None:
-        return self.renderer.motion.position_of(id)
-
     # The mouse
 
-    def press(self, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag | Draggable | None:
-        if modifiers & Qt.KeyboardModifier.ShiftModifier:
-            return self.box_selector.press(at)
+    def _grab(self, at: QPointF) -> Drag | Draggable | None:
         if name := self._name_at(at):
             return GroupClick(self.session, Island(name))
         row = self._row_at(at)
@@ -169,12 +135,6 @@ class IslandsScene(WorldScene):
         look = self.renderer.looks(np.array([row]))[0]
         id = int(self.view.creatures.id[row])
         return Draggable(id, lambda: _portrait(look, CARRIED_SIDE, self._ratio))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.session.selection.select_group(None)
-        else:
-            super().keyPressEvent(event)
 
     def hover(self, at: QPointF | None) -> str:
         if at is None:
@@ -190,15 +150,6 @@ class IslandsScene(WorldScene):
             f"creature {creatures.id[row]}, {counted(int(creatures.age[row]), 'turn')} old\n"
             f"energy {creatures.energy[row]:,.0f}" + ", digesting" * bool(creatures.digesting[row])
         )
-
-    def drop(self, drag_data: DragData, at: QPointF) -> None:
-        place = (round(at.x()), round(at.y()))
-        if drag_data.id is not None:
-            self.session.edit(Move(drag_data.id, place))
-        elif drag_data.genome is not None:
-            release_group(
-                self.session, drag_data.name, drag_data.genome, 1, place, self.select_first
-            )
 
     def take_file(self, path: Path) -> bool:
         if path.suffix.lower() not in SUFFIXES and not is_elevation(path):
@@ -217,16 +168,11 @@ class IslandsScene(WorldScene):
         ]
 
     def choices(self) -> dict[str, Choice]:
-        genes = {"species": "Each has its colour"} | {gene.name: gene.meaning for gene in GENES}
-        return {COLOUR_BY: Choice(genes, self.colour_by), MAP: Choice(LAYERS, self.map_by)}
+        return super().choices() | {MAP: Choice(MAPS, self.map_by)}
 
-    def colour_by(self, gene: str) -> None:
-        self.renderer.gene, self.renderer.gene_range = gene, self.colour_ranges.get(gene)
-        self.update()
-
-    def map_by(self, layer: str) -> None:
-        self._layer, self._next_kills = layer, 0.0
-        self._show_layer()
+    def map_by(self, name: str) -> None:
+        self._map_name, self._next_kills = name, 0.0
+        self._show_map()
 
     def commands(self) -> list[QAction]:
         return [
@@ -287,18 +233,21 @@ class IslandsScene(WorldScene):
             f"{counted(creatures, 'creature')} · {species:,} species · {counted(hunters, 'hunter')}"
         )
 
-    def _scales(self) -> list[ColourScale]:
-        layer = self.renderer.layer
-        return [each for each in (layer and layer.scale, self.renderer.gene_scale()) if each]
+    def _has_key(self) -> bool:
+        return bool(self._map_name) or super()._has_key()
 
-    def _show_layer(self) -> None:
+    def _scales(self) -> list[ColourScale]:
+        shown = self.renderer.thematic_map
+        return ([shown.scale] if shown else []) + super()._scales()
+
+    def _show_map(self) -> None:
         def show(kills: NDArray[np.float64]) -> None:
             self._kills = kills
             if shiboken6.isValid(self):
-                self.renderer.show_layer(layer_of(self._layer, self.view, kills))
+                self.renderer.show_map(thematic_map(self._map_name, self.view, kills))
                 self.update()
 
-        if self._layer != KILLS:
+        if self._map_name != KILLS:
             show(self._kills)
         elif not self.session.playing or monotonic() > self._next_kills:
             self._next_kills = monotonic() + KILLS_SECONDS
@@ -308,7 +257,7 @@ class IslandsScene(WorldScene):
         return next((name for name, box in self.name_boxes.items() if box.contains(at)), "")
 
     def _row_at(self, at: QPointF) -> int | None:
-        if self._zoom < LEAST_PICKING_ZOOM:
+        if self._zoom < self.least_zoom:
             return None
         return self.renderer.motion.row_at(at, PICKING_RADIUS / self._zoom)
 
@@ -349,13 +298,9 @@ class IslandsScene(WorldScene):
         self.renderer.highlighted = ids if self.session.selection.group else None
         self.update()
 
-    def _on_pace_changed(self) -> None:
-        if not self.session.playing:
-            self.show_frame(self.session.frame)
-
 
 def _portrait(look: Look, side: int, ratio: float) -> QPixmap:
-    picture = QPixmap.fromImage(figure.portrait(look, round(side * ratio)))
+    picture = QPixmap.fromImage(creature.portrait(look, round(side * ratio)))
     picture.setDevicePixelRatio(ratio)
     return picture
 

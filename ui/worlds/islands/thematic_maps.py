@@ -17,7 +17,7 @@ from .terrain import CELL
 KILL_TURNS = 5_000
 NEARNESS = np.array([0.15, 0.5, 0.85, 1, 0.85, 0.5, 0.15])  # how much each cell in a row counts
 WARMTH, FORAGE, KILLS = "warmth", "forage", "kills"
-LAYERS = {
+MAPS = {
     "landscape": "Hills, pasture and snow",
     WARMTH: "The mean temperature of the year",
     FORAGE: "How much is left to graze",
@@ -29,7 +29,7 @@ _FORAGE_COLOURS = ("#F3E9D2", "#A9CF94", "#4E9A68")
 _KILL_COLOURS = ("#F1EFE8", "#F2A987", "#B5293A")
 
 
-class Layer(NamedTuple):
+class ThematicMap(NamedTuple):
     scale: ColourScale
     values: NDArray[Any]  # by row and column of cells
 
@@ -50,15 +50,15 @@ def recent_kills(timeline: Timeline) -> NDArray[np.float64]:
     return np.column_stack([killed["y"], killed["x"], killed["weight"]])
 
 
-def layer_of(name: str, view: View, kills: NDArray[np.float64]) -> Layer | None:
+def thematic_map(name: str, view: View, kills: NDArray[np.float64]) -> ThematicMap | None:
     land = view.geography
     if name == WARMTH:
         warmth = land.warmth[land.height > 0] if (land.height > 0).any() else land.warmth
         low, high = 5 * (warmth.min() // 5), 5 * (warmth.max() // 5 + 1)
-        return Layer(ColourScale("Yearly mean, °C", low, high, _WARMTH_COLOURS), land.warmth)
+        return ThematicMap(ColourScale("Yearly mean, °C", low, high, _WARMTH_COLOURS), land.warmth)
     if name == FORAGE:
         left = np.where(land.cliff, 0, 100 * (1 - view.grazed))
-        return Layer(ColourScale("Forage left, %", 0, 100, _FORAGE_COLOURS), left)
+        return ThematicMap(ColourScale("Forage left, %", 0, 100, _FORAGE_COLOURS), left)
     if name == KILLS:
         edges = [CELL * np.arange(side + 1) for side in land.height.shape]
         counts = np.histogramdd(kills[:, :2], edges, weights=kills[:, 2])[0]
@@ -67,5 +67,7 @@ def layer_of(name: str, view: View, kills: NDArray[np.float64]) -> Layer | None:
             windows = np.lib.stride_tricks.sliding_window_view(counts, len(NEARNESS), axis)
             counts = windows @ NEARNESS
         title = f"Kills nearby, {KILL_TURNS:,} turns"
-        return Layer(ColourScale(title, 0, 5 * (counts.max() // 5 + 1), _KILL_COLOURS), counts)
+        return ThematicMap(
+            ColourScale(title, 0, 5 * (counts.max() // 5 + 1), _KILL_COLOURS), counts
+        )
     return None

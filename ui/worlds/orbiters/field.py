@@ -16,7 +16,7 @@ from sandbox.worlds.orbiters.system import Body
 from sandbox.worlds.orbiters.view import OrbitersView
 
 from ...common import theme
-from ...view.painting import Layer, Painting
+from ...view.painting import PaintedItem, Painting
 from .colour_scheme import ColourScheme
 from .sky import FIELD, paint_gun, paint_planet, paint_stars, paint_target, sky_image
 from .symbols import FONT_SIZE, clear_of, paint_label, paint_place, paint_ring
@@ -30,16 +30,16 @@ FAN_OPACITY = 0.5
 class Field:
     def __init__(self, scene: QGraphicsScene, scheme: ColourScheme) -> None:
         self.scheme = scheme
-        self._sky = Layer(scene, FIELD)
-        self.fans = Layer(scene, FIELD)
-        self.fading_fans = Layer(scene, FIELD)  # fans that fade while the others stay
-        self._chosen = Layer(scene, FIELD)
-        self.record = Layer(scene, FIELD)
-        self._planets = Layer(scene, FIELD)
-        self.action = Layer(scene, FIELD, still=False)
-        self._places = Layer(scene, FIELD)
-        self.flyers = Layer(scene, FIELD, still=False)
-        self.pending_edit = Layer(scene, FIELD, still=False)
+        self._sky = PaintedItem(scene, FIELD)
+        self.fans = PaintedItem(scene, FIELD)
+        self.fading_fans = PaintedItem(scene, FIELD)  # fans that fade while the others stay
+        self._chosen = PaintedItem(scene, FIELD)
+        self.record = PaintedItem(scene, FIELD)
+        self._planets = PaintedItem(scene, FIELD)
+        self.action = PaintedItem(scene, FIELD, still=False)
+        self._places = PaintedItem(scene, FIELD)
+        self.flyers = PaintedItem(scene, FIELD, still=False)
+        self.pending_edit = PaintedItem(scene, FIELD, still=False)
         self.champion: FlightGroup | None = None
         self._bodies: tuple[Body, ...] | None = None
         self._champion_of: object = None

@@ -15,7 +15,7 @@ from sandbox.worlds.orbiters.view import OrbitersView
 from ...common import theme
 from ...session.session import Session
 from ...view.board.cards import Card, Ranking
-from ...view.painting import Layer, draw_box, draw_text, round_pen
+from ...view.painting import PaintedItem, draw_box, draw_text, round_pen
 from ...view.scene import Draggable
 from .colour_scheme import ColourScheme
 from .phases import PHASES, phase_of
@@ -50,7 +50,7 @@ def cards_of(waves: Waves) -> list[Card]:
 class Sidebar:
     def __init__(self, scene: QGraphicsScene, session: Session, scheme: ColourScheme) -> None:
         self._scheme, self._colours = scheme, theme.current()
-        self._notes = Layer(scene, AREA)
+        self._notes = PaintedItem(scene, AREA)
         area = QRectF(CARDS.topLeft() / CARD_SCALE, CARDS.size() / CARD_SCALE)
         self._ranking = Ranking(session, area, self._paint_card, aspect=1.17)
         self._ranking.setScale(CARD_SCALE)

@@ -16,7 +16,7 @@ from sandbox.ui.panels.plots.population import PopulationPage
 from sandbox.ui.session.session import Session
 from sandbox.ui.view.offscreen import picture_of
 from sandbox.ui.view.scene import scene_for
-from sandbox.ui.worlds.islands import creature_cache as figure_cache
+from sandbox.ui.worlds.islands import creature_cache
 from sandbox.ui.worlds.islands.brush import KINDS
 from sandbox.ui.worlds.islands.creature import Pose
 from sandbox.ui.worlds.islands.look import looks
@@ -185,17 +185,17 @@ def test_from_afar_a_creature_is_a_dot_of_its_species_colour():
 
 
 def test_an_offscreen_picture_has_no_stand_ins(monkeypatch):
-    monkeypatch.setattr(figure_cache, "SECONDS_A_FRAME", -1)
+    monkeypatch.setattr(creature_cache, "SECONDS_A_FRAME", -1)
     _, scene = opened(Release(RESTER, at=HERE), Release(f"coat: 60\n{RESTER}", at=(430, 300)))
     scene.renderer.picture(AROUND.topLeft(), QSize(100, 100), 1, 1, exact=False)
-    assert not scene.renderer.figures.complete
+    assert not scene.renderer.cache.complete
     _, fresh = opened(Release(RESTER, at=HERE), Release(f"coat: 60\n{RESTER}", at=(430, 300)))
     assert (pixels(scene) == pixels(fresh)).all()
-    assert fresh.renderer.figures.complete
+    assert fresh.renderer.cache.complete
 
 
 def test_a_full_cache_keeps_the_pictures_in_use_intact():
-    cache = figure_cache.FigureCache(figure_cache.LARGEST_PIXELS + 30_000)
+    cache = creature_cache.CreatureCache(creature_cache.LARGEST_PIXELS + 30_000)
     [constant, *passing] = looks(hue=range(0, 360, 6))
 
     def ink(id):
