@@ -81,9 +81,8 @@ def run_plan(
         folder = stack.enter_context(writing_to(out, plan))
         tasks = folder.missing_tasks()
         forecast = DiskForecast(tasks, folder.path)
-        forecast.try_out(plan.individuals, stop.is_set)
         total, began = len(plan.seeds) * len(folder.settings), time.monotonic()
-        on_progress(progress := SweepProgress(total, total - len(tasks), disk=forecast.total))
+        on_progress(progress := SweepProgress(total, total - len(tasks)))
         for done in _results(tasks, executor, stop):
             outcome = done.outcome
             if not folder.add(done) and done.save:

@@ -3,12 +3,10 @@
 import hashlib
 import math
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count, islice, pairwise
+from itertools import count, islice
 from pathlib import Path
 
 import msgspec
@@ -29,7 +27,7 @@ from ..records.tracking import ancestry_metric
 from ..storage.scenario import SUFFIX, scenario_path
 from ..storage.sources import SAVE_SUFFIX, Overrides, check_effect, launch, resolve, whole
 from ..util.files import StrPath
-from ..util.numerals import WITH_COMMAS, range_values
+from ..util.numerals import range_values
 from ..util.text import counted, is_name
 from .design import Design, Setting, Treatment, typed
 
@@ -51,7 +49,6 @@ class Plan:
     notes: tuple[str, ...] = ()  # where a source's later edits and the request disagree
     populations: bool = True  # whether to keep each run's last population
     saves: bool = False  # and a save of it
-    individuals: int = 0  # the most that any setting starts with
 
 
 def plan_sweep(
@@ -66,8 +63,8 @@ def plan_sweep(
     populations: bool = True,
     saves: bool = False,
 ) -> Plan:
-    world = _one_world(origins)
-    varied, readings = _varied(world, vary)
+    world = one_world(origins)
+    varied, range_notes = _varied(world, vary)
     fixed = checked(world.params, params)
     if both := varied.keys() & fixed.keys():
         raise SandboxError(f"{min(both)} is both varied and set")
@@ -109,14 +106,12 @@ def plan_sweep(
     )
     if taken := repeated(design.columns):
         raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
-    individuals = 0
     for setting in design.settings():
-        living, inexact = _check_starts(design, setting, origins[setting.treatment], seeds[0])
-        individuals = max(individuals, living)
+        inexact = _check_starts(design, setting, origins[setting.treatment], seeds[0])
         notes += [f"{setting.treatment}: {note}" for note in inexact]
     check_effect([(origins[each.treatment], design.overrides(each)) for each in design.settings()])
-    told = (*readings, *dict.fromkeys(notes))
-    return Plan(design, origins, seeds, told, populations, saves, individuals)
+    told = (*range_notes, *dict.fromkeys(notes))
+    return Plan(design, origins, seeds, told, populations, saves)
 
 
 def origins_of(sources: Sources) -> dict[str, AnyOrigin]:
@@ -204,7 +199,7 @@ def _own_name(source: StrPath) -> str:
     )
 
 
-def _one_world(origins: Mapping[str, AnyOrigin]) -> AnyWorld:
+def one_world(origins: Mapping[str, AnyOrigin]) -> AnyWorld:
     worlds = list(dict.fromkeys(origin.world for origin in origins.values()))
     if not worlds:
         raise SandboxError("a sweep needs a source")
@@ -214,7 +209,7 @@ def _one_world(origins: Mapping[str, AnyOrigin]) -> AnyWorld:
 
 
 def _varied(world: AnyWorld, vary: Varied) -> tuple[dict[str, tuple[Value, ...]], list[str]]:
-    """Each parameter's values, and a note on each typed list that has a second reading."""
+    """Check each parameter's values. Return them, with a note on each range that stops short."""
     varied, notes = {}, []
     for given, listed in vary:
         parameter = find(world.params, str(given))
@@ -225,28 +220,14 @@ def _varied(world: AnyWorld, vary: Varied) -> tuple[dict[str, tuple[Value, ...]]
             listed = [listed]
         if isinstance(listed, str) or not isinstance(listed, Iterable):
             raise SandboxError(f"{name} needs a list of values, not {quoted(listed)}")
-        listed = list(islice(listed, MAX_SETTINGS + 1))
         every_value, stopping_short = values_of(parameter, listed)
         values = varied[name] = tuple(map(parameter.read, every_value))
         if not values:
             raise SandboxError(f"{name} is varied, but has no values")
         if twice := repeated(values):
             raise SandboxError(f"{name} has the value {typed(twice[0])} twice")
-        notes += stopping_short + _second_reading(parameter, listed)
+        notes += stopping_short
     return varied, notes
-
-
-def _second_reading(parameter: Parameter, listed: list[object]) -> list[str]:
-    """A list typed as 1,500 is read as two values, though it may have been meant as one."""
-    texts = [each.split(":") for each in listed if isinstance(each, str)]
-    for (*_, first), (second, *_) in pairwise(texts):
-        if re.fullmatch(WITH_COMMAS, joined := f"{first},{second}"):
-            with suppress(SandboxError):
-                return [
-                    f"{parameter.name} is tried at {first} and at {second}. "
-                    f"If you meant {typed(parameter.read(joined))}, write it without a comma."
-                ]
-    return []
 
 
 def _notes(origin: AnyOrigin, asked: set[str], steps: int) -> list[str]:
@@ -298,10 +279,8 @@ def source_digest(origin: AnyOrigin) -> str:
     return hashlib.sha256(rules).hexdigest()
 
 
-def _check_starts(
-    design: Design, setting: Setting, origin: AnyOrigin, seed: int
-) -> tuple[int, list[str]]:
-    """Raise if it cannot start. Return how many live, and a note on each inexact edit."""
+def _check_starts(design: Design, setting: Setting, origin: AnyOrigin, seed: int) -> list[str]:
+    """Check that a setting can start, and return a note on each edit that it makes inexact."""
     values = (f"{name}={typed(value)}" for name, value in setting.values.items())
     with blaming(", ".join([setting.treatment, *values])):
         simulation = launch(origin, seed, design.overrides(setting)).simulation
@@ -311,4 +290,4 @@ def _check_starts(
     inexact = inexact_edits(origin.schedule, simulation, simulation.step + design.steps)
     if setting.number == 1 and not simulation.ending:
         simulation.advance(1)  # compiles the rules once, and not in every process
-    return len(simulation.living()), inexact
+    return inexact

@@ -2,7 +2,6 @@
 
 import io
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -49,16 +48,11 @@ class TaskResult:
     save: bytes = b""
 
 
-def run_task(
-    task: Task, is_cancelled: Callable[[], bool] = lambda: False, until: float = math.inf
-) -> TaskResult:
-    """Run the task. Any error is returned as its outcome.
-
-    A trial ends early, with what it has, when `time.monotonic()` reaches `until`.
-    """
+def run_task(task: Task, is_cancelled: Callable[[], bool] = lambda: False) -> TaskResult:
+    """Run the task. Any error is returned as its outcome."""
     try:
         with using_threads(1):  # the sweep's other runs have the other cores
-            return _run_task(task, is_cancelled, until)
+            return _run_task(task, is_cancelled)
     except SandboxError as error:
         return failure(task, str(error))
     except Exception as error:
@@ -80,7 +74,7 @@ def start_run(origin: AnyOrigin, seed: int, overrides: dict[str, Value], fork: b
     return timeline
 
 
-def _run_task(task: Task, is_cancelled: Callable[[], bool], until: float) -> TaskResult:
+def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
     design = task.design
     if (found := fingerprint(design.world)) != task.rules:
         whose = "Demiurge's" if found.plugin == task.rules.plugin else "the plug-in's"
@@ -111,8 +105,6 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool], until: float) -> Tas
         record(rows := step_result.rows)
         if math.isnan(reached):
             reached = first_reached(milestone, step_result.rows)
-        if time.monotonic() > until:
-            break
     simulation = timeline.simulation
     record(rows.where(slice(-1, None)), always=True)
     outcome = Outcome(

@@ -67,26 +67,22 @@ def separator_advice(text: str, whole: bool) -> str:
     return f"; {COMMA_ADVICE}" if re.search(r"\d,\d", text) and not is_plain else ""
 
 
-def listed_values(text: str) -> list[str]:
-    """Split a list at its semicolons, or else at its commas, except those that mark thousands.
+def listed_values(text: str, highest: float) -> list[str]:
+    """Split a typed list at its commas and semicolons.
 
-    A stretch that could be read in two ways is left whole, for `Parameter.read` to refuse.
+    In a list with a space after each comma, 1,500 is one number, and with semicolons so is 0,5.
+    In any other list 1,500 could be one value or two, so it raises SandboxError, unless it is
+    above `highest`, the largest value allowed.
     """
-    parts = _spaced_parts(text)
-    if len(parts) == 1 and ";" not in text:
-        return _split_unspaced(parts[0])
-
-    def is_one_value(part: str) -> bool:
-        return bool(re.fullmatch(WITH_COMMAS, part)) or (";" in text and _are_numbers(part))
-
-    return [
-        value
-        for part in parts
-        for value in ([part] if is_one_value(part) else _split_unspaced(part))
-    ]
+    parts, values = _spaced_parts(text), []
+    for part in parts:
+        has_thousands = len(parts) > 1 and re.fullmatch(WITH_COMMAS, part)
+        is_one_value = has_thousands or (";" in text and _are_numbers(part))
+        values += [part] if is_one_value else _split_at_commas(part, highest)
+    return values
 
 
-def listed_numbers(text: str, whole: bool, decimal_commas: bool) -> list[str]:
+def listed_numbers(text: str, highest: float, whole: bool, decimal_commas: bool) -> list[str]:
     """Split a list as `listed_values` does, but never take 4,5 for two values if it could be one.
 
     `decimal_commas` is as for `without_doubt`. Raises SandboxError if there are two readings.
@@ -96,7 +92,7 @@ def listed_numbers(text: str, whole: bool, decimal_commas: bool) -> list[str]:
     if not whole and decimal_commas and is_spaced and all(map(_are_numbers, parts)):
         values = parts
     else:
-        values = listed_values(text)
+        values = listed_values(text, highest)
         for part in [] if whole else parts:
             has_two_readings = _are_numbers(part) or (decimal_commas and "." not in part)
             if part not in values and has_two_readings:
@@ -147,19 +143,17 @@ def _are_numbers(text: str) -> bool:
     return len(numbers) in (1, 3) and all(read_number(each, False) is not None for each in numbers)
 
 
-def _split_unspaced(text: str) -> list[str]:
-    """No value starts like the 000 of 1,000, so such digits belong to the value before them."""
+def _split_at_commas(text: str, highest: float) -> list[str]:
+    """Split a list with no spaces. Digits like the 000 of 1,000 stay with the value before them."""
     values = [value.strip() for value in re.split(r",(?!0\d)", text) if value.strip()]
-    joinable = [
-        at for at, pair in enumerate(pairwise(values)) if re.fullmatch(WITH_COMMAS, ",".join(pair))
-    ]
-    has_thousands = any("," in value for value in values)
-    # 50,100,200 rises, as lists do. 250,1,500 falls just where 1,500 would begin.
-    falls = any(
-        at and values[at - 1].isdecimal() and float(values[at - 1]) > float(values[at])
-        for at in joinable
-        if len(values[at]) < 3
-    )
-    has_decimals = any("," in each and not re.search(WITH_COMMAS, each) for each in values)
-    is_doubtful = has_decimals or (joinable and (has_thousands or falls))
-    return [text] if is_doubtful else values
+    for before, after in pairwise(values):
+        first, second = before.split(":")[-1], after.split(":")[0]
+        joined = f"{first},{second}"
+        if re.fullmatch(WITH_COMMAS, joined) and float(one := joined.replace(",", "")) <= highest:
+            raise SandboxError(
+                f"in {quoted(joined)}, a comma could mark thousands or the next value. Write {one} "
+                f'for one number, or put a space after each comma of the list: "{first}, {second}"'
+            )
+    if len(values) > 1 and any(re.search(r"(?<!\d)0,|,0\d(?!\d)|,\d{4}", each) for each in values):
+        raise SandboxError(f"in {quoted(text)}, {COMMA_ADVICE}")
+    return values

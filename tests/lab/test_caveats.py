@@ -12,7 +12,6 @@ from sandbox.lab.loaded_runs import load_runs
 from sandbox.lab.plan import origins_of, plan_sweep
 from sandbox.lab.summary import footnote
 from sandbox.records import history
-from sandbox.util.numerals import listed_values
 
 
 def plan(sources, name, values, **params):
@@ -83,9 +82,3 @@ def test_settings_with_the_same_runs_are_named(tmp_path):
     sandbox.sweep("maze", vary=vary, seeds=2, steps=3, out=tmp_path)
     runs = load_runs(tmp_path)
     assert "Settings 1 and 3; 2 and 4 ended with" in footnote(compare(runs, runs.metrics[0]))
-
-
-def test_a_list_that_could_be_one_number_says_how_it_was_read():
-    [note] = plan("houses", "generations", listed_values("1,500")).notes
-    assert "at 1 and at 500. If you meant 1500," in note
-    assert not plan("houses", "population", listed_values("50,100")).notes

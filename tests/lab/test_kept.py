@@ -164,26 +164,23 @@ def test_listed_seeds_join_counted_ones(tmp_path):
     assert described["seeds"] == [[1, 2], [4, 4], [3, 3]]
 
 
-@pytest.mark.parametrize("trial_seconds", [0, 1_000])
-def test_the_disk_that_a_large_sweep_needs_is_said_before_it_starts(
-    tmp_path, monkeypatch, caplog, trial_seconds
+def test_a_large_sweep_says_after_its_first_run_how_much_it_will_write(
+    tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setattr(disk, "LARGE", 10_000)
-    monkeypatch.setattr(disk, "TRIAL_SECONDS", trial_seconds)
     plan = plan_sweep(origins_of("houses"), [("width", [8, 60])], {}, seeds=3, steps=200)
     told = []
     run_plan(plan, tmp_path, ThreadExecutor, lambda each: told.append((each.disk, caplog.text)))
     sizes = [path.stat().st_size for path in tmp_path.glob("*/setting-*")]
     real = sum(-(-size // 4096) * 4096 for size in sizes)
-    (first, said), (last, _) = told[0], told[-1]
-    assert f"a short trial, this sweep will write about {disk.size_text(first)}" in said
-    assert ("or more" in said) == (not trial_seconds)
-    assert first == pytest.approx(real, rel=0.1 if trial_seconds else 0.5)
+    (first, said), (last, _) = told[1], told[-1]
+    assert told[0] == (0, "")
+    assert f"this sweep will write about {disk.size_text(first)}" in said
+    assert first == pytest.approx(real, rel=0.5)
     assert last == pytest.approx(real, rel=0.02)
 
 
-def test_a_small_sweep_makes_no_trial_and_says_nothing(tmp_path, monkeypatch, caplog, capfd):
-    monkeypatch.setattr(disk, "run_task", None)
+def test_a_small_sweep_says_nothing(tmp_path, caplog, capfd):
     quick_sweep(tmp_path)
     assert (caplog.text, *capfd.readouterr()) == ("", "", "")
 

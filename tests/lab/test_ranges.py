@@ -2,13 +2,16 @@ import numpy as np
 import pytest
 
 from sandbox import SandboxError
+from sandbox.catalog import load_world
 from sandbox.lab.design import value_labels
 from sandbox.lab.plan import origins_of, plan_sweep
 from sandbox.ui.commands.sweep import _seeds, _values
 
+HOUSES = load_world("houses")
+
 
 def plan_of(vary):
-    return plan_sweep(origins_of("houses"), [_values(vary)], {}, seeds=1, steps=0)
+    return plan_sweep(origins_of("houses"), [_values(HOUSES, vary)], {}, seeds=1, steps=0)
 
 
 @pytest.mark.parametrize(
@@ -30,11 +33,10 @@ def test_a_range_has_both_ends_and_the_values_that_one_would_type(vary, values):
     assert (*plan.design.vary.values(), plan.notes) == (values, ())
 
 
-def test_a_range_that_stops_short_or_could_be_read_in_two_ways_says_so():
+def test_a_range_that_stops_short_says_so():
     plan = plan_of("mutation_rate=0:1:0.3")
     assert plan.design.vary == {"mutation_rate": (0, 0.3, 0.6, 0.9)}
     assert plan.notes == ("mutation_rate: the steps of 0:1:0.3 stop at 0.9.",)
-    assert "If you meant 1500" in plan_of("generations=1,500:2000:500").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +52,8 @@ def test_a_range_that_stops_short_or_could_be_read_in_two_ways_says_so():
         ("width=4:8:2,6", "the value 6 twice"),
         ("mutation_rate=0:1:0.001", "over 1,000 values"),
         ("mutation_rate=0:1:1e-300", "over 1,000 values"),
-        ("generations=1:600:1,601:1200:1", "limited to 1,000 values"),
+        ("generations=1:600:1, 601:1200:1", "limited to 1,000 values"),
+        ("generations=1,500:2000:500", "generations: .* Write 1500 for one number"),
     ],
 )
 def test_a_bad_range_is_refused(vary, message):
@@ -63,7 +66,7 @@ def test_a_bad_range_is_refused(vary, message):
     [
         ("20", 20),
         ("1,000", 1000),
-        ("1,500", 1500),
+        ("0,100", [0, 100]),
         ("1,500,", [1, 500]),
         ("3,7", [3, 7]),
         ("3, 7", [3, 7]),
@@ -72,11 +75,11 @@ def test_a_bad_range_is_refused(vary, message):
         ("0,10:30:10", [0, 10, 20, 30]),
     ],
 )
-def test_seeds_are_a_count_if_they_can_be_and_otherwise_a_list(text, seeds):
+def test_seeds_are_a_count_if_they_are_one_number_and_otherwise_a_list(text, seeds):
     assert _seeds(text) == seeds
 
 
-@pytest.mark.parametrize("text", ["many", "2.5", "3,-7", "1,000,2", "3 7", "1:5"])
+@pytest.mark.parametrize("text", ["many", "2.5", "3,-7", "1,000,2", "1,500", "3 7", "1:5"])
 def test_other_seeds_are_refused(text):
     with pytest.raises(SandboxError, match="--seeds"):
         _seeds(text)

@@ -38,7 +38,7 @@ def test_a_number_with_one_meaning_is_read_in_any_notation(text, number):
 
 
 def test_semicolons_leave_decimal_commas_alone():
-    assert [RATE.read(each) for each in listed_values("0,5; 1,5;2")] == [0.5, 1.5, 2]
+    assert [RATE.read(each) for each in listed_values("0,5; 1,5;2", RATE.high)] == [0.5, 1.5, 2]
 
 
 @pytest.mark.parametrize(
@@ -60,16 +60,30 @@ def test_a_separator_with_two_meanings_is_named(parameter, text, mark):
         ("50,100,200", [50, 100, 200]),
         ("400,200,100", [400, 200, 100]),
         ("1,2, 3,", [1, 2, 3]),
+        ("0,100", [0, 100]),
     ],
 )
 def test_a_list_keeps_its_thousands(text, values):
-    assert [CROWD.read(each) for each in listed_values(text)] == values
+    assert [CROWD.read(each) for each in listed_values(text, CROWD.high)] == values
 
 
-@pytest.mark.parametrize("text", ["250,1,500", "1,500,3,000", "0,05,1"])
-def test_a_list_with_two_readings_is_refused(text):
-    with pytest.raises(SandboxError, match="could mark thousands, decimals or the next value"):
-        [CROWD.read(each) for each in listed_values(text)]
+@pytest.mark.parametrize("text", ["1,500", "250,1,500", "1,500,3,000", "0,1,500:2000:500"])
+def test_a_list_with_two_readings_is_refused_with_both_spellings(text):
+    with pytest.raises(SandboxError, match=r'Write 1500 for one number, .* "1, 500"'):
+        listed_values(text, CROWD.high)
+    assert listed_values("1, 500", CROWD.high) == ["1", "500"]
+
+
+def test_a_comma_separates_values_if_the_one_number_would_be_too_large():
+    assert listed_values("50,100", 50_099) == ["50", "100"]
+    with pytest.raises(SandboxError, match="Write 50100"):
+        listed_values("50,100", 50_100)
+
+
+@pytest.mark.parametrize("text", ["0,05,1", "0,005,1", "1,05,2", "1,0005,2"])
+def test_decimal_commas_in_a_list_with_no_spaces_are_refused(text):
+    with pytest.raises(SandboxError, match="write numbers like 1000"):
+        listed_values(text, RATE.high)
 
 
 def test_a_scenario_takes_thousands_and_leaves_its_text_alone(tmp_path):

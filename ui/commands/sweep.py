@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sandbox import SandboxError
-from sandbox.errors import quoted
-from sandbox.kit.params import assignments
+from sandbox.errors import blaming, quoted
+from sandbox.kit.params import assignments, find
+from sandbox.kit.world import AnyWorld
 from sandbox.lab.dispatch import SweepProgress, executor_for, run_plan
 from sandbox.lab.folder import RUNS
-from sandbox.lab.plan import MAX_RUNS, named_origins, plan_sweep, spelled_out
+from sandbox.lab.plan import MAX_RUNS, named_origins, one_world, plan_sweep, spelled_out
 from sandbox.util.file_choices import split_choices
 from sandbox.util.files import path_of
-from sandbox.util.numerals import listed_values
+from sandbox.util.numerals import WITH_COMMAS, listed_values
 
 from ..common.signals import stopping_on_signals
 from .options import FirstSeed, Settings, number, print_note, progress_bar
@@ -61,9 +62,10 @@ def sweep(
 ) -> None:
     """Run every setting over many seeds. The same command goes on where it stopped."""
     make_executor = executor_for(jobs, scheduler)
+    origins = named_origins(map(_treatment, sources))
     plan = plan_sweep(
-        named_origins(map(_treatment, sources)),
-        [_values(text) for text in vary or ()],
+        origins,
+        [_values(one_world(origins), text) for text in vary or ()],
         assignments(settings or ()),
         seeds=_seeds(seeds),
         steps=steps,
@@ -113,16 +115,17 @@ def _treatment(text: str) -> tuple[str | None, str]:
 
 
 def _seeds(text: str) -> int | list[int]:
-    """A count if it can be one, as 20 and 1,000 can. Otherwise the seeds that it lists."""
-    if re.fullmatch(r"[-+]?\d{1,30}", text := text.strip()):
-        return int(text)
-    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
-        count = int(text.replace(",", "")[:30])
-        if ",0" in text:
-            return count
-        if count <= MAX_RUNS:
-            print_note(f"That is {count} seeds. To list two, put a comma at the end: {text},")
-            return count
+    """Read `--seeds`. A single number means that many seeds. For seed 7 alone, write `7,`."""
+    text = text.strip()
+    if re.fullmatch(r"[-+]?\d{1,30}", digits := text.replace(",", "")):
+        has_thousands = re.fullmatch(WITH_COMMAS, text)
+        if digits == text or (has_thousands and ",0" in text):
+            return int(digits)
+        if has_thousands and int(digits) <= MAX_RUNS:
+            raise SandboxError(
+                f"--seeds {text} could be a count or two seeds. Write {digits} for that many, "
+                f"or put a comma at the end of the list: {text},"
+            )
     parts = [part.strip() for part in re.split(r"[,;]", text) if part.strip()]
     listed, notes = spelled_out("--seeds", parts, MAX_RUNS, whole=True)
     if not all(re.fullmatch(r"0|[1-9]\d{0,29}", str(each)) for each in listed):
@@ -134,8 +137,10 @@ def _seeds(text: str) -> int | list[int]:
     return [int(str(each)) for each in listed]
 
 
-def _values(text: str) -> tuple[str, list[str]]:
+def _values(world: AnyWorld, text: str) -> tuple[str, list[str]]:
     name, equals, values = text.partition("=")
     if not equals:
         raise SandboxError(f"--vary takes KEY=A,B,C, not {quoted(text)}")
-    return name, listed_values(values)
+    parameter = find(world.params, name)
+    with blaming(parameter.name):
+        return name, listed_values(values, parameter.high)

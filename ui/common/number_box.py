@@ -44,7 +44,8 @@ def as_typed(text: str) -> str:
 
 def typed_list(parameter: Parameter, text: str) -> list[str]:
     """Split a typed list of values. Raises SandboxError if it could be split in two ways."""
-    return listed_numbers(text, parameter.kind is not float, _writes_decimal_commas())
+    whole = parameter.kind is not float
+    return listed_numbers(text, parameter.high, whole, _writes_decimal_commas())
 
 
 def numbers_are_valid(parent: QWidget) -> bool:

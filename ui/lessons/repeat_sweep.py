@@ -4,13 +4,12 @@ import dataclasses
 
 from msgspec.structs import replace
 
+from sandbox.engine.lesson import Repeat
+from sandbox.engine.origin import AnyOrigin, Briefing
+from sandbox.lab.loaded_runs import LoadedRuns
+from sandbox.lab.plan import Plan, plan_sweep
+from sandbox.lab.run_lines import RunLines, run_lines
 from sandbox.lessons.variants import variant_origin
-
-from ...engine.lesson import Repeat
-from ...engine.origin import AnyOrigin, Briefing
-from ...lab.loaded_runs import LoadedRuns
-from ...lab.plan import Plan, plan_sweep
-from ...lab.run_lines import RunLines, run_lines
 
 REPEAT_ROWS = 300
 
