@@ -20,7 +20,7 @@ class DiskForecast:
     """Logs a warning if the tasks will take much room, and again if that forecast doubles."""
 
     def __init__(self, tasks: Sequence[Task], folder: Path) -> None:
-        self._tasks, self._folder, self._said = tasks, folder, 0.0
+        self._folder, self._said = folder, 0
         self._counts = np.bincount([task.setting.number for task in tasks])
         self._written, self._made = Counter[int](), Counter[int]()  # bytes and runs, by setting
 

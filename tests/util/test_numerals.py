@@ -57,8 +57,8 @@ def test_a_separator_with_two_meanings_is_named(parameter, text, mark):
         ("1,000,2,000", [1000, 2000]),
         ("250, 1,500", [250, 1500]),
         ("250;1,500", [250, 1500]),
-        ("50,100,200", [50, 100, 200]),
-        ("400,200,100", [400, 200, 100]),
+        ("50, 100, 200", [50, 100, 200]),
+        ("4000,2000,100", [4000, 2000, 100]),
         ("1,2, 3,", [1, 2, 3]),
         ("0,100", [0, 100]),
     ],
@@ -75,9 +75,9 @@ def test_a_list_with_two_readings_is_refused_with_both_spellings(text):
 
 
 def test_a_comma_separates_values_if_the_one_number_would_be_too_large():
-    assert listed_values("50,100", 50_099) == ["50", "100"]
+    assert listed_values("50,100,200", 50_099) == ["50", "100", "200"]
     with pytest.raises(SandboxError, match="Write 50100"):
-        listed_values("50,100", 50_100)
+        listed_values("50,100,200", 50_100)
 
 
 @pytest.mark.parametrize("text", ["0,05,1", "0,005,1", "1,05,2", "1,0005,2"])
