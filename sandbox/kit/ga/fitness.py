@@ -13,7 +13,7 @@ FITNESS_COLUMNS = 5
 
 
 def fitness_metrics(*, whole: bool) -> tuple[Metric, ...]:
-    """A world's first metrics, in the order that `summarise` writes them."""
+    """The metrics that come first in every such world, in the order that `summarise` fills them."""
     return (
         Metric("best", "Best", "The highest fitness in the population.", whole),
         Metric("mean", "Mean", "The population's mean fitness.", whole=False),

@@ -1,4 +1,4 @@
-"""Reports and checks that worlds with a population have in common."""
+"""Reports and checks that the worlds with a population have in common."""
 
 from collections.abc import Collection, Sequence
 
@@ -15,7 +15,7 @@ Ids = Sequence[int] | NDArray[np.int64]
 def births_of(
     ids: Ids, step: int, operator: ArrayLike, parent: ArrayLike = NOBODY, note: ArrayLike = 0
 ) -> NDArray[np.void]:
-    """A Report's births, outside a kernel. Give one value for all, or one for each."""
+    """Build a Report's births outside a kernel. Give one value for all ids, or one for each."""
     births = np.zeros(len(ids), BIRTH)
     births["id"], births["step"], births["operator"] = ids, step, operator
     births["parent"], births["mate"], births["note"] = parent, NOBODY, note

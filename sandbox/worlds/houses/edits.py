@@ -1,4 +1,4 @@
-"""Edits, parameter changes and the first population. The population's size never changes."""
+"""Create the first population, and apply edits and new parameters. Its size never changes."""
 
 from dataclasses import replace
 
@@ -89,7 +89,7 @@ def _remove(state: HousesState, slots: list[int], cause: int, buffer: ReportBuff
 
 
 def _reset_progress(state: HousesState, params: HousesParams) -> None:
-    """Reset the patience, and renew a generation limit that has been reached."""
+    """Restart the count towards the next restart, and renew a generation limit that was reached."""
     state.pool.tally["peak"] = NO_FITNESS
     _renew_limit(state, params)
 

@@ -71,7 +71,7 @@ def restart(pool: Pool, step: int, buffer: ReportBuffer) -> int:
 
 @kernel
 def select(pool: Pool, config: Config, rng: Generator) -> Choice:
-    """The best half, or a random half with selection off."""
+    """Choose which layouts stay: the best half, or a random half when selection is off."""
     size = len(pool.ids)
     stays = np.zeros(size, np.bool_)
     for place in range((size + 1) // 2):
@@ -145,7 +145,7 @@ def rank(pool: Pool, step: int) -> None:
 
 @kernel
 def _sort_slots(fitness: NDArray[np.int64], ranking: NDArray[np.int64]) -> None:
-    """A counting sort, best first. Newer layouts win ties, so the search keeps moving."""
+    """Rank the slots by a counting sort. Newer layouts win ties, so the search keeps moving."""
     most = 0
     for houses in fitness:
         most = max(most, houses)

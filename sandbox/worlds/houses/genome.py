@@ -21,7 +21,7 @@ def genome_size(puzzle: Puzzle) -> int:
 
 @kernel(_nrt=False, forceinline=True)
 def pack(layout: Layout, puzzle: Puzzle, genome: NDArray[np.uint8]) -> None:
-    """The compiled form of `encode`, for kernels that log births."""
+    """Write a layout's bytes into `genome`. This is `encode`, for the kernels that log births."""
     genome[0], genome[1] = puzzle.width, puzzle.height
     place = HEADER_BYTES
     for x in range(0, puzzle.width, 8):

@@ -28,7 +28,7 @@ def buffer_for(params: HousesParams, generations: int = 1) -> ReportBuffer:
 
 
 def report_of(buffer: ReportBuffer, before: Pool, puzzle: Puzzle) -> Report:
-    """`before` is a copy of the pool from when the report buffer was opened."""
+    """Close the buffer into a Report with events. `before` is the pool as the buffer was opened."""
     report = close_buffer(buffer)
 
     def last_record(id: int) -> Inspection | None:

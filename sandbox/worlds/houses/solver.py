@@ -1,4 +1,4 @@
-"""The proven optimum, by dynamic programming over the squares in reading order.
+"""Find a provably best town, by dynamic programming over the squares in reading order.
 
 The *frontier* is the most recently decided square of each column. Only the frontier affects the
 undecided squares, so the search keeps just the best partial town for each frontier. A road that is
@@ -139,7 +139,7 @@ def _mark(frontier: int, back: int) -> int:
 
 @kernel
 def _build_house(frontier: int, square: Square) -> tuple[int, int]:
-    """The next frontier, and how many more houses count."""
+    """Put a house on the square. Return the next frontier, and how many more houses count."""
     if square.is_entry or frontier == COMPLETE:
         return DEAD_END if square.is_entry else COMPLETE, 0
     served = False
@@ -150,7 +150,7 @@ def _build_house(frontier: int, square: Square) -> tuple[int, int]:
 
 @kernel
 def _build_road(frontier: int, square: Square) -> tuple[int, int]:
-    """The next frontier, and how many more houses count."""
+    """Put a road on the square. Return the next frontier, and how many more houses count."""
     if frontier == COMPLETE:
         return DEAD_END, 0
     joined = gain = 0  # a bit for each mark that the new road joins

@@ -63,7 +63,7 @@ class Pool(NamedTuple):
         return int(self.tally[name][0])
 
     def find(self, id: int) -> int | None:
-        """An individual's slot."""
+        """The slot of the layout with this id, or None if it is not in the population."""
         slots = np.flatnonzero(self.ids == id)
         return int(slots[0]) if len(slots) else None
 

@@ -68,7 +68,7 @@ def find_streets(layout: Layout, puzzle: Puzzle, streets: Layout) -> None:
 
 @kernel(_nrt=False)
 def _reached(layout: Layout, puzzle: Puzzle, streets: Layout, y: int) -> Row:
-    """The houses of one row that count."""
+    """The houses in row `y` that lie beside a connected road, as bits."""
     across = streets[max(y - 1, 0)] | streets[min(y + 1, puzzle.height - 1)]
     beside = _widened(streets[y] | across) if puzzle.diagonals else _widened(streets[y]) | across
     return beside & ~(layout[y] | streets[y]) & span(0, puzzle.width)
@@ -95,7 +95,7 @@ def _count_in_one_word(layout: Layout, puzzle: Puzzle) -> int:
 
 @kernel(_nrt=False, forceinline=True)
 def count_houses(layout: Layout, puzzle: Puzzle, streets: Layout) -> int:
-    """A layout's fitness. `streets` is scratch space."""
+    """Count the houses that the connected roads reach. `streets` is scratch space."""
     if puzzle.width < MAX_SIDE and puzzle.width * puzzle.height <= MAX_SIDE:
         return _count_in_one_word(layout, puzzle)
     find_streets(layout, puzzle, streets)

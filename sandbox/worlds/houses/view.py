@@ -56,7 +56,7 @@ def describe(id: int, layout: Layout, puzzle: Puzzle, standing: str = "") -> Ins
 
 
 def knockouts(layout: Layout, puzzle: Puzzle) -> list[Knockout]:
-    """The layout as it is, then with each square but the entry flipped, in reading order."""
+    """Score the whole layout, and then each version with one square but the entry flipped."""
 
     def tried(part: str, layout: Layout) -> Knockout:
         return Knockout(part, write_layout(layout, puzzle.width), fitness_of(layout, puzzle))

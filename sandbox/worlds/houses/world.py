@@ -132,7 +132,7 @@ class Houses(
         return knockouts(*self._posed(params, genome))
 
     def _posed(self, params: HousesParams, genome: str) -> tuple[Layout, Puzzle]:
-        """A layout, and the present puzzle at that layout's own size."""
+        """Parse a layout, and pair it with the current puzzle resized to fit it."""
         return to_layout(read_roads(genome)), override(params, self.implied(genome)).puzzle
 
 

@@ -31,7 +31,7 @@ def randomise(child: Record, fewest: int, most: int, splits: float, rng: Generat
 
 @kernel
 def cross(child: Record, parent: Record, mate: Record, made: Record, rng: Generator) -> None:
-    """The parent's genes up to one cut, then the mate's from another."""
+    """Give the child the parent's genes up to a random cut, then the mate's from another cut."""
     cut, mate_cut = below(rng, parent["length"] + 1), below(rng, mate["length"] + 1)
     child["length"] = 0
     append_genes(child, parent, 0, cut)
@@ -110,7 +110,7 @@ def _new_kind(splits: float, rng: Generator) -> int:
 
 @kernel
 def _new_neighbour(parent: Record, kind: int, rng: Generator) -> int:
-    """A box next to one of the parent's, if it has any."""
+    """Make a gene for a box next to one of the parent's, or near the centre if it has none."""
     if parent["length"] == 0:
         return _near_centre(kind, rng)
     return _with(_moved(parent["genes"][below(rng, parent["length"])], rng), KIND, kind)

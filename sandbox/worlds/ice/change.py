@@ -17,7 +17,7 @@ class Change:
 
     @classmethod
     def between(cls, before: Genes, after: Genes) -> "Change":
-        """Match the common head and tail first, so that one mutation reads as one gene."""
+        """Compare two genomes. Their common ends are matched first, so one mutation is one gene."""
         head = _common(before, after)
         tail = _common(before[head:][::-1], after[head:][::-1])
         old, new = before[head : len(before) - tail], after[head : len(after) - tail]
@@ -35,7 +35,7 @@ class Change:
 
     @property
     def fresh(self) -> list[int]:
-        """The genes of `after` that are new or altered."""
+        """The indices in `after` of the genes that are new or altered."""
         return [
             index
             for index, source in enumerate(self.sources)

@@ -1,4 +1,4 @@
-"""Edits and the first population. Each scores every board again."""
+"""Create the first population, and apply edits. Every edit scores all the boards again."""
 
 import re
 from collections.abc import Iterable
@@ -63,7 +63,7 @@ def apply(state: IceState, params: IceParams, edit: Edit, rng: Generator) -> Rep
 
 
 def founders(state: IceState, params: IceParams, rng: Generator, layout: str = "") -> Arrivals:
-    """The layout's boards, then random ones, each the best of `founder_tries` attempts."""
+    """Make the first boards: the layout's, then random ones, each the best of `founder_tries`."""
     given = _read_layout(layout, params.population)
     missing = params.population - len(given)
     table, candidate = new_table(), np.zeros(1, INDIVIDUAL)[0]

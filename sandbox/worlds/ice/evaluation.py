@@ -19,7 +19,7 @@ class Evaluation:
 
     @property
     def essential(self) -> frozenset[int]:
-        """The genes without which the fitness falls to 0. None, if it is 0 already."""
+        """The indices of the genes without which the fitness falls to 0. A dead board has none."""
         fatal = (index for index, fitness in enumerate(self.knockouts) if fitness == 0)
         return frozenset(fatal if self.fitness else ())
 

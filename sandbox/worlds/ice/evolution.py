@@ -79,7 +79,7 @@ def breed(
     conceptions: NDArray[np.void],
     rng: Generator,
 ) -> None:
-    """Fill each place after the survivors with a child, and note in `conceptions` how."""
+    """Fill each place after the survivors with a child, and record in `conceptions` its origin."""
     for place in range(survivors, len(ranking)):
         child, made = individuals[ranking[place]], conceptions[place]
         chosen = below(rng, survivors)
@@ -187,7 +187,7 @@ def _log_children(
     survivors: int,
     conceptions: NDArray[np.void],
 ) -> None:
-    """Each birth records the ball's value, which is used to score ancestors later."""
+    """Log each child's birth with the ball's value, which is needed to score ancestors later."""
     step, ball = tally["step"], tally["ball"]
     for place in range(survivors, len(ranking)):
         child, made = individuals[ranking[place]], conceptions[place]

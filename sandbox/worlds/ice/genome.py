@@ -36,7 +36,7 @@ class Gene(NamedTuple):
 
     @property
     def letters(self) -> tuple[str, str, str]:
-        """Its character in each of the genome's three lines."""
+        """The gene's character in each of the genome's three lines."""
         return str(self.column), str(self.row), KINDS[self.kind]
 
     def __str__(self) -> str:

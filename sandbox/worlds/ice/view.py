@@ -122,7 +122,7 @@ def why_reducible(evaluation: Evaluation) -> str:
 
 
 def knockouts(genes: Genes, ball: int) -> list[Knockout]:
-    """The genome as it is, then without each gene in turn."""
+    """Score the whole genome, and then each version that lacks one gene."""
     evaluation = evaluate_genome(genes, ball)
     return [
         Knockout("whole genome", text_of(genes), evaluation.fitness),

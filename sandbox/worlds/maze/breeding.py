@@ -35,7 +35,7 @@ def fill_at_random(genome: Genome, rng: Generator) -> None:
 
 @inner
 def copy_steps(source: Genome, target: Genome) -> None:
-    """Copy as many steps as both have."""
+    """Copy steps from `source` to `target`, until the shorter of them ends."""
     for index in range(min(len(source), len(target))):
         target[index] = source[index]
 

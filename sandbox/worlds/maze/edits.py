@@ -1,4 +1,4 @@
-"""Edits, parameter changes and the first population. Each scores every walk again."""
+"""Create the first population, and apply edits and new parameters. Edits rescore every walk."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
@@ -195,7 +195,7 @@ def _check_room(state: MazeState, params: MazeParams) -> None:
 
 
 def _rescore(state: MazeState) -> None:
-    """Find the route, and score everyone again."""
+    """Find the shortest route again, rescore every walk, and reset the measure of progress."""
     maze, tally = state.maze, state.tally
     state.route = find_route(maze)
     if state.route[-1] != maze.target:  # dead-end bombs must never block the last route

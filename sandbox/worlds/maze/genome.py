@@ -45,7 +45,7 @@ class WalkForm(GenomeForm):
         return [text[at : at + STEPS_PER_PART] for at in range(0, len(text), STEPS_PER_PART)]
 
     def bearer_test(self, rule: str) -> Callable[[bytes], bool]:
-        """A rule is a sequence of steps. A genome has it if it contains that sequence anywhere."""
+        """Return a test of whether a genome contains a sequence of steps, anywhere in it."""
         steps = self.parse(rule)
         return lambda genome: steps in genome
 

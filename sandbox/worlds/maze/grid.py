@@ -23,7 +23,10 @@ Cells = NDArray[np.int32]
 
 
 class Maze(NamedTuple):
-    """A cell is an index into `tiles`. A frame of walls makes bounds checks unnecessary."""
+    """A grid of tiles with a start and a target.
+
+    A cell is an index into `tiles`. A frame of walls makes bounds checks unnecessary.
+    """
 
     tiles: Tiles
     strides: NDArray[np.int64]  # what a step in each of DIRECTIONS adds to a cell
@@ -50,7 +53,7 @@ class Maze(NamedTuple):
         return x - 1, y - 1
 
     def points(self, cells: NDArray[np.integer]) -> NDArray[np.int32]:
-        """A row of x and y for each cell."""
+        """Convert cells to an array with a row of x and y for each."""
         points = np.empty((len(cells), 2), np.int32)
         y = cells // (self.columns + 2)
         points[:, 0], points[:, 1] = cells - y * (self.columns + 2) - 1, y - 1
@@ -99,7 +102,10 @@ def fitness_at(columns: int, cell: int, target: int) -> float:
 
 @kernel
 def flood(maze: Maze) -> Cells:
-    """Breadth-first distances from the start, until the target is found. Others are NO_ROUTE."""
+    """Count the steps from the start to each cell, breadth first, and stop at the target.
+
+    A cell that the search did not reach has NO_ROUTE.
+    """
     tiles, strides = maze.tiles, maze.strides
     steps = np.empty(len(tiles), np.int32)
     for cell in range(len(steps)):
@@ -120,7 +126,7 @@ def flood(maze: Maze) -> Cells:
 
 @kernel
 def find_route(maze: Maze) -> Cells:
-    """The cells of a shortest route to the target or, if it has none, to the nearest cell."""
+    """The cells of a shortest route to the target, or to the reachable cell nearest to it."""
     steps = flood(maze)
     end = maze.target
     if steps[end] == NO_ROUTE:

@@ -63,7 +63,7 @@ def lay_bomb(maze: Maze, route: Cells, cell: int) -> tuple[bool, Cells]:
 
 @inner
 def redraw(maze: Maze, config: Config, rng: Generator) -> None:
-    """Auto-mutate. The start, the target and bombs placed by hand stay as they are."""
+    """Turn random cells into walls or free cells, except the ends and bombs placed by hand."""
     area = maze.columns * maze.rows
     index = failed_trials(rng, config.redraw_ratio, area)
     while index < area:

@@ -124,7 +124,7 @@ def describe(maze: Maze, id: int, genome: bytes, standing: str = "") -> Inspecti
 
 
 def knockouts(maze: Maze, genome: bytes) -> list[Knockout]:
-    """The genome as it is, then without each step in turn."""
+    """Score the whole genome, and then each version that lacks one step, or one run of steps."""
 
     def tried(part: str, genome: bytes) -> Knockout:
         return Knockout(part, FORM.text(genome), trace(maze, genome).fitness)

@@ -48,7 +48,7 @@ def new_trail(walkers: Walkers) -> Cells:
 
 @entry
 def score_one(maze: Maze, walker: np.void, genes: Genome, deadly: np.uint8, trail: Cells) -> int:
-    """Walk, and fill in the record. Returns how many steps were tried."""
+    """Walk one genome, record the result in `walker`, and return how many steps were tried."""
     tried, moves = walk(maze, genes[: walker["length"]], deadly, trail)
     end = trail[tried]
     walker["end"], walker["moves"] = end, moves

@@ -180,7 +180,7 @@ class MazeWorld(
         return {"fitness": walk.fitness, "solved": walk.solved}
 
     def champion(self, state: MazeState, params: MazeParams) -> Best:
-        """Its fitness leaves out the bombs that the algorithm has put on dead ends."""
+        """The best walk so far. It is scored without the bombs that were put on dead ends."""
         genome, fitness = state.champion.genome(0), state.champion.records["fitness"][0]
         return Best(FORM.text(genome), float(fitness), int(state.tally["champion_step"][0]))
 
@@ -196,7 +196,7 @@ def _setup_for(maze: Maze) -> Setup:
 
 
 def _fitted(maze: Maze, params: MazeParams, rng: Generator) -> Maze:
-    """A given maze at the size that the parameters ask for, if they ask for one."""
+    """Resize a scenario's maze to the size that the parameters give, if that differs."""
     if (maze.columns, maze.rows) == (params.columns, params.rows):
         return maze
     # What a scenario that gives no size gets. Not read from the defaults: replays depend on it.

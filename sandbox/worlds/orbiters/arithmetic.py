@@ -26,7 +26,7 @@ def square(value: float, portable: bool) -> float:
 
 @kernel
 def direction(angle: float, portable: bool) -> tuple[float, float]:
-    """The cosine and the sine."""
+    """The cosine and the sine of an angle."""
     if not portable:
         return math.cos(angle), math.sin(angle)
     size = abs(angle) % math.tau
@@ -58,7 +58,7 @@ def logarithm(value: float) -> float:
 
 @kernel
 def _series(coefficients: tuple[float, ...], x: float) -> float:
-    """A polynomial with no constant term."""
+    """Evaluate a polynomial that has no constant term. The highest power's coefficient is first."""
     total = 0.0
     for coefficient in coefficients:
         total = (total + coefficient) * x

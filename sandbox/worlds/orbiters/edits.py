@@ -1,4 +1,4 @@
-"""Edits, parameter changes and the first population. The number of Waves stays at `waves`."""
+"""Create the first Waves, and apply edits and new parameters. There are always `waves` Waves."""
 
 from collections.abc import Sequence
 from dataclasses import replace

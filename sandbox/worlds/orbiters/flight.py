@@ -100,7 +100,7 @@ def _fly(
     points: NDArray[np.float64],
     every: int,
 ) -> None:
-    """Velocity Verlet, with the half kicks of consecutive steps merged."""
+    """Fly every launch to its end by velocity Verlet, merging the half kicks of adjacent steps."""
     lanes: Lanes = room[0]
     launched = busy = 0
     while busy > 0 or launched < len(flights):

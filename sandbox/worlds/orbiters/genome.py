@@ -34,7 +34,7 @@ def read_genes(text: str) -> tuple[float, ...]:
 
 
 def write_genes(genes: Iterable[float]) -> str:
-    """Every digit is written, since a long flight depends on the last of them."""
+    """Write genes as text, with every digit, since a long flight depends on the last of them."""
     *launch, spread = map(float, genes)
     return " ".join(map(repr, [*launch, spread] if spread else launch))
 

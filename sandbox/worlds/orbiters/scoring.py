@@ -50,7 +50,7 @@ def rescored(waves: Waves, system: System, params: OrbitersParams) -> Waves:
 
 
 def champion_of(ranked: Waves, step: int) -> Champion:
-    """The best Orbiter of the first Wave."""
+    """Make a Champion of the best Orbiter of the top-ranked Wave."""
     top = ranked[:1]
     best = np.full(top.scores.shape[1], top.scores.argmax())
     genes = top.genes.copy()

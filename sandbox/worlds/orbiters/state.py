@@ -19,7 +19,7 @@ NOT_SELECTED, SWALLOWED, LEFT_BEHIND = range(len(SHARED_CAUSES), len(CAUSES))
 
 @dataclass(frozen=True)
 class Waves:
-    """Scored Waves, a row each."""
+    """A table of scored Waves, with a row for each."""
 
     ids: NDArray[np.int64]
     families: NDArray[np.int64]  # the id of each one's founder

@@ -27,7 +27,7 @@ Point = tuple[X, Y]
 
 
 class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Every field is written, even at its default, so equal systems have equal digests."""
+    """A saved part of a system. It writes every field, so equal systems have equal digests."""
 
 
 class Body(_Part, frozen=True):
@@ -52,7 +52,7 @@ Bodies = Annotated[tuple[Body, ...], msgspec.Meta(max_length=MAX_BODIES)]
 
 
 class System(_Part, frozen=True):
-    """The gun and the target are always somewhere, but only matter in artillery."""
+    """The bodies, the gun and the target. Only artillery uses the last two."""
 
     bodies: Bodies
     gun: Point

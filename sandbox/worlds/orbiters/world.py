@@ -108,7 +108,7 @@ class Orbiters(
         return Best(write_genes(champion.orbiter.genes[0]), champion.fitness, champion.found)
 
     def score(self, state: OrbitersState, params: OrbitersParams, genome: str) -> Score:
-        """An Orbiter's flight, or that of a Wave's best Orbiter."""
+        """Fly a genome and report the flight. For a Wave, report that of its best Orbiter."""
         x, y, *_ = genes = read_genes(genome)
         state.system.check_open("a launch", x, y)
         wave = score_waves([NOBODY], [NOBODY], genes, state.system, params)

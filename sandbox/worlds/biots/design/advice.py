@@ -1,4 +1,4 @@
-"""What a design costs, and what would stop it from living."""
+"""Work out what a design costs, and advise on what would stop it from living."""
 
 from collections.abc import Iterator, Sequence
 
@@ -46,7 +46,7 @@ def is_possible(action: int) -> bool:
 
 
 class Design:
-    """A genome, and what follows from its rules."""
+    """A genome with what its rules imply: which of them can run, and what it eats and attacks."""
 
     def __init__(self, genome: RuleGenome) -> None:
         self.genome = Genome.of(genome)
@@ -105,7 +105,7 @@ def appraise(design: Design, params: BiotsParams, at: Place | None) -> Appraisal
 
 def _on_living(design: Design, params: BiotsParams) -> Iterator[Advice]:
     def adding(verbs: set[int], rule: str) -> Remedy | None:
-        """A rule that is there but never reached has its own remedy."""
+        """Offer to add a rule, unless one is there but blocked, which has its own remedy."""
         blocked = {design.written[index] for index in design.blocked}
         return None if verbs & blocked else Remedy("Add a rule", new_rules=(rule,))
 

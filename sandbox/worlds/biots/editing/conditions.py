@@ -1,4 +1,4 @@
-"""What a `put` can say of each thing, beyond its place, age, energy and genome."""
+"""Write and read a `put`'s conditions: all of a thing's state but its place, energy and genome."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
@@ -26,7 +26,7 @@ class _Thing(Condition):
 
 
 class _Bearer(_Thing):
-    """A biot, or an egg, which has only a hue and an infection."""
+    """The condition of a biot or an egg. Of these fields an egg uses only hue and infection."""
 
     hue: Annotated[int, Meta(ge=0, lt=360)] = 0
     infection: Annotated[int, Meta(ge=0, le=WORST_INFECTION)] = 0
@@ -44,7 +44,7 @@ class _Bearer(_Thing):
 
 
 def lines_of(batch: Batch, order: dict[int, int]) -> tuple[str, ...]:
-    """A line for each thing. `order` says, by id, in which order all things will be put."""
+    """Write each thing's condition as a line. `order` maps ids to the order of putting."""
     things = batch.things[["age", "max_age", "grown"]].tolist()
     if not len(batch.lives):
         return tuple(_Thing(*each).line() for each in things)
@@ -62,7 +62,7 @@ def lines_of(batch: Batch, order: dict[int, int]) -> tuple[str, ...]:
 
 
 def set_conditions(batch: Batch, lines: Sequence[str], first_id: int) -> None:
-    """Change a batch of new things, whose ids will count up from `first_id`."""
+    """Give new things the conditions in `lines`. Their ids will count up from `first_id`."""
     things, lives = batch.things, batch.lives
     if len(lines) != len(things):
         raise SandboxError(f"conditions needs a line for each of {len(things):,} places")

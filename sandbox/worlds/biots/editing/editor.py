@@ -177,7 +177,7 @@ class _Editor:
         return self.add(batch, places, RELEASED if edit.genomes else FOUNDER)
 
     def _kinds(self, name: str, count: int) -> Integers:
-        """The kinds of so many new things: a group's members are drawn at random."""
+        """Choose a kind for each of `count` new things. For a group, draw its members at random."""
         group = _group(name)
         if group == GROUPS["food"]:
             raise SandboxError("say which food to add: fruit, meat, egg or fungus")
@@ -277,7 +277,7 @@ class _Editor:
     # Taking away
 
     def named(self, ids: Sequence[int]) -> NDArray[np.intp]:
-        """The slots of some things, in order of id."""
+        """Find the slots of the things with these ids, in order of id. Refuse an unknown id."""
         things = self.state.contents.things
         slots = np.flatnonzero(np.isin(things["id"], ids) & (things["kind"] != GONE))
         for id in np.setdiff1d(ids, things["id"][slots]):

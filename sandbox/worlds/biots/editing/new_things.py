@@ -39,7 +39,7 @@ SAPLING_TURNS = 50
 
 
 def on_field(params: BiotsParams, places: Sequence[Place] | NDArray[np.number]) -> Integers:
-    """Each place as whole px, moved to the edge if it lies beyond."""
+    """Round places to whole pixels, and move any that lie outside the field to its edge."""
     return np.clip(np.rint(places), 0, (params.width - 1, params.height - 1)).astype(np.int64)
 
 
@@ -65,7 +65,7 @@ def scattered(
 
 
 def founders(params: BiotsParams, rng: Generator, species: Integers) -> Batch:
-    """Biots with random rules, and those that the `head_start_` parameters give."""
+    """Make biots with random rules, apart from the rules that the `head_start_` parameters set."""
     count = len(species)
     rule_lists = np.zeros((count, FOUNDER_RULES), RULE)
     fill_random_rules(rng, settings_of(params), rule_lists)
@@ -85,7 +85,7 @@ def copies(genomes: Sequence[bytes], rng: Generator) -> Batch:
 
 
 def _hue_of(genome: bytes) -> int:
-    """Stored runs depend on this hash, so it reads only the first five traits."""
+    """Hash a genome into a hue. Stored runs depend on it, so it reads only five of the traits."""
     return zlib.crc32(genome[: 2 * ARMOUR] + genome[2 * TRAIT_COUNT :]) % DEGREES
 
 

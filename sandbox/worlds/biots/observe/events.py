@@ -1,4 +1,4 @@
-"""The events for the log, found in the tallies of the turns just taken."""
+"""Find the events for the log in the tallies of the turns just taken."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,7 +24,7 @@ _GENERATIONS = [step * 10**power for power in range(1, 18) for step in (1, 2, 5)
 def events_of(
     announced: Announced, before: Record, tallies: Rows, born: Batch, dead: Batch
 ) -> tuple[Event, ...]:
-    """The events of some turns, in order. Updates `announced`."""
+    """Find the events of some turns, in order, and record in `announced` what has been reported."""
     events = [
         *_first_kill(before, tallies, dead),
         *_species_events(announced, tallies, born, dead),
@@ -85,7 +85,7 @@ def _species_events(
 
 
 def _about_birth(lives: Rows, event: Event) -> Event:
-    """The event, with the id and birthplace of the first of some lives."""
+    """Attach to an event the id and birthplace of the first of `lives`, if there is one."""
     for life in lives[:1]:
         return replace(event, at=tuple(map(float, life["birthplace"])), individual=int(life["id"]))
     return event

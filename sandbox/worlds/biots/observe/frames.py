@@ -99,7 +99,7 @@ def _shown(bodies: Rows) -> Rows:
 
 
 def _loads(things: Things, bearers: NDArray[np.intp], loads: Rows) -> Loads:
-    """Who carries what. A `load` that was eaten or moved is only cleared on the next turn."""
+    """Find who carries what. A load that was eaten or moved is left out, though still recorded."""
     carrying = np.flatnonzero(loads)
     carriers, loads = bearers[carrying], loads[carrying]
     rows = np.minimum(np.searchsorted(things.id, loads), len(things.id) - 1)

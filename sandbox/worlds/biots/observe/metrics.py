@@ -143,7 +143,7 @@ PLOTS = (
 
 
 def measure(tallies: Rows, params: BiotsParams) -> NDArray[np.float64]:
-    """A row of metrics for each tally."""
+    """Compute a row of metrics from each tally."""
     counts = tallies["counts"]
     biots = counts[:, :SPECIES_COUNT].sum(axis=1)
     divisor = np.where(biots, biots, np.nan)

@@ -13,7 +13,7 @@ from .describing import describe_dead
 
 
 def births_and_deaths(state: BiotsState, before: Record) -> tuple[Batch, Batch]:
-    """Those born, and those dead, in the turns since an earlier tally. Each is in order of id."""
+    """Return the biots born and the biots that died since an earlier tally, each in order of id."""
     contents = state.contents
     lives = contents.lives
 

@@ -1,4 +1,4 @@
-"""The traits that the Traits page shows, and the dead with theirs."""
+"""The traits that the Traits page shows, and a table of the traits of the dead."""
 
 import numpy as np
 

@@ -118,7 +118,7 @@ check_handled(
 def attempt(
     field: Field, slot: int, life: Record, action: int, close: int
 ) -> tuple[int, int, int, int]:
-    """The outcome, the slot of the action's target, and where the biot would then stand."""
+    """Test an action. Return its outcome, its target's slot, and where the biot would stand."""
     biot, verb = field.things[slot], action >> TERM_SHIFT
     outcome, target, x, y = FIRES, NONE, biot.x, biot.y
     if among(_IN_PLACE, verb):
@@ -261,7 +261,7 @@ def _digest(field: Field, biot: Record, meal: Record, energy: int) -> None:
 
 @entry
 def poison_of(settings: Record, fungus: Record) -> int:
-    """The energy that eating it costs."""
+    """The energy that a biot loses by eating this fungus."""
     if not settings.ripening_poison:
         return FUNGUS_POISON
     life = max(fungus.max_age, 1)

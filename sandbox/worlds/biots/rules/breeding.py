@@ -104,7 +104,7 @@ def _conceive(field: Field, rng: Generator, mother: int, father: int, way: int, 
 
 @inlined
 def _inherited_infection(mother: Record, child: Record) -> int:
-    """A child has its mother's parasites, halved for each immune gene in which the two differ."""
+    """A child's infection: its mother's, halved for each immune gene in which the two differ."""
     infection, differences = mother.infection, mother.body[IMMUNITY] ^ child.body[IMMUNITY]
     while differences:
         differences &= differences - 1
@@ -170,7 +170,7 @@ def prices_of_young(settings: Record, verb: int) -> tuple[int, int]:
 
 @inlined
 def consents(field: Field, father: Record, price: int) -> bool:
-    """A father who has to pay refuses if that would leave him hungry."""
+    """Whether a father agrees to breed. He refuses if paying his share would leave him hungry."""
     return price == 0 or father.energy - price >= max(field.lives[father.life].body[HUNGER], 1)
 
 

@@ -55,7 +55,7 @@ def _any_condition(rng: Generator, settings: Record) -> int:
 
 @inner
 def _similar(rng: Generator, settings: Record, vocabulary: Record, code: int) -> int:
-    """The same word with another target, or a word of its family with the same target."""
+    """Draw a similar phrase: the same word with another target, or another word of its family."""
     term = code >> TERM_SHIFT
     if vocabulary.has_target[term] and below(rng, 2):
         return code & ~TARGET_BITS | _any_word(rng, settings.targets)
@@ -112,7 +112,7 @@ def cross(rng: Generator, mother: Rows, father: Rows, child: Rows) -> int:
 
 @inner
 def any_mutation(rng: Generator, length: int) -> int:
-    """A random mutation, of those that are possible with so many rules."""
+    """Draw a kind of mutation, from those that are possible in a list of `length` rules."""
     while True:
         mutation = below(rng, _MUTATION_COUNT)
         if mutation in (ADDITION, DUPLICATION):
@@ -192,7 +192,7 @@ def _move_rule(rules: Rows, start: int, end: int, halves: int) -> None:
 
 @inner
 def vary_body(rng: Generator, body: Rows, other: Rows, crossed: bool, risk: float) -> None:
-    """Take each gene from the other parent half the time, if there is one. Then each may mutate."""
+    """Cross a body's genes with `other` if `crossed`, then mutate each with chance `risk`."""
     for trait in range(GRADED_COUNT):
         value = other[trait] if crossed and below(rng, 2) else body[trait]
         if chance(rng, risk):

@@ -21,7 +21,7 @@ from ..space.grid import (
 
 @inlined
 def stride(field: Field, slot: int, life: Record, verb: int) -> tuple[int, int, int]:
-    """The outcome of a step, and where the biot would then stand."""
+    """Test a step. Return its outcome, and where the biot would then stand."""
     biot = field.things[slot]
     length, hindered = STRIDE[life.species, verb], STRIDE_AMONG_TREES[verb]
     if (

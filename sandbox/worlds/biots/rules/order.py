@@ -16,7 +16,7 @@ def enqueue(item: Record, settings: Record, thing: Record, slot: int) -> None:
 
 @inner
 def sort_queue(items: Rows, count: int, ordered: Rows, starts: Rows) -> None:
-    """Sort by tile, then by id. Within a tile they are nearly in order already."""
+    """Sort `items` into `ordered` by tile, then by id. Ids in a tile are nearly sorted already."""
     for tile in range(len(starts)):
         starts[tile] = 0
     for index in range(count):

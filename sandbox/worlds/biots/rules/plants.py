@@ -160,7 +160,7 @@ def _chance_of_health(
 
 @inner
 def sow(field: Field, rng: Generator, tree: int, x: int, y: int) -> None:
-    """A seed sprouts, unless it takes a disease from one of the trees of its kind around it."""
+    """Try to sprout a seed. It fails if it catches a disease from a nearby tree of its kind."""
     if field.settings.tree_disease:
         spared = _chance_of_health(field, x, y, DISEASE_RADIUS, TREES, 1.0, (tree, x, y))
         if not chance(rng, spared):

@@ -36,7 +36,7 @@ check_fits("verbs", VERBS, 63)
 
 @inlined
 def ruled_out(settings: Record, biot: Record, life: Record, season: int) -> tuple[int, int]:
-    """A bit for each sense, plain or negated, that is false; and for each verb that would fail."""
+    """Return two bit masks: the false senses, plain or negated, and the verbs that would fail."""
     senses = 1 << ((ALWAYS | NEGATED) >> _SIGN_SHIFT)
     for sense in range(HUNGRY, COLD + 1):
         senses |= 1 << 2 * sense + holds_of_body_or_season(biot, life, sense, season)
@@ -48,7 +48,10 @@ def ruled_out(settings: Record, biot: Record, life: Record, season: int) -> tupl
 
 @inlined
 def cannot_fire(rule: Record, species: int, senses: int, verbs: int, close: int) -> bool:
-    """`close` includes every kind within reach. This has no branches, for speed."""
+    """Whether a rule is sure not to fire. This has no branches, for speed.
+
+    `senses` and `verbs` come from `ruled_out`, and `close` includes every kind within reach.
+    """
     signed, verb = np.uint64(rule.condition >> _SIGN_SHIFT), np.uint64(rule.action >> TERM_SHIFT)
     meant = TARGET_KINDS[np.uint64(species)]
     unfelt = (signed == 2 * FEEL) & (meant[rule.condition & TARGET_BITS] & close == 0)

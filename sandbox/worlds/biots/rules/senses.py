@@ -217,7 +217,7 @@ def _meets(field: Field, asker: Record, thing: Record, wanted: int) -> bool:
 def _nearest_fit(
     field: Field, slot: int, so_far: tuple[int, int], given: tuple[Record, int, int, int]
 ) -> tuple[tuple[int, int], bool]:
-    """The best slot, and its squared distance."""
+    """Keep the slot and squared distance of the nearest thing so far that fits the search."""
     best, least = so_far
     origin, seeker, wanted, required = given
     thing = field.things[slot]

@@ -38,7 +38,7 @@ def moon_at(step: int) -> int:
 
 @entry
 def count_kinds(tally: Record, first: int, last: int) -> int:
-    """How many things there are of a range of kinds."""
+    """Count the things whose kind is from `first` to `last`, inclusive."""
     total = 0
     for kind in range(first, last + 1):
         total += tally.counts[kind]
@@ -66,7 +66,7 @@ def room_for_turn(settings: Record, tally: Record) -> tuple[int, int, int]:
 
 @entry
 def run_turns(field: Field, queues: Queues, rng: Generator, tallies: Rows, repack_at: int) -> int:
-    """Take a turn for each row of `tallies`, and note the tally there. Gives how many it took.
+    """Take a turn for each row of `tallies`, and copy the tally there. Return how many were taken.
 
     It stops sooner if the field is crowded, out of room, or has `repack_at` rows of things.
     """

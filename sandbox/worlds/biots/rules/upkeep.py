@@ -23,7 +23,7 @@ from .plants import sow
 
 @inner
 def pay_upkeep(field: Field, rng: Generator, slot: int, from_x: int, from_y: int) -> None:
-    """End the turn of a biot that began it at (`from_x`, `from_y`)."""
+    """Apply what follows the action of a biot that began its turn at (`from_x`, `from_y`)."""
     settings, tally, biot = field.settings, field.tally, field.things[slot]
     life = field.lives[biot.life]
     if life.load:
@@ -56,7 +56,7 @@ def _find_load(field: Field, slot: int, _: int, given: tuple[int, int, int]) -> 
 
 @inlined
 def _move_load(field: Field, biot: Record, life: Record, x: int, y: int) -> None:
-    """Move what it carries along with it. A load that is no longer at (x, y) has been lost."""
+    """Move a biot's load along with it. A load that is no longer at (x, y) has been lost."""
     slot = _find_load(field, x, y, 0, FOOD, NONE, (life.load, x, y))
     if slot == NONE:
         life.load = 0
@@ -67,7 +67,7 @@ def _move_load(field: Field, biot: Record, life: Record, x: int, y: int) -> None
 
 @entry
 def upkeep_of(life: Record) -> float:
-    """Energy a turn. Each cost grows faster than its benefit, so each trait has a best value."""
+    """A body's energy cost each turn. Costs outgrow benefits, so each trait has a best value."""
     strength, speed = life.body[STRENGTH] / 400, life.body[SPEED] / 100
     sight, armour, venom = life.body[SIGHT] / 75, life.body[ARMOUR] / 25, life.body[VENOM] / 200
     weapons = strength * strength + armour * armour + venom * venom
@@ -78,7 +78,7 @@ def upkeep_of(life: Record) -> float:
 def _count_neighbours(
     field: Field, slot: int, so_far: tuple[int, int], given: tuple[Record, int, int]
 ) -> tuple[tuple[int, int], bool]:
-    """Friends, and rivalry. They are whole numbers, so the order of the search changes nothing."""
+    """Add up nearby friends and rivalry, in whole numbers so that the order cannot matter."""
     crowd, rivalry = so_far
     biot, own_slot, carnivory = given
     other = field.things[slot]
@@ -94,7 +94,7 @@ def _count_neighbours(
 
 @inlined
 def _cost_of_neighbours(field: Field, slot: int) -> float:
-    """The energy a turn that it loses to crowding and to rivals."""
+    """The energy that a biot loses each turn to crowding and to rivals."""
     settings, biot = field.settings, field.things[slot]
     if settings.crowding + settings.territory == 0:
         return 0.0

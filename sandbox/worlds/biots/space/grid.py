@@ -31,7 +31,7 @@ def turned(heading: int, eighths: int) -> int:
 
 @inlined
 def offset(heading: int, distance: int) -> tuple[int, int]:
-    """So many px along a heading, to the nearest whole px east and south."""
+    """Convert a distance along a heading to whole pixels east and south."""
     along = int(distance * _UNIT[heading] + 0.5)
     return along * EASTWARD[heading], along * SOUTHWARD[heading]
 
@@ -82,7 +82,7 @@ def cells_around(settings: Record, x: int, y: int, radius: int) -> tuple[int, in
 
 @inlined
 def kinds_near(field: Field, x: int, y: int, radius: int) -> int:
-    """A set that includes every kind within the radius, and perhaps others. It is quick to get."""
+    """Quickly get a set of kinds that includes all those within the radius, and perhaps others."""
     if radius > _HALF_CELL:
         return EVERYTHING
     left, right, top, bottom = cells_around(field.settings, x, y, radius)

@@ -14,7 +14,7 @@ _LEAD = 3  # in biots, between one stage and the next
 
 @inlined
 def prefetch_biots(field: Field, ordered: Rows, index: int, count: int) -> None:
-    """In three stages, since each needs a row that the one before asked for."""
+    """Prefetch for the biots after `index`, in three stages, as each row points to the next."""
     if index + 3 * _LEAD >= count:
         return
     prefetch(field.things, ordered[index + 3 * _LEAD].slot, 0)

@@ -35,7 +35,7 @@ SETTINGS = record(
 
 @lru_cache(16)
 def settings_of(params: BiotsParams) -> Record:
-    """A parameter that is "auto" reads as 0."""
+    """Convert the parameters to the record that kernels read. A value of "auto" becomes 0."""
     settings = np.zeros(1, SETTINGS)[0]
     for name in parameters(BiotsParams):
         settings[name] = getattr(params, name) or 0

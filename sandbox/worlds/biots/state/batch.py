@@ -18,7 +18,7 @@ _HEAD = np.dtype([("body", LIFE["body"].newbyteorder("<")), ("species", "u1")])
 
 @dataclass(frozen=True)
 class Batch:
-    """A thing's `life` is an index into `lives`, and a life's `first` an index into `rules`."""
+    """Rows of things, lives and rules. `life` indexes `lives`, and a life's `first` `rules`."""
 
     things: Rows
     lives: Rows
@@ -83,7 +83,7 @@ class Batch:
 
 
 def _chained(parts: list[Rows]) -> Rows:
-    """`np.concatenate`, which would copy records field by field and give them a new dtype."""
+    """Concatenate records as bytes, since numpy would copy each field and make a new dtype."""
     return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 
 

@@ -1,4 +1,4 @@
-"""The field as a save holds it."""
+"""Save and load the field."""
 
 from functools import lru_cache
 from typing import Annotated, Any, Literal

@@ -67,7 +67,7 @@ class BiotsState:
         return self._tally[0]
 
     def tallies(self) -> Rows:
-        """A copy of the tally, as one row of what `run` gives."""
+        """Copy the tally into an array of one row, like those that `run` returns."""
         return self._tally.copy()
 
     @property
@@ -93,7 +93,7 @@ class BiotsState:
         )
 
     def slots(self, kinds: int = EVERYTHING) -> NDArray[np.intp]:
-        """Where the things of a set of kinds are, in order of id."""
+        """The slots of the things of a set of kinds, in order of id."""
         things = self.contents.things
         slots = np.flatnonzero(kinds >> things["kind"].astype(np.int64) & 1)
         return slots[np.argsort(things["id"][slots])]

@@ -1,4 +1,4 @@
-"""Read a maze in any form that we know, which is told from what the file holds."""
+"""Read a maze in any of the known formats. The content decides the format, not the suffix."""
 
 import re
 from collections.abc import Callable
@@ -72,12 +72,12 @@ def read_maze(text: str) -> Maze:
 
 
 def read_scenario_maze(text: str) -> Maze:
-    """The ends stay even if no route joins them, since a timed edit may open one."""
+    """Read a maze and keep its ends even if no route joins them: a timed edit may open one."""
     return with_usual_ends(_plan(_lines(text)))
 
 
 def _reader_of_lines(written: list[Line]) -> Callable[[list[Line]], Plan] | None:
-    """The reader of any form but the plain one, in which a blank line may be a row."""
+    """Choose the reader for these non-blank lines, among all formats but the plain one."""
     for detects, read in (
         (moving_ai.is_map, moving_ai.read_map),
         (posts.is_posts, posts.read_posts),

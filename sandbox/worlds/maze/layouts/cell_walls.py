@@ -22,7 +22,10 @@ Walls = NDArray[np.bool_]  # by x, y and side
 
 
 def is_binary(content: bytes) -> bool:
-    """Some programs keep notes in a byte's upper half, so sound outer walls also count."""
+    """Whether these bytes are a binary micromouse maze.
+
+    Some programs keep notes in a byte's upper half, so complete outer walls also identify one.
+    """
     if len(content) not in BINARY_SIZES:
         return False
     return 0 < max(content) < 16 or _is_enclosed(_binary_walls(content))
@@ -33,7 +36,7 @@ def read_binary(content: bytes) -> Plan:
 
 
 def is_wall_list(rows: list[Line]) -> bool:
-    """Whether a table is such a list, and not a grid of 0 and 1 that is six wide."""
+    """Whether a table lists each cell's walls, and is not a grid of 0 and 1 that is six wide."""
     cells = [fields for _, text in rows if len(fields := text.split(maxsplit=6)) == 6]
     if 2 * len(cells) <= len(rows):
         return False

@@ -23,14 +23,14 @@ class Plan(NamedTuple):
 
 
 def micromouse(plan: Plan) -> Plan:
-    """A mouse runs from the bottom left to the centre."""
+    """Give a plan a micromouse contest's usual ends: from the bottom left to the centre."""
     rows, columns = plan.grid.shape
     centre = [(x, y) for y in _middle(rows) for x in _middle(columns)]
     return plan._replace(usual_start=(1, rows - 2), usual_goals=centre)
 
 
 def openings_of(walls: NDArray[np.bool_]) -> list[Point] | None:
-    """Where each gap in the outer wall begins, or None if too much is missing to call it one."""
+    """Find where each gap in the outer wall begins. Return None if over a third is missing."""
     rows, columns = walls.shape
     ring = [(x, 0) for x in range(columns - 1)] + [(columns - 1, y) for y in range(rows - 1)]
     ring += [(columns - 1 - x, rows - 1 - y) for x, y in ring]
@@ -41,7 +41,7 @@ def openings_of(walls: NDArray[np.bool_]) -> list[Point] | None:
 
 
 def through_openings(plan: Plan) -> Plan:
-    """A puzzle runs between the two openings in its outer wall. Any other plan is unchanged."""
+    """If the outer wall has exactly two openings, make them the plan's usual start and goal."""
     if len(openings := openings_of(plan.grid == WALL) or []) != 2:
         return plan
     first, last = sorted(openings, key=lambda point: point[::-1])
@@ -51,7 +51,7 @@ def through_openings(plan: Plan) -> Plan:
 
 
 def with_usual_ends(plan: Plan) -> Maze:
-    """The marked ends, or else the format's, or else the first and last free cell."""
+    """Build the maze with its marked ends, or its format's, or its first and last free cell."""
     free = np.flatnonzero(plan.grid == FREE)
     if not len(free):
         raise SandboxError("the maze has no free cell")
@@ -70,7 +70,7 @@ def with_usual_ends(plan: Plan) -> Maze:
 
 
 def with_joined_ends(plan: Plan) -> Maze:
-    """The usual ends if a route joins them. If none does, those that are not marked are moved."""
+    """Build the maze with its usual ends. If no route joins them, move the unmarked ones."""
     maze = with_usual_ends(plan)
     has_start = plan.start or plan.usual_start
     if (plan.goals and has_start) or (steps := flood(maze))[maze.target] != NO_ROUTE:

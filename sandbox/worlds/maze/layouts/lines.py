@@ -1,4 +1,4 @@
-"""Rows of characters as tiles, with errors that name the line."""
+"""Convert between rows of characters and tiles, with errors that name the line."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Line(NamedTuple):
 
 
 def draw(grid: Tiles, legend: Mapping[str, int]) -> list[str]:
-    """A string for each row. A dead end that the legend lacks is drawn as free."""
+    """Draw a grid as a string for each row. Dead ends are free if the legend lacks them."""
     marks = {tile: ord(mark) for mark, tile in legend.items()}
     marks.setdefault(DEAD_END, marks[FREE])
     table = bytes.maketrans(bytes(marks), bytes(marks.values()))

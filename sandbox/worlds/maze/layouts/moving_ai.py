@@ -54,13 +54,13 @@ def read_map(lines: list[Line]) -> Plan:
 
 
 def is_problem_list(lines: list[Line]) -> bool:
-    """A maze may have the caption "Version 2" too, but then no map is named below it."""
+    """Whether this is a .scen file. It must name a map, since a maze's title may be "Version 2"."""
     head = [text for _, text in lines[:HEAD]]
     return any(map(_VERSION.fullmatch, head)) and any(map(_BUCKET_AND_MAP.match, head))
 
 
 def find_map(lines: list[Line], folder: Path) -> Path:
-    """The map of the first problem. The benchmarks keep it beside the list, or one folder up."""
+    """Find the first problem's map file, which lies beside the list or one folder up."""
     line, name, _ = _first_problem(lines)
     stated = PureWindowsPath(name)  # which takes both kinds of slash
     inside = not stated.anchor and ".." not in stated.parts
@@ -72,7 +72,7 @@ def find_map(lines: list[Line], folder: Path) -> Path:
 
 
 def read_problem(lines: list[Line], plan: Plan) -> Plan:
-    """The first problem on its map, which the format scales to the size that the problem gives."""
+    """Put the first problem's start and goal on its map, scaled to the size that it states."""
     line, _, (width, height, *ends) = _first_problem(lines)
     check_size(width, height)
     rows, columns = plan.grid.shape

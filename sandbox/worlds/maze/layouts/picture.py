@@ -1,4 +1,4 @@
-"""A picture of a maze: which shade is its walls, and where its ends are marked."""
+"""Read a maze from a picture: decide which shade is its walls, and find its marked ends."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ class Drawing:
         return through_openings(_marked(cells, self.marks))
 
     def certain_reading(self) -> Reading | None:
-        """The reading that the picture itself settles, if it does."""
+        """Work out whether the walls are dark or light. Return None if they could be either."""
         if self.is_shaded:
             raise SandboxError(f"this picture is no maze, which has two main shades. {IF_A_MAP}")
         dark, light = (_Candidate.of(self, self.usual_reading(walls)) for walls in WALLS)
@@ -89,7 +89,7 @@ class Drawing:
 
 
 class _Candidate(NamedTuple):
-    """What one reading would make of a picture."""
+    """Measures of how much a picture looks like a maze when it is read in one way."""
 
     reading: Reading
     size: int  # in cells
@@ -172,7 +172,10 @@ def _tiles(walls: Mask) -> NDArray[np.uint8]:
 
 
 def _marked(cells: Cells, marks: Mapping[str, NDArray[np.intp]]) -> Plan:
-    """Green marks the start and red the target. Beside one of those, blue marks the other end."""
+    """Build a plan whose start is the green mark and whose target is the red one.
+
+    If there is a blue mark and just one of those, blue marks the other end.
+    """
     grid = _tiles(cells.walls)
     spots = {colour: spot for colour, box in marks.items() if (spot := _spot(cells, box))}
     other = spots.get("blue") if len(spots) == 2 else None
@@ -183,7 +186,7 @@ def _marked(cells: Cells, marks: Mapping[str, NDArray[np.intp]]) -> Plan:
 
 
 def _spot(cells: Cells, box: NDArray[np.intp]) -> Point | None:
-    """The cell in the middle of a colour, unless that is outside the maze or wider than a room."""
+    """The cell at the centre of a coloured mark. None if that is outside, or wider than a room."""
     left, top, right, bottom = box + 0.5
     xs, ys = (
         np.searchsorted(edges, [first, (first + last) / 2, last], "right") - 1

@@ -23,7 +23,7 @@ class Cells(NamedTuple):
 
 
 def cells_of(ink: Mask, *, sharp: bool) -> Cells | None:
-    """Find the cells. A sharp picture that shows no larger ones has one for each pixel."""
+    """Find the maze's cells, or None. In a sharp picture with no larger ones, each pixel is one."""
     frame = _frame(ink)
     rows, columns = frame or (slice(0, None), slice(0, None))
     ink = ink[rows, columns]
@@ -68,7 +68,7 @@ def _runs(ink: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def _between_lines(ink: Mask, sharp: bool) -> Cells | None:
-    """One cell for each room and one for each line, however wide they are drawn."""
+    """Read a maze drawn with lines: one cell for each room and each line, whatever their widths."""
     columns, rows = _line_edges(ink), _line_edges(ink.T)
     if columns is None or rows is None:
         return None
@@ -132,7 +132,7 @@ def _evenly_spaced(centres: Places, thickness: int) -> Places | None:
 
 
 def _crowds(places: Places, reach: float) -> tuple[Places, NDArray[np.intp]]:
-    """The middle and the size of each crowd of places."""
+    """Cluster the places that lie within `reach` of a neighbour. Return the means and the sizes."""
     places = np.sort(places)
     firsts = np.flatnonzero(np.diff(places, prepend=-np.inf) > reach)
     counts = np.diff(firsts, append=len(places))
@@ -143,7 +143,7 @@ def _crowds(places: Places, reach: float) -> tuple[Places, NDArray[np.intp]]:
 
 
 def _in_blocks(ink: Mask) -> Cells | None:
-    """The largest square cells that each hold one shade."""
+    """Read a maze drawn in blocks, by finding the largest square cells that each hold one shade."""
     height, width = ink.shape
     changes = np.count_nonzero(np.diff(ink, axis=1, prepend=ink[:, :1]), axis=0)
     # With n cells in a row, the changes of shade are in step with a wave of n periods.

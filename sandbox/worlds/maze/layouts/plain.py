@@ -11,13 +11,13 @@ LEGEND = {"#": WALL, ".": FREE, " ": FREE, "*": BOMB, "S": FREE, "T": FREE}
 
 
 def is_plain(lines: list[Line]) -> bool:
-    """Whether the lines that are no captions are mostly made of this format's marks."""
+    """Whether the lines, apart from captions, are mostly made of this format's characters."""
     ink = "".join("".join(text.split()) for _, text in lines if _is_drawing(text)).upper()
     return 2 * sum(map(ink.count, LEGEND)) > len(ink)
 
 
 def is_mostly_plain(lines: list[Line]) -> bool:
-    """A stricter test, which a page of prose or code with one row of # does not pass."""
+    """Whether the lines are plain and mostly drawing, unlike prose or code with one row of #."""
     head = lines[:HEAD]
     return is_plain(lines) and 2 * sum(_is_drawing(text) for _, text in head) > len(head)
 

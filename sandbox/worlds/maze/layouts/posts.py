@@ -61,7 +61,7 @@ def _pitch(lines: list[Line]) -> int:
 
 
 def _row(line: Line, indent: int, width: int, pitch: int, *, of_posts: bool) -> Line:
-    """The row in capitals. One that ends early, at an opening on the right, is filled out."""
+    """Check a row and return it in capitals, padded if it ends early at an opening on the right."""
     text = line.text[indent:]
     length = f"this row has {len(line.text.strip()):,} characters, but the first has {width:,}"
     if text[width:].strip() or line.text[:indent].strip():

@@ -101,7 +101,7 @@ def _counts_up(fields: list[str]) -> bool:
 
 
 def _is_caption(text: str) -> bool:
-    """A row with one mistyped cell is no caption, and must be reported."""
+    """Whether a line is a caption. A row with one mistyped cell is not, so that it is reported."""
     ink, fields = "".join(text.split()), text.split()
     if fields.count("0") + fields.count("1") > max(1, len(fields) // 3):
         return False
