@@ -25,12 +25,12 @@ from .metrics import (
     measure,
 )
 from .params import HousesParams, Puzzle, config_of
-from .preview import StepPreview, preview_step
+from .preview import preview_step
 from .reporting import buffer_for, ending, record_event, report_of
 from .saved import SavedHouses, dump, load
 from .state import CAUSES, OPERATORS, HousesState
 from .streets import Layout, fitness_of, to_layout
-from .view import HousesView, inspect, knockouts, population, view
+from .view import inspect, knockouts, population, view
 
 SQUARES_PER_CALL = 2**22  # bounds a call's time and its report buffer
 
@@ -55,6 +55,13 @@ class Houses(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
 
+    apply = staticmethod(apply)
+    ending = staticmethod(ending)
+    view = staticmethod(view)
+    preview_step = staticmethod(preview_step)
+    dump = staticmethod(dump)
+    load = staticmethod(load)
+
     def create(
         self, params: HousesParams, rng: Generator, layout: str
     ) -> tuple[HousesState, Report]:
@@ -74,9 +81,6 @@ class Houses(
     def check_edit(self, state: HousesState, params: HousesParams, edit: Edit) -> None:
         check_no_place(self.name, edit)
 
-    def apply(self, state: HousesState, params: HousesParams, edit: Edit, rng: Generator) -> Report:
-        return apply(state, params, edit, rng)
-
     def still_holds(self, state: HousesState, params: HousesParams, event: Event) -> bool:
         pool = state.pool
         return event == record_event(state.step, pool.total("record"), pool.total("record_id"))
@@ -92,12 +96,6 @@ class Houses(
         measure(row, state.pool, config_of(params))
         return row
 
-    def ending(self, state: HousesState, params: HousesParams) -> str | None:
-        return ending(state, params)
-
-    def view(self, state: HousesState, params: HousesParams) -> HousesView:
-        return view(state, params)
-
     def inspect(self, state: HousesState, params: HousesParams, id: int) -> Inspection | None:
         return inspect(state.pool, params.puzzle, id)
 
@@ -106,15 +104,6 @@ class Houses(
 
     def living(self, state: HousesState, params: HousesParams) -> NDArray[np.int64]:
         return state.pool.ids.copy()
-
-    def preview_step(self, state: HousesState, params: HousesParams, rng: Generator) -> StepPreview:
-        return preview_step(state, params, rng)
-
-    def dump(self, state: HousesState) -> SavedHouses:
-        return dump(state)
-
-    def load(self, saved: SavedHouses, params: HousesParams, step: int) -> HousesState:
-        return load(saved, params, step)
 
     def implied(self, genome: str) -> Mapping[str, Value]:
         height, width = read_roads(genome).shape

@@ -22,11 +22,11 @@ from .game import new_table
 from .genome import FORM, genes_of
 from .metrics import EVENT_KINDS, IRREDUCIBLE_EVENT, METRICS, MILESTONE, PLOTS, measure
 from .params import IceParams, config_of
-from .preview import StepPreview, preview_step
+from .preview import preview_step
 from .reporting import announcement, events_of, final_inspection
 from .saved import SavedIce, dump, load
 from .state import CAUSES, OPERATORS, IceState, genome_of
-from .view import IceView, inspect, knockouts, population, view
+from .view import inspect, knockouts, population, view
 
 BIRTHS_PER_CALL = 80_000
 USUAL_GENOME_BYTES = 32  # with longer genomes a call returns early
@@ -53,6 +53,12 @@ class Ice(
     edits = (Reset,)
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
+
+    apply = staticmethod(apply)
+    view = staticmethod(view)
+    preview_step = staticmethod(preview_step)
+    dump = staticmethod(dump)
+    load = staticmethod(load)
 
     def create(self, params: IceParams, rng: Generator, layout: str) -> tuple[IceState, Report]:
         state = IceState.empty(params.population, params.ball)
@@ -86,9 +92,6 @@ class Ice(
     def check_edit(self, state: IceState, params: IceParams, edit: Edit) -> None:
         check_no_place(self.name, edit)
 
-    def apply(self, state: IceState, params: IceParams, edit: Edit, rng: Generator) -> Report:
-        return apply(state, params, edit, rng)
-
     def still_holds(self, state: IceState, params: IceParams, event: Event) -> bool:
         return event.kind != IRREDUCIBLE_EVENT or event in announcement(state, found_before=0)
 
@@ -100,9 +103,6 @@ class Ice(
     def measure(self, state: IceState, params: IceParams) -> NDArray[np.float64]:
         return measure(state)
 
-    def view(self, state: IceState, params: IceParams) -> IceView:
-        return view(state, params)
-
     def inspect(self, state: IceState, params: IceParams, id: int) -> Inspection | None:
         return inspect(state, id)
 
@@ -111,15 +111,6 @@ class Ice(
 
     def living(self, state: IceState, params: IceParams) -> NDArray[np.int64]:
         return np.sort(state.individuals["id"][state.slots])
-
-    def preview_step(self, state: IceState, params: IceParams, rng: Generator) -> StepPreview:
-        return preview_step(state, params, rng)
-
-    def dump(self, state: IceState) -> SavedIce:
-        return dump(state)
-
-    def load(self, saved: SavedIce, params: IceParams, step: int) -> IceState:
-        return load(saved, params, step)
 
     def setup(self, state: IceState, params: IceParams) -> Setup:
         return Setup(changed(params) | {"ball": state.ball}, layout_of(state))

@@ -34,12 +34,12 @@ from .layouts import FORMS, is_maze_file, read_maze, read_maze_file, read_scenar
 from .layouts.ends import regions_of
 from .metrics import EVENT_KINDS, METRICS, MILESTONE, NO_ROUTE_EVENT, PLOTS, measure
 from .params import MazeParams, config_of, suited_gene_size
-from .preview import StepPreview, preview_step
+from .preview import preview_step
 from .reporting import NO_ROUTE_NOTICE, ending, events, final_inspection
 from .saved import SavedMaze, dump, load
 from .stagnation import lay_bomb
 from .state import CAUSES, OPERATORS, MazeState
-from .view import MazeView, inspect, knockouts, population, trace, view
+from .view import inspect, knockouts, population, trace, view
 from .walking import is_solved
 
 # These bound a call's time and its report buffer.
@@ -69,6 +69,13 @@ class MazeWorld(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
     file_forms = FORMS
+
+    apply = staticmethod(apply)
+    ending = staticmethod(ending)
+    view = staticmethod(view)
+    preview_step = staticmethod(preview_step)
+    dump = staticmethod(dump)
+    load = staticmethod(load)
 
     def create(self, params: MazeParams, rng: Generator, layout: str) -> tuple[MazeState, Report]:
         given = read_scenario_maze(layout) if layout.strip() else None
@@ -115,9 +122,6 @@ class MazeWorld(
     def check_edit(self, state: MazeState, params: MazeParams, edit: Edit) -> None:
         check_no_place(self.name, edit)
 
-    def apply(self, state: MazeState, params: MazeParams, edit: Edit, rng: Generator) -> Report:
-        return apply(state, params, edit, rng)
-
     def still_holds(self, state: MazeState, params: MazeParams, event: Event) -> bool:
         return event.kind != NO_ROUTE_EVENT or state.route[-1] != state.maze.target
 
@@ -130,12 +134,6 @@ class MazeWorld(
         measure(row, state.maze, state.route, state.population, state.champion, state.tally)
         return row
 
-    def ending(self, state: MazeState, params: MazeParams) -> str | None:
-        return ending(state, params)
-
-    def view(self, state: MazeState, params: MazeParams) -> MazeView:
-        return view(state, params)
-
     def inspect(self, state: MazeState, params: MazeParams, id: int) -> Inspection | None:
         return inspect(state, id)
 
@@ -145,20 +143,11 @@ class MazeWorld(
     def living(self, state: MazeState, params: MazeParams) -> NDArray[np.int64]:
         return state.population.records["id"].copy()
 
-    def preview_step(self, state: MazeState, params: MazeParams, rng: Generator) -> StepPreview:
-        return preview_step(state, params, rng)
-
     def call_rare_kernels(self, state: MazeState, params: MazeParams, rng: Generator) -> None:
         shuffle(state.population.ranking, rng)
         flood(state.maze)
         regions_of(state.maze)
         lay_bomb(state.maze, state.route, state.maze.start)
-
-    def dump(self, state: MazeState) -> SavedMaze:
-        return dump(state)
-
-    def load(self, saved: SavedMaze, params: MazeParams, step: int) -> MazeState:
-        return load(saved, params, step)
 
     def setup(self, state: MazeState, params: MazeParams) -> Setup:
         return Setup(changed(params), write_maze(state.maze))

@@ -5,7 +5,6 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.kit.capabilities import Best, Editable, HasFitness, HasPreview
-from sandbox.kit.edits import Edit
 from sandbox.kit.genome import Genomes
 from sandbox.kit.params import changed
 from sandbox.kit.report import NOBODY, Event, Inspection, Population, Report
@@ -17,12 +16,12 @@ from .flight import fate_name
 from .genome import FORM, GENES, read_genes, write_genes
 from .metrics import EVENT_KINDS, GOAL_EVENT, METRICS, MILESTONE, PLOTS, measure
 from .params import OrbitersParams
-from .preview import StepPreview, preview_step
+from .preview import preview_step
 from .reporting import announcement, ending
 from .saved import SavedOrbiters, dump, load
 from .scoring import score_waves
 from .state import CAUSES, OPERATORS, OrbitersState
-from .view import OrbitersView, inspect, population, view
+from .view import inspect, population, view
 
 
 class Orbiters(
@@ -45,6 +44,15 @@ class Orbiters(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
 
+    apply = staticmethod(apply)
+    retune = staticmethod(retune)
+    measure = staticmethod(measure)
+    ending = staticmethod(ending)
+    view = staticmethod(view)
+    preview_step = staticmethod(preview_step)
+    dump = staticmethod(dump)
+    load = staticmethod(load)
+
     def create(
         self, params: OrbitersParams, rng: Generator, layout: str
     ) -> tuple[OrbitersState, Report]:
@@ -56,45 +64,15 @@ class Orbiters(
         # One generation is up to millions of steps of flight: long enough for one call.
         return generation(state, params, rng)
 
-    def apply(
-        self, state: OrbitersState, params: OrbitersParams, edit: Edit, rng: Generator
-    ) -> Report:
-        return apply(state, params, edit, rng)
-
     def still_holds(self, state: OrbitersState, params: OrbitersParams, event: Event) -> bool:
         now = announcement(state, params)
         return event == now or event.kind == now.kind == GOAL_EVENT
-
-    def retune(
-        self, state: OrbitersState, old: OrbitersParams, new: OrbitersParams, rng: Generator
-    ) -> Report:
-        return retune(state, old, new, rng)
-
-    def measure(self, state: OrbitersState, params: OrbitersParams) -> NDArray[np.float64]:
-        return measure(state, params)
-
-    def ending(self, state: OrbitersState, params: OrbitersParams) -> str | None:
-        return ending(state, params)
-
-    def view(self, state: OrbitersState, params: OrbitersParams) -> OrbitersView:
-        return view(state, params)
 
     def inspect(self, state: OrbitersState, params: OrbitersParams, id: int) -> Inspection | None:
         return inspect(state.waves, id, params, state)
 
     def population(self, state: OrbitersState, params: OrbitersParams) -> Population:
         return population(state)
-
-    def preview_step(
-        self, state: OrbitersState, params: OrbitersParams, rng: Generator
-    ) -> StepPreview:
-        return preview_step(state, params, rng)
-
-    def dump(self, state: OrbitersState) -> SavedOrbiters:
-        return dump(state)
-
-    def load(self, saved: SavedOrbiters, params: OrbitersParams, step: int) -> OrbitersState:
-        return load(saved, params, step)
 
     def setup(self, state: OrbitersState, params: OrbitersParams) -> Setup:
         return Setup(changed(params), edits=(SetSystem(state.system),))
