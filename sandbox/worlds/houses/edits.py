@@ -20,7 +20,7 @@ from .state import NO_FITNESS, REPLACED, HousesState, Pool
 from .streets import Layout, fitness_of
 
 
-def found(params: HousesParams, rng: Generator) -> tuple[HousesState, Report]:
+def first_state(params: HousesParams, rng: Generator) -> tuple[HousesState, Report]:
     """Create the state at step 0."""
     state = HousesState(Pool.empty(params), params.width)
     buffer, recipes = buffer_for(params), blank_recipes(state.pool)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated, NamedTuple
 
 from sandbox.errors import SandboxError
+from sandbox.kit.ga.config import make_config
 from sandbox.kit.params import Params, param
 
 MAX_SIDE = 64  # a row of the town is one machine word
@@ -126,4 +127,4 @@ class HousesParams(Params, frozen=True):
 
 
 def config_of(params: HousesParams) -> Config:
-    return Config._make(getattr(params, name) for name in Config._fields)
+    return make_config(Config, params)

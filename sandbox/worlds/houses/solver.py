@@ -101,11 +101,9 @@ def _decide(
     A move is twice the index of the earlier frontier, plus one for a road.
     """
     most = 2 * len(frontiers)
-    found, best, moves = (
-        np.empty(most, np.int64),
-        np.empty(most, np.int64),
-        np.empty(most, np.int32),
-    )
+    found = np.empty(most, np.int64)
+    best = np.empty(most, np.int64)
+    moves = np.empty(most, np.int32)
     table, count = np.full(2 * most, -1, np.int32), 0
     for move in range(most):
         earlier = frontiers[move // 2]

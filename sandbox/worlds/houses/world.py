@@ -14,7 +14,7 @@ from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.world import Score, World
 
 from .breeding import blank_recipes
-from .edits import apply, found, retune
+from .edits import apply, first_state, retune
 from .evolution import evolve
 from .genome import FORM, read_roads, write_layout
 from .metrics import (
@@ -65,7 +65,7 @@ class Houses(
     def create(
         self, params: HousesParams, rng: Generator, layout: str
     ) -> tuple[HousesState, Report]:
-        return found(params, rng)
+        return first_state(params, rng)
 
     def advance(
         self, state: HousesState, params: HousesParams, rng: Generator, steps: int
@@ -110,7 +110,7 @@ class Houses(
         return {"width": width, "height": height}
 
     def score(self, state: HousesState, params: HousesParams, genome: str) -> Score:
-        return {"fitness": fitness_of(*self._posed(params, genome))}
+        return {"fitness": fitness_of(*self._with_puzzle(params, genome))}
 
     def champion(self, state: HousesState, params: HousesParams) -> Best:
         pool = state.pool
@@ -118,9 +118,9 @@ class Houses(
         return Best(genome, pool.total("record"), pool.total("record_step"))
 
     def knockouts(self, state: HousesState, params: HousesParams, genome: str) -> list[Knockout]:
-        return knockouts(*self._posed(params, genome))
+        return knockouts(*self._with_puzzle(params, genome))
 
-    def _posed(self, params: HousesParams, genome: str) -> tuple[Layout, Puzzle]:
+    def _with_puzzle(self, params: HousesParams, genome: str) -> tuple[Layout, Puzzle]:
         """Parse a layout, and pair it with the current puzzle resized to fit it."""
         return to_layout(read_roads(genome)), override(params, self.implied(genome)).puzzle
 

@@ -3,6 +3,7 @@
 from functools import lru_cache, partial
 from typing import Annotated, NamedTuple
 
+from sandbox.kit.ga.config import make_config
 from sandbox.kit.params import Params, param
 
 # A board makes at most 9^10 balls, so points stay exact in a float's 53 bits.
@@ -110,18 +111,5 @@ class Config(NamedTuple):
 @lru_cache(maxsize=8)
 def config_of(params: IceParams) -> Config:
     survivors = min(max(round(params.population * params.survival), 1), params.population - 1)
-    return Config(
-        params.threshold,
-        params.threshold_fitness,
-        params.check_ic,
-        params.selection,
-        survivors,
-        float(params.crossover_rate),
-        float(params.split_share),
-        (
-            float(params.delete_weight),
-            float(params.reroll_weight),
-            float(params.move_weight),
-            float(params.insert_weight),
-        ),
-    )
+    weights = (params.delete_weight, params.reroll_weight, params.move_weight, params.insert_weight)
+    return make_config(Config, params, survivors=survivors, mutation_weights=map(float, weights))

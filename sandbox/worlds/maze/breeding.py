@@ -159,10 +159,8 @@ def cross(
         cross_pair(scheme, parents.genes[mother], parents.genes[father], genome, rng)
         child = offspring.records[slot]
         assign_id(child, tally, len(genome))
-        child["parent"], child["mate"] = (
-            parents.records[mother]["id"],
-            parents.records[father]["id"],
-        )
+        child["parent"] = parents.records[mother]["id"]
+        child["mate"] = parents.records[father]["id"]
         child["operator"] = CROSSED + scheme
     return offspring
 

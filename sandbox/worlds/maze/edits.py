@@ -66,7 +66,7 @@ class ClearDeadEnds(Edit, frozen=True, tag="clear_dead_ends"):
 EDITS = (Paint, MoveStart, MoveTarget, NewMaze, NewPopulation, ClearDeadEnds)
 
 
-def found(maze: Maze, params: MazeParams, rng: Generator) -> tuple[MazeState, Report]:
+def first_state(maze: Maze, params: MazeParams, rng: Generator) -> tuple[MazeState, Report]:
     """Create the state at step 0."""
     genomes, tally = _random_genomes(params, rng), np.zeros(1, TALLY)
     tally["next_id"] = 1

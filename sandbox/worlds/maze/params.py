@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated, Literal, NamedTuple, get_args
 
 from sandbox.errors import SandboxError
+from sandbox.kit.ga.config import make_config
 from sandbox.kit.params import Params, param
 
 MAX_SIDE = 2_048
@@ -203,14 +204,11 @@ def config_of(params: MazeParams) -> Config:
     def share(ratio: float) -> int:
         return max(round(ratio * params.population), int(ratio > 0))
 
-    derived = {
-        "gene_size": params.genome_length,
-        "survivors": share(params.survival_ratio),
-        "newcomers": share(params.new_gene_ratio),
-        "scheme": SCHEMES.index(params.crossover),
-    }
-    # Convert each field to its declared type: a ratio given as the int 0 would recompile kernels.
-    return Config._make(
-        kind(derived[name] if name in derived else getattr(params, name))
-        for name, kind in Config.__annotations__.items()
+    return make_config(
+        Config,
+        params,
+        gene_size=params.genome_length,
+        survivors=share(params.survival_ratio),
+        newcomers=share(params.new_gene_ratio),
+        scheme=SCHEMES.index(params.crossover),
     )

@@ -25,7 +25,7 @@ from sandbox.kit.world import Score, Setup, World
 from sandbox.util.elevation import is_elevation
 
 from .breeding import shuffle
-from .edits import EDITS, apply, found, retune
+from .edits import EDITS, apply, first_state, retune
 from .evolution import NOTE, evolve
 from .generators import new_maze, resized
 from .genome import FORM
@@ -80,7 +80,7 @@ class MazeWorld(
     def create(self, params: MazeParams, rng: Generator, layout: str) -> tuple[MazeState, Report]:
         given = read_scenario_maze(layout) if layout.strip() else None
         maze = _fitted(given, params, rng) if given else new_maze(params, rng)
-        state, report = found(maze, params, rng)
+        state, report = first_state(maze, params, rng)
         if state.route[-1] != maze.target:
             report = replace(report, events=(Event(0, NO_ROUTE_EVENT, NO_ROUTE_NOTICE),))
         return state, report

@@ -44,7 +44,7 @@ class SavedOrbiters(Saved):
 
 
 def dump(state: OrbitersState) -> SavedOrbiters:
-    waves = _written(state.waves[np.argsort(state.waves.ids)])
+    waves = _dump_waves(state.waves[np.argsort(state.waves.ids)])
     orbiter = state.champion.orbiter
     x, y, angle, _ = orbiter.genes[0].tolist()
     wave, family = int(orbiter.ids[0]), int(orbiter.families[0])
@@ -59,11 +59,11 @@ def load(saved: SavedOrbiters, params: OrbitersParams, step: int) -> OrbitersSta
         with blaming("system"):
             saved.system.check_artillery()
     with blaming("waves"):
-        waves = _read(saved.waves, saved.system, params).ranked()
+        waves = _load_waves(saved.waves, saved.system, params).ranked()
     with blaming("champion"):
         best = saved.champion
         launch = SavedWave(best.wave, best.family, write_genes((best.x, best.y, best.angle, 0)))
-        champion = Champion(_read([launch], saved.system, params), best.found)
+        champion = Champion(_load_waves([launch], saved.system, params), best.found)
     # After a change by hand a Wave may beat the champion. The next generation replaces it.
     return OrbitersState(
         step, saved.system, waves, champion, saved.next_id, saved.evaluations, saved.disturbed
@@ -77,12 +77,12 @@ def _check(saved: SavedOrbiters, params: OrbitersParams, step: int) -> None:
     check_past(step, champion=saved.champion.found)
 
 
-def _written(waves: Waves) -> list[SavedWave]:
+def _dump_waves(waves: Waves) -> list[SavedWave]:
     rows = zip(waves.ids.tolist(), waves.families.tolist(), waves.genes, strict=True)
     return [SavedWave(id, family, write_genes(genes)) for id, family, genes in rows]
 
 
-def _read(waves: list[SavedWave], system: System, params: OrbitersParams) -> Waves:
+def _load_waves(waves: list[SavedWave], system: System, params: OrbitersParams) -> Waves:
     rows = []
     for wave in waves:
         with blaming(f"Wave {wave.id}"):

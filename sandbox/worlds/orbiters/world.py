@@ -10,7 +10,7 @@ from sandbox.kit.params import changed
 from sandbox.kit.report import NOBODY, Event, Inspection, Population, Report
 from sandbox.kit.world import Score, Setup, World
 
-from .edits import EDITS, SetSystem, apply, found, retune
+from .edits import EDITS, SetSystem, apply, first_state, retune
 from .evolution import generation
 from .flight import fate_name
 from .genome import FORM, GENES, read_genes, write_genes
@@ -56,7 +56,7 @@ class Orbiters(
     def create(
         self, params: OrbitersParams, rng: Generator, layout: str
     ) -> tuple[OrbitersState, Report]:
-        return found(params, rng)
+        return first_state(params, rng)
 
     def advance(
         self, state: OrbitersState, params: OrbitersParams, rng: Generator, steps: int

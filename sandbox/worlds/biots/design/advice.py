@@ -100,10 +100,12 @@ def appraise(design: Design, params: BiotsParams, at: Place | None) -> Appraisal
         f"{', and more for ' + ' and '.join(extras) if extras else ''}. "
         f"Unhurt, it dies of old age after {MAX_AGE_AT_BIRTH[len(design.rules)]:,} turns."
     )
-    return Appraisal(cost, summary, (*_on_living(design, params), *_on_rules(design)), at, {})
+    return Appraisal(
+        cost, summary, (*_advice_on_living(design, params), *_advice_on_rules(design)), at, {}
+    )
 
 
-def _on_living(design: Design, params: BiotsParams) -> Iterator[Advice]:
+def _advice_on_living(design: Design, params: BiotsParams) -> Iterator[Advice]:
     def adding(verbs: set[int], rule: str) -> Remedy | None:
         """Offer to add a rule, unless one is there but blocked, which has its own remedy."""
         blocked = {design.written[index] for index in design.blocked}
@@ -132,7 +134,7 @@ def _on_living(design: Design, params: BiotsParams) -> Iterator[Advice]:
         yield Advice("It never goes looking for food. Give it a rule to move.")
 
 
-def _on_rules(design: Design) -> Iterator[Advice]:
+def _advice_on_rules(design: Design) -> Iterator[Advice]:
     yield from advice_on_order(design.rules, design.blocked)
     seldom = {
         index: blocker

@@ -74,14 +74,14 @@ def founders(params: BiotsParams, rng: Generator, species: Integers) -> Batch:
     lives["species"], lives["length"], lives["body"] = species, FOUNDER_RULES, USUAL_BODY
     lives["firing"] = lives["seed"] = lives["cause"] = NONE
     lives["hue"] = rng.integers(0, DEGREES, count)
-    return _grown(Batch(things, lives, rule_lists.ravel()), rng)
+    return _as_biots(Batch(things, lives, rule_lists.ravel()), rng)
 
 
 def copies(genomes: Sequence[bytes], rng: Generator) -> Batch:
     """Biots with the given genomes. Equal genomes begin with equal hues."""
     batch = Batch.of_genomes(Genomes.of(genomes))
     batch.lives["hue"] = [_hue_of(genome) for genome in genomes]
-    return _grown(batch, rng)
+    return _as_biots(batch, rng)
 
 
 def _hue_of(genome: bytes) -> int:
@@ -89,7 +89,7 @@ def _hue_of(genome: bytes) -> int:
     return zlib.crc32(genome[: 2 * ARMOUR] + genome[2 * TRAIT_COUNT :]) % DEGREES
 
 
-def _grown(batch: Batch, rng: Generator) -> Batch:
+def _as_biots(batch: Batch, rng: Generator) -> Batch:
     things, lives = batch.things, batch.lives
     things["kind"], things["energy"] = lives["species"], FOUNDER_ENERGY
     things["heading"] = rng.integers(0, HEADING_COUNT, len(things))

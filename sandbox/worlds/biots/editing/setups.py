@@ -24,7 +24,7 @@ CLOSED = {"drift": False, "mutation": False, "speciation": False, "frog_eggs": F
 
 
 def setup(state: BiotsState, params: BiotsParams) -> Setup:
-    groups = [slots for kind in range(len(KINDS)) for slots in _alike(state, kind)]
+    groups = [slots for kind in range(len(KINDS)) for slots in _groups_to_put(state, kind)]
     ids = (id for slots in groups for id in state.contents.things["id"][slots].tolist())
     order = {id: place for place, id in enumerate(ids)}
     edits = tuple(_put(state, slots, order) for slots in groups)
@@ -33,7 +33,7 @@ def setup(state: BiotsState, params: BiotsParams) -> Setup:
     return Setup(changed(params) | own, edits=edits)
 
 
-def _alike(state: BiotsState, kind: int) -> Iterator[NDArray[np.intp]]:
+def _groups_to_put(state: BiotsState, kind: int) -> Iterator[NDArray[np.intp]]:
     """The slots of a kind, in groups that one `put` can add."""
     every = state.slots(set_of(kind))
     for permanent in (False, True):

@@ -42,9 +42,7 @@ def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | Non
     contents, season = state.contents, season_at(settings_of(params), state.step)
     thing = contents.things[slot]
     if thing["life"] == NONE:
-        look = looks_of(contents.things[slot : slot + 1], params, np.arange(0), contents.lives[:0])[
-            0
-        ]
+        [look] = looks_of(contents.things[[slot]], params, np.arange(0), contents.lives[:0])
         plain = _describe_thing(thing, int(look), season)
         if thing["kind"] != FUNGUS:
             return plain
@@ -54,7 +52,7 @@ def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | Non
     if thing["kind"] == EGG:
         return _describe_egg(bearer, params, season)
     biot = _describe_biot(bearer, params, season, _outcomes(state, params, slot, bearer))
-    facts = _condition(state, params, bearer) | _sky(bearer, state.step, season)
+    facts = _condition_facts(state, params, bearer) | _sky_facts(bearer, state.step, season)
     kin = contents.things["life"][state.slots(1 << int(thing["kind"]))]
     means = tuple(contents.lives["body"][kin].mean(axis=0).tolist())
     return replace(
@@ -89,7 +87,7 @@ def _is_under_climber(state: BiotsState, params: BiotsParams, slot: int, kinds: 
     return bool(lives["aloft"][others["life"][distances <= params.reach]].any())
 
 
-def _condition(state: BiotsState, params: BiotsParams, biot: Batch) -> dict[str, str]:
+def _condition_facts(state: BiotsState, params: BiotsParams, biot: Batch) -> dict[str, str]:
     facts, life = {}, biot.lives[0]
     if params.upkeep:
         facts["Upkeep"] = f"{params.upkeep * upkeep_of(life):.1f} energy a turn"
@@ -106,7 +104,7 @@ def _condition(state: BiotsState, params: BiotsParams, biot: Batch) -> dict[str,
     return facts
 
 
-def _sky(biot: Batch, step: int, season: int) -> dict[str, str]:
+def _sky_facts(biot: Batch, step: int, season: int) -> dict[str, str]:
     """The moon's phase, and wet or dry, if the biot's rules mention them."""
     senses = set((biot.rules["condition"] >> TERM_SHIFT).tolist())
     signs = (range(NEW_MOON, WANING_MOON + 1), moon_at(step)), ((WET, DRY), season % 2)

@@ -54,7 +54,9 @@ def _first_kill(before: Record, tallies: Rows, dead: Batch) -> Iterator[Event]:
         prey = dead.lives[row]
         by = f" by biot {prey['killer']}" if prey["killer"] else ""
         text = f"The first kill: {SPECIES[prey['species']]} {prey['id']} is killed{by}"
-        event = _about_death(dead.things[row : row + 1], Event(int(prey["died"]), FIRST_KILL, text))
+        event = _at_place_of_death(
+            dead.things[row : row + 1], Event(int(prey["died"]), FIRST_KILL, text)
+        )
         yield replace(event, individual=int(prey["killer"] or prey["id"]))
 
 
@@ -77,21 +79,21 @@ def _species_events(
                 fates = [FATES[each].fate for each in dead.lives["cause"][last][-1:]]
                 # Their eggs may yet hatch, so they are not said to have died out.
                 text = "; the last one ".join([f"No {name} are left", *fates])
-                yield _about_death(dead.things[last], Event(step, EXTINCTION, text))
+                yield _at_place_of_death(dead.things[last], Event(step, EXTINCTION, text))
             else:
                 latest = (born.lives["species"] == species) & (born.lives["born"] == step)
                 text = f"The {name} are established, {counts[row, species]:,} strong"
-                yield _about_birth(born.lives[latest], Event(step, NEW_SPECIES, text))
+                yield _at_birthplace(born.lives[latest], Event(step, NEW_SPECIES, text))
 
 
-def _about_birth(lives: Rows, event: Event) -> Event:
+def _at_birthplace(lives: Rows, event: Event) -> Event:
     """Attach to an event the id and birthplace of the first of `lives`, if there is one."""
     for life in lives[:1]:
         return replace(event, at=tuple(map(float, life["birthplace"])), individual=int(life["id"]))
     return event
 
 
-def _about_death(things: Rows, event: Event) -> Event:
+def _at_place_of_death(things: Rows, event: Event) -> Event:
     for thing in things[-1:]:
         at = float(thing["x"]), float(thing["y"])
         return replace(event, at=at, individual=int(thing["id"]))
@@ -129,5 +131,5 @@ def _generation_records(announced: Announced, born: Batch) -> Iterator[Event]:
         if round_number > announced.latest_generation:
             first = born.lives[generations >= round_number]
             text = f"The first biot of generation {round_number:,} is born"
-            yield _about_birth(first, Event(int(first[0]["born"]), RECORD, text))
+            yield _at_birthplace(first, Event(int(first[0]["born"]), RECORD, text))
     announced.latest_generation = max(announced.latest_generation, latest)

@@ -79,10 +79,8 @@ def _conceive(field: Field, rng: Generator, mother: int, father: int, way: int, 
     child.generation = min(parent.generation + 1, MAX_GENERATION)
     for trait in range(TRAIT_COUNT):
         child.body[trait] = parent.body[trait]
-    own, rules = (
-        field.rules[parent.first : parent.first + parent.length],
-        field.rules[child.first :],
-    )
+    own = field.rules[parent.first : parent.first + parent.length]
+    rules = field.rules[child.first :]
     if father == NONE:
         child.length = copy(own, rules)
     else:

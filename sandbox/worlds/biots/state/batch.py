@@ -48,16 +48,18 @@ class Batch:
 
     @classmethod
     def joined(cls, batches: Sequence["Batch"]) -> Self:
-        things, lives = (
-            [each.things.copy() for each in batches],
-            [each.lives.copy() for each in batches],
-        )
+        things = [each.things.copy() for each in batches]
+        lives = [each.lives.copy() for each in batches]
         life_rows = rule_rows = 0
         for own_things, own_lives, batch in zip(things, lives, batches, strict=True):
             own_things["life"][own_things["life"] != NONE] += life_rows
             own_lives["first"] += rule_rows
             life_rows, rule_rows = life_rows + len(batch.lives), rule_rows + len(batch.rules)
-        return cls(_chained(things), _chained(lives), _chained([each.rules for each in batches]))
+        return cls(
+            _concatenated(things),
+            _concatenated(lives),
+            _concatenated([each.rules for each in batches]),
+        )
 
     def pick(self, slots: NDArray[np.integer]) -> "Batch":
         """A copy of some biots or eggs, in which row i of `lives` belongs to row i of `things`."""
@@ -82,7 +84,7 @@ class Batch:
         return Genomes(genes, lengths)
 
 
-def _chained(parts: list[Rows]) -> Rows:
+def _concatenated(parts: list[Rows]) -> Rows:
     """Concatenate records as bytes, since numpy would copy each field and make a new dtype."""
     return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 

@@ -47,11 +47,11 @@ def read_maze_file(given: Path) -> Maze:
     if _NOT_TEXT.match(content):
         raise SandboxError(_NO_MAZE)
     lines = _lines(read_text(path, MAX_LAYOUT))
-    if _reader_of_lines(written := _written(lines)) is not _without_its_map:
+    if _reader_of_lines(written := _non_blank(lines)) is not _refuse_problem_list:
         return with_joined_ends(_plan(lines))
     map_path = moving_ai.find_map(written, path.absolute().parent)
     with blaming(map_path.name):
-        plan = moving_ai.read_map(_written(_lines(read_text(map_path, MAX_LAYOUT))))
+        plan = moving_ai.read_map(_non_blank(_lines(read_text(map_path, MAX_LAYOUT))))
     return with_usual_ends(moving_ai.read_problem(written, plan))
 
 
@@ -61,7 +61,7 @@ def is_maze_file(path: Path) -> bool:
     try:
         if is_picture(path) or cell_walls.is_binary(read_bytes(path, MAX_LAYOUT)):
             return True
-        written = _written(_lines(read_text(path, MAX_LAYOUT)))
+        written = _non_blank(_lines(read_text(path, MAX_LAYOUT)))
     except SandboxError:
         return False
     return bool(_reader_of_lines(written)) or plain.is_mostly_plain(written)
@@ -81,7 +81,7 @@ def _reader_of_lines(written: list[Line]) -> Callable[[list[Line]], Plan] | None
     for detects, read in (
         (moving_ai.is_map, moving_ai.read_map),
         (posts.is_posts, posts.read_posts),
-        (moving_ai.is_problem_list, _without_its_map),
+        (moving_ai.is_problem_list, _refuse_problem_list),
         (tables.is_table, _read_table),
     ):
         if detects(written):
@@ -90,7 +90,7 @@ def _reader_of_lines(written: list[Line]) -> Callable[[list[Line]], Plan] | None
 
 
 def _plan(lines: list[Line]) -> Plan:
-    if read := _reader_of_lines(written := _written(lines)):
+    if read := _reader_of_lines(written := _non_blank(lines)):
         return read(written)
     if not plain.is_plain(written):
         raise SandboxError(_NO_MAZE)
@@ -103,7 +103,7 @@ def _read_table(written: list[Line]) -> Plan:
     return tables.read_zeros_and_ones(rows)
 
 
-def _without_its_map(written: list[Line]) -> Plan:
+def _refuse_problem_list(written: list[Line]) -> Plan:
     raise SandboxError("a Moving AI .scen needs its map beside it, so it must be a file of its own")
 
 
@@ -115,5 +115,5 @@ def _lines(text: str) -> list[Line]:
     return [Line(*each) for each in enumerate(texts, start=1)]
 
 
-def _written(lines: list[Line]) -> list[Line]:
+def _non_blank(lines: list[Line]) -> list[Line]:
     return [line for line in lines if line.text.strip()]

@@ -111,7 +111,7 @@ def _line_edges(ink: Mask) -> Places | None:
     # The outer wall may be thicker than the rest, and only its inner edge keeps the spacing.
     lefts, rights = ends[starts <= 1], starts[ends >= width - 1]
     first, last = np.bincount(lefts).argmax(), np.bincount(rights).argmax()
-    inner, counts = _crowds((starts + ends)[across] / 2, reach=max(1, thickness / 2))
+    inner, counts = _clusters((starts + ends)[across] / 2, reach=max(1, thickness / 2))
     for least in np.percentile(counts, 75) * np.array([1 / 6, 1 / 2]):  # fewer may be a letter
         centres = np.array([first - thickness / 2, *inner[counts >= least], last + thickness / 2])
         if (lines := _evenly_spaced(centres, thickness)) is not None:
@@ -131,7 +131,7 @@ def _evenly_spaced(centres: Places, thickness: int) -> Places | None:
     return np.asarray(np.interp(np.arange(rooms.sum() + 1), np.cumsum([0, *rooms]), centres))
 
 
-def _crowds(places: Places, reach: float) -> tuple[Places, NDArray[np.intp]]:
+def _clusters(places: Places, reach: float) -> tuple[Places, NDArray[np.intp]]:
     """Cluster the places that lie within `reach` of a neighbour. Return the means and the sizes."""
     places = np.sort(places)
     firsts = np.flatnonzero(np.diff(places, prepend=-np.inf) > reach)

@@ -62,9 +62,8 @@ def _without_margins(lines: list[Line]) -> list[Line]:
     is_open = all(text.strip().count("#") < width / 2 for _, text in (nonblank[0], nonblank[-1]))
     if is_open and not dotted and len(lengths) == 1 and all("\t" not in text for _, text in lines):
         width = max(lengths)
-    if 2 * sum(len(text) >= width for _, text in nonblank) <= len(
-        nonblank
-    ):  # the long row is at fault
+    full_rows = sum(len(text) >= width for _, text in nonblank)
+    if 2 * full_rows <= len(nonblank):  # the longest row is the mistake
         width = mode(len(text.rstrip()) for _, text in nonblank)
     return [
         Line(number, text[:width] + text[width:].rstrip())
