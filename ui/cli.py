@@ -29,7 +29,7 @@ from .commands.run import run
 from .commands.sweep import sweep
 from .common.compile_notes import STARTED, is_noted
 from .common.signals import handling, terminate, termination_signals
-from .common.streams import accept_any_text, ending_with_the_reader
+from .common.streams import accept_any_text, quiet_on_closed_pipe
 
 BAD_INPUT = 2
 FIRST_WORLD = "islands"
@@ -149,7 +149,7 @@ def main(arguments: list[str] | None = None) -> None:
         with (
             handling(termination_signals(), terminate),
             explaining_memory_errors(),
-            ending_with_the_reader(),
+            quiet_on_closed_pipe(),
         ):
             app(_with_command(arguments, commands), prog_name="demiurge")
     except SandboxError as error:

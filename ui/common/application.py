@@ -50,7 +50,7 @@ def without_a_window() -> str:
 
 
 def _for_windows() -> QApplication:
-    """Qt aborts if it cannot use the display. The process then ends with a message instead."""
+    """Start Qt for a window. If the display is unusable, exit with a message before Qt aborts."""
     said: list[str] = []
 
     def listen(kind: QtMsgType, _: object, text: str) -> None:

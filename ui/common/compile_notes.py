@@ -37,7 +37,7 @@ def _path(what: str) -> Path:
 
 @cache
 def _installation() -> list[object]:
-    """What changes when Demiurge, numba or Python is installed again or edited."""
+    """Values that change whenever Demiurge, numba or Python is reinstalled or edited."""
     numba = find_spec("numba")
     files = [numba.origin] if numba and numba.origin else []
     for package in (Path(sandbox.__file__).parent, Path(__file__).parents[1]):

@@ -20,7 +20,7 @@ def settings() -> QSettings:
 
 
 def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str:
-    """Return the chosen answer, or CANCEL. The first answer is the default."""
+    """Ask a question, and return the chosen answer or CANCEL. The first answer is the default."""
     box = QMessageBox(QMessageBox.Icon.Question, "Demiurge", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{question}\n\n{detail}".strip())
@@ -49,7 +49,7 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def choose_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` maps a file type's name to its suffix. The suggested name is made from `stem`."""
+    """Ask where to save, suggesting a name made from `stem`. `kinds` maps types to suffixes."""
     suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds.items()}
     dialog = QFileDialog(parent, title, str(_last_folder()), ";;".join(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

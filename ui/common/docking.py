@@ -51,7 +51,7 @@ class Docking(QObject):
         self._tab_timer.start()
 
     def is_in_front(self, content: QWidget) -> bool:
-        """Whether its dock is open and not behind another tab."""
+        """Whether the dock that holds `content` is open, and not behind another tab."""
         # Qt moves a dock that is behind another out of the window.
         return any(
             not dock.isHidden() and (dock.isFloating() or dock.geometry().right() >= 0)
@@ -62,7 +62,7 @@ class Docking(QObject):
         return any(not dock.isHidden() for dock in self._docked_in(area))
 
     def fold(self, content: QWidget) -> None:
-        """Hide its dock, and the others on that side."""
+        """Hide the dock that holds `content`, and the other docks on that side."""
         for dock in self._holding(content):
             area = self._window.dockWidgetArea(dock)
             for each in [dock] if dock.isFloating() else self._docked_in(area):
@@ -79,7 +79,7 @@ class Docking(QObject):
             self._update_tabs()  # at once, or their title bars would flash
 
     def set_available(self, content: QWidget, available: bool) -> None:
-        """A dock that has nothing for the open world is hidden, and left out of the menu."""
+        """Offer a dock, or hide it and its menu entry because it has nothing for the open world."""
         for dock in self._holding(content):
             dock.toggleViewAction().setVisible(available)
             if not available:
@@ -90,7 +90,7 @@ class Docking(QObject):
                 dock.setVisible(self.is_open(self._window.dockWidgetArea(dock)))
 
     def resize(self, area: Qt.DockWidgetArea) -> None:
-        """Give that side its usual size."""
+        """Give one side of the window its usual size."""
         window, size, direction = self._window, SIZES[area], Qt.Orientation.Horizontal
         if area == BOTTOM:
             size = max(size, round(BOTTOM_SHARE * window.height()))

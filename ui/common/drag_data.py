@@ -11,7 +11,7 @@ MIME_TYPE = "application/x-demiurge-drag"
 
 
 class DragData(msgspec.Struct, frozen=True):
-    """One of: an existing object's `id`, a `kind` of object to add, or a `genome` as text."""
+    """What is dragged: an existing object's `id`, a `kind` of object to add, or a `genome`."""
 
     world: str
     id: int | None = None

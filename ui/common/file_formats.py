@@ -27,7 +27,7 @@ def check_table_names(*paths: Path | None) -> None:
 
 
 def frame_spacing(path: Path, steps: int, every: int | None = None) -> int:
-    """The steps from one frame to the next. Raises if the video could not be made."""
+    """Choose the number of steps between a video's frames. Refuse a video that cannot be made."""
     suffix = kind_of(path, VIDEO_KINDS)
     ffmpeg()
     every = every or max(1, -(-steps // DEFAULT_FRAMES))

@@ -33,7 +33,7 @@ FIELD_WIDTH = 84
 
 
 class ParamsForm(QWidget):
-    """The form only requests changes. It shows a new value when `show_values` is called."""
+    """A field for each parameter. It only requests changes, and `show_values` displays them."""
 
     asked = Signal(str, object)  # a name and a value
     refused = Signal(str)  # why a typed number cannot be read

@@ -38,7 +38,7 @@ def is_mac() -> bool:
 
 
 def shortcuts(key: str | QKeySequence.StandardKey) -> list[QKeySequence]:
-    """Everything to bind for `key` on this system."""
+    """The key sequences to bind for `key` on this system."""
     if not isinstance(key, str):
         return QKeySequence.keyBindings(key)
     keys = _ON_A_MAC.get(key, (key,)) if is_mac() else (key,)
@@ -46,7 +46,7 @@ def shortcuts(key: str | QKeySequence.StandardKey) -> list[QKeySequence]:
 
 
 def with_local_keys(text: str) -> str:
-    """Our own text, with its keys named as on this system's keyboard."""
+    """Rewrite the key names in one of our own texts to match this system's keyboard."""
     return _KEY_NAME.sub(lambda found: _mac_name(found[0]), text) if is_mac() else text
 
 

@@ -69,7 +69,7 @@ class NumberBox(QAbstractSpinBox):
     refused = Signal(str)  # why the text cannot be read
 
     def __init__(self, parameter: Parameter, value: Value = None, blank: str = AUTO) -> None:
-        """`blank` is the word that an optional number shows while it has no value."""
+        """Make the box. `blank` is the word that an optional number shows while it is empty."""
         super().__init__()
         self._parameter, self._value, self._prefix = parameter, value, ""
         self.setAccessibleName(parameter.title)
@@ -127,7 +127,7 @@ class NumberBox(QAbstractSpinBox):
         return flags.StepUpEnabled | flags.StepDownEnabled
 
     def stepBy(self, steps: int) -> None:
-        """A step changes the second digit of the value. A whole number under 1,000 moves by 1."""
+        """Step the value's second digit up or down. A whole number under 1,000 moves by 1."""
         value = self._value
         with suppress(SandboxError):
             value = self._read()

@@ -17,20 +17,20 @@ _SIGNAL_STATUS = 128  # a shell reports this plus the signal's number
 
 
 class StopRequest(threading.Event):
-    """Set by the first signal."""
+    """An event that the first signal sets, with the exit status for that signal."""
 
     status = 0  # to exit with
 
 
 def termination_signals() -> list[int]:
-    """SIGTERM, SIGHUP and Windows' Ctrl+Break, unless `nohup` has switched one off."""
+    """The signals that end a process: SIGTERM, SIGHUP and Ctrl+Break, unless they are ignored."""
     names = ("SIGTERM", "SIGHUP", "SIGBREAK")
     known = [getattr(signal, name) for name in names if hasattr(signal, name)]
     return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
 
 
 def terminate(number: int) -> NoReturn:
-    """End as that signal would have, but leave no half-written file."""
+    """End the process as this signal would have, but leave no half-written file."""
     remove_open_drafts()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)

@@ -72,7 +72,7 @@ def draw(painter: QPainter, sprite: Sprite) -> None:
 
 
 def image(sprite: Sprite, scale: float) -> QImage:
-    """A square picture with the sprite in its middle, at `scale` device pixels to a world's."""
+    """Render a sprite in the middle of a square, at `scale` device pixels to each world pixel."""
     side = max(1, math.ceil(sprite.side * scale))
     picture = _blank(side)
     _paint(picture, (sprite,), scale)
@@ -85,7 +85,7 @@ def image(sprite: Sprite, scale: float) -> QImage:
 
 
 def pixmap(sprite: Sprite, scale: float, ratio: float = 1) -> QPixmap:
-    """`image` for a zoom of `scale` on a screen with that device pixel ratio, cached."""
+    """Render a sprite for a zoom of `scale` and a device pixel ratio, and cache the result."""
     QPixmapCache.setCacheLimit(max(QPixmapCache.cacheLimit(), CACHE_KILOBYTES))
     key = f"{sprite} {scale} {ratio}"
     found = QPixmap()

@@ -11,7 +11,7 @@ PIPE_CLOSED = 1  # the exit status
 
 
 def accept_any_text() -> None:
-    """A pipe or a file gets UTF-8. A terminal keeps its encoding, and escapes what that lacks."""
+    """Make printing safe for any text: UTF-8 to a pipe or a file, and escapes on a terminal."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # under pythonw there is none
             encoding = stream.encoding if stream.isatty() else "utf-8"
@@ -19,7 +19,7 @@ def accept_any_text() -> None:
 
 
 @contextmanager
-def ending_with_the_reader() -> Iterator[None]:
+def quiet_on_closed_pipe() -> Iterator[None]:
     """End quietly if the output's reader has gone, as `head` and `more` do."""
     try:
         try:

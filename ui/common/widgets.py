@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSize, QSizeF, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtCore import QObject, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -29,7 +29,7 @@ Part = QWidget | QLayout | None
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """`role` is one of the style sheet's: title, heading, muted, bad or changed."""
+    """Make a plain-text label. `role` is a style: title, heading, muted, bad or changed."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -45,7 +45,7 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 def tip(text: str) -> str:
-    """Text for a tooltip, which Qt would otherwise read as markup. It wraps."""
+    """Escape text for a tooltip, which Qt would otherwise read as markup, and let it wrap."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
@@ -55,7 +55,7 @@ def flowed(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """Text for a menu, a tab or a button, where "&" would otherwise mark a shortcut."""
+    """Escape text for a menu, a tab or a button, where "&" would otherwise mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -69,7 +69,7 @@ def action(
     key: str | QKeySequence.StandardKey = "",
     checked: bool | None = None,
 ) -> QAction:
-    """With `checked` the action is checkable, and `do` is called whenever it is toggled."""
+    """Make an action that calls `do` when triggered or, if `checked` is given, when toggled."""
     made = QAction(text, parent)
     if icon:
         made.setIcon(theme.icon(icon))
@@ -135,6 +135,13 @@ def painted(size: QSizeF, ratio: float, paint: Callable[[QPainter], object]) -> 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint(painter)
     return picture
+
+
+def draw_text(painter: QPainter, area: QRect | QRectF, text: str, colour: str) -> None:
+    """Draw one line of text, centred vertically in `area`, and cut it short if it is too wide."""
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+    painter.setPen(QColor(colour))
+    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, shown)
 
 
 def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:

@@ -34,9 +34,8 @@ class PanelContext(QObject):
     def __init__(self, window: QWidget, session: Session, canvas: Canvas) -> None:
         super().__init__(window)
         self.window, self.session, self._canvas = window, session, canvas
-        self.draft: Callable[[], NamedGenome | None] = lambda: (
-            None
-        )  # the Designer's, if it is valid
+        # The Designer replaces this with a function that gives its genome, if that is valid.
+        self.draft: Callable[[], NamedGenome | None] = lambda: None
 
     @property
     def scene(self) -> WorldScene | None:
@@ -118,7 +117,7 @@ class PanelContext(QObject):
         self.session.edit(edit, then=made)
 
     def middle(self) -> Place | None:
-        """Where to release a genome so that it is seen, in a world that has places."""
+        """The middle of the view, where a release will be seen. None in a world without places."""
         scene = self.scene
         if scene is None or not scene.is_field:
             return None
@@ -141,7 +140,7 @@ def holds_genome(data: QMimeData) -> bool:
 
 
 def colour_of(world: AnyWorld, label: str) -> QColor:
-    """A kind of individual has the colour of the curve that counts it."""
+    """The colour of a kind of individual, which is that of the curve that counts it."""
     curves = (curve for plot in world.plots for curve in plot.curves)
     colours = (curve.colour for curve in curves if curve.metric == label)
     return QColor(next(colours, theme.current().accent))

@@ -27,6 +27,7 @@ from ..session.live_query import LiveQuery
 from ..session.session import Session
 from ..view.scene import GenomeText, GenomeView, WorldScene
 from .groups.inspector import GroupInspector
+from .widgets import hint
 
 PORTRAIT = 52
 EMPTY = "Click anything in the world, or drag it here, to inspect it."
@@ -68,9 +69,7 @@ class Inspector(QWidget):
             margin=6,
             spacing=4,
         )
-        self._empty = label(EMPTY, "muted", wrap=True)
-        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._empty.setMargin(24)
+        self._empty = hint(EMPTY)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._empty)
         self._pages.addWidget(holding(column(self.toolbar, scrolling(holding(body)), spacing=0)))
@@ -226,18 +225,14 @@ class Inspector(QWidget):
             view.show_inspection(inspection)
 
     def _fill_facts(self, inspector_data: InspectorData, inspection: Inspection) -> None:
-        facts = dict(inspection.facts) | (
-            {"Born": inspector_data.birth} if inspector_data.birth else {}
-        )
-        links = {
-            "Killed by": _links([inspector_data.killer] if inspector_data.killer else []),
-            "Parents" if len(inspector_data.parents) > 1 else "Parent": _links(
-                inspector_data.parents
-            ),
+        born, parents = inspector_data.birth, inspector_data.parents
+        facts = dict(inspection.facts) | ({"Born": born} if born else {})
+        killer = {"Killed by": _links([inspector_data.killer])} if inspector_data.killer else {}
+        relatives = {
+            "Parents" if len(parents) > 1 else "Parent": _links(parents),
             "Offspring": _offspring(inspector_data),
         }
-        links = {name: text for name, text in links.items() if text}
-        killer = {name: text for name, text in links.items() if name == "Killed by"}
+        links = killer | {name: text for name, text in relatives.items() if text}
         gauges = {gauge.name: gauge for gauge in inspection.gauges}
         if list(self._rows) != list(names := {**killer, **gauges, **facts, **links}):
             while self._facts.rowCount():

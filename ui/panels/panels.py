@@ -38,16 +38,12 @@ class Panels(PanelContext):
     def __init__(self, window: QWidget, session: Session, canvas: Canvas, plots: Plots) -> None:
         super().__init__(window, session, canvas)
         self._plots = plots
-        self.designer, self.library_dock, self.lineage = (
-            Designer(self),
-            LibraryDock(self),
-            LineageDock(self),
-        )
-        self.compare, self.knockouts, self.arena = (
-            Compare(self),
-            KnockoutsPanel(self),
-            ArenaPanel(self),
-        )
+        self.designer = Designer(self)
+        self.library_dock = LibraryDock(self)
+        self.lineage = LineageDock(self)
+        self.compare = Compare(self)
+        self.knockouts = KnockoutsPanel(self)
+        self.arena = ArenaPanel(self)
         self.pause_rules_dialog, self.tracking = PauseRulesDialog(self), TrackingDialog(self)
         self.scenario = SaveScenario(self)
         self.family, self.genotypes = FamilyTree(self), Genotypes(self)
@@ -129,7 +125,7 @@ class Panels(PanelContext):
             contest.setVisible(isinstance(world, HasArena))
 
     def _offer_my_creatures(self, frame: Frame) -> None:
-        """The page is there while a group is tracked, and opens when the user has added one."""
+        """Show the My creatures tab while a group is tracked, and open it when one is added."""
         tabs, tracked = self._plots.tabs, len(frame.tracked)
         if tracked != self._tracked:
             tabs.setTabVisible(tabs.indexOf(self.my_creatures), bool(tracked))

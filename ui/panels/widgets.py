@@ -169,7 +169,7 @@ def paint_backing(painter: QPainter, option: QStyleOptionViewItem) -> None:
 
 
 def table(name: str, *headers: str, stretch: int = 0) -> QTreeWidget:
-    """Rows of plain text. The column `stretch` takes the spare width."""
+    """Make a table for rows of plain text. The column `stretch` takes the spare width."""
     made = QTreeWidget()
     made.setRootIsDecorated(False)
     made.setUniformRowHeights(True)

@@ -117,7 +117,7 @@ class Autosave(QObject):
         session.open(lambda: _first_that_opens(saves), failed=failed, recovered=opened)
 
     def _start_writing(self, window: dict[str, Any], timeline: Timeline) -> None:
-        """Writing a large world takes seconds, so the run stops only to be copied."""
+        """Copy the run and write the copy in the background, since a large world takes seconds."""
         copy = timeline.copy()
         copy.window = window
         self._count += 1
@@ -130,7 +130,7 @@ class Autosave(QObject):
         self._jobs.run(write, self._written, self._failed)
 
     def _write(self, timeline: Timeline, path: Path) -> float:
-        """Return the seconds that it took."""
+        """Write an autosave, delete the oldest ones, and return the seconds that it took."""
         began = perf_counter()
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self._lock.isLocked() or self._lock.tryLock(0)):
@@ -164,7 +164,7 @@ def _lock_of(folder: Path) -> QLockFile:
 
 
 def _saves_in(folder: Path) -> list[Path]:
-    """Newest first."""
+    """The autosaves in a folder, the newest first."""
     return sorted(folder.glob("[0-9]*.json"), reverse=True)
 
 

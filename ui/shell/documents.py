@@ -94,12 +94,10 @@ class Documents(QObject):
         return self.state.work() != self._saved_work
 
     def note_opened(self) -> None:
-        """Call it once the window shows a world that has just opened."""
+        """Record a world that has just opened as unmodified. Call it once the window shows it."""
         session = self._session
-        self._saved_state, self._opened_at = (
-            (session.frame.step, session.frame.revision),
-            monotonic(),
-        )
+        self._saved_state = (session.frame.step, session.frame.revision)
+        self._opened_at = monotonic()
         self._saved_work = self.state.work()
         self._file = self._opening if session.path else None
         self._writing = None
@@ -209,7 +207,7 @@ class Documents(QObject):
     # Saving
 
     def save(self, then: Callable[[], object] = lambda: None, opening: Path | None = None) -> None:
-        """`opening` is a file that is about to be read, and so must not be written."""
+        """Save to the open file, or ask for one. Never write `opening`, which is to be read."""
         if self._file and not self._holds_a_hand_in(self._file):
             self._write(self._file, then, opening, replace=False)
         else:
@@ -344,7 +342,7 @@ class Documents(QObject):
         session.hold(False)
 
     def _choose_path(self, title: str, ending: str = "") -> Path | None:
-        """`ending` is added to the name that is suggested."""
+        """Ask where to save the world. `ending` is added to the name that is suggested."""
         session = self._session
         stem = session.path.stem if session.path else f"{self.title} {session.frame.seed}"
         if isinstance(work := self.state.work().get(WORK_KEY), Work):

@@ -1,4 +1,4 @@
-"""Compiling all of a world's kernels, by using a copy of it in every way that calls one."""
+"""Compile all of a world's kernels, by using a copy of it in every way that calls one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -24,7 +24,7 @@ Task = Callable[[], object]
 
 
 def compile_worlds(names: Sequence[str], compiler: ParallelCompiler) -> None:
-    """A world that cannot begin is an error, which is raised when the others are done."""
+    """Compile these worlds. If one cannot begin, raise its error when the others are done."""
     begun = compiler.run_all([partial(_begin, name) for name in names])
     timelines = [each for each in begun if isinstance(each, Timeline)]
     compiler.run_all([task for timeline in timelines for task in _uses(timeline)])
@@ -36,7 +36,7 @@ def compile_worlds(names: Sequence[str], compiler: ParallelCompiler) -> None:
 
 
 def compile_here(name: str) -> None:
-    """For a helper that works alone."""
+    """Compile one world in this process. The background helper calls this by name."""
     compile_worlds([name], ParallelCompiler(None))
 
 

@@ -24,7 +24,7 @@ PAGE_HEIGHT = 100  # a folded page is cut off but keeps this height, so that it 
 
 
 class Folding(QObject):
-    """`commands` has a checkable action for each part that folds."""
+    """Folds and unfolds the docks. `commands` has a checkable action for each part that folds."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Folding(QObject):
 
     @contextmanager
     def changing_scene(self, *, has_palette: bool) -> Iterator[None]:
-        """A new scene makes the plots' tabs again, which must not unfold them."""
+        """Offer or hide the Palette, and keep the plots folded while their tabs are rebuilt."""
         self._parts[self._palette].setVisible(has_palette)
         self._docking.set_available(self._palette, has_palette)
         self._plots.tabs.currentChanged.disconnect(self._unfold_plots)
@@ -123,7 +123,7 @@ class Folding(QObject):
         self._fold_plots(False)
 
     def _fold_plots(self, folded: bool) -> None:
-        """Folded plots keep their tabs and the timeline."""
+        """Fold the plots down to their tabs and the timeline, or unfold them."""
         if folded == self._plots_folded:
             return
         self._plots_folded, tabs = folded, self._plots.tabs

@@ -127,7 +127,7 @@ def _actions(actions: list[QAction]) -> Iterator[QAction]:
 
 
 class _Page(QTextBrowser):
-    """An image called `sprite:SHEET/POSE` is drawn from the sprites. `?3` enlarges its middle."""
+    """A help page. It draws an image called `sprite:SHEET/POSE`, and `?3` enlarges its middle."""
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if (url := QUrl(name)).scheme() != "sprite":

@@ -16,7 +16,7 @@ TEXTS = (
 
 
 class Hints(QObject):
-    """`notice` is one line, for the status bar, where it covers nothing."""
+    """Shows the hints in `notice`, one line for the status bar, where it covers nothing."""
 
     def __init__(
         self, window: QWidget, session: Session, timeline: QSlider, openers: list[QAction]
@@ -56,7 +56,7 @@ class Hints(QObject):
             self.notice.tell(text, "hint")
 
     def _text(self) -> str:
-        """A lesson gives its own instructions, and a run with no past cannot be rewound."""
+        """The hint that is due. A lesson gets none, and the timeline's hint waits for a past."""
         session = self._session
         if self._seen >= len(TEXTS) or not session.is_open or session.origin.briefing.handout:
             return ""

@@ -46,7 +46,7 @@ def make_window() -> Window:
 
 
 def open_window(source: str, seed: int | None, overrides: Overrides, helpers: Helpers) -> int:
-    """`helpers` compile the first world, if it needs that."""
+    """Open the window on a source, and run until it closes. `helpers` compile the first world."""
     window = make_window()
     gc.freeze()  # what there is now lasts, so no collection need look at it
     window.preparing.use_helpers(helpers)

@@ -23,7 +23,7 @@ Keys = QKeySequence.StandardKey
 
 
 class Menus:
-    """The window calls each `fill_` method once, with the parts whose commands go in that menu."""
+    """The menus. The window calls each `fill_` method once, with the parts that have commands."""
 
     def __init__(
         self, window: QMainWindow, session: Session, controls: Controls, panels: Panels
@@ -39,7 +39,7 @@ class Menus:
         self.export = QMenu("&Export", window)
 
     def enable(self, is_open: bool) -> None:
-        """Most actions need a world."""
+        """Enable or disable the actions that need an open world."""
         need_world = (self.edit, self.world, self.view, self.lab, self.export, self._controls)
         for widget in need_world:
             widget.setEnabled(is_open)

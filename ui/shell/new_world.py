@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen
 from PySide6.QtWidgets import (
     QDialog,
@@ -22,7 +22,8 @@ from sandbox.storage.scenario import Purpose, Scenario, scenario_path, scenarios
 
 from ..common import theme
 from ..common.number_box import NumberBox, number_field
-from ..common.widgets import STRETCH, column, flowed, holding, label, row, scrolling
+from ..common.widgets import STRETCH, column, draw_text, flowed, holding, label, row, scrolling
+from ..panels.widgets import Index
 
 PICTURE = QSize(160, 100)
 PICTURE_SUFFIX = ".jpg"  # of a picture beside a scenario's file
@@ -41,8 +42,8 @@ TEACHING_ORDER = [
 ]
 
 
-def _place(scenario: Scenario) -> int:
-    """Lessons come first."""
+def _gallery_order(scenario: Scenario) -> int:
+    """A scenario's place in the gallery: the course in teaching order, other lessons, the rest."""
     if scenario.name in TEACHING_ORDER:
         return TEACHING_ORDER.index(scenario.name)
     return len(TEACHING_ORDER) + (not scenario.steps)
@@ -53,7 +54,7 @@ class NewWorldDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("New World")
         plain = [Scenario(name, each.title, each.blurb) for name, each in LISTINGS.items()]
-        self._all = plain + sorted(scenarios(), key=_place)
+        self._all = plain + sorted(scenarios(), key=_gallery_order)
         self.listed: list[Scenario] = []
         self.tabs, self._about = QTabBar(expanding=False), label(role="muted")
         self.tabs.setAccessibleName("Purpose")
@@ -133,7 +134,7 @@ class NewWorldDialog(QDialog):
 
 
 def _picture(scenario: Scenario) -> QIcon:
-    """Its own, or else its world's."""
+    """A scenario's own picture, or else its world's."""
     file, world = scenario_path(scenario.name), LISTINGS[scenario.name.partition("/")[0]]
     paths = [file.with_suffix(PICTURE_SUFFIX), world.picture] if file else [world.picture]
     found = next((path for path in paths if path.exists()), None)
@@ -145,19 +146,12 @@ def _card_size(line: int) -> QSize:
 
 
 class _Card(QStyledItemDelegate):
-    """A picture, a title and a subtitle."""
+    """Paints one card of the gallery: a picture, a title and a subtitle."""
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return _card_size(option.fontMetrics.height())
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, line = theme.current(), option.fontMetrics.height()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -173,10 +167,6 @@ class _Card(QStyledItemDelegate):
             (index.data(SUBTITLE), 11, colours.muted),
         ):
             painter.setFont(theme.font(pixels))
-            painter.setPen(QColor(colour))
-            short = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, place.width()
-            )
-            painter.drawText(place, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, short)
+            draw_text(painter, place, text, colour)
             place.translate(0, line)
         painter.restore()

@@ -22,11 +22,11 @@ QUIET_MILLISECONDS = 2_000  # between a world's opening and the compiling of the
 
 
 class _Unwanted(BaseException):
-    """It is no Exception, so that no reader takes it for a fault in a file."""
+    """Abandons an opening. It is no Exception, so no reader takes it for a fault in a file."""
 
 
 class Preparing(QObject):
-    """Until `use_helpers` is called, a world is compiled in this process, and no other is."""
+    """Compiles worlds. Until `use_helpers` is called, only the one opening, in this process."""
 
     def __init__(self, session: Session, pane: WorldPane) -> None:
         super().__init__(session)
@@ -93,7 +93,7 @@ class Preparing(QObject):
                 helpers.close()
 
     def _compile_others(self) -> None:
-        """The open world comes first, for the kernels that its opening did not need."""
+        """Compile the remaining kernels in the background, beginning with the open world's."""
         names = dict.fromkeys([self._session.world.name, *LISTINGS])
         names_left = [name for name in names if not is_noted(name)]
         if self._uses_helpers and not self._background and names_left and is_writable(cache_root()):

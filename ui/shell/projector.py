@@ -73,7 +73,7 @@ class Projector(QObject):
         return self.action.isChecked()
 
     def arrange(self) -> None:
-        """Call it too when a world has opened, since that can open docks."""
+        """In projector mode, hide every dock but the plots. Call it after a world opens, too."""
         if not self.is_on:
             return
         window, side = self._window, self._lessons.side

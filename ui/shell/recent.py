@@ -37,7 +37,7 @@ def remember_run(origin: AnyOrigin) -> None:
 
 
 def recent_files() -> dict[Path, str]:
-    """Each file with its text in the menu: saves first, and the newest first."""
+    """Map each recent file to its text in the menu: saves first, and the newest first."""
     names = {path: path.name for path in _saves() if path.is_file()}
     for path, closed in list(_runs().items())[:MAX_RUNS]:
         names[path] = f"Unsaved: {path.stem.rpartition('.')[0]} ({closed:%d %b, %H:%M})"
@@ -54,7 +54,7 @@ def _saves() -> list[Path]:
 
 
 def _runs() -> dict[Path, datetime]:
-    """When each was closed, the newest first."""
+    """Map the file of each unsaved run to the time when it was closed, the newest first."""
     with suppress(OSError):
         found = [(path.stat().st_mtime, path) for path in _folder().glob(f"*{SUFFIX}")]
         return {path: datetime.fromtimestamp(time) for time, path in sorted(found, reverse=True)}

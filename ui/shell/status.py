@@ -84,7 +84,7 @@ def _meanings(status: str, metrics: Iterable[Metric]) -> str:
 
 
 def rate_text(rate: float, step_name: str) -> str:
-    """A slow run is given in seconds a step, since its rate would round to 0."""
+    """Write a run's speed: in steps a second, or in seconds a step if it is very slow."""
     if rate < 1:
         return f"{format_number(round(1 / rate, 1 if rate > 0.1 else 0))} s per {step_name}"
     return f"{format_number(round(rate, 1 if rate < 10 else 0))} {step_name}s/s"

@@ -7,17 +7,15 @@ from sandbox.kit.simple_view import Layer, SimpleView
 from sandbox.reference import plain, table
 
 from ..common import sprites
+from ..panels.widgets import sentence
 from ..view.kind_sprite import sprite_of
 
 
 def key_text(view: SimpleView) -> str:
-    """Markdown, whose images `add_key_pictures` supplies."""
+    """Write the key as Markdown. `add_key_pictures` supplies its images."""
     meanings = [kind.name for kind in view.kinds]
     meanings += [f"{view.layer.name}, from none to full"] if view.layer else []
-    rows = [
-        (f"![picture](key:{row})", plain(text[:1].upper() + text[1:]))
-        for row, text in enumerate(meanings)
-    ]
+    rows = [(f"![picture](key:{row})", plain(sentence(text))) for row, text in enumerate(meanings)]
     return f"## Key\n\n{table(('Picture', 'Meaning'), rows)}\n\n" if rows else ""
 
 

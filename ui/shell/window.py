@@ -59,11 +59,9 @@ class Window(QMainWindow):
         self.documents = Documents(self, session, self.state)
         self.world_pane, self.controls = WorldPane(session), Controls(session, self.frame_clock)
         self.preparing = Preparing(session, self.world_pane)
-        self.inspector, self.parameters, self.plots = (
-            Inspector(session),
-            Parameters(session),
-            Plots(session),
-        )
+        self.inspector = Inspector(session)
+        self.parameters = Parameters(session)
+        self.plots = Plots(session)
         self.panels = Panels(self, session, self.world_pane.canvas, self.plots)
         self.lab = Lab(self, session, self.documents.after_confirming)
         self._palette = QScrollArea(widgetResizable=True)
@@ -172,7 +170,7 @@ class Window(QMainWindow):
         self.session.background(read, lambda drag_data: scene.drop(drag_data, at))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """The window takes a file or an individual that no part under the pointer has taken."""
+        """Accept a file or an individual that no part under the pointer has taken."""
         drag_data = drag_data_of(event.mimeData())
         if dropped_file(event.mimeData()) or (drag_data and drag_data.id is not None):
             event.acceptProposedAction()
@@ -327,7 +325,7 @@ class Window(QMainWindow):
             self._reveal_unasked(self.panels.guide)
 
     def _reveal_group(self) -> None:
-        """Other kinds of group are chosen in a panel that describes them."""
+        """Show the Inspector for a box, island or range. Other groups have panels of their own."""
         if isinstance(self.session.selection.group, Box | Island | GeneRange):
             self.docking.reveal(self.inspector)
 

@@ -26,7 +26,7 @@ MIN_ROWS, FILE_ROWS = 20, 130
 Segment = tuple[float, float, float, float]  # a step and a row, at each end
 
 
-class TreeChart(Chart):
+class FamilyTreeChart(Chart):
     def __init__(self, for_file: bool = False) -> None:
         super().__init__(for_file)
         self.tree = Tree({}, 0, 0, 0)
@@ -89,7 +89,7 @@ class TreeChart(Chart):
         return None if index is None else branches[index]
 
     def _segments(self, branch: Branch, to_now: bool = True) -> list[Segment]:
-        """From its ancestor's birth to its own, and on to the present if it has a row."""
+        """A branch's lines: from its ancestor's birth to its own, then to now if it has a row."""
         above = branch if branch.above is None else self.tree.branches[branch.above]
         end = self.tree.step if branch.has_row and to_now else branch.born
         return [
@@ -103,7 +103,7 @@ class TreeChart(Chart):
         self.view.add_line(x, y, pen, connect="pairs")
 
 
-class FamilyTree(TreeChart):
+class FamilyTree(FamilyTreeChart):
     """The tree of the open run. A click selects an individual."""
 
     def __init__(self, context: PanelContext) -> None:
@@ -123,7 +123,7 @@ class FamilyTree(TreeChart):
         session = self._session
 
         def draw(tree: Tree) -> None:
-            chart = TreeChart(for_file=True)
+            chart = FamilyTreeChart(for_file=True)
             chart.show_tree(session.world, tree, session.selection.id)
             then(figure_of(run_title(session.world, session.frame.seed, "Family tree"), [chart]))
 

@@ -132,9 +132,7 @@ class Genotypes(QWidget):
         self._fill_table(survey)
         self.muller.show_history(survey.history)
         self.muller.select(self._genotype(self._chosen))
-        if self._chosen is None or survey.wanted != self._genotype(self._chosen):
-            return
-        if self._newly_chosen:
+        if self._newly_chosen and self._chosen and survey.wanted == self._genotype(self._chosen):
             self._newly_chosen = False
             self._announce(self._chosen, survey.bearers)
 
@@ -152,7 +150,7 @@ class Genotypes(QWidget):
             )
 
     def _fill_table(self, survey: _Survey) -> None:
-        """Rows are rewritten in place, so that the list keeps its scroll."""
+        """List the commonest genotypes. Rows are rewritten in place, to keep the list's scroll."""
         world, rows = self._session.world, self.rows
         self.commonest = survey.commonest
         while rows.topLevelItemCount() > len(self.commonest):

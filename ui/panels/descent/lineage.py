@@ -40,7 +40,7 @@ from sandbox.util.text import counted
 from ...common import theme
 from ...common.dialogs import choose_save
 from ...common.file_formats import FIGURE_KINDS
-from ...common.widgets import STRETCH, action, column, holding, label, row, tip
+from ...common.widgets import STRETCH, action, column, draw_text, holding, label, row, tip
 from ...plots.chart import Table
 from ...plots.figure import Figure, run_title, save_figure
 from ...plots.sheet import SheetRow, sheet
@@ -48,7 +48,7 @@ from ...session.live_query import LiveQuery
 from ...view.scene import WorldScene
 from ..context import PanelContext
 from ..genomes.diff_lines import paint_line
-from ..widgets import DATA, Index, command_button, hint, narrow, on_return, paint_backing
+from ..widgets import DATA, RIGHT, Index, command_button, hint, narrow, on_return, paint_backing
 
 EMPTY = "Select an individual to see its ancestors, and how each differs from the one before."
 ADVICE = "Click one to rewind to it."
@@ -175,7 +175,7 @@ class LineageDock(QWidget):
         self.export.setIconText("Export…")
 
     def figure(self) -> Figure:
-        """The founder first. A picture holds only the main changes."""
+        """Make a figure of the ancestors, founder first. If many, only the main ones are drawn."""
         world, pictured = self._session.world, self.births
         if len(pictured) > MAX_PICTURED:
             pictured = main_births(self.ancestry, world.genome)
@@ -335,7 +335,7 @@ class LineageDock(QWidget):
 
 
 def _through_a_mating(card: AncestorCard, mate_has_it: bool | None) -> str:
-    """A part that is new in the line of first parents may be old in the other parent's."""
+    """Say where a part came from, when the other parent may have passed it on."""
     mate = f"its other parent, {card.birth.individual.mate}"
     if mate_has_it is None:
         return f"It arose in {card.title}, at {card.when}, or came from {mate}."
@@ -360,16 +360,6 @@ class _CardDelegate(QStyledItemDelegate):
         area.setHeight(height)
         bold = QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
-
-        def write(text: str, colour: str, font: QFont, alignment: Qt.AlignmentFlag) -> None:
-            painter.setFont(font)
-            painter.setPen(QColor(colour))
-            shown = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(area.width())
-            )
-            painter.drawText(area, alignment | Qt.AlignmentFlag.AlignVCenter, shown)
-
-        left = Qt.AlignmentFlag.AlignLeft
         painter.save()
         paint_backing(painter, option)
         painter.setPen(QColor(colours.line))
@@ -380,16 +370,19 @@ class _CardDelegate(QStyledItemDelegate):
         if card.portrait:
             painter.drawPixmap(area.topLeft(), card.portrait)
             area.adjust(PORTRAIT + PADDING, 0, 0, 0)
-        write(card.title, colours.text, bold, left)
-        write(card.when, colours.muted, option.font, Qt.AlignmentFlag.AlignRight)
+        painter.setFont(bold)
+        draw_text(painter, area, card.title, colours.text)
+        painter.setFont(option.font)
+        painter.setPen(QColor(colours.muted))
+        painter.drawText(area, RIGHT, card.when)
         area.translate(0, height)
-        write(
-            f"not born yet · {card.how}" if unborn else card.how, colours.accent, option.font, left
+        draw_text(
+            painter, area, f"not born yet · {card.how}" if unborn else card.how, colours.accent
         )
         for line in card.lines:
             area.translate(0, height)
             paint_line(painter, area, line)
         for note in card.notes:
             area.translate(0, height)
-            write(note, colours.muted, option.font, left)
+            draw_text(painter, area, note, colours.muted)
         painter.restore()

@@ -46,7 +46,7 @@ def muller_figure(history: GenotypeHistory) -> Figure:
 
 
 def genotype_name(world: AnyWorld, genome: bytes) -> str:
-    """The same in every run: its kind, and four letters of a hash.
+    """Name a genotype by its kind and four letters of a hash, the same in every run.
 
     Without a word before them, a spreadsheet would read letters such as 1e37 as a number.
     """
@@ -55,7 +55,7 @@ def genotype_name(world: AnyWorld, genome: bytes) -> str:
 
 
 def genotype_colour(world: AnyWorld, genome: bytes) -> QColor:
-    """A shade of its kind's colour."""
+    """Give a genotype its own shade of its kind's colour."""
     base, code = colour_of(world, world.genome.label(genome)), _hash(world, genome)
     hue = (max(base.hslHueF(), 0) + (code >> 16 & 0xFF) / 255 * 0.04 - 0.02) % 1
     return QColor.fromHslF(hue, min(base.hslSaturationF(), 0.6), 0.35 + (code >> 24) / 255 * 0.4)
@@ -70,7 +70,7 @@ def _hash(world: AnyWorld, genome: bytes) -> int:
 
 
 class MullerChart(StackedChart):
-    """The key of a series is a genotype, or `NO_BAND`."""
+    """The Muller plot as a stacked chart. The key of a series is a genotype, or `NO_BAND`."""
 
     def __init__(self, for_file: bool = False) -> None:
         super().__init__("Share of the living (%)" if for_file else "Share (%)", 100, for_file)

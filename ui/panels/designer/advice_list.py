@@ -30,7 +30,7 @@ class AdviceList(QScrollArea):
         self.setFixedHeight(LINES * self.fontMetrics().lineSpacing() + 6)
 
     def show_advice(self, advice: Sequence[Advice] | None) -> None:
-        """None while there is no genome to judge."""
+        """List the advice, or say that all is well. Pass None if there is no genome to judge."""
         if advice == self.advice:
             return
         self.advice, self.buttons, colours = advice, [], theme.current()

@@ -32,7 +32,7 @@ PLACE_MILLISECONDS = 300  # between looks at whether the view has moved
 
 
 class DesignView(QObject):
-    """The text is the design. Each control changes the text, and then shows what the text says."""
+    """The Designer's sliders, rules, advice and pen. Each edits the genome's text, or shows it."""
 
     started = Signal(NamedGenome)  # a starting point was chosen
 
@@ -70,7 +70,7 @@ class DesignView(QObject):
         self.rules.moved.connect(partial(self._change, Draft.with_rule_moved))
         self.rules.removed.connect(partial(self._change, Draft.without_rule))
         self.rules.added.connect(self._add_rule)
-        self.advice.remedy_chosen.connect(self._mend)
+        self.advice.remedy_chosen.connect(self._apply_remedy)
 
     def show_world(self, world: HasDesigner[Any, Any] | None) -> None:
         self._world, self._genome, self.starts = world, None, {}
@@ -102,13 +102,13 @@ class DesignView(QObject):
             self._field.put(change(draft, *given).text, merge)
 
     def _set(self, name: str, value: int) -> None:
-        """One Undo takes back a whole drag of a slider."""
+        """Change a setting. Repeated changes merge, so that one Undo takes back a whole drag."""
         merge = self._last_setting == (name, self._field.toPlainText())
         self._change(Draft.with_setting, name, value, merge=merge)
         self._last_setting = name, self._field.toPlainText()
 
-    def _mend(self, remedy: Remedy) -> None:
-        """A remedy names rules by their places, so it fits only the genome that was judged."""
+    def _apply_remedy(self, remedy: Remedy) -> None:
+        """Apply a remedy, unless the genome has changed since it was judged and its rules moved."""
         self._field.settle()
         if self._judged == self._genome:
             self._change(Draft.with_remedy, remedy)

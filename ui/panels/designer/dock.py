@@ -48,7 +48,7 @@ BODY, RULES, TEXT = range(3)
 
 
 class _NameField(QLineEdit):
-    """A click selects a name that the user did not type, so that typing replaces it."""
+    """A box for the genome's name. A click selects a name that the user did not type."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.isModified() or self.hasSelectedText():
@@ -58,7 +58,7 @@ class _NameField(QLineEdit):
 
 
 class Designer(QWidget):
-    """A world with no language of rules gets only the text."""
+    """The dock that edits one genome. A world without a language of rules gets only the text."""
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__()
@@ -162,7 +162,7 @@ class Designer(QWidget):
         self._context.with_dropped(event.mimeData(), self.load)
 
     def _arrange(self) -> None:
-        """The text is alone, beside the controls, or on a tab after them."""
+        """Place the text: alone, beside the controls if there is room, or else on a tab."""
         text, has_controls = self.text_page, isinstance(self._world, HasDesigner)
         tabbed = has_controls and self.width() < WIDE
         home = self._columns if has_controls else self._controls
@@ -213,7 +213,7 @@ class Designer(QWidget):
         return draft and replace(draft, name=f"{draft.name}, in the Designer")
 
     def _start(self, start: NamedGenome) -> None:
-        """A name that the user typed stays."""
+        """Load a starting point, and take its name unless the user has typed one."""
         if not self.name.isModified():
             self.name.setText(start.name)
         self._source = start

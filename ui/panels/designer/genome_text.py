@@ -92,7 +92,7 @@ class GenomeField(QPlainTextEdit):
         self.checked.emit()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """While completions are shown, Tab picks one."""
+        """Keep the focus here while completions are shown, so that Tab picks one."""
         return not self._popup.isVisible() and super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -28,7 +28,7 @@ HELP = (
 
 
 class Pen(QGraphicsView):
-    """It follows one of the design's line, and runs only while it can be seen."""
+    """A view of the test world. It follows one of the design's line, and runs only while seen."""
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class Pen(QGraphicsView):
         self.setTransform(QTransform.fromScale(ZOOM, ZOOM))
         # A dock behind another tab gets no hide event, so this looks for itself.
         self._timer = QTimer(self, interval=SETTLE_MILLISECONDS)
-        self._timer.timeout.connect(self._keep_up)
+        self._timer.timeout.connect(self._run_if_visible)
         self._timer.start()
         context.session.leaving.connect(self.end)
 
@@ -76,7 +76,7 @@ class Pen(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._begun = False
 
-    def _keep_up(self) -> None:
+    def _run_if_visible(self) -> None:
         genome, at = self._genome, self._context.middle()
         if (
             genome is None

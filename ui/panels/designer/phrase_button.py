@@ -53,7 +53,7 @@ class PhraseButton(QPushButton):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A long phrase is shortened. Its description begins with the whole of it."""
+        """Paint the button with its phrase, shortened if it is too long, and a menu arrow."""
         option, room = QStyleOptionButton(), self.width() - 2 * PADDING - ARROW
         self.initStyleOption(option)
         option.text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)

@@ -20,7 +20,7 @@ STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
 class Handle(QToolButton):
-    """A rule's number, by which it is moved."""
+    """A button that shows a rule's number. Dragging it, or pressing Up or Down, moves the rule."""
 
     dragged = Signal(QPoint)  # to this place on the screen
     dropped = Signal(QPoint)
@@ -114,7 +114,7 @@ class RulesPage(QWidget):
         self.meaning.setText(ORDER)
 
     def show_rules(self, rules: Sequence[Rule]) -> None:
-        """Rows are kept where they can be, so that the focus stays."""
+        """Show a row for each rule. Existing rows are reused, so that the focus stays put."""
         while len(self.rows) > len(rules):
             gone = self.rows.pop()
             gone.hide()

@@ -31,7 +31,7 @@ MAX_RULES = 20
 
 
 class PauseRulesDialog(ToolWindow):
-    """Pause rules are kept until a different kind of world opens."""
+    """A dialog to add and remove pause rules. They last until another kind of world opens."""
 
     changed = Signal()
 

@@ -67,10 +67,8 @@ class TimelineSlider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown() and self._session.is_open:
-            pixel, span = (
-                round(event.position().x()) - HANDLE // 2,
-                self.width() - HANDLE,
-            )
+            pixel = round(event.position().x()) - HANDLE // 2
+            span = self.width() - HANDLE
             self.setValue(QStyle.sliderValueFromPosition(0, POSITIONS, pixel, span))
             frame = self._session.frame
             self._go(frame.first + round(self.value() / POSITIONS * (frame.last - frame.first)))
@@ -105,7 +103,7 @@ class TimelineSlider(QSlider):
         return [mark for mark in self.marks if frame.first <= mark.step <= frame.last]
 
     def _marks_at(self, x: float) -> list[Event]:
-        """The nearest first."""
+        """The marks under the pointer at `x`, the nearest first."""
         gaps = {mark: abs(self.place_of(mark).x() - x) for mark in self._reachable()}
         return sorted((mark for mark in gaps if gaps[mark] <= MARK), key=gaps.__getitem__)
 

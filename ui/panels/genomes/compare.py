@@ -18,10 +18,8 @@ MAX_ROWS = 5_000
 class Compare(ToolWindow):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context, "Compare Genomes")
-        self.old, self.new = (
-            GenomeChooser(context, "First genome"),
-            GenomeChooser(context, "Second genome"),
-        )
+        self.old = GenomeChooser(context, "First genome")
+        self.new = GenomeChooser(context, "Second genome")
         self.rows = table("Differences", "First", "Second")
         self.rows.setHeaderHidden(True)
         self.rows.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -37,7 +35,7 @@ class Compare(ToolWindow):
         context.comparing.connect(self.begin)
 
     def begin(self, old: NamedGenome | None = None, new: NamedGenome | None = None) -> None:
-        """By default, the selected individual against its parent."""
+        """Open the dialog on two genomes: by default, the selected individual and its parent."""
 
         def offer(named_genomes: list[NamedGenome]) -> None:
             self.old.offer(named_genomes, first=1)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter
 from sandbox.analysis.genomes.genome_diff import ADDED, REMOVED, SAME, DiffLine, changed_spans
 
 from ...common import theme
+from ...common.widgets import draw_text
 
 SIGN_WIDTH = 18
 
@@ -31,7 +32,6 @@ def paint_line(painter: QPainter, area: QRectF, line: DiffLine) -> None:
     painter.setPen(QColor(colour))
     sign = QRectF(area.left(), area.top(), SIGN_WIDTH, area.height())
     painter.drawText(sign, Qt.AlignmentFlag.AlignCenter, line.sign)
-    painter.setPen(QColor(colours.text if line.sign or not line.place else colours.muted))
-    shown = metrics.elidedText(line.text, Qt.TextElideMode.ElideRight, words.width())
-    painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shown)
+    is_faint = line.place and not line.sign
+    draw_text(painter, words, line.text, colours.muted if is_faint else colours.text)
     painter.restore()

@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QRect, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QAction,
-    QColor,
     QDesktopServices,
     QDragEnterEvent,
     QDropEvent,
@@ -33,7 +32,7 @@ from sandbox.util.files import write
 
 from ...common import dialogs, theme
 from ...common.drag_data import DragData, start_drag
-from ...common.widgets import action, column, label, set_role, small_toolbar, tip
+from ...common.widgets import action, column, draw_text, label, set_role, small_toolbar, tip
 from ...view.canvas import dropped_file
 from ...view.releasing import release_group
 from ...view.scene import WorldScene
@@ -104,7 +103,7 @@ class LibraryDock(QWidget):
         event.setAccepted(event.source() is not self and holds_genome(event.mimeData()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Questions wait until the drag is over."""
+        """Keep the dropped genomes once the drag is over, since that may need a question."""
         event.acceptProposedAction()
         if dropped_file(event.mimeData()):
             paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
@@ -258,7 +257,7 @@ class _EntryList(QListWidget):
 
 
 class _CardDelegate(QStyledItemDelegate):
-    """A portrait is drawn only when its row comes into view."""
+    """Paints an entry's portrait, name and note. A portrait is made when its row is first seen."""
 
     def __init__(self, context: PanelContext, parent: QWidget) -> None:
         super().__init__(parent)
@@ -286,14 +285,7 @@ class _CardDelegate(QStyledItemDelegate):
         about = ["Ready-made"] * entry.ready_made + [entry.genome_file.note or entry.path.name]
         under = "Cannot be read. Click to see why." if entry.problem else " · ".join(about)
         words = area.adjusted(PORTRAIT + 14, 0, -6, 0)
-        for text, colour, drop in (
-            (entry.genome_file.name, colours.text, -1),
-            (under, colours.muted, 1),
-        ):
-            painter.setPen(QColor(colour))
-            painter.drawText(
-                words.translated(0, drop * option.fontMetrics.height() // 2),
-                Qt.AlignmentFlag.AlignVCenter,
-                option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, words.width()),
-            )
+        half = option.fontMetrics.height() // 2
+        draw_text(painter, words.translated(0, -half), entry.genome_file.name, colours.text)
+        draw_text(painter, words.translated(0, half), under, colours.muted)
         painter.restore()

@@ -9,7 +9,7 @@ from ...plots.chart import Chart
 
 
 class Enlarger(QWidget):
-    """While `action` is checked, it covers the map and the docks, and holds `content`."""
+    """A cover over the map and the docks, which holds `content` while `action` is checked."""
 
     def __init__(self, home: QWidget, content: QWidget) -> None:
         super().__init__(home)
@@ -76,7 +76,7 @@ class Enlarger(QWidget):
             self.hide()
 
     def _fit(self) -> None:
-        """The menus, the toolbar and the status bar stay in view."""
+        """Cover the window, except for the menus, the toolbar and the status bar."""
         window = self._home.window()
         area = QRect(window.rect())
         if isinstance(window, QMainWindow) and (middle := window.centralWidget()):

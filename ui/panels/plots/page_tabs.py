@@ -12,7 +12,7 @@ LEAST_TABS = 4  # a world with fewer main pages fills up with its first pages
 
 
 class PageTabs(QTabWidget):
-    """It holds every page, and a page that is not `isTabVisible` is not offered at all.
+    """The pages of the Plots dock. A page that is not `isTabVisible` is not offered at all.
 
     Its own tab bar is hidden. Put `header` above it, which also has a tab for a page from More
     while that page is showing.
@@ -68,7 +68,7 @@ class PageTabs(QTabWidget):
         return [index for index in range(self.count()) if self.isTabVisible(index)]
 
     def _main(self) -> list[int]:
-        """The first page is always among them, since a scenario puts its own there."""
+        """The pages that get a tab. The first always does, since a scenario puts its own there."""
         offered = self._offered()
         named = [index for title in MAIN_PAGES for index in offered if self.tabText(index) == title]
         main = list(dict.fromkeys([*offered[:1], *named]))

@@ -49,7 +49,7 @@ Hidden = dict[str, set[str]]  # the titles of hidden curves, by "page/axis"
 
 
 class _Page(QWidget):
-    """Its charts are made when first wanted, since making them all would slow every opening."""
+    """A page of line charts. They are made when first needed, so that a world opens sooner."""
 
     def __init__(self, session: Session, plots: list[Plot], hidden: Hidden) -> None:
         super().__init__()
@@ -125,12 +125,12 @@ class Plots(QWidget):
 
     @property
     def charts(self) -> list[HistoryChart]:
-        """Those on the page that is showing."""
+        """The line charts on the page that is showing."""
         page = self.tabs.currentWidget()
         return page.charts if isinstance(page, _Page) else []
 
     def add_page(self, title: str, page: QWidget) -> None:
-        """A page that stays from world to world, after the charts."""
+        """Add a page after the charts. It stays from world to world."""
         self.tabs.addTab(page, title)
 
     def show_scene(self, scene: WorldScene) -> None:
@@ -215,7 +215,7 @@ class Plots(QWidget):
         return [self.tabs.tabText(at).replace("&&", "&") for at in range(self.tabs.count())]
 
     def show_page(self, title: str) -> None:
-        """A page that this world lacks is ignored."""
+        """Turn to the page with this title, if the open world has one."""
         tabs = self.tabs
         for index in range(tabs.count()):
             if tabs.tabText(index) in (title, literal(title)) and (
@@ -259,7 +259,7 @@ class Plots(QWidget):
                 chart.setVisible(not chart.is_empty or chart is self.charts[0])
 
     def _complete(self, plot: Plot, data: ChartData) -> ChartData:
-        """Add what the window knows. The scene's guides belong to the world's first plot."""
+        """Add the ghost curves, the scene's shading and, for the world's first plot, its guides."""
         assert self._scene
         guides = dict(self._scene.guides) if plot is self._session.world.plots[0] else {}
         return replace(
@@ -305,7 +305,7 @@ def _chart_data(timeline: Timeline) -> ChartData:
 
 
 def _whole_history(timeline: Timeline) -> MetricRows:
-    """With the future too, if the run has been rewound."""
+    """The run's metrics up to its latest step, even if it has been rewound."""
     rows = timeline.run_log.history.rows
     ahead = rows.where(rows.steps <= timeline.end.step)
     return ahead if ahead.steps[-1] > timeline.step else timeline.history

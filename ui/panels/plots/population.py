@@ -37,7 +37,7 @@ def population_figure(world: AnyWorld, seed: int, history: SpeciesHistory) -> Fi
 
 
 class SpeciesChart(StackedChart):
-    """Each point is a mean over some steps, except the last. A series' key is a species' number."""
+    """Stacked counts of species, keyed by number. Each point but the last is a mean over steps."""
 
     legend_help = "The number alive now. Click to highlight the species"
 

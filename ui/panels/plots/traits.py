@@ -32,7 +32,7 @@ MAX_TITLE = 24
 def traits_figure(
     world: AnyWorld, seed: int, found: TraitSurvey, gene: str = "", other: str = ""
 ) -> Figure:
-    """Its table is the trait through time. Each chart alone has a table of its own."""
+    """Make a figure of the page's three charts. Its table is the trait through time."""
     charts = Histogram(for_file=True), TraitHistory(for_file=True), TraitScatter(for_file=True)
     trait, charts[2].other = _pair(found, gene, other)
     for chart in charts:
@@ -109,12 +109,12 @@ class TraitsPage(QWidget):
         self._show(self.survey)
 
     def drop_place(self) -> None:
-        """Only this page has buttons for the halves of the map, so one is unselected with it."""
+        """Unselect a half of the map when this page is left, since only it has buttons for that."""
         if self.survey and self._session.selection.group in self.survey.places:
             self._session.selection.select_group(None)
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
-        """Of the whole page, or of the one chart that fills the window."""
+        """Make a figure of the whole page, or of the one chart that fills the window."""
         world, seed = self._session.world, self._session.frame.seed
         shown = [chart for chart in self.charts if not chart.isHidden()]
 

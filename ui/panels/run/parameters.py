@@ -62,7 +62,7 @@ class Parameters(QWidget):
             self._fill()
 
     def _fill(self) -> None:
-        """A form is slow to make, so it waits until it is seen."""
+        """Update the form. It is slow to make, so that waits until the dock is visible."""
         if self.isVisible() and self._form_of is not self._session.world.params:
             self._form_of = self._session.world.params
             self._form = ParamsForm(parameters(self._session.world.params).values())

@@ -60,10 +60,8 @@ class SaveScenario(ToolWindow):
         self.value.setFixedWidth(90)
         self.seeded, self.stops = QCheckBox(), QCheckBox("St&op at")
         self.seeded.setToolTip(tip("Otherwise each opening takes a new seed"))
-        self.stop_at, self.paused = (
-            spin("Step to stop at", 1, LAST_STEP, 1),
-            QCheckBox("Open &paused"),
-        )
+        self.stop_at = spin("Step to stop at", 1, LAST_STEP, 1)
+        self.paused = QCheckBox("Open &paused")
         self.save = button("Save…", self._save)
         self.save.setDefault(True)
 
@@ -159,7 +157,7 @@ class SaveScenario(ToolWindow):
         self.timed.insertTopLevelItem(place, item)
 
     def _describe(self, item: QTreeWidgetItem, edit_group: EditGroup[Any]) -> None:
-        """An id means the same individual only in a run from the same beginning and seed."""
+        """Label a timed edit. Disable one that names an id, unless the run repeats exactly."""
         repeats = self.beginning.isChecked() and self.seeded.isChecked()
         is_safe = edit_group in self.draft.for_any_seed or not names_an_individual(edit_group)
         usable = repeats or is_safe

@@ -237,7 +237,7 @@ class _GeneBars(QWidget):
 
 
 class _PartsBar(QWidget):
-    """Its parts go from the largest to the smallest, as in the words under it."""
+    """A bar divided into shares, from the largest to the smallest as in the words under it."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -35,7 +35,7 @@ def selected_species(session: Session, species: Sequence[SpeciesSummary]) -> int
 
 
 def numbers_of(species: SpeciesSummary, step_name: str) -> str:
-    """Such as "24 alive: 19 hunters, 5 scavengers" or "Died out on turn 5,000"."""
+    """Say how a species stands: "24 alive: 19 hunters, 5 scavengers" or "Died out on turn 50"."""
     if species.died is None:
         diets = [counted(count, diet) for diet, count in species.diets]
         if unfed := species.members - sum(count for _, count in species.diets):
@@ -46,20 +46,20 @@ def numbers_of(species: SpeciesSummary, step_name: str) -> str:
 
 
 def name_font(pixels: int, *, bold: bool = False) -> QFont:
-    """The name of a species is set in italics."""
+    """The italic font in which the name of a species is set."""
     font = theme.font(pixels, bold=bold)
     font.setItalic(True)
     return font
 
 
 def tinted(colour: str, background: str, share: float) -> QColor:
-    """An opaque mix, with `share` of the colour."""
+    """Mix `share` of a colour into a background, to make an opaque colour."""
     pairs = zip(QColor(colour).getRgbF()[:3], QColor(background).getRgbF(), strict=False)  # type: ignore[index,call-overload]
     return QColor.fromRgbF(*(share * one + (1 - share) * other for one, other in pairs))
 
 
 class Portraits:
-    """The scene's pictures of typical members, kept so that a repaint draws none anew."""
+    """A cache of the scene's pictures of each species' typical member."""
 
     def __init__(self, context: PanelContext) -> None:
         self._context = context

@@ -77,7 +77,7 @@ class WebChart(Chart):
             "energy_per_step": np.array([each.energy for each in flows], float),
         }
 
-    def measure(self) -> str:
+    def explanation(self) -> str:
         assert self.data
         web, step = self.data.web, self.data.step_name
         rows = Counter(map(self.data.level, web.intakes()))
@@ -105,7 +105,7 @@ class WebChart(Chart):
                     f"{data.name(flow.eater)} got {percent(share)} of its energy from {source}: "
                     f"on average {flow.energy:,.1f} a {data.step_name}, all members together."
                 )
-        return self.measure()
+        return self.explanation()
 
     def choose(self, at: QPointF) -> None:
         if (number := self._species_at(at)) is not None:
@@ -122,10 +122,8 @@ class WebChart(Chart):
             return
         if self.picture is None or self.picture.area != area.adjusted(1, 1, -1, -3):
             self.picture = WebPicture(data, area.adjusted(1, 1, -1, -3))
-        picture, chosen = (
-            self.picture,
-            self.selected if self.selected in self.picture.boxes else None,
-        )
+        picture = self.picture
+        chosen = self.selected if self.selected in self.picture.boxes else None
         lit = [flow for flow in picture.arrows if chosen in (None, flow.source, flow.eater)]
         for flow, arrow in picture.arrows.items():
             painter.setOpacity(0.85 if flow in lit else DIMMED / 2)
@@ -150,11 +148,9 @@ class WebChart(Chart):
         painter.drawText(title, Qt.AlignmentFlag.AlignCenter, food.name)
 
     def _paint_species(self, painter: QPainter, picture: WebPicture, number: int) -> None:
-        species, box, colours = (
-            picture.data.species[number],
-            picture.boxes[number],
-            self.view.colours,
-        )
+        species = picture.data.species[number]
+        box = picture.boxes[number]
+        colours = self.view.colours
         painter.setPen(pen_of(species.colour, 2 if number == self.selected else 1))
         painter.setBrush(tinted(species.colour, colours.surface, 0.18))
         painter.drawEllipse(box)
@@ -196,8 +192,7 @@ class WebPage(WebChart):
             chart = WebChart(self._portraits, for_file=True)
             chart.show_web(data, selected_species(session, data.species if data else []))
             if data and data.web.flows:
-                chart.caption.setText(chart.measure())
-                chart.caption.show()
+                chart.set_caption(chart.explanation())
             then(figure_of(run_title(session.world, session.frame.seed, PAGE), [chart]))
 
         session.ask(web_data, draw)

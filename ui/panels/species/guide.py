@@ -50,7 +50,7 @@ class _GuideData(NamedTuple):
 
 
 class FieldGuide(QWidget):
-    """It shows the card of the selected species, or the list if none is selected."""
+    """The dock that shows the selected species' card, or the list if none is selected."""
 
     export_requested = Signal(Figure)
 
@@ -95,7 +95,7 @@ class FieldGuide(QWidget):
         self._session.opened.connect(lambda: self._show(_GuideData([], None)))
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
-        """Of the card that is showing."""
+        """Make a figure of the card that is showing."""
         session, card = self._session, Card(self._portraits, for_file=True)
         if data := self.shown:
             card.show_card(data)
@@ -120,7 +120,10 @@ class FieldGuide(QWidget):
         self._pages.setCurrentIndex(bool(data.card))
 
     def _fill_list(self) -> None:
-        """Meat eaters come first. The order ignores numbers, so rows stay put during a run."""
+        """List the living, meat eaters first, or the extinct, latest first.
+
+        The order ignores their numbers, so that rows stay put during a run.
+        """
         if self.tabs.currentIndex() == LIVING:
             listed = [each for each in self.species if each.died is None]
             listed.sort(key=lambda each: -each.level)
@@ -159,7 +162,7 @@ class _Rows(QAbstractListModel):
         self._step_name = ""
 
     def show_species(self, species: list[SpeciesSummary], step_name: str) -> None:
-        """Rows change in place, so that the list keeps its scroll and its current row."""
+        """Replace the rows in place, so that the list keeps its scroll and its current row."""
         old, new, self._step_name = len(self.species), len(species), step_name
         if new > old:
             self.beginInsertRows(QModelIndex(), old, new - 1)
@@ -188,7 +191,7 @@ class _RowPainter(QStyledItemDelegate):
         self._rows, self._portraits = rows, portraits
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 30 + LINE_HEIGHT * _lines(self._rows.species[index.row()]))
+        return QSize(100, 30 + LINE_HEIGHT * _line_count(self._rows.species[index.row()]))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         species, colours = self._rows.species[index.row()], theme.current()
@@ -204,7 +207,7 @@ class _RowPainter(QStyledItemDelegate):
         self._portraits.paint(painter, species, square.adjusted(2, 2, -2, -2))
 
         text = cell.adjusted(PORTRAIT + 13, 5, -7, -3)
-        count = _tally(species)
+        count = _count_text(species)
         painter.setFont(theme.font(12))
         painter.setPen(QColor(colours.text if species.died is None else colours.muted))
         painter.drawText(text.adjusted(0, 1, 0, 0), flags.AlignRight, count)
@@ -216,13 +219,15 @@ class _RowPainter(QStyledItemDelegate):
         painter.setFont(theme.font(11))
         painter.setPen(QColor(colours.muted))
         lines = text.adjusted(0, 19, 0, 0)
-        wrapped = _wrapped(species.sentence, painter.fontMetrics(), lines.width(), _lines(species))
+        wrapped = _wrapped(
+            species.sentence, painter.fontMetrics(), lines.width(), _line_count(species)
+        )
         painter.drawText(lines, flags.AlignLeft, wrapped)
         painter.restore()
 
 
-def _tally(species: SpeciesSummary) -> str:
-    """The corner of a row. The hunters in all rows add up to those in the status bar."""
+def _count_text(species: SpeciesSummary) -> str:
+    """The count in a row's corner. The hunters in all rows add up to those in the status bar."""
     if species.died is not None:
         return f"{'extinct' if species.merged_into is None else 'merged'} at {species.died:,}"
     if species.hunters == species.members:
@@ -232,13 +237,13 @@ def _tally(species: SpeciesSummary) -> str:
     return f"{species.members:,}"
 
 
-def _lines(species: SpeciesSummary) -> int:
-    """There is more to say of a meat eater. The extinct are too many to measure one by one."""
+def _line_count(species: SpeciesSummary) -> int:
+    """How many lines a row gives its description. Meat eaters and the extinct get one more."""
     return 3 if species.died is not None or species.level > 2 else 2
 
 
 def _wrapped(text: str, metrics: QFontMetrics, width: float, lines: int) -> str:
-    """The last line is cut short if need be."""
+    """Wrap text into this many lines, and cut the last one short if need be."""
     if lines == 1:
         return metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
     words = text.split()

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QFontMetrics,
     QMouseEvent,
     QPainter,
     QPainterPath,
@@ -27,7 +26,7 @@ from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.ecosystem.field_guide import SpeciesSummary
 
 from ...common import theme
-from ...common.widgets import tip
+from ...common.widgets import draw_text, tip
 from ...plots.chart import Chart, Table
 from ...plots.figure import Figure, figure_of, run_title
 from ...plots.items import PlotDrawing, pen_of
@@ -56,7 +55,7 @@ def tree_data(timeline: Timeline) -> TreeData | None:
 
 
 class TreeChart(Chart):
-    """The wheel zooms in on a span of time, which brings its minor species into view."""
+    """The tree of species. The wheel zooms in on a span of time, which reveals minor species."""
 
     chosen = Signal(int)  # the number of a species
     fork_chosen = Signal(int)  # the number of the species that arose there
@@ -91,7 +90,7 @@ class TreeChart(Chart):
         return max(first, 0), min(max(last, max(first, 0) + 1), now)
 
     def opacity(self, number: int) -> float:
-        """The selected species and the line that leads to it stay lit."""
+        """A species' opacity. With a selection, all but it and its ancestors are dimmed."""
         return 1 if not self._lit or number in self._lit else DIMMED
 
     def draw(self) -> None:
@@ -233,7 +232,7 @@ class TreeChart(Chart):
         self.legend.show_entries(entries, "A branch is as thick as its species is numerous")
 
     def legend_clicked(self, title: str) -> None:
-        """The legend only explains the marks."""
+        """Ignore the click, since this legend only explains the marks."""
 
     def _fork_at(self, at: QPointF) -> int | None:
         width, height = self.view.box.viewPixelSize()
@@ -360,14 +359,8 @@ class _Tips(QWidget):
         if place.name:
             font = name_font(11, bold=place.species == self._chart.selected)
             text = species.name + (f", {species.diet}" if species.level > 1 else "")
-            width = int(place.name.width())
             painter.setFont(font)
-            painter.setPen(QColor(self._chart.view.colours.text))
-            painter.drawText(
-                place.name.adjusted(0, -4, 0, 4),
-                Qt.AlignmentFlag.AlignVCenter,
-                QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, width),
-            )
+            draw_text(painter, place.name, text, self._chart.view.colours.text)
 
     def _species_at(self, at: QPointF) -> int | None:
         under = (t for t in self.placed() if t.portrait.contains(at) or t.name.contains(at))
@@ -408,7 +401,7 @@ class TreePage(TreeChart):
         self._session.selection.toggle_group(Species(self.data.species[number].name))
 
     def _rewind(self, number: int) -> None:
-        """The species is selected by the name that it had then, which a user may have changed."""
+        """Rewind to a species' origin and select it, by the name that it had at the time."""
         assert self.data
         session = self._session
 

@@ -29,12 +29,12 @@ class WebData(NamedTuple):
         return node.colour if isinstance(node, Food) else self.species[node].colour
 
     def level(self, node: Node) -> int:
-        """Its row: plants, then plant eaters and carrion, then all meat eaters."""
+        """A node's row: 0 for plants, 1 for plant eaters and carrion, and 2 for meat eaters."""
         return min(node.level if isinstance(node, Food) else self.species[node].level, 2)
 
 
 class WebPicture:
-    """Plants are a bar along the foot. A grazer's name is under it, and its arrows end there."""
+    """The layout of a food web: a bar of plants at the foot, two rows of nodes, and arrows."""
 
     def __init__(self, data: WebData, area: QRectF) -> None:
         self.data, self.area = data, area
@@ -68,7 +68,7 @@ class WebPicture:
         self.arrows = {flow: self._arrow(flow) for flow in widest_first}
 
     def _place_middle(self, nodes: list[Node], drop: float) -> None:
-        """`drop` is the share of the spare height that goes above this row."""
+        """Lay out the middle row. `drop` is the share of the spare height that goes above it."""
         area, side = self.area, self.side
         top = area.top() + side + drop * (area.height() - BAR_HEIGHT - NAME_HEIGHT - 2 * side)
         foods = [node for node in nodes if isinstance(node, Food)]
@@ -82,7 +82,7 @@ class WebPicture:
             self.names[node] = QRectF(left + place * slot + 1, top + side, slot - 2, NAME_HEIGHT)
 
     def _place_top(self, nodes: list[Node], flows: list[Flow]) -> None:
-        """Each stands as nearly over its food as its neighbours allow."""
+        """Lay out the top row, with each eater as nearly over its food as its neighbours allow."""
         area, side = self.area, self.side
 
         def over_its_food(node: Node) -> float:
@@ -128,7 +128,7 @@ class WebPicture:
         return (self.names if is_named_below else self.boxes)[node].bottom()
 
     def _landing(self, flow: Flow) -> float:
-        """The arrows to one eater end side by side, in the order of their sources."""
+        """The x at which an arrow ends. Arrows to one eater lie in the order of their sources."""
         middle = self.boxes[flow.eater].center().x()
 
         def place(each: Flow) -> float:

@@ -2,7 +2,6 @@
 
 from sandbox.analysis.contests.arena import leader, remarks, shares
 from sandbox.analysis.genomes.named_genome import NamedGenome
-from sandbox.analysis.statistics import CONFIDENCE
 from sandbox.engine.simulation import Simulation
 from sandbox.kit.capabilities import HasKnockouts
 from sandbox.util.text import counted
@@ -10,14 +9,13 @@ from sandbox.util.text import counted
 from ...common import theme
 from ...common.widgets import column, label, row
 from ..context import PanelContext
-from ..widgets import DATA, GenomeChooser, ToolWindow, bar_column, line, table
-from .arena_runner import ArenaRunner, share_bar
+from ..widgets import GenomeChooser, ToolWindow
+from .arena_runner import ArenaRunner, share_row, share_table
 
 ABOUT = (
     "Equal numbers of each replace the creatures in a copy of this world as it is now, with no "
     "mutation and no newcomers. The open world is left alone."
 )
-NAME, BAR, SHARE, WINS, TIES = range(5)
 
 
 class ArenaPanel(ToolWindow):
@@ -25,21 +23,10 @@ class ArenaPanel(ToolWindow):
         super().__init__(context, "Arena")
         self._available: list[NamedGenome] = []
         self._knockouts: list[NamedGenome] = []  # the first side, each without one part
-        self.first, self.second = (
-            GenomeChooser(context, "First side"),
-            GenomeChooser(context, "Second side"),
-        )
-        self.rows = table(
-            "Results",
-            "Side",
-            "Mean share of the living",
-            f"{CONFIDENCE:.0%} interval",
-            "Won",
-            "Tied",
-        )
-        self.rows.setSelectionMode(self.rows.SelectionMode.NoSelection)
+        self.first = GenomeChooser(context, "First side")
+        self.second = GenomeChooser(context, "Second side")
+        self.rows = share_table("Side", "Mean share of the living")
         self.rows.setFixedHeight(6 * self.fontMetrics().height())
-        bar_column(self.rows, BAR, 170)
         self.verdict, self.arena_runner = label(wrap=True), ArenaRunner(self)
         self.verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         sides = row(self.first, label("against"), self.second)
@@ -102,19 +89,14 @@ class ArenaPanel(ToolWindow):
     def _show_results(self) -> None:
         sides, bouts = self._sides(), self.arena_runner.bouts[0] if self.arena_runner.bouts else []
         self.rows.clear()
-        items = [line(side.name, "", "", "", "", right=(WINS, TIES)) for side in sides]
-        self.rows.addTopLevelItems(items)
+        results = shares(bouts) if bouts else []
+        for side, share, colour in zip(sides, results or (None, None), theme.SERIES, strict=False):
+            self.rows.addTopLevelItem(share_row(side.name, share, colour))
         if not bouts:
             self.verdict.setText(
                 "" if self.arena_runner.running else "Choose two sides, and press Run."
             )
             return
-        results = shares(bouts)
-        for item, share, colour in zip(items, results, theme.SERIES, strict=False):
-            item.setData(BAR, DATA, share_bar(share, colour))
-            item.setText(SHARE, str(share))
-            item.setText(WINS, f"{share.wins:,}")
-            item.setText(TIES, f"{share.ties:,}")
         best, seeds = leader(results), counted(len(bouts), "seed")
         if self.arena_runner.running:
             verdict = f"{seeds} so far."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
 
 from sandbox.analysis.contests.arena import (
     DEFAULT_SEEDS,
@@ -15,6 +15,7 @@ from sandbox.analysis.contests.arena import (
     Bout,
     Share,
 )
+from sandbox.analysis.statistics import CONFIDENCE
 from sandbox.engine.origin import AnyOrigin
 from sandbox.storage.genomefile import GenomeFile
 from sandbox.storage.sources import origin_here
@@ -22,9 +23,10 @@ from sandbox.storage.sources import origin_here
 from ...common.number_box import numbers_are_valid
 from ...common.widgets import button, label, row, spin
 from ...session.background_jobs import Cancelled
-from ..widgets import Bar, ToolWindow
+from ..widgets import DATA, Bar, ToolWindow, bar_column, line, table
 
 EVEN = 0.5
+NAME, BAR, SHARE, WINS, TIES = range(5)
 
 Sides = Sequence[GenomeFile]
 
@@ -61,7 +63,7 @@ class ArenaRunner(QWidget):
         self.set_draw(lambda seed: contests)
 
     def set_draw(self, draw: Callable[[int], Sequence[Sides]]) -> None:
-        """`draw` gives the contests for a seed. Every seed has equally many."""
+        """Set the contests by a function that gives them for a seed, equally many for each."""
         self._draw, self.bouts = draw, [[] for _ in draw(1)]
         self._unit.setText(f"{self._session.world.step_name}s")
         self.go.setEnabled(bool(self.bouts))
@@ -128,6 +130,23 @@ class ArenaRunner(QWidget):
     def _show_progress(self) -> None:
         total = len(self.bouts) * self.seeds.value()
         self._bar.setValue(round(1000 * (self._done + self._bout_progress) / total))
+
+
+def share_table(entrant: str, mean: str) -> QTreeWidget:
+    """Make a table for `share_row`, with these headings over its first two columns."""
+    rows = table("Results", entrant, mean, f"{CONFIDENCE:.0%} interval", "Won", "Tied")
+    rows.setSelectionMode(rows.SelectionMode.NoSelection)
+    bar_column(rows, BAR, 170)
+    return rows
+
+
+def share_row(name: str, share: Share | None, colour: str, even: float = EVEN) -> QTreeWidgetItem:
+    """Make the row of one side's results. It has only the name while there is no `share`."""
+    if share is None:
+        return line(name, "", "", "", "")
+    item = line(name, "", str(share), f"{share.wins:,}", f"{share.ties:,}", right=(WINS, TIES))
+    item.setData(BAR, DATA, share_bar(share, colour, even))
+    return item
 
 
 def share_bar(share: Share, colour: str, even: float = EVEN) -> Bar:

@@ -6,20 +6,18 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QPlainTextEdit
 
 from sandbox.analysis.contests.tournament import Tournament, files_in, read_tournament
-from sandbox.analysis.statistics import CONFIDENCE
 from sandbox.util.text import counted
 
 from ...common import dialogs, theme
 from ...common.widgets import button, column, label, row
 from ..context import PanelContext
-from ..widgets import DATA, ToolWindow, bar_column, line, table
-from .arena_runner import ArenaRunner, share_bar
+from ..widgets import ToolWindow
+from .arena_runner import NAME, ArenaRunner, share_row, share_table
 
 ABOUT = (
     "Put everyone's .genome file in one folder. Equal numbers of each replace the creatures in a "
     "copy of this world, in heats of up to eight. The open world is left alone."
 )
-NAME, BAR, SHARE, WINS, TIES = range(5)
 PORTRAIT = 24
 
 
@@ -29,16 +27,7 @@ class TournamentPanel(ToolWindow):
         self._tournament = Tournament(())
         self._portraits: list[QIcon] = []
         self.choose = button("Choose a Folder…", self._choose_folder)
-        self.rows = table(
-            "Results",
-            "Entry",
-            "Mean share of its heat",
-            f"{CONFIDENCE:.0%} interval",
-            "Won",
-            "Tied",
-        )
-        self.rows.setSelectionMode(self.rows.SelectionMode.NoSelection)
-        bar_column(self.rows, BAR, 170)
+        self.rows = share_table("Entry", "Mean share of its heat")
         self.left_out = QPlainTextEdit(readOnly=True)
         self.left_out.setAccessibleName("Files that were left out")
         self.left_out.setFixedHeight(5 * self.fontMetrics().lineSpacing())
@@ -72,17 +61,14 @@ class TournamentPanel(ToolWindow):
 
     def _show_results(self) -> None:
         tournament, rounds = self._tournament, [*zip(*self.arena_runner.bouts, strict=False)]
-        items = [line(each.name, "", "", "", "", right=(WINS, TIES)) for each in tournament.entries]
-        for item, portrait in zip(items, self._portraits, strict=True):
-            item.setIcon(NAME, portrait)
+        results = tournament.results(rounds) if rounds else []
+        items = []
+        for at, entry in enumerate(tournament.entries):
+            share = results[at] if results else None
+            items.append(share_row(entry.name, share, theme.SERIES[0], 1 / tournament.heat_size))
+            items[at].setIcon(NAME, self._portraits[at])
         verdict = f"{counted(len(items), 'genome')} entered."
         if rounds:
-            results = tournament.results(rounds)
-            for item, share in zip(items, results, strict=True):
-                item.setData(BAR, DATA, share_bar(share, theme.SERIES[0], 1 / tournament.heat_size))
-                item.setText(SHARE, str(share))
-                item.setText(WINS, f"{share.wins:,}")
-                item.setText(TIES, f"{share.ties:,}")
             items = [
                 items[at] for at in sorted(range(len(items)), key=lambda at: -results[at].mean)
             ]
