@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the helpers that word it."""
+"""The errors that bad input raises, and helpers for wording them."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -46,7 +46,7 @@ def quoted(text: object, limit: int = 60) -> str:
 
 
 def unknown(what: str, word: str, known: Iterable[str], likeness: float = 0.55) -> str:
-    """Say that `word` is no known `what`, and name the nearest that is at least so like it."""
+    """Say that `word` is an unknown `what`, and suggest a known word if one is similar enough."""
     nearest = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=likeness)
     hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
     return f"unknown {what} {quoted(word)}{hint}"

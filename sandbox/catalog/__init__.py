@@ -33,7 +33,7 @@ _OUTSIDE_THE_CORE = ("worlds/", "ui/", "resources/", "saves/")  # as the package
 
 @dataclass(frozen=True, kw_only=True)
 class InstalledWorld(Listing):
-    """A listing, with where it came from."""
+    """A world's listing, with its name, its plug-in and the paths of its files."""
 
     name: str
     plugin: str  # the package's name and version; empty for a world that comes with the app
@@ -43,7 +43,7 @@ class InstalledWorld(Listing):
 
 
 class _Listings(Mapping[str, InstalledWorld]):
-    """Filled at first use. A plug-in imports `sandbox`, so importing `sandbox` must not list it."""
+    """The listings by name, read at first use because a plug-in itself imports `sandbox`."""
 
     def __getitem__(self, name: str) -> InstalledWorld:
         return _installed()[0][name]
@@ -64,7 +64,7 @@ def broken_worlds() -> Mapping[str, str]:
 
 
 def find_world(name: str, plugin: str = "") -> InstalledWorld:
-    """`plugin` is the one that a file says it was made with, to name if the world is missing."""
+    """Find a world's listing. If it is missing, the error names the `plugin` that a file needs."""
     if name in LISTINGS:
         return LISTINGS[name]
     if name in broken_worlds():
@@ -92,7 +92,7 @@ def code_digest(world: AnyWorld) -> str:
 
 
 class Fingerprint(NamedTuple):
-    """What shows whether two processes have the same rules for a world."""
+    """Hashes of a world's code, which show whether two processes would run it alike."""
 
     world: str
     rules: int
@@ -107,7 +107,7 @@ def fingerprint(name: str) -> Fingerprint:
 
 @cache
 def _import_world(listing: InstalledWorld) -> AnyWorld:
-    """With checks for the mistakes that would otherwise show up far from their cause."""
+    """Import a world, and check it for mistakes that would show up far from their cause."""
     world = resolve_name(listing.world)
     if not isinstance(world, World):
         raise TypeError(f"{listing.world} must be an instance of a World class")

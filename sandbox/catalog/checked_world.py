@@ -31,7 +31,7 @@ def with_checks(world: AnyWorld, code_digest: str) -> "CheckedWorld":
 
 
 class CheckedWorld(World[Any, Any, Any]):
-    """Comes before the plug-in's class in the order of bases, so `super()` is the plug-in."""
+    """Checks what a plug-in's methods return. It is mixed in first, so `super()` is the plug-in."""
 
     code_digest: str  # of the plug-in's source, when it was imported
 
@@ -41,7 +41,7 @@ class CheckedWorld(World[Any, Any, Any]):
 
     @cached_property
     def plots(self) -> tuple[Plot, ...]:
-        """In the default plots, a metric that counts a kind has that kind's colour."""
+        """The plug-in's plots. In the default ones, a metric that counts a kind has its colour."""
         plots: tuple[Plot, ...] = self._unchecked.plots
         if type(self).__bases__[1].plots is not World.plots:  # type: ignore[attr-defined]
             return plots
@@ -99,7 +99,7 @@ class CheckedWorld(World[Any, Any, Any]):
         return Population(ids, living.genomes, living.columns)
 
     def dump(self, state: Any) -> Any:
-        """The saved form as it would be read from a file, so with no numpy numbers."""
+        """Return the saved form as it would be read from a file, without numpy's numbers."""
         saved = self._unchecked.dump(state)
         try:
             return msgspec.convert(msgspec.to_builtins(saved, enc_hook=_plain), self.saved)

@@ -14,7 +14,7 @@ DARKEST, LIGHTEST = 0.25, 0.65  # of a line that shows on both a light and a dar
 
 
 def in_colours_of_kinds(plots: Sequence[Plot], kinds: Sequence[Kind]) -> tuple[Plot, ...]:
-    """Plots of one curve each. One named for a kind takes its colour, and no other has that."""
+    """Give each one-curve plot the colour of the kind that it is named for, or else a spare one."""
     colours = {name: _visible(kind.colour) for kind in kinds for name in _names_of(kind)}
     used = {kind.colour.lower() for kind in kinds}
     spare = [plot.curves[0].colour for plot in plots if plot.curves[0].colour not in used]
@@ -37,6 +37,6 @@ def _visible(colour: str) -> str:
 
 
 def _names_of(kind: Kind) -> list[str]:
-    """Its name, and the plurals that it may have."""
+    """A kind's name in lower case, and the plurals that it may have."""
     name = kind.name.lower().replace("_", " ")
     return [name, f"{name}s", f"{name}es", re.sub("y$", "ies", name), re.sub("fe?$", "ves", name)]

@@ -1,1 +1,1 @@
-"""How kernels are compiled and cached. Worlds use it through `sandbox.compiler.decorators`."""
+"""Compiling and caching kernels with numba. Plug-ins use it through `sandbox.kit.kernels`."""

@@ -53,20 +53,20 @@ class CheckedCache(FunctionCache):
             return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        """The cache grows only here, so this is when to clear out what is not used any more."""
+        """Store a compiled kernel. The cache grows only here, so this also prunes it."""
         super().save_overload(signature, compiled)
         _prune_once(Path(self._cache_path).parent)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        """Our own kernels take their constants only from the source that names their folder."""
+        """Key a plug-in's kernel by its constants too. The folder's name covers those of ours."""
         key = super()._index_key(signature, codegen)
         return key if self._is_ours else (*key, frozen_digest(self._py_func))
 
 
 class _Files(IndexDataCacheFile):
-    """A file for each of a function's signatures, which holds its own key and a checksum.
+    """Keeps each compiled signature in a file of its own, with its key and a checksum.
 
-    It is named by the key. numba's index would lose entries when two processes wrote it at once.
+    There is no index file, because numba's loses entries when two processes write it at once.
     """
 
     def save(self, key: object, data: object) -> None:

@@ -1,4 +1,4 @@
-"""Compiling functions with numba. Only this module and `compiler/` import it.
+"""The decorators that turn a function into a kernel, and a few operations for use in kernels.
 
 `kernel` suits any function. The other decorators are for functions that make no array. They count
 no references, and so they compile sooner and run faster.
@@ -27,14 +27,14 @@ def kernel(function: F, /) -> F: ...
 @overload
 def kernel(**options: Any) -> Callable[[F], F]: ...
 def kernel(function: F | None = None, /, **options: Any) -> F | Callable[[F], F]:
-    """Compile a function with numba: cached on disk, and free of the GIL so the window moves."""
+    """Compile a function with numba. It is cached on disk, and releases the GIL as it runs."""
     if function is None:
         return lambda function: _compile(function, options)
     return _compile(function, options)
 
 
 def entry(function: F) -> F:
-    """A kernel that makes no array, and that Python may call."""
+    """Compile a function that makes no array, and that Python may call."""
     return _without_arrays(function)
 
 
@@ -47,12 +47,12 @@ def apart(function: F) -> F:
 
 
 def inner(function: F) -> F:
-    """A kernel that makes no array, and that only other kernels call."""
+    """Compile a function that makes no array, and that only other kernels call."""
     return _without_arrays(function, **_INNER)
 
 
 def inlined(function: F) -> F:
-    """An inner kernel so small that passing its arguments would cost more than its work."""
+    """Like `inner`, but the code is copied into each caller, which saves the cost of a call."""
     return _without_arrays(function, forceinline=True, **_INNER)
 
 

@@ -43,17 +43,17 @@ def cache_folder(module: str, bounds_checked: object) -> str:
     for name in sorted(found):
         digest.update(_source_of(name))
     folder = cache_root() / f"{'.'.join(module.split('.')[-3:])}-{digest.hexdigest()[:16]}"
-    return str(folder) if is_writable(folder) else ""
+    return str(folder) if ensure_writable(folder) else ""
 
 
 def is_reloaded(module: str) -> bool:
-    """Whether it has been loaded again, so that its folder may be named by older source."""
+    """Whether a module has been reloaded, in which case its cache folder may be out of date."""
     spec = getattr(sys.modules.get(module), "__spec__", None)
     return _first_specs.setdefault(module, spec) is not spec
 
 
-def is_writable(folder: Path) -> bool:
-    """It is made if it is missing."""
+def ensure_writable(folder: Path) -> bool:
+    """Create the folder if it is missing, and return whether it can be written."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:
@@ -75,7 +75,7 @@ def _read(path: str) -> bytes:
 
 
 def _imports(module: str) -> Iterator[str]:
-    """The names in a module's import statements. Those that are no modules have no source."""
+    """The names in a module's import statements. Some of them are not modules."""
     package = getattr(sys.modules.get(module), "__package__", None)
     for parent, names in _import_statements(_source_of(module)):
         if parent and (package or not parent.startswith(".")):

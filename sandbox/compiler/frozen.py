@@ -27,7 +27,7 @@ def frozen_digest(function: Any) -> str:
 
 
 def _parts(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[object]:
-    """Describe a value in the same way in every process. `names` are those that its user reads."""
+    """Describe a value in the same way in every process. Of a module, only `names` count."""
     yield type(value).__qualname__
     match value:
         case Enum():

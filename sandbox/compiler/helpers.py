@@ -1,6 +1,6 @@
-"""Processes that compile, since numba compiles only one thing at a time in each.
+"""Helper processes that compile kernels. numba compiles only one thing at a time in a process.
 
-They hand over what they make through the cache. This module does not load numba.
+A helper hands over its work by writing it to the cache. This module does not load numba.
 """
 
 import gc
@@ -22,7 +22,7 @@ def helper_count() -> int:
 
 
 class Helpers:
-    """At most `count` processes. They end when this is closed, or when the program ends."""
+    """A pool of at most `count` helpers. They end when it is closed, or when the program ends."""
 
     def __init__(self, count: int, *, low_priority: bool = False) -> None:
         self._count = count

@@ -26,7 +26,7 @@ KERNELS: dict[str, "Kernel"] = {}  # those that are cached, by `name`
 
 
 class Kernel:
-    """Only a call from Python makes machine code and caches it, with all its callees inside."""
+    """A function that is compiled when Python first calls it, together with all that it calls."""
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         update_wrapper(self, function)
@@ -50,10 +50,6 @@ class Kernel:
     def __reduce__(self) -> str:
         return self.py_func.__qualname__
 
-    @property
-    def stats(self) -> Any:
-        return self.dispatcher.stats
-
     @cached_property
     def dispatcher(self) -> Any:
         """What numba makes of the function, for Python to call."""
@@ -70,7 +66,7 @@ class Kernel:
         return tuple(self.dispatcher.fold_argument_types([*map(type_of, arguments)], named)[1])
 
     def pieces(self, signature: Signature) -> list[tuple["Kernel", Signature]]:
-        """What a call needs, each of which can be compiled without the others. This one is last.
+        """List what a call needs compiled: each `apart` kernel that it reaches, and then this one.
 
         A part's argument has the type of this kernel's argument with the same annotation.
         """
@@ -83,7 +79,7 @@ class Kernel:
         return [*parts, (self, signature)]
 
     def compile(self, signature: Signature) -> Any:
-        """Compile or load this piece alone. It cannot be called until its parts are filled in."""
+        """Compile or load this kernel alone. `_compile_with_parts` connects it to its parts."""
         for part, taken in self.pieces(signature)[:-1]:
             variable_for(part.name, taken)
         return type(self.dispatcher).compile(self.dispatcher, signature)
@@ -98,13 +94,13 @@ class Kernel:
         return self.compile(signature)
 
     def is_ready(self, signature: Signature) -> bool:
-        """Whether this piece is loaded or in the cache."""
+        """Whether this kernel is loaded or in the cache, whatever the state of its parts."""
         dispatcher = self.dispatcher
         return signature in dispatcher.overloads or dispatcher._cache.has(signature, dispatcher)
 
     @cached_property
     def _numba_type_(self) -> Any:
-        """What numba takes this for when it meets it in a kernel."""
+        """The type that numba gives this kernel when another kernel calls it."""
         if self._is_apart:
             return type_of_call(self.name)
         is_recursive = self in self._reached  # then it needs machine code of its own
@@ -116,7 +112,7 @@ class Kernel:
 
     @cached_property
     def _reached(self) -> list["Kernel"]:
-        """The kernels that it calls by name, directly or not."""
+        """The kernels that this one calls by name, directly or through others."""
         reached = [self]
         found: dict[Kernel, None] = {}
         for caller in reached:

@@ -1,4 +1,4 @@
-"""Having helpers compile the kernels that some code calls, several at a time.
+"""Compiling the kernels that some code calls in helper processes, several at a time.
 
 A kernel is compiled for the types of its arguments, which are known only when it is called. So the
 code is run, and each kernel that proves to be missing is ordered from a helper.
@@ -20,15 +20,16 @@ T = TypeVar("T")
 
 
 class _Missing(BaseException):
-    """It is no Exception, so that the code that calls a kernel does not catch it."""
+    """Stops a task that needs a kernel which is not ready. `except Exception` does not catch it."""
 
     def __init__(self, order: Future[bool]) -> None:
         self.order = order
 
 
 class ParallelCompiler:
-    """Without helpers, or if they fail, a kernel is compiled in this process as it is called.
+    """Runs tasks, and has helpers compile the kernels that they call.
 
+    Without helpers, or if they fail, a kernel is compiled in this process as it is called.
     `on_wait` is called before and after each wait for a helper, and may raise to give up.
     """
 
@@ -39,7 +40,7 @@ class ParallelCompiler:
         self.orders: dict[tuple[Kernel, Signature], Future[bool]] = {}
 
     def run(self, task: Callable[[], T]) -> T:
-        """Run it once, waiting for each kernel that is missing."""
+        """Run a task once, waiting for each kernel that is missing."""
 
         def call(kernel: Kernel, arguments: Any, keywords: Any) -> Any:
             while order := self._order(kernel, arguments, keywords):
@@ -49,7 +50,7 @@ class ParallelCompiler:
         return _intercepting(call, task)
 
     def run_all(self, tasks: Sequence[Callable[[], T]]) -> list[T]:
-        """A task that lacks a kernel makes way for the others, and is later run from its start."""
+        """Run all the tasks. One that lacks a kernel stops, and starts again when it is ready."""
 
         def call(kernel: Kernel, arguments: Any, keywords: Any) -> Any:
             if order := self._order(kernel, arguments, keywords):
@@ -72,7 +73,7 @@ class ParallelCompiler:
         return [results[index] for index in range(len(tasks))]
 
     def order_ahead(self, task: Callable[[], object]) -> None:
-        """Order what a task calls, up to the first kernel that has a result, and run none of it.
+        """Order the kernels that a task calls, up to the first that has a result, and run none.
 
         The task must keep nothing that a kernel writes.
         """
@@ -86,7 +87,7 @@ class ParallelCompiler:
             _intercepting(call, task)
 
     def _order(self, kernel: Kernel, arguments: Any, keywords: Any) -> Future[bool] | None:
-        """What must be waited for before this call, if anything."""
+        """Order what this call lacks, and return an order that is still unfinished, if any."""
         if not (self._helpers and kernel.folder):
             return None
         pieces = kernel.pieces(kernel.signature_of(arguments, keywords))

@@ -18,7 +18,7 @@ _variables: dict[str, ctypes.c_void_p] = {}
 
 
 def variable_for(name: str, signature: tuple[Any, ...]) -> ctypes.c_void_p:
-    """It must exist before a caller is compiled or loaded."""
+    """The variable that holds a part's address. Make it before a caller is compiled or loaded."""
     if (symbol := _symbol(name, signature)) not in _variables:
         _variables[symbol] = ctypes.c_void_p()
         binding.add_symbol(symbol, ctypes.addressof(_variables[symbol]))
@@ -26,7 +26,7 @@ def variable_for(name: str, signature: tuple[Any, ...]) -> ctypes.c_void_p:
 
 
 def type_of_call(name: str) -> Any:
-    """numba's type for a function that calls the kernel with that name, and gives nothing."""
+    """numba's type for a function that calls the named kernel by its address, with no result."""
 
     @intrinsic
     def call(_: Any, *given: Any) -> Any:

@@ -49,7 +49,7 @@ def _named(folder: Path, pattern: re.Pattern[str]) -> Iterator[Path]:
 
 
 def _last_use(file: Path) -> float:
-    """Older versions of Demiurge mark nothing, but most systems record that a file was read."""
+    """When a file was last written or read. Reading counts because old releases mark nothing."""
     status = file.lstat()
     return max(status.st_mtime, status.st_atime)
 
@@ -71,7 +71,7 @@ def _delete_unused(files: Iterable[Path], pattern: re.Pattern[str]) -> None:
 
 
 def _delete_folder(folder: Path) -> None:
-    """Delete its kernels, and then each folder that this leaves empty."""
+    """Delete a folder's kernels, and then each folder that this leaves empty."""
     with suppress(OSError):
         for path in sorted(folder.rglob("*"), reverse=True):
             if _KERNEL.fullmatch(path.name):

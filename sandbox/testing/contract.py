@@ -27,7 +27,7 @@ _UNKNOWN_ID = 10**9
 
 @dataclass(frozen=True)
 class Samples:
-    """What the tests run a world with."""
+    """The parameters, genome and edits with which the contract tests run a world."""
 
     world: str  # its name; it must be installed
     params: Mapping[str, Value] = field(default_factory=dict)  # for a small, quick run
@@ -38,7 +38,7 @@ class Samples:
 
 
 class WorldContract:
-    """Inherit from this in a class whose name begins with `Test`, and set `samples`."""
+    """The tests for one world. Subclass it with a name that begins `Test`, and set `samples`."""
 
     samples: Samples
 
@@ -260,7 +260,7 @@ class WorldContract:
 
     @pytest.mark.parametrize("seed", [1, 2, 3])
     def test_any_mix_of_steps_edits_and_rewinds_lands_on_the_plain_replay(self, seed: int) -> None:
-        """The model is a plain list of (step, edit), of which the first `made` have been made."""
+        """Compare the timeline with a list of (step, edit), whose first `made` have been made."""
         dice, timeline = random.Random(seed), self._begin(seed)
         journal: list[tuple[int, Edit]] = []
         undone: list[tuple[list[tuple[int, Edit]], int, int, int]] = []

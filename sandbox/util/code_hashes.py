@@ -37,7 +37,7 @@ def files_of(package: str, pattern: str = "*.py") -> dict[str, Path]:
 
 
 def hash_of_code(module: str) -> str:
-    """Hash all that an imported module's behaviour rests on, leaving out comments.
+    """Hash all the code and data that an imported module depends on, leaving out comments.
 
     That is its whole top-level package, the modules that it imports from other packages, and its
     data: any file of its package whose suffix the code mentions.

@@ -39,7 +39,7 @@ class Elevation(NamedTuple):
 
 
 def is_elevation(path: Path) -> bool:
-    """Whether a file is certain to hold heights, though it may have a mistake."""
+    """Whether a file is certainly meant to hold heights, even if it cannot be read."""
     if not pictures.is_tiff(path):
         return _is_ascii_grid(path) or path.suffix.lower() == ".hgt"
     try:
@@ -100,12 +100,12 @@ def _read_geotiff(path: Path) -> Elevation:
 
 
 def _aspect(east: float, south: float, latitude: float) -> float:
-    """A degree of longitude shrinks towards the poles. Rounding hides how libraries differ."""
+    """A cell's width over its length at a latitude, rounded so that every machine agrees."""
     return round(abs(east / south * math.cos(math.radians(latitude))), 4) if east and south else 1
 
 
 def _read_srtm(path: Path) -> Elevation:
-    """A square of big-endian numbers with no header. Its name gives its south-west corner."""
+    """Read an SRTM tile: a bare square of big-endian numbers, named by its south-west corner."""
     content = read_bytes(path, 2 * pictures.MAX_PIXELS)
     side = math.isqrt(len(content) // 2)
     if not side or len(content) != 2 * side * side:
@@ -121,7 +121,7 @@ def _is_ascii_grid(path: Path) -> bool:
 
 
 def _read_ascii_grid(path: Path) -> Elevation:
-    """Headings, and then the heights from the north-west corner. A row may take several lines."""
+    """Read an ESRI grid: a header, then heights from the north-west, in lines of any length."""
     text = io.TextIOWrapper(io.BytesIO(read_bytes(path, MAX_GRID)), "utf-8-sig", "replace")
     header: dict[str, float] = {}
     heights, filled = np.empty(0, np.float32), 0
@@ -130,9 +130,8 @@ def _read_ascii_grid(path: Path) -> Elevation:
             if len(value := _numbers(heading[2].strip(","), number)) != 1:
                 raise SandboxError(f"line {number}: {heading[1]} needs a number")
             header[heading[1].lower()] = float(value[0])
-        elif header and len(
-            row := _numbers(line, number, header.get("ncols", 1))
-        ):  # a title may stand above the header
+        # A title may stand above the header.
+        elif header and len(row := _numbers(line, number, header.get("ncols", 1))):
             if not filled:
                 heights = np.empty(_grid_shape(header), np.float32)
             if filled + len(row) > heights.size:

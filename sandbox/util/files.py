@@ -30,7 +30,7 @@ _open_drafts: set[Path] = set()
 
 
 class FileInUse(SandboxError):
-    """Windows does not replace a file that is open. The new one is `kept` beside it."""
+    """Windows would not replace a file that is open, so the new one is `kept` beside it."""
 
     def __init__(self, path: StrPath, kept: Path) -> None:
         super().__init__(path, kept)
@@ -55,7 +55,7 @@ def user_folder() -> Path:
 
 
 def folder_named_by(variable: str) -> Path | None:
-    """The folder in an environment variable. A launcher or a notebook leaves its "~" unexpanded."""
+    """The folder that an environment variable names, with any "~" expanded, or None."""
     name = os.environ.get(variable)
     return path_of(name) if name else None
 
@@ -66,7 +66,7 @@ def examples() -> list[Path]:
 
 
 def path_of(given: StrPath) -> Path:
-    """Expand a leading "~". As in a shell, one that names no home folder is left as it is."""
+    """Make a Path, expanding a leading "~". As in a shell, an unknown "~name" stays as it is."""
     name = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(name, str) or "\0" in name:
         raise SandboxError(f"{quoted(name)} is not a path")
@@ -77,7 +77,7 @@ def path_of(given: StrPath) -> Path:
 
 
 def read_text(path: Path, limit: int) -> str:
-    """A text file of at most `limit` bytes. Messages leave its name to the caller."""
+    """Read a UTF-8 file of at most `limit` bytes. The caller adds the file's name to an error."""
     with _reading(path, limit):
         text = path.read_text(encoding="utf-8-sig")
     if not text or text.isspace():
@@ -144,13 +144,13 @@ def attempting(verb: str, path: StrPath) -> Iterator[None]:
 
 
 def stem_of(path: StrPath) -> str:
-    """A file's name as a title. Some systems allow names that are not text, and so not JSON."""
+    """A file's name without its suffix, for a title. Bytes that are not text are replaced."""
     return Path(path).stem.encode(errors="replace").decode()
 
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
-    """A temporary file to write, which takes the place of `path` only once it is whole on disk."""
+    """Give a temporary file to write, which replaces `path` only once it is whole on disk."""
     target, draft = _target_and_draft(path)
     _remove_abandoned_drafts(target)
     _open_drafts.add(draft)
@@ -192,7 +192,7 @@ def write(path: StrPath, content: bytes | str) -> None:
 
 
 def check_writable(path: StrPath) -> None:
-    """Refuse now a path that would be refused after a long run."""
+    """Raise SandboxError if a path cannot be written, so that a long run is not wasted."""
     target, draft = _target_and_draft(path)
     with attempting("write", path):
         draft.touch()
@@ -220,11 +220,8 @@ def _target_and_draft(path: StrPath) -> tuple[Path, Path]:
             raise SandboxError(f"cannot write {path}: it is not a plain file")
         if target.exists() and not os.access(target, os.W_OK):
             raise SandboxError(f"cannot write {path}: it is read-only")
-    except (
-        OSError,
-        ValueError,
-        RuntimeError,
-    ) as error:  # also a name that cannot be encoded, a loop of links
+    # A name that cannot be encoded raises ValueError, and a loop of links raises RuntimeError.
+    except (OSError, ValueError, RuntimeError) as error:
         raise SandboxError(f"cannot write {path}: {_cause(error)}") from None
     # The suffix stays last, since some writers choose their format by it.
     return target, target.with_name(f"{_prefix(target)}{secrets.token_hex(4)}{given.suffix}")
@@ -240,12 +237,12 @@ def _replaced(target: Path, draft: Path) -> bool:
 
 
 def _prefix(target: Path) -> str:
-    """The start of its drafts' names. The file's own name might be too long to extend."""
+    """How the names of a file's drafts begin. It is a hash, as the full name may be too long."""
     return f"{DRAFT}{zlib.crc32(os.fsencode(target.name)):08x}-"
 
 
 def _remove_abandoned_drafts(target: Path) -> None:
-    """A process that is killed while it writes leaves its draft behind."""
+    """Delete the drafts of this file that a killed process has left behind."""
     for name in _drafts_first_seen(target.parent):
         if name.startswith(_prefix(target)):
             with suppress(OSError):
@@ -256,7 +253,7 @@ def _remove_abandoned_drafts(target: Path) -> None:
 
 @lru_cache
 def _drafts_first_seen(folder: Path) -> list[str]:
-    """Listed once, since a sweep writes a great many files to one folder."""
+    """List the drafts in a folder, only once, since a sweep writes a great many files there."""
     with suppress(OSError):
         return [path.name for path in folder.glob(f"{DRAFT}*")]
     return []

@@ -5,6 +5,6 @@ import platform
 
 
 def release_freed() -> None:
-    """glibc keeps what is freed, in a heap for each thread, so a process stays at its largest."""
+    """Return freed memory to the system. glibc would keep it, in a heap for each thread."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

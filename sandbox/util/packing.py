@@ -1,4 +1,4 @@
-"""Copies of a value that are kept in memory, and that leave other threads free to run."""
+"""Making and keeping copies of a value in memory, without holding up other threads."""
 
 import copyreg
 import io
@@ -31,12 +31,12 @@ class Packed:
 
     @property
     def size(self) -> int:
-        """In bytes, without the things that it shares."""
+        """The bytes that this takes, not counting the things that it shares."""
         pointers = POINTER * sum(map(len, self.shared))
         return len(self.stream) + sum(map(len, self.arrays)) + pointers
 
     def compress(self) -> None:
-        """It takes a second for 100 MB. Other threads may run, and unpack this, meanwhile."""
+        """Compress the arrays, at about 100 MB a second. Other threads may unpack meanwhile."""
         for index, array in enumerate(self.arrays):
             if not isinstance(array, bytes):
                 self.arrays[index] = zlib.compress(array.data, level=1)

@@ -88,7 +88,7 @@ def is_deep(picture: "Image") -> bool:
 
 
 def deep_shades(picture: "Image") -> NDArray[np.float32]:
-    """A deep picture's values from 0 to `WHITE`, which is the greatest of them."""
+    """Scale a picture of over 8 bits to shades from 0 to `WHITE`, its brightest pixel."""
     values = np.nan_to_num(np.array(picture, np.float32), posinf=0).clip(0)
     return np.asarray(values / (values.max() or 1) * WHITE)
 

@@ -13,7 +13,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """A share from 0 to 1, in per cent. Only none is "0%", and only all is "100%"."""
+    """Write a share from 0 to 1 in per cent. Only exactly 0 is "0%", and only 1 is "100%"."""
     rounded = f"{share:.0%}"
     if 0 < share < 1 and rounded in ("0%", "100%"):
         return "<1%" if rounded == "0%" else ">99%"
@@ -21,7 +21,7 @@ def percent(share: float) -> str:
 
 
 def tidy(text: str) -> str:
-    """Make text that looks the same be the same, whether it was typed or pasted.
+    """Normalise typed or pasted text, so that texts which look the same are equal.
 
     The result is one line, with single plain spaces, composed accents and no invisible characters.
     """

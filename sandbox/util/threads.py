@@ -14,7 +14,7 @@ _reserved: list[int] = []  # a list, since any thread can safely append and pop
 
 
 def cores() -> int:
-    """Those that this process may use, which on a cluster can be few of the machine's."""
+    """How many cores this process may use. On a cluster that can be few of the machine's."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -22,7 +22,7 @@ def cores() -> int:
 
 @contextmanager
 def using_threads(count: int | None) -> Iterator[None]:
-    """Let steps use so many threads. None leaves it as it is."""
+    """Limit the threads that a step may use inside this block. None keeps the present limit."""
     before = _asked_for.set(count or _asked_for.get())
     try:
         yield
@@ -32,7 +32,7 @@ def using_threads(count: int | None) -> Iterator[None]:
 
 @contextmanager
 def reserving_core() -> Iterator[None]:
-    """Leave one more core to other work, such as a sweep's run."""
+    """Keep steps off one more core inside this block, for other work such as a sweep's run."""
     _reserved.append(1)
     try:
         yield
@@ -41,7 +41,7 @@ def reserving_core() -> Iterator[None]:
 
 
 def thread_count(most: int) -> int:
-    """How many threads to use on work that is worth at most so many."""
+    """How many threads to use for work that could keep `most` of them busy."""
     return max(1, min(most, MAX_THREADS, _asked_for.get() or cores() - len(_reserved)))
 
 
@@ -58,5 +58,5 @@ def run_in_parallel(jobs: Sequence[Callable[[], object]]) -> None:
 
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
-    """Keyed by process, since a forked child does not inherit the threads."""
+    """The pool of threads for a process id. A forked child does not inherit the threads."""
     return ThreadPoolExecutor(MAX_THREADS, "step")

@@ -1,4 +1,4 @@
-"""Python processes that answer this one's questions. Both travel as pickles, through pipes.
+"""Worker processes, which exchange pickled questions and answers with this one through pipes.
 
 A pool from `multiprocessing` would run the caller's script again in each worker, lose all work in
 hand when one worker dies, and outlive a caller that is killed.
@@ -21,7 +21,7 @@ Process = subprocess.Popen[bytes]
 
 
 class NoAnswer(Exception):
-    """The worker ended first. `status` is negative after a signal, and None if none was started."""
+    """The worker ended without answering. `status` is its exit code, or None if none started."""
 
     def __init__(self, status: int | None) -> None:
         super().__init__(status)
@@ -29,7 +29,7 @@ class NoAnswer(Exception):
 
 
 class Workers:
-    """A process for each thread that is asking. Each runs `serve`: see `answer_questions`."""
+    """A pool with a process for each thread that asks. `serve` must call `answer_questions`."""
 
     def __init__(
         self, serve: Callable[[], object], *, stderr: Stream = None, low_priority: bool = False
@@ -42,7 +42,7 @@ class Workers:
         self._closed = False
 
     def start(self, count: int) -> None:
-        """Have so many running, ahead of the first question."""
+        """Start processes until there are `count`, so that the first questions need not wait."""
         with self._lock:
             while len(self._idle) + len(self._busy) < count and not self._closed:
                 self._idle.append(self._spawn())
@@ -68,7 +68,7 @@ class Workers:
         return answer
 
     def close(self) -> None:
-        """Kill them all. A thread that is waiting for an answer gets NoAnswer."""
+        """Kill all the workers. A thread that is waiting for an answer gets NoAnswer."""
         with self._lock:
             self._closed = True
             idle, self._idle = self._idle, []
@@ -119,7 +119,7 @@ def answer_questions(
 
 
 def _exit_after(job: Callable[[], None]) -> NoReturn:
-    """End the whole process, without waiting for its other thread."""
+    """Do a job and then end the whole process, without waiting for its other thread."""
     try:
         job()
         os._exit(0)

@@ -29,7 +29,7 @@ def is_compiled_anew(number=21):
     """Call the kernel as a new process would."""
     kernel = compiling.kernel(doubled)
     assert kernel(number) == 2 * number
-    return bool(kernel.stats.cache_misses)
+    return bool(kernel.dispatcher.stats.cache_misses)
 
 
 def zeroed_in_the_middle(content):

@@ -85,7 +85,7 @@ def test_a_helper_compiles_and_its_errors_reach_the_caller(kernels, capsys):
             compiler.run(lambda: kernels.wrong(1))
         [process] = helpers._workers._idle
     for kernel in (kernels.scaled, kernels.say, kernels.last_of, kernels.fill):
-        assert kernel.stats.cache_hits and not kernel.stats.cache_misses
+        assert kernel.dispatcher.stats.cache_hits and not kernel.dispatcher.stats.cache_misses
     assert capsys.readouterr().out == "now 4\nnow 0.5\nnow 7\n"
     assert process.returncode is not None
 

@@ -47,7 +47,7 @@ def test_an_edit_to_a_module_that_a_kernel_imports_is_never_missed(tmp_path):
         "from sandbox.kit.kernels import kernel\nfrom .constants import GAIN\n"
         "@kernel\ndef gain():\n    return GAIN\n"
     )
-    code = "from bugs.rules import gain; print(gain(), len(gain.stats.cache_hits))"
+    code = "from bugs.rules import gain; print(gain(), len(gain.dispatcher.stats.cache_hits))"
     for gain, printed in ((1, ["1", "0"]), (1, ["1", "1"]), (2, ["2", "0"])):
         files = {"bugs/__init__.py": "", "bugs/constants.py": f"GAIN = {gain}"}
         write_plugin(tmp_path, files if printed != ["1", "0"] else files | {"bugs/rules.py": rules})
@@ -95,7 +95,8 @@ double = numba.njit(lambda: 2 * GAIN)
 
 def test_a_kernel_is_compiled_again_whenever_a_value_that_it_reads_has_changed(tmp_path):
     files = {"bugs/__init__.py": "", "bugs/rules.py": KERNELS_WITH_CONSTANTS}
-    code = "from bugs.rules import ALL; print(*(f'{k()}:{len(k.stats.cache_hits)}' for k in ALL))"
+    code = "from bugs.rules import ALL\n"
+    code += "print(*(f'{k()}:{len(k.dispatcher.stats.cache_hits)}' for k in ALL))"
     for gain, printed in ((1, "1:0"), (1, "1:1"), (2, "2:0")):
         values = {"units/rates.py": f"GAIN = {gain}", "bugs/rate.txt": str(gain)}
         write_plugin(tmp_path, files | {"units/__init__.py": UNITS} | values)

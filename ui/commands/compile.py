@@ -8,7 +8,7 @@ import typer
 
 from sandbox import SandboxError
 from sandbox.catalog import LISTINGS, find_world
-from sandbox.compiler.folders import cache_root, is_writable
+from sandbox.compiler.folders import cache_root, ensure_writable
 from sandbox.compiler.helpers import Helpers, helper_count
 from sandbox.util.text import counted
 
@@ -22,7 +22,7 @@ def compile(
 ) -> None:
     """Compile worlds now, so that none is slow to open the first time."""
     names = [find_world(name.strip().lower()).name for name in worlds or LISTINGS]
-    if not is_writable(cache_root()):
+    if not ensure_writable(cache_root()):
         raise SandboxError(f"cannot write to {cache_root()}; set NUMBA_CACHE_DIR to another folder")
     from sandbox.compiler.parallel import ParallelCompiler
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from sandbox.catalog import LISTINGS, InstalledWorld
-from sandbox.compiler.folders import cache_root, is_writable
+from sandbox.compiler.folders import cache_root, ensure_writable
 from sandbox.compiler.helpers import Helpers, helper_count
 from sandbox.engine.timeline import Timeline
 
@@ -96,7 +96,12 @@ class Preparing(QObject):
         """Compile the remaining kernels in the background, beginning with the open world's."""
         names = dict.fromkeys([self._session.world.name, *LISTINGS])
         names_left = [name for name in names if not is_noted(name)]
-        if self._uses_helpers and not self._background and names_left and is_writable(cache_root()):
+        if (
+            self._uses_helpers
+            and not self._background
+            and names_left
+            and ensure_writable(cache_root())
+        ):
             self._background = helper = Helpers(1, low_priority=True)
             for name in names_left:
                 helper.submit("sandbox.ui.shell.every_kernel:compile_here", name)
