@@ -220,7 +220,8 @@ class WorldContract:
     def test_the_present_set_up_starts_with_any_seed(self) -> None:
         simulation = self._edited().simulation
         setup = simulation.world.setup(simulation.state, simulation.params)
-        assert _play(launch(origin_of(self.samples.world, setup), seed=77), 1).step <= 1
+        timeline = _play(launch(origin_of(self.samples.world, setup), seed=77), 1)
+        assert timeline.step == 1 or timeline.simulation.ending
 
     def test_the_present_set_up_keeps_the_parameters(self) -> None:
         simulation = _play(self._begin(), 2).simulation

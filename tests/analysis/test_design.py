@@ -11,6 +11,7 @@ from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Release
 from sandbox.storage.library import Library
 from sandbox.storage.sources import open_source
+from tests.worlds.islands.support import world as islands_world
 
 TEXT = """# A test
 speed: 120  # quick
@@ -115,6 +116,7 @@ def test_a_second_rule_for_one_condition_is_never_reached(worlds):
 @pytest.mark.parametrize("world", ["islands", "biots"])
 def test_the_starting_points_get_no_advice(worlds, world):
     simulation = worlds[world]
+    assert simulation.world.starting_points
     for name in simulation.world.starting_points:
         assert appraised(simulation, ready_made(simulation.world, name)).advice == ()
 
@@ -137,9 +139,14 @@ def test_the_cost_is_what_a_resting_creature_pays():
     assert paid == pytest.approx(appraisal.cost, rel=1e-3)
 
 
-def test_a_place_at_sea_becomes_the_nearest_land():
-    simulation = open_source("islands", 1, {"width": 960, "height": 640}).simulation
-    simulation.apply(Release(SOUND, 3, appraised(simulation, SOUND, (-50, -50)).at))
+@pytest.mark.parametrize(
+    ("asked", "nearest"),
+    [((100, 110), (48, 112)), ((190, 210), (272, 208)), ((-50, -50), (16, 16))],
+)
+def test_a_place_at_sea_becomes_the_nearest_land(asked, nearest):
+    """The sea lies from x = 64 to 256, and a place is the middle of a cell of 32 px."""
+    simulation = islands_world(("..~~~~~~..",) * 10).simulation
+    assert appraised(simulation, SOUND, asked).at == nearest
 
 
 def test_a_hunter_has_prey_in_its_pen_and_lasts_ten_generations(worlds):
@@ -147,7 +154,9 @@ def test_a_hunter_has_prey_in_its_pen_and_lasts_ten_generations(worlds):
     form, hunter = simulation.world.genome, ready_made(simulation.world, "Hunter")
     suited, at = suit(simulation, hunter, None)
     pen = Timeline.begin(pen_origin(simulation, form.read(suited), at))
+    assert pen.simulation.values()["grazers"] > len(pen_report(pen).members) > 0
     list(pen.play(3000))
+    assert pen.simulation.values()["kills"] > 0
     assert pen_report(pen).generation >= 10
 
 

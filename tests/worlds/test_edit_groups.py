@@ -32,7 +32,7 @@ def test_islands_is_not_said_to_be_dead_if_founders_land_in_the_same_group():
 
 
 @pytest.mark.parametrize("step", [0, 2])
-def test_nor_is_it_by_a_scenarios_edits(tmp_path, step):
+def test_a_scenario_that_clears_and_lands_founders_at_one_step_does_not_pause(tmp_path, step):
     edits = f'[{{step = {step}, edit = "clear"}}, {{step = {step}, edit = "founders", count = 5}}]'
     timeline = scenario(tmp_path, f'world = "islands"\nparams = {{width = 640}}\nedits = {edits}')
     list(timeline.play(3))

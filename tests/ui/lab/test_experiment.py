@@ -90,10 +90,16 @@ def test_a_bad_value_is_named_before_anything_runs(window, show, tmp_path, value
 def test_a_folder_that_the_user_named_is_not_written_over(window, show, tmp_path):
     show("houses")
     quick_sweep(tmp_path)
+
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    before = contents()
     dialog = set_up(window, "width", "4", seeds=1, steps=5)
     dialog.form.folder.setText(str(tmp_path))
     dialog.go.click()
-    until(lambda: "different sweep" in dialog.note.text())
+    until(lambda: "different sweep" in dialog.note.text() and not dialog.running)
+    assert tmp_path / "runs.csv" in before and contents() == before
 
 
 def test_a_class_s_folder_is_summed_up_and_exported(window, show, tmp_path, monkeypatch):

@@ -12,11 +12,12 @@ from PySide6.QtTest import QTest
 
 from sandbox.analysis.charts.curves import range_of, runs_of
 from sandbox.analysis.charts.stacking import stack
+from sandbox.ui.common import theme
 from sandbox.ui.plots.figure import PNG_SCALE, figure_of, save_figure
 from sandbox.ui.plots.items import pen_of
 from sandbox.ui.plots.plot_view import PlotView
 from sandbox.ui.plots.stacked import Series, StackedChart
-from tests.support.window import until
+from tests.support.window import run_to, until
 
 RED, GREEN, BLUE = QColor("#ff0000"), QColor("#00ff00"), QColor("#0000ff")
 
@@ -108,11 +109,17 @@ def test_any_values_get_an_axis_with_a_few_ticks(qapp, values, log):
     assert ((heights > low - 1e-9) & (heights < high + 1e-9)).all()
 
 
-def test_a_paused_run_is_drawn_again_after_a_change_of_theme(window, show):
-    show("houses")
-    for _ in range(2):
-        until(lambda: window.plots.charts[0].view.drawn)
+def test_a_paused_run_is_drawn_again_after_a_change_of_theme(window, show, monkeypatch):
+    monkeypatch.setenv("DEMIURGE_THEME", "light")
+    run_to(session := show("houses"), 5)
+    until(lambda: window.plots.charts[0].view.drawn)
+    for name, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
+        monkeypatch.setenv("DEMIURGE_THEME", name)
         window.rebuild_scene()
+        until(lambda: window.plots.charts[0].view.drawn)
+        view = window.plots.charts[0].view
+        assert view.grab().toImage().pixelColor(1, 1) == QColor(colours.surface)
+        assert view.box.viewRange()[0][1] >= session.frame.step == 5
 
 
 @pytest.mark.parametrize(

@@ -317,7 +317,8 @@ def test_the_same_stroke_paints_the_same_places():
     scenes = [opened(**EMPTY)[1] for _ in range(2)]
     for scene in scenes:
         stroke(scene, "Brush", (100, 100), (400, 200))
-    assert np.array_equal(*(places(scene, scene.tool_state.kind) for scene in scenes))
+    first, second = (places(scene, scene.tool_state.kind) for scene in scenes)
+    assert len(first) > 1 and np.array_equal(first, second)
 
 
 def test_a_rectangle_of_rocks_holds_runners_in():

@@ -197,6 +197,7 @@ def test_the_best_three_draw_themselves_at_a_slow_pace_and_no_frame_is_lost_at_f
 def test_each_overlay_changes_the_picture(scene_of):
     scene = scene_of()
     scene.session.step()
+    assert scene.overlays()
     for overlay in scene.overlays():
         before = picture(scene)
         overlay.toggle()

@@ -276,8 +276,10 @@ def test_a_sapling_bears_no_climber():
     assert why(meadow, meadow.biot("always -> climb")) == ["failed: no grown tree is in reach"]
 
 
-def test_any_other_action_brings_a_climber_down():
-    meadow, id, _ = treed("always -> turn left")
+@pytest.mark.parametrize("action", ["turn left", "turn right", "flip", "move", "run"])
+def test_turning_or_moving_brings_a_climber_down(action):
+    meadow, id, _ = treed(f"always -> {action}")
+    assert meadow[id].aloft
     meadow.play()
     assert not meadow[id].aloft
 
