@@ -16,7 +16,6 @@ from sandbox.analysis.groups.traits import BAND, Course, TraitSurvey, bin_edges,
 from sandbox.kit.traits import Columns, Trait
 
 from ..common import theme
-from ..common.gene_titles import gene_title
 from .chart import Chart, Table
 from .items import PlotDrawing, pen_of
 from .legend import LegendEntry, format_number
@@ -66,7 +65,7 @@ class TraitChart(Chart):
 
     def _x_title(self, title: str) -> str:
         """A short chart has no room for one, and the page's buttons name the gene."""
-        return gene_title(title) if self.for_file or self.height() >= TALL else ""
+        return title if self.for_file or self.height() >= TALL else ""
 
     def _colour(self, name: str) -> QColor:
         assert self.survey
@@ -143,7 +142,7 @@ class Histogram(TraitChart):
 
     def _draw(self, survey: TraitSurvey) -> None:
         view, x = self.view, np.repeat(self.edges, 2)[1:-1]
-        view.begin(self._x_title(self.trait.name), "Count")
+        view.begin(self._x_title(self.trait.title), "Count")
         tops = np.cumsum([0 * self.everyone, *self.bars.values()], axis=0)
         top = max(self.everyone.max(), self.founders.max(), 4)
         view.set_ranges((self.edges[0], self.edges[-1]), (0, 1.08 * top))
@@ -259,11 +258,11 @@ class TraitHistory(TraitChart):
 
     @property
     def _y_title(self) -> str:
-        return f"Mean {gene_title(self.trait.name).lower()}"
+        return f"Mean {self.trait.title.lower()}"
 
     def _draw(self, survey: TraitSurvey) -> None:
         view, steps, group = self.view, self.steps.astype(float), self.group
-        view.begin(self._x_title(self.step_name), self._y_title)
+        view.begin(self._x_title(self.step_name.capitalize()), self._y_title)
         first = steps[0] if len(steps) else 0
         lines = [each.mean for each in (self.everyone, *self.species.values())]
         heights = range_of([group.low, group.high, *lines])
@@ -320,7 +319,7 @@ class TraitScatter(TraitChart):
     def _draw(self, survey: TraitSurvey) -> None:
         view, now = self.view, survey.now
         x, y = (now[trait.name].astype(float) for trait in (self.trait, self.other))
-        view.begin(self._x_title(self.trait.name), gene_title(self.other.name))
+        view.begin(self._x_title(self.trait.title), self.other.title)
         across, up = bin_edges(self.trait, x), bin_edges(self.other, y)
         view.set_ranges((across[0], across[-1]), (up[0], up[-1]))
         species = list(_by_species(now))

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from ..common.gene_titles import gene_title
 from ..common.widgets import action
 from .scene import Choice
 
@@ -31,7 +30,8 @@ class ChoiceButton(QToolButton):
         self.chosen = ""
         if choice:
             for name, help in choice.options.items():
-                option = action(self, gene_title(name), help=help, checked=False)
+                title = choice.titles.get(name, name.capitalize())
+                option = action(self, title, help=help, checked=False)
                 option.setData(name)
                 option.triggered.connect(partial(self._choose, choice, name))
                 self.options.addAction(self._group.addAction(option))

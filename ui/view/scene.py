@@ -4,7 +4,7 @@ A scene draws frames and turns gestures into edits. It holds no state of the sim
 """
 
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
@@ -83,6 +83,7 @@ class Choice:
 
     options: Mapping[str, str]  # the help of each, by name
     choose: Callable[[str], object]
+    titles: Mapping[str, str] = field(default_factory=dict)  # where they differ from the names
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ from sandbox.records.tracking import ancestry_metric
 from sandbox.util.text import percent
 
 from ...common import theme
-from ...common.gene_titles import gene_notes, gene_title
 from ...common.widgets import (
     STRETCH,
     action,
@@ -124,7 +123,11 @@ class GroupInspector(QWidget):
         self.count.setText(f"{summary.count:,} alive, {percent(share)} of all {summary.living:,}")
         self.fate.setText(summary.fate)
         self.fate.setVisible(bool(summary.fate))
-        self.details.setToolTip(tip(gene_notes(summary.means)))
+        world = self._session.world
+        traits = {each.name: each for each in world.traits} if isinstance(world, HasTraits) else {}
+        shown = [traits[name] for name in summary.means if name in traits]
+        notes = (f"{each.title}: {each.meaning}" for each in shown if each.label)
+        self.details.setToolTip(tip("\n".join(notes)))
         parts = []
         rows: list[tuple[str, ...]]
         if summary.deaths:
@@ -135,7 +138,10 @@ class GroupInspector(QWidget):
             parts.append(_section(("Deaths", period), rows))
         if summary.count and summary.means:
             rows = [
-                (gene_title(name), *map(format_number, means))
+                (
+                    traits[name].title if name in traits else name.capitalize(),
+                    *map(format_number, means),
+                )
                 for name, means in summary.means.items()
             ]
             parts.append(_section(("Means", "these", "the rest"), rows))

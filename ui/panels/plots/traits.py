@@ -13,7 +13,6 @@ from sandbox.engine.timeline import Timeline
 from sandbox.kit.traits import Trait
 from sandbox.kit.world import AnyWorld
 
-from ...common.gene_titles import gene_title
 from ...common.widgets import STRETCH, clear, column, holding, label, literal, row, tip
 from ...plots.figure import Figure, figure_of, run_title
 from ...plots.items import pen_of
@@ -166,13 +165,13 @@ class TraitsPage(QWidget):
             clear(self._genes)
             self._against.menu().clear()
             self.gene_buttons = {}
-            for name, meaning in ((each.name, each.meaning) for each in found.traits):
-                button = _chip(gene_title(name), meaning, partial(self.show_gene, name))
-                self._genes.addWidget(self.gene_buttons.setdefault(name, button))
-                self._against.menu().addAction(gene_title(name), partial(self.show_against, name))
+            for each in found.traits:
+                button = _chip(each.title, each.meaning, partial(self.show_gene, each.name))
+                self._genes.addWidget(self.gene_buttons.setdefault(each.name, button))
+                self._against.menu().addAction(each.title, partial(self.show_against, each.name))
         for name, button in self.gene_buttons.items():
             button.setChecked(name == trait.name)
-        self._against.setText(f"Against {gene_title(self.scatter.other.name).lower()} ▾")
+        self._against.setText(f"Against {self.scatter.other.title.lower()} ▾")
 
         places = {"All": None} | {place.title: place for place in found.places}
         for title, place in places.items():

@@ -1,6 +1,6 @@
 """The card of one species in the field guide."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +17,10 @@ from sandbox.kit.ecosystem.field_guide import (
     SpeciesCard,
     SpeciesSummary,
 )
+from sandbox.kit.traits import HasTraits, Trait
 from sandbox.util.text import percent
 
 from ...common import theme
-from ...common.gene_titles import gene_notes, gene_title
 from ...common.widgets import STRETCH, column, flat_button, holding, label, literal, row
 from ...plots.chart import Table
 from ...plots.items import pen_of
@@ -38,6 +38,7 @@ class CardData(NamedTuple):
     hunters: list[int]
     step: int
     step_name: str
+    traits: Mapping[str, Trait]  # by name
 
     def facts(self) -> dict[str, str]:
         """All that the card says, by heading. A heading with nothing to say has ""."""
@@ -46,7 +47,7 @@ class CardData(NamedTuple):
         numbers, origin = numbers_of(species, step), f"Arrived {when}, with no parent species."
         if species.merged_into is not None:
             numbers += f" into {self.species[species.merged_into].name}"
-        differences = [f"{gene_title(each.gene)} {_against(each)}" for each in card.genes]
+        differences = [f"{self.traits[each.gene].title} {_against(each)}" for each in card.genes]
         rules = [
             f"{verb} “{rule.replace('->', '→')}”"
             for verb, used, most in (("Uses", card.gained, 3), ("Has little use for", card.lost, 1))
@@ -84,7 +85,7 @@ class CardData(NamedTuple):
 
 def card_data(timeline: Timeline, species: list[SpeciesSummary], number: int) -> CardData:
     world, state, params = timeline.world, timeline.simulation.state, timeline.simulation.params
-    assert isinstance(world, HasFieldGuide)
+    assert isinstance(world, HasFieldGuide) and isinstance(world, HasTraits)
     web = world.food_web(state, params)
     intakes = web.intakes()
     flows = sorted(web.flows, key=lambda flow: -flow.energy)
@@ -106,6 +107,7 @@ def card_data(timeline: Timeline, species: list[SpeciesSummary], number: int) ->
         [flow.eater for flow in losses if flow.energy >= LEAST_SHARE * lost],
         timeline.step,
         world.step_name,
+        {each.name: each for each in world.traits},
     )
 
 
@@ -176,7 +178,7 @@ class Card(QWidget):
         if data.card.genes:
             self._genes.setAccessibleName(facts["Genes"])
             facts["Genes"] = ""
-        self._genes.show_genes(data.card.genes, species.colour)
+        self._genes.show_genes(data.card.genes, data.traits, species.colour)
         for name, text in self.texts.items():
             text.setText(facts[name])
             text.setVisible(bool(facts[name]))
@@ -209,10 +211,14 @@ class _GeneBars(QWidget):
         super().__init__()
         self._for_file, self._colour = for_file, ""
         self._changes: Sequence[GeneChange] = ()
+        self._traits: Mapping[str, Trait] = {}
 
-    def show_genes(self, changes: Sequence[GeneChange], colour: str) -> None:
-        self._changes, self._colour = changes, colour
-        notes = gene_notes(each.gene for each in changes)
+    def show_genes(
+        self, changes: Sequence[GeneChange], traits: Mapping[str, Trait], colour: str
+    ) -> None:
+        self._changes, self._traits, self._colour = changes, traits, colour
+        shown = (traits[each.gene] for each in changes)
+        notes = "\n".join(f"{each.title}: {each.meaning}" for each in shown if each.label)
         help = f"Its mean genes, against the latest of its parent species, in grey\n{notes}"
         self.setToolTip(help.strip())
         self.setFixedHeight(GENE_HEIGHT * len(changes))
@@ -226,7 +232,7 @@ class _GeneBars(QWidget):
             painter.setPen(QColor(colours.text))
             for place, change in enumerate(self._changes):
                 line = QRectF(0, place * GENE_HEIGHT, self.width(), GENE_HEIGHT)
-                painter.drawText(line, flags.AlignVCenter, gene_title(change.gene))
+                painter.drawText(line, flags.AlignVCenter, self._traits[change.gene].title)
                 painter.drawText(line, flags.AlignVCenter | flags.AlignRight, _against(change))
                 for value, top, height, colour in (
                     (change.own, 3, 7, self._colour),

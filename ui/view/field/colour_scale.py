@@ -11,7 +11,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from ...common import theme
-from ...common.gene_titles import gene_title
 from .selection import INK, PAPER
 
 SHADES = 64
@@ -28,12 +27,12 @@ class ColourScale:
     stops: tuple[str, ...]
 
     @classmethod
-    def for_gene(cls, name: str, values: NDArray[Any]) -> Self:
+    def for_gene(cls, title: str, values: NDArray[Any]) -> Self:
         """It covers nearly all the values, and ends on round numbers so that it seldom changes."""
         low, high = np.percentile(values, (1, 99)) if len(values) else (0, 0)
         unit = 10 if high < 500 else 100
         low, high = unit * np.floor(low / unit), unit * np.ceil(high / unit)
-        return cls(gene_title(name), float(low), float(max(high, low + unit)), GENE_COLOURS)
+        return cls(title, float(low), float(max(high, low + unit)), GENE_COLOURS)
 
     @property
     def colours(self) -> NDArray[np.int64]:

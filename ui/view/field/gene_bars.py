@@ -1,4 +1,4 @@
-"""Body genes in the Inspector: a bar for each, with a notch at a figure to compare it with."""
+"""Body genes in the Inspector: a bar for each, with a notch at a value to compare it with."""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
@@ -7,8 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from sandbox.kit.traits import Trait
+
 from ...common import theme
-from ...common.gene_titles import gene_title
 from ...common.widgets import STRETCH, column, label, row, tip
 
 COLUMNS = 4
@@ -16,13 +17,13 @@ BAR, GAP = 4, 2
 
 
 class GeneBar(QWidget):
-    def __init__(self, name: str, help: str, share_of: Callable[[float], float]) -> None:
+    def __init__(self, trait: Trait, help: str, share_of: Callable[[float], float]) -> None:
         """`share_of` gives the share of the bar that a value fills."""
         super().__init__()
-        self.name, self.value = name, 0
+        self.name, self.title, self.value = trait.name, trait.title, 0
         self.notch: float | None = None
         self._share_of = share_of
-        self.setAccessibleName(name)
+        self.setAccessibleName(trait.name)
         self.setToolTip(tip(help))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(13 + self.fontMetrics().height() + BAR + 2 * GAP)
@@ -44,7 +45,7 @@ class GeneBar(QWidget):
             painter.drawText(words, Qt.AlignmentFlag.AlignBottom, f"{self.value:,}")
             painter.setFont(theme.font(11))
             painter.setPen(QColor(colours.muted))
-            painter.drawText(words, Qt.AlignmentFlag.AlignTop, gene_title(self.name))
+            painter.drawText(words, Qt.AlignmentFlag.AlignTop, self.title)
             painter.setPen(Qt.PenStyle.NoPen)
             for share, opacity in ((1, 0.15), (self._share_of(self.value), 0.85)):
                 painter.setBrush(theme.faded(colours.accent, opacity))

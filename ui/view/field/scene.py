@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPainterPath
 
 from sandbox.kit.edits import Edit, Place
+from sandbox.kit.traits import Trait
 
 from ...common.drag_data import DragData
 from ...session.frame import Frame
@@ -60,7 +61,7 @@ class FieldScene(WorldScene):
 
     is_field = True
     opening_speed = Speed(10)
-    gene_meanings: ClassVar[dict[str, str]]  # of the genes that creatures can be coloured by
+    traits: ClassVar[tuple[Trait, ...]]  # that creatures can be coloured by
     least_zoom: ClassVar[float]  # from further off, nothing glides or can be picked up
     move_edit: Callable[[int, Place], Edit]  # makes the edit that moves an id to a place
 
@@ -111,8 +112,10 @@ class FieldScene(WorldScene):
         return self.renderer.motion.position_of(id)
 
     def choices(self) -> dict[str, Choice]:
-        options = {"species": "Each has its colour"} | self.gene_meanings
-        return {COLOUR_BY: Choice(options, self.colour_by)}
+        meanings = {trait.name: trait.meaning for trait in self.traits}
+        titles = {trait.name: trait.title for trait in self.traits}
+        options = {"species": "Each has its colour"} | meanings
+        return {COLOUR_BY: Choice(options, self.colour_by, titles)}
 
     def colour_by(self, gene: str) -> None:
         self.renderer.gene, self.renderer.gene_range = gene, self.colour_ranges.get(gene)

@@ -28,7 +28,7 @@ def bar_of(trait: Gene) -> GeneBar:
     """A percentage is shown as it is. Any other trait's bar fills ever more slowly."""
     half = trait.usual or HALF_WAY_STEPS * trait.step
     return GeneBar(
-        trait.name,
+        trait,
         f"{trait.meaning} Usually {trait.usual:,}. The notch is its species' mean.",
         lambda value: value / (100 if trait.high == 100 else value + half),
     )

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage
 
 from sandbox.worlds.biots.model import kinds
 from sandbox.worlds.biots.model.kinds import SPECIES_COUNT
+from sandbox.worlds.biots.observe.traits import TRAITS
 from sandbox.worlds.biots.observe.view import ALOFT, ASLEEP, EATING, PLAIN, View
 
 from ...view.field.colour_scale import ColourScale
@@ -87,7 +88,8 @@ class BiotsRenderer(FieldRenderer[View]):
         return surface.image
 
     def gene_scale(self) -> ColourScale | None:
-        return ColourScale.for_gene(self.gene, self.view.traits[self.gene]) if self.gene else None
+        trait = next((each for each in TRAITS if each.name == self.gene), None)
+        return ColourScale.for_gene(trait.title, self.view.traits[self.gene]) if trait else None
 
     def _gene_pens(self, scale: ColourScale) -> NDArray[np.uint16]:
         """One for each thing."""

@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -50,7 +50,7 @@ HOME = QSizeF(720, 380)
 
 class BiotsScene(FieldScene):
     renderer: BiotsRenderer
-    gene_meanings: ClassVar = {trait.name: trait.meaning for trait in TRAITS}
+    traits = TRAITS
     least_zoom = DOTS_ZOOM
     move_edit = Move
     introduction = (

@@ -24,7 +24,7 @@ IDLE = RuleDetail("digesting, or nothing works", "rest", 0, 0, None, "")
 
 def bar_of(gene: Gene) -> GeneBar:
     help = f"{gene.meaning} From {gene.low} to {gene.high}. The notch is its species' mean."
-    return GeneBar(gene.name, help, lambda value: value / gene.high)
+    return GeneBar(gene, help, lambda value: value / gene.high)
 
 
 class IslandsGenomeView(GenomeView):

@@ -11,7 +11,6 @@ from sandbox.worlds.islands.land.geography import Geography
 from sandbox.worlds.islands.model.genes import GENE_NAMES, GENES
 from sandbox.worlds.islands.observe.view import View
 
-from ...common.gene_titles import gene_title
 from ...view.field import surface as surfaces
 from ...view.field.colour_scale import GENE_COLOURS, ColourScale
 from ...view.field.motion import Rows, find
@@ -114,7 +113,7 @@ class IslandsRenderer(FieldRenderer[View]):
             return None
         gene = GENES[GENE_NAMES.index(self.gene)]
         low, high = self.gene_range or (gene.low, gene.high)
-        return ColourScale(gene_title(gene.name), low, high, GENE_COLOURS)
+        return ColourScale(gene.title, low, high, GENE_COLOURS)
 
     def looks(self, rows: Rows) -> list[Look]:
         creatures = self.view.creatures

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import shiboken6
@@ -57,7 +57,7 @@ CARRIED_SIDE = 44  # of a dragged creature's picture
 
 class IslandsScene(FieldScene):
     renderer: IslandsRenderer
-    gene_meanings: ClassVar = {gene.name: gene.meaning for gene in GENES}
+    traits = GENES
     least_zoom = 0.1  # from further off there is a creature under every pixel
     move_edit = Move
 
