@@ -24,7 +24,6 @@ from .analysis.genomes.scoring import scored
 from .analysis.groups.population_table import population_table
 from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
-from .engine.timeline import Timeline
 from .errors import SandboxError, explaining_memory_errors, quoted
 from .kit.capabilities import Best, HasFitness
 from .kit.edits import Release, SetParams, Track
@@ -34,17 +33,18 @@ from .lab.folder import check_not_a_record
 from .notebook.cards import run_card
 from .notebook.picture import Picture, drawing
 from .notebook.progress import progress_bar
+from .storage.document import Document
 from .storage.genomefile import GenomeFile, parse_genome_file
 from .storage.overwriting import save_without_loss
-from .storage.sources import check_save_name, open_source, whole
+from .storage.sources import check_save_name, open_document, whole
 from .util.files import StrPath
 
 
 class Run:
     """A world under way. `sandbox.start` makes one."""
 
-    def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
+    def __init__(self, document: Document) -> None:
+        self._document, self._timeline = document, document.timeline
 
     def __repr__(self) -> str:
         return f"<Run of {self.world}, seed {self.seed}, at step {self.step}>"
@@ -223,7 +223,7 @@ class Run:
         """These metrics over time, or one of the window's pages of plots: by default, the first."""
         if (metrics and page is not None) or (log and not metrics):
             raise SandboxError("plot either a page, or metrics with or without log")
-        return drawing().run_plot(self._timeline, metrics, page, log)
+        return drawing().run_plot(self._document, metrics, page, log)
 
     def picture(self) -> Picture:
         """The world as it is now."""
@@ -233,7 +233,7 @@ class Run:
         check_save_name(path)
         check_not_a_record(path)
         with explaining_memory_errors():
-            notices = save_without_loss(self._timeline, path)
+            notices = save_without_loss(self._document, path)
         for notice in notices:
             warnings.warn(notice, stacklevel=2)
 
@@ -254,13 +254,14 @@ def start(
     every = None if record_every is None else whole("record_every", record_every, low=1)
     threads = None if threads is None else whole("threads", threads, low=1)
     with explaining_memory_errors():
-        timeline = open_source(source, seed, params)
+        document = open_document(source, seed, params)
+    timeline = document.timeline
     timeline.threads = threads
     timeline.run_log.history.every = every or timeline.run_log.history.every
     timeline.unlimited_history = True
-    if timeline.notice:
-        warnings.warn(timeline.notice, stacklevel=2)
-    return Run(timeline)
+    if document.notice:
+        warnings.warn(document.notice, stacklevel=2)
+    return Run(document)
 
 
 def score(source: StrPath, genome: str, seed: int | None = None, **params: Value) -> Score:
@@ -294,7 +295,7 @@ def arena(
     named = dict(genomes if isinstance(genomes, Mapping) else enumerate(genomes, start=1))
     contest = Arena.of(source, [*map(_genome_file_of, named.values())], steps, params)
     chosen = seed_range(seeds, first_seed)
-    notice = contest.begin(chosen[0]).notice
+    notice = contest.notice(chosen[0])
     bouts = [contest.bout(seed) for seed in chosen]
     for remark in filter(None, (notice, *remarks(bouts))):
         warnings.warn(remark, stacklevel=3)

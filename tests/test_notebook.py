@@ -71,7 +71,7 @@ def test_drawing_does_not_keep_a_run_in_memory(world, qapp):
 
 
 def test_drawing_changes_nothing_that_a_save_holds(town, tmp_path, qapp):
-    town._timeline.window = {"camera": [1, 2]}
+    town._document.window = {"camera": [1, 2]}
     town.save(tmp_path / "before.json")
     town.picture(), town.plot(), town.plot("best")
     town.save(tmp_path / "after.json")

@@ -16,6 +16,7 @@ from sandbox.engine.timeline import Timeline
 from sandbox.lab.comparison import Comparison
 from sandbox.lab.run_lines import RunLines
 from sandbox.notebook.picture import Drawing, Picture
+from sandbox.storage.document import Document
 
 from .common.application import application
 from .export.drawing import metrics_figure, page_of
@@ -30,15 +31,15 @@ SHOWN_SIZE = QSize(900, 600)  # the most room that a world's picture takes in a 
 
 class _Drawing:
     def run_plot(
-        self, timeline: Timeline, metrics: Sequence[str], page: str | None, log: bool
+        self, document: Document, metrics: Sequence[str], page: str | None, log: bool
     ) -> Picture:
         def draw(renderer: OffscreenRenderer) -> Picture:
             if metrics:
-                return _picture(metrics_figure(timeline, renderer.scene, metrics, log))
-            return _picture(page_of(timeline, page)(renderer.scene))
+                return _picture(metrics_figure(document.timeline, renderer.scene, metrics, log))
+            return _picture(page_of(document, page)(renderer.scene))
 
         with _using_qt():
-            return _rendered(timeline, draw)
+            return _rendered(document.timeline, draw)
 
     def world_picture(self, timeline: Timeline) -> Picture:
         with _using_qt():

@@ -25,7 +25,7 @@ class Replay:
         self.run.threads = timeline.threads
         self.run.checkpoints.budget = 0  # it never goes back
         # A reopened save's past is unproved until a replay has matched its digests.
-        self._marks = [mark for mark in timeline.marks if mark.moment > self.run.moment]
+        self._marks = [mark for mark in timeline.unproved.digests if mark.moment > self.run.moment]
         # This one has the births of those alive at the start.
         self.lineage = (self.run if self._marks else timeline).run_log.lineage
 
@@ -52,5 +52,5 @@ class Replay:
 
     def _check(self, same: bool) -> None:
         if not same:
-            why = self._original.mismatch or "the world does not repeat itself"
+            why = self._original.unproved.reason or "the world does not repeat itself"
             raise ReplayError(f"{why}, and a replay differs by step {self.run.step:,}")

@@ -36,15 +36,21 @@ from .origin import (
     Undo,
     checked_edit,
 )
+from .pacing import STRIDE_SECONDS, Pacer
 from .run_log import EDIT, SCHEDULED, RunLog
 from .simulation import Simulation
 
-STRIDE_SECONDS = 0.05
-MAX_STRIDE_GROWTH = 4  # of one stride's steps over the last's
-BRIEF_SECONDS = 0.001  # after a stride that took less, the next may grow twice over
-
 # Called with the steps done and the total. It may raise to cancel.
 Progress = Callable[[int, int], None]
+
+
+@dataclass
+class UnprovedPast:
+    """What a reopened save says of its past, until `past_check` has replayed it."""
+
+    digests: list[PastDigest] = field(default_factory=list)  # the last is of the save's own moment
+    reason: str = ""  # the explanation to give if a replay does not match them
+    fallback: Fallback[Any] | None = None  # the part of the past that can be kept even then
 
 
 @dataclass
@@ -89,21 +95,16 @@ class Timeline:
         self.first = Moment(
             origin.snapshot.step if origin.snapshot else 0, self.cut.edit_groups if self.cut else 0
         )
-        # digests that a replay has yet to match, in a reopened save
-        self.marks: list[PastDigest] = []
-        self.mismatch = ""  # the reason to give if it does not match them
-        self.fallback: Fallback[Any] | None = None  # how much of that past can be kept even then
-        self.notice = ""  # why the past is shorter than its file said
-        self.window: dict[str, Any] = {}  # plain JSON values, which a save keeps for the window
+        self.unproved = UnprovedPast()
+        self.before_jump: Callable[[Timeline, Moment, Progress | None], None] | None = None
         self.revision = 0  # rises when the run jumps or is edited
         self._made = made
-        self._recorded = self.moment
+        self.recorded = self.moment  # the run log and the checkpoints reach this far
         self.end = Moment(max([self.step, *(each.step for each in journal)]), len(journal))
         self.undone: list[Undo] = []
         self.unlimited_history = False  # only a script's history may grow without bound
         self.threads: int | None = None  # that a step may use; None is every free core
-        self._steps_per_second = 0.0
-        self._stride = 1
+        self._pacer = Pacer()
         self.checkpoints.take(simulation, self.moment)
 
     @classmethod
@@ -141,24 +142,43 @@ class Timeline:
     def copy(self) -> Self:
         """A copy that another thread can read while this run continues."""
         # What never changes is shared.
-        shared = (self.world, self.origin, self.fallback, *self.journal, *self.checkpoints)
+        shared = (
+            self.world,
+            self.origin,
+            self.unproved.fallback,
+            *self.journal,
+            *self.checkpoints,
+        )
         memo: dict[int, Any] = {id(each): each for each in shared}
         return deepcopy(self, memo | {id(self.simulation): self.simulation.copy()})
 
     def branch(self, step: int) -> "Timeline":
-        """Another run with the same journal, which stands before `step` or at the first moment."""
+        """Make another run with this journal, standing before `step` or at the first moment."""
         earlier = [each for each in self.checkpoints if each.moment.step < step]
-        if self.marks and not earlier:  # a reopened save has no checkpoint before its own step
-            fallback = self.fallback
+        if self.unproved.digests and not earlier:  # a save's first checkpoint is of its own step
+            fallback = self.unproved.fallback
             if fallback and (fallback.moment.step < step or fallback.moment == self.first):
-                return self._at(fallback.snapshot, fallback.edit_groups)
-            timeline = self._at_first()
-            timeline.journal = list(self.journal)
-            return timeline
+                return self._branch_from(fallback.snapshot, fallback.edit_groups)
+            return self.branch_at_first()
         checkpoint = earlier[-1] if earlier else next(iter(self.checkpoints))
         simulation = Simulation.unpack(self.world, checkpoint.packed)
-        made = checkpoint.moment.edit_groups
-        timeline = Timeline(self.origin, simulation, None, self.journal, made, self.cut)
+        return self._branch_with(simulation, checkpoint.moment.edit_groups)
+
+    def branch_at_first(self) -> "Timeline":
+        """Make another run with this journal, begun again from the origin."""
+        if self.cut:
+            assert self.origin.snapshot
+            return self._branch_from(self.origin.snapshot, self.cut.edit_groups)
+        timeline = Timeline.begin(self.origin)
+        timeline.journal = list(self.journal)
+        return timeline
+
+    def _branch_from(self, snapshot: Snapshot[Any], edit_groups: int) -> "Timeline":
+        simulation = Simulation.restore(self.world, snapshot, self.origin.first_parent_lines)
+        return self._branch_with(simulation, edit_groups)
+
+    def _branch_with(self, simulation: Simulation, edit_groups: int) -> "Timeline":
+        timeline = Timeline(self.origin, simulation, None, self.journal, edit_groups, self.cut)
         timeline.run_log.lineage.adopt_living(simulation.population(), simulation.step)
         return timeline
 
@@ -180,16 +200,22 @@ class Timeline:
     @property
     def latest(self) -> MetricRows:
         """The present as one row, with its totals."""
-        return self.simulation.measure().with_totals(self._totals)
+        return self.simulation.measure().with_totals(self.totals)
 
     @property
-    def _totals(self) -> MetricRows:
+    def totals(self) -> MetricRows:
         assert self.simulation.totals
         return self.simulation.totals
 
     @property
     def events(self) -> list[Event]:
         return self.run_log.events_until(self.moment)
+
+    @property
+    def why_cut(self) -> str:
+        """A sentence that says why the run's past was cut."""
+        assert self.cut
+        return f"This world cannot go back before step {self.first.step:,}: {self.cut.reason}."
 
     @property
     def can_go_on(self) -> bool:
@@ -268,7 +294,7 @@ class Timeline:
         self._made += 1
         step_result = StepResult(None, reports, [Event(self.step, EDIT, str(edit_group))])
         self._record(step_result, fresh=True)
-        self.end, self._recorded = _one_later(self.end), self.moment
+        self.end, self.recorded = _one_later(self.end), self.moment
         self.revision += 1
         return step_result
 
@@ -301,92 +327,40 @@ class Timeline:
         self.go(undo.moment, progress)
 
     def go(self, target: Moment, progress: Progress | None = None) -> None:
-        if self.marks and target < self.marks[-1].moment:
-            self.check_past(progress)
-            if target < self.first:
-                raise SandboxError(self.notice)
+        """Go to any moment, by restoring the nearest checkpoint and replaying from there."""
+        if self.before_jump:
+            self.before_jump(self, target, progress)
         self.revision += 1
-        if self.moment == self._recorded and target < self.moment:
+        if self.moment == self.recorded and target < self.moment:
             self.checkpoints.take(self.simulation, self.moment)
         if not self.checkpoints.latest(target).moment <= self.moment <= target:
             self._restore(target)
-        self._replay(target, progress)
+        self.replay(target, progress)
 
-    def cut_past(self, reason: str) -> None:
-        """Go back no further than the earliest checkpoint. The origin and the journal are kept."""
-        earliest = next(iter(self.checkpoints))
-        snapshot = Simulation.unpack(self.world, earliest.packed).snapshot()
-        self._cut_at(snapshot, earliest.moment.edit_groups, reason)
+    def cut_past(self, reason: str, fallback: Fallback[Any] | None = None) -> None:
+        """Make `fallback`, or else the earliest checkpoint, the first moment of the run.
 
-    def _cut_at(self, snapshot: Snapshot[Any], edit_groups: int, reason: str) -> None:
+        The origin and the journal are kept.
+        """
+        if fallback:
+            snapshot, self.first = fallback.snapshot, fallback.moment
+        else:
+            earliest = next(iter(self.checkpoints))
+            snapshot = Simulation.unpack(self.world, earliest.packed).snapshot()
+            self.first = earliest.moment
         start = self.cut.start if self.cut else self.origin.snapshot
         self.origin = replace(self.origin, snapshot=snapshot)
-        self.cut, self.first = Cut(edit_groups, reason, start), Moment(snapshot.step, edit_groups)
-        self.marks = [mark for mark in self.marks if mark.moment > self.first]
-        self.fallback = None
-        self.notice = f"This world cannot go back before step {self.first.step:,}: {reason}."
+        self.cut = Cut(self.first.edit_groups, reason, start)
+        self.unproved.digests = [each for each in self.unproved.digests if each.moment > self.first]
+        self.unproved.fallback = None
         self.revision += 1
-
-    def check_past(self, progress: Progress | None = None) -> None:
-        """Replay a reopened save from its origin, and cut off whatever past does not repeat."""
-        last = self._recorded
-        history = self.run_log.history
-
-        def report_progress(done: int, total: int) -> None:
-            if progress:
-                progress(replayed.step - self.first.step, last.step - self.first.step)
-
-        while True:
-            try:
-                replayed = self._at_first()
-                replayed.journal, replayed.run_log.history.every = self.journal, history.every
-                for mark in self.marks:
-                    replayed._replay(mark.moment, report_progress)
-                    if mark != PastDigest(replayed.moment, replayed.simulation.digest()):
-                        raise SandboxError(f"a replay differs by step {mark.moment.step:,}")
-                break
-            except SandboxError as error:
-                if fallback := self.fallback:
-                    reason = f"{fallback.reason}, and {error}"
-                    self._cut_at(fallback.snapshot, fallback.edit_groups, reason)
-                else:
-                    self.cut_past(f"{self.mismatch}, and {error}")
-            if not self.marks:
-                return
-        replayed._replay(self.moment, report_progress)
-        totals = replayed._totals
-        replayed._replay(last, report_progress)
-        history.shift(self._totals, totals)
-        self.simulation.totals, start = totals, history.rows.steps[0]
-        # The replay's history is better if this one lacks its start, or holds only samples.
-        if start < self.first.step or (start == self.first.step and not history.rows.exact_from):
-            replayed.run_log.history = history
-        if self.cut:
-            replayed.run_log.keep_earlier_events(self.run_log, self.first.step)
-        else:
-            self.milestone = replayed.milestone  # which an older save did not record
-        self.run_log, self.checkpoints, self.marks = replayed.run_log, replayed.checkpoints, []
-        self.fallback = None
-
-    def _at_first(self) -> "Timeline":
-        """A new timeline that stands at this one's first moment."""
-        if not self.cut:
-            return Timeline.begin(self.origin)
-        assert self.origin.snapshot
-        return self._at(self.origin.snapshot, self.cut.edit_groups)
-
-    def _at(self, snapshot: Snapshot[Any], edit_groups: int) -> "Timeline":
-        simulation = Simulation.restore(self.world, snapshot, self.origin.first_parent_lines)
-        timeline = Timeline(self.origin, simulation, None, self.journal, edit_groups, self.cut)
-        timeline.run_log.lineage.adopt_living(simulation.population(), simulation.step)
-        return timeline
 
     def _restore(self, target: Moment) -> None:
         checkpoint = self.checkpoints.latest(target)
         self.simulation = Simulation.unpack(self.world, checkpoint.packed)
         self._made = checkpoint.moment.edit_groups
 
-    def _replay(self, target: Moment, progress: Progress | None = None) -> None:
+    def replay(self, target: Moment, progress: Progress | None = None) -> None:
         start = self.step
         self._apply_edit_groups(StepResult(), target.edit_groups)
         while self.step < target.step and not self.simulation.ending:
@@ -400,10 +374,10 @@ class Timeline:
         self.undone.clear()
 
     def _forget_records_ahead(self) -> None:
-        if self._recorded > self.moment:
+        if self.recorded > self.moment:
             self.run_log.cut(self.moment)
             self.checkpoints.cut(self.moment)
-            self._recorded = self.moment
+            self.recorded = self.moment
 
     def _check_names_ahead(self, edit_group: EditGroup[Any]) -> None:
         """A later release would be refused if its name were taken, and the future would change."""
@@ -419,7 +393,7 @@ class Timeline:
         return self._made < self.end.edit_groups and self.journal[self._made].step <= self.step
 
     def _guarded(self, most: int, seconds: float, edit_groups: int) -> StepResult:
-        moment, recorded = self.moment, self._recorded
+        moment, recorded = self.moment, self.recorded
         try:
             if self._edit_is_due():
                 step_result = StepResult(
@@ -432,37 +406,35 @@ class Timeline:
         except BaseException:
             self.run_log.cut(recorded)
             self.checkpoints.cut(recorded)
-            self._recorded = recorded
+            self.recorded = recorded
             self._restore(moment)
-            self._replay(moment)
+            self.replay(moment)
             raise
 
     def _advance(self, most: int, seconds: float, edit_groups: int) -> StepResult:
         """Step, then make the timed edits and the first `edit_groups` groups that are due."""
-        fresh = self.moment >= self._recorded
+        fresh = self.moment >= self.recorded
         if fresh and self.step == 0:
             self.run_log.sample_founders(self.simulation)  # edits may have changed who they are
         census_step = self.run_log.census.next_step(self.step)
-        brief = self._stride < self._steps_per_second * BRIEF_SECONDS
-        growth = MAX_STRIDE_GROWTH**2 if brief else MAX_STRIDE_GROWTH
-        steps = max(1, min(most, int(self._steps_per_second * seconds), growth * self._stride))
+        steps = self._pacer.plan(most, seconds)
         began = perf_counter()
         with using_threads(self.threads):
             most = min([steps, *self._distances(fresh, census_step)])
             report, rows = self.simulation.advance(most)
         took = perf_counter() - began
-        self._steps_per_second, self._stride = len(rows) / max(took, 1e-6), steps
+        self._pacer.record(len(rows), took)
 
         step_result = StepResult(None, [report])
         for edit_group in self.origin.schedule[self._timed(self.step - 1) : self._timed(self.step)]:
             self._attempt(edit_group, SCHEDULED, step_result)
             rows = rows.ending_with(self.simulation.measure())
-        step_result.rows = rows.following(self._totals)
+        step_result.rows = rows.following(self.totals)
         self.simulation.totals = step_result.rows.where(np.array([-1]))
         self._record(step_result, fresh)
         if fresh and self.step == census_step:
             step_result.events += self.run_log.count(self.simulation, self._made)
-        self._recorded = max(self._recorded, self.moment)
+        self.recorded = max(self.recorded, self.moment)
         self._apply_edit_groups(step_result, edit_groups)
         if self.checkpoints.due_after(took):
             self.checkpoints.take(self.simulation, self.moment)
@@ -473,7 +445,7 @@ class Timeline:
         stops = [edit_group.step for edit_group in self.journal[self._made : self._made + 1]]
         timed = self._timed(self.step)
         stops += [edit_group.step for edit_group in self.origin.schedule[timed : timed + 1]]
-        stops += [census_step or 0] if fresh else [self._recorded.step]
+        stops += [census_step or 0] if fresh else [self.recorded.step]
         return [stop - self.step for stop in stops if stop > self.step]
 
     def _timed(self, step: int) -> int:
@@ -485,8 +457,8 @@ class Timeline:
             made = StepResult()
             self._attempt(self.journal[self._made], EDIT, made)
             self._made += 1
-            self._record(made, fresh=self.moment > self._recorded)
-            self._recorded = max(self._recorded, self.moment)
+            self._record(made, fresh=self.moment > self.recorded)
+            self.recorded = max(self.recorded, self.moment)
             step_result.reports += made.reports
             step_result.events += made.events
 

@@ -292,7 +292,11 @@ def _over(window: Window, group: Group, loaded_runs: LoadedRuns, may_replay: boo
         finer = None
         if _replay_cost(loaded_runs, outcome, trace, window):
             with suppress(SandboxError):
-                finer = replayed(loaded_runs.reopen(outcome), trace, window) if may_replay else None
+                finer = (
+                    replayed(loaded_runs.reopen(outcome).timeline, trace, window)
+                    if may_replay
+                    else None
+                )
             estimated += finer is None
         means.append(window_mean(finer or trace, window, loaded_runs.is_final(outcome)))
     return replace(group, values=np.array(means), estimated=estimated)

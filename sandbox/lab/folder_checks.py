@@ -94,7 +94,7 @@ def _as_read_today(folder: Folder) -> Iterator[Treatment]:
     for treatment in folder.design.treatments:
         if is_older and treatment.file.endswith(SAVE_SUFFIX):
             with suppress(SandboxError):
-                source = savefile.load(folder.path / treatment.file, to_run=False)
+                source = savefile.load(folder.path / treatment.file, to_run=False).timeline
                 treatment = replace(treatment, digest=source_digest(origin_here(source)))
         yield treatment
 

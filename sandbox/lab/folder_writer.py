@@ -18,6 +18,7 @@ from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..kit.params import as_dict
 from ..storage import savefile
+from ..storage.document import Document
 from ..storage.scenario import scenario_text
 from ..storage.tables import CsvWriter, table
 from ..util.files import (
@@ -239,7 +240,11 @@ def _describe(path: Path, plan: Plan) -> None:
         origin = folder.stated_in_full(plan.origins[treatment.name])
         title = origin.briefing.title or treatment.name
         origin = replace(origin, briefing=replace(origin.briefing, title=title))
-        text = savefile.encode(Timeline.begin(origin)) if origin.snapshot else scenario_text(origin)
+        text = (
+            savefile.encode(Document(Timeline.begin(origin)))
+            if origin.snapshot
+            else scenario_text(origin)
+        )
         write(path / treatment.file, text)
 
 

@@ -12,7 +12,6 @@ from msgspec import structs
 
 from ..analysis.groups.population_table import population_table
 from ..catalog import load_world
-from ..engine.timeline import Timeline
 from ..errors import SandboxError, quoted, unknown
 from ..kit.metrics import Metric
 from ..kit.params import Value, find, parameters
@@ -20,7 +19,8 @@ from ..kit.world import AnyWorld
 from ..lessons.hand_ins import FINISHED, OTHER_LESSON, ClassWork, class_work
 from ..lessons.variants import control_name
 from ..records.history import MetricRows
-from ..storage.sources import configured, launch, resolve
+from ..storage.document import Document
+from ..storage.sources import configured, launch, resolve, schedule_notice
 from ..util.files import StrPath, path_of
 from ..util.text import counted, tidy
 from .design import Outcome, Setting, typed, value_labels
@@ -48,7 +48,7 @@ class LoadedRuns:
     metrics: tuple[str, ...]
     outcomes: Sequence[Outcome]
     series: Callable[[Outcome, Sequence[str]], MetricRows]
-    reopen: Callable[[Outcome], Timeline]  # a sweep's run at its start; a save where it stands
+    reopen: Callable[[Outcome], Document]  # a sweep's run at its start; a save where it stands
     population: Callable[[Outcome], Columns | None]  # its last, if that was kept
     why_no_population: str
     steps: int | None = None  # that a sweep asked of each run
@@ -187,7 +187,7 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
     if not folder.settings:
         raise SandboxError(f"{folder.path / DESCRIPTION}: it describes no setting")
 
-    def reopen(outcome: Outcome) -> Timeline:
+    def reopen(outcome: Outcome) -> Document:
         setting = folder.settings[outcome.setting - 1]
         source = folder.path / design.treatment(setting).file
         origin = folder.stated_in_full(resolve(source))
@@ -198,9 +198,12 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
             schedule = folder.schedule_of(origin, setting)
             origin = structs.replace(configured(origin, outcome.seed, overrides), schedule=schedule)
             timeline = launch(origin)
+        notice = schedule_notice(timeline)
         if folder.has_other_plugin_code() or folder.description.rules != timeline.world.rules:
-            timeline.notice = OTHER_RULES
-        return with_briefing(timeline, stop_at=timeline.step + design.steps)
+            notice = OTHER_RULES
+        return with_briefing(
+            Document(timeline, notice=notice), stop_at=timeline.step + design.steps
+        )
 
     outcomes = list(folder.outcomes().values())
     world = load_world(design.world)
@@ -315,7 +318,7 @@ def _loaded(
 
     def population(outcome: Outcome) -> Columns | None:
         save = found[outcome.setting, outcome.file]
-        return population_table(save.reopen()) if outcome.digest else None
+        return population_table(save.reopen().timeline) if outcome.digest else None
 
     return LoadedRuns(
         world,

@@ -25,6 +25,7 @@ from ..records.columns import rows_of
 from ..records.history import MetricRows
 from ..records.tracking import only_measures
 from ..storage import savefile
+from ..storage.document import Document
 from .design import Outcome
 
 
@@ -37,7 +38,7 @@ class SavedRun:
     outcome: Outcome
     history: MetricRows
     earlier: list[dict[str, Value]]  # what `changes` was before each change by hand
-    reopen: Callable[[], Timeline]
+    reopen: Callable[[], Document]
     is_lessons_control: bool = False
     start: bytes = b""  # a hash of all that it began from
     edits: tuple[tuple[int, Edit], ...] = ()  # those by hand that changed it, each with its step
@@ -109,9 +110,10 @@ class RunsOfFile(NamedTuple):
 
 
 def read_save(path: Path, name: str) -> RunsOfFile:
-    timeline = savefile.load(path, to_run=False)
+    document = savefile.load(path, to_run=False)
+    timeline = document.timeline
     with blaming(path):
-        hand_in = HandIn.of(timeline, name, path.stat().st_mtime)
+        hand_in = HandIn.of(timeline, document.window, name, path.stat().st_mtime)
     simulation, world, history = timeline.simulation, timeline.world, timeline.history
     made = timeline.journal[: timeline.moment.edit_groups]
     edits = tuple((it.step, edit) for it in made for edit in it.edits if not only_measures((edit,)))
@@ -129,10 +131,10 @@ def read_save(path: Path, name: str) -> RunsOfFile:
     )
     handout, moment = hand_in.handout, timeline.moment
 
-    def reopen() -> Timeline:
+    def reopen() -> Document:
         saved = savefile.load(path)
-        if saved.moment != moment:  # a hand-in counts from where its lesson ends
-            saved.go(moment)
+        if saved.timeline.moment != moment:  # a hand-in counts from where its lesson ends
+            saved.timeline.go(moment)
         return with_briefing(saved, paused=True)
 
     variant = handout.variant if handout else None
@@ -189,10 +191,10 @@ def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
     outcome = replace(outcome, metrics=dict(zip(history.names, last, strict=True)), digest="")
     outcome = replace(outcome, changed_at=0)
 
-    def reopen() -> Timeline:
+    def reopen() -> Document:
         if run.edits:
             raise SandboxError("This run was changed by hand, and the save keeps only its curves.")
-        return with_briefing(begin_again(run, open_save().origin), stop_at=step)
+        return with_briefing(Document(begin_again(run, open_save().timeline.origin)), stop_at=step)
 
     outcome, changes = _timed(outcome, world, history), checked(world.params, run.changes)
     return SavedRun(own.world, own.title, run.variant, changes, outcome, history, [], reopen)
@@ -210,8 +212,9 @@ def _timed(
     return replace(outcome, milestone=reached, milestone_gap=gap)
 
 
-def with_briefing(timeline: Timeline, **changes: object) -> Timeline:
+def with_briefing(document: Document, **changes: object) -> Document:
     """Change the run's briefing, which tells the window where to pause."""
+    timeline = document.timeline
     briefing = structs.replace(timeline.origin.briefing, **changes)
     timeline.origin = structs.replace(timeline.origin, briefing=briefing)
-    return timeline
+    return document

@@ -17,6 +17,7 @@ from ..kit.edits import Reseed, SetParams
 from ..kit.params import Value
 from ..records.history import MetricRows
 from ..storage import savefile
+from ..storage.document import Document
 from ..storage.sources import launch
 from ..storage.tables import CsvWriter, SeriesWriter
 from ..util.threads import using_threads
@@ -124,5 +125,5 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
         sums.getvalue() if design.every > 1 else "",
         packed(task.setting.cells | {"seed": task.seed}, living) if living else b"",
         types_of(living) if living and len(living["id"]) else {},
-        savefile.encode(timeline) if task.save else b"",
+        savefile.encode(Document(timeline)) if task.save else b"",
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 from msgspec import structs
@@ -43,10 +43,10 @@ class HandIn:
     reason: str = ""
 
     @classmethod
-    def of(cls, timeline: Timeline, file: str, saved_at: float) -> Self:
+    def of(cls, timeline: Timeline, window: dict[str, Any], file: str, saved_at: float) -> Self:
         """Read a save's work. A pupil's run is moved to where the lesson has it end."""
         with decoding(f"window.{WORK_KEY}"):
-            work = msgspec.convert(timeline.window.get(WORK_KEY, {}), Work, str_keys=True)
+            work = msgspec.convert(window.get(WORK_KEY, {}), Work, str_keys=True)
         origin, open_run = timeline.origin, RunReview(None, timeline.step)
         handout, title = origin.briefing.handout, origin.briefing.title or origin.world
         if handout and (work.pupil.strip() or work.answers):

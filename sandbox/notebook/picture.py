@@ -14,6 +14,7 @@ from ..errors import SandboxError
 from ..lab.comparison import Comparison
 from ..lab.folder import check_not_a_record
 from ..lab.run_lines import RunLines
+from ..storage.document import Document
 from ..storage.tables import write_columns
 from ..util.files import StrPath, path_of, write
 
@@ -60,7 +61,7 @@ class Drawing(Protocol):
     """What `ui/notebook.py` provides."""
 
     def run_plot(
-        self, timeline: Timeline, metrics: Sequence[str], page: str | None, log: bool
+        self, document: Document, metrics: Sequence[str], page: str | None, log: bool
     ) -> Picture: ...
 
     def world_picture(self, timeline: Timeline) -> Picture: ...

@@ -3,7 +3,6 @@
 import hashlib
 import shutil
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -19,6 +18,7 @@ from ..kit.params import as_dict
 from ..records.tracking import only_measures
 from ..util.files import StrPath, path_of, replacing, unused_name
 from . import savefile
+from .document import Document
 from .saved_past import history_notice
 
 
@@ -32,11 +32,12 @@ class _Course:
     window: dict[str, Any]
 
     @classmethod
-    def of(cls, timeline: Timeline) -> Self:
+    def of(cls, document: Document) -> Self:
+        timeline = document.timeline
         # A save states every parameter, and a new run only those that were given.
         params = as_dict(timeline.world.params()) | timeline.origin.params
         origin = msgspec.json.encode(replace(timeline.origin, params=params), order="sorted")
-        journal, window = tuple(timeline.journal), deepcopy(timeline.window)
+        journal, window = tuple(timeline.journal), document.window
         return cls(hashlib.sha256(origin).digest(), journal, timeline.furthest.step, window)
 
     def places_in(self, other: Self) -> list[int] | None:
@@ -63,15 +64,15 @@ class _Course:
 _written: WeakKeyDictionary[Timeline, tuple[bytes, _Course]] = WeakKeyDictionary()
 
 
-def save_without_loss(timeline: Timeline, path: StrPath) -> list[str]:
+def save_without_loss(document: Document, path: StrPath) -> list[str]:
     """Save a run, and return what its user should be told.
 
     If the file holds anything that the run does not, it is first copied to another name.
     """
-    target, course = path_of(path), _Course.of(timeline)
+    timeline, target, course = document.timeline, path_of(path), _Course.of(document)
     notices = [history_notice(timeline)]
     lost = _what_is_lost(target, timeline, course)
-    text = savefile.encode(timeline)
+    text = savefile.encode(document)
     with replacing(path) as draft:
         draft.write_bytes(text)
         if lost:
@@ -110,7 +111,7 @@ def _what_is_lost(path: Path, timeline: Timeline, course: _Course) -> str:
             return "something that does not open as a saved world"
         held = _Course.of(saved)
         places = held.places_in(course)
-        is_held = places is not None and _passes_through(timeline, saved, places)
+        is_held = places is not None and _passes_through(timeline, saved.timeline, places)
     return "" if is_held else f"a run to step {held.last_step:,}, with work that this run lacks"
 
 
@@ -118,7 +119,9 @@ def _passes_through(timeline: Timeline, saved: Timeline, places: list[int]) -> b
     """Whether the run has the saved world's very state. Other rules would give it another."""
     made, digest = saved.moment.edit_groups, saved.simulation.digest()
     moment = Moment(saved.step, places[made - 1] + 1 if made else 0)
-    if PastDigest(moment, digest) in timeline.marks:  # the run was opened from such a save
+    if (
+        PastDigest(moment, digest) in timeline.unproved.digests
+    ):  # the run was opened from such a save
         return True
     with suppress(SandboxError):
         branch = timeline.branch(moment.step)

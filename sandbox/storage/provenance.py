@@ -16,6 +16,7 @@ import numpy as np
 
 from ..catalog import LISTINGS, code_digest, fingerprint
 from ..engine.origin import Fallback
+from ..engine.past_check import check_past
 from ..engine.timeline import Timeline
 from ..kit.world import AnyWorld
 from ..util.files import MEGABYTE
@@ -99,24 +100,26 @@ def doubt_about(file: AnySave, world: AnyWorld) -> Doubt:
 
 def guard_against(doubt: Doubt, timeline: Timeline) -> None:
     """Prepare a world that has just been opened to go on, although its past may not replay."""
-    if doubt.is_of_code and timeline.marks:
+    if doubt.is_of_code and timeline.unproved.digests:
         _check_briefly(timeline)
     # A fallback doubles the state in later saves. Our own worlds are made to run alike on every
     # machine, so a large one is spared that unless its code was edited.
     is_small = next(iter(timeline.checkpoints)).size <= SMALL_WORLD
     is_worth_it = is_small or doubt.is_of_code or LISTINGS[timeline.world.name].plugin
-    if timeline.marks and doubt.is_foreign and is_worth_it:
+    if timeline.unproved.digests and doubt.is_foreign and is_worth_it:
         snapshot = timeline.simulation.copy().snapshot()
-        timeline.fallback = Fallback(snapshot, timeline.moment.edit_groups, doubt.reason)
-    if doubt.is_of_code and not timeline.notice:
-        told = f"This world goes on under other code: {doubt.reason}."
-        if timeline.marks:
-            timeline.notice = (
-                f"{told} It can always go back to step {timeline.step:,}, "
-                "and further if a replay repeats its past."
-            )
-        elif doubt.reason == EDITED_PLUGIN:
-            timeline.notice = f"{told} The new code repeats its past."
+        timeline.unproved.fallback = Fallback(snapshot, timeline.moment.edit_groups, doubt.reason)
+
+
+def notice_of_new_code(doubt: Doubt, timeline: Timeline) -> str:
+    """Tell the user if a world whose past was kept goes on under edited code."""
+    told = f"This world goes on under other code: {doubt.reason}."
+    if doubt.is_of_code and timeline.unproved.digests:
+        return (
+            f"{told} It can always go back to step {timeline.step:,}, "
+            "and further if a replay repeats its past."
+        )
+    return f"{told} The new code repeats its past." if doubt.reason == EDITED_PLUGIN else ""
 
 
 class _TooLong(Exception):
@@ -131,4 +134,4 @@ def _check_briefly(timeline: Timeline) -> None:
             raise _TooLong
 
     with suppress(_TooLong):
-        timeline.check_past(give_up_when_late)
+        check_past(timeline, give_up_when_late)

@@ -7,36 +7,38 @@ memory. In another process it neither stalls the window nor leaves the window la
 import pickle
 from contextlib import closing
 from copy import copy
+from dataclasses import replace
 
 from ..catalog import LISTINGS
 from ..engine.checkpoints import Checkpoints
-from ..engine.timeline import Timeline
 from ..errors import SandboxError, explaining_memory_errors
 from ..util.files import MEGABYTE, StrPath
 from ..util.processes import take_pipes
 from ..util.threads import reserving_core
 from ..util.workers import NoAnswer, Workers
 from . import savefile
+from .document import Document
 
 LARGE = 4 * MEGABYTE  # of a pickled state; a smaller one is saved before a process could start
 
 
-def save(timeline: Timeline, path: StrPath) -> None:
+def save(document: Document, path: StrPath) -> None:
     """As `savefile.save`. It returns once the file is written."""
+    timeline = document.timeline
     # A new process would import a plug-in's code as it is now, which may have been edited.
     stays_here = LISTINGS[timeline.world.name].plugin or not _is_large(timeline.simulation.state)
-    if stays_here or not _saved_apart(timeline, path):
-        savefile.save(timeline, path)
+    if stays_here or not _saved_apart(document, path):
+        savefile.save(document, path)
 
 
 def serve() -> None:
     """Make one save, even if the caller is killed meanwhile. Answer with the refusal, if any."""
     questions, answers = take_pipes()
-    timeline, path = pickle.load(questions)
+    document, path = pickle.load(questions)
     refusal = None
     try:
         with explaining_memory_errors():
-            savefile.save(timeline, path)
+            savefile.save(document, path)
     except SandboxError as error:
         refusal = error
     pickle.dump(refusal, answers)
@@ -44,16 +46,16 @@ def serve() -> None:
 
 
 @reserving_core()
-def _saved_apart(timeline: Timeline, path: StrPath) -> bool:
+def _saved_apart(document: Document, path: StrPath) -> bool:
     """False if the process could not do it, as when the app has been updated since it started."""
-    sent = copy(timeline)
+    sent = copy(document.timeline)
     sent.checkpoints = Checkpoints()
-    for checkpoint in timeline.checkpoints:
+    for checkpoint in document.timeline.checkpoints:
         if checkpoint.size <= savefile.MARK_BYTES:  # a save reads no other
             sent.checkpoints.add(checkpoint)
     try:
         with closing(Workers(serve)) as worker:
-            refusal = worker.ask((sent, path))
+            refusal = worker.ask((replace(document, timeline=sent), path))
     except OSError:
         return False
     except NoAnswer as error:

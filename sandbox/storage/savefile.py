@@ -11,12 +11,14 @@ from msgspec.structs import replace
 
 from ..catalog import LISTINGS, code_digest, load_world
 from ..engine.origin import AnyOrigin, Moment, Origin, PastDigest, Snapshot, edit_type
+from ..engine.past_check import check_at_first_rewind
 from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming
 from ..kit.params import as_dict
 from ..kit.world import AnyWorld
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text, write
+from .document import Document
 from .migrations import migrated
 from .provenance import (
     app_version,
@@ -26,6 +28,7 @@ from .provenance import (
     doubt_about,
     guard_against,
     journal_digest,
+    notice_of_new_code,
     this_machine,
 )
 from .save_format import FORMAT, AnySave, SaveFile
@@ -47,11 +50,12 @@ class _Header(msgspec.Struct):
     code: str = ""
 
 
-def save(timeline: Timeline, path: StrPath) -> None:
-    write(path, encode(timeline))
+def save(document: Document, path: StrPath) -> None:
+    write(path, encode(document))
 
 
-def encode(timeline: Timeline) -> bytes:
+def encode(document: Document) -> bytes:
+    timeline = document.timeline
     simulation, snapshot = timeline.simulation, timeline.simulation.snapshot()
     made = timeline.moment.edit_groups
     file = AnySave(
@@ -77,12 +81,12 @@ def encode(timeline: Timeline) -> bytes:
         reached=timeline.end.step,
         undone=timeline.undone,
         cut=timeline.cut,
-        fallback=timeline.fallback,
+        fallback=timeline.unproved.fallback,
         marks=_marks(timeline),
         record_every=timeline.run_log.history.every,
         milestone=timeline.milestone.reached_by(timeline.step),
         past=dump_past(timeline),
-        window=_checked_window(timeline.window),
+        window=_checked_window(document.window),
     )
     file.journal_digest = journal_digest(file)
     text = msgspec.json.encode(file, order="deterministic")
@@ -94,12 +98,12 @@ def encode(timeline: Timeline) -> bytes:
     return text
 
 
-def load(path: StrPath, *, to_run: bool = True) -> Timeline:
+def load(path: StrPath, *, to_run: bool = True) -> Document:
     with blaming(path), decoding("it cannot be opened"):
         return decode(read_text(path_of(path), MAX_SAVE), to_run=to_run)
 
 
-def decode(text: str | bytes, *, to_run: bool = True) -> Timeline:
+def decode(text: str | bytes, *, to_run: bool = True) -> Document:
     """Open a save. Only if it is opened `to_run` is time spent on a past that is in doubt."""
     _check_size(text)
     with decoding("this is not a saved world", text):
@@ -114,23 +118,27 @@ def decode(text: str | bytes, *, to_run: bool = True) -> Timeline:
     doubt, new_rules = doubt_about(file, world), change_of_rules(file, world)
     file = migrated(file)
     timeline = _timeline(file, world)
-    digest = timeline.simulation.digest()
+    window = _checked_window(file.window)
+    digest, saved_cut = timeline.simulation.digest(), timeline.cut
     if new_rules:
         timeline.cut_past(new_rules)
     elif digest != file.digest or file.origin is None or not _begins_earlier(timeline):
         timeline.cut_past(new_code or "it was edited by hand")
     elif timeline.first < timeline.moment or doubt.is_foreign:  # even its start may differ
         earlier = [mark for mark in file.marks if _lies_before(mark.moment, timeline)]
-        timeline.marks = [*sorted(earlier, key=lambda mark: mark.moment)]
-        timeline.marks.append(PastDigest(timeline.moment, digest))
-        timeline.mismatch = doubt.reason
-    if file.fallback and not timeline.notice:
+        earlier.sort(key=lambda mark: mark.moment)
+        check_at_first_rewind(
+            timeline, [*earlier, PastDigest(timeline.moment, digest)], doubt.reason
+        )
+    if file.fallback and timeline.cut is saved_cut:
         moment = file.fallback.moment
         if moment == timeline.moment or _lies_before(moment, timeline):
-            timeline.fallback = file.fallback
+            timeline.unproved.fallback = file.fallback
     if to_run:
         guard_against(doubt, timeline)
-    return timeline
+    if timeline.cut is not saved_cut:
+        return Document(timeline, window, timeline.why_cut)
+    return Document(timeline, window, notice_of_new_code(doubt, timeline) if to_run else "")
 
 
 def _stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:
@@ -188,7 +196,6 @@ def _timeline(file: AnySave, world: AnyWorld) -> Timeline:
         file.undone and file.undone[0].end.edit_groups < len(steps)
     ):
         raise SandboxError("undone: it does not fit the step and the journal")
-    timeline.window = _checked_window(file.window)
     return timeline
 
 
@@ -211,7 +218,7 @@ def _lies_before(moment: Moment, timeline: Timeline) -> bool:
 
 def _marks(timeline: Timeline) -> list[PastDigest]:
     """A few past digests, so that a replay that differs is noticed early."""
-    marks = timeline.marks[:MAX_MARKS]
+    marks = timeline.unproved.digests[:MAX_MARKS]
     if not marks:
         past = [each for each in timeline.checkpoints if each.moment < timeline.moment]
         for checkpoint in past[:: len(past) // MAX_MARKS + 1]:

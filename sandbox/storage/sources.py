@@ -28,6 +28,7 @@ from ..kit.world import Setup
 from ..util.file_choices import split_choices
 from ..util.files import StrPath, check_suffix, first_bytes, path_of, stem_of
 from . import savefile
+from .document import Document
 from .scenario import SUFFIX as SCENARIO_SUFFIX
 from .scenario import read_scenario, scenario_path, scenarios
 
@@ -42,29 +43,39 @@ Overrides = Mapping[str, object]
 UNCHANGED: Overrides = MappingProxyType({})
 
 
-def open_source(
+def open_document(
     source: StrPath, seed: int | None = None, overrides: Overrides = UNCHANGED
-) -> Timeline:
-    """A run of `source`. A saved world comes with its past."""
+) -> Document:
+    """Start a run of `source`. A saved world comes with its past and the window's state."""
     found = _find(source)
-    if isinstance(found, Timeline):
-        return _with_clashes(_adjusted(found, seed, overrides), seed, overrides)
+    if isinstance(found, Document):
+        timeline = _adjusted(found.timeline, seed, overrides)
+        found.notice = f"{found.notice} {schedule_notice(timeline, seed, overrides)}".strip()
+        return found
     origin = configured(found, seed, overrides)
     if found.schedule or found.layout:
         with blaming(source):
             check_effect([(found, overrides)])
-            return _with_clashes(Timeline.begin(origin), seed, overrides)
-    return Timeline.begin(origin)
+            timeline = Timeline.begin(origin)
+            return Document(timeline, notice=schedule_notice(timeline, seed, overrides))
+    return Document(Timeline.begin(origin))
+
+
+def open_source(
+    source: StrPath, seed: int | None = None, overrides: Overrides = UNCHANGED
+) -> Timeline:
+    """Start a run of `source`, for a caller that has no user to tell anything."""
+    return open_document(source, seed, overrides).timeline
 
 
 def resolve(source: StrPath) -> AnyOrigin:
     """The origin of `source`. A saved world begins at its current step."""
     found = _find(source)
-    if not isinstance(found, Timeline):
+    if not isinstance(found, Document):
         return found
     if found.notice:  # as when it goes on under edited rules
         logging.getLogger("demiurge").warning("%s: %s", os.fspath(source), found.notice)
-    return origin_here(found)
+    return origin_here(found.timeline)
 
 
 def origin_here(timeline: Timeline) -> AnyOrigin:
@@ -97,12 +108,27 @@ def origin_again(timeline: Timeline) -> AnyOrigin:
 def launch(
     origin: AnyOrigin, seed: int | None = None, overrides: Overrides = UNCHANGED
 ) -> Timeline:
-    """A run from `origin`, as `open_source` would start it from the source."""
+    """Start a run from `origin`, as `open_source` would start it from its source."""
     if origin.snapshot:
-        timeline = _adjusted(Timeline.begin(origin), seed, overrides)
-    else:
-        timeline = Timeline.begin(configured(origin, seed, overrides))
-    return _with_clashes(timeline, seed, overrides)
+        return _adjusted(Timeline.begin(origin), seed, overrides)
+    return Timeline.begin(configured(origin, seed, overrides))
+
+
+def launch_document(
+    origin: AnyOrigin, seed: int | None = None, overrides: Overrides = UNCHANGED
+) -> Document:
+    """Start a run from `origin`, with any notice for its user."""
+    timeline = launch(origin, seed, overrides)
+    return Document(timeline, notice=schedule_notice(timeline, seed, overrides))
+
+
+def schedule_notice(
+    timeline: Timeline, seed: int | None = None, overrides: Overrides = UNCHANGED
+) -> str:
+    """Warn of each timed edit that changes what was asked for, or cannot be made exactly."""
+    names, ahead = set(map(normal_name, overrides)), (timeline.step, math.inf)
+    found = clashes(timeline.origin, names, seed is not None, ahead)
+    return " ".join(found + inexact_edits(timeline.origin.schedule, timeline.simulation, math.inf))
 
 
 def configured(origin: AnyOrigin, seed: int | None, overrides: Overrides) -> AnyOrigin:
@@ -235,16 +261,7 @@ def _adjusted(timeline: Timeline, seed: int | None, overrides: Overrides) -> Tim
     return timeline
 
 
-def _with_clashes(timeline: Timeline, seed: int | None, overrides: Overrides) -> Timeline:
-    """Add to the run's notice each timed edit that changes what was asked for, or is inexact."""
-    names, ahead = set(map(normal_name, overrides)), (timeline.step, math.inf)
-    found = clashes(timeline.origin, names, seed is not None, ahead)
-    found += inexact_edits(timeline.origin.schedule, timeline.simulation, math.inf)
-    timeline.notice = " ".join(filter(None, [timeline.notice, *found]))
-    return timeline
-
-
-def _find(source: StrPath) -> AnyOrigin | Timeline:
+def _find(source: StrPath) -> AnyOrigin | Document:
     path = locate(source)
     if path is None:
         return Origin(os.fspath(source).strip().lower())

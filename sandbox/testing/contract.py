@@ -20,6 +20,7 @@ from ..kit.edits import Edit, Release, Remove, Reseed, Rewrite, Track
 from ..kit.params import Value, changed, parameters
 from ..kit.simple_view import SimpleView
 from ..storage import savefile
+from ..storage.document import Document
 from ..storage.sources import launch, open_source, origin_of
 
 _UNKNOWN_ID = 10**9
@@ -95,7 +96,6 @@ class WorldContract:
         for youngest in unbroken.simulation.living()[-1:].tolist():
             unbroken.edit(Track("line", individual=youngest))
         opened = _reopened(unbroken)
-        assert not opened.notice
         assert _digest(_play(opened, self.samples.steps)) == _digest(
             _play(unbroken, self.samples.steps)
         )
@@ -104,11 +104,11 @@ class WorldContract:
 
     def test_a_copy_saves_as_the_run_did_however_the_run_goes_on(self) -> None:
         timeline = self._edited()
-        copy, saved = timeline.copy(), savefile.encode(timeline)
+        copy, saved = timeline.copy(), savefile.encode(Document(timeline))
         timeline.seek(1)
         timeline.edit(Reseed(5))
         _play(timeline, self.samples.steps)
-        assert savefile.encode(copy) == saved
+        assert savefile.encode(Document(copy)) == saved
 
     def test_a_save_keeps_the_descent_of_the_living(self) -> None:
         unbroken = self._edited()
@@ -141,16 +141,17 @@ class WorldContract:
 
     def test_a_save_laid_out_anew_gives_the_same_run(self, tmp_path: Path) -> None:
         timeline = self._edited()
-        text = json.dumps(json.loads(savefile.encode(timeline)), indent=3, sort_keys=True)
+        text = json.dumps(json.loads(savefile.encode(Document(timeline))), indent=3, sort_keys=True)
         (tmp_path / "w.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
-        opened = savefile.load(tmp_path / "w.json")
-        assert not opened.notice
+        document = savefile.load(tmp_path / "w.json")
+        assert not document.notice
+        opened = document.timeline
         opened.seek(0)
         assert _digest(opened) == _digest(self._begin())
 
     def test_changing_any_saved_field_changes_the_digest_or_is_refused(self) -> None:
         timeline = self._edited()
-        text, accepted = savefile.encode(timeline), 0
+        text, accepted = savefile.encode(Document(timeline)), 0
         for *path, last in _fields(json.loads(text)["state"], ("state",)):
             file = holder = json.loads(text)
             for key in path:
@@ -158,12 +159,13 @@ class WorldContract:
             old = holder[last]
             holder[last] = not old if isinstance(old, bool) else old + type(old)(1)
             try:
-                opened = savefile.decode(json.dumps(file))
+                document = savefile.decode(json.dumps(file))
             except SandboxError:
                 continue
+            opened = document.timeline
             accepted += 1
             assert _digest(opened) != _digest(timeline), (*path, last)
-            assert "edited by hand" in opened.notice
+            assert "edited by hand" in document.notice
             _play(opened, 2)
         assert accepted
 
@@ -303,7 +305,7 @@ class WorldContract:
             whole_journal, _, _, furthest = undone[0] if undone else (journal, made, step, end)
             assert timeline.lost_by_editing == (furthest - step, len(whole_journal) - made)
             assert timeline.lost_by_playing == (furthest - end, len(whole_journal) - len(journal))
-            assert not timeline.notice
+            assert not timeline.cut
             plain = self._begin(seed)
             for at, edit in journal[:made]:
                 _play(plain, at - plain.step).edit(edit)
@@ -358,7 +360,9 @@ def _digest(timeline: Timeline) -> str:
 
 
 def _reopened(timeline: Timeline) -> Timeline:
-    return savefile.decode(savefile.encode(timeline))
+    document = savefile.decode(savefile.encode(Document(timeline)))
+    assert not document.notice
+    return document.timeline
 
 
 def _assert_same_history(one: Timeline, other: Timeline) -> None:

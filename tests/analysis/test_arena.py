@@ -7,7 +7,6 @@ import sandbox
 from sandbox import SandboxError
 from sandbox.analysis.contests.arena import Arena, Bout, interval, leader, seed_range, shares
 from sandbox.catalog import LISTINGS, load_world
-from sandbox.engine import timeline
 from sandbox.kit.capabilities import HasArena
 from sandbox.storage.genomefile import GenomeFile, read_genome_file
 from sandbox.util.files import resource
@@ -77,7 +76,7 @@ def test_a_genome_does_not_beat_itself():
 def test_a_bout_depends_on_its_seed_alone(monkeypatch):
     arena = Arena.of("biots", [GRAZER, JUMPER], steps=200)
     expected = arena.bout(3)
-    monkeypatch.setattr(timeline, "MAX_STRIDE_GROWTH", 1)
+    monkeypatch.setattr("sandbox.engine.pacing.MAX_STRIDE_GROWTH", 1)
     assert pickle.loads(pickle.dumps(arena)).bout(3) == expected
 
 

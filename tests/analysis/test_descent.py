@@ -16,6 +16,7 @@ from sandbox.analysis.descent.newick import ROOT, newick
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.kit.capabilities import HasFitness, HasSpecies
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from tests.support.plugins import installed
 
@@ -63,7 +64,7 @@ def read_tree(text):
 @pytest.mark.parametrize("world", LISTINGS)
 def test_the_tables_hold_every_birth_and_death_and_leave_the_run_alone(world, tmp_path):
     timeline, births, deaths = watched(world)
-    saved, run = savefile.encode(timeline), sandbox.Run(timeline)
+    saved, run = savefile.encode(Document(timeline)), sandbox.Run(Document(timeline))
     young = Counter(id for pair in births[["parent", "mate"]].to_numpy() for id in set(pair))
     lives = pd.DataFrame(run.lives()).set_index("id")
     assert lives.index.tolist() == deaths.index.tolist() != []
@@ -76,7 +77,7 @@ def test_the_tables_hold_every_birth_and_death_and_leave_the_run_alone(world, tm
     tree = pd.DataFrame(run.phylogeny).set_index("id")
     assert tree.ancestor_list.to_dict() == {id: f"[{of or ''}]" for id, of in births.parent.items()}
     assert tree.genome[lives.index].tolist() == lives.genome.tolist()
-    assert savefile.encode(timeline) == saved
+    assert savefile.encode(Document(timeline)) == saved
 
     first, last = run.step // 3, run.step // 2
     for each in (run, reopened(run, tmp_path)):
@@ -91,7 +92,7 @@ def test_the_tables_hold_every_birth_and_death_and_leave_the_run_alone(world, tm
 
 
 def test_a_stretch_is_followed_until_its_last_egg_has_hatched(monkeypatch):
-    monkeypatch.setattr("sandbox.engine.timeline.MAX_STRIDE_GROWTH", 1)  # a step at a time
+    monkeypatch.setattr("sandbox.engine.pacing.MAX_STRIDE_GROWTH", 1)  # a step at a time
     run = sandbox.start("biots", 1, founders=0, drift=False, frog_eggs=False, width=800, height=600)
     run.release("species: emu\nalways -> lay\nfeel fruit -> eat fruit\nalways -> move", 20)
     run.edit("put", kind="emu", places=[(400, 300)], energies=[5_000], genomes=["always -> lay"])

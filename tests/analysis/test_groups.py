@@ -15,6 +15,7 @@ from sandbox.kit.report import Population
 from sandbox.kit.traits import ReportWithDead
 from sandbox.records import traits
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Rename
 
@@ -59,7 +60,7 @@ def test_the_past_of_a_place_is_what_lived_there_and_follows_a_rewind_and_a_save
 
     assert len(set(expected)) == 4
     assert means(timeline) == pytest.approx(expected)
-    savefile.save(timeline, tmp_path / "a.json")
+    savefile.save(Document(timeline), tmp_path / "a.json")
     reopened = open_source(str(tmp_path / "a.json"), None, {})
     assert means(reopened) == pytest.approx(expected)
     assert deaths_of(reopened, NORTH) == deaths_of(timeline, NORTH)
@@ -113,7 +114,7 @@ def test_a_long_record_stays_small_and_keeps_its_totals_and_rare_species(timelin
     [("x", "1 2", "one length"), ("fur", "a", "numbers"), ("island", "99", "island must be")],
 )
 def test_a_damaged_sample_is_refused(timeline, tmp_path, column, text, reason):
-    savefile.save(timeline, path := tmp_path / "a.json")
+    savefile.save(Document(timeline), path := tmp_path / "a.json")
     saved = json.loads(path.read_text("utf-8"))
     saved["past"]["traits"]["columns"][column] = text
     path.write_text(json.dumps(saved))

@@ -7,6 +7,7 @@ import pytest
 import sandbox
 from sandbox.analysis.descent.phylogeny import phylogeny
 from sandbox.catalog import LISTINGS, load_world
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 
 
@@ -42,7 +43,7 @@ def test_a_phylogeny_keeps_to_the_standard_from_a_new_world_and_a_saved_one(worl
     assert len(tree) == len(timeline.run_log.lineage)
     assert not tree.after_gap.any()
 
-    run = sandbox.Run(timeline)
+    run = sandbox.Run(Document(timeline))
     living = tree[tree.destruction_time.isna()]
     assert living.genome.astype(str).tolist() == run.population["genome"].tolist()
     run.save(tmp_path / "world.json")

@@ -11,22 +11,23 @@ import sandbox
 from sandbox.analysis.descent.newick import labels_for
 from sandbox.analysis.groups.definitions import Species
 from sandbox.analysis.groups.traits import deaths_of
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from tests.support.species import merged_and_extinct
 
 
 def test_a_merger_is_told_from_an_extinction_in_the_table_and_the_tree():
     timeline = merged_and_extinct()
-    species = pd.DataFrame(sandbox.Run(timeline).species)
+    species = pd.DataFrame(sandbox.Run(Document(timeline)).species)
     assert species.died.notna().tolist() == [False, True, True]
     assert species.merged_into.tolist() == ["", species.name[0], ""]
-    tree = dendropy.Tree.get(data=sandbox.Run(timeline).newick(), schema="newick")
+    tree = dendropy.Tree.get(data=sandbox.Run(Document(timeline)).newick(), schema="newick")
     told = {tip.taxon.label: tip.annotations.get_value("merged_into") for tip in tree.leaf_nodes()}
     assert told == dict(zip(species.name, [None, species.label[0], None], strict=True))
 
 
 def test_a_tree_s_labels_need_no_quotes_and_are_those_of_the_table():
-    run = sandbox.Run(merged_and_extinct())
+    run = sandbox.Run(Document(merged_and_extinct()))
     for number, name in enumerate(["Darwin's (finch): [1]", "darwin s finch_1", "=Zoë; Ω"]):
         run.edit("rename", species=number, name=name)
     labels = run.species["label"].tolist()
@@ -75,7 +76,9 @@ def test_the_drowned_have_their_species_and_the_island_that_sank(flood):
 
 
 def test_a_group_s_deaths_include_a_flood_until_it_is_undone(tmp_path):
-    run = sandbox.Run(timeline := open_source("islands", 3, {"width": 1280, "height": 960}))
+    run = sandbox.Run(
+        Document(timeline := open_source("islands", 3, {"width": 1280, "height": 960}))
+    )
     run.advance(1)
     run.remove(run.population["id"][:1])
     group, living = Species(run.species["name"][0]), run.metrics["creatures"]

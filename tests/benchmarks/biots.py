@@ -16,6 +16,7 @@ from msgspec.structs import replace
 import sandbox
 from sandbox.kit.world import Setup
 from sandbox.run import Run
+from sandbox.storage.document import Document
 from sandbox.storage.sources import launch, open_source, origin_of
 
 WIDTH, HEIGHT = 4_000, 3_000
@@ -27,7 +28,7 @@ SECONDS = 2.0
 @cache
 def _evolved():
     timeline = open_source("biots", 1, {"width": WIDTH, "height": HEIGHT})
-    Run(timeline).advance(EVOLUTION)
+    Run(Document(timeline)).advance(EVOLUTION)
     return timeline.world.setup(timeline.simulation.state, timeline.simulation.params)
 
 
@@ -46,7 +47,9 @@ def _tiled(tiles):
     )
     params = {**setup.params, "width": tiles * WIDTH, "height": tiles * HEIGHT}
     return Run(
-        launch(origin_of("biots", Setup(params, edits=edits)), 1, {"population_limit": 10**6})
+        Document(
+            launch(origin_of("biots", Setup(params, edits=edits)), 1, {"population_limit": 10**6})
+        )
     )
 
 

@@ -15,6 +15,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.session.session import Session
 from sandbox.ui.view.scene import scene_for
@@ -46,7 +47,7 @@ def timings(case):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     _ = QApplication.instance() or QApplication([])
     session = Session()
-    session.open(lambda: _world(case))
+    session.open(lambda: Document(_world(case)))
     scene, canvas = scene_for(session), QImage(CANVAS.toSize(), QImage.Format.Format_RGB32)
     list(scene.tasks)  # which a window does in its first seconds
     session.play()

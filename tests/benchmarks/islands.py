@@ -14,6 +14,7 @@ from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import SetParams
 from sandbox.kit.params import override
 from sandbox.run import Run
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.land.maps import Map
@@ -36,7 +37,7 @@ def evolved(growth=1):
     timeline = open_source(FIRST_SOURCE, None, {})
     if growth != 1:
         timeline.edit(SetParams({"growth": growth * timeline.simulation.params.growth}))
-        Run(timeline).advance(4 * YEAR)
+        Run(Document(timeline)).advance(4 * YEAR)
     return timeline
 
 
@@ -65,7 +66,7 @@ def tiled(timeline, across, down):
 
 def timed(timeline, turns, threads=1):
     """The seconds that so many turns take, and the creature-turns in them."""
-    timeline.threads, run = threads, Run(timeline)
+    timeline.threads, run = threads, Run(Document(timeline))
     before, began = run.metrics["creature_turns"], time.perf_counter()
     run.advance(turns)
     return np.array([time.perf_counter() - began, run.metrics["creature_turns"] - before])

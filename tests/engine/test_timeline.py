@@ -13,6 +13,7 @@ from sandbox.kit.edits import Release, Remove, Reseed, SetParams
 from sandbox.kit.report import Event
 from sandbox.records.history import MAX_ROWS
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import launch, open_source, resolve
 from tests.support.runs import digest, play, reopened
 
@@ -103,7 +104,7 @@ def test_an_origin_taken_from_a_save_runs_as_the_save_does(tmp_path):
     timeline = ice(10)
     timeline.edit(SetParams({"ball": 9}))
     play(timeline, 5).seek(4)
-    savefile.save(timeline, tmp_path / "a.json")
+    savefile.save(Document(timeline), tmp_path / "a.json")
     for seed in (None, 8):
         opened = open_source(tmp_path / "a.json", seed)
         launched = launch(resolve(tmp_path / "a.json"), seed)
@@ -141,24 +142,25 @@ def test_a_replay_that_is_given_up_can_be_asked_for_again():
 
 
 def test_a_world_edited_by_hand_goes_back_only_to_where_it_was_saved():
-    file = json.loads(savefile.encode(ice(20)))
+    file = json.loads(savefile.encode(Document(ice(20))))
     file["params"]["threshold"] = False
-    timeline = play(savefile.decode(json.dumps(file)), 10)
-    assert "edited by hand" in timeline.notice
+    document = savefile.decode(json.dumps(file))
+    timeline = play(document.timeline, 10)
+    assert "edited by hand" in document.notice
     with pytest.raises(SandboxError, match="from 20 to 30"):
         timeline.seek(19)
     later = digest(timeline)
     timeline = reopened(timeline)
     timeline.seek(20)
-    assert (timeline.notice, digest(play(timeline, 10))) == ("", later)
+    assert (timeline.first.step, digest(play(timeline, 10))) == (20, later)
 
 
 def test_a_past_that_does_not_replay_is_never_shown():
     saved = ice(10)
     saved.edit(SetParams({"ball": 9}))
-    file = json.loads(savefile.encode(play(saved, 10)))
+    file = json.loads(savefile.encode(Document(play(saved, 10))))
     file["origin"]["seed"] += 1
-    timeline = savefile.decode(json.dumps(file))
+    timeline = savefile.decode(json.dumps(file)).timeline
     with pytest.raises(SandboxError, match="cannot go back before step 20"):
         timeline.seek(5)
     assert (digest(timeline), timeline.first.step, timeline.undoable) == (digest(saved), 20, None)
@@ -170,7 +172,7 @@ def test_a_past_that_does_not_replay_is_never_shown():
 
 def test_tracked_counts_equal_a_census_of_the_living():
     timeline = play(open_source("biots", 1), 300)
-    run, rule = sandbox.Run(timeline), "eat fruit"
+    run, rule = sandbox.Run(Document(timeline)), "eat fruit"
     elder = int(timeline.simulation.living()[-1])
     run.track("eaters", rule=rule)
     run.track("line", individual=elder)

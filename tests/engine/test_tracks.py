@@ -9,6 +9,7 @@ import sandbox
 from sandbox import SandboxError
 from sandbox.analysis.contests.arena import Arena, shares
 from sandbox.analysis.groups.tracked_groups import summaries
+from sandbox.storage.document import Document
 from sandbox.storage.genomefile import parse_genome_file
 from sandbox.storage.scenario_draft import draft_from_state, write_scenario
 from sandbox.storage.sources import launch, open_source, origin_again
@@ -168,7 +169,9 @@ def test_the_name_of_a_family_s_share_must_be_free():
 def test_the_arena_shares_out_ancestry_where_the_sides_interbreed():
     sides = [parse_genome_file(EGG_LAYER + rule) for rule in ("", "never -> move")]
     bout = Arena.of("biots", sides, 600, {"width": 480, "height": 400}).bout(1)
-    run = sandbox.Run(Arena.of("biots", sides, 600, {"width": 480, "height": 400}).begin(1))
+    run = sandbox.Run(
+        Document(Arena.of("biots", sides, 600, {"width": 480, "height": 400}).begin(1))
+    )
     first = run.population["id"][run.population["side_1"]].tolist()
     run.advance(600)
     assert sum(bout.counts) > run.metrics["biots"]  # some descend from both
@@ -184,7 +187,7 @@ def test_a_count_that_a_release_recorded_stays_as_it_is_and_says_what_it_is(name
     recorded = json.loads((FOLDER / f"{name}.json").read_bytes())["past"]["history"]
     sandbox.start(FOLDER / f"{name}.json").save(tmp_path / "again.json")
     timeline = open_source(tmp_path / "again.json")
-    run, end = sandbox.Run(timeline), timeline.step
+    run, end = sandbox.Run(Document(timeline)), timeline.step
     for step, count in list(zip(recorded["step"], recorded[line], strict=True))[::-397]:
         run.seek(step)
         assert count is None or run.metrics[line] == count
@@ -193,7 +196,7 @@ def test_a_count_that_a_release_recorded_stays_as_it_is_and_says_what_it_is(name
     assert f"{line} (first-parent line)" in [each.title for each in timeline.simulation.metrics]
     assert summaries(timeline)[0].fate.startswith("A first-parent line")
 
-    anew = sandbox.Run(launch(origin_again(timeline)))
+    anew = sandbox.Run(Document(launch(origin_again(timeline))))
     anew.track(line, individual=anew.population["id"][0])
     assert f"{line}_ancestry" in anew.metrics
 

@@ -11,6 +11,7 @@ import sandbox
 from sandbox.lab import comparison
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.records import history
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from tests.support.sweeps import data_of, quick_sweep
 
@@ -98,7 +99,7 @@ def test_a_thinned_save_s_window_covers_every_step(tmp_path, few_rows, window, w
 
 @pytest.mark.parametrize("world", ["biots", "houses"])
 def test_totals_do_not_depend_on_calls_rewinds_or_reopening(tmp_path, few_rows, world):
-    plain, broken = (sandbox.Run(open_source(world, 1)) for _ in range(2))
+    plain, broken = (sandbox.Run(Document(open_source(world, 1))) for _ in range(2))
     plain.advance(77)
     plain.set(mutation_rate=0.5)
     plain.advance(123)

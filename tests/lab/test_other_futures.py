@@ -71,7 +71,9 @@ def test_in_every_world_a_seed_repeats_and_is_not_the_seed_s_own_stream(tmp_path
 def assert_runs_open_as_recorded(folder):
     loaded_runs = load_runs(folder)
     for outcome in loaded_runs.outcomes:
-        assert digest(play(loaded_runs.reopen(outcome), loaded_runs.steps)) == outcome.digest
+        assert (
+            digest(play(loaded_runs.reopen(outcome).timeline, loaded_runs.steps)) == outcome.digest
+        )
 
 
 def test_an_older_sweep_of_a_save_keeps_its_runs_and_forks_only_new_seeds(tmp_path):

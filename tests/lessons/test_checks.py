@@ -6,6 +6,7 @@ from sandbox import SandboxError
 from sandbox.kit.params import as_dict
 from sandbox.lessons.variants import variant_origin
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.scenario import read_scenario, scenario_text, scenarios
 from sandbox.storage.scenario_draft import draft_from_origin, finished, write_scenario
 from sandbox.storage.sources import launch, open_source, resolve
@@ -64,9 +65,9 @@ def test_a_variant_holds_its_parameters_and_leaves_out_edits(tmp_path):
     params = control.simulation.params
     assert (params.selection, params.patience, params.diagonals) == (False, 7, False)
 
-    reopened = savefile.decode(savefile.encode(control))
+    reopened = savefile.decode(savefile.encode(Document(control)))
     assert not reopened.notice
-    own = variant_origin(reopened.origin, "With selection")
+    own = variant_origin(reopened.timeline.origin, "With selection")
     assert (own.params, own.schedule, own.briefing) == (
         as_dict(control.world.params()),
         origin.schedule,

@@ -115,7 +115,7 @@ def test_the_scenario_runs_saves_and_rewinds(tmp_path, name):
     start = digest(timeline)
     again = reopened(play(timeline, 3))
     again.seek(0)
-    assert (digest(again), again.notice) == (start, "")
+    assert (digest(again), again.cut) == (start, None)
 
 
 @pytest.mark.parametrize(

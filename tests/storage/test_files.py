@@ -13,6 +13,7 @@ from sandbox import SandboxError
 from sandbox.catalog import LISTINGS
 from sandbox.engine.origin import Briefing
 from sandbox.storage import savefile, scenario
+from sandbox.storage.document import Document
 from sandbox.storage.genomefile import GenomeFile, read_genome_file
 from sandbox.storage.sources import launch, open_source, origin_of
 from sandbox.util.files import examples
@@ -125,18 +126,19 @@ def test_a_source_that_is_nothing_is_refused(source):
 def test_no_nan_reaches_a_world_or_a_save(saved):
     timeline = open_source("orbiters", 1)
     with pytest.raises(SandboxError, match="speed must be"):
-        sandbox.Run(timeline).set(speed=float("nan"))
+        sandbox.Run(Document(timeline)).set(speed=float("nan"))
     before = saved.read_bytes()
     timeline.simulation.state.champion.orbiter.genes[0, 0] = float("nan")
     with pytest.raises(SandboxError, match="cannot be saved"):
-        savefile.save(timeline, saved)
+        savefile.save(Document(timeline), saved)
     assert saved.read_bytes() == before
 
 
 @pytest.mark.parametrize("path", examples(), ids=lambda path: path.stem)
 def test_each_example_opens_as_it_was_saved(path):
-    timeline = savefile.load(path)
-    assert not timeline.notice
+    document = savefile.load(path)
+    timeline = document.timeline
+    assert not document.notice
     assert digest(timeline) == json.loads(path.read_text("utf-8"))["digest"]
 
 

@@ -10,6 +10,7 @@ import pytest
 import sandbox
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.sources import open_source
 from tests.support.runs import digest, play, reopened
@@ -29,9 +30,10 @@ def holds(new, old):
 @pytest.mark.parametrize("world", LISTINGS)
 def test_a_frozen_save_opens_whole_and_goes_on(world):
     file = json.loads((FROZEN / f"{world}.json").read_bytes())
-    timeline = savefile.load(FROZEN / f"{world}.json")
-    assert (digest(timeline), timeline.notice) == (file["digest"], "")
-    again = json.loads(savefile.encode(timeline))
+    document = savefile.load(FROZEN / f"{world}.json")
+    timeline = document.timeline
+    assert (digest(timeline), document.notice) == (file["digest"], "")
+    again = json.loads(savefile.encode(Document(timeline)))
     for part in ("seed", "step", "params", "generator", "state", "tracks", "origin", "journal"):
         assert holds(again[part], file[part]), part
     for part in ("history", "events", "lineage"):
@@ -43,7 +45,7 @@ def test_a_frozen_save_opens_whole_and_goes_on(world):
 # Orbiters rests on sines and cosines, whose last digits differ between processors.
 @pytest.mark.parametrize("world", [world for world in LISTINGS if world != "orbiters"])
 def test_a_frozen_save_still_replays_from_its_origin(world):
-    timeline = savefile.load(FROZEN / f"{world}.json")
+    timeline = savefile.load(FROZEN / f"{world}.json").timeline
     step, saved = timeline.step, digest(timeline)
     timeline.seek(0)
     timeline.seek(step)
@@ -115,7 +117,7 @@ DIGESTS = json.loads((EDITED / "digests.json").read_bytes())
 def test_a_frozen_save_with_edits_rewinds_and_goes_on_exactly(name):
     """`digests.json` holds the release's digests at some past steps, and at one later step."""
     *past, (later, later_digest) = ((int(step), each) for step, each in DIGESTS[name].items())
-    saved = savefile.load(EDITED / f"{name}.json")
+    saved = savefile.load(EDITED / f"{name}.json").timeline
     for timeline in (reopened(saved), saved):
         for step, expected in past:
             timeline.seek(step)

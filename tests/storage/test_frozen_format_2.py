@@ -13,6 +13,7 @@ from sandbox.catalog import load_world
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import SHARED_EDITS
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from tests.storage.test_frozen import FROZEN, holds
 from tests.support.runs import digest, play, reopened
 
@@ -26,9 +27,10 @@ SAVES = [*DIGESTS, "islands-what-if", "hand-ins/bottleneck"]
 @pytest.mark.parametrize("name", SAVES)
 def test_a_save_opens_whole(name):
     file = json.loads((FOLDER / f"{name}.json").read_bytes())
-    timeline = savefile.load(FOLDER / f"{name}.json")
-    assert (digest(timeline), timeline.notice) == (file["digest"], "")
-    again = json.loads(savefile.encode(timeline))
+    document = savefile.load(FOLDER / f"{name}.json")
+    timeline = document.timeline
+    assert (digest(timeline), document.notice) == (file["digest"], "")
+    again = json.loads(savefile.encode(Document(timeline)))
     for part in ("seed", "step", "params", "state", "tracks", "origin", "journal", "window"):
         assert holds(again.get(part), file.get(part)), part
     for part in ("history", "events", "lineage", "traits", "deaths"):
@@ -39,7 +41,7 @@ def test_a_save_opens_whole(name):
 def test_a_save_rewinds_and_goes_on_exactly(name):
     """`digests.json` holds the release's digests at some past steps, and at one later step."""
     *past, (later, later_digest) = ((int(step), each) for step, each in DIGESTS[name].items())
-    saved = savefile.load(FOLDER / f"{name}.json")
+    saved = savefile.load(FOLDER / f"{name}.json").timeline
     for timeline in (reopened(saved), saved):
         for step, expected in past:
             timeline.seek(step)
@@ -48,7 +50,9 @@ def test_a_save_rewinds_and_goes_on_exactly(name):
 
 
 def test_the_islands_saves_hold_every_kind_of_edit_and_of_event_among_species():
-    saves = [savefile.load(FOLDER / f"islands-{name}.json") for name in ("species", "rewound")]
+    saves = [
+        savefile.load(FOLDER / f"islands-{name}.json").timeline for name in ("species", "rewound")
+    ]
     edits = {type(edit) for each in saves for group in each.journal for edit in group.edits}
     assert {each.__struct_config__.tag for each in edits} == {
         *("set", "reseed", "track", "untrack", "release", "rewrite", "remove"),
@@ -63,7 +67,7 @@ def test_the_islands_saves_hold_every_kind_of_edit_and_of_event_among_species():
 
 @pytest.mark.parametrize("rule", ["dodging", "rafting", "rival_upkeep", "frailty", "rule_mutation"])
 def test_the_islands_save_depends_on_each_of_these_rules(rule):
-    saved = savefile.load(FOLDER / "islands-species.json")
+    saved = savefile.load(FOLDER / "islands-species.json").timeline
     origin = replace(saved.origin, params=saved.origin.params | {rule: 0.0})
     changed = Timeline.begin(origin)
     changed = Timeline(origin, changed.simulation, journal=saved.journal)
@@ -74,11 +78,11 @@ def test_the_islands_save_depends_on_each_of_these_rules(rule):
 
 
 def test_the_evolved_islands_rewind():
-    timeline = savefile.load(files("sandbox.saves") / "islands-evolved.json")
+    timeline = savefile.load(files("sandbox.saves") / "islands-evolved.json").timeline
     step, saved = timeline.step, digest(timeline)
     timeline.seek(step - 100)
     timeline.seek(step)
-    assert (digest(timeline), timeline.first.step, timeline.notice) == (saved, 0, "")
+    assert (digest(timeline), timeline.first.step, timeline.cut) == (saved, 0, None)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

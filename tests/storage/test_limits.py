@@ -12,6 +12,7 @@ import sandbox
 from sandbox import SandboxError
 from sandbox.kit.edits import Track, Untrack
 from sandbox.storage import saved_past, savefile, scenario
+from sandbox.storage.document import Document
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.sources import open_source
 from sandbox.util import files
@@ -27,7 +28,7 @@ def ice(steps):
 
 
 def fields_of(timeline):
-    return json.loads(savefile.encode(timeline))
+    return json.loads(savefile.encode(Document(timeline)))
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_a_save_that_memory_cannot_hold_is_refused(monkeypatch):
     def exhausted(*arguments, **options):
         raise MemoryError
 
-    text = savefile.encode(ice(1))
+    text = savefile.encode(Document(ice(1)))
     monkeypatch.setattr(msgspec.json, "decode", exhausted)
     with pytest.raises(SandboxError, match="not enough memory"):
         savefile.decode(text)
@@ -80,18 +81,18 @@ def test_a_save_that_memory_cannot_hold_is_refused(monkeypatch):
 
 @pytest.mark.parametrize("limit", ["MAX_SAVE", "MAX_VALUES"])
 def test_a_save_past_a_limit_is_neither_opened_nor_written(monkeypatch, limit):
-    text = savefile.encode(ice(1))
+    text = savefile.encode(Document(ice(1)))
     monkeypatch.setattr(savefile, limit, 100)
     with pytest.raises(SandboxError, match="limited to"):
         savefile.decode(text)
     with pytest.raises(SandboxError, match="limited to"):
-        savefile.encode(ice(1))
+        savefile.encode(Document(ice(1)))
 
 
 def test_a_run_past_the_last_step_that_a_save_can_name_is_not_reported_saved():
-    timeline = play(savefile.decode(json.dumps(fields_of(ice(1)) | {"step": 2**53})), 1)
+    timeline = play(savefile.decode(json.dumps(fields_of(ice(1)) | {"step": 2**53})).timeline, 1)
     with pytest.raises(SandboxError, match=r"cannot be saved.*`step`"):
-        savefile.encode(timeline)
+        savefile.encode(Document(timeline))
 
 
 def test_a_history_too_large_for_a_save_is_thinned_and_the_world_is_kept(monkeypatch):
@@ -114,7 +115,9 @@ def test_one_long_genome_for_many_of_the_dead_does_not_fill_memory(monkeypatch):
     monkeypatch.setattr(saved_past, "DEAD_BYTES", MEGABYTE)
     dead = [{"id": id, "born": 0, "operator": "founder", "genome": 0} for id in range(1, 1_000)]
     past = {"lineage": dead, "genomes": ["N" * 100_000]}
-    timeline = savefile.decode(json.dumps(fields_of(open_source("maze", 1)) | {"past": past}))
+    timeline = savefile.decode(
+        json.dumps(fields_of(open_source("maze", 1)) | {"past": past})
+    ).timeline
     assert MEGABYTE < timeline.run_log.lineage.size < 2 * MEGABYTE
 
 
@@ -131,7 +134,7 @@ def test_the_living_keep_a_record_whatever_the_past_says_of_them():
     for each in file["past"]["lineage"][::2]:
         each |= {"died": 1, "cause": "removed by hand"}
     file["past"]["lineage"][-1]["born"] = 50
-    timeline = savefile.decode(json.dumps(file))
+    timeline = savefile.decode(json.dumps(file)).timeline
     lineage, living = timeline.run_log.lineage, timeline.simulation.living().tolist()
     assert not lineage.deaths(living, 5)
     assert all(lineage.find(id).step <= 5 for id in living)
@@ -140,9 +143,9 @@ def test_the_living_keep_a_record_whatever_the_past_says_of_them():
 def test_a_history_whose_start_was_cut_off_is_found_again_by_a_rewind():
     file = fields_of(ice(10))
     file["past"]["history"] = {name: each[8:] for name, each in file["past"]["history"].items()}
-    timeline = savefile.decode(json.dumps(file))
+    timeline = savefile.decode(json.dumps(file)).timeline
     timeline.seek(3)
-    sandbox.Run(timeline).set(ball=3)
+    sandbox.Run(Document(timeline)).set(ball=3)
     assert play(timeline, 2).history.steps.tolist() == [0, 1, 2, 3, 4, 5]
 
 
@@ -166,7 +169,7 @@ def test_a_file_whose_name_is_not_text_gives_a_world_that_saves(tmp_path):
 
 def test_a_kill_leaves_the_old_file_whole_and_a_later_save_clears_the_draft(tmp_path):
     timeline, path = ice(3), tmp_path / "world.json"
-    path.write_bytes(savefile.encode(timeline))
+    path.write_bytes(savefile.encode(Document(timeline)))
     die = "os.fsync = lambda file: os._exit(9); write(sys.argv[1], '{')"
     script = f"import os, sys; from sandbox.util.files import write; {die}"
 
@@ -180,6 +183,6 @@ def test_a_kill_leaves_the_old_file_whole_and_a_later_save_clears_the_draft(tmp_
     old = files.ABANDONED_SECONDS + 1
     spared = {left_by_a_kill(path, 0), left_by_a_kill(tmp_path / "other.json", old)}
     left_by_a_kill(path, old)
-    assert digest(savefile.load(path)) == digest(timeline)
-    savefile.save(timeline, path)
+    assert digest(savefile.load(path).timeline) == digest(timeline)
+    savefile.save(Document(timeline), path)
     assert set(tmp_path.iterdir()) == {path, *spared}

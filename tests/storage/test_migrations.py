@@ -14,6 +14,7 @@ from sandbox.engine.origin import Moment
 from sandbox.kit.edits import Reseed, SetParams
 from sandbox.kit.params import parameters
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import launch, open_source, resolve
 from tests.support.runs import digest, play
 
@@ -29,18 +30,18 @@ def edited_run():
 
 
 def fields(timeline):
-    return json.loads(savefile.encode(timeline))
+    return json.loads(savefile.encode(Document(timeline)))
 
 
 def opened(file):
-    return savefile.decode(json.dumps(file))
+    return savefile.decode(json.dumps(file)).timeline
 
 
 def assert_replays(timeline):
     step, expected = timeline.step, digest(timeline)
     timeline.seek(0)
     timeline.seek(step)
-    assert (digest(timeline), timeline.notice) == (expected, "")
+    assert (digest(timeline), timeline.cut) == (expected, None)
 
 
 def redeclare(monkeypatch, name, default, like=None):
@@ -98,7 +99,7 @@ def test_a_world_with_no_baseline_survives_a_changed_default(monkeypatch):
 
 def test_new_rules_are_named_at_once_and_the_journal_is_kept(monkeypatch, tmp_path):
     path = tmp_path / "w.json"
-    savefile.save(edited_run(), path)
+    savefile.save(Document(edited_run()), path)
     before = json.loads(path.read_bytes())
     monkeypatch.setattr(ICE, "rules", ICE.rules + 1)
     with pytest.warns(UserWarning, match=r"before step 16: .* version 1 of the rules"):
@@ -110,9 +111,9 @@ def test_new_rules_are_named_at_once_and_the_journal_is_kept(monkeypatch, tmp_pa
     assert (after["rules"], after["journal"][:3]) == (2, before["journal"])
     assert before["origin"].items() <= after["origin"].items()
 
-    again = savefile.load(path)
-    events = again.events
-    assert not again.notice
+    document = savefile.load(path)
+    again, events = document.timeline, document.timeline.events
+    assert not document.notice
     again.undo()
     assert (digest(again), again.undoable) == (before["digest"], None)
     with pytest.raises(SandboxError, match="version 1 of the rules"):
@@ -122,7 +123,7 @@ def test_new_rules_are_named_at_once_and_the_journal_is_kept(monkeypatch, tmp_pa
 
 
 def test_a_hand_edit_keeps_the_snapshot_that_the_run_began_from(tmp_path):
-    savefile.save(edited_run(), tmp_path / "w.json")
+    savefile.save(Document(edited_run()), tmp_path / "w.json")
     timeline = launch(resolve(tmp_path / "w.json"))
     start = fields(timeline)["origin"]["snapshot"]
     for ball in (2, 3):
@@ -130,7 +131,7 @@ def test_a_hand_edit_keeps_the_snapshot_that_the_run_began_from(tmp_path):
         file = fields(play(timeline, 3))
         file["params"]["ball"] = ball
         timeline = opened(file)
-        assert "it was edited by hand" in timeline.notice
+        assert "it was edited by hand" in timeline.why_cut
     file = fields(timeline)
     assert (file["cut"]["start"], len(file["journal"])) == (start, 2)
 
@@ -157,7 +158,7 @@ def test_an_untouched_save_that_replays_differently_is_not_called_edited(
     timeline = opened(file)
     with pytest.raises(SandboxError, match=reason):
         timeline.seek(0)
-    assert "by hand" not in timeline.notice
+    assert "by hand" not in timeline.why_cut
     assert fields(timeline)["journal"] == file["journal"]
 
 

@@ -10,9 +10,10 @@ from sandbox import SandboxError
 from sandbox.engine import run_log
 from sandbox.engine.origin import Moment
 from sandbox.storage import saved_past, savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.cli import app
-from tests.support.runs import digest, play, reopened
+from tests.support.runs import digest, play
 
 
 @pytest.fixture
@@ -72,9 +73,9 @@ def test_a_save_made_before_an_edit_of_its_step_has_the_true_future_and_past(pat
     run.set(diagonals=True)
     run.advance(20)
     run.save(path)
-    timeline = savefile.load(path)
+    timeline = savefile.load(path).timeline
     timeline.go(Moment(30, 0))
-    savefile.save(timeline, path)
+    savefile.save(Document(timeline), path)
     again = sandbox.start(path)
     assert not again.params["diagonals"]
     again.advance(20)
@@ -137,7 +138,7 @@ def test_outside_a_script_a_history_of_every_step_keeps_its_rows_but_stops_growi
     run.save(path)
     monkeypatch.setattr(run_log, "MAX_HISTORY", 100)
     monkeypatch.setattr(run_log, "MAX_ROWS", 8)
-    steps = play(savefile.load(path), 400).history.steps.tolist()
+    steps = play(savefile.load(path).timeline, 400).history.steps.tolist()
     assert steps[:201] == list(range(201))
     assert len(steps) < 230
     script = sandbox.start(path)
@@ -156,23 +157,18 @@ def test_a_history_too_large_for_a_save_is_not_thinned_quietly(monkeypatch, path
 def test_the_windows_values_are_kept_outside_the_digest(path):
     timeline, values = open_source("ice", 1), {"camera": [1.5, -2], "plot": {"name": "Émeu"}}
     before = digest(timeline)
-    timeline.window = values
-    copy = timeline.copy()
-    assert copy.window == values
-    assert copy.window["plot"] is not values["plot"]
-    savefile.save(timeline, path)
-    assert digest(savefile.load(path)) == before
+    savefile.save(Document(timeline, values), path)
+    assert digest(savefile.load(path).timeline) == before
     command(path, "--steps", 3, "--save", path)
     again = savefile.load(path)
-    again.seek(0)
-    assert (again.window, again.notice) == (values, "")
+    again.timeline.seek(0)
+    assert (again.window, again.notice, again.timeline.cut) == (values, "", None)
 
 
 def test_the_windows_values_are_limited(monkeypatch):
-    timeline = open_source("ice", 1)
-    timeline.window = {"curve": [0] * 100}
-    text = savefile.encode(timeline)
+    document = Document(open_source("ice", 1), {"curve": [0] * 100})
+    text = savefile.encode(document)
     monkeypatch.setattr(savefile, "MAX_WINDOW", 100)
-    for attempt in (lambda: savefile.decode(text), lambda: reopened(timeline)):
+    for attempt in (lambda: savefile.decode(text), lambda: savefile.encode(document)):
         with pytest.raises(SandboxError, match="`window` is limited"):
             attempt()

@@ -14,7 +14,7 @@ from sandbox.engine.origin import Briefing
 from sandbox.kit.edits import SetParams, Track
 from sandbox.storage.scenario import DEFAULTS_COMMENT
 from sandbox.storage.scenario_draft import draft_from_origin, finished, write_scenario
-from sandbox.storage.sources import open_source
+from sandbox.storage.sources import open_document, open_source
 
 
 def redeclare(monkeypatch, world, like=None, **defaults):
@@ -82,7 +82,7 @@ def test_a_resized_maze_replays_when_its_size_becomes_the_default(tmp_path, monk
     redeclare(monkeypatch, "maze", columns=33, rows=33)
     timeline = open_source(path)
     timeline.seek(0)
-    assert (timeline.step, timeline.notice) == (0, "")
+    assert (timeline.step, timeline.cut) == (0, None)
 
 
 def test_an_edit_may_name_an_individual_that_is_born_later(tmp_path):
@@ -95,7 +95,7 @@ def test_an_edit_may_name_an_individual_that_is_born_later(tmp_path):
     list(again.play(5))
     assert again.simulation.digest() == timeline.simulation.digest()
     assert again.simulation.tracks == timeline.simulation.tracks
-    assert "names individuals by id" in open_source(path, 2).notice
+    assert "names individuals by id" in open_document(path, 2).notice
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.util.files import ABANDONED_SECONDS, DRAFT
 from tests.support.runs import digest, play
@@ -22,9 +23,9 @@ PATIENCE = 60  # seconds
 
 
 def keep_saving(path, reported):
-    timeline = savefile.load(path)
+    timeline = savefile.load(path).timeline
     while True:
-        savefile.save(play(timeline, 1), path)
+        savefile.save(Document(play(timeline, 1)), path)
         reported.value = timeline.step
 
 
@@ -53,18 +54,18 @@ def main(kills=200):
     dice, unbroken, midway = random.Random(1), play(open_source("biots", 1), 500), 0
     with TemporaryDirectory() as folder:
         path = Path(folder, "world.json")
-        path.write_bytes(savefile.encode(unbroken))
+        path.write_bytes(savefile.encode(Document(unbroken)))
         for kill in range(kills):
             before = drafts(path)
             reported = kill_while_saving(path, dice, aimed=kill % 2)
             midway += len(drafts(path) - before)
-            found = savefile.load(path)
+            found = savefile.load(path).timeline
             assert found.step in (reported, reported + 1), "a save that was reported is lost"
             assert digest(found) == digest(play(unbroken, found.step - unbroken.step))
-            assert not found.notice
+            assert not found.cut
         print(f"{kills} kills, {midway} of them with a draft open: each time the file was whole")
         time.sleep(ABANDONED_SECONDS + 1)
-        savefile.save(unbroken, path)
+        savefile.save(Document(unbroken), path)
         print(f"Drafts left after one more save, a minute later: {len(drafts(path))}")
 
 

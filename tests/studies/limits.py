@@ -17,6 +17,7 @@ from sandbox import SandboxError
 from sandbox.catalog import load_world
 from sandbox.kit.capabilities import MAX_LAYOUT
 from sandbox.storage import savefile, scenario
+from sandbox.storage.document import Document
 from sandbox.storage.genomefile import MAX_GENOME_FILE, read_genome_file
 from sandbox.storage.savefile import MAX_SAVE, MAX_VALUES
 from sandbox.storage.scenario import MAX_SCENARIO
@@ -39,7 +40,7 @@ def numbered(size, before, piece):
 
 
 def save(world="ice", **fields):
-    return json.dumps(json.loads(savefile.encode(open_source(world, 1))) | fields)
+    return json.dumps(json.loads(savefile.encode(Document(open_source(world, 1)))) | fields)
 
 
 def stuffed(size, opening, piece, closing, **fields):
@@ -50,7 +51,7 @@ def stuffed(size, opening, piece, closing, **fields):
 
 def one_long_genome_for_all():
     dead = [{"id": id, "born": 0, "operator": "founder", "genome": 0} for id in range(1, 100_000)]
-    return save("maze", past={"lineage": dead, "genomes": ["N" * 100_000]})
+    return save(Document("maze"), past={"lineage": dead, "genomes": ["N" * 100_000]})
 
 
 def scattering(times):
@@ -131,7 +132,7 @@ def apart(work, path):
 
 def main(word=""):
     for world in ("biots", "maze", "ice"):
-        savefile.decode(save(world))  # compiles
+        savefile.decode(save(Document(world)))  # compiles
     print(f"{'file':25}{'MB':>8}{'s':>8}{'peak MB':>8}  outcome", flush=True)
     failed = []
     with TemporaryDirectory() as folder:

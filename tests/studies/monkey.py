@@ -16,6 +16,7 @@ from sandbox.catalog import LISTINGS
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Release, Remove, Reseed, Rewrite, Track
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.scenario import scenarios
 from sandbox.storage.sources import open_source
 from sandbox.ui.common.application import application, has_display
@@ -143,8 +144,8 @@ class Monkey:
         self.window.autosave.save()
 
     def reopen(self):
-        text = self._ask(savefile.encode)
-        self._open(lambda: savefile.decode(text))
+        text = self._ask(lambda timeline: savefile.encode(Document(timeline)))
+        self._open(lambda: savefile.decode(text).timeline)
 
     def change_world(self):
         kinds = (list(LISTINGS), [each.name for each in scenarios()], examples())
@@ -169,7 +170,7 @@ class Monkey:
         self.session.opened.connect(
             lambda: outcome.append(None), Qt.ConnectionType.SingleShotConnection
         )
-        self.session.open(begin, failed=outcome.append)
+        self.session.open(lambda: Document(begin()), failed=outcome.append)
         self._await(outcome)
 
     def _ask(self, job):

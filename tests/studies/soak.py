@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.util.files import MEGABYTE
 from tests.support.runs import play
@@ -58,8 +59,8 @@ def turns(total=20_000_000):
             lived += step_result.rows.under(["biots"]).values.sum()
         seconds, steps = process_time() - began, timeline.step - first
         assert not timeline.simulation.ending, timeline.simulation.ending
-        text = savefile.encode(timeline)
-        assert savefile.decode(text).simulation.digest() == timeline.simulation.digest()
+        text = savefile.encode(Document(timeline))
+        assert savefile.decode(text).timeline.simulation.digest() == timeline.simulation.digest()
         print(
             f"{timeline.step:12,}{megabytes_held():6.0f}{lived / steps:7.0f}{steps / seconds:9,.0f}"
             f"{lived / seconds:14,.0f}{len(text) / MEGABYTE:10.2f}",
@@ -99,7 +100,7 @@ def saves():
         for world, sizes in SIZES.items():
             for params in sizes:
                 timeline = play(open_source(world, 1, params), 500 if world == "biots" else 5)
-                saving = _least_time(savefile.save, timeline, path)
+                saving = _least_time(savefile.save, Document(timeline), path)
                 opening = _least_time(savefile.load, path)
                 size = path.stat().st_size / MEGABYTE
                 both = (saving + opening) / size

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 import sandbox
 from sandbox.catalog import LISTINGS
+from sandbox.storage.document import Document
 from sandbox.storage.scenario import read_scenario, scenario_path, scenarios
 from sandbox.storage.sources import open_source
 from sandbox.ui.common.application import application, has_display
@@ -35,7 +36,7 @@ def main():
     assert not app.windowIcon().pixmap(32).isNull()
     for source in (*LISTINGS, *examples()):
         timeline = open_source(source)
-        window.session.open(lambda timeline=timeline: timeline)
+        window.session.open(lambda timeline=timeline: Document(timeline))
         while not faults and not (
             window.session.is_open and window.session.origin is timeline.origin
         ):

@@ -20,6 +20,7 @@ from sandbox.kit.capabilities import HasFitness, HasPreview
 from sandbox.kit.edits import Release, Remove, Reseed, Rewrite, Track, Untrack
 from sandbox.kit.params import as_dict
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.genomefile import GenomeFile, read_genome_file
 from sandbox.storage.scenario import scenario_text
 from sandbox.storage.sources import launch, open_source, origin_again, origin_here, origin_of
@@ -60,7 +61,7 @@ def spoiled(kind, world, seed):
         return text, changes
     if dice.random() < 0.5:  # with its digest put right, the file's past is trusted
         with suppress(SandboxError):
-            tree["digest"] = digest(savefile.decode(json.dumps(tree)))
+            tree["digest"] = digest(savefile.decode(json.dumps(tree)).timeline)
     return json.dumps(tree), changes
 
 
@@ -114,7 +115,7 @@ def sound_files(kind, world):
         standing = replace(origin_of(world, setup), seed=1)
         return [scenario_text(standing), scenario_text(_scripted(timeline))]
     branch = play(launch(origin_here(timeline)), 2)
-    return [savefile.encode(each).decode() for each in (timeline, branch)]
+    return [savefile.encode(Document(each)).decode() for each in (timeline, branch)]
 
 
 def _samples(world):
@@ -174,7 +175,7 @@ def _save(timeline):
         if not re.search(f"cannot be saved: Expected `int` <= ({2**53}|{2**62}) ", str(error)):
             raise
     else:
-        assert (digest(again), again.notice) == (digest(timeline), "")
+        assert digest(again) == digest(timeline)
 
 
 def _travel(go):

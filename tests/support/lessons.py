@@ -12,6 +12,7 @@ from sandbox.lessons.variants import variant_origin
 from sandbox.lessons.work import WORK_KEY
 from sandbox.records.columns import columns_of
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import launch, open_source
 
 _MANUAL = (Path(__file__).parents[2] / "docs" / "teaching" / "scenarios.md").read_text(
@@ -55,9 +56,9 @@ def hand_in(
         timeline = control(launch(variant, seed))
     answers = {"1": "worse", "4": answer}
     work = {"pupil": pupil, "answers": answers, "done": [2, 3], "earlier": earlier} | work
-    timeline.window = {WORK_KEY: msgspec.to_builtins(work)}
+    window = {WORK_KEY: msgspec.to_builtins(work)}
     path.parent.mkdir(exist_ok=True)
-    savefile.save(timeline, path)
+    savefile.save(Document(timeline, window), path)
     os.utime(path, (1e9 + 60 * minute,) * 2)
     return metrics
 

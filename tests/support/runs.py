@@ -1,6 +1,7 @@
 """Playing, reopening and comparing runs."""
 
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 
 
 def play(timeline, steps):
@@ -14,4 +15,6 @@ def digest(timeline):
 
 
 def reopened(timeline):
-    return savefile.decode(savefile.encode(timeline))
+    document = savefile.decode(savefile.encode(Document(timeline)))
+    assert not document.notice
+    return document.timeline

@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent
 
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.common.application import application
 from sandbox.ui.common.docking import RIGHT
@@ -46,7 +47,7 @@ def show(window, qtbot):
         briefing = replace(timeline.origin.briefing, paused=True)
         timeline.origin = replace(timeline.origin, briefing=briefing)
         with qtbot.waitSignal(window.session.opened, timeout=PATIENCE):
-            window.session.open(lambda: timeline)
+            window.session.open(lambda: Document(timeline))
         window.folding.reveal(window.plots)
         window.docking.unfold(RIGHT)
         return window.session

@@ -79,7 +79,7 @@ def arena(
         raise SandboxError(f"{folders[0]} has no genome for {origin.world}")
     contest = partial(Arena.at, origin, steps=steps, overrides=assignments(settings or ()))
     first, *_ = map(contest, tournament.sides(chosen[0]))  # this checks every genome
-    if notice := first.begin(chosen[0]).notice:
+    if notice := first.notice(chosen[0]):
         print_note(notice)
     with stopping_on_signals() as stop:
         if rounds := _rounds(tournament, contest, chosen, stop):

@@ -19,8 +19,9 @@ from sandbox.engine.schedule import refusal
 from sandbox.engine.timed_edits import added_metrics
 from sandbox.engine.timeline import StepResult, Timeline
 from sandbox.kit.params import assignments
+from sandbox.storage.document import Document
 from sandbox.storage.overwriting import save_without_loss
-from sandbox.storage.sources import check_save_name, locate, open_source, whole
+from sandbox.storage.sources import check_save_name, locate, open_document, whole
 from sandbox.storage.tables import SeriesWriter, table, write_columns
 from sandbox.util.files import check_suffix
 
@@ -91,12 +92,13 @@ def run(
     check_suffix(png, ".png")
     check_table_names(csv, population, species)
     check_phylogeny_name(tree)
-    timeline = open_source(source, seed, assignments(settings or ()))
+    document = open_document(source, seed, assignments(settings or ()))
+    timeline = document.timeline
     timeline.threads = threads
     if species:
         species_table(timeline.simulation)  # a world that has none is refused before it runs
-    if timeline.notice:
-        print_note(timeline.notice)
+    if document.notice:
+        print_note(document.notice)
     if timeline.step == 0:
         for event in timeline.events:
             if event.kind not in (EDIT, SCHEDULED):
@@ -106,7 +108,7 @@ def run(
         from ..export import drawing
     if plot:
         kind_of(plot, FIGURE_KINDS)
-        draw = drawing.page_of(timeline, page)
+        draw = drawing.page_of(document, page)
     chunk = frame_spacing(video, steps, frame_every) if video else steps
 
     refused = ""
@@ -133,10 +135,10 @@ def run(
                         break
             except (SandboxError, OSError):  # an output has failed, but the world can be saved
                 if save:
-                    _save(timeline, save)
+                    _save(document, save)
                 raise
             if save:
-                files.add(partial(_save, timeline, save), first=True)
+                files.add(partial(_save, document, save), first=True)
             if population:
                 files.add(partial(_write_population, timeline, population))
             if species:
@@ -163,8 +165,8 @@ def _show_replay(bar: "Progress", task: "TaskID", stop: StopRequest, done: int, 
         raise typer.Exit(stop.status)
 
 
-def _save(timeline: Timeline, path: Path) -> None:
-    for notice in save_without_loss(timeline, path):
+def _save(document: Document, path: Path) -> None:
+    for notice in save_without_loss(document, path):
         print_note(notice)
 
 

@@ -14,6 +14,7 @@ from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.metrics import MAX_CURVES, Curve, Plot
 from sandbox.kit.traits import HasTraits
 from sandbox.lab.loaded_runs import metric_named, unknown_among
+from sandbox.storage.document import Document
 
 from ..common import theme
 from ..panels.descent.muller import PAGE as GENOTYPES
@@ -31,9 +32,9 @@ from .video import writing_video
 DrawPage = Callable[[WorldScene], Figure]
 
 
-def page_of(timeline: Timeline, page: str | None) -> DrawPage:
+def page_of(document: Document, page: str | None) -> DrawPage:
     """Gives a function that draws one of the window's pages of plots: by default, the first."""
-    world = timeline.world
+    timeline, world = document.timeline, document.timeline.world
     later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.edit_groups :])
     tracked = list(dict.fromkeys([*timeline.simulation.tracks, *tracked_names(later)]))
     plots = plots_of(world, timeline.origin, tracked)
@@ -57,7 +58,7 @@ def page_of(timeline: Timeline, page: str | None) -> DrawPage:
         chart_data = ChartData(
             timeline.history, timeline.step, timeline.events, shades=scene.shades
         )
-        chart_data = with_saved_ghost(chart_data, timeline.window)
+        chart_data = with_saved_ghost(chart_data, document.window)
         guided = replace(chart_data, guides=scene.guides)
         charts = [(plot, guided if plot is world.plots[0] else chart_data) for plot in on_page]
         handout = timeline.origin.briefing.handout

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
 from sandbox import SandboxError
 from sandbox.engine.origin import AnyOrigin
-from sandbox.engine.timeline import Timeline
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
 from sandbox.lab.folder_checks import check_folder
 from sandbox.lab.plan import Plan, plan_sweep
+from sandbox.storage.document import Document
 from sandbox.storage.sources import origin_again, origin_here
 
 from ..common.application import application
@@ -190,7 +190,7 @@ class Experiment(QDialog):
         self.running = False
         self.follow_world()
 
-    def _open_run(self, begin: Callable[[], Timeline]) -> None:
+    def _open_run(self, begin: Callable[[], Document]) -> None:
         def go() -> None:
             self.hide()
             self._session.open(begin)

@@ -21,7 +21,8 @@ from sandbox.lessons.review import earlier_run, own_parameters, review
 from sandbox.lessons.tasks import start_of, tasks_until, variant_at
 from sandbox.lessons.variants import variant_origin
 from sandbox.lessons.work import MAX_ANSWER, WORK_KEY, EarlierRun, RunReview, Work
-from sandbox.storage.sources import fresh_seed, launch
+from sandbox.storage.document import Document
+from sandbox.storage.sources import fresh_seed, launch_document
 
 from ..session.frame import Frame
 from ..session.session import Session
@@ -30,7 +31,7 @@ from ..session.window_state import Saved
 STEP_KEY = "lesson_step"
 
 # Opens a run with that window state, as unsaved work, and then makes the call.
-Reopen = Callable[[Callable[[], Timeline], dict[str, Any], Callable[[], object]], None]
+Reopen = Callable[[Callable[[], Document], dict[str, Any], Callable[[], object]], None]
 
 
 class LessonPlayer(QObject):
@@ -258,7 +259,7 @@ class LessonPlayer(QObject):
                 name = f"{lesson.name}, changed by hand" if first.by_hand else lesson.name
                 window |= {"what_if": first.columns, "what_if_name": name}
             self._reopen(
-                lambda: launch(variant_origin(origin, variant), seed, params),
+                lambda: launch_document(variant_origin(origin, variant), seed, params),
                 msgspec.json.decode(msgspec.json.encode(window)),
                 opened,
             )

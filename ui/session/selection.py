@@ -1,7 +1,8 @@
 """What the user has selected in the open run: one individual, and a group."""
 
+from collections.abc import Callable
 from time import monotonic, perf_counter
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -10,8 +11,14 @@ from sandbox.engine.timeline import Timeline
 
 from .speed import WAIT_PER_COST
 
-if TYPE_CHECKING:
-    from .session import Session
+
+class Asking(Protocol):
+    """What the selection needs of the `Session`."""
+
+    playing: bool
+
+    def ask(self, job: Callable[[Timeline], Any], then: Any, failed: Any) -> None: ...
+    def report(self, error: Exception) -> None: ...
 
 
 class Selection(QObject):
@@ -21,8 +28,8 @@ class Selection(QObject):
     group_changed = Signal()  # another `group` is selected, or none
     highlight_changed = Signal()  # `highlighted` has changed
 
-    def __init__(self, session: "Session") -> None:
-        super().__init__(session)
+    def __init__(self, session: Asking, parent: QObject) -> None:
+        super().__init__(parent)
         self._session = session
         self._next_lookup = 0.0  # when the group's members may next be looked up, while playing
         self._timer = QTimer(self, singleShot=True)

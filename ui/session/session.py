@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,6 +16,7 @@ from sandbox.kit.edits import Edit
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
 from sandbox.records.tracking import only_measures
+from sandbox.storage.document import Document
 
 from .background_jobs import BackgroundJobs, Cancelled, is_bug
 from .frame import Frame, frame_of
@@ -27,7 +28,7 @@ from .speed import FULL, Speed
 T = TypeVar("T")
 Then = Callable[[T], object] | None
 Failed = Callable[[Exception], object] | None
-Prepare = Callable[[Callable[[], Timeline], Callable[[], bool]], tuple[Timeline, Frame] | None]
+Prepare = Callable[[Callable[[], Document], Callable[[], bool]], tuple[Document, Frame] | None]
 
 CLOSING_SECONDS = 20
 
@@ -50,6 +51,7 @@ class Session(QObject):
     working = Signal(str, float)  # a long job's text ("" when done) and progress (−1: unknown)
     look_requested = Signal(float, float)  # a request to bring that place into view
 
+    document: Document  # only the run's thread may use its timeline
     world: AnyWorld
     origin: AnyOrigin
     frame: Frame
@@ -57,13 +59,11 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.is_open = False
-        self.path: Path | None = None  # of the save that it came from or went to
         self.was_saved = False  # it came from the user's own save, or an autosave
-        self.saved_window: dict[str, Any] = {}  # the window state in that save
         self.playing = False
         self.speed = Speed(30)
         self.pause_at: int | None = None  # a lesson's step, in place of the scenario's `stop_at`
-        self.selection = Selection(self)
+        self.selection = Selection(self, parent=self)
         # Called in the background to make a run, so that it never plays before it can be drawn.
         # It is told how to ask whether the run is still wanted, and gives None if it gave up.
         self.prepare: Prepare = lambda begin, is_wanted: _with_frame(begin())
@@ -82,6 +82,11 @@ class Session(QObject):
         self._running_to = self._asking = False
         self._travel_id = 0
         self._opening: int | None = None  # the `_travel_id` of a world that is opening
+
+    @property
+    def path(self) -> Path | None:
+        """The file of the open document, if there is one."""
+        return self.document.path if self.is_open else None
 
     def start(self) -> None:
         self._jobs.threaded = True
@@ -142,8 +147,7 @@ class Session(QObject):
 
     def open(
         self,
-        begin: Callable[[], Timeline],
-        path: Path | None = None,
+        begin: Callable[[], Document],
         failed: Failed = None,
         recovered: Callable[[], object] | None = None,
     ) -> None:
@@ -155,10 +159,10 @@ class Session(QObject):
         def is_wanted() -> bool:
             return travel_id == self._travel_id
 
-        def ready(made: tuple[Timeline, Frame] | None) -> None:
+        def ready(made: tuple[Document, Frame] | None) -> None:
             if made and is_wanted():
-                self._opening, self.was_saved = None, bool(path or recovered)
-                self._switch_to(*made, path)
+                self._opening, self.was_saved = None, bool(made[0].path or recovered)
+                self._switch_to(*made)
                 if recovered:
                     recovered()
 
@@ -291,15 +295,14 @@ class Session(QObject):
         self.runner.set_rate(self.pace.rate)
         self.pace_changed.emit()
 
-    def _switch_to(self, timeline: Timeline, frame: Frame, path: Path | None) -> None:
+    def _switch_to(self, document: Document, frame: Frame) -> None:
+        timeline = document.timeline
         self.pause()
         self.leaving.emit()
         self._epoch = epoch = self._epoch + 1
         self.world, self.origin, self.frame = timeline.world, timeline.origin, frame
-        self.is_open, self.path = True, path
+        self.is_open, self.document = True, document
         self.selection.forget()
-        self.saved_window, timeline.window = timeline.window, {}
-        notice = timeline.notice
 
         def hand_over() -> None:
             self.runner.timeline, self._run_epoch = timeline, epoch
@@ -310,8 +313,8 @@ class Session(QObject):
         self.opened.emit()
         self.selection.group_changed.emit()
         self.frame_changed.emit(frame)
-        if notice:
-            self.announced.emit(Event(frame.step, "notice", notice))
+        if document.notice:
+            self.announced.emit(Event(frame.step, "notice", document.notice))
 
     def _stopped(self, pause_event: Event | None) -> None:
         self.pause()
@@ -367,5 +370,5 @@ class Session(QObject):
         return guarded
 
 
-def _with_frame(timeline: Timeline) -> tuple[Timeline, Frame]:
-    return timeline, frame_of(timeline)
+def _with_frame(document: Document) -> tuple[Document, Frame]:
+    return document, frame_of(document.timeline)

@@ -7,10 +7,8 @@ from typing import Any
 import msgspec
 
 from sandbox import SandboxError
-from sandbox.engine.timeline import Timeline
 from sandbox.errors import blaming
-from sandbox.storage import save_process
-from sandbox.util.files import StrPath, decoding
+from sandbox.util.files import decoding
 
 
 @dataclass(frozen=True)
@@ -60,12 +58,3 @@ class WindowState:
 
     def _all(self) -> list[Saved]:
         return [*self.of_scene, *self._of_window]
-
-
-def save_with(timeline: Timeline, window: dict[str, Any], path: StrPath) -> None:
-    """Save a run with window state. The state is then removed, to keep copies of the run small."""
-    timeline.window = window
-    try:
-        save_process.save(timeline, path)
-    finally:
-        timeline.window = {}

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox import SandboxError
 from sandbox.engine.timeline import Timeline
 from sandbox.storage import save_process, savefile
+from sandbox.storage.document import Document
 from sandbox.util.files import user_folder
 
 from ..common.dialogs import ask
@@ -118,8 +119,7 @@ class Autosave(QObject):
 
     def _start_writing(self, window: dict[str, Any], timeline: Timeline) -> None:
         """Copy the run and write the copy in the background, since a large world takes seconds."""
-        copy = timeline.copy()
-        copy.window = window
+        copy = Document(timeline.copy(), window)
         self._count += 1
         path = self.folder / f"{self._count:06}.json"
 
@@ -129,13 +129,13 @@ class Autosave(QObject):
 
         self._jobs.run(write, self._written, self._failed)
 
-    def _write(self, timeline: Timeline, path: Path) -> float:
+    def _write(self, document: Document, path: Path) -> float:
         """Write an autosave, delete the oldest ones, and return the seconds that it took."""
         began = perf_counter()
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self._lock.isLocked() or self._lock.tryLock(0)):
             raise SandboxError(f"cannot write in {self.folder}")
-        save_process.save(timeline, path)
+        save_process.save(document, path)
         for old in _saves_in(self.folder)[KEPT_SAVES:]:
             with suppress(PermissionError):  # Windows keeps a file that is open, until next time
                 old.unlink()
@@ -182,7 +182,7 @@ def _crashes() -> list[tuple[Path, list[Path]]]:
     return []
 
 
-def _first_that_opens(saves: list[Path]) -> Timeline:
+def _first_that_opens(saves: list[Path]) -> Document:
     for path in saves[:-1]:
         with suppress(SandboxError):
             return savefile.load(path)

@@ -3,7 +3,7 @@
 import math
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -18,6 +18,8 @@ from sandbox.engine.timeline import FutureSize, Progress, Timeline
 from sandbox.errors import AmbiguousFile
 from sandbox.lessons.review import go_to_lessons_end, has_own_edits
 from sandbox.lessons.work import WORK_KEY, Work
+from sandbox.storage import save_process
+from sandbox.storage.document import Document
 from sandbox.storage.overwriting import fingerprint
 from sandbox.storage.sources import (
     SAVE_SUFFIX,
@@ -25,8 +27,8 @@ from sandbox.storage.sources import (
     Overrides,
     fresh_seed,
     is_save,
-    launch,
-    open_source,
+    launch_document,
+    open_document,
     origin_again,
     suffixes,
 )
@@ -37,7 +39,7 @@ from ..common.dialogs import ask, choose_open, choose_save
 from ..common.widgets import literal, tip
 from ..session.future import at_its_end
 from ..session.session import Session
-from ..session.window_state import WindowState, save_with
+from ..session.window_state import WindowState
 from ..view.file_preview import preview_file
 from .new_world import NewWorldDialog
 from .recent import recent_files, remember_run, remember_save
@@ -131,10 +133,10 @@ class Documents(QObject):
         path = path_of(source)
         file = _File(path) if is_save(source) and path not in examples() else None
 
-        def read() -> Timeline:
+        def read(save_to: Path | None) -> Document:
             if file:
                 file.note()  # first, so that a change during the reading counts as a change
-            return open_source(source, seed, overrides)
+            return replace(open_document(source, seed, overrides), path=save_to)
 
         def settle(error: Exception) -> None:
             """Show the preview of a picture that can be read in more than one way."""
@@ -144,15 +146,15 @@ class Documents(QObject):
                 self._session.report(error)
 
         def open_chosen(chosen: Path) -> None:
-            self._session.open(partial(open_source, chosen, seed, overrides))
+            self._session.open(partial(open_document, chosen, seed, overrides))
 
         def begin() -> None:
             if file and (seed is not None or overrides):
                 # These edits discard the save's future, so Save must not write over it.
-                self._session.open(read, recovered=self.count_as_unsaved)
+                self._session.open(partial(read, None), recovered=self.count_as_unsaved)
             else:
                 self._opening = file
-                self._session.open(read, file.path if file else None, settle)
+                self._session.open(partial(read, file.path if file else None), settle)
 
         self.after_confirming(begin, opening=file.path if file else None)
 
@@ -160,34 +162,31 @@ class Documents(QObject):
         if self._session.path:
             self.open(self._session.path)
 
-    def begin(self, make: Callable[[], Timeline]) -> None:
+    def begin(self, make: Callable[[], Document]) -> None:
         self.after_confirming(lambda: self._session.open(make))
 
     def restart(self, changes: Mapping[str, object], *, new_seed: bool) -> None:
         def again(origin: AnyOrigin) -> None:
-            self.begin(partial(launch, origin, fresh_seed() if new_seed else None, changes))
+            self.begin(
+                partial(launch_document, origin, fresh_seed() if new_seed else None, changes)
+            )
 
         self._session.ask(origin_again, again)
 
     def reopen(
         self,
-        make: Callable[[], Timeline],
+        make: Callable[[], Document],
         window: dict[str, Any],
         then: Callable[[], object] = lambda: None,
     ) -> None:
         """Start a lesson's run again, with this window state. Only edits by hand can be lost."""
-
-        def begin() -> Timeline:
-            timeline = make()
-            timeline.window = window
-            return timeline
 
         def opened() -> None:
             self.count_as_unsaved()
             then()
 
         def go() -> None:
-            self._session.open(begin, recovered=opened)
+            self._session.open(lambda: replace(make(), window=window), recovered=opened)
 
         def decide(edited: bool) -> None:
             if edited:
@@ -291,7 +290,7 @@ class Documents(QObject):
         def write(timeline: Timeline) -> tuple[int, int] | None:
             if not replace and file.has_changed():
                 return None
-            save_with(timeline, window, file.path)
+            save_process.save(Document(timeline, window), file.path)
             file.note()
             return timeline.step, timeline.revision
 
@@ -301,7 +300,7 @@ class Documents(QObject):
             if saved_state is None:
                 self._ask_to_replace(file, then, opening)
                 return
-            self._saved_state, self._file, session.path = saved_state, file, file.path
+            self._saved_state, self._file, session.document.path = saved_state, file, file.path
             self._saved_work = work
             remember_save(file.path)
             session.show_status(f"Saved {file.path.name}")
@@ -368,7 +367,7 @@ class Documents(QObject):
 
 
 def _save_end(window: dict[str, Any], path: Path, timeline: Timeline, progress: Progress) -> None:
-    save_with(at_its_end(timeline, progress), window, path)
+    save_process.save(Document(at_its_end(timeline, progress), window), path)
 
 
 def _same_file(one: Path | None, other: Path | None) -> bool:

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMainWindow, QToolBar
 
 from sandbox.engine.lesson import View
 from sandbox.engine.origin import AnyOrigin
-from sandbox.engine.timeline import Timeline
 from sandbox.errors import unknown
 from sandbox.lessons.variants import as_handed_out
-from sandbox.storage.sources import launch
+from sandbox.storage.document import Document
+from sandbox.storage.sources import launch_document
 
 from ..common.docking import LEFT, RIGHT, Docking
 from ..lessons.panel import LessonPanel
@@ -115,5 +115,5 @@ class Lessons(QObject):
         return ""
 
 
-def _afresh(origin: AnyOrigin) -> Timeline:
-    return launch(as_handed_out(origin))
+def _afresh(origin: AnyOrigin) -> Document:
+    return launch_document(as_handed_out(origin))

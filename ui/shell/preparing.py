@@ -10,6 +10,7 @@ from sandbox.catalog import LISTINGS, InstalledWorld
 from sandbox.compiler.folders import cache_root, ensure_writable
 from sandbox.compiler.helpers import Helpers, helper_count
 from sandbox.engine.timeline import Timeline
+from sandbox.storage.document import Document
 
 from ..common.compile_notes import STARTED, is_noted, note
 from ..session.background_jobs import BackgroundJobs
@@ -54,8 +55,8 @@ class Preparing(QObject):
             helpers.close()
 
     def _prepare(
-        self, begin: Callable[[], Timeline], is_wanted: Callable[[], bool]
-    ) -> tuple[Timeline, Frame] | None:
+        self, begin: Callable[[], Document], is_wanted: Callable[[], bool]
+    ) -> tuple[Document, Frame] | None:
         from sandbox.compiler.parallel import ParallelCompiler  # numba loads behind the window
 
         def on_wait() -> None:
@@ -69,7 +70,8 @@ class Preparing(QObject):
         self._working[helpers] = is_wanted
         try:
             with closing(helpers):
-                timeline = compiler.run(begin)
+                document = compiler.run(begin)
+                timeline = document.timeline
                 frame = compiler.run(lambda: frame_of(timeline))
                 draw = partial(compile_scene, timeline.world, frame)
                 if compiler.orders:  # or each drawing kernel would wait for the one before
@@ -79,7 +81,7 @@ class Preparing(QObject):
             return None
         finally:
             del self._working[helpers]
-        return timeline, frame
+        return document, frame
 
     def _show_wait(self, is_wanted: Callable[[], bool], world: InstalledWorld | None) -> None:
         if is_wanted():

@@ -293,7 +293,7 @@ class Window(QMainWindow):
                 self.docking.reveal(self.panels.guide)
         session.set_speed(session.speed if same_world else self.scene.opening_speed)
         self.lessons.player.begin()
-        mistakes = self.state.restore(session.saved_window)
+        mistakes = self.state.restore(session.document.window)
         self.lessons.start()
         self.projector.arrange()
         self.documents.note_opened()

@@ -6,6 +6,7 @@ from shiboken6 import delete
 
 from sandbox import SandboxError
 from sandbox.engine.timeline import Timeline
+from sandbox.storage.document import Document
 from sandbox.util.files import StrPath, write
 
 from ..common.application import application
@@ -22,8 +23,7 @@ class OffscreenRenderer:
     def __init__(self, timeline: Timeline) -> None:
         application(offscreen=True)
         self.session = Session()
-        self.session.open(lambda: timeline, failed=_raise)
-        timeline.window = self.session.saved_window  # which opening takes, and a save must keep
+        self.session.open(lambda: Document(timeline), failed=_raise)
         self.scene = scene_for(self.session)
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ from ...kit.edits import Edit, SetParams, Track, Untrack
 from ...kit.params import Value, checked
 from ...records.tracking import ancestry_metric
 from ...storage.genomefile import GenomeFile
-from ...storage.sources import UNCHANGED, Overrides, launch, resolve, whole
+from ...storage.sources import UNCHANGED, Overrides, launch, resolve, schedule_notice, whole
 from ...util.files import StrPath
 from ...util.text import counted
 from ..statistics import student_t
@@ -123,6 +123,10 @@ class Arena:
         with blaming("the sides cannot be released"):
             timeline.edit(*map(Untrack, timeline.simulation.tracks), *self.opening)
         return timeline
+
+    def notice(self, seed: int) -> str:
+        """Begin a bout, which may raise, and return any warning about its timed edits."""
+        return schedule_notice(self.begin(seed), seed, self.overrides)
 
     def bout(self, seed: int, progress: Progress | None = None) -> Bout:
         """Run one seed to the end. `progress` may raise, to give up."""

@@ -186,9 +186,9 @@ def _replayed(
         record = replayed_from(0)
         start, why = timeline.first.step, f": {timeline.cut.reason}" if timeline.cut else ""
     except ReplayError as error:
-        if not timeline.marks:
+        if not timeline.unproved.digests:
             raise
-        start, why = timeline.marks[-1].moment.step, f": {error}"
+        start, why = timeline.unproved.digests[-1].moment.step, f": {error}"
         record = replayed_from(start + 1)
     if start or why:
         known = "only the living and their recorded ancestors"

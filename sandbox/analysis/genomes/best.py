@@ -39,10 +39,10 @@ def _everyone(timeline: Timeline) -> Iterator[Best]:
     try:
         births = _first_births(Replay(timeline))
     except ReplayError:
-        if not timeline.marks:
+        if not timeline.unproved.digests:
             raise
         # The past of this save is lost, so begin with those who were alive in it.
-        births = _first_births(Replay(timeline, timeline.marks[-1].moment.step + 1))
+        births = _first_births(Replay(timeline, timeline.unproved.digests[-1].moment.step + 1))
     for genome, step in births.items():
         with suppress(SandboxError):  # it may not fit the world any more
             text = world.genome.text(genome)

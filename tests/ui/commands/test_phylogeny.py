@@ -8,6 +8,7 @@ import pytest
 
 import sandbox
 from sandbox.catalog import LISTINGS
+from sandbox.storage.document import Document
 from tests.support.species import merged_and_extinct
 
 
@@ -39,7 +40,7 @@ def test_a_past_that_cannot_be_replayed_is_said_to_be_missing(cli, tmp_path):
 
 
 def test_the_species_table_has_the_labels_of_the_tree(cli, tmp_path):
-    sandbox.Run(merged_and_extinct()).save("a.json")
+    sandbox.Run(Document(merged_and_extinct())).save("a.json")
     cli("run a.json --steps 0 --species species.csv --phylogeny tree.nwk")
     species, tree = pd.read_csv("species.csv"), (tmp_path / "tree.nwk").read_text("utf-8")
     assert [f"{label}:" in tree for label in species.label] == [True] * 3

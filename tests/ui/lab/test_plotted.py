@@ -11,6 +11,7 @@ from sandbox.analysis.charts import curves
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.records import history
 from sandbox.records.columns import columns_of, rows_of
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.storage.tables import write_rows
 from sandbox.ui.export.gallery import gallery_page
@@ -25,7 +26,7 @@ AWKWARD = "a\x01b\x1b<&]]>\uffff\udc80"
 
 def played(steps):
     timeline = open_source("biots", 1, SEASONS)
-    sandbox.Run(timeline).advance(steps)
+    sandbox.Run(Document(timeline)).advance(steps)
     return timeline
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from sandbox.analysis.descent.ancestry import go_to_birth
 from sandbox.kit.edits import Release, Remove, SetParams
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from tests.support.panels import WORLDS, cells, click, youngest
 from tests.support.window import asked, digest, run_to, until
@@ -65,7 +66,7 @@ def test_a_reopened_save_goes_back_to_the_true_moment_of_a_birth(tmp_path, by_ha
     id, expected = int(timeline.simulation.living()[-1]), timeline.simulation.digest()
     timeline.edit(SetParams({"manna": True}))
     list(timeline.play(2))
-    savefile.save(timeline, tmp_path / "world.json")
+    savefile.save(Document(timeline), tmp_path / "world.json")
     reopened = open_source(tmp_path / "world.json")
     go_to_birth(reopened, reopened.run_log.lineage.find(id), lambda done, total: None)
     assert reopened.simulation.digest() == expected

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from sandbox.analysis.groups.definitions import Species
 from sandbox.kit.edits import Remove, SetParams
+from sandbox.storage.document import Document
 from sandbox.worlds.islands.editing.edits import Put
 from tests.support.panels import click
 from tests.support.runs import play
@@ -29,7 +30,7 @@ def panels(window):
     timeline.edit(SetParams({"breeding_distance": 10}))
     play(timeline, 35).edit(Put(((52, 50),), (marked(0),)))
     play(timeline, 25)
-    window.session.open(lambda: timeline)
+    window.session.open(lambda: Document(timeline))
     until(lambda: window.panels.guide.species)
     window.session.pause()
     return window.panels

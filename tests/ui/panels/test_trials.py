@@ -3,6 +3,7 @@ import pytest
 from sandbox.analysis.contests.arena import Arena, shares
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.storage import savefile
+from sandbox.storage.document import Document
 from tests.support.panels import cells, genome_of, youngest
 from tests.support.window import asked, digest, run_to, until
 
@@ -52,7 +53,7 @@ def test_knockouts_in_the_arena_find_the_meme_that_feeds(panels, show):
 
 def test_the_arena_gives_each_share_and_leaves_the_world_alone(panels, show, tmp_path):
     session, panel = show("biots/trap"), panels.arena
-    asked(session, lambda timeline: savefile.save(timeline, tmp_path / "trap.json"))
+    asked(session, lambda timeline: savefile.save(Document(timeline), tmp_path / "trap.json"))
     before = digest(session)
     panel.begin()
     until(lambda: panel.second.named_genome)

@@ -13,6 +13,7 @@ from sandbox.kit.metrics import Curve, Plot
 from sandbox.kit.report import Event
 from sandbox.records import history, traits
 from sandbox.records.columns import columns_of
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.panels.plots.population import SpeciesChart, species_history
 from sandbox.ui.plots.history import ChartData, HistoryChart
@@ -53,7 +54,7 @@ def trait_chart(chart, timeline):
 @pytest.mark.parametrize("founders", [20, 400])
 def test_the_founders_outline_is_as_high_as_their_count(made, founders):
     timeline = open_source("islands", 1, SMALL | {"founders": founders})
-    fur = sandbox.Run(timeline).population["fur"]
+    fur = sandbox.Run(Document(timeline)).population["fur"]
     chart = trait_chart(made(Histogram()), play(timeline, 300))
     counts = np.histogram(fur, chart.edges)[0]
     [outline] = [each.yData for each in chart.view.drawn if isinstance(each, Line)]
@@ -77,7 +78,7 @@ def test_figures_that_come_from_a_sample_say_so(made, monkeypatch):
 @pytest.mark.parametrize(("year", "span"), [(1000, 25), (50, 50), (37, 75)])
 def test_the_population_plot_says_which_turns_each_mean_is_of(made, year, span):
     timeline = play(open_source("islands", 1, SMALL | {"year_length": year}), 910)
-    living, chart = sandbox.Run(timeline).history["creatures"], made(SpeciesChart())
+    living, chart = sandbox.Run(Document(timeline)).history["creatures"], made(SpeciesChart())
     chart.show_history(species_history(timeline), "turn")
     totals = pd.DataFrame(chart.table()).groupby(["mean_from", "step"]).mean_count.sum()
     assert totals.tolist() == pytest.approx([living[a : b + 1].mean() for a, b in totals.index])
@@ -103,7 +104,7 @@ def test_the_population_legend_names_the_living_before_the_great_extinct(made, l
 def test_the_population_plot_and_the_tree_of_life_tell_a_merger_from_an_extinction(
     window, show, tmp_path
 ):
-    run = sandbox.Run(merged_and_extinct())
+    run = sandbox.Run(Document(merged_and_extinct()))
     run.save(tmp_path / "a.json")
     show(tmp_path / "a.json", seed=None)
     first, merged, extinct = run.species["name"].tolist()
@@ -128,7 +129,7 @@ def test_a_thinned_plot_says_which_turns_its_means_and_rates_cover(made, monkeyp
     whole.advance(400)
     every = whole.history
     monkeypatch.setattr(history, "MAX_ROWS", 100)
-    run = sandbox.Run(timeline := play(open_source("islands", 1, SMALL), 400))
+    run = sandbox.Run(Document(timeline := play(open_source("islands", 1, SMALL), 400)))
     means = csv_of(run.plot("creatures"), tmp_path)
     spans = zip(means.mean_from, means.step + 1, strict=True)
     assert means.creatures.tolist() == pytest.approx(
@@ -148,9 +149,9 @@ def test_a_thinned_plot_says_which_turns_its_means_and_rates_cover(made, monkeyp
 
 
 def test_a_plot_s_table_has_the_faint_run_from_the_window_and_from_a_script(window, show, tmp_path):
-    before = sandbox.Run(earlier := play(open_source("islands", 1, SMALL), 30))
-    run = sandbox.Run(timeline := play(open_source("islands", 2, SMALL), 20))
-    timeline.window = {"what_if": columns_of(earlier.history, 99), "what_if_name": "Drought"}
+    before = sandbox.Run(Document(earlier := play(open_source("islands", 1, SMALL), 30)))
+    values = {"what_if": columns_of(earlier.history, 99), "what_if_name": "Drought"}
+    run = sandbox.Run(Document(play(open_source("islands", 2, SMALL), 20), values))
     run.save(tmp_path / "a.json")
     show(tmp_path / "a.json", seed=None)
     window.plots.show_page("Diets")
@@ -197,7 +198,7 @@ def test_a_sweep_s_tables_say_which_steps_each_mean_covers(qapp, tmp_path):
 
 
 def test_a_genotype_s_name_is_never_a_number(qapp, tmp_path):
-    run = sandbox.Run(play(open_source("islands", 1, SMALL), 500))
+    run = sandbox.Run(Document(play(open_source("islands", 1, SMALL), 500)))
     shares = csv_of(run.plot(page="genotypes"), tmp_path)
     assert shares.genotype.str.fullmatch("Genotype [0-9a-f]{4}").all() and len(shares)
 

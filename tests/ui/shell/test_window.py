@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 import sandbox
 from sandbox.catalog import LISTINGS
 from sandbox.kit.edits import Release, Remove, SetParams, Track
+from sandbox.storage.document import Document
 from sandbox.storage.scenario import scenarios
 from sandbox.storage.sources import open_source
 from sandbox.ui.common import dialogs
@@ -232,7 +233,7 @@ def test_an_edit_in_the_past_asks_before_it_discards_a_later_edit(window, show, 
 
 def test_no_edit_is_made_to_a_world_that_another_is_about_to_replace(window, show):
     session, slow = show("houses"), threading.Event()
-    session.open(lambda: slow.wait(200) and open_source("houses", 2))
+    session.open(lambda: Document(slow.wait(200) and open_source("houses", 2)))
     session.edit(SetParams({"diagonals": True}))
     session.cancel()
     slow.set()

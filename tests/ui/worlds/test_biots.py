@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from sandbox.analysis.groups.definitions import Box
 from sandbox.kit.edits import Release, SetParams
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.common import sprites
 from sandbox.ui.common.drag_data import DragData
@@ -36,7 +37,7 @@ AROUND = QRectF(350, 350, 100, 100)  # the place (400, 400)
 
 def opened(*edits, source="biots", **params):
     session = Session()
-    session.open(lambda: open_source(source, 1, params))
+    session.open(lambda: Document(open_source(source, 1, params)))
     scene = scene_for(session)
     session.frame_changed.connect(scene.show_frame)
     session.error_reported.connect(pytest.fail)

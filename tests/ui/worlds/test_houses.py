@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.session.session import Session
@@ -31,7 +32,7 @@ def stage(qapp):
 
     def opened(**params):
         desks.append(session := Session())
-        session.open(lambda: open_source("houses", 1, params))
+        session.open(lambda: Document(open_source("houses", 1, params)))
         scene = scene_for(session)
         session.frame_changed.connect(scene.show_frame)
         return scene
@@ -188,7 +189,7 @@ def test_the_users_town_outlasts_a_run(stage):
     scene = stage()
     scene.building.trigger()
     stroke(scene, (1, 4), (6, 4))
-    scene.session.open(lambda: open_source("houses", 2, {}))
+    scene.session.open(lambda: Document(open_source("houses", 2, {})))
     assert scene_for(scene.session).own_board.town.fitness == 15
 
 

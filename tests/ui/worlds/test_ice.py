@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from sandbox.kit.edits import Release, SetParams
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.session.session import Session
 from sandbox.ui.view.scene import scene_for
@@ -31,7 +32,7 @@ def stage(qapp):
 
     def opened(source="ice", seed=1, **params):
         desks.append(session := Session())
-        session.open(lambda: open_source(source, seed, params))
+        session.open(lambda: Document(open_source(source, seed, params)))
         scene = scene_for(session)
         session.frame_changed.connect(scene.show_frame)
         session.announced.connect(scene.announce)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 import sandbox
 from sandbox.kit.edits import Release, Remove, SetParams
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.session.session import Session
 from sandbox.ui.session.speed import FULL, Speed
@@ -26,7 +27,7 @@ ROOM = "S....\n..#..\n....T\n"
 def scene_of(qapp):
     def scene_of(source="maze", **params):
         session = Session()
-        session.open(lambda: open_source(source, 1, params))
+        session.open(lambda: Document(open_source(source, 1, params)))
         scene = scene_for(session)
         session.frame_changed.connect(scene.show_frame)
         return scene

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
 import sandbox
+from sandbox.storage.document import Document
 from sandbox.storage.scenario import scenarios
 from sandbox.storage.sources import open_source
 from sandbox.ui.common.drag_data import DragData
@@ -30,7 +31,7 @@ def stage(qapp):
 
     def opened(source="orbiters", **params):
         desks.append(session := Session())
-        session.open(lambda: open_source(source, 1, params))
+        session.open(lambda: Document(open_source(source, 1, params)))
         session.errors = []
         session.error_reported.connect(session.errors.append)
         scene = scene_for(session)

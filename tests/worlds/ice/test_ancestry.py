@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox.kit.edits import Rewrite, SetParams
+from sandbox.storage.document import Document
 from sandbox.storage.savefile import save
 from sandbox.storage.sources import open_source
 from sandbox.worlds.ice.ancestry import ancestors_of
@@ -70,7 +71,7 @@ def test_the_first_irreducible_board_descends_from_a_founder_even_after_a_save(t
     assert line[-1].board == find.board
     assert len(line[-1].essential) == len(find.board.genes)
     assert all(a.board.genes == b.change.before for a, b in pairwise(line))
-    save(timeline, tmp_path / "ice.json")
+    save(Document(timeline), tmp_path / "ice.json")
     assert line_of(open_source(tmp_path / "ice.json"), find.board, find.step) == line
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Release, Remove, Rewrite
+from sandbox.storage.document import Document
 from sandbox.storage.savefile import save
 from sandbox.storage.sources import open_source
 from sandbox.worlds.ice.edits import Reset
@@ -95,7 +96,7 @@ def test_a_bad_layout_names_its_board():
 
 def test_the_finds_survive_a_save(tmp_path):
     timeline = played("ice", 1, 2_000)
-    save(timeline, tmp_path / "ice.json")
+    save(Document(timeline), tmp_path / "ice.json")
     before, after = view_of(timeline), view_of(open_source(tmp_path / "ice.json"))
     assert before.first_irreducible.board.id not in [board.id for board in before.boards]
     assert after == before

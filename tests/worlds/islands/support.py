@@ -8,6 +8,7 @@ from pytest import approx
 
 from sandbox.kit.edits import Release
 from sandbox.run import Run
+from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Put, SetMap
 from sandbox.worlds.islands.land.terrain import label_regions
@@ -63,7 +64,7 @@ def forage(timeline):
 
 def living(timeline):
     """The public table of the living, by id."""
-    return pd.DataFrame(Run(timeline).population).set_index("id")
+    return pd.DataFrame(Run(Document(timeline)).population).set_index("id")
 
 
 def fires(timeline, id):

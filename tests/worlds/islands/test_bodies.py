@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from sandbox.run import Run
+from sandbox.storage.document import Document
 from tests.support.runs import play
 
 from .support import (
@@ -51,16 +52,16 @@ def test_frailty_shortens_strides_through_the_second_half_of_life(frailty, age, 
 def test_the_lifespan_rises_as_the_root_of_size(size, turns):
     timeline = world(**FREE, lifespan=20)
     put(timeline, f"size: {size}; {STILL}", X, Y)
-    assert Run(play(timeline, turns)).metrics["creatures"] == 1
-    metrics = Run(play(timeline, 1)).metrics
+    assert Run(Document(play(timeline, turns))).metrics["creatures"] == 1
+    metrics = Run(Document(play(timeline, 1))).metrics
     assert (metrics["creatures"], metrics["old_age_deaths"], metrics["starvations"]) == (0, 1, 0)
 
 
 def test_a_creature_starves_when_its_energy_is_gone():
     timeline = world(**FREE | {"base_upkeep": 10}, fur_upkeep=0)
     put(timeline, STILL, X, Y, energy=35)  # it pays between 10 and 15 a turn
-    assert Run(play(timeline, 2)).metrics["creatures"] == 1
-    metrics = Run(play(timeline, 2)).metrics
+    assert Run(Document(play(timeline, 2))).metrics["creatures"] == 1
+    metrics = Run(Document(play(timeline, 2))).metrics
     assert (metrics["creatures"], metrics["old_age_deaths"], metrics["starvations"]) == (0, 0, 1)
 
 
@@ -153,6 +154,6 @@ def test_forage_grows_up_to_the_most_that_a_cell_can_hold():
 def test_a_run_pauses_at_the_population_limit():
     timeline = world(**FREE, population_limit=4)
     put_many(timeline, "always -> split", [(X, Y)] * 2, energy=5000)
-    run = Run(timeline)
+    run = Run(Document(timeline))
     run.advance(10)
     assert (run.step, run.metrics["creatures"]) == (1, 4)

@@ -8,6 +8,7 @@ from sandbox.analysis.contests.pen import PenReport, pen_origin, pen_report
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.rules import RuleGenome
+from sandbox.storage.document import Document
 
 from ...common.widgets import label, tip
 from ...session.live_query import LiveQuery
@@ -93,7 +94,7 @@ class Pen(QGraphicsView):
     def _begin(self, origin: AnyOrigin) -> None:
         if self._begun:
             self.session = self.session or self._new_session()
-            self.session.open(lambda: Timeline.begin(origin))
+            self.session.open(lambda: Document(Timeline.begin(origin)))
 
     def _new_session(self) -> Session:
         session = Session(self)

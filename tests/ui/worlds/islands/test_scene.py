@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QInputDialog, QToolButton
 
 from sandbox.analysis.genomes.completion import completions
 from sandbox.kit.edits import Release, SetParams
+from sandbox.storage.document import Document
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.scenario import read_scenario, scenario_path
 from sandbox.storage.sources import open_source
@@ -41,7 +42,7 @@ OTHER = "marker: ffffffffffffffff\nalways -> rest"
 
 def opened(*edits, **params):
     session = Session()
-    session.open(lambda: open_source("islands", 1, PLAIN | params))
+    session.open(lambda: Document(open_source("islands", 1, PLAIN | params)))
     scene = scene_for(session)
     session.errors = []
     session.frame_changed.connect(scene.show_frame)
