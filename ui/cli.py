@@ -158,6 +158,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _with_command(arguments: list[str], commands: list[str]) -> list[str]:
+    """Insert the command `open` if the arguments name none, and turn `help` into `--help`."""
     first, *rest = arguments or [FIRST_SOURCE]
     if first in (*commands, "-h", "--help", "--version"):
         return arguments

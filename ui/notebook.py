@@ -1,4 +1,4 @@
-"""Draws the Python API's plots and pictures, in a process that belongs to someone else."""
+"""Draw the Python API's plots and pictures, inside the user's own process."""
 
 import gc
 import html
@@ -61,7 +61,7 @@ DRAWING: Drawing = _Drawing()
 
 @contextmanager
 def _using_qt() -> Iterator[None]:
-    """Leave the process as it was: its own application's look, and no widgets to collect."""
+    """Start Qt for one drawing. Afterwards restore the application's look, and free the widgets."""
     theirs = QCoreApplication.instance()
     if theirs and not isinstance(theirs, QApplication):
         kind = type(theirs).__name__
@@ -83,7 +83,7 @@ def _using_qt() -> Iterator[None]:
 
 
 def _keeping_look(app: QApplication) -> Callable[[], None]:
-    """Gives a function that undoes Demiurge's theme."""
+    """Note an application's look, and return a function that restores it."""
     name, icon = app.applicationName(), app.windowIcon()
     sheet, palette = app.styleSheet(), app.palette()
     app.setStyleSheet("")  # a style sheet hides the name of the style beneath it
@@ -112,7 +112,7 @@ def _picture(figure: Figure) -> Picture:
 
 
 def _svg_around(png: bytes, title: str, size: QSize) -> str:
-    """A world is drawn from sprites, so its SVG holds the pixels."""
+    """Wrap a PNG in an SVG. A world is drawn from sprites, so it has no vector form."""
     box = f'width="{size.width()}" height="{size.height()}"'
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '

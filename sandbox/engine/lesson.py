@@ -1,4 +1,4 @@
-"""A lesson as data: its steps, the variants of its world, and a pupil's progress through it."""
+"""A lesson as an origin carries it. What is done with one is in `sandbox.lessons`."""
 
 from typing import Annotated, Any
 
@@ -41,7 +41,7 @@ class View(_Table, frozen=True):
 
 
 class Wait(_Table, frozen=True):
-    """A kind of event, or a metric with one of `above` and `below`."""
+    """What a step waits for: a kind of event, or a metric that goes `above` or `below` a value."""
 
     event: str | None = None
     metric: str | None = None
@@ -49,7 +49,7 @@ class Wait(_Table, frozen=True):
     below: float | None = None
 
     def holds(self, value: float) -> bool:
-        """Whether the metric has come far enough at this value."""
+        """Whether this value of the metric ends the wait."""
         return value >= self.above if self.above is not None else value <= (self.below or 0)
 
 
@@ -70,7 +70,7 @@ class Repeat(_Table, frozen=True):
 
     @property
     def measures(self) -> list[tuple[str, str | None]]:
-        """Each metric, with the one that it is a share of."""
+        """Each metric to plot, paired with the metric that it is a share of, if any."""
         metrics = (self.metric,) if isinstance(self.metric, str) else self.metric
         wholes = (
             self.share_of if isinstance(self.share_of, tuple) else [self.share_of] * len(metrics)
@@ -90,7 +90,10 @@ class Variant(_Table, frozen=True):
 
 
 class LessonStep(_Table, frozen=True):
-    """Its button does `restart`, then `edits`, and then plays until `run_to` or `wait_for`."""
+    """One step of a lesson: its text, and optionally a task and a question.
+
+    Its button does `restart`, then `edits`, and then plays until `run_to` or `wait_for`.
+    """
 
     title: Name
     text: Paragraphs = ""
@@ -116,7 +119,10 @@ class LessonStep(_Table, frozen=True):
 
 
 class Lesson(_Table, frozen=True):
-    """Steps are counted from 1. In place of a variant's name, None means the unchanged world."""
+    """A scenario's `[lesson]` table.
+
+    Steps are counted from 1. In place of a variant's name, None means the unchanged world.
+    """
 
     steps: Annotated[tuple[LessonStep, ...], Meta(min_length=1, max_length=MAX_STEPS)]
     name: Name = "As set up"  # of the unchanged world, beside its variants
@@ -126,8 +132,13 @@ class Lesson(_Table, frozen=True):
     variants: Annotated[tuple[Variant, ...], Meta(max_length=MAX_VARIANTS)] = ()
 
     @property
+    def variant_names(self) -> list[str]:
+        """The name of the unchanged world, and then those of its variants."""
+        return [self.name, *(each.name for each in self.variants)]
+
+    @property
     def questions(self) -> dict[int, str]:
-        """By the number of the step, counted from 1."""
+        """Each question, by the number of its step."""
         return {at: step.question for at, step in enumerate(self.steps, 1) if step.question}
 
 

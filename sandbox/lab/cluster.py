@@ -35,6 +35,8 @@ class Probe(NamedTuple):
 
 
 class Cluster:
+    """An executor that sends tasks to the workers of a Dask scheduler."""
+
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
@@ -69,7 +71,7 @@ class Cluster:
         self._executor = self._client.get_executor(pure=False)
 
     def check_rules(self, rules: Fingerprint) -> None:
-        """Ask the workers that are there now. One that joins later is asked with each task."""
+        """Check the rules of the present workers. One that joins later is checked in its task."""
         try:
             answers = self._client.run(difference_from, rules, on_error="return")
         except OSError:
@@ -153,7 +155,7 @@ def difference_from(wanted: Fingerprint) -> str:
 
 
 async def _greet(address: str) -> None:
-    """A Client would wait for ever on a port that takes the call and says nothing."""
+    """Check that the scheduler answers. A Client would wait for ever on a silent port."""
     from distributed import Security
     from distributed.comm import connect
 

@@ -1,4 +1,4 @@
-"""Setting saves side by side at one step, although each was saved whenever its user chose."""
+"""Choose one step at which to compare saves of different lengths."""
 
 import math
 from functools import reduce
@@ -36,7 +36,7 @@ def common_step(loaded_runs: LoadedRuns) -> int | None:
 
 
 def stands_at(step: int, outcome: Outcome, is_final: bool) -> bool:
-    """Whether a save shows what its setting had led to by that step."""
+    """Whether a save can be compared at this step: it reached it, with its final parameters."""
     is_changed_later = 0 < step <= outcome.changed_at and step < outcome.step
     return (outcome.step >= step or is_final) and not is_changed_later
 

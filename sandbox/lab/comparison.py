@@ -1,4 +1,4 @@
-"""One metric across the settings: what a figure draws and a summary prints."""
+"""Compare one metric across a sweep's settings, for a chart or a summary."""
 
 import math
 from collections.abc import Sequence
@@ -23,6 +23,7 @@ from ..errors import SandboxError, quoted
 from ..kit.metrics import Metric
 from ..records.history import MetricRows
 from ..storage.sources import whole
+from ..util.numerals import read_number
 from ..util.text import counted
 from .common_step import common_step, is_recorded, stands_at, value_at
 from .design import Outcome, Setting
@@ -34,7 +35,7 @@ MAX_REPLAY = 500_000  # steps, of all runs together, that one comparison may tak
 
 
 @dataclass(frozen=True)
-class Group:
+class SettingRuns:
     """The runs of one setting. Those that failed are only counted."""
 
     setting: Setting
@@ -53,7 +54,7 @@ class Group:
 
     @property
     def independent(self) -> Values:
-        """The defined values, counting once those that share their seed too: they are one run."""
+        """The defined values, without repeats. Runs with the same seed and value are one run."""
         runs = zip((each.seed for each in self.outcomes), self.values.tolist(), strict=True)
         return np.array([value for _, value in dict.fromkeys(runs) if not math.isnan(value)])
 
@@ -64,11 +65,13 @@ class Group:
 
 @dataclass(frozen=True)
 class Comparison:
+    """One metric's value in every run, grouped by setting, with one setting as the control."""
+
     loaded_runs: LoadedRuns
     metric: Metric
     window: Window | None
-    groups: Sequence[Group]
-    control: Group
+    groups: Sequence[SettingRuns]
+    control: SettingRuns
     step: int | None = None  # at which saves of different lengths are compared
 
     @property
@@ -152,14 +155,14 @@ class Comparison:
 
     @property
     def span(self) -> Window | None:
-        """From the first step of any run to the last that any was to reach."""
+        """The steps that the comparison covers, from the earliest start to the latest goal."""
         traces = [trace for group in self.groups for trace in group.traces]
         if not traces:
             return None
         return min(int(each.steps[0]) for each in traces), max(map(self.goal, traces))
 
     def goal(self, trace: MetricRows) -> int:
-        """The step before which a run has ended early."""
+        """The step that a run was meant to reach. A run that stopped before it ended early."""
         asked = self.loaded_runs.steps
         if asked is not None:
             return int(trace.steps[0]) + asked
@@ -170,7 +173,7 @@ class Comparison:
         return max(each.step for each in self.loaded_runs.outcomes)
 
     def bands(self) -> list[tuple[NDArray[np.int64], Values]]:
-        """For each group, some steps and the quartiles at them."""
+        """For each setting, the steps to draw and the quartiles of its runs at those steps."""
         traces = [trace for group in self.groups for trace in group.traces]
         steps = np.unique(np.concatenate([np.empty(0, np.int64), *(t.steps for t in traces)]))
         if len(steps) > MOST_STEPS:
@@ -186,7 +189,8 @@ class Comparison:
             for outcome, value in zip(group.outcomes, group.values.tolist(), strict=True)
         }
 
-    def summary(self, group: Group) -> dict[str, float]:
+    def summary(self, group: SettingRuns) -> dict[str, float]:
+        """The statistics of one setting, and its difference from the control."""
         values, control, gap = group.defined, self.control, math.nan
         if group is not control and len(values) and len(control.defined):
             gap = float(values.mean() - control.defined.mean())
@@ -214,7 +218,7 @@ def compare(
     window: Sequence[int] | None = None,
     control: Choice | None = None,
 ) -> Comparison:
-    """The control is the first setting, unless it is named."""
+    """Compare a metric across the settings. The control is the first, unless one is named."""
     described, labels = loaded_runs.metric(metric), loaded_runs.labels()
     span = None if window is None else _checked(window)
     chosen = loaded_runs.settings[:1] if control is None else loaded_runs.matching(control)
@@ -234,7 +238,9 @@ def compare(
         )
         final = [loaded_runs.is_final(each) for each in good]
         times, failed = np.array([each.milestone for each in good]), len(every) - len(good)
-        group = Group(setting, labels[setting.number], good, traces, values, times, failed, final)
+        group = SettingRuns(
+            setting, labels[setting.number], good, traces, values, times, failed, final
+        )
         groups[setting.number] = group if step is None else _at(step, group)
     comparison = Comparison(
         loaded_runs, described, span, list(groups.values()), groups[chosen[0].number], step
@@ -255,13 +261,13 @@ def compare(
 
 
 def _last_value(loaded_runs: LoadedRuns, outcome: Outcome, trace: MetricRows) -> float:
-    """NaN for a sweep's run that filled up before its last step."""
+    """A run's last value, or NaN if its world filled up before the sweep's last step."""
     is_short = outcome.step - trace.steps[0] < (loaded_runs.steps or 0)
     return math.nan if is_short and loaded_runs.filled_up(outcome) else float(trace.values[-1, 0])
 
 
-def _at(step: int, group: Group) -> Group:
-    """The group as its saves stood at one step."""
+def _at(step: int, group: SettingRuns) -> SettingRuns:
+    """Return the group with each save's value at one step."""
     values, times, estimated = [], [], 0
     for outcome, trace, final in zip(group.outcomes, group.traces, group.final, strict=True):
         if stands_at(step, outcome, final):
@@ -285,8 +291,10 @@ def _replay_cost(
     return last - int(trace.steps[0])
 
 
-def _over(window: Window, group: Group, loaded_runs: LoadedRuns, may_replay: bool) -> Group:
-    """The group with each run's mean. Where the record is too coarse, the run is made again."""
+def _over(
+    window: Window, group: SettingRuns, loaded_runs: LoadedRuns, may_replay: bool
+) -> SettingRuns:
+    """Return the group with each run's mean. A run whose record is too coarse is replayed."""
     means, estimated = [], 0
     for outcome, trace in zip(group.outcomes, group.traces, strict=True):
         finer = None
@@ -303,13 +311,11 @@ def _over(window: Window, group: Group, loaded_runs: LoadedRuns, may_replay: boo
 
 
 def read_window(text: str) -> Window:
-    first, _, last = text.replace(",", "").partition(":")
-    try:
-        return _checked((float(first), float(last)))
-    except ValueError:
-        raise SandboxError(
-            f"a window is FIRST:LAST, such as 5000:10000, not {quoted(text)}"
-        ) from None
+    """Read a range of steps that was typed as FIRST:LAST."""
+    first, last = (read_number(each, whole=True) for each in text.partition(":")[::2])
+    if first is None or last is None:
+        raise SandboxError(f"a window is FIRST:LAST, such as 5000:10000, not {quoted(text)}")
+    return _checked((first, last))
 
 
 def _checked(window: Sequence[float]) -> Window:

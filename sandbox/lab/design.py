@@ -12,6 +12,8 @@ from ..kit.params import AUTO, Value, format_value
 
 
 class Treatment(msgspec.Struct, frozen=True):
+    """One source of a sweep, under its name."""
+
     name: str
     file: str  # within the folder: a SOURCE that repeats its runs
     digest: str  # of all in that source that shapes a run
@@ -33,7 +35,7 @@ class Setting:
 
 
 class Design(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Two sweeps with the same design differ only in their seeds, and can share a folder."""
+    """What a sweep runs, apart from its seeds. Sweeps with one design can share a folder."""
 
     world: str
     treatments: tuple[Treatment, ...]
@@ -116,11 +118,12 @@ class Outcome:
 
 
 def typed(value: Value) -> str:
+    """Write a value as a user would type it, with no ".0" on a whole number."""
     return format_value(value).removesuffix(".0")
 
 
 def value_labels(values: Iterable[Value]) -> dict[Value, str]:
-    """Each value as typed, but a computed one such as 0.30000000000000004 to six digits.
+    """Label each value, rounding a computed one such as 0.30000000000000004 to six digits.
 
     If that would make two alike, none is rounded.
     """

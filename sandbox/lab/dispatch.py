@@ -29,6 +29,8 @@ NO_REPEAT = "it was made again for its save, and ended otherwise than its record
 
 @dataclass(frozen=True)
 class SweepProgress:
+    """How far a sweep has come. As text, it is the line beside the progress bar."""
+
     total: int
     found: int  # that the folder already held
     made: int = 0  # since, failures included
@@ -53,6 +55,7 @@ class SweepProgress:
 
 
 def executor_for(jobs: int | None, scheduler: str | None) -> Callable[[], Executor]:
+    """Check the options, and return a function that makes the executor that they ask for."""
     if scheduler is not None:
         if jobs is not None:
             raise SandboxError("give either a number of jobs or a scheduler, not both")
@@ -70,7 +73,7 @@ def run_plan(
     on_progress: Callable[[SweepProgress], object] = lambda progress: None,
     stop: threading.Event | None = None,
 ) -> SweepProgress:
-    """Run seed by seed, so that an interrupted sweep has as many runs of each setting."""
+    """Make the runs that the folder lacks, seed by seed, so that a stopped sweep is balanced."""
     check_folder(out, plan)
     stop = stop or threading.Event()
     with ExitStack() as stack:
@@ -98,14 +101,14 @@ def run_plan(
 
 def _check_repeats(folder: FolderWriter, executor: Executor, stop: threading.Event) -> None:
     """Refuse to add to runs that other code made, unless this code repeats them."""
-    if not (trials := folder.trial_tasks()) or not folder.missing_tasks():
+    if not (tasks := folder.tasks_to_repeat()) or not folder.missing_tasks():
         return
     logging.getLogger("demiurge").warning(
         "Demiurge has changed since %s was written. "
         "Making %s again, to check that the rules are the same.",
-        *(folder.path, counted(len(trials), "run")),
+        *(folder.path, counted(len(tasks), "run")),
     )
-    for done in _results(trials, executor, stop):
+    for done in _results(tasks, executor, stop):
         outcome = done.outcome
         run = f"setting {outcome.setting} with seed {outcome.seed}"
         if outcome.error:
@@ -118,6 +121,7 @@ def _check_repeats(folder: FolderWriter, executor: Executor, stop: threading.Eve
 
 
 def _results(tasks: list[Task], executor: Executor, stop: threading.Event) -> Iterator[TaskResult]:
+    """Keep the executor busy, and yield each result as it arrives."""
     waiting, left = iter(tasks), len(tasks)
     running: dict[Future[TaskResult], Task] = {}
     while left and not stop.is_set():

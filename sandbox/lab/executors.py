@@ -13,6 +13,8 @@ MAX_JOBS = 256
 
 
 class Executor(Protocol):
+    """Something that runs a sweep's tasks."""
+
     def check_rules(self, rules: Fingerprint) -> None:
         """Raise SandboxError if tasks would be run under other rules than these."""
 
@@ -29,7 +31,7 @@ class Executor(Protocol):
 
 
 class ThreadExecutor:
-    """One run at a time, on a thread, so that Ctrl+C never lands inside a kernel."""
+    """Runs tasks on a thread, so that Ctrl+C never lands inside a kernel."""
 
     def __init__(self, jobs: int = 1) -> None:
         self._jobs = jobs
@@ -57,7 +59,7 @@ class ThreadExecutor:
 
 
 class ProcessExecutor(ThreadExecutor):
-    """Each thread hands its task to a process, and waits."""
+    """Runs tasks in worker processes. Each thread hands its task to a process, and waits."""
 
     def __init__(self, jobs: int) -> None:
         super().__init__(jobs)

@@ -45,6 +45,8 @@ class _SavedSeed(msgspec.Struct):
 
 
 class Description(msgspec.Struct):
+    """The contents of `sweep.json`."""
+
     format: int
     versions: dict[str, str]
     design: Design
@@ -77,7 +79,7 @@ class Folder:
         self.settings = self.design.settings()
 
     def stated_in_full(self, origin: AnyOrigin) -> AnyOrigin:
-        """The origin, with the folder's recorded default for each parameter that it leaves out.
+        """Return the origin, with the folder's recorded default for each parameter that it omits.
 
         In a folder from before version 0.3, families go on following first parents only.
         """
@@ -92,7 +94,7 @@ class Folder:
         return replace(origin, params=params | origin.params)
 
     def forks(self, seed: int) -> bool:
-        """Whether this seed's runs fork a saved world, as all do that version 0.3 asked for."""
+        """Whether this seed's runs fork a saved world. Before version 0.3 they reseeded it."""
         unforked = self.description.unforked_seeds
         stretches = self.description.seeds if unforked is None else unforked
         return not any(first <= seed <= last for first, last in stretches)
@@ -139,7 +141,7 @@ class Folder:
         return dict(sorted(outcomes.items()))
 
     def _outcomes_in(self, path: Path) -> dict[tuple[int, int], Outcome]:
-        """A last row truncated by a kill is left out."""
+        """Read one table of runs. A last row that was cut short by a kill is left out."""
         if not path.exists():
             return {}
         outcomes = {}

@@ -11,11 +11,7 @@ from ..engine.schedule import overridden
 from ..errors import SandboxError, quoted
 from ..storage import savefile
 from ..storage.sources import SAVE_SUFFIX, origin_here
-from ..util.files import (
-    StrPath,
-    attempting,
-    path_of,
-)
+from ..util.files import StrPath, attempting, path_of
 from .design import Design, Treatment
 from .folder import (
     DESCRIPTION,

@@ -21,24 +21,9 @@ from ..storage import savefile
 from ..storage.document import Document
 from ..storage.scenario import scenario_text
 from ..storage.tables import CsvWriter, table
-from ..util.files import (
-    IN_USE,
-    FileInUse,
-    StrPath,
-    attempting,
-    path_of,
-    unused_name,
-    write,
-)
+from ..util.files import IN_USE, FileInUse, StrPath, attempting, path_of, unused_name, write
 from .design import Outcome, Setting
-from .folder import (
-    DESCRIPTION,
-    FORMAT,
-    RUNS,
-    SPARE_RUNS,
-    Description,
-    Folder,
-)
+from .folder import DESCRIPTION, FORMAT, RUNS, SPARE_RUNS, Description, Folder
 from .folder_checks import check_folder, subfolders
 from .plan import Plan
 from .respelling import respell_booleans
@@ -67,7 +52,7 @@ class FolderWriter(Folder):
             f"Close {RUNS} and repeat the sweep to update it; no run is made twice."
         )
 
-    def has(self, setting: int, seed: int) -> bool:
+    def is_complete(self, setting: int, seed: int) -> bool:
         """Whether a run is done, and has every file that the plan asks for."""
         outcome = self.finished.get((setting, seed))
         if outcome is None or outcome.error:
@@ -86,11 +71,13 @@ class FolderWriter(Folder):
             self._task(setting, seed)
             for seed in self._plan.seeds
             for setting in self.settings
-            if not self.has(setting.number, seed)
+            if not self.is_complete(setting.number, seed)
         ]
 
-    def trial_tasks(self) -> list[Task]:
-        """The runs that must end as recorded before other code than theirs adds to the folder.
+    def tasks_to_repeat(self) -> list[Task]:
+        """The runs to repeat before changed code adds to the folder: each setting's longest.
+
+        There are none if the code is the same.
 
         That is each setting's longest run. There are none if the code is the same.
         """
@@ -161,7 +148,7 @@ class FolderWriter(Folder):
         return True
 
     def _add_save(self, done: TaskResult, is_same_run: bool) -> None:
-        """A save that is already there is never lost, since its user may have played on in it."""
+        """Write a run's save. An existing one is kept, since its user may have played on in it."""
         path = self.save_path(done.outcome)
         if path.exists() and not is_same_run:
             with attempting("rename", path):
@@ -170,7 +157,7 @@ class FolderWriter(Folder):
             write(path, done.save)
 
     def tidy(self) -> None:
-        """Put the rows in order, each run once. They go to a spare if `runs.csv` is in use."""
+        """Rewrite `runs.csv` in order, with each run once. If it is in use, write a spare."""
         try:
             with table(self.path / RUNS, self.design.columns) as out:
                 out.add(self._cells(self.finished[key]) for key in sorted(self.finished))
@@ -195,6 +182,7 @@ class FolderWriter(Folder):
 
 @contextmanager
 def writing_to(out: StrPath, plan: Plan) -> Iterator[FolderWriter]:
+    """Create or reopen a sweep's folder, and lock it while results are added."""
     path = path_of(out)
     with attempting("write", path):
         path.mkdir(parents=True, exist_ok=True)
@@ -211,6 +199,7 @@ def writing_to(out: StrPath, plan: Plan) -> Iterator[FolderWriter]:
 
 
 def _describe(path: Path, plan: Plan) -> None:
+    """Write `sweep.json` and the sources, and create the subfolders."""
     known = (path / DESCRIPTION).exists()
     world = load_world(plan.design.world)
     description = (
@@ -268,7 +257,7 @@ def _versions(world: str) -> dict[str, str]:
 
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    """SQLite's lock works on every platform, and ends with its process, however that ends."""
+    """Lock a folder. SQLite's lock works on every platform, and always ends with its process."""
     try:
         lock = sqlite3.connect(path / LOCK, timeout=0)
     except sqlite3.Error:

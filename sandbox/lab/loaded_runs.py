@@ -27,7 +27,7 @@ from .design import Outcome, Setting, typed, value_labels
 from .folder import DESCRIPTION, POPULATIONS, SAVES, SERIES, SOURCES, TOTALS, Folder
 from .plan import milestone_column
 from .populations import Columns
-from .saved_runs import SavedRun, control_first, read_save, repeats_among, with_briefing
+from .saved_runs import SavedRun, control_first, duplicates_among, read_save, with_briefing
 from .task import start_run
 
 MAX_SAVES = 2_000
@@ -43,6 +43,8 @@ Choice = str | int | Mapping[str, Value]
 
 @dataclass(frozen=True)
 class LoadedRuns:
+    """The finished runs of a sweep, or of a folder of saves, grouped into settings."""
+
     world: AnyWorld
     settings: Sequence[Setting]
     metrics: tuple[str, ...]
@@ -120,7 +122,7 @@ class LoadedRuns:
         return milestone_column(self.world)
 
     def filled_up(self, outcome: Outcome) -> bool:
-        """Whether a run was stopped for safety: how any world with a population limit ends."""
+        """Whether a run stopped because it reached its world's population limit."""
         return outcome.finished and "population_limit" in parameters(self.world.params)
 
     def is_final(self, outcome: Outcome) -> bool:
@@ -129,7 +131,7 @@ class LoadedRuns:
 
     @property
     def milestone_caveat(self) -> str:
-        """A sentence, if some milestones were read from a thinned history."""
+        """A warning that some milestones were read from a thinned history, or ""."""
         if not (gaps := [each.milestone_gap for each in self.outcomes if each.milestone_gap]):
             return ""
         return (
@@ -150,7 +152,7 @@ class LoadedRuns:
 
 
 def metric_named(world: AnyWorld, known: Sequence[str], name: str) -> Metric:
-    """The metric that a user means."""
+    """Find the metric that a user means by `name`, in any case."""
     if not isinstance(name, str):
         raise SandboxError(f"give each metric's name on its own, not {quoted(name)}")
     folded = {each.lower(): each for each in known}
@@ -292,16 +294,16 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
         if save.world != name
     ]
     saves = [save for save in saves if save.world == name]
-    repeats = repeats_among(saves)
-    unread += [f"{folder / file}: {why}" for file, why in sorted(repeats.items())]
-    saves = control_first([save for save in saves if save.outcome.file not in repeats])
+    duplicates = duplicates_among(saves)
+    unread += [f"{folder / file}: {why}" for file, why in sorted(duplicates.items())]
+    saves = control_first([save for save in saves if save.outcome.file not in duplicates])
     return _loaded(saves[0], saves, unread, None)
 
 
 def _loaded(
     sample: SavedRun, saves: list[SavedRun], unread: list[str], work: ClassWork | None
 ) -> LoadedRuns:
-    """`sample` gives the world and its metrics, since a class may have no save that counts."""
+    """Group saves into settings. `sample` gives the world, since a class may have no saves."""
     world = load_world(sample.world)
     defaults = {
         key: parameter.default

@@ -43,6 +43,8 @@ Varied = Iterable[tuple[str, Iterable[object]]]
 
 @dataclass(frozen=True)
 class Plan:
+    """A checked sweep, with everything that is needed to run it."""
+
     design: Design
     origins: Mapping[str, AnyOrigin]  # by treatment
     seeds: Sequence[int]
@@ -63,6 +65,7 @@ def plan_sweep(
     populations: bool = True,
     saves: bool = False,
 ) -> Plan:
+    """Check a request for a sweep, start each setting once, and return the plan."""
     world = one_world(origins)
     varied, range_notes = _varied(world, vary)
     fixed = checked(world.params, params)
@@ -115,7 +118,7 @@ def plan_sweep(
 
 
 def origins_of(sources: Sources) -> dict[str, AnyOrigin]:
-    """Each source as a treatment: under the name that a mapping gives it, or else its own."""
+    """Read each source as a treatment, under the name that a mapping gives it or else its own."""
     if isinstance(sources, Mapping):
         return named_origins(sources.items())
     listed = (
@@ -140,13 +143,14 @@ def milestone_column(world: AnyWorld) -> str:
 
 
 def repeated(things: Iterable[Value]) -> list[Value]:
+    """The values that occur more than once."""
     return [thing for thing, times in Counter(things).items() if times > 1]
 
 
 def spelled_out(
     name: str, listed: Iterable[object], most: int, whole: bool = False
 ) -> tuple[list[object], list[str]]:
-    """A list with each FIRST:LAST:STEP as its values, and a note on each that stops short."""
+    """Expand each FIRST:LAST:STEP in a list. Also return a note on each that stops short."""
     values: list[object] = []
     notes = []
     for each in listed:
@@ -163,14 +167,14 @@ def spelled_out(
 
 
 def values_of(parameter: Parameter, listed: Iterable[object]) -> tuple[list[object], list[str]]:
-    """The values to try, not yet checked, and the notes on their ranges."""
+    """Expand the ranges among a parameter's values, as `spelled_out` does."""
     if parameter.choices:  # whose names may hold a colon
         return list(islice(listed, len(parameter.choices) + 1)), []
     return spelled_out(parameter.name, listed, MAX_SETTINGS, parameter.kind is int)
 
 
 def _seeds(seeds: int | Iterable[int], first_seed: int) -> Sequence[int]:
-    """From a count, or from the seeds themselves."""
+    """Check a count or a list of seeds, and return the seeds."""
     if isinstance(seeds, str | bytes) or not np.iterable(seeds):
         number = whole("the number of seeds", seeds, 1, MAX_RUNS)
         first = whole("the first seed", first_seed, 0, MAX_SEED - number + 1)
@@ -200,6 +204,7 @@ def _own_name(source: StrPath) -> str:
 
 
 def one_world(origins: Mapping[str, AnyOrigin]) -> AnyWorld:
+    """The world that all the treatments share. Raise SandboxError if they differ."""
     worlds = list(dict.fromkeys(origin.world for origin in origins.values()))
     if not worlds:
         raise SandboxError("a sweep needs a source")
@@ -249,6 +254,7 @@ def _check_size(settings: int, seeds: int) -> None:
 
 
 def _spacing(steps: int, every: int | None) -> int:
+    """The steps between recorded rows: `every`, or by default a round number."""
     if every is None:
         rounds = (digit * 10**power for power in count() for digit in (1, 2, 5))
         return next(each for each in rounds if steps <= each * USUAL_ROWS)
@@ -269,7 +275,7 @@ def _treatment(number: int, name: str, origin: AnyOrigin) -> Treatment:
 
 
 def source_digest(origin: AnyOrigin) -> str:
-    """Hash all in a source that shapes a sweep's runs."""
+    """Hash everything in a source that affects a sweep's runs."""
     if snapshot := origin.snapshot:  # a parameter added since does not make it another source
         added = ADDED.get(origin.world, {}).items()
         params = dict(pair for pair in snapshot.params.items() if pair not in added)

@@ -1,4 +1,4 @@
-"""A run's last population as a file: gzipped CSV, which pandas and R read as it is."""
+"""Write and read a run's last population as gzipped CSV, which pandas and R can open."""
 
 import csv
 import gzip
@@ -22,17 +22,20 @@ _TYPES = {"b": "bool", "i": "int", "u": "int", "f": "float"}
 
 
 def renamed(table: Columns, leading: Sequence[str]) -> Columns:
-    """A column that has the name of one that identifies the run gains `_individual`."""
+    """Add `_individual` to each column's name that clashes with one of the `leading` columns."""
     return {f"{name}_individual" if name in leading else name: table[name] for name in table}
 
 
 def types_of(table: Columns) -> dict[str, str]:
-    """CSV has no types, and a genome or a species' name can look like a number."""
+    """Name each column's type. CSV has none, and a genome or a name can look like a number."""
     return {name: _TYPES.get(column.dtype.kind, "text") for name, column in table.items()}
 
 
 def packed(leading: Mapping[str, object], table: Columns) -> bytes:
-    """Each row starts with the cells that identify its run. The same table gives the same bytes."""
+    """Return a table as gzipped CSV.
+
+    Each row starts with the cells that identify its run. The same table gives the same bytes.
+    """
     buffer, first = io.BytesIO(), tuple(leading.values())
     with (
         gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=COMPRESSION, mtime=0) as zipped,
@@ -44,7 +47,7 @@ def packed(leading: Mapping[str, object], table: Columns) -> bytes:
 
 
 def read_population(path: Path, leading: Sequence[str], types: Mapping[str, str]) -> Columns:
-    """The individuals' own columns, without those that identify the run."""
+    """Read a population's file, without the columns that identify the run."""
     with attempting("read", path), blaming(path):
         try:
             with gzip.open(path, "rt", encoding="utf-8-sig", newline="") as file:
@@ -63,7 +66,7 @@ def read_population(path: Path, leading: Sequence[str], types: Mapping[str, str]
 
 
 def stacked(tables: Sequence[Columns]) -> Columns:
-    """One under another. A group that a run does not track has no members in it."""
+    """Join tables one under another. A column that a table lacks is filled with blanks."""
     filled = [table for table in tables if len(table["id"])] or tables[:1]
     samples = {name: column for table in filled for name, column in table.items()}
     names = sorted(samples, key=lambda name: name == "genome")

@@ -9,7 +9,7 @@ from ..records.history import MetricRows
 
 
 def replayed(timeline: Timeline, trace: MetricRows, window: Window) -> MetricRows:
-    """A trace that is exact over the window. SandboxError if the run does not repeat.
+    """Return a trace that is exact over the window. Raise SandboxError if the replay differs.
 
     The timeline is a sweep's run at its start, or a saved world at its end.
     """

@@ -1,4 +1,4 @@
-"""Bring the files of a sweep from version 0.2 into line with those that are added to it.
+"""Respell the truth values in a sweep's files from version 0.2, before runs are added to it.
 
 That version wrote `True` and `False`. Beside `TRUE` and `FALSE`, R would take them for other
 values, and split each setting in two.

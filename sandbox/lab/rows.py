@@ -12,7 +12,7 @@ Row = dict[str, object]
 
 
 def run_rows(loaded_runs: LoadedRuns, comparison: Comparison | None = None) -> list[Row]:
-    """The rows of `runs.csv`, and a comparison's value for each."""
+    """A row for each run, as in `runs.csv`. With a comparison, each also has its `value`."""
     rows = leading_rows(loaded_runs, loaded_runs.outcomes)
     values = comparison.value_of() if comparison else {}
     for row, outcome in zip(rows, loaded_runs.outcomes, strict=True):
@@ -40,6 +40,7 @@ def setting_rows(comparison: Comparison) -> list[Row]:
 
 
 def leading_rows(loaded_runs: LoadedRuns, outcomes: Sequence[Outcome]) -> list[Row]:
+    """For each run, the cells that identify it."""
     names = {setting.number: setting.cells for setting in loaded_runs.settings}
     return [
         ({"pupil": each.pupil} if loaded_runs.class_work else {})

@@ -1,4 +1,4 @@
-"""A line for each run: one metric, or its share of another."""
+"""The lines of a chart that shows each run: one metric, or its share of another."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -33,7 +33,7 @@ class RunLines:
 def run_lines(
     loaded_runs: LoadedRuns, metric: str, share_of: str | None = None, axis: str = ""
 ) -> RunLines:
-    """Each point is a mean since the point before. Failed runs are left out."""
+    """Make a line for each run that did not fail. A point is the mean since the one before."""
     metrics = [loaded_runs.metric(name) for name in (metric, share_of) if name is not None]
     names = [each.name for each in metrics]
 

@@ -1,4 +1,4 @@
-"""The runs in a saved world, as results that can be set beside those of other saves."""
+"""Read the runs in a saved world, to compare them with those of other saves."""
 
 import hashlib
 from collections import Counter
@@ -31,6 +31,8 @@ from .design import Outcome
 
 @dataclass(frozen=True)
 class SavedRun:
+    """One run from a save: the open one, or an earlier one that a lesson restarted."""
+
     world: str
     title: str
     variant: str | None  # of its lesson
@@ -64,7 +66,7 @@ class SavedRun:
 
     @property
     def kinds(self) -> set[tuple[str, str]]:
-        """Every kind that it has had during its run."""
+        """Every value that `kind` has had during the run."""
         return set(map(self._kind_with, [*self.earlier, self.changes]))
 
     def _kind_with(self, changes: dict[str, Value]) -> tuple[str, str]:
@@ -90,18 +92,18 @@ def control_first(saves: list[SavedRun]) -> list[SavedRun]:
     return sorted(saves, key=lambda save: (save.kind != control.kind, len(save.changes), save.kind))
 
 
-def repeats_among(saves: list[SavedRun]) -> dict[str, str]:
+def duplicates_among(saves: list[SavedRun]) -> dict[str, str]:
     """Find the files that hold no run of their own, and say of each which run it repeats."""
-    repeats, kept = {}, list[SavedRun]()
+    duplicates, kept = {}, list[SavedRun]()
     # Of two copies, the one with the shorter name is likely to be the original.
     by_name = sorted(saves, key=lambda save: len(save.outcome.file))
     for save in sorted(by_name, key=lambda save: (-save.outcome.step, -len(save.edits))):
         if other := next((each.outcome for each in kept if each.holds(save)), None):
             what = "a copy" if other.digest == save.outcome.digest else "an earlier moment"
-            repeats[save.outcome.file] = f"it is {what} of the run in {other.file}"
+            duplicates[save.outcome.file] = f"it is {what} of the run in {other.file}"
         else:
             kept.append(save)
-    return repeats
+    return duplicates
 
 
 class RunsOfFile(NamedTuple):
@@ -110,6 +112,7 @@ class RunsOfFile(NamedTuple):
 
 
 def read_save(path: Path, name: str) -> RunsOfFile:
+    """Read a save's runs. `name` is its path within the folder."""
     document = savefile.load(path, to_run=False)
     timeline = document.timeline
     with blaming(path):
@@ -185,11 +188,12 @@ def _earlier_changes(timeline: Timeline) -> list[dict[str, Value]]:
 
 
 def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
+    """Turn an earlier run of a lesson into a SavedRun. `own` is the save's open run."""
     history, world, open_save = rows_of(run.columns), load_world(own.world), own.reopen
     step, last = int(history.steps[-1]), history.values[-1].tolist()
-    outcome = replace(own.outcome, seed=run.seed, step=step, finished=run.ended, edits=run.edits)
-    outcome = replace(outcome, metrics=dict(zip(history.names, last, strict=True)), digest="")
-    outcome = replace(outcome, changed_at=0)
+    metrics = dict(zip(history.names, last, strict=True))
+    outcome = Outcome(0, run.seed, step, run.ended, metrics=metrics, edits=run.edits)
+    outcome = replace(outcome, file=own.outcome.file, pupil=own.outcome.pupil)
 
     def reopen() -> Document:
         if run.edits:
@@ -203,7 +207,7 @@ def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
 def _timed(
     outcome: Outcome, world: AnyWorld, history: MetricRows, recorded: int | None = None
 ) -> Outcome:
-    """Add the step of its milestone: the one that was recorded, or else what its history shows."""
+    """Add the milestone's step to an outcome: the recorded one, or else what the history shows."""
     reached = first_reached(world.milestone, history)
     if recorded is not None and not reached < recorded:
         return replace(outcome, milestone=float(recorded), milestone_gap=0)

@@ -4,19 +4,19 @@ import math
 
 from ..analysis.statistics import CONFIDENCE, FEWEST_ALIKE, FEWEST_RUNS
 from ..util.text import counted
-from .comparison import Comparison, Group
+from .comparison import Comparison, SettingRuns
 
 NOTHING = "-"
 MOST_PAIRS = 5
 
 
 def summary_table(comparison: Comparison) -> list[list[str]]:
-    """A header, and a row for each setting."""
+    """A table with a header, and a row of statistics for each setting."""
     return _table([_row(comparison, group) for group in comparison.groups])
 
 
 def run_table(comparison: Comparison) -> list[list[str]]:
-    """A header, and a row for each run."""
+    """A table with a header, and a row for each run."""
     loaded_runs, values = comparison.loaded_runs, comparison.value_of()
     labels, world = loaded_runs.labels(), loaded_runs.world
     rows = [
@@ -37,6 +37,7 @@ def run_table(comparison: Comparison) -> list[list[str]]:
 
 
 def footnote(comparison: Comparison) -> str:
+    """The text under a summary: what it measures, and what it leaves out."""
     text = f"Of each run, {comparison.metric.name}: its {comparison.measure}."
     if len(comparison.groups) > 1:
         text += (
@@ -72,6 +73,7 @@ def _about_intervals(comparison: Comparison) -> str:
 
 
 def rounded(value: float, sign: str = "") -> str:
+    """Write a number to four significant figures, or as a whole number from 1,000. NaN is ""."""
     if math.isnan(value):
         return ""
     sign = sign if value else ""
@@ -84,7 +86,7 @@ def _table(rows: list[dict[str, str]]) -> list[list[str]]:
     return [names, *([row[name] or NOTHING for name in names] for row in rows)]
 
 
-def _row(comparison: Comparison, group: Group) -> dict[str, str]:
+def _row(comparison: Comparison, group: SettingRuns) -> dict[str, str]:
     stats, world = comparison.summary(group), comparison.loaded_runs.world
     gap, low, high = (rounded(stats[name], "+") for name in ("difference", "ci_low", "ci_high"))
     row = {

@@ -1,4 +1,4 @@
-"""Check a scenario's lesson against its world, and make the origin of each variant."""
+"""Check a scenario's lesson against its world, and attach it to the origin."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -25,11 +25,11 @@ from ..records.story import CRASH
 from ..records.tracking import GROUP_ENDED
 from ..util.text import is_name
 from ..util.toml_lines import Key, TomlLines
-from .variants import names_of
+from .variants import edit_names
 
 
 def with_lesson(origin: AnyOrigin, lesson: Lesson, lines: TomlLines | None = None) -> AnyOrigin:
-    """The origin as a lesson. `lines` lets a mistake name its line."""
+    """Check a lesson, and return the origin with it. `lines` lets an error name its line."""
     lines = lines or TomlLines("")
     lesson = _Checker(origin, lesson, lines).checked()
     edits = tuple(tables_of(origin.schedule))
@@ -45,7 +45,7 @@ def _check_known(what: str, name: str, known: Collection[str]) -> None:
 
 
 class _Checker:
-    """Gives the lesson back with each parameter under its proper name."""
+    """Checks a lesson, and returns it with each parameter under its declared name."""
 
     def __init__(self, origin: AnyOrigin, lesson: Lesson, lines: TomlLines) -> None:
         self._world: AnyWorld = load_world(origin.world)
@@ -83,7 +83,7 @@ class _Checker:
         with self._at("variants", at, "params"):
             params = checked(self._world.params, variant.params)
         groups = self._schedule
-        known = {name for each in groups for e in each.edits for name in names_of(each.step, e)}
+        known = {name for each in groups for e in each.edits for name in edit_names(each.step, e)}
         with self._at("variants", at, "without"):
             for name in variant.without:
                 if name not in known:

@@ -1,4 +1,4 @@
-"""A class's saves of one lesson: who handed in what, and which of them count."""
+"""Mark a class's saves of one lesson: who handed in what, and which of them count."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -28,7 +28,7 @@ REWORDED = 0.8  # how alike two wordings of one question are, at the least
 
 @dataclass(frozen=True)
 class HandIn:
-    """One save. Only a finished one is counted."""
+    """One pupil's save, with its status. Only a finished one counts in the results."""
 
     file: str
     saved_at: float
@@ -64,13 +64,13 @@ class HandIn:
 
     @property
     def answers(self) -> list[tuple[int, str, str]]:
-        """Each question as this pupil had it, between its step's number and its answer."""
+        """The number, question and answer of each step that asks something in this copy."""
         questions = self.handout.lesson.questions if self.handout else {}
         return [(at, text, self.work.answers.get(at, "").strip()) for at, text in questions.items()]
 
     @cached_property
     def counted_earlier(self) -> list[EarlierRun]:
-        """The runs that count among those that a restart ended."""
+        """The earlier runs that count in the results."""
         if not self.handout:
             return []
         runs = self.work.runs(self.handout.lesson, self.open_run)
@@ -79,7 +79,7 @@ class HandIn:
 
     @property
     def counts_open_run(self) -> bool:
-        """False if an earlier run of its variant is nearer to what the lesson asks for."""
+        """Whether the open run counts. An earlier run of its variant may fit the lesson better."""
         return all(run.variant != self.open_run.variant for run in self.counted_earlier)
 
     @cached_property
@@ -89,11 +89,11 @@ class HandIn:
 
     @cached_property
     def experiment(self) -> bytes:
-        """The same for two copies of a lesson whose runs can be compared, whatever their words."""
+        """A key that is equal for two copies of a lesson whose runs can be compared."""
         if not (handout := self.handout):
             return b""
         lesson, params = handout.lesson, as_dict(load_world(self.world).params()) | handout.params
-        places = {name: place for place, name in enumerate(_names(lesson))}
+        places = {name: place for place, name in enumerate(lesson.variant_names)}
         variants = [(each.params, each.without, each.edits) for each in lesson.variants]
         tasks = [
             (places.get(step.restart or ""), step.edits, step.run_to, step.wait_for)
@@ -106,6 +106,8 @@ class HandIn:
 
 @dataclass(frozen=True)
 class ClassWork:
+    """A class's hand-ins, and the lesson that they were marked against."""
+
     lesson: Lesson
     hand_ins: Sequence[HandIn]  # by name
 
@@ -116,7 +118,9 @@ class ClassWork:
     def name_of(self, hand_in: HandIn, variant: str | None) -> str:
         """The class's name for a variant, which a pupil's copy may spell otherwise."""
         assert hand_in.handout
-        names = dict(zip(_names(hand_in.handout.lesson), _names(self.lesson), strict=True))
+        names = dict(
+            zip(hand_in.handout.lesson.variant_names, self.lesson.variant_names, strict=True)
+        )
         return names.get(variant or hand_in.handout.lesson.name, variant or "")
 
     def rows(self) -> list[dict[str, object]]:
@@ -139,7 +143,7 @@ class ClassWork:
 
 
 def class_work(saves: Sequence[HandIn]) -> ClassWork | None:
-    """Judge each save against the commonest lesson. None, if most have no name or answer."""
+    """Mark each save against the commonest lesson. Return None if most have no name or answer."""
     written = [each for each in saves if each.handout and (each.pupil or each.work.answers)]
     if 2 * len(written) < len(saves):
         return None
@@ -147,24 +151,21 @@ def class_work(saves: Sequence[HandIn]) -> ClassWork | None:
     wordings = Counter(map(_wording, written))
     model = max(written, key=lambda each: (experiments[each.experiment], wordings[_wording(each)]))
     assert model.handout
-    judged = [_judged(each, model, model.handout.lesson) for each in saves]
-    judged = _without_doubles(judged, own_seeds=model.handout.seed is None)
-    judged.sort(key=lambda each: (not each.pupil, each.pupil.casefold(), each.file))
-    return ClassWork(model.handout.lesson, judged)
-
-
-def _names(lesson: Lesson) -> list[str]:
-    return [lesson.name, *(each.name for each in lesson.variants)]
+    marked = [_marked(each, model, model.handout.lesson) for each in saves]
+    marked = _without_doubles(marked, own_seeds=model.handout.seed is None)
+    marked.sort(key=lambda each: (not each.pupil, each.pupil.casefold(), each.file))
+    return ClassWork(model.handout.lesson, marked)
 
 
 def _wording(hand_in: HandIn) -> tuple[object, ...]:
+    """A key that is equal for two copies of a lesson with the same names and questions."""
     assert hand_in.handout
     lesson = hand_in.handout.lesson
-    return hand_in.experiment, hand_in.title, *_names(lesson), *lesson.questions.items()
+    return hand_in.experiment, hand_in.title, *lesson.variant_names, *lesson.questions.items()
 
 
 def _matches(hand_in: HandIn, lesson: Lesson) -> dict[int, int]:
-    """For each of a pupil's steps, the class's step with that question, even if it is reworded."""
+    """Match each of a pupil's steps to the class's step with the same or a reworded question."""
     own = {at: question for at, question, _ in hand_in.answers}
     matches = {at: at for at in own if own[at] == lesson.questions.get(at)}
     for likeness in (1, REWORDED):
@@ -186,13 +187,15 @@ def _in_columns(hand_in: HandIn, lesson: Lesson) -> dict[str, str]:
 
 
 def _rewordings(hand_in: HandIn, lesson: Lesson) -> Iterable[str]:
+    """Yield a note on each question that this pupil's copy words differently."""
     own = {at: question for at, question, _ in hand_in.answers}
     for at, to in _matches(hand_in, lesson).items():
         if own[at] != lesson.questions[to]:
             yield f"question {to} read “{own[at]}”"
 
 
-def _judged(hand_in: HandIn, model: HandIn, lesson: Lesson) -> HandIn:
+def _marked(hand_in: HandIn, model: HandIn, lesson: Lesson) -> HandIn:
+    """Return the hand-in with its status. `model` is a hand-in of the class's lesson."""
     is_related = hand_in.title == model.title or _matches(hand_in, lesson)
     if hand_in.experiment != model.experiment or not is_related:
         version = "another version of " * (hand_in.title == model.title)
@@ -209,38 +212,42 @@ def _judged(hand_in: HandIn, model: HandIn, lesson: Lesson) -> HandIn:
 
 
 def _without_doubles(hand_ins: list[HandIn], own_seeds: bool) -> list[HandIn]:
-    """Count a pupil's newest save. Where each has a seed, count the oldest save of a seed."""
+    """Set the status of duplicate hand-ins to DOUBLED.
+
+    Of one pupil's saves, the newest counts. If each pupil should have a seed of their own and two
+    share one, the oldest counts.
+    """
     by_age = sorted(hand_ins, key=lambda each: (each.saved_at, each.file))
     finished = [each for each in by_age if each.status == FINISHED]
     # A seed that most of the class has was given out by the teacher.
     users = Counter(seed for seed, _ in {(e.seed, e.pupil.casefold()) for e in finished})
     own_seeds &= max(users.values(), default=0) <= max(2, users.total() / 2)
 
-    def marks(each: HandIn) -> list[object]:
-        """What two saves of one pupil have in common, and those of two namesakes do not."""
+    def keys(each: HandIn) -> list[object]:
+        """Keys that two saves of one pupil share, and those of two namesakes do not."""
         # A save of format 2 has no id. With a shared seed, only its answers tell whose it is.
         sign = each.work.id or (not own_seeds and tuple(each.answers))
         return [(each.pupil.casefold(), sign, seed) for seed in each.seeds]
 
-    reasons = _repeats(reversed(finished), marks, "is a later save of the same work")
+    reasons = _duplicates(reversed(finished), keys, "is a later save of the same work")
     if own_seeds:
         counted = (each for each in finished if each.file not in reasons)
-        reasons |= _repeats(counted, lambda each: each.seeds, "has the same seed")
+        reasons |= _duplicates(counted, lambda each: each.seeds, "has the same seed")
     return [
         replace(each, status=DOUBLED, reason=reasons[each.file]) if each.file in reasons else each
         for each in hand_ins
     ]
 
 
-def _repeats(
-    hand_ins: Iterable[HandIn], marks: Callable[[HandIn], Iterable[object]], phrase: str
+def _duplicates(
+    hand_ins: Iterable[HandIn], keys: Callable[[HandIn], Iterable[object]], phrase: str
 ) -> dict[str, str]:
-    """By file, why each hand-in that shares a mark with one before it does not count."""
+    """Find each hand-in that shares a key with an earlier one. Return the reasons by file."""
     owners: dict[object, str] = {}
     reasons = {}
     for each in hand_ins:
-        if owner := next((owners[mark] for mark in marks(each) if mark in owners), None):
+        if owner := next((owners[key] for key in keys(each) if key in owners), None):
             reasons[each.file] = f"{owner} {phrase}"
         else:
-            owners |= dict.fromkeys(marks(each), each.file)
+            owners |= dict.fromkeys(keys(each), each.file)
     return reasons

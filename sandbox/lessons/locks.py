@@ -10,11 +10,12 @@ from ..records.tracking import only_measures
 
 
 def offers(lesson: Lesson, parameter: str) -> bool:
+    """Whether any step has a control for this parameter."""
     return any(parameter in step.controls for step in lesson.steps)
 
 
 def locks(lesson: Lesson, parameter: str) -> bool:
-    """A parameter that a step offers or sets is never locked."""
+    """Whether pupils may not change a parameter. One that a step offers or sets is never locked."""
     if lesson.locked is not True and parameter not in (lesson.locked or ()):
         return False
     edits = (edit for step in lesson.steps for edit in step.edits if edit.get("edit") == "set")

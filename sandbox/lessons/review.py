@@ -1,4 +1,4 @@
-"""Check a pupil's run against its lesson: the steps that it has been through, and other edits."""
+"""Review a pupil's run: which of the lesson's steps it went through, and what else changed it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -53,7 +53,7 @@ def go_to_lessons_end(timeline: Timeline, progress: Progress | None = None) -> N
 
 
 def earlier_run(timeline: Timeline, progress: Progress | None = None) -> EarlierRun:
-    """Go to the lesson's end, and return what a hand-in keeps of the run after a restart."""
+    """Go to the lesson's end, and return the record of the run that is kept after a restart."""
     go_to_lessons_end(timeline, progress)
     simulation, reviewed = timeline.simulation, review(timeline)
     made = timeline.journal[: timeline.moment.edit_groups]
@@ -71,7 +71,7 @@ def earlier_run(timeline: Timeline, progress: Progress | None = None) -> Earlier
 
 
 def attributed_edits(timeline: Timeline) -> Iterator[tuple[EditGroup[Any], int | None]]:
-    """Each edit group of a lesson's run, with the step whose button made it, or None if by hand.
+    """Yield each edit group, with the step whose button made it, or None if it was by hand.
 
     A step's edits are its own only once, and only where the earlier steps leave the run.
     """
@@ -153,7 +153,7 @@ def with_review(run: EarlierRun, origin: AnyOrigin) -> EarlierRun:
 
 
 def _lessons_end(timeline: Timeline) -> Moment:
-    """The last moment that counts. What a pupil does after the lesson's run is over is play."""
+    """The last moment that counts. Whatever a pupil does after it is ignored."""
     handout, end = handout_of(timeline.origin), timeline.end
     last = end_of(handout.lesson, handout.variant)
     if last is None or not timeline.first.step < last <= end.step:
@@ -162,7 +162,7 @@ def _lessons_end(timeline: Timeline) -> Moment:
 
 
 def _has_waited(timeline: Timeline, step: LessonStep) -> bool:
-    """Whether the run has come to where the step stops it, as far as its records can tell."""
+    """Whether the run's records show that it reached the point at which a step stops it."""
     last, wait = timeline.end.step, step.wait_for
     goal = step.run_to or timeline.origin.briefing.stop_at
     if not step.waits or (goal and last >= goal) or had_ended(timeline, timeline.end):
@@ -178,6 +178,7 @@ def _has_waited(timeline: Timeline, step: LessonStep) -> bool:
 
 
 def _edit_by_hand(handout: Handout, edits: Attributed) -> str:
+    """Name the first edit that the lesson did not allow, other than a change of parameters."""
     own = (edit for edit_group, number in edits if not number for edit in edit_group.edits)
     changing = (edit for edit in own if not (isinstance(edit, SetParams) or is_harmless(edit)))
     return "" if handout.lesson.tools else next((f"the edit “{edit}”" for edit in changing), "")
@@ -207,12 +208,13 @@ def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
 
 
 def _settings(timeline: Timeline, edit_group: EditGroup[Any]) -> dict[str, Value]:
+    """The parameters that an edit group sets, with their values."""
     edits = (edit for edit in edit_group.edits if isinstance(edit, SetParams))
     return checked(timeline.world.params, {k: v for edit in edits for k, v in edit.values.items()})
 
 
 def _is_set_apart(run: EarlierRun, again: Timeline) -> bool:
-    """Whether the run ended with other values than the lesson's, for parameters that are free."""
+    """Whether the run ended with changed parameters, none of which is locked."""
     lesson, world = handout_of(again.origin).lesson, again.world
     tables = [table for step in tasks_of(lesson, run.variant).values() for table in step.edits]
     pressed = EditGroup(0, tuple(checked_edit(world, table) for table in tables))

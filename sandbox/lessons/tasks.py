@@ -1,4 +1,4 @@
-"""Which steps of a lesson make up each run, and where those runs start and end.
+"""Find the steps of a lesson that make up each run, and where those runs start and end.
 
 Steps are counted from 1. In place of a variant's name, None means the unchanged world.
 """
@@ -7,14 +7,14 @@ from ..engine.lesson import Lesson, LessonStep
 
 
 def variant_at(lesson: Lesson, number: int) -> str | None:
-    """The variant that a step is about: the last that a step so far has started."""
+    """The variant that is running at a step: the last one started by then."""
     restarts = (step.restart for step in reversed(lesson.steps[:number]))
     name = next(filter(None, restarts), lesson.name)
     return None if name == lesson.name else name
 
 
 def tasks_until(lesson: Lesson, number: int) -> dict[int, LessonStep]:
-    """The steps whose tasks make up one run, from its restart to this step."""
+    """The steps with a task, from the last restart up to and including this step."""
     tasks: dict[int, LessonStep] = {}
     for at, step in enumerate(lesson.steps[:number], 1):
         tasks = {} if step.restart else tasks
@@ -29,14 +29,13 @@ def tasks_of(lesson: Lesson, variant: str | None) -> dict[int, LessonStep]:
 
 
 def start_of(lesson: Lesson, number: int) -> int | None:
-    """Where the earlier steps leave the run for this one, if that is the same for everyone."""
+    """The time at which this step's task begins, or None if that differs between pupils."""
     earlier = [step for at, step in tasks_until(lesson, number).items() if at < number]
-    waited = [step for step in earlier if step.waits]
-    return _end_of(waited)
+    return _end_of([step for step in earlier if step.waits])
 
 
 def end_of(lesson: Lesson, variant: str | None) -> int | None:
-    """Where the last run of a variant ends, if that is the same for everyone."""
+    """The time at which a variant's last run ends, or None if that differs between pupils."""
     return _end_of([*tasks_of(lesson, variant).values()])
 
 

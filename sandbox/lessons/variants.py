@@ -18,14 +18,14 @@ def handout_of(origin: AnyOrigin) -> Handout:
 
 
 def variant_origin(origin: AnyOrigin, name: str) -> AnyOrigin:
-    """The lesson's world at its start, with the seed of `origin`, changed as a variant says."""
+    """Return the origin of a variant: the lesson's world at step 0, with the seed of `origin`."""
     handout, world = handout_of(origin), load_world(origin.world)
     known = {each.name: each for each in (Variant(handout.lesson.name), *handout.lesson.variants)}
     if name not in known:
         raise SandboxError(unknown("variant", name, known))
     variant = known[name]
     timed = [timed_edit(world, table) for table in handout.edits]
-    kept = schedule_of(pair for pair in timed if not names_of(*pair) & set(variant.without))
+    kept = schedule_of(pair for pair in timed if not edit_names(*pair) & set(variant.without))
     kept = filtered(kept, lambda edit: without(edit, variant.params, seed=False))
     tables = [*tables_of(kept), *variant.edits]
     handout = replace(handout, variant=None if name == handout.lesson.name else name)
@@ -41,19 +41,19 @@ def variant_origin(origin: AnyOrigin, name: str) -> AnyOrigin:
 
 
 def as_handed_out(origin: AnyOrigin) -> AnyOrigin:
-    """The lesson as its file has it, from any run of it. It has a seed only if the file does."""
+    """Return the origin that the lesson's file gives. It has a seed only if the file does."""
     handout = handout_of(origin)
     return replace(variant_origin(origin, handout.lesson.name), seed=handout.seed)
 
 
 def own_start(origin: AnyOrigin) -> dict[str, Value]:
-    """The parameters with which a lesson's run began, where they are not the lesson's own."""
+    """The starting parameters of this run that differ from the lesson's."""
     wanted = lesson_parameters(origin)
     return {name: value for name, value in origin.params.items() if value != wanted.get(name)}
 
 
 def lesson_parameters(origin: AnyOrigin) -> dict[str, Value]:
-    """Every parameter, as the lesson has it at the start of this run's variant."""
+    """The value that the lesson gives each parameter at the start of this run's variant."""
     handout = handout_of(origin)
     params = as_dict(load_world(origin.world).params()) | handout.params
     for variant in handout.lesson.variants:
@@ -61,19 +61,18 @@ def lesson_parameters(origin: AnyOrigin) -> dict[str, Value]:
     return params
 
 
-def names_of(step: int, edit: Edit) -> set[object]:
-    """All that a variant's `without` can call an edit."""
+def edit_names(step: int, edit: Edit) -> set[object]:
+    """The names that a variant's `without` can give an edit: its step, kind and tracked name."""
     return {step, edit.__struct_config__.tag, tracked_name(edit) or step}
 
 
 def control_name(lesson: Lesson) -> str:
-    """The name of the control. Unless the lesson states it, it is told from the variants.
+    """The name of the variant that the others are compared with.
 
-    It is one that is called a control, or else the first that a step starts and that only
-    leaves out edits, or else the unchanged world.
+    If the lesson does not state it, it is a variant with "control" in its name. Failing that, it is
+    the first that a step starts and that only leaves out edits, or else the unchanged world.
     """
-    names = [lesson.name, *(each.name for each in lesson.variants)]
-    called = [name for name in names if "control" in name.casefold().split()]
+    called = [name for name in lesson.variant_names if "control" in name.casefold().split()]
     untreated = [e.name for e in lesson.variants if e.without and not (e.params or e.edits)]
     started = [step.restart for step in lesson.steps if step.restart in untreated]
     return lesson.control or [*called, *filter(None, started), lesson.name][0]

@@ -17,7 +17,7 @@ WORK_KEY = "lesson_work"  # where a save's `window` holds the Work
 
 
 class RunReview(NamedTuple):
-    """How far a run is the one that the lesson asks for."""
+    """How a pupil's run compares with the run that the lesson asks for."""
 
     variant: str | None
     last_step: float
@@ -45,6 +45,7 @@ class EarlierRun(FileStruct, frozen=True):
         return (self.columns.get("step") or [0])[-1] or 0
 
     def review(self, lesson: Lesson) -> RunReview:
+        """Review the run from its record. Stopping short of a step leaves that step undone."""
         short = {
             number
             for number, step in tasks_of(lesson, self.variant).items()
@@ -82,7 +83,7 @@ class Work(FileStruct, frozen=True):
         return run is not None and not run.by_hand and number not in run.undone
 
     def lacks(self, lesson: Lesson, number: int, open_run: RunReview) -> str:
-        """What is left to do in a step, or ""."""
+        """Say what is left to do in a step, or return "" if nothing is."""
         step = lesson.steps[number - 1]
         if step.has_task and not self.has_done(lesson, number, open_run):
             return f"step {number} is not done"
@@ -91,7 +92,7 @@ class Work(FileStruct, frozen=True):
         return ""
 
     def changes_by_hand(self, lesson: Lesson, open_run: RunReview) -> list[str]:
-        """A phrase for each run that was changed in a way that the lesson did not offer."""
+        """Describe each change to a counted run that the lesson did not offer."""
         return [
             f"the run “{run.variant or lesson.name}” had {run.by_hand}"
             for run in self.runs(lesson, open_run).values()
@@ -99,13 +100,13 @@ class Work(FileStruct, frozen=True):
         ]
 
     def missing(self, lesson: Lesson, open_run: RunReview) -> list[str]:
-        """All that keeps it from being finished."""
+        """List everything that keeps the work from being finished."""
         steps = (self.lacks(lesson, at, open_run) for at in range(1, len(lesson.steps) + 1))
         nameless = ["it has no name"] * (not self.pupil.strip())
         return [*self.changes_by_hand(lesson, open_run), *nameless, *filter(None, steps)]
 
     def is_answered(self, lesson: Lesson) -> bool:
-        """Whether it has a name, and an answer to every question."""
+        """Whether the work has a pupil's name, and an answer to every question."""
         answers = (self.answers.get(number, "") for number in lesson.questions)
         return all(map(str.strip, (self.pupil, *answers)))
 

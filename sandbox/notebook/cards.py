@@ -10,6 +10,7 @@ from ..engine.simulation import Simulation
 from ..kit.params import changed
 from ..lab.design import typed
 from ..lab.loaded_runs import LoadedRuns
+from ..lab.summary import rounded
 from ..util.text import counted, printable
 
 MOST_SETTINGS = 40
@@ -20,7 +21,7 @@ def run_card(simulation: Simulation) -> str:
     world = simulation.world
     title = f"{LISTINGS[world.name].title}, seed {simulation.seed}"
     params = ", ".join(f"{name}={typed(each)}" for name, each in changed(simulation.params).items())
-    pairs = [(name, _figure(value)) for name, value in simulation.values().items()]
+    pairs = [(name, rounded(value) or "undefined") for name, value in simulation.values().items()]
     height = math.ceil(len(pairs) / METRICS_IN_A_ROW)
     rows = [[cell for pair in pairs[at::height] for cell in pair] for at in range(height)]
     heading = f"{title}, at {world.step_name} {simulation.step:,}"
@@ -58,9 +59,3 @@ def _card(
 
 def _tagged(tag: str, texts: Iterable[str]) -> str:
     return "".join(f"<{tag}>{html.escape(printable(text))}</{tag}>" for text in texts)
-
-
-def _figure(value: float) -> str:
-    if math.isnan(value):
-        return "undefined"
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"

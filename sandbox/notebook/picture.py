@@ -53,7 +53,7 @@ class Picture:
         return self._png
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
-        """It has twice as many pixels as its width, to be sharp on a dense screen."""
+        """Show the picture in a notebook, at half its width in pixels so that it is sharp."""
         return {"image/png": b64encode(self._png).decode()}, {"image/png": {"width": self._width}}
 
 
@@ -70,7 +70,7 @@ class Drawing(Protocol):
 
 
 def drawing() -> Drawing:
-    """Load Qt. Where that could crash the process, raise instead."""
+    """Load Qt and return the drawing functions. Raise SandboxError where Qt could crash."""
     if threading.current_thread() is not threading.main_thread():
         raise SandboxError("Qt draws only on the main thread, so make plots and pictures there")
     for name in OTHER_BINDINGS:

@@ -16,7 +16,7 @@ Show = Callable[[int, int, str], None]
 
 @contextmanager
 def progress_bar(*, at_once: bool = False) -> Iterator[Show]:
-    """The bar is plain HTML, so it needs no widgets. It is removed when the work ends."""
+    """Show a progress bar until the work ends. It is plain HTML, so it needs no widgets."""
     ipython = sys.modules.get("IPython")
     if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
         yield lambda done, total, words: None

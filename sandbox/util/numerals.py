@@ -1,4 +1,4 @@
-"""Numbers as people type them: with any separators, and alone, in a list or as a range."""
+"""Read numbers as people type them: with separators, in lists and as ranges."""
 
 import math
 import re
@@ -58,7 +58,7 @@ def without_doubt(text: str, whole: bool, decimal_commas: bool) -> str:
 
 
 def separator_advice(text: str, whole: bool) -> str:
-    """What to add to the message that refuses `text`, if a separator may be the cause."""
+    """Advice to add to the error for `text` if a separator may be the cause, or else ""."""
     if whole and _WITH_POINTS.fullmatch(text):
         return "; a point there could mark thousands or decimals, so leave it out"
     if whole and (read_number(text, True) is not None or (read_number(text, False) or 0) % 1):

@@ -143,6 +143,8 @@ def test_bad_questions_name_the_good_ones(tmp_path):
         (lambda: results.summary("best", control="width=4"), "fits 1, 3"),
         (lambda: results.summary("best", control=9), "There are 1: selection=on, width=4; 2: "),
         (lambda: read_window("5-10"), "FIRST:LAST"),
+        (lambda: read_window("1,5:20"), "FIRST:LAST"),
+        (lambda: read_window("5.000:10.000"), "FIRST:LAST"),
         (lambda: sandbox.read_results(tmp_path / "none"), "no such folder"),
         (lambda: sandbox.read_results(tmp_path / "series"), "no sweep and no saved world"),
     ]:

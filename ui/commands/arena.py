@@ -95,7 +95,7 @@ def arena(
 
 
 def _is_entry(path: Path, named: list[Path]) -> bool:
-    """An earlier table of results in a folder of entries may be written again."""
+    """Whether a file is a genome. An earlier table of results beside them may be replaced."""
     return path in named or SUFFIX in path.name.lower()
 
 

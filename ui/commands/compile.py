@@ -1,4 +1,4 @@
-"""`demiurge compile`."""
+"""`demiurge compile`: compile the worlds' kernels ahead of their first use."""
 
 from contextlib import closing
 from time import monotonic

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def number(help: str, metavar: str = "N") -> typer.models.OptionInfo:
+    """An option that takes a whole number."""
     option: typer.models.OptionInfo = typer.Option(
         metavar=metavar, help=help, parser=_parse_integer
     )
@@ -56,7 +57,7 @@ def print_note(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    """NaN is written as null."""
+    """Print a value as one line of JSON, with NaN as null."""
     print(msgspec.json.encode(value).decode())
 
 
@@ -85,11 +86,13 @@ def progress_bar(timed: bool = True) -> "Progress":
 
 
 def output(help: str) -> typer.models.OptionInfo:
+    """An option that names a file to write."""
     option: typer.models.OptionInfo = typer.Option(metavar="FILE", help=help)
     return option
 
 
 def check_outputs(*paths: Path | None) -> None:
+    """Refuse outputs that cannot be written, share a file, or would replace a sweep's record."""
     wanted = [path for path in paths if path]
     for path in wanted:
         check_writable(path)
@@ -99,6 +102,7 @@ def check_outputs(*paths: Path | None) -> None:
 
 
 def check_unread(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse an output that is also one of the command's inputs."""
     for path, read in product(filter(None, outputs), filter(None, inputs)):
         with suppress(OSError):
             if path_of(path).samefile(path_of(read)):
@@ -106,7 +110,7 @@ def check_unread(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) 
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
-    """The first row is the header, and the first column is aligned to the left."""
+    """Print rows in columns, with the first aligned to the left and the rest to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *rest in rows:
         print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())

@@ -1,4 +1,4 @@
-"""The files that one command writes. One that fails does not cost the others."""
+"""Write the files of one command, so that a failure in one does not lose the others."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Outputs(ExitStack):
-    """Leaving it with an error discards the files that are still open."""
+    """The files that a command will write. An error before `finish` discards the open ones."""
 
     def __init__(self) -> None:
         super().__init__()

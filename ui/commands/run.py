@@ -140,7 +140,7 @@ def run(
             if save:
                 files.add(partial(_save, document, save), first=True)
             if population:
-                files.add(partial(_write_population, timeline, population))
+                files.add(lambda: write_columns(population, population_table(timeline)))
             if species:
                 files.add(lambda: write_columns(species, species_table(timeline.simulation)))
             if png:
@@ -168,10 +168,6 @@ def _show_replay(bar: "Progress", task: "TaskID", stop: StopRequest, done: int, 
 def _save(document: Document, path: Path) -> None:
     for notice in save_without_loss(document, path):
         print_note(notice)
-
-
-def _write_population(timeline: Timeline, path: Path) -> None:
-    write_columns(path, population_table(timeline))
 
 
 def _default_steps(timeline: Timeline) -> int:

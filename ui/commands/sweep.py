@@ -108,6 +108,7 @@ class _ProgressDisplay:
 
 
 def _treatment(text: str) -> tuple[str | None, str]:
+    """Split NAME=SOURCE. An existing file whose name has an equals sign is left whole."""
     name, equals, source = text.partition("=")
     file, _ = split_choices(path_of(text))
     is_named = equals and not os.path.exists(file)  # noqa: PTH110 (Path's own raises on some names)

@@ -31,7 +31,7 @@ REDRAW_MILLISECONDS = 500
 
 
 class Experiment(QDialog):
-    """Closing it only hides it: the sweep goes on until it is stopped, or the app quits."""
+    """The dialog. Closing it only hides it, and a sweep goes on until it is stopped."""
 
     def __init__(self, window: QWidget, session: Session, confirm: Confirm) -> None:
         super().__init__(window)
@@ -62,7 +62,7 @@ class Experiment(QDialog):
         self._redraw.timeout.connect(self.results.reread)
         self.form.changed.connect(self._show_state)
         self.results.opening.connect(self._open_run)
-        self.results.troubled.connect(self._show_error)
+        self.results.error_reported.connect(self._show_error)
         self.results.shown.connect(self._make_room)
         self.results.status_posted.connect(self._show_status)
         self._session.opened.connect(self.follow_world)
@@ -88,7 +88,7 @@ class Experiment(QDialog):
         self.results.show_folder(folder)
 
     def _make_room(self) -> None:
-        """A class's results need no form, until the dialog is opened for an experiment."""
+        """Hide the form while a class's results are shown."""
         comparison = self.results.comparison
         self.show_form(not (comparison and comparison.loaded_runs.class_work))
 

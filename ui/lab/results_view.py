@@ -36,10 +36,10 @@ NO_RESULTS = (
 
 
 class ResultsView(QWidget):
-    """Files are read on another thread, one reading at a time."""
+    """Shows a folder's results. Files are read on another thread, one reading at a time."""
 
     opening = Signal(object)  # a function that gives a run's Timeline
-    troubled = Signal(str)
+    error_reported = Signal(str)
     status_posted = Signal(str)
     shown = Signal()
 
@@ -157,7 +157,7 @@ class ResultsView(QWidget):
                 runs = run_rows(comparison.loaded_runs, comparison)
                 write_rows(path, setting_rows(comparison) if tab == SUMMARY else runs)
         except SandboxError as error:
-            self.troubled.emit(str(error))
+            self.error_reported.emit(str(error))
         else:
             self.status_posted.emit(f"Exported {path.name}")
 
@@ -251,7 +251,7 @@ class ResultsView(QWidget):
         self._finish()
 
     def _failed(self, error: Exception) -> None:
-        self.troubled.emit(str(error) if isinstance(error, SandboxError) else repr(error))
+        self.error_reported.emit(str(error) if isinstance(error, SandboxError) else repr(error))
         self._finish()
 
     def _finish(self) -> None:

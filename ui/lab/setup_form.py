@@ -85,7 +85,7 @@ class SetupForm(QWidget):
         self.seeds.valueChanged.connect(self.changed)
 
     def show_world(self, world: AnyWorld, params: Params, steps: int) -> None:
-        """Reset the form only if the kind of world has changed."""
+        """Follow the open world. The form is reset only if the kind of world has changed."""
         self._values = as_dict(params)
         if world is not self._world:
             self._world = world
@@ -98,7 +98,7 @@ class SetupForm(QWidget):
             self.offer_folder()
 
     def offer_folder(self) -> bool:
-        """Name a new folder, unless the user has chosen one."""
+        """Suggest a new folder, unless the user has chosen one. Return whether it did."""
         assert self._world
         if self.folder.text() not in ("", self._offered):
             return False
@@ -208,7 +208,7 @@ class Varied(QWidget):
 
 
 def _suggested(parameter: Parameter, now: Value) -> list[Value]:
-    """Values to try. The current value comes first, which makes it the control."""
+    """Suggest values to try. The current value comes first, which makes it the control."""
     if parameter.kind is bool:
         return [now, not now]
     if not isinstance(now, int | float):

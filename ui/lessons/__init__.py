@@ -1,1 +1,1 @@
-"""The panel in which a lesson is taken."""
+"""Taking a lesson in the window, and looking through a class's hand-ins."""

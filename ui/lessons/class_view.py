@@ -1,4 +1,4 @@
-"""A row for each pupil, and the chosen pupil's answers in full."""
+"""The Class tab of the results: a row for each pupil, and the chosen pupil's answers in full."""
 
 from collections import Counter
 

@@ -107,7 +107,7 @@ class LessonPanel(QFrame):
             question = Question(step, player.work.answers.get(number, ""))
             question.answered.connect(player.answer)
             self._question.addWidget(question)
-        asks = any(each.question for each in player.steps)
+        asks = bool(player.lesson.questions)
         self.pupil.setText(player.work.pupil)
         self.pupil.setVisible(asks and number in (1, count))
         self.hand_in.setVisible(asks and number == count)
@@ -132,7 +132,7 @@ class LessonPanel(QFrame):
         self._player.go_to(number)
 
     def _show_controls(self) -> None:
-        """A control resets to the lesson's value, and not to the world's default."""
+        """Show the step's controls. Each resets to the lesson's value, not to the default."""
         player, declared = self._player, parameters(self._session.world.params)
         assert player.handout
         clear(self._controls)
@@ -205,7 +205,7 @@ class LessonPanel(QFrame):
         self._repeats[number].raise_()
 
     def _drop_old_repeats(self) -> None:
-        """They outlast a restart of their own lesson."""
+        """Close the windows of repeats when another lesson opens. A restart keeps them."""
         origin = self._session.origin
         handout = origin.briefing.handout
         lesson = handout and (origin.world, handout.lesson, handout.params, handout.edits)

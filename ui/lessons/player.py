@@ -35,7 +35,7 @@ Reopen = Callable[[Callable[[], Document], dict[str, Any], Callable[[], object]]
 
 
 class LessonPlayer(QObject):
-    """Steps are counted from 1."""
+    """Keeps the open step and the pupil's work, and carries out tasks. Steps count from 1."""
 
     step_opened = Signal()
     changed = Signal()  # `work` or `open_run` has changed
@@ -74,7 +74,7 @@ class LessonPlayer(QObject):
 
     @property
     def variant(self) -> str:
-        """The name of the one that is open."""
+        """The name of the variant that is running."""
         assert self.handout
         return self.handout.variant or self.handout.lesson.name
 
@@ -119,14 +119,14 @@ class LessonPlayer(QObject):
         ]
 
     def begin(self) -> None:
-        """Call it when a world has opened, before its window state is restored."""
+        """Take up the lesson of a world that has opened, before its window state is restored."""
         self.handout = handout = self._session.origin.briefing.handout
         if handout:
             undone = frozenset(range(1, len(self.steps) + 1))  # until it has been reviewed
             self.open_run = RunReview(handout.variant, 0, undone)
 
     def go_to(self, number: int) -> None:
-        """An unfinished step goes on waiting while the pupil looks at another."""
+        """Open a step. An unfinished step goes on waiting while the pupil looks at another."""
         self.number, self._chosen, session = number, {}, self._session
         left = self._watched
         unfinished = left is not None and not self._is_credited(left) and self._is_waiting(left)
@@ -179,6 +179,7 @@ class LessonPlayer(QObject):
         self._restart(self.variant, lambda timeline: own_parameters(timeline) | changes, new_seed)
 
     def _watch_open_step(self) -> None:
+        """Have the run pause where the open step stops it."""
         self._watched, self._awaited, step = self.number, None, self.step
         self._session.pause_at = step.run_to
         self._waits.set = (_pause_rule(step.wait_for),) if step.wait_for else ()
@@ -193,10 +194,11 @@ class LessonPlayer(QObject):
         return bool(frame.ending or (goal and frame.step >= goal))
 
     def _own_variant(self, number: int) -> str:
+        """The name of the variant that a step is about."""
         return variant_at(self.lesson, number) or self.lesson.name
 
     def _first_step(self) -> int:
-        """Where the earlier steps leave the run."""
+        """The time to rewind to, to watch the open step again."""
         frame, first = self._session.frame, 0
         for step in self.steps[: self.number - 1]:
             first = step.run_to or (0 if step.restart else first)
@@ -220,7 +222,7 @@ class LessonPlayer(QObject):
         return number in self.work.done and number not in self.open_run.undone
 
     def _skipped_before(self, number: int) -> int | None:
-        """An earlier step that this run must go through first, for edits to come at their time."""
+        """The first earlier step that must still be done for edits to come at the right time."""
         tasks, run = tasks_until(self.lesson, number), self.open_run
         last_edits = max((at for at, step in tasks.items() if step.edits), default=0)
         skipped = (at for at in tasks if at < number and at <= last_edits and at in run.undone)
@@ -340,6 +342,7 @@ class LessonPlayer(QObject):
                     self._credit(number)
 
     def _credit(self, number: int) -> None:
+        """Record that a step is done."""
         if number == self._watched and number != self.number:
             self._watch_open_step()
         self.open_run = self.open_run._replace(undone=self.open_run.undone - {number})

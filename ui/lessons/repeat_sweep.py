@@ -1,4 +1,4 @@
-"""A lesson's repeats: its world and its variants, each on many seeds."""
+"""Run a lesson's repeats as a sweep, and turn the results into lines."""
 
 import dataclasses
 
@@ -9,15 +9,14 @@ from sandbox.engine.origin import AnyOrigin, Briefing
 from sandbox.lab.loaded_runs import LoadedRuns
 from sandbox.lab.plan import Plan, plan_sweep
 from sandbox.lab.run_lines import RunLines, run_lines
-from sandbox.lessons.variants import variant_origin
+from sandbox.lessons.variants import handout_of, variant_origin
 
 REPEAT_ROWS = 300
 
 
 def plan_repeat(origin: AnyOrigin, repeat: Repeat) -> Plan:
-    """The lesson's world and the variants beside it, each on seeds 1, 2, 3 and so on."""
-    assert origin.briefing.handout
-    names = dict.fromkeys((repeat.variant or origin.briefing.handout.lesson.name, *repeat.beside))
+    """Plan runs of the lesson's world and of the variants beside it, on seeds 1, 2, 3 and so on."""
+    names = dict.fromkeys((repeat.variant or handout_of(origin).lesson.name, *repeat.beside))
     origins = {name: replace(variant_origin(origin, name), briefing=Briefing()) for name in names}
     steps = repeat.run_to or origin.briefing.stop_at or 0
     every = max(1, steps // REPEAT_ROWS)
@@ -27,7 +26,7 @@ def plan_repeat(origin: AnyOrigin, repeat: Repeat) -> Plan:
 
 
 def repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat) -> RunLines:
-    """A group of lines for each metric and setting."""
+    """Make a group of lines for each metric and variant."""
     found = [run_lines(loaded_runs, *measure, repeat.axis) for measure in repeat.measures]
     if len(found) == 1:
         return found[0]

@@ -31,7 +31,7 @@ REDRAW_SECONDS = 1
 
 
 class Repeats(QDialog):
-    """The runs are made while it is shown. Shown again, it goes on with those that are left."""
+    """Makes the runs while it is shown. If it is shown again, it makes those that are left."""
 
     def __init__(self, parent: QWidget, origin: AnyOrigin, repeat: Repeat) -> None:
         super().__init__(parent)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainterPath, QPen
 from sandbox import SandboxError
 from sandbox.analysis.charts.curves import range_of
 from sandbox.catalog import LISTINGS
-from sandbox.lab.comparison import Comparison, Group
+from sandbox.lab.comparison import Comparison, SettingRuns
 from sandbox.lab.design import Outcome
 from sandbox.util.text import counted
 
@@ -41,7 +41,7 @@ class SweepChart(Chart):
     def __init__(self, for_file: bool = False) -> None:
         super().__init__(for_file, legend_below=True)
         self.dots: list[tuple[float, float, Outcome]] = []  # x and y in `runs_view`
-        self._groups: list[Group] = []
+        self._groups: list[SettingRuns] = []
         self.runs_view = PlotView(for_file)
         self.runs_view.y_axis.setStyle(showValues=False)
         self.views.addWidget(self.runs_view, 42)

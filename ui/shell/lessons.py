@@ -57,7 +57,7 @@ class Lessons(QObject):
         self.panel.clearing.connect(lambda: documents.begin(partial(_afresh, session.origin)))
 
     def start(self) -> None:
-        """Call it when a world has opened, and its window state is restored."""
+        """Show the lesson of a world that has opened, once its window state is restored."""
         player = self.player
         self.side.setVisible(player.handout is not None)
         if player.handout is None:
@@ -94,7 +94,10 @@ class Lessons(QObject):
             self._canvas.fit()
 
     def _first_mistake(self) -> str:
-        """Only the window knows the names of its plots and colourings."""
+        """Describe the first view that names an unknown plot or colouring, or return "".
+
+        Only the window knows those names, so the scenario's reader cannot check them.
+        """
         handout, scene = self.player.handout, self._canvas.shown
         assert handout and scene
         options = {title: choice.options for title, choice in scene.choices().items()}
