@@ -23,7 +23,7 @@ def fitness_metrics(*, whole: bool) -> tuple[Metric, ...]:
     )
 
 
-def fitness_plot(axis: str, *more: Curve, marks: tuple[str, ...] = (), log: bool = False) -> Plot:
+def fitness_plot(axis: str, *more: Curve, marks: tuple[str, ...] = ()) -> Plot:
     return Plot(
         "Fitness",
         axis,
@@ -31,7 +31,6 @@ def fitness_plot(axis: str, *more: Curve, marks: tuple[str, ...] = (), log: bool
         band=("lower_quartile", "upper_quartile"),
         band_title="Middle half",
         marks=marks,
-        log=log,
     )
 
 

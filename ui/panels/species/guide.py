@@ -56,7 +56,7 @@ class FieldGuide(QWidget):
 
     def __init__(self, context: PanelContext, portraits: Portraits) -> None:
         super().__init__()
-        self._context, self._session, self._portraits = context, context.session, portraits
+        self._session, self._portraits = context.session, portraits
         self.species: list[SpeciesSummary] = []
         self.shown: CardData | None = None
         self.tabs, self.rows, self.card = QTabBar(), QListView(), Card(portraits)
