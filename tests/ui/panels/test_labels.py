@@ -10,7 +10,7 @@ from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.ui.panels.descent.lineage import LineageDock
 from sandbox.ui.panels.species.card import card_data
 from sandbox.ui.panels.species.common import summaries
-from sandbox.ui.panels.species.guide import _tally
+from sandbox.ui.panels.species.guide import _count_text
 from sandbox.ui.worlds.islands.genome_view import IslandsGenomeView
 from tests.support.window import asked, run_to, until
 
@@ -23,7 +23,7 @@ def test_the_hunters_in_the_list_add_up_to_those_in_the_status_bar(window, show)
         sum(each.members for each in living if each.diet == "hunter")
         > session.frame.metrics["hunters"]
     )
-    listed = re.findall(r"(\d+) hunter", " ".join(map(_tally, living)))
+    listed = re.findall(r"(\d+) hunter", " ".join(map(_count_text, living)))
     [facts] = [each for each in window.statusBar().findChildren(QLabel) if "hunters" in each.text()]
     assert f" {sum(map(int, listed))} hunters" in facts.text()
     assert "over half their energy" in facts.toolTip()
