@@ -3,9 +3,10 @@
 Stored worlds and digests depend on these values, so lines are added here and never changed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from ..kit.params import Value
+from ..catalog import load_world
+from ..kit.params import Parameter, Value, is_on, parameters
 
 # The defaults of version 0.1.0, which format 1 left out of its files.
 FORMAT_1: dict[str, dict[str, Value]] = {
@@ -138,37 +139,50 @@ FORMAT_1: dict[str, dict[str, Value]] = {
     },
 }
 
-# For each parameter added to a world that already had saves: the value at which the world runs as
-# it did before. Older saves get this value, whatever the default is.
-ADDED: dict[str, dict[str, Value]] = {
-    "biots": {"year_start": 0},
-    "islands": {"year_start": 0},
-    "orbiters": {"portable_math": False},
-}
+# The versions whose defaults a scenario can ask for. The worlds declare those of the last.
+VERSIONS = ("0.1", "0.2", "0.3")
 
-# The version whose defaults the worlds declare.
-VERSION = "0.3"
 
-# For each earlier version that a scenario's `defaults` can name: the defaults that it had, where
-# today's differ. A parameter that was added later is here too, with its value from `ADDED`.
-EARLIER_DEFAULTS: dict[str, dict[str, dict[str, Value]]] = {
-    "0.1": {
-        "biots": {"year_start": 0},
-        "islands": {"year_start": 0},
-        "orbiters": {"portable_math": False},
-    },
-    "0.2": {},
-}
+def added(world: str) -> dict[str, Value]:
+    """Return, for each parameter added to a world, the value at which it runs as it did before."""
+    return {each.name: each.added[1] for each in _declared(world) if each.added}
 
 
 def baseline(world: str) -> dict[str, Value]:
-    """The values of the parameters that a save of this world may leave out."""
-    return FORMAT_1.get(world, {}) | ADDED.get(world, {})
+    """Return the values of the parameters that a save of this world may leave out."""
+    return FORMAT_1.get(world, {}) | added(world)
+
+
+def earlier_defaults(world: str, version: str) -> dict[str, Value]:
+    """Return the values that make a world run as that version did, where they are not defaults."""
+    later = VERSIONS[VERSIONS.index(version) + 1 :]
+    return {
+        each.name: value
+        for each in _declared(world)
+        for since, value in filter(None, (each.changed, each.added))
+        if since in later and value != each.default
+    }
+
+
+def in_effect(
+    world: str, params: Mapping[str, Value], usual: Mapping[str, Value]
+) -> dict[str, Value]:
+    """Return the parameters that are neither at their `usual` values nor behind a switch that is
+    off.
+    """
+    declared = load_world(world).params
+    idle = [each.name for each in _declared(world) if not is_on(declared, params, each.needs)]
+    return {
+        name: value
+        for name, value in params.items()
+        if name not in idle and (name not in usual or value != usual[name])
+    }
 
 
 def digested(world: str, params: Mapping[str, Value]) -> dict[str, Value]:
-    """The parameters that a digest includes: all but those at their baseline."""
-    usual = baseline(world)
-    return {
-        name: value for name, value in params.items() if name not in usual or value != usual[name]
-    }
+    """Return the parameters that a digest includes, so that adding one changes no older digest."""
+    return in_effect(world, params, baseline(world))
+
+
+def _declared(world: str) -> Iterable[Parameter]:
+    return parameters(load_world(world).params).values()

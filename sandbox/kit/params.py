@@ -45,9 +45,19 @@ def param(
     *,
     group: str = MAIN_GROUP,
     restart: bool = False,
+    added: tuple[str, Value] | None = None,
+    changed: tuple[str, Value] | None = None,
+    needs: str = "",
 ) -> msgspec.Meta:
-    """Describe a parameter. Numbers need both bounds; `restart` means it is fixed during a run."""
-    extra = {"title": title, "help": help, "group": group, "restart": restart}
+    """Describe a parameter. Numbers need both bounds; `restart` means it is fixed during a run.
+
+    The last three keep older saves and scenarios running as they did. `added` is the version that
+    added the parameter, and the value at which the world runs as before. `changed` is the version
+    that changed its default, and the old default. `needs` names an added parameter, a switch: while
+    that has its old value, this one has no effect.
+    """
+    extra: dict[str, Any] = {"title": title, "help": help, "group": group, "restart": restart}
+    extra |= {"added": added, "changed": changed, "needs": needs}
     return msgspec.Meta(ge=low, le=high, extra=extra)
 
 
@@ -66,6 +76,9 @@ class Parameter:
     low: float = 0
     high: float = 0
     choices: tuple[str, ...] = ()
+    added: tuple[str, Value] | None = None
+    changed: tuple[str, Value] | None = None
+    needs: str = ""
 
     @property
     def allowed(self) -> str:
@@ -138,6 +151,12 @@ def _describe(field: inspect.Field) -> Parameter:
         case inspect.BoolType():
             return Parameter(kind=bool, **facts)
     raise TypeError(f"parameter {field.name} needs a plain type, and a number needs both bounds")
+
+
+def is_on(declared: type[Params], values: Mapping[str, Value], switch: str) -> bool:
+    """Whether the feature behind an added parameter is in use. With no switch, it always is."""
+    added = parameters(declared)[switch].added if switch else None
+    return added is None or values.get(switch, added[1]) != added[1]
 
 
 def normal_name(name: str) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ..catalog import LISTINGS, code_digest, load_world
-from ..engine.baseline import ADDED
+from ..engine.baseline import added, in_effect
 from ..engine.origin import AnyOrigin, Briefing
 from ..engine.schedule import clashes, inexact_edits
 from ..engine.timed_edits import added_metrics
@@ -277,8 +277,7 @@ def _treatment(number: int, name: str, origin: AnyOrigin) -> Treatment:
 def source_digest(origin: AnyOrigin) -> str:
     """Hash everything in a source that affects a sweep's runs."""
     if snapshot := origin.snapshot:  # a parameter added since does not make it another source
-        added = ADDED.get(origin.world, {}).items()
-        params = dict(pair for pair in snapshot.params.items() if pair not in added)
+        params = in_effect(origin.world, snapshot.params, added(origin.world))
         origin = replace(origin, snapshot=replace(snapshot, params=params))
     origin = replace(origin, seed=None, briefing=Briefing(), first_parent_lines=())
     rules = msgspec.json.encode(origin, order="sorted")

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 
 from msgspec.structs import replace
 
-from ..engine.baseline import EARLIER_DEFAULTS, baseline
+from ..engine.baseline import baseline, earlier_defaults
 from ..engine.origin import AnyOrigin
 from ..engine.run_log import EDIT, MAX_EVENTS
 from ..engine.timed_edits import family_names
@@ -29,7 +29,7 @@ def migrated(file: AnySave) -> AnySave:
         )
     if origin and (handout := origin.briefing.handout):
         # Before format 3, a lesson stated only the parameters that its file gave.
-        defaults = EARLIER_DEFAULTS["0.2"].get(world, {}) if file.format < 3 else {}
+        defaults = earlier_defaults(world, "0.2") if file.format < 3 else {}
         handout = replace(handout, params=defaults | handout.params)
         origin = replace(origin, briefing=replace(origin.briefing, handout=handout))
     if fallback := file.fallback:

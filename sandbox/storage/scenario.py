@@ -12,7 +12,7 @@ import msgspec
 import tomli_w
 
 from ..catalog import LISTINGS, load_world
-from ..engine.baseline import EARLIER_DEFAULTS, VERSION
+from ..engine.baseline import VERSIONS, added, earlier_defaults
 from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, FileStruct, Origin, Step
 from ..engine.schedule import Schedule
@@ -126,7 +126,7 @@ def scenario_text(origin: AnyOrigin) -> str:
     briefing, handout = origin.briefing, origin.briefing.handout
     file = _ScenarioFile(
         origin.world,
-        VERSION,
+        VERSIONS[-1],
         briefing.title,
         briefing.text,
         origin.seed,
@@ -187,17 +187,17 @@ def _earlier_defaults(
     """Return the defaults of the version that a scenario names, where they are not today's."""
     if named is None:
         # Version 0.1 wrote every parameter that it had, so its files lack only the later ones.
-        oldest = EARLIER_DEFAULTS["0.1"].get(world.name, {})
+        oldest = added(world.name)
         is_complete = parameters(world.params).keys() <= stated.keys() | oldest.keys()
         named = "0.1" if is_complete else "0.2"
     version = ".".join(str(named).strip().split(".")[:2])
-    if version != VERSION and version not in EARLIER_DEFAULTS:
-        known = ", ".join([*EARLIER_DEFAULTS, VERSION])
+    if version not in VERSIONS:
+        known = ", ".join(VERSIONS)
         raise SandboxError(
             f"defaults must be one of the versions {known}, not {quoted(named)}; "
             "if the scenario is from a later version, update Demiurge"
         )
-    return EARLIER_DEFAULTS.get(version, {}).get(world.name, {})
+    return earlier_defaults(world.name, version)
 
 
 def _built_in() -> dict[str, Path]:

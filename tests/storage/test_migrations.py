@@ -2,8 +2,8 @@
 
 import json
 from pathlib import Path
+from typing import Annotated
 
-import msgspec
 import pytest
 
 import sandbox
@@ -12,10 +12,11 @@ from sandbox.catalog import LISTINGS, load_world
 from sandbox.engine import baseline
 from sandbox.engine.origin import Moment
 from sandbox.kit.edits import Reseed, SetParams
-from sandbox.kit.params import parameters
+from sandbox.kit.params import param, parameters
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
 from sandbox.storage.sources import launch, open_source, resolve
+from tests.support.params import redeclare
 from tests.support.runs import digest, play
 
 FROZEN = Path(__file__).parents[1] / "frozen"
@@ -44,16 +45,6 @@ def assert_replays(timeline):
     assert (digest(timeline), timeline.cut) == (expected, None)
 
 
-def redeclare(monkeypatch, name, default, like=None):
-    """Give ICE another default for a parameter, or a new parameter that is like an old one."""
-    kind = {each.name: each.type for each in msgspec.structs.fields(ICE.params)}[like or name]
-    declared = msgspec.defstruct(
-        "Redeclared", [(name, kind, default)], bases=(ICE.params,), module=__name__
-    )
-    monkeypatch.setitem(globals(), "Redeclared", declared)  # for pickle
-    monkeypatch.setattr(ICE, "params", declared)
-
-
 def test_a_save_states_its_rules_and_every_parameter():
     file = fields(edited_run())
     assert (file["format"], file["rules"]) == (3, ICE.rules)
@@ -62,15 +53,16 @@ def test_a_save_states_its_rules_and_every_parameter():
 
 @pytest.mark.parametrize("world", LISTINGS)
 def test_each_parameter_that_a_frozen_save_lacks_has_a_baseline(world):
-    """If this fails, add the new parameter to `ADDED` in sandbox/engine/baseline.py."""
+    """If this fails, declare the new parameter with `added`, or with `needs`."""
     stated = json.loads((FROZEN / f"{world}.json").read_bytes())["params"]
     known = {*stated, *baseline.baseline(world)}
-    assert known == set(parameters(load_world(world).params))
+    declared = parameters(load_world(world).params)
+    assert known == {name for name, each in declared.items() if not each.needs}
 
 
 def test_a_changed_default_leaves_saves_of_both_formats_as_they_were(monkeypatch):
     files = [fields(edited_run()), json.loads((FROZEN / "edited" / "ice.json").read_bytes())]
-    redeclare(monkeypatch, "split_share", 0.1)
+    redeclare(monkeypatch, "ice", split_share=0.1)
     assert sandbox.start("ice").params["split_share"] == 0.1
     for file in files:
         timeline = opened(file)
@@ -80,8 +72,9 @@ def test_a_changed_default_leaves_saves_of_both_formats_as_they_were(monkeypatch
 
 def test_an_added_parameter_takes_its_baseline_in_older_saves(monkeypatch):
     files = [fields(edited_run()), json.loads((FROZEN / "ice.json").read_bytes())]
-    redeclare(monkeypatch, "sticky", True, like="selection")
-    monkeypatch.setitem(baseline.ADDED, "ice", {"sticky": False})
+    sticky = Annotated[bool, param("Sticky", "", added=("0.3", False))]
+    glue = Annotated[int, param("Glue", "", 0, 9, needs="sticky")]
+    redeclare(monkeypatch, "ice", sticky=(sticky, True), glue=(glue, 5))
     for file in files:
         timeline = opened(file)
         assert (digest(timeline), timeline.simulation.params.sticky) == (file["digest"], False)
@@ -92,7 +85,7 @@ def test_an_added_parameter_takes_its_baseline_in_older_saves(monkeypatch):
 def test_a_world_with_no_baseline_survives_a_changed_default(monkeypatch):
     monkeypatch.delitem(baseline.FORMAT_1, "ice")
     file = fields(edited_run())
-    redeclare(monkeypatch, "split_share", 0.1)
+    redeclare(monkeypatch, "ice", split_share=0.1)
     assert digest(opened(file)) == file["digest"]
     assert_replays(opened(file))
 

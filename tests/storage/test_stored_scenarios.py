@@ -2,28 +2,20 @@
 
 import tomllib
 from pathlib import Path
+from typing import Annotated
 
-import msgspec
 import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.catalog import load_world
 from sandbox.engine import baseline
 from sandbox.engine.origin import Briefing
 from sandbox.kit.edits import SetParams, Track
+from sandbox.kit.params import param
 from sandbox.storage.scenario import DEFAULTS_COMMENT
 from sandbox.storage.scenario_draft import draft_from_origin, finished, write_scenario
 from sandbox.storage.sources import open_document, open_source
-
-
-def redeclare(monkeypatch, world, like=None, **defaults):
-    world = load_world(world)
-    kinds = {each.name: each.type for each in msgspec.structs.fields(world.params)}
-    fields = [(name, kinds[like or name], value) for name, value in defaults.items()]
-    declared = msgspec.defstruct("Redeclared", fields, bases=(world.params,), module=__name__)
-    monkeypatch.setitem(globals(), "Redeclared", declared)  # for pickle
-    monkeypatch.setattr(world, "params", declared)
+from tests.support.params import redeclare
 
 
 def stored(timeline, folder):
@@ -38,10 +30,9 @@ def test_a_changed_default_or_an_added_parameter_changes_nothing(tmp_path, monke
     path = stored(timeline, tmp_path)
     assert f"[params]\nsurvival = 0.3\n{DEFAULTS_COMMENT}ball = 15\n" in path.read_text("utf-8")
     redeclare(monkeypatch, "ice", split_share=0.1)
-    redeclare(monkeypatch, "ice", like="selection", sticky=True)
-    monkeypatch.setitem(baseline.ADDED, "ice", {"sticky": False})
-    monkeypatch.setattr("sandbox.storage.scenario.VERSION", "a later one")
-    monkeypatch.setitem(baseline.EARLIER_DEFAULTS, baseline.VERSION, {"ice": {"sticky": False}})
+    sticky = Annotated[bool, param("Sticky", "", added=("0.4", False))]
+    redeclare(monkeypatch, "ice", sticky=(sticky, True))
+    monkeypatch.setattr(baseline, "VERSIONS", (*baseline.VERSIONS, "0.4"))
     assert sandbox.start(path).digest == timeline.simulation.digest()
 
 
@@ -52,7 +43,8 @@ def test_a_changed_default_or_an_added_parameter_changes_nothing(tmp_path, monke
 def test_a_scenario_has_the_defaults_of_the_version_that_it_names(
     tmp_path, monkeypatch, line, ball
 ):
-    monkeypatch.setitem(baseline.EARLIER_DEFAULTS["0.2"], "ice", {"ball": 9, "population": 10})
+    kind = Annotated[int, param("Changed", "", 1, 99, changed=("0.3", 9))]
+    redeclare(monkeypatch, "ice", ball=(kind, 15), population=(kind, 20))
     (path := tmp_path / "mine.toml").write_text(f'world = "ice"\n{line}\n[params]\npopulation = 12')
     params = sandbox.start(path).params
     assert (params["ball"], params["population"]) == (ball, 12)
@@ -68,11 +60,6 @@ def test_a_written_scenario_names_the_version_of_the_package(tmp_path):
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
     written = tomllib.loads(stored(open_source("ice", 1), tmp_path).read_text("utf-8"))
     assert project["project"]["version"].startswith(written["defaults"] + ".")
-
-
-def test_each_earlier_version_has_a_value_for_the_parameters_added_after_it():
-    for world, added in baseline.ADDED.items():
-        assert baseline.EARLIER_DEFAULTS["0.1"][world].items() >= added.items()
 
 
 def test_a_resized_maze_replays_when_its_size_becomes_the_default(tmp_path, monkeypatch):

@@ -19,7 +19,8 @@ import sandbox
 from sandbox.kit.edits import Reseed, SetParams
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Clear, Put
-from sandbox.worlds.islands.model.records import CELL_PX, KILLED, MEALS
+from sandbox.worlds.islands.model.causes import KILLED
+from sandbox.worlds.islands.model.records import CELL_PX, MEALS
 from sandbox.worlds.islands.model.words import ANCESTOR
 from tests.benchmarks import window
 from tests.worlds.islands.support import crossings

@@ -44,7 +44,7 @@ class Phrasebook:
 
     def _action(self, action: str) -> str:
         verb, _, rest = action.partition(" ")
-        return self.verbs.get(action, self.verbs[verb]).format(self.things.get(rest, rest))
+        return (self.verbs.get(action) or self.verbs[verb]).format(self.things.get(rest, rest))
 
     def _reason(self, rule: RuleDetail, is_first: bool) -> str:
         if rule.condition == "always":

@@ -64,10 +64,6 @@ def rule_words(
     ]
 
 
-def codes(terms: Sequence[Term], texts: str) -> list[int]:
-    return [[term.text for term in terms].index(text) for text in texts.split(", ")]
-
-
 class Vocabulary:
     """The words of one world's rules. The first sense is `always`."""
 

@@ -35,9 +35,10 @@ from .land.fitting import Heights, fitted, suited_cliffs, suited_size
 from .land.maps import LIMITS
 from .land.relief import FORMS, is_map_file, read_map_file
 from .land.rows import lines_of_layer, read_layer
+from .model.causes import CAUSES, FATES, OPERATORS
 from .model.genes import GENES
 from .model.params import MAX_CREATURES, IslandsParams
-from .model.records import CAUSES, CELL_PX, FATES, OPERATORS, grid_shape
+from .model.records import CELL_PX, grid_shape
 from .observe import field_guide
 from .observe.colours import species_colour
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
@@ -46,7 +47,7 @@ from .observe.inspection import inspect
 from .observe.metrics import METRICS, MILESTONE, PLOTS, measure
 from .observe.reporting import report_of
 from .observe.tables import population, species_table
-from .observe.traits import TRAITS, columns_of_dead
+from .observe.traits import columns_of_dead
 from .observe.view import View, view
 from .state import stepping
 from .state.saved import SavedIslands, dump, load
@@ -71,8 +72,8 @@ class Islands(
     genome = FORM
     metrics = METRICS
     plots = PLOTS
-    traits = TRAITS
-    operators = OPERATORS
+    traits = tuple(GENES)
+    operators = tuple(OPERATORS)
     causes = CAUSES
     edits = EDITS
     event_kinds = EVENT_KINDS

@@ -48,6 +48,7 @@ class OrbitersParams(Params, frozen=True):
         _flight(
             "Same on every machine",
             "When off, flights use this machine's own sines and logarithms, as version 0.1.0 did.",
+            added=("0.2", False),
         ),
     ] = True
     selection: Annotated[

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from sandbox.worlds.islands.land.geography import Geography
-from sandbox.worlds.islands.model.genes import GENE_NAMES, GENES
+from sandbox.worlds.islands.model.genes import FIRST_GENES, GENE_NAMES, GENES
 from sandbox.worlds.islands.observe.view import View
 
 from ...view.field import surface as surfaces
@@ -44,7 +44,9 @@ _BODY = looks()[0]  # all carcasses look alike
 
 def looks_of(genes: NDArray[np.integer], marker: ArrayLike, hue: ArrayLike) -> list[Look]:
     """`genes` has a row for each creature."""
-    return looks(**dict(zip(GENE_NAMES, genes.T, strict=True)), marker=marker, hue=hue)
+    return looks(
+        **dict(zip(GENE_NAMES[:FIRST_GENES], genes.T, strict=False)), marker=marker, hue=hue
+    )
 
 
 def compile_kernels() -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from sandbox.engine.timeline import Timeline
 from sandbox.records.traits import length, where
-from sandbox.worlds.islands.model.records import KILLED
+from sandbox.worlds.islands.model.causes import KILLED
 from sandbox.worlds.islands.observe.view import View
 
 from ...view.field.colour_scale import ColourScale

@@ -75,6 +75,7 @@ class BiotsParams(Params, frozen=True):
             400_000,
             group=_FIELD,
             restart=True,
+            added=("0.3", 0),
         ),
     ] = 0
     reach: Annotated[

@@ -8,8 +8,9 @@ from sandbox.kit.edits import Place
 
 from ..land.terrain import label_regions
 from ..model.diets import diets_of
+from ..model.foods import GRAZER
 from ..model.params import IslandsParams
-from ..model.records import CELL, CELL_PX, GRAZER, OPEN, PX, Rows
+from ..model.records import CELL, CELL_PX, OPEN, PX, Rows
 from ..state.state import IslandsState
 
 SURROUNDINGS = 150  # px; the climate is averaged over the land this near

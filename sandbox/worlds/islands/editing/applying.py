@@ -11,7 +11,6 @@ from sandbox.kit.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Re
 from sandbox.kit.traits import ReportWithDead
 from sandbox.util.text import is_name, tidy
 
-from ..genetics.genome import FORM, creatures_with
 from ..genetics.heredity import vary
 from ..land.maps import Layer, generate
 from ..land.terrain import land_of
@@ -100,6 +99,7 @@ def _report(
 
 def _died(state: IslandsState, dead: Rows) -> Rows:
     state.tally["deaths"] += len(dead)
+    np.add.at(state.tally["died_of"], dead["cause"], 1)
     return dead
 
 
@@ -123,7 +123,7 @@ def _add(
     )
     if len(texts) not in (1, count):
         raise SandboxError(f"give one genome, or one for each of the {count:,} places")
-    newcomers = creatures_with([FORM.parse(text) for text in texts]).repeat(count // len(texts))
+    newcomers = populating.newcomers_with(texts, params).repeat(count // len(texts))
     if isinstance(edit, Put):
         x, y = np.array([populating.open_place(state, place) for place in edit.places]).T
         newcomers["x"], newcomers["y"] = x, y
@@ -140,7 +140,7 @@ def _add(
 
 
 def _rewritten(state: IslandsState, params: IslandsParams, id: int, genome: str) -> Rows:
-    old, new = state.creatures[_row_of(state, id)], creatures_with([FORM.parse(genome)])
+    old, new = state.creatures[_row_of(state, id)], populating.newcomers_with([genome], params)
     for name in ("key", "x", "y", "heading_x", "heading_y", "energy", "generation"):
         new[name] = old[name]
     new["parent"] = id

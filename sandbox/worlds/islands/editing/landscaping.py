@@ -8,8 +8,9 @@ from sandbox.errors import SandboxError
 from ..land.maps import LIMITS, Map, layer
 from ..land.rows import read_layer
 from ..land.terrain import land_of
+from ..model.causes import DROWNED, FELL
 from ..model.params import IslandsParams
-from ..model.records import CELL, CELL_PX, DROWNED, FELL, OPEN, SEA, Rows
+from ..model.records import CELL, CELL_PX, OPEN, SEA, Rows
 from ..state.state import IslandsState
 from .edits import Brush, SetMap
 from .populating import take_out

@@ -3,6 +3,7 @@
 A newcomer's key comes from the seed, the turn and its place, so no edit elsewhere can change it.
 """
 
+from collections.abc import Sequence
 from math import floor
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Place
 
+from ..genetics.genome import FORM, check_switched_on, creatures_with
 from ..land.terrain import label_regions
 from ..model.draws import draws
 from ..model.genes import FUR, GENES, JAW, SIZE
@@ -23,6 +25,14 @@ from ..state.state import IslandsState
 
 _CELL, _ACROSS, _DOWN, _HEADING = range(-10, -6)  # the purposes of a newcomer's draws
 _HEADINGS = np.array([(0, -UNIT), (UNIT, 0), (0, UNIT), (-UNIT, 0)])
+
+
+def newcomers_with(texts: Sequence[str], params: IslandsParams) -> Rows:
+    """Make a row for each genome, or raise SandboxError if one does not fit this run."""
+    genomes = [FORM.parse(text) for text in texts]
+    for genome in set(genomes):
+        check_switched_on(genome, params)
+    return creatures_with(genomes)
 
 
 def open_place(state: IslandsState, place: Place) -> tuple[int, int]:

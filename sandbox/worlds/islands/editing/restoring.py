@@ -11,17 +11,19 @@ from sandbox.kit.edits import Coordinate
 from sandbox.kit.report import RELEASED
 from sandbox.util.text import is_name
 
-from ..genetics.genome import FORM, creatures_with, genomes_of
+from ..genetics.genome import FORM, genomes_of
 from ..land.rows import lines_of_layer, read_layer
 from ..land.terrain import land_of
+from ..model.causes import BY_SPLIT
 from ..model.draws import KEY_LIMIT, draws
+from ..model.foods import DIETS
 from ..model.genes import GENES, SIZE
 from ..model.params import MAX_CREATURES, IslandsParams
-from ..model.records import BY_SPLIT, CARCASS, CREATURE, DIETS, PX, UNIT, Rows, constants_of
+from ..model.records import CARCASS, CREATURE, PX, UNIT, Rows, constants_of
 from ..model.words import MAX_RULES
 from ..species.survey import mean_genes, sketch_living
 from ..species.tree import Species
-from ..state.saved import Eaten, Energy, Heading, Turns
+from ..state.saved import Energy, Heading, Meals, Turns, padded_meals, trimmed_meals
 from ..state.state import IslandsState
 from . import populating
 from .edits import Members, Populate
@@ -37,7 +39,7 @@ class _Creature(Condition):
     busy: Turns = 0
     pain: bool = False
     diet: str = "grazer"
-    ate: tuple[Eaten, Eaten, Eaten] = (0, 0, 0)
+    ate: Meals = (0, 0, 0)
     fired: Annotated[tuple[Turns, ...], Meta(max_length=MAX_RULES)] = ()
     newborn: bool = False  # it has yet to eat, and has its parent's diet until then
 
@@ -82,7 +84,7 @@ def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: i
     numbers = {each.name: number for number, each in enumerate(state.species.outlines)}
     for members in edit.species:
         with blaming(f"the species {quoted(members.name)}"):
-            groups.append(_add_species(state, members, numbers))
+            groups.append(_add_species(state, params, members, numbers))
     newcomers = np.concatenate(groups, dtype=CREATURE)
     if not len(newcomers):
         return newcomers
@@ -96,7 +98,7 @@ def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: i
 
 
 def _line(creature: np.void) -> str:
-    ate = tuple(creature["ate"].tolist())
+    ate = trimmed_meals(creature["ate"].tolist())
     return _Creature(
         int(creature["x"]) / PX,
         int(creature["y"]) / PX,
@@ -112,7 +114,9 @@ def _line(creature: np.void) -> str:
     ).line()
 
 
-def _add_species(state: IslandsState, members: Members, numbers: dict[str, int]) -> Rows:
+def _add_species(
+    state: IslandsState, params: IslandsParams, members: Members, numbers: dict[str, int]
+) -> Rows:
     """Add the species' record, and return rows for its members."""
     if members.name in numbers or not is_name(members.name):
         raise SandboxError("it needs a name of printable characters that no other species has")
@@ -121,13 +125,14 @@ def _add_species(state: IslandsState, members: Members, numbers: dict[str, int])
     count = len(members.creatures)
     if len(members.genomes) not in (1, count):
         raise SandboxError(f"give one genome, or one for each of the {count:,} creatures")
-    rows = creatures_with([FORM.parse(text) for text in members.genomes])
+    rows = populating.newcomers_with(members.genomes, params)
     rows, conditions = rows.repeat(count // len(rows)), _Creature.read(members.creatures)
     places = [populating.open_place(state, (each.x, each.y)) for each in conditions]
     rows["x"], rows["y"] = np.transpose(places)
     rows["heading_x"], rows["heading_y"] = np.transpose([each.heading for each in conditions])
-    for name in ("energy", "age", "busy", "pain", "ate"):
+    for name in ("energy", "age", "busy", "pain"):
         rows[name] = [getattr(each, name) for each in conditions]
+    rows["ate"] = [padded_meals(each.ate) for each in conditions]
     rows["diet"] = [_diet(each.diet) for each in conditions]
     rows["fired"] = [(*each.fired, *[0] * (MAX_RULES - len(each.fired))) for each in conditions]
     rows["fired"][np.arange(MAX_RULES) >= rows["rule_count"][:, None]] = 0

@@ -1,4 +1,4 @@
-"""An Islands genome: eight body genes, a neutral marker, and rules."""
+"""An Islands genome: body genes, a neutral marker, and rules."""
 
 import re
 import struct
@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from sandbox.errors import SandboxError, quoted
-from sandbox.kit.ecosystem.rules import RuleForm, Vocabulary, rule_words
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, RuleForm, Vocabulary, rule_words
 from sandbox.kit.genome import Genomes, Word
 
 from ..model.genes import GENE_COUNT, GENES, MARKER_BITS
-from ..model.records import CREATURE, NONE, Rows
+from ..model.params import IslandsParams
+from ..model.records import CREATURE, NONE, Rows, is_switched_on
 from ..model.words import MAX_RULES, SENSES, TARGETS, VERBS
 
 
@@ -53,8 +54,37 @@ class IslandsForm(RuleForm):
         Word("marker:", "Body", "16 hexadecimal digits that count only towards genetic distance."),
     )
 
+    def setting_lines(self, values: Sequence[int]) -> list[str]:
+        """Leave out a later gene at its usual value, so that older genomes keep their text."""
+        lines = zip(super().setting_lines(values), self.settings, values, strict=True)
+        return [
+            line
+            for line, each, value in lines
+            if value != each.usual or not getattr(each, "switch", "")
+        ]
+
 
 FORM = IslandsForm()
+
+
+def check_switched_on(genome: bytes, params: IslandsParams) -> None:
+    """Refuse a genome that uses a gene or a word of a feature that is off in this run."""
+    values, rules = FORM.unpack(genome)
+    used = [
+        (gene.name, gene.switch)
+        for gene, value in zip(GENES, values, strict=False)
+        if value != gene.usual
+    ]
+    for rule in rules:
+        for table, code in zip((SENSES, VERBS), rule, strict=True):
+            terms = (table[code >> TERM_SHIFT], TARGETS[code & TARGET_BITS])
+            used += [(term.text, term.switch) for term in terms]
+    for name, switch in used:
+        if not is_switched_on(params, switch):
+            raise SandboxError(
+                f"{quoted(name)} needs the parameter {switch}, which is off in this run"
+            )
+
 
 _PACKED = np.dtype(
     [("genes", "<i2", GENE_COUNT), ("marker", "<i8"), ("rules", "<i2", 2 * MAX_RULES)]

@@ -5,11 +5,15 @@ carrion gave it more than plants did, and a grazer if not. `rules/living.py` has
 kernel, which keeps the head counts.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from .causes import BY_SPLIT
+from .foods import DIET_OF_FOOD, DIETS, GRAZER, HUNTER, SCAVENGER
 from .genes import CARNIVORY
-from .records import BY_SPLIT, DIETS, GRAZER, HUNTER, NONE, SCAVENGER, Rows
+from .records import NONE, Rows
 
 MEAT_GUT = 50  # the carnivory from which a newcomer is not taken for a grazer
 
@@ -19,6 +23,11 @@ def diet_from(plants: float, carrion: float, prey: float) -> int:
     if prey > plants + carrion:
         return HUNTER
     return SCAVENGER if carrion > plants else GRAZER
+
+
+def eaten_by_diet(ate: NDArray[Any]) -> NDArray[Any]:
+    """Add up a column for each food into a column for each diet."""
+    return np.column_stack([ate[:, diet == DIET_OF_FOOD].sum(axis=1) for diet in range(len(DIETS))])
 
 
 def diet_name(diet: int) -> str:
@@ -32,7 +41,7 @@ def diets_of(creatures: Rows) -> NDArray[np.int8]:
 
     The stored `diet` is a grazer's whenever no food gave over half. Saves depend on that.
     """
-    ate, stored = creatures["ate"], creatures["diet"]
+    ate, stored = eaten_by_diet(creatures["ate"]), creatures["diet"]
     scavenges = (stored == GRAZER) & (ate[:, SCAVENGER] > ate[:, GRAZER])
     diets = np.where(scavenges, np.int8(SCAVENGER), stored)
     is_newcomer = (creatures["operator"] < BY_SPLIT) & ~ate.any(axis=1)

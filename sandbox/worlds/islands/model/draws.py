@@ -8,10 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from sandbox.compiler.decorators import entry, inlined
 
+from .words import MAX_RULES
+
 KEY_LIMIT = 2**53  # any JSON reader keeps such a number exactly
 
-# The purposes of a turn's draws. Each rule's `sometimes` has its own, from WHIMS on.
+# The purposes of a turn's draws. Each rule's `sometimes` has its own, from WHIMS on, so a new
+# purpose takes the next number from FREE_PURPOSE on.
 RAFT, SIDE, DODGE, CHILD, WHIMS = range(5)
+FREE_PURPOSE = WHIMS + MAX_RULES
 
 
 @inlined

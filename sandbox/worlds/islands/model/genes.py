@@ -1,40 +1,154 @@
-"""The eight body genes. Each is a whole number, with a use and a cost."""
+"""The body genes. Each is a whole number with a use and a cost, and is one row of `GENES`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from sandbox.kit.ecosystem.rules import Gene
+from sandbox.kit.ecosystem.tables import Table
 
-GENES = (
-    Gene(
+
+@dataclass(frozen=True, kw_only=True)
+class BodyGene(Gene):
+    """All that Islands knows of a gene, apart from what the rules do with it."""
+
+    weight: float  # the default of NAME_weight: the genetic distance that a difference of 100 adds
+    upkeep: float | None = None  # the default of NAME_upkeep, for a gene that costs by its square
+    epithets: tuple[str, str]  # for the name of a species that has less of it, and more
+    # What a species is called once its mean has gone from the usual value past each of these.
+    adjectives: Mapping[int, str] = field(default_factory=dict, hash=False)
+    switch: str = ""  # the parameter without which it keeps its usual value
+
+
+GENES = Table[BodyGene]()
+SIZE = GENES.add(
+    BodyGene(
         "size",
         30,
         300,
         "A harder bite and a longer life, for more upkeep and dearer young.",
         usual=100,
-    ),
-    Gene("speed", 30, 300, "Longer strides, for more upkeep.", usual=100),
-    Gene("sight", 30, 300, "Sees farther, for more upkeep.", usual=100),
-    Gene("carnivory", 0, 100, "Meat feeds it more, and plants feed it less.", usual=15),
-    Gene("fur", 0, 100, "Saves energy in the cold, and costs energy in the heat.", usual=40),
-    Gene("jaw", 0, 100, "A deep jaw gets more from tough forage, and less from soft.", usual=50),
-    Gene(
+        weight=20.0,
+        epithets=("minor pusilla parva nana", "major grandis ingens robusta"),
+        adjectives={45: "tiny", 75: "small", 135: "large", 220: "huge"},
+    )
+)
+SPEED = GENES.add(
+    BodyGene(
+        "speed",
+        30,
+        300,
+        "Longer strides, for more upkeep.",
+        usual=100,
+        weight=4.0,
+        upkeep=0.25,
+        epithets=("lenta tarda placida", "velox celeris agilis"),
+        adjectives={60: "slow", 150: "swift"},
+    )
+)
+SIGHT = GENES.add(
+    BodyGene(
+        "sight",
+        30,
+        300,
+        "Sees farther, for more upkeep.",
+        usual=100,
+        weight=4.0,
+        upkeep=0.08,
+        epithets=("caeca lippa myops", "vigilans oculata perspicax"),
+        adjectives={50: "short-sighted", 170: "sharp-eyed"},
+    )
+)
+CARNIVORY = GENES.add(
+    BodyGene(
+        "carnivory",
+        0,
+        100,
+        "Meat feeds it more, and plants feed it less.",
+        usual=15,
+        weight=10.0,
+        epithets=("mitis frugalis herbosa", "vorax dentata edax"),
+    )
+)
+FUR = GENES.add(
+    BodyGene(
+        "fur",
+        0,
+        100,
+        "Saves energy in the cold, and costs energy in the heat.",
+        usual=40,
+        weight=25.0,
+        epithets=("nuda calva aprica", "hirsuta villosa borealis"),
+        adjectives={12: "hairless", 72: "shaggy"},
+    )
+)
+JAW = GENES.add(
+    BodyGene(
+        "jaw",
+        0,
+        100,
+        "A deep jaw gets more from tough forage, and less from soft.",
+        usual=50,
+        weight=15.0,
+        epithets=("tenera delicata pratensis", "mordax crassa arida"),
+        adjectives={75: "deep-jawed"},
+    )
+)
+COAT = GENES.add(
+    BodyGene(
         "coat",
         0,
         100,
         "From pale to dark. It is hard to see on ground of the same shade.",
         "Coat shade",
         usual=45,
-    ),
-    Gene("armour", 0, 100, "Weakens bites, for more upkeep and less speed.", usual=10),
+        weight=4.0,
+        epithets=("pallida alba flava", "obscura nigra fusca"),
+        adjectives={15: "pale", 80: "dark"},
+    )
 )
+ARMOUR = GENES.add(
+    BodyGene(
+        "armour",
+        0,
+        100,
+        "Weakens bites, for more upkeep and less speed.",
+        usual=10,
+        weight=4.0,
+        upkeep=0.6,
+        epithets=("mollis inermis levis", "armata scutata loricata"),
+        adjectives={50: "armoured"},
+    )
+)
+FIRST_GENES = len(GENES)  # Every save holds the genes above. Each one below needs a `switch`.
+
 GENE_NAMES = tuple(gene.name for gene in GENES)
 GENE_COUNT = len(GENES)
-SIZE, SPEED, SIGHT, CARNIVORY, FUR, JAW, COAT, ARMOUR = map(
-    GENE_NAMES.index, ("size", "speed", "sight", "carnivory", "fur", "jaw", "coat", "armour")
-)
+USUAL = np.array([gene.usual for gene in GENES])
 LOWEST = np.array([gene.low for gene in GENES])
 HIGHEST = np.array([gene.high for gene in GENES])
 # These have no zero, so their steps and differences are percentages of their values.
 RELATIVE = LOWEST > 0
 
 MARKER_BITS = 64
+MOST_GENES, HIGHEST_VALUE = 50, 1000  # one draw has a coin for each gene
+
+for _gene in GENES[FIRST_GENES:]:
+    if not (_gene.switch and 0 <= _gene.low <= _gene.usual <= _gene.high <= HIGHEST_VALUE):
+        raise ImportError(f"{_gene.name} needs a switch, and values from 0 to {HIGHEST_VALUE}")
+if GENE_COUNT > MOST_GENES:
+    raise ImportError(f"the kernels have room for {MOST_GENES} genes")
+
+
+def trimmed(genes: Sequence[float]) -> list[float]:
+    """Drop the later genes that are at their usual values, as an older save has none of them."""
+    count = len(genes)
+    while count > FIRST_GENES and genes[count - 1] == USUAL[count - 1]:
+        count -= 1
+    return list(genes[:count])
+
+
+def padded(genes: Sequence[float]) -> list[float]:
+    """Put back the genes that `trimmed` dropped."""
+    return [*genes, *USUAL[len(genes) :].tolist()]

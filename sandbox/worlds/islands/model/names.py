@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
-from .genes import GENE_NAMES
+from .genes import GENES
 
 _STARTS = {
     "grazer": "Pasc Herb Prat Camp Gram Fol Lan Mit Plac Ros Trif Vell Bov Cerv Musc Aven",
@@ -14,17 +14,6 @@ _ENDINGS = {
     "grazer": "ua ella ina ula ia ona etta ora",
     "scavenger": "ius ellus inus ulus ex o",
     "hunter": "ax ator odon ix ops on",
-}
-# What a new species is called after the gene in which it differs most: for less, and for more.
-_EPITHETS = {
-    "size": ("minor pusilla parva nana", "major grandis ingens robusta"),
-    "speed": ("lenta tarda placida", "velox celeris agilis"),
-    "sight": ("caeca lippa myops", "vigilans oculata perspicax"),
-    "carnivory": ("mitis frugalis herbosa", "vorax dentata edax"),
-    "fur": ("nuda calva aprica", "hirsuta villosa borealis"),
-    "jaw": ("tenera delicata pratensis", "mordax crassa arida"),
-    "coat": ("pallida alba flava", "obscura nigra fusca"),
-    "armour": ("mollis inermis levis", "armata scutata loricata"),
 }
 _CONSONANTS = "b d f h k l m n p r s t v"
 _VOWELS = "a a e i o o u"
@@ -45,12 +34,12 @@ def species_name(
     """A name that is not taken. `changes` is how far each gene is from the parent species'."""
 
     def candidates() -> Iterator[str]:
-        by_change = sorted(zip(changes, GENE_NAMES, strict=True), key=lambda pair: -abs(pair[0]))
+        by_change = sorted(zip(changes, GENES, strict=False), key=lambda pair: -abs(pair[0]))
         for attempt in count():
             first = genus(diet, key + 1031 * attempt)
             first = parent_genus if parent_genus and not attempt else first
-            for change, name in by_change[:2]:
-                epithet = _pick(_EPITHETS[name][change > 0], (key >> 20) + attempt)
+            for change, gene in by_change[:2]:
+                epithet = _pick(gene.epithets[change > 0], (key >> 20) + attempt)
                 yield f"{first} {epithet}" + (f" {len(taken) + attempt}" if attempt > 50 else "")
 
     return next(name for name in candidates() if name not in taken)

@@ -1,12 +1,13 @@
-"""The parameters of Islands. Every figure of the rules is one, so a save holds them all."""
+"""The parameters of Islands. Each gene's row in `genes.py` adds its own weight and upkeep."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, defstruct
 
 from sandbox.kit.params import Params, param
 
-from .genes import GENE_NAMES, RELATIVE
+from .genes import GENES, BodyGene
 
 LEAST_SIDE, MAX_SIDE = 320, 40_000
 MAX_CREATURES = 2_000_000
@@ -39,15 +40,7 @@ def _species(title: str, help: str, low: float, high: float) -> Meta:
     return param(title, help, low, high, group="Species")
 
 
-def _weight(gene: str) -> Meta:
-    unit = "%" if RELATIVE[GENE_NAMES.index(gene)] else ""
-    help = (
-        f"The genetic distance that a difference of 100{unit} in {gene} adds. A marker bit adds 1."
-    )
-    return _species(f"Weight of {gene}", help, 0, 1000)
-
-
-class IslandsParams(Params, frozen=True):
+class _Rules(Params, frozen=True):
     sea_level: Annotated[
         int, param("Sea level", "In metres. Creatures drown where it rises.", -2000, 4000)
     ] = 0
@@ -75,7 +68,15 @@ class IslandsParams(Params, frozen=True):
     ] = 60
     year_start: Annotated[
         int,
-        _start("Start in the year", "How many turns after mid-spring the run starts.", 0, 10**6),
+        param(
+            "Start in the year",
+            "How many turns after mid-spring the run starts.",
+            0,
+            10**6,
+            group="New world",
+            restart=True,
+            added=("0.3", 0),
+        ),
     ] = 0
     founder_variation: Annotated[
         float,
@@ -137,15 +138,6 @@ class IslandsParams(Params, frozen=True):
     bulk_upkeep: Annotated[
         float, _body("Bulk upkeep", "The same, in proportion to size squared.", 0, 1000)
     ] = 1.0
-    speed_upkeep: Annotated[
-        float, _body("Speed upkeep", "The share added by speed 100. It rises as the square.", 0, 10)
-    ] = 0.25
-    sight_upkeep: Annotated[
-        float, _body("Sight upkeep", "The share added by sight 100. It rises as the square.", 0, 10)
-    ] = 0.08
-    armour_upkeep: Annotated[
-        float, _body("Armour upkeep", "The share added by armour 100, as the square.", 0, 10)
-    ] = 0.6
     rule_upkeep: Annotated[float, _body("Rule upkeep", "The share added by each rule.", 0, 1)] = (
         0.006
     )
@@ -289,14 +281,6 @@ class IslandsParams(Params, frozen=True):
     breeding_distance: Annotated[
         float, _species("Breeding distance", "Two can breed under this genetic distance.", 0, 10**4)
     ] = 8.0
-    size_weight: Annotated[float, _weight("size")] = 20.0
-    speed_weight: Annotated[float, _weight("speed")] = 4.0
-    sight_weight: Annotated[float, _weight("sight")] = 4.0
-    carnivory_weight: Annotated[float, _weight("carnivory")] = 10.0
-    fur_weight: Annotated[float, _weight("fur")] = 25.0
-    jaw_weight: Annotated[float, _weight("jaw")] = 15.0
-    coat_weight: Annotated[float, _weight("coat")] = 4.0
-    armour_weight: Annotated[float, _weight("armour")] = 4.0
     survey_every: Annotated[
         int, _species("Survey every", "Turns between searches for new species.", 10, 10**6)
     ] = 500
@@ -306,3 +290,26 @@ class IslandsParams(Params, frozen=True):
     species_surveys: Annotated[
         int, _species("Surveys to be named", "How many in a row must find it apart.", 1, 100)
     ] = 4
+
+
+def _fields_of(gene: BodyGene) -> Iterator[tuple[str, Any, float]]:
+    """Declare the parameters that follow from a gene's row."""
+    name, unit = gene.name, "%" if gene.low else ""
+    help = (
+        f"The genetic distance that a difference of 100{unit} in {name} adds. A marker bit adds 1."
+    )
+    weight = param(f"Weight of {name}", help, 0, 1000, group="Species", needs=gene.switch)
+    yield f"{name}_weight", Annotated[float, weight], gene.weight
+    if gene.upkeep is not None:
+        help = f"The share that {name} 100 adds to upkeep. It rises as the square."
+        upkeep = param(
+            f"{name.capitalize()} upkeep", help, 0, 10, group="Bodies", needs=gene.switch
+        )
+        yield f"{name}_upkeep", Annotated[float, upkeep], gene.upkeep
+
+
+if TYPE_CHECKING:
+    IslandsParams = _Rules
+else:
+    _FIELDS = [field for gene in GENES for field in _fields_of(gene)]
+    IslandsParams = defstruct("IslandsParams", _FIELDS, bases=(_Rules,), module=__name__)

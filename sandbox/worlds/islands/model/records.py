@@ -9,13 +9,15 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.kit.ecosystem.causes import BY_HAND, KILLING, OLD_AGE_DEATH, STARVATION, Cause
-from sandbox.kit.params import parameters
-from sandbox.kit.report import SHARED_OPERATORS
+from sandbox.compiler.decorators import CACHE_LINE
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT
+from sandbox.kit.params import is_on, parameters
 
-from .genes import GENE_COUNT, GENE_NAMES
+from .causes import COUNTED, FATES
+from .foods import FOOD_COUNT, HEAD_COUNTS
+from .genes import GENE_COUNT, GENES
 from .params import IslandsParams
-from .words import MAX_RULES, TARGET_COUNT
+from .words import MAX_RULES, SENSES, TARGET_COUNT, TARGETS, USEFUL_ACTIONS, VERBS
 
 Record: TypeAlias = Any  # one row; numba reads its fields as attributes, which numpy cannot type
 Rows: TypeAlias = NDArray[np.void]
@@ -32,44 +34,26 @@ UNIT = 1024  # the length of a heading
 NONE = -1
 ENERGY_PARTS = 100  # meals are recorded in hundredths, because whole numbers add up exactly
 
-OPERATORS = (*SHARED_OPERATORS, "split", "mating")
-BY_SPLIT, BY_MATING = map(OPERATORS.index, ("split", "mating"))
-FATES = (
-    *BY_HAND,
-    STARVATION,
-    OLD_AGE_DEATH,
-    KILLING,
-    Cause("drowned", "drowned", "#33BBEE"),
-    Cause("fell from a cliff", "fell from a cliff"),
-)
-CAUSES = tuple(cause.name for cause in FATES)
-STARVED, OLD_AGE, KILLED, DROWNED, FELL = map(
-    CAUSES.index, ("starved", "old age", "killed", "drowned", "fell from a cliff")
-)
-DIETS = ("grazer", "scavenger", "hunter")
-GRAZER, SCAVENGER, HUNTER = map(DIETS.index, ("grazer", "scavenger", "hunter"))
-MEALS = ("ate_plants", "ate_carrion", "ate_prey")  # what makes each of DIETS
-HEAD_COUNTS = ("grazers", "scavengers", "hunters")  # of each of DIETS
 GROUNDS = ("open", "sea", "cliff")
 OPEN, SEA, CLIFF = map(GROUNDS.index, ("open", "sea", "cliff"))
-TOTALS = (
-    "creature_turns",
-    "births",
-    "sexual_births",
-    "deaths",
-    "kills",
-    "starvations",
-    "old_age_deaths",
-    "rafts",
-)
 
 
 def _record(**fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
+def _whole_lines(**fields: Any) -> np.dtype[np.void]:
+    """Make a record that fills whole cache lines, so that no two rows share one."""
+    return _record(**fields, padding=("u1", -_record(**fields).itemsize % CACHE_LINE))
+
+
+def _choices(most: int) -> np.dtype[np.void]:
+    """Make a record for the codes that a mutation may draw."""
+    return _record(count="i8", codes=("i8", most))
+
+
 # The fields that every turn uses come first, so that they lie in few cache lines.
-CREATURE = _record(
+CREATURE = _whole_lines(
     key="i8",  # all its random numbers come from this
     energy="f8",
     upkeep="f8",  # worked out from its genes and the parameters, as are `stride` and `lifespan`
@@ -85,7 +69,7 @@ CREATURE = _record(
     heading_y="i2",
     genes=("i2", GENE_COUNT),
     marker="i8",
-    ate=("f8", len(DIETS)),
+    ate=("f8", FOOD_COUNT),
     id="i8",
     rule_count="i1",
     firing="i1",  # the rule that acted on its last turn, or NONE
@@ -94,7 +78,6 @@ CREATURE = _record(
     apart="i1",  # how many surveys in a row found its group apart from its species
     operator="i1",
     cause="i1",
-    gap="i1",  # so that the rules begin a cache line
     rules=("i2", 2 * MAX_RULES),  # a condition and an action for each
     fired=("i4", MAX_RULES),
     parent="i8",
@@ -104,7 +87,6 @@ CREATURE = _record(
     died="i8",
     generation="i8",
     offspring="i8",
-    padding="i8",  # to a whole number of cache lines
 )
 CARCASS = _record(key="i8", meat="f8", claim="i8", x="i4", y="i4", size="i4", age="i4")
 LAND = _record(
@@ -133,7 +115,7 @@ INTENT = _record(
     heading_y="i2",
     rule="i1",
     verb="i1",
-    meal="i1",  # into DIETS
+    meal="i1",  # into FOODS
     rafted="?",
 )
 # What the creature that is deciding has seen.
@@ -148,7 +130,8 @@ ENTRY = _record(x="i4", y="i4", row="i4", size="i2", contrast="i1", eats_meat="?
 BITE_ROW = _record(energy="i8", eater="i4", prey="i4")  # the last two are species
 TALLY = _record(
     **dict.fromkeys(("step", "next_id", "creatures", "carcasses", "species", "rules"), "i8"),
-    **dict.fromkeys(TOTALS, "i8"),
+    **{total.name: "i8" for total in COUNTED},
+    died_of=("i8", len(FATES)),
     **dict.fromkeys(("born_rows", "dead_rows", "bite_rows"), "i8"),
     **dict.fromkeys(HEAD_COUNTS, "i8"),
     genes=("i8", GENE_COUNT),  # sums over the living, as are `rules` and the head counts
@@ -160,12 +143,17 @@ COUNTERS = _record(
     written="i8",  # unsorted entries
 )
 # How much of one thread's part of a phase has been taken. Each has a cache line to itself.
-PART = _record(taken="i8", padding=("i8", 7))
+PART = _whole_lines(taken="i8")
 _NUMBERS = {name: each.kind for name, each in parameters(IslandsParams).items() if not each.choices}
 CONSTANTS = _record(
     **_NUMBERS,
     **dict.fromkeys(("columns", "rows", "bucket_columns", "bucket_rows", "salt"), "i8"),
     weights=("f8", GENE_COUNT),
+    upkeeps=("f8", GENE_COUNT),
+    gene_is_on=("?", GENE_COUNT),
+    senses=_choices(len(SENSES)),
+    targets=_choices(TARGET_COUNT),
+    actions=_choices(len(USEFUL_ACTIONS)),
 )
 
 
@@ -208,5 +196,42 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
     constants["rows"], constants["columns"], constants["salt"] = rows, columns, salt
     constants["bucket_rows"] = (rows * CELL >> BUCKET_Y_SHIFT) + 1
     constants["bucket_columns"] = (columns * CELL >> BUCKET_X_SHIFT) + 1
-    constants["weights"] = [getattr(params, f"{name}_weight") / 100 for name in GENE_NAMES]
+    constants["weights"] = [getattr(params, f"{gene.name}_weight") / 100 for gene in GENES]
+    genes, senses, verbs, targets = (
+        [is_switched_on(params, row.switch) for row in table]
+        for table in (GENES, SENSES, VERBS, TARGETS)
+    )
+    constants["gene_is_on"] = genes
+    constants["upkeeps"] = [
+        getattr(params, f"{gene.name}_upkeep") if is_in_use and gene.upkeep is not None else 0
+        for gene, is_in_use in zip(GENES, genes, strict=True)
+    ]
+    actions = [
+        code for code in USEFUL_ACTIONS if verbs[code >> TERM_SHIFT] and targets[code & TARGET_BITS]
+    ]
+    drawn = {
+        "senses": np.flatnonzero(senses).tolist(),
+        "targets": np.flatnonzero(targets).tolist(),
+        "actions": actions,
+    }
+    for name, codes in drawn.items():
+        constants[name]["count"], constants[name]["codes"][: len(codes)] = len(codes), codes
     return constants
+
+
+def is_switched_on(params: IslandsParams, switch: str) -> bool:
+    return is_on(IslandsParams, {switch: getattr(params, switch, None)}, switch)
+
+
+def total_of(tallies: Rows, name: str) -> NDArray[np.int64]:
+    """Return one of the running totals of some tallies, as a view that can be written to."""
+    for code, cause in enumerate(FATES):
+        if cause.total and cause.total.name == name:
+            return tallies["died_of"][:, code]
+    return tallies[name]
+
+
+for _name in {gene.switch for gene in GENES} | {term.switch for term in SENSES + VERBS + TARGETS}:
+    _switch = parameters(IslandsParams).get(_name)
+    if _name and not (_switch and _switch.added and _switch.restart):
+        raise ImportError(f"the switch {_name} must be a parameter with `added` and `restart`")

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from sandbox.kit.ecosystem.capability import MATTERS
 from sandbox.kit.report import Event
 
+from ..model.diets import eaten_by_diet
+from ..model.foods import HUNTER, SCAVENGER
 from ..model.params import IslandsParams
-from ..model.records import HUNTER, SCAVENGER
 from ..species.abundance import mean_counts
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES, diet_of, event_at, members_of
 from ..state.state import IslandsState
@@ -53,7 +54,9 @@ def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
         species, own_diet = state.species[number], diet_of(state.creatures, rows)
         for diet, kind, text in _DIETS:
             if own_diet == diet and len(rows) >= ESTABLISHED:
-                example = state.creatures[rows[state.creatures["ate"][rows, diet].argmax()]]
+                example = state.creatures[
+                    rows[eaten_by_diet(state.creatures["ate"][rows])[:, diet].argmax()]
+                ]
                 yield kind, event_at(example, state.step, kind, text.format(species.name))
 
 

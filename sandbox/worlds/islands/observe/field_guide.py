@@ -19,10 +19,12 @@ from sandbox.kit.ecosystem.field_guide import (
 )
 
 from ..genetics.genome import FORM
+from ..model.causes import CAUSES, FATES
 from ..model.diets import diets_of
-from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST
+from ..model.foods import DIETS, FOODS, GRAZER, PREY
+from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST, padded
 from ..model.params import IslandsParams
-from ..model.records import DIETS, ENERGY_PARTS, GRAZER, HUNTER, NONE, SCAVENGER, SEA
+from ..model.records import ENERGY_PARTS, NONE, SEA
 from ..model.words import ANCESTOR
 from ..species.sketch import WHOLE, Sketch, sketch_of
 from ..species.survey import diet_of, gene_changes, members_of, too_few
@@ -32,10 +34,10 @@ from ..state.state import IslandsState
 from .colours import species_colour
 from .sentences import HABIT, NO_DIET, actions_of, diet_in, level_of, range_of, sentence_of
 
-_GREEN, _YELLOW, _RED, _BLUE, _GREY = "#3C9A4B", "#C9A93C", "#E05263", "#4477AA", "#8A8F98"
-_MEALS = {"plants": _GREEN, "carrion": _YELLOW, "prey": _RED}
-_CAUSES = {"starved": _YELLOW, "old age": _BLUE, "killed": _RED, "drowned": "#33BBEE"}
-_FOODS = {recent.PLANTS: Food("Plants", _GREEN, 0), recent.CARRION: Food("Carrion", _YELLOW, 1)}
+_FOODS = {
+    source: Food(FOODS[code].name.capitalize(), FOODS[code].colour, int(FOODS[code].diet != GRAZER))
+    for source, code in recent.SOURCES.items()
+}
 CLEAR_CHANGE, MOST_CHANGES = 5, 4  # in points or per cent, and how many genes are listed
 
 
@@ -114,7 +116,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         state, params, [number, number if species.parent is None else species.parent]
     )
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), state.land.shape[1])
-    meals = zip(_MEALS.items(), sketch.meals, strict=True)
+    meals = zip(FOODS, sketch.meals, strict=False)  # the first food of each diet stands for it
     deaths = Counter(species.deaths).most_common()
     are_habits_known = bool(sketch.habits and parent.habits)
     return SpeciesCard(
@@ -122,8 +124,8 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         range_of(sketch) if sketch.cells else "",
         state.land["ground"] != SEA,
         np.column_stack([columns, rows]) + 0.5,
-        [Part(name, colour, share / WHOLE) for (name, colour), share in meals if share],
-        [Part(cause, _CAUSES.get(cause, _GREY), count) for cause, count in deaths if count],
+        [Part(food.name, food.colour, share / WHOLE) for food, share in meals if share],
+        [Part(cause, FATES[CAUSES.index(cause)].colour, count) for cause, count in deaths if count],
         _changed_genes(parent, sketch),
         _habits_beyond(sketch, parent) if are_habits_known else None,
         _habits_beyond(parent, sketch) if are_habits_known else None,
@@ -161,18 +163,18 @@ def _with_meals(sketch: Sketch, number: int, state: IslandsState) -> Sketch:
     """A sketch that was made before the first meal takes its diet from the food web."""
     if any(sketch.meals):
         return sketch
-    eaten, kinds = [0, 0, 0], {recent.PLANTS: GRAZER, recent.CARRION: SCAVENGER}
+    eaten = [0] * len(DIETS)
     for meals in state.recent.meals.values():
         for (eater, source), energy in meals.items():
             if eater == number:
-                eaten[kinds.get(source, HUNTER)] += energy
+                eaten[FOODS[recent.SOURCES.get(source, PREY)].diet] += energy
     plants, carrion, prey = (WHOLE * each // max(sum(eaten), 1) for each in eaten)
     return replace(sketch, meals=(plants, carrion, prey))
 
 
 def _unsurveyed(species: Species) -> Sketch:
     """For an extinct species whose sketch a save leaves out."""
-    genes = np.clip(np.rint(species.genes), LOWEST, HIGHEST).astype(int).tolist()
+    genes = np.clip(np.rint(padded(species.genes)), LOWEST, HIGHEST).astype(int).tolist()
     genome = FORM.text(FORM.pack(FORM.read(ANCESTOR)._replace(values=(*genes, 0))))
     return Sketch(species.born, 0, genome, (), (0, 0, 0), (), (), 0, 0)
 

@@ -11,42 +11,24 @@ from sandbox.kit.report import NOBODY, Gauge, Inspection
 from sandbox.util.text import counted, percent
 
 from ..genetics.genome import FORM, genomes_of
+from ..model.causes import KILLED
 from ..model.diets import diet_name, diets_of
+from ..model.foods import FOODS
 from ..model.genes import CARNIVORY, SIZE
 from ..model.outcomes import DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
-from ..model.records import CELL, KILLED, NONE, PX, Arrays, Rows
-from ..model.words import MAX_RULES
+from ..model.records import CELL, NONE, PX, Arrays, Rows
+from ..model.words import A_FOOD, MAX_RULES, SENSES, TARGETS, VERBS
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
 from ..species.tree import Species
 from ..state.state import IslandsState
 
-_FOODS = ("plants", "carrion", "prey")
 PHRASES = Phrasebook(
-    verbs={
-        "rest": "Resting",
-        "turn": "Turning {}",
-        "crawl": "Crawling",
-        "move": "Walking",
-        "run": "Running",
-        "chase": "Chasing {}",
-        **{f"chase {thing}": "Walking to {}" for thing in ("plants", "meat", "food")},
-        "flee": "Fleeing from {}",
-        "eat": "Eating {}",
-        "bite": "Biting {}",
-        "mate": "Mating",
-        "split": "Having a young alone",
-    },
-    things={
-        "shore": "the shore",
-        "friend": "a possible mate",
-        "stranger": "a stranger",
-        "creature": "another creature",
-        "smaller": "a smaller creature",
-        "bigger": "a bigger creature",
-    },
-    states={"pain": "in pain", "full": "well fed", "hot": "too hot", "cold": "too cold"},
+    verbs={term.text.removesuffix(" X"): term.wording or term.text for term in VERBS}
+    | {f"chase {term.text}": "Walking to {}" for term in TARGETS if term.family == A_FOOD},
+    things={term.text: term.wording or term.text for term in TARGETS},
+    states={term.text: term.wording or term.text for term in SENSES},
 )
 
 
@@ -160,9 +142,9 @@ def _facts(rows: Rows) -> dict[str, str]:
     if creature["died"]:
         facts["Lived"] = counted(int(creature["age"]), "turn")
     if total := creature["ate"].sum():
-        shares = zip(_FOODS, (creature["ate"] / total).tolist(), strict=True)
+        shares = zip(FOODS, (creature["ate"] / total).tolist(), strict=True)
         facts["Has eaten"] = ", ".join(
-            f"{percent(share)} {food}" for food, share in shares if share
+            f"{percent(share)} {food.name}" for food, share in shares if share
         )
     elif creature["died"]:
         facts["Has eaten"] = "nothing"

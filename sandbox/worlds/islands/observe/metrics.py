@@ -5,20 +5,12 @@ from numpy.typing import NDArray
 
 from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
 
+from ..model.causes import TOTALS
+from ..model.foods import HEAD_COUNTS
 from ..model.genes import GENE_NAMES
-from ..model.records import HEAD_COUNTS, TOTALS, Rows
+from ..model.records import Rows, total_of
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES
 
-_TOTALS = {
-    "creature_turns": ("Creature-turns", "Turns taken by creatures."),
-    "births": ("Births", "Young born."),
-    "sexual_births": ("Sexual births", "Young born of two parents."),
-    "deaths": ("Deaths", "Of any cause but removal by hand."),
-    "kills": ("Kills", "Deaths from a bite."),
-    "starvations": ("Starvations", "Deaths from lack of energy, whatever used it up."),
-    "old_age_deaths": ("Deaths of old age", "Deaths at the end of a lifespan."),
-    "rafts": ("Rafts", "Crossings of the sea."),
-}
 METRICS = (
     Metric("creatures", "Creatures", "How many are alive."),
     Metric("species", "Species", "Named species that have a living member."),
@@ -41,10 +33,7 @@ METRICS = (
     ),
     Metric("mean_rules", "Mean rules", "The mean length of a living list of rules.", whole=False),
     *(Metric(f"mean_{name}", f"Mean {name}", "Of the living.", whole=False) for name in GENE_NAMES),
-    *(
-        Metric(name, _TOTALS[name][0], f"{_TOTALS[name][1]} A total since the start.")
-        for name in TOTALS
-    ),
+    *TOTALS,
 )
 MILESTONE = Milestone("hunters", "hunters", low=15)
 
@@ -88,6 +77,6 @@ def measure(tallies: Rows) -> NDArray[np.float64]:
             *(tallies[name] for name in HEAD_COUNTS),
             tallies["rules"] / divisor,
             tallies["genes"] / divisor[:, None],
-            *(tallies[name] for name in TOTALS),
+            *(total_of(tallies, each.name) for each in TOTALS),
         ]
     )

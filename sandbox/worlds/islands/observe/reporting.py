@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from sandbox.kit.report import BIRTH, DEATH, Event, Inspection, Report
 
 from ..genetics.genome import genomes_of
+from ..model.causes import KILLED
 from ..model.params import IslandsParams
-from ..model.records import KILLED, Rows
+from ..model.records import Rows
 from ..species.survey import event_at
 from ..state.state import IslandsState
 from .events import END_OF_LIFE, FIRST_KILL
@@ -37,7 +38,7 @@ def report_of(
 
 def _firsts_and_lasts(state: IslandsState, dead: Rows) -> Iterator[Event]:
     killed = np.flatnonzero(dead["cause"] == KILLED)
-    if len(killed) and len(killed) == state.tally["kills"]:
+    if len(killed) and len(killed) == state.tally["died_of"][KILLED]:
         prey = dead[killed[0]]
         name, killer = state.species[prey["species"]].name, int(prey["killer"])
         text = f"The first kill: creature {killer} has bitten one of {name} to death"

@@ -10,29 +10,10 @@ from sandbox.util.text import percent
 
 from ..genetics.genome import FORM
 from ..model.diets import diet_from
-from ..model.genes import GENE_NAMES
-from ..model.records import DIETS, HUNTER, SCAVENGER
+from ..model.foods import DIETS, HUNTER, SCAVENGER
+from ..model.genes import GENES, SIZE, BodyGene
 from ..species.sketch import WHOLE, Sketch
 
-# A gene, a value far from the ancestor's, and the word for a species that has gone past it.
-_SIZES = (
-    ("size", 220, "huge"),
-    ("size", 45, "tiny"),
-    ("size", 135, "large"),
-    ("size", 75, "small"),
-)
-_BUILDS = (
-    ("armour", 50, "armoured"),
-    ("speed", 150, "swift"),
-    ("fur", 72, "shaggy"),
-    ("sight", 170, "sharp-eyed"),
-    ("speed", 60, "slow"),
-    ("fur", 12, "hairless"),
-    ("sight", 50, "short-sighted"),
-    ("jaw", 75, "deep-jawed"),
-    ("coat", 80, "dark"),
-    ("coat", 15, "pale"),
-)
 _OTHERS = {
     "friend": "possible mates",
     "stranger": "strangers",
@@ -73,8 +54,9 @@ def level_of(sketch: Sketch) -> int:
 @lru_cache(4096)
 def sentence_of(sketch: Sketch, shape: tuple[int, ...]) -> str:
     """`shape` is the map's, in cells."""
-    genes = dict(zip(GENE_NAMES, FORM.read(sketch.genome).values, strict=False))
-    adjectives = ", ".join(filter(None, (_word(genes, each) for each in (_SIZES, _BUILDS))))
+    genes = list(zip(GENES, FORM.read(sketch.genome).values, strict=False))
+    size = genes.pop(SIZE)
+    adjectives = ", ".join(filter(None, (_adjective([size]), _adjective(genes))))
     animal = f"{adjectives} {diet_in(sketch)}".strip()
     subject = f"{'An' if animal[0] in 'aeiou' else 'A'} {animal}"
     if sketch.cells:
@@ -103,10 +85,15 @@ def actions_of(sketch: Sketch) -> Counter[str]:
     return actions
 
 
-def _word(genes: dict[str, int], words: Sequence[tuple[str, int, str]]) -> str:
-    usual = {each.name: each.usual for each in FORM.settings}
-    past = (word for gene, at, word in words if (genes[gene] - at) * (at - usual[gene]) >= 0)
-    return next(past, "")
+def _adjective(genes: Sequence[tuple[BodyGene, int]]) -> str:
+    """Find the word for whichever of these genes has gone furthest from its usual value."""
+    earned = [
+        (abs(value - gene.usual) / gene.high, abs(at - gene.usual), word)
+        for gene, value in genes
+        for at, word in gene.adjectives.items()
+        if (value - at) * (at - gene.usual) >= 0
+    ]
+    return max(earned)[-1] if earned else ""
 
 
 def _climate(sketch: Sketch) -> str:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from sandbox.kit.report import Population
 
 from ..genetics.genome import genomes_of
-from ..model.genes import GENE_COUNT, GENE_NAMES
+from ..model.foods import FOODS
+from ..model.genes import GENE_COUNT, GENE_NAMES, padded
 from ..model.params import IslandsParams
-from ..model.records import MEALS, PX
+from ..model.records import PX
 from ..species.survey import members_of
 from ..state.state import IslandsState
 from .field_guide import species_diets
@@ -31,7 +32,7 @@ def population(state: IslandsState, params: IslandsParams) -> Population:
         "age": living["age"],
         "energy": living["energy"],
         **dict(zip(GENE_NAMES, living["genes"].T.astype(np.int64), strict=True)),
-        **dict(zip(MEALS, living["ate"].T, strict=True)),
+        **{f"ate_{food.name}": living["ate"][:, at] for at, food in enumerate(FOODS)},
     }
     copies = {name: column.copy() for name, column in columns.items()}
     return Population(living["id"].copy(), genomes_of(living), copies)
@@ -43,7 +44,7 @@ def species_table(state: IslandsState) -> dict[str, NDArray[Any]]:
     The genes and diet of one that has died out or merged are as last surveyed.
     """
     tree = list(state.species)
-    genes = np.array([each.genes for each in tree]).reshape(-1, GENE_COUNT)
+    genes = np.array([padded(each.genes) for each in tree]).reshape(-1, GENE_COUNT)
     for number, rows in members_of(state.creatures).items():
         genes[number] = state.creatures["genes"][rows].mean(axis=0)
 

@@ -4,12 +4,10 @@ import numpy as np
 
 from sandbox.kit.traits import Columns
 
-from ..model.genes import GENE_NAMES, GENES
+from ..model.genes import GENE_NAMES
 from ..model.params import IslandsParams
 from ..model.records import PX, Rows
 from ..state.state import IslandsState
-
-TRAITS = GENES
 
 
 def columns_of_dead(state: IslandsState, params: IslandsParams, dead: Rows) -> Columns:

@@ -1,12 +1,10 @@
-"""What genes cost and what they buy, and how alike two creatures are."""
+"""What genes cost and what they buy."""
 
 from math import sqrt
 
-import numpy as np
-
 from sandbox.compiler.decorators import entry, inlined
 
-from ..model.genes import ARMOUR, CARNIVORY, FUR, GENE_COUNT, JAW, RELATIVE, SIGHT, SIZE, SPEED
+from ..model.genes import ARMOUR, CARNIVORY, FUR, GENE_COUNT, JAW, SIGHT, SIZE, SPEED
 from ..model.records import PX, Record, Rows
 
 
@@ -19,16 +17,12 @@ def gene(creature: Record, which: int) -> float:
 @inlined
 def develop(constants: Record, creature: Record) -> None:
     """Work out the figures that last a creature's whole life."""
-    size, speed = gene(creature, SIZE), gene(creature, SPEED)
-    sight, armour = gene(creature, SIGHT), gene(creature, ARMOUR)
+    size, speed, armour = gene(creature, SIZE), gene(creature, SPEED), gene(creature, ARMOUR)
     body = constants.base_upkeep + size * (constants.size_upkeep + size * constants.bulk_upkeep)
-    creature.upkeep = body * (
-        1
-        + constants.speed_upkeep * speed * speed
-        + constants.sight_upkeep * sight * sight
-        + constants.armour_upkeep * armour * armour
-        + constants.rule_upkeep * creature.rule_count
-    )
+    costs = 1.0
+    for which in range(GENE_COUNT):
+        costs += constants.upkeeps[which] * gene(creature, which) * gene(creature, which)
+    creature.upkeep = body * (costs + constants.rule_upkeep * creature.rule_count)
     creature.stride = constants.stride * PX * sqrt(speed) * (1 - constants.armour_drag * armour)
     creature.lifespan = int(constants.lifespan * sqrt(size))
 
@@ -86,27 +80,3 @@ def plant_yield(constants: Record, creature: Record, cell: Record) -> float:
     carnivory = gene(creature, CARNIVORY)
     digested = (1 - carnivory) * (1 - constants.mixed_diet_loss * carnivory)
     return float(digested / (1 + constants.jaw_loss * misfit * misfit))
-
-
-@inlined
-def can_breed(constants: Record, one: Record, other: Record) -> bool:
-    """Whether their genetic distance, over the marker and the genes, is under the threshold."""
-    distance = float(_count_bits(one.marker ^ other.marker))
-    if distance >= constants.breeding_distance:
-        return False
-    for which in range(GENE_COUNT):
-        first, second = float(one.genes[which]), float(other.genes[which])
-        difference = abs(first - second)
-        if RELATIVE[which]:
-            difference *= 200 / (first + second)
-        distance += constants.weights[which] * difference
-    return bool(distance < constants.breeding_distance)
-
-
-@inlined
-def _count_bits(bits: int) -> int:
-    left, count = np.uint64(bits), 0
-    while left:  # LLVM makes this one instruction
-        left &= left - np.uint64(1)
-        count += 1
-    return count

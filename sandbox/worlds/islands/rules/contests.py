@@ -4,9 +4,11 @@ from sandbox.compiler.decorators import apart, atomic_add, atomic_min, inlined
 from sandbox.kit.report import NOBODY
 
 from ..genetics.heredity import cross, mutate
+from ..model.causes import BY_MATING, BY_SPLIT
 from ..model.draws import CHILD, DODGE, below, draw, uniform
+from ..model.foods import FOOD_COUNT, PLANTS
 from ..model.genes import SIZE
-from ..model.records import BY_MATING, BY_SPLIT, GRAZER, HUNTER, NONE, SCAVENGER, UNIT, Arrays
+from ..model.records import NONE, UNIT, Arrays
 from ..model.words import BITE, EAT, FLEE, MATE, MAX_RULES, SPLIT
 from .body import cost_of_young, develop, gene, stride_of
 from .space import heading_of
@@ -17,7 +19,7 @@ def claim(arrays: Arrays, first: int, last: int) -> None:
     """Leave the lowest lot on each cell and carcass, and list those who would bite or breed."""
     for own in range(max(first, 0), last):
         intent = arrays.intents[own]
-        if intent.verb == EAT and intent.meal == GRAZER:
+        if intent.verb == EAT and intent.meal == PLANTS:
             atomic_min(arrays.land[intent.other], "claim", intent.lot)
         elif intent.verb == EAT:
             atomic_min(arrays.carcasses[intent.other], "claim", intent.lot)
@@ -95,6 +97,7 @@ def _bear(arrays: Arrays, own: int, other: int) -> None:
     )
     young.born, young.generation = tally.step, parent.generation + 1
     young.age, young.busy, young.offspring, young.pain, young.firing = 0, 0, 0, False, NONE
-    young.ate[GRAZER] = young.ate[SCAVENGER] = young.ate[HUNTER] = 0.0
+    for food in range(FOOD_COUNT):
+        young.ate[food] = 0.0
     for index in range(MAX_RULES):
         young.fired[index] = 0

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from sandbox.compiler.decorators import CACHE_LINE, apart, inlined, inner, prefetch
 from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT
+from sandbox.kit.ecosystem.tables import require_branches
 
-from ..model import words
+from ..model import foods, words
 from ..model.draws import KEY_LIMIT, RAFT, SIDE, draw, uniform
 from ..model.genes import ARMOUR, CARNIVORY, SIZE
 from ..model.outcomes import (
@@ -21,33 +22,18 @@ from ..model.outcomes import (
     BLOCKED,
     FALSE,
     FIRES,
-    MATE_TOO_WEAK,
-    NO_FRIEND,
     NOT_IN_REACH,
     NOT_IN_SIGHT,
     TOO_WEAK,
     WRONG_TARGET,
 )
-from ..model.records import (
-    CELL,
-    CREATURE,
-    GRAZER,
-    HUNTER,
-    NONE,
-    OPEN,
-    PX,
-    SCAVENGER,
-    SEA,
-    UNIT,
-    Arrays,
-    Record,
-    Rows,
-)
-from ..model.words import CAN_AIM, FRIEND, MEAT, PLANTS
+from ..model.records import CELL, CREATURE, NONE, OPEN, PX, SEA, UNIT, Arrays, Record, Rows
+from ..model.words import CAN_AIM, IS_CREATURE, MEAT, PLANTS
 from .body import cost_of_young, eats_meat, gene, plant_yield, season_warmth, spare_fur, stride_of
 from .index import LEAD
-from .senses import count_rivals, distance_squared, holds, is_in_reach, is_within, look
-from .space import cell_at, heading_of, is_clear, is_on_map, turned
+from .mating import choose_mate
+from .senses import count_rivals, distance_squared, holds, is_in_reach, look
+from .space import can_cross, cell_at, heading_of, is_on_map, turned
 
 CRAWLING, WALKING, RUNNING = 0.5, 1.0, 2.0  # in strides
 _RULES_LINE = CREATURE.fields["rules"][1] // CACHE_LINE  # type: ignore[index]
@@ -124,13 +110,13 @@ def _attempt(arrays: Arrays, creature: Record, own: int, action: int) -> int:
         heading_x, heading_y = creature.heading_x, creature.heading_y
         moved = _go(constants, arrays.land, creature, intent, heading_x, heading_y, strides)
         return FIRES if moved else BLOCKED
-    if verb != words.MATE and not CAN_AIM[verb, target]:
+    if verb == words.MATE:
+        return choose_mate(arrays, creature, own)
+    if not CAN_AIM[verb, target]:
         return WRONG_TARGET
 
-    target = look(arrays, creature, own, FRIEND if verb == words.MATE else target)
+    target = look(arrays, creature, own, target)
     intent.other = seen.found[target]
-    if verb == words.MATE:
-        return _court(arrays, creature, intent)
     if intent.other == NONE:
         return NOT_IN_SIGHT
     if verb == words.FLEE:
@@ -138,10 +124,10 @@ def _attempt(arrays: Arrays, creature: Record, own: int, action: int) -> int:
     in_reach = is_in_reach(constants, seen, target)
     if verb == words.CHASE:
         return ALREADY_THERE if in_reach else _chase(arrays, creature, intent, target)
-    if not in_reach:
-        return NOT_IN_REACH
-    _plan_meal(arrays, creature, intent, target)
-    return FIRES
+    if in_reach and verb in (words.EAT, words.BITE):
+        _plan_meal(arrays, creature, intent, target)
+        return FIRES
+    return NOT_IN_REACH
 
 
 @inlined
@@ -156,7 +142,7 @@ def _go(
 ) -> bool:
     scale = strides * stride_of(constants, creature) * (1 / UNIT)
     dx, dy = int(heading_x * scale), int(heading_y * scale)
-    if not is_clear(constants, land, creature.x, creature.y, dx, dy):
+    if not can_cross(constants, land, creature, dx, dy):
         return False
     intent.x, intent.y = creature.x + dx, creature.y + dy
     intent.heading_x, intent.heading_y = heading_x, heading_y
@@ -167,7 +153,7 @@ def _go(
 @inlined
 def _chase(arrays: Arrays, creature: Record, intent: Record, target: int) -> int:
     heading_x, heading_y = heading_of(arrays.seen.dx[target], arrays.seen.dy[target])
-    strides = RUNNING if target >= FRIEND else WALKING
+    strides = RUNNING if IS_CREATURE[target] else WALKING
     stride = max(stride_of(arrays.constants, creature), 1.0)
     strides = min(strides, sqrt(distance_squared(arrays.seen, target)) / stride)
     moved = _go(arrays.constants, arrays.land, creature, intent, heading_x, heading_y, strides)
@@ -206,29 +192,17 @@ def _raft(constants: Record, land: Rows, creature: Record, intent: Record) -> bo
 
 
 @inlined
-def _court(arrays: Arrays, creature: Record, intent: Record) -> int:
-    """The nearest friend agrees if it can pay its share and keep the energy of a newborn."""
-    constants = arrays.constants
-    if not is_within(arrays.seen, FRIEND, constants.mate_range * PX):
-        return NO_FRIEND
-    mate = arrays.creatures[arrays.entries[intent.other].row]
-    share = constants.mate_share * cost_of_young(constants, creature)
-    kept = constants.birth_energy * gene(mate, SIZE)
-    return FIRES if mate.energy >= share + kept else MATE_TOO_WEAK
-
-
-@inlined
 def _plan_meal(arrays: Arrays, creature: Record, intent: Record, target: int) -> None:
     constants, size = arrays.constants, gene(creature, SIZE)
     if target == PLANTS:
         cell = arrays.land[intent.other]
         share = min(constants.grazing * size, 1.0)
-        intent.meal, intent.amount = GRAZER, int(cell.forage * share)
+        intent.meal, intent.amount = foods.PLANTS, int(cell.forage * share)
         intent.gain = intent.amount * plant_yield(constants, creature, cell)
         return
     if target == MEAT:
         meat = arrays.carcasses[intent.other].meat
-        intent.meal, intent.amount = SCAVENGER, min(constants.mouthful * size, meat)
+        intent.meal, intent.amount = foods.CARRION, min(constants.mouthful * size, meat)
     else:
         prey = arrays.creatures[arrays.entries[intent.other].row]
         force = (
@@ -236,6 +210,10 @@ def _plan_meal(arrays: Arrays, creature: Record, intent: Record, target: int) ->
         )
         force *= 1 - constants.armour_strength * gene(prey, ARMOUR)
         whole = prey.energy + constants.body_energy * gene(prey, SIZE)
-        intent.meal, intent.amount = HUNTER, min(force, whole)
+        intent.meal, intent.amount = foods.PREY, min(force, whole)
         intent.cost += constants.bite_cost * size
     intent.gain = intent.amount * constants.meat_yield * gene(creature, CARNIVORY)
+
+
+require_branches((term.text for term in words.VERBS), _attempt)
+require_branches((food.name for food in foods.FOODS), _plan_meal)

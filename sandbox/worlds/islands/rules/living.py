@@ -4,23 +4,12 @@ from numpy import uint64
 
 from sandbox.compiler.decorators import CACHE_LINE, apart, atomic_add, inlined, prefetch
 
+from ..model.causes import BY_SPLIT, KILLED, OLD_AGE, STARVED
 from ..model.diets import MEAT_GUT
 from ..model.draws import KEY_LIMIT
+from ..model.foods import CARRION, DIET_OF_FOOD, FOOD_COUNT, GRAZER, HUNTER, PLANTS, PREY, SCAVENGER
 from ..model.genes import CARNIVORY, SIZE
-from ..model.records import (
-    BY_SPLIT,
-    CREATURE,
-    ENERGY_PARTS,
-    GRAZER,
-    HUNTER,
-    KILLED,
-    NONE,
-    OLD_AGE,
-    SCAVENGER,
-    STARVED,
-    Arrays,
-    Record,
-)
+from ..model.records import CREATURE, ENERGY_PARTS, NONE, Arrays, Record
 from ..model.words import EAT
 from .body import cost_of_young
 from .index import LEAD, enter
@@ -67,10 +56,10 @@ def live(arrays: Arrays, first: int, last: int) -> None:
 @inlined
 def _eat(arrays: Arrays, intent: Record) -> None:
     """Only the winner writes to a cell or a carcass."""
-    if intent.meal == GRAZER and arrays.land[intent.other].claim == intent.lot:
+    if intent.meal == PLANTS and arrays.land[intent.other].claim == intent.lot:
         cell = arrays.land[intent.other]
         cell.forage, cell.claim = cell.forage - int(intent.amount), KEY_LIMIT
-    elif intent.meal == SCAVENGER and arrays.carcasses[intent.other].claim == intent.lot:
+    elif intent.meal == CARRION and arrays.carcasses[intent.other].claim == intent.lot:
         carcass = arrays.carcasses[intent.other]
         carcass.meat, carcass.claim = carcass.meat - intent.amount, KEY_LIMIT
     else:
@@ -79,17 +68,17 @@ def _eat(arrays: Arrays, intent: Record) -> None:
 
 @inlined
 def _digest(arrays: Arrays, creature: Record, intent: Record) -> None:
-    ate, energy = creature.ate, int(intent.gain * ENERGY_PARTS + 0.5)
-    before = counted_diet(creature)
-    ate[intent.meal] += intent.gain
-    half = (ate[GRAZER] + ate[SCAVENGER] + ate[HUNTER]) / 2
-    creature.diet = HUNTER if ate[HUNTER] > half else SCAVENGER if ate[SCAVENGER] > half else GRAZER
+    energy, before = int(intent.gain * ENERGY_PARTS + 0.5), counted_diet(creature)
+    creature.ate[intent.meal] += intent.gain
+    carrion, prey = _eaten_as(creature, SCAVENGER), _eaten_as(creature, HUNTER)
+    half = (_eaten_as(creature, GRAZER) + carrion + prey) / 2
+    creature.diet = HUNTER if prey > half else SCAVENGER if carrion > half else GRAZER
     after = counted_diet(creature)
     if after != before:
         count_diet(arrays.tally, before, -1)
         count_diet(arrays.tally, after, 1)
     arrays.eaten[creature.species, intent.meal] += energy
-    if intent.meal == HUNTER:
+    if intent.meal == PREY:
         creature.busy = int(arrays.constants.digestion * intent.gain / creature.genes[SIZE])
         bite = arrays.bites[atomic_add(arrays.tally, "bite_rows", 1)]
         bite.energy, bite.eater = energy, creature.species
@@ -97,14 +86,24 @@ def _digest(arrays: Arrays, creature: Record, intent: Record) -> None:
 
 
 @inlined
+def _eaten_as(creature: Record, diet: int) -> float:
+    """Add up the energy that it has had from the foods of one diet."""
+    eaten = 0.0
+    for food in range(FOOD_COUNT):
+        if DIET_OF_FOOD[food] == diet:
+            eaten += creature.ate[food]
+    return eaten
+
+
+@inlined
 def counted_diet(creature: Record) -> int:
     """Its diet, as `diets_of` in `model/diets.py` gives it."""
-    ate = creature.ate
     if creature.diet != GRAZER:
         return int(creature.diet)
-    if ate[SCAVENGER] > ate[GRAZER]:
+    plants = _eaten_as(creature, GRAZER)
+    if _eaten_as(creature, SCAVENGER) > plants:
         return SCAVENGER
-    is_newcomer = creature.operator < BY_SPLIT and ate[GRAZER] == 0
+    is_newcomer = creature.operator < BY_SPLIT and plants == 0
     return NONE if is_newcomer and creature.genes[CARNIVORY] >= MEAT_GUT else GRAZER
 
 

@@ -7,7 +7,9 @@ from numpy import uint64
 
 from sandbox.compiler.decorators import inlined
 from sandbox.kit.ecosystem.rules import NEGATED, TARGET_BITS, TERM_SHIFT
+from sandbox.kit.ecosystem.tables import require_branches
 
+from ..genetics.distance import can_breed
 from ..model import words
 from ..model.draws import WHIMS, draw
 from ..model.genes import HIGHEST, SIZE
@@ -23,9 +25,9 @@ from ..model.words import (
     SMALLER,
     STRANGER,
 )
-from .body import can_breed, cost_of_young, eats_meat, gene, sight_of, spare_fur
+from .body import cost_of_young, eats_meat, gene, sight_of, spare_fur
 from .index import bucket_rows, entries_in_row
-from .space import cell_at, is_clear, is_on_map
+from .space import can_cross, can_see, cell_at, is_on_map
 
 SOMETIMES_IN = 8
 PLAIN_CONTRAST = 40  # a coat this far from the ground's shade hides nothing
@@ -49,7 +51,7 @@ def look(arrays: Arrays, creature: Record, own: int, target: int) -> int:
                 _find_plants(arrays, creature, seen)
             elif target == SHORE:
                 _find_shore(arrays, creature, seen)
-            else:
+            elif target in (MEAT, FRIEND, STRANGER, words.CREATURE, SMALLER, BIGGER):
                 _find_nearest(arrays, creature, own, target)
         if wanted != FOOD or target == PLANTS or seen.found[MEAT] != NONE:
             return target
@@ -109,7 +111,7 @@ def _find_plants(arrays: Arrays, creature: Record, seen: Record) -> None:
             seen.found[PLANTS] = NONE
             return
         dx, dy = across[7 - (best & 7)], down[7 - (best & 7)]
-        if is_clear(constants, land, x, y, dx, dy):
+        if can_cross(constants, land, creature, dx, dy):
             _note(seen, PLANTS, cell_at(constants, x + dx, y + dy), dx, dy)
             return
         ceiling = best
@@ -150,7 +152,7 @@ def _find_nearest(arrays: Arrays, creature: Record, own: int, target: int) -> No
                 continue
             if squared == nearest and found != NONE and not _wins_tie(arrays, target, at, found):
                 continue
-            if is_clear(constants, arrays.land, x, y, dx, dy):
+            if can_see(constants, arrays.land, creature, dx, dy):
                 found, nearest, found_dx, found_dy = at, squared, dx, dy
     if target == MEAT and found != NONE:
         found = arrays.entries[found].row
@@ -189,7 +191,7 @@ def count_rivals(arrays: Arrays, creature: Record, own: int) -> int:
             other = arrays.entries[uint64(at)]
             dx, dy = other.x - x, other.y - y
             if other.eats_meat and (dx * dx + dy * dy <= radius * radius) & (at != own):
-                rivals += is_clear(constants, arrays.land, x, y, dx, dy)
+                rivals += can_cross(constants, arrays.land, creature, dx, dy)
     return rivals
 
 
@@ -215,7 +217,7 @@ def holds(arrays: Arrays, creature: Record, own: int, index: int, warmth: float)
     elif sense == words.HOT:
         true = spare_fur(constants, creature, warmth) > DISCOMFORT
     else:
-        true = spare_fur(constants, creature, warmth) < -DISCOMFORT
+        true = sense == words.COLD and spare_fur(constants, creature, warmth) < -DISCOMFORT
     return true != bool(condition & NEGATED)
 
 
@@ -233,4 +235,8 @@ def _lies(constants: Record, creature: Record, seen: Record, sense: int, target:
     right = dy * creature.heading_x - dx * creature.heading_y
     if sense == words.SEE_AHEAD:
         return bool(ahead >= abs(right))
-    return bool(right > 0 if sense == words.SEE_RIGHT else right < 0)
+    return bool(right > 0 if sense == words.SEE_RIGHT else sense == words.SEE_LEFT and right < 0)
+
+
+require_branches((term.text for term in words.SENSES), holds, _lies)
+require_branches((term.text for term in words.TARGETS), look)

@@ -19,15 +19,27 @@ def is_on_map(constants: Record, x: int, y: int) -> bool:
 
 
 @inlined
-def is_clear(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) -> bool:
+def can_see(constants: Record, land: Rows, creature: Record, dx: int, dy: int) -> bool:
+    """Whether nothing hides the place at that offset from a creature. Sea and cliffs do."""
+    return _is_clear(constants, land, creature.x, creature.y, dx, dy)
+
+
+@inlined
+def can_cross(constants: Record, land: Rows, creature: Record, dx: int, dy: int) -> bool:
+    """Whether a creature could go straight to the place at that offset."""
+    return _is_clear(constants, land, creature.x, creature.y, dx, dy)
+
+
+@inlined
+def _is_clear(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) -> bool:
     """Whether the line from an open place to that offset crosses only open cells."""
-    return is_plainly_clear(constants, land, x, y, dx, dy) or (
+    return _is_plainly_clear(constants, land, x, y, dx, dy) or (
         is_on_map(constants, x + dx, y + dy) and _walk_line(constants, land, x, y, dx, dy)
     )
 
 
 @inlined
-def is_plainly_clear(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) -> bool:
+def _is_plainly_clear(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) -> bool:
     """Whether the first cell's record alone shows that the line is clear. It has no branch."""
     cell = land[cell_at(constants, x, y)]
     across = ((x + dx) >> CELL_SHIFT) - (x >> CELL_SHIFT)

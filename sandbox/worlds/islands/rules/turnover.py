@@ -4,7 +4,7 @@ from sandbox.compiler.decorators import inlined
 
 from ..model.draws import KEY_LIMIT
 from ..model.genes import GENE_COUNT, SIZE
-from ..model.records import KILLED, OLD_AGE, OPEN, STARVED, Arrays, Record, Rows
+from ..model.records import OPEN, Arrays, Record, Rows
 from .body import gene, season_warmth
 from .index import enter
 from .living import count_diet, counted_diet
@@ -57,9 +57,7 @@ def _die(arrays: Arrays, creature: Record) -> None:
     creature.energy = 0.0
     tally.dead_rows += 1
     tally.deaths += 1
-    tally.kills += cause == KILLED
-    tally.starvations += cause == STARVED
-    tally.old_age_deaths += cause == OLD_AGE
+    tally.died_of[cause] += 1
     _count(arrays, creature, -1)
 
 

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from sandbox.compiler.decorators import entry
 
+from ..genetics.distance import can_breed
 from ..model.records import NONE, Record, Rows
-from ..rules.body import can_breed
 
 SAMPLE = 2048  # links are followed among this many, so that the cost grows only with the count
 

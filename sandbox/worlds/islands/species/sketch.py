@@ -12,6 +12,7 @@ from sandbox.kit.edits import Count
 
 from ..genetics.genome import FORM
 from ..land.geography import Geography
+from ..model.diets import eaten_by_diet
 from ..model.records import CELL, Rows
 
 SAMPLE = 48  # members whose rules, markers and places are looked at
@@ -40,7 +41,7 @@ def sketch_of(creatures: Rows, rows: NDArray[np.intp], land: Geography, step: in
     """`rows` are in order of key, which is random, so the first of them are a fair sample."""
     count, sample = len(rows), creatures[rows[:SAMPLE]]
     cells = creatures["y"][rows] // CELL * land.island.shape[1] + creatures["x"][rows] // CELL
-    eaten = creatures["ate"][rows].astype(np.int64).sum(axis=0).tolist()
+    eaten = eaten_by_diet(creatures["ate"][rows].astype(np.int64)).sum(axis=0).tolist()
     plants, carrion, prey = (WHOLE * each // max(sum(eaten), 1) for each in eaten)
     on_islands = Counter(land.island.flat[cells].tolist()).most_common(MAX_ISLANDS)
     return Sketch(

@@ -13,10 +13,12 @@ from sandbox.kit.report import Event
 from sandbox.util.text import percent
 
 from ..land.geography import Geography
-from ..model.diets import diet_from
-from ..model.genes import GENE_NAMES, RELATIVE
+from ..model.causes import CAUSES, FATES
+from ..model.diets import diet_from, eaten_by_diet
+from ..model.foods import DIETS, GRAZER, HUNTER, SCAVENGER
+from ..model.genes import RELATIVE, padded, trimmed
 from ..model.names import genus, species_name
-from ..model.records import CAUSES, DIETS, FATES, GRAZER, HUNTER, NONE, PX, SCAVENGER, Record, Rows
+from ..model.records import NONE, PX, Record, Rows
 from .hues import clear_diet, first_hue, hue_for, suits
 from .linking import linked_groups
 from .sketch import WHOLE, sketch_of
@@ -40,12 +42,14 @@ def members_of(creatures: Rows) -> dict[int, NDArray[np.intp]]:
 
 def mean_genes(creatures: Rows, rows: NDArray[np.intp]) -> list[float]:
     sums = creatures["genes"][rows].sum(axis=0, dtype=np.int64).tolist()
-    return [10 * total // len(rows) / 10 for total in sums]
+    return trimmed([10 * total // len(rows) / 10 for total in sums])
 
 
 def diet_shares(creatures: Rows, rows: NDArray[np.intp]) -> NDArray[np.float64]:
     """The share of their energy that these have had from each of plants, carrion and prey."""
-    eaten = creatures["ate"][rows].astype(np.int64).sum(axis=0)  # whole numbers add up exactly
+    eaten = eaten_by_diet(creatures["ate"][rows].astype(np.int64)).sum(
+        axis=0
+    )  # whole numbers add up exactly
     return np.asarray(eaten / max(eaten.sum(), 1))
 
 
@@ -87,8 +91,8 @@ def found(
 
 def gene_changes(old: Sequence[float], new: Sequence[float]) -> list[float]:
     """How far each gene has moved, on the scale that genetic distance uses."""
-    pairs = zip(GENE_NAMES, RELATIVE, old, new, strict=True)
-    return [(b - a) * (200 / max(a + b, 1) if relative else 1) for _, relative, a, b in pairs]
+    pairs = zip(RELATIVE, padded(old), padded(new), strict=True)
+    return [(b - a) * (200 / max(a + b, 1) if relative else 1) for relative, a, b in pairs]
 
 
 def survey(tree: SpeciesTree, creatures: Rows, constants: Record, step: int) -> list[Event]:

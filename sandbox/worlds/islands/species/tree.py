@@ -17,8 +17,8 @@ from sandbox.kit.edits import Count
 from sandbox.kit.world import Saved
 from sandbox.util.packing import Shared
 
-from ..model.genes import GENE_COUNT
-from ..model.records import DIETS
+from ..model.foods import DIETS
+from ..model.genes import FIRST_GENES, GENE_COUNT
 from .sketch import Sketch
 
 MAX_NAME = 60
@@ -35,7 +35,7 @@ class Species(Saved):
     hue: Annotated[int, Meta(ge=0, lt=360)]
     genes: Annotated[
         list[Annotated[float, Meta(ge=0, le=1000)]],
-        Meta(min_length=GENE_COUNT, max_length=GENE_COUNT),
+        Meta(min_length=FIRST_GENES, max_length=GENE_COUNT),
     ]
     diet: Annotated[int, Meta(ge=0, lt=len(DIETS))] = 0
     parent: Number | None = None

@@ -9,12 +9,15 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.records import CELL, GRAZER, KILLED, SCAVENGER, Arrays, Rows
+from ..model.causes import KILLED
+from ..model.foods import FOOD_COUNT, PREY
+from ..model.records import CELL, Arrays, Rows
 
 SPAN = 500  # turns whose meals are added up together
 SPANS = 5  # that are kept, counting the one under way
 KILL_TURNS, MAX_KILLS = 2_000, 20_000
-PLANTS, CARRION = -1, -2  # as sources of food; any other source is the number of a species
+# The source of a meal of prey is the number of a species. That of any other food is below zero.
+SOURCES = {-1 - code: code for code in range(FOOD_COUNT) if code != PREY}
 
 
 def first_turn(step: int) -> int:
@@ -32,7 +35,7 @@ class Recent:
     def record(self, arrays: Arrays, eaters: list[int], dead: Rows, step: int) -> None:
         """Add the turns that the kernel has just taken, which lie in one span and end at `step`."""
         gained = Counter[tuple[int, int]]()
-        for meal, source in ((GRAZER, PLANTS), (SCAVENGER, CARRION)):
+        for source, meal in SOURCES.items():
             for eater in eaters:
                 gained[eater, source] = int(arrays.eaten[eater, meal])
         for energy, eater, prey in arrays.bites[: arrays.tally["bite_rows"]].tolist():

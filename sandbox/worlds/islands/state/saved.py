@@ -1,6 +1,7 @@
 """The world as a save holds it. Places are in sixteenths of a px."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
@@ -15,28 +16,17 @@ from ..genetics.genome import FORM, creatures_with, genomes_of
 from ..land.maps import LIMITS, Map, layer
 from ..land.rows import Lines, lines_of_layer, read_layer
 from ..land.terrain import land_of
+from ..model.causes import CAUSES, FIRST_TOTALS, OPERATORS, TOTALS
 from ..model.draws import KEY_LIMIT
+from ..model.foods import DIETS, FIRST_FOODS, FOOD_COUNT
 from ..model.genes import GENES, SIZE
 from ..model.params import MAX_CREATURES, MAX_SIDE, IslandsParams
-from ..model.records import (
-    CARCASS,
-    CAUSES,
-    CELL,
-    DIETS,
-    OPEN,
-    OPERATORS,
-    PX,
-    TOTALS,
-    UNIT,
-    Rows,
-    constants_of,
-    grid_shape,
-)
+from ..model.records import CARCASS, CELL, OPEN, PX, UNIT, Rows, constants_of, grid_shape, total_of
 from ..model.words import MAX_RULES
 from ..rules.body import develop_all
 from ..species.abundance import period_at
 from ..species.tree import Number, Species, SpeciesTree
-from .recent import CARRION, MAX_KILLS, SPAN, Recent
+from .recent import MAX_KILLS, SOURCES, SPAN, Recent
 from .state import IslandsState
 
 Key = Annotated[int, Meta(ge=0, lt=KEY_LIMIT)]
@@ -45,7 +35,8 @@ Heading = Annotated[int, Meta(ge=-UNIT, le=UNIT)]
 Turns = Annotated[int, Meta(ge=0, le=10**9)]
 Energy = Annotated[float, Meta(gt=0, le=1e9)]
 Eaten = Annotated[float, Meta(ge=0, le=1e12)]
-Source = Annotated[int, Meta(ge=CARRION, le=2**31 - 1)]
+Meals = Annotated[tuple[Eaten, ...], Meta(min_length=FIRST_FOODS, max_length=FOOD_COUNT)]
+Source = Annotated[int, Meta(ge=min(SOURCES), le=2**31 - 1)]
 _AT_MOST = Meta(max_length=3 * MAX_CREATURES)
 
 
@@ -68,7 +59,7 @@ class SavedCreature(Saved, gc=False):
     pain: bool
     apart: Annotated[int, Meta(ge=0, le=100)]
     firing: Annotated[int, Meta(ge=-1, lt=MAX_RULES)]
-    ate: tuple[Eaten, Eaten, Eaten]
+    ate: Meals
     diet: str
     origin: str
     fired: Annotated[tuple[Turns, ...], Meta(max_length=MAX_RULES)]
@@ -103,23 +94,33 @@ class SavedIslands(Saved):
 _PLAIN = SavedCreature.__struct_fields__[: SavedCreature.__struct_fields__.index("ate")]
 
 
+def trimmed_meals(ate: list[float]) -> tuple[float, ...]:
+    """Drop the later foods if none of them has been eaten, as an older save has none."""
+    return tuple(ate if any(ate[FIRST_FOODS:]) else ate[:FIRST_FOODS])
+
+
+def padded_meals(ate: Sequence[float]) -> list[float]:
+    return [*ate, *[0] * (FOOD_COUNT - len(ate))]
+
+
 def dump(state: IslandsState) -> SavedIslands:
     living = state.creatures[np.argsort(state.creatures["id"])]
     fired = zip(living["fired"].tolist(), living["rule_count"].tolist(), strict=True)
     creatures = map(
         SavedCreature,
         *(living[name].tolist() for name in _PLAIN),
-        map(tuple, living["ate"].tolist()),
+        map(trimmed_meals, living["ate"].tolist()),
         [DIETS[each] for each in living["diet"].tolist()],
         [OPERATORS[each] for each in living["operator"].tolist()],
         [tuple(times[:count]) for times, count in fired],
         map(FORM.text, genomes_of(living)),
     )
     remains = state.carcasses[list(SavedCarcass.__struct_fields__)].tolist()
+    totals = {each.name: int(total_of(state.tallies, each.name)[0]) for each in TOTALS}
     height, warmth, moisture, shade = map(lines_of_layer, state.map)
     return SavedIslands(
         int(state.tally["next_id"]),
-        {name: int(state.tally[name]) for name in TOTALS},
+        {name: total for name, total in totals.items() if total or name in FIRST_TOTALS},
         height,
         warmth,
         moisture,
@@ -149,9 +150,8 @@ def load(saved: SavedIslands, params: IslandsParams, step: int) -> IslandsState:
         raise SandboxError("forage: there can be none at sea or on a cliff")
     state.tally["step"], state.tally["next_id"] = step, saved.next_id
     for name, total in saved.totals.items():
-        if name not in TOTALS:
-            raise SandboxError(unknown("total", name, TOTALS))
-        state.tally[name] = total
+        _code("total", name, [each.name for each in TOTALS])
+        total_of(state.tallies, name)[0] = total
     state.species = SpeciesTree(saved.species)
     with blaming("creatures"):
         state.creatures = _creatures(saved, state, params)
@@ -170,7 +170,7 @@ def _recent(saved: SavedIslands, state: IslandsState) -> Recent:
     if (recent.kills > (state.step, state.land.size - 1)).any():
         raise SandboxError("kills: one is outside the map, or after the save's step")
     for span, eater, source, energy in saved.meals:
-        if max(eater, source) >= len(state.species):
+        if max(eater, source) >= len(state.species) or (source < 0 and source not in SOURCES):
             raise SandboxError(f"meals: there is no species number {max(eater, source)}")
         if span % SPAN or span >= state.step:
             raise SandboxError(f"meals: no span of this run begins at step {span:,}")
@@ -186,8 +186,9 @@ def _creatures(saved: SavedIslands, state: IslandsState, params: IslandsParams) 
     rows = creatures_with(genomes)
     if not len(rows):
         return rows
-    for name in (*_PLAIN, "ate"):
+    for name in _PLAIN:
         rows[name] = [getattr(each, name) for each in saved.creatures]
+    rows["ate"] = [padded_meals(each.ate) for each in saved.creatures]
     rows["diet"] = [_code("diet", each.diet, DIETS) for each in saved.creatures]
     rows["operator"] = [_code("origin", each.origin, OPERATORS) for each in saved.creatures]
     rows["fired"] = [
@@ -215,7 +216,7 @@ def _carcasses(saved: list[SavedCarcass], state: IslandsState) -> Rows:
     return rows
 
 
-def _code(what: str, name: str, names: tuple[str, ...]) -> int:
+def _code(what: str, name: str, names: Sequence[str]) -> int:
     if name not in names:
         raise SandboxError(unknown(what, name, names))
     return names.index(name)

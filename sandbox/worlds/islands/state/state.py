@@ -13,15 +13,14 @@ from ..land.geography import Geography, geography_of
 from ..land.maps import Map
 from ..model.diets import diets_of
 from ..model.draws import KEY_LIMIT
+from ..model.foods import FOOD_COUNT, HEAD_COUNTS
 from ..model.params import IslandsParams
 from ..model.records import (
     BITE_ROW,
     CARCASS,
     COUNTERS,
     CREATURE,
-    DIETS,
     ENTRY,
-    HEAD_COUNTS,
     INTENT,
     PART,
     SEEN,
@@ -164,7 +163,7 @@ def for_threads(arrays: Arrays, count: int) -> list[Arrays]:
 
 def _own_arrays(thread: int, species: int) -> dict[str, Any]:
     return {
-        "eaten": _aligned(species, np.dtype((np.int64, len(DIETS)))),
+        "eaten": _aligned(species, np.dtype((np.int64, FOOD_COUNT))),
         "seen": _aligned(1, SEEN)[0],
         "thread": thread,
     }
