@@ -12,13 +12,13 @@ from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.editing.edits import Put
 from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.foods import DIETS
-from sandbox.worlds.islands.model.records import MEALS
 from sandbox.worlds.islands.observe.events import firsts
 from sandbox.worlds.islands.observe.sentences import range_of
 from sandbox.worlds.islands.species.sketch import Sketch
 from tests.support.runs import play
 from tests.worlds.islands.support import creature, energies, put, world
 
+MEALS = ("ate_plants", "ate_carrion", "ate_prey")
 REST = "always -> rest"
 
 

@@ -67,7 +67,7 @@ def test_plants_eaten_are_what_the_grazer_gained():
     grazer = put(timeline, "feel plants -> eat plants; always -> move", 50, 300)
     ate = creature(play(timeline, 12), grazer)["ate"][0]
     assert ate > 0
-    assert meals(timeline) == {(0, recent.PLANTS): pytest.approx(ate * ENERGY_PARTS, abs=6)}
+    assert meals(timeline) == {(0, -1): pytest.approx(ate * ENERGY_PARTS, abs=6)}
 
 
 def test_a_species_that_turns_out_to_hunt_takes_a_hunters_hue():

@@ -150,7 +150,7 @@ CONSTANTS = _record(
     **dict.fromkeys(("columns", "rows", "bucket_columns", "bucket_rows", "salt"), "i8"),
     weights=("f8", GENE_COUNT),
     upkeeps=("f8", GENE_COUNT),
-    gene_is_on=("?", GENE_COUNT),
+    gene_is_on=("u1", GENE_COUNT),
     senses=_choices(len(SENSES)),
     targets=_choices(TARGET_COUNT),
     actions=_choices(len(USEFUL_ACTIONS)),
