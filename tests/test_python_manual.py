@@ -1,14 +1,18 @@
 import doctest
 from pathlib import Path
 
+import pytest
+
 import sandbox
 
 PAGE = Path(__file__).parents[1] / "docs" / "research" / "python.md"
+RELEASED = Path(__file__).parent / "frozen" / "python-examples-0.2.txt"
 
 
-def test_the_python_examples_run_as_written(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", [PAGE, RELEASED], ids=["present", "released"])
+def test_the_python_examples_run_as_written(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failed, tried = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert tried > 0
     assert failed == 0
 

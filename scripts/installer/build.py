@@ -1,4 +1,4 @@
-"""Build Demiurge-Setup.exe, on Windows or on Linux with wine. See docs/using/install.md."""
+"""Build the installer, on Windows or on Linux with wine. See docs/developing/windows.md."""
 
 import argparse
 import io
@@ -142,7 +142,7 @@ def file_list(folder: Path) -> bytes:
 def _program(name: str) -> str:
     nsis = Path(os.environ.get("PROGRAMFILES(X86)", "/"), "NSIS")  # not on the PATH by default
     found = shutil.which(name) or shutil.which(name, path=nsis)
-    return found or sys.exit(f"The build needs {name}. See docs/using/install.md.")
+    return found or sys.exit(f"The build needs {name}. See docs/developing/windows.md.")
 
 
 def main() -> None:

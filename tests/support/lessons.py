@@ -15,7 +15,7 @@ from sandbox.storage import savefile
 from sandbox.storage.document import Document
 from sandbox.storage.sources import launch, open_source
 
-_MANUAL = (Path(__file__).parents[2] / "docs" / "teaching" / "scenarios.md").read_text(
+_MANUAL = (Path(__file__).parents[2] / "docs" / "teaching" / "writing-a-lesson.md").read_text(
     encoding="utf-8"
 )
 LESSON = re.findall(r"```toml\n(.*?)```", _MANUAL, re.DOTALL)[-1]

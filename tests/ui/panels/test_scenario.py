@@ -1,6 +1,3 @@
-import re
-from pathlib import Path
-
 import pytest
 
 import sandbox
@@ -154,14 +151,3 @@ def test_a_scenario_with_a_mistake_is_named_and_the_world_stays(window, show, tm
         f"{path}: params: unknown parameter 'bal'; did you mean 'ball'? (line 3)"
     ]
     assert digest(session) == before
-
-
-def test_the_manuals_example_opens(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs" / "teaching" / "scenarios.md").read_text(
-        encoding="utf-8"
-    )
-    path = tmp_path / "example.toml"
-    path.write_text(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
-    run = sandbox.start(path)
-    run.advance(2_000)
-    assert (run.seed, run.metrics["grazers"]) == (7, 10)

@@ -9,7 +9,7 @@ from sandbox.worlds.biots.world import WORLD
 
 from .support import Meadow
 
-LAB_PAGE = Path(__file__).parents[3] / "docs" / "research" / "lab.md"
+STUDY_PAGE = Path(__file__).parents[3] / "docs" / "research" / "studies" / "biots.md"
 
 
 def test_hatched_founders_are_the_births_without_a_parent():
@@ -22,8 +22,8 @@ def test_hatched_founders_are_the_births_without_a_parent():
     assert meadow.metrics["splits"] and meadow.metrics["sexual_births"]
 
 
-def test_in_the_manuals_worked_question_only_mutation_brings_new_rules():
-    command = re.search("demiurge sweep biots .*", LAB_PAGE.read_text(encoding="utf-8"))[0]
+def test_in_the_study_of_mutation_rates_only_mutation_brings_new_rules():
+    command = re.search("demiurge sweep biots .*", STUDY_PAGE.read_text(encoding="utf-8"))[0]
     settings = dict(re.findall(r"--set (\w+)=(\S+)", command))
     run = sandbox.start("biots", seed=1, **settings)
     founders = run.metrics["arrivals"]
