@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 from sandbox import SandboxError
-from sandbox.analysis.groups import definitions as groups
 from sandbox.analysis.groups.traits import course, deaths_of, survey
 from sandbox.kit.edits import Track
 from sandbox.kit.genome import Genomes
 from sandbox.kit.report import Population
 from sandbox.kit.traits import ReportWithDead
-from sandbox.records import traits
+from sandbox.records import groups, traits
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source

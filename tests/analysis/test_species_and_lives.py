@@ -9,8 +9,8 @@ import pytest
 
 import sandbox
 from sandbox.analysis.descent.newick import labels_for
-from sandbox.analysis.groups.definitions import Species
 from sandbox.analysis.groups.traits import deaths_of
+from sandbox.records.groups import Species
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from tests.support.species import merged_and_extinct

@@ -6,7 +6,7 @@ from sandbox.analysis.descent.ancestry import MAX_STAGES, main_births
 from sandbox.analysis.descent.inspector_query import InspectorQuery
 from sandbox.analysis.events.story import MAX_MAJOR, StoryReader
 from sandbox.analysis.genomes.changes import main_changes
-from sandbox.analysis.groups.tracked_groups import shares, summaries
+from sandbox.analysis.groups.summary import shares, summaries
 from sandbox.catalog import load_world
 from sandbox.kit.ecosystem.rules import RuleDetail
 from sandbox.kit.edits import Release, Remove, Reseed, SetParams, Track

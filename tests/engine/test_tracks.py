@@ -8,7 +8,7 @@ import pytest
 import sandbox
 from sandbox import SandboxError
 from sandbox.analysis.contests.arena import Arena, shares
-from sandbox.analysis.groups.tracked_groups import summaries
+from sandbox.analysis.groups.summary import summaries
 from sandbox.storage.document import Document
 from sandbox.storage.genomefile import parse_genome_file
 from sandbox.storage.scenario_draft import draft_from_state, write_scenario

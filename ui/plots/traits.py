@@ -11,9 +11,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTransform
 
 from sandbox.analysis.charts.curves import range_of
-from sandbox.analysis.groups.definitions import GeneRange, Mask, Species
 from sandbox.analysis.groups.traits import BAND, Course, TraitSurvey, bin_edges, course
 from sandbox.kit.traits import Columns, Trait
+from sandbox.records.groups import GeneRange, Mask, Species
 
 from ..common import theme
 from .chart import Chart, Table

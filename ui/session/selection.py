@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from sandbox.analysis.groups.definitions import Group
 from sandbox.engine.timeline import Timeline
+from sandbox.records.groups import Group
 
 from .speed import WAIT_PER_COST
 

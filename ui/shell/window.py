@@ -9,9 +9,9 @@ from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QScrollArea, QWidget
 
-from sandbox.analysis.groups.definitions import Box, GeneRange, Island, Species
 from sandbox.errors import blaming
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide
+from sandbox.records.groups import Box, GeneRange, Island, Species
 from sandbox.storage import genomefile
 from sandbox.util.memory import release_freed
 

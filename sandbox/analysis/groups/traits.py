@@ -11,8 +11,8 @@ from ...engine.timeline import Timeline
 from ...kit.genome import Genomes
 from ...kit.report import Population
 from ...kit.traits import Columns, HasTraits, Trait
+from ...records.groups import Box, Group, Mask
 from ...records.traits import LABELS, joined, length, until, where
-from .definitions import Box, Group, Mask
 
 Values = NDArray[np.float64]
 

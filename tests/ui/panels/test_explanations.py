@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QToolButton
 
-from sandbox.analysis.groups.definitions import Species, Tracked
+from sandbox.records.groups import Species, Tracked
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.panels.groups.inspector import GroupInspector
 from sandbox.ui.view.camera import Viewpoint

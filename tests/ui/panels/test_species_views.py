@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
-from sandbox.analysis.groups.definitions import Species
 from sandbox.kit.edits import Remove, SetParams
+from sandbox.records.groups import Species
 from sandbox.storage.document import Document
 from sandbox.worlds.islands.editing.edits import Put
 from tests.support.panels import click

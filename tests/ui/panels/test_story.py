@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.groups.definitions import Tracked
 from sandbox.kit.edits import Track
+from sandbox.records.groups import Tracked
 from sandbox.ui.plots.figure import save_figure
 from sandbox.ui.view.releasing import release_group
 from tests.support.panels import cells, click, youngest

@@ -1,7 +1,7 @@
 """Tracking a place in the window, and what the window says once a world is filled again."""
 
-from sandbox.analysis.groups.definitions import Island
 from sandbox.kit.edits import Release, Track
+from sandbox.records.groups import Island
 from sandbox.worlds.islands.editing.edits import Clear
 from tests.support.window import asked, run_to, until
 

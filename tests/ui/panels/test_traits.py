@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.groups.definitions import Box, GeneRange, Island
 from sandbox.kit.edits import Remove
+from sandbox.records.groups import Box, GeneRange, Island
 from sandbox.ui.plots.plot_view import PlotView
 from sandbox.ui.view.field.colour_scale import GENE_COLOURS, ColourScale
 from sandbox.worlds.islands.editing.edits import Put

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
-from sandbox.analysis.groups.definitions import Box
 from sandbox.kit.edits import Release, SetParams
+from sandbox.records.groups import Box
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.common import sprites

@@ -8,8 +8,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from sandbox.analysis.groups.definitions import SameGenotype
 from sandbox.engine.timeline import Timeline
+from sandbox.records.groups import SameGenotype
 from sandbox.util.text import counted
 
 from ...common.widgets import row, tip

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.groups.definitions import Group, Tracked
 from sandbox.analysis.groups.starvation import reason_of_group
-from sandbox.analysis.groups.tracked_groups import fate_of
+from sandbox.analysis.groups.summary import fate_of
 from sandbox.analysis.groups.traits import deaths_of
 from sandbox.engine.timeline import Timeline
 from sandbox.engine.tracks import has_ancestry
 from sandbox.kit.traits import HasTraits
+from sandbox.records.groups import Group, Tracked
 from sandbox.records.tracking import ancestry_metric
 from sandbox.util.text import percent
 

@@ -5,11 +5,11 @@ from itertools import cycle
 
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.groups.definitions import Tracked
-from sandbox.analysis.groups.tracked_groups import GroupSummary, shares, summaries
+from sandbox.analysis.groups.summary import GroupSummary, shares, summaries
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.metrics import Curve, Plot
+from sandbox.records.groups import Tracked
 from sandbox.util.text import percent
 
 from ...common import theme

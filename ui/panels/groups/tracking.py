@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QMenu, QRadioButton
 
 from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of
-from sandbox.analysis.groups.definitions import Box, Island
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Track, Untrack
 from sandbox.kit.traits import HasTraits
+from sandbox.records.groups import Box, Island
 from sandbox.records.tracking import MAX_NAME, group_name
 from sandbox.util.text import tidy
 

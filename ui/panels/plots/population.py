@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtGui import QColor
 
-from sandbox.analysis.groups.definitions import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies, SpeciesHistory
 from sandbox.kit.world import AnyWorld
+from sandbox.records.groups import Species
 from sandbox.util.text import counted
 
 from ...plots.chart import Table

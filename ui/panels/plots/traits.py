@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QSizePolicy, QToolButton, QWidget
 
-from sandbox.analysis.groups.definitions import Group, Island, Species, Tracked, read_range
 from sandbox.analysis.groups.traits import TraitSurvey, survey
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.traits import Trait
 from sandbox.kit.world import AnyWorld
+from sandbox.records.groups import Group, Island, Species, Tracked, read_range
 
 from ...common.widgets import STRETCH, clear, column, holding, label, literal, row, tip
 from ...plots.figure import Figure, figure_of, run_title

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
 
-from sandbox.analysis.groups.definitions import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide, SpeciesSummary
+from sandbox.records.groups import Species
 from sandbox.util.text import counted
 
 from ...common import theme

@@ -12,9 +12,9 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from sandbox.analysis.groups.definitions import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.field_guide import Food, HasFieldGuide
+from sandbox.records.groups import Species
 from sandbox.util.text import percent
 
 from ...common import theme

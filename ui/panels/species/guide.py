@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sandbox.analysis.groups.definitions import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide, SpeciesSummary
+from sandbox.records.groups import Species
 from sandbox.util.text import counted, tidy
 
 from ...common import theme

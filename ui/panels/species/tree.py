@@ -20,10 +20,10 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.descent.newick import labels_for
 from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, ancestry, lay_out_tree
-from sandbox.analysis.groups.definitions import Species
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.ecosystem.field_guide import SpeciesSummary
+from sandbox.records.groups import Species
 
 from ...common import theme
 from ...common.widgets import draw_text, tip

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from sandbox.analysis.groups.definitions import Box, Group
+from sandbox.records.groups import Box, Group
 
 from ...session.session import Session
 from ..scene import Drag, WorldScene

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QToolButton, QWidget
 
-from sandbox.analysis.groups.definitions import Bearers
 from sandbox.kit.ecosystem.rules import RuleDetail
 from sandbox.kit.edits import Track
+from sandbox.records.groups import Bearers
 from sandbox.records.tracking import free_name
 from sandbox.util.text import counted, percent
 

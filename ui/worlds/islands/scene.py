@@ -13,8 +13,8 @@ from PySide6.QtGui import QAction, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.genomes.appraising import suit
-from sandbox.analysis.groups.definitions import Island
 from sandbox.kit.edits import Place
+from sandbox.records.groups import Island
 from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
 from sandbox.worlds.islands.editing.edits import Move

@@ -12,12 +12,7 @@ from ...engine.tracks import definition, has_ancestry
 from ...errors import SandboxError
 from ...kit.ecosystem.capability import Ecosystem, deaths_in_words
 from ...records.history import MetricRows
-from ...records.tracking import (
-    FIRST_PARENT_LINE,
-    WHOLE,
-    TrackedGroup,
-    ancestry_metric,
-)
+from ...records.tracking import FIRST_PARENT_LINE, WHOLE, TrackedGroup, ancestry_metric
 from ..genomes.changes import main_changes
 from ..genomes.named_genome import NamedGenome, named_genome_from_bytes
 from .starvation import reason_of_group

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.timeline import Timeline
-from ...errors import SandboxError, quoted, unknown
-from ...kit.edits import FARTHEST, Track
-from ...kit.report import Population
-from ...records.tracking import bears
-from ...records.traits import track_column
+from ..engine.timeline import Timeline
+from ..errors import SandboxError, quoted, unknown
+from ..kit.edits import FARTHEST, Track
+from ..kit.report import Population
+from .tracking import bears
+from .traits import track_column
 
 Mask = NDArray[np.bool_]
 
