@@ -10,8 +10,9 @@ from ..kit.edits import SHARED_EDITS, Count, Edit, Seed
 from ..kit.metrics import MAX_PLOTS, Plot
 from ..kit.params import Value
 from ..kit.world import AnyWorld
+from ..records.groups import MAX_TRACKS
 from ..records.story import StoryMemory
-from ..records.tracking import MAX_TRACKS, SavedGroup
+from ..records.tracking import SavedGroup
 from .lesson import Handout
 
 # A reader fills these in with one world's edits and saved state.

@@ -18,9 +18,10 @@ from ..kit.metrics import Metric
 from ..kit.params import as_dict, override, parameters
 from ..kit.report import Population, Report
 from ..kit.world import AnyWorld
+from ..records.groups import MAX_TRACKS
 from ..records.history import MetricRows
 from ..records.story import StoryMemory, with_events
-from ..records.tracking import MAX_TRACKS, TrackedGroup, ancestry_metric, check_free, check_name
+from ..records.tracking import TrackedGroup, ancestry_metric, check_free, check_name
 from ..util import packing
 from .baseline import digested
 from .origin import GeneratorState, Snapshot

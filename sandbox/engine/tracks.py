@@ -12,6 +12,7 @@ from ..kit.edits import Place, Track
 from ..kit.metrics import Metric
 from ..kit.report import Event, Population, Report
 from ..kit.world import AnyWorld
+from ..records.groups import Bearers, Present, region_of
 from ..records.tracking import (
     FIRST_PARENT_LINE,
     GROUP_ENDED,
@@ -19,22 +20,17 @@ from ..records.tracking import (
     Counts,
     TrackedGroup,
     ancestry_metric,
-    bears,
     running_count,
 )
 
 
-class Tracking(Protocol):
+class Tracking(Present, Protocol):
     """What this module needs of a `Simulation`."""
 
-    world: AnyWorld
-    state: Any
-    params: Any
     tracks: dict[str, TrackedGroup]
     first_parent_lines: tuple[str, ...]
 
     def living(self) -> NDArray[np.int64]: ...
-    def population(self) -> Population: ...
 
 
 def has_ancestry(run: Tracking, name: str) -> bool:
@@ -52,14 +48,14 @@ def tracked_metrics(run: Tracking) -> Iterator[Metric]:
             help = "Its founders and their descendants through first parents only, like a surname."
             yield Metric(name, f"{name} ({FIRST_PARENT_LINE})", help)
         else:
-            yield Metric(name, name, f"{definition(group)}.")
+            yield Metric(name, name, f"{definition(run.world, group)}.")
 
 
-def definition(group: TrackedGroup) -> str:
+def definition(world: AnyWorld, group: TrackedGroup) -> str:
     """Say in words who belongs to a group that is not a family."""
     parts = [
         f"have {group.rule}" if group.rule else "",
-        "are on that island" if group.place else "",
+        f"are on that {region_of(world)}" if group.place else "",
         "are in that part of the map" if group.box else "",
     ]
     return f"All that {' and '.join(filter(None, parts))}"
@@ -124,7 +120,10 @@ def group_for(run: Tracking, track: Track) -> TrackedGroup:
         group = TrackedGroup(set(), track.rule, place=_point_of(run, track.place), box=track.box)
         if group.box and not (group.box[0] < group.box[2] and group.box[1] < group.box[3]):
             raise SandboxError("a box is [left, top, right, bottom], with y growing downwards")
-        group.members = _members(run, group, run.population())
+        population = run.population()
+        if group.box and not {"x", "y"} <= population.columns.keys():
+            raise SandboxError(f"{run.world.name}'s individuals have no places on a map")
+        group.members = _members(run, group, population)
         return group
     members = set(track.individuals or ()) if track.individual is None else {track.individual}
     if missing := members.difference(run.living().tolist()):
@@ -138,36 +137,29 @@ def group_for(run: Tracking, track: Track) -> TrackedGroup:
 
 
 def _point_of(run: Tracking, place: str | Place | None) -> Place | None:
-    """An island is kept as a point, because it takes another name when it joins a higher one."""
+    """Turn a region's name into a point, because an island is renamed when it joins another."""
+    world = run.world
+    if place is None:
+        return None
+    if not (isinstance(world, Ecosystem) and world.region):
+        raise SandboxError(f"{world.name} has no islands, so `place` has no meaning in it")
     if not isinstance(place, str):
         return place
-    summits = _with_islands(run).regions(run.state, run.params)
-    for name, summit in summits.items():
+    points = world.regions(run.state, run.params)
+    for name, point in points.items():
         if name.casefold() == place.strip().casefold():
-            return summit
-    raise SandboxError(unknown("island", place, summits))
-
-
-def _with_islands(run: Tracking) -> Ecosystem[Any, Any]:
-    if not (isinstance(run.world, Ecosystem) and run.world.region):
-        raise SandboxError(f"{run.world.name} has no islands, so `place` has no meaning in it")
-    return run.world
+            return point
+    raise SandboxError(unknown(world.region, place, points))
 
 
 def _members(run: Tracking, group: TrackedGroup, population: Population) -> set[int]:
-    chosen, columns = np.ones(len(population.ids), np.bool_), population.columns
-    if group.place is not None:
-        island = _with_islands(run).region_at(run.state, run.params, group.place)
-        chosen &= columns["island"] == island
-    if group.box is not None:
-        if not {"x", "y"} <= columns.keys():
-            raise SandboxError(f"{run.world.name}'s individuals have no places on a map")
-        x, y = (columns[name].astype(float) for name in "xy")
-        left, top, right, bottom = group.box
-        chosen &= (left <= x) & (x < right) & (top <= y) & (y < bottom)
+    """Find those who are in all of the group's places, and have its rule."""
+    chosen = np.ones(len(population.ids), np.bool_)
+    for place in group.places:
+        chosen &= place.holds(population, run)
     if group.rule is not None:
-        test = bears(run.world.genome, group.rule)
-        chosen[chosen] = [*map(test, population.genomes.select(chosen))]
+        genomes = population.genomes.select(chosen)
+        chosen[chosen] = Bearers(group.rule).among(genomes, run.world.genome)
     return set(population.ids[chosen].tolist())
 
 

@@ -1,26 +1,45 @@
-"""Groups of individuals: what a selection is. A group is a value, and reading it changes no run."""
+"""Groups of individuals, which can be selected and tracked. Reading a group changes no run."""
 
 import math
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.timeline import Timeline
 from ..errors import SandboxError, quoted, unknown
-from ..kit.edits import FARTHEST, Track
+from ..kit.ecosystem.capability import Ecosystem
+from ..kit.ecosystem.rules import Gene, RuleForm
+from ..kit.edits import FARTHEST, Place, Track
+from ..kit.genome import GenomeForm
 from ..kit.report import Population
-from .tracking import bears
-from .traits import track_column
+from ..kit.world import AnyWorld
+from ..util.numerals import read_number, without_doubt
 
 Mask = NDArray[np.bool_]
+
+MAX_TRACKS = 32
+_COMPARISON = re.compile(r"\s*(\w+)\s*([<>=]=|[<>=≤≥])(.*)", re.DOTALL)
+
+
+class Present(Protocol):
+    """What a group needs of a `Simulation`."""
+
+    world: AnyWorld
+    state: Any
+    params: Any
+    tracks: dict[str, Any]
+
+    def population(self) -> Population: ...
 
 
 @dataclass(frozen=True)
 class Group(ABC):
-    """Two groups with the same definition are equal, whatever they are called."""
+    """A test of who belongs. Two groups with the same test are equal, whatever they are called."""
 
     called: str = field(default="", kw_only=True, compare=False)  # replaces the usual title
 
@@ -28,17 +47,17 @@ class Group(ABC):
     def title(self) -> str:
         return self.called or self._title()
 
-    def living(self, timeline: Timeline) -> NDArray[np.int64]:
-        """The ids of its members at the timeline's present moment, in order."""
-        population = timeline.simulation.population()
-        return population.ids[self.holds(population, timeline)]
+    def living(self, run: Present) -> NDArray[np.int64]:
+        """Return the ids of its living members, in order."""
+        population = run.population()
+        return population.ids[self.holds(population, run)]
 
     @abstractmethod
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
-        """Which of `population` belong. None does if it lacks a column that the group needs."""
+    def holds(self, population: Population, run: Present) -> Mask:
+        """Say which of `population` belong. None does if a column that is needed is missing."""
 
-    def knows(self, sample: Population, timeline: Timeline) -> Mask:
-        """For which of a sample from the past, which has no genomes, `holds` can tell."""
+    def knows(self, sample: Population) -> Mask:
+        """Say for which rows of a past sample, which has no genomes, `holds` can answer."""
         return np.ones(len(sample.ids), np.bool_)
 
     @abstractmethod
@@ -47,17 +66,17 @@ class Group(ABC):
 
 @dataclass(frozen=True)
 class Tracked(Group):
-    """The members of a tracked count."""
+    """The members of the group that is tracked under this name."""
 
     name: str
 
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
+    def holds(self, population: Population, run: Present) -> Mask:
         if track_column(self.name) in population.columns:
             return np.asarray(_numbers(population, track_column(self.name)) == 1)
-        track = timeline.simulation.tracks.get(self.name)
+        track = run.tracks.get(self.name)
         return np.isin(population.ids, list(track.members) if track else [])
 
-    def knows(self, sample: Population, timeline: Timeline) -> Mask:
+    def knows(self, sample: Population) -> Mask:
         return np.isfinite(_numbers(sample, track_column(self.name)))
 
     def _title(self) -> str:
@@ -66,9 +85,11 @@ class Tracked(Group):
 
 @dataclass(frozen=True)
 class Species(Group):
+    """The members of the species with this name."""
+
     name: str
 
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
+    def holds(self, population: Population, run: Present) -> Mask:
         return _named(population, "species", self.name)
 
     def _title(self) -> str:
@@ -76,19 +97,23 @@ class Species(Group):
 
 
 @dataclass(frozen=True)
-class Island(Group):
-    """Whoever is on that island."""
+class Region(Group):
+    """Whoever is in a region, such as an island. It is given by its name, or by a point in it."""
 
-    name: str
+    place: str | Place
 
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
-        return _named(population, "island", self.name)
+    def holds(self, population: Population, run: Present) -> Mask:
+        name = self.place
+        if not isinstance(name, str):
+            assert isinstance(run.world, Ecosystem)
+            name = run.world.region_at(run.state, run.params, name)
+        return _named(population, region_of(run.world), name)
 
     def tracked_as(self, name: str) -> Track:
-        return Track(name, place=self.name)
+        return Track(name, place=self.place)
 
     def _title(self) -> str:
-        return self.name
+        return str(self.place)
 
 
 @dataclass(frozen=True)
@@ -100,7 +125,7 @@ class Box(Group):
     right: float = math.inf
     bottom: float = math.inf
 
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
+    def holds(self, population: Population, run: Present) -> Mask:
         x, y = _numbers(population, "x"), _numbers(population, "y")
         return (self.left <= x) & (x < self.right) & (self.top <= y) & (y < self.bottom)
 
@@ -120,11 +145,11 @@ class GeneRange(Group):
     low: float = -math.inf
     high: float = math.inf
 
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
+    def holds(self, population: Population, run: Present) -> Mask:
         values = _numbers(population, self.gene)
         return (self.low <= values) & (values <= self.high)
 
-    def knows(self, sample: Population, timeline: Timeline) -> Mask:
+    def knows(self, sample: Population) -> Mask:
         return np.isfinite(_numbers(sample, self.gene))
 
     def _title(self) -> str:
@@ -139,15 +164,18 @@ class GeneRange(Group):
 
 @dataclass(frozen=True)
 class Bearers(Group):
-    """Those whose genome has a rule."""
+    """Those whose genome has a rule, or meets a comparison such as `speed > 120`."""
 
     rule: str
 
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
-        test = bears(timeline.world.genome, self.rule)
-        return np.array([test(genome) for genome in population.genomes], np.bool_)
+    def holds(self, population: Population, run: Present) -> Mask:
+        return self.among(population.genomes, run.world.genome)
 
-    def knows(self, sample: Population, timeline: Timeline) -> Mask:
+    def among(self, genomes: Iterable[bytes], form: GenomeForm) -> Mask:
+        """Say which of these genomes have the rule."""
+        return np.fromiter(map(bears(form, self.rule), genomes), np.bool_)
+
+    def knows(self, sample: Population) -> Mask:
         return np.zeros(len(sample.ids), np.bool_)
 
     def _title(self) -> str:
@@ -156,36 +184,65 @@ class Bearers(Group):
 
 @dataclass(frozen=True)
 class SameGenotype(Group):
+    """Those who have exactly this genotype."""
+
     genotype: bytes  # a genome without its `body_bytes`
 
-    def holds(self, population: Population, timeline: Timeline) -> Mask:
-        body = timeline.world.genome.body_bytes
+    def holds(self, population: Population, run: Present) -> Mask:
+        body = run.world.genome.body_bytes
         return np.array([each[body:] == self.genotype for each in population.genomes], np.bool_)
 
-    def knows(self, sample: Population, timeline: Timeline) -> Mask:
+    def knows(self, sample: Population) -> Mask:
         return np.zeros(len(sample.ids), np.bool_)
 
     def _title(self) -> str:
         return "One genotype"
 
 
-_COMPARISON = re.compile(r"\s*(\w+)\s*(>=|<=|==?|[<>≥≤])\s*(-?\d{1,15}(?:\.\d{1,15})?)\s*")
-
-
-def read_range(text: str, population: Population) -> GeneRange:
-    """Read a comparison such as `speed > 120` on one of the population's numeric columns."""
+def read_comparison(text: str, genes: Collection[str]) -> GeneRange:
+    """Read a comparison such as `speed > 120` or `size <= 99,5`, on one of these genes."""
     if not (match := _COMPARISON.fullmatch(text.lower())):
         raise SandboxError(f"expected a comparison such as 'speed > 120', not {quoted(text)}")
-    gene, sign, number = match.groups()
-    known = [name for name, column in population.columns.items() if column.dtype.kind in "iuf"]
-    if gene not in known:
-        raise SandboxError(unknown("gene", gene, known))
-    low = high = float(number)
+    gene, sign, number = (each.strip() for each in match.groups())
+    if gene not in genes:
+        raise SandboxError(unknown("gene", gene, genes))
+    # A stored rule must mean the same on every computer, so 1,500 is refused on all of them.
+    value = read_number(without_doubt(number, False, decimal_commas="," in number), whole=False)
+    if value is None or not math.isfinite(value):
+        raise SandboxError(f"compare {gene} with one number, as in '{gene} {sign} 120'")
+    low = high = float(value)
     if sign in (">", ">=", "≥"):
         low, high = math.nextafter(low, math.inf) if sign == ">" else low, math.inf
     elif sign in ("<", "<=", "≤"):
         low, high = -math.inf, math.nextafter(high, -math.inf) if sign == "<" else high
     return GeneRange(gene, low, high, called=f"{gene} {sign} {number}")
+
+
+def read_range(text: str, population: Population) -> GeneRange:
+    """Read a comparison on any of the population's numeric columns."""
+    columns = population.columns.items()
+    return read_comparison(text, [name for name, each in columns if each.dtype.kind in "iuf"])
+
+
+@lru_cache(MAX_TRACKS)
+def bears(form: GenomeForm, rule: str) -> Callable[[bytes], bool]:
+    """Return a function that tests a genome for a rule, or for a comparison on one of its genes."""
+    if not (isinstance(form, RuleForm) and _COMPARISON.fullmatch(rule)):
+        return lru_cache(1024)(form.bearer_test(rule))
+    genes = {each.name: at for at, each in enumerate(form.settings) if isinstance(each, Gene)}
+    wanted = read_comparison(rule, genes)
+    place, low, high = genes[wanted.gene], wanted.low, wanted.high
+    return lambda genome: bool(low <= form.head.unpack_from(genome)[place] <= high)
+
+
+def region_of(world: AnyWorld) -> str:
+    """Return the column that names each individual's region, or "" if the world has no regions."""
+    return world.region if isinstance(world, Ecosystem) else ""
+
+
+def track_column(name: str) -> str:
+    """Name the column of a sample that is 1 for a tracked group's members, and 0 for the rest."""
+    return f"in {name}"
 
 
 def _named(population: Population, column: str, name: str) -> Mask:

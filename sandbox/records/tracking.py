@@ -1,11 +1,8 @@
-"""The groups that a user tracks: the bearers of a rule, those in a place, or a family."""
+"""To track a group is to record its size. These records keep its members as the run goes on."""
 
 import math
-import operator
 import re
-from collections.abc import Callable
 from copy import copy
-from functools import lru_cache
 from typing import Annotated, Self
 
 import msgspec
@@ -13,14 +10,13 @@ import numpy as np
 from msgspec.structs import astuple
 from numpy.typing import NDArray
 
-from ..errors import SandboxError, quoted, unknown
-from ..kit.ecosystem.rules import Gene, RuleForm
+from ..errors import SandboxError, quoted
 from ..kit.edits import Count, Edges, Edit, Id, Place, Track, Untrack
 from ..kit.genome import GenomeForm
 from ..kit.report import NOBODY, Report
 from ..util.text import is_name, tidy
+from .groups import Bearers, Box, Region
 
-MAX_TRACKS = 32
 MAX_NAME = 60
 GROUP_ENDED = "tracked group died out"
 FIRST_PARENT_LINE = "first-parent line"  # what versions before 0.3 counted in place of a family
@@ -29,20 +25,8 @@ WHOLE = 2**40
 
 Counts = NDArray[np.int64]
 
-_COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "≤": operator.le,
-    "=": operator.eq,
-    "==": operator.eq,
-    ">=": operator.ge,
-    "≥": operator.ge,
-    ">": operator.gt,
-}
-_COMPARISON = re.compile(r"\s*(\w+)\s*([<>=]=|[<>=≤≥])(.*)")
 
-
-class _Group(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+class _Fields(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The individuals that are counted under one name.
 
     They are those who have `rule` and are in `place` and `box`, as far as these are given. With
@@ -56,7 +40,7 @@ class _Group(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     design: str | None = None  # the genome that was released
     deaths: dict[str, Count] = {}  # of a family's members, by cause
     ended: Count | None = None  # the step at which a family was known to be gone
-    place: Place | None = None  # a point of the island that they are on
+    place: Place | None = None  # a point of the region that they are in
     box: Edges | None = None
 
     @property
@@ -68,14 +52,14 @@ class _Group(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
         return self.place is not None or self.box is not None
 
 
-class SavedGroup(_Group):
+class SavedGroup(_Fields):
     """A tracked group as a save holds it, with pairs in place of dicts."""
 
     ancestry: list[tuple[Id, Annotated[int, msgspec.Meta(ge=0, le=WHOLE)]]] = []
     generations: list[tuple[Id, Count]] = []
 
 
-class TrackedGroup(_Group):
+class TrackedGroup(_Fields):
     """A group that follows the births and deaths of a run."""
 
     # How much of each member's ancestry is the founders'. One who is not here has the WHOLE.
@@ -97,6 +81,14 @@ class TrackedGroup(_Group):
         return group
 
     @property
+    def places(self) -> list[Region | Box]:
+        """The places that a member must be in."""
+        return [
+            *([Region(self.place)] if self.place else []),
+            *([Box(*self.box)] if self.box else []),
+        ]
+
+    @property
     def total_ancestry(self) -> int:
         """The founders' ancestry in all the living, in parts of WHOLE."""
         gone = {id for id, _ in self.departed}
@@ -110,8 +102,8 @@ class TrackedGroup(_Group):
     def follow_rule(self, report: Report, steps: Counts, form: GenomeForm) -> Counts:
         """Apply a report's births and deaths to a rule's bearers, and count them at each step."""
         assert self.rule is not None
-        before, test = len(self.members), bears(form, self.rule)
-        joined = report.births[np.fromiter(map(test, report.genomes), bool, len(report.births))]
+        before = len(self.members)
+        joined = report.births[Bearers(self.rule).among(report.genomes, form)]
         self.members.update(joined["id"].tolist())
         left = self._leave(report)
         return running_count(before, joined["step"], left["step"], steps)
@@ -200,24 +192,6 @@ def _sums(when: Counts, amounts: Counts, steps: Counts) -> Counts:
 def ancestry_metric(family: str) -> str:
     """The name of the metric that gives a family's share of the ancestry of the living."""
     return f"{family}_ancestry"
-
-
-@lru_cache(MAX_TRACKS)
-def bears(form: GenomeForm, rule: str) -> Callable[[bytes], bool]:
-    """A test for a rule, or for a comparison such as `speed > 120`. Recent answers are cached."""
-    if isinstance(form, RuleForm) and (comparison := _COMPARISON.fullmatch(rule.lower())):
-        return _gene_test(form, *comparison.groups())
-    return lru_cache(1024)(form.bearer_test(rule))
-
-
-def _gene_test(form: RuleForm, name: str, sign: str, number: str) -> Callable[[bytes], bool]:
-    genes = {each.name: at for at, each in enumerate(form.settings) if isinstance(each, Gene)}
-    if name not in genes:
-        raise SandboxError(unknown("gene", name, genes))
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", number.strip()):
-        raise SandboxError(f"compare {name} with one number, as in '{name} {sign} 120'")
-    compare, place, limit = _COMPARISONS[sign], genes[name], float(number)
-    return lambda genome: bool(compare(form.head.unpack_from(genome)[place], limit))
 
 
 def only_measures(edits: tuple[Edit, ...]) -> bool:

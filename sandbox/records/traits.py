@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..kit.report import SHARED_CAUSES, Population, Report
 from ..kit.traits import Columns, HasTraits, ReportWithDead
 from ..kit.world import AnyWorld
+from .groups import region_of, track_column
 from .history import spacing
 from .tracking import TrackedGroup
 
@@ -22,13 +23,7 @@ FIRST_SAMPLE = 2_000  # the founders are compared with every later moment, so mo
 LEAST_OF_A_SPECIES = 16
 RECENT_DEATHS, OLDER_DEATHS = 2_000, 4_000  # all the recent are kept, and a sample of the older
 MAX_PARTS = 100
-LABELS = ("island",)
 _EDIT_GROUPS = "edit groups"  # the column of how many had been made when each died
-
-
-def track_column(name: str) -> str:
-    """The column that is 1 for the members of a tracked count, and 0 for the rest."""
-    return f"in {name}"
 
 
 def length(table: Columns) -> int:
@@ -44,16 +39,16 @@ def until(table: Columns, step: int) -> Columns:
 
 
 def joined(tables: Sequence[Columns]) -> Columns:
-    """One after another. A column that one of them lacks is NaN or "" in its rows."""
+    """Join tables end to end. A column that one of them lacks is NaN or "" in its rows."""
     tables = [table for table in tables if length(table)]
 
     def column(table: Columns, name: str) -> NDArray[Any]:
         if name in table:
             return table[name]
-        return np.full(length(table), "" if name in LABELS else np.float32("nan"))
+        return np.full(length(table), "" if kinds[name] in "UO" else np.float32("nan"))
 
-    names = dict.fromkeys(name for table in tables for name in table)
-    return {name: np.concatenate([column(table, name) for table in tables]) for name in names}
+    kinds = {name: each.dtype.kind for table in tables for name, each in table.items()}
+    return {name: np.concatenate([column(table, name) for table in tables]) for name in kinds}
 
 
 class TraitRecord:
@@ -103,10 +98,11 @@ class TraitRecord:
         numbers = {name: number for number, name in enumerate(species)}
         names = living.columns["species"][rows].tolist()
         taken["species"] = np.array([numbers[name] for name in names], np.float32)
-        for name in (*LABELS, "x", "y", *(trait.name for trait in world.traits)):
+        region = region_of(world)
+        for name in (region, "x", "y", *(trait.name for trait in world.traits)):
             if name in living.columns:
                 column = living.columns[name][rows]
-                taken[name] = column if name in LABELS else np.floor(column).astype(np.float32)
+                taken[name] = column if name == region else np.floor(column).astype(np.float32)
         for name, track in tracks.items():
             taken[track_column(name)] = np.isin(ids, list(track.members)).astype(np.float32)
         table = joined([earlier, taken])

@@ -18,8 +18,9 @@ from ..engine.origin import (
 )
 from ..kit.edits import MAX_SEED, Count, Seed
 from ..kit.params import Value
+from ..records.groups import MAX_TRACKS
 from ..records.story import StoryMemory
-from ..records.tracking import MAX_TRACKS, SavedGroup
+from ..records.tracking import SavedGroup
 from .saved_past import SavedPast
 
 FORMAT = 3

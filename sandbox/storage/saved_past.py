@@ -100,7 +100,7 @@ def dump_past(timeline: Timeline) -> SavedPast:
     history = rows.columns()
     lineage = _dump_lineage(timeline, number)
     bands, counts = _dump_census(timeline.run_log.census, timeline.step, number)
-    traits, causes = timeline.run_log.traits, timeline.world.causes
+    traits = timeline.run_log.traits
     return SavedPast(
         {name: _plain(column.astype(float).tolist()) for name, column in history.items()},
         timeline.events,
@@ -110,8 +110,8 @@ def dump_past(timeline: Timeline) -> SavedPast:
         [number.form.text(genome) for genome in number.numbers],
         *_dump_totals(rows, timeline.simulation),
         rows.exact_from,
-        traits=dump_sample(traits.living, timeline.step, causes),
-        deaths=dump_sample(traits.dead_by(*timeline.moment), timeline.step, causes),
+        traits=dump_sample(traits.living, timeline.step, timeline.world),
+        deaths=dump_sample(traits.dead_by(*timeline.moment), timeline.step, timeline.world),
     )
 
 
@@ -129,9 +129,9 @@ def load_past(past: SavedPast, simulation: Simulation) -> RunLog:
     with blaming("lineage"):
         lineage = _load_lineage(past.lineage, genomes, simulation)
     with blaming("traits"):
-        living = load_sample(past.traits, simulation.step, simulation.world.causes)
+        living = load_sample(past.traits, simulation.step, simulation.world)
     with blaming("deaths"):
-        dead = load_sample(past.deaths, simulation.step, simulation.world.causes, ["cause"])
+        dead = load_sample(past.deaths, simulation.step, simulation.world, ["cause"])
     events = [(event.step, event) for event in past.events if event.step <= simulation.step]
     return RunLog(history, census, lineage, events, traits=TraitRecord(living, dead))
 

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from ..engine.origin import FileStruct
 from ..errors import SandboxError, unknown
 from ..kit.traits import Columns
-from ..records.traits import LABELS, length, until, where
+from ..kit.world import AnyWorld
+from ..records.groups import region_of
+from ..records.traits import length, until, where
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 100
@@ -33,33 +35,35 @@ class SavedSample(FileStruct, frozen=True):
     names: dict[Name, Annotated[list[Name], Meta(max_length=MAX_ROWS)]] = {}
 
 
-def dump_sample(table: Columns, step: int, causes: Sequence[str]) -> SavedSample | None:
+def dump_sample(table: Columns, step: int, world: AnyWorld) -> SavedSample | None:
     if not length(table := until(table, step)):
         return None
     columns, names = {}, {}
     for name, column in where(table, np.lexsort((table["id"], table["step"]))).items():
-        if name in (*LABELS, "cause"):
+        if name in (region_of(world), "cause"):
             labels, column = np.unique(column, return_inverse=True)
-            names[name] = [causes[each] if name == "cause" else each for each in labels.tolist()]
+            names[name] = [
+                world.causes[each] if name == "cause" else each for each in labels.tolist()
+            ]
         columns[name] = " ".join(map("{:.16g}".format, np.round(column, 4).tolist()))
     return SavedSample(columns, names)
 
 
 def load_sample(
-    saved: SavedSample | None, step: int, causes: Sequence[str], needed: Sequence[str] = ()
+    saved: SavedSample | None, step: int, world: AnyWorld, needed: Sequence[str] = ()
 ) -> Columns:
     if saved is None:
         return {}
     if missing := {*_WHOLE, "weight", "species", "x", "y", *needed}.difference(saved.columns):
         raise SandboxError(f"it needs a column `{min(missing)}`")
-    table = {name: _column(name, saved, causes) for name in saved.columns}
+    table = {name: _column(name, saved, world) for name in saved.columns}
     if len({len(column) for column in table.values()}) > 1 or length(table) > MAX_ROWS:
         raise SandboxError(f"all columns must have one length, of at most {MAX_ROWS:,}")
     order = np.argsort(table["step"], kind="stable")
     return until({name: column[order] for name, column in table.items()}, step)
 
 
-def _column(name: str, saved: SavedSample, causes: Sequence[str]) -> NDArray[Any]:
+def _column(name: str, saved: SavedSample, world: AnyWorld) -> NDArray[Any]:
     try:
         numbers = np.array(saved.columns[name].split(), float)
     except ValueError:
@@ -69,8 +73,8 @@ def _column(name: str, saved: SavedSample, causes: Sequence[str]) -> NDArray[Any
         if not np.all((low <= numbers) & (numbers <= high)):
             raise SandboxError(f"{name} must be from {low:,} to {high:,}")
 
-    if name in (*LABELS, "cause"):
-        names = saved.names.get(name, [])
+    if name in (region_of(world), "cause"):
+        names, causes = saved.names.get(name, []), world.causes
         check(0, len(names) - 1)
         if name != "cause":
             return np.array(names, np.str_)[numbers.astype(np.intp)]

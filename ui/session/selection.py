@@ -71,7 +71,7 @@ class Selection(QObject):
 
         def look_up(timeline: Timeline) -> tuple[frozenset[int], float]:
             began = perf_counter()
-            members = frozenset(group.living(timeline).tolist() if group else ())
+            members = frozenset(group.living(timeline.simulation).tolist() if group else ())
             return members, perf_counter() - began
 
         def show(found: tuple[frozenset[int], float]) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QScrollArea, QWidget
 
 from sandbox.errors import blaming
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide
-from sandbox.records.groups import Box, GeneRange, Island, Species
+from sandbox.records.groups import Box, GeneRange, Region, Species
 from sandbox.storage import genomefile
 from sandbox.util.memory import release_freed
 
@@ -326,7 +326,7 @@ class Window(QMainWindow):
 
     def _reveal_group(self) -> None:
         """Show the Inspector for a box, island or range. Other groups have panels of their own."""
-        if isinstance(self.session.selection.group, Box | Island | GeneRange):
+        if isinstance(self.session.selection.group, Box | Region | GeneRange):
             self.docking.reveal(self.inspector)
 
     def _reveal_unasked(self, part: QWidget) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Place, Release
-from sandbox.records.tracking import MAX_TRACKS, group_name
+from sandbox.records.groups import MAX_TRACKS
+from sandbox.records.tracking import group_name
 
 from ..session.session import Failed, Session
 

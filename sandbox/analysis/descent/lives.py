@@ -13,6 +13,7 @@ from ...errors import SandboxError
 from ...kit.genome import Genomes
 from ...kit.report import BIRTH, DEATH, Report
 from ...kit.traits import Columns, HasTraits, ReportWithDead
+from ...records.groups import region_of
 from ...records.lineage import indices_of
 from ...records.traits import joined, length, where
 from ...util.growable_array import GrowableArray
@@ -22,13 +23,13 @@ from ..groups.population_table import Table, text_column
 class _Cohort:
     """Those born from step `first` to step `last`, with their deaths and their offspring."""
 
-    def __init__(self, first: int, last: int) -> None:
-        self._first, self._last = first, last
+    def __init__(self, first: int, last: int, labels: list[str]) -> None:
+        self._first, self._last, self._labels = first, last, labels
         self.births = GrowableArray(np.empty(0, BIRTH))
         self.deaths = GrowableArray(np.empty(0, DEATH))
         self.offspring = GrowableArray(np.empty(0, np.int64))
         self.genomes: list[bytes] = []
-        self.at_death: list[Columns] = []  # their species and islands, where the world tells them
+        self.at_death: list[Columns] = []  # their species and regions, where the world tells them
         self._ids = GrowableArray(np.empty(0, np.int64))  # a field of `births` is slow to search
         self._last_death = 0
 
@@ -46,7 +47,7 @@ class _Cohort:
         self.deaths.append(deaths)
         self._last_death = int(deaths["step"].max(initial=self._last_death))
         if isinstance(report, ReportWithDead) and length(dead := report.dead):
-            told = {name: dead[name] for name in ("id", "species", "island") if name in dead}
+            told = {name: dead[name] for name in ("id", *self._labels) if name in dead}
             self.at_death.append(where(told, self.rows_of(dead["id"]) >= 0))
 
     def rows_of(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
@@ -62,7 +63,9 @@ class _Cohort:
 def lives_table(timeline: Timeline, first: int, last: int) -> Table:
     """A row for each that was born from step `first` to step `last`, and has died by now."""
     _check_stretch(timeline, first, last)
-    world, replay, cohort = timeline.world, Replay(timeline, first), _Cohort(first, last)
+    world, replay = timeline.world, Replay(timeline, first)
+    labels = list(filter(None, ["species", region_of(world)]))
+    cohort = _Cohort(first, last, labels)
     living = replay.run.simulation.population()
     cohort.add(Report(births=replay.lineage.births(living.ids), genomes=living.genomes))
     for report in replay.reports(enough=lambda step: step > cohort.end + world.gestation):
@@ -81,7 +84,7 @@ def lives_table(timeline: Timeline, first: int, last: int) -> Table:
         "label": text_column(world.genome.label, genomes),
     }
     if isinstance(world, HasTraits):
-        life |= _at_death(world, timeline.simulation, joined(cohort.at_death), life["id"])
+        life |= _at_death(world, timeline.simulation, joined(cohort.at_death), life["id"], labels)
     text = {"genome": text_column(world.genome.text, genomes)}
     named = world.genes(genomes).items()
     genes = {f"gene_{name}" if name in life | text else name: each for name, each in named}
@@ -89,12 +92,17 @@ def lives_table(timeline: Timeline, first: int, last: int) -> Table:
 
 
 def _at_death(
-    world: HasTraits[Any, Any], simulation: Simulation, told: Columns, ids: NDArray[np.int64]
+    world: HasTraits[Any, Any],
+    simulation: Simulation,
+    told: Columns,
+    ids: NDArray[np.int64],
+    labels: list[str],
 ) -> Table:
-    """The species and island of each of the sorted `ids`; "" where the world did not tell."""
+    """Return the species and region of each of the sorted `ids`, or "" where the world did not
+    tell.
+    """
     state, params = simulation.state, simulation.params
-    names = ["species", *({"island"} & simulation.population().columns.keys())]
-    table = {name: np.full(len(ids), "", object) for name in names}
+    table = {name: np.full(len(ids), "", object) for name in labels}
     if length(told):
         species = np.array(list(world.species_colours(state, params)), object)
         values = {**told, "species": species[told["species"].astype(np.intp)]}

@@ -14,9 +14,10 @@ from ...kit.ecosystem.capability import Ecosystem
 from ...kit.report import Event
 from ...kit.world import AnyWorld
 from ...records.census import TAKEOVER
+from ...records.groups import Bearers, bears
 from ...records.history import MetricRows
 from ...records.story import CRASH
-from ...records.tracking import GROUP_ENDED, TrackedGroup, bears
+from ...records.tracking import GROUP_ENDED, TrackedGroup
 
 PAUSE = "pause"
 
@@ -95,9 +96,8 @@ class OnRule(PauseRule):
         return f"when “{self.rule}” appears"
 
     def prime(self, timeline: Timeline) -> None:
-        test, living = bears(timeline.world.genome, self.rule), timeline.simulation.population()
-        pairs = zip(living.ids.tolist(), living.genomes, strict=True)
-        self.tally = TrackedGroup({id for id, genome in pairs if test(genome)}, self.rule)
+        bearers = Bearers(self.rule).living(timeline.simulation)
+        self.tally = TrackedGroup(set(bearers.tolist()), self.rule)
 
     def check(self, timeline: Timeline, step_result: StepResult, rows: MetricRows) -> Event | None:
         form, (stride, *edits) = timeline.world.genome, step_result.reports

@@ -1,4 +1,4 @@
-"""How each tracked group is doing: its numbers, its deaths, and how it differs from its design."""
+"""How a group is doing: its numbers, traits and deaths, and how it differs from its design."""
 
 from collections import Counter
 from contextlib import suppress
@@ -11,46 +11,97 @@ from ...engine.timeline import Timeline
 from ...engine.tracks import definition, has_ancestry
 from ...errors import SandboxError
 from ...kit.ecosystem.capability import Ecosystem, deaths_in_words
+from ...kit.report import Population
+from ...kit.traits import HasTraits
+from ...records.groups import Group, Mask, Tracked
 from ...records.history import MetricRows
 from ...records.tracking import FIRST_PARENT_LINE, WHOLE, TrackedGroup, ancestry_metric
 from ..genomes.changes import main_changes
 from ..genomes.named_genome import NamedGenome, named_genome_from_bytes
 from .starvation import reason_of_group
+from .traits import deaths_of
 
 
-@dataclass(frozen=True)
+@dataclass
 class GroupSummary:
-    name: str
-    alive: int
-    share: float  # of the ancestry of the living for a family, and otherwise of the living
-    fate: str  # who belongs to it, or what its members have died of
-    design: NamedGenome | None
-    typical: NamedGenome | None  # the youngest member with the commonest genotype
-    changes: list[str]  # from the design to the typical member
-    reason: str  # why they starve, if they do
+    """What the Inspector and the My creatures page show of a group."""
+
+    group: Group
+    count: int
+    living: int  # in the whole world
+    species: dict[str, int]  # commonest first
+    means: dict[str, tuple[float, float]]  # the group's and everyone else's, by trait
+    deaths: tuple[dict[str, float], int] | None  # as `deaths_of` gives them
+    # The rest is known only of a tracked group.
+    ancestry: float | None = None  # a family's share of the ancestry of the living
+    fate: str = ""  # who belongs to it, or what its members have died of
+    reason: str = ""  # why they starve, if they do
+    design: NamedGenome | None = None
+    typical: NamedGenome | None = None  # the youngest member with the commonest genotype
+    changes: tuple[str, ...] = ()  # from the design to the typical member
+
+    @property
+    def share(self) -> float:
+        """A family's share of the ancestry of the living, or another group's of the living."""
+        return self.count / max(self.living, 1) if self.ancestry is None else self.ancestry
 
 
 def summaries(timeline: Timeline) -> list[GroupSummary]:
-    world, simulation = timeline.world, timeline.simulation
-    if not simulation.tracks:
+    """Summarise each tracked group."""
+    if not timeline.simulation.tracks:
         return []
-    form, population, found = world.genome, simulation.population(), []
-    for name, group in simulation.tracks.items():
-        members = np.isin(population.ids, list(group.members))
-        ids, genomes = population.ids[members].tolist(), list(population.genomes.select(members))
-        design, typical, changes = None, None, list[str]()
+    living = timeline.simulation.population()
+    return [summary_of(timeline, Tracked(name), living) for name in timeline.simulation.tracks]
+
+
+def summary_of(timeline: Timeline, group: Group, living: Population) -> GroupSummary:
+    """Summarise a group. `living` is the timeline's present population."""
+    world, chosen, columns = (
+        timeline.world,
+        group.holds(living, timeline.simulation),
+        living.columns,
+    )
+    names = [each.name for each in world.traits] if isinstance(world, HasTraits) else ["fitness"]
+
+    def mean(name: str, inside: bool) -> float:
+        values = columns[name][chosen == inside].astype(float)
+        return float(values.mean()) if len(values) else np.nan
+
+    species, counts = np.unique(
+        columns["species"][chosen] if "species" in columns else [], return_counts=True
+    )
+    summary = GroupSummary(
+        group,
+        int(chosen.sum()),
+        len(chosen),
+        {str(species[at]): int(counts[at]) for at in np.argsort(-counts, kind="stable")},
+        {name: (mean(name, True), mean(name, False)) for name in names if name in columns},
+        deaths_of(timeline, group),
+    )
+    if isinstance(group, Tracked) and group.name in timeline.simulation.tracks:
+        _add_record(summary, timeline, group.name, living, chosen)
+    return summary
+
+
+def _add_record(
+    summary: GroupSummary, timeline: Timeline, name: str, living: Population, chosen: Mask
+) -> None:
+    """Fill in what is known because the group is tracked."""
+    simulation, form = timeline.simulation, timeline.world.genome
+    group = simulation.tracks[name]
+    summary.fate, summary.reason = _fate_of(simulation, name), reason_of_group(timeline, name)
+    if has_ancestry(simulation, name):
+        summary.ancestry = group.total_ancestry / WHOLE / max(summary.living, 1)
+    if group.design:
+        summary.design = NamedGenome(f"{name}, as released", group.design)
+    if genomes := list(living.genomes.select(chosen)):
+        ids = living.ids[chosen].tolist()
+        at = _typical(group, ids, [genome[form.body_bytes :] for genome in genomes])
+        summary.typical = named_genome_from_bytes(timeline.world, ids[at], genomes[at])
         if group.design:
-            design = NamedGenome(f"{name}, as released", group.design)
-        if genomes:
-            at = _typical(group, ids, [genome[form.body_bytes :] for genome in genomes])
-            typical = named_genome_from_bytes(world, ids[at], genomes[at])
-            if group.design:
-                with suppress(SandboxError):  # the design was edited in the save
-                    changes = [*map(str, main_changes(form, form.parse(group.design), genomes[at]))]
-        share = group.total_ancestry / WHOLE / max(len(population.ids), 1)
-        fate, reason = fate_of(simulation, name), reason_of_group(timeline, name)
-        found.append(GroupSummary(name, len(ids), share, fate, design, typical, changes, reason))
-    return found
+            with suppress(SandboxError):  # the design was edited in the save
+                changes = main_changes(form, form.parse(group.design), genomes[at])
+                summary.changes = tuple(map(str, changes))
 
 
 def _typical(group: TrackedGroup, ids: list[int], genotypes: list[bytes]) -> int:
@@ -61,11 +112,11 @@ def _typical(group: TrackedGroup, ids: list[int], genotypes: list[bytes]) -> int
     return max((weights[genotype], at) for at, genotype in enumerate(genotypes))[1]
 
 
-def fate_of(simulation: Simulation, name: str) -> str:
+def _fate_of(simulation: Simulation, name: str) -> str:
     """Say who belongs to a tracked group, or how a family has fared."""
     group = simulation.tracks[name]
     if not group.is_family:
-        return definition(group)
+        return definition(simulation.world, group)
     deaths = deaths_in_words(simulation.world, group.deaths)
     if group.ended is not None:
         step_name = simulation.world.step_name

@@ -11,8 +11,8 @@ from ...engine.timeline import Timeline
 from ...kit.genome import Genomes
 from ...kit.report import Population
 from ...kit.traits import Columns, HasTraits, Trait
-from ...records.groups import Box, Group, Mask
-from ...records.traits import LABELS, joined, length, until, where
+from ...records.groups import Box, Group, Mask, region_of
+from ...records.traits import joined, length, until, where
 
 Values = NDArray[np.float64]
 
@@ -52,13 +52,13 @@ def survey(timeline: Timeline, group: Group | None) -> TraitSurvey | None:
     traits = tuple(trait for trait in world.traits if trait.name in living.columns)
     count, names = (
         len(living.ids),
-        (*LABELS, "species", "x", "y", *(trait.name for trait in traits)),
+        (region_of(world), "species", "x", "y", *(trait.name for trait in traits)),
     )
     now = {
         "id": living.ids,
         "step": np.full(count, timeline.step),
         "weight": np.ones(count),
-        "chosen": group.holds(living, timeline) if group else np.ones(count, np.bool_),
+        "chosen": group.holds(living, simulation) if group else np.ones(count, np.bool_),
         **{name: living.columns[name] for name in names if name in living.columns},
     }
     samples = until(timeline.run_log.traits.living, timeline.step - 1)
@@ -134,7 +134,7 @@ def _known_past(table: Columns, group: Group | None, timeline: Timeline) -> Colu
     if group is None:
         return {**table, "chosen": np.ones(length(table), np.bool_)}
     sample = Population(table["id"], Genomes.of(), table)
-    known = table["step"] > table["step"][~group.knows(sample, timeline)].max(initial=-1)
+    known = table["step"] > table["step"][~group.knows(sample)].max(initial=-1)
     if not known.any():
         return {}
-    return where({**table, "chosen": group.holds(sample, timeline)}, known)
+    return where({**table, "chosen": group.holds(sample, simulation)}, known)

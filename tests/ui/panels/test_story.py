@@ -68,7 +68,7 @@ def test_a_released_group_is_lit_compared_and_its_end_explained(panels, show, tm
     session.seek(3)
     session.edit(Track("fast", rule="speed > 100"))  # a question would fail the test
     until(lambda: len(page.groups) == 2)
-    assert (session.frame.step, session.frame.last, page.groups[0].alive) == (3, 1_200, 5)
+    assert (session.frame.step, session.frame.last, page.groups[0].count) == (3, 1_200, 5)
 
 
 def test_the_ancestors_have_portraits_and_export_and_idle_rules_fold(panels, show, tmp_path):

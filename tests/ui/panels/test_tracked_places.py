@@ -1,7 +1,7 @@
 """Tracking a place in the window, and what the window says once a world is filled again."""
 
 from sandbox.kit.edits import Release, Track
-from sandbox.records.groups import Island
+from sandbox.records.groups import Region
 from sandbox.worlds.islands.editing.edits import Clear
 from tests.support.window import asked, run_to, until
 
@@ -11,7 +11,7 @@ def test_a_selected_island_is_tracked_and_charted_apart_from_a_family(window, sh
     living = asked(session, lambda timeline: timeline.simulation.population())
     home = str(living.columns["island"][0])
     session.edit(Track("kin", individuals=tuple(living.ids[:15].tolist())))
-    session.selection.select_group(Island(home))
+    session.selection.select_group(Region(home))
     dialog = window.panels.tracking
     dialog.begin()
     until(dialog.isVisible)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
 from sandbox.kit.edits import Remove
-from sandbox.records.groups import Box, GeneRange, Island
+from sandbox.records.groups import Box, GeneRange, Region
 from sandbox.ui.plots.plot_view import PlotView
 from sandbox.ui.view.field.colour_scale import GENE_COLOURS, ColourScale
 from sandbox.worlds.islands.editing.edits import Put
@@ -115,7 +115,7 @@ def test_a_box_and_an_islands_name_select_those_who_live_there(window, show):
     [(name, box)] = scene.name_boxes.items()
     scene.press(box.center(), Qt.KeyboardModifier.NoModifier).release(box.center())
     until(lambda: len(session.selection.highlighted) == 5)
-    assert session.selection.group == Island(name)
+    assert session.selection.group == Region(name)
 
 
 def test_the_toolbar_colours_creatures_by_a_gene_and_the_land_by_kills(window, show):

@@ -1,20 +1,13 @@
 """The Inspector of a selected group: how many they are, their traits, and what they die of."""
 
 import html
-from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.groups.starvation import reason_of_group
-from sandbox.analysis.groups.summary import fate_of
-from sandbox.analysis.groups.traits import deaths_of
+from sandbox.analysis.groups.summary import GroupSummary, summary_of
 from sandbox.engine.timeline import Timeline
-from sandbox.engine.tracks import has_ancestry
 from sandbox.kit.traits import HasTraits
-from sandbox.records.groups import Group, Tracked
-from sandbox.records.tracking import ancestry_metric
 from sandbox.util.text import percent
 
 from ...common import theme
@@ -34,51 +27,6 @@ from ...session.live_query import LiveQuery
 from ...session.session import Session
 
 MAX_SPECIES = 12
-
-
-@dataclass(frozen=True)
-class GroupSummary:
-    group: Group
-    count: int
-    living: int
-    species: dict[str, int]  # commonest first
-    means: dict[str, tuple[float, float]]  # the group's and everyone else's, by trait
-    deaths: tuple[dict[str, float], int] | None  # as `deaths_of` gives them
-    fate: str  # of a tracked group
-
-
-def summary_of(timeline: Timeline, group: Group) -> GroupSummary:
-    world, living = timeline.world, timeline.simulation.population()
-    chosen, columns = group.holds(living, timeline), living.columns
-    names = [each.name for each in world.traits] if isinstance(world, HasTraits) else ["fitness"]
-
-    def mean(name: str, inside: bool) -> float:
-        values = columns[name][chosen == inside].astype(float)
-        return float(values.mean()) if len(values) else np.nan
-
-    species, counts = np.unique(
-        columns["species"][chosen] if "species" in columns else [], return_counts=True
-    )
-    return GroupSummary(
-        group,
-        int(chosen.sum()),
-        len(chosen),
-        {str(species[at]): int(counts[at]) for at in np.argsort(-counts, kind="stable")},
-        {name: (mean(name, True), mean(name, False)) for name in names if name in columns},
-        deaths_of(timeline, group),
-        _fate(timeline, group),
-    )
-
-
-def _fate(timeline: Timeline, group: Group) -> str:
-    simulation = timeline.simulation
-    if not isinstance(group, Tracked) or group.name not in simulation.tracks:
-        return ""
-    fate = f"{fate_of(simulation, group.name)}. {reason_of_group(timeline, group.name)}".strip()
-    share = simulation.values().get(ancestry_metric(group.name), 0)
-    if has_ancestry(simulation, group.name) and share > 0:
-        return f"Its founders hold {percent(share)} of the ancestry of the living. {fate}"
-    return fate
 
 
 class GroupInspector(QWidget):
@@ -113,7 +61,7 @@ class GroupInspector(QWidget):
 
     def _summary(self, timeline: Timeline) -> GroupSummary | None:
         group = self._session.selection.group
-        return summary_of(timeline, group) if group else None
+        return summary_of(timeline, group, timeline.simulation.population()) if group else None
 
     def _show(self, summary: GroupSummary | None) -> None:
         self.summary = summary
@@ -121,7 +69,7 @@ class GroupInspector(QWidget):
             return
         share = summary.count / max(1, summary.living)
         self.count.setText(f"{summary.count:,} alive, {percent(share)} of all {summary.living:,}")
-        self.fate.setText(summary.fate)
+        self.fate.setText(_fate(summary))
         self.fate.setVisible(bool(summary.fate))
         world = self._session.world
         traits = {each.name: each for each in world.traits} if isinstance(world, HasTraits) else {}
@@ -152,6 +100,14 @@ class GroupInspector(QWidget):
                 rows.append((f"{len(others):,} more", f"{sum(others):,}", ""))
             parts.append(_section((f"{len(summary.species):,} species", ""), rows))
         self.details.setText(f"<table width='100%'>{''.join(parts)}</table>")
+
+
+def _fate(summary: GroupSummary) -> str:
+    """Say how a tracked group has fared."""
+    fate = f"{summary.fate}. {summary.reason}".strip() if summary.fate else ""
+    if share := summary.ancestry:
+        return f"Its founders hold {percent(share)} of the ancestry of the living. {fate}"
+    return fate
 
 
 def _section(heading: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:

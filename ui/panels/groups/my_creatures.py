@@ -9,7 +9,6 @@ from sandbox.analysis.groups.summary import GroupSummary, shares, summaries
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.metrics import Curve, Plot
-from sandbox.records.groups import Tracked
 from sandbox.util.text import percent
 
 from ...common import theme
@@ -77,7 +76,9 @@ class MyCreatures(QWidget):
         if [chart.plot for chart in self.charts] != [plot for plot, _ in charts]:
             self.rows.clear()
             self.groups = groups
-            self.rows.addTopLevelItems([line(each.name, right=(ALIVE, SHARE)) for each in groups])
+            self.rows.addTopLevelItems(
+                [line(each.group.title, right=(ALIVE, SHARE)) for each in groups]
+            )
             if latest := self.rows.topLevelItem(len(groups) - 1):
                 self.rows.setCurrentItem(latest)
             clear(self._chart_place)
@@ -88,7 +89,7 @@ class MyCreatures(QWidget):
         self.groups = groups
         for at, group in enumerate(groups):
             if item := self.rows.topLevelItem(at):
-                item.setText(ALIVE, f"{group.alive:,}")
+                item.setText(ALIVE, f"{group.count:,}")
                 item.setText(SHARE, percent(group.share))
                 item.setText(FATE, group.fate)
                 item.setToolTip(FATE, tip(f"{group.fate}\n{group.reason}".strip()))
@@ -101,17 +102,17 @@ class MyCreatures(QWidget):
         self.follow.setEnabled(bool(group and group.typical))
         self.compare.setEnabled(bool(group and group.typical and group.design))
         if group and group.typical and group.design:
-            changes = group.changes[:MAX_CHANGES] + ["…"] * (len(group.changes) > MAX_CHANGES)
+            changes = group.changes[:MAX_CHANGES] + ("…",) * (len(group.changes) > MAX_CHANGES)
             text = f"A typical one, against your design: {', '.join(changes) or 'no change'}"
         self.drift.setText((group and group.reason) or text)
 
     def _light(self) -> None:
         if group := self.group:
-            self._session.selection.toggle_group(Tracked(group.name))
+            self._session.selection.toggle_group(group.group)
 
     def _follow(self) -> None:
         if (group := self.group) and group.typical and group.typical.id:
-            self._session.selection.select_group(Tracked(group.name))
+            self._session.selection.select_group(group.group)
             self._context.show_individual(group.typical.id)
             self._session.selection.following = True
 

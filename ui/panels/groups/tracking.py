@@ -8,7 +8,7 @@ from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Track, Untrack
 from sandbox.kit.traits import HasTraits
-from sandbox.records.groups import Box, Island
+from sandbox.records.groups import Box, Region
 from sandbox.records.tracking import MAX_NAME, group_name
 from sandbox.util.text import tidy
 
@@ -27,7 +27,7 @@ class TrackingDialog(ToolWindow):
         self._taken: frozenset[str] = frozenset()
         self.of_rule, self.of_line = QRadioButton("Those with a &rule or gene"), QRadioButton()
         self.of_place = QRadioButton()
-        self._place: Island | Box | None = None
+        self._place: Region | Box | None = None
         self.rule, self.name = narrow(QComboBox(editable=True)), QLineEdit(maxLength=MAX_NAME)
         self.rule.setAccessibleName("Rule")
         self.rule.setToolTip(tip("A rule, or a comparison such as speed > 120"))
@@ -70,7 +70,7 @@ class TrackingDialog(ToolWindow):
         self.of_line.setText(f"{name} and its &descendants")
         self.of_line.setEnabled(self._founder is not None)
         group = self.session.selection.group
-        self._place = group if isinstance(group, Island | Box) else None
+        self._place = group if isinstance(group, Region | Box) else None
         where = literal(self._place.title) if self._place else "a selected island or box"
         self.of_place.setText(f"Whoever is in this &place: {where}")
         self.of_place.setEnabled(self._place is not None)

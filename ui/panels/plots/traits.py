@@ -11,7 +11,7 @@ from sandbox.analysis.groups.traits import TraitSurvey, survey
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.traits import Trait
 from sandbox.kit.world import AnyWorld
-from sandbox.records.groups import Group, Island, Species, Tracked, read_range
+from sandbox.records.groups import Group, Region, Species, Tracked, read_range, region_of
 
 from ...common.widgets import STRETCH, clear, column, holding, label, literal, row, tip
 from ...plots.figure import Figure, figure_of, run_title
@@ -195,7 +195,7 @@ class TraitsPage(QWidget):
         menu.clear()
         now = self.survey.now if self.survey else {}
         groups: list[list[Group]] = []
-        for column_name, kind in (("island", Island), ("species", Species)):
+        for column_name, kind in ((region_of(session.world), Region), ("species", Species)):
             names, counts = np.unique(now.get(column_name, []), return_counts=True)
             groups.append([kind(str(name)) for name in names[np.argsort(-counts)[:MAX_CHOICES]]])
         groups.append([Tracked(name) for name in session.frame.tracked])

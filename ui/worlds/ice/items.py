@@ -43,7 +43,7 @@ class SceneItem(QGraphicsItem):
         return ""
 
 
-class Group(SceneItem):
+class ItemSet(SceneItem):
     """Items that are shown and hidden together."""
 
     def __init__(self) -> None:

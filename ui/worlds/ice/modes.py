@@ -15,7 +15,7 @@ from ...session.session import Session
 from ...view.scene import Animation, Clip, Drag
 from .ancestors import AncestorSheet
 from .animation import RULES, changed, game, morphing
-from .items import GRID, LEFT_SIDE, MIDDLE, RIGHT_SIDE, Button, Click, Group, foot, split_row
+from .items import GRID, LEFT_SIDE, MIDDLE, RIGHT_SIDE, Button, Click, ItemSet, foot, split_row
 from .knockouts import KnockoutTable
 from .population import PopulationCards
 from .table import GameTable
@@ -39,7 +39,7 @@ class Host(Protocol):
     def build(self) -> None: ...
 
 
-class Mode(Group):
+class Mode(ItemSet):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.host, self.session, self.table = host, host.session, host.table

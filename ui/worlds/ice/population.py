@@ -15,7 +15,7 @@ from ...common import theme
 from ...session.session import Session
 from ...view.painting import END, START, draw_box, draw_text, grown, square_picture
 from ...view.scene import Draggable
-from .items import LEFT_SIDE, RIGHT_SIDE, WHOLE, Group, SceneItem
+from .items import LEFT_SIDE, RIGHT_SIDE, WHOLE, ItemSet, SceneItem
 from .symbols import abbreviated, paint_badge, paint_miniature
 
 HEADING, GAP = 20, 4
@@ -105,7 +105,7 @@ class BoardCard(SceneItem):
         return f"Board {board.id}: fitness {board.fitness:,}. Click to select it."
 
 
-class PopulationCards(Group):
+class PopulationCards(ItemSet):
     """One card for each rank."""
 
     def __init__(self, session: Session, population: int) -> None:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.genomes.appraising import suit
 from sandbox.kit.edits import Place
-from sandbox.records.groups import Island
+from sandbox.records.groups import Region
 from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
 from sandbox.worlds.islands.editing.edits import Move
@@ -128,7 +128,7 @@ class IslandsScene(FieldScene):
 
     def _grab(self, at: QPointF) -> Drag | Draggable | None:
         if name := self._name_at(at):
-            return GroupClick(self.session, Island(name))
+            return GroupClick(self.session, Region(name))
         row = self._row_at(at)
         if row is None:
             return None
