@@ -36,7 +36,7 @@ from .notebook.progress import progress_bar
 from .storage.document import Document
 from .storage.genomefile import GenomeFile, parse_genome_file
 from .storage.overwriting import save_without_loss
-from .storage.sources import check_save_name, open_document, whole
+from .storage.sources import check_save_name, open_document, resolve, whole
 from .util.files import StrPath
 
 
@@ -122,7 +122,7 @@ class Run:
 
     @explaining_memory_errors()
     def lives(self, first: int = 0, last: int | None = None) -> dict[str, NDArray[Any]]:
-        """Everyone who was born from step `first` to step `last`, and has died by now.
+        """Return a table of all who were born from step `first` to step `last`, and have died.
 
         It replays that stretch on a copy, and goes on until the last of them has died.
         """
@@ -131,7 +131,7 @@ class Run:
 
     @explaining_memory_errors()
     def newick(self, *, individuals: bool = False) -> str:
-        """One tree, with lengths in steps.
+        """Return the run's tree in Newick's format, with lengths in steps.
 
         It is of species where there are any, unless `individuals` asks for everyone who has lived.
         """
@@ -220,16 +220,17 @@ class Run:
         self._timeline.redo()
 
     def plot(self, *metrics: str, page: str | None = None, log: bool = False) -> Picture:
-        """These metrics over time, or one of the window's pages of plots: by default, the first."""
+        """Plot these metrics over time, or one of the window's pages: by default, the first."""
         if (metrics and page is not None) or (log and not metrics):
             raise SandboxError("plot either a page, or metrics with or without log")
         return drawing().run_plot(self._document, metrics, page, log)
 
     def picture(self) -> Picture:
-        """The world as it is now."""
+        """Draw the world as it is now."""
         return drawing().world_picture(self._timeline)
 
     def save(self, path: StrPath) -> None:
+        """Save the run with its past. A file that holds other work is first copied aside."""
         check_save_name(path)
         check_not_a_record(path)
         with explaining_memory_errors():
@@ -265,7 +266,7 @@ def start(
 
 
 def score(source: StrPath, genome: str, seed: int | None = None, **params: Value) -> Score:
-    """How a genome, given as text, does in the world that `source` begins with.
+    """Score a genome, given as text, in the world that `source` begins with.
 
     Where the seed draws the board and none is given, the board is that of seed 1.
     """
@@ -293,7 +294,7 @@ def arena(
     if isinstance(genomes, str):
         raise SandboxError("give the genomes as a list of texts, or as a dict of them by name")
     named = dict(genomes if isinstance(genomes, Mapping) else enumerate(genomes, start=1))
-    contest = Arena.of(source, [*map(_genome_file_of, named.values())], steps, params)
+    contest = Arena.at(resolve(source), [*map(_genome_file_of, named.values())], steps, params)
     chosen = seed_range(seeds, first_seed)
     notice = contest.notice(chosen[0])
     bouts = [contest.bout(seed) for seed in chosen]

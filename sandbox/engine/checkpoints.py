@@ -32,7 +32,7 @@ class Checkpoint:
 
 
 class Checkpoints:
-    """In order of time. The first and the last are never thinned away."""
+    """A run's checkpoints, in order of time. The first and the last are never thinned away."""
 
     def __init__(self, budget: int = BUDGET) -> None:
         self.budget = budget
@@ -73,7 +73,7 @@ class Checkpoints:
             self._compress(sparing=checkpoint)
 
     def latest(self, moment: Moment) -> Checkpoint:
-        """The last one at or before `moment`."""
+        """Return the last checkpoint at or before `moment`."""
         return self._checkpoints[self._place(moment) - 1]
 
     def cut(self, moment: Moment) -> None:
@@ -85,14 +85,14 @@ class Checkpoints:
         return bisect_right(self._checkpoints, moment, key=lambda checkpoint: checkpoint.moment)
 
     def _compress(self, sparing: Checkpoint) -> None:
-        """The newest is spared, since the next usually replaces it. The rest seldom change."""
+        """Compress checkpoints in the background, except the newest, which is soon replaced."""
         others = {each.moment: each.packed for each in self._checkpoints if each is not sparing}
         for moment in others.keys() - self._compressed:
             Thread(target=others[moment].compress, name="compress", daemon=True).start()
         self._compressed = set(others)
 
     def _drop_one(self, sparing: Checkpoint) -> None:
-        """Drop the one whose loss leaves the smallest gap."""
+        """Drop the checkpoint whose loss leaves the smallest gap."""
         ticks = [checkpoint.moment.tick for checkpoint in self._checkpoints]
         inner = (at for at in range(1, len(ticks) - 1) if self._checkpoints[at] is not sparing)
         del self._checkpoints[min(inner, key=lambda at: ticks[at + 1] - ticks[at - 1])]

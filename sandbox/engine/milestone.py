@@ -30,5 +30,5 @@ class MilestoneWatch:
             self.step = None if math.isnan(reached) else int(reached)
 
     def reached_by(self, step: int) -> int | None:
-        """The step at which it was reached, unless that is after `step`."""
+        """Return the step at which the milestone was reached, unless that is after `step`."""
         return self.step if self.step is not None and self.step <= step else None

@@ -120,7 +120,7 @@ class Briefing(FileStruct, frozen=True):
 
 
 class Origin(FileStruct, Generic[E, S], frozen=True):
-    """A run starts from `snapshot` if there is one, and else is created from the rest."""
+    """How a run starts: from `snapshot` if there is one, or else from a seed and parameters."""
 
     world: str
     seed: Seed | None = None

@@ -15,7 +15,7 @@ class ReplayError(SandboxError):
 
 
 class Replay:
-    """Begins before step `since`, or as early as it can, and ends at the run's present.
+    """Replays a copy of a run from before step `since`, or as early as it can, to its present.
 
     The run itself is left as it is.
     """
@@ -30,7 +30,7 @@ class Replay:
         self.lineage = (self.run if self._marks else timeline).run_log.lineage
 
     def reports(self, enough: Callable[[int], bool] = lambda step: False) -> Iterator[Report]:
-        """Every report in order, up to the present or a step that is `enough`.
+        """Yield every report in order, up to the present or to a step that is `enough`.
 
         Raises ReplayError if they turn out not to be the run's own.
         """

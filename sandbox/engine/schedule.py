@@ -20,7 +20,7 @@ _ID_FIELDS = ("id", "ids", "individual", "individuals")
 
 
 def filtered(schedule: Iterable[EditGroup[Any]], keep: Callable[[Edit], Edit | None]) -> Schedule:
-    """Each edit as `keep` returns it. None drops the edit."""
+    """Return the schedule with each edit passed through `keep`. None drops the edit."""
     kept = (EditGroup(each.step, tuple(filter(None, map(keep, each.edits)))) for each in schedule)
     return tuple(edit_group for edit_group in kept if edit_group.edits)
 

@@ -24,7 +24,7 @@ def edit_named(world: AnyWorld, kind: str, fields: Mapping[str, object]) -> Edit
 
 
 def ids_of(given: object) -> list[int]:
-    """One id or many, each once."""
+    """Turn one id, or any collection of ids, into distinct whole numbers."""
     if hasattr(given, "columns") or isinstance(given, Mapping):
         raise SandboxError('give ids, not a whole table: population["id"]')
     ids = plain(given)
@@ -43,7 +43,7 @@ def _listed(owner: str, names: Iterable[str]) -> str:
 
 
 def plain(value: object) -> Any:
-    """As lists and plain numbers. pandas turns ids into floats, so a whole float becomes an int."""
+    """Convert a value to lists and plain numbers. A whole float, as from pandas, becomes an int."""
     if hasattr(value, "to_numpy"):
         value = value.to_numpy()
     if hasattr(value, "tolist"):

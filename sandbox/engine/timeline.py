@@ -73,7 +73,7 @@ class FutureSize(NamedTuple):
 
 
 class Timeline:
-    """`first` ≤ `moment` ≤ `end`. Between `first` and `end`, every moment can be returned to."""
+    """A run that can return to any moment from `first` to `end`. It stands at `moment`."""
 
     def __init__(
         self,
@@ -219,7 +219,7 @@ class Timeline:
 
     @property
     def can_go_on(self) -> bool:
-        """A finished run can, if the edit that revived it is next to be replayed."""
+        """Whether it can take a step. A finished run can, if an edit that revives it is next."""
         return self._edit_is_due() or not self.simulation.ending
 
     @property
@@ -240,12 +240,6 @@ class Timeline:
         """What an edit made now would discard."""
         return FutureSize(self.furthest.step - self.step, self.furthest.edit_groups - self._made)
 
-    @property
-    def lost_by_playing(self) -> FutureSize:
-        """What a step past `end` would discard: all that redo could bring back."""
-        furthest, end = self.furthest, self.end
-        return FutureSize(furthest.step - end.step, furthest.edit_groups - end.edit_groups)
-
     # Going on
 
     def play(self, steps: int) -> Iterator[StepResult]:
@@ -261,11 +255,11 @@ class Timeline:
         step. After any error, Ctrl+C included, the run stands where it did before.
         """
         if self.moment < self.end:
-            return self._guarded(
+            return self._stride_or_restore(
                 min(most, self.end.step - self.step), seconds, self.end.edit_groups
             )
         self._discard_future()
-        step_result = self._guarded(most, seconds, self._made)
+        step_result = self._stride_or_restore(most, seconds, self._made)
         self.end = self.moment
         return step_result
 
@@ -380,7 +374,7 @@ class Timeline:
             self.recorded = self.moment
 
     def _check_names_ahead(self, edit_group: EditGroup[Any]) -> None:
-        """A later release would be refused if its name were taken, and the future would change."""
+        """Refuse to track a name that a later release uses, since that release would then fail."""
         later = (edit for each in self.journal[self._made :] for edit in each.edits)
         names = {edit.track for edit in later if isinstance(edit, Release)}
         for edit in edit_group.edits:
@@ -392,7 +386,8 @@ class Timeline:
     def _edit_is_due(self) -> bool:
         return self._made < self.end.edit_groups and self.journal[self._made].step <= self.step
 
-    def _guarded(self, most: int, seconds: float, edit_groups: int) -> StepResult:
+    def _stride_or_restore(self, most: int, seconds: float, edit_groups: int) -> StepResult:
+        """Take one stride. After any error, put the run back where it stood."""
         moment, recorded = self.moment, self.recorded
         try:
             if self._edit_is_due():

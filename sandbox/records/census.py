@@ -35,7 +35,7 @@ class GenotypeCounts:
 
 
 class Census:
-    """`bands` is keyed by genotype, each after its parent."""
+    """The genotypes that have been common. `bands` is keyed by genotype, each after its parent."""
 
     def __init__(self, world: AnyWorld) -> None:
         self.bands: dict[bytes, GenotypeBand] = {}

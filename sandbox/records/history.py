@@ -39,7 +39,7 @@ class MetricRows:
         )
 
     def under(self, names: Sequence[str]) -> "MetricRows":
-        """The same rows with exactly these columns, NaN in any that they lacked."""
+        """Return the same rows with exactly these columns, and NaN in any that they lacked."""
         if tuple(names) == self.names:
             return self
         ours = [self.names.index(name) for name in names if name in self.names]
@@ -66,7 +66,7 @@ class MetricRows:
         return MetricRows(last.names, steps, values, totals, self.exact_from)
 
     def following(self, before: "MetricRows") -> "MetricRows":
-        """These consecutive steps, with totals that go on from the last row of `before`."""
+        """Give these consecutive rows totals that go on from the last row of `before`."""
         rows = self
         if self.names != before.names:
             names = tuple(dict.fromkeys([*before.names, *self.names]))
@@ -77,7 +77,7 @@ class MetricRows:
         return MetricRows(rows.names, rows.steps, rows.values, totals.cumsum(axis=0, out=totals))
 
     def totalled(self) -> "MetricRows":
-        """With totals. Where there are none, each value is taken to hold until the next row."""
+        """Return the rows with totals. Missing ones assume each value held until the next."""
         if self.totals is not None:
             return self
         terms, skipped = _terms(self.values), np.diff(self.steps) - 1
@@ -86,13 +86,13 @@ class MetricRows:
         return replace(self, totals=terms.cumsum(axis=0), exact_from=exact_from)
 
     def as_means(self) -> "MetricRows":
-        """With the totals that follow if each value is the mean since the row before."""
+        """Return the rows with totals, taking each value as the mean since the row before."""
         terms = _terms(self.values)
         terms[1:] *= np.diff(self.steps)[:, None, None]
         return replace(self, totals=terms.cumsum(axis=0))
 
     def with_totals(self, of: "MetricRows") -> "MetricRows":
-        """One row, with the totals of the last row of another."""
+        """Return this one row with the totals of the last row of another table."""
         return replace(self, totals=of.under(self.names).sums()[-1:])
 
     def sums(self) -> NDArray[np.float64]:
@@ -115,7 +115,7 @@ class MetricRows:
         return replace(self, values=values)
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Copies by name, with "step" first."""
+        """Return a copy of each column by its name, with "step" first."""
         return {"step": self.steps.copy()} | dict(
             zip(self.names, self.values.T.copy(), strict=True)
         )
@@ -135,7 +135,7 @@ def spacing(span: int, most: int) -> int:
 
 
 class History:
-    """The first row, and those whose step is a multiple of the spacing.
+    """Keeps a run's first row of metrics, and those whose step is a multiple of the spacing.
 
     The spacing depends on the run's length alone, unless `every` fixes it.
     """

@@ -160,11 +160,11 @@ class Lineage:
         return self._individual(self._births.rows[index].tolist(), ancestor, tick, start, length)
 
     def ancestry(self, id: int, most: int = 5_000) -> list[Individual]:
-        """The founder first and `id` last, or empty. Past `most`, the oldest become a gap."""
+        """List the line from its founder to `id`, or []. Past `most`, the oldest become a gap."""
         return self.lines_to(np.array([id]), most=most)
 
     def lines_to(self, ids: NDArray[np.int64], most: int) -> list[Individual]:
-        """`ids`, their founders and branch points, and the latest of their other ancestors."""
+        """Return `ids` with their founders, branch points and latest other ancestors."""
         row_size = self.size // max(1, len(self))
         kept, ancestors = self._lines_to(ids, most * row_size)
         births, links = self._births.rows[kept].tolist(), self._links.rows[kept].tolist()
@@ -179,7 +179,7 @@ class Lineage:
         return LineageArrays(self._births.rows[kept], ancestors)
 
     def children(self, id: int, tick: int) -> list[int]:
-        """Those on record up to `tick` that have `id` as either parent."""
+        """Find the individuals on record up to `tick` that have `id` as either parent."""
         self._settle()
         later = int(self._births.rows["id"].searchsorted(id))
         births, ticks = self._births.rows[later:], self._links.rows["tick"][later:]

@@ -29,7 +29,7 @@ class Year(msgspec.Struct, array_like=True):
 
 
 class StoryMemory(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """It is saved with a run, but is no part of its digest."""
+    """The recent head counts and the firsts already logged. It is no part of a run's digest."""
 
     told: set[str] = set()  # the keys of the world's `firsts`
     years: Annotated[list[Year], msgspec.Meta(max_length=YEARS_COMPARED)] = []  # since a crash
@@ -38,7 +38,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
     def follow(
         self, world: Ecosystem[Any, Any], state: Any, params: Any, counts: NDArray[np.float64]
     ) -> list[Event]:
-        """The new events, given the head count at each of the steps just taken."""
+        """Return the new events, given the head count at each of the steps just taken."""
         events = list(self._crashes(counts, state.step - len(counts), world.year(params)))
         firsts = world.firsts(state, params)
         events += [event for key, event in firsts.items() if key not in self.told]
@@ -46,7 +46,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
         return events
 
     def _crashes(self, counts: NDArray[np.float64], step: int, length: int) -> Iterator[Event]:
-        """A crash is a year whose mean is at most half that of one of the few years before."""
+        """Find crashes: years whose mean is at most half that of one of the few years before."""
         while len(counts):
             part, counts = counts[: length - step % length], counts[length - step % length :]
             step += len(part)
@@ -66,7 +66,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
 
 
 def with_events(report: Report, events: list[Event]) -> Report:
-    """The report with more events, all in order of step."""
+    """Return the report with these events added, all in order of step."""
     if not events:
         return report
     merged = sorted([*report.events, *events], key=lambda event: event.step)

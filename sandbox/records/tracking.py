@@ -72,7 +72,7 @@ class TrackedGroup(_Fields):
 
     @classmethod
     def restore(cls, saved: SavedGroup, living: set[int]) -> Self:
-        """Members who are not alive are left out, since a save can be edited by hand."""
+        """Rebuild a saved group. It leaves out members who are not alive, as in an edited save."""
         group = cls(*map(copy, astuple(saved)[:-2]))
         group.members &= living
         known = group.members | {id for id, _ in group.departed}

@@ -52,7 +52,7 @@ def joined(tables: Sequence[Columns]) -> Columns:
 
 
 class TraitRecord:
-    """Its tables are replaced and never written to, so they can be shared."""
+    """A run's samples. Its tables are replaced and never written to, so they can be shared."""
 
     def __init__(self, living: Columns | None = None, dead: Columns | None = None) -> None:
         self.living = living or {}  # in order of step
@@ -81,7 +81,7 @@ class TraitRecord:
         tracks: Mapping[str, TrackedGroup],
         species: Iterable[str],
     ) -> None:
-        """Call it at the start and at each census. Samples grow sparser as the run grows longer."""
+        """Sample the living, at the start and at each census. Samples thin out as a run grows."""
         if not isinstance(world, HasTraits) or not len(living.ids):
             return
         first = world.census_every
@@ -127,12 +127,12 @@ class TraitRecord:
 
 
 def _is_later(dead: Columns, edit_groups: int) -> NDArray[np.bool_]:
-    """Which died after more than so many edit groups. None did, of those that a save held."""
+    """Say who died after more than that many edit groups. Deaths from a save never did."""
     return np.asarray(dead.get(_EDIT_GROUPS, np.zeros(length(dead))) > edit_groups)
 
 
 def _stratified(species: NDArray[Any], size: int) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """About `size` rows, evenly spaced within each species, and their weights."""
+    """Choose about `size` rows, evenly spaced within each species, and give their weights."""
     _, which, counts = np.unique(species, return_inverse=True, return_counts=True)
     least = min(LEAST_OF_A_SPECIES, size // len(counts) + 1)
     quotas = np.minimum(counts, np.maximum(least, counts * size // len(species)))

@@ -15,7 +15,7 @@ _HEADER = re.compile(r"\s*(world|name|note)\s*:(.*)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class GenomeFile:
-    """`genome` has a blank line for each header line, so errors name the file's own lines."""
+    """A parsed genome file. `genome` keeps the header as blank lines, so line numbers hold."""
 
     genome: str
     world: str = ""  # a bare genome names none
@@ -49,7 +49,7 @@ def parse_genome_file(text: str) -> GenomeFile:
 
 
 def read_genome_file(path: StrPath) -> GenomeFile:
-    """A genome file. One with no name takes the file's."""
+    """Read a genome file. A genome with no name takes that of its file."""
     with blaming(path):
         genome_file = parse_genome_file(read_text(path_of(path), MAX_GENOME_FILE))
     return GenomeFile(

@@ -59,7 +59,7 @@ class Library:
         return next((each for each in own if _key(each.genome_file.name) == _key(name)), None)
 
     def free_name(self, name: str) -> str:
-        """`name`, with a number after it if it is taken."""
+        """Return `name`, with a number after it if it is taken."""
         taken = {_key(each.genome_file.name) for each in self.entries()}
         numbered = (f"{name[: MAX_NAME - 5]} {number}" for number in count(2))
         return next(each for each in numbered if _key(each) not in taken)
@@ -84,7 +84,7 @@ class Library:
         return self._entry(path, ready_made=False)
 
     def rename(self, entry: LibraryEntry, name: str) -> LibraryEntry:
-        """The file keeps its own name and its comments."""
+        """Rename a genome. Its file keeps its own name and its comments."""
         if (other := self.named(name)) and other.path != entry.path:
             raise SandboxError(
                 f"the library already has a genome named {quoted(other.genome_file.name)}"
@@ -129,7 +129,7 @@ class Library:
 
 
 def clean_name(name: str) -> str:
-    """The name on one line. Raises SandboxError if it is empty, too long or unprintable."""
+    """Put a name on one line. Raises SandboxError if it is empty, too long or unprintable."""
     name = tidy(name)
     if not 1 <= len(name) <= MAX_NAME:
         raise SandboxError(f"a name has from 1 to {MAX_NAME} characters, not {len(name):,}")

@@ -77,6 +77,7 @@ def change_of_plugin(world: AnyWorld, code: str, plugin_code: str) -> str:
 
 
 def doubt_about(file: AnySave, world: AnyWorld) -> Doubt:
+    """Find the likeliest reason for a replay of this save to differ, if it should."""
     plugin = LISTINGS[world.name].plugin
     if new_code := change_of_plugin(world, file.code, file.plugin_code):
         return Doubt(new_code)

@@ -41,7 +41,7 @@ Numbered = Callable[[int | None], bytes]
 
 
 class SavedIndividual(FileStruct, frozen=True):
-    """`genome` is an index into `SavedPast.genomes`. The living have theirs in the state."""
+    """One birth. `genome` indexes `SavedPast.genomes`; the living have theirs in the state."""
 
     id: Id
     born: Step
@@ -94,7 +94,7 @@ class _Numbering:
 
 
 def dump_past(timeline: Timeline) -> SavedPast:
-    """The records up to the present."""
+    """Convert a run's records, up to its present, to the form that a save holds."""
     number = _Numbering(timeline.world.genome)
     rows = _dump_history(timeline)
     history = rows.columns()
@@ -146,7 +146,7 @@ def history_notice(timeline: Timeline) -> str:
 
 
 def _plain(column: list[float]) -> list[float | None]:
-    """Counts lose their ".0". The encoder writes NaN as null."""
+    """Turn counts into ints, so that they lose their ".0". The encoder writes NaN as null."""
     return [int(value) if value.is_integer() and abs(value) < 2**53 else value for value in column]
 
 
@@ -263,7 +263,7 @@ def _spread_ancestors(
 def _load_lineage(
     saved: list[SavedIndividual], genomes: Numbered, simulation: Simulation
 ) -> Lineage:
-    """If a hand-edited save contradicts itself, its state overrides its lineage."""
+    """Rebuild the lineage. If a hand-edited save contradicts itself, its state prevails."""
     world, population, step = simulation.world, simulation.population(), simulation.step
     for each in saved:
         if max(each.parent, each.mate, each.ancestor or NOBODY) >= each.id:

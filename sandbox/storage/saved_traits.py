@@ -24,7 +24,7 @@ Name = Annotated[str, Meta(max_length=80)]
 
 
 class SavedSample(FileStruct, frozen=True):
-    """Each column is numbers with spaces between, which is far smaller than a list.
+    """A table in which each column is numbers between spaces, which is far smaller than a list.
 
     In a column that has `names`, a number is an index into them.
     """

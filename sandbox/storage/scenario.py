@@ -122,7 +122,7 @@ def read_scenario(path: Path) -> AnyOrigin:
 
 
 def scenario_text(origin: AnyOrigin) -> str:
-    """An origin with no snapshot, as a file that `read_scenario` takes."""
+    """Write an origin that has no snapshot as the text of a scenario."""
     briefing, handout = origin.briefing, origin.briefing.handout
     file = _ScenarioFile(
         origin.world,
@@ -146,7 +146,7 @@ def scenario_text(origin: AnyOrigin) -> str:
 
 
 def _setup_of(world: AnyWorld, file: _ScenarioFile, folder: Path) -> Setup:
-    """The layout. A scenario from someone else may read no file outside its own folder."""
+    """Read the layout. A scenario from someone else may read no file outside its own folder."""
     if not file.layout_file:
         return Setup(layout=file.layout)
     if file.layout.strip():
@@ -161,7 +161,7 @@ def _setup_of(world: AnyWorld, file: _ScenarioFile, folder: Path) -> Setup:
 
 
 def _params_table(origin: AnyOrigin) -> str:
-    """The changed parameters first, and then those at their defaults."""
+    """Write the parameters as TOML: the changed ones first, and then those at their defaults."""
     declared = parameters(load_world(origin.world).params)
     changed, usual = "", ""
     for name, value in origin.params.items():
@@ -223,12 +223,12 @@ def _read(path: Path) -> tuple[_ScenarioFile, TomlLines]:
 
 
 def _with_underscores(found: re.Match[str]) -> str:
-    """10,000 as TOML writes it. The columns stay, for any message about the line."""
+    """Rewrite 10,000 as 10_000, which keeps the columns for any message about the line."""
     return found[0].replace(",", "_") if found["number"] else found[0]
 
 
 def _advice(text: str, error: str) -> str:
-    """Advice, if tomllib stopped at a curly quotation mark or a comma between digits."""
+    """Give advice if tomllib stopped at a curly quotation mark or a comma between digits."""
     if not (place := re.search(r"line (\d+), column (\d+)", error)):
         return ""
     line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
@@ -238,7 +238,7 @@ def _advice(text: str, error: str) -> str:
 
 
 def _check_size(text: str) -> None:
-    """tomllib takes a kilobyte for a table, and the square of its length for a dotted key."""
+    """Refuse text too costly for tomllib: a table takes 1 kB, and a dotted key is quadratic."""
     bare = STRING_OR_COMMENT.sub("", text)
     values = sum(map(bare.count, ",[{"))
     if values > MAX_VALUES or bare.count("=") + len(_TABLE.findall(bare)) > MAX_KEYS:
@@ -273,7 +273,7 @@ def _check_plots(
 
 
 def _without_nones(value: Any) -> Any:
-    """TOML has no null. A parameter that is None is "auto"; any other None is a default."""
+    """Remove each None, which TOML lacks. A parameter's becomes "auto"; any other is a default."""
     if isinstance(value, dict):
         if (key := "values" if value.get("edit") == "set" else "params") in value:
             value[key] = {

@@ -86,13 +86,14 @@ def draft_from_origin(timeline: Timeline) -> ScenarioDraft | None:
     )
 
 
-def finished(
+def scenario_from_draft(
     world: AnyWorld,
     start: AnyOrigin,
     timed: Iterable[EditGroup[Any]],
     briefing: Briefing,
     seed: int | None,
 ) -> AnyOrigin:
+    """Make a scenario's origin from a draft's start and what its user has chosen."""
     schedule = tuple(_in_order([*start.schedule, *timed]))
     known = {"step", *(metric.name for metric in world.metrics), *added_metrics(schedule)}
     plots = tuple(plot for plot in briefing.plots if known.issuperset(plot.metrics))
@@ -105,7 +106,7 @@ def finished(
 
 
 def _stopping_at(lesson: Lesson, old: int | None, new: int | None) -> Lesson:
-    """The lesson, with each step that ran to the old `stop_at` running to the new one."""
+    """Return the lesson with each step that ran to the old `stop_at` running to the new one."""
     if not (old and new):
         return lesson
     steps = (replace(step, run_to=new) if step.run_to == old else step for step in lesson.steps)

@@ -179,7 +179,7 @@ def fresh_seed() -> int:
 
 
 def whole(what: str, number: object, low: int = 0, high: int = MAX_SEED) -> int:
-    """`number` as an int. A float will do if it is whole, as 1e6 is."""
+    """Check that `number` is a whole number in range, and return it as an int. 1e6 will do."""
     if isinstance(number, float) and number.is_integer():
         number = int(number)
     if (
@@ -243,7 +243,7 @@ def _has_other_suffix(path: Path) -> bool:
 
 
 def _suffix_of(path: Path) -> str:
-    """Notepad saves world.json as world.json.txt."""
+    """Return a file's suffix, without the .txt that Notepad adds to a name like world.json."""
     name = path.name.lower()
     own = (each for each in (SAVE_SUFFIX, SCENARIO_SUFFIX) if name.endswith(f"{each}.txt"))
     return next(own, path.suffix.lower())
@@ -288,7 +288,7 @@ def _find(source: StrPath) -> AnyOrigin | Document:
 
 
 def _world_that_reads(path: Path) -> str | None:
-    """The world with this suffix, or else one that recognises the file. Plug-ins come first."""
+    """Name the world with this suffix, or one that recognises the file. Plug-ins come first."""
     listings = [listing for listing in reversed([*LISTINGS.values()]) if listing.suffixes]
     for listing in listings:
         if _suffix_of(path) in listing.suffixes and not _reader(listing.name).declines(path):

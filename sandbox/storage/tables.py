@@ -22,7 +22,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def cell(value: object) -> object:
-    """Counts lose their ".0", NaN is empty, and text cannot become a formula.
+    """Prepare a value for CSV. Counts lose their ".0", NaN is empty, and text is no formula.
 
     True is TRUE, the one spelling that R, pandas and spreadsheets all read as a truth value.
     """

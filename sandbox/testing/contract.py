@@ -304,7 +304,7 @@ class WorldContract:
                     timeline = _reopened(timeline)
             whole_journal, _, _, furthest = undone[0] if undone else (journal, made, step, end)
             assert timeline.lost_by_editing == (furthest - step, len(whole_journal) - made)
-            assert timeline.lost_by_playing == (furthest - end, len(whole_journal) - len(journal))
+            assert timeline.end == (end, len(journal))
             assert not timeline.cut
             plain = self._begin(seed)
             for at, edit in journal[:made]:

@@ -9,6 +9,7 @@ from sandbox.analysis.contests.arena import Arena, Bout, interval, leader, seed_
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.kit.capabilities import HasArena
 from sandbox.storage.genomefile import GenomeFile, read_genome_file
+from sandbox.storage.sources import resolve
 from sandbox.util.files import resource
 
 GRAZER = read_genome_file(resource("genomes", "biots", "herbivore.genome"))
@@ -18,7 +19,7 @@ JUMPER = GenomeFile("always -> jump", name="Jumper")
 
 def test_a_grazer_beats_a_sleeper_from_either_side():
     for sides, winner in (((GRAZER, SLEEPER), 0), ((SLEEPER, GRAZER), 1)):
-        arena = Arena.of("biots", sides, steps=600)
+        arena = Arena.at(resolve("biots"), sides, steps=600)
         results = shares([arena.bout(seed) for seed in seed_range()])
         assert leader(results) == winner
         assert results[winner].wins == 10
@@ -27,7 +28,7 @@ def test_a_grazer_beats_a_sleeper_from_either_side():
 
 def test_in_the_trap_a_cat_that_jumps_beats_one_that_does_not():
     cat = "species: cat\nfeel food -> eat food\nalways -> split\nalways -> move\nalways -> "
-    arena = Arena.of("biots/trap", [GenomeFile(cat + "jump"), GenomeFile(cat + "pass")])
+    arena = Arena.at(resolve("biots/trap"), [GenomeFile(cat + "jump"), GenomeFile(cat + "pass")])
     assert shares([arena.bout(seed) for seed in seed_range()])[0].wins == 10
 
 
@@ -35,7 +36,7 @@ def test_a_saved_world_keeps_all_but_its_creatures(tmp_path):
     run = sandbox.start("biots/trap", 1)
     run.advance(50)
     run.save(path := tmp_path / "trap.json")
-    arena = Arena.of(path, [GRAZER, SLEEPER], steps=20)
+    arena = Arena.at(resolve(path), [GRAZER, SLEEPER], steps=20)
     simulation = arena.begin(1).simulation
     assert (simulation.params.width, simulation.params.mutation) == (1200, False)
     assert (simulation.values()["biots"], simulation.values()["fruit"]) == (
@@ -54,7 +55,7 @@ def test_timed_edits_change_the_field_and_bring_no_newcomers(tmp_path):
             { step = 3, edit = "untrack", name = "late" },
             { step = 3, edit = "set", values = { drift = true, manna = true } },
         ]""")
-    run = Arena.of(path, [SLEEPER], overrides={"mutation": "on"}).begin(1)
+    run = Arena.at(resolve(path), [SLEEPER], overrides={"mutation": "on"}).begin(1)
     list(run.play(4))
     params = run.simulation.params
     assert (params.drift, params.manna, params.mutation) == (False, True, True)
@@ -62,26 +63,26 @@ def test_timed_edits_change_the_field_and_bring_no_newcomers(tmp_path):
 
 
 def test_a_bout_that_fills_the_world_says_so():
-    bout = Arena.of("biots", [GRAZER] * 4, overrides={"population_limit": 120}).bout(1)
+    bout = Arena.at(resolve("biots"), [GRAZER] * 4, overrides={"population_limit": 120}).bout(1)
     assert (bout.cut_short, bout.step) == (True, 0)
 
 
 def test_a_genome_does_not_beat_itself():
-    arena = Arena.of("biots", [GRAZER, GRAZER], steps=400)
+    arena = Arena.at(resolve("biots"), [GRAZER, GRAZER], steps=400)
     bouts = [arena.bout(seed) for seed in seed_range(8)]
     assert leader(shares(bouts)) is None
     assert len({bout.counts for bout in bouts}) > 1
 
 
 def test_a_bout_depends_on_its_seed_alone(monkeypatch):
-    arena = Arena.of("biots", [GRAZER, JUMPER], steps=200)
+    arena = Arena.at(resolve("biots"), [GRAZER, JUMPER], steps=200)
     expected = arena.bout(3)
     monkeypatch.setattr("sandbox.engine.pacing.MAX_STRIDE_GROWTH", 1)
     assert pickle.loads(pickle.dumps(arena)).bout(3) == expected
 
 
 def test_when_all_die_the_last_to_live_takes_the_bout():
-    bout = Arena.of("biots", [JUMPER, SLEEPER], steps=1_000_000).bout(1)
+    bout = Arena.at(resolve("biots"), [JUMPER, SLEEPER], steps=1_000_000).bout(1)
     assert bout.died_out
     assert bout.counts[0] == 0 < bout.counts[1]
     assert 0 < bout.step < 10_000
@@ -92,7 +93,7 @@ def test_progress_can_give_a_bout_up():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Arena.of("biots", [GRAZER, GRAZER], steps=1_000_000).bout(1, give_up)
+        Arena.at(resolve("biots"), [GRAZER, GRAZER], steps=1_000_000).bout(1, give_up)
 
 
 def test_each_seed_weighs_the_same_and_a_tie_is_no_win():
@@ -139,7 +140,7 @@ def test_the_interval_covers_the_truth(seeds, truth, evenness):
 )
 def test_bad_input_names_its_cause(source, sides, steps, message):
     with pytest.raises(SandboxError, match=message):
-        Arena.of(source, sides, steps)
+        Arena.at(resolve(source), sides, steps)
 
 
 def test_only_a_world_with_no_fitness_has_an_arena():

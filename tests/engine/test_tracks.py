@@ -12,7 +12,7 @@ from sandbox.analysis.groups.summary import summaries
 from sandbox.storage.document import Document
 from sandbox.storage.genomefile import parse_genome_file
 from sandbox.storage.scenario_draft import draft_from_state, write_scenario
-from sandbox.storage.sources import launch, open_source, origin_again
+from sandbox.storage.sources import launch, open_source, origin_again, resolve
 from tests.storage.test_frozen_format_2 import FOLDER
 
 SMALL = {"map": "plain", "width": 640, "height": 480, "founders": 20}
@@ -168,9 +168,9 @@ def test_the_name_of_a_family_s_share_must_be_free():
 
 def test_the_arena_shares_out_ancestry_where_the_sides_interbreed():
     sides = [parse_genome_file(EGG_LAYER + rule) for rule in ("", "never -> move")]
-    bout = Arena.of("biots", sides, 600, {"width": 480, "height": 400}).bout(1)
+    bout = Arena.at(resolve("biots"), sides, 600, {"width": 480, "height": 400}).bout(1)
     run = sandbox.Run(
-        Document(Arena.of("biots", sides, 600, {"width": 480, "height": 400}).begin(1))
+        Document(Arena.at(resolve("biots"), sides, 600, {"width": 480, "height": 400}).begin(1))
     )
     first = run.population["id"][run.population["side_1"]].tolist()
     run.advance(600)

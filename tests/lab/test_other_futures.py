@@ -11,6 +11,7 @@ from sandbox.analysis.contests.arena import Arena
 from sandbox.catalog import LISTINGS
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.storage.genomefile import GenomeFile
+from sandbox.storage.sources import resolve
 from tests.support.runs import digest, play
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "format-2"
@@ -49,7 +50,7 @@ def test_a_seed_that_was_given_before_gives_yet_another_future(tmp_path, save):
 
 def test_a_bout_does_not_use_the_save_s_own_numbers(save):
     genome = GenomeFile(sandbox.start(save).population["genome"][0])
-    bout = Arena.of(save, [genome]).begin(1).simulation
+    bout = Arena.at(resolve(save), [genome]).begin(1).simulation
     assert (
         bout.rng.bit_generator.state
         != sandbox.start(save)._timeline.simulation.rng.bit_generator.state

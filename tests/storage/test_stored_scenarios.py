@@ -13,14 +13,16 @@ from sandbox.engine.origin import Briefing
 from sandbox.kit.edits import SetParams, Track
 from sandbox.kit.params import param
 from sandbox.storage.scenario import DEFAULTS_COMMENT
-from sandbox.storage.scenario_draft import draft_from_origin, finished, write_scenario
+from sandbox.storage.scenario_draft import draft_from_origin, scenario_from_draft, write_scenario
 from sandbox.storage.sources import open_document, open_source
 from tests.support.params import redeclare
 
 
 def stored(timeline, folder):
     draft = draft_from_origin(timeline)
-    origin = finished(timeline.world, draft.start, draft.timed, Briefing(), draft.start.seed)
+    origin = scenario_from_draft(
+        timeline.world, draft.start, draft.timed, Briefing(), draft.start.seed
+    )
     write_scenario(origin, path := folder / "mine.toml")
     return path
 

@@ -23,7 +23,7 @@ def is_bug(error: Exception) -> bool:
 
 
 class BackgroundJobs(QObject):
-    """A job's result goes to `then`, and its error to `failed`.
+    """Runs jobs, and passes each one's result to `then` or its error to `failed`.
 
     While `threaded` is false, jobs and their callbacks run at once, in the caller's thread.
     """

@@ -21,7 +21,7 @@ Listener = Callable[[Timeline, StepResult], Event | None]
 
 
 class Runner:
-    """Other threads set `rate`, `stop_at` and `listeners`, read `version`, and submit jobs."""
+    """Steps the run. Other threads set `rate`, `stop_at` and `listeners`, and submit jobs."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Runner:
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
-        """Until this is called, a job runs as it is submitted, and only `stride` steps."""
+        """Start the thread. Until then a job runs as it is submitted, and only `stride` steps."""
         self._thread = threading.Thread(target=self._work, name="runner", daemon=True)
         self._thread.start()
 

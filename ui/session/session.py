@@ -34,7 +34,7 @@ CLOSING_SECONDS = 20
 
 
 class Session(QObject):
-    """A job and its result are dropped if another world has opened since it was submitted.
+    """The window's way to the run. A job is dropped if another world opens before it is done.
 
     Until `start` is called there are no threads and every job runs at once. That lets pictures and
     tests use a scene without a window.
@@ -260,7 +260,7 @@ class Session(QObject):
     # Pace
 
     def play(self, until: int | None = None) -> None:
-        """With `until`, run to that step at full speed and then pause."""
+        """Start playing. With `until`, run to that step at full speed and then pause."""
         if self.frame.ending:
             self.status_posted.emit(self.frame.ending)
             return
@@ -321,7 +321,7 @@ class Session(QObject):
         self.refresh(None if pause_event is None else lambda _: self.announced.emit(pause_event))
 
     def _blocked(self, future: FutureSize) -> None:
-        """The next step would discard `future`. If the user agrees, go on as before."""
+        """Ask before the next step discards `future`. If the user agrees, go on as before."""
         playing, until = self.playing, self.runner.stop_at if self._running_to else None
 
         def go_on(_: None) -> None:

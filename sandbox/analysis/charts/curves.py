@@ -47,7 +47,7 @@ def means_from(rows: MetricRows) -> NDArray[np.int64]:
 
 
 def edges_of(plot: Plot, rows: MetricRows) -> list[tuple[str, Values]]:
-    """The two edges of its band by name, if it has one. A spread stops at zero."""
+    """Return the two edges of a curve's band by name, if it has one. A spread stops at zero."""
     if plot.spread is None:
         return [(name, metric_values(rows, name)) for name in plot.band or ()]
     middle, spread = values_of(plot.curves[0], rows), metric_values(rows, plot.spread)
@@ -63,7 +63,7 @@ def line_of(curve: Curve, rows: MetricRows, kept: NDArray[np.intp] | slice = sli
 
 
 def sample(steps: NDArray[np.int64], first: float, last: float) -> NDArray[np.intp]:
-    """The rows to draw for those steps: the same ones from frame to frame, and both ends."""
+    """Choose the rows to draw for those steps: both ends, and the same ones in every frame."""
     start = max(0, int(steps.searchsorted(first)) - 1)
     stop = min(len(steps), int(steps.searchsorted(last)) + 1)
     every = spacing(stop - start, MOST_POINTS)

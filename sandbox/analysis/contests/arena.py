@@ -19,8 +19,7 @@ from ...kit.edits import Edit, SetParams, Track, Untrack
 from ...kit.params import Value, checked
 from ...records.tracking import ancestry_metric
 from ...storage.genomefile import GenomeFile
-from ...storage.sources import UNCHANGED, Overrides, launch, resolve, schedule_notice, whole
-from ...util.files import StrPath
+from ...storage.sources import UNCHANGED, Overrides, launch, schedule_notice, whole
 from ...util.text import counted
 from ..statistics import student_t
 
@@ -106,16 +105,6 @@ class Arena:
         lines = tuple(name for name in origin.first_parent_lines if not name.startswith("side_"))
         origin = replace(origin, first_parent_lines=lines)
         return cls(origin, asked, (SetParams(closed), *setup.edits), len(sides), steps)
-
-    @classmethod
-    def of(
-        cls,
-        source: StrPath,
-        sides: Sequence[GenomeFile],
-        steps: int = DEFAULT_STEPS,
-        overrides: Overrides = UNCHANGED,
-    ) -> Self:
-        return cls.at(resolve(source), sides, steps, overrides)
 
     def begin(self, seed: int) -> Timeline:
         """A bout's run, with the sides released."""

@@ -21,7 +21,7 @@ _SUFFIXES = (SUFFIX, f"{SUFFIX}.txt")  # Notepad adds the second
 
 @dataclass(frozen=True)
 class Tournament:
-    """Each seed is a round, in which the entries are drawn into heats of equal size."""
+    """A ranking of genomes. Each seed is a round, with the entries drawn into equal heats."""
 
     entries: Sequence[GenomeFile]
     problems: Sequence[str] = ()  # each names a file that was left out, and why
@@ -74,7 +74,7 @@ def _combined(results: Sequence[Share]) -> Share:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Whatever might have been handed in, so that nothing is passed over in silence."""
+    """List every file that might have been handed in, so that none is passed over in silence."""
     with attempting("read", folder):
         paths = sorted(folder.iterdir())
     return [
@@ -85,7 +85,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def read_tournament(world: AnyWorld, paths: Sequence[Path]) -> Tournament:
-    """A bad file is left out. Entries that share a name are told apart by their files."""
+    """Read the entries, leaving out bad files. Those with one name are told apart by file."""
     if len(paths) > MAX_ENTRIES:
         raise SandboxError(f"a tournament takes up to {MAX_ENTRIES:,} files, not {len(paths):,}")
     found, problems = {}, []

@@ -27,7 +27,7 @@ class Birth:
 
 
 def births(ancestry: list[Individual], *, every: bool) -> list[Birth]:
-    """The latest first. Unless `every`, an ancestor that is just like its parent is left out."""
+    """List a line's births, the latest first. Unless `every`, unchanged ancestors are left out."""
     listed, folded = [], 0
     for forebear, individual in zip([None, *ancestry], ancestry, strict=False):
         birth = Birth(individual, forebear, folded)
@@ -42,7 +42,7 @@ def births(ancestry: list[Individual], *, every: bool) -> list[Birth]:
 def main_births(
     ancestry: list[Individual], form: GenomeForm, also: Collection[int] = ()
 ) -> list[Birth]:
-    """A few ancestors, the latest first, chosen by the changes that have lasted.
+    """Choose a few ancestors, the latest first, by the changes that have lasted.
 
     Each is a step nearer to the last genome than the one before, or two steps from it any way.
     Those whose ids are in `also` are listed too, with their parents.

@@ -70,7 +70,7 @@ def tree_of(timeline: Timeline, selection: int | None, most: int) -> Tree:
 
 
 def _rows(above: dict[int, int | None], drawn: set[int]) -> dict[int, float]:
-    """Relatives get adjacent rows. Any other ancestor is midway between its outermost children."""
+    """Give relatives adjacent rows, and put an ancestor midway between its outermost children."""
     below = defaultdict(list)
     for id, forebear in above.items():
         below[forebear].append(id)

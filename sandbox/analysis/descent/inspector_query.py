@@ -32,7 +32,7 @@ class InspectorData:
 
 
 class InspectorQuery:
-    """Remembers the last inspection of `id`, so that it can be shown after its death."""
+    """Looks up one individual. It remembers the last inspection, to show it after the death."""
 
     def __init__(self) -> None:
         self.id: int | None = None
@@ -50,7 +50,7 @@ class InspectorQuery:
                 self._death = id, int(report.deaths["step"][report.deaths["id"] == id][0])
 
     def _find_last_record(self, timeline: Timeline, id: int) -> None:
-        """If its death was not seen, replay that from the checkpoint before, on a copy."""
+        """Find how it was when it died, by replaying on a copy if its death was not seen."""
         death = timeline.run_log.lineage.deaths([id], timeline.moment.tick).get(id)
         if death is None or self._death == (id, death.step):
             return
@@ -104,7 +104,7 @@ class InspectorQuery:
 
 
 def _replayed_record(timeline: Timeline, id: int, died: int) -> Inspection | None:
-    """None unless a checkpoint lies shortly before the death, with no edit in between."""
+    """Replay a death, if a checkpoint lies shortly before it with no edit in between."""
     earlier = [each for each in timeline.checkpoints if each.moment.step < died]
     if not earlier or not isinstance(timeline.world, Ecosystem):
         return None

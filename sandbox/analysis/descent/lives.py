@@ -98,9 +98,7 @@ def _at_death(
     ids: NDArray[np.int64],
     labels: list[str],
 ) -> Table:
-    """Return the species and region of each of the sorted `ids`, or "" where the world did not
-    tell.
-    """
+    """Return the species and region of each of the sorted `ids`, or "" where they are unknown."""
     state, params = simulation.state, simulation.params
     table = {name: np.full(len(ids), "", object) for name in labels}
     if length(told):

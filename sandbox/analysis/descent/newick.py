@@ -14,7 +14,7 @@ def newick(
     ends: Sequence[int],
     merged_into: Mapping[int, int] | None = None,
 ) -> str:
-    """A tip for each line, at its end. A line branches off its parent's at its start.
+    """Write a tree with a tip at the end of each line, which leaves its parent's at its start.
 
     `parents` holds an earlier index, or ROOT. The root lies at the earliest start, so a tip's
     distance from it is the time from then to the line's end. The tip of a line that merged into

@@ -39,7 +39,7 @@ Notify = Callable[[str], object]
 
 
 class Phylogeny:
-    """Starts with the living and their recorded ancestors, and is then given each report.
+    """Collects births and deaths from reports, starting with the living and their ancestors.
 
     The run's own lineage forgets dead ends, so births wait in `spool` until their deaths are known.
     """

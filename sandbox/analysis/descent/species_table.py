@@ -10,7 +10,7 @@ from .newick import labels_for
 
 
 def species_table(simulation: Simulation) -> Table:
-    """The world's own columns, with `merged_into`, and each species' `label` in a Newick tree."""
+    """Tabulate the species: the world's columns, `merged_into`, and each one's Newick `label`."""
     world = simulation.world
     if not isinstance(world, HasSpecies):
         raise SandboxError(f"{world.name} has no species that split and die out")

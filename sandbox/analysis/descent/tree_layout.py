@@ -38,7 +38,7 @@ class TreeLayout:
 def ancestry(
     species: Sequence[SpeciesSummary], number: int | None, known: Container[int] = ()
 ) -> list[int]:
-    """A species, its parent, and so on back to the first, or until one is `known`."""
+    """List a species, its parent, and so on back to the first, or until one is `known`."""
     line = []
     while number is not None and number not in known:
         line.append(number)
@@ -119,7 +119,7 @@ def lay_out_tree(
 
 
 def _top_to_bottom(species: Sequence[SpeciesSummary], kept: set[int]) -> list[int]:
-    """Children go above and below their parent by turns, and the latest lie closest to it."""
+    """Order the species: children go above and below their parent by turns, the latest closest."""
     order: list[int] = []
     children = [0] * len(species)
     for at in sorted(kept):

@@ -22,7 +22,7 @@ from ...records.tracking import GROUP_ENDED, TrackedGroup
 PAUSE = "pause"
 
 
-class SavedAlarm(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class SavedPauseRule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A rule as a save holds it. It has one of `event`, `metric` and `appears`."""
 
     event: str | None = None
@@ -33,7 +33,7 @@ class SavedAlarm(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
 
 
 class PauseRule(ABC):
-    saved: SavedAlarm
+    saved: SavedPauseRule
 
     @abstractmethod
     def __str__(self) -> str:
@@ -49,7 +49,7 @@ class PauseRule(ABC):
 
 class OnEvent(PauseRule):
     def __init__(self, kind: str) -> None:
-        self.kind, self.saved = kind, SavedAlarm(event=kind)
+        self.kind, self.saved = kind, SavedPauseRule(event=kind)
 
     def __str__(self) -> str:
         return f"at each event of the kind “{self.kind}”"
@@ -65,7 +65,7 @@ class OnEvent(PauseRule):
 class OnMetric(PauseRule):
     def __init__(self, metric: str, value: float, rising: bool) -> None:
         self.metric, self.value, self.rising = metric, value, rising
-        self.saved = SavedAlarm(metric=metric, value=value, rising=rising)
+        self.saved = SavedPauseRule(metric=metric, value=value, rising=rising)
         self._last = math.nan
 
     def __str__(self) -> str:
@@ -86,11 +86,11 @@ class OnMetric(PauseRule):
 
 
 class OnRule(PauseRule):
-    """A rule appears when a bearer is born while no other lives."""
+    """Pauses when a rule of a genome appears, which is when a bearer is born while none lives."""
 
     def __init__(self, rule: str) -> None:
         self.rule = " ".join(rule.split())
-        self.tally, self.saved = TrackedGroup(set(), self.rule), SavedAlarm(appears=self.rule)
+        self.tally, self.saved = TrackedGroup(set(), self.rule), SavedPauseRule(appears=self.rule)
 
     def __str__(self) -> str:
         return f"when “{self.rule}” appears"
@@ -138,15 +138,15 @@ def event_kinds_of(world: AnyWorld) -> list[str]:
     return [*world.event_kinds, *shared, GROUP_ENDED, SCHEDULED]
 
 
-def load_pause_rule(rule: SavedAlarm, world: AnyWorld) -> PauseRule:
+def load_pause_rule(rule: SavedPauseRule, world: AnyWorld) -> PauseRule:
     match rule:
-        case SavedAlarm(event=str(kind), metric=None, appears=None):
+        case SavedPauseRule(event=str(kind), metric=None, appears=None):
             if kind not in event_kinds_of(world):
                 raise SandboxError(unknown("kind of event", kind, event_kinds_of(world)))
             return OnEvent(kind)
-        case SavedAlarm(event=None, metric=str(metric), appears=None):
+        case SavedPauseRule(event=None, metric=str(metric), appears=None):
             return OnMetric(metric, rule.value, rule.rising)  # perhaps a count tracked later
-        case SavedAlarm(event=None, metric=None, appears=str(text)):
+        case SavedPauseRule(event=None, metric=None, appears=str(text)):
             bears(world.genome, " ".join(text.split()))
             return OnRule(text)
     raise SandboxError("a rule needs exactly one of `event`, `metric` and `appears`")

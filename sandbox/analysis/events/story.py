@@ -28,13 +28,13 @@ class StoryEntry:
 
 
 class StoryReader:
-    """Keeps the weights from the furthest step, so that a rewind does not change the ranking."""
+    """Ranks a run's events. It keeps the weights from the furthest step, so rewinds change none."""
 
     def __init__(self) -> None:
         self._weights: dict[Event, float] = {}
 
     def read(self, timeline: Timeline) -> list[StoryEntry]:
-        """The earliest first."""
+        """Return the run's events with their ranking, the earliest first."""
         events, past = timeline.run_log.events_until(timeline.end), len(timeline.events)
         if timeline.moment == timeline.end or not self._weights.keys() >= set(events):
             self._weights = dict(zip(events, weights_of(timeline, events), strict=True))
@@ -47,7 +47,7 @@ class StoryReader:
 
 
 def weights_of(timeline: Timeline, events: list[Event]) -> list[float]:
-    """In a world that does not rank its events, the first and latest of each kind matter."""
+    """Weigh each event. Unless the world ranks them, the first and latest of each kind matter."""
     world, simulation = timeline.world, timeline.simulation
     own = [event for event in events if event.kind in world.event_kinds]
     if isinstance(world, Ecosystem):

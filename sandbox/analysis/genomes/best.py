@@ -14,7 +14,7 @@ from ...kit.report import Report
 
 
 def best_so_far(timeline: Timeline) -> Best | None:
-    """None in a world that has no fitness, or in which nobody has lived."""
+    """Find the fittest genome so far, or None if there is no fitness or nobody has lived."""
     world, simulation = timeline.world, timeline.simulation
     if not isinstance(world, HasFitness):
         return None

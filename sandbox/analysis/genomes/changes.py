@@ -8,7 +8,7 @@ GENE_STEPS = 10  # a tenth of a gene's range, or of its size, counts as much as 
 
 
 def distance(form: GenomeForm, old: bytes, new: bytes) -> float:
-    """The parts that only one of them has. Numeric genes count by how far they differ."""
+    """Count the parts that only one genome has. Numeric genes count by how far they differ."""
     if not isinstance(form, RuleForm):
         return len(set(enumerate(form.parts(old))) ^ set(enumerate(form.parts(new))))
     rules = set(form.unpack(old).rules) ^ set(form.unpack(new).rules)

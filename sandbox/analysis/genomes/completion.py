@@ -47,7 +47,7 @@ def _phrases(form: GenomeForm) -> list[Word]:
 
 
 def _fits(form: GenomeForm, head: str, word: Word) -> bool:
-    """Test only a group's first phrase, since building an error message for each is slow."""
+    """Whether a word can follow `head`. Only a group's first phrase is tested, for speed."""
     if not head:
         return not is_filler(word)
     if is_filler(word):

@@ -10,7 +10,7 @@ from ...kit.genome import lines_of
 
 @dataclass(frozen=True)
 class Draft:
-    """`text` must have no mistake. Rules are counted from 0.
+    """A genome's text, which must have no mistake, to edit by rule. Rules count from 0.
 
     A rule moves with the comment at the end of its line, and with those directly above it.
     """
@@ -35,13 +35,13 @@ class Draft:
         return self._of(lines)._indented()
 
     def with_new_rule(self, index: int, rule: str) -> Self:
-        """The new rule goes above the one at `index`."""
+        """Return the text with a new rule above the one at `index`."""
         lines = self._lines()
         lines.insert(self._spans()[index].start, rule)
         return self._of(lines)._indented()
 
     def without_rule(self, index: int) -> Self:
-        """Comments on lines of their own stay."""
+        """Return the text without a rule. Comments on lines of their own stay."""
         lines = self._lines()
         del lines[self._spans()[index].stop - 1]
         return self._of(lines)._indented()

@@ -32,7 +32,7 @@ def conditions_of(form: RuleForm) -> Phrases:
 
 
 def actions_of(form: RuleForm, is_possible: Callable[[int], bool]) -> Phrases:
-    """The menu leaves out what can never be done, though its meaning is known."""
+    """Arrange the actions for a menu, which leaves out those that can never be done."""
     actions = form.vocabulary.actions
     phrases = _arranged(form, actions.values(), can_negate=False)
     possible = {text for code, text in actions.items() if is_possible(code)}

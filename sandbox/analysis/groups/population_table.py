@@ -14,7 +14,7 @@ Table = dict[str, NDArray[Any]]
 
 
 def population_table(timeline: Timeline) -> Table:
-    """`id`, `parent`, `mate`, the world's own columns, one for each tracked group, and `genome`."""
+    """Tabulate the living: ids, parents, the world's columns, tracked groups and genomes."""
     living = living_table(timeline.simulation)
     ids, genomes = living["id"], living.pop("genome")
     births = timeline.run_log.lineage.births(ids)
@@ -29,7 +29,7 @@ def population_table(timeline: Timeline) -> Table:
 
 
 def living_table(simulation: Simulation) -> Table:
-    """Copies: `id`, the world's own columns, and `genome` as text."""
+    """Copy the living into a table: `id`, the world's own columns, and `genome` as text."""
     population = simulation.population()
     genomes = text_column(simulation.world.genome.text, population.genomes)
     columns = {"id": population.ids, **population.columns}

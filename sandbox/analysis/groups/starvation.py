@@ -9,7 +9,7 @@ MOST_GROWTH = 5  # a group with more births than this for each founder may have 
 
 
 def likely_reason(timeline: Timeline, genome: str | None, at: Place | None, where: str = "") -> str:
-    """It is "" if the world cannot tell."""
+    """Say why a genome would starve at a place, or return "" if the world cannot tell."""
     world, simulation = timeline.world, timeline.simulation
     if genome is None or at is None or not isinstance(world, Ecosystem):
         return ""
@@ -18,7 +18,7 @@ def likely_reason(timeline: Timeline, genome: str | None, at: Place | None, wher
 
 
 def reason_of_group(timeline: Timeline, name: str) -> str:
-    """Judged from its design and the place of its release, if most of its dead have starved."""
+    """Say why a released group starves, from its design and place, if most of its dead did."""
     group = timeline.simulation.tracks[name]
     dead = sum(group.deaths.values())
     if 2 * group.deaths.get(STARVATION.name, 0) <= dead:

@@ -22,7 +22,7 @@ BAND = (0.1, 0.9)
 
 @dataclass(frozen=True)
 class TraitSurvey:
-    """Every table has `step`, `weight`, and `chosen`, which is True for the group's members."""
+    """Samples of traits. Each table has `step`, `weight`, and `chosen` for the group's members."""
 
     group: Group | None  # with none, all are chosen
     traits: tuple[Trait, ...]  # those in use
@@ -104,7 +104,7 @@ def bin_edges(trait: Trait, *samples: NDArray[Any]) -> Values:
 def course(
     table: Columns, name: str, rows: Mask, steps: NDArray[np.int64], banded: bool = True
 ) -> Course:
-    """The trait `name` among those rows, at each of the table's `steps`."""
+    """Follow the trait `name` among those rows, through each of the table's `steps`."""
     rows = rows & np.isfinite(table[name])
     values, weights = table[name][rows].astype(float), table["weight"][rows]
     when = steps.searchsorted(table["step"][rows])

@@ -4,6 +4,7 @@ from sandbox.analysis.contests.arena import Arena, shares
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
+from sandbox.storage.sources import resolve
 from tests.support.panels import cells, genome_of, youngest
 from tests.support.window import asked, digest, run_to, until
 
@@ -65,8 +66,10 @@ def test_the_arena_gives_each_share_and_leaves_the_world_alone(panels, show, tmp
     panel.arena_runner.steps.setValue(200)
     panel.arena_runner.go.click()
     until(lambda: not panel.arena_runner.running)
-    arena = Arena.of(
-        tmp_path / "trap.json", [GRAZER.genome_file, panel.second.named_genome.genome_file], 200
+    arena = Arena.at(
+        resolve(tmp_path / "trap.json"),
+        [GRAZER.genome_file, panel.second.named_genome.genome_file],
+        200,
     )
     assert cells(panel.rows, 2) == list(map(str, shares([arena.bout(seed) for seed in (1, 2, 3)])))
     assert sum(map(int, [*cells(panel.rows, 3), cells(panel.rows, 4)[0]])) == 3

@@ -8,7 +8,7 @@ from sandbox.kit.edits import Release, Remove, Rewrite
 from sandbox.run import Run
 from sandbox.storage.document import Document
 from sandbox.storage.genomefile import GenomeFile
-from sandbox.storage.sources import launch, origin_of
+from sandbox.storage.sources import launch, origin_of, resolve
 from sandbox.worlds.biots.editing.edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift
 from sandbox.worlds.biots.model.kinds import KINDS
 from sandbox.worlds.biots.world import WORLD
@@ -142,7 +142,7 @@ def test_a_setup_puts_everything_back():
 
 def test_in_the_arena_a_grazer_beats_itself_without_a_mouth():
     sides = GRAZER, GRAZER.replace("eat fruit", "pass")
-    run = Run(Document(Arena.of("biots", [GenomeFile(side) for side in sides]).begin(1)))
+    run = Run(Document(Arena.at(resolve("biots"), [GenomeFile(side) for side in sides]).begin(1)))
     assert run.metrics["side_1"] == run.metrics["side_2"] == run.metrics["biots"] / 2
     run.advance(600)
     assert run.metrics["side_1"] == run.metrics["biots"] > 0

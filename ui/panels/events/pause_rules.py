@@ -12,7 +12,7 @@ from sandbox.analysis.events.pause_rules import (
     OnRule,
     PauseRule,
     PauseRules,
-    SavedAlarm,
+    SavedPauseRule,
     event_kinds_of,
     load_pause_rule,
 )
@@ -94,13 +94,13 @@ class PauseRulesDialog(ToolWindow):
         self.show_window()
 
     def saved(self) -> list[Saved]:
-        def rules() -> list[SavedAlarm]:
+        def rules() -> list[SavedPauseRule]:
             return [pause_rule.saved for pause_rule in self.pause_rules.set]
 
-        shape = Annotated[list[SavedAlarm], msgspec.Meta(max_length=MAX_RULES)]
+        shape = Annotated[list[SavedPauseRule], msgspec.Meta(max_length=MAX_RULES)]
         return [Saved("pause_rules", shape, rules, self._load, is_work=True)]
 
-    def _load(self, rules: list[SavedAlarm]) -> None:
+    def _load(self, rules: list[SavedPauseRule]) -> None:
         pause_rules = tuple(load_pause_rule(rule, self.session.world) for rule in rules)
         self.pause_rules.set = pause_rules
         self.session.ask(self.pause_rules.prime)

@@ -122,7 +122,7 @@ class MyCreatures(QWidget):
 
 
 def _look_up(timeline: Timeline) -> tuple[list[GroupSummary], Charts]:
-    """Families and other groups are measured differently, so each kind has its own chart."""
+    """Return the summaries, with one chart for the families and one for the other groups."""
     colours = dict(zip(timeline.simulation.tracks, cycle(theme.SERIES)))
     titles = {metric.name: metric.title for metric in timeline.simulation.metrics}
     axes = (

@@ -23,7 +23,7 @@ from sandbox.storage.scenario_draft import (
     ScenarioDraft,
     draft_from_origin,
     draft_from_state,
-    finished,
+    scenario_from_draft,
     write_scenario,
 )
 
@@ -108,7 +108,7 @@ class SaveScenario(ToolWindow):
             edit_group for item, edit_group in self._listed if item.checkState(EDIT) == CHECKED
         ]
         seed = start.seed if self.seeded.isChecked() else None
-        return finished(self.session.world, start, timed, briefing, seed)
+        return scenario_from_draft(self.session.world, start, timed, briefing, seed)
 
     def _fill(self, drafts: tuple[ScenarioDraft, ScenarioDraft | None]) -> None:
         world, briefing = self.session.world, self.session.origin.briefing
