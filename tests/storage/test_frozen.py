@@ -10,7 +10,6 @@ import pytest
 import sandbox
 from sandbox.catalog import LISTINGS, load_world
 from sandbox.storage import savefile
-from sandbox.storage.document import Document
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.sources import open_source
 from tests.support.runs import digest, play, reopened
@@ -33,7 +32,7 @@ def test_a_frozen_save_opens_whole_and_goes_on(world):
     document = savefile.load(FROZEN / f"{world}.json")
     timeline = document.timeline
     assert (digest(timeline), document.notice) == (file["digest"], "")
-    again = json.loads(savefile.encode(Document(timeline)))
+    again = json.loads(savefile.encode(document))
     for part in ("seed", "step", "params", "generator", "state", "tracks", "origin", "journal"):
         assert holds(again[part], file[part]), part
     for part in ("history", "events", "lineage"):

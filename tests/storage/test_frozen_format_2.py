@@ -13,7 +13,6 @@ from sandbox.catalog import load_world
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import SHARED_EDITS
 from sandbox.storage import savefile
-from sandbox.storage.document import Document
 from tests.storage.test_frozen import FROZEN, holds
 from tests.support.runs import digest, play, reopened
 
@@ -30,7 +29,7 @@ def test_a_save_opens_whole(name):
     document = savefile.load(FOLDER / f"{name}.json")
     timeline = document.timeline
     assert (digest(timeline), document.notice) == (file["digest"], "")
-    again = json.loads(savefile.encode(Document(timeline)))
+    again = json.loads(savefile.encode(document))
     for part in ("seed", "step", "params", "state", "tracks", "origin", "journal", "window"):
         assert holds(again.get(part), file.get(part)), part
     for part in ("history", "events", "lineage", "traits", "deaths"):
