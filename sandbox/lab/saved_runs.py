@@ -15,7 +15,7 @@ from ..engine.origin import Briefing, EditGroup
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming
 from ..kit.edits import Edit, SetParams
-from ..kit.params import Value, as_dict, changed, checked
+from ..kit.params import Value, as_dict, changed, override
 from ..kit.world import AnyWorld
 from ..lessons.hand_ins import HandIn
 from ..lessons.review import begin_again
@@ -116,7 +116,7 @@ def read_save(path: Path, name: str) -> RunsOfFile:
     document = savefile.load(path, to_run=False)
     timeline = document.timeline
     with blaming(path):
-        hand_in = HandIn.of(timeline, document.window, name, path.stat().st_mtime)
+        hand_in = HandIn.of(timeline, document.lesson_work, name, path.stat().st_mtime)
     simulation, world, history = timeline.simulation, timeline.world, timeline.history
     made = timeline.journal[: timeline.moment.edit_groups]
     edits = tuple((it.step, edit) for it in made for edit in it.edits if not only_measures((edit,)))
@@ -200,7 +200,7 @@ def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
             raise SandboxError("This run was changed by hand, and the save keeps only its curves.")
         return with_briefing(Document(begin_again(run, open_save().timeline.origin)), stop_at=step)
 
-    outcome, changes = _timed(outcome, world, history), checked(world.params, run.changes)
+    outcome, changes = _timed(outcome, world, history), changed(override(world.params(), run.final))
     return SavedRun(own.world, own.title, run.variant, changes, outcome, history, [], reopen)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import msgspec
 from msgspec import structs
@@ -15,10 +15,9 @@ from ..engine.lesson import Handout, Lesson
 from ..engine.timeline import Timeline
 from ..errors import quoted
 from ..kit.params import as_dict
-from ..util.files import decoding
 from ..util.text import tidy
 from .review import go_to_lessons_end, review, with_review
-from .work import WORK_KEY, EarlierRun, RunReview, Work
+from .work import EarlierRun, RunReview, Work
 
 FINISHED, UNFINISHED, CHANGED = "finished", "unfinished", "changed by hand"
 DOUBLED, OTHER_LESSON = "doubled", "another lesson"
@@ -43,10 +42,8 @@ class HandIn:
     reason: str = ""
 
     @classmethod
-    def of(cls, timeline: Timeline, window: dict[str, Any], file: str, saved_at: float) -> Self:
-        """Read a save's work. A pupil's run is moved to where the lesson has it end."""
-        with decoding(f"window.{WORK_KEY}"):
-            work = msgspec.convert(window.get(WORK_KEY, {}), Work, str_keys=True)
+    def of(cls, timeline: Timeline, work: Work, file: str, saved_at: float) -> Self:
+        """Review a save. A pupil's run is moved to where the lesson has it end."""
         origin, open_run = timeline.origin, RunReview(None, timeline.step)
         handout, title = origin.briefing.handout, origin.briefing.title or origin.world
         if handout and (work.pupil.strip() or work.answers):

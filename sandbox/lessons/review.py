@@ -13,7 +13,7 @@ from ..engine.schedule import overridden
 from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
 from ..kit.edits import SetParams
-from ..kit.params import Value, as_dict, changed, checked
+from ..kit.params import Value, as_dict, checked
 from ..records.columns import columns_of, metric_values, rows_of
 from ..util.text import counted
 from .locks import is_harmless, locks, offers
@@ -60,8 +60,8 @@ def earlier_run(timeline: Timeline, progress: Progress | None = None) -> Earlier
     return EarlierRun(
         reviewed.variant,
         simulation.seed,
-        timeline.origin.params,
-        changed(simulation.params),
+        as_dict(timeline.world.params()) | timeline.origin.params,
+        as_dict(simulation.params),
         sum(not all(map(is_harmless, edit_group.edits)) for edit_group in made),
         simulation.ending is not None,
         columns_of(timeline.history, EARLIER_ROWS),
@@ -218,7 +218,7 @@ def _is_set_apart(run: EarlierRun, again: Timeline) -> bool:
     lesson, world = handout_of(again.origin).lesson, again.world
     tables = [table for step in tasks_of(lesson, run.variant).values() for table in step.edits]
     pressed = EditGroup(0, tuple(checked_edit(world, table) for table in tables))
-    wanted, final = lesson_parameters(again.origin), as_dict(world.params()) | run.changes
+    wanted, final = lesson_parameters(again.origin), as_dict(world.params()) | run.final
     for edit_group in (*again.origin.schedule, pressed):
         wanted |= _settings(again, edit_group) if edit_group.step <= run.last_step else {}
     differing = [name for name, value in wanted.items() if final.get(name, value) != value]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from msgspec import Meta
+from msgspec import Meta, field
 from msgspec.structs import replace
 
 from ..engine.lesson import MAX_VARIANTS, Lesson, Line
@@ -13,7 +13,6 @@ from .tasks import end_of, tasks_of, variant_at
 
 MAX_ANSWER = 2_000
 MAX_PUPIL = 80
-WORK_KEY = "lesson_work"  # where a save's `window` holds the Work
 
 
 class RunReview(NamedTuple):
@@ -31,8 +30,8 @@ class EarlierRun(FileStruct, frozen=True):
 
     variant: str | None
     seed: Seed
-    start: dict[str, Value]  # its origin's parameters
-    changes: dict[str, Value]  # the parameters that were not at their defaults in the end
+    start: dict[str, Value]  # the parameters with which it began
+    final: dict[str, Value] = field(name="changes")  # those with which it ended
     edits: Count  # made by hand
     ended: bool
     columns: dict[str, list[float | None]]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.timeline import Timeline
+from ..lessons.work import Work
 
 
 @dataclass
@@ -15,3 +16,4 @@ class Document:
     window: dict[str, Any] = field(default_factory=dict)  # the window's state, as JSON values
     notice: str = ""  # what its user should be told as it opens, such as why its past was cut
     path: Path | None = None  # the file that Save writes to, once the window has given it one
+    lesson_work: Work = field(default_factory=Work)  # what a pupil has done in its lesson

@@ -2,12 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 
+import msgspec
 from msgspec.structs import replace
 
 from ..engine.baseline import baseline, earlier_defaults
 from ..engine.origin import AnyOrigin
 from ..engine.run_log import EDIT, MAX_EVENTS
 from ..engine.timed_edits import family_names
+from ..lessons.work import Work
+from ..util.files import decoding
 from .save_format import FORMAT, AnySave
 
 FORMAT_1_ROWS = 4_098  # the most in a history that was left to thin itself
@@ -17,7 +20,9 @@ def migrated(file: AnySave) -> AnySave:
     """The save in today's format, with the parameters that its world has today."""
     if file.format == 1:
         file = replace(file, waiting=_waiting(file), record_every=_record_every(file))
-    world, origin, usual = file.world, file.origin, baseline(file.world)
+    if file.format < 3:
+        file = _with_lesson_in_full(file)
+    origin, usual = file.origin, baseline(file.world)
     if origin and file.format < 3:
         origin = replace(origin, first_parent_lines=_families_so_far(file, origin))
     if origin:
@@ -27,15 +32,28 @@ def migrated(file: AnySave) -> AnySave:
             params=origin.params if origin.seed is None else usual | origin.params,
             snapshot=snapshot and replace(snapshot, params=usual | snapshot.params),
         )
-    if origin and (handout := origin.briefing.handout):
-        # Before format 3, a lesson stated only the parameters that its file gave.
-        defaults = earlier_defaults(world, "0.2") if file.format < 3 else {}
-        handout = replace(handout, params=defaults | handout.params)
-        origin = replace(origin, briefing=replace(origin.briefing, handout=handout))
     if fallback := file.fallback:
         snapshot = replace(fallback.snapshot, params=usual | fallback.snapshot.params)
         file = replace(file, fallback=replace(fallback, snapshot=snapshot))
     return replace(file, format=FORMAT, params=usual | file.params, origin=origin)
+
+
+def _with_lesson_in_full(file: AnySave) -> AnySave:
+    """Move a pupil's work out of `window`, and give the lesson's runs the defaults of version 0.2.
+
+    Before format 3, a lesson and its earlier runs left out parameters that were at their defaults.
+    """
+    defaults, origin = earlier_defaults(file.world, "0.2"), file.origin
+    if origin and (handout := origin.briefing.handout):
+        handout = replace(handout, params=defaults | handout.params)
+        origin = replace(origin, briefing=replace(origin.briefing, handout=handout))
+    window = dict(file.window)
+    with decoding("window.lesson_work"):
+        work = msgspec.convert(window.pop("lesson_work", {}), Work, str_keys=True)
+    earlier = tuple(
+        replace(run, start=defaults | run.start, final=defaults | run.final) for run in work.earlier
+    )
+    return replace(file, origin=origin, window=window, lesson_work=replace(work, earlier=earlier))
 
 
 def _families_so_far(file: AnySave, origin: AnyOrigin) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from ..engine.origin import EditGroup, Moment, PastDigest
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..kit.params import as_dict
+from ..lessons.work import Work
 from ..records.tracking import only_measures
 from ..util.files import StrPath, path_of, replacing, unused_name
 from . import savefile
@@ -30,6 +31,7 @@ class _Course:
     journal: tuple[EditGroup[Any], ...]
     last_step: int
     window: dict[str, Any]
+    lesson_work: Work
 
     @classmethod
     def of(cls, document: Document) -> Self:
@@ -37,8 +39,8 @@ class _Course:
         # A save states every parameter, and a new run only those that were given.
         params = as_dict(timeline.world.params()) | timeline.origin.params
         origin = msgspec.json.encode(replace(timeline.origin, params=params), order="sorted")
-        journal, window = tuple(timeline.journal), document.window
-        return cls(hashlib.sha256(origin).digest(), journal, timeline.furthest.step, window)
+        run = hashlib.sha256(origin).digest(), tuple(timeline.journal), timeline.furthest.step
+        return cls(*run, document.window, document.lesson_work)
 
     def places_in(self, other: Self) -> list[int] | None:
         """Return where each edit group stands in the journal of a run that holds all of this one.
@@ -48,6 +50,8 @@ class _Course:
         if self.origin != other.origin or self.last_step > other.last_step:
             return None
         if self.window and self.window != other.window:
+            return None
+        if self.lesson_work not in (Work(), other.lesson_work):
             return None
         places: list[int] = []
         for place, edit_group in enumerate(other.journal):

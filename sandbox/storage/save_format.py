@@ -18,6 +18,7 @@ from ..engine.origin import (
 )
 from ..kit.edits import MAX_SEED, Count, Seed
 from ..kit.params import Value
+from ..lessons.work import Work
 from ..records.groups import MAX_TRACKS
 from ..records.story import StoryMemory
 from ..records.tracking import SavedGroup
@@ -59,6 +60,7 @@ class SaveFile(
     record_every: Annotated[int, msgspec.Meta(ge=1, le=MAX_SEED)] | None = None
     milestone: Step | None = None  # the step at which the run first reached its world's milestone
     past: SavedPast = SavedPast()
+    lesson_work: Work | None = None
     window: dict[str, Any] = {}
 
 

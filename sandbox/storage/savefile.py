@@ -17,6 +17,7 @@ from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming
 from ..kit.params import as_dict
 from ..kit.world import AnyWorld
+from ..lessons.work import Work
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text, write
 from .document import Document
 from .migrations import migrated
@@ -86,6 +87,8 @@ def encode(document: Document) -> bytes:
         record_every=timeline.run_log.history.every,
         milestone=timeline.milestone.reached_by(timeline.step),
         past=dump_past(timeline),
+        # msgspec sorts only keys that are text, and the answers' keys are numbers.
+        lesson_work=msgspec.to_builtins(document.lesson_work, str_keys=True) or None,
         window=_checked_window(document.window),
     )
     file.journal_digest = journal_digest(file)
@@ -137,8 +140,10 @@ def decode(text: str | bytes, *, to_run: bool = True) -> Document:
     if to_run:
         guard_against(doubt, timeline)
     if timeline.cut is not saved_cut:
-        return Document(timeline, window, timeline.why_cut)
-    return Document(timeline, window, notice_of_new_code(doubt, timeline) if to_run else "")
+        notice = timeline.why_cut
+    else:
+        notice = notice_of_new_code(doubt, timeline) if to_run else ""
+    return Document(timeline, window, notice, lesson_work=file.lesson_work or Work())
 
 
 def _stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:

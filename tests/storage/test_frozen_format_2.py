@@ -30,6 +30,8 @@ def test_a_save_opens_whole(name):
     timeline = document.timeline
     assert (digest(timeline), document.notice) == (file["digest"], "")
     again = json.loads(savefile.encode(document))
+    file["lesson_work"] = file.get("window", {}).pop("lesson_work", None)
+    assert holds(again.get("lesson_work"), file["lesson_work"])
     for part in ("seed", "step", "params", "state", "tracks", "origin", "journal", "window"):
         assert holds(again.get(part), file.get(part)), part
     for part in ("history", "events", "lineage", "traits", "deaths"):

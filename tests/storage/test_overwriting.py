@@ -84,7 +84,7 @@ def test_a_file_that_another_program_changed_is_kept(path, opened, change):
     if change == "goes on":
         command(path, "--steps", 20, "--save", path)
     elif change == "answers":
-        path.write_text(json.dumps(fields | {"window": {"lesson_work": {"pupil": "Ada"}}}))
+        path.write_text(json.dumps(fields | {"lesson_work": {"pupil": "Ada"}}))
     elif change == "parameter":
         path.write_text(json.dumps(fields | {"params": fields["params"] | {"ball": 3}}))
     else:

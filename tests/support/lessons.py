@@ -9,7 +9,7 @@ import msgspec
 from sandbox.kit.params import changed
 from sandbox.lessons.review import earlier_run
 from sandbox.lessons.variants import variant_origin
-from sandbox.lessons.work import WORK_KEY
+from sandbox.lessons.work import Work
 from sandbox.records.columns import columns_of
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
@@ -56,9 +56,9 @@ def hand_in(
         timeline = control(launch(variant, seed))
     answers = {"1": "worse", "4": answer}
     work = {"pupil": pupil, "answers": answers, "done": [2, 3], "earlier": earlier} | work
-    window = {WORK_KEY: msgspec.to_builtins(work)}
+    work = msgspec.convert(msgspec.to_builtins(work), Work, str_keys=True)
     path.parent.mkdir(exist_ok=True)
-    savefile.save(Document(timeline, window), path)
+    savefile.save(Document(timeline, lesson_work=work), path)
     os.utime(path, (1e9 + 60 * minute,) * 2)
     return metrics
 

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
@@ -20,7 +19,7 @@ from sandbox.lessons.locks import check_unlocked
 from sandbox.lessons.review import earlier_run, own_parameters, review
 from sandbox.lessons.tasks import start_of, tasks_until, variant_at
 from sandbox.lessons.variants import variant_origin
-from sandbox.lessons.work import MAX_ANSWER, WORK_KEY, EarlierRun, RunReview, Work
+from sandbox.lessons.work import MAX_ANSWER, EarlierRun, RunReview, Work
 from sandbox.storage.document import Document
 from sandbox.storage.sources import fresh_seed, launch_document
 
@@ -30,8 +29,8 @@ from ..session.window_state import Saved
 
 STEP_KEY = "lesson_step"
 
-# Opens a run with that window state, as unsaved work, and then makes the call.
-Reopen = Callable[[Callable[[], Document], dict[str, Any], Callable[[], object]], None]
+# Opens a document as unsaved work, and then makes the call.
+Reopen = Callable[[Callable[[], Document], Callable[[], object]], None]
 
 
 class LessonPlayer(QObject):
@@ -44,7 +43,7 @@ class LessonPlayer(QObject):
         super().__init__(parent)
         self._session, self._reopen = session, reopen
         self.handout: Handout | None = None
-        self.work, self.number = Work(), 1
+        self.number = 1
         self.open_run = RunReview(None, 0)
         self._revision: int | None = None  # of the run, when it was last looked at
         self._journal: list[EditGroup[Any]] | None = None  # that `open_run` is a review of
@@ -58,6 +57,10 @@ class LessonPlayer(QObject):
         session.leaving.connect(self._leave)
         session.frame_changed.connect(self._check_run)
         session.announced.connect(self._check_event)
+
+    @property
+    def work(self) -> Work:
+        return self._session.document.lesson_work
 
     @property
     def lesson(self) -> Lesson:
@@ -107,16 +110,7 @@ class LessonPlayer(QObject):
         return self.work.lacks(self.lesson, number, self.open_run)
 
     def saved(self) -> list[Saved]:
-        def work() -> Work | None:
-            return self.work if self.work != Work() else None
-
-        def number() -> int | None:
-            return self.number if self.handout else None
-
-        return [
-            Saved(WORK_KEY, dict[str, Any], work, self._set_work, is_work=True),
-            Saved(STEP_KEY, int, number, self._set_number),
-        ]
+        return [Saved(STEP_KEY, int, lambda: self.handout and self.number, self._set_number)]
 
     def begin(self) -> None:
         """Take up the lesson of a world that has opened, before its window state is restored."""
@@ -124,6 +118,7 @@ class LessonPlayer(QObject):
         if handout:
             undone = frozenset(range(1, len(self.steps) + 1))  # until it has been reviewed
             self.open_run = RunReview(handout.variant, 0, undone)
+            self._started = set(self.work.done if self._session.path else ())
 
     def go_to(self, number: int) -> None:
         """Open a step. An unfinished step goes on waiting while the pupil looks at another."""
@@ -256,15 +251,17 @@ class LessonPlayer(QObject):
         def reopen(finished: tuple[Mapping[str, object], EarlierRun]) -> None:
             params, ended = finished
             work = self.work.with_run(lesson, ended)
-            window: dict[str, Any] = {WORK_KEY: work, STEP_KEY: number}
+            window: dict[str, Any] = {STEP_KEY: number}
             if first := next((run for run in work.earlier if run.variant is None), None):
                 name = f"{lesson.name}, changed by hand" if first.by_hand else lesson.name
                 window |= {"what_if": first.columns, "what_if_name": name}
-            self._reopen(
-                lambda: launch_document(variant_origin(origin, variant), seed, params),
-                msgspec.json.decode(msgspec.json.encode(window)),
-                opened,
-            )
+
+            def begin() -> Document:
+                document = launch_document(variant_origin(origin, variant), seed, params)
+                document.window, document.lesson_work = window, work
+                return document
+
+            self._reopen(begin, opened)
 
         session.travel(finish, reopen)
 
@@ -346,20 +343,13 @@ class LessonPlayer(QObject):
         if number == self._watched and number != self.number:
             self._watch_open_step()
         self.open_run = self.open_run._replace(undone=self.open_run.undone - {number})
-        self.work = replace(self.work, done=self.work.done | {number})
+        self._session.document.lesson_work = replace(self.work, done=self.work.done | {number})
         self.changed.emit()
 
     def _change(self, **fields: Any) -> None:
         if (work := replace(self.work, **fields)) != self.work:
-            self.work = work
+            self._session.document.lesson_work = work
             self.changed.emit()
-
-    def _set_work(self, fields: dict[str, Any]) -> None:
-        try:
-            self.work = msgspec.convert(fields, Work, str_keys=True)
-        except msgspec.ValidationError as error:
-            raise SandboxError(str(error)) from None
-        self._started = set(self.work.done) if self._session.path else self._started
 
     def _set_number(self, number: int) -> None:
         if not 1 <= number <= len(self.steps):
@@ -367,7 +357,7 @@ class LessonPlayer(QObject):
         self.number = number
 
     def _leave(self) -> None:
-        self.handout, self.work, self.number, self._started = None, Work(), 1, set()
+        self.handout, self.number, self._started = None, 1, set()
         self._revision = self._journal = None
         self._waits.set, self._watched, self._session.pause_at = (), None, None
 

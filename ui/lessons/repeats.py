@@ -16,7 +16,6 @@ from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.lab.run_lines import RunLines
-from sandbox.ui.lessons.repeat_sweep import plan_repeat, repeat_lines
 from sandbox.util.threads import cores
 
 from ..common.application import application
@@ -26,6 +25,7 @@ from ..common.widgets import button, column, label, row, set_role
 from ..plots.figure import save_figure
 from ..plots.runs import RunsChart, runs_figure
 from ..session.background_jobs import BackgroundJobs
+from .repeat_sweep import plan_repeat, repeat_lines
 
 REDRAW_SECONDS = 1
 

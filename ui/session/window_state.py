@@ -1,14 +1,18 @@
 """Window state that is saved with a run, such as pause rules and the camera."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import msgspec
 
 from sandbox import SandboxError
 from sandbox.errors import blaming
+from sandbox.lessons.work import Work
+from sandbox.storage.document import Document
 from sandbox.util.files import decoding
+
+from .session import Session
 
 
 @dataclass(frozen=True)
@@ -22,8 +26,16 @@ class Saved:
     is_work: bool = False  # the user made it, so a change counts as unsaved work
 
 
+class UsersWork(NamedTuple):
+    """What a user has made beside the run. A change in it counts as unsaved work."""
+
+    window: dict[str, object]
+    lesson: Work
+
+
 class WindowState:
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self.of_scene: list[Saved] = []
         self._of_window: list[Saved] = []
         self._unknown: dict[str, Any] = {}  # a later version's values, which are saved again
@@ -31,9 +43,15 @@ class WindowState:
     def add(self, values: Iterable[Saved]) -> None:
         self._of_window += values
 
-    def work(self) -> dict[str, object]:
+    def work(self) -> UsersWork:
         """The values that count as the user's work, to detect unsaved changes."""
-        return {each.name: each.get() for each in self._all() if each.is_work}
+        values = {each.name: each.get() for each in self._all() if each.is_work}
+        session = self._session
+        return UsersWork(values, session.document.lesson_work if session.is_open else Work())
+
+    def document(self) -> Document:
+        """A copy of the open document with the window's present state, ready to be saved."""
+        return replace(self._session.document, window=self.collect())
 
     def collect(self) -> dict[str, Any]:
         """Plain JSON values, which share nothing with the window."""

@@ -9,11 +9,11 @@ import shutil
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
@@ -54,14 +54,14 @@ class Autosave(QObject):
         version = (self._session.runner.version, state.work())
         if self._documents.modified and version != self._version:
             self._version = version
-            self._session.ask(partial(self._start_writing, state.collect()), failed=self._failed)
+            self._session.ask(partial(self._start_writing, state.document()), failed=self._failed)
 
     def save_last(self) -> None:
         """Stop the run, and wait until any unsaved work is where the next start will find it."""
         if self._documents.modified:
             self._session.cancel()
             self._session.pause()
-            self._session.ask(partial(self._start_writing, self._documents.state.collect()))
+            self._session.ask(partial(self._start_writing, self._documents.state.document()))
             self._session.close()
             self._jobs.wait()
         else:
@@ -117,9 +117,9 @@ class Autosave(QObject):
 
         session.open(lambda: _first_that_opens(saves), failed=failed, recovered=opened)
 
-    def _start_writing(self, window: dict[str, Any], timeline: Timeline) -> None:
+    def _start_writing(self, document: Document, timeline: Timeline) -> None:
         """Copy the run and write the copy in the background, since a large world takes seconds."""
-        copy = Document(timeline.copy(), window)
+        copy = replace(document, timeline=timeline.copy())
         self._count += 1
         path = self.folder / f"{self._count:06}.json"
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -17,7 +16,7 @@ from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import FutureSize, Progress, Timeline
 from sandbox.errors import AmbiguousFile
 from sandbox.lessons.review import go_to_lessons_end, has_own_edits
-from sandbox.lessons.work import WORK_KEY, Work
+from sandbox.lessons.work import Work
 from sandbox.storage import save_process
 from sandbox.storage.document import Document
 from sandbox.storage.overwriting import fingerprint
@@ -71,7 +70,7 @@ class Documents(QObject):
         self._window, self._session, self.state = window, session, state
         # the step and revision last opened or saved
         self._saved_state: tuple[int, int] | None = None
-        self._saved_work: dict[str, object] = {}
+        self._saved_work = state.work()
         self._opened_at = 0.0
         self._file: _File | None = None
         self._opening: _File | None = None
@@ -173,20 +172,15 @@ class Documents(QObject):
 
         self._session.ask(origin_again, again)
 
-    def reopen(
-        self,
-        make: Callable[[], Document],
-        window: dict[str, Any],
-        then: Callable[[], object] = lambda: None,
-    ) -> None:
-        """Start a lesson's run again, with this window state. Only edits by hand can be lost."""
+    def reopen(self, make: Callable[[], Document], then: Callable[[], object]) -> None:
+        """Start a lesson's run again. Only edits by hand can be lost."""
 
         def opened() -> None:
             self.count_as_unsaved()
             then()
 
         def go() -> None:
-            self._session.open(lambda: replace(make(), window=window), recovered=opened)
+            self._session.open(make, recovered=opened)
 
         def decide(edited: bool) -> None:
             if edited:
@@ -266,12 +260,11 @@ class Documents(QObject):
 
         The next pupil may have sat down at this window, so Save then asks for a new name.
         """
-        saved, work = self._saved_work.get(WORK_KEY), self.state.work().get(WORK_KEY)
+        saved, work = self._saved_work.lesson, self.state.work().lesson
         handout = self._session.origin.briefing.handout
-        if not (handout and isinstance(saved, Work) and saved.pupil.strip()):
+        if not (handout and saved.pupil.strip()):
             return file.is_handed_in
-        is_same_pupil = isinstance(work, Work) and work.pupil == saved.pupil
-        return file.is_handed_in or saved.is_answered(handout.lesson) or not is_same_pupil
+        return file.is_handed_in or saved.is_answered(handout.lesson) or work.pupil != saved.pupil
 
     def _save_to(self, path: Path, then: Callable[[], object], opening: Path | None) -> None:
         if _same_file(path, opening):
@@ -285,12 +278,12 @@ class Documents(QObject):
     def _write(
         self, file: _File, then: Callable[[], object], opening: Path | None, *, replace: bool
     ) -> None:
-        session, window, work = self._session, self.state.collect(), self.state.work()
+        session, document, work = self._session, self.state.document(), self.state.work()
 
         def write(timeline: Timeline) -> tuple[int, int] | None:
             if not replace and file.has_changed():
                 return None
-            save_process.save(Document(timeline, window), file.path)
+            save_process.save(document, file.path)
             file.note()
             return timeline.step, timeline.revision
 
@@ -335,7 +328,7 @@ class Documents(QObject):
         answer = ask(self._window, question, detail, "Save It…", "Discard It")
         path = self._choose_path("Save the Future", "future") if answer == "Save It…" else None
         if path:
-            session.travel(partial(_save_end, self.state.collect(), path), lambda _: discard())
+            session.travel(partial(_save_end, self.state.document(), path), lambda _: discard())
         elif answer == "Discard It":
             discard()
         session.hold(False)
@@ -344,7 +337,7 @@ class Documents(QObject):
         """Ask where to save the world. `ending` is added to the name that is suggested."""
         session = self._session
         stem = session.path.stem if session.path else f"{self.title} {session.frame.seed}"
-        if isinstance(work := self.state.work().get(WORK_KEY), Work):
+        if (work := self.state.work().lesson) != Work():
             # Pupils share computers, folders and names, so no two are offered the same name.
             lesson = session.origin.briefing.title
             stem = f"{work.pupil[:NAME_PART]} {lesson[:NAME_PART]} {secrets.token_hex(2)}"
@@ -366,8 +359,8 @@ class Documents(QObject):
             menu.addAction("None yet").setEnabled(False)
 
 
-def _save_end(window: dict[str, Any], path: Path, timeline: Timeline, progress: Progress) -> None:
-    save_process.save(Document(at_its_end(timeline, progress), window), path)
+def _save_end(document: Document, path: Path, timeline: Timeline, progress: Progress) -> None:
+    save_process.save(replace(document, timeline=at_its_end(timeline, progress)), path)
 
 
 def _same_file(one: Path | None, other: Path | None) -> bool:

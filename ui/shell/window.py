@@ -55,7 +55,7 @@ class Window(QMainWindow):
         self._closing = False
         self.session = session = Session(self)
         self.frame_clock = FrameClock(session)
-        self.state = WindowState()
+        self.state = WindowState(session)
         self.documents = Documents(self, session, self.state)
         self.world_pane, self.controls = WorldPane(session), Controls(session, self.frame_clock)
         self.preparing = Preparing(session, self.world_pane)
