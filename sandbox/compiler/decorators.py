@@ -17,7 +17,6 @@ from .kernel import Kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_INNER = {"cache": False}
 CACHE_LINE = 64  # bytes
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1  # the arguments of LLVM's prefetch
 
@@ -39,26 +38,23 @@ def entry(function: F) -> F:
 
 
 def apart(function: F) -> F:
-    """An entry with no result that other kernels call too. It is compiled beside them, not in them.
+    """Like `entry`, for a large kernel with no result that other kernels call too.
 
-    Each argument must be annotated `int`, or as an argument of the outermost caller is.
+    It is compiled by itself and called by its address, so another process can compile it while its
+    caller is compiled. That saves about a third of the first start. Each argument must be annotated
+    `int`, or with the annotation of one of the outermost caller's arguments.
     """
     return _without_arrays(function, apart=True)
 
 
 def inner(function: F) -> F:
     """Compile a function that makes no array, and that only other kernels call."""
-    return _without_arrays(function, **_INNER)
+    return _without_arrays(function, cache=False)
 
 
 def inlined(function: F) -> F:
     """Like `inner`, but the code is copied into each caller, which saves the cost of a call."""
-    return _without_arrays(function, forceinline=True, **_INNER)
-
-
-def merged(function: F) -> F:
-    """An inner kernel with one caller, which numba merges into it so that it compiles sooner."""
-    return _without_arrays(function, inline="always", **_INNER)
+    return _without_arrays(function, forceinline=True, cache=False)
 
 
 def _without_arrays(function: F, **options: Any) -> F:

@@ -12,7 +12,6 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from .cache import CheckedCache
 from .folders import cache_folder, is_reloaded
-from .linking import CalleeCompiler
 from .parts import type_of_call, variable_for, widened
 from .pruning import mark_as_used
 
@@ -32,7 +31,7 @@ class Kernel:
         update_wrapper(self, function)
         self.name = f"{function.__module__}:{function.__qualname__}"
         self.is_ours = self.name.startswith("sandbox.")
-        self.py_func = function  # numba reads these two to merge a function into its caller
+        self.py_func = function  # numba reads this and `targetoptions` for inline="always"
         self.targetoptions = {"nogil": True, "error_model": "numpy", **options}
         self._widens = self.targetoptions.pop("widen", False)
         self._is_apart = self.targetoptions.pop("apart", False)
@@ -103,7 +102,7 @@ class Kernel:
         """The type that numba gives this kernel when another kernel calls it."""
         if self._is_apart:
             return type_of_call(self.name)
-        is_recursive = self in self._reached  # then it needs machine code of its own
+        is_recursive = self in self._reached  # numba refuses a cycle through two dispatchers
         return types.Dispatcher(self.dispatcher if is_recursive else self._callee)
 
     @cached_property
@@ -124,8 +123,9 @@ class Kernel:
 
     @cached_property
     def _callee(self) -> Any:
+        """The function as other kernels call it, which needs no wrapper for Python."""
         options = self.targetoptions | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        callee = numba.njit(pipeline_class=CalleeCompiler, **options)(self.py_func)
+        callee = numba.njit(**options)(self.py_func)
         if self._widens:
             # Left alone, numba compiles a function again for each constant and width of integer.
             template = callee.get_call_template

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from sandbox.compiler.decorators import entry, inlined, inner, merged
+from sandbox.compiler.decorators import entry, inlined, inner
 from sandbox.kit.draws import chance
 from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT
 
@@ -114,7 +114,7 @@ check_handled(
 )
 
 
-@merged
+@inlined
 def attempt(
     field: Field, slot: int, life: Record, action: int, close: int
 ) -> tuple[int, int, int, int]:
@@ -182,7 +182,7 @@ def _attempt_breeding(field: Field, slot: int, verb: int) -> tuple[int, int]:
     return FIRES if consents(field, field.things[partner], his) else REFUSED, partner
 
 
-@merged
+@inlined
 def perform(
     field: Field, rng: Generator, slot: int, action: int, target: int, x: int, y: int
 ) -> None:

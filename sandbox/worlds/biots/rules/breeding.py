@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.compiler.decorators import entry, inlined, inner, merged
+from sandbox.compiler.decorators import entry, inlined, inner
 from sandbox.kit.draws import below, chance
 from sandbox.kit.report import NOBODY
 
@@ -110,7 +110,7 @@ def _inherited_infection(mother: Record, child: Record) -> int:
     return infection
 
 
-@merged
+@inner
 def _make_mutant(rng: Generator, settings: Record, life: Record, rules: Rows) -> None:
     mutation = any_mutation(rng, life.length)
     life.length = mutate(rng, settings, rules, life.length, mutation)

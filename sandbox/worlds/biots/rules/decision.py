@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.compiler.decorators import entry, merged
+from sandbox.compiler.decorators import entry, inlined
 from sandbox.kit.ecosystem.rules import TERM_SHIFT
 
 from ..model.causes import OLD_AGE, STARVED
@@ -96,7 +96,7 @@ def decide(
     return NONE, NONE, biot.x, biot.y, blocked
 
 
-@merged
+@inlined
 def take_turn(field: Field, rng: Generator, slot: int, outcomes: NDArray[np.int8]) -> None:
     biot = field.things[slot]
     life = field.lives[biot.life]

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from sandbox.compiler.decorators import inlined, inner, merged
+from sandbox.compiler.decorators import inlined, inner
 from sandbox.kit.draws import below, chance
 
 from ..model.causes import TREE_LAID
@@ -107,7 +107,7 @@ def act(field: Field, rng: Generator, slot: int) -> None:
             mark(field, CRACKED_ROCK if kind == ROCK else DEAD_WOOD, thing)
 
 
-@merged
+@inner
 def _bear(field: Field, rng: Generator, slot: int) -> None:
     settings, tree = field.settings, field.things[slot]
     tree.energy -= FRUIT_COST[tree.kind]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from sandbox.compiler.decorators import entry, inner, merged
+from sandbox.compiler.decorators import entry, inner
 from sandbox.kit.draws import below
 
 from ..model.causes import IMMIGRANT
@@ -85,7 +85,7 @@ def run_turns(field: Field, queues: Queues, rng: Generator, tallies: Rows, repac
     return len(tallies)
 
 
-@merged
+@inner
 def _turn(field: Field, queues: Queues, rng: Generator) -> None:
     settings, tally, things = field.settings, field.tally, field.things
     new_season = (
