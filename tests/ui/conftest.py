@@ -5,8 +5,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent
 
-from sandbox.storage.document import Document
-from sandbox.storage.sources import open_source
+from sandbox.storage.sources import open_document
 from sandbox.ui.common.application import application
 from sandbox.ui.common.docking import RIGHT
 from sandbox.ui.shell.window import Window
@@ -43,11 +42,12 @@ def show(window, qtbot):
     """Opens a source in the window, paused and with its docks open, and gives the session."""
 
     def show(source, seed=1, **params):
-        timeline = open_source(source, seed, params)
+        document = open_document(source, seed, params)
+        timeline = document.timeline
         briefing = replace(timeline.origin.briefing, paused=True)
         timeline.origin = replace(timeline.origin, briefing=briefing)
         with qtbot.waitSignal(window.session.opened, timeout=PATIENCE):
-            window.session.open(lambda: Document(timeline))
+            window.session.open(lambda: document)
         window.folding.reveal(window.plots)
         window.docking.unfold(RIGHT)
         return window.session
