@@ -26,6 +26,10 @@ from .plot_view import PlotView
 WIDTH = 900
 SINGLE_HEIGHT, STACKED_HEIGHT = 450, 270  # of a plot with its axes
 PNG_SCALE = 2
+PAGE_STYLE = (
+    f"* {{ background: {theme.LIGHT.surface}; color: {theme.LIGHT.text}; font-size: 12px }}"
+    f"QLabel[role=muted] {{ color: {theme.LIGHT.muted} }}"
+)
 
 
 @dataclass(frozen=True)
@@ -65,11 +69,8 @@ def on_white(parts: Sequence[QWidget], width: int) -> QWidget:
     """A page for a file, laid out and ready to render."""
     layout = column(*parts, margin=6, spacing=8)
     layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)  # else Qt warns offscreen
-    page, colours = holding(layout), theme.LIGHT
-    page.setStyleSheet(
-        f"* {{ background: {colours.surface}; color: {colours.text}; font-size: 12px }}"
-        f"QLabel[role=muted] {{ color: {colours.muted} }}"
-    )
+    page = holding(layout)
+    page.setStyleSheet(PAGE_STYLE)
     page.resize(width, SINGLE_HEIGHT)
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.show()

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
+from ..view.polygons import polygon
 from .items import Axis, Line, PlotDrawing, pen_of
 
 AXIS_WIDTH = 58
@@ -162,9 +163,9 @@ class PlotView(pg.PlotWidget):
 
         def draw(painter: QPainter, to_pixels: QTransform, _: QRectF) -> None:
             painter.setPen(outline or Qt.PenStyle.NoPen)
-            for polygon, colour in polygons:
+            for shape, colour in polygons:
                 painter.setBrush(colour)
-                painter.drawPolygon(to_pixels.map(polygon))
+                painter.drawPolygon(to_pixels.map(shape))
 
         self.add(PlotDrawing(draw))
 
@@ -235,7 +236,4 @@ class PlotView(pg.PlotWidget):
 
 
 def polygon_of(x: Values, low: Values, high: Values) -> QPolygonF:
-    polygon: QPolygonF = pg.functions.create_qpolygonf(2 * len(x))
-    points = pg.functions.ndarray_from_qpolygonf(polygon)
-    points[:, 0], points[:, 1] = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
-    return polygon
+    return polygon(np.column_stack([np.append(x, x[::-1]), np.append(low, high[::-1])]))

@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ..common import theme
 from ..common.widgets import holding, label
-from .figure import WIDTH
+from .figure import PAGE_STYLE, WIDTH
 
 
 class SheetRow(NamedTuple):
@@ -19,7 +18,7 @@ class SheetRow(NamedTuple):
 
 
 def sheet(title: str, rows: Sequence[SheetRow]) -> QWidget:
-    grid, colours = QGridLayout(), theme.LIGHT
+    grid = QGridLayout()
     grid.setContentsMargins(18, 14, 18, 14)
     grid.setHorizontalSpacing(14)
     grid.setColumnStretch(2, 1)
@@ -34,10 +33,7 @@ def sheet(title: str, rows: Sequence[SheetRow]) -> QWidget:
         grid.addWidget(label(each.heading, "muted"), place, 1, Qt.AlignmentFlag.AlignRight)
         grid.addWidget(label(each.text, wrap=True), place, 2)
     page = holding(grid)
-    page.setStyleSheet(
-        f"* {{ background: {colours.surface}; color: {colours.text}; font-size: 12px }}"
-        f"QLabel[role=muted] {{ color: {colours.muted} }}"
-    )
+    page.setStyleSheet(PAGE_STYLE)
     page.ensurePolished()
     page.resize(WIDTH, page.heightForWidth(WIDTH))
     grid.activate()

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTransform
@@ -16,6 +15,7 @@ from sandbox.kit.traits import Columns, Trait
 from sandbox.records.groups import GeneRange, Mask, Species
 
 from ..common import theme
+from ..view.polygons import polygon
 from .chart import Chart, Table
 from .items import PlotDrawing, pen_of
 from .legend import LegendEntry, format_number
@@ -329,11 +329,8 @@ class TraitScatter(TraitChart):
         for colour, mask in layers:
             rows = np.flatnonzero(mask)
             rows = rows if self.for_file else rows[:: 2 * len(rows) // MAX_DOTS + 1]
-            if not len(rows):
-                continue
-            points = pg.functions.create_qpolygonf(len(rows))
-            pg.functions.ndarray_from_qpolygonf(points)[:] = np.column_stack([x[rows], y[rows]])
-            dots.append((pen_of(colour, 4), points))
+            if len(rows):
+                dots.append((pen_of(colour, 4), polygon(np.column_stack([x[rows], y[rows]]))))
 
         def paint(painter: QPainter, to_pixels: QTransform, _: QRectF) -> None:
             for pen, points in dots:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QWidget
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from ..common import theme
 from ..common.widgets import painted
@@ -125,17 +125,3 @@ class PaintedItem(QGraphicsItem):
             painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
             self._painting(painter)
             painter.restore()
-
-
-class Swatch(QWidget):
-    """A small square picture, for the key in a panel."""
-
-    def __init__(self, side: int, paint: AreaPainter) -> None:
-        super().__init__()
-        self._paint = paint
-        self.setFixedSize(side, side)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint(painter, QRectF(self.rect()))

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject
 
 from ...common import theme
 from ...common.widgets import painted
 from ...session.session import Session
+from ..painting import draw_box
 from ..scene import Draggable
 
 HEADING = 20
@@ -32,6 +33,13 @@ class Card:
 
 # Draws a card's subject into a rectangle.
 CardPainter = Callable[[QPainter, QRectF, Card], None]
+
+
+def card_slots(first: QRectF, columns: int, count: int, gap: float) -> list[QRectF]:
+    """Lay out `count` rectangles like `first` in rows, with a gap between them."""
+    across, down = first.width() + gap, first.height() + gap
+    places = (divmod(index, columns) for index in range(count))
+    return [first.translated(x * across, y * down) for y, x in places]
 
 
 class Ranking(QGraphicsObject):
@@ -104,11 +112,8 @@ class Ranking(QGraphicsObject):
             rows = math.floor(area.height() / (height + GAP))
             if rows * columns >= count:
                 break
-        places = (divmod(index, columns) for index in range(min(count, rows * columns)))
-        return [
-            QRectF(area.x() + x * (width + GAP), area.y() + y * (height + GAP), width, height)
-            for y, x in places
-        ]
+        first = QRectF(area.x(), area.y(), width, height)
+        return card_slots(first, columns, min(count, rows * columns), GAP)
 
     def _paint_card(self, painter: QPainter, slot: QRectF, card: Card) -> None:
         colours, session = theme.current(), self._session
@@ -116,9 +121,7 @@ class Ranking(QGraphicsObject):
         ring = colours.accent if card.id == session.selection.id else ring
         painter.save()
         painter.setOpacity(card.opacity)
-        painter.setPen(QPen(QColor(ring or colours.line), 2.5 if ring else 0.8))
-        painter.setBrush(QColor(colours.surface))
-        painter.drawRoundedRect(slot, 3, 3)
+        draw_box(painter, slot, 3, colours.surface, ring or colours.line, 2.5 if ring else 0.8)
         picture = slot.adjusted(2, 2, -2, -2)
         if slot.width() >= MIN_CAPTIONED_WIDTH:
             picture.adjust(0, 0, 0, -CAPTION)

@@ -8,12 +8,13 @@ from typing import Any, ClassVar, Generic
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPainterPath
+from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPainterPath
 
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.traits import Trait
 
 from ...common.drag_data import DragData
+from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import Speed
@@ -120,6 +121,16 @@ class FieldScene(WorldScene):
     def colour_by(self, gene: str) -> None:
         self.renderer.gene, self.renderer.gene_range = gene, self.colour_ranges.get(gene)
         self.update()
+
+    def _switch(self, name: str, title: str, help: str) -> QAction:
+        """Make a checkable action that sets the renderer's attribute of that name."""
+
+        def flip() -> None:
+            setattr(self.renderer, name, switch.isChecked())
+            self.update()
+
+        switch = action(self, title, flip, help=help, checked=getattr(self.renderer, name))
+        return switch
 
     # The mouse and the keyboard
 

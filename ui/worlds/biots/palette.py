@@ -4,16 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QShowEvent
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QCheckBox,
-    QGridLayout,
-    QSizePolicy,
-    QSlider,
-    QWidget,
-)
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSizePolicy, QWidget
 
 from sandbox.worlds.biots.editing.edits import Clear, Strew
 from sandbox.worlds.biots.model.kinds import KINDS, PLURALS, ROCK, SPECIES, SPRING
@@ -24,6 +17,7 @@ from ...common.drag_data import DragButton, DragData
 from ...common.widgets import STRETCH, button, column, label, row, tip
 from ...session.session import Session
 from ...view.painting import draw_text
+from ...view.palette_widgets import brush_slider, button_grid
 from .sprite_table import sprite_of
 from .tool_state import ToolState
 
@@ -101,13 +95,20 @@ class Palette(QWidget):
             "New rocks are permanent",
             "Rocks and walls that you add never crumble, and cannot be pushed",
         )
+        group = QButtonGroup(self)
+        for name in BUTTON_ORDER:
+            group.addButton(self.buttons[KINDS.index(name)], KINDS.index(name))
+        group.idToggled.connect(self._choose)
+        set_radius = partial(setattr, tool_state, "radius")
+        size = brush_slider(LEAST_RADIUS, MOST_RADIUS, tool_state.radius, set_radius)
+        size.setToolTip(tip("The radius of the brush and the eraser"))
         self.setLayout(
             column(
-                self._grid(),
+                button_grid(group.buttons(), COLUMNS),
                 self._title,
                 row(self.one, self.five, self.clear, spacing=4),
                 self.strew,
-                row(label("Brush size"), self._size_slider()),
+                row(label("Brush size"), size),
                 only,
                 lasting,
                 label("Drag any of these onto the field.", "muted", wrap=True),
@@ -120,24 +121,6 @@ class Palette(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_counts()
-
-    def _grid(self) -> QGridLayout:
-        grid, group = QGridLayout(), QButtonGroup(self)
-        grid.setSpacing(1)
-        for place, kind in enumerate(map(KINDS.index, BUTTON_ORDER)):
-            grid.addWidget(self.buttons[kind], *divmod(place, COLUMNS))
-            group.addButton(self.buttons[kind], kind)
-        group.idToggled.connect(self._choose)
-        return grid
-
-    def _size_slider(self) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(LEAST_RADIUS, MOST_RADIUS)
-        slider.setValue(self._tool_state.radius)
-        slider.setAccessibleName("Brush size")
-        slider.setToolTip(tip("The radius of the brush and the eraser"))
-        slider.valueChanged.connect(partial(setattr, self._tool_state, "radius"))
-        return slider
 
     def _switch(self, name: str, text: str, help: str) -> QCheckBox:
         switch = QCheckBox(text)

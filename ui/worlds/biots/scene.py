@@ -236,14 +236,6 @@ class BiotsScene(FieldScene):
         """The row of the thing under a point. None when zoomed out, so that a drag pans."""
         return self.renderer.motion.row_at(at) if self._zoom > self.least_zoom else None
 
-    def _switch(self, name: str, title: str, help: str) -> QAction:
-        def flip() -> None:
-            setattr(self.renderer, name, switch.isChecked())
-            self.update()
-
-        switch = action(self, title, flip, help=help, checked=getattr(self.renderer, name))
-        return switch
-
     def _show_selection(self) -> None:
         selection = self.session.selection.id
         self.renderer.selected = no_ids() if selection is None else np.array([selection])

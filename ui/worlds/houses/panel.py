@@ -1,10 +1,10 @@
 """The Palette dock: the proven optimum, and the buttons for a town laid out by hand."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from ...common.widgets import STRETCH, column, label, tool_button
+from ...common.widgets import STRETCH, column, label
+from ...view.palette_widgets import command_button
 
 
 class Panel(QWidget):
@@ -28,7 +28,6 @@ class Panel(QWidget):
 
 
 def _button(action: QAction) -> QToolButton:
-    made = tool_button(action)
-    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    made = command_button(action)
     made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return made

@@ -15,6 +15,7 @@ LEFT_SIDE, RIGHT_SIDE = QRectF(8, 6, 244, 400), QRectF(608, 6, 244, 400)
 MIDDLE = QRectF(260, 0, 340, 444)
 GRID = QRectF(290, 42, 280, 280)
 FOOT_TOP, BUTTON_HEIGHT = 412, 26
+GAP = 6  # between the parts of a row
 
 
 class SceneItem(QGraphicsItem):
@@ -120,10 +121,10 @@ class Button(SceneItem):
         return self.help
 
 
-def split_row(row: QRectF, count: int, gap: float = 6) -> list[QRectF]:
+def split_row(row: QRectF, count: int) -> list[QRectF]:
     """A row cut into equal parts."""
-    width = (row.width() + gap) / count
-    return [QRectF(row.x() + i * width, row.y(), width - gap, row.height()) for i in range(count)]
+    width = (row.width() + GAP) / count
+    return [QRectF(row.x() + i * width, row.y(), width - GAP, row.height()) for i in range(count)]
 
 
 def foot(side: QRectF) -> QRectF:

@@ -12,7 +12,8 @@ from sandbox.kit.edits import SetParams
 from ...common.widgets import STRETCH, button, column, label, row, tip
 from ...session.frame import Frame
 from ...session.session import Session
-from ...view.painting import Swatch, grown
+from ...view.painting import grown
+from ...view.palette_widgets import Swatch
 from .symbols import BOX_NAMES, BOX_USES, paint_box
 
 GAME = "Fitness is the points in the cup, less one for each gene. A pale gene is overwritten."

@@ -13,12 +13,13 @@ from sandbox.worlds.ice.view import Board
 
 from ...common import theme
 from ...session.session import Session
+from ...view.board.cards import HEADING, card_slots
 from ...view.painting import END, START, draw_box, draw_text, grown, square_picture
 from ...view.scene import Draggable
 from .items import LEFT_SIDE, RIGHT_SIDE, WHOLE, ItemSet, SceneItem
 from .symbols import abbreviated, paint_badge, paint_miniature
 
-HEADING, GAP = 20, 4
+GAP = 4
 MOST_CARDS = 120  # past this, the worst are left out and counted
 
 
@@ -29,13 +30,13 @@ def slots_for(population: int) -> tuple[QRectF, ...]:
     half = math.ceil(count / 2)
     columns = 2 if half <= 10 else math.ceil(math.sqrt(half * 0.7))
     rows = max(5, math.ceil(half / columns))
-    width = (LEFT_SIDE.width() + GAP) / columns
-    height = (LEFT_SIDE.height() - HEADING + GAP) / rows
-    return tuple(
-        QRectF(side.x() + x * width, side.y() + HEADING + y * height, width - GAP, height - GAP)
+    width = (LEFT_SIDE.width() + GAP) / columns - GAP
+    height = (LEFT_SIDE.height() - HEADING + GAP) / rows - GAP
+    left, right = (
+        card_slots(QRectF(side.x(), side.y() + HEADING, width, height), columns, half, GAP)
         for side in (LEFT_SIDE, RIGHT_SIDE)
-        for y, x in (divmod(place, columns) for place in range(half))
-    )[:count]
+    )
+    return (*left, *right)[:count]
 
 
 def portrait(genes: Genes, side: int, ratio: float = 1) -> QPixmap:

@@ -9,9 +9,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
 from ...common.sprites import FORMAT, SHADOW_OFFSET, add_shadow
+from ...view.field.selection import INK
+from ...view.painting import round_pen
 from .look import GRAZER, HUNTER, SCAVENGER, Look
 from .parts import parts
 
@@ -21,7 +23,6 @@ OUTLINE = 0.85  # in a world's pixels, at every size
 DIETS = ("grazer", "scavenger", "hunter")
 SIDES = (-1, 1)
 
-INK = QColor("#2E2433")
 WHITE = QColor("#FFFFFF")
 BONE = QColor("#FFF8EE")
 PINK = QColor("#F5A9B8")
@@ -134,7 +135,7 @@ def _render(
         painter.scale(scale * unit, scale * unit)
         painter.translate(-centre)
         for body_part in body_parts:
-            pen = _pen(INK, 2 * OUTLINE / unit * body_part.weight)
+            pen = round_pen(INK, 2 * OUTLINE / unit * body_part.weight)
             for shape in body_part.outlined:
                 painter.strokePath(shape.path, pen)
             for shape in body_part.outlined + body_part.details:
@@ -159,17 +160,11 @@ def _draw(painter: QPainter, shape: Shape) -> None:
     if shape.clip is not None:
         painter.setClipPath(shape.clip)
     if shape.line:
-        painter.strokePath(shape.path, _pen(shape.colour, shape.line))
+        painter.strokePath(shape.path, round_pen(shape.colour, shape.line))
     else:
         painter.fillPath(shape.path, shape.colour)
     if shape.clip is not None:
         painter.setClipping(False)
-
-
-def _pen(colour: QColor, width: float) -> QPen:
-    return QPen(
-        colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
-    )
 
 
 def _at(

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from sandbox.storage.genomefile import SUFFIX, read_genome_file
 from sandbox.util.files import resource
@@ -14,6 +14,7 @@ from sandbox.worlds.islands.editing.edits import BrushName
 from ...common import theme
 from ...common.drag_data import DragButton, DragData
 from ...common.widgets import STRETCH, column, label, row, tip
+from ...view.palette_widgets import brush_slider, button_grid
 from ...view.scene import WorldScene
 from .brush import KINDS, LEAST_RADIUS, MOST_RADIUS, TITLE, LandBrush
 
@@ -30,26 +31,21 @@ class Palette(QWidget):
         self._scene, self._brush = scene, brush
         self.creatures = {name: self._creature(name, add) for name in READY_MADE}
         self.brushes = {kind: self._brush_button(kind) for kind in KINDS}
-        creatures, brushes = QGridLayout(), QGridLayout()
-        for place, each in enumerate(self.creatures.values()):
-            creatures.addWidget(each, *divmod(place, 2))
-        for place, choice in enumerate(self.brushes.values()):
-            brushes.addWidget(choice, *divmod(place, 2))
-        for grid in (creatures, brushes):
-            grid.setSpacing(1)
+        set_radius = partial(setattr, brush, "radius")
+        size = brush_slider(LEAST_RADIUS, MOST_RADIUS, brush.radius, set_radius)
         scene.tool_changed.connect(self._show_tool)
         self.setLayout(
             column(
                 label("Creatures", "heading"),
-                creatures,
+                button_grid(self.creatures.values(), 2),
                 label(
                     f"Drag one, or click to add {HERD} whose fur and jaw suit the place.",
                     "muted",
                     wrap=True,
                 ),
                 label("Brushes", "heading"),
-                brushes,
-                row(label("Size"), self._size_slider()),
+                button_grid(self.brushes.values(), 2),
+                row(label("Size"), size),
                 STRETCH,
                 margin=6,
                 spacing=4,
@@ -79,14 +75,6 @@ class Palette(QWidget):
     def _show_tool(self, title: str) -> None:
         for kind, button in self.brushes.items():
             button.setChecked(title == TITLE and kind == self._brush.kind)
-
-    def _size_slider(self) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(LEAST_RADIUS, MOST_RADIUS)
-        slider.setValue(self._brush.radius)
-        slider.setAccessibleName("Brush size")
-        slider.valueChanged.connect(partial(setattr, self._brush, "radius"))
-        return slider
 
 
 def _labelled(button: QToolButton, text: str, icon: QIcon, help: str) -> QToolButton:

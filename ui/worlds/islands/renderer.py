@@ -64,6 +64,7 @@ class IslandsRenderer(FieldRenderer[View]):
         self.highlighted: NDArray[np.int64] | None = None  # the ids of a group, in order
         self.thematic_map: ThematicMap | None = None  # drawn over the land
         self._maps_shown = 0
+        self.names = True  # whether the islands are named
         self.ground_complete = True  # or a rougher picture stood in for some of it
         self.season_warmth = view.season_warmth
         self._geography = view.geography

@@ -67,7 +67,6 @@ class IslandsScene(FieldScene):
         self.brush = LandBrush(session, self.update)
         self.name_boxes: dict[str, QRectF] = {}  # of the islands, as last drawn
         self._map_name, self._kills, self._next_kills = "", np.empty((0, 3)), 0.0
-        self._named = True
         self.setBackgroundBrush(DEEP_SEA)
         self._begin_again = action(
             self,
@@ -102,7 +101,7 @@ class IslandsScene(FieldScene):
 
     def _draw_overlay(self, painter: QPainter, part: QRectF, outlines: QPainterPath) -> None:
         zoom, motion = painter.worldTransform().m11(), self.renderer.motion
-        named = self.view.geography.islands if self._named and zoom < BODIES_ZOOM else ()
+        named = self.view.geography.islands if self.renderer.names and zoom < BODIES_ZOOM else ()
         self.name_boxes = draw_names(painter, named, self.sceneRect() & self._visible)
         self.brush.draw_preview(painter)
         if (id := self.session.selection.id) and (at := self.position_of(id)) is not None:
@@ -189,13 +188,8 @@ class IslandsScene(FieldScene):
         return [self._begin_again]
 
     def overlays(self) -> list[QAction]:
-        def flip() -> None:
-            self._named = names.isChecked()
-            self.update()
-
         help = "Name the islands when the map is seen from afar"
-        names = action(self, "Island &Names", flip, help=help, checked=self._named)
-        return [names]
+        return [self._switch("names", "Island &Names", help)]
 
     def panel(self) -> QWidget:
         return Palette(self, self.brush, self.add)

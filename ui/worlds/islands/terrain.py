@@ -129,13 +129,13 @@ class Terrain:
             self._tiles.popitem(last=False)
         return not missing
 
-    def overview(self, side: int, season_warmth: float = 0) -> QImage:
+    def overview(self, side: int) -> QImage:
         """The whole map for a minimap, with its longer edge `side` pixels long."""
         longest = max(self.rect.width(), self.rect.height())
         finer = 2 if longest / CELL <= 2 * side else 4  # than the result, or small islands speckle
         scale = finer * side / longest
         source = QRectF(self.rect.topLeft(), self.rect.size() * scale)
-        frame, _, _ = self._frame(source, scale, None, season_warmth)
+        frame, _, _ = self._frame(source, scale, None, 0)
         width, height = max(finer, round(source.width())), max(finer, round(source.height()))
         whole = _image(frame).copy(0, 0, width, height)
         return whole.scaled(

@@ -12,6 +12,7 @@ from sandbox.worlds.maze.state import Heat, patch_side
 
 from ...common import theme
 from ...view.painting import placed, round_pen
+from ...view.polygons import polygon
 from . import colour_scheme, symbols
 from .ground import CellItem, indexed_image, whole
 from .symbols import Points, Symbol
@@ -121,7 +122,7 @@ class Board(CellItem):
         if self.route is not None:
             every = max(round(ROUTE_DOTS * pixel), 1)
             painter.setPen(round_pen(colour_scheme.current().route, max(0.22, 2.5 * pixel)))
-            painter.drawPoints(symbols.polygon(self.route[::every] + 0.5))
+            painter.drawPoints(polygon(self.route[::every] + 0.5))
 
     def _draw_temporary(self, painter: QPainter, pixel: float) -> None:
         """Draw the marks of the current clip or drag."""
@@ -168,4 +169,4 @@ def _draw_ends(painter: QPainter, ends: Points, pixel: float) -> None:
     for parity, colour in enumerate(colour_scheme.current().walks):
         painter.setPen(round_pen(QColor(colour), max(0.2, 3 * pixel)))
         dots = ends[parity:MOST_DOTS:2]
-        painter.drawPoints(symbols.polygon(dots[np.isfinite(dots[:, 0])]))
+        painter.drawPoints(polygon(dots[np.isfinite(dots[:, 0])]))

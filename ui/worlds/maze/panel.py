@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QWidget
 
 from ...common.keys import with_local_keys
-from ...common.widgets import STRETCH, column, holding, label, row, scrolling, tool_button
-from ...view.painting import Swatch, draw_box, placed, round_pen
+from ...common.widgets import STRETCH, column, holding, label, row, scrolling
+from ...view.painting import draw_box, placed, round_pen
+from ...view.palette_widgets import Swatch, command_button
 from . import colour_scheme, symbols
 from .symbols import Symbol
 
@@ -17,9 +18,6 @@ SWATCH = 20
 
 
 def panel(commands: Sequence[QAction]) -> QWidget:
-    buttons = [tool_button(command) for command in commands]
-    for button in buttons:
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     best = colour_scheme.current().podium[0]
     key: list[tuple[Symbol, str]] = [
         (_wall, "Wall: click or drag"),
@@ -34,7 +32,7 @@ def panel(commands: Sequence[QAction]) -> QWidget:
     rows = [
         row(Swatch(SWATCH, partial(_paint_key, mark)), label(text, wrap=True)) for mark, text in key
     ]
-    parts = (*buttons, label("Key", "heading"), *rows, STRETCH)
+    parts = (*map(command_button, commands), label("Key", "heading"), *rows, STRETCH)
     return scrolling(holding(column(*parts, margin=8, spacing=3)))
 
 

@@ -14,7 +14,8 @@ from sandbox.worlds.maze.view import Walk, trace
 from ...common import theme
 from ...view.board.cards import Card
 from ...view.painting import placed, round_pen
-from . import colour_scheme, symbols
+from ...view.polygons import polygon
+from . import colour_scheme
 from .board import Picture, WalkLine
 from .ground import Ground
 from .symbols import Points
@@ -124,6 +125,6 @@ def draw_thumbnail(painter: QPainter, area: QRectF, ground: Ground, walk: Walk) 
         painter.setOpacity(opacity)
         painter.setPen(QPen(QColor(colour), 0))
         every = len(walk.path) // round(THUMBNAIL_DETAIL * area.width() + 1) + 1
-        painter.drawPolyline(symbols.polygon(walk.path[::-every] + 0.5))
+        painter.drawPolyline(polygon(walk.path[::-every] + 0.5))
         painter.setPen(round_pen(colour, 3.5 / scale))
         painter.drawPoint(QPointF(walk.end[0] + 0.5, walk.end[1] + 0.5))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter
 
 from ...view.painting import around, draw_disc, draw_text, placed, round_pen
+from ...view.polygons import polygon
 from . import colour_scheme
 
 Symbol = Callable[[QPainter], None]
@@ -17,13 +17,6 @@ Points = NDArray[np.number]  # a row of x and y each
 SPARK = "#ffb020"
 LONGEST_JOINED = 300  # Qt is very slow to join up a wide line that crosses itself many times
 _ORIGIN = QPointF()
-
-
-def polygon(points: Points) -> QPolygonF:
-    made: QPolygonF = create_qpolygonf(len(points))
-    if len(points):  # an empty one has no memory to write to
-        ndarray_from_qpolygonf(made)[:] = points
-    return made
 
 
 def line(painter: QPainter, points: Points, grain: float) -> None:

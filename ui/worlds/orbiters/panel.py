@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter
-from PySide6.QtWidgets import QGridLayout, QRadioButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QRadioButton, QSizePolicy, QToolButton, QWidget
 
 from sandbox.kit.edits import Release, SetParams
 from sandbox.worlds.orbiters.edits import NewWaves, SetSystem
@@ -18,6 +18,7 @@ from ...common.widgets import STRETCH, Part, button, column, label, painted, tip
 from ...session.frame import Frame
 from ...session.session import Session
 from ...view.painting import draw_box
+from ...view.palette_widgets import button_grid
 from .colour_scheme import ColourScheme
 from .flyers import Shot
 from .sky import FIELD, paint_planet
@@ -53,10 +54,6 @@ class Panel(QWidget):
         self._shot: Shot | None = None
         self.goals = {goal: self._goal_button(goal) for goal in GOALS}
         self.systems = {name: self._system_button(name) for name in SYSTEMS}
-        grid = QGridLayout()
-        grid.setSpacing(0)
-        for index, each in enumerate(self.systems.values()):
-            grid.addWidget(each, *divmod(index, COLUMNS))
         self._result = label(HOW_TO_LAUNCH, "muted", wrap=True)
         self.enter = button(
             "Enter it as a Wave",
@@ -73,7 +70,7 @@ class Panel(QWidget):
             label("Goal", "heading"),
             *self.goals.values(),
             label("System", "heading"),
-            grid,
+            button_grid(self.systems.values(), COLUMNS, spacing=0),
             label("Drag a body to move it, or its rim to resize it.", "muted", wrap=True),
             renew,
             label("Your launch", "heading"),
