@@ -33,7 +33,7 @@ DrawPage = Callable[[WorldScene], Figure]
 
 
 def page_of(document: Document, page: str | None) -> DrawPage:
-    """Gives a function that draws one of the window's pages of plots: by default, the first."""
+    """Return a function that draws one of the window's pages of plots: by default, the first."""
     timeline, world = document.timeline, document.timeline.world
     later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.edit_groups :])
     tracked = list(dict.fromkeys([*timeline.simulation.tracks, *tracked_names(later)]))
@@ -71,7 +71,7 @@ def page_of(document: Document, page: str | None) -> DrawPage:
 def metrics_figure(
     timeline: Timeline, scene: WorldScene, metrics: Sequence[str], log: bool
 ) -> Figure:
-    """One chart of these metrics, like those on the window's pages."""
+    """Make a figure with one chart of these metrics, like those on the window's pages."""
     world, history = timeline.world, timeline.history
     names = list(dict.fromkeys(metric_named(world, history.names, each).name for each in metrics))
     if len(names) > MAX_CURVES:
@@ -96,7 +96,7 @@ def save_picture(timeline: Timeline, path: Path) -> None:
 
 @contextmanager
 def camera(timeline: Timeline, path: Path) -> Iterator[Callable[[], None]]:
-    """Gives a function that adds the world as it is now to a video."""
+    """Open a video, and yield a function that adds the world as it is now."""
     renderer = OffscreenRenderer(timeline)
     with writing_video(path) as video_writer:
         yield lambda: video_writer.add_frame(renderer.scene, renderer.refresh())

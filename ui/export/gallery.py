@@ -34,7 +34,7 @@ Living = Mapping[str, NDArray[Any]]
 
 
 def gallery_page(title: str, living: Living, scene: WorldScene) -> str:
-    """A self-contained page with no script. The most common genome comes first."""
+    """Make a self-contained HTML page of the living, with the most common genome first."""
     carriers: dict[str, list[int]] = {}
     for row, genome in enumerate(living["genome"]):
         carriers.setdefault(genome, []).append(row)

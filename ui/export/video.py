@@ -30,7 +30,7 @@ _ENCODING = {
 
 
 class VideoWriter:
-    """The first frame sets the size. Closing it waits for ffmpeg, and reads its exit status."""
+    """Pipes frames to ffmpeg. The first sets the size, and `close` waits for ffmpeg to end."""
 
     def __init__(self, path: Path, log: IO[bytes]) -> None:
         self._path, self._log, self._suffix = path, log, path.suffix.lower()

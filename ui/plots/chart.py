@@ -51,7 +51,7 @@ class Chart(QWidget):
         self.view.double_clicked.connect(self._show_all)
 
     def draw(self) -> None:
-        """Draw `view` and fill `legend`, from the start."""
+        """Clear and redraw `view`, and fill `legend`."""
         raise NotImplementedError
 
     def table(self) -> Table:
@@ -78,7 +78,7 @@ class Chart(QWidget):
         self.caption.setVisible(bool(caption))
 
     def show_message(self, text: str) -> None:
-        """Show a sentence in place of the chart; or with "", the chart."""
+        """Show a sentence in place of the chart. Pass "" to show the chart again."""
         self.message.setText(text)
         self.message.setVisible(bool(text))
         self._body.setVisible(not text)

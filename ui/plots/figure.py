@@ -51,7 +51,7 @@ def run_title(world: AnyWorld, seed: int, page: str) -> str:
 
 
 def figure_of(title: str, charts: Sequence[Chart]) -> Figure:
-    """Charts that were made with `for_file=True`, one above another, on white."""
+    """Put charts that were made with `for_file=True` one above another, on white."""
     charts[0].set_title(title)
     axis_width = max(chart.view.y_axis.fixedWidth or 0 for chart in charts)
     for chart in charts:
@@ -66,7 +66,7 @@ def figure_of(title: str, charts: Sequence[Chart]) -> Figure:
 
 
 def on_white(parts: Sequence[QWidget], width: int) -> QWidget:
-    """A page for a file, laid out and ready to render."""
+    """Lay out widgets on a white page, ready to render to a file."""
     layout = column(*parts, margin=6, spacing=8)
     layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)  # else Qt warns offscreen
     page = holding(layout)
@@ -82,7 +82,7 @@ def on_white(parts: Sequence[QWidget], width: int) -> QWidget:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    """The suffix chooses the format."""
+    """Write a figure as PNG, SVG or CSV, as the path's suffix says."""
     suffix = kind_of(path, FIGURE_KINDS)
     if suffix == ".csv":
         write_columns(path, figure.table())

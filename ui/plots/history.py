@@ -81,7 +81,7 @@ def with_saved_ghost(data: ChartData, window: Mapping[str, Any]) -> ChartData:
 def history_figure(
     world: AnyWorld, seed: int, page: Sequence[tuple[Plot, ChartData]], variant: str | None = None
 ) -> Figure:
-    """`variant` is the name of a lesson's run."""
+    """Make a figure of one page of plots. `variant` is the name of a lesson's run."""
     charts = []
     for plot, data in page:
         charts.append(HistoryChart(plot, world.metrics, world.step_name, for_file=True))
@@ -97,7 +97,7 @@ def history_figure(
 
 
 def _either(numbers: Iterable[int]) -> str:
-    """A rate covers more steps than a mean does, and one chart can have both."""
+    """Join numbers with "or", since a chart's rates and means can cover different steps."""
     return " or ".join(f"{number:,}" for number in sorted(numbers))
 
 
@@ -188,7 +188,7 @@ class HistoryChart(Chart):
         self._fill_legend()
 
     def describe(self, at: QPointF) -> str:
-        """Also moves the pointer's line, and shows the values there in the legend."""
+        """Name the events near the pointer. Also move its line, and update the legend."""
         if not self._over_time:
             return ""
         self._pointer, near = at.x(), NEAR_PIXELS * self.view.box.viewPixelSize()[0]
@@ -234,7 +234,7 @@ class HistoryChart(Chart):
         return pen_of(colour, 3 if bold else 1.6, DASHED if curve.dashed else SOLID)
 
     def _fill_legend(self) -> None:
-        """On the screen it shows the values at the pointer, or else the latest."""
+        """Fill the legend. On the screen it has the values at the pointer, or the latest."""
         steps, row, heights, name = self._steps, -1, self._values, self._step_name
         if self._pointer is not None and len(steps):
             row, heights = int(np.abs(steps - self._pointer).argmin()), self._heights
@@ -271,7 +271,7 @@ class HistoryChart(Chart):
         return pen_of(looks[self.plot.marks.index(event.kind) % len(looks)], 1, DOTTED)
 
     def _paint_marks(self, painter: QPainter, to_pixels: QTransform, area: QRectF) -> None:
-        """Events, the step that is shown, and the pointer."""
+        """Mark the events, the step that is shown, and the pointer."""
         colours, now = self.view.colours, int(self.chart_data.rows.steps[-1])
 
         def upright(step: float, pen: QPen) -> float:

@@ -25,12 +25,12 @@ def format_tick(value: float) -> str:
 
 
 class Axis(pg.AxisItem):
-    """Writes numbers in full, and has a few round ticks on any logarithmic range."""
+    """An axis that writes numbers in full, and has a few round ticks on any logarithmic range."""
 
     overhang = 10  # how many pixels a label may reach past the right end
 
     def boundingRect(self) -> QRectF:
-        """pyqtgraph drops a label that reaches outside this, as those at the ends do."""
+        """Widen the bounds, because pyqtgraph drops a label that reaches outside them."""
         return QRectF(super().boundingRect()).adjusted(-20, -8, self.overhang, 8)
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
@@ -61,7 +61,7 @@ class Line(pg.PlotCurveItem):
 
 
 class PlotDrawing(pg.GraphicsObject):
-    """Calls `draw(painter, transform from data to pixels, the plot's area in pixels)`."""
+    """A plot item that is painted by `draw(painter, data to pixels, the area in pixels)`."""
 
     def __init__(self, draw: Callable[[QPainter, QTransform, QRectF], None]) -> None:
         super().__init__()

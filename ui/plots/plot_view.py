@@ -34,7 +34,7 @@ Area = tuple[NDArray[Any], Values, Values, QColor]  # x, the lower and upper edg
 
 
 class PlotView(pg.PlotWidget):
-    """To draw, call `begin`, then `set_ranges`, then add items from back to front.
+    """A plot's axes. Call `begin`, then `set_ranges`, then add items from back to front.
 
     An SVG is not clipped, so a chart for a file keeps its items within the ranges.
     """
@@ -86,7 +86,7 @@ class PlotView(pg.PlotWidget):
             self._apply_style(*style)
 
     def set_font_size(self, pixels: int | None) -> None:
-        """Of the axes. None is the usual size."""
+        """Set the size of the axes' text. None restores the usual size."""
         if (pixels := pixels or self._usual_font_size) != self.font_size:
             self.font_size = pixels
             for axis in (self.x_axis, self.y_axis):
@@ -112,7 +112,7 @@ class PlotView(pg.PlotWidget):
         self.getPlotItem().layout.setContentsMargins(6, 7, self.x_axis.overhang, 8 * bool(x_title))
 
     def set_ranges(self, x: Range, y: Range) -> None:
-        """On a logarithmic axis, `y` is in powers of ten, as `range_of` gives it."""
+        """Set the axes' ranges. A logarithmic `y` is in powers of ten, as from `range_of`."""
         self.box.setRange(xRange=x, yRange=y, padding=0)
         [(gap, ticks), *_] = self.y_axis.tickValues(*y, 400)
         labels = self.y_axis.tickStrings(ticks, 1, gap or 1) or ["0"]
@@ -134,7 +134,7 @@ class PlotView(pg.PlotWidget):
         return item
 
     def add_line(self, x: ArrayLike, y: ArrayLike, pen: QPen, connect: str = "finite") -> None:
-        """It breaks at NaN. With `connect="pairs"`, each two points are a separate segment."""
+        """Add a line that breaks at NaN. With `connect="pairs"`, each two points are a segment."""
         if not self.for_file:
             style, pen = pen.style(), theme.curve_pen(pen.color(), pen.widthF())
             pen.setStyle(style)
@@ -147,13 +147,13 @@ class PlotView(pg.PlotWidget):
     def add_dots(
         self, x: ArrayLike, y: ArrayLike, colour: QColor, size: float = 6, symbol: Any = "o"
     ) -> None:
-        """`symbol` is one of pyqtgraph's, or a path to fill."""
+        """Add a dot at each point. `symbol` is one of pyqtgraph's, or a path to fill."""
         look = {"size": size, "symbol": symbol, "pen": None, "brush": colour, "antialias": True}
         # The cache holds bitmaps, which do not belong in an SVG.
         self.add(pg.ScatterPlotItem(x, self.heights(y), useCache=not self.for_file, **look))
 
     def add_areas(self, areas: Iterable[Area], outline: QPen | None = None) -> None:
-        """Each breaks at NaN. All are one item, so that hundreds are quick to make."""
+        """Add filled areas that break at NaN. They are one item, so that hundreds are quick."""
         polygons = [
             (polygon_of(x[part], self.heights(low[part]), self.heights(high[part])), colour)
             for x, low, high, colour in areas
@@ -217,7 +217,7 @@ class PlotView(pg.PlotWidget):
             self._fit_y_axis()
 
     def _fit_y_axis(self) -> None:
-        """A title that is longer than the axis wraps, and the axis widens to hold it."""
+        """Size the y axis for its labels and its title, which wraps if it is too long."""
         metrics, title = QFontMetrics(theme.font(self.font_size)), self.y_axis.label
         room = FILE_TITLE_ROOM if self.for_file else max(self.box.height() + 14, 60)
         wraps = metrics.horizontalAdvance(self._y_title) + 8 > room

@@ -33,7 +33,7 @@ def runs_figure(lines: RunLines, title: str = "", log: bool = False) -> Figure:
 
 
 def _ends(lines: Sequence[RunLine], value: float) -> int:
-    """How many end at this value, where they hide each other."""
+    """Count the lines that end at this value, where they hide each other."""
     return sum(bool(line.values[-1] == value) for line in lines)
 
 
@@ -126,7 +126,7 @@ class RunsChart(Chart):
             self.draw()
 
     def _pen(self, setting: int, runs: int) -> QPen:
-        """The more runs, the fainter each line."""
+        """The pen for a setting's lines. The more runs it has, the fainter each line is."""
         style, colour = divmod(setting, len(theme.SERIES))
         faded = theme.faded(theme.SERIES[colour], min(1, max(0.2, 3 / max(1, runs) ** 0.5)))
         return pen_of(faded, 1.3, Qt.PenStyle(Qt.PenStyle.SolidLine.value + style % 5))

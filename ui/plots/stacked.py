@@ -32,7 +32,7 @@ class Series:
 
 
 class StackedChart(Chart):
-    """The first series is lowest. The legend names those that are present at the last step."""
+    """Stacks series with the first lowest. The legend names those present at the last step."""
 
     chosen = Signal(object)  # the key of the series that was clicked, in the plot or the legend
     legend_help = ""
@@ -59,7 +59,7 @@ class StackedChart(Chart):
         self.draw()
 
     def select(self, key: Hashable | None) -> None:
-        """Outline one series and dim the rest; or with None, none."""
+        """Outline one series and dim the rest. None clears the selection."""
         if key != self._selected:
             self._selected = key
             self.draw()
@@ -130,7 +130,7 @@ class StackedChart(Chart):
             self.chosen.emit(found[0].key)
 
     def _area(self, index: int) -> Area | None:
-        """From the step before it appears to the step after it is gone."""
+        """A series' area, from the step before it appears to the step after it is gone."""
         low, high = self._low[index], self._high[index]
         if not len(present := np.flatnonzero(high > low)):
             return None
@@ -144,6 +144,6 @@ def _largest(sizes: Values) -> list[int]:
 
 
 def _blend(colour: QColor, background: QColor) -> QColor:
-    """Opaque, because a series is drawn over its parent."""
+    """Dim a colour but keep it opaque, because a series is drawn over its parent."""
     mixed = 0.4 * np.array(colour.getRgbF()) + 0.6 * np.array(background.getRgbF())
     return QColor.fromRgbF(*mixed[:3])

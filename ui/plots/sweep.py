@@ -155,7 +155,7 @@ class SweepChart(Chart):
         return [each.steps[-1] for each in ended], [each.values[-1, 0] for each in ended]
 
     def _label_settings(self) -> None:
-        """With the values of the one thing that varies if they fit, or else with numbers."""
+        """Label the settings with the one thing that varies if that fits, or with numbers."""
         if not (groups := self._groups):
             return
         axis, room = self.runs_view.x_axis, max(1, self.runs_view.box.width() / len(groups))

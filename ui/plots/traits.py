@@ -30,7 +30,7 @@ BAND_TITLE = f"Middle {BAND[1] - BAND[0]:.0%}"
 
 
 class TraitChart(Chart):
-    """The selected group is in its species' colours, and the rest are grey."""
+    """A chart of one trait. The selected group has its species' colours; the rest are grey."""
 
     chosen = Signal(object)  # a Group
 
@@ -64,7 +64,7 @@ class TraitChart(Chart):
             self.draw()
 
     def _x_title(self, title: str) -> str:
-        """A short chart has no room for one, and the page's buttons name the gene."""
+        """The x axis's title, or "" if the chart is too short. The buttons name the gene too."""
         return title if self.for_file or self.height() >= TALL else ""
 
     def _colour(self, name: str) -> QColor:
@@ -96,7 +96,7 @@ def _by_species(table: Columns, most: int = MAX_SPECIES) -> Iterator[tuple[str, 
 
 
 class Histogram(TraitChart):
-    """A drag chooses a range, and a click one bar."""
+    """A histogram of a trait among the living. A drag selects a range, and a click one bar."""
 
     def __init__(self, for_file: bool = False) -> None:
         super().__init__(for_file)
@@ -173,7 +173,7 @@ class Histogram(TraitChart):
         self.legend.show_entries(entries if self.for_file else entries[: int(self.founders.any())])
 
     def _outline_title(self, survey: TraitSurvey) -> str:
-        """The first sample is a later one if the run began empty, and of a crowd it is a part."""
+        """Name the first sample. It is a later one if the run began empty."""
         step = survey.founders["step"].max(initial=0)
         title = f"{self.step_name.capitalize()} {step:,}" if step else "Founders"
         return f"{title} (estimated)" if (survey.founders["weight"] > 1).any() else title
@@ -200,7 +200,7 @@ class Histogram(TraitChart):
 
 
 class TraitHistory(TraitChart):
-    """The group's mean and spread, each of its species' means, and the mean of all."""
+    """A trait over time: the group's mean and spread, its species' means, and the mean of all."""
 
     def __init__(self, for_file: bool = False) -> None:
         super().__init__(for_file)

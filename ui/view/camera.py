@@ -119,7 +119,7 @@ class Camera(QGraphicsView):
 
     @contextmanager
     def held_still(self) -> Iterator[None]:
-        """A field that is resized meanwhile stays where it is on the screen."""
+        """Keep the field in its place on the screen while the canvas is resized."""
         if self._fitted or not self.isVisible():
             yield
             return

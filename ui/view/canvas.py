@@ -57,7 +57,7 @@ class Canvas(Camera):
             session.selection.following = following
 
         def select(id: int) -> None:
-            """A save leaves out some of the dead, so the one that was selected may be unknown."""
+            """Restore the selection, unless it is one of the dead that the save left out."""
 
             def check(known: bool) -> None:
                 if not known and session.selection.id == id:

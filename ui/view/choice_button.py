@@ -10,7 +10,7 @@ from .scene import Choice
 
 
 class ChoiceButton(QToolButton):
-    """`options` is also a part of the View menu."""
+    """A button with a menu of options. The View menu shows the same `options`."""
 
     def __init__(self, title: str, parent: QWidget) -> None:
         super().__init__(parent)
@@ -38,7 +38,7 @@ class ChoiceButton(QToolButton):
             self.choose(next(iter(choice.options)))
 
     def choose(self, name: str) -> None:
-        """An option that this world lacks is ignored."""
+        """Choose the option of that name, if this world has one."""
         for option in self._group.actions():
             if option.data() == name:
                 option.trigger()

@@ -113,7 +113,7 @@ class Controls(QToolBar):
 
     @property
     def _in_lesson(self) -> bool:
-        """A lesson leaves the world's tools and buttons to the menus."""
+        """Whether a lesson is open. If so, the world's tools and buttons are only in the menus."""
         return self._session.origin.briefing.handout is not None
 
     def saved(self) -> list[Saved]:

@@ -31,7 +31,7 @@ class Crosshair(QWidget):
         self.show()
 
     def nudge(self, arrow: QKeyEvent) -> QPointF:
-        """Move, and return the part of the move that lies beyond the canvas's edge."""
+        """Move the crosshair, and return the part of the move beyond the canvas's edge."""
         fine = arrow.modifiers() & Qt.KeyboardModifier.AltModifier
         wanted = self.pixel + ARROWS[arrow.key()] * (FINE_STRIDE if fine else STRIDE)
         self.put(wanted)

@@ -1,4 +1,4 @@
-"""A dialog that shows how a picture or an elevation file will be read, and lets the user say."""
+"""A dialog that shows how a picture or an elevation file will be read, with ways to adjust it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -60,7 +60,7 @@ class Preview(ABC, Generic[T]):
 
     @abstractmethod
     def outcome(self, controls: Controls) -> Outcome[T]:
-        """Raise SandboxError if the file gives nothing that can be used."""
+        """Read the file with these settings. Raise SandboxError if nothing usable results."""
 
     @abstractmethod
     def usual_level(self, controls: Controls) -> int:
@@ -157,7 +157,7 @@ class PreviewDialog(QDialog):
         return Controls(self.slider.value(), self.invert.isChecked(), self.blue.isChecked())
 
     def accept(self) -> None:
-        """Take only an outcome that has been shown for the controls as they are."""
+        """Close the dialog, but only once the outcome of the present settings is shown."""
         if self.outcome:
             super().accept()
 

@@ -66,7 +66,7 @@ class Minimap(QWidget):
             self.pointed.emit(whole.topLeft() + event.position() * whole.width() / self.width())
 
     def _refresh_if_changed(self) -> None:
-        """A large world at full speed has few frames, and needs the time."""
+        """Redraw the map, unless the run is playing and no new frame has come."""
         session = self._scene.session if self._scene and not self.isHidden() else None
         if session and not (session.playing and session.frame.step == self._step):
             self._refresh()

@@ -27,7 +27,7 @@ class OffscreenRenderer:
         self.scene = scene_for(self.session)
 
     def close(self) -> None:
-        """Their connections would keep the scene, the session and so the run alive for ever."""
+        """Delete the scene and the session, whose connections would keep the run alive."""
         delete(self.scene)
         delete(self.session)
 

@@ -78,7 +78,7 @@ def draw_box(
     edge: Colour | None = None,
     width: float = 1,
 ) -> None:
-    """A rectangle with rounded corners."""
+    """Draw a rectangle with rounded corners."""
     painter.setPen(QPen(QColor(edge), width) if edge else Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill) if isinstance(fill, str) else fill or Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(area, radius, radius)
@@ -96,7 +96,7 @@ def square_picture(side: int, ratio: float, paint: AreaPainter, margin: float = 
 
 
 class PaintedItem(QGraphicsItem):
-    """Shows one painting, above the layers made before it. A `still` layer is cached."""
+    """A scene item that a function paints, over those made before it. If `still`, it is cached."""
 
     def __init__(self, scene: QGraphicsScene, area: QRectF, *, still: bool = True) -> None:
         super().__init__()

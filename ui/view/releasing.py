@@ -19,7 +19,10 @@ def release_group(
     then: Callable[[list[int]], object] | None = None,
     failed: Failed = None,
 ) -> None:
-    """A name that is taken gets a number. `then` is given the new ids."""
+    """Release copies of a genome, and track their descendants under `name`.
+
+    A name that is taken gets a number. `then` is given the new ids.
+    """
 
     def free(timeline: Timeline) -> str | None:
         simulation = timeline.simulation

@@ -119,8 +119,9 @@ class GenomeText(GenomeView):
 
 
 class WorldScene(QGraphicsScene):
-    """Created for each run and on a change of theme. `session.frame` is set by then.
+    """Draws one world, and supplies its tools, commands and panels.
 
+    One is created for each run and on a change of theme. `session.frame` is set by then.
     Connect the session's signals to methods of the scene, not lambdas, so that they end with it.
     """
 
@@ -175,17 +176,17 @@ class WorldScene(QGraphicsScene):
         return None
 
     def announce(self, event: Event) -> None:
-        """The run has paused at `event`. The window shows its text and selects its individual."""
+        """React to an event that has paused the run. The window already shows its text."""
 
     def look(self, visible: QRectF, scale: float, ratio: float) -> None:
         """Called when the visible area, the zoom or the device pixel ratio changes."""
 
     def home(self) -> QRectF:
-        """The part to show first."""
+        """The part of the scene to show first."""
         return self.sceneRect()
 
     def minimap(self, size: QSize) -> QImage | None:
-        """The whole of `sceneRect`, in that many device pixels."""
+        """Draw the whole of `sceneRect` in `size` device pixels."""
         return None
 
     def position_of(self, id: int) -> QPointF | None:
@@ -208,7 +209,7 @@ class WorldScene(QGraphicsScene):
             self.session.edit(Release(drag_data.genome), then=self.select_first)
 
     def take_file(self, path: Path) -> bool:
-        """Use a dropped file, and say so. Any other file is opened as a world or a genome."""
+        """Try to use a dropped file. If this returns False, it is opened as a world or genome."""
         return False
 
     def select_first(self, ids: list[int]) -> None:
@@ -221,7 +222,7 @@ class WorldScene(QGraphicsScene):
         return []
 
     def commands(self) -> list[QAction]:
-        """For the World menu."""
+        """The actions for the World menu."""
         return []
 
     def buttons(self) -> list[QAction]:
@@ -267,7 +268,7 @@ class WorldScene(QGraphicsScene):
 
 
 def _scene_class(world: AnyWorld, frame: Frame) -> type[WorldScene]:
-    """A plug-in gets the default scene."""
+    """Find the world's scene class. A plug-in gets the default one."""
     has_own = not LISTINGS[world.name].plugin and not isinstance(frame.view, SimpleView)
     module = import_module(f"..worlds.{world.name if has_own else 'default'}.scene", __package__)
     found: type[WorldScene] = module.SCENE

@@ -1,1 +1,1 @@
-"""What the scenes of the genetic algorithms share, which show a board and ranked cards."""
+"""The parts that the scenes of the four genetic algorithms share."""

@@ -43,7 +43,10 @@ def card_slots(first: QRectF, columns: int, count: int, gap: float) -> list[QRec
 
 
 class Ranking(QGraphicsObject):
-    """Selected and highlighted cards get a coloured border. Keep the item at the scene's origin."""
+    """A grid of cards, with a coloured border on the selected and the highlighted ones.
+
+    Keep the item at the scene's origin.
+    """
 
     def __init__(
         self, session: Session, area: QRectF, painter: CardPainter, aspect: float = 1
@@ -60,7 +63,7 @@ class Ranking(QGraphicsObject):
         session.selection.highlight_changed.connect(self._repaint)
 
     def show_cards(self, cards: Sequence[Card], heading: str = "Best first", room: int = 0) -> None:
-        """`room` keeps space for that many, so that cards do not move as more are added."""
+        """Show these cards. `room` keeps space for that many, so that none moves as more come."""
         self._cards, self._heading = cards, heading
         count = max(len(cards), room, 1)
         if self._laid_out != (shape := (count, QRectF(self.area), self.aspect)):

@@ -28,7 +28,7 @@ class ColourScale:
 
     @classmethod
     def for_gene(cls, title: str, values: NDArray[Any]) -> Self:
-        """It covers nearly all the values, and ends on round numbers so that it seldom changes."""
+        """Make a scale for nearly all the values. Its ends are round, so it seldom changes."""
         low, high = np.percentile(values, (1, 99)) if len(values) else (0, 0)
         unit = 10 if high < 500 else 100
         low, high = unit * np.floor(low / unit), unit * np.ceil(high / unit)
@@ -36,7 +36,7 @@ class ColourScale:
 
     @property
     def colours(self) -> NDArray[np.int64]:
-        """Opaque, as 0xAARRGGBB."""
+        """The scale's shades from low to high, as opaque 0xAARRGGBB."""
         return _blended(self.stops)
 
     def pens(self, values: ArrayLike) -> NDArray[np.intp]:
@@ -56,7 +56,7 @@ def _blended(stops: tuple[str, ...]) -> NDArray[np.int64]:
 
 
 def draw_keys(painter: QPainter, corner: QPointF, scales: Sequence[ColourScale]) -> None:
-    """A card for each scale, upward from a place on the map, and as large at any zoom."""
+    """Draw a key for each scale, stacked up from `corner`, and of one size at any zoom."""
     foot = painter.worldTransform().map(corner)
     painter.save()
     painter.setWorldMatrixEnabled(False)

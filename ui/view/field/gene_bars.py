@@ -18,7 +18,7 @@ BAR, GAP = 4, 2
 
 class GeneBar(QWidget):
     def __init__(self, trait: Trait, help: str, share_of: Callable[[float], float]) -> None:
-        """`share_of` gives the share of the bar that a value fills."""
+        """Make a bar for a trait. `share_of` gives the share of the bar that a value fills."""
         super().__init__()
         self.name, self.title, self.value = trait.name, trait.title, 0
         self.notch: float | None = None
@@ -69,6 +69,6 @@ class GeneBars(QWidget):
         self.setContentsMargins(0, 0, 0, 4)
 
     def show_values(self, values: Sequence[int], notches: Sequence[float]) -> None:
-        """With no `notches`, as for the dead, the bars have none."""
+        """Show a creature's genes. `notches` may be empty, as it is for the dead."""
         for bar, value, notch in zip_longest(self.bars, values, notches):
             bar.show_value(value, notch)

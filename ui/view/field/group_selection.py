@@ -10,7 +10,7 @@ from ..scene import Drag, WorldScene
 
 
 class BoxSelector(Drag):
-    """Call `press` to begin a drag. A click that draws no box selects no group."""
+    """A drag that selects all who are in a box. A click that draws no box deselects."""
 
     def __init__(self, scene: WorldScene) -> None:
         self._scene = scene
@@ -37,7 +37,7 @@ class BoxSelector(Drag):
         self._scene.update()
 
     def outline(self) -> QPainterPath:
-        """Of the box that is being dragged, or else of the one that is selected."""
+        """The outline of the box that is being dragged, or else of the one that is selected."""
         path, group, field = (
             QPainterPath(),
             self._scene.session.selection.group,

@@ -51,11 +51,11 @@ class Motion(ABC, Generic[V]):
     @property
     @abstractmethod
     def things(self) -> Placed:
-        """Those of `view`."""
+        """The ids and places of the things in `view`."""
 
     @abstractmethod
     def angles(self, rows: Rows) -> NDArray[np.floating]:
-        """Their headings in `view`, in radians clockwise from up."""
+        """The headings of those rows in `view`, in radians clockwise from up."""
 
     def jump(self, view: V) -> None:
         """Show a view at once, with no interpolation."""
@@ -77,7 +77,7 @@ class Motion(ABC, Generic[V]):
         self.view, self.progress, self._glide_start = view, 0.0, self.clock
 
     def advance(self, seconds: float) -> bool:
-        """True if anything has moved."""
+        """Move the glide on by `seconds`, and return whether anything has moved."""
         gliding = self.progress < 1
         self.clock += seconds
         self.progress = min(1.0, self.progress + seconds / self._seconds)

@@ -1,4 +1,4 @@
-"""A list of rules in the Inspector, with each one's share of the turns. The idle fold away."""
+"""A creature's rules in the Inspector, with shares of its turns. Unused rules can be hidden."""
 
 import html
 from collections.abc import Collection, Sequence
@@ -98,7 +98,7 @@ class RuleRow(QWidget):
             self.menu().popup(event.globalPos())
 
     def menu(self) -> QMenu:
-        """About the rule that is shown now, though the Inspector may move on while it is open."""
+        """Make the menu for the rule shown now. The row may show another while it is open."""
         menu, detail, rule = QMenu(self), self.detail, rule_of(self.detail)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for text, do in (
@@ -150,9 +150,10 @@ class RulesView(QWidget):
         idle: RuleDetail,
         leading: Collection[int] = (),
     ) -> None:
-        """`idle` stands for the turns on which no rule acted. It is listed if it has a share.
+        """List a creature's rules, and mark the one that is firing.
 
-        The rules in `leading` never act, but lead to one that does. They are not folded away.
+        `idle` stands for the turns on which no rule acted. It is listed if it has a share.
+        The rules in `leading` never act, but lead to one that does, so they are not hidden.
         """
         self._rules, self._idle, self._leading = rules, idle, leading
         self._firing = len(rules) if firing is None else firing

@@ -27,7 +27,7 @@ OVERSAMPLING = 1.15
 
 
 def stamps(sprite_id: ArrayLike, x: NDArray[Any], y: ArrayLike, **others: ArrayLike) -> Stamps:
-    """Sprites to draw. `others` are further fields of STAMP."""
+    """Make an array of sprites to draw. `others` are further fields of STAMP."""
     made = np.zeros(len(x), STAMP)
     for name, values in ({"size": 1, "opacity": 1} | others).items():
         made[name] = values
@@ -60,7 +60,7 @@ class Atlas:
         self.used += ink.size
 
     def keep(self, sprite_ids: list[int]) -> None:
-        """Drop all the others. These are numbered anew from 0, and must be in the order put."""
+        """Keep only these pictures, and renumber them from 0. Give them in ascending order."""
         kept, self.used = self.cells[sprite_ids], 0
         for cell in kept:
             first, size = int(cell["first"]), int(cell["width"] * cell["height"])
@@ -89,7 +89,10 @@ class Surface:
         widths: ArrayLike,
         opacity: float = 1,
     ) -> None:
-        """Pens index the colours, and the widths in pixels. Less than a pixel is drawn fainter."""
+        """Draw a square dot at each place, in the colour and the width of its pen.
+
+        Widths are in pixels. A dot that is narrower than a pixel is drawn fainter.
+        """
         wanted = np.broadcast_to(widths, colours.shape)
         sides = np.ceil(wanted).astype(np.int64)
         weights = (WHOLE * opacity * wanted / np.maximum(sides, 1)).astype(np.int64)

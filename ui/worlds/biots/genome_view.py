@@ -25,7 +25,7 @@ IDLE_OR_EATING = replace(IDLE, condition="eating, or nothing works")
 
 
 def bar_of(trait: Gene) -> GeneBar:
-    """A percentage is shown as it is. Any other trait's bar fills ever more slowly."""
+    """Make a trait's bar. A percentage fills it evenly, and any other trait ever more slowly."""
     half = trait.usual or HALF_WAY_STEPS * trait.step
     return GeneBar(
         trait,

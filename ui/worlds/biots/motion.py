@@ -25,7 +25,7 @@ class BiotsMotion(Motion[View]):
         return headings * (math.tau / HEADING_COUNT)
 
     def strides(self, rows: Rows, poses: Poses) -> NDArray[np.int64]:
-        """Which walking frame each shows."""
+        """Which of its two walking pictures each thing shows."""
         return (self.view.things.id[rows] + poses.moving * int(self.clock * FRAMES_A_SECOND)) % 2
 
     def row_at(self, at: QPointF) -> int | None:

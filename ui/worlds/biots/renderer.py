@@ -92,7 +92,7 @@ class BiotsRenderer(FieldRenderer[View]):
         return ColourScale.for_gene(trait.title, self.view.traits[self.gene]) if trait else None
 
     def _gene_pens(self, scale: ColourScale) -> NDArray[np.uint16]:
-        """One for each thing."""
+        """Each thing's index into the scale's colours."""
         pens = np.zeros(len(self.view.things.id), np.uint16)
         pens[self.view.bearers] = scale.pens(self.view.traits[self.gene])
         return pens
@@ -146,7 +146,7 @@ class BiotsRenderer(FieldRenderer[View]):
         surface.dot(x[biots], y[biots], pens, colours, width, opacity)
 
     def _dot_width(self, surface: SpriteSurface, ratio: float) -> int:
-        """Where creatures are few, each is drawn large enough to find."""
+        """The width of a creature's dot, which is larger where creatures are few."""
         findable = min(max(ratio, self._gap * surface.scale / CLEAR_GAP), FINDABLE_DOT * ratio)
         return round(max(float(DOT_WIDTHS[0]) * surface.scale, findable))
 
@@ -244,7 +244,7 @@ class BiotsRenderer(FieldRenderer[View]):
         return stamps(sprite_table.BOUGH, climbers["x"], climbers["y"], opacity=climbers["opacity"])
 
     def _backings(self, biots: Stamps, zoom: float) -> Stamps:
-        """A pale disc under each creature. In a dense crowd they would hide the ground."""
+        """A pale disc under each creature, except in a crowd, where they would hide the ground."""
         opacity = np.interp(zoom, SET_OFF_ZOOMS, BACKING_OPACITIES)
         backed = biots if self._gap > CREATURE_ROOM else biots[:0]
         made = stamps(sprite_table.BACKING, backed["x"], backed["y"], size=backed["size"])

@@ -77,7 +77,7 @@ class SeasonBlend:
 
 
 def ground(size: QSize, left: float, top: float, scale: float, mix: Mix) -> QImage:
-    """A new picture of the ground, from that corner and at that scale."""
+    """Draw the ground of a part of the field, from that corner and at that scale."""
     picture = QImage(size, QImage.Format.Format_RGB32)
     tile_scale = power_of_two(scale, TILE_SCALES[0], TILE_SCALES[-1])
     tile = _mixed_tile(tuple(np.round(mix * FADE_STEPS).tolist()), tile_scale)

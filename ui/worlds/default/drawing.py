@@ -91,7 +91,7 @@ class Field(QGraphicsItem):
     def _paint_dots(
         self, painter: QPainter, rows: NDArray[np.intp], area: QRectF, zoom: float
     ) -> None:
-        """Each thing sets one pixel of a coarse image."""
+        """Draw each thing as one pixel of a coarse image."""
         dot = float(np.clip(0.6 * np.median(self._sizes[rows]) * zoom, 2, SMALLEST_SPRITE)) / zoom
         corner = np.floor(np.array(area.topLeft().toTuple()) / dot) * dot
         width, height = (math.ceil(side / dot) + 1 for side in (area.width(), area.height()))

@@ -25,7 +25,7 @@ PARENT_COLOUR, MATE_COLOUR = theme.SERIES[2], theme.SERIES[3]
 
 
 def tracing(board: Board, town: Town, title: str, stage: str = "") -> Animation:
-    """Streets spread from the entry a square at a time, and the houses beside them light up."""
+    """Animate the streets spreading from the entry, and the houses beside them lighting up."""
     waves = [np.zeros_like(town.streets)]
     waves[0][town.puzzle.entry_y, town.puzzle.entry_x] = True
     while (waves[-1] != town.streets).any():

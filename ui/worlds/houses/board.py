@@ -115,7 +115,7 @@ class Board(QGraphicsItem):
 
 
 def outline(painter: QPainter, rect: QRectF) -> None:
-    """An outline that is visible on both lawn and asphalt."""
+    """Draw an outline that is visible on both lawn and asphalt."""
     for colour, width in ((theme.LIGHT.surface, 4), (theme.LIGHT.accent, 2)):
         draw_box(painter, rect, 2, None, colour, width)
 

@@ -230,7 +230,7 @@ class HousesScene(WorldScene):
         return f"Layout {card.id}: {houses(survey(*card.subject).fitness)}" if card else ""
 
     def drop(self, drag_data: DragData, at: QPointF) -> None:
-        """A layout dropped on the user's board is copied. Elsewhere, a new one joins the run."""
+        """Copy a layout that is dropped on the user's board. Elsewhere, a new one joins the run."""
         view: HousesView = self._frame.view
         slot = None if drag_data.id is None else view.pool.find(drag_data.id)
         puzzle = view.champion.puzzle

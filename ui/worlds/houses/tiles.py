@@ -131,7 +131,7 @@ def _footprint(style: int, *, upright: bool) -> QRectF:
 
 
 def _paint_roof(painter: QPainter, eaves: QRectF, colour: QColor) -> None:
-    """A hipped roof: four slopes that rise to a ridge."""
+    """Paint a hipped roof: four slopes that rise to a ridge."""
     painter.fillRect(eaves.translated(0.05, 0.06), QColor(SHADOW))
     inset = min(eaves.width(), eaves.height()) / 2
     ridge = eaves.adjusted(inset, inset, -inset, -inset)

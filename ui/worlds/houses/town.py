@@ -44,7 +44,7 @@ def plain_tiles(town: Town) -> Tiles:
 
 
 def tiles_of(town: Town) -> Tiles:
-    """Roads joined to their neighbours, and houses turned to face their street."""
+    """Choose each square's tile, so that roads join and houses face their street."""
     puzzle = town.puzzle
     joins = (_neighbours(town.roads, SIDES) << np.arange(len(SIDES))).sum(axis=-1)
     joins[puzzle.entry_y, puzzle.entry_x] |= 1 << SIDES.index(way_out(puzzle))
@@ -61,7 +61,7 @@ def tiles_of(town: Town) -> Tiles:
 
 
 def fitted(puzzle: Puzzle, room: QRectF) -> QRectF:
-    """The largest town of that shape, in the middle of `room`."""
+    """The largest rectangle of the town's shape that fits in the middle of `room`."""
     rect, shape = QRectF(room), QSizeF(puzzle.width, puzzle.height)
     rect.setSize(shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
     rect.moveCenter(room.center())

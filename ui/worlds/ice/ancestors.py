@@ -88,7 +88,7 @@ class AncestorSheet(SceneItem):
             draw_text(painter, area.adjusted(13, 0, 0, 0), text, 11, colours.muted, START)
 
     def _draw_chart(self, painter: QPainter) -> None:
-        """Genes as bars, and the ball's value as a line on a scale of its own."""
+        """Draw the genes as bars, and the ball's value as a line on a scale of its own."""
         colours, ancestors = theme.current(), self.ancestors
         width = CHART.width() / len(ancestors)
         unit = CHART.height() / max(1, *(len(each.board.genes) for each in ancestors))

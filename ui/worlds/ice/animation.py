@@ -199,7 +199,7 @@ class GenerationAnimation:
         return card
 
     def _moving(self, order: Sequence[Board]) -> Callable[[float], None]:
-        """Slide the cards into this order."""
+        """Return a function that slides the cards into this order."""
         trips = [
             (card, card.pos(), slot.topLeft())
             for board, slot in zip(order, self._population.slots, strict=False)
@@ -213,7 +213,7 @@ class GenerationAnimation:
         return slide
 
     def _rank(self, survivor: Board) -> str:
-        """As its card shows it."""
+        """A survivor's rank, written as on its card."""
         return f"#{self._preview.survivors.index(survivor) + 1}"
 
     def _clear_rings(self) -> None:

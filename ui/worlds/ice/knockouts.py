@@ -52,7 +52,7 @@ class KnockoutTable(SceneItem):
         self.update()
 
     def rows(self) -> dict[int, QRectF]:
-        """Where each gene of this page is."""
+        """The rectangle of each gene on this page."""
         genes = range(len(self.board.genes))[self._page * PAGE :][:PAGE]
         columns = split_row(BODY, 1 if len(self.board.genes) <= ROWS else MOST_COLUMNS)
         rows = max(1, math.ceil(len(genes) / len(columns)))

@@ -205,7 +205,7 @@ class ExamineMode(KnockoutMode):
         self.ancestor_sheet.show_line(self.ancestors, self.place)
 
     def press_table(self, at: QPointF) -> Drag | None:
-        """A click on a box or a gene knocks it out."""
+        """Knock out the gene whose box or column is clicked."""
         found = self.table.pieces_at(at)
         gene = found[-1] if found and found[-1] < len(self.board.genes) else None
         return Click(MIDDLE, lambda: self.play(gene))

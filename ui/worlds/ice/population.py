@@ -44,7 +44,7 @@ def portrait(genes: Genes, side: int, ratio: float = 1) -> QPixmap:
 
 
 class BoardCard(SceneItem):
-    """Its `area` is at the origin, and it is moved about with `setPos`."""
+    """The card of one board. Its `area` is at the origin, and it is moved with `setPos`."""
 
     def __init__(self, parent: "PopulationCards", size: QRectF) -> None:
         super().__init__(parent, QRectF(QPointF(), size.size()))
@@ -107,7 +107,10 @@ class BoardCard(SceneItem):
 
 
 class PopulationCards(ItemSet):
-    """One card for each rank."""
+    """The population's cards, one for each rank.
+
+    Unlike in a `Ranking`, each card is an item with its own cached picture, so that it can slide.
+    """
 
     def __init__(self, session: Session, population: int) -> None:
         super().__init__()
@@ -118,7 +121,7 @@ class PopulationCards(ItemSet):
         self.setZValue(1)
 
     def show_boards(self, boards: Sequence[Board], *, detailed: bool = True) -> None:
-        """Show these in order, and leave the other places empty."""
+        """Show these boards in order, and leave the other places empty."""
         for place, (card, slot) in enumerate(zip(self.cards, self.slots, strict=True)):
             card.setVisible(place < len(boards))
             card.setPos(slot.topLeft())

@@ -58,7 +58,7 @@ def wood(colour: str, area: QRectF) -> QBrush:
 
 
 def paint_box(painter: QPainter, area: QRectF, kind: int) -> None:
-    """A painted block with its letter, and a pointer for each way it sends a falling ball."""
+    """Paint a box with its letter, and a pointer for each way it sends a falling ball."""
     colour, side = QColor(BOX_COLOURS[kind]), area.width()
     draw_box(painter, area.translated(side / 24, side / 12), side / 5, theme.faded(INK, 0.3))
     draw_box(painter, area, side / 5, colour.darker(135))
@@ -74,7 +74,7 @@ def paint_box(painter: QPainter, area: QRectF, kind: int) -> None:
 
 
 def paint_ball(painter: QPainter, centre: QPointF, balls: Balls, turn: float = 0) -> None:
-    """A numbered ball that has rolled through `turn` radians. Merged ones show the least value."""
+    """Paint a numbered ball, rolled through `turn` radians. Merged ones show the least value."""
     ball = around(centre, BALL_RADIUS)
     draw_box(painter, ball.translated(1, 2), BALL_RADIUS, theme.faded(INK, 0.35))
     shine = QRadialGradient(centre - QPointF(4, 5), 1.6 * BALL_RADIUS)
@@ -94,7 +94,7 @@ def paint_ball(painter: QPainter, centre: QPointF, balls: Balls, turn: float = 0
 
 
 def paint_badge(painter: QPainter, area: QRectF) -> None:
-    """The mark of an irreducibly complex board."""
+    """Paint the badge of an irreducibly complex board."""
     draw_box(painter, area, 4, BRASS, INK, 0.6)
     draw_text(painter, area, "IC", round(area.height() * 0.7), INK, bold=True)
 

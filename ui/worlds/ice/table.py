@@ -123,7 +123,7 @@ class GameTable(SceneItem):
 
     @property
     def score(self) -> str:
-        """The line below the genome."""
+        """The text below the genome, which says what the board scores."""
         if self._rolled is None:
             return ""
         points = counted((0, *self.trace.scored)[int(self._rolled)], "point").replace("-", "−")

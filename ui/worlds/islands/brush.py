@@ -67,7 +67,7 @@ class LandBrush(Drag):
         self._changed()
 
     def draw_preview(self, painter: QPainter) -> None:
-        """Stronger along the middle, as the edit is."""
+        """Draw the stroke so far. It is stronger along its middle, as the edit is."""
         if not self.places:
             return
         path = QPainterPath(self.places[0] - QPointF(0.01, 0))  # so that one place draws a disc

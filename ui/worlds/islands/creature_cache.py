@@ -31,9 +31,9 @@ class CreatureCache:
     def pictures(
         self, looks: Sequence[Look], poses: Sequence[int], scale: float, *, exact: bool
     ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """A sprite id for each creature, and its length in that picture's pixels.
+        """Return a sprite id for each creature, and its length in that picture's pixels.
 
-        Unless `exact`, a like picture stands in for any that there is no time to render.
+        Unless `exact`, a similar picture stands in for any that there is no time to render.
         """
         if self._fullness() > 0.75:
             self._drop_older_half()

@@ -59,7 +59,7 @@ def stamps(scale: float) -> tuple[Pixels, NDArray[np.int64]]:
 
 @inner
 def _random(column: int, row: int, purpose: int) -> float:
-    """From 0 to 1, and always the same for a place, so that tiles agree along their edges."""
+    """A number from 0 to 1 that depends only on the place, so that tiles agree at their edges."""
     bits = (column * 73856093 ^ row * 19349663 ^ purpose * 83492791) & 0x7FFFFFFF
     for _ in range(2):
         bits = (bits ^ bits >> 15) * 0x45D9F3B & 0x7FFFFFFF
@@ -82,7 +82,7 @@ def _sample(fields: Floats, x: float, y: float, place: Floats) -> None:
 
 @inner
 def _choose(place: Floats, patch: float, luck: float, pick: float) -> int:
-    """What stands in a place. `patch` is broad noise, which gathers details into clumps."""
+    """Choose the detail for a place. `patch` is broad noise, which gathers details into clumps."""
     if place[COAST] < 0:
         return WAVE if place[SHELF] > 0.45 and luck < 0.007 else NOTHING
     if place[ROCK] > 0.1 and place[COAST] > 0.25:

@@ -25,7 +25,7 @@ TITLE = "Make the Map from a File"
 
 
 class MapPreview(Preview[tuple[Edit, ...]]):
-    """Its result is the edits that replace the land, and land the ancestor on it."""
+    """Shows the map that a file makes. Its result is the edits that put that map in use."""
 
     title, accept, result_title = TITLE, "Make the Map", "The map"
     level_title, level_help = "Shoreline", "Where the sea ends and the land begins"
@@ -79,7 +79,7 @@ def _reading(controls: Controls) -> Reading:
 
 
 def _in_greys(relief: Relief) -> QImage:
-    """Heights from black to white. Where there is no data, the picture is transparent."""
+    """Draw heights from black to white. Where there is no data, the picture is transparent."""
     values = relief.values
     low, high = np.nanmin(values), np.nanmax(values)
     greys = np.nan_to_num(WHITE * (values - low) / ((high - low) or 1))

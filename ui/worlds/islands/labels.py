@@ -20,9 +20,9 @@ EDGE = 3
 
 
 def draw_names(painter: QPainter, islands: Sequence[Island], part: QRectF) -> dict[str, QRectF]:
-    """The largest first. A name that would cover another is left out.
+    """Write the islands' names, and return the part of the map that each covers.
 
-    Return the part of the map that each name covers.
+    The largest islands go first, and a name that would cover another is left out.
     """
     to_screen, ratio = painter.worldTransform(), painter.device().devicePixelRatioF()
     cell_area = (CELL * to_screen.m11()) ** 2

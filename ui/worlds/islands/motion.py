@@ -36,11 +36,11 @@ class IslandsMotion(Motion[View]):
         self.bites = np.concatenate([recent, self._new_bites()])
 
     def lengths(self, rows: Rows) -> NDArray[np.float64]:
-        """From nose to rump, in px."""
+        """The length of each creature from nose to rump, in px."""
         return np.asarray(USUAL_LENGTH * np.sqrt(self.things.genes[rows, SIZE] / 100))
 
     def postures(self, rows: Rows, poses: Poses) -> NDArray[np.int64]:
-        """The value of each one's `Pose`."""
+        """The value of the `Pose` that each creature is drawn in."""
         ids, verb = self.things.id[rows], self.things.verb[rows]
         chewing = (self.progress == 1) | ((ids + int(self.clock * CHEWS_A_SECOND)) % 2 == 0)
         step = _WALK[(ids + int(self.clock * STEPS_A_SECOND)) % len(_WALK)]

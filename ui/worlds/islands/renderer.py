@@ -50,7 +50,7 @@ def looks_of(genes: NDArray[np.integer], marker: ArrayLike, hue: ArrayLike) -> l
 
 
 def compile_kernels() -> None:
-    """Paint a small map, which takes some seconds the first time. Any thread may ask."""
+    """Compile the drawing kernels by painting a small map. It is safe on any thread."""
     flat = np.ones((2, 2))
     Terrain(Land(flat, flat < 0, flat, flat, flat)).overview(CELL)
     surfaces.compile_kernels()
@@ -111,7 +111,7 @@ class IslandsRenderer(FieldRenderer[View]):
         self.thematic_map, self._maps_shown = shown, self._maps_shown + 1
 
     def gene_scale(self) -> ColourScale | None:
-        """It is fixed, so that a value has the same colour at every turn and in every run."""
+        """The chosen gene's colours. They are fixed, so a value always has the same one."""
         if not self.gene:
             return None
         gene = GENES[GENE_NAMES.index(self.gene)]
@@ -123,7 +123,7 @@ class IslandsRenderer(FieldRenderer[View]):
         return looks_of(creatures.genes[rows], creatures.marker[rows], self._hues(rows))
 
     def _ground(self, part: QRectF, size: QSize, exact: bool) -> QImage:
-        """It is kept, since most frames show the same turn from the same place."""
+        """Paint the ground, or reuse the last picture if it is of the same turn and place."""
         key = (part, size, self.season_warmth, self._maps_shown)
         if self._painted is None or self._painted[0] is not self.view or self._painted[1] != key:
             picture, scale = QImage(size, QImage.Format.Format_RGB32), size.width() / part.width()

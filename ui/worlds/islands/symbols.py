@@ -1,4 +1,4 @@
-"""The small pictures that are no creature's own: dots for the far view, and marks."""
+"""The symbols that all creatures share: dots for the far view, bite marks and halos."""
 
 import math
 from functools import cache
@@ -30,7 +30,7 @@ def hue_colours() -> NDArray[np.int64]:
 
 @cache
 def symbols(width: float) -> Atlas:
-    """Each is rendered so many pixels wide, and is 1 px of the field wide at a stamp's size 1."""
+    """Render the symbols `width` pixels wide. At a stamp's size 1, each covers 1 px of the map."""
     side = math.ceil(2 * width)
     atlas = Atlas(width, HALO + 1, (HALO + 1) * (side + 2) ** 2)
     for symbol in range(HALO + 1):

@@ -1,4 +1,4 @@
-"""What the land can be coloured by, in place of its landscape."""
+"""Maps of warmth, forage or kills, which colour the land in place of its landscape."""
 
 from typing import Any, NamedTuple
 
@@ -34,14 +34,14 @@ class ThematicMap(NamedTuple):
     values: NDArray[Any]  # by row and column of cells
 
     def picture(self, land: NDArray[np.bool_]) -> QImage:
-        """A pixel for each cell."""
+        """Draw the map with a pixel for each cell. The sea is transparent."""
         pixels = (self.scale.colours[self.scale.pens(self.values)] * land).astype(np.uint32)
         height, width = pixels.shape
         return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
 
 
 def recent_kills(timeline: Timeline) -> NDArray[np.float64]:
-    """A row of y, x and weight for each that is on record."""
+    """A row of y, x and weight for each recent kill that is on record."""
     dead, now = timeline.run_log.traits.dead, timeline.step
     if not length(dead):
         return np.empty((0, 3))

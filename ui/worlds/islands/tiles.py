@@ -71,7 +71,7 @@ def _pack(colour: Colour) -> int:
 
 @inner
 def blend(a: int, b: int, share: int) -> int:
-    """Two packed colours, with `share` 256ths of the second. Red and blue are done together."""
+    """Mix two packed colours, with `share` 256ths of the second. Red and blue are done together."""
     u = np.uint32
     rest = u(256 - share)
     outer = u(u(a & 0xFF00FF) * rest + u(b & 0xFF00FF) * u(share)) >> u(8) & u(0xFF00FF)
@@ -153,7 +153,7 @@ def _highlighted(colour: Colour, light: float) -> Colour:
 
 @inner
 def _banded(value: float, step: float, softness: float) -> float:
-    """A value drawn mostly to multiples of `step`: flat patches look painted, gradients blurred."""
+    """Pull a value towards multiples of `step`, since flat patches look painted."""
     steps = value * (1 / step)
     whole = np.floor(steps)
     return 0.3 * value + 0.7 * step * float(

@@ -24,7 +24,7 @@ LEAST_MARK = 30  # pixels
 
 
 class MazePreview(Preview[Path]):
-    """Its result is the picture's path, with the choices that say how to read it."""
+    """Shows the maze that a picture makes. Its result is the path, with how to read it."""
 
     title, accept, result_title = TITLE, "Open the Maze", "The maze"
     level_title, level_help = "Threshold", "The shade between the walls and the passages"

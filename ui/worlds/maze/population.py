@@ -29,7 +29,7 @@ MOST_HAIRLINE_STEPS = 30_000  # in all of them together
 
 
 class PopulationWalks:
-    """Walks are traced only when they are drawn, and only once."""
+    """A population's walks, each of which is traced when it is first drawn."""
 
     def __init__(self, maze: Maze, walkers: Walkers) -> None:
         self.maze, self.walkers = maze, walkers
@@ -71,7 +71,7 @@ class PopulationWalks:
         return WalkLine(self.walk(slot).path, colour, BOLD, lane, badge)
 
     def podium(self) -> list[WalkLine]:
-        """The best three, with the best drawn last."""
+        """The lines of the best three walks, with the best drawn last."""
         places = zip(self.ranked, colour_scheme.current().podium, "123", PODIUM_LANES, strict=False)
         return [self.stroke(*place) for place in places][::-1]
 
@@ -108,12 +108,12 @@ def _caption(fitness: float, moves: int, killed: bool) -> str:
 
 
 def _lane(slots: int | Points) -> Points:
-    """Steps of the golden ratio spread any number of walks evenly across a corridor."""
+    """Each walk's offset from the middle of a corridor. The golden ratio spreads them evenly."""
     return (np.asarray(slots) * 0.618034 % 1 - 0.5) * 0.64
 
 
 def draw_thumbnail(painter: QPainter, area: QRectF, ground: Ground, walk: Walk) -> None:
-    """One walk on a faint copy of the maze."""
+    """Draw one walk on a faint copy of the maze."""
     maze, colours = ground.maze, theme.current()
     scale = min(area.width() / maze.columns, area.height() / maze.rows)
     corner = area.center() - QPointF(maze.columns, maze.rows) * scale / 2

@@ -263,7 +263,7 @@ class MazeScene(WorldScene):
         return [self.go_on, *self._commands, self._open_picture]
 
     def take_file(self, path: Path) -> bool:
-        """A picture is shown as it will be read before it is opened."""
+        """If the file is a picture, preview the maze that it makes, and offer to open it."""
         if not pictures.is_picture(path) or is_elevation(path):
             return False
         window, open_world = self.views()[0].window(), self.world_requested.emit

@@ -20,7 +20,7 @@ _ORIGIN = QPointF()
 
 
 def line(painter: QPainter, points: Points, grain: float) -> None:
-    """A line through the points with the painter's pen, with no detail finer than `grain`."""
+    """Draw a line through the points with the painter's pen, with no detail finer than `grain`."""
     if grain > 1:
         points = np.round(points / grain) * grain
         points = points[np.append(True, np.diff(points, axis=0).any(axis=1))]
@@ -63,7 +63,7 @@ def bomb(painter: QPainter, colour: str = "") -> None:
 
 
 def dead_end(painter: QPainter) -> None:
-    """A bomb placed by the algorithm: it has a cross and no spark."""
+    """Draw a bomb that the algorithm placed: it has a cross and no spark."""
     colours = colour_scheme.current()
     bomb(painter, colours.dead_end)
     with placed(painter, -0.05, 0.08, 0.22):
@@ -76,7 +76,7 @@ def cross(painter: QPainter, colour: str) -> None:
 
 
 def badge(painter: QPainter, colour: str, text: str) -> None:
-    """The head of a walk, with its rank or its role."""
+    """Draw the head of a walk, with its rank or its role."""
     draw_disc(painter, _ORIGIN, 0.5, colour_scheme.current().floor)
     draw_disc(painter, _ORIGIN, 0.42, colour)
     with placed(painter, 0, 0, 1 / 20):

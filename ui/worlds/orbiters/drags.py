@@ -50,7 +50,7 @@ def _radius(reach: float) -> float:
 
 
 class EditDrag(Drag):
-    """`edit_at` gives the edit for each place of the pointer, or None for no change."""
+    """A drag that previews an edit. `edit_at` gives the edit for a place, or None for no change."""
 
     def __init__(
         self, session: Session, field: Field, at: QPointF, edit_at: Callable[[QPointF], Edit | None]
@@ -130,7 +130,7 @@ def placing(
 
 
 class AimDrag(Drag):
-    """Press where an Orbiter starts, and pull toward where it should head."""
+    """A drag that aims a launch, from where it is pressed towards the pointer."""
 
     def __init__(
         self,

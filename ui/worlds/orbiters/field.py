@@ -1,4 +1,4 @@
-"""The field as a stack of layers, so that only those that change are repainted."""
+"""The field as a stack of painted items, so that only those that change are repainted."""
 
 import math
 from collections.abc import Collection

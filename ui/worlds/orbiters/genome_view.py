@@ -35,7 +35,7 @@ Curve = tuple[NDArray[np.float64], NDArray[np.void]]
 
 
 def survey(genes: list[float], course: Course) -> Curve:
-    """Flights at even steps across a fan, with their offsets in spreads."""
+    """Fly launches at even steps across a fan. Return their offsets in spreads, and the flights."""
     x, y, angle, spread = genes
     offsets = np.linspace(-REACH, REACH, min(SURVEY_ANGLES, SURVEY_WORK // course.max_steps))
     return offsets, fly(launches(x, y, angle + spread * offsets), course)

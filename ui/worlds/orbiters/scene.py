@@ -181,7 +181,7 @@ class OrbitersScene(WorldScene):
         return f"{name}\nIts best Orbiter {outcome(wave.best_flights[0])}."
 
     def drop(self, drag_data: DragData, at: QPointF) -> None:
-        """A Wave from this run moves to where it is dropped. A saved genome keeps its place."""
+        """Move a Wave of this run to where it is dropped. A saved genome keeps its own place."""
         row = None if drag_data.id is None else self.view.waves.row_of(drag_data.id)
         if drag_data.id is None or row is None:
             super().drop(drag_data, at)

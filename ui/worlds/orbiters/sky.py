@@ -64,7 +64,7 @@ def paint_stars(painter: QPainter, scheme: ColourScheme) -> None:
 
 
 def paint_planet(painter: QPainter, body: Body, number: int) -> None:
-    """A banded globe lit from the upper left, in a thin atmosphere."""
+    """Paint a banded globe, lit from the upper left, in a thin atmosphere."""
     lit, middle, night = PLANETS[number % len(PLANETS)]
     painter.save()
     painter.translate(body.x, body.y)

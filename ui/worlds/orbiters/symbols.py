@@ -19,7 +19,7 @@ FONT_SIZE = 16  # about 11 px in the smallest window
 def paint_wedge(
     painter: QPainter, at: QPointF, reach: float, angle: float, spread: float, colour: str
 ) -> None:
-    """A Wave's aim, with one spread to either side."""
+    """Paint a Wave's aim as a wedge, with one spread to either side."""
     middle, half = -math.degrees(angle % math.tau), math.degrees(min(spread, math.pi))
     painter.setPen(hairline(QColor(colour)))
     painter.setBrush(faded(colour, 0.35))
@@ -29,7 +29,7 @@ def paint_wedge(
 
 
 def paint_badge(painter: QPainter, area: QRectF, angle: float, spread: float, colour: str) -> None:
-    """A wedge on a dial that fills `area`."""
+    """Paint a wedge on a dial that fills `area`."""
     centre, reach = area.center(), min(area.width(), area.height()) / 2 - 1
     draw_disc(painter, centre, reach, faded(colour, 0.13))
     paint_wedge(painter, centre, reach, angle, spread, colour)
@@ -57,7 +57,7 @@ def clear_of(at: QPointF, angle: float) -> QPointF:
 def paint_label(
     painter: QPainter, at: QPointF, text: str, colour: str, scheme: ColourScheme
 ) -> None:
-    """Text on a patch of sky, up and to the right of a place, and always inside the field."""
+    """Write text up and to the right of a place, on a patch of sky inside the field."""
     font = theme.font(FONT_SIZE, bold=True)
     size = QFontMetricsF(font).size(0, text)
     patch = QRectF(0, 0, size.width() + 10, size.height() + 2)

@@ -94,13 +94,13 @@ class FlightGroup:
     def paint_fans(
         self, painter: QPainter, reach: int, opacity: float, until: float = math.inf
     ) -> None:
-        """The start of every flight, fading away from its launch."""
+        """Paint the start of every flight, fading away from its launch."""
         edges = np.linspace(0, reach, BANDS + 1).tolist()
         for band, (first, last) in enumerate(pairwise(edges)):
             self._stroke(painter, first, min(last, until), opacity * (1 - band / BANDS) ** 1.3)
 
     def paint_comets(self, painter: QPainter, step: float, pace: float, width: float = 1) -> None:
-        """Each Orbiter with a fading tail, and a ring where one has just ended."""
+        """Paint each Orbiter with a fading tail, and a ring where one has just ended."""
         tail = min(max(pace * TAIL_SECONDS, SHORTEST_TAIL), LONGEST_TAIL)
         edges = np.linspace(step - tail, step, BANDS + 1).tolist()
         for band, (first, last) in enumerate(pairwise(edges), start=1):
@@ -123,7 +123,7 @@ class FlightGroup:
         self._stroke(painter, 0, until, opacity, width)
 
     def paint_path(self, painter: QPainter, until: float = math.inf) -> None:
-        """One flight picked out: bold at first, then fine, with a cross where it ends."""
+        """Paint the first flight: bold at first, then fine, with a cross where it ends."""
         end = min(until, self.length)
         faint = min(max(45 / math.sqrt(self.length), 0.22), 0.6)
         bold = self.length if self.length <= BOLD_STEPS else BOLD_STEPS / 3
@@ -155,7 +155,7 @@ class FlightGroup:
         return path
 
     def _places(self, rows: Rows, times: NDArray[np.float64]) -> NDArray[np.float64]:
-        """By flight, time and axis. A flight that has ended stays where it did."""
+        """The places at those times, by flight, time and axis. An ended flight stays put."""
         last = self.trace.counts[rows, None] - 1
         point = np.where(times < self.steps[rows, None], times / self.trace.every, last)
         behind = point.astype(np.int64)
