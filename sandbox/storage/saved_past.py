@@ -29,14 +29,14 @@ MAX_FOREBEARS = 2_000  # beside founders and branch points; a rewind finds the r
 ERAS = 48
 FOREBEAR_BYTES = MEGABYTE // 4
 MAX_COLUMNS = 1_000
-MAX_FIGURES = 10_000_000  # a larger history is thinned, rather than stop a world being saved
+MAX_NUMBERS = 10_000_000  # a larger history is thinned, rather than stop a world being saved
 MAX_TOTAL = 1e300
 MAX_BANDS = 20_000
 MAX_HEADCOUNTS = 1_000
 DEAD_BYTES = 128 * MEGABYTE  # a file names a genome by number, and the lineage copies it each time
 
 T = TypeVar("T")
-Column = Annotated[list[float | None], msgspec.Meta(max_length=MAX_FIGURES)]
+Column = Annotated[list[float | None], msgspec.Meta(max_length=MAX_NUMBERS)]
 Numbered = Callable[[int | None], bytes]
 
 
@@ -155,8 +155,8 @@ def _dump_history(timeline: Timeline) -> MetricRows:
     rows = rows.where(rows.steps <= timeline.step)
     if len(rows.names) >= MAX_COLUMNS:  # of counts that were tracked once
         rows = rows.under(timeline.simulation.measure().names)
-    thinned = rows.steps[-1] - rows.steps[0] >= len(rows) or rows.values.size >= MAX_FIGURES
-    every = rows.values.size * (3 if thinned else 1) // MAX_FIGURES + 1  # totals take room too
+    thinned = rows.steps[-1] - rows.steps[0] >= len(rows) or rows.values.size >= MAX_NUMBERS
+    every = rows.values.size * (3 if thinned else 1) // MAX_NUMBERS + 1  # totals take room too
     return rows.where(np.arange(len(rows)) % every == 0)
 
 
@@ -197,8 +197,8 @@ def _load_totals(past: SavedPast, rows: MetricRows, simulation: Simulation) -> H
     fit = all(len(each) == len(whole) and (abs(each) < MAX_TOTAL).all() for _, _, each in saved)
     if fit and past.exact_from is not None:
         totals = whole.sums()
-        for part, column, figures in saved:
-            totals[:, part, column] = figures
+        for part, column, numbers in saved:
+            totals[:, part, column] = numbers
         whole = MetricRows(whole.names, whole.steps, whole.values, totals, past.exact_from)
     simulation.totals = whole.where(np.array([-1]))
     return History(whole.where(slice(len(rows))))

@@ -97,7 +97,7 @@ def test_a_run_past_the_last_step_that_a_save_can_name_is_not_reported_saved():
 
 def test_a_history_too_large_for_a_save_is_thinned_and_the_world_is_kept(monkeypatch):
     timeline = ice(99)
-    monkeypatch.setattr(saved_past, "MAX_FIGURES", timeline.history.values.size // 2)
+    monkeypatch.setattr(saved_past, "MAX_NUMBERS", timeline.history.values.size // 2)
     assert reopened(timeline).history.steps.tolist() == [*range(0, 100, 7), 99]
 
 

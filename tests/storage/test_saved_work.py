@@ -149,7 +149,7 @@ def test_outside_a_script_a_history_of_every_step_keeps_its_rows_but_stops_growi
 def test_a_history_too_large_for_a_save_is_not_thinned_quietly(monkeypatch, path):
     run = sandbox.start("ice", seed=1, record_every=1)
     run.advance(99)
-    monkeypatch.setattr(saved_past, "MAX_FIGURES", 200)
+    monkeypatch.setattr(saved_past, "MAX_NUMBERS", 200)
     with pytest.warns(UserWarning, match="of the history's 100 rows"):
         run.save(path)
 

@@ -1,7 +1,7 @@
 """The base classes for a world whose creatures move over a large field, like Biots and Islands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, ClassVar, Generic
 
@@ -62,7 +62,7 @@ class FieldScene(WorldScene):
 
     is_field = True
     opening_speed = Speed(10)
-    traits: ClassVar[tuple[Trait, ...]]  # that creatures can be coloured by
+    traits: ClassVar[Iterable[Trait]]  # that creatures can be coloured by
     least_zoom: ClassVar[float]  # from further off, nothing glides or can be picked up
     move_edit: Callable[[int, Place], Edit]  # makes the edit that moves an id to a place
 

@@ -43,7 +43,7 @@ _BODY = looks()[0]  # all carcasses look alike
 
 
 def looks_of(genes: NDArray[np.integer], marker: ArrayLike, hue: ArrayLike) -> list[Look]:
-    """`genes` has a row for each creature."""
+    """Work out how creatures look. `genes` has a row for each creature."""
     return looks(
         **dict(zip(GENE_NAMES[:FIRST_GENES], genes.T, strict=False)), marker=marker, hue=hue
     )
