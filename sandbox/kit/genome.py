@@ -42,6 +42,10 @@ class GenomeForm(ABC):
         """The units that a diff compares, a line each."""
         return self.text(genome).splitlines()
 
+    def genotype(self, genome: bytes) -> bytes:
+        """Return the part of a genome by which the Muller plot tells genotypes apart."""
+        return genome[self.body_bytes :]
+
     def label(self, genome: bytes) -> str:
         """A word or two for the kind of individual, such as its species; "" if all are alike."""
         return ""

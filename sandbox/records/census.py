@@ -52,12 +52,14 @@ class Census:
 
     def take(self, step: int, population: Population, lineage: Lineage) -> list[Event]:
         skip = len(population.ids) // SAMPLE + 1
-        body = self._world.genome.body_bytes
+        genotype_of = self._world.genome.genotype
         ids = population.ids[::skip].tolist()
         genomes = list(population.genomes)[::skip]
-        numbers = Counter(genome[body:] for genome in genomes)
+        numbers = Counter(genotype_of(genome) for genome in genomes)
         # Reversed, so that each genotype is left with its eldest bearer.
-        eldest = {genomes[at][body:]: (ids[at], genomes[at]) for at in reversed(range(len(ids)))}
+        eldest = {
+            genotype_of(genomes[at]): (ids[at], genomes[at]) for at in reversed(range(len(ids)))
+        }
 
         homes, bearers = {}, Counter[bytes]()
         for genotype, number in numbers.items():
@@ -75,7 +77,7 @@ class Census:
                 leader, (id, genome) = genotype, eldest[genotype]
                 # Where the body is left out, its bearers need share nothing but their rules.
                 label = self._world.genome.label(genome)
-                kind = f"{label} {'list of rules' if body else 'genotype'}".strip()
+                kind = f"{label} {'genotype' if genotype == genome else 'list of rules'}".strip()
                 share = "about " * (skip > 1) + percent(number / len(ids))
                 text = f"One {kind} is now shared by {share} of the living"
                 events.append(Event(step, TAKEOVER, text, individual=id))
@@ -99,7 +101,7 @@ class Census:
                 return self._band_by_genotype[genotype]
             if (individual := lineage.find(id)) is None:
                 break
-            genotype, id = individual.genome[self._world.genome.body_bytes :], individual.ancestor
+            genotype, id = self._world.genome.genotype(individual.genome), individual.ancestor
         return NO_BAND
 
     def _add(self, count: GenotypeCounts) -> None:

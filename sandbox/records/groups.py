@@ -186,11 +186,13 @@ class Bearers(Group):
 class SameGenotype(Group):
     """Those who have exactly this genotype."""
 
-    genotype: bytes  # a genome without its `body_bytes`
+    genotype: bytes  # as the genome's form gives it
 
     def holds(self, population: Population, run: Present) -> Mask:
-        body = run.world.genome.body_bytes
-        return np.array([each[body:] == self.genotype for each in population.genomes], np.bool_)
+        genotype_of = run.world.genome.genotype
+        return np.array(
+            [genotype_of(each) == self.genotype for each in population.genomes], np.bool_
+        )
 
     def knows(self, sample: Population) -> Mask:
         return np.zeros(len(sample.ids), np.bool_)

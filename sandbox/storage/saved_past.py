@@ -332,7 +332,7 @@ def _load_census(past: SavedPast, genomes: Numbered, simulation: Simulation) -> 
 
     for band in past.bands:
         genome, parent = genomes(band.genome), genotype(band.parent)
-        genotypes.append(genome[simulation.world.genome.body_bytes :])
+        genotypes.append(simulation.world.genome.genotype(genome))
         census.bands.setdefault(genotypes[-1], GenotypeBand(genome, parent))
     for count in sorted(past.census, key=lambda count: count.step):
         bearers = {genotype(band): bearers for band, bearers in count.bearers}

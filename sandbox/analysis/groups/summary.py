@@ -96,7 +96,7 @@ def _add_record(
         summary.design = NamedGenome(f"{name}, as released", group.design)
     if genomes := list(living.genomes.select(chosen)):
         ids = living.ids[chosen].tolist()
-        at = _typical(group, ids, [genome[form.body_bytes :] for genome in genomes])
+        at = _typical(group, ids, [*map(form.genotype, genomes)])
         summary.typical = named_genome_from_bytes(timeline.world, ids[at], genomes[at])
         if group.design:
             with suppress(SandboxError):  # the design was edited in the save

@@ -136,6 +136,7 @@ class Gene(Trait):
 class RuleGenome(NamedTuple):
     values: tuple[int, ...]  # one for each setting
     rules: tuple[Rule, ...]
+    chromosomes: bytes = b""  # in a world that has them; `values` are then what they show
 
 
 class RuleForm(GenomeForm):
@@ -155,25 +156,33 @@ class RuleForm(GenomeForm):
         return RuleGenome(self.head.unpack_from(genome), rules)
 
     def read(self, text: str) -> RuleGenome:
-        rules: list[Rule] = []
         given: dict[int, int] = {}
+        for number, line in lines_of(text):
+            if ":" in line:
+                try:
+                    place, value = self._read_setting(line)
+                except SandboxError as error:
+                    raise GenomeError(number, str(error)) from None
+                if given.setdefault(place, value) != value:
+                    raise GenomeError(number, f"{self.settings[place].name} is given twice")
+        values = (given.get(place, each.usual) for place, each in enumerate(self.settings))
+        return RuleGenome(tuple(values), self.read_rules(text))
+
+    def read_rules(self, text: str) -> tuple[Rule, ...]:
+        """Read the lines of a genome that are no settings."""
+        rules: list[Rule] = []
         number = 1
         for number, line in lines_of(text):
-            try:
-                if ":" in line:
-                    place, value = self._read_setting(line)
-                    if given.setdefault(place, value) != value:
-                        raise SandboxError(f"{self.settings[place].name} is given twice")
-                elif len(rules) == self.max_rules:
-                    raise SandboxError(f"a genome holds at most {self.max_rules} rules")
-                else:
+            if ":" not in line:
+                if len(rules) == self.max_rules:
+                    raise GenomeError(number, f"a genome holds at most {self.max_rules} rules")
+                try:
                     rules.append(self.vocabulary.read(line))
-            except SandboxError as error:
-                raise GenomeError(number, str(error)) from None
+                except SandboxError as error:
+                    raise GenomeError(number, str(error)) from None
         if not rules:
             raise GenomeError(number, "a genome needs at least one rule, such as 'always -> move'")
-        values = (given.get(place, each.usual) for place, each in enumerate(self.settings))
-        return RuleGenome(tuple(values), tuple(rules))
+        return tuple(rules)
 
     def setting_lines(self, values: Sequence[int]) -> list[str]:
         pairs = zip(self.settings, values, strict=True)
@@ -187,13 +196,13 @@ class RuleForm(GenomeForm):
         return self.pack(self.read(text))
 
     def text(self, genome: bytes) -> str:
-        values, rules = self.unpack(genome)
+        values, rules, _ = self.unpack(genome)
         indented = zip(self.depths(rules), map(self.vocabulary.text, rules), strict=True)
         lines = ("  " * depth + line for depth, line in indented)
         return "\n".join([*self.setting_lines(values), *lines])
 
     def parts(self, genome: bytes) -> list[str]:
-        values, rules = self.unpack(genome)
+        values, rules, _ = self.unpack(genome)
         return [*self.setting_lines(values), *map(self.vocabulary.text, rules)]
 
     def numeric_genes(self, genomes: Genomes) -> dict[str, NDArray[np.int64]]:

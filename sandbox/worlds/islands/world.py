@@ -18,6 +18,7 @@ from sandbox.kit.capabilities import (
 from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, HasDesigner
 from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFieldGuide, SpeciesCard, SpeciesSummary
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
@@ -30,6 +31,7 @@ from .design.site import site_at
 from .editing import applying
 from .editing.edits import EDITS, Rename
 from .editing.setups import arena, setup
+from .genetics import sites as chromosomes
 from .genetics.genome import FORM
 from .land.fitting import Heights, fitted, suited_cliffs, suited_size
 from .land.maps import LIMITS
@@ -37,6 +39,7 @@ from .land.relief import FORMS, is_map_file, read_map_file
 from .land.rows import lines_of_layer, read_layer
 from .model.causes import CAUSES, FATES, OPERATORS
 from .model.genes import GENES
+from .model.loci import CHROMOSOME_LENGTHS, LOCI
 from .model.params import MAX_CREATURES, IslandsParams
 from .model.records import CELL_PX, grid_shape
 from .observe import field_guide
@@ -46,7 +49,7 @@ from .observe.history import species_history
 from .observe.inspection import inspect
 from .observe.metrics import METRICS, MILESTONE, PLOTS, measure
 from .observe.reporting import report_of
-from .observe.tables import population, species_table
+from .observe.tables import brood, population, species_table
 from .observe.traits import columns_of_dead
 from .observe.view import View, view
 from .state import stepping
@@ -57,6 +60,7 @@ from .state.state import IslandsState, salt_of
 class Islands(
     World[IslandsParams, IslandsState, SavedIslands],
     Editable[IslandsParams, IslandsState],
+    HasGenetics[IslandsParams],
     HasKnockouts[IslandsParams, IslandsState],
     HasFieldGuide[IslandsParams, IslandsState],
     Ecosystem[IslandsParams, IslandsState],
@@ -86,6 +90,21 @@ class Islands(
     starting_points = ("Grazer", "Scavenger", "Hunter")
     file_forms = FORMS
     new_rule = "see bigger -> flee bigger"
+    loci = tuple(LOCI)
+    sites = chromosomes.SITES
+    chromosome_lengths = CHROMOSOME_LENGTHS
+
+    karyotype = staticmethod(chromosomes.karyotype)
+    alleles_at_sites = staticmethod(chromosomes.alleles_at_sites)
+    crossings = staticmethod(chromosomes.crossings)
+    recombination = staticmethod(chromosomes.recombination)
+    cross = staticmethod(brood)
+
+    def is_diploid(self, params: IslandsParams) -> bool:
+        return params.genetics != "haploid"
+
+    def has_sexes(self, params: IslandsParams) -> bool:
+        return params.genetics == "two sexes"
 
     def create(
         self, params: IslandsParams, rng: Generator, layout: str
@@ -101,7 +120,9 @@ class Islands(
         tallies, born, dead, events = stepping.run(state, params, salt_of(rng), steps)
         if ending := self.ending(state, params):
             events.append(Event(state.step, LIMIT, ending, pause=True))
-        report = replace(report_of(state, params, born, dead, events), metrics=measure(tallies))
+        report = replace(
+            report_of(state, params, born, dead, events), metrics=measure(tallies, params)
+        )
         return ReportWithDead(**vars(report), dead=columns_of_dead(state, params, dead))
 
     def apply(
@@ -118,7 +139,7 @@ class Islands(
         return applying.retune(state, new)
 
     def measure(self, state: IslandsState, params: IslandsParams) -> NDArray[np.float64]:
-        return np.asarray(measure(state.tallies)[0])
+        return np.asarray(measure(state.tallies, params)[0])
 
     def ending(self, state: IslandsState, params: IslandsParams) -> str | None:
         if len(state.creatures) >= params.population_limit:
@@ -165,7 +186,7 @@ class Islands(
     def species_table(
         self, state: IslandsState, params: IslandsParams
     ) -> dict[str, NDArray[np.generic]]:
-        return species_table(state)
+        return species_table(state, params)
 
     def species_history(self, state: IslandsState, params: IslandsParams) -> SpeciesHistory:
         return species_history(state, params)

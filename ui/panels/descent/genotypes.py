@@ -92,7 +92,7 @@ class Genotypes(QWidget):
         return SameGenotype(self._genotype(self._chosen) or b"")
 
     def _genotype(self, genome: bytes | None) -> bytes | None:
-        return genome and genome[self._session.world.genome.body_bytes :]
+        return genome and self._session.world.genome.genotype(genome)
 
     def _choose_band(self, genotype: bytes) -> None:
         if self.muller.history and (band := self.muller.history.bands.get(genotype)):
@@ -113,11 +113,11 @@ class Genotypes(QWidget):
             self._live_query.again()
 
     def _survey(self, timeline: Timeline) -> _Survey:
-        living, body = timeline.simulation.population(), timeline.world.genome.body_bytes
+        living, genotype_of = timeline.simulation.population(), timeline.world.genome.genotype
         bearers, oldest = defaultdict(list), dict[bytes, bytes]()
         for id, genome in zip(living.ids.tolist(), living.genomes, strict=True):
-            bearers[genome[body:]].append(id)
-            oldest.setdefault(genome[body:], genome)
+            bearers[genotype_of(genome)].append(id)
+            oldest.setdefault(genotype_of(genome), genome)
         ranked = sorted(bearers, key=lambda genotype: -len(bearers[genotype]))[:MAX_ROWS]
         wanted = self._genotype(self._chosen)
         return _Survey(

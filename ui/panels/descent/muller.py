@@ -66,7 +66,7 @@ def _is_sampled(count: GenotypeCounts) -> bool:
 
 
 def _hash(world: AnyWorld, genome: bytes) -> int:
-    return zlib.crc32(genome[world.genome.body_bytes :])
+    return zlib.crc32(world.genome.genotype(genome))
 
 
 class MullerChart(StackedChart):

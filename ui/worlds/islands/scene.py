@@ -57,7 +57,7 @@ CARRIED_SIDE = 44  # of a dragged creature's picture
 
 class IslandsScene(FieldScene):
     renderer: IslandsRenderer
-    traits = GENES
+    traits = tuple(GENES)
     least_zoom = 0.1  # from further off there is a creature under every pixel
     move_edit = Move
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
+from sandbox.errors import SandboxError
 from sandbox.kit.ecosystem.design import (
     ALWAYS,
     NEVER,
@@ -17,7 +18,9 @@ from sandbox.kit.ecosystem.design import (
 from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, Rule, RuleGenome
 from sandbox.util.text import counted
 
-from ..genetics.genome import FORM, creatures_with
+from ..genetics.bodies import creatures_with
+from ..genetics.fitting import fitted
+from ..genetics.genome import FORM
 from ..model import words
 from ..model.genes import CARNIVORY, FUR, JAW, MARKER_BITS, SIZE
 from ..model.params import IslandsParams
@@ -49,6 +52,12 @@ class Design:
 
     def __init__(self, genome: RuleGenome, params: IslandsParams) -> None:
         self.genome, self.genes, self.params = genome, genome.values, params
+        self.misfit = ""  # why it could not be released in this run
+        try:
+            packed = fitted(FORM.text(FORM.pack(genome)), params)
+        except SandboxError as error:
+            packed, self.misfit = FORM.pack(genome), getattr(error, "problem", str(error))
+        self.rows, _ = creatures_with([packed])
         self.blocked = _blockers(genome.rules, _SURE)
         self.actions = {
             (action >> TERM_SHIFT, action & TARGET_BITS)
@@ -69,7 +78,7 @@ class Design:
 
 
 def appraise(design: Design, site: Site) -> Appraisal:
-    params, creatures = design.params, creatures_with([FORM.pack(design.genome)])
+    params, creatures = design.params, design.rows
     develop_all(constants_of(params, 0), creatures)
     cost = float(creatures["upkeep"][0]) * (
         1 + _cost_of_fur(design, site) + _cost_of_seasons(params)
@@ -113,6 +122,8 @@ def _on_living(design: Design) -> Iterator[Advice]:
         """A rule that is there but never reached has its own remedy."""
         return None if verbs & written else Remedy("Add a rule", new_rules=(rule,))
 
+    if design.misfit:
+        yield Advice(f"It cannot be released here: {design.misfit}.")
     plants, meat = design.eats_plants, design.eats_meat
     if not (plants or meat):
         yield Advice("It never eats.", adding({EAT, BITE}, "feel food -> eat food"))
@@ -124,8 +135,11 @@ def _on_living(design: Design) -> Iterator[Advice]:
         yield Advice(
             cannot_digest("meat", design.from_meat), Remedy("Raise carnivory", {"carnivory": 95})
         )
-    if not design.verbs & (breeding := {words.MATE, words.SPLIT}):
-        yield Advice(CANNOT_BREED, adding(breeding, "always -> split"))
+    has_sexes = design.params.genetics == "two sexes"
+    if not design.verbs & (breeding := {words.MATE} if has_sexes else {words.MATE, words.SPLIT}):
+        yield Advice(
+            CANNOT_BREED, adding(breeding, "full -> mate" if has_sexes else "always -> split")
+        )
     if not design.verbs & {*_STEPS, CHASE}:
         yield Advice("It never goes looking for food. Give it a rule to move or to chase.")
 
@@ -159,7 +173,7 @@ def _on_prey(design: Design, site: Site) -> Iterator[Advice]:
         return
     if bitten == {words.STRANGER}:
         constants, packed = constants_of(params, 0), FORM.pack(design.genome)
-        creature = creatures_with([packed])[0]
+        creature = design.rows[0]
         friends = sum(
             first_friend(constants, creature, grazers[row : row + 1]) != NONE
             for row in range(len(grazers))

@@ -6,7 +6,7 @@ from sandbox.kit.params import changed
 from sandbox.kit.world import Setup
 
 from ..editing.edits import SetMap
-from ..genetics.genome import FORM, genomes_of
+from ..genetics.genome import FORM, without_sex
 from ..model.words import ANCESTOR
 from .advice import Design
 from .site import Site
@@ -25,7 +25,7 @@ def pen(design: Design, site: Site) -> Setup:
     params |= {"founders": 0, "mutation": False}
     warmth = min(max(10 * site.warmth, -600), 600)
     layers = ((str(round(value)),) for value in (warmth, site.moisture, site.shade))
-    copies = Release(FORM.text(FORM.pack(design.genome)), COPIES, track=PEN_GROUP)
+    copies = Release(without_sex(FORM.text(FORM.pack(design.genome))), COPIES, track=PEN_GROUP)
     edits: list[Edit] = [SetMap((), *layers), copies]
     if design.eats_meat:
         edits.append(Release(_prey(site), PREY))
@@ -34,6 +34,6 @@ def pen(design: Design, site: Site) -> Setup:
 
 def _prey(site: Site) -> str:
     """The nearest grazer, or else the ancestor, suited to the place."""
-    if len(site.grazers):
-        return FORM.text(genomes_of(site.grazers[:1])[0])
+    if site.nearest_grazer:
+        return without_sex(FORM.text(site.nearest_grazer))
     return "".join(f"{name}: {value}\n" for name, value in site.suited.items()) + ANCESTOR

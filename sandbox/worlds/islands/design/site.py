@@ -26,6 +26,7 @@ class Site:
     shade: float
     grazers: Rows  # the nearest that can be reached on foot
     all_grazers: int  # how many can be reached on foot, however far
+    nearest_grazer: bytes  # its genome, or nothing if there is none
     best_fur: float  # may lie outside the gene's range
 
     @property
@@ -59,4 +60,13 @@ def site_at(state: IslandsState, params: IslandsParams, at: Place | None) -> Sit
         float(around[name].mean()) for name in ("warmth", "moisture", "shade")
     )
     best_fur = 100 * (params.bare_warmth - warmth) / (params.bare_warmth - params.furry_warmth)
-    return Site(place, warmth, moisture, shade, grazers, all_grazers, best_fur)
+    return Site(
+        place,
+        warmth,
+        moisture,
+        shade,
+        grazers,
+        all_grazers,
+        b"".join(state.genomes(grazers[:1])),
+        best_fur,
+    )

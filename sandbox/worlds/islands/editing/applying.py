@@ -11,9 +11,12 @@ from sandbox.kit.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Re
 from sandbox.kit.traits import ReportWithDead
 from sandbox.util.text import is_name, tidy
 
+from ..genetics.bodies import creatures_with
+from ..genetics.fitting import fitted
 from ..genetics.heredity import vary
 from ..land.maps import Layer, generate
 from ..land.terrain import land_of
+from ..model.loci import MALE
 from ..model.params import IslandsParams
 from ..model.records import CREATURE, Rows, constants_of, grid_shape
 from ..model.words import ANCESTOR
@@ -121,9 +124,7 @@ def _add(
         if isinstance(edit, Put)
         else [ANCESTOR if edit.genome is None else edit.genome]
     )
-    if len(texts) not in (1, count):
-        raise SandboxError(f"give one genome, or one for each of the {count:,} places")
-    newcomers = populating.newcomers_with(texts, params).repeat(count // len(texts))
+    newcomers = populating.newcomers_with(state, params, texts, count)
     if isinstance(edit, Put):
         x, y = np.array([populating.open_place(state, place) for place in edit.places]).T
         newcomers["x"], newcomers["y"] = x, y
@@ -133,14 +134,19 @@ def _add(
     else:
         at = edit.at or populating.landing_place(state, params)
         populating.scatter(state, newcomers, salt, at)
-        vary(constants, newcomers)
+        unusual = params.founder_alleles if edit.genome is None else 0.0
+        vary(constants, newcomers, state.chromosomes, unusual)
+        if constants["is_diploid"]:
+            populating.spread_ages(constants, newcomers)
     populating.prepare(newcomers, params)
     operator = FOUNDER if isinstance(edit, AddFounders) else RELEASED
     return populating.admit(state, constants, newcomers, operator)
 
 
 def _rewritten(state: IslandsState, params: IslandsParams, id: int, genome: str) -> Rows:
-    old, new = state.creatures[_row_of(state, id)], populating.newcomers_with([genome], params)
+    old = state.creatures[_row_of(state, id)]
+    new, chromosomes = creatures_with([fitted(genome, params, bool(old["sex"] == MALE))])
+    state.store(new, chromosomes)
     for name in ("key", "x", "y", "heading_x", "heading_y", "energy", "generation"):
         new[name] = old[name]
     new["parent"] = id

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Place
 
-from ..genetics.genome import FORM, check_switched_on, creatures_with
+from ..genetics import fitting
 from ..land.terrain import label_regions
 from ..model.draws import draws
 from ..model.genes import FUR, GENES, JAW, SIZE
@@ -23,16 +23,17 @@ from ..species.linking import SAMPLE, first_friend, linked_groups
 from ..species.survey import found
 from ..state.state import IslandsState
 
-_CELL, _ACROSS, _DOWN, _HEADING = range(-10, -6)  # the purposes of a newcomer's draws
+_CELL, _ACROSS, _DOWN, _HEADING, _AGE = range(-10, -5)  # the purposes of a newcomer's draws
 _HEADINGS = np.array([(0, -UNIT), (UNIT, 0), (0, UNIT), (-UNIT, 0)])
 
 
-def newcomers_with(texts: Sequence[str], params: IslandsParams) -> Rows:
-    """Make a row for each genome, or raise SandboxError if one does not fit this run."""
-    genomes = [FORM.parse(text) for text in texts]
-    for genome in set(genomes):
-        check_switched_on(genome, params)
-    return creatures_with(genomes)
+def newcomers_with(
+    state: IslandsState, params: IslandsParams, texts: Sequence[str], count: int
+) -> Rows:
+    """Make that many rows and store their chromosomes, or refuse a genome that does not fit."""
+    newcomers, chromosomes = fitting.newcomers_with(texts, count, params)
+    state.store(newcomers, chromosomes)
+    return newcomers
 
 
 def open_place(state: IslandsState, place: Place) -> tuple[int, int]:
@@ -107,6 +108,12 @@ def prepare(newcomers: Rows, params: IslandsParams) -> None:
     newcomers["heading_x"], newcomers["heading_y"] = headings.T
     cost = params.body_energy + params.birth_energy
     newcomers["energy"] = cost * newcomers["genes"][:, SIZE] / 100
+
+
+def spread_ages(constants: Record, founders: Rows) -> None:
+    """Give founders ages from all through their lives, so that they do not die at once."""
+    develop_all(constants, founders)
+    founders["age"] = draws(founders["key"], _AGE) % np.maximum(founders["lifespan"], 1)
 
 
 def admit(state: IslandsState, constants: Record, newcomers: Rows, operator: int) -> Rows:

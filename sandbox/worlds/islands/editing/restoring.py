@@ -11,7 +11,7 @@ from sandbox.kit.edits import Coordinate
 from sandbox.kit.report import RELEASED
 from sandbox.util.text import is_name
 
-from ..genetics.genome import FORM, genomes_of
+from ..genetics.genome import FORM
 from ..land.rows import lines_of_layer, read_layer
 from ..land.terrain import land_of
 from ..model.causes import BY_SPLIT
@@ -62,7 +62,7 @@ def as_it_stands(state: IslandsState) -> Populate:
         while elder is not None and not counts[elder]:
             elder = tree[elder].parent
         parent = None if elder is None else tree[elder].name
-        genomes, lines = tuple(map(FORM.text, genomes_of(members))), tuple(map(_line, members))
+        genomes, lines = tuple(map(FORM.text, state.genomes(members))), tuple(map(_line, members))
         species.append(Members(own.name, own.hue, genomes, lines, DIETS[own.diet], parent))
     carcasses = sorted(state.carcasses[["x", "y", "size", "meat", "age"]].tolist())
     return Populate(
@@ -123,10 +123,8 @@ def _add_species(
     if members.parent is not None and members.parent not in numbers:
         raise SandboxError(unknown("parent species", members.parent, numbers))
     count = len(members.creatures)
-    if len(members.genomes) not in (1, count):
-        raise SandboxError(f"give one genome, or one for each of the {count:,} creatures")
-    rows = populating.newcomers_with(members.genomes, params)
-    rows, conditions = rows.repeat(count // len(rows)), _Creature.read(members.creatures)
+    rows = populating.newcomers_with(state, params, members.genomes, count)
+    conditions = _Creature.read(members.creatures)
     places = [populating.open_place(state, (each.x, each.y)) for each in conditions]
     rows["x"], rows["y"] = np.transpose(places)
     rows["heading_x"], rows["heading_y"] = np.transpose([each.heading for each in conditions])

@@ -6,7 +6,7 @@ from sandbox.kit.edits import Edit, Release, Rewrite
 from sandbox.kit.params import changed
 from sandbox.kit.world import ArenaSetup, Setup
 
-from ..genetics.genome import FORM
+from ..genetics.genome import FORM, with_marker, without_sex
 from ..land.rows import lines_of_layer
 from ..model.genes import MARKER_BITS
 from ..model.params import IslandsParams
@@ -35,8 +35,7 @@ def arena(sides: Sequence[str]) -> ArenaSetup:
 def _marked(text: str, number: int) -> str:
     """Markers are rows of a Hadamard matrix, so any two differ in half their bits."""
     marker = sum((bit & number).bit_count() % 2 << bit for bit in range(MARKER_BITS))
-    genome = FORM.read(text)
-    return FORM.text(FORM.pack(genome._replace(values=(*genome.values[:-1], marker))))
+    return without_sex(FORM.text(FORM.pack(with_marker(FORM.read(text), marker))))
 
 
 def _brings_no_genome(edit: Edit) -> bool:

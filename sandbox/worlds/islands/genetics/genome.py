@@ -1,31 +1,80 @@
-"""An Islands genome: body genes, a neutral marker, and rules."""
+"""An Islands genome, as text and as bytes: body genes, a marker, perhaps chromosomes, and rules.
 
-import re
+The bytes begin with what the creature shows. A genome that states chromosomes has them next, after
+a tag that no rule could be, and the rules come last.
+"""
+
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sandbox.errors import SandboxError, quoted
-from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, RuleForm, Vocabulary, rule_words
-from sandbox.kit.genome import Genomes, Word
+from sandbox.errors import GenomeError, SandboxError
+from sandbox.kit.ecosystem.rules import RuleForm, RuleGenome, Vocabulary, rule_words
+from sandbox.kit.genome import Word, lines_of
 
-from ..model.genes import GENE_COUNT, GENES, MARKER_BITS
-from ..model.params import IslandsParams
-from ..model.records import CREATURE, NONE, Rows, is_switched_on
+from ..model.genes import GENE_COUNT, GENE_NAMES, GENES, MARKER_BITS
+from ..model.loci import LOCI, NAMED_LOCI
+from ..model.records import CREATURE, HAPLOTYPE, Rows
 from ..model.words import MAX_RULES, SENSES, TARGETS, VERBS
+from .allele_text import Stated, lines_of_pair, pair_of, read_hex, read_line
+from .expression import express_all
+
+CHROMOSOME_TAG = b"\xff" * 4
+PAIR_BYTES = 2 * HAPLOTYPE.itemsize
+_SINGLE = {*GENE_NAMES, "marker"}  # what a genome with no chromosomes can state
+_WORDS = (
+    *(
+        Word(
+            f"{each.name}:",
+            "Body",
+            f"{each.meaning} From {each.low} to {each.high}; left out, it is {each.usual}.",
+        )
+        for each in GENES
+    ),
+    Word("marker:", "Body", "16 hexadecimal digits that count only towards genetic distance."),
+    *(
+        Word(
+            f"{each.name}:",
+            "Chromosomes",
+            f"Another locus of {each.gene}. Left out, it has the alleles of {each.gene}.",
+        )
+        for each in LOCI
+        if each.gene not in ("", each.name)
+    ),
+    *(
+        Word(
+            f"{each.name}:",
+            "Chromosomes",
+            f"{each.meaning} Left out, it is {each.letters[each.usual]}.",
+        )
+        for each in NAMED_LOCI
+    ),
+    Word(
+        "sex:",
+        "Chromosomes",
+        "X/X for a female, or X/Y for a male. Left out, copies are female and male in turn.",
+    ),
+    Word(
+        "defects:",
+        "Chromosomes",
+        "The numbers of the recessive defects on each copy, as in 12 130/none.",
+    ),
+    Word(
+        "dna:",
+        "Chromosomes",
+        "Neutral DNA, in hexadecimal. It has no effect, and so it records descent.",
+    ),
+)
 
 
 class _Marker:
-    """Bits with no effect on the body. They drift, and so tell how long two lines were apart."""
+    """Bits with no effect on the body. They drift, and count towards genetic distance."""
 
     name, usual = "marker", 0
 
     def read(self, text: str) -> int:
-        if not re.fullmatch(f"[0-9a-f]{{1,{MARKER_BITS // 4}}}", text):
-            digits = f"up to {MARKER_BITS // 4} of the digits 0 to 9 and a to f"
-            raise SandboxError(f"marker must be {digits}, not {quoted(text)}")
-        return int(text, 16)
+        return read_hex(self.name, MARKER_BITS, text)
 
     def show(self, value: int) -> str:
         return f"{value:0{MARKER_BITS // 4}x}"
@@ -33,26 +82,49 @@ class _Marker:
 
 class IslandsForm(RuleForm):
     syntax = (
-        "Genes such as 'size: 120', then one rule a line: 'see bigger -> flee bigger'. "
+        "Genes such as 'size: 120', or 'size: 120/100' for the mother's allele and the father's. "
+        "Then one rule a line: 'see bigger -> flee bigger'. "
         "Each turn the first rule whose condition holds and whose action can be done is done."
     )
     vocabulary = Vocabulary(*([term.text for term in each] for each in (SENSES, VERBS, TARGETS)))
     settings = (*GENES, _Marker())
     head = struct.Struct(f"<{GENE_COUNT}hQ")
-    body_bytes = head.size
     max_rules = MAX_RULES
-    words = (
-        *rule_words(SENSES, VERBS, TARGETS),
-        *(
-            Word(
-                f"{each.name}:",
-                "Body",
-                f"{each.meaning} From {each.low} to {each.high}; left out, it is {each.usual}.",
+    words = (*rule_words(SENSES, VERBS, TARGETS), *_WORDS)
+
+    def pack(self, genome: RuleGenome) -> bytes:
+        plain, between = (
+            super().pack(genome),
+            genome.chromosomes and CHROMOSOME_TAG + genome.chromosomes,
+        )
+        return plain[: self.head.size] + between + plain[self.head.size :]
+
+    def unpack(self, genome: bytes) -> RuleGenome:
+        rules = self.genotype(genome)
+        chromosomes = genome[self.head.size + len(CHROMOSOME_TAG) : -len(rules)]
+        return super().unpack(genome[: self.head.size] + rules)._replace(chromosomes=chromosomes)
+
+    def genotype(self, genome: bytes) -> bytes:
+        """Return the bytes of the rules alone."""
+        has_chromosomes = genome.startswith(CHROMOSOME_TAG, self.head.size)
+        return genome[self.head.size + has_chromosomes * (len(CHROMOSOME_TAG) + PAIR_BYTES) :]
+
+    def read(self, text: str) -> RuleGenome:
+        stated, rules = stated_in(text), self.read_rules(text)
+        if stated.keys() <= _SINGLE and all(len(values) == 1 for _, values in stated.values()):
+            given = (
+                stated[each.name][1][0] if each.name in stated else each.usual
+                for each in self.settings
             )
-            for each in GENES
-        ),
-        Word("marker:", "Body", "16 hexadecimal digits that count only towards genetic distance."),
-    )
+            return RuleGenome(tuple(given), rules)
+        return with_pair(RuleGenome((), rules), pair_of(stated))
+
+    def text(self, genome: bytes) -> str:
+        return "\n".join(self._lines(genome, with_dna=True))
+
+    def parts(self, genome: bytes) -> list[str]:
+        """Leave out neutral DNA and defects, in which nearly every two creatures differ."""
+        return self._lines(genome, with_dna=False)
 
     def setting_lines(self, values: Sequence[int]) -> list[str]:
         """Leave out a later gene at its usual value, so that older genomes keep their text."""
@@ -63,49 +135,73 @@ class IslandsForm(RuleForm):
             if value != each.usual or not getattr(each, "switch", "")
         ]
 
+    def bearer_test(self, rule: str) -> Callable[[bytes], bool]:
+        """Also test for two alleles of a locus, in either order, as in `morph: D/d`."""
+        if ":" not in rule or len(stated := stated_in(rule)) != 1:
+            return super().bearer_test(rule)
+        [(name, (_, values))] = stated.items()
+        if name in _SINGLE and len(values) == 1:
+            return super().bearer_test(rule)
+        if name not in (loci := [locus.name for locus in LOCI]) and name != "sex":
+            raise SandboxError(f"a group cannot be picked by its {name}")
+
+        def bears(genome: bytes) -> bool:
+            pair = pair_in(self.unpack(genome))
+            own = pair["sex"] if name == "sex" else pair["alleles"][:, loci.index(name)]
+            return {each for each in own.tolist() if each >= 0} == set(values)
+
+        return bears
+
+    def _lines(self, genome: bytes, with_dna: bool) -> list[str]:
+        unpacked = self.unpack(genome)
+        if unpacked.chromosomes:
+            settings = lines_of_pair(pair_in(unpacked), with_dna=with_dna)
+        else:
+            settings = self.setting_lines(unpacked.values)
+        return [*settings, *map(self.vocabulary.text, unpacked.rules)]
+
 
 FORM = IslandsForm()
 
 
-def check_switched_on(genome: bytes, params: IslandsParams) -> None:
-    """Refuse a genome that uses a gene or a word of a feature that is off in this run."""
-    values, rules = FORM.unpack(genome)
-    used = [
-        (gene.name, gene.switch)
-        for gene, value in zip(GENES, values, strict=False)
-        if value != gene.usual
-    ]
-    for rule in rules:
-        for table, code in zip((SENSES, VERBS), rule, strict=True):
-            terms = (table[code >> TERM_SHIFT], TARGETS[code & TARGET_BITS])
-            used += [(term.text, term.switch) for term in terms]
-    for name, switch in used:
-        if not is_switched_on(params, switch):
-            raise SandboxError(
-                f"{quoted(name)} needs the parameter {switch}, which is off in this run"
-            )
+def stated_in(text: str) -> Stated:
+    """Read the lines of a genome that are no rules."""
+    stated: dict[str, tuple[int, tuple[int, ...]]] = {}
+    for number, line in lines_of(text, keep_case=True):
+        if ":" in line:
+            try:
+                name, values = read_line(line)
+            except SandboxError as error:
+                raise GenomeError(number, str(error)) from None
+            if stated.setdefault(name, (number, values))[1] != values:
+                raise GenomeError(number, f"{name} is given twice")
+    return stated
 
 
-_PACKED = np.dtype(
-    [("genes", "<i2", GENE_COUNT), ("marker", "<i8"), ("rules", "<i2", 2 * MAX_RULES)]
-)
-_RULE_BYTES = 4
+def pair_in(genome: RuleGenome) -> Rows:
+    """Return a copy of a genome's two haplotypes. One with no chromosomes has each value twice."""
+    if genome.chromosomes:
+        return np.frombuffer(genome.chromosomes, HAPLOTYPE).copy()
+    values = zip(FORM.settings, genome.values, strict=True)
+    return pair_of({setting.name: (0, (value,)) for setting, value in values})
 
 
-def genomes_of(creatures: Rows) -> Genomes:
-    packed = np.empty(len(creatures), _PACKED)
-    for name in ("genes", "marker", "rules"):
-        packed[name] = creatures[name]
-    lengths = FORM.head.size + _RULE_BYTES * creatures["rule_count"].astype(np.int64)
-    return Genomes.from_rows(packed.view(np.uint8).reshape(-1, _PACKED.itemsize), lengths)
+def with_pair(genome: RuleGenome, pair: Rows) -> RuleGenome:
+    """Return a genome with these two haplotypes, and the values that they show."""
+    shown = np.zeros(1, CREATURE)
+    express_all(shown, pair[np.newaxis])
+    values = (*shown["genes"][0].tolist(), int(shown["marker"][0]) % 2**MARKER_BITS)
+    return RuleGenome(values, genome.rules, pair.tobytes())
 
 
-def creatures_with(genomes: Sequence[bytes]) -> Rows:
-    """New rows that hold these genomes and nothing else."""
-    padded = b"".join(genome.ljust(_PACKED.itemsize, b"\0") for genome in genomes)
-    packed, creatures = np.frombuffer(padded, _PACKED), np.zeros(len(genomes), CREATURE)
-    for name in ("genes", "marker", "rules"):
-        creatures[name] = packed[name]
-    creatures["rule_count"] = [(len(genome) - FORM.head.size) // _RULE_BYTES for genome in genomes]
-    creatures["firing"] = NONE
-    return creatures
+def with_marker(genome: RuleGenome, marker: int) -> RuleGenome:
+    if not genome.chromosomes:
+        return genome._replace(values=(*genome.values[:-1], marker))
+    pair = pair_in(genome)
+    pair["marker"] = np.uint64(marker).astype(np.int64)
+    return with_pair(genome, pair)
+
+
+def without_sex(text: str) -> str:
+    """Drop the line that states a genome's sex, so that its copies can breed with each other."""
+    return "\n".join(line for line in text.splitlines() if not line.startswith("sex:"))

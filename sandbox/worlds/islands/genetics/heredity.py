@@ -1,60 +1,139 @@
 """A young creature's genome: a mix of its parents', and then perhaps mutated."""
 
-from sandbox.compiler.decorators import entry, inner
+from math import sqrt
+
+from sandbox.compiler.decorators import entry, inlined, inner
 
 from ..model.draws import bell, below, draw, uniform
 from ..model.genes import FIRST_GENES, GENE_COUNT, HIGHEST, LOWEST, MARKER_BITS, RELATIVE
+from ..model.loci import FIRST_LOCUS, NAMED_COUNT, POSITION_OF, USUAL_ALLELES
 from ..model.records import Record, Rows
+from .expression import chance_of_live_birth, express
+from .meiosis import flip_sites, make_gamete
+from .purposes import CROSSING, MARKER, NAMED_ALLELES, RULES, STEPS, SURVIVAL, VARIATION
 from .rule_lists import cross_rules, mutate_rules
 
-# The purposes of the draws from a young's key. A turn's draws use far larger numbers.
-_CROSSING, _GENES, _MARKER, _RULES, _VARIATION = range(5)
 _RULES_COIN = FIRST_GENES  # the bit of a draw that picks the rules; later genes have the next bits
 
 
 @inner
-def cross(young: Record, mate: Record) -> None:
-    """Mix a mate's genome into a copy of the parent's. Each gene and bit comes from either."""
-    key = draw(young.key, _CROSSING)
+def conceive(constants: Record, young: Record, mate: Record, chromosomes: Rows, pair: int) -> bool:
+    """Give a genome to a young that is a copy of its parent, and return whether it is born alive.
+
+    The young has its own key, and `mate` is its parent if it has no other. A diploid's chromosomes
+    are written into the row `pair`.
+    """
+    key, is_alone = draw(young.key, CROSSING), mate.id == young.parent
+    if not is_alone:
+        cross_rules(young, mate, key, draw(key, 0) >> _RULES_COIN & 1)
+    rules_key, rate = draw(young.key, RULES), constants.mutation * constants.mutation_rate
+    if uniform(rules_key, 0) < rate * constants.rule_mutation:
+        mutate_rules(constants, young, rules_key)
+    if not constants.is_diploid:
+        if not is_alone:
+            _cross_haploids(young, mate, key)
+        if constants.mutation:
+            _mutate_haploid(constants, young)
+        return True
+    make_gamete(chromosomes, young.pair, pair, 0, young.key)
+    make_gamete(chromosomes, mate.pair, pair, 1, young.key)
+    young.pair = pair
+    if constants.mutation:
+        _mutate_diploid(constants, young, chromosomes)
+    express(young, chromosomes)
+    return uniform(young.key, SURVIVAL) < chance_of_live_birth(constants, young, chromosomes)
+
+
+@inlined
+def _cross_haploids(young: Record, mate: Record, key: int) -> None:
+    """Take each gene and each bit of the marker from either parent."""
     coins = draw(key, 0)
     for which in range(GENE_COUNT):
         if coins >> which + (which >= _RULES_COIN) & 1:
             young.genes[which] = mate.genes[which]
     young.marker ^= (young.marker ^ mate.marker) & (draw(key, 1) << 32 ^ draw(key, 2))
-    cross_rules(young, mate, key, coins >> _RULES_COIN & 1)
 
 
-@inner
-def mutate(constants: Record, young: Record) -> None:
-    rate = constants.mutation_rate
+@inlined
+def _mutate_haploid(constants: Record, young: Record) -> None:
     for which in range(GENE_COUNT):
-        key = draw(draw(young.key, _GENES), which)
-        if constants.gene_is_on[which] and uniform(key, 0) < rate * constants.gene_mutation:
-            length = constants.long_step if uniform(key, 1) < constants.long_steps else 1.0
-            _step_gene(young, which, length * constants.gene_step, key)
-    key = draw(young.key, _MARKER)
-    if uniform(key, 0) < rate * constants.marker_mutation:
+        key = draw(draw(young.key, STEPS), which)
+        deviation = _mutation_size(constants, which, key)
+        if deviation:
+            young.genes[which] = _stepped(young.genes[which], which, deviation, key)
+    key = draw(young.key, MARKER)
+    if uniform(key, 0) < constants.mutation_rate * constants.marker_mutation:
         young.marker ^= 1 << below(key, 1, MARKER_BITS)
-    key = draw(young.key, _RULES)
-    if uniform(key, 0) < rate * constants.rule_mutation:
-        mutate_rules(constants, young, key)
 
 
-@entry
-def vary(constants: Record, founders: Rows) -> None:
-    """Make founders differ a little in every gene."""
-    for founder in founders:
-        for which in range(GENE_COUNT):
-            key = draw(draw(founder.key, _VARIATION), which)
-            if constants.gene_is_on[which]:
-                _step_gene(founder, which, constants.founder_variation, key)
+@inlined
+def _mutate_diploid(constants: Record, young: Record, chromosomes: Rows) -> None:
+    """One allele steps at a time, by so much more that a gene varies as fast as a haploid's."""
+    for which in range(GENE_COUNT):
+        scale = 2 * sqrt(FIRST_LOCUS[which + 1] - FIRST_LOCUS[which])
+        for locus in range(FIRST_LOCUS[which], FIRST_LOCUS[which + 1]):
+            key = draw(draw(young.key, STEPS), POSITION_OF[locus])
+            deviation = _mutation_size(constants, which, key)
+            if deviation:
+                alleles = chromosomes[young.pair, below(key, 4, 2)].alleles
+                alleles[locus] = _stepped(alleles[locus], which, scale * deviation, key)
+    for side in range(2):
+        flip_sites(constants, chromosomes[young.pair, side], side, young.key)
+
+
+@inlined
+def _mutation_size(constants: Record, which: int, key: int) -> float:
+    """Return the standard deviation of a gene's step at this birth, which is mostly 0."""
+    chance = constants.gene_is_on[which] * constants.mutation_rate * constants.gene_mutation
+    if uniform(key, 0) >= chance:
+        return 0.0
+    length = constants.long_step if uniform(key, 1) < constants.long_steps else 1.0
+    return float(length * constants.gene_step)
 
 
 @inner
-def _step_gene(young: Record, which: int, deviation: float, key: int) -> None:
-    value, step = young.genes[which], deviation * bell(key, 2)
+def _stepped(value: int, which: int, deviation: float, key: int) -> int:
+    step = deviation * bell(key, 2)
     if RELATIVE[which]:
         step *= value * 0.01
     # Rounding up or down by chance keeps the mean step at zero.
     stepped = int(max(value + step + uniform(key, 3), 0.0))
-    young.genes[which] = min(max(stepped, LOWEST[which]), HIGHEST[which])
+    return int(min(max(stepped, LOWEST[which]), HIGHEST[which]))
+
+
+@entry
+def vary(constants: Record, founders: Rows, chromosomes: Rows, unusual: float) -> None:
+    """Make founders differ a little in every gene.
+
+    A diploid also gets the unusual allele of each named locus, with that chance for each copy.
+    """
+    for founder in founders:
+        key = draw(founder.key, VARIATION)
+        for which in range(GENE_COUNT):
+            deviation = constants.gene_is_on[which] * constants.founder_variation
+            if not constants.is_diploid:
+                founder.genes[which] = _stepped(
+                    founder.genes[which], which, deviation, draw(key, which)
+                )
+                continue
+            deviation *= sqrt(2 * (FIRST_LOCUS[which + 1] - FIRST_LOCUS[which]))
+            for locus in range(FIRST_LOCUS[which], FIRST_LOCUS[which + 1]):
+                for side in range(2):
+                    alleles, own = (
+                        chromosomes[founder.pair, side].alleles,
+                        draw(key, 2 * POSITION_OF[locus] + side),
+                    )
+                    alleles[locus] = _stepped(alleles[locus], which, deviation, own)
+        if constants.is_diploid:
+            _give_unusual_alleles(founder, chromosomes, unusual)
+            express(founder, chromosomes)
+
+
+@inlined
+def _give_unusual_alleles(founder: Record, chromosomes: Rows, chance: float) -> None:
+    key = draw(founder.key, NAMED_ALLELES)
+    for side in range(2):
+        alleles = chromosomes[founder.pair, side].alleles
+        for locus in range(NAMED_COUNT):
+            if alleles[locus] >= 0 and uniform(key, 2 * POSITION_OF[locus] + side) < chance:
+                alleles[locus] = 1 - USUAL_ALLELES[locus]

@@ -35,6 +35,8 @@ COUNTED = (
     _total("sexual_births", "Sexual births", "Young born of two parents."),
     _total("deaths", "Deaths", "Of any cause but removal by hand."),
     _total("rafts", "Rafts", "Crossings of the sea."),
+    _total("stillbirths", "Stillbirths", "Young lost at birth, to defects or to their blood."),
+    _total("sexual_stillbirths", "Sexual stillbirths", "Stillbirths of young with two parents."),
 )
 TOTALS = (*COUNTED, *(cause.total for cause in FATES if cause.total))
 # Every save holds these, and the others once they are above zero.

@@ -13,9 +13,9 @@ from .words import MAX_RULES
 KEY_LIMIT = 2**53  # any JSON reader keeps such a number exactly
 
 # The purposes of a turn's draws. Each rule's `sometimes` has its own, from WHIMS on, so a new
-# purpose takes the next number from FREE_PURPOSE on.
+# purpose goes after the last of those.
 RAFT, SIDE, DODGE, CHILD, WHIMS = range(5)
-FREE_PURPOSE = WHIMS + MAX_RULES
+CHOICE = WHIMS + MAX_RULES
 
 
 @inlined

@@ -18,6 +18,7 @@ class BodyGene(Gene):
     epithets: tuple[str, str]  # for the name of a species that has less of it, and more
     # What a species is called once its mean has gone from the usual value past each of these.
     adjectives: Mapping[int, str] = field(default_factory=dict, hash=False)
+    loci: int = 1  # how many it has on chromosomes; a diploid shows the mean of all their alleles
     switch: str = ""  # the parameter without which it keeps its usual value
 
 
@@ -30,6 +31,7 @@ SIZE = GENES.add(
         "A harder bite and a longer life, for more upkeep and dearer young.",
         usual=100,
         weight=20.0,
+        loci=4,
         epithets=("minor pusilla parva nana", "major grandis ingens robusta"),
         adjectives={45: "tiny", 75: "small", 135: "large", 220: "huge"},
     )
@@ -67,7 +69,7 @@ CARNIVORY = GENES.add(
         100,
         "Meat feeds it more, and plants feed it less.",
         usual=15,
-        weight=10.0,
+        weight=10.0,  # with much more, a mutant meat eater has no mate and seldom founds a line
         epithets=("mitis frugalis herbosa", "vorax dentata edax"),
     )
 )
@@ -122,6 +124,33 @@ ARMOUR = GENES.add(
     )
 )
 FIRST_GENES = len(GENES)  # Every save holds the genes above. Each one below needs a `switch`.
+ORNAMENT = GENES.add(
+    BodyGene(
+        "ornament",
+        0,
+        100,
+        "A crest that attracts choosy mates, for more upkeep and being seen by hunters from afar.",
+        usual=0,
+        weight=0.0,
+        upkeep=0.15,
+        epithets=("modesta simplex", "ornata cristata superba"),
+        adjectives={50: "crested"},
+        switch="genetics",
+    )
+)
+PREFERENCE = GENES.add(
+    BodyGene(
+        "preference",
+        0,
+        100,
+        "How strongly it prefers a mate with a large ornament, for a little more upkeep.",
+        usual=0,
+        weight=0.0,
+        upkeep=0.01,
+        epithets=("facilis aequa", "electrix fastidiosa"),
+        switch="genetics",
+    )
+)
 
 GENE_NAMES = tuple(gene.name for gene in GENES)
 GENE_COUNT = len(GENES)

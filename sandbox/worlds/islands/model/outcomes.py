@@ -15,3 +15,6 @@ WRONG_TARGET = OUTCOMES.add("failed", "failed: that cannot be done to such a thi
 TOO_WEAK = OUTCOMES.add("failed", "failed: too little energy")
 NO_FRIEND = OUTCOMES.add("failed", "failed: no friend is close enough")
 MATE_TOO_WEAK = OUTCOMES.add("failed", "failed: the nearest friend has too little energy")
+NO_MATE = OUTCOMES.add("failed", "failed: no friend that is close enough has the energy to mate")
+IS_MALE = OUTCOMES.add("failed", "failed: only a female can bear young")
+NEEDS_MATE = OUTCOMES.add("failed", "failed: with two sexes, nobody breeds alone")

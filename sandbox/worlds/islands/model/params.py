@@ -13,6 +13,7 @@ LEAST_SIDE, MAX_SIDE = 320, 40_000
 MAX_CREATURES = 2_000_000
 _IN_PER_CENT = "For size, speed and sight it is in per cent of the value."
 
+Genetics = Literal["haploid", "diploid", "two sexes"]
 MapName = Literal["archipelago", "two islands", "ring", "plain"]
 
 
@@ -40,6 +41,10 @@ def _species(title: str, help: str, low: float, high: float) -> Meta:
     return param(title, help, low, high, group="Species")
 
 
+def _diploid(title: str, help: str, high: float, *, restart: bool = False) -> Meta:
+    return param(title, help, 0, high, group="Chromosomes", needs="genetics", restart=restart)
+
+
 class _Rules(Params, frozen=True):
     sea_level: Annotated[
         int, param("Sea level", "In metres. Creatures drown where it rises.", -2000, 4000)
@@ -61,6 +66,17 @@ class _Rules(Params, frozen=True):
     ] = 1.0
 
     map: Annotated[MapName, _start("Map", "The shape of the land.")] = "archipelago"
+    genetics: Annotated[
+        Genetics,
+        param(
+            "Genetics",
+            "A haploid has one copy of each gene. A diploid has pairs of chromosomes, and is a "
+            "hermaphrodite. With two sexes, only females bear young, and none can breed alone.",
+            group="New world",
+            restart=True,
+            added=("0.3", "haploid"),
+        ),
+    ] = "diploid"
     width: Annotated[int, _start("Width", "Of the map, in px.", LEAST_SIDE, MAX_SIDE)] = 3200
     height: Annotated[int, _start("Height", "Of the map, in px.", LEAST_SIDE, MAX_SIDE)] = 2400
     founders: Annotated[
@@ -216,6 +232,7 @@ class _Rules(Params, frozen=True):
         _meat("Bite", "Energy taken, at size and carnivory 100. Less from bigger prey.", 0, 10**5),
     ] = 2000.0
     bite_cost: Annotated[float, _meat("Bite cost", "Energy, at size 100.", 0, 10**4)] = 15.0
+    # With much better dodging, prey escape, and hunters go back to carrion or die out.
     dodging: Annotated[
         float, _meat("Dodging", "The odds that fleeing prey dodges a biter of equal speed.", 0, 100)
     ] = 0.3
@@ -255,7 +272,10 @@ class _Rules(Params, frozen=True):
     ] = 4.0
     mate_share: Annotated[float, _birth("Mate's share", "Of the cost of a young.", 0, 0.5)] = 0.5
     mate_range: Annotated[
-        float, _birth("Mating range", "In px. The mate must also be in sight.", 1, 300)
+        float,
+        _birth(
+            "Mating range", "A haploid mates with the nearest friend within this many px.", 1, 300
+        ),
     ] = 56.0
     gene_mutation: Annotated[
         float, _birth("Gene mutation", "The chance that each gene changes at a birth.", 0, 1)
@@ -277,6 +297,65 @@ class _Rules(Params, frozen=True):
     population_limit: Annotated[
         int, _birth("Population limit", "The run pauses when it is reached.", 1, MAX_CREATURES)
     ] = 200_000
+
+    choice_range: Annotated[
+        float,
+        _diploid("Range of mate choice", "A diploid picks its mate within this many px.", 300),
+    ] = 128.0
+    choosiness: Annotated[
+        float,
+        _diploid(
+            "Choosiness",
+            "A mate scores this × preference × ornament, each as a share of 100, "
+            "plus a random number up to 1. At 0, mating is random.",
+            100,
+        ),
+    ] = 10.0
+    ornament_lure: Annotated[
+        float,
+        _diploid(
+            "Lure of an ornament",
+            "How much farther a meat eater sees ornament 100, as a share of its sight.",
+            3,
+        ),
+    ] = 1.0
+    founder_alleles: Annotated[
+        float,
+        _diploid(
+            "Unusual alleles",
+            "The frequency of the unusual allele of each named locus, where the ancestor lands.",
+            1,
+            restart=True,
+        ),
+    ] = 0.2
+    allele_mutation: Annotated[
+        float,
+        _diploid("Allele mutation", "The chance that each named locus changes in a gamete.", 1),
+    ] = 0.001
+    dna_mutation: Annotated[
+        float,
+        _diploid("DNA mutation", "The chance that a site of neutral DNA flips in a gamete.", 1),
+    ] = 0.25
+    defect_mutation: Annotated[
+        float,
+        _diploid(
+            "Defect mutation", "The chance that a gamete gains a recessive defect, or loses one.", 1
+        ),
+    ] = 0.05
+    defect_harm: Annotated[
+        float,
+        _diploid(
+            "Harm of a defect",
+            "The chance of a stillbirth for each defect that is on both copies.",
+            1,
+        ),
+    ] = 0.5
+    malaria: Annotated[
+        float, _diploid("Malaria", "The share of young with blood AA that are lost at birth.", 1)
+    ] = 0.0
+    anaemia: Annotated[
+        float, _diploid("Anaemia", "The share of young with blood SS that are lost at birth.", 1)
+    ] = 0.0
 
     breeding_distance: Annotated[
         float, _species("Breeding distance", "Two can breed under this genetic distance.", 0, 10**4)

@@ -16,6 +16,7 @@ from sandbox.kit.params import is_on, parameters
 from .causes import COUNTED, FATES
 from .foods import FOOD_COUNT, HEAD_COUNTS
 from .genes import GENE_COUNT, GENES
+from .loci import AUTOSOMES, DNA_AT_A_PLACE, LOCUS_COUNT, NAMED_COUNT
 from .params import IslandsParams
 from .words import MAX_RULES, SENSES, TARGET_COUNT, TARGETS, USEFUL_ACTIONS, VERBS
 
@@ -67,10 +68,7 @@ CREATURE = _whole_lines(
     unsorted="i4",  # its place in `Arrays.unsorted`
     heading_x="i2",
     heading_y="i2",
-    genes=("i2", GENE_COUNT),
-    marker="i8",
-    ate=("f8", FOOD_COUNT),
-    id="i8",
+    genes=("i2", GENE_COUNT),  # as they show; a diploid's alleles are in its `pair`
     rule_count="i1",
     firing="i1",  # the rule that acted on its last turn, or NONE
     pain="?",
@@ -78,8 +76,17 @@ CREATURE = _whole_lines(
     apart="i1",  # how many surveys in a row found its group apart from its species
     operator="i1",
     cause="i1",
+    sex="i1",
+    darkening="i1",  # how much of its coat is due to its morph
+    ate=("f8", FOOD_COUNT),
+    marker="i8",  # the bits that are set in either copy
+    marker_in_both="i8",
     rules=("i2", 2 * MAX_RULES),  # a condition and an action for each
     fired=("i4", MAX_RULES),
+    id="i8",
+    pair="i4",  # a diploid's row of `Arrays.chromosomes`
+    heterozygous="i2",  # how many sites of its neutral DNA are
+    copies=("i1", NAMED_COUNT),  # of the counted allele of each named locus
     parent="i8",
     mate="i8",
     killer="i8",
@@ -87,6 +94,14 @@ CREATURE = _whole_lines(
     died="i8",
     generation="i8",
     offspring="i8",
+)
+# One copy of each chromosome. A diploid has two: its mother's, and then its father's.
+HAPLOTYPE = _record(
+    marker="i8",  # bit n is at place n of autosome n % 4
+    defects=("i8", AUTOSOMES),  # a bit for each place
+    dna=("i8", AUTOSOMES * DNA_AT_A_PLACE),
+    alleles=("i2", LOCUS_COUNT),
+    sex="i2",  # NO_SEX, X or Y
 )
 CARCASS = _record(key="i8", meat="f8", claim="i8", x="i4", y="i4", size="i4", age="i4")
 LAND = _record(
@@ -126,15 +141,21 @@ SEEN = _record(
     dy=("i4", TARGET_COUNT),
 )
 # An entry of the index: enough of a creature or carcass to see it by.
-ENTRY = _record(x="i4", y="i4", row="i4", size="i2", contrast="i1", eats_meat="?")
+ENTRY = _record(x="i4", y="i4", row="i4", size="i2", contrast="i1", signs="u1")
+EATS_MEAT, ORNAMENT_SHIFT = 1, 1  # `signs` holds both, so that an entry fits 16 bytes
 BITE_ROW = _record(energy="i8", eater="i4", prey="i4")  # the last two are species
 TALLY = _record(
     **dict.fromkeys(("step", "next_id", "creatures", "carcasses", "species", "rules"), "i8"),
     **{total.name: "i8" for total in COUNTED},
     died_of=("i8", len(FATES)),
-    **dict.fromkeys(("born_rows", "dead_rows", "bite_rows"), "i8"),
+    **dict.fromkeys(("born_rows", "dead_rows", "bite_rows", "pair_rows"), "i8"),
     **dict.fromkeys(HEAD_COUNTS, "i8"),
-    genes=("i8", GENE_COUNT),  # sums over the living, as are `rules` and the head counts
+    # These are sums over the living, as are `rules` and the head counts.
+    males="i8",
+    heterozygous="i8",
+    copies=("i8", NAMED_COUNT),
+    genes=("i8", GENE_COUNT),
+    squares=("i8", GENE_COUNT),  # of the genes
 )
 # Counts that last for part of a turn.
 COUNTERS = _record(
@@ -148,6 +169,8 @@ _NUMBERS = {name: each.kind for name, each in parameters(IslandsParams).items() 
 CONSTANTS = _record(
     **_NUMBERS,
     **dict.fromkeys(("columns", "rows", "bucket_columns", "bucket_rows", "salt"), "i8"),
+    is_diploid="?",
+    has_sexes="?",
     weights=("f8", GENE_COUNT),
     upkeeps=("f8", GENE_COUNT),
     gene_is_on=("u1", GENE_COUNT),
@@ -166,6 +189,7 @@ class Arrays(NamedTuple):
     parts: Rows  # one for each thread
     land: Rows  # row by row of the map
     creatures: Rows
+    chromosomes: Rows  # a pair of haplotypes in each row, which never changes once it is written
     intents: Rows  # one for each creature's entry
     carcasses: Rows
     entries: Rows  # creatures in order of bucket, then carcasses in order of bucket
@@ -196,6 +220,8 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
     constants["rows"], constants["columns"], constants["salt"] = rows, columns, salt
     constants["bucket_rows"] = (rows * CELL >> BUCKET_Y_SHIFT) + 1
     constants["bucket_columns"] = (columns * CELL >> BUCKET_X_SHIFT) + 1
+    constants["is_diploid"] = params.genetics != "haploid"
+    constants["has_sexes"] = params.genetics == "two sexes"
     constants["weights"] = [getattr(params, f"{gene.name}_weight") / 100 for gene in GENES]
     genes, senses, verbs, targets = (
         [is_switched_on(params, row.switch) for row in table]

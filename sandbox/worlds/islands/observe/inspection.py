@@ -10,17 +10,20 @@ from sandbox.kit.ecosystem.rules import Outcome, RuleDetail
 from sandbox.kit.report import NOBODY, Gauge, Inspection
 from sandbox.util.text import counted, percent
 
-from ..genetics.genome import FORM, genomes_of
-from ..model.causes import KILLED
+from ..genetics.bodies import genomes_of
+from ..genetics.genome import FORM
+from ..model.causes import BY_SPLIT, KILLED
 from ..model.diets import diet_name, diets_of
 from ..model.foods import FOODS
 from ..model.genes import CARNIVORY, SIZE
+from ..model.loci import SEXES
 from ..model.outcomes import DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
 from ..model.records import CELL, NONE, PX, Arrays, Rows
 from ..model.words import A_FOOD, MAX_RULES, SENSES, TARGETS, VERBS
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
+from ..species.sketch import turns_lived
 from ..species.tree import Species
 from ..state.state import IslandsState
 
@@ -44,6 +47,7 @@ class Detail:
     rules: tuple[RuleDetail, ...]
     firing: int | None  # the rule that acted on its last turn
     idle_share: float  # of its turns, those on which it digested or no rule worked
+    meiosis_key: int | None  # for `crossings`, if it is a diploid that was born and not added
 
 
 def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection | None:
@@ -57,7 +61,9 @@ def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection |
     decide(arrays, own, own + 1, outcomes)
     rafts = bool(arrays.intents[own]["rafted"])
     species = state.species[rows["species"][0]]
-    inspection = describe(rows, species, params, [OUTCOMES[each] for each in outcomes])
+    inspection = describe(
+        rows, state.chromosomes, species, params, state.step, [OUTCOMES[each] for each in outcomes]
+    )
     cell = state.land[rows["y"][0] // CELL, rows["x"][0] // CELL]
     warmth = cell["warmth"] + season_warmth(arrays.constants, state.step)
     island = state.geography_at(params).island_names(rows)[0]
@@ -94,15 +100,18 @@ def _upkeep(arrays: Arrays, rows: Rows, own: int) -> str:
 
 def describe(
     rows: Rows,
+    chromosomes: Rows,
     species: Species,
     params: IslandsParams,
+    step: int,
     outcomes: Sequence[tuple[Outcome | None, str]] = ((None, ""),) * MAX_RULES,
 ) -> CreatureInspection:
     """`rows` holds one creature, living or dead."""
-    creature, genome = rows[0], genomes_of(rows)[0]
-    (*genes, marker), rules = FORM.unpack(genome)
+    creature, genome = rows[0], genomes_of(rows, chromosomes)[0]
+    (*genes, marker), rules, _ = FORM.unpack(genome)
     age, fired = int(creature["age"]), creature["fired"][: len(rules)].tolist()
-    turns, words = max(age, sum(fired), 1), FORM.vocabulary
+    lived, words = int(turns_lived(rows, step)[0]), FORM.vocabulary
+    turns = max(lived, sum(fired), 1)
     details = tuple(
         RuleDetail(words.conditions[condition], words.actions[action], 0, times / turns, *outcome)
         for (condition, action), times, outcome in zip(rules, fired, outcomes, strict=False)
@@ -113,11 +122,11 @@ def describe(
         Gauge("Energy", energy, max(to_split, energy), f"{energy:,.0f}"),
         Gauge("Age", age, max(lifespan, age, 1), f"{age:,} of {max(lifespan, age):,} turns"),
     )
-    [diet] = diets_of(rows)
+    kind = f"{SEXES[creature['sex']]} {diet_name(diets_of(rows)[0])}".strip()
     return CreatureInspection(
         int(creature["id"]),
         f"Creature {creature['id']}",
-        f"{species.name} · {diet_name(diet)} · generation {creature['generation']:,}",
+        f"{species.name} · {kind} · generation {creature['generation']:,}",
         () if creature["died"] else gauges,
         _facts(rows),
         FORM.text(genome),
@@ -130,7 +139,8 @@ def describe(
             (),
             details,
             None if creature["firing"] == NONE else int(creature["firing"]),
-            (age - sum(fired)) / turns if age > sum(fired) else 0,
+            max(lived - sum(fired), 0) / turns,
+            int(creature["key"]) if len(chromosomes) and creature["operator"] >= BY_SPLIT else None,
         ),
         killer=int(creature["killer"]) if creature["cause"] == KILLED else NOBODY,
         offspring=int(creature["offspring"]),

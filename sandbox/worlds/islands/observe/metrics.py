@@ -8,7 +8,9 @@ from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
 from ..model.causes import TOTALS
 from ..model.foods import HEAD_COUNTS
 from ..model.genes import GENE_NAMES
-from ..model.records import Rows, total_of
+from ..model.loci import DNA_SITES, NAMED_LOCI
+from ..model.params import IslandsParams
+from ..model.records import Rows, constants_of, total_of
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES
 
 METRICS = (
@@ -34,7 +36,31 @@ METRICS = (
     Metric("mean_rules", "Mean rules", "The mean length of a living list of rules.", whole=False),
     *(Metric(f"mean_{name}", f"Mean {name}", "Of the living.", whole=False) for name in GENE_NAMES),
     *TOTALS,
+    *(
+        Metric(
+            f"sd_{name}", f"SD of {name}", "The standard deviation among the living.", whole=False
+        )
+        for name in GENE_NAMES
+    ),
+    Metric("males", "Males", "How many of the living are male, where there are two sexes."),
+    Metric(
+        "heterozygosity",
+        "Heterozygosity",
+        "The mean share of a diploid's neutral DNA at which its two copies differ.",
+        whole=False,
+    ),
+    *(
+        Metric(
+            f"{locus.name}_frequency",
+            f"Frequency of {locus.name} {locus.letters[locus.counted]}",
+            f"The share of all copies of {locus.name} that are "
+            f"{locus.letters[locus.counted]}, from 0 to 1.",
+            whole=False,
+        )
+        for locus in NAMED_LOCI
+    ),
 )
+_IS_SEX_LINKED = np.array([locus.is_sex_linked for locus in NAMED_LOCI])
 MILESTONE = Milestone("hunters", "hunters", low=15)
 
 _BLUE, _GREEN, _YELLOW = "#4477AA", "#228833", "#CCBB44"
@@ -66,17 +92,25 @@ PLOTS = (
 )
 
 
-def measure(tallies: Rows) -> NDArray[np.float64]:
-    """A row of metrics for each tally."""
-    creatures = tallies["creatures"]
-    divisor = np.where(creatures, creatures, np.nan)
+def measure(tallies: Rows, params: IslandsParams) -> NDArray[np.float64]:
+    """Work out a row of metrics from each tally. Those of a feature that is off are undefined."""
+    constants, creatures = constants_of(params, 0), tallies["creatures"]
+    living = np.where(creatures, creatures, np.nan)
+    with_gene = living[:, None] * np.where(constants["gene_is_on"], 1, np.nan)
+    diploids = living * (1 if constants["is_diploid"] else np.nan)
+    means = tallies["genes"] / with_gene
+    copies = 2 * diploids[:, None] - tallies["males"][:, None] * _IS_SEX_LINKED
     return np.column_stack(
         [
             creatures,
             tallies["species"],
             *(tallies[name] for name in HEAD_COUNTS),
-            tallies["rules"] / divisor,
-            tallies["genes"] / divisor[:, None],
+            tallies["rules"] / living,
+            means,
             *(total_of(tallies, each.name) for each in TOTALS),
+            np.sqrt(np.maximum(tallies["squares"] / with_gene - means * means, 0)),
+            tallies["males"] * (1 if constants["has_sexes"] else np.nan),
+            tallies["heterozygous"] / diploids / DNA_SITES,
+            tallies["copies"] / copies,
         ]
     )

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from sandbox.kit.report import BIRTH, DEATH, Event, Inspection, Report
 
-from ..genetics.genome import genomes_of
 from ..model.causes import KILLED
+from ..model.loci import MALE
 from ..model.params import IslandsParams
 from ..model.records import Rows
 from ..species.survey import event_at
@@ -26,14 +26,22 @@ def report_of(
         births[name] = born[name]
     births["step"] = born["born"]
     deaths["id"], deaths["step"], deaths["cause"] = dead["id"], dead["died"], dead["cause"]
-    species = state.species
+    if params.genetics != "haploid":
+        births["note"] = born["key"]
+    species, chromosomes = state.species, state.chromosomes
 
     def last_record(id: int) -> Inspection | None:
         rows = dead[dead["id"] == id]
-        return describe(rows, species[rows["species"][0]], params) if len(rows) else None
+        return (
+            describe(rows, chromosomes, species[rows["species"][0]], params, int(rows["died"][0]))
+            if len(rows)
+            else None
+        )
 
     in_order = sorted([*_firsts_and_lasts(state, dead), *events], key=lambda event: event.step)
-    return Report(np.empty((0, 0)), births, genomes_of(born), deaths, tuple(in_order), last_record)
+    return Report(
+        np.empty((0, 0)), births, state.genomes(born), deaths, tuple(in_order), last_record
+    )
 
 
 def _firsts_and_lasts(state: IslandsState, dead: Rows) -> Iterator[Event]:
@@ -44,4 +52,7 @@ def _firsts_and_lasts(state: IslandsState, dead: Rows) -> Iterator[Event]:
         text = f"The first kill: creature {killer} has bitten one of {name} to death"
         yield replace(event_at(prey, int(prey["died"]), FIRST_KILL, text), individual=killer)
     if len(dead) and not len(state.creatures):
-        yield Event(int(dead["died"][-1]), END_OF_LIFE, "Every creature has died", pause=True)
+        text = "Every creature has died"
+        if (dead["sex"][dead["died"] == dead["died"][-1]] == MALE).all():
+            text += ". Only males were left, and they cannot bear young"
+        yield Event(int(dead["died"][-1]), END_OF_LIFE, text, pause=True)

@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.kit.ecosystem.genetics import Brood
 from sandbox.kit.report import Population
 
-from ..genetics.genome import genomes_of
+from ..genetics.bodies import genomes_of
+from ..genetics.crosses import cross
 from ..model.foods import FOODS
-from ..model.genes import GENE_COUNT, GENE_NAMES, padded
+from ..model.genes import GENE_COUNT, padded
 from ..model.params import IslandsParams
 from ..model.records import PX
 from ..species.survey import members_of
 from ..state.state import IslandsState
 from .field_guide import species_diets
+from .traits import genes_in_use, inherited_columns
 
 
 def population(state: IslandsState, params: IslandsParams) -> Population:
@@ -31,14 +34,21 @@ def population(state: IslandsState, params: IslandsParams) -> Population:
         "y": living["y"] / PX,
         "age": living["age"],
         "energy": living["energy"],
-        **dict(zip(GENE_NAMES, living["genes"].T.astype(np.int64), strict=True)),
+        **inherited_columns(living, params),
         **{f"ate_{food.name}": living["ate"][:, at] for at, food in enumerate(FOODS)},
     }
     copies = {name: column.copy() for name, column in columns.items()}
-    return Population(living["id"].copy(), genomes_of(living), copies)
+    return Population(living["id"].copy(), state.genomes(living), copies)
 
 
-def species_table(state: IslandsState) -> dict[str, NDArray[Any]]:
+def brood(params: IslandsParams, mother: str, father: str, count: int, seed: int) -> Brood:
+    young, chromosomes, stillborn = cross(params, mother, father, count, seed)
+    columns = {"parent": young["parent"], "mate": young["mate"], **inherited_columns(young, params)}
+    copies = {name: column.copy() for name, column in columns.items()}
+    return Brood(Population(young["id"].copy(), genomes_of(young, chromosomes), copies), stillborn)
+
+
+def species_table(state: IslandsState, params: IslandsParams) -> dict[str, NDArray[Any]]:
     """A row for each that ever lived, with its mean genes.
 
     The genes and diet of one that has died out or merged are as last surveyed.
@@ -58,6 +68,6 @@ def species_table(state: IslandsState) -> dict[str, NDArray[Any]]:
         "died": np.array([each.died for each in tree], np.float64),  # NaN while it lives
         "count": state.species_counts(),
         "diet": np.array(species_diets(state), np.str_),
-        **dict(zip(GENE_NAMES, genes.T.copy(), strict=True)),
+        **genes_in_use(genes, params),
         "merged_into": names(each.merged_into for each in tree),
     }

@@ -19,6 +19,7 @@ from ..state.state import IslandsState
 SEASONS = ("spring", "summer", "autumn", "winter")
 _SHOWN = ["id", "x", "y", "heading_x", "heading_y", "genes", "marker", "species", "diet"]
 _SHOWN += ["firing", "busy", "pain", "age", "energy", "ate", "operator"]
+_SHOWN += ["copies", "sex"]
 _BRIEF = np.dtype([(name, CREATURE[name]) for name in _SHOWN], align=True)
 
 
@@ -39,6 +40,8 @@ class Creatures(NamedTuple):
     pain: NDArray[np.bool_]  # it was bitten on the last turn
     age: NDArray[np.int32]
     energy: NDArray[np.float32]
+    copies: NDArray[np.int8]  # of the counted allele of each of NAMED_LOCI; all 0 in a haploid
+    sex: NDArray[np.int8]  # into SEXES
 
 
 class Carcasses(NamedTuple):
@@ -115,4 +118,6 @@ def _creatures(living: Rows) -> Creatures:
         brief["pain"],
         brief["age"],
         brief["energy"].astype(np.float32),
+        brief["copies"],
+        brief["sex"],
     )

@@ -3,7 +3,7 @@
 from sandbox.compiler.decorators import apart, atomic_add, atomic_min, inlined
 from sandbox.kit.report import NOBODY
 
-from ..genetics.heredity import cross, mutate
+from ..genetics.heredity import conceive
 from ..model.causes import BY_MATING, BY_SPLIT
 from ..model.draws import CHILD, DODGE, below, draw, uniform
 from ..model.foods import FOOD_COUNT, PLANTS
@@ -75,9 +75,7 @@ def _bear(arrays: Arrays, own: int, other: int) -> None:
     if other != own:
         young.mate, young.operator, share = mate.id, BY_MATING, constants.mate_share
         own_share = 1 - share
-        cross(young, mate)
-    if constants.mutation:
-        mutate(constants, young)
+    lives = conceive(constants, young, mate, arrays.chromosomes, tally.pair_rows)
     develop(constants, young)
     # A young that is larger than its parent has planned for is born with less in store.
     cost = min(cost_of_young(constants, young), parent.energy / (own_share + share))
@@ -86,6 +84,11 @@ def _bear(arrays: Arrays, own: int, other: int) -> None:
         return
     parent.energy -= own_share * cost
     mate.energy -= share * cost
+    if not lives:
+        tally.stillbirths += 1
+        tally.sexual_stillbirths += other != own
+        return
+    tally.pair_rows += constants.is_diploid
     parent.offspring += 1
     mate.offspring += other != own
     tally.born_rows += 1

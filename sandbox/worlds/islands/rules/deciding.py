@@ -22,6 +22,7 @@ from ..model.outcomes import (
     BLOCKED,
     FALSE,
     FIRES,
+    NEEDS_MATE,
     NOT_IN_REACH,
     NOT_IN_SIGHT,
     TOO_WEAK,
@@ -98,6 +99,8 @@ def _attempt(arrays: Arrays, creature: Record, own: int, action: int) -> int:
     """Write an action into the intent and give FIRES, or say why it cannot be done."""
     constants, intent, seen = arrays.constants, arrays.intents[own], arrays.seen
     verb, target = action >> TERM_SHIFT, action & TARGET_BITS
+    if verb == words.SPLIT and constants.has_sexes:
+        return NEEDS_MATE
     if verb in (words.REST, words.SPLIT):
         intent.other = own
         return FIRES
@@ -205,6 +208,7 @@ def _plan_meal(arrays: Arrays, creature: Record, intent: Record, target: int) ->
         intent.meal, intent.amount = foods.CARRION, min(constants.mouthful * size, meat)
     else:
         prey = arrays.creatures[arrays.entries[intent.other].row]
+        # The force depends on carnivory, or grazers would bite their rivals to death.
         force = (
             constants.bite * gene(creature, CARNIVORY) * size * min(size / gene(prey, SIZE), 1.0)
         )

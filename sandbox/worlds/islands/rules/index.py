@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from sandbox.compiler.decorators import entry, inlined
 
-from ..model.genes import COAT, SIZE
-from ..model.records import BUCKET_X_SHIFT, BUCKET_Y_SHIFT, NONE, Arrays, Record
+from ..model.genes import COAT, ORNAMENT, SIZE
+from ..model.records import BUCKET_X_SHIFT, BUCKET_Y_SHIFT, NONE, ORNAMENT_SHIFT, Arrays, Record
 from .body import eats_meat
 from .space import cell_at
 
@@ -32,7 +32,9 @@ def enter(arrays: Arrays, creature: Record, row: int, place: int) -> None:
     shade = arrays.land[cell_at(arrays.constants, creature.x, creature.y)].shade
     written.x, written.y, written.row, creature.unsorted = creature.x, creature.y, row, place
     written.size, written.contrast = creature.genes[SIZE], abs(creature.genes[COAT] - int(shade))
-    written.eats_meat = eats_meat(arrays.constants, creature)
+    written.signs = creature.genes[ORNAMENT] << ORNAMENT_SHIFT | eats_meat(
+        arrays.constants, creature
+    )
 
 
 @inlined

@@ -78,6 +78,7 @@ def _digest(arrays: Arrays, creature: Record, intent: Record) -> None:
         count_diet(arrays.tally, before, -1)
         count_diet(arrays.tally, after, 1)
     arrays.eaten[creature.species, intent.meal] += energy
+    # Only a bite needs digesting. With a pause after carrion too, no scavengers or hunters arise.
     if intent.meal == PREY:
         creature.busy = int(arrays.constants.digestion * intent.gain / creature.genes[SIZE])
         bite = arrays.bites[atomic_add(arrays.tally, "bite_rows", 1)]

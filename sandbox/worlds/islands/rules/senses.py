@@ -12,8 +12,8 @@ from sandbox.kit.ecosystem.tables import require_branches
 from ..genetics.distance import can_breed
 from ..model import words
 from ..model.draws import WHIMS, draw
-from ..model.genes import HIGHEST, SIZE
-from ..model.records import CELL, NONE, OPEN, PX, UNIT, Arrays, Record
+from ..model.genes import HIGHEST, ORNAMENT, SIZE
+from ..model.records import CELL, EATS_MEAT, NONE, OPEN, ORNAMENT_SHIFT, PX, UNIT, Arrays, Record
 from ..model.words import (
     BIGGER,
     FOOD,
@@ -140,11 +140,20 @@ def _find_nearest(arrays: Arrays, creature: Record, own: int, target: int) -> No
     up_to = int(size / constants.size_margin) if target == SMALLER else HIGHEST[SIZE]
     found, nearest, found_dx, found_dy = NONE, sight * sight, 0, 0
     first_row = constants.bucket_rows if target == MEAT else 0
-    for bucket_row in bucket_rows(constants, y, sight):
-        for at in entries_in_row(arrays, first_row + bucket_row, x, sight):
+    # To a meat eater, an ornament makes a creature seem nearer than it is.
+    is_lured = (
+        constants.is_diploid and target not in (MEAT, FRIEND) and eats_meat(constants, creature)
+    )
+    lure = constants.ornament_lure * 0.01 if is_lured else 0.0
+    radius = int(sight * (1 + lure * HIGHEST[ORNAMENT]))
+    for bucket_row in bucket_rows(constants, y, radius):
+        for at in entries_in_row(arrays, first_row + bucket_row, x, radius):
             other = arrays.entries[uint64(at)]
             dx, dy = other.x - x, other.y - y
             squared = dx * dx + dy * dy
+            if is_lured:
+                nearer = 1 + lure * (other.signs >> ORNAMENT_SHIFT)
+                squared = int(squared / (nearer * nearer))
             # One branch for all four tests is quicker than four.
             if (squared > nearest) | (other.size <= above) | (other.size > up_to) | (at == own):
                 continue
@@ -164,13 +173,25 @@ def _notices(
     arrays: Arrays, creature: Record, other: Record, target: int, squared: int, sight: int
 ) -> bool:
     """Whether another creature's coat fails to hide it, and it is a friend or stranger if asked."""
-    hidden = max(PLAIN_CONTRAST - other.contrast, 0) * (1 / PLAIN_CONTRAST)
-    seen_from = sight * (1 - arrays.constants.camouflage * hidden)
-    return squared <= seen_from * seen_from and (
-        target not in (FRIEND, STRANGER)
-        or can_breed(arrays.constants, creature, arrays.creatures[uint64(other.row)])
-        == (target == FRIEND)
+    constants = arrays.constants
+    # If a coat hid it from its friends too, camouflage would spread where there are no hunters.
+    if target != FRIEND or not constants.is_diploid:
+        hidden = max(PLAIN_CONTRAST - other.contrast, 0) * (1 / PLAIN_CONTRAST)
+        seen_from = sight * (1 - constants.camouflage * hidden)
+        if squared > seen_from * seen_from:
+            return False
+    if target == FRIEND:
+        return is_friend(constants, creature, arrays.creatures[uint64(other.row)])
+    return target != STRANGER or not can_breed(
+        constants, creature, arrays.creatures[uint64(other.row)]
     )
+
+
+@inlined
+def is_friend(constants: Record, creature: Record, other: Record) -> bool:
+    """Whether two creatures could be mates: alike enough, and not of the same sex."""
+    is_same_sex = constants.has_sexes and creature.sex == other.sex
+    return not is_same_sex and can_breed(constants, creature, other)
 
 
 @inlined
@@ -190,7 +211,7 @@ def count_rivals(arrays: Arrays, creature: Record, own: int) -> int:
         for at in entries_in_row(arrays, bucket_row, x, radius):
             other = arrays.entries[uint64(at)]
             dx, dy = other.x - x, other.y - y
-            if other.eats_meat and (dx * dx + dy * dy <= radius * radius) & (at != own):
+            if other.signs & EATS_MEAT and (dx * dx + dy * dy <= radius * radius) & (at != own):
                 rivals += can_cross(constants, arrays.land, creature, dx, dy)
     return rivals
 

@@ -59,6 +59,7 @@ def has_room(arrays: Arrays) -> bool:
         and 2 * living <= len(arrays.creatures)
         and tally["carcasses"] + living <= len(arrays.carcasses)
         and max(tally["born_rows"], tally["dead_rows"]) + living <= len(arrays.born)
+        and tally["pair_rows"] + living * arrays.constants["is_diploid"] <= len(arrays.chromosomes)
         and tally["bite_rows"] + living <= len(arrays.bites)
     )
 

@@ -4,6 +4,7 @@ from sandbox.compiler.decorators import inlined
 
 from ..model.draws import KEY_LIMIT
 from ..model.genes import GENE_COUNT, SIZE
+from ..model.loci import MALE, NAMED_COUNT
 from ..model.records import OPEN, Arrays, Record, Rows
 from .body import gene, season_warmth
 from .index import enter
@@ -104,7 +105,13 @@ def _count(arrays: Arrays, creature: Record, change: int) -> None:
     tally.rules += change * creature.rule_count
     count_diet(tally, counted_diet(creature), change)
     for which in range(GENE_COUNT):
-        tally.genes[which] += change * creature.genes[which]
+        value = int(creature.genes[which])
+        tally.genes[which] += change * value
+        tally.squares[which] += change * value * value
+    for locus in range(NAMED_COUNT):
+        tally.copies[locus] += change * creature.copies[locus]
+    tally.heterozygous += change * creature.heterozygous
+    tally.males += change * (creature.sex == MALE)
     tally.species -= counts[creature.species] > 0
     counts[creature.species] += change
     tally.species += counts[creature.species] > 0

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Count
+from sandbox.kit.report import FOUNDER
 
 from ..genetics.genome import FORM
 from ..land.geography import Geography
@@ -48,7 +49,7 @@ def sketch_of(creatures: Rows, rows: NDArray[np.intp], land: Geography, step: in
         step,
         count,
         _typical_genome(creatures["genes"][rows], sample),
-        _habits(sample),
+        _habits(sample, step),
         (plants, carrion, prey),
         tuple((land.islands[at].name, WHOLE * each // count) for at, each in on_islands),
         tuple(cells[:SAMPLE].tolist()),
@@ -67,12 +68,21 @@ def _typical_genome(genes: NDArray[np.int16], sample: Rows) -> str:
     return FORM.text(FORM.pack(RuleGenome((*means.tolist(), marker), rules)))
 
 
-def _habits(sample: Rows) -> Shares:
+def turns_lived(creatures: Rows, step: int) -> NDArray[np.int64]:
+    """Count the turns that each has taken. A founder may have landed at some age."""
+    return np.where(
+        creatures["operator"] == FOUNDER,
+        np.minimum(creatures["age"], step - creatures["born"]),
+        creatures["age"],
+    )
+
+
+def _habits(sample: Rows, step: int) -> Shares:
     who, which = np.nonzero(sample["fired"])
     codes = sample["rules"].reshape(len(sample), -1, 2)[who, which].tolist()
     fired = Counter[tuple[int, int]]()
     for (condition, action), times in zip(codes, sample["fired"][who, which].tolist(), strict=True):
         fired[condition, action] += times
-    turns = max(int(sample["age"].sum(dtype=np.int64)), fired.total())
+    turns = max(int(turns_lived(sample, step).sum(dtype=np.int64)), fired.total())
     shares = ((rule, WHOLE * times // turns) for rule, times in fired.most_common(MAX_HABITS))
     return tuple((FORM.vocabulary.text(rule), share) for rule, share in shares if share)

@@ -12,7 +12,9 @@ from sandbox.kit.edits import Count, Id, OwnId
 from sandbox.kit.world import Saved
 from sandbox.util.packing import copied
 
-from ..genetics.genome import FORM, creatures_with, genomes_of
+from ..genetics.bodies import creatures_with
+from ..genetics.fitting import fitted
+from ..genetics.genome import FORM
 from ..land.maps import LIMITS, Map, layer
 from ..land.rows import Lines, lines_of_layer, read_layer
 from ..land.terrain import land_of
@@ -113,7 +115,7 @@ def dump(state: IslandsState) -> SavedIslands:
         [DIETS[each] for each in living["diet"].tolist()],
         [OPERATORS[each] for each in living["operator"].tolist()],
         [tuple(times[:count]) for times, count in fired],
-        map(FORM.text, genomes_of(living)),
+        map(FORM.text, state.genomes(living)),
     )
     remains = state.carcasses[list(SavedCarcass.__struct_fields__)].tolist()
     totals = {each.name: int(total_of(state.tallies, each.name)[0]) for each in TOTALS}
@@ -182,8 +184,9 @@ def _creatures(saved: SavedIslands, state: IslandsState, params: IslandsParams) 
     genomes = []
     for each in saved.creatures:
         with blaming(each.id):
-            genomes.append(FORM.parse(each.genome))
-    rows = creatures_with(genomes)
+            genomes.append(fitted(each.genome, params))
+    rows, chromosomes = creatures_with(genomes)
+    state.store(rows, chromosomes)
     if not len(rows):
         return rows
     for name in _PLAIN:

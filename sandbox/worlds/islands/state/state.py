@@ -1,6 +1,6 @@
 """The state of an Islands world. It owns the kernels' arrays, and keeps room in them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +8,15 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.compiler.decorators import CACHE_LINE
+from sandbox.kit.genome import Genomes
 
+from ..genetics.bodies import NO_CHROMOSOMES, genomes_of
 from ..land.geography import Geography, geography_of
 from ..land.maps import Map
 from ..model.diets import diets_of
 from ..model.draws import KEY_LIMIT
 from ..model.foods import FOOD_COUNT, HEAD_COUNTS
+from ..model.loci import MALE
 from ..model.params import IslandsParams
 from ..model.records import (
     BITE_ROW,
@@ -21,6 +24,7 @@ from ..model.records import (
     COUNTERS,
     CREATURE,
     ENTRY,
+    HAPLOTYPE,
     INTENT,
     PART,
     SEEN,
@@ -55,16 +59,19 @@ class IslandsState:
     geography: Geography | None = None  # worked out when it is first asked for
     _creatures: Rows = field(default_factory=lambda: np.empty(0, CREATURE))
     _carcasses: Rows = field(default_factory=lambda: np.empty(0, CARCASS))
+    # The pairs of the living and of some of the dead. It is replaced, and never written over.
+    chromosomes: Rows = field(default_factory=NO_CHROMOSOMES.copy)
     _arrays: Arrays | None = None  # kept from one call of the kernels to the next
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy leaves out the spare room."""
-        return vars(self) | {
-            "_creatures": self.creatures,
-            "_carcasses": self.carcasses,
-            "geography": None,
-            "_arrays": None,
-        }
+        """Leave the spare room, and the chromosomes of the dead, out of a copy."""
+        copy = replace(
+            self, geography=None, _arrays=None, _creatures=self.creatures, _carcasses=self.carcasses
+        )
+        if len(self.chromosomes):
+            copy.tallies, copy._creatures = self.tallies.copy(), self.creatures.copy()
+            copy._keep_living_pairs(spare=0)
+        return vars(copy)
 
     @property
     def tally(self) -> Record:
@@ -98,6 +105,29 @@ class IslandsState:
         self.geography = self.geography or geography_of(self.map, self.land, params)
         return self.geography
 
+    def genomes(self, creatures: Rows) -> Genomes:
+        """Pack the genomes of creatures that are alive, or that died in the latest turns."""
+        return genomes_of(creatures, self.chromosomes)
+
+    def store(self, newcomers: Rows, chromosomes: Rows) -> None:
+        """Add the chromosomes that some newcomers point to, and point them to the added rows."""
+        if len(chromosomes):
+            used = int(self.tally["pair_rows"])
+            if used + len(chromosomes) > len(self.chromosomes):
+                larger = np.zeros((2 * used + len(chromosomes), 2), HAPLOTYPE)
+                larger.view(np.uint8)[:used] = self.chromosomes.view(np.uint8)[:used]
+                self.chromosomes = larger
+            self.chromosomes[used : used + len(chromosomes)] = chromosomes
+            newcomers["pair"] += used
+            self.tally["pair_rows"] += len(chromosomes)
+
+    def _keep_living_pairs(self, spare: int) -> None:
+        living = self.creatures
+        kept = np.zeros((len(living) + spare, 2), HAPLOTYPE)
+        kept.view(np.uint8)[: len(living)] = self.chromosomes.view(np.uint8)[living["pair"]]
+        self.chromosomes, self.tally["pair_rows"] = kept, len(living)
+        living["pair"] = np.arange(len(living))
+
     def row_of(self, id: int) -> int | None:
         rows = np.flatnonzero(self.creatures["id"] == id)
         return int(rows[0]) if len(rows) else None
@@ -109,6 +139,10 @@ class IslandsState:
         """Work out the sums over the living, which the kernel then keeps up."""
         tally, creatures = self.tally, self.creatures
         tally["genes"] = creatures["genes"].sum(axis=0, dtype=np.int64)
+        tally["squares"] = np.square(creatures["genes"], dtype=np.int64).sum(axis=0)
+        for name in ("copies", "heterozygous"):
+            tally[name] = creatures[name].sum(axis=0, dtype=np.int64)
+        tally["males"] = np.count_nonzero(creatures["sex"] == MALE)
         tally["rules"] = creatures["rule_count"].sum(dtype=np.int64)
         diets = diets_of(creatures)
         for diet, name in enumerate(HEAD_COUNTS):
@@ -134,6 +168,10 @@ class IslandsState:
         living, remains = len(self.creatures), len(self.carcasses)
         self._creatures = _with_room(self._creatures, living, 2 * living)
         self._carcasses = _with_room(self._carcasses, remains, remains + living)
+        if constants["is_diploid"] and self.tally["pair_rows"] + 1.25 * living > len(
+            self.chromosomes
+        ):
+            self._keep_living_pairs(spare=living * 3 // 2 + SPARE_ROWS)
         most = len(self._creatures)
         return Arrays(
             constants,
@@ -142,6 +180,7 @@ class IslandsState:
             _aligned(1, PART),
             self.land.reshape(-1),
             self._creatures,
+            self.chromosomes,
             _aligned(most, INTENT),
             self._carcasses,
             np.empty(most + len(self._carcasses) + LEAD, ENTRY),
