@@ -1,4 +1,4 @@
-"""What the user has selected in the open run: one individual, and a group."""
+"""What the user has selected in the open run: one individual, a group, and a locus."""
 
 from collections.abc import Callable
 from time import monotonic, perf_counter
@@ -27,6 +27,7 @@ class Selection(QObject):
     changed = Signal()  # another individual is selected, or none
     group_changed = Signal()  # another `group` is selected, or none
     highlight_changed = Signal()  # `highlighted` has changed
+    locus_chosen = Signal()  # the user has chosen `locus`, perhaps again, to see and to plot
 
     def __init__(self, session: Asking, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,10 +43,15 @@ class Selection(QObject):
         self.following = False  # the view keeps that individual in its middle
         self.group: Group | None = None  # every view highlights it, and dims the rest
         self.highlighted: frozenset[int] = frozenset()  # its living members, kept up to date
+        self.locus: str | None = None  # the name of one of the world's `loci`
 
     def select(self, id: int | None) -> None:
         self.id = id
         self.changed.emit()
+
+    def choose_locus(self, name: str) -> None:
+        self.locus = name
+        self.locus_chosen.emit()
 
     def select_group(self, group: Group | None) -> None:
         """Select a group in every view, or none. `highlighted` follows as soon as it is known."""
