@@ -1,6 +1,7 @@
 """Draw ICE's wood, boxes and balls. They look the same in both themes."""
 
 import math
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -37,6 +38,7 @@ def abbreviated(number: int) -> str:
     return str(number).replace("-", "−")
 
 
+@cache
 def _grain(colour: str, side: int = 768) -> QImage:
     """Growth rings, bent a little as in a sawn plank, with fibres along them."""
     y, x = np.indices((side, side)) / side
