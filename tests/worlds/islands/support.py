@@ -36,6 +36,10 @@ def world(rows=("." * 10,) * 10, seed=1, **params):
     return timeline
 
 
+def haploid_world(*rows, **params):
+    return world(*rows, genetics="haploid", **params)
+
+
 def put(timeline, genome, x, y, **fields):
     """Add one creature, and give its id. `fields` are written straight into its row."""
     [id] = put_many(timeline, genome, [(x, y)], **fields)

@@ -13,6 +13,7 @@ from .support import (
     energies,
     fires,
     forage,
+    haploid_world,
     living,
     moves,
     put,
@@ -110,7 +111,7 @@ def test_fleeing_turns_aside_at_the_shore_to_either_side():
     ],
 )
 def test_an_action_needs_the_right_target_at_the_right_distance(action, distance, works):
-    timeline = world(sight_range=80, camouflage=0, reach=20, mate_range=50)
+    timeline = haploid_world(sight_range=80, camouflage=0, reach=20, mate_range=50)
     put_carcass(timeline, X - distance, Y)
     put(timeline, STILL, X + distance, Y, energy=4000)
     assert fires(timeline, put(timeline, f"always -> {action}", X, Y, energy=4000)) == works
@@ -183,14 +184,14 @@ def test_a_mate_pays_its_share_of_a_young_by_size():
     assert living(timeline).energy[3] == approx(600)
 
 
-def test_a_mate_must_be_in_sight():
-    timeline = world(sight_range=30, mate_range=60, camouflage=0)
+def test_a_haploids_mate_must_be_in_sight():
+    timeline = haploid_world(sight_range=30, mate_range=60, camouflage=0)
     put(timeline, STILL, X + 31, Y, energy=4000)
     assert not fires(timeline, put(timeline, "always -> mate", X, Y, energy=4000))
 
 
 def test_of_several_suitors_one_has_a_young():
-    timeline = world()
+    timeline = haploid_world()
     put(timeline, STILL, X, Y, energy=4000)
     put_many(timeline, "always -> mate", [(X - 9, Y), (X + 9, Y), (X, Y + 9)], energy=4000)
     assert living(play(timeline, 1)).mate.tolist() == [0, 0, 0, 0, 1]

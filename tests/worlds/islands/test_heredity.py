@@ -1,4 +1,4 @@
-"""What a young inherits, how it mutates, and who can breed, read from the text of genomes."""
+"""What a haploid young inherits, how it mutates, and who can breed."""
 
 from collections import Counter
 from functools import cache
@@ -10,7 +10,7 @@ from pytest import approx
 
 from tests.support.runs import play
 
-from .support import FREE, fires, living, put, put_many, share_of, world
+from .support import FREE, fires, haploid_world, living, put, put_many, share_of
 
 GENES = ["size", "speed", "sight", "carnivory", "fur", "jaw", "coat", "armour"]
 BODY = dict.fromkeys(GENES[:3], 150) | dict.fromkeys(GENES[3:], 50)
@@ -30,7 +30,9 @@ def genome(genes, rules):
 
 def young_of(genes=BODY, rules=RULES, **params):
     """The table of the young that many like parents have by splitting."""
-    timeline = world(**FREE | UNCHANGING | {"mutation": True, "meat_threshold": 101} | params)
+    timeline = haploid_world(
+        **FREE | UNCHANGING | {"mutation": True, "meat_threshold": 101} | params
+    )
     put_many(timeline, genome(genes, rules), [(100, 100)] * BIRTHS, energy=50_000)
     young = living(play(timeline, 1)).query("parent > 0")
     assert len(young) == BIRTHS
@@ -39,7 +41,7 @@ def young_of(genes=BODY, rules=RULES, **params):
 
 def young_of_pairs(one, other):
     """The table of the young of many like pairs, without mutation."""
-    timeline = world(("." * 22,) * 22, **FREE, sight_range=10, breeding_distance=1000)
+    timeline = haploid_world(("." * 22,) * 22, **FREE, sight_range=10, breeding_distance=1000)
     places = list(product(range(20, 700, 34), repeat=2))
     for each in (one, other):
         put_many(timeline, each, places, energy=4000)
@@ -203,7 +205,7 @@ def test_a_gene_stays_within_its_range():
 
 
 def test_founders_vary_in_every_gene():
-    genes = living(world(founders=BIRTHS, founder_variation=3))[GENES]
+    genes = living(haploid_world(founders=BIRTHS, founder_variation=3))[GENES]
     assert genes.std().tolist() == approx([3] * 8, rel=0.1)
 
 
@@ -232,7 +234,7 @@ def test_each_gene_adds_to_the_genetic_distance_by_its_weight(gene, weight, is_f
     """They differ by 40, which is 40% of the mean for size, speed and sight, and by two bits."""
     low, high = (80, 120) if gene in GENES[:3] else (20, 60)
     weights = {f"{each}_weight": 1000 for each in GENES} | {f"{gene}_weight": weight}
-    timeline = world(breeding_distance=10, **weights)
+    timeline = haploid_world(breeding_distance=10, **weights)
     put(timeline, f"{gene}: {low}; marker: 3; always -> rest", 100, 100)
     watcher = put(timeline, f"{gene}: {high}; see friend -> rest", 105, 100)
     assert fires(timeline, watcher) == is_friend
