@@ -1,5 +1,6 @@
 """Demiurge's worlds, without the window. Only the names here are promised to stay."""
 
+from .analysis.genomes.crossing import cross
 from .errors import SandboxError
 from .kit.capabilities import Best
 from .notebook.picture import Picture
@@ -13,6 +14,7 @@ __all__ = [
     "Run",
     "SandboxError",
     "arena",
+    "cross",
     "read_results",
     "score",
     "start",
