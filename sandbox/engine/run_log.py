@@ -9,6 +9,7 @@ from ..kit.traits import HasTraits
 from ..records.census import Census
 from ..records.history import MAX_ROWS, History, spacing
 from ..records.lineage import Lineage
+from ..records.loci import LocusRecord, is_diploid, take_census
 from ..records.traits import TraitRecord, length
 from .origin import Moment
 from .simulation import Simulation
@@ -26,6 +27,7 @@ class RunLog:
     lineage: Lineage = field(default_factory=Lineage)
     events: list[tuple[int, Event]] = field(default_factory=list)  # each with its tick
     traits: TraitRecord = field(default_factory=TraitRecord)
+    loci: LocusRecord = field(default_factory=LocusRecord)
 
     def take(self, report: Report, edit_groups: int) -> None:
         """Record a report that was made after that many edit groups."""
@@ -42,9 +44,9 @@ class RunLog:
         return events
 
     def sample_founders(self, simulation: Simulation) -> None:
-        """Take the first sample of traits if there is none. At step 0, take it anew."""
+        """Take the first sample of traits and count of loci if there is none, or anew at step 0."""
         if simulation.step == 0:
-            self.traits.living = {}
+            self.traits.living, self.loci = {}, LocusRecord()
         if isinstance(simulation.world, HasTraits) and not length(self.traits.living):
             self._sample(simulation, simulation.population())
 
@@ -79,6 +81,7 @@ class RunLog:
         self.history.cut(moment.step)
         self.census.cut(moment.step)
         self.traits.cut(*moment)
+        self.loci.cut(moment.step)
         self.lineage.cut(moment.tick)
         self.events = [(tick, event) for tick, event in self.events if tick <= moment.tick]
 
@@ -86,6 +89,8 @@ class RunLog:
         if isinstance(world := simulation.world, HasTraits):
             species = world.species_colours(simulation.state, simulation.params)
             self.traits.sample(world, simulation.step, living, simulation.tracks, species)
+            if is_diploid(simulation):
+                self.loci.add(take_census(simulation.step, living, simulation))
 
     def _thin_events(self) -> None:
         """Drop the older half of the commonest kind, so that rare events are kept."""

@@ -12,7 +12,7 @@ from ..kit.edits import Place, Track
 from ..kit.metrics import Metric
 from ..kit.report import Event, Population, Report
 from ..kit.world import AnyWorld
-from ..records.groups import Bearers, Present, region_of
+from ..records.groups import Bearers, Present, read_genotype, region_of
 from ..records.tracking import (
     FIRST_PARENT_LINE,
     GROUP_ENDED,
@@ -94,7 +94,7 @@ def follow_tracks(
             columns.append(np.full(len(steps), len(group.members)))
             continue
         if not group.is_family:
-            columns.append(group.follow_rule(report, steps, world.genome))
+            columns.append(group.follow_rule(report, steps, world))
             continue
         was_going, both_parents = group.ended is None, has_ancestry(run, name)
         sizes, totals = group.follow_family(
@@ -116,6 +116,8 @@ def group_for(run: Tracking, track: Track) -> TrackedGroup:
     by_test = any(each is not None for each in (track.rule, track.place, track.box))
     if by_test + (track.individual is not None) + (track.individuals is not None) != 1:
         raise SandboxError("track either individuals, or a rule or a place")
+    if track.rule and (genotype := read_genotype(track.rule, run.world)):
+        genotype.check(run)
     if by_test:
         group = TrackedGroup(set(), track.rule, place=_point_of(run, track.place), box=track.box)
         if group.box and not (group.box[0] < group.box[2] and group.box[1] < group.box[3]):
@@ -159,7 +161,7 @@ def _members(run: Tracking, group: TrackedGroup, population: Population) -> set[
         chosen &= place.holds(population, run)
     if group.rule is not None:
         genomes = population.genomes.select(chosen)
-        chosen[chosen] = Bearers(group.rule).among(genomes, run.world.genome)
+        chosen[chosen] = Bearers(group.rule).among(genomes, run.world)
     return set(population.ids[chosen].tolist())
 
 

@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from ..errors import SandboxError, quoted, unknown
 from ..kit.ecosystem.capability import Ecosystem
+from ..kit.ecosystem.genetics import FEMALE, MALE, HasGenetics
 from ..kit.ecosystem.rules import Gene, RuleForm
 from ..kit.edits import FARTHEST, Place, Track
-from ..kit.genome import GenomeForm
 from ..kit.report import Population
+from ..kit.traits import HasTraits
 from ..kit.world import AnyWorld
 from ..util.numerals import read_number, without_doubt
 
@@ -103,11 +104,13 @@ class Region(Group):
     place: str | Place
 
     def holds(self, population: Population, run: Present) -> Mask:
-        name = self.place
-        if not isinstance(name, str):
-            assert isinstance(run.world, Ecosystem)
-            name = run.world.region_at(run.state, run.params, name)
-        return _named(population, region_of(run.world), name)
+        return _named(population, region_of(run.world), self.name_in(run))
+
+    def name_in(self, run: Present) -> str:
+        if isinstance(self.place, str):
+            return self.place
+        assert isinstance(run.world, Ecosystem)
+        return run.world.region_at(run.state, run.params, self.place)
 
     def tracked_as(self, name: str) -> Track:
         return Track(name, place=self.place)
@@ -163,17 +166,49 @@ class GeneRange(Group):
 
 
 @dataclass(frozen=True)
+class Genotype(Group):
+    """Those with one genotype at a named locus, such as `tail = Tt`, or those of one sex."""
+
+    column: str  # the locus, or "sex"
+    value: str
+
+    def holds(self, population: Population, run: Present) -> Mask:
+        return _named(population, self.column, self.value)
+
+    def knows(self, sample: Population) -> Mask:
+        return np.full(len(sample.ids), self.column in sample.columns)
+
+    def is_in(self, genome: bytes, world: HasGenetics[Any]) -> bool:
+        karyotype = world.karyotype(genome)
+        if self.column == "sex":
+            return karyotype.sex == self.value
+        locus = next(each for each in world.loci if each.name == self.column)
+        return locus.genotype(karyotype.alleles[locus.name]) == self.value
+
+    def check(self, run: Present) -> None:
+        """Raise SandboxError if nobody in this run could belong."""
+        assert isinstance(run.world, HasGenetics)
+        if not run.world.is_diploid(run.params):
+            raise SandboxError(f"this world is haploid, so nobody has {self.title}")
+        if (self.column == "sex" or len(self.value) == 1) and not run.world.has_sexes(run.params):
+            raise SandboxError(f"all in this world are hermaphrodites, so nobody has {self.title}")
+
+    def _title(self) -> str:
+        return f"{self.column} = {self.value}"
+
+
+@dataclass(frozen=True)
 class Bearers(Group):
-    """Those whose genome has a rule, or meets a comparison such as `speed > 120`."""
+    """Those whose genome has a rule, or meets a test such as `speed > 120` or `tail = Tt`."""
 
     rule: str
 
     def holds(self, population: Population, run: Present) -> Mask:
-        return self.among(population.genomes, run.world.genome)
+        return self.among(population.genomes, run.world)
 
-    def among(self, genomes: Iterable[bytes], form: GenomeForm) -> Mask:
+    def among(self, genomes: Iterable[bytes], world: AnyWorld) -> Mask:
         """Say which of these genomes have the rule."""
-        return np.fromiter(map(bears(form, self.rule), genomes), np.bool_)
+        return np.fromiter(map(bears(world, self.rule), genomes), np.bool_)
 
     def knows(self, sample: Population) -> Mask:
         return np.zeros(len(sample.ids), np.bool_)
@@ -226,15 +261,55 @@ def read_range(text: str, population: Population) -> GeneRange:
     return read_comparison(text, [name for name, each in columns if each.dtype.kind in "iuf"])
 
 
+def read_genotype(text: str, world: AnyWorld) -> Genotype | None:
+    """Read `tail = Tt` or `sex = female`. Return None if it tests no named locus, and not sex."""
+    if not (isinstance(world, HasGenetics) and (match := _COMPARISON.fullmatch(text))):
+        return None
+    name, sign, value = match[1].lower(), match[2], match[3].strip().strip("\"'")
+    if name == "sex":
+        spellings = {FEMALE: FEMALE, MALE: MALE}
+        value = value.lower()
+    elif locus := next((each for each in world.loci if each.letters and each.name == name), None):
+        kinds = [(0, 0), (0, 1), (1, 0), (1, 1), *[(0,), (1,)] * locus.is_sex_linked]
+        spellings = {
+            "".join(locus.letters[at] for at in each): locus.genotype(each) for each in kinds
+        }
+        value = value.replace("/", "").replace(" ", "")
+    else:
+        return None
+    if sign not in ("=", "==") or value not in spellings:
+        *first, last = (f"'{name} = {each}'" for each in dict.fromkeys(spellings.values()))
+        raise SandboxError(f"expected {', '.join(first)} or {last}, not {quoted(text)}")
+    return Genotype(name, spellings[value])
+
+
+def read_group(text: str, run: Present) -> Group:
+    """Read a test of the living, such as `speed > 120`, `tail = Tt` or `sex = female`."""
+    if genotype := read_genotype(text, run.world):
+        genotype.check(run)
+        return genotype
+    return read_range(text, run.population())
+
+
 @lru_cache(MAX_TRACKS)
-def bears(form: GenomeForm, rule: str) -> Callable[[bytes], bool]:
-    """Return a function that tests a genome for a rule, or for a comparison on one of its genes."""
+def bears(world: AnyWorld, rule: str) -> Callable[[bytes], bool]:
+    """Return a function that tests a genome for a rule, a genotype or a comparison on a gene."""
+    form = world.genome
+    if isinstance(world, HasGenetics) and (genotype := read_genotype(rule, world)):
+        return partial(genotype.is_in, world=world)
     if not (isinstance(form, RuleForm) and _COMPARISON.fullmatch(rule)):
         return lru_cache(1024)(form.bearer_test(rule))
     genes = {each.name: at for at, each in enumerate(form.settings) if isinstance(each, Gene)}
     wanted = read_comparison(rule, genes)
     place, low, high = genes[wanted.gene], wanted.low, wanted.high
     return lambda genome: bool(low <= form.head.unpack_from(genome)[place] <= high)
+
+
+def halves_of(run: Present) -> tuple[Box, Box]:
+    """Return the north and the south of the map."""
+    assert isinstance(run.world, HasTraits)
+    middle = run.world.map_height(run.state, run.params) // 2
+    return Box(bottom=middle, called="North"), Box(top=middle, called="South")
 
 
 def region_of(world: AnyWorld) -> str:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ..errors import SandboxError, quoted
 from ..kit.edits import Count, Edges, Edit, Id, Place, Track, Untrack
-from ..kit.genome import GenomeForm
 from ..kit.report import NOBODY, Report
+from ..kit.world import AnyWorld
 from ..util.text import is_name, tidy
 from .groups import Bearers, Box, Region
 
@@ -99,11 +99,11 @@ class TrackedGroup(_Fields):
     def latest_generation(self) -> int:
         return max((self.generations.get(id, 0) for id in self.members), default=0)
 
-    def follow_rule(self, report: Report, steps: Counts, form: GenomeForm) -> Counts:
+    def follow_rule(self, report: Report, steps: Counts, world: AnyWorld) -> Counts:
         """Apply a report's births and deaths to a rule's bearers, and count them at each step."""
         assert self.rule is not None
         before = len(self.members)
-        joined = report.births[Bearers(self.rule).among(report.genomes, form)]
+        joined = report.births[Bearers(self.rule).among(report.genomes, world)]
         self.members.update(joined["id"].tolist())
         left = self._leave(report)
         return running_count(before, joined["step"], left["step"], steps)

@@ -100,15 +100,15 @@ class OnRule(PauseRule):
         self.tally = TrackedGroup(set(bearers.tolist()), self.rule)
 
     def check(self, timeline: Timeline, step_result: StepResult, rows: MetricRows) -> Event | None:
-        form, (stride, *edits) = timeline.world.genome, step_result.reports
+        world, (stride, *edits) = timeline.world, step_result.reports
         before = len(self.tally.members)
-        counts = np.append(before, self.tally.follow_rule(stride, rows.steps, form))
+        counts = np.append(before, self.tally.follow_rule(stride, rows.steps, world))
         for report in edits:
-            self.tally.follow_rule(report, rows.steps[:0], form)
+            self.tally.follow_rule(report, rows.steps[:0], world)
         for step in rows.steps[(counts[1:] > 0) & (counts[:-1] == 0)][:1].tolist():
             then = stride.births["step"] == step
             born = zip(stride.births["id"][then].tolist(), stride.genomes.select(then), strict=True)
-            first = next(id for id, genome in born if bears(form, self.rule)(genome))
+            first = next(id for id, genome in born if bears(world, self.rule)(genome))
             return Event(step, PAUSE, f"Paused: “{self.rule}” has appeared", individual=first)
         return None
 
@@ -147,6 +147,6 @@ def load_pause_rule(rule: SavedPauseRule, world: AnyWorld) -> PauseRule:
         case SavedPauseRule(event=None, metric=str(metric), appears=None):
             return OnMetric(metric, rule.value, rule.rising)  # perhaps a count tracked later
         case SavedPauseRule(event=None, metric=None, appears=str(text)):
-            bears(world.genome, " ".join(text.split()))
+            bears(world, " ".join(text.split()))
             return OnRule(text)
     raise SandboxError("a rule needs exactly one of `event`, `metric` and `appears`")

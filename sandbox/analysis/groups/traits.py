@@ -11,7 +11,7 @@ from ...engine.timeline import Timeline
 from ...kit.genome import Genomes
 from ...kit.report import Population
 from ...kit.traits import Columns, HasTraits, Trait
-from ...records.groups import Box, Group, Mask, region_of
+from ...records.groups import Group, Mask, halves_of, region_of
 from ...records.traits import joined, length, until, where
 
 Values = NDArray[np.float64]
@@ -62,7 +62,6 @@ def survey(timeline: Timeline, group: Group | None) -> TraitSurvey | None:
         **{name: living.columns[name] for name in names if name in living.columns},
     }
     samples = until(timeline.run_log.traits.living, timeline.step - 1)
-    middle = world.map_height(simulation.state, simulation.params) // 2
     return TraitSurvey(
         group,
         traits,
@@ -70,7 +69,7 @@ def survey(timeline: Timeline, group: Group | None) -> TraitSurvey | None:
         joined([_known_past(samples, group, timeline), now]) or now,
         until(samples, samples["step"][0]) if length(samples) else now,
         world.species_colours(simulation.state, simulation.params),
-        (Box(bottom=middle, called="North"), Box(top=middle, called="South")),
+        halves_of(simulation),
         timeline.end.step,
     )
 
