@@ -58,6 +58,10 @@ class HasDesigner(ABC, Generic[P, S]):
     starting_points: Sequence[str]  # the names of ready-made genomes
     new_rule: str  # what a rule is when it has just been added
 
+    def controls_in(self, params: P) -> Sequence[Gene | Choice]:
+        """Return those of `controls` that are switched on in a run with these parameters."""
+        return self.controls
+
     @abstractmethod
     def is_possible(self, action: int) -> bool:
         """False for an action that can never be done, such as eating a rock."""

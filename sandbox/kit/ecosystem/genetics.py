@@ -116,5 +116,20 @@ class HasGenetics(ABC, Generic[P]):
         """Return the chance that a gamete has these two loci from different grandparents."""
 
     @abstractmethod
+    def fitted(self, params: P, genome: str, is_male: bool = False) -> bytes:
+        """Read a genome as a creature of this run would have it, or raise SandboxError.
+
+        Where there are sexes, `is_male` settles that of a genome that states none.
+        """
+
+    @abstractmethod
+    def first_alike(self, params: P, genome: bytes, candidates: Genomes) -> int | None:
+        """Find the first candidate alike enough to breed with a `fitted` genome, of either sex."""
+
+    @abstractmethod
+    def harmful_loci(self, params: P) -> Sequence[Locus]:
+        """List the named loci whose genotype changes the chance of being born alive."""
+
+    @abstractmethod
     def cross(self, params: P, mother: str, father: str, count: int, seed: int) -> Brood:
         """Breed that many living young from two genomes, or raise SandboxError to say why not."""

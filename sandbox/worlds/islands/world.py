@@ -19,19 +19,20 @@ from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, HasDesigner
 from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFieldGuide, SpeciesCard, SpeciesSummary
 from sandbox.kit.ecosystem.genetics import HasGenetics
-from sandbox.kit.ecosystem.rules import RuleGenome
+from sandbox.kit.ecosystem.rules import Gene, RuleGenome
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.traits import ReportWithDead
 from sandbox.kit.world import ArenaSetup, Setup, World
 
-from .design import advice
+from .design import advice, mates
 from .design.pen import pen
 from .design.site import site_at
 from .editing import applying
 from .editing.edits import EDITS, Rename
 from .editing.setups import arena, setup
 from .genetics import sites as chromosomes
+from .genetics.fitting import fitted as fitted_genome
 from .genetics.genome import FORM
 from .land.fitting import Heights, fitted, suited_cliffs, suited_size
 from .land.maps import LIMITS
@@ -41,7 +42,7 @@ from .model.causes import CAUSES, FATES, OPERATORS
 from .model.genes import GENES
 from .model.loci import CHROMOSOME_LENGTHS, LOCI
 from .model.params import MAX_CREATURES, IslandsParams
-from .model.records import CELL_PX, grid_shape
+from .model.records import CELL_PX, grid_shape, is_switched_on
 from .observe import field_guide
 from .observe.colours import species_colour
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
@@ -99,12 +100,20 @@ class Islands(
     crossings = staticmethod(chromosomes.crossings)
     recombination = staticmethod(chromosomes.recombination)
     cross = staticmethod(brood)
+    first_alike = staticmethod(mates.first_alike)
+    harmful_loci = staticmethod(mates.harmful_loci)
 
     def is_diploid(self, params: IslandsParams) -> bool:
         return params.genetics != "haploid"
 
     def has_sexes(self, params: IslandsParams) -> bool:
         return params.genetics == "two sexes"
+
+    def fitted(self, params: IslandsParams, genome: str, is_male: bool = False) -> bytes:
+        return fitted_genome(genome, params, is_male)
+
+    def controls_in(self, params: IslandsParams) -> Sequence[Gene]:
+        return [gene for gene in GENES if not gene.switch or is_switched_on(params, gene.switch)]
 
     def create(
         self, params: IslandsParams, rng: Generator, layout: str
