@@ -7,6 +7,7 @@ from itertools import cycle
 from pathlib import Path
 
 from sandbox import SandboxError
+from sandbox.analysis.groups.frequencies import genetic_survey
 from sandbox.analysis.groups.traits import survey
 from sandbox.engine.timed_edits import tracked_names
 from sandbox.engine.timeline import Timeline
@@ -14,11 +15,14 @@ from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.metrics import MAX_CURVES, Curve, Plot
 from sandbox.kit.traits import HasTraits
 from sandbox.lab.loaded_runs import metric_named, unknown_among
+from sandbox.records.loci import is_diploid
 from sandbox.storage.document import Document
 
 from ..common import theme
 from ..panels.descent.muller import PAGE as GENOTYPES
 from ..panels.descent.muller import genotype_history, muller_figure
+from ..panels.plots.genetics import PAGE as GENETICS
+from ..panels.plots.genetics import genetics_figure
 from ..panels.plots.population import PAGE as POPULATION
 from ..panels.plots.population import population_figure, species_history
 from ..panels.plots.traits import PAGE as TRAITS
@@ -43,6 +47,7 @@ def page_of(document: Document, page: str | None) -> DrawPage:
     pages = by_species + pages
     pages += [GENOTYPES.lower()] if world.census_every else []
     pages += [TRAITS.lower()] if isinstance(world, HasTraits) else []
+    pages += [GENETICS.lower()] if is_diploid(timeline.simulation) else []
     wanted = pages[0] if page is None else str(page).strip().lower()
     if wanted not in pages:
         raise SandboxError(unknown_among("page", wanted, pages))
@@ -53,6 +58,8 @@ def page_of(document: Document, page: str | None) -> DrawPage:
             return population_figure(world, timeline.simulation.seed, history)
         if wanted == TRAITS.lower() and not on_page and (found := survey(timeline, None)):
             return traits_figure(world, timeline.simulation.seed, found)
+        if wanted == GENETICS.lower() and not on_page and (counted := genetic_survey(timeline)):
+            return genetics_figure(world, timeline.simulation.seed, counted)
         if not on_page:
             return muller_figure(genotype_history(timeline))
         chart_data = ChartData(

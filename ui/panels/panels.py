@@ -23,6 +23,7 @@ from .genomes.compare import Compare
 from .genomes.library import LibraryDock
 from .groups.my_creatures import MyCreatures
 from .groups.tracking import TrackingDialog
+from .plots.genetics import PAGE as GENETICS
 from .plots.plots import Plots
 from .plots.traits import PAGE as TRAITS
 from .run.save_scenario import SaveScenario
@@ -62,6 +63,8 @@ class Panels(PanelContext):
         }
         self.page_commands = {page: self._add_page(title, page) for title, page in pages.items()}
         self.page_commands[plots.traits] = self._page_command(TRAITS, plots.traits)
+        self.page_commands[plots.genetics] = self._page_command(GENETICS, plots.genetics)
+        plots.came_forward.connect(lambda: self.reveal_requested.emit(plots))
         self.enlarge = plots.enlarger.action
         self.selection_commands = self._selection_commands()
         self.save_scenario = action(
@@ -121,6 +124,8 @@ class Panels(PanelContext):
             tabs.setTabVisible(tabs.indexOf(page), isinstance(world, HasFieldGuide))
             self.page_commands[page].setVisible(isinstance(world, HasFieldGuide))
         self.page_commands[self._plots.traits].setVisible(isinstance(world, HasTraits))
+        genetics = self._plots.genetics
+        self.page_commands[genetics].setVisible(tabs.isTabVisible(tabs.indexOf(genetics)))
         for contest in (self._arena, self._tournament):
             contest.setVisible(isinstance(world, HasArena))
 

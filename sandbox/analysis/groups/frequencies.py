@@ -78,6 +78,7 @@ class GeneticSurvey:
     dna: NeutralDna
     uncounted: tuple[Group, ...]  # those of the groups whose past is not recorded
     living: Population
+    halves: tuple[Group, ...]  # north and south
     last: int  # the furthest step reached
 
 
@@ -115,6 +116,7 @@ def genetic_survey(
         _neutral_dna(world, living.genomes, own, masks),
         tuple(each for each in compared if key_of(each, run) is None),
         living,
+        halves_of(run),
         timeline.end.step,
     )
 

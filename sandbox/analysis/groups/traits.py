@@ -52,7 +52,7 @@ def survey(timeline: Timeline, group: Group | None) -> TraitSurvey | None:
     traits = tuple(trait for trait in world.traits if trait.name in living.columns)
     count, names = (
         len(living.ids),
-        (region_of(world), "species", "x", "y", *(trait.name for trait in traits)),
+        (region_of(world), "species", "sex", "x", "y", *(trait.name for trait in traits)),
     )
     now = {
         "id": living.ids,

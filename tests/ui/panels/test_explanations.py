@@ -59,7 +59,7 @@ def test_a_half_of_the_map_is_unselected_on_leaving_traits(window, show):
     session, page = show("islands", **PLAIN | {"founders": 5}), window.plots.traits
     window.plots.tabs.setCurrentWidget(page)
     until(lambda: page.survey)
-    page.group_buttons["North"].click()
+    page.chooser.buttons["North"].click()
     assert session.selection.group.title == "North"
     window.plots.show_page("Story")
     assert session.selection.group is None

@@ -33,7 +33,7 @@ def test_three_clicks_show_how_fur_has_changed_in_the_north(window, show):
     tab = [bar.tabText(index) for index in range(bar.count())].index("Traits")
     QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(tab).center())
     until(lambda: page.survey)
-    for button in (page.gene_buttons["fur"], page.group_buttons["North"]):
+    for button in (page.gene_buttons["fur"], page.chooser.buttons["North"]):
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
     until(lambda: page.survey.group and len(session.selection.highlighted) == 3)
     entry = page.history.legend.entries[0]

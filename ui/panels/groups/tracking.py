@@ -30,7 +30,9 @@ class TrackingDialog(ToolWindow):
         self._place: Region | Box | None = None
         self.rule, self.name = narrow(QComboBox(editable=True)), QLineEdit(maxLength=MAX_NAME)
         self.rule.setAccessibleName("Rule")
-        self.rule.setToolTip(tip("A rule, or a comparison such as speed > 120"))
+        self.rule.setToolTip(
+            tip("A rule, a comparison such as speed > 120, or a genotype such as tail = Tt")
+        )
         self.rule.setCompleter(QCompleter(self))  # empty, so that typing is not completed
         self.go = button("Track", self._track)
         self.go.setDefault(True)

@@ -7,7 +7,15 @@ from PySide6.QtWidgets import QMenu, QTabBar, QTabWidget, QToolButton, QWidget
 
 from ...common.widgets import STRETCH, holding, row
 
-MAIN_PAGES = ("Population", "Tree of life", "Traits", "Food web", "Story", "My creatures")
+MAIN_PAGES = (
+    "Population",
+    "Tree of life",
+    "Traits",
+    "Genetics",
+    "Food web",
+    "Story",
+    "My creatures",
+)
 LEAST_TABS = 4  # a world with fewer main pages fills up with its first pages
 
 

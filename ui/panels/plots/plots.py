@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox import SandboxError
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.metrics import Plot
 from sandbox.kit.traits import HasTraits
 from sandbox.records.columns import Columns, columns_of, metric_values, rows_of
@@ -37,6 +38,8 @@ from ...session.window_state import Saved
 from ...view.scene import WorldScene
 from ..events.timeline import HANDLE, TimelineSlider
 from .enlarger import Enlarger
+from .genetics import PAGE as GENETICS_PAGE
+from .genetics import GeneticsPage
 from .page_tabs import PageTabs
 from .population import PAGE as POPULATION_PAGE
 from .population import PopulationPage
@@ -71,6 +74,8 @@ class _Page(QWidget):
 
 
 class Plots(QWidget):
+    came_forward = Signal()  # it has turned to a page that the user asked for elsewhere
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -85,6 +90,9 @@ class Plots(QWidget):
         self.tabs = PageTabs()
         self.traits = TraitsPage(session)
         self.tabs.addTab(self.traits, TRAITS_PAGE)
+        self.genetics = GeneticsPage(session)
+        self.tabs.addTab(self.genetics, GENETICS_PAGE)
+        session.selection.locus_chosen.connect(self._show_locus)
         self.population = PopulationPage(session)
         self.population.setParent(self)
         self.population.hide()
@@ -113,7 +121,7 @@ class Plots(QWidget):
         content.hide()
         self.tabs.add_button(tool_button(self.enlarger.action))
         self.tabs.currentChanged.connect(self.enlarger.show_all)
-        self.tabs.currentChanged.connect(self._leave_traits)
+        self.tabs.currentChanged.connect(self._drop_half)
         self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tabs.customContextMenuRequested.connect(self._offer_to_enlarge)
 
@@ -141,6 +149,9 @@ class Plots(QWidget):
         self.enlarger.action.setChecked(False)
         has_traits = isinstance(self._session.world, HasTraits)
         self.tabs.setTabVisible(self.tabs.indexOf(self.traits), has_traits)
+        world = self._session.world
+        is_diploid = isinstance(world, HasGenetics) and world.is_diploid(self._session.frame.params)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.genetics), is_diploid)
         self.tabs.removeTab(self.tabs.indexOf(self.population))
         self.population.hide()
         if isinstance(self._session.world, HasSpecies):
@@ -179,11 +190,36 @@ class Plots(QWidget):
             Saved("plot", str, lambda: self.tabs.tabText(self.tabs.currentIndex()), self.show_page),
             Saved("hidden_curves", dict[str, list[str]], self._hidden_curves, self._hide_curves),
             *self.traits.saved(),
+            *self.genetics.saved(),
         ]
 
-    def _leave_traits(self) -> None:
-        if self.tabs.currentWidget() is not self.traits:
-            self.traits.drop_place()
+    def _drop_half(self) -> None:
+        if self.tabs.currentWidget() not in (pages := (self.traits, self.genetics)):
+            for page in pages:
+                page.chooser.drop_half()
+
+    def _show_locus(self) -> None:
+        """Plot the chosen locus. One whose alleles are numbers is shown as its gene, on Traits."""
+        session, world = self._session, self._session.world
+        loci = world.loci if isinstance(world, HasGenetics) else ()
+        locus = next((each for each in loci if each.name == session.selection.locus), None)
+        if locus and locus.gene:
+            session.ask(
+                lambda timeline: locus.gene in timeline.simulation.population().columns,
+                partial(self._show_gene, locus.gene),
+            )
+        elif locus and self.tabs.isTabVisible(self.tabs.indexOf(self.genetics)):
+            self.genetics.show_locus(locus.name)
+            self.tabs.setCurrentWidget(self.genetics)
+            self.came_forward.emit()
+
+    def _show_gene(self, gene: str, is_in_use: bool) -> None:
+        if not is_in_use:
+            self._session.show_status(f"The gene {gene} is switched off, so it has no plot.")
+            return
+        self.traits.show_gene(gene)
+        self.tabs.setCurrentWidget(self.traits)
+        self.came_forward.emit()
 
     def _offer_to_enlarge(self, at: QPoint) -> None:
         page, enlarger = self.tabs.currentWidget(), self.enlarger

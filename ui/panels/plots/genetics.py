@@ -1,0 +1,178 @@
+"""The Genetics page: choose a locus and a group, and follow its alleles and genotypes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+
+from sandbox.analysis.groups.frequencies import EVERYONE_ELSE, GeneticSurvey, genetic_survey
+from sandbox.engine.timeline import Timeline
+from sandbox.kit.ecosystem.genetics import Locus
+from sandbox.kit.world import AnyWorld
+from sandbox.records.groups import Group
+
+from ...common.widgets import STRETCH, clear, column, holding, label, row
+from ...plots.figure import Figure, figure_of, run_title
+from ...plots.genetics import (
+    AlleleChart,
+    FstChart,
+    GenotypeChart,
+    HeterozygosityChart,
+    LocusChart,
+    is_of_females,
+)
+from ...session.live_query import LiveQuery
+from ...session.session import Session
+from ...session.window_state import Saved
+from .group_chooser import GroupChooser, chip, empty, short
+
+PAGE = "Genetics"
+CHARTS = (AlleleChart, GenotypeChart, HeterozygosityChart, FstChart)
+
+
+def genetics_figure(
+    world: AnyWorld,
+    seed: int,
+    found: GeneticSurvey,
+    name: str = "",
+    kinds: Sequence[type[LocusChart]] = CHARTS,
+) -> Figure:
+    """Make a figure of the page's charts, or of some of them, for the locus with that name."""
+    locus, charts = _locus(found, name), [kind(for_file=True) for kind in kinds]
+    for chart in charts:
+        chart.show_survey(found, locus, world.step_name)
+        if isinstance(chart, FstChart):
+            one, other = (each.title for each in found.pair)
+            chart.set_caption(f"FST is (HT − HS) / HT, between {one} and {other}.")
+    charts[0].set_caption(f"{_note(found, locus)} {charts[0].caption.text()}".strip())
+    group = f", {found.group.title}" if found.group else ""
+    return figure_of(run_title(world, seed, f"{PAGE} of {locus.name}{group}"), charts)
+
+
+def _locus(found: GeneticSurvey, name: str) -> Locus:
+    return next((each for each in found.loci if each.name == name), found.loci[0])
+
+
+def _note(found: GeneticSurvey, locus: Locus) -> str:
+    """Say what a reader could not tell from the charts."""
+    notes = [
+        f"“{each.title}” is known only for the present. Track it to record it from here on."
+        for each in found.uncounted
+    ]
+    if not found.counts.size[-1]:
+        notes.append("Nobody in this group is alive." if found.group else "Nobody is alive.")
+    if is_of_females(found, locus):
+        notes.append(
+            f"A male has one copy of {locus.name}. It counts among the alleles, but genotypes and "
+            "heterozygosity are those of the females."
+        )
+    return " ".join(notes)
+
+
+class GeneticsPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.survey: GeneticSurvey | None = None
+        self.locus = ""
+        self.other: Group | None = None  # what F_ST compares the selected group with
+        self.locus_buttons: dict[str, QToolButton] = {}
+        self.charts = [kind() for kind in CHARTS]
+        self.chooser = GroupChooser(session, self._example)
+        self.against = chip("", "The two groups that the fixation index compares")
+        self.against.setCheckable(False)
+        self.against.menu().aboutToShow.connect(self._fill_against)
+        self.note = label("", "muted", wrap=True)
+        self.note.hide()
+        self._loci = row(spacing=0)
+        choices = holding(
+            row(
+                label(" Locus ", "muted"),
+                self._loci,
+                label(" in ", "muted"),
+                self.chooser,
+                STRETCH,
+                spacing=2,
+            )
+        )
+        choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        top, charts = row(choices, self.against), row(*self.charts, spacing=2)
+        top.setStretch(0, 1)
+        for index in range(len(self.charts)):
+            charts.setStretch(index, 1)
+        page = column(top, charts, self.note, margin=1, spacing=1)
+        page.setStretch(1, 1)
+        self.setLayout(page)
+
+        self._live_query = LiveQuery(session, self, self._survey, self._show, every=0.5)
+        session.selection.group_changed.connect(self._live_query.again)
+        session.opened.connect(self._forget)
+
+    def show_locus(self, name: str) -> None:
+        self.locus = name
+        self._show(self.survey)
+
+    def compare_with(self, group: Group | None) -> None:
+        self.other = group
+        self._live_query.again()
+
+    def ask_figure(self, then: Callable[[Figure], object]) -> None:
+        """Make a figure of the whole page, or of the one chart that fills the window."""
+        world, seed = self._session.world, self._session.frame.seed
+        kinds = [type(chart) for chart in self.charts if not chart.isHidden()]
+
+        def draw(found: GeneticSurvey | None) -> None:
+            if found:
+                then(genetics_figure(world, seed, found, self.locus, kinds))
+
+        self._session.ask(self._survey, draw)
+
+    def saved(self) -> list[Saved]:
+        return [Saved("plotted_locus", str, lambda: self.locus or None, self.show_locus)]
+
+    def _survey(self, timeline: Timeline) -> GeneticSurvey | None:
+        return genetic_survey(timeline, self._session.selection.group, self.other)
+
+    def _forget(self) -> None:
+        self.survey = self.other = None
+
+    def _example(self) -> str:
+        if not self.survey:
+            return ""
+        locus = _locus(self.survey, self.locus)
+        return f"{locus.name} = {locus.letters}"
+
+    def _show(self, found: GeneticSurvey | None) -> None:
+        self.survey = found
+        if not found:
+            return
+        locus = _locus(found, self.locus)
+        if list(self.locus_buttons) != [each.name for each in found.loci]:
+            clear(self._loci)
+            choose = self._session.selection.choose_locus
+            self.locus_buttons = {
+                each.name: chip(each.name, each.meaning, partial(choose, each.name))
+                for each in found.loci
+            }
+            for button in self.locus_buttons.values():
+                self._loci.addWidget(button)
+        for name, button in self.locus_buttons.items():
+            button.setChecked(name == locus.name)
+        self.chooser.show_group(found.group, found.halves, found.living.columns)
+        one, other = (short(each.title) for each in found.pair)
+        self.against.setText(f"FST: {one} against {other} ▾")
+        self.note.setText(_note(found, locus))
+        self.note.setVisible(bool(self.note.text()))
+        for chart in self.charts:
+            chart.show_survey(found, locus, self._session.world.step_name)
+
+    def _fill_against(self) -> None:
+        menu, chooser = self.against.menu(), self.chooser
+        empty(menu)
+        usual = EVERYONE_ELSE.title() if self._session.selection.group else "North Against South"
+        menu.addAction(usual, partial(self.compare_with, None))
+        for half in chooser.halves:
+            menu.addAction(half.title, partial(self.compare_with, half))
+        for add in (chooser.add_regions, chooser.add_others):
+            menu.addSeparator()
+            add(menu, self.compare_with)
