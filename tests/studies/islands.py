@@ -20,16 +20,20 @@ from sandbox.kit.edits import Reseed, SetParams
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Clear, Put
 from sandbox.worlds.islands.model.causes import KILLED
-from sandbox.worlds.islands.model.records import CELL_PX, MEALS
+from sandbox.worlds.islands.model.foods import FOODS
+from sandbox.worlds.islands.model.records import CELL_PX
 from sandbox.worlds.islands.model.words import ANCESTOR
 from tests.benchmarks import window
 from tests.worlds.islands.support import crossings
+
+from .genetic_measures import species_apart, stillborn_in_crosses, stillborn_in_the_world
 
 FIRST_SEED = 1001  # the rules were tuned on seeds under 100
 MEMBERS = 15
 SAMPLE_EVERY = 1_000
 TRIAL_TURNS, TRIALS = 200, 5
 
+COMPARED = ("creatures", "hunters", "species", "sexual", "fur", "jaw", "rules")
 WITHOUT = {
     "nothing": {},
     "the gut that leaves meat alone": {"meat_threshold": 0},
@@ -55,7 +59,7 @@ WITHOUT = {
 def hunter_species(living):
     """The names of the species of 15 or more that got over half their energy from living prey."""
     groups = living.groupby("species")
-    eaten = groups[list(MEALS)].sum()
+    eaten = groups[[f"ate_{food.name}" for food in FOODS]].sum()
     return eaten.index[(groups.size() >= MEMBERS) & (eaten["ate_prey"] > eaten.sum(axis=1) / 2)]
 
 
@@ -76,6 +80,15 @@ def snapshot(run, living, before):
         "rules": now["mean_rules"],
         "creatures": now["creatures"],
         "hunters": now["hunters"],
+    } | (genetics_of(run) if run.params["genetics"] == "diploid" else {})
+
+
+def genetics_of(run):
+    """The figures that `tests.studies.genetics` needs of one moment."""
+    return {
+        "stillborn": stillborn_in_the_world(run.metrics),
+        "crossed": stillborn_in_crosses(run._timeline.simulation),
+        "apart": species_apart(run, MEMBERS),
     }
 
 
@@ -168,6 +181,8 @@ def radiation(options):
     passed = [each["species"] >= 5 and each["sexual"] >= 0.5 for each in at]
     figures = {name: [each[name] for each in at] for name in ("species", "sexual", "creatures")}
     tell("Five species of 15, and mostly sexual births", passed, **figures)
+    tell("Five species of 15", [each["species"] >= 5 for each in at])
+    tell("Mostly sexual births", [each["sexual"] >= 0.5 for each in at])
 
 
 def hunters(options):
@@ -237,7 +252,7 @@ def without(options):
     for rule, params in WITHOUT.items():
         found = runs(options, 2, 50_000, params | {"population_limit": 20_000})
         ends = [each["at"]["50000"] for each in found]
-        middle = {name: median(each[name] for each in ends) for name in ends[0]}
+        middle = {name: median(each[name] for each in ends) for name in COMPARED}
         arose = f"{sum(bool(each['hunted']) for each in found)} of {len(found)}"
         figures = "{species:g} | {sexual:.0%} | {fur:.2f} | {jaw:.2f} | {rules:.1f}".format(
             **middle
@@ -250,13 +265,19 @@ QUESTIONS = {"answer": prey_answer} | {
     each.__name__: each for each in (radiation, hunters, wait, fit, lasting, sea, fairness, without)
 }
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("questions", nargs="+", choices=QUESTIONS)
+
+def ask(questions, description):
+    """Answer the questions that the command line names."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("questions", nargs="+", choices=questions)
     parser.add_argument("--out", type=Path, default=Path("build/islands-study"))
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--seeds", type=int)
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for question in arguments.questions:
-        QUESTIONS[question](arguments)
+        questions[question](arguments)
+
+
+if __name__ == "__main__":
+    ask(QUESTIONS, __doc__)
