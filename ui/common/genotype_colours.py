@@ -12,6 +12,6 @@ def genotype_colours(locus: Locus) -> dict[str, str]:
     The homozygotes are blue and red, and the heterozygote is amber. A sex-linked locus also has
     a male's single copies, such as "e", each in a paler shade of its homozygote's colour.
     """
-    first, second = locus.letters
+    first, second = tuple(locus.letters)
     colours = {first * 2: BLUE, first + second: AMBER, second * 2: RED}
     return colours | {first: PALE_BLUE, second: PALE_RED} if locus.is_sex_linked else colours

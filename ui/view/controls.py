@@ -98,6 +98,7 @@ class Controls(QToolBar):
         self._choose_tool("")
         self._after_tools.setVisible(not self._in_lesson)
         scene.choosing_tool.connect(self._choose_tool)
+        scene.choosing_colours.connect(self.choices[COLOUR_BY].choose)
         for each in [] if self._in_lesson else scene.buttons():  # they are deleted with the scene
             self.insertAction(self._after_buttons, each)
             if isinstance(made := self.widgetForAction(each), QToolButton):

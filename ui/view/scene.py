@@ -138,6 +138,7 @@ class WorldScene(QGraphicsScene):
     world_requested = Signal(str)  # a SOURCE to open in place of this run
     choosing_tool = Signal(str)  # a tool's title to switch to, or "" for the pointer
     tool_changed = Signal(str)  # the same, sent by the window once the tool is in use
+    choosing_colours = Signal(str)  # an option of COLOUR_BY for the window to choose
 
     def __init__(self, session: Session) -> None:
         super().__init__()

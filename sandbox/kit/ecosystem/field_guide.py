@@ -74,6 +74,7 @@ class GeneChange(NamedTuple):
     parent: int
     own: int
     most: int  # that the gene can be
+    sex: str = ""  # such as "male", if only that sex shows the gene and is in the means
 
 
 class SpeciesCard(NamedTuple):

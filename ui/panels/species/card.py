@@ -47,7 +47,7 @@ class CardData(NamedTuple):
         numbers, origin = numbers_of(species, step), f"Arrived {when}, with no parent species."
         if species.merged_into is not None:
             numbers += f" into {self.species[species.merged_into].name}"
-        differences = [f"{self.traits[each.gene].title} {_against(each)}" for each in card.genes]
+        differences = [f"{_title(each, self.traits)} {_against(each)}" for each in card.genes]
         rules = [
             f"{verb} “{rule.replace('->', '→')}”"
             for verb, used, most in (("Uses", card.gained, 3), ("Has little use for", card.lost, 1))
@@ -109,6 +109,11 @@ def card_data(timeline: Timeline, species: list[SpeciesSummary], number: int) ->
         world.step_name,
         {each.name: each for each in world.traits},
     )
+
+
+def _title(change: GeneChange, traits: Mapping[str, Trait]) -> str:
+    title = traits[change.gene].title
+    return f"{change.sex.capitalize()} {title.lower()}" if change.sex else title
 
 
 def _against(change: GeneChange) -> str:
@@ -227,12 +232,13 @@ class _GeneBars(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, flags = theme.LIGHT if self._for_file else theme.current(), Qt.AlignmentFlag
         with QPainter(self) as painter:
-            left = painter.fontMetrics().horizontalAdvance("Coat shade ")
+            titles = ["Coat shade", *(_title(each, self._traits) for each in self._changes)]
+            left = max(painter.fontMetrics().horizontalAdvance(f"{each} ") for each in titles)
             width = self.width() - left - painter.fontMetrics().horizontalAdvance("300 against 300")
             painter.setPen(QColor(colours.text))
             for place, change in enumerate(self._changes):
                 line = QRectF(0, place * GENE_HEIGHT, self.width(), GENE_HEIGHT)
-                painter.drawText(line, flags.AlignVCenter, self._traits[change.gene].title)
+                painter.drawText(line, flags.AlignVCenter, _title(change, self._traits))
                 painter.drawText(line, flags.AlignVCenter | flags.AlignRight, _against(change))
                 for value, top, height, colour in (
                     (change.own, 3, 7, self._colour),

@@ -20,7 +20,7 @@ from ...session.session import Session
 from ...session.speed import Speed
 from ..releasing import release_group
 from ..scene import COLOUR_BY, Choice, Drag, Draggable, WorldScene
-from .colour_scale import ColourScale, draw_keys
+from .colour_scale import ColourKey, ColourScale, draw_keys
 from .group_selection import BoxSelector
 from .motion import Motion, V
 from .selection import draw_outlines
@@ -62,7 +62,7 @@ class FieldScene(WorldScene):
 
     is_field = True
     opening_speed = Speed(10)
-    traits: ClassVar[Iterable[Trait]]  # that creatures can be coloured by
+    traits: Iterable[Trait]  # that creatures can be coloured by
     least_zoom: ClassVar[float]  # from further off, nothing glides or can be picked up
     move_edit: Callable[[int, Place], Edit]  # makes the edit that moves an id to a place
 
@@ -175,8 +175,8 @@ class FieldScene(WorldScene):
     def _has_key(self) -> bool:
         return bool(self.renderer.gene)
 
-    def _scales(self) -> list[ColourScale]:
-        """The colour scales that get a key, from the bottom up."""
+    def _scales(self) -> list[ColourScale | ColourKey]:
+        """The colours that get a key, from the bottom up."""
         return [scale] if (scale := self.renderer.gene_scale()) else []
 
     def _place_of(self, at: QPointF) -> Place:

@@ -6,19 +6,22 @@ Positions are in the units of `creature.svg`, where a creature is `BODY_UNITS` f
 import math
 from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
+from sandbox.worlds.islands.observe.ornaments import CREST, FAN, TRAIN
+
 from ...common.sprites import FORMAT, SHADOW_OFFSET, add_shadow
 from ...view.field.selection import INK
 from ...view.painting import round_pen
+from . import ornaments
+from .coats import Colours, colours
 from .look import GRAZER, HUNTER, SCAVENGER, Look
-from .parts import parts
+from .parts import BodyPart, Shape, at, pair, part
 
 BODY_UNITS = 46
-REACH_UNITS = 52  # no part lies further than this from the middle
+REACH_UNITS, DIPLOID_REACH_UNITS = 52, 58  # no part lies further than this from the middle
 OUTLINE = 0.85  # in a world's pixels, at every size
 DIETS = ("grazer", "scavenger", "hunter")
 SIDES = (-1, 1)
@@ -31,6 +34,22 @@ THROAT = QColor("#8E1F35")
 FLESH = QColor(165, 70, 78, 170)
 RIM = QColor(255, 248, 238, 60)
 AMBER = QColor("#FFD43B")
+RED_EYE = QColor("#FF1A2E")
+HORN = QColor("#F7E3B0")
+
+LARGE_SPOTS = (  # by diet: the x, y and radius of each
+    (
+        (-6.4, 0.6, 3.3),
+        (4.6, -0.4, 2.6),
+        (0.2, 7.2, 3.3),
+        (9.4, 7.4, 2.9),
+        (-8, 10.6, 2.7),
+        (3.2, 15.4, 2.7),
+    ),
+    ((-4, -0.6, 2.9), (4.2, 3.2, 2.9), (-4, 8.8, 3), (4.8, 11.8, 2.6), (-1, 16.8, 2.3)),
+    ((-3, -2.6, 2.7), (2.6, 3, 2.5), (-1.8, 9.6, 2.6), (2, 16.4, 2.6)),
+)
+LINES = ((), (0,), (-3.6, 3.6), (-6, 0, 6))  # where they run, by step of the marker's `spots`
 
 
 class Pose(Enum):
@@ -45,30 +64,6 @@ class Pose(Enum):
 WALK = (Pose.LEFT_STEP, Pose.STAND, Pose.RIGHT_STEP, Pose.STAND)
 
 
-class Colours(NamedTuple):
-    coat: QColor
-    head: QColor
-    stripe: QColor
-    dark: QColor
-    pale: QColor
-    shell: QColor
-
-
-class Shape(NamedTuple):
-    path: QPainterPath
-    colour: QColor
-    line: float = 0  # the width of a stroke; 0 fills the path
-    clip: QPainterPath | None = None
-
-
-class BodyPart(NamedTuple):
-    """Shapes that share one outline, and the details that are drawn over them."""
-
-    outlined: list[Shape]
-    details: list[Shape]
-    weight: float = 1  # of the outline; lines inside the silhouette are finer
-
-
 def image(
     look: Look, scale: float, pose: Pose = Pose.STAND, angle: float = 0, overhead: bool = False
 ) -> QImage:
@@ -77,7 +72,8 @@ def image(
     `angle` turns it clockwise, in degrees. With `overhead` the shadow lies straight below, which
     suits a picture that the caller will turn.
     """
-    side = 2 * math.ceil((REACH_UNITS * look.length / BODY_UNITS + 3) * scale)
+    reach = DIPLOID_REACH_UNITS if look.is_diploid or look.ornament else REACH_UNITS
+    side = 2 * math.ceil((reach * look.length / BODY_UNITS + 3) * scale)
     picture = _render(look, _body_parts(look, pose), side, scale, angle, QPointF())
     _add_rim(picture, scale)
     add_shadow(picture, scale, QPointF() if overhead else SHADOW_OFFSET)
@@ -97,29 +93,6 @@ def portrait(look: Look, side: int, pose: Pose = Pose.STAND) -> QImage:
     picture = _render(usual, body_parts, side, scale, 0, bounds.center())
     add_shadow(picture, scale, SHADOW_OFFSET)
     return picture
-
-
-@lru_cache(maxsize=1024)
-def colours(hue: int, coat: int) -> Colours:
-    """The colours of a species' hue at one step of `coat`."""
-
-    def tone(saturation: float, lightness: float, shift: float = 0) -> QColor:
-        return QColor.fromHslF((hue + shift) % 360 / 360, saturation, lightness)
-
-    # Greens and cyans glare at a saturation that suits reds and blues.
-    saturation = 0.76 - 0.28 * max(0.0, math.cos(math.radians(hue - 135)))
-    saturation -= 0.2 * max(0.0, math.cos(math.radians(hue - 285)))
-    lightness = (0.82, 0.72, 0.61, 0.5, 0.38)[coat]
-    # Blue looks darker than other hues.
-    lightness += 0.2 * (1 - lightness) * max(0.0, math.cos(math.radians(hue - 245))) ** 3
-    return Colours(
-        coat=tone(saturation, lightness),
-        head=tone(saturation, lightness + 0.05),
-        stripe=tone(saturation * 0.8, lightness * 0.76, -6),
-        dark=tone(saturation * 0.75, lightness * 0.62, -8),
-        pale=tone(0.7, 0.95 - 0.02 * coat, 8),
-        shell=tone(0.2, 0.5 + lightness * 0.38),
-    )
 
 
 def _render(
@@ -167,47 +140,37 @@ def _draw(painter: QPainter, shape: Shape) -> None:
         painter.setClipping(False)
 
 
-def _at(
-    x: float = 0, y: float = 0, angle: float = 0, wide: float = 1, long: float | None = None
-) -> QTransform:
-    return QTransform().translate(x, y).rotate(angle).scale(wide, long or abs(wide))
-
-
-def _part(name: str, place: QTransform) -> QPainterPath:
-    return place.map(parts()[name])
-
-
-def _pair(name: str, place: QTransform, parent: QTransform) -> QPainterPath:
-    """A part on the right of its parent, and its mirror image on the left."""
-    path = _part(name, place * parent)
-    path.addPath(_part(name, place * _at(wide=-1) * parent))
-    return path
-
-
 def _body_parts(look: Look, pose: Pose) -> list[BodyPart]:
     """The whole creature, from the ground up."""
-    paint = colours(look.hue, look.coat)
+    paint = colours(look.hue, look.coat, look.is_diploid)
     if pose is Pose.CARCASS:
         return _carcass()
     stride = {Pose.LEFT_STEP: 1, Pose.RIGHT_STEP: -1}.get(pose, 0)
     bulk = 1 + 0.04 * look.size - 0.05 * (look.speed - 1) + (0.1 if look.fur == 3 else 0)
     bulk *= 1.12 if look.diet == HUNTER and look.fur < 2 else 1
-    trunk = _at(angle=3 * stride, wide=bulk, long=1)
+    trunk = at(angle=3 * stride, wide=bulk, long=1)
     # Small animals have large heads.
     head_size = (1.04, 1.08, 1.16)[look.diet] - 0.025 * look.size
     if pose is Pose.REST:
-        neck = _at(3, -9, 38, head_size)
+        neck = at(3, -9, 38, head_size)
     else:
         lunge = 2 if pose is Pose.BITE else 0
-        neck = _at(0, (-14, -14.5, -15)[look.diet] - lunge, -4 * stride, head_size)
+        neck = at(0, (-14, -14.5, -15)[look.diet] - lunge, -4 * stride, head_size)
+    curl = -45 if look.is_diploid else -75  # a diploid's tail must show even while it rests
+    swing = curl if pose is Pose.REST else 14 * stride
     return [
+        *(ornaments.train(look.ornament, paint, trunk) if look.has(TRAIN) else []),
         *([] if pose is Pose.REST else [_legs(look, paint, bulk, stride)]),
-        _tail(look, paint, -75 if pose is Pose.REST else 14 * stride),
+        *(ornaments.fan(look.ornament, paint, neck) if look.has(FAN) else []),
+        *([] if look.is_tailless else [_tail(look, paint, swing)]),
         _body(look, paint, trunk),
         *_armour(look, paint, trunk),
         *_ruff(look, paint, neck),
+        *([_large_spots(look, paint, trunk)] if look.is_spotted else []),
+        *(ornaments.crest(look.ornament, paint, neck) if look.has(CREST) else []),
         *_mouth(look, pose, neck),
         _ears(look, paint, neck),
+        *([_horns(neck)] if look.is_male else []),
         _head(look, paint, pose, neck),
     ]
 
@@ -223,44 +186,65 @@ def _legs(look: Look, paint: Colours, bulk: float, stride: int) -> BodyPart:
             along = end * reach * 0.6 + stride * side * end * (2.6 + reach * 0.45)
             angle = math.degrees(math.atan2(side * across, -along))
             x = side * (flank - 3)
-            leg = _at(x, hip, angle, thickness, math.hypot(across, along) / 10)
-            paw = _at(x + side * across, hip + along, side * 22)
-            legs.append(Shape(_part("leg", leg), paint.stripe))
+            leg = at(x, hip, angle, thickness, math.hypot(across, along) / 10)
+            paw = at(x + side * across, hip + along, side * 22)
+            legs.append(Shape(part("leg", leg), paint.leg))
             if look.diet == HUNTER:
-                paws.append(Shape(_part("claws", paw), BONE))
-            paws.append(Shape(_part("paw", paw), paint.stripe))
+                paws.append(Shape(part("claws", paw), BONE))
+            paws.append(Shape(part("paw", paw), paint.leg))
     return BodyPart(legs + paws, [], 0.85)
 
 
 def _tail(look: Look, paint: Colours, swing: float) -> BodyPart:
     furry = look.fur >= 2
+    if look.diet == GRAZER and look.is_diploid:  # a stub could be taken for no tail
+        place = at(0, 20, swing, 0.9 + 0.1 * look.fur, 0.8 + 0.1 * look.tail)
+        tuft = Shape(part("tail-tuft", place), paint.pale if look.fur else paint.dark)
+        return BodyPart([Shape(part("tail-cord", place), paint.coat), tuft], [], 0.85)
     if look.diet == GRAZER:
-        place = _at(0, 20 if furry else 19, swing / 2, 0.8 + 0.22 * look.tail)
-        path = _part("tail-puff" if look.fur else "tail-stub", place)
+        place = at(0, 20 if furry else 19, swing / 2, 0.8 + 0.22 * look.tail)
+        path = part("tail-puff" if look.fur else "tail-stub", place)
         return BodyPart([Shape(path, paint.pale if look.fur else paint.dark)], [])
-    length = (0.5 if look.diet == SCAVENGER else 0.86) + 0.12 * look.tail
-    place = _at(0, 20, swing, (0.9, 1.2, 0.95, 1.2)[look.fur], length)
-    path = _part("tail-bushy" if furry else "tail-thin", place)
-    tip = Shape(_part("tail-tip", place), paint.pale if look.fur else paint.dark, clip=path)
+    length = (0.5 if look.diet == SCAVENGER and not look.is_diploid else 0.86) + 0.12 * look.tail
+    root = 24 if furry and look.is_diploid else 20  # clear of the shaggy coat
+    place = at(0, root, swing, (0.9, 1.2, 0.95, 1.2)[look.fur], length)
+    path = part("tail-bushy" if furry else "tail-thin", place)
+    tip = Shape(part("tail-tip", place), paint.pale if look.fur else paint.dark, clip=path)
     return BodyPart([Shape(path, paint.coat)], [tip])
 
 
+def _trunk_outline(look: Look, trunk: QTransform) -> QPainterPath:
+    return part(f"{'coat' if look.fur >= 2 else 'body'}-{DIETS[look.diet]}", trunk)
+
+
 def _body(look: Look, paint: Colours, trunk: QTransform) -> BodyPart:
-    path = _part(f"{'coat' if look.fur >= 2 else 'body'}-{DIETS[look.diet]}", trunk)
-    back = _at(wide=(1, 0.8, 0.58)[look.diet], long=1) * trunk
+    path = _trunk_outline(look, trunk)
+    back = at(wide=(1, 0.8, 0.58)[look.diet], long=1) * trunk
     stripes = QPainterPath()
     count = look.stripes + 1 if look.stripes else 0
     for i in range(count):
-        stripes.addPath(_part("stripe", _at(0, 8 + (i - (count - 1) / 2) * 5.4) * back))
+        stripes.addPath(part("stripe", at(0, 8 + (i - (count - 1) / 2) * 5.4) * back))
     details = [Shape(stripes, paint.stripe, clip=path)] if count else []
-    if look.diet == HUNTER and not count:
-        details.append(Shape(_part("spine", trunk), paint.dark, clip=path))
-    if look.fur == 0 and not count:
-        details.append(Shape(_part("folds", back), paint.stripe, line=0.9))
-    spotted = _at(wide=(1, 0.85, 0.62)[look.diet], long=1) * trunk
-    spots = range(min(look.spots, 3 - look.stripes))  # both in full would be a muddle
-    details += [Shape(_part(f"spots-{i + 1}", spotted), paint.pale) for i in spots]
+    if look.diet == HUNTER and not count and not look.is_spotted:
+        details.append(Shape(part("spine", trunk), paint.dark, clip=path))
+    if look.fur == 0 and not count and not look.is_spotted:
+        details.append(Shape(part("folds", back), paint.stripe, line=0.9))
+    spotted = at(wide=(1, 0.85, 0.62)[look.diet], long=1) * trunk
+    spots = min(look.spots, 3 - look.stripes)  # both in full would be a muddle
+    if look.is_diploid:  # it has lines in their place, so that only the allele S makes spots
+        marks = [part("line", at(x, 0, 0, 1, 1 - abs(x) / 40) * spotted) for x in LINES[spots]]
+    else:
+        marks = [part(f"spots-{i + 1}", spotted) for i in range(spots)]
+    details += [Shape(mark, paint.pale) for mark in marks]
     return BodyPart([Shape(path, paint.coat)], details)
+
+
+def _large_spots(look: Look, paint: Colours, trunk: QTransform) -> BodyPart:
+    """Make spots that are drawn over any armour and ruff, so that nothing hides the allele."""
+    spots, outline = QPainterPath(), _trunk_outline(look, trunk)
+    for x, y, radius in LARGE_SPOTS[look.diet]:
+        spots.addPath(part("eye-round", at(x, y, 9 * x, radius, 1.12 * radius) * trunk))
+    return BodyPart([], [Shape(spots, paint.spot, clip=outline)])
 
 
 def _armour(look: Look, paint: Colours, trunk: QTransform) -> list[BodyPart]:
@@ -268,45 +252,49 @@ def _armour(look: Look, paint: Colours, trunk: QTransform) -> list[BodyPart]:
         return []
     if look.armour == 1:
         scutes = (
-            _part("scute", _at(0, y, 0, size) * trunk) for y, size in ((13, 0.8), (7, 1), (1, 1))
+            part("scute", at(0, y, 0, size) * trunk) for y, size in ((13, 0.8), (7, 1), (1, 1))
         )
         return [BodyPart([Shape(scute, paint.shell)], [], 0.5) for scute in scutes]
     size = 0.82 if look.armour == 2 else 1
-    place = _at(0, 7 * (1 - size), 0, size * (1, 0.86, 0.72)[look.diet], size) * trunk
-    spikes = BodyPart([Shape(_part("shell-spikes", place), BONE)], [], 0.8)
+    place = at(0, 7 * (1 - size), 0, size * (1, 0.86, 0.72)[look.diet], size) * trunk
+    spikes = BodyPart([Shape(part("shell-spikes", place), BONE)], [], 0.8)
     plates = [
-        Shape(_part("shell-crown", place), paint.coat),
-        Shape(_part("shell-plates", place), paint.dark, line=1.1),
+        Shape(part("shell-crown", place), paint.coat),
+        Shape(part("shell-plates", place), paint.dark, line=1.1),
     ]
-    shell = BodyPart([Shape(_part("shell", place), paint.shell)], plates, 0.6)
+    shell = BodyPart([Shape(part("shell", place), paint.shell)], plates, 0.6)
     return [spikes, shell] if look.armour == 3 else [shell]
 
 
 def _ruff(look: Look, paint: Colours, neck: QTransform) -> list[BodyPart]:
     if look.fur < 2:
         return []
-    place = _at(wide=0.98 if look.fur == 2 else 1.2) * neck
-    return [BodyPart([Shape(_part(f"ruff-{DIETS[look.diet]}", place), paint.pale)], [], 0.55)]
+    place = at(wide=0.98 if look.fur == 2 else 1.2) * neck
+    return [BodyPart([Shape(part(f"ruff-{DIETS[look.diet]}", place), paint.ruff)], [], 0.55)]
+
+
+def _horns(neck: QTransform) -> BodyPart:
+    return BodyPart([Shape(pair("horn", at(7, -3.4, 14, 1.05), neck), HORN)], [], 0.7)
 
 
 def _snout(look: Look, pose: Pose, neck: QTransform) -> QTransform:
     length = (0.85, 1, 1.15)[look.jaw] * (0.6 if pose is Pose.BITE else 1)
-    return _at(0, -7, 0, (0.78, 1.02, 1.34)[look.jaw], length) * neck
+    return at(0, -7, 0, (0.78, 1.02, 1.34)[look.jaw], length) * neck
 
 
 def _mouth(look: Look, pose: Pose, neck: QTransform) -> list[BodyPart]:
     """The open mouth and the fangs, which lie under the head."""
     body_parts = []
     spread = (3.0, 3.8, 4.8)[look.jaw]
-    fang = _at(spread, -8.4, 14, 1.1) if look.diet == HUNTER else _at(spread, -8.6, 16, 0.7)
+    fang = at(spread, -8.4, 14, 1.1) if look.diet == HUNTER else at(spread, -8.6, 16, 0.7)
     if pose is Pose.BITE:
         size = (0.85, 0.95, 1.2)[look.diet]
-        place = _at(0, (-10, -11, -12)[look.diet], 0, size * spread / 3.8, size) * neck
-        tongue = Shape(_part("tongue", place), TONGUE)
-        body_parts.append(BodyPart([Shape(_part("mouth", place), THROAT)], [tongue]))
-        fang *= _at(1.4, -5 if look.diet == HUNTER else -3.4)
+        place = at(0, (-10, -11, -12)[look.diet], 0, size * spread / 3.8, size) * neck
+        tongue = Shape(part("tongue", place), TONGUE)
+        body_parts.append(BodyPart([Shape(part("mouth", place), THROAT)], [tongue]))
+        fang *= at(1.4, -5 if look.diet == HUNTER else -3.4)
     if look.diet != GRAZER:
-        body_parts.append(BodyPart([Shape(_pair("fang", fang, neck), WHITE)], [], 0.65))
+        body_parts.append(BodyPart([Shape(pair("fang", fang, neck), WHITE)], [], 0.65))
     return body_parts
 
 
@@ -316,59 +304,69 @@ def _ears(look: Look, paint: Colours, neck: QTransform) -> BodyPart:
     if look.diet == GRAZER:
         ear = "ear-round" if look.ears == 0 else "ear-leaf"
         length = (0.95, 0.85, 1.05, 1.35)[look.ears]
-        joint = _at(7.6, 2.4, (85, 72, 84, 100)[look.ears], size, size * length)
+        joint = at(7.6, 2.4, (85, 72, 84, 100)[look.ears], size, size * length)
     elif look.diet == SCAVENGER:
         ear = "ear-round"
-        joint = _at(6.6, 3, 108, size * 0.9, size * (0.75 + 0.1 * look.ears))
+        joint = at(6.6, 3, 108, size * 0.9, size * (0.75 + 0.1 * look.ears))
     else:
         ear = "ear-pointed"
-        joint = _at(5.4, 3.6, 128, size, size * (0.9 + 0.13 * look.ears))
-    inner = Shape(_pair(ear, _at(0, -2.6, 0, 0.52, 0.58) * joint, neck), PINK)
+        joint = at(5.4, 3.6, 128, size, size * (0.9 + 0.13 * look.ears))
+    inner = Shape(pair(ear, at(0, -2.6, 0, 0.52, 0.58) * joint, neck), PINK)
     colour = paint.coat if look.diet == GRAZER else paint.dark
-    return BodyPart([Shape(_pair(ear, joint, neck), colour)], [inner], 0.85)
+    return BodyPart([Shape(pair(ear, joint, neck), colour)], [inner], 0.85)
 
 
 def _head(look: Look, paint: Colours, pose: Pose, neck: QTransform) -> BodyPart:
     snout = _snout(look, pose, neck)
     diet = DIETS[look.diet]
     outlined = [
-        Shape(_part(f"head-{diet}", neck), paint.head),
-        Shape(_part(f"muzzle-{diet}", snout), paint.pale),
+        Shape(part(f"head-{diet}", neck), paint.head),
+        Shape(part(f"muzzle-{diet}", snout), paint.pale),
     ]
     tip = snout.map(QPointF(0, (-3.4, -6.2, -9.2)[look.diet]))
-    nose = _part("nose", neck).translated(tip - neck.map(QPointF()))
+    nose = part("nose", neck).translated(tip - neck.map(QPointF()))
     details = [Shape(nose, INK)]
     if look.diet == SCAVENGER:
-        details.append(Shape(_part("mask", neck), paint.dark))
+        details.append(Shape(part("mask", neck), paint.dark))
     elif look.diet == HUNTER:
-        details.append(Shape(_part("blaze", neck), paint.dark))
+        details.append(Shape(part("blaze", neck), paint.dark))
     return BodyPart(outlined, details + _eyes(look, pose, neck), 0.85)
 
 
 def _eyes(look: Look, pose: Pose, neck: QTransform) -> list[Shape]:
     radius = (1.6, 2.3, 2.9, 3.5)[look.sight]
     x, y = (4.9, 4.3, 3.9)[look.diet], -1.8
-    if pose is Pose.REST:
-        return [Shape(_pair("eye-shut", _at(x, y, 20, 2.2), neck), INK, line=1.1)]
-    if look.diet == HUNTER:
+    if look.is_red_eyed:  # they stay open and large, since they are all that shows of the allele
+        eye, radius = "eye-slanted" if look.diet == HUNTER else "eye-round", max(radius, 2.9)
+        radius *= 0.8 if look.diet == HUNTER else 1
         return [
-            Shape(_pair("eye-slanted", _at(x, y, 0, radius * 0.8 + 1.1), neck), INK),
-            Shape(_pair("eye-slanted", _at(x, y, 0, radius * 0.8 + 0.3), neck), AMBER),
-            Shape(_pair("eye-round", _at(x, y, 0, radius * 0.3, radius * 0.55), neck), INK),
+            Shape(pair(eye, at(x, y, 0, radius + 0.7), neck), WHITE),
+            Shape(pair(eye, at(x, y, 0, radius), neck), RED_EYE),
+            Shape(pair("eye-round", at(x - 0.3, y - 1.1, 0, 0.7), neck), WHITE),
         ]
-    glint = _at(x - radius * 0.1, y - radius * 0.42, 0, radius * 0.24)
+    if pose is Pose.REST:
+        return [Shape(pair("eye-shut", at(x, y, 20, 2.2), neck), INK, line=1.1)]
+    if look.diet == HUNTER:
+        # A diploid that is not red-eyed is called dark-eyed.
+        iris, pupil = (WHITE, 0.62) if look.is_diploid else (AMBER, 0.3)
+        return [
+            Shape(pair("eye-slanted", at(x, y, 0, radius * 0.8 + 1.1), neck), INK),
+            Shape(pair("eye-slanted", at(x, y, 0, radius * 0.8 + 0.3), neck), iris),
+            Shape(pair("eye-round", at(x, y, 0, radius * pupil, radius * 0.55), neck), INK),
+        ]
+    glint = at(x - radius * 0.1, y - radius * 0.42, 0, radius * 0.24)
     return [
-        Shape(_pair("eye-round", _at(x, y, 0, radius), neck), WHITE),
-        Shape(_pair("eye-round", _at(x, y - radius * 0.15, 0, radius * 0.74), neck), INK),
-        Shape(_pair("eye-round", glint, neck), WHITE),
+        Shape(pair("eye-round", at(x, y, 0, radius), neck), WHITE),
+        Shape(pair("eye-round", at(x, y - radius * 0.15, 0, radius * 0.74), neck), INK),
+        Shape(pair("eye-round", glint, neck), WHITE),
     ]
 
 
 def _carcass() -> list[BodyPart]:
-    place, skull = _at(wide=0.95), _at(2.5, -13, 28, 0.9)
-    ribs = _part("ribs", place)
-    remains = [Shape(_part("flesh", place), FLESH), Shape(ribs, INK, 4.4), Shape(ribs, BONE, 2.4)]
+    place, skull = at(wide=0.95), at(2.5, -13, 28, 0.9)
+    ribs = part("ribs", place)
+    remains = [Shape(part("flesh", place), FLESH), Shape(ribs, INK, 4.4), Shape(ribs, BONE, 2.4)]
     return [
         BodyPart([], remains),
-        BodyPart([Shape(_part("skull", skull), BONE)], [Shape(_part("sockets", skull), INK)], 0.6),
+        BodyPart([Shape(part("skull", skull), BONE)], [Shape(part("sockets", skull), INK)], 0.6),
     ]

@@ -23,7 +23,7 @@ class CreatureCache:
         self.atlas = Atlas(1.0, MOST_PICTURES, pixels)
         self.complete = True  # no stand-in was given since this was last set
         self._ids: dict[Key, int] = {}
-        self._stand_ins: dict[object, int] = {}  # by look, and by hue and diet
+        self._stand_ins: dict[object, int] = {}  # by look, by phenotype, and by hue and diet
         self._lengths = np.zeros(MOST_PICTURES)  # from nose to rump, in the picture's pixels
         self._last_used = np.zeros(MOST_PICTURES, np.int64)
         self._calls = 0
@@ -42,7 +42,7 @@ class CreatureCache:
         for look, pose in zip(looks, poses, strict=True):
             id = self._ids.get((look, pose, scale))
             if id is None:
-                id = self._stand_ins.get(look, self._stand_ins.get((look.hue, look.diet)))
+                id = self._stand_in(look)
                 if self._fullness() < 1 and (id is None or exact or perf_counter() < deadline):
                     id = self._render((look, pose, scale))
                 else:
@@ -52,6 +52,11 @@ class CreatureCache:
         self._calls += 1
         self._last_used[ids] = self._calls
         return ids, self._lengths[ids]
+
+    def _stand_in(self, look: Look) -> int | None:
+        """Find the picture that is most like this one."""
+        keys = look, look.phenotype, (look.hue, look.diet)
+        return next((self._stand_ins[key] for key in keys if key in self._stand_ins), None)
 
     def _fullness(self) -> float:
         room = len(self.atlas.colours) - LARGEST_PIXELS
@@ -66,7 +71,7 @@ class CreatureCache:
         (look, pose, scale), id = key, len(self._ids)
         self._ids[key], self._lengths[id] = id, look.length * scale
         if pose != Pose.CARCASS.value:
-            self._stand_ins[look] = self._stand_ins[look.hue, look.diet] = id
+            self._stand_ins |= dict.fromkeys((look, look.phenotype, (look.hue, look.diet)), id)
         return id
 
     def _drop_older_half(self) -> None:

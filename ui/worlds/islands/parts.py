@@ -3,10 +3,44 @@
 import re
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QColor, QPainterPath, QTransform
+
+
+class Shape(NamedTuple):
+    path: QPainterPath
+    colour: QColor
+    line: float = 0  # the width of a stroke; 0 fills the path
+    clip: QPainterPath | None = None
+
+
+class BodyPart(NamedTuple):
+    """Shapes that share one outline, and the details that are drawn over them."""
+
+    outlined: list[Shape]
+    details: list[Shape]
+    weight: float = 1  # of the outline; lines inside the silhouette are finer
+
+
+def at(
+    x: float = 0, y: float = 0, angle: float = 0, wide: float = 1, long: float | None = None
+) -> QTransform:
+    """Make the transform that scales a part, turns it clockwise and moves its joint to a place."""
+    return QTransform().translate(x, y).rotate(angle).scale(wide, long or abs(wide))
+
+
+def part(name: str, place: QTransform) -> QPainterPath:
+    return place.map(parts()[name])
+
+
+def pair(name: str, place: QTransform, parent: QTransform) -> QPainterPath:
+    """A part on the right of its parent, and its mirror image on the left."""
+    path = part(name, place * parent)
+    path.addPath(part(name, place * at(wide=-1) * parent))
+    return path
 
 
 @cache

@@ -3,25 +3,28 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from sandbox.worlds.islands.land.geography import Geography
-from sandbox.worlds.islands.model.genes import FIRST_GENES, GENE_NAMES, GENES
+from sandbox.worlds.islands.model.genes import GENE_NAMES, GENES
+from sandbox.worlds.islands.model.params import Genetics
 from sandbox.worlds.islands.observe.view import View
 
 from ...view.field import surface as surfaces
-from ...view.field.colour_scale import GENE_COLOURS, ColourScale
+from ...view.field.colour_scale import GENE_COLOURS, ColourKey, ColourScale
 from ...view.field.motion import Rows, find
 from ...view.field.scene import FieldRenderer
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, Surface, power_of_two, stamps
+from .coats import DARK_COAT
+from .colourings import categories
 from .creature import Pose
 from .creature_cache import CreatureCache
-from .look import HUNTER, USUAL_LENGTH, Look, looks
+from .look import GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
 from .motion import BITE_TURNS, IslandsMotion
-from .symbols import BURST, BURST_COLOUR, HALO, hue_colours, symbols
+from .symbols import BURST, BURST_COLOUR, COUNTER, HALO, hue_colours, symbols
 from .terrain import CELL, DEEP_SEA, Land, Terrain
 from .thematic_maps import ThematicMap
 
@@ -39,14 +42,8 @@ THEMATIC_OPACITY = 0.88
 TILE_SECONDS = 0.006  # of a frame, for painting new ground
 CARCASS_OPACITY, FAR_DIMMED_OPACITY = 0.5, 0.2
 BITE_WIDTH, LEAST_BITE = 20, 11  # on the map, and on the screen
+COUNTER_WIDTH, LEAST_COUNTER = 1.75, 17  # in lengths of the body on it, and on the screen
 _BODY = looks()[0]  # all carcasses look alike
-
-
-def looks_of(genes: NDArray[np.integer], marker: ArrayLike, hue: ArrayLike) -> list[Look]:
-    """Work out how creatures look. `genes` has a row for each creature."""
-    return looks(
-        **dict(zip(GENE_NAMES[:FIRST_GENES], genes.T, strict=False)), marker=marker, hue=hue
-    )
 
 
 def compile_kernels() -> None:
@@ -59,7 +56,8 @@ def compile_kernels() -> None:
 class IslandsRenderer(FieldRenderer[View]):
     motion: IslandsMotion
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, genetics: Genetics) -> None:
+        self.is_diploid, self.has_sexes = genetics != "haploid", genetics == "two sexes"
         self.motion, self.cache = IslandsMotion(view), CreatureCache()
         self.highlighted: NDArray[np.int64] | None = None  # the ids of a group, in order
         self.thematic_map: ThematicMap | None = None  # drawn over the land
@@ -71,6 +69,7 @@ class IslandsRenderer(FieldRenderer[View]):
         self._terrain = Terrain(_land_of(view.geography))
         self._painted: tuple[View, object, QImage] | None = None
         self._overview: tuple[QSize, QImage] | None = None
+        self._sorted: tuple[View, str, tuple[NDArray[np.intp], ColourKey]] | None = None
 
     @property
     def terrain(self) -> Terrain:
@@ -89,7 +88,7 @@ class IslandsRenderer(FieldRenderer[View]):
         rows = self.motion.rows_in(part, MARGIN)
         if zoom >= BODIES_ZOOM and len(rows) <= MOST_BODIES:
             self._draw_carcasses(surface, part)
-            self._draw_bodies(surface, rows, exact)
+            self._draw_bodies(surface, rows, zoom, exact)
         else:
             self._draw_dots(surface, rows, zoom, ratio)
         if len(rows) <= MOST_SHAPED_DOTS:
@@ -112,15 +111,28 @@ class IslandsRenderer(FieldRenderer[View]):
 
     def gene_scale(self) -> ColourScale | None:
         """The chosen gene's colours. They are fixed, so a value always has the same one."""
-        if not self.gene:
+        if self.gene not in GENE_NAMES:
             return None
         gene = GENES[GENE_NAMES.index(self.gene)]
         low, high = self.gene_range or (gene.low, gene.high)
         return ColourScale(gene.title, low, high, GENE_COLOURS)
 
-    def looks(self, rows: Rows) -> list[Look]:
-        creatures = self.view.creatures
-        return looks_of(creatures.genes[rows], creatures.marker[rows], self._hues(rows))
+    def categories(self) -> tuple[NDArray[np.intp], ColourKey] | None:
+        """Each creature's line in the key, and the key, if the colours show a genotype or sex."""
+        if not self.gene or self.gene in GENE_NAMES:
+            return None
+        if not self._sorted or self._sorted[0] is not self.view or self._sorted[1] != self.gene:
+            found = categories(self.gene, self.view.creatures, self.has_sexes)
+            self._sorted = self.view, self.gene, found
+        return self._sorted[2]
+
+    def looks(self, rows: Rows, hue: int | None = None) -> list[Look]:
+        """Work out how these creatures look, in their species' hues unless one is given."""
+        living = self.view.creatures
+        columns = (each[rows] for each in (living.genes, living.marker, living.copies, living.sex))
+        genes, marker, copies, sex = columns
+        hues = self._hues(rows) if hue is None else hue
+        return looks_of(genes, marker, copies, sex, hues, self.is_diploid)
 
     def _ground(self, part: QRectF, size: QSize, exact: bool) -> QImage:
         """Paint the ground, or reuse the last picture if it is of the same turn and place."""
@@ -152,6 +164,8 @@ class IslandsRenderer(FieldRenderer[View]):
         """Each creature's index into a table of colours, and the table."""
         if scale := self.gene_scale():
             return scale.pens(self._gene_values()[rows]), scale.colours
+        if found := self.categories():
+            return found[0][rows], found[1].colours
         return self._hues(rows), hue_colours()
 
     def _colours(self, rows: Rows) -> NDArray[np.int64]:
@@ -196,7 +210,7 @@ class IslandsRenderer(FieldRenderer[View]):
         for some, opacity in groups:
             x, y = creatures.x[some].astype(np.int32), creatures.y[some].astype(np.int32)
             pens, colours = self._pens(some)
-            if not self.gene:  # a gene's colours must match their key
+            if not self.gene:  # other colours must match their key
                 colours = _darkened(colours)
                 opacity *= min(1, MOST_COVER * pixels / max(len(some) * width**2, 1))
             surface.dot(x, y, pens, colours, width, opacity)
@@ -214,24 +228,36 @@ class IslandsRenderer(FieldRenderer[View]):
         angle = (7 * x + 13 * y) % math.tau
         surface.draw(stamps(id, x, y, angle=angle, size=sizes, opacity=opacity), self.cache.atlas)
 
-    def _draw_bodies(self, surface: Surface, rows: Rows, exact: bool) -> None:
+    def _draw_bodies(self, surface: Surface, rows: Rows, zoom: float, exact: bool) -> None:
         creatures, motion = self.view.creatures, self.motion
         rows = rows[np.argsort(creatures.diet[rows], stable=True)]  # a hunter over its prey
         poses, dimmed = motion.poses(rows), self._dimmed(rows)
         postures = motion.postures(rows, poses).tolist()
-        ids, drawn = self.cache.pictures(self.looks(rows), postures, surface.scale, exact=exact)
+        on_counters = self.categories() is not None
+        shown = self.looks(rows, GREY if on_counters else None)
+        tints = self._colours(rows) if self.gene_scale() else 0
+        if self.gene_scale() and self.is_diploid:  # a tint would not show on a dark morph
+            shown = [each._replace(coat=min(each.coat, DARK_COAT - 1)) for each in shown]
+        ids, drawn = self.cache.pictures(shown, postures, surface.scale, exact=exact)
         grown = np.minimum(creatures.age[rows] / GROWING_TURNS, 1)
         lengths = motion.lengths(rows) * (NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown)
-        if self.highlighted is not None and len(self.highlighted) <= MOST_HALOS:
+        opacity = np.where(dimmed, DIMMED_OPACITY, 1)
+        if on_counters:  # a grey body on a coloured disc shows both phenotype and genotype
+            sizes, colours = (
+                np.maximum(COUNTER_WIDTH * lengths, LEAST_COUNTER / zoom),
+                self._colours(rows),
+            )
+            discs = stamps(COUNTER, poses.x, poses.y, size=sizes, opacity=opacity, tint=colours)
+            _draw_symbols(surface, discs)
+        elif self.highlighted is not None and len(self.highlighted) <= MOST_HALOS:
             _draw_symbols(surface, stamps(HALO, poses.x, poses.y, size=1.9 * lengths)[~dimmed])
-        tints = self._colours(rows) if self.gene else 0
         bodies = stamps(
             ids,
             poses.x,
             poses.y,
             angle=poses.angle,
             size=lengths / drawn,
-            opacity=np.where(dimmed, DIMMED_OPACITY, 1),
+            opacity=opacity,
             tint=np.where(creatures.pain[rows], BURST_COLOUR.rgb(), tints),
         )
         surface.draw(bodies, self.cache.atlas)

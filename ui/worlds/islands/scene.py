@@ -18,10 +18,12 @@ from sandbox.records.groups import Region
 from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
 from sandbox.worlds.islands.editing.edits import Move
-from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.land.relief import SUFFIXES
 from sandbox.worlds.islands.model.diets import diet_name
 from sandbox.worlds.islands.model.genes import GENES
+from sandbox.worlds.islands.model.loci import LOCI, NAMED_LOCI
+from sandbox.worlds.islands.model.records import is_switched_on
+from sandbox.worlds.islands.observe.field_guide import Typical
 from sandbox.worlds.islands.observe.view import View
 from sandbox.worlds.islands.species.survey import FIRST_HUE
 
@@ -30,20 +32,21 @@ from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import FULL
-from ...view.field.colour_scale import ColourScale
+from ...view.field.colour_scale import ColourKey, ColourScale
 from ...view.field.group_selection import GroupClick
 from ...view.field.scene import FieldScene, busiest_part
 from ...view.field.selection import add_ring
 from ...view.file_preview import show_preview
 from ...view.releasing import release_group
-from ...view.scene import MAP, Choice, Drag, Draggable, GenomeView, Tool
+from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, Tool
 from . import creature, file_preview
 from .brush import TITLE, LandBrush
+from .colourings import SEX
 from .genome_view import IslandsGenomeView
 from .labels import draw_names
-from .look import HUNTER, Look
+from .look import HUNTER, Look, look_of_genome
 from .palette import Palette
-from .renderer import BODIES_ZOOM, IslandsRenderer, compile_kernels, looks_of
+from .renderer import BODIES_ZOOM, IslandsRenderer, compile_kernels
 from .terrain import CELL, DEEP_SEA
 from .thematic_maps import KILLS, MAPS, recent_kills, thematic_map
 
@@ -57,13 +60,17 @@ CARRIED_SIDE = 44  # of a dragged creature's picture
 
 class IslandsScene(FieldScene):
     renderer: IslandsRenderer
-    traits = tuple(GENES)
     least_zoom = 0.1  # from further off there is a creature under every pixel
     move_edit = Move
 
     def __init__(self, session: Session) -> None:
-        renderer = IslandsRenderer(session.frame.view)
+        params = session.frame.params
+        renderer = IslandsRenderer(session.frame.view, params.genetics)
         super().__init__(session, renderer, renderer.terrain.rect)
+        self.traits = [
+            gene for gene in GENES if not gene.switch or is_switched_on(params, gene.switch)
+        ]
+        session.selection.locus_chosen.connect(self._colour_by_locus)
         self.brush = LandBrush(session, self.update)
         self.name_boxes: dict[str, QRectF] = {}  # of the islands, as last drawn
         self._map_name, self._kills, self._next_kills = "", np.empty((0, 3)), 0.0
@@ -167,7 +174,13 @@ class IslandsScene(FieldScene):
         ]
 
     def choices(self) -> dict[str, Choice]:
-        return super().choices() | {MAP: Choice(MAPS, self.map_by)}
+        colours = super().choices()[COLOUR_BY]
+        loci = NAMED_LOCI if self.renderer.is_diploid else ()
+        options = {**colours.options, **{locus.name: locus.meaning for locus in loci}}
+        titles = {**colours.titles, **{locus.name: f"Genotype at {locus.name}" for locus in loci}}
+        if self.renderer.has_sexes:
+            options[SEX] = "Females and males. A male also has horns"
+        return {COLOUR_BY: Choice(options, self.colour_by, titles), MAP: Choice(MAPS, self.map_by)}
 
     def map_by(self, name: str) -> None:
         self._map_name, self._next_kills = name, 0.0
@@ -207,13 +220,13 @@ class IslandsScene(FieldScene):
         session.ask(lambda run: suit(run.simulation, genome, (middle.x(), middle.y())), release)
 
     def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
-        if detail is not None:
-            genes, marker, hue = detail.genes, detail.marker, detail.hue
-        elif genome is not None:
-            (*genes, marker), hue = FORM.read(genome).values, FIRST_HUE
-        else:
+        if genome is None:
             return None
-        return _portrait(looks_of(np.array([genes]), marker, hue)[0], side, ratio)
+        hue = FIRST_HUE if detail is None else detail.hue
+        look = look_of_genome(genome, hue, self.renderer.is_diploid)
+        if isinstance(detail, Typical) and self.renderer.has_sexes:
+            look = look._replace(is_male=True)  # as only a male shows the species' ornament
+        return _portrait(look, side, ratio)
 
     def headline(self, frame: Frame) -> str:
         view: View = frame.view
@@ -230,9 +243,15 @@ class IslandsScene(FieldScene):
     def _has_key(self) -> bool:
         return bool(self._map_name) or super()._has_key()
 
-    def _scales(self) -> list[ColourScale]:
-        shown = self.renderer.thematic_map
-        return ([shown.scale] if shown else []) + super()._scales()
+    def _scales(self) -> list[ColourScale | ColourKey]:
+        shown, found = self.renderer.thematic_map, self.renderer.categories()
+        return [*([shown.scale] if shown else []), *([found[1]] if found else super()._scales())]
+
+    def _colour_by_locus(self) -> None:
+        """Colour by the chosen locus if it is a named one, and otherwise by its gene."""
+        for locus in LOCI:
+            if locus.name == self.session.selection.locus:
+                self.choosing_colours.emit(locus.gene or locus.name)
 
     def _show_map(self) -> None:
         def show(kills: NDArray[np.float64]) -> None:

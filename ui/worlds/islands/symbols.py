@@ -1,4 +1,4 @@
-"""The symbols that all creatures share: dots for the far view, bite marks and halos."""
+"""The symbols that all creatures share: dots for the far view, counters, bite marks and halos."""
 
 import math
 from functools import cache
@@ -17,8 +17,9 @@ from ...view.field.selection import INK, PAPER
 from ...view.field.surface import Atlas
 from ...view.painting import round_pen
 
-# The first three are in the order of the diets. They are white, to be tinted.
-DISC, DIAMOND, ARROW, BURST, HALO = range(5)
+# The first three are in the order of the diets. They are white, to be tinted, and so is the
+# counter, which is the disc that a body stands on.
+DISC, DIAMOND, ARROW, COUNTER, BURST, HALO = range(6)
 BURST_COLOUR, HALO_COLOUR = QColor("#E5383B"), QColor("#FFE14D")
 
 
@@ -46,12 +47,13 @@ def symbols(width: float) -> Atlas:
 
 def _draw(painter: QPainter, symbol: int) -> None:
     path = QPainterPath()
-    if symbol in (DISC, HALO):
+    if symbol in (DISC, COUNTER, HALO):
         path.addEllipse(QPointF(), 0.85, 0.85)
     else:
         path.addPolygon(QPolygonF([QPointF(*corner) for corner in _corners(symbol)]))
         path.closeSubpath()
     fill, line, width = {
+        COUNTER: (PAPER, theme.faded(INK, 0.7), 0.1),
         BURST: (BURST_COLOUR, PAPER, 0.2),
         HALO: (theme.faded(HALO_COLOUR, 0.6), theme.faded(HALO_COLOUR, 0.5), 0.14),
     }.get(symbol, (PAPER, INK, 0.45))

@@ -17,12 +17,13 @@ from sandbox.kit.ecosystem.field_guide import (
     SpeciesCard,
     SpeciesSummary,
 )
+from sandbox.kit.ecosystem.genetics import FEMALE, MALE
 
 from ..genetics.genome import FORM
 from ..model.causes import CAUSES, FATES
 from ..model.diets import diets_of
 from ..model.foods import DIETS, FOODS, GRAZER, PREY
-from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST, padded
+from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST, ORNAMENT, PREFERENCE, padded
 from ..model.params import IslandsParams
 from ..model.records import ENERGY_PARTS, NONE, SEA
 from ..model.words import ANCESTOR
@@ -32,20 +33,28 @@ from ..species.tree import ClosedSpecies, Species
 from ..state import recent
 from ..state.state import IslandsState
 from .colours import species_colour
-from .sentences import HABIT, NO_DIET, actions_of, diet_in, level_of, range_of, sentence_of
+from .sentences import (
+    HABIT,
+    NO_DIET,
+    actions_of,
+    courtship_of,
+    diet_in,
+    level_of,
+    range_of,
+    sentence_of,
+)
 
 _FOODS = {
     source: Food(FOODS[code].name.capitalize(), FOODS[code].colour, int(FOODS[code].diet != GRAZER))
     for source, code in recent.SOURCES.items()
 }
 CLEAR_CHANGE, MOST_CHANGES = 5, 4  # in points or per cent, and how many genes are listed
+SHOWN_BY = {ORNAMENT: MALE, PREFERENCE: FEMALE}  # where there are two sexes
 
 
 class Typical(NamedTuple):
-    """What the scene needs for a portrait."""
+    """What the scene needs for a species' portrait, besides its typical genome."""
 
-    genes: tuple[int, ...]
-    marker: int
     hue: int
 
 
@@ -55,6 +64,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
     changing = list({*tree.open, *eaters})
     sketches = dict(zip(changing, _sketches(state, params, changing), strict=True))
     diets = _head_counts(state)
+    mating = params.genetics == "two sexes", params.choosiness > 0
     return [
         SpeciesSummary(
             each.name,
@@ -64,7 +74,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
             each.died,
             each.merged_into,
             count,
-            partial(_description, sketches.get(number, each), each.hue, shape),
+            partial(_description, sketches.get(number, each), each.hue, shape, *mating),
             diets.get(number, ()),
         )
         for number, (each, count) in enumerate(
@@ -101,13 +111,18 @@ def _head_counts(state: IslandsState) -> dict[int, tuple[tuple[str, int], ...]]:
 
 
 @lru_cache(1024)
-def _description(known: Sketch | ClosedSpecies, hue: int, shape: tuple[int, ...]) -> Description:
+def _description(
+    known: Sketch | ClosedSpecies,
+    hue: int,
+    shape: tuple[int, ...],
+    has_sexes: bool,
+    has_choice: bool,
+) -> Description:
     if isinstance(known, ClosedSpecies):
         species = known.in_full()
         known = species.sketch or _unsurveyed(species)
-    values, diet = _values(known.genome), diet_in(known)
-    typical = Typical(values[:GENE_COUNT], values[GENE_COUNT], hue)
-    return Description(diet, level_of(known), sentence_of(known, shape), known.genome, typical)
+    words = f"{sentence_of(known, shape)} {courtship_of(known, has_sexes, has_choice)}".strip()
+    return Description(diet_in(known), level_of(known), words, known.genome, Typical(hue))
 
 
 def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard:
@@ -126,7 +141,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         np.column_stack([columns, rows]) + 0.5,
         [Part(food.name, food.colour, share / WHOLE) for food, share in meals if share],
         [Part(cause, FATES[CAUSES.index(cause)].colour, count) for cause, count in deaths if count],
-        _changed_genes(parent, sketch),
+        _changed_genes(parent, sketch, params.genetics == "two sexes"),
         _habits_beyond(sketch, parent) if are_habits_known else None,
         _habits_beyond(parent, sketch) if are_habits_known else None,
     )
@@ -183,12 +198,14 @@ def _values(genome: str) -> tuple[int, ...]:
     return FORM.read(genome).values
 
 
-def _changed_genes(parent: Sketch, child: Sketch) -> list[GeneChange]:
+def _changed_genes(parent: Sketch, child: Sketch, has_sexes: bool) -> list[GeneChange]:
     old, new = (_values(each.genome)[:GENE_COUNT] for each in (parent, child))
     changes = np.abs(gene_changes(old, new))
     largest = np.argsort(-changes, kind="stable")[:MOST_CHANGES].tolist()
     return [
-        GeneChange(GENE_NAMES[at], old[at], new[at], int(HIGHEST[at]))
+        GeneChange(
+            GENE_NAMES[at], old[at], new[at], int(HIGHEST[at]), SHOWN_BY.get(at, "") * has_sexes
+        )
         for at in largest
         if changes[at] >= CLEAR_CHANGE
     ]

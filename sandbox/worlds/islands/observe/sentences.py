@@ -1,4 +1,4 @@
-"""A species in one sentence: its body, its diet, its home, and what its rules make it do."""
+"""A species in words: its body, diet and home, what its rules make it do, and how it courts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,9 @@ from sandbox.util.text import percent
 from ..genetics.genome import FORM
 from ..model.diets import diet_from
 from ..model.foods import DIETS, HUNTER, SCAVENGER
-from ..model.genes import GENES, SIZE, BodyGene
+from ..model.genes import GENES, ORNAMENT, PREFERENCE, SIZE, BodyGene
 from ..species.sketch import WHOLE, Sketch
+from .ornaments import FORMS, ornament_forms
 
 _OTHERS = {
     "friend": "possible mates",
@@ -37,6 +38,7 @@ HABIT, PASTIME = 0.003 * WHOLE, 0.05 * WHOLE  # the least shares of turns that a
 COLD, HOT, DRY, WET = 6, 21, 35, 65
 PART_TIME = 0.25 * WHOLE  # of its energy from prey, above which a species is said to hunt
 MOST = 0.75  # of the members
+ORNAMENTED, SHOWY, CHOOSY = 22, 56, 25  # the least means that are worth telling
 
 
 def diet_in(sketch: Sketch) -> str:
@@ -53,8 +55,9 @@ def level_of(sketch: Sketch) -> int:
 
 @lru_cache(4096)
 def sentence_of(sketch: Sketch, shape: tuple[int, ...]) -> str:
-    """`shape` is the map's, in cells."""
+    """Describe a species' body, diet, home and habits. `shape` is the map's, in cells."""
     genes = list(zip(GENES, FORM.read(sketch.genome).values, strict=False))
+    del genes[ORNAMENT]  # which `courtship_of` describes
     size = genes.pop(SIZE)
     adjectives = ", ".join(filter(None, (_adjective([size]), _adjective(genes))))
     animal = f"{adjectives} {diet_in(sketch)}".strip()
@@ -65,6 +68,28 @@ def sentence_of(sketch: Sketch, shape: tuple[int, ...]) -> str:
         subject += " that also hunts"
     habits = ", and ".join(list(_habits(sketch))[:2])
     return f"{subject}; {habits}." if habits else f"{subject}."
+
+
+def courtship_of(sketch: Sketch, has_sexes: bool, has_choice: bool) -> str:
+    """Describe a species' ornament and its preference for one, or return "" if both are slight.
+
+    Without `has_choice`, mating is random whatever the preference.
+    """
+    *genes, marker = FORM.read(sketch.genome).values
+    facts = []
+    if genes[ORNAMENT] >= ORNAMENTED:
+        size = "large" if genes[ORNAMENT] >= SHOWY else "small"
+        # The marker of a species that was never surveyed is not known.
+        form = (
+            FORMS[ornament_forms(np.array([marker], np.uint64))[0]]
+            if sketch.members
+            else "ornament"
+        )
+        facts.append(f"{'males have' if has_sexes else 'it has'} a {size} {form}")
+    if has_choice and genes[PREFERENCE] >= CHOOSY:
+        prefer = "females prefer males" if has_sexes else "it prefers mates"
+        facts.append(f"{prefer} with larger ornaments")
+    return f"{', and '.join(facts).capitalize()}." if facts else ""
 
 
 def range_of(sketch: Sketch) -> str:

@@ -1,0 +1,53 @@
+"""Colouring creatures by their genotype at a named locus, or by their sex."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.kit.ecosystem.genetics import Locus
+from sandbox.worlds.islands.model.loci import FEMALE, MALE, NAMED_LOCI, SEXES
+from sandbox.worlds.islands.observe.view import Creatures
+
+from ...common.genotype_colours import genotype_colours
+from ...view.field.colour_scale import Category, ColourKey
+
+SEX = "sex"
+SEX_COLOURS = {FEMALE: "#f58a2c", MALE: "#7a4fe0"}
+LOCUS_NAMES = tuple(locus.name for locus in NAMED_LOCI)
+
+
+def categories(
+    name: str, creatures: Creatures, has_sexes: bool
+) -> tuple[NDArray[np.intp], ColourKey]:
+    """Sort creatures by SEX or by a named locus. Return each one's line in the key, and the key."""
+    is_male = creatures.sex == MALE
+    if name == SEX:
+        title, lines = "Sex", is_male.astype(np.intp)
+        kinds = [(colour, SEXES[sex].capitalize(), "") for sex, colour in SEX_COLOURS.items()]
+    else:
+        at = LOCUS_NAMES.index(name)
+        locus, title = NAMED_LOCI[at], f"Genotype at {name}"
+        is_on_x = has_sexes and locus.is_sex_linked
+        # The key has three pairs and then two single copies, each in order of copies of allele 1.
+        lines = creatures.copies[:, at].astype(np.intp)
+        has_one_copy = is_male & is_on_x
+        if locus.counted == 0:
+            lines = 2 - has_one_copy - lines
+        lines += 3 * has_one_copy
+        kinds = [
+            (colour, genotype, _describe(locus, genotype, is_on_x))
+            for genotype, colour in genotype_colours(locus).items()
+            if is_on_x or len(genotype) == 2
+        ]
+    counts = np.bincount(lines, minlength=len(kinds)).tolist()
+    listed = (Category(*kind, count) for kind, count in zip(kinds, counts, strict=True))
+    return lines, ColourKey(title, tuple(listed))
+
+
+def _describe(locus: Locus, genotype: str, is_on_x: bool) -> str:
+    """Say what a genotype looks like, and which allele it hides."""
+    words = locus.phenotype(genotype)
+    if is_on_x:
+        words += f" {SEXES[MALE if len(genotype) == 1 else FEMALE]}"
+    if len(set(genotype)) == 2 and locus.recessive is not None:
+        words += f", carries {locus.letters[locus.recessive]}"
+    return words
