@@ -12,7 +12,7 @@ from ..kit.report import Population
 from .groups import Genotype, Group, Present, Region, Species, Tracked, halves_of, region_of
 
 MAX_CENSUSES = 129
-MAX_ROWS = 12_000  # a row is one group at one census, and takes about 80 bytes of a save
+MAX_ROWS = 50_000  # each is a group at a census: 200 bytes of memory, and about 80 of a save
 EVERYONE = "all"
 # The alleles of each genotype that is counted. The last two are a male's, at a sex-linked locus.
 GENOTYPES = ((0, 0), (0, 1), (1, 1), (0,), (1,))

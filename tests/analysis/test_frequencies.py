@@ -117,7 +117,7 @@ def test_the_record_is_the_same_however_the_run_got_there():
     assert dump_loci(load_loci(recorded(straight), 1100), 1100) == recorded(straight)
 
 
-@pytest.mark.parametrize("groups", [1, 900])
+@pytest.mark.parametrize("groups", [1, 3000])
 def test_the_record_thins_out_to_fit_its_budget(groups):
     record = loci.LocusRecord()
     for step in range(0, 500_001, 500):

@@ -36,6 +36,7 @@ class Series(NamedTuple):
     pen: QPen
     help: str
     key: str = ""  # the legend's entry for it, where several lines share one
+    symbol: str = ""  # what the legend draws for it, if it is no line
 
 
 def format_frequency(value: float) -> str:
@@ -54,6 +55,7 @@ class LocusChart(Chart):
         self.survey: GeneticSurvey | None = None
         self.series: list[Series] = []
         self._counts: Table = {}  # what the shares are out of
+        self._note = ""  # for the legend: how many are alive now
         self.y_title, self.step_name = "", "step"
 
     def show_survey(self, survey: GeneticSurvey, locus: Locus, step_name: str) -> None:
@@ -83,31 +85,33 @@ class LocusChart(Chart):
         view, steps = self.view, self.survey.steps
         is_tall = self.for_file or self.height() >= TALL
         view.begin(self.step_name.capitalize() * is_tall, self.y_title)
-        view.set_ranges((steps[0], max(self.survey.last, steps[0] + 10)), (-0.03, 1.03))
+        span = max(self.survey.last - steps[0], 10)
+        view.set_ranges((steps[0] - span / 150, steps[0] + span + span / 100), (-0.04, 1.04))
         view.y_axis.setTickSpacing(levels=[(0.25 if is_tall else 0.5, 0)])
         shown = [each for each in self.series if (each.key or each.title) not in self.legend.hidden]
         for each in sorted(shown, key=lambda each: each.pen.widthF() != FAINT):
             view.add_line(steps, each.values, each.pen)
-            known = np.pad(np.isfinite(each.values), 1)
-            dotted = known[1:-1] & ~known[2:]  # where a line ends, or is only one point
-            if len(steps) <= MAX_DOTS and each.pen.widthF() != FAINT:
-                dotted = known[1:-1]
-            size = 10 if each.pen.widthF() == FAINT else 5
-            view.add_dots(steps[dotted], each.values[dotted], each.pen.color(), size)
+            known, is_faint = np.pad(np.isfinite(each.values), 1), each.pen.widthF() == FAINT
+            dotted = known[1:-1]
+            if len(steps) > MAX_DOTS or is_faint:
+                dotted = dotted & ~known[:-2] & ~known[2:]  # a lone value makes no line
+            view.add_dots(steps[dotted], each.values[dotted], each.pen.color(), 5 + 5 * is_faint)
         entries = {
             each.key or each.title: LegendEntry(each.key, self._faint(), help=each.help)
             if each.key
-            else LegendEntry(each.title, each.pen, format_frequency(each.values[-1]), each.help)
+            else LegendEntry(
+                each.title, each.pen, format_frequency(each.values[-1]), each.help, each.symbol
+            )
             for each in self.series
         }
-        self.legend.show_entries(list(entries.values()))
+        self.legend.show_entries(list(entries.values()), self._note)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if (event.oldSize().height() < TALL) != (event.size().height() < TALL):
             self.draw()
 
     def _prepare(self, survey: GeneticSurvey, locus: Locus, at: int) -> None:
-        """Set `y_title`, `series` and `_counts`. `at` is the place of the locus in the survey."""
+        """Set the title, the series and the counts. `at` indexes the locus in the survey."""
         raise NotImplementedError
 
     def _faint(self, colour: str = "") -> QPen:
@@ -127,7 +131,7 @@ def is_of_females(survey: GeneticSurvey, locus: Locus) -> bool:
 class AlleleChart(LocusChart):
     def _prepare(self, survey: GeneticSurvey, locus: Locus, at: int) -> None:
         copies, colours = survey.counts.alleles[:, at], genotype_colours(locus)
-        self.y_title = "Allele frequency"
+        self.y_title, self._note = "Allele frequency", f"n = {survey.counts.size[-1]:,} alive"
         self._counts = {"creatures": survey.counts.size, "copies": copies.sum(axis=1)}
         self.series = [
             Series(
@@ -213,6 +217,7 @@ class FstChart(LocusChart):
     def _prepare(self, survey: GeneticSurvey, locus: Locus, at: int) -> None:
         (one, other), dna, colours = survey.pair, survey.dna, self.view.colours
         self.y_title = "Fixation index, FST"
+        self._note = f"n = {one.size[-1]:,} and {other.size[-1]:,}"
         self._counts = {"in_first_group": one.size, "in_second_group": other.size}
         about = (
             f"How far {one.title} differs from {other.title}, as (HT − HS) / HT: 0 if their "
@@ -240,5 +245,9 @@ class FstChart(LocusChart):
                 pen_of(colours.text, THIN),
                 f"{about}Over {dna.sites:,} neutral sites, for the present only"
                 + f", {SAMPLED}" * dna.is_pair_sampled,
+                symbol="●",
             ),
         ]
+
+
+CHARTS = (AlleleChart, GenotypeChart, HeterozygosityChart, FstChart)

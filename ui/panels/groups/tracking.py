@@ -8,7 +8,7 @@ from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Track, Untrack
 from sandbox.kit.traits import HasTraits
-from sandbox.records.groups import Box, Region
+from sandbox.records.groups import Box, Genotype, Region
 from sandbox.records.tracking import MAX_NAME, group_name
 from sandbox.util.text import tidy
 
@@ -84,6 +84,9 @@ class TrackingDialog(ToolWindow):
         if named_genome:
             parts = dict.fromkeys(form.parts(form.parse(named_genome.genome)))
             self.rule.addItems(list(parts)[:MAX_PARTS])
+        if isinstance(group, Genotype):
+            self.of_rule.setChecked(True)
+            self.rule.setEditText(group.title)
         self._suggest_name()
         self.show_window()
 

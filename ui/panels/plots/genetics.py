@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from sandbox.analysis.groups.frequencies import EVERYONE_ELSE, GeneticSurvey, genetic_survey
@@ -13,21 +14,18 @@ from sandbox.records.groups import Group
 
 from ...common.widgets import STRETCH, clear, column, holding, label, row
 from ...plots.figure import Figure, figure_of, run_title
-from ...plots.genetics import (
-    AlleleChart,
-    FstChart,
-    GenotypeChart,
-    HeterozygosityChart,
-    LocusChart,
-    is_of_females,
-)
+from ...plots.genetics import CHARTS, FstChart, LocusChart, is_of_females
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
 from .group_chooser import GroupChooser, chip, empty, short
 
 PAGE = "Genetics"
-CHARTS = (AlleleChart, GenotypeChart, HeterozygosityChart, FstChart)
+ROWS = (  # of two charts each
+    ("Frequencies", "Alleles and genotypes, with what Hardy–Weinberg expects"),
+    ("Diversity", "Heterozygosity, and FST between two groups"),
+)
+BOTH_ROWS_HEIGHT = 400  # px; a shorter page shows one row at a time
 
 
 def genetics_figure(
@@ -56,7 +54,7 @@ def _locus(found: GeneticSurvey, name: str) -> Locus:
 def _note(found: GeneticSurvey, locus: Locus) -> str:
     """Say what a reader could not tell from the charts."""
     notes = [
-        f"“{each.title}” is known only for the present. Track it to record it from here on."
+        f"“{each.title}” is known only for the present. A tracked group has a past too."
         for each in found.uncounted
     ]
     if not found.counts.size[-1]:
@@ -84,6 +82,9 @@ class GeneticsPage(QWidget):
         self.against.menu().aboutToShow.connect(self._fill_against)
         self.note = label("", "muted", wrap=True)
         self.note.hide()
+        self.row_buttons = [
+            chip(title, help, partial(self.show_row, at)) for at, (title, help) in enumerate(ROWS)
+        ]
         self._loci = row(spacing=0)
         choices = holding(
             row(
@@ -96,13 +97,12 @@ class GeneticsPage(QWidget):
             )
         )
         choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        top, charts = row(choices, self.against), row(*self.charts, spacing=2)
+        top = row(choices, self.against, *self.row_buttons, spacing=2)
         top.setStretch(0, 1)
-        for index in range(len(self.charts)):
-            charts.setStretch(index, 1)
-        page = column(top, charts, self.note, margin=1, spacing=1)
-        page.setStretch(1, 1)
+        self._rows = [holding(row(*self.charts[at : at + 2], spacing=2)) for at in (0, 2)]
+        page = column(top, *self._rows, self.note, margin=1, spacing=2)
         self.setLayout(page)
+        self.show_row(0)
 
         self._live_query = LiveQuery(session, self, self._survey, self._show, every=0.5)
         session.selection.group_changed.connect(self._live_query.again)
@@ -111,6 +111,18 @@ class GeneticsPage(QWidget):
     def show_locus(self, name: str) -> None:
         self.locus = name
         self._show(self.survey)
+
+    def show_row(self, chosen: int) -> None:
+        """Show one row of charts, or both if there is room."""
+        self._row, has_room = chosen, self.height() >= BOTH_ROWS_HEIGHT
+        for at, (charts, button) in enumerate(zip(self._rows, self.row_buttons, strict=True)):
+            charts.setVisible(has_room or at == chosen)
+            button.setVisible(not has_room)
+            button.setChecked(at == chosen)
+        self.against.setHidden(self._rows[1].isHidden())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_row(self._row)
 
     def compare_with(self, group: Group | None) -> None:
         self.other = group

@@ -4,24 +4,40 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
 from sandbox.kit.traits import Columns
-from sandbox.records.groups import Genotype, Group, Region, Species, Tracked, read_group, region_of
+from sandbox.records.groups import Group, Region, Species, Tracked, read_group, region_of
 from sandbox.records.loci import SEXES
 
 from ...common.widgets import literal, row, tip
 from ...session.session import Session
 
 MAX_CHOICES = 12  # of each kind in a menu; the rest are one level down
+MAX_LISTED = 100  # of each kind in all, since a planet has over a thousand islands
 MAX_TITLE = 24
+PRESSING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 Choose = Callable[[Group], object]
 
 
+class _Chip(QToolButton):
+    """A button that Space or Enter presses while it has the focus. Elsewhere, Space is Play."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in PRESSING_KEYS:
+            if event.type() == QEvent.Type.KeyPress:
+                (self.showMenu if self.menu() else self.click)()
+            event.accept()
+            return True
+        return super().event(event)
+
+
 def chip(text: str, help: str, do: Callable[[], object] | None = None) -> QToolButton:
     """Make a small flat button. Without `do`, it opens a menu."""
-    button = QToolButton(autoRaise=True)
+    button = _Chip(autoRaise=True)
     button.setCheckable(True)
     button.setText(literal(text))
     button.setToolTip(tip(help))
@@ -84,9 +100,7 @@ class GroupChooser(QWidget):
 
     def add_others(self, menu: QMenu, choose: Choose) -> None:
         self._add_commonest(menu, choose, "species", Species)
-        sexes: list[Genotype] = [
-            each for each in SEXES if each.value in self._living.get(each.column, ())
-        ]
+        sexes = [each for each in SEXES if each.value in self._living.get(each.column, ())]
         for groups in (sexes, map(Tracked, self._session.frame.tracked)):
             menu.addSeparator()
             for group in groups:
@@ -102,7 +116,7 @@ class GroupChooser(QWidget):
         self, menu: QMenu, choose: Choose, column: str, kind: Callable[[str], Group]
     ) -> None:
         names, counts = np.unique(self._living.get(column, []), return_counts=True)
-        for place, at in enumerate(np.argsort(-counts, kind="stable")):
+        for place, at in enumerate(np.argsort(-counts, kind="stable")[:MAX_LISTED]):
             if place == MAX_CHOICES:
                 menu = menu.addMenu("Smaller")
             group = kind(str(names[at]))
