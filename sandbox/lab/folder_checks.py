@@ -1,14 +1,16 @@
 """Check that a folder is free for a sweep, or holds the same one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib.metadata import version
 
 from msgspec.structs import replace
 
 from ..catalog import LISTINGS, load_world
+from ..engine.baseline import added
 from ..engine.schedule import overridden
 from ..errors import SandboxError, quoted
+from ..kit.params import Value
 from ..storage import savefile
 from ..storage.sources import SAVE_SUFFIX, origin_here
 from ..util.files import StrPath, attempting, path_of
@@ -32,7 +34,8 @@ def check_folder(out: StrPath, plan: Plan) -> None:
     path = path_of(out)
     with attempting("write", path):
         if (path / DESCRIPTION).exists():
-            _check_same(folder := Folder(path), plan.design)
+            folder = Folder(path)
+            _check_same(folder, _as_planned_then(folder, plan))
             _check_labels(folder, plan)
         elif path.exists() and not path.is_dir():
             raise SandboxError(f"{path} is a file, and a sweep needs a folder")
@@ -50,6 +53,29 @@ def subfolders(plan: Plan) -> list[str]:
     """The folders that a plan writes into."""
     wanted = {TOTALS: plan.design.every > 1, POPULATIONS: plan.populations, SAVES: plan.saves}
     return [SERIES, SOURCES, *(name for name in wanted if wanted[name])]
+
+
+def _as_planned_then(folder: Folder, plan: Plan) -> Design:
+    """Return the plan's design as the version that began the folder would have recorded it.
+
+    A parameter that was added since is left out where it keeps the world as it was, whether the
+    user sets it so or an older scenario implies it.
+    """
+    known = folder.description.defaults
+    implied = {name: value for name, value in added(plan.design.world).items() if name not in known}
+
+    def stated(params: Mapping[str, Value]) -> dict[str, Value]:
+        return {
+            name: value for name, value in params.items() if (name, value) not in implied.items()
+        }
+
+    def recorded(treatment: Treatment) -> Treatment:
+        origin = plan.origins[treatment.name]
+        then = replace(origin, params=stated(origin.params))
+        return treatment if then == origin else replace(treatment, digest=source_digest(then))
+
+    treatments = tuple(map(recorded, plan.design.treatments))
+    return replace(plan.design, treatments=treatments, params=stated(plan.design.params))
 
 
 def _check_same(folder: Folder, design: Design) -> None:

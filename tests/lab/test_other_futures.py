@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import sandbox
@@ -122,3 +123,28 @@ def test_a_save_in_a_sweep_s_folder_is_not_lost_when_its_run_is_made_again(tmp_p
     (tmp_path / "runs.csv").unlink()
     sweep()
     assert sorted(sandbox.start(each).step for each in save.parent.iterdir()) == [3, 7]
+
+
+@pytest.mark.parametrize("genetics", ["haploid", "diploid"])
+def test_an_older_sweep_of_islands_is_extended_only_as_haploid(tmp_path, genetics):
+    folder = shutil.copytree(FROZEN / "islands-sweep", tmp_path / "sweep")
+    world = {"width": 640, "height": 480, "map": "plain", "founders": 15, "genetics": genetics}
+    design = {"vary": {"seasons": [True, False]}, "seeds": 3, "steps": 120, "every": 40}
+    if genetics == "diploid":
+        with pytest.raises(SandboxError, match=r"a different sweep \(set parameters"):
+            sandbox.sweep("islands", out=folder, **design, **world)
+        return
+    results = sandbox.sweep("islands", out=folder, **design, **world)
+    alone = sandbox.start("islands", 3, seasons=False, **world)
+    alone.advance(120)
+    assert results.runs()["digest"][-1] == alone.digest
+    assert len({*map(tuple, map(pd.read_csv, (folder / "populations").iterdir()))}) == 1
+
+
+def test_a_scenario_that_has_become_haploid_is_another_source(tmp_path):
+    source, text = tmp_path / "mine.toml", 'world = "islands"\n'
+    source.write_text(f'{text}defaults = "0.3"', encoding="utf-8")
+    sandbox.sweep(source, seeds=1, steps=1, out=tmp_path / "sweep")
+    source.write_text(text, encoding="utf-8")
+    with pytest.raises(SandboxError, match="its source has changed"):
+        sandbox.sweep(source, seeds=2, steps=1, out=tmp_path / "sweep")
