@@ -69,12 +69,16 @@ class HasFitness(ABC, Generic[P, S]):
         return {}
 
 
-class HasArena(ABC):
+class HasArena(ABC, Generic[P]):
     """Genomes can be compared by letting them compete."""
 
     @abstractmethod
     def arena(self, sides: Sequence[str]) -> ArenaSetup:
         """A contest between equal numbers of each genome."""
+
+    def check_side(self, params: P, genome: str) -> str:
+        """Raise SandboxError if this genome cannot enter a run's arena, or return any warning."""
+        return ""
 
 
 class HasKnockouts(ABC, Generic[P, S]):

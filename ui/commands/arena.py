@@ -21,10 +21,9 @@ from sandbox.analysis.contests.arena import (
 )
 from sandbox.analysis.contests.tournament import Tournament, files_in, read_tournament
 from sandbox.analysis.statistics import CONFIDENCE
-from sandbox.catalog import load_world
 from sandbox.kit.params import assignments
 from sandbox.storage.genomefile import SUFFIX, GenomeFile, read_genome_file
-from sandbox.storage.sources import locate, resolve
+from sandbox.storage.sources import launch, locate, resolve
 from sandbox.storage.tables import write_rows
 
 from ..common.file_formats import check_table_names
@@ -69,15 +68,17 @@ def arena(
     )
     check_table_names(csv)
     chosen, origin = seed_range(seeds, first_seed), resolve(source)
+    overrides = assignments(settings or ())
     if folders:
-        tournament = read_tournament(load_world(origin.world), paths)
+        simulation = launch(origin, chosen[0], overrides).simulation
+        tournament = read_tournament(simulation.world, simulation.params, paths)
         for problem in tournament.problems:
             print_note(f"Left out {problem}")
     else:
         tournament = Tournament([read_genome_file(path) for path in paths])
     if not tournament.entries:
         raise SandboxError(f"{folders[0]} has no genome for {origin.world}")
-    contest = partial(Arena.at, origin, steps=steps, overrides=assignments(settings or ()))
+    contest = partial(Arena.at, origin, steps=steps, overrides=overrides)
     first, *_ = map(contest, tournament.sides(chosen[0]))  # this checks every genome
     if notice := first.notice(chosen[0]):
         print_note(notice)

@@ -1,6 +1,7 @@
 """Contests between genomes in a source's world, over several seeds."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import fmean, stdev
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from ...catalog import load_world
 from ...engine.origin import AnyOrigin, Briefing
 from ...engine.schedule import check_made, filtered, without
+from ...engine.simulation import Simulation
 from ...engine.timeline import Progress, Timeline
 from ...errors import SandboxError, blaming
 from ...kit.capabilities import HasArena, HasFitness
@@ -45,6 +47,7 @@ class Bout:
     ancestry: tuple[float, ...]  # each side's share of the ancestry of the living, then
     died_out: bool
     cut_short: bool = False  # the world reached one of its limits first
+    warnings: tuple[str, ...] = ()  # about sides that do not suit the world
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ class Arena:
     origin: AnyOrigin
     overrides: dict[str, Value]
     opening: tuple[Edit, ...]  # the edits that begin a bout
-    sides: int
+    sides: tuple[GenomeFile, ...]  # each with a name
     steps: int
 
     @classmethod
@@ -83,8 +86,12 @@ class Arena:
         if not 1 <= len(sides) <= MAX_SIDES:
             raise SandboxError(f"an arena takes from 1 to {MAX_SIDES} genomes, not {len(sides)}")
         world, genomes = load_world(origin.world), []
-        for number, side in enumerate(sides, start=1):
-            with blaming(side.name or f"side {number}"):
+        named = tuple(
+            dataclasses.replace(side, name=side.name or f"side {number}")
+            for number, side in enumerate(sides, start=1)
+        )
+        for side in named:
+            with blaming(side.name):
                 genomes.append(side.genome_for(world))
         if not isinstance(world, HasArena):
             instead = "; score each genome instead" if isinstance(world, HasFitness) else ""
@@ -104,14 +111,26 @@ class Arena:
         origin = replace(origin, schedule=schedule, pending=(), briefing=Briefing())
         lines = tuple(name for name in origin.first_parent_lines if not name.startswith("side_"))
         origin = replace(origin, first_parent_lines=lines)
-        return cls(origin, asked, (SetParams(closed), *setup.edits), len(sides), steps)
+        return cls(origin, asked, (SetParams(closed), *setup.edits), named, steps)
 
     def begin(self, seed: int) -> Timeline:
         """A bout's run, with the sides released."""
+        return self._begin(seed)[0]
+
+    def _begin(self, seed: int) -> tuple[Timeline, tuple[str, ...]]:
         timeline = launch(self.origin, seed, self.overrides)
+        warnings = tuple(self._check_sides(timeline.simulation))
         with blaming("the sides cannot be released"):
             timeline.edit(*map(Untrack, timeline.simulation.tracks), *self.opening)
-        return timeline
+        return timeline, warnings
+
+    def _check_sides(self, simulation: Simulation) -> Iterator[str]:
+        assert isinstance(simulation.world, HasArena)
+        for side in self.sides:
+            with blaming(side.name):
+                warning = simulation.world.check_side(simulation.params, side.genome)
+            if warning:
+                yield f"{side.name}: {warning}."
 
     def notice(self, seed: int) -> str:
         """Begin a bout, which may raise, and return any warning about its timed edits."""
@@ -119,15 +138,16 @@ class Arena:
 
     def bout(self, seed: int, progress: Progress | None = None) -> Bout:
         """Run one seed to the end. `progress` may raise, to give up."""
-        timeline = self.begin(seed)
-        names = [f"side_{number}" for number in range(1, self.sides + 1)]
+        timeline, warnings = self._begin(seed)
+        sides = len(self.sides)
+        names = [f"side_{number}" for number in range(1, sides + 1)]
         names += [*map(ancestry_metric, names)]
         start = step = timeline.step
         last = timeline.simulation.measure().under(names).values[0]
         for step_result in timeline.play(self.steps):
             assert step_result.rows is not None
             rows = step_result.rows.under(names)
-            if populated := rows.where(rows.values[:, : self.sides].sum(axis=1) > 0):
+            if populated := rows.where(rows.values[:, :sides].sum(axis=1) > 0):
                 step, last = int(populated.steps[-1]), populated.values[-1]
             if timeline.step - step > timeline.world.gestation:
                 break
@@ -137,8 +157,8 @@ class Arena:
                 progress(timeline.step - start, self.steps)
         died_out = step < timeline.step
         cut_short = not died_out and step - start < self.steps
-        counts, ancestry = tuple(map(int, last[: self.sides])), tuple(last[self.sides :].tolist())
-        return Bout(seed, step - start, counts, ancestry, died_out, cut_short)
+        counts, ancestry = tuple(map(int, last[:sides])), tuple(last[sides:].tolist())
+        return Bout(seed, step - start, counts, ancestry, died_out, cut_short, warnings)
 
 
 def seed_range(count: int = DEFAULT_SEEDS, first: int = 1) -> range:
@@ -160,8 +180,8 @@ def shares(bouts: Sequence[Bout]) -> list[Share]:
 
 
 def remarks(bouts: Sequence[Bout]) -> list[str]:
-    """A sentence for each reason why some bouts ended early."""
-    found = []
+    """A sentence for each warning about a side, and each reason why some bouts ended early."""
+    found = list(dict.fromkeys(warning for bout in bouts for warning in bout.warnings))
     if lost := sum(bout.died_out for bout in bouts):
         found.append(f"All died out in {counted(lost, 'bout')}, counted as they stood just before.")
     if full := sum(bout.cut_short for bout in bouts):

@@ -8,6 +8,8 @@ from pathlib import Path
 from statistics import fmean
 
 from ...errors import SandboxError, blaming
+from ...kit.capabilities import HasArena
+from ...kit.params import Params
 from ...kit.world import AnyWorld
 from ...storage.genomefile import SUFFIX, GenomeFile, read_genome_file
 from ...storage.library import MAX_NAME
@@ -54,7 +56,7 @@ class Tournament:
         return [_combined(each) for each in played]
 
     def verdict(self, rounds: Sequence[Sequence[Bout]]) -> list[str]:
-        """Who is ahead, and why some bouts ended early."""
+        """Who is ahead, and any remarks on the bouts."""
         ahead = leader(self.results(rounds))
         first = (
             "No side is clearly ahead."
@@ -84,14 +86,17 @@ def files_in(folder: Path) -> list[Path]:
     ]
 
 
-def read_tournament(world: AnyWorld, paths: Sequence[Path]) -> Tournament:
-    """Read the entries, leaving out bad files. Those with one name are told apart by file."""
+def read_tournament(world: AnyWorld, params: Params, paths: Sequence[Path]) -> Tournament:
+    """Read the entries, leaving out bad files and genomes that a run with `params` cannot take.
+
+    Entries with one name are told apart by file.
+    """
     if len(paths) > MAX_ENTRIES:
         raise SandboxError(f"a tournament takes up to {MAX_ENTRIES:,} files, not {len(paths):,}")
     found, problems = {}, []
     for path in paths:
         try:
-            found[path] = _read_entry(world, path)
+            found[path] = _read_entry(world, params, path)
         except SandboxError as error:
             problems.append(str(error).replace(str(path), path.name))
     names = Counter(entry.name for entry in found.values())
@@ -102,10 +107,12 @@ def read_tournament(world: AnyWorld, paths: Sequence[Path]) -> Tournament:
     return Tournament(entries, problems)
 
 
-def _read_entry(world: AnyWorld, path: Path) -> GenomeFile:
+def _read_entry(world: AnyWorld, params: Params, path: Path) -> GenomeFile:
     if not path.name.lower().endswith(_SUFFIXES):
         raise SandboxError(f"{path}: it is not a {SUFFIX} file")
     entry = read_genome_file(path)
     with blaming(path):
         entry.genome_for(world)
+        if isinstance(world, HasArena):
+            world.check_side(params, entry.genome)
     return replace(entry, name=printable(tidy(entry.name))[:MAX_NAME])

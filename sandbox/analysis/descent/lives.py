@@ -10,6 +10,7 @@ from ...engine.replay import Replay
 from ...engine.simulation import Simulation
 from ...engine.timeline import Timeline
 from ...errors import SandboxError
+from ...kit.ecosystem.genetics import HasGenetics
 from ...kit.genome import Genomes
 from ...kit.report import BIRTH, DEATH, Report
 from ...kit.traits import Columns, HasTraits, ReportWithDead
@@ -86,7 +87,10 @@ def lives_table(timeline: Timeline, first: int, last: int) -> Table:
     if isinstance(world, HasTraits):
         life |= _at_death(world, timeline.simulation, joined(cohort.at_death), life["id"], labels)
     text = {"genome": text_column(world.genome.text, genomes)}
-    named = world.genes(genomes).items()
+    if isinstance(world, HasGenetics):
+        named = world.inherited(timeline.simulation.params, genomes).items()
+    else:
+        named = world.genes(genomes).items()
     genes = {f"gene_{name}" if name in life | text else name: each for name, each in named}
     return life | genes | text
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,6 +98,10 @@ class HasGenetics(ABC, Generic[P]):
     @abstractmethod
     def karyotype(self, genome: bytes) -> Karyotype:
         """Read a genome's chromosomes. One that states single values has each of them twice."""
+
+    @abstractmethod
+    def inherited(self, params: P, genomes: Genomes) -> Mapping[str, NDArray[Any]]:
+        """Return those columns of a run's population that its genomes decide."""
 
     @abstractmethod
     def alleles_at_sites(self, genomes: Genomes) -> NDArray[np.int16]:

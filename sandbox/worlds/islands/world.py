@@ -30,7 +30,7 @@ from .design.pen import pen
 from .design.site import site_at
 from .editing import applying
 from .editing.edits import EDITS, Rename
-from .editing.setups import arena, setup
+from .editing.setups import arena, check_side, setup
 from .genetics import sites as chromosomes
 from .genetics.fitting import fitted as fitted_genome
 from .genetics.genome import FORM
@@ -50,7 +50,7 @@ from .observe.history import species_history
 from .observe.inspection import inspect
 from .observe.metrics import METRICS, MILESTONE, PLOTS, measure
 from .observe.reporting import report_of
-from .observe.tables import brood, population, species_table
+from .observe.tables import brood, inherited, population, species_table
 from .observe.traits import columns_of_dead
 from .observe.view import View, view
 from .state import stepping
@@ -66,7 +66,7 @@ class Islands(
     HasFieldGuide[IslandsParams, IslandsState],
     Ecosystem[IslandsParams, IslandsState],
     HasDesigner[IslandsParams, IslandsState],
-    HasArena,
+    HasArena[IslandsParams],
     HasLayoutFiles,
 ):
     name = "islands"
@@ -100,6 +100,7 @@ class Islands(
     crossings = staticmethod(chromosomes.crossings)
     recombination = staticmethod(chromosomes.recombination)
     cross = staticmethod(brood)
+    inherited = staticmethod(inherited)
     first_alike = staticmethod(mates.first_alike)
     harmful_loci = staticmethod(mates.harmful_loci)
 
@@ -244,6 +245,9 @@ class Islands(
 
     def arena(self, sides: Sequence[str]) -> ArenaSetup:
         return arena(sides)
+
+    def check_side(self, params: IslandsParams, genome: str) -> str:
+        return check_side(params, genome)
 
     def is_possible(self, action: int) -> bool:
         return advice.is_possible(action)

@@ -6,7 +6,8 @@ import pytest
 import sandbox
 from sandbox.kit.edits import Remove, SetParams
 from sandbox.worlds.islands.editing.edits import Put, Rename
-from sandbox.worlds.islands.genetics.genome import FORM, creatures_with
+from sandbox.worlds.islands.genetics.bodies import creatures_with
+from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.params import IslandsParams
 from sandbox.worlds.islands.model.records import constants_of
 from sandbox.worlds.islands.species import abundance, linking
@@ -78,7 +79,7 @@ def test_linked_groups_match_a_search_of_all_pairs(sample, monkeypatch):
     dice = np.random.default_rng(1)
     centres = dice.integers(0, 2, (5, 64))
     bits = centres[dice.integers(0, 5, 300)] ^ (dice.random((300, 64)) < 0.03)
-    creatures = creatures_with([FORM.parse("always -> rest")] * len(bits))
+    creatures, _ = creatures_with([FORM.parse("always -> rest")] * len(bits))
     creatures["marker"] = np.packbits(bits.astype(np.uint8), axis=1).view(np.int64)[:, 0]
     linked = (bits[:, None] != bits).sum(axis=2) < 10
     for _ in range(9):
@@ -102,13 +103,16 @@ def test_mean_counts_are_exact_however_the_periods_double(monkeypatch):
     np.testing.assert_allclose(np.bincount(periods, means), expected)
 
 
-def test_the_tables_have_the_promised_columns_and_follow_a_new_name():
-    run = sandbox.start("islands", 1, width=960, height=640)
+@pytest.mark.parametrize("genetics", ["haploid", "diploid", "two sexes"])
+def test_the_tables_have_the_promised_columns_and_follow_a_new_name(genetics):
+    run = sandbox.start("islands", 1, width=960, height=640, genetics=genetics)
     run._timeline.edit(Rename(0, "=Finch"))
     genes = ["size", "speed", "sight", "carnivory", "fur", "jaw", "coat", "armour"]
     meals = ["ate_plants", "ate_carrion", "ate_prey"]
     living = ["id", "parent", "mate", "species", "island", "x", "y", "age", "energy"]
-    assert list(run.population) == [*living, *genes, *meals, "genome"]
+    loci = ["morph", "spots", "blood", "tail", "eyes"]
+    paired = ["ornament", "preference", "sex", *loci, "heterozygosity"] * (genetics != "haploid")
+    assert list(run.population) == [*living, *genes, *paired, *meals, "genome"]
     assert {"name", "parent", "born", "died", "count", *genes} <= set(run.species)
     assert set(run.population["species"]) == {"=Finch"}
     assert run.species["count"].tolist() == [run.params["founders"]]

@@ -41,10 +41,10 @@ class TournamentPanel(ToolWindow):
         self.session.opened.connect(lambda: self._enter(Tournament(())))
 
     def open_folder(self, folder: Path) -> None:
-        world = self.session.world
+        world, params = self.session.world, self.session.frame.params
         self.show_problem("")
         self.session.background(
-            lambda: read_tournament(world, files_in(folder)), self._enter, self.show_problem
+            lambda: read_tournament(world, params, files_in(folder)), self._enter, self.show_problem
         )
 
     def _choose_folder(self) -> None:

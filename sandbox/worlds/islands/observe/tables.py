@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.kit.ecosystem.genetics import Brood
+from sandbox.kit.genome import Genomes
 from sandbox.kit.report import Population
 
-from ..genetics.bodies import genomes_of
+from ..genetics.bodies import creatures_with, genomes_of
 from ..genetics.crosses import cross
 from ..model.foods import FOODS
 from ..model.genes import GENE_COUNT, padded
 from ..model.params import IslandsParams
-from ..model.records import PX
+from ..model.records import PX, Rows
 from ..species.survey import members_of
 from ..state.state import IslandsState
 from .field_guide import species_diets
@@ -34,11 +35,24 @@ def population(state: IslandsState, params: IslandsParams) -> Population:
         "y": living["y"] / PX,
         "age": living["age"],
         "energy": living["energy"],
-        **inherited_columns(living, params),
+        **_inherited(living, params),
         **{f"ate_{food.name}": living["ate"][:, at] for at, food in enumerate(FOODS)},
     }
     copies = {name: column.copy() for name, column in columns.items()}
     return Population(living["id"].copy(), state.genomes(living), copies)
+
+
+def inherited(params: IslandsParams, genomes: Genomes) -> dict[str, NDArray[Any]]:
+    creatures, _ = creatures_with(list(genomes))
+    return _inherited(creatures, params)
+
+
+def _inherited(creatures: Rows, params: IslandsParams) -> dict[str, NDArray[Any]]:
+    """The tables of a haploid run have no column for sex."""
+    columns = inherited_columns(creatures, params)
+    if params.genetics == "haploid":
+        del columns["sex"]
+    return columns
 
 
 def brood(params: IslandsParams, mother: str, father: str, count: int, seed: int) -> Brood:
