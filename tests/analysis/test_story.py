@@ -62,8 +62,10 @@ def test_a_save_in_the_middle_of_a_crash_changes_no_event(wild):
 
 def test_an_island_is_settled_once_even_across_a_save():
     timeline = play(open_source("islands", 1), 600)
-    [settled] = of_kind(play(reopened(timeline), 1_000), "island settled")
-    assert settled.text.endswith(timeline.simulation.population().columns["island"][0])
+    [home] = of_kind(timeline, "island settled")
+    island = timeline.simulation.population().columns["island"][0]
+    later = of_kind(play(reopened(timeline), 1_000), "island settled")
+    assert [each for each in later if each.text.endswith(island)] == [home]
 
 
 def test_few_of_many_events_stand_out_and_a_rewind_keeps_the_ranking():
@@ -170,7 +172,7 @@ def test_every_action_has_its_words():
     steering = {"pass", "skip", "and", "or", "if", "else", "end"}
     assert {verb.split()[0] for verb in biots_words.VERB_NAMES} - steering == {*biots.PHRASES.verbs}
     actions = load_world("islands").genome.vocabulary.actions.values()
-    assert {action.split()[0] for action in actions} <= {*islands.PHRASES.verbs}
+    assert all({action, action.split()[0]} & islands.PHRASES.verbs.keys() for action in actions)
     rule = RuleDetail("see bigger ahead", "flee bigger", 0, 0, "fires", "")
     said = "Fleeing from a bigger creature: it sees a bigger creature ahead."
     assert islands.PHRASES.activity([rule], 0) == said

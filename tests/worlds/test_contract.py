@@ -5,6 +5,7 @@ from importlib import import_module
 import pytest
 
 from sandbox.catalog import LISTINGS, load_world
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.testing import Samples, WorldContract
 
 
@@ -17,6 +18,14 @@ class TestContract(WorldContract):
         )
 
     def test_our_own_genomes_may_be_typed_in_either_case(self):
-        form = load_world(self.samples.world).genome
+        """Only the letters of alleles have a meaning in their case, as in `morph: D/d`."""
+        world = load_world(self.samples.world)
+        form, loci = world.genome, world.loci if isinstance(world, HasGenetics) else ()
+        lettered = {locus.name for locus in loci if locus.letters != locus.letters.upper()}
+
+        def swapped(line):
+            name, colon, value = line.partition(":")
+            return name.swapcase() + colon + (value if name in lettered else value.swapcase())
+
         for genome in self._edited().simulation.population().genomes:
-            assert form.parse(form.text(genome).swapcase()) == genome
+            assert form.parse("\n".join(map(swapped, form.text(genome).split("\n")))) == genome

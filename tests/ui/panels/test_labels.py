@@ -51,7 +51,9 @@ def test_the_inspector_renames_the_youngest_species(window, show, answers):
 
 
 def test_a_part_from_the_other_parent_is_not_said_to_have_arisen(window, show):
-    session = show("islands", width=960, height=960, mutation=False, founder_variation=5)
+    session = show(
+        "islands", genetics="haploid", width=960, height=960, mutation=False, founder_variation=5
+    )
     run_to(session, 300)
 
     def inherited(timeline):

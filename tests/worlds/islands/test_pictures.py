@@ -100,7 +100,9 @@ def test_a_16_bit_picture_has_the_coast_of_the_same_hills_in_metres():
 
 def test_a_choice_of_sea_makes_a_picture_a_source_for_islands(tmp_path):
     grey(1 - HILL).save(tmp_path / "a.png")
-    (tmp_path / "a.toml").write_text('world = "islands"\nlayout_file = "a.png#sea=light"')
+    (tmp_path / "a.toml").write_text(
+        'world = "islands"\ndefaults = "0.3"\nlayout_file = "a.png#sea=light"'
+    )
     direct = sandbox.start(f"{tmp_path}/a.png#sea=light", seed=1)
     assert direct.metrics["creatures"] == 60
     assert sandbox.start(tmp_path / "a.toml", seed=1).digest == direct.digest
