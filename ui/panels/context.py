@@ -15,7 +15,7 @@ from sandbox.storage.genomefile import SUFFIX
 from sandbox.storage.library import Library
 
 from ..common import theme
-from ..common.drag_data import drag_data_of
+from ..common.drag_data import DragData, drag_data_of
 from ..session.session import Session
 from ..view.canvas import Canvas, dropped_file
 from ..view.scene import WorldScene
@@ -27,6 +27,7 @@ class PanelContext(QObject):
     editing = Signal(NamedGenome)  # requests to the Designer, the Library and Compare
     keeping = Signal(NamedGenome)
     comparing = Signal(NamedGenome, NamedGenome)
+    crossing = Signal(list)  # a request to cross these: two genomes, one or none
     reveal_requested = Signal(QWidget)  # bring the dock that holds this widget to the front
     what_if_begun = Signal()
     what_if_made = Signal()
@@ -36,6 +37,7 @@ class PanelContext(QObject):
         self.window, self.session, self._canvas = window, session, canvas
         # The Designer replaces this with a function that gives its genome, if that is valid.
         self.draft: Callable[[], NamedGenome | None] = lambda: None
+        canvas.crossing_requested.connect(self._cross_dropped)
 
     @property
     def scene(self) -> WorldScene | None:
@@ -130,6 +132,12 @@ class PanelContext(QObject):
             return scene.portrait(genome, None, side, ratio) if scene else None
         except SandboxError:  # it parses, but does not fit this world's current parameters
             return None
+
+    def _cross_dropped(self, dropped: DragData, id: int) -> None:
+        def cross(first: NamedGenome) -> None:
+            self.with_individual(id, lambda second: self.crossing.emit([first, second]))
+
+        self.with_dropped(dropped.mime(), cross)
 
 
 def holds_genome(data: QMimeData) -> bool:

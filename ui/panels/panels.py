@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.kit.capabilities import HasArena
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.traits import HasTraits
 
 from ..common.widgets import action
@@ -19,6 +20,7 @@ from .descent.lineage import LineageDock
 from .designer.dock import Designer
 from .events.pause_rules import PauseRulesDialog
 from .events.story import Story
+from .genetics.crosses import CrossWindow
 from .genomes.compare import Compare
 from .genomes.library import LibraryDock
 from .groups.my_creatures import MyCreatures
@@ -43,6 +45,7 @@ class Panels(PanelContext):
         self.library_dock = LibraryDock(self)
         self.lineage = LineageDock(self)
         self.compare = Compare(self)
+        self.cross = CrossWindow(self)
         self.knockouts = KnockoutsPanel(self)
         self.arena = ArenaPanel(self)
         self.pause_rules_dialog, self.tracking = PauseRulesDialog(self), TrackingDialog(self)
@@ -66,7 +69,22 @@ class Panels(PanelContext):
         self.page_commands[plots.genetics] = self._page_command(GENETICS, plots.genetics)
         plots.came_forward.connect(lambda: self.reveal_requested.emit(plots))
         self.enlarge = plots.enlarger.action
-        self.selection_commands = self._selection_commands()
+        self.cross_selected = action(
+            self,
+            "Cross It with A&nother…",
+            lambda: self.with_selected(lambda parent: self.cross.begin([parent])),
+            help="Cross it with another, and count the young against a Punnett square",
+            icon="gender-male-female",
+            key="Ctrl+Shift+X",
+        )
+        self.selection_commands = [*self._selection_commands(), self.cross_selected]
+        self.crosses = action(
+            self,
+            "C&ross…",
+            lambda: self.cross.begin([]),
+            help="Cross two creatures, and count the young against a Punnett square",
+            icon="gender-male-female",
+        )
         self.save_scenario = action(
             self,
             "Save as S&cenario…",
@@ -84,6 +102,7 @@ class Panels(PanelContext):
             help="Rank a folder of genomes in the arena",
         )
         self.genome_commands = [
+            self.crosses,
             action(self, "&Compare Genomes…", self.compare.begin, help="See two genomes as a diff"),
             action(
                 self,
@@ -128,6 +147,8 @@ class Panels(PanelContext):
         self.page_commands[genetics].setVisible(tabs.isTabVisible(tabs.indexOf(genetics)))
         for contest in (self._arena, self._tournament):
             contest.setVisible(isinstance(world, HasArena))
+        for command in (self.crosses, self.cross_selected):
+            command.setVisible(isinstance(world, HasGenetics))
 
     def _offer_my_creatures(self, frame: Frame) -> None:
         """Show the My creatures tab while a group is tracked, and open it when one is added."""

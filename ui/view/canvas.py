@@ -14,13 +14,14 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
 )
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from sandbox.engine.timeline import Timeline
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.edits import Id
 
 from ..common.drag_data import DragData, drag_data_of, start_drag
-from ..common.widgets import tip
+from ..common.widgets import action, tip
 from ..session.session import Session
 from ..session.window_state import Saved
 from .camera import Camera
@@ -32,6 +33,7 @@ CLICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 class Canvas(Camera):
     file_dropped = Signal(Path, QPointF)
+    crossing_requested = Signal(DragData, int)  # what was dropped, and the id that it fell on
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -42,7 +44,7 @@ class Canvas(Camera):
         self._panned = False
         self._tooltip = ""
         self._group_is_new = False
-        self.crosshair = Crosshair(self)
+        self.crosshair, self.drop_menu = Crosshair(self), QMenu(self)
         self.setAccessibleName("World")
         self.setAcceptDrops(True)
         self.setMouseTracking(True)
@@ -145,7 +147,7 @@ class Canvas(Camera):
         if event.key() in CLICKING_KEYS and self.crosshair.isVisible() and not event.isAutoRepeat():
             pixel, held = self.crosshair.pixel, self._held
             if self.shown and isinstance(held, Draggable) and self._is_drag(pixel):
-                self.shown.drop(DragData(self._session.world.name, held.id), self.place(pixel))
+                self._drop(DragData(self._session.world.name, held.id), pixel)
             self._release(pixel)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -183,9 +185,7 @@ class Canvas(Camera):
         if path := dropped_file(event.mimeData()):
             self.file_dropped.emit(path, place)
         elif drag_data and self.shown and drag_data.world == self._session.world.name:
-            self.shown.drop(drag_data, place)
-            if drag_data.id is not None and self.shown.is_field:  # a creature was moved
-                self._session.selection.select(drag_data.id)
+            self._drop(drag_data, event.position())
         elif drag_data:
             self._session.error_reported.emit(
                 f"That belongs to {drag_data.world}, not to this world."
@@ -197,6 +197,35 @@ class Canvas(Camera):
             self._held = None
             self._session.hold(False)
         self._reset_cursor()
+
+    def _drop(self, dropped: DragData, pixel: QPointF) -> None:
+        """Put down what was dragged. One creature on another could mean a cross, so that asks."""
+        place, menu = self.place(pixel), self.drop_menu
+
+        def put_down() -> None:
+            if self.shown:
+                self.shown.drop(dropped, place)
+                if dropped.id is not None and self.shown.is_field:  # a creature was moved
+                    self._session.selection.select(dropped.id)
+
+        if (mate := self._mate_for(dropped, place)) is None:
+            put_down()
+            return
+        menu.clear()
+        cross = action(
+            menu, "&Cross These Two…", lambda: self.crossing_requested.emit(dropped, mate)
+        )
+        put = action(menu, "&Move Here" if dropped.id else "&Release Here", put_down)
+        menu.addActions([cross, put])
+        menu.popup(self.viewport().mapToGlobal(pixel.toPoint()))
+
+    def _mate_for(self, dropped: DragData, place: QPointF) -> int | None:
+        """Return the id of another creature at this place, in a run that has crosses."""
+        world, params = self._session.world, self._session.frame.params
+        if dropped.kind or not (isinstance(world, HasGenetics) and world.is_diploid(params)):
+            return None
+        under = self.shown and self.shown.press(place, Qt.KeyboardModifier.NoModifier)
+        return under.id if isinstance(under, Draggable) and under.id != dropped.id else None
 
     def _await_group(self) -> None:
         self._group_is_new = True

@@ -1,6 +1,10 @@
 """Breeding two genomes outside any run, with a world's own heredity."""
 
-from typing import Protocol, runtime_checkable
+from functools import cache
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...catalog import load_world
 from ...engine.origin import AnyOrigin
@@ -12,7 +16,6 @@ from ...kit.world import AnyWorld
 from ...storage.genomefile import parse_genome_file
 from ...storage.sources import resolve, whole
 from ...util.files import StrPath
-from ..groups.population_table import Table, text_column
 
 MOST_YOUNG = 100_000  # in one cross
 
@@ -36,7 +39,7 @@ def cross(
     count: int = 1000,
     seed: int = 1,
     **params: Value,
-) -> Table:
+) -> dict[str, NDArray[Any]]:
     """Breed two genomes with the parameters of `source`, and return a table of the living young.
 
     Nothing mutates, unless `mutation=True` asks for it. A run that is given is not changed.
@@ -52,7 +55,7 @@ def cross(
     parents = _parent(world, "the mother", mother), _parent(world, "the father", father)
     chosen = override(world.params(), given | {"mutation": False} | checked(world.params, params))
     young = world.cross(chosen, *parents, count, seed).young
-    genomes = text_column(world.genome.text, young.genomes)
+    genomes = np.fromiter(map(cache(world.genome.text), young.genomes), object)
     return {"id": young.ids, **young.columns, "genome": genomes}
 
 

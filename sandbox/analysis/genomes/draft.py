@@ -18,14 +18,26 @@ class Draft:
     form: RuleForm
     text: str
 
+    @property
+    def stated(self) -> dict[str, str]:
+        """What each line of the form `name: value` gives, by its name."""
+        parts = (line.partition(":") for _, line in lines_of(self.text, keep_case=True))
+        return {name.strip().lower(): value.strip() for name, colon, value in parts if colon}
+
     def with_setting(self, name: str, value: int) -> Self:
         setting = next(each for each in self.form.settings if each.name == name)
-        lines, written = self._lines(), f"{name}: {setting.show(value)}"
+        return self.with_line(name, setting.show(value))
+
+    def with_line(self, name: str, value: str) -> Self:
+        """Write the line `name: value`. If `value` is empty, delete it, but keep its comment."""
+        lines, written = self._lines(), f"{name}: {value}" if value else ""
         settings = {at - 1: line for at, line in lines_of(self.text) if ":" in line}
         places = [at for at, line in settings.items() if line.partition(":")[0].strip() == name]
-        for at in places:
+        for at in reversed(places):
             lines[at] = _rewritten(lines[at], written)
-        if not places:
+            if not value:
+                lines[at : at + 1] = filter(None, [lines[at].strip()])
+        if value and not places:
             lines.insert(max(settings) + 1 if settings else self._spans()[0].start, written)
         return self._of(lines)
 
@@ -58,6 +70,8 @@ class Draft:
         draft = self.with_rule_moved(*remedy.move) if remedy.move else self
         for name, value in remedy.settings.items():
             draft = draft.with_setting(name, value)
+        for name, written in remedy.lines.items():
+            draft = draft.with_line(name, written)
         for rule in reversed(remedy.new_rules):
             draft = draft.with_new_rule(0, rule)
         return draft

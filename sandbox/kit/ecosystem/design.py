@@ -30,6 +30,7 @@ class Remedy:
     settings: Mapping[str, int] = field(default_factory=dict)
     new_rules: tuple[str, ...] = ()  # to go first
     move: tuple[int, int] | None = None  # a rule's index, and its new index
+    lines: Mapping[str, str] = field(default_factory=dict)  # values as text; "" deletes a line
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ from .model.genes import GENES
 from .model.loci import CHROMOSOME_LENGTHS, LOCI
 from .model.params import MAX_CREATURES, IslandsParams
 from .model.records import CELL_PX, grid_shape, is_switched_on
+from .model.words import ANCESTOR
 from .observe import field_guide
 from .observe.colours import species_colour
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
@@ -160,6 +161,9 @@ class Islands(
         if len(state.carcasses) >= MAX_CREATURES:
             return f"The land is full, with {len(state.carcasses):,} carcasses."
         return None
+
+    def call_rare_kernels(self, state: IslandsState, params: IslandsParams, rng: Generator) -> None:
+        self.cross(params, ANCESTOR, ANCESTOR, 1, 0)
 
     def year(self, params: IslandsParams) -> int:
         return params.year_length

@@ -7,13 +7,15 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QPushButton
 
+from sandbox.analysis.genomes import alleles
 from sandbox.analysis.genomes.appraising import suit
 from sandbox.analysis.genomes.draft import Draft
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.analysis.genomes.phrases import actions_of, conditions_of
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.ecosystem.design import Appraisal, HasDesigner, Remedy
-from sandbox.kit.ecosystem.rules import RuleGenome
+from sandbox.kit.ecosystem.design import Advice, Appraisal, HasDesigner, Remedy
+from sandbox.kit.ecosystem.genetics import HasGenetics, Locus
+from sandbox.kit.ecosystem.rules import Gene, RuleGenome
 from sandbox.kit.edits import Place
 from sandbox.storage.genomefile import GenomeFile
 
@@ -21,6 +23,7 @@ from ...common.widgets import button, clear, column, holding, label, row
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
 from .advice_list import AdviceList
+from .alleles_page import AllelesPage
 from .body_page import BodyPage
 from .genome_text import GenomeField
 from .pen import Pen
@@ -42,9 +45,12 @@ class DesignView(QObject):
         self._world: HasDesigner[Any, Any] | None = None
         self._genome: RuleGenome | None = None
         self._judged: RuleGenome | None = None  # what the advice is about
+        self._misfit: Advice | None = None  # why this run could not hold the genome
+        self._genes: dict[str, Gene] = {}  # that are switched on in this run
         self._at: Place | None = None
         self._last_setting = ("", "")  # its name, and the text after it was changed
         self.body, self.rules, self.advice = BodyPage(), RulesPage(), AdviceList()
+        self.alleles, self.has_alleles = AllelesPage(), False
         self.pen, self.portrait, self.cost = Pen(context), label(), label(wrap=True)
         self.starts: dict[str, QPushButton] = {}
         self.portrait.setFixedSize(PORTRAIT, PORTRAIT)
@@ -66,6 +72,10 @@ class DesignView(QObject):
 
         field.checked.connect(self._show_text)
         self.body.changed.connect(self._set)
+        self.alleles.changed.connect(self._set_alleles)
+        self.alleles.sex_chosen.connect(
+            lambda sex: self._change(alleles.with_sex, self._world, sex)
+        )
         self.rules.rewritten.connect(partial(self._change, Draft.with_rule))
         self.rules.moved.connect(partial(self._change, Draft.with_rule_moved))
         self.rules.removed.connect(partial(self._change, Draft.without_rule))
@@ -78,9 +88,14 @@ class DesignView(QObject):
         self.advice.show_advice(None)
         clear(self._starts)
         self.header.setVisible(world is not None)
+        params = self._context.session.frame.params
+        self.has_alleles = isinstance(world, HasGenetics) and world.is_diploid(params)
         if world:
-            form = world.genome
-            self.body.offer(world.controls)
+            form, controls = world.genome, world.controls_in(params)
+            self._genes = {each.name: each for each in controls if isinstance(each, Gene)}
+            self.body.offer(controls)
+            if isinstance(world, HasGenetics):
+                self.alleles.offer(world.loci, [*self._genes.values()], world.has_sexes(params))
             self.rules.offer(form, conditions_of(form), actions_of(form, world.is_possible))
             ready = {each.name: each for each in self._context.library.ready_made()}
             for name in world.starting_points:
@@ -104,8 +119,14 @@ class DesignView(QObject):
     def _set(self, name: str, value: int) -> None:
         """Change a setting. Repeated changes merge, so that one Undo takes back a whole drag."""
         merge = self._last_setting == (name, self._field.toPlainText())
-        self._change(Draft.with_setting, name, value, merge=merge)
+        if isinstance(self._world, HasGenetics):
+            self._change(alleles.with_gene, self._world, self._genes[name], value, merge=merge)
+        else:
+            self._change(Draft.with_setting, name, value, merge=merge)
         self._last_setting = name, self._field.toPlainText()
+
+    def _set_alleles(self, locus: Locus, mothers: int, fathers: int) -> None:
+        self._change(alleles.with_alleles, self._world, locus, (mothers, fathers))
 
     def _apply_remedy(self, remedy: Remedy) -> None:
         """Apply a remedy, unless the genome has changed since it was judged and its rules moved."""
@@ -121,13 +142,19 @@ class DesignView(QObject):
     def _show_text(self) -> None:
         world, packed = self._world, self._field.genome
         self._genome = genome = world.genome.unpack(packed) if world and packed else None
-        self.pen.try_out(genome)
+        self._check_fit()
+        self.pen.try_out(None if self._misfit else genome)
         self.advice.setVisible(genome is not None)
-        for page in (self.body, self.rules):
+        for page in (self.body, self.alleles, self.rules):
             page.setEnabled(genome is not None)
-        if world and genome:
+        if world and packed and genome:
             names = (setting.name for setting in world.genome.settings)
-            self.body.show_values(dict(zip(names, genome.values, strict=True)))
+            values = dict(zip(names, genome.values, strict=True))
+            if isinstance(world, HasGenetics):
+                karyotype = world.karyotype(packed)
+                values |= alleles.gene_values(world, karyotype)
+                self.alleles.show_karyotype(karyotype)
+            self.body.show_values(values)
             self.rules.show_rules(genome.rules)
             if picture := self._context.portrait(self._field.toPlainText(), PORTRAIT):
                 self.portrait.setPixmap(picture)
@@ -138,6 +165,13 @@ class DesignView(QObject):
             if not self._field.toPlainText().strip():
                 self.portrait.clear()
                 self.cost.setText(EMPTY)
+
+    def _check_fit(self) -> None:
+        world, self._misfit = self._world, None
+        if isinstance(world, HasGenetics) and self._genome:
+            text, params = self._field.toPlainText(), self._context.session.frame.params
+            self._misfit = alleles.advice_on_fit(Draft(world.genome, text), world, params)
+            self._field.mark(alleles.misfit(world, params, text))
 
     def _follow_view(self) -> None:
         if self._genome and self._at != (at := self._context.middle()):
@@ -156,5 +190,5 @@ class DesignView(QObject):
             self.cost.setText(appraisal.summary)
             if genome == self._genome:
                 self._judged = genome
-                self.advice.show_advice(appraisal.advice)
+                self.advice.show_advice((self._misfit,) if self._misfit else appraisal.advice)
                 self.rules.mark({index for each in appraisal.advice for index in each.rules})

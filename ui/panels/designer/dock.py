@@ -12,6 +12,7 @@ from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import Editable, HasFitness
 from sandbox.kit.ecosystem.design import HasDesigner
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.edits import Place, Rewrite
 from sandbox.kit.world import AnyWorld, Score
 from sandbox.storage.genomefile import SUFFIX
@@ -44,7 +45,7 @@ UNNAMED = "New genome"
 MAX_COPIES, HERD = 10_000, 10
 SETTINGS = ("editor_name", "editor_text")
 WIDE = 600  # px; from this width the text stands beside the controls
-BODY, RULES, TEXT = range(3)
+BODY, ALLELES, RULES, TEXT = range(4)
 
 
 class _NameField(QLineEdit):
@@ -77,6 +78,7 @@ class Designer(QWidget):
         self.copies = spin("Copies to release", 1, MAX_COPIES, 1)
         self.pages = QTabWidget(tabBarAutoHide=True)
         self.pages.addTab(scrolling(design.body), "Body")
+        self.pages.addTab(scrolling(design.alleles), "Alleles")
         self.pages.addTab(design.rules, "Rules")
         self._make_actions()
 
@@ -112,6 +114,7 @@ class Designer(QWidget):
     def show_scene(self, scene: WorldScene) -> None:
         world = self._session.world
         self.design.show_world(world if isinstance(world, HasDesigner) else None)
+        self.pages.setTabVisible(ALLELES, self.design.has_alleles)
         self.text_page.show_form(world.genome)
         if world is not self._world:
             self.remember()
@@ -276,9 +279,15 @@ class Designer(QWidget):
             return
         name, count, middle = tidy(self.name.text()), self.copies.value(), self._context.middle()
 
+        world, one_sex = self._session.world, ""
+        if count > 1 and isinstance(world, HasGenetics):
+            sex = world.karyotype(world.genome.parse(draft.genome)).sex
+            if sex and world.has_sexes(self._session.frame.params):
+                one_sex = f", all {sex}. For both sexes, change Sex on the Alleles page"
+
         def release(at: Place | None) -> None:
             def released(_: list[int]) -> None:
-                self._show_status(f"Released {count:,}.")
+                self._show_status(f"Released {count:,}{one_sex}.")
                 self._context.look_at(at)
 
             release_group(self._session, name, draft.genome, count, at, released, self._show_error)

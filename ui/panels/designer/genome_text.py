@@ -81,15 +81,19 @@ class GenomeField(QPlainTextEdit):
 
     def check(self) -> None:
         self._checking.stop()
-        self.genome, self.mistake, marks = None, "", []
+        self.genome, self.mistake = None, ""
+        self.mark(None)
         try:
             self.genome = self.form.parse(self.toPlainText()) if self.form else None
         except SandboxError as error:
             if self.toPlainText().strip():
                 self.mistake = str(error)
-                marks = self._marks(error.line) if isinstance(error, GenomeError) else []
-        self.setExtraSelections(marks)
+                self.mark(error)
         self.checked.emit()
+
+    def mark(self, error: SandboxError | None) -> None:
+        """Mark the line that an error names, and no other."""
+        self.setExtraSelections(self._marks(error.line) if isinstance(error, GenomeError) else [])
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Keep the focus here while completions are shown, so that Tab picks one."""

@@ -23,9 +23,11 @@ from PySide6.QtWidgets import (
 )
 
 from sandbox import SandboxError
+from sandbox.analysis.genomes.alleles import misfit
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.errors import quoted
 from sandbox.kit.capabilities import Editable
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.storage.genomefile import SUFFIX, GenomeFile
 from sandbox.storage.library import MAX_NAME, LibraryEntry, clean_name
 from sandbox.util.files import write
@@ -41,6 +43,7 @@ from ..widgets import DATA, Index, paint_backing
 
 PORTRAIT = 40
 ADVICE = "Drag an individual here to keep it. Drag one out to release it into the world."
+HOW_TO_FIT = "Edit opens a copy in the Designer, where you can change that."
 KEEP_BOTH, REPLACE, DELETE = "Keep Both", "Replace", "Delete"
 
 
@@ -75,6 +78,7 @@ class LibraryDock(QWidget):
         return item.data(DATA) if item else None
 
     def show_scene(self, scene: WorldScene) -> None:
+        self.cross.setVisible(isinstance(self._session.world, HasGenetics))
         self._list([], None)
         self.refresh()
 
@@ -122,13 +126,15 @@ class LibraryDock(QWidget):
 
             return action(self, text, act, help=help, icon=icon)
 
-        self._entry_commands = self.release, self.edit, self.rename, self.export, self.delete = [
+        self.cross = command("&Cross…", "gender-male-female", self._cross, "Cross it with another")
+        self.release, self.edit, self.rename, self.export, self.delete = others = [
             command("&Release", "export", self._release, "Release a copy into the world"),
             command("&Edit", "pencil-outline", self._edit, "Open a copy in the Designer"),
             command("Re&name…", "form-textbox", self._rename, "Rename"),
             command("E&xport…", "file-export-outline", self._export, "Export to a file"),
             command("&Delete…", "delete-outline", self._delete, "Delete from the library"),
         ]
+        self._entry_commands = [*others[:2], self.cross, *others[2:]]
         self.bring = action(
             self, "&Import…", self._import, help="Import a genome file", icon="file-import-outline"
         )
@@ -159,12 +165,16 @@ class LibraryDock(QWidget):
     def _describe(self) -> None:
         entry = self.entry
         valid, own = bool(entry and not entry.problem), bool(entry and not entry.ready_made)
-        for command in (self.edit, self.export):
+        for command in (self.edit, self.cross, self.export):
             command.setEnabled(valid)
         self.release.setEnabled(valid and isinstance(self._session.world, Editable))
         self.rename.setEnabled(valid and own)
         self.delete.setEnabled(own and entry is not None and entry.path.suffix.lower() == SUFFIX)
         problem = entry.problem.removeprefix(str(entry.path.parent))[1:] if entry else ""
+        world, params = self._session.world, self._session.frame.params
+        if entry and valid and isinstance(world, HasGenetics):
+            error = misfit(world, params, entry.genome_file.genome)
+            problem = f"It does not fit this world: {error}. {HOW_TO_FIT}" if error else ""
         self.note.setText(problem or (entry and entry.genome_file.note[:400]) or ADVICE)
         set_role(self.note, "bad" if problem else "muted")
 
@@ -213,6 +223,9 @@ class LibraryDock(QWidget):
 
     def _edit(self, entry: LibraryEntry) -> None:
         self._context.editing.emit(NamedGenome(entry.genome_file.name, entry.genome_file.genome))
+
+    def _cross(self, entry: LibraryEntry) -> None:
+        self._context.crossing.emit([NamedGenome(entry.genome_file.name, entry.genome_file.genome)])
 
     def _rename(self, entry: LibraryEntry) -> None:
         if name := self._ask_name("Rename", entry.genome_file.name):

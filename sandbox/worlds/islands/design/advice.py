@@ -52,11 +52,10 @@ class Design:
 
     def __init__(self, genome: RuleGenome, params: IslandsParams) -> None:
         self.genome, self.genes, self.params = genome, genome.values, params
-        self.misfit = ""  # why it could not be released in this run
         try:
             packed = fitted(FORM.text(FORM.pack(genome)), params)
-        except SandboxError as error:
-            packed, self.misfit = FORM.pack(genome), getattr(error, "problem", str(error))
+        except SandboxError:  # the Designer says why, since it knows the line
+            packed = FORM.pack(genome)
         self.rows, _ = creatures_with([packed])
         self.blocked = _blockers(genome.rules, _SURE)
         self.actions = {
@@ -122,8 +121,6 @@ def _on_living(design: Design) -> Iterator[Advice]:
         """A rule that is there but never reached has its own remedy."""
         return None if verbs & written else Remedy("Add a rule", new_rules=(rule,))
 
-    if design.misfit:
-        yield Advice(f"It cannot be released here: {design.misfit}.")
     plants, meat = design.eats_plants, design.eats_meat
     if not (plants or meat):
         yield Advice("It never eats.", adding({EAT, BITE}, "feel food -> eat food"))

@@ -1,0 +1,169 @@
+"""Crosses in the window, and the Designer's alleles."""
+
+import pytest
+from PySide6.QtCore import QItemSelectionModel, QPointF
+
+from sandbox.analysis.genomes.named_genome import NamedGenome
+from sandbox.analysis.groups.population_table import living_table
+from sandbox.ui.common.drag_data import DragData
+from tests.support.window import asked, digest, drop, until
+
+PLAIN = {"map": "plain", "width": 640, "height": 640, "founders": 60}
+RULES = "\nalways -> rest"
+
+
+def named(name, text):
+    return NamedGenome(name, text + RULES)
+
+
+def counts(cross):
+    rows = cross.tally.rows
+    items = [rows.topLevelItem(at) for at in range(rows.topLevelItemCount())]
+    return {item.text(0): (item.text(1), item.text(3)) for item in items}
+
+
+def breed(cross):
+    until(cross.breed.isEnabled)
+    old, cross.seed = cross.bred, 1
+    cross.breed.click()
+    until(lambda: cross.bred is not old)
+
+
+def select(cross, *rows):
+    cross.young.clearSelection()
+    for row in rows:
+        index = cross.young.model().index(row, 0)
+        cross.young.selectionModel().select(index, QItemSelectionModel.SelectionFlag.Select)
+
+
+def living(session):
+    return asked(session, lambda run: living_table(run.simulation))
+
+
+def test_the_menu_finds_two_carriers_and_the_world_is_left_alone(panels, show):
+    session, cross = show("islands", **PLAIN), panels.cross
+    before = digest(session)
+    panels.crosses.trigger()
+    breed(cross)
+    table, ids = living(session), [parent.id for parent in cross.parents]
+    assert len(set(ids)) == 2
+    assert [table["tail"][table["id"] == id].item() for id in ids] == ["Tt", "Tt"]
+    tailless = sum(cross.bred.brood.young.columns["tail"] == "tt")
+    assert counts(cross) == {"tailed": ("3", str(200 - tailless)), "tailless": ("1", str(tailless))}
+    cross.tally.rows.topLevelItem(1).setSelected(True)
+    assert [young.genotype for young in cross.young.young] == ["tt"] * tailless
+    cross.cards[1].wishes.actions()[1].trigger()
+    until(lambda: cross.parents[1].id not in ids)
+    assert cross.cards[1].genotype.text() == "Tt: tailed, carries t"
+    assert digest(session) == before
+
+
+def test_an_f1_is_crossed_backcrossed_released_and_kept(panels, show, answers):
+    session, cross = show("islands", **PLAIN | {"founders": 0}), panels.cross
+    panels.crosses.trigger()
+    until(cross.isVisible)
+    for card, text in zip(cross.cards, ("tail: T", "tail: t"), strict=True):
+        drop(card, DragData("islands", genome=text + RULES, name=text).mime())
+    breed(cross)
+    assert counts(cross) == {"tailed": ("1", "200")}
+    select(cross, 0)
+    cross.as_parent[0].click()
+    until(cross.breed.isEnabled)
+    assert counts(cross) == {"tailed": ("1", ""), "tailless": ("1", "")}
+    select(cross, 0, 1)
+    cross.intercross.click()
+    breed(cross)
+    assert cross.caption.text().startswith("Generation 2:")
+    assert counts(cross)["tailed"][0] == "3"
+    select(cross, *range(30))
+    genotypes = [young.genotype for young in cross.young.young[:30]]
+    cross.release.click()
+    until(lambda: session.frame.metrics["creatures"] == 30)
+    assert living(session)["tail"].tolist() == genotypes
+    select(cross, 3)
+    answers.append("Pea")
+    cross.keep.click()
+    assert panels.library.named("Pea").genome_file.genome == cross.young.selected[0].genome
+
+
+@pytest.mark.parametrize(
+    ("mother", "father", "why"),
+    [
+        ("size: 40", "size: 200", "their genetic distance is"),
+        ("sex: male", "sex: male", "both are male"),
+    ],
+)
+def test_a_pair_that_cannot_breed_is_told_why(panels, show, mother, father, why):
+    show("islands", genetics="two sexes", **PLAIN)
+    panels.crossing.emit([named("A", mother), named("B", father)])
+    until(lambda: why in panels.cross.problem.text())
+    assert not panels.cross.breed.isEnabled()
+
+
+def test_a_selected_male_becomes_the_father_and_gets_a_mate(panels, show):
+    session, cross = show("islands", genetics="two sexes", **PLAIN), panels.cross
+    table = living(session)
+    session.selection.select(male := int(table["id"][table["sex"] == "male"][0]))
+    until(panels.cross_selected.isEnabled)
+    panels.cross_selected.trigger()
+    breed(cross)
+    assert cross.parents[1].id == male
+    assert table["sex"][table["id"] == cross.parents[0].id] == "female"
+
+
+def test_one_creature_dropped_on_another_asks_whether_to_cross_or_move(window, panels, show):
+    session, canvas = show("islands", **PLAIN | {"founders": 2}), window.world_pane.canvas
+    before = digest(session)
+    canvas.look_at(place := panels.scene.position_of(2))
+    for choice in range(2):
+        drop(canvas.viewport(), DragData("islands", 1).mime(), QPointF(canvas.mapFromScene(place)))
+        assert digest(session) == before
+        canvas.drop_menu.close()
+        canvas.drop_menu.actions()[choice].trigger()
+        until(lambda: all(panels.cross.parents))
+    assert [parent.id for parent in panels.cross.parents] == [1, 2]
+    assert digest(session) != before
+
+
+def test_a_haploid_world_explains_and_another_world_has_no_crosses(window, panels, show):
+    show("islands", genetics="haploid", **PLAIN)
+    panels.crosses.trigger()
+    assert "haploid" in window.errors.pop()
+    show("houses")
+    assert not panels.crosses.isVisible()
+    assert not panels.library_dock.cross.isVisible()
+
+
+def choose(menu, text):
+    menu.setCurrentText(text)
+    menu.activated.emit(menu.currentIndex())
+
+
+def test_the_designer_edits_alleles_and_sex_and_its_pen_runs(panels, show):
+    show("islands", genetics="two sexes", **PLAIN)
+    designer, design = panels.designer, panels.designer.design
+    designer.load(named("Mine", "coat: 30  # pale\neyes: e/E\ndna: f/0"))
+    choose(design.alleles.letters["morph"][1], "D")
+    design.alleles.numbers["coat"][0].setValue(40)
+    choose(design.alleles.sex, "Male (XY)")
+    assert design.body.sliders["coat"].value() == 35
+    design.body.sliders["coat"].setValue(45)
+    text = "coat: 50/40  # pale\neyes: e\ndna: f/0\nmorph: d/D\nsex: X/Y" + RULES
+    assert designer.field.toPlainText() == text
+    assert not design.alleles.letters["eyes"][1].isEnabled()
+    until(lambda: design.pen.report and design.pen.report.step > 0)
+    designer.release.trigger()
+    until(lambda: designer.verdict.text().startswith("Released 10, all male"))
+
+
+def test_the_designer_makes_a_diploid_genome_fit_a_haploid_world(panels, show):
+    show("islands", genetics="haploid", **PLAIN)
+    designer, design = panels.designer, panels.designer.design
+    assert "ornament" not in design.body.sliders
+    assert not design.has_alleles
+    designer.load(named("Mine", "# mine\nsize: 120/100\ntail: T/t"))
+    until(lambda: design.advice.buttons)
+    assert "line 2: size has two different alleles" in design.advice.advice[0].text
+    design.advice.buttons[0].click()
+    assert designer.field.toPlainText() == "# mine\nsize: 110" + RULES
+    until(lambda: design.pen.report)

@@ -1,0 +1,1 @@
+"""Alleles in a population, and crosses."""

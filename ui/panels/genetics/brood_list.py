@@ -1,0 +1,97 @@
+"""The portraits of the young of a cross."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QAbstractListModel, QSize, Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QListView
+
+from sandbox.analysis.genomes.named_genome import NamedGenome
+
+from ...common.drag_data import DragData, start_drag
+from ...common.widgets import tip
+from ..context import PanelContext
+from ..widgets import Index
+
+PORTRAIT, CELL_WIDTH = 52, 68
+Role = Qt.ItemDataRole
+
+
+@dataclass(frozen=True)
+class Young:
+    genome: NamedGenome
+    genotype: str
+    phenotype: str
+
+
+class BroodList(QListView):
+    """A row of young, any of which can be selected or dragged away."""
+
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__()
+        self._context = context
+        self._model = _Model(lambda young: context.portrait(young.genome.genome, PORTRAIT))
+        self.setModel(self._model)
+        self.setAccessibleName("Young")
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setMovement(QListView.Movement.Static)
+        self.setWrapping(False)
+        self.setUniformItemSizes(True)
+        self.setIconSize(QSize(PORTRAIT, PORTRAIT))
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setDragEnabled(True)
+        self.setFixedHeight(PORTRAIT + self.fontMetrics().height() + 26)
+
+    @property
+    def young(self) -> Sequence[Young]:
+        return self._model.young
+
+    @property
+    def selected(self) -> list[NamedGenome]:
+        return [self.young[index.row()].genome for index in self.selectedIndexes()]
+
+    def show_young(self, young: Sequence[Young]) -> None:
+        metrics = self.fontMetrics()
+        widths = [metrics.horizontalAdvance(each.genotype) + 14 for each in young]
+        self._model.replace(young, QSize(max([CELL_WIDTH, *widths]), self.height() - 16))
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        index = self.currentIndex()
+        dragged = self.young[index.row()].genome
+        data = DragData(self._context.session.world.name, genome=dragged.genome, name=dragged.name)
+        start_drag(self, data, index.data(Role.DecorationRole))
+
+
+class _Model(QAbstractListModel):
+    """Holds the young, and makes each portrait when it is first seen."""
+
+    def __init__(self, portrait: Callable[[Young], QPixmap | None]) -> None:
+        super().__init__()
+        self.young: Sequence[Young] = ()
+        self._portrait, self._size = portrait, QSize()
+        self._pictures: dict[int, QPixmap | None] = {}
+
+    def replace(self, young: Sequence[Young], size: QSize) -> None:
+        self.beginResetModel()
+        self.young, self._size, self._pictures = young, size, {}
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.young)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsDragEnabled
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        young = self.young[index.row()]
+        if role == Role.DecorationRole:
+            if index.row() not in self._pictures:
+                self._pictures[index.row()] = self._portrait(young)
+            return self._pictures[index.row()]
+        answers: dict[int, object] = {
+            Role.DisplayRole: young.genotype,
+            Role.ToolTipRole: tip(f"{young.genome.name}\n{young.phenotype}"),
+            Role.SizeHintRole: self._size,
+        }
+        return answers.get(role)

@@ -1,0 +1,452 @@
+"""The Cross window: two parents, their Punnett square, and young to count against it."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QComboBox
+
+from sandbox import SandboxError
+from sandbox.analysis.genomes.appraising import appraise
+from sandbox.analysis.genomes.crossing import MOST_YOUNG
+from sandbox.analysis.genomes.mates import Mates, loci_by_preference
+from sandbox.analysis.genomes.named_genome import NamedGenome
+from sandbox.analysis.genomes.punnett import (
+    Outcome,
+    Square,
+    genotype_of,
+    most_telling,
+    named_loci,
+    punnett_square,
+)
+from sandbox.analysis.genomes.tally import on_stillbirths, outcomes_of
+from sandbox.kit.ecosystem.genetics import (
+    FATHER,
+    FEMALE,
+    MALE,
+    MOTHER,
+    SIDES,
+    Brood,
+    HasGenetics,
+    Karyotype,
+    Locus,
+)
+from sandbox.kit.edits import Place, Release
+from sandbox.storage.sources import fresh_seed
+from sandbox.util.text import counted
+
+from ...common.widgets import STRETCH, button, column, holding, label, row, set_role, spin
+from ...session.frame import Frame
+from ..context import PanelContext
+from ..widgets import ToolWindow
+from .brood_list import BroodList, Young
+from .parent_card import ParentCard
+from .punnett_square import PunnettSquare
+from .tally_table import TallyTable
+
+USUAL_COUNT, MOST_SHOWN = 200, 200
+SPREAD = 14  # px; the young are released this near to a place that is known to be land
+ROLES = ("Mother", "Father")
+SIGNS = {FEMALE: " ♀", MALE: " ♂"}
+HAPLOID = (
+    "Crosses need pairs of chromosomes, and the creatures of this world are haploid. "
+    "Begin a new world whose Genetics is diploid or two sexes."
+)
+EMPTY = "Drag a creature onto each parent, from the world or the Library, or use Find."
+
+Pair = tuple[NamedGenome, NamedGenome]
+
+
+@dataclass(frozen=True)
+class Bred:
+    """A brood, with what it was bred from."""
+
+    brood: Brood
+    parents: Pair
+    params: Any
+    generation: int  # 1 for an F1
+
+
+class CrossWindow(ToolWindow):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context, "Cross")
+        self.seed = fresh_seed()  # of the next brood
+        self.bred: Bred | None = None
+        self._params: Any = None
+        self._karyotypes: list[Karyotype | None] = [None, None]
+        self._generations: dict[NamedGenome, int] = {}  # of the young that have become parents
+        self._last_side: int | None = None  # that the user filled
+        self._loci_are_users = False  # so they stay when the parents change
+        self._outcomes: list[Outcome] = []  # of each young of `bred`
+        self._can_breed = self._is_breeding = False
+        self.cards = [ParentCard(context, role) for role in ROLES]
+        self.first, self.second = QComboBox(), QComboBox()
+        self.count = spin("Young to breed", 1, MOST_YOUNG, USUAL_COUNT)
+        self.breed = button(
+            "&Breed", self._breed, help="Breed that many living young, with no mutation"
+        )
+        self.punnett, self.tally, self.young = PunnettSquare(), TallyTable(), BroodList(context)
+        self.note, self.caption = label(role="muted", wrap=True), label(role="muted")
+        self.caption.setMinimumWidth(1)
+        self._make_buttons()
+        self._lay_out()
+        self._enable_buttons()
+
+        for side, card in enumerate(self.cards):
+            card.chooser.chosen.connect(partial(self._take_choice, side))
+            card.wanted.connect(partial(self._find, side))
+        for menu in (self.first, self.second):
+            menu.activated.connect(self._take_loci)
+        self.tally.chosen.connect(self._show_young)
+        self.young.selectionModel().selectionChanged.connect(self._enable_buttons)
+        self.session.opened.connect(self._forget)
+        self.session.frame_changed.connect(self._follow_params)
+        context.crossing.connect(self.begin)
+
+    @property
+    def parents(self) -> list[NamedGenome | None]:
+        return [card.chooser.named_genome for card in self.cards]
+
+    @property
+    def loci(self) -> list[Locus]:
+        names = dict.fromkeys(menu.currentData() for menu in (self.first, self.second))
+        return [each for name in names for each in self._genetics.loci if each.name == name]
+
+    def begin(self, given: list[NamedGenome]) -> None:
+        """Open the window on two parents, or on one or none, for which it finds the rest.
+
+        If it is open already, one that is given joins the parent that the user chose last.
+        """
+        if not self._genetics.is_diploid(self.session.frame.params):
+            self.context.show_error(HAPLOID)
+            return
+
+        def offer(others: list[NamedGenome]) -> None:
+            was_open, old = self.isVisible(), self.parents
+            for card, parent in zip(self.cards, old, strict=True):
+                card.chooser.offer(others, first=-1)
+                card.put(parent if was_open or not given else None)
+            self._loci_are_users &= was_open
+            self.show_window()
+            if len(given) == 2:
+                self._set_parents(given[0], given[1])
+            elif given:
+                self._add(given[0], was_open)
+            elif any(old):
+                self._show_parents()
+            else:
+                self._find_carriers()
+
+        self.context.gather(offer)
+
+    @property
+    def _genetics(self) -> HasGenetics[Any]:
+        assert isinstance(self.session.world, HasGenetics)
+        return self.session.world
+
+    @property
+    def _preferred_loci(self) -> list[Locus]:
+        return loci_by_preference(self._genetics, self.session.selection.locus)
+
+    def _make_buttons(self) -> None:
+        self.as_parent = [
+            button(
+                f"Use as &{role}",
+                partial(self._use_as, side),
+                help="Put the selected young in that parent's place, as for a backcross",
+            )
+            for side, role in enumerate(ROLES)
+        ]
+        self.intercross = button(
+            "&Cross These",
+            self._intercross,
+            help="Cross the two selected young, or a selected hermaphrodite with itself",
+        )
+        self.release = button(
+            "&Release", self._release, help="Put the selected young in the middle of the view"
+        )
+        self.keep = button(
+            "&Keep…",
+            lambda: self.context.keeping.emit(self.young.selected[0]),
+            help="Keep the selected young in the Library",
+        )
+
+    def _lay_out(self) -> None:
+        self.first.setAccessibleName("Locus")
+        self.second.setAccessibleName("Second locus")
+        for menu in (self.first, self.second):
+            menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        set_role(self.breed, "main")
+        parents = row(self.cards[MOTHER], label("×", "title"), self.cards[FATHER])
+        results = row(self.punnett, self.tally, spacing=12)
+        for layout, parts in ((parents, self.cards), (results, (self.punnett, self.tally))):
+            for part in parts:
+                layout.setStretchFactor(part, 1)
+        choices = row(
+            *(label("Follow"), self.first, label("and"), self.second, STRETCH),
+            *(self.count, label("young"), self.breed),
+        )
+        uses = row(*self.as_parent, self.intercross, STRETCH, self.release, self.keep)
+        self._brood_part = holding(column(self.caption, self.young, uses, spacing=4))
+        layout = column(
+            parents, choices, self.problem, self.note, results, self._brood_part, margin=10
+        )
+        layout.setStretchFactor(results, 1)
+        self.setLayout(layout)
+        self.resize(780, 590)
+
+    # The parents
+
+    def _forget(self) -> None:
+        self.bred, self._last_side, self._generations = None, None, {}
+        for card in self.cards:
+            card.chooser.clear()
+        self._can_breed = self._is_breeding = False
+        self._show_young()
+
+    def _follow_params(self, frame: Frame) -> None:
+        if self.isVisible() and replace(frame.params, mutation=False) != self._params:
+            self._show_parents()
+
+    def _take_choice(self, side: int) -> None:
+        self._last_side = side
+        self._show_parents()
+
+    def _set_parents(self, mother: NamedGenome | None, father: NamedGenome | None) -> None:
+        """Show these parents. Where there are sexes, each goes to the place that suits it."""
+        first, second = self._sex_of(mother), self._sex_of(father)
+        if (first == MALE or second == FEMALE) and first != second:
+            mother, father = father, mother
+        for card, parent in zip(self.cards, (mother, father), strict=True):
+            card.put(parent)
+        self._show_parents()
+
+    def _sex_of(self, parent: NamedGenome | None) -> str:
+        if parent is None or not self._genetics.has_sexes(self.session.frame.params):
+            return ""
+        return self._genetics.karyotype(self.session.world.genome.parse(parent.genome)).sex
+
+    def _add(self, parent: NamedGenome, was_open: bool) -> None:
+        usual = FATHER if was_open and self._last_side == MOTHER else MOTHER
+        side = {FEMALE: MOTHER, MALE: FATHER}.get(self._sex_of(parent), usual)
+        self.cards[side].chooser.choose(parent)
+        if self.parents[1 - side] is None and self._karyotypes[side]:
+            loci, parents = self._preferred_loci, self.parents
+
+            def found(partner: NamedGenome | None) -> None:
+                if self.parents == parents:
+                    self.cards[1 - side].put(partner)
+                    self._show_parents()
+                    if not partner:
+                        self.show_problem(f"no other living creature can breed with {parent.name}")
+
+            self.session.ask(
+                lambda run: Mates(run.simulation).partner(1 - side, parent, loci), found
+            )
+
+    def _find_carriers(self) -> None:
+        loci = self._preferred_loci
+
+        def found(pair: Pair | None) -> None:
+            if pair and not any(self.parents):
+                self._set_parents(*pair)
+
+        self._show_parents()
+        self.session.ask(lambda run: Mates(run.simulation).carriers(loci), found)
+
+    def _find(self, side: int, locus: Locus, genotype: str) -> None:
+        mate = self.parents[1 - side] if self._karyotypes[1 - side] else None
+        after = (old.id or 0) if (old := self.parents[side]) else 0
+
+        def found(parent: NamedGenome | None) -> None:
+            if parent:
+                self._loci_are_users = True
+                self.cards[side].chooser.choose(parent)
+            else:
+                able = f" and can breed with {mate.name}" if mate else ""
+                self.show_problem(f"found no living {ROLES[side].lower()} that is {genotype}{able}")
+
+        self.session.ask(
+            lambda run: Mates(run.simulation).find(side, locus, genotype, mate, after), found
+        )
+
+    def _show_parents(self) -> None:
+        """Read the parents, offer the loci, and find out whether the two can breed."""
+        genetics, parents = self._genetics, self.parents
+        self._params = params = replace(self.session.frame.params, mutation=False)
+        self._karyotypes, self._can_breed = [None, None], False
+        self.show_problem("")
+        for side, parent in enumerate(parents):
+            try:
+                genome = parent and genetics.fitted(params, parent.genome, side == FATHER)
+                self._karyotypes[side] = genetics.karyotype(genome) if genome else None
+            except SandboxError as error:
+                self.show_problem(f"the {ROLES[side].lower()} does not fit this world: {error}")
+        self._offer_loci()
+        self._show_cross()
+
+        def answer(problem: Exception | str) -> None:
+            if (parents, params) == (self.parents, self._params):
+                self._can_breed = not problem
+                self.show_problem(problem)
+                self._show_cross()
+
+        if all(self._karyotypes):
+            texts = [parent.genome for parent in parents if parent]
+            self.session.background(
+                lambda: genetics.cross(params, texts[0], texts[1], 1, 0),
+                lambda _: answer(""),
+                answer,
+            )
+
+    # The loci and the square
+
+    def _offer_loci(self) -> None:
+        known = [each for each in self._karyotypes if each]
+        chosen = self.loci if self._loci_are_users else [most_telling(self._preferred_loci, known)]
+        self.first.clear()
+        self.second.clear()
+        self.second.addItem("no other locus")
+        for menu, at in ((self.first, 0), (self.second, 1)):
+            for locus in named_loci(self._genetics):
+                genotypes = " × ".join(genotype_of(each, locus) for each in known)
+                menu.addItem(f"{locus.name}: {genotypes}" if known else locus.name, locus.name)
+                if chosen[at : at + 1] == [locus]:
+                    menu.setCurrentIndex(menu.count() - 1)
+
+    def _take_loci(self) -> None:
+        self._loci_are_users = True
+        self._show_cross()
+
+    def _show_cross(self) -> None:
+        genetics, loci, bred = self._genetics, self.loci, self.bred
+        for side, card in enumerate(self.cards):
+            needs_male = side == FATHER and genetics.has_sexes(self._params)
+            card.show_parent(self._karyotypes[side], loci, needs_male)
+        known = [each for each in self._karyotypes if each]
+        square = punnett_square(genetics, known, loci) if self._can_breed else None
+        self.punnett.show_square(square)
+        self.note.setText(_on_linkage(square) if any(self.parents) else EMPTY)
+        self.note.setVisible(bool(self.note.text()))
+        self._outcomes = outcomes_of(self._square_of(bred), bred.brood) if bred else []
+        if square and bred and (list(bred.parents), bred.params) == (self.parents, self._params):
+            remark = on_stillbirths(genetics, bred.params, known, loci, bred.brood.stillborn)
+            self.tally.show_counts(square, self._outcomes, remark)
+        else:
+            self.tally.show_counts(square, (), "Press Breed to count young against the square.")
+        self._show_young()
+
+    def _square_of(self, bred: Bred) -> Square:
+        genetics = self._genetics
+        parents = [
+            genetics.karyotype(genetics.fitted(bred.params, parent.genome, side == FATHER))
+            for side, parent in enumerate(bred.parents)
+        ]
+        return punnett_square(genetics, parents, self.loci)
+
+    # The young
+
+    def _breed(self) -> None:
+        mother, father = self.parents
+        if not (mother and father and self.count.commit()):
+            return
+        genetics, params, count, seed = self._genetics, self._params, self.count.value(), self.seed
+        generation = 1 + max(self._generations.get(each, 0) for each in (mother, father))
+
+        def done(result: Brood | Exception) -> None:
+            self._is_breeding = False
+            self.show_problem(result if isinstance(result, Exception) else "")
+            if isinstance(result, Brood):
+                self.bred = Bred(result, (mother, father), params, generation)
+            self._show_cross()
+            self.breed.setFocus()
+
+        self.seed, self._is_breeding = seed + 1, True
+        self._enable_buttons()
+        self.session.background(
+            lambda: genetics.cross(params, mother.genome, father.genome, count, seed), done, done
+        )
+
+    def _show_young(self) -> None:
+        shown, bred = [], self.bred
+        if bred:
+            square, young = self._square_of(bred), bred.brood.young
+            picks = self.tally.picks(self._outcomes)
+            for at in picks[:MOST_SHOWN]:
+                outcome, text = (
+                    self._outcomes[at],
+                    self.session.world.genome.text(young.genomes[at]),
+                )
+                genome = NamedGenome(f"Young {at + 1:,} of generation {bred.generation}", text)
+                genotype = " ".join(outcome.genotypes) + SIGNS.get(young.columns["sex"][at], "")
+                shown.append(Young(genome, genotype, square.phenotype(outcome)))
+            part = f" {len(shown):,} are shown." * (len(shown) < len(young.ids))
+            names = " × ".join(parent.name for parent in bred.parents)
+            self.caption.setText(
+                f"Generation {bred.generation}: {len(young.ids):,} young of {names}.{part}"
+            )
+        else:
+            self.caption.setText("The young appear here. Breeding them does not change the world.")
+        self.young.show_young(shown)
+        self._enable_buttons()
+
+    def _enable_buttons(self) -> None:
+        selected = self.young.selected
+        sexes = [self._sex_of(each) for each in selected[:2]]
+        self.breed.setEnabled(self._can_breed and not self._is_breeding)
+        for side, other_sex in zip(SIDES, (MALE, FEMALE), strict=True):
+            self.as_parent[side].setEnabled(len(selected) == 1 and sexes != [other_sex])
+        can_self = sexes == [""]
+        self.intercross.setText("Self-&fertilise" if can_self else "&Cross These Two")
+        self.intercross.setEnabled(can_self or len(selected) == 2)
+        self.release.setEnabled(bool(selected))
+        self.keep.setEnabled(len(selected) == 1)
+
+    def _selected_as_parents(self) -> list[NamedGenome]:
+        selected, self._loci_are_users = self.young.selected, True
+        self._generations |= dict.fromkeys(selected, self.bred.generation if self.bred else 0)
+        return selected
+
+    def _use_as(self, side: int) -> None:
+        self.cards[side].chooser.choose(self._selected_as_parents()[0])
+
+    def _intercross(self) -> None:
+        selected = self._selected_as_parents()
+        self._set_parents(selected[0], selected[-1])
+
+    def _release(self) -> None:
+        selected, middle = self.young.selected, self.context.middle()
+
+        def release(at: Place | None) -> None:
+            def released(ids: list[int]) -> None:
+                self.session.show_status(f"Released {counted(len(ids), 'creature')}.")
+                self.context.show_individual(ids[0])
+
+            places = _around(at, len(selected)) if at else [None] * len(selected)
+            edits = [Release(each.genome, 1, at) for each, at in zip(selected, places, strict=True)]
+            self.session.edit(*edits, then=released, failed=self.show_problem)
+
+        self.session.ask(
+            lambda run: appraise(run.simulation, selected[0].genome, middle).at, release
+        )
+
+
+def _on_linkage(square: Square | None) -> str:
+    if square is None or square.recombination == 0.5:
+        return ""
+    names = " and ".join(locus.name for locus in square.loci)
+    return (
+        f"The loci {names} are linked: they lie on one chromosome, "
+        f"and crossing-over parts them in {square.recombination:.1%} of gametes."
+    )
+
+
+def _around(middle: Place, count: int) -> list[Place | None]:
+    """Spread that many places evenly over a small disc, as the seeds of a sunflower are."""
+    polar = ((SPREAD * math.sqrt(at / count), 2.4 * at) for at in range(count))
+    return [
+        (round(middle[0] + out * math.cos(angle)), round(middle[1] + out * math.sin(angle)))
+        for out, angle in polar
+    ]
