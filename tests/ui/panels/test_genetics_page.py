@@ -98,7 +98,7 @@ def test_an_allele_is_followed_on_one_island_and_exported(window, show):
     until(lambda: page.survey.group)
     island = str(founders["island"][0])
     assert page.survey.group == Region(island)
-    assert page.against.text() == f"FST: {island} against everyone else ▾"
+    assert page.against.text() == "FST against everyone else ▾"
     page.row_buttons[1].click()
     assert [chart.isVisible() for chart in page.charts] == [False, False, True, True]
     figures = []

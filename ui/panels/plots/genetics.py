@@ -172,7 +172,8 @@ class GeneticsPage(QWidget):
             button.setChecked(name == locus.name)
         self.chooser.show_group(found.group, found.halves, found.living.columns)
         one, other = (short(each.title) for each in found.pair)
-        self.against.setText(f"FST: {one} against {other} ▾")
+        first = "" if found.group else f": {one}"  # a selected group's button already names it
+        self.against.setText(f"FST{first} against {other} ▾")
         self.note.setText(_note(found, locus))
         self.note.setVisible(bool(self.note.text()))
         for chart in self.charts:
