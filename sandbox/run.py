@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ from .analysis.contests.arena import (
 from .analysis.descent.lives import lives_table
 from .analysis.descent.phylogeny import newick_tree, phylogeny_table
 from .analysis.descent.species_table import species_table
+from .analysis.exports.tree_sequence import tree_sequence
+from .analysis.exports.vcf import vcf_text
 from .analysis.genomes.best import best_so_far
 from .analysis.genomes.scoring import scored
 from .analysis.groups.population_table import population_table
@@ -38,6 +40,9 @@ from .storage.genomefile import GenomeFile, parse_genome_file
 from .storage.overwriting import save_without_loss
 from .storage.sources import check_save_name, open_document, resolve, whole
 from .util.files import StrPath
+
+if TYPE_CHECKING:
+    from tskit import TreeSequence
 
 
 class Run:
@@ -136,6 +141,19 @@ class Run:
         It is of species where there are any, unless `individuals` asks for everyone who has lived.
         """
         return newick_tree(self._timeline, individuals)
+
+    @explaining_memory_errors()
+    def vcf(self) -> str:
+        """Return the genotypes of the living as the text of a VCF file, in a diploid world."""
+        return vcf_text(self._timeline.simulation)
+
+    @explaining_memory_errors()
+    def tree_sequence(self) -> "TreeSequence":
+        """Return the ancestry of the chromosomes of the living, in a diploid world.
+
+        It replays the run on a copy, and needs tskit, which the extra "trees" installs.
+        """
+        return tree_sequence(self._timeline)
 
     @explaining_memory_errors()
     def advance(self, steps: int = 1) -> None:

@@ -1,13 +1,21 @@
 """Going through a run's past again on a copy, to see all that its records have forgotten."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from ..errors import SandboxError
 from ..kit.report import Report
 from .origin import Moment
-from .timeline import Timeline
+from .timeline import Progress, Timeline
+
+
+class Record(Protocol):
+    def add(self, reports: Iterable[Report]) -> None: ...
+
+
+R = TypeVar("R", bound=Record)
 
 
 class ReplayError(SandboxError):
@@ -54,3 +62,30 @@ class Replay:
         if not same:
             why = self._original.unproved.reason or "the world does not repeat itself"
             raise ReplayError(f"{why}, and a replay differs by step {self.run.step:,}")
+
+
+def record_of_past(
+    timeline: Timeline, begin: Callable[[Replay], R], progress: Progress | None = None
+) -> tuple[R, int, str]:
+    """Give all of a run's past that can be replayed to a record, which `begin` makes.
+
+    Return the record, the step at which it begins, and a colon and the reason if any past is lost.
+    """
+
+    def replayed_from(since: int) -> R:
+        replay = Replay(timeline, since)
+        record = begin(replay)
+        for report in replay.reports():
+            record.add([report])
+            if progress:
+                progress(replay.run.step, timeline.step)
+        return record
+
+    try:
+        why = f": {timeline.cut.reason}" if timeline.cut else ""
+        return replayed_from(0), timeline.first.step, why
+    except ReplayError as error:
+        if not timeline.unproved.digests:
+            raise
+        start = timeline.unproved.digests[-1].moment.step
+        return replayed_from(start + 1), start, f": {error}"

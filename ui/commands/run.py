@@ -10,8 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sandbox import SandboxError
-from sandbox.analysis.descent.phylogeny import check_phylogeny_name, phylogeny
+from sandbox.analysis.descent.phylogeny import phylogeny
 from sandbox.analysis.descent.species_table import species_table
+from sandbox.analysis.exports.tree_sequence import (
+    TREES_SUFFIX,
+    check_tree_sequence,
+    tree_sequence_file,
+)
+from sandbox.analysis.exports.vcf import VCF_SUFFIX, check_vcf, write_vcf
 from sandbox.analysis.genomes.best import best_so_far
 from sandbox.analysis.groups.population_table import population_table
 from sandbox.engine.run_log import EDIT, SCHEDULED
@@ -25,7 +31,14 @@ from sandbox.storage.sources import check_save_name, locate, open_document, whol
 from sandbox.storage.tables import SeriesWriter, table, write_columns
 from sandbox.util.files import check_suffix
 
-from ..common.file_formats import FIGURE_KINDS, check_table_names, frame_spacing, kind_of
+from ..common.file_formats import (
+    FIGURE_KINDS,
+    check_phylogeny_name,
+    check_population_name,
+    check_table_names,
+    frame_spacing,
+    kind_of,
+)
 from ..common.signals import StopRequest, stopping_on_signals
 from .options import (
     Json,
@@ -68,12 +81,16 @@ def run(
     frame_every: Annotated[
         int | None, number("Record every Nth step. By default, 300 frames.")
     ] = None,
-    population: Annotated[Path | None, output("Write the living at the end, as .csv.")] = None,
+    population: Annotated[
+        Path | None, output("Write the living at the end, as .csv or .vcf.")
+    ] = None,
     species: Annotated[Path | None, output("Write every species that has lived, as .csv.")] = None,
     tree: Annotated[
         Path | None,
         typer.Option(
-            "--phylogeny", metavar="FILE", help="Write every birth as .csv, or one tree as .nwk."
+            "--phylogeny",
+            metavar="FILE",
+            help="Write every birth as .csv, one tree as .nwk, or a tree sequence as .trees.",
         ),
     ] = None,
 ) -> None:
@@ -90,13 +107,18 @@ def run(
     if save:
         check_save_name(save)
     check_suffix(png, ".png")
-    check_table_names(csv, population, species)
+    check_table_names(csv, species)
+    check_population_name(population)
     check_phylogeny_name(tree)
     document = open_document(source, seed, assignments(settings or ()))
     timeline = document.timeline
     timeline.threads = threads
     if species:
         species_table(timeline.simulation)  # a world that has none is refused before it runs
+    if as_vcf := _ends_in(population, VCF_SUFFIX):
+        check_vcf(timeline.simulation)
+    if as_tree_sequence := _ends_in(tree, TREES_SUFFIX):
+        check_tree_sequence(timeline.simulation)
     if document.notice:
         print_note(document.notice)
     if timeline.step == 0:
@@ -118,7 +140,8 @@ def run(
             add_to_tree = None
             if tree:
                 replaying = partial(_show_replay, bar, bar.add_task("replay", visible=False), stop)
-                add_to_tree = files.open(phylogeny(timeline, tree, print_note, replaying))
+                tree_file = tree_sequence_file if as_tree_sequence else phylogeny
+                add_to_tree = files.open(tree_file(timeline, tree, print_note, replaying))
             add_frame = files.open(drawing.camera(timeline, video)) if video else lambda: None
             task = bar.add_task(
                 f"{timeline.world.name}, seed {timeline.simulation.seed}", total=steps
@@ -139,7 +162,9 @@ def run(
                 raise
             if save:
                 files.add(partial(_save, document, save), first=True)
-            if population:
+            if population and as_vcf:
+                files.add(lambda: write_vcf(timeline.simulation, population))
+            elif population:
                 files.add(lambda: write_columns(population, population_table(timeline)))
             if species:
                 files.add(lambda: write_columns(species, species_table(timeline.simulation)))
@@ -155,6 +180,10 @@ def run(
     if stop.is_set():
         print_note(f"Interrupted at {timeline.world.step_name} {timeline.step:,}.")
         raise typer.Exit(stop.status)
+
+
+def _ends_in(path: Path | None, suffix: str) -> bool:
+    return path is not None and path.suffix.lower() == suffix
 
 
 def _show_replay(bar: "Progress", task: "TaskID", stop: StopRequest, done: int, total: int) -> None:

@@ -4,14 +4,20 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sandbox import SandboxError
+from sandbox.analysis.descent.phylogeny import NEWICK_SUFFIXES
+from sandbox.analysis.exports.tree_sequence import TREES_SUFFIX
+from sandbox.analysis.exports.vcf import VCF_SUFFIX
 from sandbox.util.files import check_suffix
 
 TABLE_KINDS = {"Table": ".csv"}
 FIGURE_KINDS = {"Picture": ".png", "Drawing": ".svg"} | TABLE_KINDS
 PHYLOGENY_KINDS = {"Table of individuals": ".csv", "Newick tree of individuals": ".nwk"}
 SPECIES_PHYLOGENY_KINDS = {"Newick tree of species": ".nwk", "Table of individuals": ".csv"}
+VCF_KINDS = {"Variant Call Format": VCF_SUFFIX}
+TREE_SEQUENCE_KINDS = {"Tree sequence": TREES_SUFFIX}
 VIDEO_KINDS = {"Video": ".mp4", "Animation": ".gif"}
 DEFAULT_FRAMES = 300
+_TABLE_SUFFIXES = (".csv", ".txt", ".dat")
 _MAX_FRAMES = {".mp4": 100_000, ".gif": 1_000}  # a GIF is held in memory until its last frame
 
 
@@ -23,7 +29,24 @@ def kind_of(path: Path, kinds: Mapping[str, str]) -> str:
 
 def check_table_names(*paths: Path | None) -> None:
     for path in paths:
-        check_suffix(path, ".csv", ".txt", ".dat")
+        check_suffix(path, *_TABLE_SUFFIXES)
+
+
+def check_population_name(path: Path | None) -> None:
+    try:
+        check_suffix(path, *_TABLE_SUFFIXES, VCF_SUFFIX)
+    except SandboxError as error:
+        raise SandboxError(f"{error} for a table, or in {VCF_SUFFIX} for genotypes") from None
+
+
+def check_phylogeny_name(path: Path | None) -> None:
+    try:
+        check_suffix(path, *_TABLE_SUFFIXES, *NEWICK_SUFFIXES, TREES_SUFFIX)
+    except SandboxError as error:
+        raise SandboxError(
+            f"{error} for a table, or in .nwk for a Newick tree, "
+            f"or in {TREES_SUFFIX} for a tree sequence"
+        ) from None
 
 
 def frame_spacing(path: Path, steps: int, every: int | None = None) -> int:

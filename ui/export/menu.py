@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox import SandboxError
 from sandbox.analysis.descent.phylogeny import write_phylogeny
+from sandbox.analysis.exports.tree_sequence import check_tree_sequence, write_tree_sequence
+from sandbox.analysis.exports.vcf import check_vcf, write_vcf
 from sandbox.analysis.groups.population_table import living_table, population_table
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
@@ -20,6 +22,8 @@ from ..common.file_formats import (
     PHYLOGENY_KINDS,
     SPECIES_PHYLOGENY_KINDS,
     TABLE_KINDS,
+    TREE_SEQUENCE_KINDS,
+    VCF_KINDS,
     ffmpeg,
 )
 from ..common.widgets import action
@@ -61,6 +65,16 @@ class Exports:
             ("V&ideo…", self.video, "The run so far, as MP4 or GIF"),
             ("The Living as a &Table…", self.table, "Each individual with its genome, as CSV"),
             ("The Living as a Pa&ge…", self.page, "Portraits and genomes, as HTML"),
+            (
+                "The Living as VC&F…",
+                self.vcf,
+                "Every allele of a diploid world, for genetics tools",
+            ),
+            (
+                "Tree &Sequence…",
+                self.tree_sequence,
+                "The ancestry of a diploid world's chromosomes, for tskit",
+            ),
             (
                 "P&hylogeny…",
                 self.tree,
@@ -138,6 +152,25 @@ class Exports:
                 lambda simulation: (simulation.seed, simulation.step, living_table(simulation)),
                 draw,
             )
+
+    def vcf(self) -> None:
+        def choose(_: object) -> None:
+            if path := self._choose("Export the Living", "living", VCF_KINDS):
+                self._session.ask_copy(
+                    lambda simulation: write_vcf(simulation, path), lambda _: self._written(path)
+                )
+
+        self._session.ask(lambda timeline: check_vcf(timeline.simulation), choose)
+
+    def tree_sequence(self) -> None:
+        def choose(_: object) -> None:
+            if path := self._choose("Export a Tree Sequence", "ancestry", TREE_SEQUENCE_KINDS):
+                self._session.travel(
+                    lambda timeline, progress: write_tree_sequence(timeline, path, progress),
+                    lambda notices: self._written(path, *notices),
+                )
+
+        self._session.ask(lambda timeline: check_tree_sequence(timeline.simulation), choose)
 
     def tree(self) -> None:
         has_species = isinstance(self._session.world, HasSpecies)

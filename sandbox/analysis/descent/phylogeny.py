@@ -13,15 +13,14 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.replay import Replay, ReplayError
+from ...engine.replay import Replay, record_of_past
 from ...engine.timeline import Progress, Timeline
-from ...errors import SandboxError
 from ...kit.capabilities import HasSpecies
 from ...kit.genome import Genomes
 from ...kit.report import BIRTH, DEATH, NOBODY, Report
 from ...records.lineage import Lineage, indices_of
 from ...storage.tables import table
-from ...util.files import StrPath, check_suffix, write
+from ...util.files import StrPath, write
 from ...util.growable_array import GrowableArray
 from ..groups.population_table import Table, text_column
 from .newick import ROOT, newick
@@ -128,13 +127,6 @@ def newick_tree(timeline: Timeline, individuals: bool) -> str:
     return _replayed(timeline, BytesIO(), _warn).newick(timeline.step)
 
 
-def check_phylogeny_name(path: StrPath | None) -> None:
-    try:
-        check_suffix(path, ".csv", ".txt", ".dat", *NEWICK_SUFFIXES)
-    except SandboxError as error:
-        raise SandboxError(f"{error} for a table, or in .nwk for a Newick tree") from None
-
-
 @contextmanager
 def phylogeny(
     timeline: Timeline, path: StrPath, notify: Notify, progress: Progress | None = None
@@ -172,24 +164,11 @@ def write_phylogeny(
 def _replayed(
     timeline: Timeline, spool: IO[bytes], notify: Notify, progress: Progress | None = None
 ) -> Phylogeny:
-    def replayed_from(since: int) -> Phylogeny:
+    def begin(replay: Replay) -> Phylogeny:
         spool.seek(0)
-        replay = Replay(timeline, since)
-        record = Phylogeny(replay.run, replay.lineage, spool)
-        for report in replay.reports():
-            record.add([report])
-            if progress:
-                progress(replay.run.step, timeline.step)
-        return record
+        return Phylogeny(replay.run, replay.lineage, spool)
 
-    try:
-        record = replayed_from(0)
-        start, why = timeline.first.step, f": {timeline.cut.reason}" if timeline.cut else ""
-    except ReplayError as error:
-        if not timeline.unproved.digests:
-            raise
-        start, why = timeline.unproved.digests[-1].moment.step, f": {error}"
-        record = replayed_from(start + 1)
+    record, start, why = record_of_past(timeline, begin, progress)
     if start or why:
         known = "only the living and their recorded ancestors"
         notify(f"up to step {start:,} this phylogeny has {known}{why}")
