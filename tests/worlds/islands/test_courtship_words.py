@@ -2,8 +2,11 @@
 
 import pytest
 
+from sandbox.kit.edits import Release
 from sandbox.worlds.islands.observe.sentences import courtship_of, sentence_of
 from sandbox.worlds.islands.species.sketch import Sketch
+
+from .support import world
 
 
 def sketch(*lines):
@@ -15,8 +18,8 @@ def sketch(*lines):
     [
         ((), False, True, ""),
         (("ornament: 30",), False, True, "It has a small fan."),
-        (("ornament: 70", "marker: ccc"), False, True, "It has a large train."),
-        (("ornament: 70", "marker: 333"), True, True, "Males have a large crest."),
+        (("ornament: 70", "marker: 4"), False, True, "It has a large train."),
+        (("ornament: 70", "marker: 1"), True, True, "Males have a large crest."),
         (("preference: 40",), False, True, "It prefers mates with larger ornaments."),
         (("preference: 40",), False, False, ""),
         (
@@ -33,3 +36,14 @@ def test_courtship_is_described(lines, has_sexes, has_choice, expected):
 
 def test_an_ornament_takes_no_other_adjective_s_place():
     assert sentence_of(sketch("ornament: 100", "fur: 80"), (9, 9)) == "A shaggy grazer."
+
+
+@pytest.mark.parametrize(("genetics", "sex"), [("diploid", ""), ("two sexes", "male")])
+def test_a_card_says_whose_ornament_it_compares(genetics, sex):
+    timeline = world(genetics=genetics)
+    for genome in ("ornament: 10", "ornament: 70\nmarker: ffffffffffff"):
+        timeline.edit(Release(f"{genome}\nalways -> rest", 10, (150, 150)))
+    run = timeline.simulation
+    run.state.species[1].parent = 0
+    [change] = run.world.species_card(run.state, run.params, 1).genes
+    assert (change.gene, change.sex) == ("ornament", sex)
