@@ -16,6 +16,7 @@ from .analysis.contests.arena import (
     seed_range,
     shares,
 )
+from .analysis.descent.families import with_descendants
 from .analysis.descent.lives import lives_table
 from .analysis.descent.phylogeny import newick_tree, phylogeny_table
 from .analysis.descent.species_table import species_table
@@ -24,6 +25,7 @@ from .analysis.exports.vcf import vcf_text
 from .analysis.genomes.best import best_so_far
 from .analysis.genomes.scoring import scored
 from .analysis.groups.population_table import population_table
+from .engine.origin import checked_edit
 from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
 from .errors import SandboxError, explaining_memory_errors, quoted
@@ -220,7 +222,9 @@ class Run:
         if np.iterable(individual):
             raise SandboxError("individual is one id; give several as individuals=")
         several = None if individuals is None else tuple(ids_of(individuals))
-        self._timeline.edit(Track(name, rule, plain(individual), several, plain(place), plain(box)))
+        track = Track(name, rule, plain(individual), several, plain(place), plain(box))
+        track = checked_edit(self._timeline.world, track)
+        self._timeline.edit(with_descendants(self._timeline, track)[0])
 
     @explaining_memory_errors()
     def seek(self, step: int) -> None:

@@ -28,13 +28,13 @@ always -> turn left
 """
 
 
-def ancestry_from_the_phylogeny(run, founders, since):
+def ancestry_from_the_phylogeny(run, founders):
     """Each living individual's share of ancestry from the founders, worked out birth by birth."""
     tree, shares = run.phylogeny, dict.fromkeys(founders, 1.0)
-    columns = (tree[name].tolist() for name in ("id", "ancestor_list", "mate", "origin_time"))
-    for id, parent, mate, born in zip(*columns, strict=True):
+    columns = (tree[name].tolist() for name in ("id", "ancestor_list", "mate"))
+    for id, parent, mate in zip(*columns, strict=True):
         parents = [*json.loads(parent), *([int(mate)] if mate > 0 else [])]
-        if born > since and parents:
+        if id not in founders and parents:
             shares[id] = np.mean([shares.get(each, 0.0) for each in parents])
     return np.array([shares.get(id, 0.0) for id in run.population["id"].tolist()])
 
@@ -52,12 +52,13 @@ def begun(world):
 @pytest.mark.parametrize("world", ["islands", "biots", "maze", "houses", "ice", "orbiters"])
 def test_a_family_is_counted_through_both_parents(world, tmp_path):
     run, steps = begun(world)
-    founders, since = run.population["id"][::2].tolist(), run.step
+    ids = run.population["id"].tolist()
+    founders = ids[len(ids) // 2 :]
     run.track("kin", individuals=founders)
     run.advance(steps // 2)
     run.save(tmp_path / "half.json")
     run.advance(steps - steps // 2)
-    shares = ancestry_from_the_phylogeny(run, founders, since)
+    shares = ancestry_from_the_phylogeny(run, founders)
     assert ((shares > 0) & (shares < 1)).any() == (world != "orbiters")  # which has no mating
     assert run.population["kin"].tolist() == (shares > 0).tolist()
     assert run.metrics["kin"] == np.count_nonzero(shares)
@@ -76,7 +77,13 @@ def test_a_family_has_not_died_out_while_a_mate_s_young_lives():
     run = sandbox.start("islands", seed=1, **SMALL)
     run.advance(600)
     tree = run.phylogeny
-    [row] = np.flatnonzero(tree["mate"] > 0)[-1:]
+    # The last father whose young is his first, so that he has no other descendants yet.
+    firsts = np.unique(tree["mate"], return_index=True)[1]
+    row = max(
+        row
+        for row in firsts[1:].tolist()
+        if f"[{int(tree['mate'][row])}]" not in tree["ancestor_list"][:row]
+    )
     father, child, born = (int(tree[name][row]) for name in ("mate", "id", "origin_time"))
     run.seek(born - 1)
     run.track("kin", individual=father)
@@ -176,7 +183,7 @@ def test_the_arena_shares_out_ancestry_where_the_sides_interbreed():
     run.advance(600)
     assert sum(bout.counts) > run.metrics["biots"]  # some descend from both
     assert shares([bout])[0].mean == pytest.approx(
-        ancestry_from_the_phylogeny(run, first, 0).mean()
+        ancestry_from_the_phylogeny(run, first).mean()
     )
 
 

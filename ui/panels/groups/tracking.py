@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QMenu, QRadioButton
 
+from sandbox.analysis.descent.families import with_descendants
 from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Track, Untrack
@@ -109,7 +110,20 @@ class TrackingDialog(ToolWindow):
             track = self._place.tracked_as(name)
         else:
             track = Track(name, rule=self.rule.currentText())
-        self.session.edit(track, then=lambda _: self.close(), failed=self.show_problem)
+        # Replaying a reopened save could hold the window's run up for minutes.
+        find = partial(with_descendants, track=track, may_replay=False)
+        self.session.ask(find, lambda found: self._make(*found), self.show_problem)
+
+    def _make(self, track: Track, is_complete: bool) -> None:
+        def made(_: object) -> None:
+            self.close()
+            if not is_complete:
+                self.session.show_status(
+                    "Some earlier births are no longer on record, so this family may lack some of "
+                    "the descendants who are already alive."
+                )
+
+        self.session.edit(track, then=made, failed=self.show_problem)
 
     def _list_tracks(self) -> None:
         session = self.session
