@@ -59,6 +59,10 @@ def tiled(timeline, across, down):
         return many[np.argsort(many["key"])]
 
     state.creatures, state.carcasses = copies(one.state.creatures), copies(one.state.carcasses)
+    if len(one.state.chromosomes):
+        state.chromosomes = one.state.chromosomes[state.creatures["pair"]]
+        state.creatures["pair"] = np.arange(len(state.creatures))
+        state.tally["pair_rows"] = len(state.creatures)
     state.creatures["id"] = state.tally["next_id"] + np.arange(len(state.creatures))
     state.tally["next_id"] += len(state.creatures)
     return Timeline(timeline.origin, Simulation(one.world, params, state, one.rng, one.seed))
@@ -118,3 +122,21 @@ def million_against_ten_thousand(turns=SURVEY):
         spent += timed(large, turns // 5), timed(tiled(evolved(RICH), 1, 2), turns)
     costs, creatures = spent[:, 0] / spent[:, 1], spent[:, 1] / (turns, 5 * turns)
     return {"ratio": costs[0] / costs[1], "large": creatures[0], "small": creatures[1]}
+
+
+def diploid_against_haploid(tiles, turns, seeds=(1001, 1002, 1003)):
+    """Each kind of world evolves by itself, and then the two take short stretches by turns."""
+    spent = np.zeros((2, 2))
+    for seed in seeds:
+        pair = [tiled(grown(genetics, seed), *tiles) for genetics in ("diploid", "haploid")]
+        for _ in range(10):
+            spent += [timed(each, turns // 10) for each in pair]
+    rates = spent[:, 1] / spent[:, 0]
+    return {"ratio": rates[0] / rates[1], "creatures": spent[0, 1] / turns / len(seeds)}
+
+
+@cache
+def grown(genetics, seed):
+    timeline = open_source("islands", seed, {"genetics": genetics})
+    Run(Document(timeline)).advance(30 * YEAR)
+    return timeline

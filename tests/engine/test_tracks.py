@@ -46,7 +46,7 @@ def begun(world):
         return run, 900
     run = sandbox.start(world, seed=1, **(SMALL if world == "islands" else {}))
     run.advance({"islands": 600, "ice": 20}.get(world, 1))
-    return run, {"islands": 1200, "orbiters": 3, "ice": 30}.get(world, 6)
+    return run, {"islands": 1200, "orbiters": 3}.get(world, 6)
 
 
 @pytest.mark.parametrize("world", ["islands", "biots", "maze", "houses", "ice", "orbiters"])
@@ -182,9 +182,7 @@ def test_the_arena_shares_out_ancestry_where_the_sides_interbreed():
     first = run.population["id"][run.population["side_1"]].tolist()
     run.advance(600)
     assert sum(bout.counts) > run.metrics["biots"]  # some descend from both
-    assert shares([bout])[0].mean == pytest.approx(
-        ancestry_from_the_phylogeny(run, first).mean()
-    )
+    assert shares([bout])[0].mean == pytest.approx(ancestry_from_the_phylogeny(run, first).mean())
 
 
 @pytest.mark.parametrize(

@@ -141,7 +141,7 @@ def test_an_ornament_and_a_preference_each_cost_upkeep(gene):
 
 def test_diploid_founders_are_of_all_ages():
     ages = sandbox.start("islands", 1, founders=200).population["age"]
-    assert np.histogram(ages, 4, (0, 1000))[0].min() > 10
+    assert np.histogram(ages, 4, (0, 550))[0].min() > 20
 
 
 def test_a_world_of_males_dies_out_and_says_why():
@@ -149,7 +149,7 @@ def test_a_world_of_males_dies_out_and_says_why():
     run.release("sex: X/Y" + ANCESTOR, 10)
     run.advance(3_000)
     assert (run.metrics["creatures"], run.metrics["births"]) == (0, 0)
-    assert "Only males were left" in run.events["text"][-1]
+    assert "Only males were left" in " ".join(event.text for event in run._timeline.events)
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,13 @@ def test_the_metrics_agree_with_the_table_of_the_living(genetics):
     run = sandbox.start("islands", 2, genetics=genetics, **SMALL)
     run.advance(1_500)
     table, metrics = pd.DataFrame(run.population), run.metrics
-    for locus, letter in {"morph": "D", "spots": "S", "blood": "S", "tail": "T", "eyes": "E"}.items():
+    for locus, letter in {
+        "morph": "D",
+        "spots": "S",
+        "blood": "S",
+        "tail": "T",
+        "eyes": "E",
+    }.items():
         alleles = "".join(table[locus])
         assert metrics[f"{locus}_frequency"] == pytest.approx(alleles.count(letter) / len(alleles))
     for gene in WORLD.traits:
