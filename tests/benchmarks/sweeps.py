@@ -52,7 +52,7 @@ def main():
     (one, rows), (two, same) = seconds(1), seconds(2)
     assert rows == same
     print(f"{LONG_RUNS} runs of {one / LONG_RUNS:.1f} s: one job {one:.1f} s, two jobs {two:.1f} s")
-    print(f"Two jobs are {one / two:.2f} times as fast (mark {MARK})")
+    print(f"Two jobs are {one / two:.2f} times as fast (target: {MARK})")
     met = one / two >= MARK
     for jobs in (1, 2):
         peaks = megabytes(jobs)

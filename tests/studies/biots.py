@@ -50,10 +50,10 @@ def main():
     alive = sum(lasts(seed) for seed in LASTING_SEEDS)
     print(
         f"Alive at turn {TURNS:,} with drift and frog eggs off: "
-        f"{alive} of {len(LASTING_SEEDS)} (mark: {LASTING_MARK})"
+        f"{alive} of {len(LASTING_SEEDS)} (target: {LASTING_MARK})"
     )
     print(f"Share of the living {CONTEST_TURNS:,} turns after meeting as many founders:")
-    _contest(f"evolved for {TURNS:,} turns (mark: median {CONTEST_MARK:.0%})", TURNS, CONTEST_SEEDS)
+    _contest(f"evolved for {TURNS:,} turns (target: median {CONTEST_MARK:.0%})", TURNS, CONTEST_SEEDS)
     _contest("other founders", 0, CONTROL_SEEDS)
 
 

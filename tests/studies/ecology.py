@@ -44,7 +44,7 @@ def span(before, now):
 
 
 def predator_prey(now, share):
-    """Each condition of the mark: its figure, and whether it holds."""
+    """Each condition of the target: its figure, and whether it holds."""
     kills = share("kills", "deaths")
     return {
         "foxes": (now["fox"], now["fox"] > 0),
@@ -101,14 +101,14 @@ def wild_lasts(seed):
             hunted = run.step
     return (
         f"{run.metrics['biots']:.0f} biots at turn {run.step:,}; hunters until {hunted:,}; "
-        f"the mark held in {len(met)} spans of {WINDOW:,} turns, last at {max(met, default=0):,}"
+        f"the target was met in {len(met)} spans of {WINDOW:,} turns, last at {max(met, default=0):,}"
     )
 
 
 LONG_RUNS = {"predator-prey-million": predator_prey_lasts, "wild-million": wild_lasts}
 
 
-def report_mark(pool, name, seeds):
+def report_target(pool, name, seeds):
     runs = []
     for seed, conditions in zip(seeds, pool.map(judge, [name] * len(seeds), seeds), strict=True):
         figures = (
@@ -119,7 +119,7 @@ def report_mark(pool, name, seeds):
         runs.append(conditions)
     for what in runs[0]:
         print(f"{what}: {sum(run[what][1] for run in runs)} of {len(runs)}")
-    print(f"{name}: {sum(map(holds, runs))} of {len(runs)} (mark: {MARKS[name][1]})")
+    print(f"{name}: {sum(map(holds, runs))} of {len(runs)} (target: {MARKS[name][1]})")
 
 
 def last_window(path):
@@ -140,7 +140,7 @@ def report_sweep(folder):
     for setting, group in groupby(paths, lambda path: path.stem.partition("-seed")[0]):
         met, runs = zip(*map(last_window, group), strict=True)
         medians = (f"{what} {np.median([run[what] for run in runs]):.2f}" for what in runs[0])
-        print(f"{folder.name}, {setting}: wild's mark on {sum(met)} of {len(met)}; medians:")
+        print(f"{folder.name}, {setting}: wild's target was met on {sum(met)} of {len(met)}; medians:")
         print(f"  {', '.join(medians)}")
 
 
@@ -158,7 +158,7 @@ def main():
     seeds = range(asked.first_seed, asked.first_seed + (30 if asked.study in MARKS else 5))
     with ProcessPoolExecutor(asked.jobs) as pool:
         if asked.study in MARKS:
-            report_mark(pool, asked.study, seeds)
+            report_target(pool, asked.study, seeds)
         else:
             for seed, story in zip(seeds, pool.map(LONG_RUNS[asked.study], seeds), strict=True):
                 print(f"seed {seed}: {story}", flush=True)

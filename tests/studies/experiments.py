@@ -42,11 +42,11 @@ def blocked_shares(seed, mutation):
 
 def rocks(seeds):
     print("Is the share of blocked turns in turns 18,000 to 20,000 under a quarter of the first?")
-    for mutation, mark in ((True, "at least 24 of 30"), (False, "at most 3 of 30, most alive")):
+    for mutation, target in ((True, "at least 24 of 30"), (False, "at most 3 of 30, most alive")):
         first, last = np.array([blocked_shares(seed, mutation) for seed in seeds]).T
         print(
             f"  mutation {'on' if mutation else 'off'}: on {(last < first / 4).sum()} of "
-            f"{len(seeds)}, with {np.isfinite(last).sum()} alive (mark: {mark}); "
+            f"{len(seeds)}, with {np.isfinite(last).sum()} alive (target: {target}); "
             f"median share {np.median(first):.1%}, then {np.nanmedian(last):.1%}"
         )
 

@@ -42,7 +42,7 @@ def reaches(seed, puzzle, optimum, changes):
 
 def main():
     print(f"Share of {len(SEEDS)} runs at the optimum within {GENERATIONS:,} generations")
-    print(f"(mark: {MARK:.0%} with the defaults, on towns of up to 64 squares)")
+    print(f"(target: {MARK:.0%} with the defaults, on towns of up to 64 squares)")
     print(f"{'town':16}{'diagonals':10}" + "".join(f"{name:>16}" for name in SETTINGS))
     for town, sizes in TOWNS.items():
         for diagonals in (False, True):

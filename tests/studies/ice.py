@@ -11,7 +11,7 @@ SEEDS = range(1, 101)
 GENERATIONS = 1_000
 MARK = 70
 SETTINGS = {
-    f"defaults (mark: {MARK})": {},
+    f"defaults (target: {MARK})": {},
     "threshold off": {"threshold": False},
     "no deletion": {"delete_weight": 0},
     "founders of 3 to 7 genes": {"founder_genes": 5, "founder_spread": 2},

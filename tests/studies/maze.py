@@ -10,7 +10,7 @@ GENERATIONS = 500
 SEEDS, MARK = range(1, 101), 98
 FILE_SEEDS, FILE_MARK = range(1, 11), 7
 SETTINGS = {
-    f"defaults (mark: {MARK})": {},
+    f"defaults (target: {MARK})": {},
     "block ratio 0.3": {"block_ratio": 0.3},
     "true mazes": {"generator": "true_maze"},
     "selection off": {"selection": False},
@@ -40,7 +40,7 @@ def main():
     for name, changes in SETTINGS.items():
         print(f"  {name}: {outcome('maze', SEEDS, **changes)}")
     if folder:
-        print(f"Runs of {len(FILE_SEEDS)} solved (mark: {FILE_MARK}):")
+        print(f"Runs of {len(FILE_SEEDS)} solved (target: {FILE_MARK}):")
         for path in sorted([*folder.glob("*.txt"), *folder.glob("*.map")]):
             shortest = sandbox.start(path, seed=1).metrics["shortest"]
             result = f"route {shortest}: {outcome(path, FILE_SEEDS)}"

@@ -50,7 +50,7 @@ def endurance(seeds):
     flights = fly(random_launches(RANDOM_LAUNCHES, np.random.default_rng(1)), COURSE)
     median = np.median(flights["steps"])
     print(f"{RANDOM_LAUNCHES:,} random launches fly a median of {median:.0f} steps.")
-    print(f"Runs whose best flies {TIMES_THE_MEDIAN} times that (mark: {MARK} with selection):")
+    print(f"Runs whose best flies {TIMES_THE_MEDIAN} times that (target: {MARK} with selection):")
     for name, changes in SETTINGS.items():
         runs = [evolved(open_source("orbiters", seed, changes)) for seed in seeds]
         times = np.array([run["best"] for run in runs]) / median
@@ -62,7 +62,7 @@ def endurance(seeds):
 
 
 def artillery(seeds):
-    print(f"Runs that hit a target hidden behind a body (mark: {MARK} with selection):")
+    print(f"Runs that hit a target hidden behind a body (target: {MARK} with selection):")
     for system in ("classic", "giant", "random"):
         for name, changes in SETTINGS.items():
             params = {"goal": "artillery", "system": system, **changes}
