@@ -11,6 +11,7 @@ from ...engine.timeline import Timeline
 from ...engine.tracks import definition, has_ancestry
 from ...errors import SandboxError
 from ...kit.ecosystem.capability import Ecosystem, deaths_in_words
+from ...kit.ecosystem.genetics import MALE, HasGenetics
 from ...kit.report import Population
 from ...kit.traits import HasTraits
 from ...records.groups import Group, Mask, Tracked
@@ -100,8 +101,15 @@ def _add_record(
         summary.typical = named_genome_from_bytes(timeline.world, ids[at], genomes[at])
         if group.design:
             with suppress(SandboxError):  # the design was edited in the save
-                changes = main_changes(form, form.parse(group.design), genomes[at])
-                summary.changes = tuple(map(str, changes))
+                design = _as_released(simulation, group.design, genomes[at])
+                summary.changes = tuple(map(str, main_changes(form, design, genomes[at])))
+
+
+def _as_released(simulation: Simulation, design: str, member: bytes) -> bytes:
+    """Read a design as its copies had it. In a diploid run, one value became two alleles."""
+    if not isinstance(world := simulation.world, HasGenetics):
+        return world.genome.parse(design)
+    return world.fitted(simulation.params, design, world.karyotype(member).sex == MALE)
 
 
 def _typical(group: TrackedGroup, ids: list[int], genotypes: list[bytes]) -> int:

@@ -1,5 +1,6 @@
 import csv
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -51,8 +52,9 @@ def test_the_run_stops_at_the_first_kill_and_a_click_returns_to_it(panels, show,
     assert exported(figure_of(page), tmp_path)[0]["text"] == kill.text
 
 
-def test_a_released_group_is_lit_compared_and_its_end_explained(panels, show, tmp_path):
-    session, page = show("islands"), panels.my_creatures
+@pytest.mark.parametrize("genetics", ["haploid", "diploid", "two sexes"])
+def test_a_released_group_is_lit_compared_and_its_end_explained(panels, show, tmp_path, genetics):
+    session, page = show("islands", genetics=genetics), panels.my_creatures
     release_group(session, "Tom & <b>Jerry", "always -> run", 5)
     until(lambda: page.groups)
     assert cells(page.rows, 0) + cells(page.rows, 1) == ["Tom & <b>Jerry", "5"]

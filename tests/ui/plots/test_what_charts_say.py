@@ -72,7 +72,7 @@ def test_figures_that_come_from_a_sample_say_so(made, monkeypatch):
     chart = trait_chart(made(TraitHistory()), timeline)
     assert chart.describe(QPointF(0, 0)).startswith("Mean fur at turn 0, from a sample of 20\n")
     assert chart.describe(QPointF(2, 0)).startswith("Mean fur at turn 2\n")
-    assert chart.table()["sampled"][:2].tolist() == [20, 60]
+    assert chart.table()["sampled"][:2].tolist() == [20, len(timeline.simulation.living())]
 
 
 @pytest.mark.parametrize(("year", "span"), [(1000, 25), (50, 50), (37, 75)])
