@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from ..catalog import load_world
 from ..kit.params import Parameter, Value, is_on, parameters
+from ..kit.world import AnyWorld
 
 # The defaults of version 0.1.0, which format 1 left out of its files.
 FORMAT_1: dict[str, dict[str, Value]] = {
@@ -139,6 +140,17 @@ FORMAT_1: dict[str, dict[str, Value]] = {
     },
 }
 
+# The metrics of version 0.2, for each world that has gained some since.
+_GENES = ("size", "speed", "sight", "carnivory", "fur", "jaw", "coat", "armour")
+_FIRST_METRICS = {
+    "islands": {
+        *("creatures", "species", "grazers", "scavengers", "hunters", "mean_rules"),
+        *(f"mean_{gene}" for gene in _GENES),
+        *("creature_turns", "births", "sexual_births", "deaths"),
+        *("kills", "starvations", "old_age_deaths", "rafts"),
+    },
+}
+
 # The versions whose defaults a scenario can ask for. The worlds declare those of the last.
 VERSIONS = ("0.1", "0.2", "0.3")
 
@@ -151,6 +163,14 @@ def added(world: str) -> dict[str, Value]:
 def baseline(world: str) -> dict[str, Value]:
     """Return the values of the parameters that a save of this world may leave out."""
     return FORMAT_1.get(world, {}) | added(world)
+
+
+def later_names(world: AnyWorld) -> set[str]:
+    """Return the metrics and parameters whose names an older world may have given to a group."""
+    metrics = {metric.name for metric in world.metrics}
+    later = metrics - _FIRST_METRICS.get(world.name, metrics)
+    declared = parameters(world.params).values()
+    return later | {each.name for each in declared if each.added or each.needs}
 
 
 def earlier_defaults(world: str, version: str) -> dict[str, Value]:

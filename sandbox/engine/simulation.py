@@ -23,7 +23,7 @@ from ..records.history import MetricRows
 from ..records.story import StoryMemory, with_events
 from ..records.tracking import TrackedGroup, ancestry_metric, check_free, check_name
 from ..util import packing
-from .baseline import digested
+from .baseline import digested, later_names
 from .origin import GeneratorState, Snapshot
 from .tracks import follow_tracks, group_for, measure_tracks, tracked_metrics
 
@@ -63,8 +63,12 @@ class Simulation:
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
-        """The world's metrics, then those of the tracked groups."""
-        return (*self.world.metrics, *tracked_metrics(self))
+        """The world's metrics, then those of the tracked groups.
+
+        A group hides a metric of the same name, which it can have only if that was added later.
+        """
+        own = (metric for metric in self.world.metrics if metric.name not in self.tracks)
+        return (*own, *tracked_metrics(self))
 
     @property
     def names_taken(self) -> frozenset[str]:
@@ -74,7 +78,9 @@ class Simulation:
 
     def measure(self) -> MetricRows:
         """The metrics now, as one row."""
-        values = np.append(self.world.measure(self.state, self.params), [*measure_tracks(self)])
+        values = np.append(
+            self._shown(self.world.measure(self.state, self.params)), [*measure_tracks(self)]
+        )
         return MetricRows(self._metric_names(), np.array([self.step]), values[np.newaxis])
 
     def values(self) -> dict[str, float | int]:
@@ -94,6 +100,11 @@ class Simulation:
     def _metric_names(self) -> tuple[str, ...]:
         return tuple(metric.name for metric in self.metrics)
 
+    def _shown(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Leave out of the world's own metrics any that a tracked group hides."""
+        hidden = [at for at, metric in enumerate(self.world.metrics) if metric.name in self.tracks]
+        return np.delete(values, hidden, axis=-1) if hidden else values
+
     # Changing
 
     def advance(self, steps: int) -> tuple[Report, MetricRows]:
@@ -104,11 +115,12 @@ class Simulation:
         report = self.world.advance(self.state, self.params, self.rng, steps)
         taken = np.arange(before + 1, self.step + 1)
         counts, events = follow_tracks(self, report, taken)
+        own = self._shown(report.metrics)
         if isinstance(self.world, Ecosystem):
-            living = report.metrics[:, self._metric_names().index(self.world.head_count)]
+            living = own[:, self._metric_names().index(self.world.head_count)]
             self.story = self.story or StoryMemory()
             events += self.story.follow(self.world, self.state, self.params, living)
-        values = np.column_stack([report.metrics, *counts]) if counts else report.metrics
+        values = np.column_stack([own, *counts]) if counts else own
         return with_events(report, events), MetricRows(self._metric_names(), taken, values)
 
     def apply(self, edit: Edit) -> Report:
@@ -164,7 +176,7 @@ class Simulation:
         return new
 
     def _track(self, name: str, group: TrackedGroup) -> None:
-        check_name(name, self.names_taken)
+        check_name(name, self.names_taken - (later_names(self.world) - self.tracks.keys()))
         if group.is_family and name not in self.first_parent_lines:
             check_free(ancestry_metric(name), self.names_taken)
         if len(self.tracks) >= MAX_TRACKS:

@@ -214,3 +214,24 @@ def test_a_sweep_records_each_family_s_ancestry(tmp_path):
     run.advance(3)
     runs = sandbox.sweep(path, seeds=1, steps=3, out=tmp_path / "sweep").runs()
     assert runs["mine_ancestry"].tolist() == [pytest.approx(run.metrics["mine_ancestry"])]
+
+
+@pytest.mark.parametrize("name", ["males", "sd_size", "malaria", "genetics"])
+def test_a_group_may_have_a_name_that_was_free_in_version_0_2(name, tmp_path):
+    run, plain = (sandbox.start("islands", 1, map="plain", width=640, height=480) for _ in "ab")
+    run.track(name, rule="size > 100")
+    plain.track("large", rule="size > 100")
+    for each in (run, plain):
+        each.advance(30)
+    run.save(tmp_path / "named.json")
+    again = sandbox.start(tmp_path / "named.json")
+    again.seek(10)
+    again.seek(30)
+    expected = {key: column for key, column in plain.history.items() if key != name}
+    expected[name] = expected.pop("large")
+    np.testing.assert_equal(
+        *({key: each[key][1:] for key in each} for each in (again.history, expected))
+    )
+    for taken in (name, "creatures", "rain"):
+        with pytest.raises(SandboxError, match="is taken"):
+            again.track(taken, rule="size > 100")

@@ -53,7 +53,9 @@ def main():
         f"{alive} of {len(LASTING_SEEDS)} (target: {LASTING_MARK})"
     )
     print(f"Share of the living {CONTEST_TURNS:,} turns after meeting as many founders:")
-    _contest(f"evolved for {TURNS:,} turns (target: median {CONTEST_MARK:.0%})", TURNS, CONTEST_SEEDS)
+    _contest(
+        f"evolved for {TURNS:,} turns (target: median {CONTEST_MARK:.0%})", TURNS, CONTEST_SEEDS
+    )
     _contest("other founders", 0, CONTROL_SEEDS)
 
 

@@ -101,7 +101,7 @@ def wild_lasts(seed):
             hunted = run.step
     return (
         f"{run.metrics['biots']:.0f} biots at turn {run.step:,}; hunters until {hunted:,}; "
-        f"the target was met in {len(met)} spans of {WINDOW:,} turns, last at {max(met, default=0):,}"
+        f"the target held in {len(met)} spans of {WINDOW:,} turns, last at {max(met, default=0):,}"
     )
 
 
@@ -140,7 +140,9 @@ def report_sweep(folder):
     for setting, group in groupby(paths, lambda path: path.stem.partition("-seed")[0]):
         met, runs = zip(*map(last_window, group), strict=True)
         medians = (f"{what} {np.median([run[what] for run in runs]):.2f}" for what in runs[0])
-        print(f"{folder.name}, {setting}: wild's target was met on {sum(met)} of {len(met)}; medians:")
+        print(
+            f"{folder.name}, {setting}: wild's target was met on {sum(met)} of {len(met)}; medians:"
+        )
         print(f"  {', '.join(medians)}")
 
 
