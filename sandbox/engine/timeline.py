@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from ..catalog import load_world
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Editable
+from ..kit.ecosystem.genetics import PEDIGREE_GENERATIONS, HasGenetics
 from ..kit.edits import Edit, Release, Track
 from ..kit.params import override
 from ..kit.report import Event, Report
@@ -497,7 +498,11 @@ class Timeline:
             run_log.limit_history()
         if lineage.full:
             living = [self.simulation.living(), *(each.living for each in self.checkpoints)]
-            lineage.prune([*living, np.array(run_log.named(), np.int64)])
+            pinned = [*living, np.array(run_log.named(), np.int64)]
+            if isinstance(self.world, HasGenetics):
+                latest_first, room = [living[0], *living[:0:-1]], lineage.budget // 4
+                pinned.append(lineage.recent_ancestors(latest_first, PEDIGREE_GENERATIONS, room))
+            lineage.prune(pinned)
 
 
 def _still_true(simulation: Simulation, events: Iterable[Event]) -> tuple[Event, ...]:

@@ -178,6 +178,35 @@ class Lineage:
         kept, ancestors = self._lines_to(ids, 0)
         return LineageArrays(self._births.rows[kept], ancestors)
 
+    def recent_ancestors(
+        self, groups: Iterable[NDArray[np.int64]], generations: int, size: int
+    ) -> NDArray[np.int64]:
+        """Find some generations of ancestors by both parents, as many as fit in `size` bytes.
+
+        Earlier groups come first, and within each the nearer generations and then the younger
+        ancestors. A member of the same group or an earlier one is left out.
+        """
+        self._settle()
+        births, ids = self._births.rows, self._births.rows["id"].copy()
+        room = size * len(self) // max(1, self.size)
+        seen, found = np.zeros(len(self), np.bool_), [np.empty(0, np.intp)]
+
+        def rows_of(wanted: NDArray[np.int64]) -> NDArray[np.intp]:
+            rows = indices_of(ids, np.unique(wanted))
+            return rows[rows >= 0]
+
+        for group in groups:
+            rows = rows_of(group)
+            seen[rows] = True
+            for _ in range(generations):
+                rows = rows_of(np.concatenate([births["parent"][rows], births["mate"][rows]]))
+                found.append(rows[~seen[rows]][::-1][:room])
+                seen[rows] = True
+                room -= len(found[-1])
+            if not room:
+                break
+        return ids[np.concatenate(found)]
+
     def children(self, id: int, tick: int) -> list[int]:
         """Find the individuals on record up to `tick` that have `id` as either parent."""
         self._settle()

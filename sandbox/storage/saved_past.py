@@ -14,6 +14,7 @@ from ..engine.run_log import MAX_EVENTS, RunLog
 from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming, unknown
+from ..kit.ecosystem.genetics import PEDIGREE_GENERATIONS, HasGenetics
 from ..kit.edits import Count, Id
 from ..kit.genome import GenomeForm
 from ..kit.report import DEATH, NOBODY, Event, Population, Report
@@ -23,11 +24,13 @@ from ..records.history import COUNT, SUM, History, MetricRows
 from ..records.lineage import Individual, Lineage
 from ..records.traits import TraitRecord
 from ..util.files import MEGABYTE
+from .saved_loci import SavedLoci, dump_loci, load_loci
 from .saved_traits import SavedSample, dump_sample, load_sample
 
 MAX_FOREBEARS = 2_000  # beside founders and branch points; a rewind finds the rest again
 ERAS = 48
 FOREBEAR_BYTES = MEGABYTE // 4
+PEDIGREE_BYTES = 4 * MEGABYTE  # of the lineage, for the recent ancestors of the living
 MAX_COLUMNS = 1_000
 MAX_NUMBERS = 10_000_000  # a larger history is thinned, rather than stop a world being saved
 MAX_TOTAL = 1e300
@@ -80,6 +83,7 @@ class SavedPast(FileStruct, frozen=True):
     exact_from: Step | None = None  # None if the totals were not saved
     traits: SavedSample | None = None  # of the living, through the run
     deaths: SavedSample | None = None
+    loci: SavedLoci = []
 
 
 @dataclass
@@ -112,6 +116,7 @@ def dump_past(timeline: Timeline) -> SavedPast:
         rows.exact_from,
         traits=dump_sample(traits.living, timeline.step, timeline.world),
         deaths=dump_sample(traits.dead_by(*timeline.moment), timeline.step, timeline.world),
+        loci=dump_loci(timeline.run_log.loci, timeline.step),
     )
 
 
@@ -132,8 +137,10 @@ def load_past(past: SavedPast, simulation: Simulation) -> RunLog:
         living = load_sample(past.traits, simulation.step, simulation.world)
     with blaming("deaths"):
         dead = load_sample(past.deaths, simulation.step, simulation.world, ["cause"])
+    with blaming("loci"):
+        loci = load_loci(past.loci, simulation.step)
     events = [(event.step, event) for event in past.events if event.step <= simulation.step]
-    return RunLog(history, census, lineage, events, traits=TraitRecord(living, dead))
+    return RunLog(history, census, lineage, events, traits=TraitRecord(living, dead), loci=loci)
 
 
 def history_notice(timeline: Timeline) -> str:
@@ -226,6 +233,9 @@ def _dump_lineage(timeline: Timeline, number: _Numbering) -> list[SavedIndividua
     )
     named = [event.individual for event in timeline.events if event.individual]
     ids = np.concatenate([population.ids, np.array(named, np.int64)])
+    if isinstance(world, HasGenetics):
+        recent = lineage.recent_ancestors([population.ids], PEDIGREE_GENERATIONS, PEDIGREE_BYTES)
+        ids = np.concatenate([ids, recent])
     genome_size = len(population.genomes.genes) // max(1, len(population.ids)) + 1
     forebears = min(MAX_FOREBEARS, FOREBEAR_BYTES // genome_size)
     individuals = lineage.lines_to(ids, len(ids) + forebears)

@@ -1,7 +1,9 @@
 """The Inspector: live details of the selection, with its relatives and its genome."""
 
+from dataclasses import replace
+
 import shiboken6
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import (
     QFormLayout,
@@ -9,12 +11,14 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QSizePolicy,
     QStackedLayout,
+    QTabBar,
     QToolBar,
     QWidget,
 )
 
 from sandbox.analysis.descent.inspector_query import InspectorData, InspectorQuery
 from sandbox.kit.capabilities import Editable
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.edits import Release, Remove
 from sandbox.kit.report import Inspection
 from sandbox.storage import genomefile
@@ -26,14 +30,18 @@ from ..common.widgets import STRETCH, action, column, holding, label, row, scrol
 from ..session.live_query import LiveQuery
 from ..session.session import Session
 from ..view.scene import GenomeText, GenomeView, WorldScene
+from .genetics.chromosomes import ChromosomesView
 from .groups.inspector import GroupInspector
 from .widgets import hint
 
 PORTRAIT = 52
+PEDIGREE = "pedigree"  # the one link that is no id
 EMPTY = "Click anything in the world, or drag it here, to inspect it."
 
 
 class Inspector(QWidget):
+    pedigree_requested = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -59,12 +67,20 @@ class Inspector(QWidget):
         names = column(STRETCH, self._title, self._subtitle, STRETCH, spacing=0)
         header = row(self._portrait, names, spacing=8)
         header.setStretch(1, 1)
+        self.carries, self.chromosomes = label(wrap=True), ChromosomesView(session)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("What to inspect")
+        self.tabs.addTab("Body and rules")
+        self.tabs.addTab("Chromosomes")
+        self.tabs.currentChanged.connect(self._turn_tab)
+        self._life = holding(column(self._doing, self._facts, self._genomes, spacing=4))
         body = column(
             header,
-            self._doing,
             self._fate,
-            self._facts,
-            self._genomes,
+            self.carries,
+            self.tabs,
+            self._life,
+            self.chromosomes,
             STRETCH,
             margin=6,
             spacing=4,
@@ -175,6 +191,13 @@ class Inspector(QWidget):
         else:
             self._pages.setCurrentIndex(1 if self.inspection else 0)
 
+    def _turn_tab(self) -> None:
+        """Show the chromosomes or the rest. Only a diploid has the choice."""
+        has_chromosomes = bool(self.inspector_data and self.inspector_data.chromosomes)
+        self.tabs.setVisible(has_chromosomes)
+        self.chromosomes.setVisible(has_chromosomes and self.tabs.currentIndex() == 1)
+        self._life.setVisible(self.chromosomes.isHidden())
+
     def _select(self) -> None:
         self._group_is_latest = False
         self._query.id = self._session.selection.id
@@ -210,10 +233,12 @@ class Inspector(QWidget):
         self._portrait.setVisible(picture is not None)
         self._portrait.setPixmap(picture or QPixmap())
         self._title.setText(inspection.title)
+        chromosomes = inspector_data.chromosomes
         for line, text in (
             (self._subtitle, inspection.subtitle),
             (self._doing, inspector_data.doing),
             (self._fate, inspector_data.fate),
+            (self.carries, chromosomes.carrier_sentence() if chromosomes else ""),
         ):
             line.setText(text)
             line.setVisible(bool(text))
@@ -221,15 +246,23 @@ class Inspector(QWidget):
         view = self._plain if inspection.detail is None else self._genome
         for each in (self._plain, self._genome):
             each.setVisible(each is view and inspection.genome is not None)
+        if chromosomes:
+            self.chromosomes.show_chromosomes(chromosomes)
+        if chromosomes and view is self._plain:  # the text leaves out what the other tab shows
+            genes = (f"{name}: {value}" for name, value in chromosomes.genes.items())
+            inspection = replace(inspection, genome="\n".join([*genes, *chromosomes.rules]))
         if inspection.genome is not None:
             view.show_inspection(inspection)
+        self._turn_tab()
 
     def _fill_facts(self, inspector_data: InspectorData, inspection: Inspection) -> None:
         born, parents = inspector_data.birth, inspector_data.parents
         facts = dict(inspection.facts) | ({"Born": born} if born else {})
         killer = {"Killed by": _links([inspector_data.killer])} if inspector_data.killer else {}
+        has_pedigree = bool(parents) and isinstance(self._session.world, HasGenetics)
+        pedigree = f" · <a href='{PEDIGREE}'>pedigree</a>" * has_pedigree
         relatives = {
-            "Parents" if len(parents) > 1 else "Parent": _links(parents),
+            "Parents" if len(parents) > 1 else "Parent": _links(parents) + pedigree,
             "Offspring": _offspring(inspector_data),
         }
         links = killer | {name: text for name, text in relatives.items() if text}
@@ -257,12 +290,15 @@ class Inspector(QWidget):
             fact.setTextFormat(Qt.TextFormat.RichText)
             fact.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
             # Queued, since selecting another may delete this very label.
-            fact.linkActivated.connect(self._select_relative, Qt.ConnectionType.QueuedConnection)
+            fact.linkActivated.connect(self._open_link, Qt.ConnectionType.QueuedConnection)
         return fact
 
-    def _select_relative(self, id: str) -> None:
-        self._session.selection.following = False
-        self._session.selection.select(int(id))
+    def _open_link(self, link: str) -> None:
+        if link == PEDIGREE:
+            self.pedigree_requested.emit()
+        else:
+            self._session.selection.following = False
+            self._session.selection.select(int(link))
 
     def _set_following(self) -> None:
         self._session.selection.following = self._follow.isChecked()

@@ -83,6 +83,7 @@ class Window(QMainWindow):
         self.docking.add("Library", self.panels.library_dock, RIGHT)
         for command in self.panels.selection_commands:
             self.inspector.add_action(command)
+        self.inspector.pedigree_requested.connect(self.panels.lineage.show_pedigree.trigger)
         self.folding = Folding(
             self,
             session,

@@ -1,6 +1,6 @@
 """An individual's line of descent, as the Lineage panel lists it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -73,12 +73,12 @@ def _stages(line: list[Individual], left: list[float], step: float, form: Genome
     return [line[at].id for at in chosen]
 
 
-def source_of(part: str, listed: list[Birth], form: GenomeForm) -> int:
+def source_of(part: str, listed: list[Birth], parts: Callable[[bytes], list[str]]) -> int:
     """The place in `listed` of the birth since which the line has always had `part`."""
     return next(
         place
         for place, birth in enumerate(listed)
-        if birth.forebear is None or part not in form.parts(birth.forebear.genome)
+        if birth.forebear is None or part not in parts(birth.forebear.genome)
     )
 
 

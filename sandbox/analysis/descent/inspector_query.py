@@ -11,6 +11,7 @@ from ...kit.report import NOBODY, Inspection
 from ...records.lineage import Individual
 from ..genomes.named_genome import title_of
 from ..groups.starvation import likely_reason
+from .chromosomes import Chromosomes, chromosomes_of
 
 MAX_CHILDREN = 12
 MAX_REPLAYED = 5_000_000  # turns of single creatures: about a second
@@ -29,6 +30,7 @@ class InspectorData:
     heir: int | None = None  # its youngest living child, once it is gone
     doing: str = ""
     killer: int = NOBODY
+    chromosomes: Chromosomes | None = None  # if it is a diploid
 
 
 class InspectorQuery:
@@ -91,6 +93,7 @@ class InspectorQuery:
         data = InspectorData(
             id, inspection, here, fate, birth, parents, latest, len(children), heir
         )
+        data = replace(data, chromosomes=chromosomes_of(world, simulation.params, individual))
         if not isinstance(inspection, CreatureInspection):
             return data
         if not (here or lineage.deaths([id], tick)):  # the run has gone back to before its birth

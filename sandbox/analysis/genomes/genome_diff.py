@@ -10,6 +10,7 @@ from ...kit.genome import GenomeForm
 
 MOST_ALIGNED = 500  # parts; aligning takes time as their square
 REMOVED, ADDED, SAME = "−", "+", ""
+_WORD = r"[^\s/]+"  # each of two alleles is a word
 
 Span = tuple[int, int]
 
@@ -43,8 +44,9 @@ def changed_spans(text: str, other: str) -> list[Span]:
     """Where `text` differs from `other`: by word, or by letter if it is one word."""
     if " " not in text and len(text) == len(other):
         return [(at, at + 1) for at, letter in enumerate(text) if letter != other[at]]
-    words = list(re.finditer(r"\S+", text))
-    matcher = SequenceMatcher(None, [word[0] for word in words], other.split(), autojunk=False)
+    words = list(re.finditer(_WORD, text))
+    others = re.findall(_WORD, other)
+    matcher = SequenceMatcher(None, [word[0] for word in words], others, autojunk=False)
     return [
         (words[begin].start(), words[end - 1].end())
         for kind, begin, end, *_ in matcher.get_opcodes()

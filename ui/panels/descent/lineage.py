@@ -1,4 +1,7 @@
-"""The Lineage dock: a strip of an individual's ancestors, with what changed between them."""
+"""The Lineage dock: a strip of an individual's ancestors, with what changed between them.
+
+In a world with genetics, a second tab has its pedigree.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +17,7 @@ from PySide6.QtWidgets import (
     QStackedLayout,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QTabWidget,
     QWidget,
 )
 
@@ -27,11 +31,13 @@ from sandbox.analysis.descent.ancestry import (
     mate_has,
     source_of,
 )
-from sandbox.analysis.genomes.changes import main_changes
+from sandbox.analysis.descent.chromosomes import allele_text, mutated_alleles
+from sandbox.analysis.descent.parts import Parts, parts_in
 from sandbox.analysis.genomes.genome_diff import DiffLine
 from sandbox.analysis.genomes.named_genome import named_genome_from_bytes, title_of
 from sandbox.engine.origin import Moment
 from sandbox.engine.timeline import Timeline
+from sandbox.kit.ecosystem.genetics import HasGenetics, Locus
 from sandbox.kit.edits import Remove
 from sandbox.kit.report import NOBODY
 from sandbox.records.lineage import Individual
@@ -47,11 +53,13 @@ from ...plots.sheet import SheetRow, sheet
 from ...session.live_query import LiveQuery
 from ...view.scene import WorldScene
 from ..context import PanelContext
+from ..genetics.pedigree import PedigreeView
 from ..genomes.diff_lines import paint_line
 from ..widgets import DATA, RIGHT, Index, command_button, hint, narrow, on_return, paint_backing
 
 EMPTY = "Select an individual to see its ancestors, and how each differs from the one before."
 ADVICE = "Click one to rewind to it."
+INHERITED = "Genes change by the mixing of alleles, as well as by mutation. "
 BATCH = 40  # births are listed as they are scrolled to, since each needs a diff
 MAX_LINES = 5
 MAX_PARTS = 300
@@ -106,13 +114,18 @@ class LineageDock(QWidget):
         buttons = row(*map(command_button, (self.compare, self.prevent, self.export)), spacing=3)
         top = row(self.title, STRETCH, self.every)
         self._empty = hint(EMPTY)
-        self._pages = QStackedLayout(self)
+        line, self.pedigree, self.tabs = QWidget(), PedigreeView(context), QTabWidget()
+        self.tabs.setAccessibleName("Ways to show the ancestors")
+        self.tabs.addTab(line, "Line of descent")
+        self.tabs.addTab(self.pedigree, "Pedigree")
+        self.setLayout(column(self.tabs))
+        self._pages = QStackedLayout(line)
         self._pages.addWidget(self._empty)
         self._pages.addWidget(
             holding(column(top, self.parts, self.list, self.status, buttons, margin=6))
         )
 
-        self._live_query = LiveQuery(self._session, self, self._look_up, self._show)
+        self._live_query = LiveQuery(self._session, line, self._look_up, self._show)
         self._session.selection.changed.connect(self._follow_selection)
         self.every.toggled.connect(lambda: self._list())
         self.parts.textActivated.connect(self.trace)
@@ -125,15 +138,24 @@ class LineageDock(QWidget):
     def birth(self) -> Birth | None:
         return self.births[self.list.currentRow()] if self.list.currentItem() else None
 
+    @property
+    def _parts(self) -> Parts:
+        return parts_in(self._session.world, self._session.frame.params)
+
     def show_scene(self, scene: WorldScene) -> None:
+        has_pedigree = isinstance(self._session.world, HasGenetics)
+        self.tabs.tabBar().setVisible(has_pedigree)
+        self.show_pedigree.setVisible(has_pedigree)
+        self.tabs.setCurrentIndex(0)
+        self.pedigree.clear()
         self._visited = None
         self._follow_selection()
         self._show(_QueryResult(self._subject, [], Moment(0, 0), None))
 
     def trace(self, part: str) -> None:
-        world = self._session.world
+        world, parts = self._session.world, self._parts
         changed = births(self.ancestry, every=False)
-        source = changed[source_of(part, changed, world.genome)].individual
+        source = changed[source_of(part, changed, parts)].individual
         self._list(also=(source.id,))
         self.parts.setCurrentText(part)
         place = [birth.individual for birth in self.births].index(source)
@@ -145,6 +167,12 @@ class LineageDock(QWidget):
             message = f"It was already in {card.title}, where the line begins."
         elif card.birth.individual.after_gap:
             message = f"It arose by {card.title}, among ancestors that are no longer on record."
+        elif (locus := parts.locus_of(part)) and isinstance(world, HasGenetics):
+            self._session.ask(
+                lambda timeline: mutated_alleles(world, timeline.run_log.lineage, source, locus),
+                lambda mutated: self._tell_source(_through_meiosis(card, locus, mutated)),
+            )
+            return
         elif source.mate in (NOBODY, source.parent):
             message = f"It arose in {card.title}, at {card.when}."
         else:
@@ -159,7 +187,10 @@ class LineageDock(QWidget):
         self.status.setText(f"{message} Click it to rewind.")
 
     def _make_actions(self) -> None:
-        self.commands = self.rewind, self.compare, self.prevent, self.export = [
+        self.commands = self.show_pedigree, self.rewind, self.compare, self.prevent, self.export = [
+            action(
+                self, "Show the &Pedigree", self._open_pedigree, help="See both sides of its family"
+            ),
             action(self, "&Rewind to the Birth", self._rewind),
             action(self, "&Compare with the One Before…", self._compare, help="See the whole diff"),
             action(
@@ -173,6 +204,10 @@ class LineageDock(QWidget):
         self.compare.setIconText("Compare…")
         self.prevent.setIconText("Delete Newborn")
         self.export.setIconText("Export…")
+
+    def _open_pedigree(self) -> None:
+        self.tabs.setCurrentWidget(self.pedigree)
+        self._context.reveal_requested.emit(self)
 
     def figure(self) -> Figure:
         """Make a figure of the ancestors, founder first. If many, only the main ones are drawn."""
@@ -256,9 +291,13 @@ class LineageDock(QWidget):
         if self.births:
             world, subject = self._session.world, self.ancestry[-1]
             self.title.setText(title_of(world, subject.id, subject.genome))
-            self.parts.addItems(list(dict.fromkeys(world.genome.parts(subject.genome)))[:MAX_PARTS])
+            self.parts.addItems(list(dict.fromkeys(self._parts(subject.genome)))[:MAX_PARTS])
             line = " in the line of first parents" * any(each.mate for each in self.ancestry)
-            self.status.setText(f"{counted(len(self.ancestry), 'birth')} on record{line}. {ADVICE}")
+            count, caution = (
+                counted(len(self.ancestry), "birth"),
+                INHERITED * bool(self._parts.loci),
+            )
+            self.status.setText(f"{count} on record{line}. {caution}{ADVICE}")
             self._list_until(BATCH)
 
     def _scrolled(self, value: int) -> None:
@@ -294,8 +333,7 @@ class LineageDock(QWidget):
     def _changes(self, birth: Birth) -> list[DiffLine]:
         if birth.forebear is None or not birth.changed:
             return []
-        form = self._session.world.genome
-        return main_changes(form, birth.forebear.genome, birth.individual.genome)
+        return self._parts.changes(birth.forebear.genome, birth.individual.genome)
 
     def _enable(self) -> None:
         birth = self.birth
@@ -342,6 +380,16 @@ def _through_a_mating(card: AncestorCard, mate_has_it: bool | None) -> str:
     if mate_has_it:
         return f"{card.title} got it at {card.when} from {mate}."
     return f"It arose in {card.title}, at {card.when}."
+
+
+def _through_meiosis(card: AncestorCard, locus: Locus, mutated: list[int] | None) -> str:
+    """Say how a pair of alleles came together."""
+    met = f"These alleles came together in {card.title}, at {card.when}."
+    if mutated is None:
+        return f"{met} One of its parents is not on record."
+    if mutated:
+        return f"{met} Its {allele_text(locus, mutated[0])} was a new mutation."
+    return f"{met} That was inheritance, with no mutation."
 
 
 class _CardDelegate(QStyledItemDelegate):

@@ -4,15 +4,17 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
+from sandbox.analysis.descent.parts import parts_in
 from sandbox.analysis.genomes.genome_diff import Sides, paired, side_by_side, summary
 from sandbox.analysis.genomes.named_genome import NamedGenome
 
-from ...common.widgets import STRETCH, column, label, row, tip
+from ...common.widgets import column, label, row, tip
 from ..context import PanelContext
 from ..widgets import GenomeChooser, Index, ToolWindow, line, table
 from .diff_lines import paint_line
 
 MAX_ROWS = 5_000
+NOT_COMPARED = " Sex, markers, defects and neutral DNA are not compared."
 
 
 class Compare(ToolWindow):
@@ -26,8 +28,12 @@ class Compare(ToolWindow):
         self.rows.setSelectionMode(self.rows.SelectionMode.NoSelection)
         self._lines = _LineDelegate(self)
         self.rows.setItemDelegate(self._lines)
-        self.summary, self.brief = label(role="muted"), QCheckBox("Only the &differences")
-        under = row(self.summary, STRETCH, self.brief)
+        self.summary, self.brief = (
+            label(role="muted", wrap=True),
+            QCheckBox("Only the &differences"),
+        )
+        under = row(self.summary, self.brief)
+        under.setStretch(0, 1)
         self.setLayout(column(row(self.old, self.new), self.rows, under, margin=10))
         self.resize(680, 420)
         for signal in (self.old.chosen, self.new.chosen, self.brief.clicked):
@@ -54,10 +60,11 @@ class Compare(ToolWindow):
         if not (old and new):
             self.summary.setText("Drag an individual from the world onto each box above.")
             return
-        pairs = paired(form.parts(form.parse(old.genome)), form.parts(form.parse(new.genome)))
+        parts = parts_in(self.session.world, self.session.frame.params)
+        pairs = paired(parts(form.parse(old.genome)), parts(form.parse(new.genome)))
         shown = side_by_side(pairs, every=not self.brief.isChecked())
         more = f" The first {MAX_ROWS:,} are shown." if len(shown) > MAX_ROWS else ""
-        self.summary.setText(summary(pairs) + more)
+        self.summary.setText(summary(pairs) + more + NOT_COMPARED * bool(parts.loci))
         self._lines.rows = shown[:MAX_ROWS]
         items = [line(*(str(each or "") for each in both)) for both in self._lines.rows]
         for item in items:

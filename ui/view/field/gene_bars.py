@@ -59,7 +59,8 @@ class GeneBars(QWidget):
     def __init__(self, bars: list[GeneBar], beside_heading: QWidget) -> None:
         super().__init__()
         self.bars = bars
-        grid = QGridLayout()
+        self._grid = grid = QGridLayout()
+        self._shown = bars
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(3)
         for place, bar in enumerate(bars):
@@ -67,6 +68,17 @@ class GeneBars(QWidget):
         heading = row(label("Body", "heading"), STRETCH, beside_heading)
         self.setLayout(column(heading, grid, spacing=2))
         self.setContentsMargins(0, 0, 0, 4)
+
+    def show_only(self, names: Sequence[str]) -> None:
+        """Hide the bars of all other genes, and close the gaps."""
+        shown = [bar for bar in self.bars if bar.name in names]
+        if shown != self._shown:
+            self._shown = shown
+            for bar in self.bars:
+                self._grid.removeWidget(bar)
+                bar.setVisible(bar in shown)
+            for place, bar in enumerate(shown):
+                self._grid.addWidget(bar, *divmod(place, COLUMNS))
 
     def show_values(self, values: Sequence[int], notches: Sequence[float]) -> None:
         """Show a creature's genes. `notches` may be empty, as it is for the dead."""

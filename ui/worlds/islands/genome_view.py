@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QInputDialog
 
 from sandbox import SandboxError
+from sandbox.analysis.descent.chromosomes import genes_in_use
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.rules import Gene, RuleDetail
 from sandbox.kit.report import Inspection
@@ -41,6 +42,7 @@ class IslandsGenomeView(GenomeView):
         detail: Detail = inspection.detail
         self._species = detail.species
         self.body.show_values(detail.genes, detail.species_genes)
+        self.body.show_only(genes_in_use(self._session.world, self._session.frame.params))
         self._key.setVisible(bool(detail.species_genes))
         self.rules.show_rules(detail.rules, detail.firing, replace(IDLE, share=detail.idle_share))
 

@@ -1,0 +1,181 @@
+"""One diploid's chromosomes: its alleles, what they hide, and where each stretch came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...kit.ecosystem.design import HasDesigner
+from ...kit.ecosystem.genetics import ABSENT, FATHER, MOTHER, SIDES, HasGenetics, Karyotype, Locus
+from ...kit.ecosystem.rules import RuleForm
+from ...kit.genome import Genomes
+from ...kit.report import NOBODY
+from ...kit.world import AnyWorld
+from ...records.lineage import Individual, Lineage
+from ...util.text import counted
+
+PARENTS = ("mother", "father")  # by side
+
+
+class Stretch(NamedTuple):
+    """A run of places on one copy of a chromosome that came from one grandparent."""
+
+    start: int
+    end: int  # the place after its last
+    source: int  # MOTHER or FATHER, of the parent that gave this copy
+
+
+@dataclass(frozen=True)
+class Chromosomes:
+    karyotype: Karyotype
+    loci: tuple[Locus, ...]  # those that are in use in this run
+    lengths: tuple[int, ...]
+    genes: Mapping[str, int]  # the values that its body shows
+    rules: tuple[str, ...]  # the rest of its genome, which is on no chromosome
+    # By side and chromosome. There are none for a founder or one that was released.
+    stretches: tuple[tuple[tuple[Stretch, ...], ...], ...]
+    is_selfed: bool
+
+    def source(self, side: int, chromosome: int, place: int) -> int | None:
+        """Say which of a parent's own parents a place came from, if that is known."""
+        if not self.stretches:
+            return None
+        return next(each.source for each in self.stretches[side][chromosome] if place < each.end)
+
+    def grandparent(self, side: int, source: int) -> str:
+        return f"{'parent' if self.is_selfed else PARENTS[side]}'s {PARENTS[source]}"
+
+    def effect(self, locus: Locus) -> str:
+        """Say in a few words what the alleles of a locus do to this creature."""
+        alleles = self.karyotype.alleles[locus.name]
+        if not locus.letters:
+            return f"its {locus.gene} is {self.genes[locus.gene]}"
+        hides = f", hides {hidden}" if (hidden := hidden_allele(locus, alleles)) else ""
+        return locus.phenotype(locus.genotype(alleles)) + hides
+
+    def explanation(self, locus: Locus) -> str:
+        """Say where each allele of a locus came from, and what the locus does."""
+        told = []
+        for side, allele in zip(SIDES, self.karyotype.alleles[locus.name], strict=True):
+            source = self.source(side, locus.chromosome, locus.place)
+            origin = (
+                "" if source is None else f" on a stretch from its {self.grandparent(side, source)}"
+            )
+            if allele != ABSENT:
+                told.append(allele_text(locus, allele) + origin)
+        meaning = locus.meaning
+        if not locus.letters:
+            count = sum(each.gene == locus.gene for each in self.loci)
+            where = "its two alleles" if count == 1 else f"the alleles at {count} loci"
+            meaning += f" The gene is the mean of {where}."
+        joint = ", and " if self.stretches else " and "
+        return f"At {locus.name} it has {joint.join(told)}. {meaning}"
+
+    @property
+    def doubled_defects(self) -> set[tuple[int, int]]:
+        """The defects that are on both copies, and so are not hidden."""
+        return set(self.karyotype.defects[MOTHER]) & set(self.karyotype.defects[FATHER])
+
+    def carrier_sentence(self) -> str:
+        """Say which alleles and defects it carries without showing them."""
+        hidden = [
+            f"{letter} ({locus.phenotype(letter)})"
+            for locus in self.loci
+            if (letter := hidden_allele(locus, self.karyotype.alleles[locus.name]))
+        ]
+        doubled = len(self.doubled_defects)
+        single = sum(map(len, self.karyotype.defects)) - 2 * doubled
+        verb = "is" if len(hidden) + single == 1 else "are"
+        hidden += [counted(single, "defect")] if single else []
+        listed = " and ".join(filter(None, (", ".join(hidden[:-1]), *hidden[-1:])))
+        said = f"Carries {listed}, which {verb} hidden." if hidden else "Carries no hidden allele."
+        return f"{said} Has {counted(doubled, 'defect')} on both copies." if doubled else said
+
+
+def allele_text(locus: Locus, allele: int) -> str:
+    if allele == ABSENT:
+        return ""
+    return locus.letters[allele] if locus.letters else str(allele)
+
+
+def hidden_allele(locus: Locus, alleles: tuple[int, int]) -> str:
+    """Return the letter of the recessive allele if the other one hides it, or else ""."""
+    if locus.recessive is None or sorted(alleles) != [0, 1]:
+        return ""
+    return locus.letters[locus.recessive]
+
+
+def genes_in_use(world: AnyWorld, params: Any) -> list[str]:
+    """Name the genes that are not switched off in a run."""
+    return (
+        [gene.name for gene in world.controls_in(params)] if isinstance(world, HasDesigner) else []
+    )
+
+
+def loci_in_use(world: AnyWorld, params: Any) -> tuple[Locus, ...]:
+    """List the loci of a run. A haploid has one for each gene, and no named ones."""
+    if not isinstance(world, HasGenetics):
+        return ()
+    genes = genes_in_use(world, params)
+    if world.is_diploid(params):
+        return tuple(each for each in world.loci if each.letters or each.gene in genes)
+    return tuple(each for each in world.loci if each.name in genes)
+
+
+def genes_shown(world: AnyWorld, genome: bytes) -> dict[str, int]:
+    columns = world.genome.numeric_genes(Genomes.of([genome]))
+    return {name: int(column[0]) for name, column in columns.items()}
+
+
+def rules_of(world: AnyWorld, genome: bytes) -> tuple[str, ...]:
+    form = world.genome
+    if not isinstance(form, RuleForm):
+        return ()
+    return tuple(map(form.vocabulary.text, form.unpack(genome).rules))
+
+
+def chromosomes_of(world: AnyWorld, params: Any, individual: Individual) -> Chromosomes | None:
+    """Describe the chromosomes of an individual on record, or return None if it has none."""
+    if not (isinstance(world, HasGenetics) and world.is_diploid(params)):
+        return None
+    lengths, is_born = tuple(world.chromosome_lengths), individual.parent != NOBODY
+    sides = world.crossings(np.array([int(individual.note)]))[0].tolist() if is_born else []
+    genes = genes_shown(world, individual.genome)
+    return Chromosomes(
+        world.karyotype(individual.genome),
+        loci_in_use(world, params),
+        lengths,
+        {name: genes[name] for name in genes_in_use(world, params)},
+        rules_of(world, individual.genome),
+        tuple(tuple(map(_stretches, side, lengths)) for side in sides),
+        is_born and individual.mate in (NOBODY, individual.parent),
+    )
+
+
+def _stretches(sources: list[int], length: int) -> tuple[Stretch, ...]:
+    found: list[Stretch] = []
+    for source, places in groupby(sources[:length]):
+        start = found[-1].end if found else 0
+        found.append(Stretch(start, start + len(list(places)), source))
+    return tuple(found)
+
+
+def mutated_alleles(
+    world: HasGenetics[Any], lineage: Lineage, individual: Individual, locus: Locus
+) -> list[int] | None:
+    """List its alleles of a locus that differ from those that they were copied from.
+
+    Return None if a parent is not on record.
+    """
+    sources = world.crossings(np.array([int(individual.note)]))[0, :, locus.chromosome, locus.place]
+    own, mutated = world.karyotype(individual.genome).alleles[locus.name], []
+    for side, id in zip(
+        SIDES, (individual.parent, individual.mate or individual.parent), strict=True
+    ):
+        if (parent := lineage.find(id)) is None:
+            return None
+        if world.karyotype(parent.genome).alleles[locus.name][sources[side]] != own[side]:
+            mutated.append(own[side])
+    return mutated
