@@ -11,10 +11,9 @@ from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts
 from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, Choice, HasDesigner
 from sandbox.kit.ecosystem.rules import RuleGenome
-from sandbox.kit.edits import Edit, Place
-from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
-from sandbox.kit.traits import ReportWithDead
-from sandbox.kit.world import ArenaSetup, Setup, World
+from sandbox.kit.edits import Place
+from sandbox.kit.report import Event, Knockout, Report
+from sandbox.kit.world import Setup, World
 
 from .design import advice
 from .design.pen import pen
@@ -31,9 +30,7 @@ from .observe.describing import inspect
 from .observe.events import events_of, weigh
 from .observe.frames import population, view
 from .observe.metrics import EVENT_KINDS, LIMIT, METRICS, MILESTONE, PLOTS, measure
-from .observe.reporting import births_and_deaths, report_of
-from .observe.traits import TRAITS, columns_of_dead
-from .observe.view import View
+from .observe.reporting import TRAITS, births_and_deaths, report_of
 from .rules.actions import poison_of
 from .space.field import MAX_THINGS, THING
 from .space.settings import settings_of
@@ -76,6 +73,17 @@ class Biots(
     starting_points = ("Herbivore", "Omnivore", "Predator")
     new_rule = "pain -> jump"
 
+    check_edit = staticmethod(check_places)
+    apply = staticmethod(apply)
+    view = staticmethod(view)
+    inspect = staticmethod(inspect)
+    population = staticmethod(population)
+    dump = staticmethod(dump)
+    load = staticmethod(load)
+    setup = staticmethod(setup)
+    arena = staticmethod(arena)
+    is_possible = staticmethod(advice.is_possible)
+
     def create(self, params: BiotsParams, rng: Generator, layout: str) -> tuple[BiotsState, Report]:
         return create(params, rng)
 
@@ -86,16 +94,8 @@ class Biots(
         events = events_of(state.announced, before, tallies, born, dead)
         if ending := self.ending(state, params):
             events += (Event(state.step, LIMIT, ending, pause=True),)
-        report = replace(
-            report_of(born, dead, params), metrics=measure(tallies, params), events=events
-        )
-        return ReportWithDead(**vars(report), dead=columns_of_dead(dead, params))
-
-    def check_edit(self, state: BiotsState, params: BiotsParams, edit: Edit) -> None:
-        check_places(state, params, edit)
-
-    def apply(self, state: BiotsState, params: BiotsParams, edit: Edit, rng: Generator) -> Report:
-        return apply(state, params, edit, rng)
+        report = report_of(born, dead, params)
+        return replace(report, metrics=measure(tallies, params), events=events)
 
     def measure(self, state: BiotsState, params: BiotsParams) -> NDArray[np.float64]:
         return measure(state.tallies(), params)[0]
@@ -117,15 +117,6 @@ class Biots(
     def weigh(self, state: BiotsState, params: BiotsParams, events: Sequence[Event]) -> list[float]:
         return weigh(events)
 
-    def view(self, state: BiotsState, params: BiotsParams) -> View:
-        return view(state, params)
-
-    def inspect(self, state: BiotsState, params: BiotsParams, id: int) -> Inspection | None:
-        return inspect(state, params, id)
-
-    def population(self, state: BiotsState, params: BiotsParams) -> Population:
-        return population(state, params)
-
     def species_colours(self, state: BiotsState, params: BiotsParams) -> dict[str, str]:
         return {name: SPECIES_COLOURS[name] for name in SPECIES}
 
@@ -138,23 +129,8 @@ class Biots(
     def call_rare_kernels(self, state: BiotsState, params: BiotsParams, rng: Generator) -> None:
         poison_of(settings_of(params), np.zeros(1, THING)[0])
 
-    def dump(self, state: BiotsState) -> SavedBiots:
-        return dump(state)
-
-    def load(self, saved: SavedBiots, params: BiotsParams, step: int) -> BiotsState:
-        return load(saved, params, step)
-
-    def setup(self, state: BiotsState, params: BiotsParams) -> Setup:
-        return setup(state, params)
-
     def knockouts(self, state: BiotsState, params: BiotsParams, genome: str) -> list[Knockout]:
         return FORM.knockouts(genome)
-
-    def arena(self, sides: Sequence[str]) -> ArenaSetup:
-        return arena(sides)
-
-    def is_possible(self, action: int) -> bool:
-        return advice.is_possible(action)
 
     def appraise(
         self, state: BiotsState, params: BiotsParams, genome: RuleGenome, at: Place | None

@@ -20,7 +20,7 @@ from .state import NO_FITNESS, REPLACED, HousesState, Pool
 from .streets import Layout, fitness_of
 
 
-def first_state(params: HousesParams, rng: Generator) -> tuple[HousesState, Report]:
+def create(params: HousesParams, rng: Generator, layout: str) -> tuple[HousesState, Report]:
     """Create the state at step 0."""
     state = HousesState(Pool.empty(params), params.width)
     buffer, recipes = buffer_for(params), blank_recipes(state.pool)
@@ -55,7 +55,7 @@ def apply(state: HousesState, params: HousesParams, edit: Edit, rng: Generator) 
     return report
 
 
-def retune(state: HousesState, old: HousesParams, new: HousesParams) -> None:
+def retune(state: HousesState, old: HousesParams, new: HousesParams, rng: Generator) -> Report:
     """Apply new parameters. If the puzzle has changed, rescore the layouts and the champion."""
     pool = state.pool
     if new.puzzle != old.puzzle:
@@ -65,6 +65,7 @@ def retune(state: HousesState, old: HousesParams, new: HousesParams) -> None:
         rank(pool, state.step)
     elif config_of(new) != config_of(old):
         _renew_limit(state, new)
+    return Report()
 
 
 def _add_layouts(

@@ -14,7 +14,7 @@ from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
 from sandbox.kit.world import Score, World
 
 from .breeding import blank_recipes
-from .edits import apply, first_state, retune
+from .edits import apply, create, retune
 from .evolution import evolve
 from .genome import FORM, read_roads, write_layout
 from .metrics import (
@@ -55,17 +55,14 @@ class Houses(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
 
+    create = staticmethod(create)
     apply = staticmethod(apply)
+    retune = staticmethod(retune)
     ending = staticmethod(ending)
     view = staticmethod(view)
     preview_step = staticmethod(preview_step)
     dump = staticmethod(dump)
     load = staticmethod(load)
-
-    def create(
-        self, params: HousesParams, rng: Generator, layout: str
-    ) -> tuple[HousesState, Report]:
-        return first_state(params, rng)
 
     def advance(
         self, state: HousesState, params: HousesParams, rng: Generator, steps: int
@@ -84,12 +81,6 @@ class Houses(
     def still_holds(self, state: HousesState, params: HousesParams, event: Event) -> bool:
         pool = state.pool
         return event == record_event(state.step, pool.total("record"), pool.total("record_id"))
-
-    def retune(
-        self, state: HousesState, old: HousesParams, new: HousesParams, rng: Generator
-    ) -> Report:
-        retune(state, old, new)
-        return Report()
 
     def measure(self, state: HousesState, params: HousesParams) -> NDArray[np.float64]:
         row = np.empty(len(METRICS))

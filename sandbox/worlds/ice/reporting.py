@@ -56,9 +56,8 @@ def announcement(state: IceState, found_before: int) -> list[Event]:
         f"fitness is {individual['fitness']:,}, and 0 without any one of its "
         f"{individual['length']} genes."
     )
-    return [
-        Event(state.step, IRREDUCIBLE_EVENT, text, individual=int(individual["id"]), pause=True)
-    ]
+    id = int(individual["id"])
+    return [Event(state.step, IRREDUCIBLE_EVENT, text, individual=id, pause=True)]
 
 
 def final_inspection(

@@ -1,18 +1,47 @@
-"""Copies of the state for the window, the Inspector and scripts."""
+"""Copies of the state for the window, the Inspector and scripts, with each board's knockouts."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from sandbox.kit.genome import Genomes
 from sandbox.kit.report import NOBODY, Gauge, Inspection, Knockout, Population
 
-from .evaluation import Evaluation, evaluate_genome
-from .game import FEWEST_PARTS
-from .genome import FORM, Genes, text_of, unpack, without
+from .game import FEWEST_PARTS, fitness_of, is_irreducible, new_table, play
+from .genome import FORM, Genes, pack, text_of, unpack, without
 from .params import IceParams
-from .state import IceState, Record, genome_of
+from .state import INDIVIDUAL, IceState, Record, genome_of, write_genome
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The scores of one genome, whole and without each of its genes."""
+
+    points: int
+    fitness: int
+    irreducible: bool
+    knockouts: tuple[int, ...]  # the fitness without each gene
+
+    @property
+    def essential(self) -> frozenset[int]:
+        """The indices of the genes without which the fitness falls to 0. A dead board has none."""
+        fatal = (index for index, fitness in enumerate(self.knockouts) if fitness == 0)
+        return frozenset(fatal if self.fitness else ())
+
+
+@lru_cache(maxsize=256)
+def evaluate_genome(genes: Genes, ball: int) -> Evaluation:
+    table, individual = new_table(), np.zeros(1, INDIVIDUAL)[0]
+
+    def score(genes: Genes) -> int:
+        write_genome(individual, pack(genes))
+        return int(fitness_of(table, individual, ball))
+
+    knockouts = tuple(score(without(genes, index)) for index in range(len(genes)))
+    individual["fitness"] = fitness = score(genes)
+    irreducible = bool(is_irreducible(table, individual, ball))
+    return Evaluation(int(play(table, ball)), fitness, irreducible, knockouts)
 
 
 @dataclass(frozen=True)

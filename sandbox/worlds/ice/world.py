@@ -16,7 +16,6 @@ from sandbox.kit.world import Score, Setup, World
 
 from .breeding import CONCEPTION
 from .edits import Reset, apply, exchange, founders, layout_of
-from .evaluation import evaluate_genome
 from .evolution import MAX_GENOME_BYTES, evolve
 from .game import new_table
 from .genome import FORM, genes_of
@@ -26,7 +25,7 @@ from .preview import preview_step
 from .reporting import announcement, events_of, final_inspection
 from .saved import SavedIce, dump, load
 from .state import CAUSES, OPERATORS, IceState, genome_of
-from .view import inspect, knockouts, population, view
+from .view import evaluate_genome, inspect, knockouts, population, view
 
 BIRTHS_PER_CALL = 80_000
 USUAL_GENOME_BYTES = 32  # with longer genomes a call returns early

@@ -110,7 +110,7 @@ def apply(state: MazeState, params: MazeParams, edit: Edit, rng: Generator) -> R
     return report
 
 
-def retune(state: MazeState, old: MazeParams, new: MazeParams, rng: Generator) -> None:
+def retune(state: MazeState, old: MazeParams, new: MazeParams, rng: Generator) -> Report:
     """Apply new parameters. Population size and genome length change at the next generation."""
     _check_room(state, new)
     before = state.maze
@@ -122,6 +122,7 @@ def retune(state: MazeState, old: MazeParams, new: MazeParams, rng: Generator) -
         _rescore(state)
     if new != old and new.generation_limit == old.generation_limit:
         _renew_limit(state, new)
+    return Report()
 
 
 def _random_genomes(params: MazeParams, rng: Generator) -> list[bytes]:

@@ -70,7 +70,10 @@ class MazeWorld(
     milestone = MILESTONE
     file_forms = FORMS
 
+    recognises = staticmethod(is_maze_file)
+    declines = staticmethod(is_elevation)
     apply = staticmethod(apply)
+    retune = staticmethod(retune)
     ending = staticmethod(ending)
     view = staticmethod(view)
     preview_step = staticmethod(preview_step)
@@ -125,10 +128,6 @@ class MazeWorld(
     def still_holds(self, state: MazeState, params: MazeParams, event: Event) -> bool:
         return event.kind != NO_ROUTE_EVENT or state.route[-1] != state.maze.target
 
-    def retune(self, state: MazeState, old: MazeParams, new: MazeParams, rng: Generator) -> Report:
-        retune(state, old, new, rng)
-        return Report()
-
     def measure(self, state: MazeState, params: MazeParams) -> NDArray[np.float64]:
         row = np.empty(len(METRICS))
         measure(row, state.maze, state.route, state.population, state.champion, state.tally)
@@ -157,12 +156,6 @@ class MazeWorld(
 
     def read_layout_file(self, path: Path) -> Setup:
         return _setup_for(read_maze_file(path))
-
-    def recognises(self, path: Path) -> bool:
-        return is_maze_file(path)
-
-    def declines(self, path: Path) -> bool:
-        return is_elevation(path)
 
     def score(self, state: MazeState, params: MazeParams, genome: str) -> Score:
         walk = trace(state.maze, FORM.parse(genome))

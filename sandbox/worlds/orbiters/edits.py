@@ -125,7 +125,7 @@ def edited(system: System, edit: Edit, portable: bool) -> System:
     return structs.replace(system, bodies=tuple(bodies))
 
 
-def first_state(params: OrbitersParams, rng: Generator) -> tuple[OrbitersState, Report]:
+def create(params: OrbitersParams, rng: Generator, layout: str) -> tuple[OrbitersState, Report]:
     system = preset(params.system, rng)
     offspring = founders(params.waves, system, params, rng)
     ids = np.arange(1, params.waves + 1)

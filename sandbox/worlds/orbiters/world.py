@@ -10,7 +10,7 @@ from sandbox.kit.params import changed
 from sandbox.kit.report import NOBODY, Event, Inspection, Population, Report
 from sandbox.kit.world import Score, Setup, World
 
-from .edits import EDITS, SetSystem, apply, first_state, retune
+from .edits import EDITS, SetSystem, apply, create, retune
 from .evolution import generation
 from .flight import fate_name
 from .genome import FORM, GENES, read_genes, write_genes
@@ -44,6 +44,7 @@ class Orbiters(
     event_kinds = EVENT_KINDS
     milestone = MILESTONE
 
+    create = staticmethod(create)
     apply = staticmethod(apply)
     retune = staticmethod(retune)
     measure = staticmethod(measure)
@@ -52,11 +53,6 @@ class Orbiters(
     preview_step = staticmethod(preview_step)
     dump = staticmethod(dump)
     load = staticmethod(load)
-
-    def create(
-        self, params: OrbitersParams, rng: Generator, layout: str
-    ) -> tuple[OrbitersState, Report]:
-        return first_state(params, rng)
 
     def advance(
         self, state: OrbitersState, params: OrbitersParams, rng: Generator, steps: int

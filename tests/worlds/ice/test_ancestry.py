@@ -8,8 +8,7 @@ from sandbox.kit.edits import Rewrite, SetParams
 from sandbox.storage.document import Document
 from sandbox.storage.savefile import save
 from sandbox.storage.sources import open_source
-from sandbox.worlds.ice.ancestry import ancestors_of
-from sandbox.worlds.ice.change import Change
+from sandbox.worlds.ice.ancestry import Change, ancestors_of
 from sandbox.worlds.ice.genome import Gene, genes_of
 from sandbox.worlds.ice.trace import scoring_hops
 

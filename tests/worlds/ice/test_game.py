@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 import sandbox
 from sandbox.errors import GenomeError
-from sandbox.worlds.ice.evaluation import evaluate_genome
 from sandbox.worlds.ice.genome import FORM, MAX_GENES, SIZE, Gene, genes_of, pack, text_of, without
 from sandbox.worlds.ice.params import MAX_BALL
 from sandbox.worlds.ice.trace import Balls, Hop, trace
+from sandbox.worlds.ice.view import evaluate_genome
 from sandbox.worlds.ice.world import WORLD
 
 from .cases import CASES, MOST_BALLS

@@ -38,11 +38,8 @@ class BoxSelector(Drag):
 
     def outline(self) -> QPainterPath:
         """The outline of the box that is being dragged, or else of the one that is selected."""
-        path, group, field = (
-            QPainterPath(),
-            self._scene.session.selection.group,
-            self._scene.sceneRect(),
-        )
+        path = QPainterPath()
+        group, field = self._scene.session.selection.group, self._scene.sceneRect()
         if self._corners:
             path.addRect(QRectF(*self._corners).normalized())
         elif isinstance(group, Box):

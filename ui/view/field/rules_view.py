@@ -17,6 +17,7 @@ from sandbox.util.text import counted, percent
 from ...common import theme
 from ...common.widgets import STRETCH, action, column, label, row, set_role, tip
 from ...session.session import Session
+from ..painting import draw_box
 
 GUTTER, INDENT, DEEPEST = 16, 12, 8
 SHARE_WIDTH = 44
@@ -71,9 +72,7 @@ class RuleRow(QWidget):
         colours, whole = theme.current(), QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.wash if self.firing else colours.surface))
-            painter.drawRoundedRect(whole, 4, 4)
+            draw_box(painter, whole, 4, colours.wash if self.firing else colours.surface)
             if self.detail.share:
                 bar = QRectF(self.share.geometry()).adjusted(0, 1, 0, 0)
                 bar.setHeight(self.fontMetrics().height() - 2)
@@ -89,9 +88,7 @@ class RuleRow(QWidget):
                 painter.setBrush(QColor(colours.accent))
                 painter.drawPolygon([QPointF(*corner) for corner in corners])
             if self.hasFocus():
-                painter.setPen(QColor(colours.accent))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(whole, 4, 4)
+                draw_box(painter, whole, 4, None, colours.accent)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.is_rule:
@@ -105,7 +102,7 @@ class RuleRow(QWidget):
             ("&Track This Rule", partial(self._track, rule)),
             (f"Track Any “{detail.condition}”", partial(self._track, detail.condition)),
             (f"Track Any “{detail.action}”", partial(self._track, detail.action)),
-            ("&Show Its Bearers", partial(self._light, rule)),
+            ("&Show Its Bearers", lambda: self._session.selection.select_group(Bearers(rule))),
             ("&Copy", partial(QApplication.clipboard().setText, rule)),
         ):
             menu.addAction(action(menu, text, do))
@@ -119,9 +116,6 @@ class RuleRow(QWidget):
             session.edit(Track(name, rule=rule), then=lambda _: session.show_status(told))
 
         session.ask(lambda timeline: free_name(rule, timeline.simulation.names_taken), track)
-
-    def _light(self, rule: str) -> None:
-        self._session.selection.select_group(Bearers(rule))
 
 
 class RulesView(QWidget):

@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from sandbox.kit.ecosystem.rules import Gene, RuleDetail
 from sandbox.kit.report import Inspection
 from sandbox.worlds.biots.model.body import GRADED, IMMUNE_GENES, IMMUNITY
-from sandbox.worlds.biots.observe.inspection import Detail
+from sandbox.worlds.biots.observe.describing import Detail
 
 from ...common import theme
 from ...common.widgets import STRETCH, column, tip
 from ...session.session import Session
 from ...view.field.gene_bars import GeneBar, GeneBars
 from ...view.field.rules_view import RulesView, is_used
+from ...view.painting import draw_disc
 from ...view.scene import GenomeView
 
 HALF_WAY_STEPS = 6  # mutation steps that half fill the bar of a trait that is usually 0
@@ -62,11 +63,10 @@ class ImmuneGenes(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
             for gene in range(IMMUNE_GENES):
                 opacity = 0.85 if self.genes >> gene & 1 else 0.15
-                painter.setBrush(theme.faded(theme.current().accent, opacity))
-                painter.drawEllipse(QPointF(9 * gene + 5, 5), 3.4, 3.4)
+                colour = theme.faded(theme.current().accent, opacity)
+                draw_disc(painter, QPointF(9 * gene + 5, 5), 3.4, colour)
 
 
 class BiotsGenomeView(GenomeView):

@@ -11,6 +11,7 @@ from sandbox.worlds.biots.observe.view import Things
 
 from ...common import theme
 from ...view.field.selection import PAPER, add_ring, draw_outlines
+from ...view.painting import draw_box
 from .renderer import BiotsRenderer
 from .sprite_table import RADII
 
@@ -67,13 +68,11 @@ def _draw_tags(
     poses = renderer.poses(rows)
     painter.setWorldMatrixEnabled(False)
     painter.setFont(theme.font(10, bold=True))
-    painter.setBrush(TAG)
     metrics = painter.fontMetrics()
     for row, x, y in zip(rows, poses.x, poses.y, strict=True):
         text = " · ".join(tag.text(things, row) for tag in tags)
         foot, width = to_screen.map(QPointF(x, y - 19)), metrics.horizontalAdvance(text) + 8
         box = QRectF(round(foot.x() - width / 2), round(foot.y()) - TAG_HEIGHT, width, TAG_HEIGHT)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.drawRoundedRect(box, 4, 4)
+        draw_box(painter, box, 4, TAG)
         painter.setPen(PAPER)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -8,20 +8,19 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage
 
 from sandbox.worlds.biots.model import kinds
-from sandbox.worlds.biots.model.kinds import SPECIES_COUNT
-from sandbox.worlds.biots.observe.traits import TRAITS
-from sandbox.worlds.biots.observe.view import ALOFT, ASLEEP, EATING, PLAIN, View
+from sandbox.worlds.biots.model.kinds import HEADING_COUNT, SPECIES_COUNT
+from sandbox.worlds.biots.observe.reporting import TRAITS
+from sandbox.worlds.biots.observe.view import ALOFT, ASLEEP, EATING, PLAIN, Things, View
 
 from ...view.field.colour_scale import ColourScale
-from ...view.field.motion import Floats, Poses, Rows, find
+from ...view.field.motion import LONGEST_GLIDE, Floats, Motion, Poses, Rows, find
 from ...view.field.scene import FieldRenderer
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, stamps
 from . import sprite_table
-from .motion import BiotsMotion
 from .seasons import SeasonBlend, ground, ground_mix
 from .sprite_surface import SpriteSurface
-from .sprite_table import DOT_COLOURS, DOT_WIDTHS, DRAWING_ORDER, HUES, SPRITE_IDS, VARIANTS
+from .sprite_table import DOT_COLOURS, DOT_WIDTHS, DRAWING_ORDER, HUES, RADII, SPRITE_IDS, VARIANTS
 from .tool_state import ToolState, no_ids
 
 # Zooms, in screen px per field px. Between the first two, dots fade into sprites.
@@ -31,10 +30,8 @@ MOST_WEDGES = 1_000
 MARGIN = 160  # px beyond a part, from which a thing can reach or glide into it
 
 NEWBORN_SIZE, GROWING_TURNS = 0.8, 40
-STRENGTHS, STRENGTH_SIZES = (
-    (0, 100, 400, 1000),
-    (0.88, 1, 1.25, 1.45),
-)  # the stronger are drawn larger
+STRENGTHS = (0, 100, 400, 1000)
+STRENGTH_SIZES = (0.88, 1, 1.25, 1.45)  # the stronger are drawn larger
 PERCH, PERCHED_SIZE = 9, 0.72  # a biot in a tree is drawn this many px higher, and smaller
 LOAD_GAP, LOAD_SIZE = 3, 0.75  # a load is drawn this many px ahead of the nose
 WIGGLE, WIGGLE_RATE = 0.12, 9  # an eating biot wiggles by this angle, at this rate (radians)
@@ -57,6 +54,34 @@ LYING = np.isin(range(len(kinds.MARKS)), (kinds.GRAVESTONE, kinds.CRACKED_ROCK, 
 MARK_LIVES = np.where(LYING, 18, 10)  # turns
 MARK_LIVES[kinds.BITE] = 6
 MARK_LIFT, MARK_RISE = 14, 12  # px
+FRAMES_A_SECOND = 7  # of walking
+
+
+class BiotsMotion(Motion[View]):
+    """Where the things of Biots are drawn, and which of them is under the pointer."""
+
+    @property
+    def things(self) -> Things:
+        return self.view.things
+
+    def angles(self, rows: Rows) -> NDArray[np.floating]:
+        headings = np.where(self.things.kind[rows] < SPECIES_COUNT, self.things.heading[rows], 0)
+        return headings * (math.tau / HEADING_COUNT)
+
+    def strides(self, rows: Rows, poses: Poses) -> NDArray[np.int64]:
+        """Which of its two walking pictures each thing shows."""
+        return (self.view.things.id[rows] + poses.moving * int(self.clock * FRAMES_A_SECOND)) % 2
+
+    def row_at(self, at: QPointF) -> int | None:
+        """The row of the thing under a point: the nearest one in the top layer."""
+        rows = self.rows_in(QRectF(at, at), LONGEST_GLIDE)
+        poses, kind = self.poses(rows), self.view.things.kind[rows]
+        distance = np.hypot(poses.x - at.x(), poses.y - at.y())
+        hits = np.flatnonzero(distance <= RADII[kind])
+        if not len(hits):
+            return None
+        top = min(hits, key=lambda hit: (-int(DRAWING_ORDER[kind[hit]]), distance[hit]))
+        return int(rows[top])
 
 
 class BiotsRenderer(FieldRenderer[View]):
@@ -165,9 +190,8 @@ class BiotsRenderer(FieldRenderer[View]):
         if not self.tool_state.pending_edit.shift.isNull():
             rows = np.union1d(rows, self.motion.rows_of(self.tool_state.group))
         if detailed:  # a tree hides the one behind it
-            rows = rows[
-                np.argsort(things.y[rows] * (things.kind[rows] >= SPECIES_COUNT), stable=True)
-            ]
+            depth = things.y[rows] * (things.kind[rows] >= SPECIES_COUNT)
+            rows = rows[np.argsort(depth, stable=True)]
         rows = rows[np.argsort(DRAWING_ORDER[things.kind[rows]], stable=True)]
         thing_stamps = self._thing_stamps(rows)
         first = len(rows) - np.count_nonzero(things.kind[rows] < SPECIES_COUNT)
@@ -194,9 +218,8 @@ class BiotsRenderer(FieldRenderer[View]):
         sprite_id = SPRITE_IDS[kind, things.look[rows], self.season_blend.seasons_of(ids), variant]
         grown = np.where(alive, np.minimum(age / GROWING_TURNS, 1), 1)
         size = NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown
-        size += (
-            (DRAWING_ORDER[kind] == DRAWING_ORDER[kinds.PINE]) * (ids % 5 / 2 - 1) * TREE_VARIETY
-        )
+        is_tree = DRAWING_ORDER[kind] == DRAWING_ORDER[kinds.PINE]
+        size += is_tree * (ids % 5 / 2 - 1) * TREE_VARIETY
         size *= np.where(alive, np.interp(things.strength[rows], STRENGTHS, STRENGTH_SIZES), 1)
         aloft = things.look[rows] == ALOFT
         size[aloft] *= PERCHED_SIZE
@@ -234,7 +257,7 @@ class BiotsRenderer(FieldRenderer[View]):
         carriers, held = by_id[carriers[seen & also_seen]], by_id[held[seen & also_seen]]
         loads, kind = thing_stamps[held], things.kind[rows[carriers]]
         awake = things.look[rows[carriers]] != ASLEEP
-        reach = np.where(awake, sprite_table.NOSES[kind] + LOAD_GAP, sprite_table.RADII[kind])
+        reach = np.where(awake, sprite_table.NOSES[kind] + LOAD_GAP, RADII[kind])
         loads["x"], loads["y"] = _ahead(thing_stamps[carriers], reach)
         loads["size"], thing_stamps["opacity"][held] = LOAD_SIZE, 0
         return loads
@@ -254,13 +277,9 @@ class BiotsRenderer(FieldRenderer[View]):
     def _halos(self, rows: Rows, thing_stamps: Stamps, size: float) -> Stamps:
         ids = self.view.things.id[rows]
         chosen = find(self.highlighted, ids)[1] | find(self.tool_state.group, ids)[1]
-        sizes = sprite_table.RADII[self.view.things.kind[rows[chosen]]] / sprite_table.RADII[0]
-        return stamps(
-            sprite_table.HALO,
-            thing_stamps["x"][chosen],
-            thing_stamps["y"][chosen],
-            size=sizes * size,
-        )
+        sizes = RADII[self.view.things.kind[rows[chosen]]] / RADII[0]
+        x, y = thing_stamps["x"][chosen], thing_stamps["y"][chosen]
+        return stamps(sprite_table.HALO, x, y, size=sizes * size)
 
     def _wedges(self, rows: Rows, biots: Stamps) -> Stamps:
         things = self.view.things

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QAction, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sandbox.kit.edits import Place
+from sandbox.kit.edits import Place, Remove
 from sandbox.util.text import counted
 from sandbox.worlds.biots.editing.edits import Move, Scatter
 from sandbox.worlds.biots.model.genome import read_genome
@@ -24,7 +24,7 @@ from sandbox.worlds.biots.model.kinds import (
     TREES,
 )
 from sandbox.worlds.biots.model.params import USUAL_HEIGHT, USUAL_WIDTH
-from sandbox.worlds.biots.observe.traits import TRAITS
+from sandbox.worlds.biots.observe.reporting import TRAITS
 from sandbox.worlds.biots.observe.view import LOOKS, PLAIN, Things, View
 
 from ...common import sprites
@@ -69,7 +69,7 @@ class BiotsScene(FieldScene):
         self._remove = action(
             self,
             "Remove the Selected &Things",
-            self.toolbox.remove_group,
+            partial(self.toolbox.edit_group, Remove),
             help="Remove everything chosen with Select many",
             key="Del",
         )
@@ -95,11 +95,9 @@ class BiotsScene(FieldScene):
     def animate(self, seconds: float) -> None:
         next(self.tasks, None)
         if self.session.playing:
-            season_blend, before = self.renderer.season_blend, self.renderer.season_blend.mix
-            season_blend.follow(self.view, seconds)
-            if self.renderer.motion.advance(seconds) or not np.array_equal(
-                season_blend.mix, before
-            ):
+            blend, before = self.renderer.season_blend, self.renderer.season_blend.mix
+            blend.follow(self.view, seconds)
+            if self.renderer.motion.advance(seconds) or not np.array_equal(blend.mix, before):
                 self.update()
 
     def _draw_overlay(self, painter: QPainter, part: QRectF, outlines: QPainterPath) -> None:
@@ -160,15 +158,10 @@ class BiotsScene(FieldScene):
         return self.toolbox.tools()
 
     def commands(self) -> list[QAction]:
-        return [
-            action(
-                self, "Add &One", partial(self.add, 1), help="Of the kind chosen in the palette"
-            ),
-            action(
-                self, "Add &Five", partial(self.add, 5), help="Of the kind chosen in the palette"
-            ),
-            self._remove,
-        ]
+        help = "Of the kind chosen in the palette"
+        one = action(self, "Add &One", partial(self.add, 1), help=help)
+        five = action(self, "Add &Five", partial(self.add, 5), help=help)
+        return [one, five, self._remove]
 
     def overlays(self) -> list[QAction]:
         tags = [action(self, tag.title, help=tag.help, checked=False) for tag in TAGS]
@@ -179,18 +172,16 @@ class BiotsScene(FieldScene):
 
         for each in tags:
             each.toggled.connect(show_tags)
-        return [
-            *tags,
-            self._switch("wedges", "&Sight", "Show each biot's three wedges of sight"),
-            self._switch(
+        switches = (
+            ("wedges", "&Sight", "Show each biot's three wedges of sight"),
+            (
                 "by_lineage",
                 "Colour by &Lineage",
                 "Relatives share a colour, which each mutation shifts",
             ),
-            self._switch(
-                "marks", "Event &Marks", "Show a brief symbol at each meal, birth and attack"
-            ),
-        ]
+            ("marks", "Event &Marks", "Show a brief symbol at each meal, birth and attack"),
+        )
+        return [*tags, *(self._switch(*each) for each in switches)]
 
     def panel(self) -> QWidget:
         return Palette(self.session, self.tool_state, self.add)
@@ -237,11 +228,9 @@ class BiotsScene(FieldScene):
         return self.renderer.motion.row_at(at) if self._zoom > self.least_zoom else None
 
     def _show_selection(self) -> None:
-        selection = self.session.selection.id
-        self.renderer.selected = no_ids() if selection is None else np.array([selection])
-        self.renderer.highlighted = np.sort(
-            np.fromiter(self.session.selection.highlighted, np.int64)
-        )
+        selection = self.session.selection
+        self.renderer.selected = no_ids() if selection.id is None else np.array([selection.id])
+        self.renderer.highlighted = np.sort(np.fromiter(selection.highlighted, np.int64))
         self.update()
 
     def _tool_state_changed(self) -> None:

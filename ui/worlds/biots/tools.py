@@ -7,9 +7,9 @@ from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
-from sandbox.kit.edits import Edit, Place, Remove
+from sandbox.kit.edits import Edit, Place
 from sandbox.worlds.biots.editing.edits import Erase, Put, Shift
 from sandbox.worlds.biots.model.constants import BLOCKING_RADIUS
 from sandbox.worlds.biots.model.kinds import KINDS, ROCK
@@ -17,6 +17,7 @@ from sandbox.worlds.biots.observe.view import View
 
 from ...session.session import Session
 from ...view.field.motion import Rows
+from ...view.painting import grown
 from ...view.scene import Drag, Tool
 from .renderer import BiotsRenderer
 from .sprite_table import SPACINGS
@@ -58,9 +59,6 @@ class Toolbox:
         self.tool_state.group = ids
         self.changed()
 
-    def remove_group(self) -> None:
-        self.edit_group(Remove)
-
     def edit_group(self, make: Callable[[tuple[int, ...]], Edit]) -> None:
         """Edit the group's remaining members. The run is held so that none dies meanwhile."""
         group = self.tool_state.group
@@ -84,9 +82,8 @@ class Toolbox:
         return Put(KINDS[kind], tuple(places), permanent=self.tool_state.is_permanent(kind))
 
     def is_on_field(self, place: Place) -> bool:
-        return (
-            0 <= place[0] < self.renderer.view.width and 0 <= place[1] < self.renderer.view.height
-        )
+        view, (x, y) = self.renderer.view, place
+        return 0 <= x < view.width and 0 <= y < view.height
 
     def nearest_on_field(self, at: QPointF) -> Place:
         view, (x, y) = self.renderer.view, _place(at)
@@ -100,8 +97,9 @@ class Toolbox:
 
 class ToolDrag(Drag):
     def __init__(self, box: Toolbox, start: QPointF) -> None:
-        self.box, self.tool_state, self.start, self.last = box, box.tool_state, start, start
-        self.pending_edit = self.tool_state.pending_edit = PendingEdit(self.tool_state.kind)
+        self.box, self.session, self.tool_state = box, box.session, box.tool_state
+        self.start = self.last = start
+        self.pending = self.tool_state.pending_edit = PendingEdit(self.tool_state.kind)
         self.move(start)
 
     def reach(self, at: QPointF) -> None:
@@ -137,25 +135,23 @@ class PaintDrag(ToolDrag):
         super().__init__(box, start)
 
     def reach(self, at: QPointF) -> None:
-        spacing, radius = SPACINGS[self.pending_edit.kind], self.tool_state.radius
+        spacing, radius = SPACINGS[self.pending.kind], self.tool_state.radius
         around = range(-math.ceil(radius / spacing), math.ceil(radius / spacing) + 1)
-        self.pending_edit.brush = at
+        self.pending.brush = at
         for centre in _between(self.last, at, radius / 2):
             column, row = (round(px / spacing) for px in _place(QPointF(*centre) - self.start))
             for cell in product((column + n for n in around), (row + n for n in around)):
-                if len(self.pending_edit.places) == MOST_PAINTED:
-                    self.box.session.show_status(
-                        f"One stroke paints at most {MOST_PAINTED:,} things."
-                    )
+                if len(self.pending.places) == MOST_PAINTED:
+                    self.session.show_status(f"One stroke paints at most {MOST_PAINTED:,} things.")
                     return
                 spot = self._spot(cell, spacing)
                 if spot and math.dist(spot, centre) <= radius and self.box.is_on_field(spot):
-                    self.pending_edit.places.append(spot)
+                    self.pending.places.append(spot)
                     self._spots[cell] = None
 
     def finish(self) -> None:
-        if self.pending_edit.places:
-            self.box.session.edit(self.box.put(self.pending_edit.kind, self.pending_edit.places))
+        if self.pending.places:
+            self.session.edit(self.box.put(self.pending.kind, self.pending.places))
 
     def _spot(self, cell: tuple[int, int], spacing: float) -> Place | None:
         if cell not in self._spots:
@@ -173,23 +169,18 @@ class EraseDrag(ToolDrag):
 
     def reach(self, at: QPointF) -> None:
         things, radius = self.box.renderer.view.things, self.tool_state.radius
-        swept = (
-            QRectF(self.last, at).normalized().marginsAdded(QMarginsF(1, 1, 1, 1) * (radius + 1))
-        )
-        rows = self.box.fitting(swept)
+        rows = self.box.fitting(grown(QRectF(self.last, at).normalized(), radius + 1))
         x, y, touched = things.x[rows], things.y[rows], np.zeros(len(rows), bool)
         for place in _between(self.last, at, radius / 3):
             self._path[place] = None
             touched |= np.hypot(x - place[0], y - place[1]) <= radius
-        self.pending_edit.to_erase = np.union1d(
-            self.pending_edit.to_erase, things.id[rows[touched]]
-        )
-        self.pending_edit.brush = at
+        self.pending.to_erase = np.union1d(self.pending.to_erase, things.id[rows[touched]])
+        self.pending.brush = at
 
     def finish(self) -> None:
-        if len(self.pending_edit.to_erase):
+        if len(self.pending.to_erase):
             kind = KINDS[self.tool_state.kind] if self.tool_state.only_kind else None
-            self.box.session.edit(Erase(tuple(self._path), self.tool_state.radius, kind))
+            self.session.edit(Erase(tuple(self._path), self.tool_state.radius, kind))
 
 
 class WallDrag(ToolDrag):
@@ -204,11 +195,11 @@ class WallDrag(ToolDrag):
         start, end = (QPointF(*self.box.nearest_on_field(each)) for each in (self.start, at))
         sides = pairwise(self._corners(start, end))
         places = dict.fromkeys(place for side in sides for place in _between(*side, WALL_SPACING))
-        self.pending_edit.kind = ROCK
-        self.pending_edit.places = list(filter(self.box.is_on_field, places))
+        self.pending.kind = ROCK
+        self.pending.places = list(filter(self.box.is_on_field, places))
 
     def finish(self) -> None:
-        self.box.session.edit(self.box.put(ROCK, self.pending_edit.places))
+        self.session.edit(self.box.put(ROCK, self.pending.places))
 
 
 class SelectDrag(ToolDrag):
@@ -217,15 +208,15 @@ class SelectDrag(ToolDrag):
         super().__init__(box, start)
 
     def reach(self, at: QPointF) -> None:
-        self.pending_edit.box = QRectF(self.start, at).normalized()
-        rows = self.box.fitting(self.pending_edit.box)
+        self.pending.box = QRectF(self.start, at).normalized()
+        rows = self.box.fitting(self.pending.box)
         if at == self.start and (clicked := self.box.renderer.motion.row_at(at)) is not None:
             rows = np.array([clicked])
         self.tool_state.group = np.union1d(self._kept, self.box.renderer.view.things.id[rows])
 
     def finish(self) -> None:
         if count := len(self.tool_state.group):
-            self.box.session.show_status(
+            self.session.show_status(
                 f"{count:,} selected. Drag one to move them all, or press Delete."
             )
 
@@ -236,19 +227,16 @@ class SelectDrag(ToolDrag):
 
 class MoveDrag(ToolDrag):
     def reach(self, at: QPointF) -> None:
-        self.pending_edit.shift = QPointF(
-            *_limited(at - self.start, self.box.renderer.view, self.tool_state.group)
-        )
+        shift = _limited(at - self.start, self.box.renderer.view, self.tool_state.group)
+        self.pending.shift = QPointF(*shift)
 
     def finish(self) -> None:
-        if not self.pending_edit.shift.isNull():
+        if not self.pending.shift.isNull():
             self.box.edit_group(self._edit)
 
     def _edit(self, ids: tuple[int, ...]) -> Shift:
         # The group may have walked on since the pointer last moved.
-        return Shift(
-            ids, _limited(self.pending_edit.shift, self.box.session.frame.view, np.array(ids))
-        )
+        return Shift(ids, _limited(self.pending.shift, self.session.frame.view, np.array(ids)))
 
 
 def _limited(shift: QPointF, view: View, ids: NDArray[np.int64]) -> Place:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 
 from sandbox.kit.simple_view import Layer, SimpleView
 
@@ -51,9 +51,7 @@ class Field(QGraphicsItem):
         rows = np.flatnonzero(self.view.ids == id)
         return QPointF(*self._places[rows[0]]) if len(rows) else None
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, *_: object) -> None:
         area = option.exposedRect
         zoom = painter.deviceTransform().m11()
         painter.setClipRect(self.boundingRect())

@@ -100,10 +100,8 @@ class DefaultScene(WorldScene):
         return None if row is None else (int(view.ids[row]), view.kinds[view.kind[row]])
 
     def _ring(self) -> None:
-        self._field.ringed = {
-            *self.session.selection.highlighted,
-            *filter(None, [self.session.selection.id]),
-        }
+        selection = self.session.selection
+        self._field.ringed = {*selection.highlighted, *filter(None, [selection.id])}
         self._field.update()
 
 

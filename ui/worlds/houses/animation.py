@@ -17,8 +17,7 @@ from ...view.board.cards import Card, Ranking
 from ...view.painting import PaintedItem, ease, mix_rects
 from ...view.scene import Animation, Clip
 from .board import Board, houses, outline, scaled_into
-from .population import cards_of
-from .town import draw_town, fitted
+from .town import cards_of, draw_town, fitted
 
 SELECT, BREED, SCORE, RANK = STAGES = ("Select", "Breed", "Score", "Rank")
 PARENT_COLOUR, MATE_COLOUR = theme.SERIES[2], theme.SERIES[3]
@@ -121,7 +120,7 @@ class GenerationAnimation:
             patch.display(partial(paint, mix_rects(start, end, ease(share))))
 
         try:
-            caption = f"Crossover: a {width} × {height} piece of layout {mate_id} is pasted in."
+            caption = f"Crossover: {width} × {height} squares of layout {mate_id} are pasted in."
             yield Clip(BREED, caption, 1.6, fly)
         finally:
             scene.removeItem(patch)

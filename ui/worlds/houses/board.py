@@ -43,9 +43,8 @@ class Board(QGraphicsItem):
         self.update()
 
     def show_town(self, town: Town, title: str, note: str = "", *, scored: bool = True) -> None:
-        if (title, note, scored) != (self.title, self.note, self.scored) or _differ(
-            town, self.town
-        ):
+        relabelled = (title, note, scored) != (self.title, self.note, self.scored)
+        if relabelled or _differ(town, self.town):
             self.town, self.title, self.note, self.scored = town, title, note, scored
             self.update()
 

@@ -16,7 +16,7 @@ from sandbox.worlds.houses.streets import Town, survey, to_layout
 from sandbox.worlds.houses.view import HousesView
 
 from ...common.drag_data import DragData
-from ...common.widgets import action
+from ...common.widgets import action, label
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import Speed
@@ -28,9 +28,8 @@ from .board import Board, houses
 from .draft import DraftTown, FlipDrag
 from .genome_view import LayoutView
 from .optimum import OptimumSolver, compile_kernels
-from .panel import Panel
-from .population import card_aspect, cards_of, paint_card
-from .town import portrait
+from .panel import panel
+from .town import card_aspect, cards_of, paint_card, portrait
 
 STAGE = QRectF(0, 0, 830, 430)
 # The GA's board and the ranking, alone and beside the user's board.
@@ -172,9 +171,8 @@ class HousesScene(WorldScene):
 
     def animate_step(self, preview: StepPreview) -> Animation:
         self._animating, self._on_board = True, None
-        yield from GenerationAnimation(
-            preview, self._frame.params, self.board, self.ranking
-        ).clips()
+        generation = GenerationAnimation(preview, self._frame.params, self.board, self.ranking)
+        yield from generation.clips()
 
     def demonstrate(self, genome: str) -> Animation:
         self._animating, self._on_board = True, None
@@ -262,10 +260,9 @@ class HousesScene(WorldScene):
         return [self.revealing]
 
     def panel(self) -> QWidget:
-        panel = Panel(self.commands(), self.revealing)
-        panel.optimum.setText(self._optimum_text())
-        self._optimum_changed.connect(panel.optimum.setText)
-        return panel
+        optimum = label(self._optimum_text(), wrap=True)
+        self._optimum_changed.connect(optimum.setText)
+        return panel(self.commands(), optimum, self.revealing)
 
     def saved(self) -> list[Saved]:
         return self.draft.saved()

@@ -58,7 +58,10 @@ def _paint_tile(painter: QPainter, tile: int) -> None:
     painter.fillRect(SQUARE, QColor(ground))
     if tile < HOME:
         joins = [QPointF(*side) for bit, side in enumerate(SIDES) if tile >> bit & 1]
-        (_paint_street if counts else _paint_track)(painter, joins)
+        if counts:
+            _paint_street(painter, joins)
+        else:
+            _pave(painter, joins, TRACK, 0.5)
     elif counts:
         style, way = divmod(tile - HOME, len(WAYS))
         _paint_home(painter, style, QPointF(*WAYS[way]))
@@ -103,10 +106,6 @@ def _paint_street(painter: QPainter, joins: list[QPointF]) -> None:
     else:
         for join in joins:
             painter.drawLine(QLineF(join * 0.22, join * 0.36))
-
-
-def _paint_track(painter: QPainter, joins: list[QPointF]) -> None:
-    _pave(painter, joins, TRACK, 0.5)
 
 
 def _paint_home(painter: QPainter, style: int, way: QPointF) -> None:

@@ -1,6 +1,7 @@
-"""Draw a town by choosing a tile for each square."""
+"""Draw a town by choosing a tile for each square: large, as a portrait, or on a card."""
 
 import math
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -9,8 +10,10 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from sandbox.worlds.houses.params import Puzzle
-from sandbox.worlds.houses.streets import Squares, Town
+from sandbox.worlds.houses.state import Pool
+from sandbox.worlds.houses.streets import Squares, Town, survey
 
+from ...view.board.cards import Card
 from ...view.painting import square_picture
 from .tiles import (
     CUT_OFF_HOUSE,
@@ -88,6 +91,20 @@ def draw_fitted(town: Town, painter: QPainter, room: QRectF) -> None:
 
 def portrait(town: Town, side: int, ratio: float = 1) -> QPixmap:
     return square_picture(side, ratio, partial(draw_fitted, town))
+
+
+def cards_of(pool: Pool, slots: Iterable[int], puzzle: Puzzle) -> list[Card]:
+    ids, fitness = pool.ids.tolist(), pool.fitness.tolist()
+    return [Card(ids[slot], str(fitness[slot]), (pool.layouts[slot], puzzle)) for slot in slots]
+
+
+def card_aspect(puzzle: Puzzle) -> float:
+    """The town's aspect ratio, limited so that a caption still fits."""
+    return min(max(puzzle.width / puzzle.height, 0.6), 3)
+
+
+def paint_card(painter: QPainter, room: QRectF, card: Card) -> None:
+    draw_fitted(survey(*card.subject), painter, room)
 
 
 def _neighbours(squares: Squares, ways: tuple[tuple[int, int], ...]) -> Squares:

@@ -24,17 +24,16 @@ class AncestorSheet(SceneItem):
         self.ancestors: Sequence[Ancestor] = ()
         self.place = 0
         self._go = go
-        steps: tuple[tuple[str, str, Callable[[], int]], ...] = (
-            ("skip-previous", "The founder", lambda: 0),
-            ("chevron-left", "Its parent", lambda: self.place - 1),
-            ("chevron-right", "Its child", lambda: self.place + 1),
-            ("skip-next", "The board itself", lambda: len(self.ancestors) - 1),
+        steps: tuple[tuple[str, str, Callable[[], object]], ...] = (
+            ("skip-previous", "The founder", lambda: go(0)),
+            ("chevron-left", "Its parent", lambda: go(self.place - 1)),
+            ("chevron-right", "Its child", lambda: go(self.place + 1)),
+            ("skip-next", "The board itself", lambda: go(len(self.ancestors) - 1)),
         )
+        areas = split_row(band(self.area, 366, 26), len(steps))
         self._buttons = [
-            Button(self, area, "", self._going(target), help=help, icon=icon)
-            for area, (icon, help, target) in zip(
-                split_row(band(self.area, 366, 26), len(steps)), steps, strict=True
-            )
+            Button(self, area, "", do, help=help, icon=icon)
+            for area, (icon, help, do) in zip(areas, steps, strict=True)
         ]
 
     def show_line(self, ancestors: Sequence[Ancestor], place: int) -> None:
@@ -57,14 +56,8 @@ class AncestorSheet(SceneItem):
         paint_sheet(painter, self.area, "How did it arise?", f"{who}, generation {ancestor.step:,}")
         description = band(self.area, 52, 82)
         draw_box(painter, description, 6, colours.wash)
-        draw_text(
-            painter,
-            description.adjusted(7, 4, -7, -2),
-            ancestor.description,
-            12,
-            colours.text,
-            PARAGRAPH,
-        )
+        inside = description.adjusted(7, 4, -7, -2)
+        draw_text(painter, inside, ancestor.description, 12, colours.text, PARAGRAPH)
         facts = {
             "Ball's value then": f"{board.ball:,}",
             "Fitness": f"{board.fitness:,}" if board.fitness else "0, dead",
@@ -82,9 +75,8 @@ class AncestorSheet(SceneItem):
         keys = ((0, colours.line, 9, "spare"), (56, BRASS, 9, "essential genes"))
         for x, colour, height, text in (*keys, (170, BALL_COLOUR, 2, "ball")):
             area = band(self.area, 216, 16).adjusted(x, 0, 0, 0)
-            draw_box(
-                painter, QRectF(area.x(), area.center().y() - height / 2, 9, height), 1, colour
-            )
+            swatch = QRectF(area.x(), area.center().y() - height / 2, 9, height)
+            draw_box(painter, swatch, 1, colour)
             draw_text(painter, area.adjusted(13, 0, 0, 0), text, 11, colours.muted, START)
 
     def _draw_chart(self, painter: QPainter) -> None:
@@ -106,14 +98,9 @@ class AncestorSheet(SceneItem):
         painter.drawPolyline(line)
         cursor = QRectF(CHART.x() + self.place * width, CHART.y(), width, CHART.height())
         draw_box(painter, cursor.adjusted(-1, -3, 0, 2), 2, None, colours.accent, 1.6)
-        axis = band(self.area, 346, 14)
-        draw_text(
-            painter, axis, f"generation {abbreviated(ancestors[0].step)}", 10, colours.muted, START
-        )
+        axis, first = band(self.area, 346, 14), f"generation {abbreviated(ancestors[0].step)}"
+        draw_text(painter, axis, first, 10, colours.muted, START)
         draw_text(painter, axis, abbreviated(ancestors[-1].step), 10, colours.muted, END)
-
-    def _going(self, target: Callable[[], int]) -> Callable[[], object]:
-        return lambda: self._go(target())
 
     def _scrub(self, at: QPointF) -> None:
         self._go(int((at.x() - CHART.x()) / CHART.width() * len(self.ancestors)))

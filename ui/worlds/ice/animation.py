@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sandbox.util.text import counted
-from sandbox.worlds.ice.change import Change
+from sandbox.worlds.ice.ancestry import Change
 from sandbox.worlds.ice.genome import Genes
 from sandbox.worlds.ice.preview import Child, StepPreview
 from sandbox.worlds.ice.state import COPY, CROSSOVER, OPERATORS
@@ -110,13 +110,10 @@ class GenerationAnimation:
         yield from self._bring_to_table(parent, BREED, caption, theme.current().accent)
         change = Change.between(parent.genes, child.board.genes)
         caption = f"The copy mutates ({OPERATORS[child.operator]}): {change}."
+        if child.operator == COPY:
+            caption = "The copy has no mutation."
         self._table.title = f"Child {child.board.id}"
-        yield Clip(
-            BREED,
-            "The copy has no mutation." if child.operator == COPY else caption,
-            2.2,
-            morphing(self._table, change, changed(change)),
-        )
+        yield Clip(BREED, caption, 2.2, morphing(self._table, change, changed(change)))
 
     def _cross(self, child: Child) -> Animation:
         table, colours, genes = self._table, theme.current(), child.board.genes

@@ -1,6 +1,7 @@
 """Build a board by hand. It joins the run only when it is released."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -15,9 +16,12 @@ from ...common import theme
 from ...view.painting import PARAGRAPH, START, draw_box, draw_text
 from ...view.scene import Drag
 from .items import RIGHT_SIDE, Button, Click, SceneItem, band, foot, paint_sheet, split_row
-from .modes import Host, KnockoutMode
+from .modes import KnockoutMode
 from .symbols import BOX_NAMES, BOX_USES, paint_box
 from .table import cell_at
+
+if TYPE_CHECKING:
+    from .scene import IceScene
 
 ADVICE = (
     "A falling ball's own left is the screen's right. L and R both send a rolling ball down. "
@@ -26,37 +30,22 @@ ADVICE = (
 
 
 class BuildMode(KnockoutMode):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: "IceScene") -> None:
         super().__init__(host)
         self.genes: Genes = ()
         self.picker = BoxPicker(self)
-        roll, copy, clear = split_row(band(RIGHT_SIDE, 366, 26), 3)
+        areas = *split_row(band(RIGHT_SIDE, 366, 26), 3), foot(RIGHT_SIDE)
+        best = "Begin from the population's best board."
+        release = "It takes the place of the worst board."
+        commands: tuple[tuple[str, Callable[[], object], str, str], ...] = (
+            ("Roll", lambda: self.play(None), "play", "Play it."),
+            ("Best", lambda: self.draft(self.view.boards[0].genes), "content-copy", best),
+            ("Clear", lambda: self.draft(()), "eraser", "Remove every box."),
+            ("Release into the population", self.release, "import", release),
+        )
         self._buttons = [
-            Button(self, roll, "Roll", lambda: self.play(None), help="Play it.", icon="play"),
-            Button(
-                self,
-                copy,
-                "Best",
-                lambda: self.draft(self.view.boards[0].genes),
-                help="Begin from the population's best board.",
-                icon="content-copy",
-            ),
-            Button(
-                self,
-                clear,
-                "Clear",
-                lambda: self.draft(()),
-                help="Remove every box.",
-                icon="eraser",
-            ),
-            Button(
-                self,
-                foot(RIGHT_SIDE),
-                "Release into the population",
-                self.release,
-                help="It takes the place of the worst board.",
-                icon="import",
-            ),
+            Button(self, area, text, do, help=help, icon=icon)
+            for area, (text, do, icon, help) in zip(areas, commands, strict=True)
         ]
 
     @property

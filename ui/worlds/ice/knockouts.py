@@ -14,7 +14,7 @@ from ...common import theme
 from ...view.painting import END, START, around, draw_box, draw_text
 from ...view.scene import Drag
 from .items import LEFT_SIDE, Button, Click, SceneItem, band, paint_sheet, split_row
-from .symbols import BOX_COLOURS, BRASS, INK, IVORY, abbreviated, paint_badge
+from .symbols import BOX_COLOURS, BRASS, IVORY, abbreviated, paint_badge, paint_stud
 from .table import GameTable
 
 ROWS, MOST_COLUMNS = 13, 2
@@ -101,13 +101,9 @@ class KnockoutTable(SceneItem):
         for gene, row in self.rows().items():
             self._draw_row(painter, gene, row)
         if evaluation.essential and not self._more.isVisible():
-            draw_box(
-                painter, around(QPointF(FOOTER.x() + 10, FOOTER.center().y()), 3.5), 4, BRASS, INK
-            )
-            key = FOOTER.adjusted(20, 0, 0, 0)
-            draw_text(
-                painter, key, "essential: the board dies without it", 11, colours.muted, START
-            )
+            paint_stud(painter, QPointF(FOOTER.x() + 10, FOOTER.center().y()), 3.5, 1)
+            key = "essential: the board dies without it"
+            draw_text(painter, FOOTER.adjusted(20, 0, 0, 0), key, 11, colours.muted, START)
 
     def _draw_row(self, painter: QPainter, index: int, row: QRectF) -> None:
         colours, evaluation, gene = theme.current(), self.board.evaluation, self.board.genes[index]
@@ -117,15 +113,14 @@ class KnockoutTable(SceneItem):
         draw_box(painter, chip, 3, BOX_COLOURS[gene.kind])
         draw_text(painter, chip, KINDS[gene.kind], 11, IVORY, bold=True)
         if index in evaluation.essential:
-            draw_box(painter, around(chip.topRight() + QPointF(-1, 1), 3), 3, BRASS, INK, 0.7)
+            paint_stud(painter, chip.topRight() + QPointF(-1, 1), 3, 0.7)
         wide, text = row.width() == BODY.width(), row.adjusted(28, 0, -6, 0)
         place = f"column {gene.column}, row {gene.row}" if wide else f"{gene.column}, {gene.row}"
         draw_text(painter, text, place, 12, colours.text, START)
         fitness = evaluation.knockouts[index]
         outcome = abbreviated(fitness) if fitness else "0, dead" if wide else "0"
-        draw_text(
-            painter, text, outcome, 12, colours.text if fitness else colours.bad, END, bold=True
-        )
+        ink = colours.text if fitness else colours.bad
+        draw_text(painter, text, outcome, 12, ink, END, bold=True)
 
     def _gene_at(self, at: QPointF) -> int | None:
         return next((gene for gene, row in self.rows().items() if row.contains(at)), None)

@@ -1,7 +1,7 @@
 """The scene's modes: watch the population, or examine one board."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF
 
@@ -11,36 +11,23 @@ from sandbox.records.lineage import Individual
 from sandbox.worlds.ice.ancestry import Ancestor, ancestors_of
 from sandbox.worlds.ice.view import Board, IceView
 
-from ...session.session import Session
 from ...view.scene import Animation, Clip, Drag
 from .ancestors import AncestorSheet
 from .animation import RULES, changed, game, morphing
 from .items import GRID, LEFT_SIDE, MIDDLE, RIGHT_SIDE, Button, Click, ItemSet, foot, split_row
 from .knockouts import KnockoutTable
 from .population import PopulationCards
-from .table import GameTable
+
+if TYPE_CHECKING:
+    from .scene import IceScene
 
 FASTEST_DETAILED = 15  # generations a second; above it, cards leave out what is slow to work out
 MOST_ANCESTORS = 500
 HURRY = 1_000  # generations
 
 
-class Host(Protocol):
-    """The part of the scene that the modes use."""
-
-    session: Session
-    table: GameTable
-
-    def play_animation(self, clips: Animation) -> None: ...
-    def interrupt(self) -> None: ...
-    def watch(self) -> None: ...
-    def examine(self, board: Board | None = None) -> None: ...
-    def find_first(self) -> None: ...
-    def build(self) -> None: ...
-
-
 class Mode(ItemSet):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: "IceScene") -> None:
         super().__init__()
         self.host, self.session, self.table = host, host.session, host.table
         self.hide()
@@ -63,7 +50,7 @@ class Mode(ItemSet):
 
 
 class WatchMode(Mode):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: "IceScene") -> None:
         super().__init__(host)
         self.population = PopulationCards(self.session, self.view.params.population)
         self.population.setParentItem(self)
@@ -113,18 +100,12 @@ class WatchMode(Mode):
 class KnockoutMode(Mode):
     """One board, with its knockouts on the left."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: "IceScene") -> None:
         super().__init__(host)
         self.omitted: int | None = None
         self.knockouts = KnockoutTable(self, self.table, self.play)
-        self._back = Button(
-            self,
-            foot(LEFT_SIDE),
-            "Back to the population",
-            host.watch,
-            help="Leave this board, and show the population again.",
-            icon="arrow-left",
-        )
+        text, help = "Back to the population", "Leave this board, and show the population again."
+        self._back = Button(self, foot(LEFT_SIDE), text, host.watch, help=help, icon="arrow-left")
 
     @property
     def title(self) -> str:
@@ -161,7 +142,7 @@ class KnockoutMode(Mode):
 class ExamineMode(KnockoutMode):
     """A board's knockouts on the left, and its ancestors on the right."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: "IceScene") -> None:
         super().__init__(host)
         self.ancestors: Sequence[Ancestor] = ()
         self.place = 0

@@ -1,11 +1,8 @@
 """The Palette dock: a key to the boxes, and the switches."""
 
 from collections.abc import Callable
-from functools import partial
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from sandbox.kit.edits import SetParams
 
@@ -29,18 +26,9 @@ class Panel(QWidget):
         super().__init__()
         self._session = session
         self.switches = {name: self._switch(name) for name in SWITCHES}
-        boxes = (
-            row(
-                Swatch(32, partial(_paint_key, kind)),
-                column(
-                    label(name, "heading"), label(BOX_USES[kind], "muted", wrap=True), spacing=0
-                ),
-            )
-            for kind, name in BOX_NAMES.items()
-        )
         self.setLayout(
             column(
-                *boxes,
+                *map(_key, BOX_NAMES),
                 label(GAME, wrap=True),
                 label(IC, wrap=True),
                 *self.switches.values(),
@@ -69,5 +57,7 @@ class Panel(QWidget):
             switch.setChecked(getattr(frame.params, name))
 
 
-def _paint_key(kind: int, painter: QPainter, area: QRectF) -> None:
-    paint_box(painter, grown(area, -3), kind)
+def _key(kind: int) -> QLayout:
+    picture = Swatch(32, lambda painter, area: paint_box(painter, grown(area, -3), kind))
+    name, use = label(BOX_NAMES[kind], "heading"), label(BOX_USES[kind], "muted", wrap=True)
+    return row(picture, column(name, use, spacing=0))

@@ -39,8 +39,9 @@ def abbreviated(number: int) -> str:
 
 
 @cache
-def _grain(colour: str, side: int = 768) -> QImage:
+def _grain(colour: str) -> QImage:
     """Growth rings, bent a little as in a sawn plank, with fibres along them."""
+    side = 768
     y, x = np.indices((side, side)) / side
     bend = 0.02 * np.sin(5 * y + 9 * x) + 0.012 * np.sin(11 * y - 17 * x) + 0.03 * np.sin(13 * x)
     rings = ((x + bend) * 21 % 1) ** 3
@@ -99,6 +100,11 @@ def paint_badge(painter: QPainter, area: QRectF) -> None:
     """Paint the badge of an irreducibly complex board."""
     draw_box(painter, area, 4, BRASS, INK, 0.6)
     draw_text(painter, area, "IC", round(area.height() * 0.7), INK, bold=True)
+
+
+def paint_stud(painter: QPainter, centre: QPointF, radius: float, edge: float) -> None:
+    """Paint the brass stud that marks an essential gene."""
+    draw_box(painter, around(centre, radius), radius, BRASS, INK, edge)
 
 
 def middle(grid: QRectF, column: float, row: float) -> QPointF:

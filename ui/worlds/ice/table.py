@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from sandbox.util.text import counted
-from sandbox.worlds.ice.change import Change
+from sandbox.worlds.ice.ancestry import Change
 from sandbox.worlds.ice.game import ENTRY_COLUMN, EXIT_COLUMN
 from sandbox.worlds.ice.genome import FIELDS, KIND, SIZE, Gene, Genes, without
 from sandbox.worlds.ice.trace import Balls, Cell, Trace, trace
@@ -18,7 +18,7 @@ from ...common import theme
 from ...view.painting import END, START, around, draw_box, draw_text, grown, mix
 from . import symbols
 from .items import GRID, MIDDLE, SceneItem
-from .symbols import BRASS, INK, IVORY, middle
+from .symbols import BOX_COLOURS, BRASS, INK, IVORY, MAPLE, WALNUT, middle, wood
 
 CELL = GRID.width() / SIZE
 FRAME = GRID.adjusted(-18, -18, 18, 30)
@@ -188,34 +188,20 @@ class GameTable(SceneItem):
 
     def draw(self, painter: QPainter) -> None:
         for spread in range(1, 5):
-            draw_box(
-                painter, grown(FRAME, spread).translated(0, 2), 10 + spread, theme.faded(INK, 0.07)
-            )
-        draw_box(
-            painter,
-            FRAME,
-            10,
-            symbols.wood(symbols.WALNUT, FRAME),
-            QColor(symbols.WALNUT).darker(140),
-        )
+            shadow = grown(FRAME, spread).translated(0, 2)
+            draw_box(painter, shadow, 10 + spread, theme.faded(INK, 0.07))
+        draw_box(painter, FRAME, 10, wood(WALNUT, FRAME), QColor(WALNUT).darker(140))
         draw_box(painter, grown(FRAME, -1.5), 9, None, theme.faded(IVORY, 0.18))
-        draw_box(
-            painter,
-            GRID,
-            2,
-            symbols.wood(symbols.MAPLE, GRID),
-            QColor(symbols.WALNUT).darker(150),
-            1.5,
-        )
+        draw_box(painter, GRID, 2, wood(MAPLE, GRID), QColor(WALNUT).darker(150), 1.5)
         draw_box(painter, grown(GRID, -2), 2, None, theme.faded(INK, 0.12), 3)
-        painter.setPen(QPen(theme.faded(symbols.WALNUT, 0.16), 0.8))
+        painter.setPen(QPen(theme.faded(WALNUT, 0.16), 0.8))
         for line in range(1, SIZE):
             x, y = GRID.x() + line * CELL, GRID.y() + line * CELL
             painter.drawLine(QLineF(x, GRID.top(), x, GRID.bottom()))
             painter.drawLine(QLineF(GRID.left(), y, GRID.right(), y))
         for line in range(SIZE):
             for place in ((line, -0.82), (-0.82, line)):
-                draw_text(painter, around(middle(GRID, *place), 8), str(line), 10, symbols.MAPLE)
+                draw_text(painter, around(middle(GRID, *place), 8), str(line), 10, MAPLE)
         self._draw_gates(painter)
         colours = theme.current()
         draw_box(painter, STRIP, 6, colours.surface, colours.line)
@@ -257,34 +243,27 @@ class GameTable(SceneItem):
                 draw_box(painter, self.slot_of(piece), 3, theme.faded(mark, 0.2), mark, 1.2)
             if piece.essential:
                 painter.setOpacity(1)
-                draw_box(
-                    painter, around(box.topRight() + QPointF(-2, 2), 3.5), 3.5, BRASS, INK, 0.8
-                )
+                symbols.paint_stud(painter, box.topRight() + QPointF(-2, 2), 3.5, 0.8)
 
     def _draw_letters(self, painter: QPainter, piece: Piece) -> None:
         slot = self.slot_of(piece)
         lines = [QRectF(slot.x(), slot.y() + 1 + i * LINE, slot.width(), LINE) for i in range(3)]
         gap = min(1, slot.width() / 12)
-        draw_box(
-            painter, lines[KIND].adjusted(gap, 0, -gap, 0), 2, symbols.BOX_COLOURS[piece.gene.kind]
-        )
+        draw_box(painter, lines[KIND].adjusted(gap, 0, -gap, 0), 2, BOX_COLOURS[piece.gene.kind])
         if piece.essential:
-            draw_box(
-                painter, QRectF(slot.x() + gap, slot.bottom(), slot.width() - 2 * gap, 3), 1, BRASS
-            )
+            underline = QRectF(slot.x() + gap, slot.bottom(), slot.width() - 2 * gap, 3)
+            draw_box(painter, underline, 1, BRASS)
         if slot.width() >= NARROWEST_LETTER:
             size, text = min(12, round(slot.width())), theme.current().text
-            for line, letter, ink in zip(
-                lines, piece.gene.letters, (text, text, IVORY), strict=True
-            ):
+            inks = text, text, IVORY
+            for line, letter, ink in zip(lines, piece.gene.letters, inks, strict=True):
                 draw_text(painter, line, letter, size, ink, bold=ink == IVORY)
 
     def _draw_play(self, painter: QPainter) -> None:
         colours, score = theme.current(), self.score
         draw_text(painter, TITLE, self.title, 12, colours.text, START, bold=True)
-        draw_text(
-            painter, TITLE, f"Ball worth {symbols.abbreviated(self.ball)}", 12, colours.muted, END
-        )
+        worth = f"Ball worth {symbols.abbreviated(self.ball)}"
+        draw_text(painter, TITLE, worth, 12, colours.muted, END)
         ink = colours.bad if score.endswith("dead") else colours.text
         draw_text(painter, SUM, score, 15 if len(score) < 42 else 11, ink, bold=True)
         done = int(self._rolled or 0)

@@ -40,13 +40,13 @@ def drawn(strokes: Sequence[WalkLine], share: float) -> list[WalkLine]:
 def play_walk(board: Board, walk: Walk, caption: str = "") -> Animation:
     stroke = WalkLine(walk.path, theme.current().accent, 1.5 * BOLD, badge="•")
     board.picked = ()
-    yield Clip(
-        "",
-        caption
-        or f"Its {len(walk.genome):,} steps are tried in turn, and one into a wall is skipped.",
-        min(max(walk.moves / STEPS_A_SECOND, 0.5), LONGEST_WALK_SECONDS),
-        lambda share: board.show_picture(Picture(drawn([stroke], share))),
-    )
+    usual = f"Its {len(walk.genome):,} steps are tried in turn, and one into a wall is skipped."
+    seconds = min(max(walk.moves / STEPS_A_SECOND, 0.5), LONGEST_WALK_SECONDS)
+
+    def draw(share: float) -> None:
+        board.show_picture(Picture(drawn([stroke], share)))
+
+    yield Clip("", caption or usual, seconds, draw)
     yield Clip("", f"{walk.outcome}.", 1.5)
 
 
@@ -154,39 +154,29 @@ class GenerationAnimation:
             f"Some steps are redrawn in {len(changed):,} of the children. "
             "Here is one, before (B) and after (A)."
         )
-        after = self._mutated.stroke(changed[0], theme.current().warn, "A", RIGHT)
-        return self._compare(MUTATE, caption, self._crossed, self._mutated, changed, after)
+        return self._compare(MUTATE, caption, self._crossed, self._mutated, changed)
 
     def _optimize(self) -> Clip:
         if not (self._params.optimize and self._children):
             return Clip(OPTIMIZE, "The children stay as they were bred.", IDLE_SECONDS)
-        slot = self._children[0]
-        after = self._optimized.stroke(slot, theme.current().warn, "A", RIGHT)
         caption = (
             "Loops and blocked steps are removed, and the end is refilled at random. "
             "One child, before (B) and after (A)."
         )
-        return self._compare(OPTIMIZE, caption, self._mutated, self._optimized, [slot], after)
+        return self._compare(OPTIMIZE, caption, self._mutated, self._optimized, self._children[:1])
 
     def _compare(
-        self,
-        stage: str,
-        caption: str,
-        old: PopulationWalks,
-        new: PopulationWalks,
-        slots: list[int],
-        after: WalkLine,
+        self, stage: str, caption: str, old: PopulationWalks, new: PopulationWalks, slots: list[int]
     ) -> Clip:
+        """Ring the cards of these children, and draw the first one before and after a stage."""
         before = old.stroke(slots[0], colour_scheme.current().walks[1], "B", LEFT)
+        after = new.stroke(slots[0], theme.current().warn, "A", RIGHT)
+
+        def picture(share: float) -> Picture:
+            return Picture([before, *drawn([after], share)])
+
         cards = new.cards(self._slots, set(slots), scored=False)
-        return self._clip(
-            stage,
-            caption,
-            2.4,
-            "Children",
-            cards,
-            lambda share: Picture([before, *drawn([after], share)]),
-        )
+        return self._clip(stage, caption, 2.4, "Children", cards, picture)
 
     def _score(self) -> Clip:
         scored, count = self._scored, len(self._slots)

@@ -15,7 +15,7 @@ from ...view.painting import placed, round_pen
 from ...view.polygons import polygon
 from . import colour_scheme, symbols
 from .ground import CellItem, indexed_image, whole
-from .symbols import Points, Symbol
+from .symbols import Points, Symbol, put
 
 # Minimum sizes on screen, in pixels.
 SMALLEST_END = 14
@@ -96,7 +96,8 @@ class Board(CellItem):
         hairlines = [stroke for stroke in self.picture.strokes if not stroke.width]
         bold = [stroke for stroke in (*self.picture.strokes, *self.picked) if stroke.width]
         for stroke in hairlines:
-            _draw_hairline(painter, stroke, pixel)
+            painter.setPen(QPen(theme.faded(stroke.colour, 0.28), 0))
+            symbols.line(painter, stroke.points(), 2 * pixel)
         _draw_ends(painter, self.picture.ends, pixel)
         for stroke in bold:
             painter.setPen(round_pen(stroke.colour, max(stroke.width, THINNEST * pixel)))
@@ -108,7 +109,7 @@ class Board(CellItem):
                 with placed(painter, *stroke.points()[-1].tolist(), size):  # type: ignore[call-arg]
                     symbols.badge(painter, stroke.colour, stroke.badge)
         for cell, mark in ((maze.start, symbols.start), (maze.target, symbols.target)):
-            _put(painter, maze.point(cell), mark, max(1, SMALLEST_END * pixel))
+            put(painter, maze.point(cell), mark, max(1, SMALLEST_END * pixel))
         self._draw_temporary(painter, pixel)
 
     def _draw_heat(self, painter: QPainter) -> None:
@@ -138,13 +139,12 @@ class Board(CellItem):
         if self.picture.falling:
             point, share = self.picture.falling
             painter.setOpacity(share)
-            _put(
-                painter, point, symbols.dead_end, max(1, SMALLEST_END * pixel) * (2.5 - 1.5 * share)
-            )
+            size = max(1, SMALLEST_END * pixel) * (2.5 - 1.5 * share)
+            put(painter, point, symbols.dead_end, size)
         if self.pending_edit:
             painter.setOpacity(0.8)
             for point in self.pending_edit.cells:
-                _put(painter, point, self.pending_edit.mark)
+                put(painter, point, self.pending_edit.mark)
 
 
 def heat_image(heat: Heat) -> QImage:
@@ -153,16 +153,6 @@ def heat_image(heat: Heat) -> QImage:
     shares = np.linspace(0, 0.85, HEAT_LEVELS + 1).tolist()
     colours = [theme.faded(colour_scheme.current().heat, share) for share in shares]
     return indexed_image(levels.astype(np.uint8), colours)
-
-
-def _put(painter: QPainter, point: Point, mark: Symbol, size: float = 1) -> None:
-    with placed(painter, point[0] + 0.5, point[1] + 0.5, size):
-        mark(painter)
-
-
-def _draw_hairline(painter: QPainter, stroke: WalkLine, pixel: float) -> None:
-    painter.setPen(QPen(theme.faded(stroke.colour, 0.28), 0))
-    symbols.line(painter, stroke.points(), 2 * pixel)
 
 
 def _draw_ends(painter: QPainter, ends: Points, pixel: float) -> None:

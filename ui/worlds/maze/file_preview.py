@@ -15,7 +15,6 @@ from sandbox.worlds.maze.layouts.ends import with_joined_ends
 from sandbox.worlds.maze.layouts.picture import Reading, read_drawing
 
 from ...view.file_preview import PANE, Controls, Outcome, Preview, thumbnail
-from ...view.painting import placed
 from . import colour_scheme, symbols
 from .ground import NEAR, draw_near, image_of, whole
 
@@ -76,9 +75,7 @@ def _drawn(maze: Maze) -> QImage:
             painter.fillRect(whole(maze), QColor(colour_scheme.current().floor))
             draw_near(painter, maze.grid)
         for end, symbol in ((maze.start, symbols.start), (maze.target, symbols.target)):
-            x, y = maze.point(end)
-            with placed(painter, x + 0.5, y + 0.5, max(LEAST_MARK / cell, 1)):
-                symbol(painter)
+            symbols.put(painter, maze.point(end), symbol, max(LEAST_MARK / cell, 1))
     return image
 
 

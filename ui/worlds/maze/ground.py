@@ -140,8 +140,7 @@ def draw_near(painter: QPainter, grid: Tiles) -> None:
         painter.drawRect(QRectF(x + 0.5, y + 0.5, length, 1))
     for tile, mark in ((DEAD_END, symbols.dead_end), (BOMB, symbols.bomb)):
         for y, x in np.argwhere(grid == tile).tolist():
-            with placed(painter, x + 0.5, y + 0.5):
-                mark(painter)
+            symbols.put(painter, (x, y), mark)
 
 
 def _runs(cells: NDArray[np.bool_]) -> list[list[int]]:

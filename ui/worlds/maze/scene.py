@@ -153,19 +153,11 @@ class MazeScene(WorldScene):
         view, population, board = self._view, self._population, self.board
         board.route = view.maze.points(view.route) if self.show_route.isChecked() else None
         board.heat = heat_image(view.heat) if self.show_heat.isChecked() else None
-        colours = theme.current()
-        highlighted = [
-            slot
-            for slot, id in enumerate(population.ids)
-            if id in self.session.selection.highlighted
-        ]
-        board.picked = [
-            population.stroke(slot, colours.warn) for slot in highlighted[:MOST_HIGHLIGHTED]
-        ]
-        if self.session.selection.id in population.ids:
-            chosen = population.stroke(
-                population.ids.index(self.session.selection.id), colours.accent, "•"
-            )
+        colours, selection, ids = theme.current(), self.session.selection, population.ids
+        slots = [slot for slot, id in enumerate(ids) if id in selection.highlighted]
+        board.picked = [population.stroke(slot, colours.warn) for slot in slots[:MOST_HIGHLIGHTED]]
+        if selection.id in ids:
+            chosen = population.stroke(ids.index(selection.id), colours.accent, "•")
             board.picked.append(replace(chosen, width=1.5 * BOLD))
         if not self._animating:
             picture = population.picture(everyone=self.show_walks.isChecked())

@@ -36,6 +36,12 @@ def line(painter: QPainter, points: Points, grain: float) -> None:
     painter.drawLines([QLineF(*ends) for ends in steps[once].tolist()])
 
 
+def put(painter: QPainter, point: tuple[int, int], symbol: Symbol, size: float = 1) -> None:
+    """Draw a symbol in the middle of a cell."""
+    with placed(painter, point[0] + 0.5, point[1] + 0.5, size):
+        symbol(painter)
+
+
 def start(painter: QPainter) -> None:
     colours = colour_scheme.current()
     draw_disc(painter, _ORIGIN, 0.44, colours.start)
@@ -67,12 +73,8 @@ def dead_end(painter: QPainter) -> None:
     colours = colour_scheme.current()
     bomb(painter, colours.dead_end)
     with placed(painter, -0.05, 0.08, 0.22):
-        cross(painter, colours.floor)
-
-
-def cross(painter: QPainter, colour: str) -> None:
-    painter.setPen(round_pen(colour, 0.3))
-    painter.drawLines([QLineF(-0.5, -0.5, 0.5, 0.5), QLineF(-0.5, 0.5, 0.5, -0.5)])
+        painter.setPen(round_pen(colours.floor, 0.3))
+        painter.drawLines([QLineF(-0.5, -0.5, 0.5, 0.5), QLineF(-0.5, 0.5, 0.5, -0.5)])
 
 
 def badge(painter: QPainter, colour: str, text: str) -> None:

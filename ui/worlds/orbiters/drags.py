@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from sandbox.errors import SandboxError
-from sandbox.kit.edits import Edit, SetParams
+from sandbox.kit.edits import Edit, Place, SetParams
 from sandbox.worlds.orbiters.edits import (
     AddBody,
     MoveBody,
@@ -33,7 +33,7 @@ USUAL_RADIUS = 18.0
 PREVIEW_STEPS = 600
 AIM_STEPS = 100
 
-Place = tuple[float, float]
+Artillery = type[PlaceGun | PlaceTarget]
 
 
 def on_field(at: QPointF) -> Place:
@@ -92,9 +92,8 @@ class EditDrag(Drag):
         else:
             # Where the champion would go instead.
             course = course_of(system, view.params)
-            FlightGroup.single((x, y, angle), course, scheme.text, PREVIEW_STEPS).paint_path(
-                painter
-            )
+            flight = FlightGroup.single((x, y, angle), course, scheme.text, PREVIEW_STEPS)
+            flight.paint_path(painter)
             number = getattr(edit, "body", len(system.bodies) - 1)
             body = system.bodies[number]
             paint_planet(painter, body, number)
@@ -120,13 +119,9 @@ def resizing(number: int, body: Body, start: QPointF, at: QPointF) -> Edit | Non
     return None if start == at or radius == body.radius else ResizeBody(number, radius)
 
 
-def placing(
-    kind: type[PlaceGun] | type[PlaceTarget], start: QPointF | None, at: QPointF
-) -> Edit | None:
-    """Place the gun or the target. If it was picked up at `start`, a click does not move it."""
-    return (
-        None if start is not None and _distance(start, at) < CLICK_DISTANCE else kind(on_field(at))
-    )
+def carrying(kind: Artillery, start: QPointF, at: QPointF) -> Edit | None:
+    """Move the gun or the target, which was picked up at `start`. A click does not move it."""
+    return None if _distance(start, at) < CLICK_DISTANCE else kind(on_field(at))
 
 
 class AimDrag(Drag):

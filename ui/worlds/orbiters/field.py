@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from sandbox.worlds.orbiters.flight import TARGET
 from sandbox.worlds.orbiters.genome import ANGLE
+from sandbox.worlds.orbiters.preview import traced
 from sandbox.worlds.orbiters.state import Waves
 from sandbox.worlds.orbiters.system import Body
 from sandbox.worlds.orbiters.view import OrbitersView
@@ -20,7 +21,7 @@ from ...view.painting import PaintedItem, Painting
 from .colour_scheme import ColourScheme
 from .sky import FIELD, paint_gun, paint_planet, paint_stars, paint_target, sky_image
 from .symbols import FONT_SIZE, clear_of, paint_label, paint_place, paint_ring
-from .trails import FlightGroup, fan_reach, hairline
+from .trails import FAN_POINTS, FlightGroup, fan_reach, hairline
 
 FINEST_SKY = 2  # pixels to a unit
 MOST_LABELS = 10  # with more places than this, their numbers would be clutter
@@ -63,9 +64,8 @@ class Field:
     def fans_of(self, view: OrbitersView, waves: Waves, opacity: float = FAN_OPACITY) -> Painting:
         def paint(painter: QPainter) -> None:
             reach = fan_reach(view.waves)
-            FlightGroup.fans(waves, view.course, reach, self.scheme).paint_fans(
-                painter, reach, opacity
-            )
+            flights = traced(waves, view.course, reach, FAN_POINTS)
+            FlightGroup.of(waves, flights, self.scheme).paint_fans(painter, reach, opacity)
 
         return paint
 

@@ -83,10 +83,5 @@ class Flyers:
             paint_place(painter, start, scheme.text, scheme)
             if latest:
                 result = shot.outcome if step >= shot.group.length else counted(int(step), "step")
-                paint_label(
-                    painter,
-                    clear_of(start, shot.launch[2]),
-                    f"Yours: {result}",
-                    scheme.text,
-                    scheme,
-                )
+                place = clear_of(start, shot.launch[2])
+                paint_label(painter, place, f"Yours: {result}", scheme.text, scheme)

@@ -73,7 +73,8 @@ class WaveView(GenomeView):
         for value, gene in zip(self.genes.values(), genes, strict=True):
             value.setText(repr(gene))
         self._measure = "miss" if detail.artillery else "steps"
-        self._name_axis("left", "Miss (pixels)" if detail.artillery else "Steps flown")
+        title = "Miss (pixels)" if detail.artillery else "Steps flown"
+        self._plot.setLabel("left", title, color=theme.current().muted)
         flights, best = wave.flights[0], wave.scores[0].argmax()
         offsets = (flights["angle"] - genes[ANGLE]) / (genes[SPREAD] or 1)
         colour = self._scheme.family(int(wave.families[0]))
@@ -92,7 +93,7 @@ class WaveView(GenomeView):
             self.curve.setData(curve[0], curve[1][self._measure])
 
     def _new_plot(self) -> pg.PlotWidget:
-        self._plot = plot = pg.PlotWidget(background=theme.current().surface, enableMenu=False)
+        plot = pg.PlotWidget(background=theme.current().surface, enableMenu=False)
         plot.setFixedHeight(170)
         plot.setAntialiasing(True)
         plot.setAccessibleName("Flights against launch angle")
@@ -104,8 +105,5 @@ class WaveView(GenomeView):
             axis.enableAutoSIPrefix(False)
             axis.setPen(theme.current().line)
             axis.setTextPen(theme.current().muted)
-        self._name_axis("bottom", "Launch angle, in spreads")
+        plot.setLabel("bottom", "Launch angle, in spreads", color=theme.current().muted)
         return plot
-
-    def _name_axis(self, side: str, text: str) -> None:
-        self._plot.setLabel(side, text, color=theme.current().muted)

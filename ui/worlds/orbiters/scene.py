@@ -30,12 +30,12 @@ from ...view.painting import square_picture
 from ...view.scene import Animation, Clip, Drag, Draggable, GenomeView, Tool, WorldScene
 from . import colour_scheme, drags, sidebar
 from .animation import STAGES, GenerationAnimation
-from .drags import AimDrag, EditDrag, on_field
+from .drags import AimDrag, Artillery, EditDrag, on_field
 from .field import Field
 from .flyers import Flyers
 from .genome_view import WaveView
 from .panel import SYSTEMS, Panel, set_system
-from .phases import phase_of
+from .sidebar import phase_of
 from .sky import BARREL, FIELD, TARGET_RINGS
 from .symbols import paint_badge
 from .trails import FlightGroup, pace_at, seconds_for, steps_after
@@ -63,8 +63,9 @@ class OrbitersScene(WorldScene):
         self.flyers = Flyers(self.field)
         self.view: OrbitersView = session.frame.view
         self._animating = False
-        self._fans = self._switch("Fans", "The first stretch of every Orbiter's flight.")
-        self._champion = self._switch("Champion's path", "The best flight found so far.")
+        switch = partial(action, self, do=self._redraw, checked=True)
+        self._fans = switch("Fans", help="The first stretch of every Orbiter's flight.")
+        self._champion = switch("Champion's path", help="The best flight found so far.")
         self.setSceneRect(FIELD.united(sidebar.AREA).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN))
         session.selection.changed.connect(self._show_selection)
         session.selection.highlight_changed.connect(self._show_selection)
@@ -91,9 +92,8 @@ class OrbitersScene(WorldScene):
 
     def animate_step(self, preview: StepPreview) -> Animation:
         self._start_animation()
-        yield from GenerationAnimation(
-            preview, self.field, self.sidebar, self._fans.isChecked()
-        ).clips()
+        generation = GenerationAnimation(preview, self.field, self.sidebar, self._fans.isChecked())
+        yield from generation.clips()
 
     def demonstrate(self, genome: str) -> Animation:
         x, y, *_ = genes = read_genes(genome)
@@ -133,9 +133,6 @@ class OrbitersScene(WorldScene):
         if not self._animating:
             self.field.show_places(self.view, self.view.waves, self.session.selection.highlighted)
 
-    def _switch(self, title: str, help: str) -> QAction:
-        return action(self, title, self._redraw, help=help, checked=True)
-
     def _redraw(self) -> None:
         if not self._animating:
             self.show_frame(self.session.frame)
@@ -146,7 +143,7 @@ class OrbitersScene(WorldScene):
         if not FIELD.contains(at):
             return self.sidebar.draggable_at(at)
         if kind := self._artillery_at(at):
-            return self._drag(at, partial(drags.placing, kind, at))
+            return self._drag(at, partial(drags.carrying, kind, at))
         if (row := self._wave_at(at)) is not None:
             genome = write_genes(self.view.waves.genes[row])
             return Draggable(
@@ -192,7 +189,7 @@ class OrbitersScene(WorldScene):
     def _drag(self, at: QPointF, edit_at: Callable[[QPointF], Edit | None]) -> Drag | None:
         return EditDrag(self.session, self.field, at, edit_at) if FIELD.contains(at) else None
 
-    def _artillery_at(self, at: QPointF) -> type[PlaceGun] | type[PlaceTarget] | None:
+    def _artillery_at(self, at: QPointF) -> Artillery | None:
         system, place = self.view.system, (at.x(), at.y())
         if not self.view.params.artillery:
             return None
@@ -210,14 +207,6 @@ class OrbitersScene(WorldScene):
         system = self.view.system
         inside = system.body_at(at.x(), at.y())
         return system.body_at(at.x(), at.y(), RIM) if inside is None else inside
-
-    def _add(self, at: QPointF, _: Qt.KeyboardModifier) -> Drag | None:
-        return self._drag(at, partial(drags.adding, at))
-
-    def _place(
-        self, kind: type[PlaceGun] | type[PlaceTarget], at: QPointF, _: Qt.KeyboardModifier
-    ) -> Drag | None:
-        return self._drag(at, partial(drags.placing, kind, None))
 
     def _remove(self, at: QPointF, _: Qt.KeyboardModifier) -> Drag | None:
         if not FIELD.contains(at):
@@ -259,11 +248,17 @@ class OrbitersScene(WorldScene):
     # The rest of the window
 
     def tools(self) -> list[Tool]:
-        gun, target = partial(self._place, PlaceGun), partial(self._place, PlaceTarget)
+        def adding(at: QPointF, _: Qt.KeyboardModifier) -> Drag | None:
+            return self._drag(at, partial(drags.adding, at))
+
+        def placing(kind: Artillery, at: QPointF, _: Qt.KeyboardModifier) -> Drag | None:
+            return self._drag(at, lambda to: kind(on_field(to)))
+
+        gun, target = partial(placing, PlaceGun), partial(placing, PlaceTarget)
         add = "Click to add a body, or drag to give it a size."
         launch = "Press where an Orbiter starts, and drag to aim. In artillery it leaves the gun."
         return [
-            Tool("Add body", "plus-circle-outline", add, self._add, "B"),
+            Tool("Add body", "plus-circle-outline", add, adding, "B"),
             Tool("Remove", "eraser", "Click a body or a Wave to remove it.", self._remove, "E"),
             Tool("Launch", "rocket-launch-outline", launch, self._aim, "L"),
             Tool("Gun", "tank", "Place the gun, and play artillery.", gun, "G"),
@@ -271,13 +266,9 @@ class OrbitersScene(WorldScene):
         ]
 
     def commands(self) -> list[QAction]:
+        choose = partial(set_system, self.session)
         systems = [
-            action(
-                self,
-                f"{name.capitalize()} System",
-                partial(set_system, self.session, name),
-                help=help,
-            )
+            action(self, f"{name.capitalize()} System", partial(choose, name), help=help)
             for name, help in SYSTEMS.items()
         ]
         renew = partial(self.session.edit, NewWaves())

@@ -1,14 +1,16 @@
 """Beside the field: the stage of the search, the ranked Waves, their spreads, and the champion."""
 
 import math
+from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsScene
 
 from sandbox.worlds.orbiters.genome import ANGLE, MAX_SPREAD, MIN_SPREAD, SPREAD
-from sandbox.worlds.orbiters.scoring import outcome
+from sandbox.worlds.orbiters.scoring import meets_goal, outcome
 from sandbox.worlds.orbiters.state import Waves
 from sandbox.worlds.orbiters.view import OrbitersView
 
@@ -18,7 +20,6 @@ from ...view.board.cards import Card, Ranking
 from ...view.painting import PaintedItem, draw_box, draw_text, round_pen
 from ...view.scene import Draggable
 from .colour_scheme import ColourScheme
-from .phases import PHASES, phase_of
 from .symbols import FONT_SIZE, paint_badge, paint_wedge
 
 LEFT, WIDE = 818, 344
@@ -33,6 +34,34 @@ HEADING = 18
 RULER_MARKS = {1: "1", 1e-5: "10⁻⁵", 1e-10: "10⁻¹⁰", 1e-15: "10⁻¹⁵"}
 
 _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+WIDE_FAN, HAIR_THIN = 0.25, 1e-3  # spreads, in radians
+FEW_PLACES = 0.25  # as a share of the Waves
+
+
+@dataclass(frozen=True)
+class Phase:
+    """One of the three phases of the search, with its description for each goal."""
+
+    title: str
+    endurance: str
+    artillery: str
+    spread: float  # of the wedge in its icon
+
+
+PHASES = EXPLORE, NARROW, REFINE = (
+    Phase("Explore", "Wide fans, from many places", "Wide fans, in all directions", 0.6),
+    Phase("Narrow", "A few places, and narrowing fans", "The fans close in on good aims", 0.18),
+    Phase("Refine", "One place, and a hair-thin beam", "A fine beam, tuned to the target", 0),
+)
+
+
+def phase_of(view: OrbitersView) -> Phase:
+    waves = view.waves
+    spread, places = np.median(waves.genes[:, SPREAD]), waves.places
+    if places > max(1, FEW_PLACES * len(waves)) or spread > WIDE_FAN:
+        return EXPLORE
+    on_target = view.params.artillery and meets_goal(view.champion.flight, view.params)
+    return REFINE if places == 1 and (spread < HAIR_THIN or on_target) else NARROW
 
 
 def short(fitness: int) -> str:
@@ -59,9 +88,8 @@ class Sidebar:
 
     def show_view(self, view: OrbitersView) -> None:
         self._notes.display(partial(self._paint_notes, view))
-        self._heading = "Fans of launches, by " + (
-            "points" if view.params.artillery else "steps flown"
-        )
+        measure = "points" if view.params.artillery else "steps flown"
+        self._heading = f"Fans of launches, by {measure}"
         self._room = len(view.waves)
         self.show_cards(cards_of(view.waves))
 
@@ -90,12 +118,10 @@ class Sidebar:
         for index, phase in enumerate(PHASES):
             box = QRectF(LEFT + index * width, PHASE_ROW.top(), width - 4, PHASE_ROW.height())
             ink = colours.on_accent if phase is now else colours.muted
-            draw_box(
-                painter, box, 6, colours.accent if phase is now else colours.surface, colours.line
-            )
-            paint_wedge(
-                painter, QPointF(box.left() + 8, box.center().y()), 22, 0, phase.spread, ink
-            )
+            fill = colours.accent if phase is now else colours.surface
+            draw_box(painter, box, 6, fill, colours.line)
+            apex = QPointF(box.left() + 8, box.center().y())
+            paint_wedge(painter, apex, 22, 0, phase.spread, ink)
             draw_text(painter, box.adjusted(32, 0, 0, 0), phase.title, FONT_SIZE, ink, bold=True)
         self._write(painter, PHASE_TEXT, now.artillery if view.params.artillery else now.endurance)
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from sandbox.worlds.orbiters.flight import CAP, Course, Trace, launches, trace
-from sandbox.worlds.orbiters.preview import MAX_TRACED_STEPS, TRACE_EVERY, traced
+from sandbox.worlds.orbiters.preview import MAX_TRACED_STEPS, TRACE_EVERY
 from sandbox.worlds.orbiters.state import Waves
 
 from ...common.theme import faded
@@ -60,10 +60,6 @@ class FlightGroup:
     def of(cls, waves: Waves, flights: Trace, scheme: ColourScheme) -> "FlightGroup":
         colours = [scheme.family(family) for family in waves.families.tolist()]
         return cls(flights, np.repeat(colours, len(flights.flights) // len(waves)))
-
-    @classmethod
-    def fans(cls, waves: Waves, course: Course, reach: int, scheme: ColourScheme) -> "FlightGroup":
-        return cls.of(waves, traced(waves, course, reach, FAN_POINTS), scheme)
 
     @classmethod
     def single(

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from sandbox.errors import SandboxError, blaming, unknown
 from sandbox.kit.edits import Edit, Place, Release, Remove, Rewrite
 from sandbox.kit.report import EDITED, FOUNDER, RELEASED, REMOVED, REWRITTEN, Report
-from sandbox.kit.traits import ReportWithDead
 
 from ..model.body import IMMUNE_GENES, IMMUNITY
 from ..model.codes import set_of
@@ -34,7 +33,6 @@ from ..model.kinds import (
 from ..model.params import BiotsParams, in_proportion
 from ..observe.events import note_edit
 from ..observe.reporting import report_of
-from ..observe.traits import columns_of_dead
 from ..space.field import MAX_ENERGY, MAX_THINGS, NONE
 from ..state.batch import Batch
 from ..state.state import BiotsState
@@ -150,7 +148,7 @@ class _Editor:
         if set_of(int(kinds[0])) & TREES:
             batch = new_things.mixed_trees(self.rng, kinds)
         else:
-            batch = self._fresh(kinds, np.zeros_like(kinds))
+            batch = self._fresh(kinds)
         batch.things["permanent"] = edit.permanent
         places = scattered(self.params, self.rng, edit.count, edit.at, edit.radius)
         return self.add(batch, places, FOUNDER)
@@ -158,15 +156,14 @@ class _Editor:
     def put(self, edit: Put) -> Report:
         count = len(edit.places)
         kinds = self._kinds(edit.kind, count)
-        batch = self._bearers(edit, kinds) if edit.genomes else self._fresh(kinds, 0 * kinds)
+        batch = self._bearers(edit, kinds) if edit.genomes else self._fresh(kinds)
         if edit.ages:
             ages = _one_each("ages", edit.ages, 0, batch.things["max_age"], count)
             batch = batch if len(batch.lives) else new_things.plain_things(kinds, ages)
             batch.things["age"] = ages
         if edit.energies:
-            energies = _one_each(
-                "energies", edit.energies, min(len(batch.lives), 1), MAX_ENERGY, count
-            )
+            least = min(len(batch.lives), 1)
+            energies = _one_each("energies", edit.energies, least, MAX_ENERGY, count)
             batch.things["energy"] = energies
             young = batch.things["age"] < new_things.SAPLING_TURNS
             batch.things["grown"] &= ~young | (energies >= IN_LEAF)
@@ -187,14 +184,13 @@ class _Editor:
         members = _members(group)
         return self.rng.choice(members, count) if len(members) > 1 else members.repeat(count)
 
-    def _fresh(self, kinds: Integers, ages: Integers) -> Batch:
+    def _fresh(self, kinds: Integers) -> Batch:
         if kinds[0] == EGG:
-            return new_things.as_eggs(
-                new_things.founders(self.params, self.rng, np.full_like(kinds, FROG))
-            )
+            frogs = new_things.founders(self.params, self.rng, np.full_like(kinds, FROG))
+            return new_things.as_eggs(frogs)
         if kinds[0] < SPECIES_COUNT:
             return new_things.founders(self.params, self.rng, kinds)
-        return new_things.plain_things(kinds, ages)
+        return new_things.plain_things(kinds, np.zeros_like(kinds))
 
     def _bearers(self, edit: Put, kinds: Integers) -> Batch:
         group = _group(edit.kind)
@@ -310,5 +306,4 @@ class _Editor:
         self.state.tally["removals"] += len(dead.lives)
         self.state.rebuild(contents)
         note_edit(self.state, set())
-        report = report_of(dead.pick(_NO_SLOTS), dead, self.params)
-        return ReportWithDead(**vars(report), dead=columns_of_dead(dead, self.params))
+        return report_of(dead.pick(_NO_SLOTS), dead, self.params)

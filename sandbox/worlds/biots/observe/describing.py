@@ -1,11 +1,11 @@
 """Builds the Inspector's description of one thing."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sandbox.kit.ecosystem.activity import CreatureInspection
+from sandbox.kit.ecosystem.activity import CreatureInspection, Phrasebook
 from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, Outcome, RuleDetail
 from sandbox.kit.report import Gauge, Inspection
 from sandbox.util.text import counted
@@ -17,7 +17,16 @@ from ..model.genome import FORM, Genome
 from ..model.kinds import BIOTS, EGG, FUNGUS, HEADINGS, KINDS, LOG, ROCK, SPECIES
 from ..model.outcomes import BUSY, NO_TARGET, NOT_REACHED, OUTCOMES, UP_A_TREE
 from ..model.params import BiotsParams
-from ..model.words import DRY, MAX_RULES, NEW_MOON, SENSES, TARGET_KINDS, WANING_MOON, WET
+from ..model.words import (
+    DRY,
+    MAX_RULES,
+    NEW_MOON,
+    SENSES,
+    TARGET_KINDS,
+    TARGET_NAMES,
+    WANING_MOON,
+    WET,
+)
 from ..rules.actions import poison_of
 from ..rules.decision import decide
 from ..rules.senses import NEEDED_TO_BREED
@@ -28,11 +37,59 @@ from ..space.settings import settings_of
 from ..state.batch import Batch
 from ..state.state import BiotsState
 from .frames import looks_of
-from .inspection import PHRASES, Detail
 from .view import LOOKS, PLAIN
 
 Explained = tuple[Outcome | None, str]
 _UNREAD: Sequence[Explained] = [(None, "")] * MAX_RULES
+_UNCOUNTED = ("food", "fruit", "meat", "dead wood", "kin")
+PHRASES = Phrasebook(
+    verbs={
+        "relax": "Sleeping",
+        "turn": "Turning {}",
+        "crawl": "Crawling",
+        "move": "Walking",
+        "run": "Running",
+        "jump": "Jumping",
+        "retreat": "Backing away",
+        "strafe": "Stepping {}",
+        "curve": "Curving {}",
+        "eat": "Eating {}",
+        "attack": "Attacking {}",
+        "grab": "Grabbing {}",
+        "push": "Pushing {}",
+        "split": "Dividing in two",
+        "mate": "Mating",
+        "lay": "Laying eggs",
+        "flip": "Turning round",
+        "climb": "Climbing a tree",
+        "carry": "Picking up {}",
+        "drop": "Putting down its load",
+    },
+    things={
+        name: f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+        for name in TARGET_NAMES
+        if name not in _UNCOUNTED
+    },
+    states={"pain": "in pain", "full": "well fed", "juvenile": "young", "ancient": "old"},
+)
+
+
+@dataclass(frozen=True)
+class Detail:
+    """The `detail` of every Inspection. Only biots and eggs have rules."""
+
+    kind: int  # into KINDS
+    look: int  # into LOOKS
+    heading: int
+    hue: int
+    season: int
+    rules: tuple[RuleDetail, ...] = ()
+    firing: int | None = None  # the rule that acted on its last turn; None if none did
+    idle_share: float = 0  # of its turns, those on which no rule acted
+    slow_meals: bool = False  # whether those include turns spent on a meal
+    body: tuple[int, ...] = ()  # a value for each of TRAITS, if any is unusual or they evolve
+    species_body: tuple[float, ...] = ()  # the means of its living species, while it lives
+    immune: bool = False  # whether its immune genes matter
 
 
 def inspect(state: BiotsState, params: BiotsParams, id: int) -> Inspection | None:
