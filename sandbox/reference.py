@@ -21,25 +21,13 @@ def page(world: AnyWorld) -> str:
 
 
 def parameter_tables(world: AnyWorld) -> str:
-    declared = list(parameters(world.params).values())
-    groups = dict.fromkeys(each.group for each in declared)
-    return "\n\n".join(
-        f"### {group}\n\n"
-        + table(
-            ("Parameter", "Default", "Range", "Meaning"),
-            (
-                (
-                    f"`{each.name}`",
-                    format_value(each.default),
-                    each.allowed,
-                    plain(f"{each.title}. {each.help}") + " *Needs a restart.*" * each.restart,
-                )
-                for each in declared
-                if each.group == group
-            ),
-        )
-        for group in groups
-    )
+    rows: dict[str, list[tuple[str, ...]]] = {}
+    for each in parameters(world.params).values():
+        meaning = plain(f"{each.title}. {each.help}") + " *Needs a restart.*" * each.restart
+        row = f"`{each.name}`", format_value(each.default), each.allowed, meaning
+        rows.setdefault(each.group, []).append(row)
+    header = "Parameter", "Default", "Range", "Meaning"
+    return "\n\n".join(f"### {group}\n\n{table(header, rows[group])}" for group in rows)
 
 
 def metric_table(world: AnyWorld) -> str:

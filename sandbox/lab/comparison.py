@@ -92,7 +92,7 @@ class Comparison:
 
     @property
     def caveat(self) -> str:
-        """What the reader must know before trusting these figures, or ""."""
+        """What the reader must know before trusting these numbers, or ""."""
         own = (self._at_one_step(), self._filled_up(), self._estimated())
         loaded_runs = self.loaded_runs
         return " ".join(filter(None, (*own, loaded_runs.milestone_caveat, loaded_runs.seed_caveat)))
@@ -283,9 +283,8 @@ def _replay_cost(
     loaded_runs: LoadedRuns, outcome: Outcome, trace: MetricRows, window: Window
 ) -> int:
     """The steps to replay for a run's exact mean. A save is replayed to its end."""
-    if is_exact(trace, window) or math.isnan(
-        window_mean(trace, window, loaded_runs.is_final(outcome))
-    ):
+    is_final = loaded_runs.is_final(outcome)
+    if is_exact(trace, window) or math.isnan(window_mean(trace, window, is_final)):
         return 0
     last = outcome.step if loaded_runs.steps is None else min(outcome.step, window[1])
     return last - int(trace.steps[0])
@@ -300,11 +299,8 @@ def _over(
         finer = None
         if _replay_cost(loaded_runs, outcome, trace, window):
             with suppress(SandboxError):
-                finer = (
-                    replayed(loaded_runs.reopen(outcome).timeline, trace, window)
-                    if may_replay
-                    else None
-                )
+                if may_replay:
+                    finer = replayed(loaded_runs.reopen(outcome).timeline, trace, window)
             estimated += finer is None
         means.append(window_mean(finer or trace, window, loaded_runs.is_final(outcome)))
     return replace(group, values=np.array(means), estimated=estimated)

@@ -78,8 +78,6 @@ class FolderWriter(Folder):
         """The runs to repeat before changed code adds to the folder: each setting's longest.
 
         There are none if the code is the same.
-
-        That is each setting's longest run. There are none if the code is the same.
         """
         if self.description.app_hash == self._rules.app:
             return []
@@ -91,17 +89,8 @@ class FolderWriter(Folder):
         ]
 
     def _task(self, setting: Setting, seed: int) -> Task:
-        plan, origin = self._plan, self._origins[setting.treatment]
-        return Task(
-            self.design,
-            setting,
-            seed,
-            origin,
-            self._rules,
-            plan.populations,
-            plan.saves,
-            self.forks(seed),
-        )
+        origin, keeps = self._origins[setting.treatment], (self._plan.populations, self._plan.saves)
+        return Task(self.design, setting, seed, origin, self._rules, *keeps, self.forks(seed))
 
     def add(self, done: TaskResult) -> bool:
         """Write a result, and its row of `runs.csv` last, so that no row lacks its files.
@@ -109,11 +98,8 @@ class FolderWriter(Folder):
         False if a recorded run was made again and did not repeat. Then its record stands.
         """
         known = self.finished.get(done.outcome.key)
-        if (
-            known
-            and known.digest not in ("", done.outcome.digest)
-            and self.series_path(known).exists()
-        ):
+        differs = known and known.digest not in ("", done.outcome.digest)
+        if differs and self.series_path(done.outcome).exists():
             return False
         description = replace(
             self.description,

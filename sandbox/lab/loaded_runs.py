@@ -39,6 +39,7 @@ _OUTPUTS = (".png", ".svg", ".csv", ".html", ".mp4", ".gif")
 
 # A setting's number, a treatment's name, or parameters' values: as `KEY=VALUE,…` or in a dict.
 Choice = str | int | Mapping[str, Value]
+ReadSeries = Callable[[Outcome, Sequence[str]], MetricRows]  # a run's rows, of the named metrics
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class LoadedRuns:
     settings: Sequence[Setting]
     metrics: tuple[str, ...]
     outcomes: Sequence[Outcome]
-    series: Callable[[Outcome, Sequence[str]], MetricRows]
+    series: ReadSeries
     reopen: Callable[[Outcome], Document]  # a sweep's run at its start; a save where it stands
     population: Callable[[Outcome], Columns | None]  # its last, if that was kept
     why_no_population: str

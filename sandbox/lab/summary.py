@@ -45,7 +45,7 @@ def footnote(comparison: Comparison) -> str:
         )
         text += _about_intervals(comparison)
     if undefined := sum(len(each.values) - len(each.defined) for each in comparison.groups):
-        text += f"\nThese figures leave out {counted(undefined, 'run')} with no value (undefined)."
+        text += f"\nThese numbers leave out {counted(undefined, 'run')} with no value (undefined)."
     if pairs := comparison.identical():
         listed = "; ".join(f"{first} and {second}" for first, second in pairs[:MOST_PAIRS])
         text += (

@@ -1,7 +1,7 @@
 """Genome files: a few `key: value` lines, then the genome as text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import SandboxError, blaming, quoted
 from ..kit.world import AnyWorld
@@ -52,6 +52,4 @@ def read_genome_file(path: StrPath) -> GenomeFile:
     """Read a genome file. A genome with no name takes that of its file."""
     with blaming(path):
         genome_file = parse_genome_file(read_text(path_of(path), MAX_GENOME_FILE))
-    return GenomeFile(
-        genome_file.genome, genome_file.world, genome_file.name or stem_of(path), genome_file.note
-    )
+    return replace(genome_file, name=genome_file.name or stem_of(path))

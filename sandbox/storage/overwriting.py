@@ -123,10 +123,8 @@ def _passes_through(timeline: Timeline, saved: Timeline, places: list[int]) -> b
     """Whether the run has the saved world's very state. Other rules would give it another."""
     made, digest = saved.moment.edit_groups, saved.simulation.digest()
     moment = Moment(saved.step, places[made - 1] + 1 if made else 0)
-    if (
-        PastDigest(moment, digest) in timeline.unproved.digests
-    ):  # the run was opened from such a save
-        return True
+    if PastDigest(moment, digest) in timeline.unproved.digests:
+        return True  # the run was opened from such a save
     with suppress(SandboxError):
         branch = timeline.branch(moment.step)
         branch.go(moment)

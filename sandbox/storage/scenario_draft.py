@@ -43,11 +43,7 @@ def draft_from_state(timeline: Timeline) -> ScenarioDraft:
     simulation, now = timeline.simulation, timeline.step
     setup = timeline.world.setup(simulation.state, simulation.params)
     start = origin_of(timeline.world.name, setup)
-    start = replace(
-        start,
-        seed=simulation.seed,
-        params=changed(simulation.params) | start.params,
-    )
+    start = replace(start, seed=simulation.seed, params=changed(simulation.params) | start.params)
     has_lines = any(group.is_family for group in simulation.tracks.values())
     # An ecosystem places everyone, and may be slow to start.
     is_placed = isinstance(timeline.world, Ecosystem) and not has_lines

@@ -30,9 +30,7 @@ def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str:
     box.exec()
     clicked = box.clickedButton()
     box.deleteLater()
-    return next(
-        (each for each, one in zip(answers, buttons, strict=True) if one is clicked), CANCEL
-    )
+    return answers[buttons.index(clicked)] if clicked in buttons else CANCEL
 
 
 def choose_open(parent: QWidget, title: str, kind: str, suffixes: list[str]) -> Path | None:

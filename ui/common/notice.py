@@ -17,14 +17,14 @@ class Notice(QFrame):
         self._offer: Offer | None = None
         self.text = label(wrap=not one_line)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.button = button("", self._take_offer)
+        self.button = button("", lambda: self._offer and self._offer[1]())
         self.dismiss = action(self, "Dismiss", self.hide, icon="close")
         close = tool_button(self.dismiss)
         if one_line:
             close.setFixedSize(CLOSE_SIDE, CLOSE_SIDE)
             self.text.setMinimumWidth(1)
-        layout = row(self.text, self.button, column(close, STRETCH), margin=0 if one_line else 4)
-        layout.setStretch(0, 1)
+        margin = 0 if one_line else 4
+        layout = row(self.text, self.button, column(close, STRETCH), margin=margin, stretch=0)
         layout.insertSpacing(0, 6)
         self.setLayout(layout)
         self.hide()
@@ -37,7 +37,3 @@ class Notice(QFrame):
         self.button.setVisible(offer is not None)
         set_role(self, role)
         self.setVisible(bool(text))
-
-    def _take_offer(self) -> None:
-        if self._offer:
-            self._offer[1]()

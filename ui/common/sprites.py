@@ -12,8 +12,10 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPixmapCache
 from PySide6.QtSvg import QSvgRenderer
+
+from sandbox.kit.simple_view import Kind
 
 UNITS_PER_PIXEL = 2
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
@@ -21,8 +23,8 @@ ALPHA = 3  # the channel, in `pixels_of`
 SHADOW_COLOUR = QColor(30, 22, 40, 80)
 SHADOW_OFFSET = QPointF(0.9, 1.5)  # in a world's pixels, as is the blur
 SHADOW_BLUR = 1.6
-ICON_SIZES = (16, 24, 32, 48, 64, 96, 128)
 CACHE_KILOBYTES = 64 * 1024
+KIND_SHEET = "default/shapes"
 
 
 @dataclass(frozen=True)
@@ -101,11 +103,10 @@ def portrait(sprite: Sprite, side: int, ratio: float = 1) -> QPixmap:
     return pixmap(sprite, side / sprite.side, ratio)
 
 
-def icon(sprite: Sprite) -> QIcon:
-    result = QIcon()
-    for side in ICON_SIZES:
-        result.addPixmap(portrait(sprite, side))
-    return result
+def sprite_of(kind: Kind) -> Sprite:
+    """The picture of a SimpleView's kind, for the default scene and for its key in the help."""
+    details = Sprite(KIND_SHEET, f"{kind.shape}-details")
+    return Sprite(KIND_SHEET, kind.shape, tint=kind.colour, layers=(details,))
 
 
 def pixels_of(picture: QImage) -> NDArray[np.uint8]:

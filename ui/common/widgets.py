@@ -30,10 +30,8 @@ Part = QWidget | QLayout | None
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """Make a plain-text label. `role` is a style: title, heading, muted, bad or changed."""
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setText(text)
-    made.setWordWrap(wrap)
     made.setProperty("role", role)
     return made
 
@@ -144,8 +142,12 @@ def draw_text(painter: QPainter, area: QRect | QRectF, text: str, colour: str) -
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, shown)
 
 
-def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, spacing)
+def row(*parts: Part, margin: int = 0, spacing: int = 6, stretch: int | None = None) -> QBoxLayout:
+    """Lay parts out side by side. The one whose index is `stretch` takes the spare width."""
+    made = _filled(QHBoxLayout(), parts, margin, spacing)
+    if stretch is not None:
+        made.setStretch(stretch, 1)
+    return made
 
 
 def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
@@ -159,8 +161,7 @@ def holding(layout: QLayout) -> QWidget:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    made = QScrollArea()
-    made.setWidgetResizable(True)
+    made = QScrollArea(widgetResizable=True)
     made.setWidget(content)
     return made
 

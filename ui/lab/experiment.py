@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -12,7 +13,7 @@ from sandbox.engine.origin import AnyOrigin
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
 from sandbox.lab.folder_checks import check_folder
-from sandbox.lab.plan import Plan, plan_sweep
+from sandbox.lab.plan import Plan
 from sandbox.storage.document import Document
 from sandbox.storage.sources import origin_again, origin_here
 
@@ -36,7 +37,7 @@ class Experiment(QDialog):
     def __init__(self, window: QWidget, session: Session, confirm: Confirm) -> None:
         super().__init__(window)
         self._session, self._confirm = session, confirm
-        self._background_jobs = BackgroundJobs(self)
+        self._jobs = BackgroundJobs(self)
         self._stop = stop = threading.Event()
         self.running = False
         self.form, self.results = SetupForm(), ResultsView()
@@ -67,7 +68,7 @@ class Experiment(QDialog):
         self.results.status_posted.connect(self._show_status)
         self._session.opened.connect(self.follow_world)
         self.destroyed.connect(lambda: stop.set())
-        application().aboutToQuit.connect(self._quit)
+        application().aboutToQuit.connect(stop.set)
         self.follow_world()
 
     def follow_world(self) -> None:
@@ -95,9 +96,6 @@ class Experiment(QDialog):
     def show_form(self, shown: bool = True) -> None:
         self._left.setVisible(shown)
 
-    def _quit(self) -> None:
-        self._stop.set()
-
     def _start_or_stop(self) -> None:
         if self.running:
             self._stop.set()
@@ -121,15 +119,8 @@ class Experiment(QDialog):
         self._bar.setRange(0, 0)
         self._show_status("Checking each setting")
         self._show_state()
-        self._background_jobs.run(
-            lambda: plan_sweep(
-                {name: origin},
-                request.vary,
-                {},
-                seeds=request.seeds,
-                steps=request.steps,
-                saves=request.saves,
-            ),
+        self._jobs.run(
+            partial(request.plan, name, origin),
             lambda plan: self._sweep(plan, request),
             self._failed,
         )
@@ -145,42 +136,37 @@ class Experiment(QDialog):
             if self.form.offer_folder():
                 out = self.form.request().out
 
-        def tell(sweep_progress: SweepProgress) -> None:
-            self._background_jobs.deliver(
-                lambda told: self._show_progress(told, out), sweep_progress
-            )
+        def tell(progress: SweepProgress) -> None:
+            self._jobs.deliver(lambda told: self._show_progress(told, out), progress)
 
-        self._background_jobs.run(
+        self._jobs.run(
             lambda: run_plan(plan, out, lambda: ProcessExecutor(request.jobs), tell, stop),
             self._ended,
             self._failed,
         )
 
-    def _show_progress(self, sweep_progress: SweepProgress, out: Path) -> None:
-        if not sweep_progress.made:
+    def _show_progress(self, progress: SweepProgress, out: Path) -> None:
+        if not progress.made:
             self.show_results(out)
         elif not self._redraw.isActive():
             self._redraw.start()
-        self._bar.setRange(0, sweep_progress.total)
-        self._bar.setValue(sweep_progress.done)
-        self._show_status(str(sweep_progress))
+        self._bar.setRange(0, progress.total)
+        self._bar.setValue(progress.done)
+        self._show_status(str(progress))
 
-    def _ended(self, sweep_progress: SweepProgress) -> None:
+    def _ended(self, progress: SweepProgress) -> None:
         self._finish()
-        if sweep_progress.done < sweep_progress.total:
+        if progress.done < progress.total:
             self._show_status(
-                f"Stopped at {sweep_progress.done:,} of {sweep_progress.total:,} runs. "
-                "Press Run to continue."
+                f"Stopped at {progress.done:,} of {progress.total:,} runs. Press Run to continue."
             )
-        elif sweep_progress.failures:
-            self._show_error(f"{sweep_progress}: {sweep_progress.failures[0].error}")
-        elif sweep_progress.notice:
-            self._show_error(sweep_progress.notice)
+        elif progress.failures:
+            self._show_error(f"{progress}: {progress.failures[0].error}")
+        elif progress.notice:
+            self._show_error(progress.notice)
         else:
-            self._show_status(f"{sweep_progress} are done. Double-click a dot to open its world.")
-        self._session.show_status(
-            f"Experiment: {sweep_progress.done:,} of {sweep_progress.total:,} runs"
-        )
+            self._show_status(f"{progress} are done. Double-click a dot to open its world.")
+        self._session.show_status(f"Experiment: {progress.done:,} of {progress.total:,} runs")
 
     def _failed(self, error: Exception) -> None:
         self._finish()

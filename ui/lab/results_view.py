@@ -1,6 +1,6 @@
 """The right side of the Experiment dialog: a folder's figure, its summary and its runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QTabWidget, 
 from sandbox import SandboxError
 from sandbox.lab.comparison import Comparison, compare
 from sandbox.lab.design import Outcome
-from sandbox.lab.loaded_runs import LoadedRuns, load_runs
+from sandbox.lab.loaded_runs import LoadedRuns, ReadSeries, load_runs
 from sandbox.lab.rows import pupil_rows, run_rows, setting_rows
 from sandbox.lab.run_lines import RunLines, run_lines
 from sandbox.lab.summary import footnote, run_table, summary_table
@@ -48,7 +48,7 @@ class ResultsView(QWidget):
         self.folder: Path | None = None
         self.comparison: Comparison | None = None
         self._loaded_runs: LoadedRuns | None = None
-        self._background_jobs = BackgroundJobs(self)
+        self._jobs = BackgroundJobs(self)
         self._busy = self._stale = self._reread = False
         self._listed: list[Outcome] = []
         self._cache: dict[tuple[object, ...], MetricRows] = {}
@@ -77,12 +77,8 @@ class ResultsView(QWidget):
         self._open = button("Open as a World", self.open_chosen, icon="play")
 
         self.tabs = QTabWidget(documentMode=True)
-        self.tabs.addTab(
-            holding(
-                column(row(self.each, self.share_of, STRETCH, margin=4), self._figures, spacing=0)
-            ),
-            "Figure",
-        )
+        choices = row(self.each, self.share_of, STRETCH, margin=4)
+        self.tabs.addTab(holding(column(choices, self._figures, spacing=0)), "Figure")
         control = row(label("Control"), self.control, STRETCH)
         self.tabs.addTab(
             holding(column(control, self.summary, self._footnote, margin=4)), "Summary"
@@ -127,7 +123,7 @@ class ResultsView(QWidget):
         self._busy, self._stale = True, False
         if self._reread or self._loaded_runs is None:
             self._reread = False
-            self._background_jobs.run(
+            self._jobs.run(
                 lambda: load_runs(folder), lambda found: self._read(folder, found), self._failed
             )
         else:
@@ -170,9 +166,7 @@ class ResultsView(QWidget):
         self._loaded_runs = replace(loaded_runs, series=self._cached(loaded_runs.series))
         self._compare(self._loaded_runs)
 
-    def _cached(
-        self, read: Callable[[Outcome, Sequence[str]], MetricRows]
-    ) -> Callable[[Outcome, Sequence[str]], MetricRows]:
+    def _cached(self, read: ReadSeries) -> ReadSeries:
         """Read each run's file once, however often the folder is read again."""
         cache = self._cache
 
@@ -220,7 +214,7 @@ class ResultsView(QWidget):
             lines = run_lines(loaded_runs, asked[0], share_of) if each else None
             return compare(loaded_runs, *asked), lines
 
-        self._background_jobs.run(work, lambda found: self._show(*found), self._failed)
+        self._jobs.run(work, lambda found: self._show(*found), self._failed)
 
     def _show(self, comparison: Comparison, lines: RunLines | None) -> None:
         self._figures.setCurrentWidget(self.lines if lines else self.figure)

@@ -1,5 +1,6 @@
 """The Experiment form: what to vary, over how many seeds, and the output folder."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,10 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
 
 from sandbox import SandboxError
+from sandbox.engine.origin import AnyOrigin
 from sandbox.kit.params import Parameter, Params, Value, as_dict, parameters
 from sandbox.kit.world import AnyWorld
 from sandbox.lab.design import typed
-from sandbox.lab.plan import MAX_RUNS, values_of
+from sandbox.lab.plan import MAX_RUNS, Plan, plan_sweep, values_of
 from sandbox.util.files import path_of, user_folder
 from sandbox.util.threads import cores
 
@@ -30,6 +32,10 @@ from ..common.widgets import (
 
 DEFAULT_SEEDS = 10
 MAX_VARIED = 3
+STARTS = (
+    "The beginning: a new world for each seed, with the current parameters.\n"
+    "This moment: the open world as it is now, with a different future for each seed."
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,12 @@ class SweepRequest:
     saves: bool
     out: Path
 
+    def plan(self, name: str, origin: AnyOrigin) -> Plan:
+        """Check the request against the world that it starts from, and plan its runs."""
+        return plan_sweep(
+            {name: origin}, self.vary, {}, seeds=self.seeds, steps=self.steps, saves=self.saves
+        )
+
 
 class SetupForm(QWidget):
     changed = Signal()
@@ -56,12 +68,7 @@ class SetupForm(QWidget):
         self._offered = ""  # the folder that was last suggested
         self.start = QComboBox()
         self.start.addItems(["The beginning", "This moment"])
-        self.start.setToolTip(
-            tip(
-                "The beginning: a new world for each seed, with the current parameters.\n"
-                "This moment: the open world as it is now, with a different future for each seed."
-            )
-        )
+        self.start.setToolTip(tip(STARTS))
         self.seeds = spin("Seeds", 1, MAX_RUNS, DEFAULT_SEEDS)
         self.steps = spin("Steps", 1, SPIN_LIMIT, 1)
         self.jobs = spin("Runs at once", 1, cores(), max(1, cores() - 1))
@@ -123,10 +130,7 @@ class SetupForm(QWidget):
 
     @property
     def runs(self) -> int:
-        runs = self.seeds.value()
-        for each in self.varied:
-            runs *= each.count
-        return runs
+        return math.prod((each.count for each in self.varied), start=int(self.seeds.value()))
 
     def request(self) -> SweepRequest:
         if not self.folder.text().strip():
@@ -178,8 +182,7 @@ class Varied(QWidget):
         self.values.setToolTip(tip("Values with commas between, or a range as FIRST:LAST:STEP."))
         self._range = label("", "muted", wrap=True)
         remove = tool_button(action(self, "Do not vary this", self.removed.emit, icon="close"))
-        top = row(self.choice, remove, spacing=2)
-        top.setStretch(0, 1)
+        top = row(self.choice, remove, spacing=2, stretch=0)
         self.setLayout(column(top, self.values, self._range, spacing=3))
         self.choice.currentIndexChanged.connect(self._suggest)
         self._suggest()

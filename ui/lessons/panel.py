@@ -1,7 +1,6 @@
 """The lesson beside the world: one step at a time, with its buttons, controls and question."""
 
 import dataclasses
-from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QSizePolicy, QToolButton
@@ -125,11 +124,8 @@ class LessonPanel(QFrame):
             each.setChecked(number == self._player.number)
             each.setToolTip(tip(step.title))
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            each.clicked.connect(partial(self._go_to, number))
+            each.clicked.connect(lambda *_, number=number: self._player.go_to(number))
             self._number_row.addWidget(each)
-
-    def _go_to(self, number: int, *_: object) -> None:
-        self._player.go_to(number)
 
     def _show_controls(self) -> None:
         """Show the step's controls. Each resets to the lesson's value, not to the default."""

@@ -1,7 +1,5 @@
 """A step's question, with choices to pick from or a box to write in."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QPlainTextEdit, QRadioButton, QWidget
@@ -25,7 +23,7 @@ class Question(QWidget):
         for text in step.choices:
             choice = _Choice(text)
             choice.button.setChecked(text == answer)
-            choice.button.clicked.connect(partial(self._choose, text))
+            choice.button.clicked.connect(lambda *_, text=text: self.answered.emit(text))
             self._choices.addButton(choice.button)
             layout.addWidget(choice)
         if not step.choices:
@@ -34,13 +32,10 @@ class Question(QWidget):
             self._box.setAccessibleName(step.question)
             self._box.setFixedHeight(ANSWER_HEIGHT)
             self._box.textChanged.connect(self._type)
-            self._too_long = label(f"Only the first {MAX_ANSWER:,} characters are kept.", "bad")
-            self._too_long.setWordWrap(True)
+            limit = f"Only the first {MAX_ANSWER:,} characters are kept."
+            self._too_long = label(limit, "bad", wrap=True)
             self._too_long.hide()
             layout.addLayout(column(self._box, self._too_long))
-
-    def _choose(self, text: str, *_: object) -> None:
-        self.answered.emit(text)
 
     def _type(self) -> None:
         self._too_long.setVisible(len(text := self._box.toPlainText()) > MAX_ANSWER)
@@ -54,9 +49,8 @@ class _Choice(QWidget):
         super().__init__()
         self.button = QRadioButton()
         self.button.setAccessibleName(text)
-        layout = row(self.button, label(text, wrap=True), spacing=2)
+        layout = row(self.button, label(text, wrap=True), spacing=2, stretch=1)
         layout.setAlignment(self.button, Qt.AlignmentFlag.AlignTop)
-        layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

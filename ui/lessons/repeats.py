@@ -1,21 +1,25 @@
 """The window that "Try it 30 times" opens. Its lines appear as the runs finish."""
 
+import dataclasses
 import threading
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from sandbox import SandboxError
 from sandbox.engine.lesson import Repeat
-from sandbox.engine.origin import AnyOrigin
+from sandbox.engine.origin import AnyOrigin, Briefing
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
-from sandbox.lab.loaded_runs import load_runs
-from sandbox.lab.run_lines import RunLines
+from sandbox.lab.loaded_runs import LoadedRuns, load_runs
+from sandbox.lab.plan import Plan, plan_sweep
+from sandbox.lab.run_lines import RunLines, run_lines
+from sandbox.lessons.variants import handout_of, variant_origin
 from sandbox.util.threads import cores
 
 from ..common.application import application
@@ -25,9 +29,9 @@ from ..common.widgets import button, column, label, row, set_role
 from ..plots.figure import save_figure
 from ..plots.runs import RunsChart, runs_figure
 from ..session.background_jobs import BackgroundJobs
-from .repeat_sweep import plan_repeat, repeat_lines
 
 REDRAW_SECONDS = 1
+REPEAT_ROWS = 300
 
 
 class Repeats(QDialog):
@@ -46,8 +50,7 @@ class Repeats(QDialog):
         self._bar.setFixedWidth(160)
         self._export = button("Export…", self.export, icon="export-variant")
         self._export.setEnabled(False)
-        foot = row(self.note, self._bar, self._export, button("Close", self.close))
-        foot.setStretch(0, 1)
+        foot = row(self.note, self._bar, self._export, button("Close", self.close), stretch=0)
         self.setLayout(column(self.chart, foot, margin=10))
         self.chart.setMinimumSize(480, 280)
         self.setWindowTitle(f"{origin.briefing.title}, {repeat.times} times")
@@ -86,11 +89,11 @@ class Repeats(QDialog):
             nonlocal drawn
             is_due = monotonic() > drawn + REDRAW_SECONDS or progress.done == progress.total
             if progress.done and is_due:
-                lines = repeat_lines(load_runs(out), repeat)
+                lines = _repeat_lines(load_runs(out), repeat)
                 self._jobs.deliver(lambda found: self._show(progress, found), lines)
                 drawn = monotonic()
 
-        plan, workers = plan_repeat(self._origin, repeat), max(1, cores() - 1)
+        plan, workers = _plan_repeat(self._origin, repeat), max(1, cores() - 1)
         return run_plan(plan, out, lambda: ProcessExecutor(workers), tell, self._stop)
 
     def _show(self, progress: SweepProgress, lines: RunLines) -> None:
@@ -119,3 +122,31 @@ class Repeats(QDialog):
     def _tell(self, text: str, role: str = "muted") -> None:
         self.note.setText(text[:400])
         set_role(self.note, role)
+
+
+def _plan_repeat(origin: AnyOrigin, repeat: Repeat) -> Plan:
+    """Plan runs of the lesson's world and of the variants beside it, on seeds 1, 2, 3 and so on."""
+    names = dict.fromkeys((repeat.variant or handout_of(origin).lesson.name, *repeat.beside))
+    origins = {name: replace(variant_origin(origin, name), briefing=Briefing()) for name in names}
+    steps = repeat.run_to or origin.briefing.stop_at or 0
+    every = max(1, steps // REPEAT_ROWS)
+    return plan_sweep(
+        origins, (), {}, seeds=repeat.times, steps=steps, every=every, populations=False
+    )
+
+
+def _repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat) -> RunLines:
+    """Make a group of lines for each metric and variant."""
+    found = [run_lines(loaded_runs, *measure, repeat.axis) for measure in repeat.measures]
+    if len(found) == 1:
+        return found[0]
+    titles = repeat.titles or [metric for metric, _ in repeat.measures]
+    settings = {
+        f"{title}, {label}" if repeat.beside else title: lines
+        for title, each in zip(titles, found, strict=True)
+        for label, lines in each.settings.items()
+    }
+    unit = "Per cent" if found[0].is_share else "Value"
+    return dataclasses.replace(
+        found[0], column=unit.lower(), axis=repeat.axis or unit, settings=settings
+    )

@@ -49,12 +49,8 @@ class LiveQuery(QObject, Generic[T]):
     def _poll(self) -> None:
         session = self._session
         too_soon = session.playing and monotonic() < self._next_query
-        if (
-            self._pending
-            or too_soon
-            or not session.is_open
-            or session.runner.version == self._seen_version
-        ):
+        unchanged = session.runner.version == self._seen_version
+        if self._pending or too_soon or unchanged or not session.is_open:
             return
         if self._unseen_too or not self._widget.visibleRegion().isEmpty():
             self._pending, self._seen_version = True, session.runner.version

@@ -357,8 +357,7 @@ class Session(QObject):
     def _callbacks(
         self, then: Then[T], failed: Failed, epoch: int
     ) -> tuple[Then[T], Callable[[Exception], object]]:
-        guarded = self._guarded(then, epoch) if then else None
-        return guarded, self._guarded(failed or self.report, epoch)
+        return then and self._guarded(then, epoch), self._guarded(failed or self.report, epoch)
 
     def _guarded(self, call: Callable[[T], object], epoch: int) -> Callable[[T], None]:
         """Wrap `call` so that it does nothing once another world has opened."""

@@ -113,17 +113,15 @@ class Documents(QObject):
 
     def new(self) -> None:
         session = self._session
-        dialog = NewWorldDialog(
-            self._window, session.world.name if session.is_open else next(iter(LISTINGS))
-        )
+        world = session.world.name if session.is_open else next(iter(LISTINGS))
+        dialog = NewWorldDialog(self._window, world)
         if dialog.exec():
             self.open(dialog.source, dialog.seed)
         dialog.deleteLater()
 
     def choose_and_open(self) -> None:
-        if path := choose_open(
-            self._window, "Open", "Worlds, scenarios, mazes and maps", suffixes()
-        ):
+        kind = "Worlds, scenarios, mazes and maps"
+        if path := choose_open(self._window, "Open", kind, suffixes()):
             self.open(path)
 
     def open(
@@ -166,9 +164,8 @@ class Documents(QObject):
 
     def restart(self, changes: Mapping[str, object], *, new_seed: bool) -> None:
         def again(origin: AnyOrigin) -> None:
-            self.begin(
-                partial(launch_document, origin, fresh_seed() if new_seed else None, changes)
-            )
+            seed = fresh_seed() if new_seed else None
+            self.begin(partial(launch_document, origin, seed, changes))
 
         self._session.ask(origin_again, again)
 
@@ -182,13 +179,9 @@ class Documents(QObject):
         def go() -> None:
             self._session.open(make, recovered=opened)
 
-        def decide(edited: bool) -> None:
-            if edited:
-                self.after_confirming(go)
-            else:
-                go()
-
-        self._session.ask(has_own_edits, decide)
+        self._session.ask(
+            has_own_edits, lambda edited: self.after_confirming(go) if edited else go()
+        )
 
     def fill_recent(self, menu: QMenu) -> None:
         self._fill(menu, recent_files())
@@ -346,15 +339,11 @@ class Documents(QObject):
         session.hold(False)
         return path
 
-    def _open_from_menu(self, path: Path, *_: object) -> None:
-        self.open(path)
-
     def _fill(self, menu: QMenu, names: dict[Path, str]) -> None:
         menu.clear()
         for path, name in names.items():
-            menu.addAction(literal(name), partial(self._open_from_menu, path)).setToolTip(
-                tip(str(path))
-            )
+            entry = menu.addAction(literal(name), lambda *_, path=path: self.open(path))
+            entry.setToolTip(tip(str(path)))
         if not names:
             menu.addAction("None yet").setEnabled(False)
 

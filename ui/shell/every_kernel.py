@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
-
 from sandbox import SandboxError
 from sandbox.compiler.parallel import ParallelCompiler
 from sandbox.engine.simulation import Simulation
@@ -60,7 +57,7 @@ def _uses(timeline: Timeline) -> Iterator[Task]:
     yield on_copy(lambda it: it.advance(1))
     yield lambda: compile_scene(world, frame_of(timeline))
     yield on_copy(lambda it: Simulation.restore(world, it.snapshot()))
-    yield lambda: _use_lineage(timeline.copy(), living.ids)
+    yield lambda: timeline.copy().run_log.lineage.prune([living.ids])
     if isinstance(world, HasPreview):
         yield on_copy(lambda it: world.preview_step(it.state, it.params, it.rng))
     yield on_copy(lambda it: it.apply(SetParams({})))
@@ -79,7 +76,3 @@ def _uses(timeline: Timeline) -> Iterator[Task]:
     if isinstance(world, HasDesigner):
         design = world.genome.read(genome)
         yield on_copy(lambda it: world.appraise(it.state, it.params, design, None))
-
-
-def _use_lineage(timeline: Timeline, ids: NDArray[np.int64]) -> None:
-    timeline.run_log.lineage.prune([ids])

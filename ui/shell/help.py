@@ -8,7 +8,11 @@ from PySide6.QtGui import (
     QAction,
     QColor,
     QKeySequence,
+    QLinearGradient,
+    QPainter,
+    QPixmap,
     QTextCursor,
+    QTextDocument,
     QTextFrameFormat,
     QTextLength,
     QTextTable,
@@ -17,15 +21,16 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QTextBrowser
 
 from sandbox.catalog import LISTINGS, InstalledWorld
 from sandbox.engine.origin import Briefing
-from sandbox.kit.simple_view import SimpleView
+from sandbox.kit.simple_view import Layer, SimpleView
 from sandbox.reference import metric_table, parameter_tables, plain, table, word_tables
 from sandbox.util.files import resource
 
 from ..common import sprites, theme
 from ..common.keys import with_local_keys
+from ..common.sprites import sprite_of
 from ..common.widgets import action
+from ..panels.widgets import sentence
 from ..session.session import Session
-from .view_key import add_key_pictures, key_text
 
 SPRITE_SIDE = 36
 LESSON, GUIDE, ABOUT = "Lesson and key", "The window", "About"
@@ -112,7 +117,7 @@ def _lesson(world: InstalledWorld, view: SimpleView | None) -> str:
         text = with_local_keys(world.help.read_text(encoding="utf-8-sig", errors="replace"))
     except OSError:
         text = f"# {plain(world.title)}\n\n{plain(world.blurb)}"
-    text += f"\n\n{key_text(view)}" if view else ""
+    text += f"\n\n{_key_text(view)}" if view else ""
     return f"{text}\n\nFrom the plug-in {plain(world.plugin)}." if world.plugin else text
 
 
@@ -146,7 +151,7 @@ def _page(title: str, text: str, view: SimpleView | None) -> QTextBrowser:
     document = page.document()
     document.setMarkdown(text)
     if view and title == LESSON:
-        add_key_pictures(document, view, SPRITE_SIDE, page.devicePixelRatioF())
+        _add_key_pictures(document, view, SPRITE_SIDE, page.devicePixelRatioF())
     document.setDocumentMargin(18)
     block = document.begin()
     while block.isValid():
@@ -167,3 +172,28 @@ def _page(title: str, text: str, view: SimpleView | None) -> QTextBrowser:
             frame.setFormat(style)
     page.moveCursor(QTextCursor.MoveOperation.Start)
     return page
+
+
+def _key_text(view: SimpleView) -> str:
+    """Write the default scene's key as Markdown. `_add_key_pictures` supplies its images."""
+    meanings = [kind.name for kind in view.kinds]
+    meanings += [f"{view.layer.name}, from none to full"] if view.layer else []
+    rows = [(f"![picture](key:{row})", plain(sentence(text))) for row, text in enumerate(meanings)]
+    return f"## Key\n\n{table(('Picture', 'Meaning'), rows)}\n\n" if rows else ""
+
+
+def _add_key_pictures(document: QTextDocument, view: SimpleView, side: int, ratio: float) -> None:
+    pictures = [sprites.portrait(sprite_of(kind), side, ratio) for kind in view.kinds]
+    pictures += [_colour_bar(view.layer, side)] if view.layer else []
+    for row, picture in enumerate(pictures):
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"key:{row}"), picture)
+
+
+def _colour_bar(layer: Layer, side: int) -> QPixmap:
+    bar = QPixmap(3 * side, side // 2)
+    gradient = QLinearGradient(0, 0, bar.width(), 0)
+    for index, colour in enumerate(layer.colours):
+        gradient.setColorAt(index / (len(layer.colours) - 1), QColor(colour).rgb())
+    with QPainter(bar) as painter:
+        painter.fillRect(bar.rect(), gradient)
+    return bar

@@ -30,10 +30,9 @@ class Hints(QObject):
         self.notice.dismiss.triggered.connect(lambda: self._finish(self._seen))
         session.opened.connect(self._show)
         session.frame_changed.connect(self._show)
-        session.selection.changed.connect(lambda: self._finish(0) if session.selection.id else None)
-        session.selection.group_changed.connect(
-            lambda: self._finish(0) if session.selection.group else None
-        )
+        selection = session.selection
+        selection.changed.connect(lambda: self._finish(0) if selection.id else None)
+        selection.group_changed.connect(lambda: self._finish(0) if selection.group else None)
         timeline.sliderReleased.connect(lambda: self._finish(1))
         for opener in openers:
             opener.triggered.connect(lambda: self._finish(2))

@@ -1,16 +1,13 @@
 """Put the lesson's panel in the window, and arrange the rest of the window as each step asks."""
 
 from collections.abc import Collection
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QToolBar
 
-from sandbox.engine.lesson import View
-from sandbox.engine.origin import AnyOrigin
+from sandbox.engine.lesson import LessonStep, View
 from sandbox.errors import unknown
 from sandbox.lessons.variants import as_handed_out
-from sandbox.storage.document import Document
 from sandbox.storage.sources import launch_document
 
 from ..common.docking import LEFT, RIGHT, Docking
@@ -51,10 +48,15 @@ class Lessons(QObject):
         self.side.addWidget(self.panel)
         self.side.hide()
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.side)
-        self.player.step_opened.connect(self._show_view)
+        self.player.step_opened.connect(lambda: self._apply(self.player.step))
         self.panel.handing_in.connect(documents.hand_in)
-        self.panel.clearing.connect(lambda: session.show_status(""))  # it names the last hand-in
-        self.panel.clearing.connect(lambda: documents.begin(partial(_afresh, session.origin)))
+
+        def start_afresh() -> None:
+            session.show_status("")  # it names the last hand-in
+            origin = session.origin
+            documents.begin(lambda: launch_document(as_handed_out(origin)))
+
+        self.panel.clearing.connect(start_afresh)
 
     def start(self) -> None:
         """Show the lesson of a world that has opened, once its window state is restored."""
@@ -67,15 +69,13 @@ class Lessons(QObject):
                 dock.hide()
         # A restart makes a new scene, which needs the views of the earlier steps too.
         for step in player.steps[: player.number - 1]:
-            self._apply(step.view or View())
+            self._apply(step)
         player.go_to(player.number)
         if mistake := self._first_mistake():
             QTimer.singleShot(0, self, lambda: self._session.error_reported.emit(mistake))
 
-    def _show_view(self) -> None:
-        self._apply(self.player.step.view or View())
-
-    def _apply(self, view: View) -> None:
+    def _apply(self, step: LessonStep) -> None:
+        view = step.view or View()
         if view.trait:
             self._plots.traits.show_gene(view.trait)
         if view.plot:
@@ -111,12 +111,6 @@ class Lessons(QObject):
         for number, step in enumerate(self.player.steps, 1):
             for key, names in known.items():
                 if (name := getattr(step.view, key, None)) and name not in names:
-                    line = (
-                        f" (the step begins on line {lines[number]:,})" if lines.get(number) else ""
-                    )
+                    line = f" (the step begins on line {at:,})" if (at := lines.get(number)) else ""
                     return f"Lesson step {number}: {unknown(key, name, names)}{line}"
         return ""
-
-
-def _afresh(origin: AnyOrigin) -> Document:
-    return launch_document(as_handed_out(origin))

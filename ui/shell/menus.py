@@ -1,6 +1,8 @@
 """The menu bar. Every action of the window is in it."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -57,39 +59,28 @@ class Menus:
         self.enable(True)
 
     def fill_file(self, documents: Documents, exports: list[QAction]) -> None:
-        window, menu = self._window, self.file
-        menu.addAction(action(menu, "&New World…", documents.new, icon="earth-plus", key=Keys.New))
-        menu.addAction(
-            action(
-                menu,
-                "&Open…",
-                documents.choose_and_open,
-                help="Open a saved world, a scenario or a maze file",
-                icon="folder-open-outline",
-                key=Keys.Open,
-            )
-        )
+        menu, add = self.file, _adding_to(self.file)
+        new = add("&New World…", documents.new, icon="earth-plus", key=Keys.New)
+        help, icon = "Open a saved world, a scenario or a maze file", "folder-open-outline"
+        add("&Open…", documents.choose_and_open, help=help, icon=icon, key=Keys.Open)
         recent, examples = menu.addMenu("Open &Recent"), menu.addMenu("Open E&xample")
         recent.aboutToShow.connect(lambda: documents.fill_recent(recent))
         documents.fill_examples(examples)
         menu.addSeparator()
         self._saving = [
-            action(menu, "&Save", documents.save, icon="content-save-outline", key=Keys.Save),
-            action(menu, "Save &As…", documents.save_as, key="Ctrl+Shift+S"),
+            add("&Save", documents.save, icon="content-save-outline", key=Keys.Save),
+            add("Save &As…", documents.save_as, key="Ctrl+Shift+S"),
         ]
-        menu.addActions(self._saving)
-        self.revert = action(
-            menu, "Re&vert", documents.revert, help="Open this world's file again, as it was saved"
-        )
+        help = "Open this world's file again, as it was saved"
+        self.revert = add("Re&vert", documents.revert, help=help)
         self.revert.setEnabled(False)
         documents.changed.connect(lambda: self.revert.setEnabled(self._session.path is not None))
-        menu.addAction(self.revert)
         menu.addAction(self._panels.save_scenario)
         self.export.addActions(exports)
         menu.addMenu(self.export)
         menu.addSeparator()
-        menu.addAction(action(menu, "&Quit", window.close, key="Ctrl+Q"))
-        self._controls.insertAction(self._controls.play, menu.actions()[0])
+        add("&Quit", self._window.close, key="Ctrl+Q")
+        self._controls.insertAction(self._controls.play, new)
         self._controls.insertSeparator(self._controls.play)
 
     def fill_edit(self, inspector: Inspector) -> None:
@@ -97,11 +88,10 @@ class Menus:
         menu.addActions([self._controls.undo, self._controls.redo])
         menu.addSeparator()
         menu.addMenu(self._tools)
-        menu.addAction(action(menu, "Select &Next", lambda: _select(session, 1), key="."))
-        menu.addAction(action(menu, "Select &Previous", lambda: _select(session, -1), key=","))
-        menu.addAction(
-            action(menu, "Select N&one", lambda: session.selection.select(None), key="Ctrl+Shift+A")
-        )
+        add = _adding_to(menu)
+        add("Select &Next", lambda: _select(session, 1), key=".")
+        add("Select &Previous", lambda: _select(session, -1), key=",")
+        add("Select N&one", lambda: session.selection.select(None), key="Ctrl+Shift+A")
         menu.addSeparator()
         menu.addActions(inspector.commands)
         menu.addSeparator()
@@ -111,55 +101,33 @@ class Menus:
 
     def fill_world(self, restart: Callable[..., None], ghost: QAction) -> None:
         story, controls, menu = self._panels.story, self._controls, self.world
-        menu.addActions(
-            [
-                controls.play,
-                controls.step,
-                controls.run_to,
-                story.until,
-                controls.faster,
-                controls.slower,
-            ]
-        )
+        menu.addActions([controls.play, controls.step, controls.run_to, story.until])
+        menu.addActions([controls.faster, controls.slower])
         menu.addSeparator()
-        same = action(
-            menu,
-            "&Restart",
-            lambda: restart(new_seed=False),
-            help="Start again with the same seed and the current parameters",
-            icon="restart",
-            key="Ctrl+R",
-        )
-        other = action(
-            menu,
-            "Restart with a &New Seed",
-            lambda: restart(new_seed=True),
-            icon="dice-5-outline",
-            key="Ctrl+Shift+R",
-        )
-        menu.addActions([same, other, ghost, story.onward, story.rules])
+        add = _adding_to(menu)
+        same, other = partial(restart, new_seed=False), partial(restart, new_seed=True)
+        help = "Start again with the same seed and the current parameters"
+        add("&Restart", same, help=help, icon="restart", key="Ctrl+R")
+        add("Restart with a &New Seed", other, icon="dice-5-outline", key="Ctrl+Shift+R")
+        menu.addActions([ghost, story.onward, story.rules])
 
     def fill_view(self, world_pane: WorldPane, docking: Docking, folding: Folding) -> None:
-        canvas, menu = world_pane.canvas, self.view
-        zoom_in = action(menu, "Zoom &In", lambda: canvas.zoom_by(ZOOM_STEP), key=Keys.ZoomIn)
+        canvas, menu, add = world_pane.canvas, self.view, _adding_to(self.view)
+        zoom_in = add("Zoom &In", lambda: canvas.zoom_by(ZOOM_STEP), key=Keys.ZoomIn)
         zoom_in.setShortcuts([*zoom_in.shortcuts(), QKeySequence("Ctrl+=")])
-        zoom_out = action(
-            menu, "Zoom &Out", lambda: canvas.zoom_by(1 / ZOOM_STEP), key=Keys.ZoomOut
-        )
-        whole = action(menu, "&Fit the World", canvas.fit, icon="fit-to-screen-outline", key="F")
-        menu.addActions([zoom_in, zoom_out, whole])
+        add("Zoom &Out", lambda: canvas.zoom_by(1 / ZOOM_STEP), key=Keys.ZoomOut)
+        add("&Fit the World", canvas.fit, icon="fit-to-screen-outline", key="F")
         for button in self._controls.choices.values():
             menu.addMenu(button.options)
         menu.addMenu(self._controls.overlays)
         menu.addSeparator()
-        self._briefing = action(menu, "Scenario's &Text", world_pane.show_briefing)
-        menu.addAction(self._briefing)
+        self._briefing = add("Scenario's &Text", world_pane.show_briefing)
         menu.addActions(folding.commands)
         docks = menu.addMenu("&Docks")
         docks.aboutToShow.connect(
             lambda: docks.addActions([dock.toggleViewAction() for dock in docking.docks])
         )
-        menu.addAction(action(menu, "&Reset the Layout", folding.reset))
+        add("&Reset the Layout", folding.reset)
         menu.addSeparator()
         menu.addActions([*self._panels.page_commands.values(), self._panels.enlarge])
 
@@ -173,15 +141,24 @@ class Menus:
         menu.addMenu(panels.tracking.menu)
 
 
+def _adding_to(menu: QMenu) -> Callable[..., QAction]:
+    """Return a function like `action`, which also adds each action that it makes to the menu."""
+
+    def add(text: str, do: Callable[[], object], **options: Any) -> QAction:
+        menu.addAction(made := action(menu, text, do, **options))
+        return made
+
+    return add
+
+
 def _select(session: Session, direction: int) -> None:
     """Select the individual with the next id, or the previous one if `direction` is −1."""
     selection = session.selection.id or 0
 
     def neighbour(timeline: Timeline) -> int | None:
         ids = timeline.simulation.living()
-        place = int(ids.searchsorted(selection, "right" if direction > 0 else "left")) - (
-            direction < 0
-        )
+        after, before = ids.searchsorted(selection, "right"), ids.searchsorted(selection) - 1
+        place = after if direction > 0 else before
         return int(ids[place % len(ids)]) if len(ids) else None
 
     def show(id: int | None) -> None:

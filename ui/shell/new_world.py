@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPen
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -24,6 +24,7 @@ from ..common import theme
 from ..common.number_box import NumberBox, number_field
 from ..common.widgets import STRETCH, column, draw_text, flowed, holding, label, row, scrolling
 from ..panels.widgets import Index
+from ..view.painting import draw_box, grown
 
 PICTURE = QSize(160, 100)
 PICTURE_SUFFIX = ".jpg"  # of a picture beside a scenario's file
@@ -156,9 +157,7 @@ class _Card(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.setPen(QPen(QColor(colours.accent), 1.5))
-            painter.setBrush(QBrush(QColor(colours.wash)))
-            painter.drawRoundedRect(option.rect.adjusted(2, 2, -2, -2), 7, 7)
+            draw_box(painter, grown(QRectF(option.rect), -2), 7, colours.wash, colours.accent, 1.5)
         place = QRect(option.rect.left() + PADDING, option.rect.top() + PADDING, *PICTURE.toTuple())
         index.data(Qt.ItemDataRole.DecorationRole).paint(painter, place)
         place.setRect(place.left(), place.bottom() + 5, place.width(), line)

@@ -98,12 +98,8 @@ class Preparing(QObject):
         """Compile the remaining kernels in the background, beginning with the open world's."""
         names = dict.fromkeys([self._session.world.name, *LISTINGS])
         names_left = [name for name in names if not is_noted(name)]
-        if (
-            self._uses_helpers
-            and not self._background
-            and names_left
-            and ensure_writable(cache_root())
-        ):
+        may_start = self._uses_helpers and not self._background
+        if may_start and names_left and ensure_writable(cache_root()):
             self._background = helper = Helpers(1, low_priority=True)
             for name in names_left:
                 helper.submit("sandbox.ui.shell.every_kernel:compile_here", name)

@@ -66,13 +66,11 @@ class Status(QStatusBar):
     def _show(self, frame: Frame) -> None:
         session, rate = self._session, self._speedometer.read(frame)
         pace = rate_text(rate, session.world.step_name) if rate else ""
-        facts = (
-            self._scene.status(frame) if self._scene else "",
-            pace if session.playing else "paused",
-        )
+        status = self._scene.status(frame) if self._scene else ""
+        facts = status, pace if session.playing else "paused"
         self._facts.setText("".join(f"{fact}  ·  " for fact in facts if fact).rstrip())
         if not self._facts.toolTip():
-            self._facts.setToolTip(tip(_meanings(facts[0], session.world.metrics)))
+            self._facts.setToolTip(tip(_meanings(status, session.world.metrics)))
         self._seed.setText(f"seed {frame.seed}")
 
 

@@ -9,7 +9,6 @@ import msgspec
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QNativeGestureEvent,
-    QPainter,
     QPaintEvent,
     QResizeEvent,
     QTransform,
@@ -21,6 +20,7 @@ from sandbox.util.threads import reserving_core
 
 from ..session.window_state import Saved
 from .minimap import Minimap
+from .painting import SMOOTH
 from .scene import WorldScene
 
 MAX_FIELD_ZOOM = 6
@@ -56,9 +56,7 @@ class Camera(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setResizeAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
-        self.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        self.setRenderHints(SMOOTH)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
 
     def show_scene(self, scene: WorldScene) -> None:

@@ -126,13 +126,11 @@ class PreviewDialog(QDialog):
         before = column(name, _Pane(preview.original))
         after = column(label(preview.result_title, "heading"), self._result)
         level = (label(preview.level_title), self.slider, self.level, label(preview.unit))
-        footer = row(self.summary, buttons, spacing=14)
-        footer.setStretch(0, 1)
         layout = column(
             row(before, after, spacing=14),
             label(preview.advice, "muted", wrap=True),
             row(*level, self.invert, self.blue, spacing=10),
-            footer,
+            row(self.summary, buttons, spacing=14, stretch=0),
             margin=14,
             spacing=12,
         )
@@ -226,9 +224,8 @@ class _Pane(QWidget):
 def image_of_pixels(pixels: NDArray[np.uint8]) -> QImage:
     """A picture from rows of red, green, blue and alpha."""
     rows, columns, _ = pixels.shape
-    return QImage(
-        pixels.tobytes(), columns, rows, 4 * columns, QImage.Format.Format_RGBA8888
-    ).copy()
+    image = QImage(pixels.tobytes(), columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
+    return image.copy()
 
 
 def thumbnail(path: Path) -> QImage:

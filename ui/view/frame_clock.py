@@ -65,9 +65,8 @@ class FrameClock(QObject):
         self._session.pause()
         self._one_step = False
         self.cut()
-        self._begin(
-            clips, of_step=False, moment=(self._session.frame.step, self._session.frame.revision)
-        )
+        frame = self._session.frame
+        self._begin(clips, of_step=False, moment=(frame.step, frame.revision))
 
     def _tick(self) -> None:
         now = monotonic()
@@ -75,11 +74,8 @@ class FrameClock(QObject):
         if self._scene is None:
             return
         session = self._session
-        if (
-            not self._fetching
-            and now >= self._next_fetch
-            and self._seen_version != session.runner.version
-        ):
+        may_fetch = not self._fetching and now >= self._next_fetch
+        if may_fetch and self._seen_version != session.runner.version:
             self._fetching, self._seen_version = True, session.runner.version
             session.refresh(self._fetched)
         tempo = session.speed.tempo if self._one_step else session.pace.tempo

@@ -12,6 +12,7 @@ from sandbox.util.files import StrPath, write
 from ..common.application import application
 from ..session.frame import Frame
 from ..session.session import Session
+from .painting import SMOOTH
 from .scene import WorldScene, scene_for
 
 LARGEST = QSize(1920, 1440)
@@ -49,8 +50,7 @@ def picture_of(scene: WorldScene, largest: QSize = LARGEST, area: QRectF | None 
     image.fill(scene.backgroundBrush().color())
     scene.look(area, image.width() / area.width(), 1)
     with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHints(SMOOTH)
         scene.render(painter, QRectF(image.rect()), area, Qt.AspectRatioMode.IgnoreAspectRatio)
     return image
 

@@ -15,6 +15,8 @@ START = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 END = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 PARAGRAPH = int(Qt.AlignmentFlag.AlignTop) | int(Qt.TextFlag.TextWordWrap)
 
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+
 Colour = str | QColor
 Painting = Callable[[QPainter], object]
 AreaPainter = Callable[[QPainter, QRectF], object]  # draws something into a rectangle
@@ -119,9 +121,7 @@ class PaintedItem(QGraphicsItem):
     def paint(self, painter: QPainter, *_: object) -> None:
         if self._painting:
             painter.save()
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHints(SMOOTH)
             painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
             self._painting(painter)
             painter.restore()

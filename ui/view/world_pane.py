@@ -17,6 +17,7 @@ from ..session.session import Session
 from .canvas import Canvas
 from .scene import Clip, WorldScene
 
+HOW_TO_SEE_STAGES = "Move the speed slider left to see these acted out."
 PROGRESS_WIDTH = 520
 PROGRESS_DELAY_MILLISECONDS = 250  # a shorter job shows no progress
 
@@ -33,8 +34,7 @@ class WorldPane(QWidget):
         self.briefing, self.notice = Notice(), Notice()
         self._announced = "", 0  # the text of the last event shown, and the run's revision then
 
-        self._steps, self._caption = QLabel(), label()
-        self._steps.setTextFormat(Qt.TextFormat.RichText)
+        self._steps, self._caption = QLabel(textFormat=Qt.TextFormat.RichText), label()
         for line in (self._steps, self._caption):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -89,11 +89,7 @@ class WorldPane(QWidget):
         )
         self._steps.setText(f"<span style='{plain}'> › </span>".join(names))
         self._animating = clip is not None
-        idle = (
-            ""
-            if self._session.speed.tempo
-            else "Move the speed slider left to see these acted out."
-        )
+        idle = "" if self._session.speed.tempo else HOW_TO_SEE_STAGES
         self._caption.setText(clip.caption if clip else idle)
         set_role(self._caption, "" if clip else "muted")
         self._stage_bar.setVisible(bool(self._stages))

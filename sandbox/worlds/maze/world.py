@@ -30,8 +30,9 @@ from .evolution import NOTE, evolve
 from .generators import new_maze, resized
 from .genome import FORM
 from .grid import Maze, find_route, flood, route_length
-from .layouts import FORMS, is_maze_file, read_maze, read_maze_file, read_scenario_maze, write_maze
+from .layouts import FORMS, is_maze_file, read_maze, read_maze_file, read_scenario_maze
 from .layouts.ends import regions_of
+from .layouts.plain import write_maze
 from .metrics import EVENT_KINDS, METRICS, MILESTONE, NO_ROUTE_EVENT, PLOTS, measure
 from .params import MazeParams, config_of, suited_gene_size
 from .preview import preview_step

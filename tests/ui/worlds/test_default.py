@@ -12,8 +12,8 @@ from sandbox.kit.simple_view import Shape
 from sandbox.storage.sources import open_source
 from sandbox.ui.common import sprites
 from sandbox.ui.common.drag_data import DragData
+from sandbox.ui.common.sprites import sprite_of
 from sandbox.ui.shell.new_world import NewWorldDialog
-from sandbox.ui.view.kind_sprite import sprite_of
 from sandbox.ui.view.offscreen import OffscreenRenderer, picture_of
 from sandbox.ui.worlds.default.drawing import Field
 from tests.support.plugins import installed

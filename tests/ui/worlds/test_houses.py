@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QLabel
 
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
@@ -234,7 +235,9 @@ def test_the_extreme_sizes_are_drawn(stage, width, height):
         rendered(scene).pixel(middle(scene.board, 0, height // 2).toPoint())
         != QColor("white").rgb()
     )
-    assert ("can be proven only" in scene.panel().optimum.text()) == (width == height == 64)
+    panel = scene.panel()
+    texts = " ".join(each.text() for each in panel.findChildren(QLabel))
+    assert ("can be proven only" in texts) == (width == height == 64)
 
 
 @pytest.mark.parametrize("patience", [1, 100])

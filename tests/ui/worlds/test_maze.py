@@ -13,7 +13,7 @@ from sandbox.ui.session.speed import FULL, Speed
 from sandbox.ui.view.scene import scene_for
 from sandbox.ui.worlds.maze import colour_scheme
 from sandbox.worlds.maze.edits import Paint
-from sandbox.worlds.maze.layouts import write_maze
+from sandbox.worlds.maze.layouts.plain import write_maze
 
 PLAIN, CTRL, SHIFT = (
     Qt.KeyboardModifier.NoModifier,

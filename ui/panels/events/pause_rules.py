@@ -48,9 +48,9 @@ class PauseRulesDialog(ToolWindow):
         self.value.setFixedWidth(110)
         self.rule = QLineEdit()
         self.remove = button("&Remove", self._remove)
-        self.add_event, self.add_metric, self.add_rule = (
-            button("Add", add) for add in (self._add_event, self._add_metric, self._add_rule)
-        )
+        self.add_event = button("Add", lambda: self._add(OnEvent(self.kind.currentText())))
+        self.add_metric = button("Add", self._add_metric)
+        self.add_rule = button("Add", self._add_rule)
         for widget, name in (
             (self.list, "Pause rules"),
             (self.kind, "Kind of event"),
@@ -61,13 +61,12 @@ class PauseRulesDialog(ToolWindow):
         ):
             widget.setAccessibleName(name)
         grid = QGridLayout()
-        for place, (words, middle, add) in enumerate(
-            (
-                ("At an event", row(self.kind), self.add_event),
-                ("When a metric", row(self.measure, self.way, self.value), self.add_metric),
-                ("When this appears", row(self.rule), self.add_rule),
-            )
-        ):
+        kinds = (
+            ("At an event", row(self.kind), self.add_event),
+            ("When a metric", row(self.measure, self.way, self.value), self.add_metric),
+            ("When this appears", row(self.rule), self.add_rule),
+        )
+        for place, (words, middle, add) in enumerate(kinds):
             grid.addWidget(label(words), place, 0)
             grid.addLayout(middle, place, 1)
             grid.addWidget(add, place, 2)
@@ -87,8 +86,7 @@ class PauseRulesDialog(ToolWindow):
         self.kind.clear()
         self.kind.addItems(event_kinds_of(world))
         self.measure.clear()
-        for metric in self.session.frame.described:
-            self.measure.addItem(metric.name)
+        self.measure.addItems([metric.name for metric in self.session.frame.described])
         self.rule.setPlaceholderText("A rule, or a part of a genome")
         self._list()
         self.show_window()
@@ -101,8 +99,7 @@ class PauseRulesDialog(ToolWindow):
         return [Saved("pause_rules", shape, rules, self._load, is_work=True)]
 
     def _load(self, rules: list[SavedPauseRule]) -> None:
-        pause_rules = tuple(load_pause_rule(rule, self.session.world) for rule in rules)
-        self.pause_rules.set = pause_rules
+        self.pause_rules.set = tuple(load_pause_rule(rule, self.session.world) for rule in rules)
         self.session.ask(self.pause_rules.prime)
         self._list()
 
@@ -116,9 +113,6 @@ class PauseRulesDialog(ToolWindow):
         if frame.revision != self._revision:
             self._revision = frame.revision
             self.session.ask(self.pause_rules.prime)
-
-    def _add_event(self) -> None:
-        self._add(OnEvent(self.kind.currentText()))
 
     def _add_metric(self) -> None:
         rising = self.way.currentIndex() == 0

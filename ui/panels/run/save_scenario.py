@@ -29,11 +29,10 @@ from sandbox.storage.scenario_draft import (
 
 from ...common import dialogs
 from ...common.number_box import as_typed, numbers_are_valid, read_typed
-from ...common.widgets import STRETCH, button, column, label, row, spin, tip
+from ...common.widgets import SPIN_LIMIT, STRETCH, button, column, label, row, spin, tip
 from ..context import PanelContext
 from ..widgets import ToolWindow, line, narrow, table
 
-LAST_STEP = 2**31 - 1  # that a spin box can hold
 NEW_POPULATION = "This keeps the set-up, and each opening draws a new population."
 UNTRACKED = "So these lines cannot be tracked: {}."
 NO_LESSON = "This makes a scenario without the lesson, whose steps need its beginning."
@@ -53,22 +52,20 @@ class SaveScenario(ToolWindow):
         self.beginning = QRadioButton()
         self.untracked = label(role="muted", wrap=True)
         self.timed = table("Timed edits", "Step", "Edit", stretch=EDIT)
-        self.step, self.parameter = spin("Step of the edit", 0, LAST_STEP, 1), narrow(QComboBox())
+        self.step, self.parameter = spin("Step of the edit", 0, SPIN_LIMIT, 1), narrow(QComboBox())
         self.value, self.add = QLineEdit(), button("Add", self._add)
         self.parameter.setAccessibleName("Parameter")
         self.value.setAccessibleName("Value")
         self.value.setFixedWidth(90)
         self.seeded, self.stops = QCheckBox(), QCheckBox("St&op at")
         self.seeded.setToolTip(tip("Otherwise each opening takes a new seed"))
-        self.stop_at = spin("Step to stop at", 1, LAST_STEP, 1)
+        self.stop_at = spin("Step to stop at", 1, SPIN_LIMIT, 1)
         self.paused = QCheckBox("Open &paused")
         self.save = button("Save…", self._save)
         self.save.setDefault(True)
 
-        adding = row(
-            label("At"), self.step, label("set"), self.parameter, label("to"), self.value, self.add
-        )
-        adding.setStretch(3, 1)
+        change = label("set"), self.parameter, label("to"), self.value
+        adding = row(label("At"), self.step, *change, self.add, stretch=3)
         form = QFormLayout()
         form.addRow("&Title", self.title)
         form.addRow("Te&xt", self.text)
@@ -104,9 +101,7 @@ class SaveScenario(ToolWindow):
         title, text = self.title.text().strip(), self.text.toPlainText().strip()
         plots, start = self.session.origin.briefing.plots, self.draft.start
         briefing = Briefing(title, text, stop_at, self.paused.isChecked(), plots)
-        timed = [
-            edit_group for item, edit_group in self._listed if item.checkState(EDIT) == CHECKED
-        ]
+        timed = [group for item, group in self._listed if item.checkState(EDIT) == CHECKED]
         seed = start.seed if self.seeded.isChecked() else None
         return scenario_from_draft(self.session.world, start, timed, briefing, seed)
 
@@ -123,7 +118,7 @@ class SaveScenario(ToolWindow):
         for box in (self.step, self.stop_at):
             box.setPrefix(f"{world.step_name} ")
         self.step.setValue(world.default_steps // 2)
-        self.stop_at.setValue(min(briefing.stop_at or world.default_steps, LAST_STEP))
+        self.stop_at.setValue(min(briefing.stop_at or world.default_steps, SPIN_LIMIT))
         self.stops.setChecked(briefing.stop_at is not None)
         self.stop_at.setEnabled(briefing.stop_at is not None)
         self.paused.setChecked(briefing.paused)

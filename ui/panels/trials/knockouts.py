@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem
 from sandbox.analysis.contests.arena import remarks, shares
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.analysis.statistics import CONFIDENCE
+from sandbox.engine.simulation import Simulation
 from sandbox.kit.capabilities import HasKnockouts
 from sandbox.kit.report import Knockout
 from sandbox.storage.genomefile import GenomeFile
@@ -34,8 +35,7 @@ class KnockoutsPanel(ToolWindow):
         self.rows.setToolTip(tip("Double-click a row to open that genome in the Designer"))
         bar_column(self.rows, BAR, 150)
         self.arena_runner = ArenaRunner(self)
-        top = row(self.choice, self.brief)
-        top.setStretch(0, 1)
+        top = row(self.choice, self.brief, stretch=0)
         self.setLayout(
             column(top, self.about, self.problem, self.rows, self.arena_runner, margin=10)
         )
@@ -70,14 +70,11 @@ class KnockoutsPanel(ToolWindow):
             if named_genome == self.choice.named_genome:
                 self._list(knockouts, "This genome has no part that can be left out.")
 
+        def knock_out(simulation: Simulation) -> list[Knockout]:
+            return world.knockouts(simulation.state, simulation.params, named_genome.genome)
+
         self.about.setText("")
-        self.session.ask_copy(
-            lambda simulation: world.knockouts(
-                simulation.state, simulation.params, named_genome.genome
-            ),
-            found,
-            self.show_problem,
-        )
+        self.session.ask_copy(knock_out, found, self.show_problem)
 
     def _list(self, knockouts: list[Knockout], empty_text: str) -> None:
         whole, variants = next(iter(knockouts), None), knockouts[1:]
@@ -88,11 +85,9 @@ class KnockoutsPanel(ToolWindow):
         by_arena = bool(whole and variants and whole.fitness is None)
         self.arena_runner.setVisible(by_arena)
         self.brief.setVisible(bool(variants) and not by_arena)
-        self.arena_runner.set(
-            [(GenomeFile(each.genome), GenomeFile(knockouts[0].genome)) for each in variants]
-            if by_arena
-            else []
-        )
+        rivals = variants if by_arena else []
+        contests = [(GenomeFile(each.genome), GenomeFile(knockouts[0].genome)) for each in rivals]
+        self.arena_runner.set(contests)
         if whole is None or not variants:
             self.about.setText(empty_text)
         elif whole.fitness is None:

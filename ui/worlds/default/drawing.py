@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 from sandbox.kit.simple_view import Layer, SimpleView
 
 from ...common import sprites, theme
-from ...view.kind_sprite import sprite_of
+from ...common.sprites import sprite_of
 
 SMALLEST_SPRITE = 7  # in device pixels, as is the next
 LARGEST_SPRITE = 512

@@ -10,10 +10,10 @@ from sandbox.kit.simple_view import Kind, SimpleView
 
 from ...common import sprites
 from ...common.drag_data import DragData
+from ...common.sprites import sprite_of
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import Speed
-from ...view.kind_sprite import sprite_of
 from ...view.scene import Draggable, WorldScene
 from .drawing import Field
 

@@ -1,7 +1,6 @@
 """Build a board by hand. It joins the run only when it is released."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -16,12 +15,9 @@ from ...common import theme
 from ...view.painting import PARAGRAPH, START, draw_box, draw_text
 from ...view.scene import Drag
 from .items import RIGHT_SIDE, Button, Click, SceneItem, band, foot, paint_sheet, split_row
-from .modes import KnockoutMode
+from .modes import Host, KnockoutMode
 from .symbols import BOX_NAMES, BOX_USES, paint_box
 from .table import cell_at
-
-if TYPE_CHECKING:
-    from .scene import IceScene
 
 ADVICE = (
     "A falling ball's own left is the screen's right. L and R both send a rolling ball down. "
@@ -30,7 +26,7 @@ ADVICE = (
 
 
 class BuildMode(KnockoutMode):
-    def __init__(self, host: "IceScene") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.genes: Genes = ()
         self.picker = BoxPicker(self)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from ...common import theme
-from ...view.painting import CENTRE, PARAGRAPH, START, draw_box, draw_text, grown
+from ...view.painting import CENTRE, PARAGRAPH, SMOOTH, START, draw_box, draw_text, grown
 from ...view.scene import Drag, Draggable
 
 WHOLE = QRectF(0, 0, 860, 444)
@@ -30,8 +30,7 @@ class SceneItem(QGraphicsItem):
         return grown(self.area, 3)
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        hints = QPainter.RenderHint
-        painter.setRenderHints(hints.Antialiasing | hints.SmoothPixmapTransform)
+        painter.setRenderHints(SMOOTH)
         self.draw(painter)
 
     def draw(self, painter: QPainter) -> None:

@@ -1,7 +1,7 @@
 """The scene's modes: watch the population, or examine one board."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QPointF
 
@@ -11,23 +11,36 @@ from sandbox.records.lineage import Individual
 from sandbox.worlds.ice.ancestry import Ancestor, ancestors_of
 from sandbox.worlds.ice.view import Board, IceView
 
+from ...session.session import Session
 from ...view.scene import Animation, Clip, Drag
 from .ancestors import AncestorSheet
 from .animation import RULES, changed, game, morphing
 from .items import GRID, LEFT_SIDE, MIDDLE, RIGHT_SIDE, Button, Click, ItemSet, foot, split_row
 from .knockouts import KnockoutTable
 from .population import PopulationCards
-
-if TYPE_CHECKING:
-    from .scene import IceScene
+from .table import GameTable
 
 FASTEST_DETAILED = 15  # generations a second; above it, cards leave out what is slow to work out
 MOST_ANCESTORS = 500
 HURRY = 1_000  # generations
 
 
+class Host(Protocol):
+    """The part of the scene that the modes use."""
+
+    session: Session
+    table: GameTable
+
+    def play_animation(self, clips: Animation) -> None: ...
+    def interrupt(self) -> None: ...
+    def watch(self) -> None: ...
+    def examine(self, board: Board | None = None) -> None: ...
+    def find_first(self) -> None: ...
+    def build(self) -> None: ...
+
+
 class Mode(ItemSet):
-    def __init__(self, host: "IceScene") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
         self.host, self.session, self.table = host, host.session, host.table
         self.hide()
@@ -50,7 +63,7 @@ class Mode(ItemSet):
 
 
 class WatchMode(Mode):
-    def __init__(self, host: "IceScene") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.population = PopulationCards(self.session, self.view.params.population)
         self.population.setParentItem(self)
@@ -100,7 +113,7 @@ class WatchMode(Mode):
 class KnockoutMode(Mode):
     """One board, with its knockouts on the left."""
 
-    def __init__(self, host: "IceScene") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.omitted: int | None = None
         self.knockouts = KnockoutTable(self, self.table, self.play)
@@ -142,7 +155,7 @@ class KnockoutMode(Mode):
 class ExamineMode(KnockoutMode):
     """A board's knockouts on the left, and its ancestors on the right."""
 
-    def __init__(self, host: "IceScene") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.ancestors: Sequence[Ancestor] = ()
         self.place = 0

@@ -24,7 +24,7 @@ from sandbox.worlds.maze.edits import (
 )
 from sandbox.worlds.maze.genome import FORM
 from sandbox.worlds.maze.grid import BOMB, DEAD_END, FREE, Maze
-from sandbox.worlds.maze.layouts import write_maze
+from sandbox.worlds.maze.layouts.plain import write_maze
 from sandbox.worlds.maze.preview import StepPreview
 from sandbox.worlds.maze.view import MazeView, trace
 from sandbox.worlds.maze.walking import PLACED_BOMBS

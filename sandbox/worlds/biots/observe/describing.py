@@ -126,10 +126,8 @@ def _outcomes(state: BiotsState, params: BiotsParams, slot: int, biot: Batch) ->
     outcomes: list[Explained] = [OUTCOMES[each] for each in codes]
     for index in np.flatnonzero(codes == NO_TARGET):
         action = int(biot.rules[index]["action"])
-        prey = (
-            TARGET_KINDS[biot.lives[0]["species"], action & TARGET_BITS]
-            & VALID_TARGETS[action >> TERM_SHIFT]
-        )
+        targets = TARGET_KINDS[biot.lives[0]["species"], action & TARGET_BITS]
+        prey = targets & VALID_TARGETS[action >> TERM_SHIFT]
         if not biot.lives[0]["aloft"] and _is_under_climber(state, params, slot, prey & BIOTS):
             outcomes[index] = UP_A_TREE
     return outcomes
@@ -172,9 +170,8 @@ def _sky_facts(biot: Batch, step: int, season: int) -> dict[str, str]:
 def describe_dead(biot: Batch, params: BiotsParams) -> Inspection:
     life = biot.lives[0]
     biot.things["kind"] = life["species"]
-    record = _describe_biot(
-        biot, params, season_at(settings_of(params), int(life["died"])), _UNREAD
-    )
+    season = season_at(settings_of(params), int(life["died"]))
+    record = _describe_biot(biot, params, season, _UNREAD)
     facts = {"Lived": counted(int(biot.things[0]["age"]), "turn")}
     return replace(record, gauges=(), facts=facts, killer=int(life["killer"]))
 

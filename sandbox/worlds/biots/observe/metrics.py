@@ -53,15 +53,14 @@ METRICS = (
         for name, (title, meaning) in TOTALS.items()
     ),
     *(
-        Metric(
-            f"{prefix}_{each.name}",
-            f"{title} {each.name}",
-            f"{meaning}, with body genes on.",
-            whole=False,
-        )
+        Metric(f"{prefix}_{each.name}", f"{title} {each.name}", meaning, whole=False)
         for prefix, title, meaning in (
-            ("mean", "Mean", "Of the living biots"),
-            ("spread_of", "Spread of", "The standard deviation among the living"),
+            ("mean", "Mean", "Of the living biots, with body genes on."),
+            (
+                "spread_of",
+                "Spread of",
+                "The standard deviation among the living, with body genes on.",
+            ),
         )
         for each in GRADED
     ),

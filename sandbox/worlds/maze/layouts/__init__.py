@@ -14,16 +14,6 @@ from ..grid import Maze
 from . import cell_walls, moving_ai, picture, plain, posts, tables
 from .ends import Plan, with_joined_ends, with_usual_ends
 from .lines import Line
-from .plain import write_maze
-
-__all__ = [
-    "FORMS",
-    "is_maze_file",
-    "read_maze",
-    "read_maze_file",
-    "read_scenario_maze",
-    "write_maze",
-]
 
 FORMS = (
     "mazes drawn with # and dots or with +--+, grids of 0 and 1, micromouse .num and .maz files, "
