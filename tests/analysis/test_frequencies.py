@@ -15,7 +15,7 @@ from sandbox.storage.document import Document
 from sandbox.storage.saved_loci import SavedLocusCounts, dump_loci, load_loci
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Rename
-from tests.support.runs import play
+from tests.support.runs import play, reopened
 
 SMALL = {"map": "plain", "width": 640, "height": 480, "founders": 60}
 
@@ -167,3 +167,12 @@ def test_a_genotype_that_nobody_could_have_is_explained(genetics, text, message)
         read_group(text, timeline.simulation)
     with pytest.raises(SandboxError, match=message):
         timeline.edit(Track("mine", rule=text))
+
+
+def test_a_save_keeps_the_record_and_goes_on_with_it():
+    timeline = play(begun(), 600)
+    opened = reopened(timeline)
+    assert [each.step for each in recorded(opened)] == [0, 500]
+    assert recorded(play(opened, 400)) == recorded(play(timeline, 400))
+    opened.seek(520)
+    assert recorded(opened) == recorded(timeline)[:2]
