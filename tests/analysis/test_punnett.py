@@ -6,7 +6,8 @@ import pytest
 
 from sandbox.analysis.genomes import alleles
 from sandbox.analysis.genomes.draft import Draft
-from sandbox.analysis.genomes.punnett import most_telling, named_loci, punnett_square
+from sandbox.analysis.genomes.mates import loci_by_preference
+from sandbox.analysis.genomes.punnett import most_telling, punnett_square
 from sandbox.analysis.genomes.tally import (
     Tally,
     chi_squared_tail,
@@ -105,15 +106,25 @@ def test_the_verdict_follows_the_counts():
     mendels = tally(5474, 1850)
     assert mendels.figures == "χ² = 0.26, 1 degree of freedom, p = 0.608"
     assert mendels.verdict.startswith("The counts fit")
+    assert mendels.observed_ratio == "The young are 2.96 : 1."
     assert "61%" in mendels.verdict
     assert tally(50, 50).verdict.startswith("The counts do not fit")
     assert tally(19, 0).verdict.endswith("Breed at least 20.")
     assert "nothing to test" in Tally({"round": 1.0}, Counter(round=9)).verdict
 
 
-def test_the_most_telling_locus_is_where_both_carry_a_hidden_allele():
-    cross = Cross("morph: D/d\nblood: A/S\ntail: T/t", "blood: A/S\ntail: T/t", "tail")
-    assert most_telling(named_loci(WORLD), cross.parents).name == "tail"
+@pytest.mark.parametrize(
+    ("mother", "father", "chosen", "best"),
+    [
+        ("morph: D/d\nblood: A/S\ntail: T/t", "blood: A/S\ntail: T/t", None, "tail"),
+        ("blood: A/S\ntail: T/t", "blood: A/S\ntail: T/t", "blood", "blood"),
+        ("morph: D/d\ntail: T/t", "", None, "morph"),
+        ("spots: S", "", None, "spots"),
+    ],
+)
+def test_a_cross_starts_on_the_locus_that_shows_most(mother, father, chosen, best):
+    parents = Cross(mother, father, "tail").parents
+    assert most_telling(loci_by_preference(WORLD, chosen), parents).name == best
 
 
 MIXED = """size: 120/100  # big

@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.simulation import Simulation
 from ...kit.ecosystem.genetics import FATHER, FEMALE, MALE, MOTHER, HasGenetics, Locus
 from .named_genome import NamedGenome, named_genome_from_bytes
-from .punnett import genotype_of, most_telling, named_loci
+from .punnett import genotype_of, named_loci
 
 SEX_OF_SIDE = {MOTHER: FEMALE, FATHER: MALE}
 MOST_MOTHERS = 5  # that are tried for each locus, in the search for a pair of carriers
@@ -52,8 +52,8 @@ class Mates:
             self._genetics.fitted(self._params, mate.genome, side == MOTHER)
         )
         loci = sorted(loci, key=lambda locus: genotype_of(karyotype, locus) != locus.letters)
-        best = most_telling(loci, [karyotype])
-        wishes = [(locus, locus.letters) for locus in (best, *loci)]
+        best = loci[0]
+        wishes = [(locus, locus.letters) for locus in loci]
         wishes += [(best, each) for each in np.unique(self._living.columns[best.name]).tolist()]
         return next(filter(None, (self.find(side, *wish, mate) for wish in wishes)), None)
 

@@ -85,16 +85,18 @@ def genotype_of(parent: Karyotype, locus: Locus) -> str:
 
 
 def most_telling(loci: Sequence[Locus], parents: Sequence[Karyotype]) -> Locus:
-    """Choose the locus at which most parents are heterozygous, if possible with a hidden allele.
+    """Choose the locus at which the young will look most varied, or the first of several such.
 
-    Next best is one at which the parents differ. Of equals, the first is chosen.
+    Two heterozygotes are best, then a test cross, and then parents whose alleles differ at all.
     """
 
-    def interest(locus: Locus) -> tuple[int, bool, int]:
+    def interest(locus: Locus) -> tuple[int, int]:
         genotypes = [genotype_of(parent, locus) for parent in parents]
-        heterozygous = genotypes.count(locus.letters)
-        hides = bool(heterozygous) and locus.recessive is not None
-        return heterozygous, hides, len(set("".join(genotypes)))
+        # A parent with two dominant alleles hides whatever the other one gives.
+        is_hidden = locus.recessive is not None and (
+            locus.letters[1 - locus.recessive] * 2 in genotypes
+        )
+        return 0 if is_hidden else genotypes.count(locus.letters), len(set("".join(genotypes)))
 
     return max(loci, key=interest)
 

@@ -54,6 +54,15 @@ class Tally:
         return f"χ² = {self.chi_squared:,.2f}, {freedom} of freedom, {shown}"
 
     @property
+    def observed_ratio(self) -> str:
+        """Give the ratio of two classes in a sentence, or nothing if there are more or fewer."""
+        counts = [self.observed[name] for name in self.chances]
+        if len(counts) != 2 or not all(counts):
+            return ""
+        parts = (f"{count / min(counts):,.2f}".removesuffix(".00") for count in counts)
+        return f"The young are {' : '.join(parts)}."
+
+    @property
     def verdict(self) -> str:
         if not self.degrees_of_freedom:
             return "The square allows only one kind of young, so there is nothing to test."

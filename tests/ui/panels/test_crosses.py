@@ -30,10 +30,10 @@ def breed(cross):
 
 
 def select(cross, *rows):
-    cross.young.clearSelection()
+    cross.brood.list.clearSelection()
     for row in rows:
-        index = cross.young.model().index(row, 0)
-        cross.young.selectionModel().select(index, QItemSelectionModel.SelectionFlag.Select)
+        index = cross.brood.list.model().index(row, 0)
+        cross.brood.list.selectionModel().select(index, QItemSelectionModel.SelectionFlag.Select)
 
 
 def living(session):
@@ -51,7 +51,7 @@ def test_the_menu_finds_two_carriers_and_the_world_is_left_alone(panels, show):
     tailless = sum(cross.bred.brood.young.columns["tail"] == "tt")
     assert counts(cross) == {"tailed": ("3", str(200 - tailless)), "tailless": ("1", str(tailless))}
     cross.tally.rows.topLevelItem(1).setSelected(True)
-    assert [young.genotype for young in cross.young.young] == ["tt"] * tailless
+    assert [young.genotype for young in cross.brood.list.young] == ["tt"] * tailless
     cross.cards[1].wishes.actions()[1].trigger()
     until(lambda: cross.parents[1].id not in ids)
     assert cross.cards[1].genotype.text() == "Tt: tailed, carries t"
@@ -67,23 +67,25 @@ def test_an_f1_is_crossed_backcrossed_released_and_kept(panels, show, answers):
     breed(cross)
     assert counts(cross) == {"tailed": ("1", "200")}
     select(cross, 0)
-    cross.as_parent[0].click()
+    cross.brood.as_parent[0].click()
     until(cross.breed.isEnabled)
     assert counts(cross) == {"tailed": ("1", ""), "tailless": ("1", "")}
     select(cross, 0, 1)
-    cross.intercross.click()
+    cross.brood.intercross.click()
     breed(cross)
-    assert cross.caption.text().startswith("Generation 2:")
+    assert cross.brood.caption.text().startswith("Generation 2:")
     assert counts(cross)["tailed"][0] == "3"
     select(cross, *range(30))
-    genotypes = [young.genotype for young in cross.young.young[:30]]
-    cross.release.click()
+    genotypes = [young.genotype for young in cross.brood.list.young[:30]]
+    cross.brood.release.click()
     until(lambda: session.frame.metrics["creatures"] == 30)
     assert living(session)["tail"].tolist() == genotypes
     select(cross, 3)
     answers.append("Pea")
-    cross.keep.click()
-    assert panels.library.named("Pea").genome_file.genome == cross.young.selected[0].genome
+    cross.brood.keep.click()
+    assert (
+        panels.library.named("Pea").genome_file.genome == cross.brood.list.selected[0].genome.genome
+    )
 
 
 @pytest.mark.parametrize(
@@ -126,12 +128,26 @@ def test_one_creature_dropped_on_another_asks_whether_to_cross_or_move(window, p
 
 
 def test_a_haploid_world_explains_and_another_world_has_no_crosses(window, panels, show):
+    show("islands", **PLAIN)
+    panels.crosses.trigger()
+    breed(panels.cross)
+    show("houses")
+    assert not panels.cross.isVisible()
+    assert not panels.crosses.isVisible()
+    assert not panels.library_dock.cross.isVisible()
     show("islands", genetics="haploid", **PLAIN)
     panels.crosses.trigger()
     assert "haploid" in window.errors.pop()
-    show("houses")
-    assert not panels.crosses.isVisible()
-    assert not panels.library_dock.cross.isVisible()
+
+
+def test_the_library_crosses_an_entry_and_says_when_one_does_not_fit(panels, show):
+    show("islands", **PLAIN)
+    dock = panels.library_dock
+    path = panels.library.keep(named("Tom", "size: 90\nsex: X/Y").genome_file).path
+    dock.refresh(path)
+    until(lambda: "line 2: only a male has a Y" in dock.note.text())
+    dock.cross.trigger()
+    until(lambda: "The mother does not fit this world: line 2" in panels.cross.problem.text())
 
 
 def choose(menu, text):

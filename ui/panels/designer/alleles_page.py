@@ -28,7 +28,7 @@ class AllelesPage(QWidget):
         self.numbers: dict[str, list[NumberBox]] = {}
         self._looks: dict[Locus, QLabel] = {}
         self._grid = QGridLayout()
-        self._grid.setSpacing(2)
+        self._grid.setVerticalSpacing(2)
         self._grid.setColumnStretch(3, 1)
         self.setLayout(column(self._grid, STRETCH, margin=2))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QAbstractListModel, QSize, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListView
 
 from sandbox.analysis.genomes.named_genome import NamedGenome
@@ -13,6 +13,7 @@ from ...common.drag_data import DragData, start_drag
 from ...common.widgets import tip
 from ..context import PanelContext
 from ..widgets import Index
+from .punnett_square import SIGNS
 
 PORTRAIT, CELL_WIDTH = 52, 68
 Role = Qt.ItemDataRole
@@ -23,6 +24,11 @@ class Young:
     genome: NamedGenome
     genotype: str
     phenotype: str
+    sex: str
+
+    @property
+    def caption(self) -> str:
+        return self.genotype + SIGNS.get(self.sex, "")
 
 
 class BroodList(QListView):
@@ -48,19 +54,19 @@ class BroodList(QListView):
         return self._model.young
 
     @property
-    def selected(self) -> list[NamedGenome]:
-        return [self.young[index.row()].genome for index in self.selectedIndexes()]
+    def selected(self) -> list[Young]:
+        return [self.young[index.row()] for index in self.selectedIndexes()]
 
     def show_young(self, young: Sequence[Young]) -> None:
         metrics = self.fontMetrics()
-        widths = [metrics.horizontalAdvance(each.genotype) + 14 for each in young]
+        widths = [metrics.horizontalAdvance(each.caption) + 14 for each in young]
         self._model.replace(young, QSize(max([CELL_WIDTH, *widths]), self.height() - 16))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         index = self.currentIndex()
         dragged = self.young[index.row()].genome
         data = DragData(self._context.session.world.name, genome=dragged.genome, name=dragged.name)
-        start_drag(self, data, index.data(Role.DecorationRole))
+        start_drag(self, data, self._context.portrait(dragged.genome, PORTRAIT))
 
 
 class _Model(QAbstractListModel):
@@ -70,7 +76,7 @@ class _Model(QAbstractListModel):
         super().__init__()
         self.young: Sequence[Young] = ()
         self._portrait, self._size = portrait, QSize()
-        self._pictures: dict[int, QPixmap | None] = {}
+        self._pictures: dict[int, QIcon] = {}
 
     def replace(self, young: Sequence[Young], size: QSize) -> None:
         self.beginResetModel()
@@ -87,10 +93,12 @@ class _Model(QAbstractListModel):
         young = self.young[index.row()]
         if role == Role.DecorationRole:
             if index.row() not in self._pictures:
-                self._pictures[index.row()] = self._portrait(young)
+                picture = self._portrait(young) or QPixmap()
+                icon = self._pictures[index.row()] = QIcon(picture)
+                icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt would tint its coat
             return self._pictures[index.row()]
         answers: dict[int, object] = {
-            Role.DisplayRole: young.genotype,
+            Role.DisplayRole: young.caption,
             Role.ToolTipRole: tip(f"{young.genome.name}\n{young.phenotype}"),
             Role.SizeHintRole: self._size,
         }

@@ -1,6 +1,5 @@
 """The Cross window: two parents, their Punnett square, and young to count against it."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,7 +8,6 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox
 
 from sandbox import SandboxError
-from sandbox.analysis.genomes.appraising import appraise
 from sandbox.analysis.genomes.crossing import MOST_YOUNG
 from sandbox.analysis.genomes.mates import Mates, loci_by_preference
 from sandbox.analysis.genomes.named_genome import NamedGenome
@@ -27,33 +25,29 @@ from sandbox.kit.ecosystem.genetics import (
     FEMALE,
     MALE,
     MOTHER,
-    SIDES,
     Brood,
     HasGenetics,
     Karyotype,
     Locus,
 )
-from sandbox.kit.edits import Place, Release
 from sandbox.storage.sources import fresh_seed
-from sandbox.util.text import counted
 
-from ...common.widgets import STRETCH, button, column, holding, label, row, set_role, spin
+from ...common.widgets import STRETCH, button, column, label, row, set_role, spin
 from ...session.frame import Frame
 from ..context import PanelContext
 from ..widgets import ToolWindow
-from .brood_list import BroodList, Young
-from .parent_card import ParentCard
+from .brood_list import Young
+from .brood_part import BroodPart
+from .parent_card import ROLES, ParentCard
 from .punnett_square import PunnettSquare
 from .tally_table import TallyTable
 
 USUAL_COUNT, MOST_SHOWN = 200, 200
-SPREAD = 14  # px; the young are released this near to a place that is known to be land
-ROLES = ("Mother", "Father")
-SIGNS = {FEMALE: " ♀", MALE: " ♂"}
 HAPLOID = (
     "Crosses need pairs of chromosomes, and the creatures of this world are haploid. "
     "Begin a new world whose Genetics is diploid or two sexes."
 )
+NO_YOUNG = "The young appear here. Breeding them does not change the world."
 EMPTY = "Drag a creature onto each parent, from the world or the Library, or use Find."
 
 Pair = tuple[NamedGenome, NamedGenome]
@@ -87,12 +81,10 @@ class CrossWindow(ToolWindow):
         self.breed = button(
             "&Breed", self._breed, help="Breed that many living young, with no mutation"
         )
-        self.punnett, self.tally, self.young = PunnettSquare(), TallyTable(), BroodList(context)
-        self.note, self.caption = label(role="muted", wrap=True), label(role="muted")
-        self.caption.setMinimumWidth(1)
-        self._make_buttons()
+        self.punnett, self.tally, self.brood = PunnettSquare(), TallyTable(), BroodPart(context)
+        self.note = label(role="muted", wrap=True)
+        self.breed.setEnabled(False)
         self._lay_out()
-        self._enable_buttons()
 
         for side, card in enumerate(self.cards):
             card.chooser.chosen.connect(partial(self._take_choice, side))
@@ -100,7 +92,9 @@ class CrossWindow(ToolWindow):
         for menu in (self.first, self.second):
             menu.activated.connect(self._take_loci)
         self.tally.chosen.connect(self._show_young)
-        self.young.selectionModel().selectionChanged.connect(self._enable_buttons)
+        self.brood.parent_chosen.connect(self._use_as)
+        self.brood.pair_chosen.connect(self._intercross)
+        self.session.leaving.connect(self.close)
         self.session.opened.connect(self._forget)
         self.session.frame_changed.connect(self._follow_params)
         context.crossing.connect(self.begin)
@@ -150,29 +144,6 @@ class CrossWindow(ToolWindow):
     def _preferred_loci(self) -> list[Locus]:
         return loci_by_preference(self._genetics, self.session.selection.locus)
 
-    def _make_buttons(self) -> None:
-        self.as_parent = [
-            button(
-                f"Use as &{role}",
-                partial(self._use_as, side),
-                help="Put the selected young in that parent's place, as for a backcross",
-            )
-            for side, role in enumerate(ROLES)
-        ]
-        self.intercross = button(
-            "&Cross These",
-            self._intercross,
-            help="Cross the two selected young, or a selected hermaphrodite with itself",
-        )
-        self.release = button(
-            "&Release", self._release, help="Put the selected young in the middle of the view"
-        )
-        self.keep = button(
-            "&Keep…",
-            lambda: self.context.keeping.emit(self.young.selected[0]),
-            help="Keep the selected young in the Library",
-        )
-
     def _lay_out(self) -> None:
         self.first.setAccessibleName("Locus")
         self.second.setAccessibleName("Second locus")
@@ -181,21 +152,18 @@ class CrossWindow(ToolWindow):
         set_role(self.breed, "main")
         parents = row(self.cards[MOTHER], label("×", "title"), self.cards[FATHER])
         results = row(self.punnett, self.tally, spacing=12)
-        for layout, parts in ((parents, self.cards), (results, (self.punnett, self.tally))):
-            for part in parts:
-                layout.setStretchFactor(part, 1)
+        for card in self.cards:
+            parents.setStretchFactor(card, 1)
         choices = row(
             *(label("Follow"), self.first, label("and"), self.second, STRETCH),
             *(self.count, label("young"), self.breed),
         )
-        uses = row(*self.as_parent, self.intercross, STRETCH, self.release, self.keep)
-        self._brood_part = holding(column(self.caption, self.young, uses, spacing=4))
-        layout = column(
-            parents, choices, self.problem, self.note, results, self._brood_part, margin=10
-        )
+        layout = column(parents, choices, self.problem, self.note, results, self.brood, margin=10)
         layout.setStretchFactor(results, 1)
+        results.setStretch(0, 4)
+        results.setStretch(1, 5)
         self.setLayout(layout)
-        self.resize(780, 590)
+        self.resize(800, 600)
 
     # The parents
 
@@ -204,7 +172,7 @@ class CrossWindow(ToolWindow):
         for card in self.cards:
             card.chooser.clear()
         self._can_breed = self._is_breeding = False
-        self._show_young()
+        self.breed.setEnabled(False)
 
     def _follow_params(self, frame: Frame) -> None:
         if self.isVisible() and replace(frame.params, mutation=False) != self._params:
@@ -327,6 +295,7 @@ class CrossWindow(ToolWindow):
             card.show_parent(self._karyotypes[side], loci, needs_male)
         known = [each for each in self._karyotypes if each]
         square = punnett_square(genetics, known, loci) if self._can_breed else None
+        self.breed.setEnabled(self._can_breed and not self._is_breeding)
         self.punnett.show_square(square)
         self.note.setText(_on_linkage(square) if any(self.parents) else EMPTY)
         self.note.setVisible(bool(self.note.text()))
@@ -364,89 +333,49 @@ class CrossWindow(ToolWindow):
             self.breed.setFocus()
 
         self.seed, self._is_breeding = seed + 1, True
-        self._enable_buttons()
+        self.breed.setEnabled(False)
         self.session.background(
             lambda: genetics.cross(params, mother.genome, father.genome, count, seed), done, done
         )
 
     def _show_young(self) -> None:
-        shown, bred = [], self.bred
-        if bred:
-            square, young = self._square_of(bred), bred.brood.young
-            picks = self.tally.picks(self._outcomes)
-            for at in picks[:MOST_SHOWN]:
-                outcome, text = (
-                    self._outcomes[at],
-                    self.session.world.genome.text(young.genomes[at]),
-                )
-                genome = NamedGenome(f"Young {at + 1:,} of generation {bred.generation}", text)
-                genotype = " ".join(outcome.genotypes) + SIGNS.get(young.columns["sex"][at], "")
-                shown.append(Young(genome, genotype, square.phenotype(outcome)))
-            part = f" {len(shown):,} are shown." * (len(shown) < len(young.ids))
-            names = " × ".join(parent.name for parent in bred.parents)
-            self.caption.setText(
-                f"Generation {bred.generation}: {len(young.ids):,} young of {names}.{part}"
-            )
-        else:
-            self.caption.setText("The young appear here. Breeding them does not change the world.")
-        self.young.show_young(shown)
-        self._enable_buttons()
+        if not (bred := self.bred):
+            self.brood.show_young((), NO_YOUNG)
+            return
+        square, young, shown = self._square_of(bred), bred.brood.young, []
+        for at in self.tally.picks(self._outcomes)[:MOST_SHOWN]:
+            outcome, text = self._outcomes[at], self.session.world.genome.text(young.genomes[at])
+            genome = NamedGenome(f"Young {at + 1:,} of generation {bred.generation}", text)
+            genotype, sex = " ".join(outcome.genotypes), str(young.columns["sex"][at])
+            shown.append(Young(genome, genotype, square.phenotype(outcome), sex))
+        names = " × ".join(parent.name for parent in bred.parents)
+        caption = f"Generation {bred.generation}: {len(young.ids):,} young of {names}."
+        if len(shown) < len(young.ids):
+            caption += f" Showing {len(shown):,}."
+        self.brood.show_young(shown, caption)
 
-    def _enable_buttons(self) -> None:
-        selected = self.young.selected
-        sexes = [self._sex_of(each) for each in selected[:2]]
-        self.breed.setEnabled(self._can_breed and not self._is_breeding)
-        for side, other_sex in zip(SIDES, (MALE, FEMALE), strict=True):
-            self.as_parent[side].setEnabled(len(selected) == 1 and sexes != [other_sex])
-        can_self = sexes == [""]
-        self.intercross.setText("Self-&fertilise" if can_self else "&Cross These Two")
-        self.intercross.setEnabled(can_self or len(selected) == 2)
-        self.release.setEnabled(bool(selected))
-        self.keep.setEnabled(len(selected) == 1)
+    def _use_as(self, side: int, young: NamedGenome) -> None:
+        self._note_generation(young)
+        self.cards[side].chooser.choose(young)
 
-    def _selected_as_parents(self) -> list[NamedGenome]:
-        selected, self._loci_are_users = self.young.selected, True
-        self._generations |= dict.fromkeys(selected, self.bred.generation if self.bred else 0)
-        return selected
+    def _intercross(self, one: NamedGenome, other: NamedGenome) -> None:
+        self._note_generation(one, other)
+        self._set_parents(one, other)
 
-    def _use_as(self, side: int) -> None:
-        self.cards[side].chooser.choose(self._selected_as_parents()[0])
-
-    def _intercross(self) -> None:
-        selected = self._selected_as_parents()
-        self._set_parents(selected[0], selected[-1])
-
-    def _release(self) -> None:
-        selected, middle = self.young.selected, self.context.middle()
-
-        def release(at: Place | None) -> None:
-            def released(ids: list[int]) -> None:
-                self.session.show_status(f"Released {counted(len(ids), 'creature')}.")
-                self.context.show_individual(ids[0])
-
-            places = _around(at, len(selected)) if at else [None] * len(selected)
-            edits = [Release(each.genome, 1, at) for each, at in zip(selected, places, strict=True)]
-            self.session.edit(*edits, then=released, failed=self.show_problem)
-
-        self.session.ask(
-            lambda run: appraise(run.simulation, selected[0].genome, middle).at, release
-        )
+    def _note_generation(self, *young: NamedGenome) -> None:
+        """Note which generation these new parents are of, and go on following the same loci."""
+        self._generations |= dict.fromkeys(young, self.bred.generation if self.bred else 0)
+        self._loci_are_users = True
 
 
 def _on_linkage(square: Square | None) -> str:
-    if square is None or square.recombination == 0.5:
-        return ""
-    names = " and ".join(locus.name for locus in square.loci)
-    return (
-        f"The loci {names} are linked: they lie on one chromosome, "
-        f"and crossing-over parts them in {square.recombination:.1%} of gametes."
-    )
-
-
-def _around(middle: Place, count: int) -> list[Place | None]:
-    """Spread that many places evenly over a small disc, as the seeds of a sunflower are."""
-    polar = ((SPREAD * math.sqrt(at / count), 2.4 * at) for at in range(count))
-    return [
-        (round(middle[0] + out * math.cos(angle)), round(middle[1] + out * math.sin(angle)))
-        for out, angle in polar
-    ]
+    if square and square.shows_sex:
+        name = next(locus.name for locus in square.loci if locus.is_sex_linked)
+        return f"The locus {name} is on the X chromosome, so a son has only his mother's allele."
+    if square and square.recombination < 0.5:
+        names = " and ".join(locus.name for locus in square.loci)
+        return (
+            f"The loci {names} are linked: they lie on one chromosome, "
+            f"and crossing-over parts them in {square.recombination:.1%} of gametes."
+        )
+    return ""

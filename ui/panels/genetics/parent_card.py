@@ -17,6 +17,7 @@ from ..context import PanelContext, holds_genome
 from ..widgets import GenomeChooser
 
 PORTRAIT = 64
+ROLES = ("Mother", "Father")
 
 
 class ParentCard(QFrame):

@@ -1,16 +1,18 @@
 """The picture of a Punnett square."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.genomes.punnett import Gamete, Square
+from sandbox.kit.ecosystem.genetics import FEMALE, MALE
 
 from ...common import theme
 from ...common.genotype_colours import genotype_colours
 
 TITLE, HEADER, LEFT_HEADER, GAP = 16, 34, 46, 2  # in px
 TINT = 0.3  # the opacity of a genotype's colour, behind text
+SIGNS = {FEMALE: " ♀", MALE: " ♂"}
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -21,7 +23,7 @@ class PunnettSquare(QWidget):
         super().__init__()
         self.square: Square | None = None
         self.setAccessibleName("Punnett square")
-        self.setMinimumSize(QSize(330, 220))
+        self.setMinimumSize(QSize(360, 220))
 
     def show_square(self, square: Square | None) -> None:
         self.square = square
@@ -67,10 +69,11 @@ class PunnettSquare(QWidget):
         self, painter: QPainter, cell: QRectF, square: Square, egg: Gamete, sperm: Gamete
     ) -> None:
         """Tint a cell with its genotype's colour. With two loci, each tints one half."""
-        outcome, part = square.outcome(egg, sperm), cell.width() / len(square.loci)
+        outcome = square.outcome(egg, sperm)
+        edges = [0, *[round(cell.center().x())] * (len(square.loci) - 1), self.width()]
         for at, (locus, genotype) in enumerate(zip(square.loci, outcome.genotypes, strict=True)):
             colour = genotype_colours(locus)[genotype]
-            painter.setClipRect(QRectF(cell.left() + at * part - 1, 0, part + 2, self.height()))
+            painter.setClipRect(QRect(edges[at], 0, edges[at + 1] - edges[at], self.height()))
             painter.setPen(QPen(QColor(colour), 1))
             painter.setBrush(theme.faded(colour, TINT))
             painter.drawRoundedRect(cell, 6, 6)
@@ -79,7 +82,7 @@ class PunnettSquare(QWidget):
         if len(square.loci) == 1:
             self._paint_lines(painter, cell, genotype, square.phenotype(outcome), 1.7)
         else:
-            sign = {"female": " ♀", "male": " ♂"}.get(outcome.sex, "")
+            sign = SIGNS.get(outcome.sex, "")
             self._paint_lines(painter, cell, genotype + sign, _share(egg.chance * sperm.chance), 1)
 
     def _paint_lines(

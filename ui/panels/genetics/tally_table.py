@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from sandbox.analysis.genomes.punnett import Naming, Outcome, Square
 from sandbox.analysis.genomes.tally import Tally, whole_ratio
 
 from ...common.widgets import column, label, tip
-from ..widgets import line, table
+from ..widgets import RIGHT, line, table
 
 PHENOTYPE, GENOTYPE = range(2)
 NUMBERS = (1, 2, 3)  # the columns that hold them
@@ -30,7 +30,7 @@ class TallyTable(QWidget):
         self.rows.setSelectionMode(self.rows.SelectionMode.MultiSelection)
         self.rows.setToolTip(tip("Select a row to see only those young below"))
         for at in NUMBERS:
-            self.rows.headerItem().setTextAlignment(at, Qt.AlignmentFlag.AlignRight)
+            self.rows.headerItem().setTextAlignment(at, RIGHT)
         self.figures, self.verdict = label(role="heading"), label(wrap=True)
         layout = column(self.tabs, self.rows, self.figures, self.verdict, spacing=3)
         layout.setStretchFactor(self.rows, 1)
@@ -77,4 +77,5 @@ class TallyTable(QWidget):
             item.setToolTip(0, tip(name))
             self.rows.addTopLevelItem(item)
         self.figures.setText(tally.figures if total else "")
-        self.verdict.setText(f"{tally.verdict} {self._remark}".strip() if total else self._remark)
+        findings = (tally.observed_ratio, tally.verdict) if total else ()
+        self.verdict.setText(" ".join(filter(None, (*findings, self._remark))))

@@ -84,10 +84,10 @@ def appraise(design: Design, site: Site) -> Appraisal:
     )
     young = (params.body_energy + params.birth_energy) * design.genes[SIZE] / 100
     has_rivals = design.genes[CARNIVORY] >= params.meat_threshold and params.rival_upkeep > 0
+    alone = "" if params.genetics == "two sexes" else f", or {young * params.split_cost:,.0f} alone"
     summary = (
         f"Resting here costs {cost:,.1f} energy a turn{', more among rivals' * has_rivals}. "
-        f"An offspring costs {young:,.0f} between two parents, "
-        f"or {young * params.split_cost:,.0f} alone. "
+        f"An offspring costs {young:,.0f} between two parents{alone}. "
         f"It dies of old age after {creatures['lifespan'][0]:,} turns."
     )
     advice = (
