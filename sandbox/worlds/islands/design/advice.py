@@ -35,6 +35,7 @@ NOTABLE_COST, NOTABLE_LOSS = 0.25, 0.2  # of the wrong fur, and of the wrong jaw
 MANY_FRIENDS = 0.25  # of the grazers nearby
 FEW_PREY = 10  # nearby
 CANNOT_BREED = "It cannot breed."
+MUST_MATE = "It cannot breed: with two sexes none can split, so it needs a rule to mate."
 ENOUGH_PREY = 200  # on an island; with fewer, the ready-made hunter usually dies out
 
 _SURE = (words.REST, words.TURN_LEFT, words.TURN_RIGHT)
@@ -101,7 +102,7 @@ def appraise(design: Design, site: Site) -> Appraisal:
 
 def why_starved(design: Design, site: Site) -> str:
     advice = (*_on_living(design), *_on_climate(design, site))
-    harmless = {CANNOT_BREED}
+    harmless = {CANNOT_BREED, MUST_MATE}
     if design.grazes:  # a bite that feeds it little does not starve one that lives on plants
         harmless.add(cannot_digest("meat", design.from_meat))
     if faults := [each.text for each in advice if each.text not in harmless]:
@@ -132,11 +133,11 @@ def _on_living(design: Design) -> Iterator[Advice]:
         yield Advice(
             cannot_digest("meat", design.from_meat), Remedy("Raise carnivory", {"carnivory": 95})
         )
-    has_sexes = design.params.genetics == "two sexes"
-    if not design.verbs & (breeding := {words.MATE} if has_sexes else {words.MATE, words.SPLIT}):
-        yield Advice(
-            CANNOT_BREED, adding(breeding, "full -> mate" if has_sexes else "always -> split")
-        )
+    if design.params.genetics == "two sexes":
+        if words.MATE not in design.verbs:
+            yield Advice(MUST_MATE, adding({words.MATE}, "full -> mate"))
+    elif not design.verbs & (breeding := {words.MATE, words.SPLIT}):
+        yield Advice(CANNOT_BREED, adding(breeding, "always -> split"))
     if not design.verbs & {*_STEPS, CHASE}:
         yield Advice("It never goes looking for food. Give it a rule to move or to chase.")
 
