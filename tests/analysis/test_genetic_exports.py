@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import sandbox
 from sandbox.analysis.exports import tree_sequence, vcf
@@ -198,6 +199,16 @@ def test_a_cut_past_begins_with_those_alive_then():
         trees = true_trees(run)
     assert caught[0].filename == __file__
     assert ids_in(trees, trees.first().roots) <= alive
+
+
+def test_a_past_that_replays_differently_is_left_out(tmp_path):
+    played().save(tmp_path / "a.json")
+    run = sandbox.start(tmp_path / "a.json")
+    digests = run._timeline.unproved.digests
+    digests[:] = [replace(each, digest="0" * len(each.digest)) for each in digests]
+    run.advance(200)
+    with pytest.warns(UserWarning, match="alive at step 1,500: .* a replay differs"):
+        assert true_trees(run).nodes_time.max() <= 201
 
 
 def test_the_tables_do_not_grow_with_the_births():

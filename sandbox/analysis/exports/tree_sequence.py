@@ -153,7 +153,8 @@ class Recorder:
         tables.sites.metadata_schema = schema = tskit.MetadataSchema.permissive_json()
         about = ({"name": site.name, "kind": site.kind} for site in self._map.sites)
         tables.sites.packset_metadata([schema.encode_row(each) for each in about])
-        tables.sort()
+        # The anchors' edges are all that is out of order.
+        tables.sort(site_start=len(tables.sites), mutation_start=len(tables.mutations))
         tables.build_index()
         tables.compute_mutation_parents()
         return tables.tree_sequence()
@@ -248,9 +249,14 @@ class Recorder:
         """Add a mutation, at the time of the birth, for each allele that was not inherited."""
         found = np.flatnonzero((alleles != inherited) & (alleles != ABSENT))
         young, sides, sites = np.unravel_index(found, alleles.shape)
-        changed = zip(sites.tolist(), alleles[young, sides, sites].tolist(), strict=True)
-        texts = [self._map.sites[site].allele_text(allele) for site, allele in changed]
-        states, offsets = _tskit().pack_strings(texts)
+        # Founders bring a great many, so each different allele is put into words only once.
+        site_count = len(self._map.sites)
+        codes, which = np.unique(
+            alleles[young, sides, sites].astype(np.int64) * site_count + sites, return_inverse=True
+        )
+        pairs = (divmod(code, site_count) for code in codes.tolist())
+        texts = np.array([self._map.sites[at].allele_text(allele) for allele, at in pairs], "S")
+        states, offsets = _packed(texts[which].tolist())
         self._tables.mutations.append_columns(
             site=sites.astype(np.int32),
             node=nodes[young, sides],
@@ -298,19 +304,22 @@ class Recorder:
         tskit, tables, owners = _tskit(), self._tables, self._owners.rows
         creatures = owners[np.sort(np.unique(owners["id"], return_index=True)[1])].tolist()
         rows = {id: row for row, (id, *_) in enumerate(creatures)}
-        tables.individuals.metadata_schema = tskit.MetadataSchema(_INDIVIDUAL_SCHEMA)
+        schema = tskit.MetadataSchema(_INDIVIDUAL_SCHEMA)
         sexes = (FEMALE, MALE) if self._map.has_sexes else ("", "")
+        parents, metadata = [], []
         for id, parent, mate, _, is_male in creatures:
-            tables.individuals.add_row(
-                parents=[rows.get(each, tskit.NULL) for each in (parent, mate or parent)],
-                metadata={
-                    "id": id,
-                    "parent": parent,
-                    "mate": mate,
-                    "sex": sexes[is_male],
-                    "alive": id in self._living,
-                },
-            )
+            parents += [rows.get(each, tskit.NULL) for each in (parent, mate or parent)]
+            facts = {"id": id, "parent": parent, "mate": mate, "sex": sexes[is_male]}
+            metadata.append(schema.encode_row(facts | {"alive": id in self._living}))
+        packed, offsets = _packed(metadata)
+        tables.individuals.set_columns(
+            flags=np.zeros(len(creatures), np.uint32),
+            parents=np.array(parents, np.int32),
+            parents_offset=np.arange(0, len(parents) + 1, 2, dtype=np.uint64),
+            metadata=packed,
+            metadata_offset=offsets,
+            metadata_schema=repr(schema),
+        )
         tables.nodes.individual = np.array([rows[id] for id in owners["id"].tolist()], np.int32)
 
     def _anchor_living_roots(self) -> None:
@@ -334,6 +343,12 @@ def _replayed(timeline: Timeline, notify: Notify, progress: Progress | None = No
     if start or why:
         notify(f"the roots of this tree sequence are those who were alive at step {start:,}{why}")
     return recorder
+
+
+def _packed(items: list[bytes]) -> tuple[NDArray[np.int8], NDArray[np.uint64]]:
+    """Make a ragged column and its offsets, as `tskit.pack_bytes` does, but many times faster."""
+    offsets = np.cumsum([0, *map(len, items)], dtype=np.uint64)
+    return np.frombuffer(b"".join(items), np.int8), offsets
 
 
 def _tskit() -> ModuleType:
