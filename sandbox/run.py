@@ -223,7 +223,7 @@ class Run:
             raise SandboxError("individual is one id; give several as individuals=")
         several = None if individuals is None else tuple(ids_of(individuals))
         track = Track(name, rule, plain(individual), several, plain(place), plain(box))
-        track = checked_edit(self._timeline.world, track)
+        checked_edit(self._timeline.world, track)
         self._timeline.edit(with_descendants(self._timeline, track)[0])
 
     @explaining_memory_errors()

@@ -17,9 +17,9 @@ REPEATS = 5
 PEERS = {"houses": "DEAP", "ice": "DEAP", "maze": "DEAP", "orbiters": "numpy"}
 
 
-def line(what, values, unit, mark="", digits=0):
+def line(what, values, unit, target="", digits=0):
     least, middle, most = (f"{f(values):,.{digits}f}" for f in (min, statistics.median, max))
-    print(f"| {what} | {middle}{unit} | {least} to {most} | {mark} |", flush=True)
+    print(f"| {what} | {middle}{unit} | {least} to {most} | {target} |", flush=True)
 
 
 def repeated(measure, repeats=REPEATS):
@@ -31,10 +31,10 @@ def repeated(measure, repeats=REPEATS):
 def headline():
     """Every figure is a ratio between two things that are timed in this one run."""
 
-    def ratios(what, measure, mark, repeats):
+    def ratios(what, measure, target, repeats):
         found = repeated(lambda _: measure(), repeats)
         medians = {name: statistics.median(each) for name, each in found.items()}
-        line(what.format(**medians), found["ratio"], " ×", mark, digits=2)
+        line(what.format(**medians), found["ratio"], " ×", target, digits=2)
 
     for size, repeats in (("small", 3), ("large", 1)):
         found = [ours / theirs for ours, theirs in wolves.rounds(size, repeats)]
@@ -57,6 +57,15 @@ def headline():
     for cores in (2, 8, 32):
         gain = 1 / (serial + (1 - serial) / cores)
         line(f"The most that {cores} cores would give", [gain], " ×", digits=1)
+
+
+def genetics():
+    islands.timed(islands.tiled(islands.grown("diploid", 1001), 1, 1), islands.SURVEY + 1)
+    for tiles, turns, target in (((1, 1), 10_000, "0.85 ×"), ((10, 9), 500, "0.75 ×")):
+        found = [islands.diploid_against_haploid(tiles, turns, seed) for seed in (1001, 1002, 1003)]
+        creatures = statistics.mean(each["creatures"] for each in found)
+        what = f"Speed of {creatures:,.0f} diploids, against haploids"
+        line(what, [each["ratio"] for each in found], " ×", target, digits=2)
 
 
 def peers():
@@ -112,13 +121,13 @@ def windowed():
 
 PARTS = {
     each.__name__: each
-    for each in (headline, peers, scale, drawing, going_back, starting, windowed)
+    for each in (headline, genetics, peers, scale, drawing, going_back, starting, windowed)
 }
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"No part is called {unknown.pop()}. They are: {', '.join(PARTS)}.")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| What | Median | Spread | Mark |\n| --- | --- | --- | --- |")
+    print("| What | Median | Spread | Target |\n| --- | --- | --- | --- |")
     for part in sys.argv[1:] or PARTS:
         PARTS[part]()

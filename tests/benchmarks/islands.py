@@ -124,15 +124,12 @@ def million_against_ten_thousand(turns=SURVEY):
     return {"ratio": costs[0] / costs[1], "large": creatures[0], "small": creatures[1]}
 
 
-def diploid_against_haploid(tiles, turns, seeds=(1001, 1002, 1003)):
+def diploid_against_haploid(tiles, turns, seed):
     """Each kind of world evolves by itself, and then the two take short stretches by turns."""
-    spent = np.zeros((2, 2))
-    for seed in seeds:
-        pair = [tiled(grown(genetics, seed), *tiles) for genetics in ("diploid", "haploid")]
-        for _ in range(10):
-            spent += [timed(each, turns // 10) for each in pair]
+    pair = [tiled(grown(genetics, seed), *tiles) for genetics in ("diploid", "haploid")]
+    spent = np.sum([[timed(each, turns // 10) for each in pair] for _ in range(10)], axis=0)
     rates = spent[:, 1] / spent[:, 0]
-    return {"ratio": rates[0] / rates[1], "creatures": spent[0, 1] / turns / len(seeds)}
+    return {"ratio": rates[0] / rates[1], "creatures": spent[0, 1] / turns}
 
 
 @cache

@@ -89,7 +89,7 @@ WELL_MIXED = {
     "seasons": False,
     "rafting": 0.0,
     "mutation": False,
-    "choice_range": 300.0,
+    "mate_range": 300.0,
     "growth": 40.0,
 }
 TWO_SQUARES = SetMap(
@@ -177,7 +177,7 @@ ISLAND = {
     "founders": 0,
     "seasons": False,
     "rafting": 0.0,
-    "growth": 12.0,
+    "growth": 7.0,
     "carcass_life": 0,  # with nothing to scavenge, no hunter evolves
 }
 ONE_CLIMATE = SetMap(warmth=("180",), moisture=("50",), shade=("45",))
@@ -192,7 +192,7 @@ sometimes -> turn right
 always -> move
 always -> turn left
 """
-HUNTERS, HUNTERS_EVERY = 3, 250
+HUNTERS, HUNTERS_EVERY = 5, 250
 
 
 def hunted_island(seed, genome, turns, hunters, **params):
@@ -246,9 +246,9 @@ def ornaments(options):
 
 def coat_changes(seed, turns=5_000):
     """Give the change in the frequency of D from a half, without hunters and with them."""
-    changes = []
+    changes, params = [], {"allele_mutation": 0, "camouflage": 0.8}
     for hunters in (0, HUNTERS):
-        *_, last = hunted_island(seed, "morph: D/d" + ANCESTOR, turns, hunters, allele_mutation=0)
+        *_, last = hunted_island(seed, "morph: D/d" + ANCESTOR, turns, hunters, **params)
         changes.append(np.char.count(last["morph"], "D").mean() / 2 - 0.5)
     return changes
 

@@ -92,11 +92,11 @@ def genetics_of(run):
     }
 
 
-def kill_rate(seed, hunters, places, genomes):
+def kill_rate(seed, genetics, hunters, places, genomes):
     """Kills for each 1,000 turns lived by these prey, among the hunters and with no mutation."""
     kills = turns = 0
     for trial in range(TRIALS):
-        timeline = open_source("islands", seed, {"founders": 0})
+        timeline = open_source("islands", seed, {"founders": 0, "genetics": genetics})
         put = Put(tuple(map(tuple, places)), tuple(genomes))
         hunt = Put(tuple(map(tuple, hunters[["x", "y"]].values)), tuple(hunters["genome"]))
         timeline.edit(Reseed(trial), SetParams({"mutation": False}), Clear(), put, hunt)
@@ -108,7 +108,7 @@ def kill_rate(seed, hunters, places, genomes):
     return 1000 * kills / turns
 
 
-def answer(seed, hunters, early, late):
+def answer(seed, genetics, hunters, early, late):
     """The kill rates of early and of late prey, in the same places on the hunters' islands."""
     late = late[late["island"].isin(hunters["island"])]
     if late.empty:
@@ -116,7 +116,7 @@ def answer(seed, hunters, early, late):
     places = late[["x", "y"]].values
     nearest = np.linalg.norm(places[:, None] - early[["x", "y"]].values, axis=2).argmin(axis=1)
     genomes = (early["genome"].iloc[nearest], late["genome"])
-    return [kill_rate(seed, hunters, places, each) for each in genomes]
+    return [kill_rate(seed, genetics, hunters, places, each) for each in genomes]
 
 
 def follow(seed, turns, params):
@@ -141,7 +141,7 @@ def follow(seed, turns, params):
             theirs = table(hunters[0])
             theirs = theirs[theirs["species"].isin(hunters[1])]
             found["answer"] = answer(
-                seed, theirs, grazers(table(early)), grazers(table(simulation))
+                seed, params["genetics"], theirs, grazers(table(early)), grazers(table(simulation))
             )
     return found | {"born": run.species["born"].tolist()}
 
@@ -154,7 +154,7 @@ def table(simulation):
 
 def stored(out, turns, params, seed):
     """A longer run of the same seed serves as well."""
-    name = "-".join(f"{key}={value}" for key, value in params.items()) or "default"
+    name = "-".join(f"{key}={value}" for key, value in params.items())
     for path in out.glob(f"{name}-{seed}-*.json"):
         if int(path.stem.rpartition("-")[2]) >= turns:
             return json.loads(path.read_text())
@@ -167,7 +167,8 @@ def runs(options, count, turns, params=None):
     options.out.mkdir(parents=True, exist_ok=True)
     seeds = range(options.first_seed, options.first_seed + (options.seeds or count))
     with ProcessPoolExecutor(options.jobs) as pool:
-        return list(pool.map(partial(stored, options.out, turns, params or {}), seeds))
+        params = {"genetics": options.genetics} | (params or {})
+        return list(pool.map(partial(stored, options.out, turns, params), seeds))
 
 
 def tell(question, passed, **figures):
@@ -273,6 +274,7 @@ def ask(questions, description):
     parser.add_argument("--out", type=Path, default=Path("build/islands-study"))
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--seeds", type=int)
+    parser.add_argument("--genetics", default="diploid", help="of the runs that are kept")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for question in arguments.questions:

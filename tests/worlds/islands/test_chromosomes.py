@@ -215,3 +215,11 @@ def test_a_saved_world_goes_on_as_the_unbroken_one_does(genetics, tmp_path):
     again.seek(100)
     again.seek(1_000)
     assert again.digest == run.digest
+
+
+@pytest.mark.parametrize(("mate_range", "births"), [(56, 0), (70, 1)])
+def test_the_mating_range_sets_how_far_a_diploid_looks(mate_range, births):
+    timeline = world(mate_range=mate_range)
+    put(timeline, "always -> mate", 100, 160, **RICH)
+    put(timeline, "always -> rest", 240, 160, **RICH)
+    assert len(living(play(timeline, 1))) == 2 + births

@@ -42,10 +42,11 @@ def threads_used(monkeypatch):
     return used
 
 
+@pytest.mark.parametrize("genetics", ["haploid", "diploid", "two sexes"])
 @pytest.mark.parametrize("threads", [2, 7])
-def test_threads_change_nothing(threads, threads_used):
+def test_threads_change_nothing(threads, genetics, threads_used):
     def after(threads):
-        run = sandbox.start("islands", 3, threads=threads, rafting=0.002)
+        run = sandbox.start("islands", 3, threads=threads, rafting=0.002, genetics=genetics)
         run.release(ANCESTOR, 8 * SHARE)
         run.release(GENOME, SHARE)
         run.advance(120)

@@ -93,7 +93,13 @@ def _report(
     """Report an edit. `before` has the land as it was, on whose islands the drowned lived."""
     state.forget_index()
     if len(born) and state.species[-1].sketch is None:
-        sketch_living(state.species, state.creatures, state.geography_at(params), state.step)
+        sketch_living(
+            state.species,
+            state.creatures,
+            state.geography_at(params),
+            state.step,
+            params.genetics != "haploid",
+        )
     count_deaths(state.species, dead)
     events = mark_extinct(state.species, state.species_counts(), dead)
     report = report_of(state, params, born, dead, events)

@@ -91,7 +91,13 @@ def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: i
     populating.give_keys(state, newcomers, salt, newcomers["x"], newcomers["y"])
     populating.enrol(state, constants_of(params, salt), newcomers)
     state.creatures = np.concatenate([state.creatures, newcomers])
-    sketch_living(state.species, state.creatures, state.geography_at(params), state.step)
+    sketch_living(
+        state.species,
+        state.creatures,
+        state.geography_at(params),
+        state.step,
+        params.genetics != "haploid",
+    )
     for number, members in enumerate(edit.species, first):  # a sketch may have changed it
         state.species[number].hue = members.hue
     return newcomers

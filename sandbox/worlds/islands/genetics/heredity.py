@@ -119,10 +119,8 @@ def vary(constants: Record, founders: Rows, chromosomes: Rows, unusual: float) -
             deviation *= sqrt(2 * (FIRST_LOCUS[which + 1] - FIRST_LOCUS[which]))
             for locus in range(FIRST_LOCUS[which], FIRST_LOCUS[which + 1]):
                 for side in range(2):
-                    alleles, own = (
-                        chromosomes[founder.pair, side].alleles,
-                        draw(key, 2 * POSITION_OF[locus] + side),
-                    )
+                    alleles = chromosomes[founder.pair, side].alleles
+                    own = draw(key, 2 * POSITION_OF[locus] + side)
                     alleles[locus] = _stepped(alleles[locus], which, deviation, own)
         if constants.is_diploid:
             _give_unusual_alleles(founder, chromosomes, unusual)

@@ -64,9 +64,8 @@ def make_gamete(chromosomes: Rows, parent: int, young: int, side: int, young_key
         mask = crossing(young_key, side, chromosome)
         for locus in range(LOCUS_COUNT):
             if CHROMOSOME_OF[locus] == chromosome:
-                gamete.alleles[locus] = chromosomes[parent, mask >> PLACE_OF[locus] & 1].alleles[
-                    locus
-                ]
+                source = chromosomes[parent, mask >> PLACE_OF[locus] & 1]
+                gamete.alleles[locus] = source.alleles[locus]
         if chromosome == SEX_CHROMOSOME:
             gamete.sex = chromosomes[parent, mask & 1].sex
             break
@@ -94,9 +93,8 @@ def flip_sites(constants: Record, gamete: Record, side: int, young_key: int) -> 
     # These two may happen more than once, so that a high mutation rate keeps its meaning.
     own = draw(key, _DNA)
     for flip in range(1, 1 + int(rate * constants.dna_mutation + uniform(own, 0))):
-        gamete.dna[below(own, 2 * flip, AUTOSOMES * DNA_AT_A_PLACE)] ^= 1 << below(
-            own, 2 * flip + 1, PLACES
-        )
+        word = below(own, 2 * flip, AUTOSOMES * DNA_AT_A_PLACE)
+        gamete.dna[word] ^= 1 << below(own, 2 * flip + 1, PLACES)
     own = draw(key, _DEFECT)
     for flip in range(1, 1 + int(rate * constants.defect_mutation + uniform(own, 0))):
         gamete.defects[below(own, 2 * flip, AUTOSOMES)] ^= 1 << below(own, 2 * flip + 1, PLACES)

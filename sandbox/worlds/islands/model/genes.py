@@ -129,12 +129,11 @@ ORNAMENT = GENES.add(
         "ornament",
         0,
         100,
-        "A crest that attracts choosy mates, for more upkeep and being seen by hunters from afar.",
+        "A crest, fan or train. It attracts choosy mates, but costs upkeep and draws hunters.",
         usual=0,
         weight=0.0,
         upkeep=0.15,
         epithets=("modesta simplex", "ornata cristata superba"),
-        adjectives={50: "crested"},
         switch="genetics",
     )
 )

@@ -273,9 +273,7 @@ class _Rules(Params, frozen=True):
     mate_share: Annotated[float, _birth("Mate's share", "Of the cost of a young.", 0, 0.5)] = 0.5
     mate_range: Annotated[
         float,
-        _birth(
-            "Mating range", "A haploid mates with the nearest friend within this many px.", 1, 300
-        ),
+        _birth("Mating range", "In px. A diploid looks farther, to have a choice.", 1, 300),
     ] = 56.0
     gene_mutation: Annotated[
         float, _birth("Gene mutation", "The chance that each gene changes at a birth.", 0, 1)
@@ -300,8 +298,10 @@ class _Rules(Params, frozen=True):
 
     choice_range: Annotated[
         float,
-        _diploid("Range of mate choice", "A diploid picks its mate within this many px.", 300),
-    ] = 128.0
+        _diploid(
+            "Range of mate choice", "A diploid picks its mate within this × the mating range.", 5
+        ),
+    ] = 2.25
     choosiness: Annotated[
         float,
         _diploid(

@@ -165,7 +165,7 @@ def _sketches(state: IslandsState, params: IslandsParams, numbers: list[int]) ->
         species, rows = state.species[number], members.get(number)
         if rows is None or too_few(species, len(rows)):
             return _last_sketch(state, number, species)
-        return sketch_of(state.creatures, rows, land, state.step)
+        return sketch_of(state.creatures, rows, land, state.step, params.genetics != "haploid")
 
     return list(map(latest, numbers))
 

@@ -23,7 +23,7 @@ from ..model.records import CELL, NONE, PX, Arrays, Rows
 from ..model.words import A_FOOD, MAX_RULES, SENSES, TARGETS, VERBS
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
-from ..species.sketch import turns_lived
+from ..species.sketch import showing_each_gene, turns_lived
 from ..species.tree import Species
 from ..state.state import IslandsState
 
@@ -75,7 +75,8 @@ def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection |
     }
     doing = PHRASES.activity(inspection.detail.rules, int(rows["busy"][0]))
     kin = state.creatures["species"] == rows["species"][0]
-    means = tuple(state.creatures["genes"][kin].mean(axis=0).tolist())
+    sums = state.creatures["genes"][kin].sum(axis=0)
+    means = tuple((sums / showing_each_gene(state.creatures["sex"][kin])).tolist())
     return replace(
         inspection,
         facts=facts,

@@ -34,16 +34,10 @@ def choose_mate(arrays: Arrays, creature: Record, own: int) -> int:
 @inlined
 def _choose_by_ornament(arrays: Arrays, creature: Record, own: int) -> int:
     """Of the willing friends in range, take the one whose ornament and luck score highest."""
-    constants, intent, x, y = (
-        arrays.constants,
-        arrays.intents[own],
-        int(creature.x),
-        int(creature.y),
-    )
-    radius, liking = (
-        int(constants.choice_range * PX),
-        constants.choosiness * gene(creature, PREFERENCE) * 0.01,
-    )
+    constants, intent = arrays.constants, arrays.intents[own]
+    x, y = int(creature.x), int(creature.y)
+    radius = int(constants.choice_range * constants.mate_range * PX)
+    liking = constants.choosiness * gene(creature, PREFERENCE) * 0.01
     best, best_key, intent.other = -1.0, 0, NONE
     for bucket_row in bucket_rows(constants, y, radius):
         for at in entries_in_row(arrays, bucket_row, x, radius):

@@ -14,6 +14,8 @@ from sandbox.kit.report import FOUNDER
 from ..genetics.genome import FORM
 from ..land.geography import Geography
 from ..model.diets import eaten_by_diet
+from ..model.genes import GENE_COUNT, ORNAMENT, PREFERENCE
+from ..model.loci import EYES, FEMALE, MALE, NAMED_LOCI, SPOTS, TAIL
 from ..model.records import CELL, Rows
 
 SAMPLE = 48  # members whose rules, markers and places are looked at
@@ -27,7 +29,7 @@ Shares = tuple[tuple[Annotated[str, Meta(max_length=100)], Share], ...]  # the l
 class Sketch(Struct, frozen=True, forbid_unknown_fields=True):
     step: Count
     members: Count
-    genome: str  # the mean genes, the commoner value of each marker bit, and the commonest rules
+    genome: str  # the mean genes, the commoner marker bits and looks, and the commonest rules
     habits: Annotated[
         Shares, Meta(max_length=MAX_HABITS)
     ]  # rules, by the turns on which they fired
@@ -38,7 +40,9 @@ class Sketch(Struct, frozen=True, forbid_unknown_fields=True):
     moisture: Annotated[int, Meta(ge=0, le=100)]
 
 
-def sketch_of(creatures: Rows, rows: NDArray[np.intp], land: Geography, step: int) -> Sketch:
+def sketch_of(
+    creatures: Rows, rows: NDArray[np.intp], land: Geography, step: int, is_diploid: bool
+) -> Sketch:
     """`rows` are in order of key, which is random, so the first of them are a fair sample."""
     count, sample = len(rows), creatures[rows[:SAMPLE]]
     cells = creatures["y"][rows] // CELL * land.island.shape[1] + creatures["x"][rows] // CELL
@@ -48,7 +52,8 @@ def sketch_of(creatures: Rows, rows: NDArray[np.intp], land: Geography, step: in
     return Sketch(
         step,
         count,
-        _typical_genome(creatures["genes"][rows], sample),
+        (_unusual_looks(creatures["copies"][rows]) if is_diploid else "")
+        + _typical_genome(creatures, rows, sample),
         _habits(sample, step),
         (plants, carrion, prey),
         tuple((land.islands[at].name, WHOLE * each // count) for at, each in on_islands),
@@ -58,8 +63,33 @@ def sketch_of(creatures: Rows, rows: NDArray[np.intp], land: Geography, step: in
     )
 
 
-def _typical_genome(genes: NDArray[np.int16], sample: Rows) -> str:
-    means = (2 * genes.sum(axis=0, dtype=np.int64) + len(genes)) // (2 * len(genes))
+def showing_each_gene(sexes: NDArray[np.int8]) -> NDArray[np.int64]:
+    """Count those who show each gene, or 1 if none does, to divide its sum by.
+
+    A female shows no ornament and a male no preference, so each is 0 and is left out of the mean.
+    """
+    counts = np.full(GENE_COUNT, len(sexes), np.int64)
+    counts[ORNAMENT] -= np.count_nonzero(sexes == FEMALE)
+    counts[PREFERENCE] -= np.count_nonzero(sexes == MALE)
+    return np.maximum(counts, 1)
+
+
+def _unusual_looks(copies: NDArray[np.int8]) -> str:
+    """Write a genome's line for spots, no tail or red eyes, if most of these diploids show it.
+
+    The morph needs none, as it is part of the mean coat.
+    """
+    lines = ""
+    for at in (SPOTS, TAIL, EYES):  # at each, `copies` counts the dominant allele, which is 0
+        locus, allele = NAMED_LOCI[at], int(2 * np.count_nonzero(copies[:, at]) < len(copies))
+        if allele != locus.usual:
+            lines += f"{locus.name}: {locus.letters[allele]}\n"
+    return lines
+
+
+def _typical_genome(creatures: Rows, rows: NDArray[np.intp], sample: Rows) -> str:
+    counts = showing_each_gene(creatures["sex"][rows])
+    means = (2 * creatures["genes"][rows].sum(axis=0, dtype=np.int64) + counts) // (2 * counts)
     bits = np.unpackbits(sample["marker"].astype(">i8").view(np.uint8)).reshape(len(sample), -1)
     marker = int.from_bytes(np.packbits(2 * bits.sum(axis=0) > len(sample)).tobytes(), "big")
     lists = zip(sample["rules"].tolist(), sample["rule_count"].tolist(), strict=True)

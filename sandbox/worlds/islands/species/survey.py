@@ -21,7 +21,7 @@ from ..model.names import genus, species_name
 from ..model.records import NONE, PX, Record, Rows
 from .hues import clear_diet, first_hue, hue_for, suits
 from .linking import linked_groups
-from .sketch import WHOLE, sketch_of
+from .sketch import WHOLE, showing_each_gene, sketch_of
 from .tree import MAX_NAME, Species, SpeciesTree
 
 NEW_SPECIES, EXTINCTION, MERGER = "new species", "extinction", "species merged"
@@ -42,7 +42,8 @@ def members_of(creatures: Rows) -> dict[int, NDArray[np.intp]]:
 
 def mean_genes(creatures: Rows, rows: NDArray[np.intp]) -> list[float]:
     sums = creatures["genes"][rows].sum(axis=0, dtype=np.int64).tolist()
-    return trimmed([10 * total // len(rows) / 10 for total in sums])
+    counts = showing_each_gene(creatures["sex"][rows]).tolist()
+    return trimmed([10 * total // count / 10 for total, count in zip(sums, counts, strict=True)])
 
 
 def diet_shares(creatures: Rows, rows: NDArray[np.intp]) -> NDArray[np.float64]:
@@ -110,13 +111,15 @@ def survey(tree: SpeciesTree, creatures: Rows, constants: Record, step: int) -> 
     return [*events, *_merge(tree, creatures, constants, step)]
 
 
-def sketch_living(tree: SpeciesTree, creatures: Rows, land: Geography, step: int) -> None:
+def sketch_living(
+    tree: SpeciesTree, creatures: Rows, land: Geography, step: int, is_diploid: bool
+) -> None:
     """Sketch each species anew, unless too few are left. One whose diet has changed changes hue."""
     for number, rows in members_of(creatures).items():
         species = tree[number]
         if too_few(species, len(rows)):
             continue
-        species.sketch = sketch_of(creatures, rows, land, step)
+        species.sketch = sketch_of(creatures, rows, land, step, is_diploid)
         diet = clear_diet(*(share / WHOLE for share in species.sketch.meals))
         if diet and not suits(species.hue, diet):
             species.hue = hue_for(diet, species.hue, _living_hues(tree))

@@ -39,7 +39,13 @@ def run(
     events = mark_extinct(state.species, arrays.species_counts, dead)
     if state.step % params.survey_every == 0:
         events += survey(state.species, state.creatures, arrays.constants, state.step)
-        sketch_living(state.species, state.creatures, state.geography_at(params), state.step)
+        sketch_living(
+            state.species,
+            state.creatures,
+            state.geography_at(params),
+            state.step,
+            params.genetics != "haploid",
+        )
         state.recount()
         tallies[-1] = state.tally
     return tallies, born, dead, events
