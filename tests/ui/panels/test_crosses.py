@@ -1,8 +1,10 @@
 """Crosses in the window, and the Designer's alleles."""
 
 import pytest
-from PySide6.QtCore import QItemSelectionModel, QPointF
+from PySide6.QtCore import QItemSelectionModel, QPointF, Qt
+from PySide6.QtTest import QTest
 
+import sandbox
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.analysis.groups.population_table import living_table
 from sandbox.ui.common.drag_data import DragData
@@ -183,3 +185,31 @@ def test_the_designer_makes_a_diploid_genome_fit_a_haploid_world(panels, show):
     design.advice.buttons[0].click()
     assert designer.field.toPlainText() == "# mine\nsize: 110" + RULES
     until(lambda: design.pen.report)
+
+
+def test_the_keyboard_carries_one_creature_to_another(window, panels, show):
+    session, canvas = show("islands", **PLAIN | {"founders": 2}), window.world_pane.canvas
+    before = digest(session)
+    canvas.look_at(panels.scene.position_of(1))
+    canvas.crosshair.appear()
+    for id, key in ((1, QTest.keyPress), (2, QTest.keyRelease)):
+        canvas.crosshair.put(QPointF(canvas.mapFromScene(panels.scene.position_of(id))))
+        key(canvas, Qt.Key.Key_Return)
+    QTest.keyClick(canvas.drop_menu, Qt.Key.Key_C)
+    until(lambda: all(panels.cross.parents))
+    assert [parent.id for parent in panels.cross.parents] == [1, 2]
+    assert digest(session) == before
+
+
+def test_carriers_are_found_in_a_reopened_save_after_a_rewind(panels, show, tmp_path):
+    run = sandbox.start("islands", seed=1, **PLAIN)
+    run.advance(200)
+    run.save(tmp_path / "run.json")
+    session = show(tmp_path / "run.json", seed=None)
+    session.seek(100)
+    until(lambda: session.frame.step == 100)
+    panels.crosses.trigger()
+    breed(panels.cross)
+    run.seek(100)
+    assert {parent.genome for parent in panels.cross.parents} <= set(run.population["genome"])
+    assert digest(session) == run.digest
