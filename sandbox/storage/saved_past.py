@@ -30,7 +30,7 @@ from .saved_traits import SavedSample, dump_sample, load_sample
 MAX_FOREBEARS = 2_000  # beside founders and branch points; a rewind finds the rest again
 ERAS = 48
 FOREBEAR_BYTES = MEGABYTE // 4
-PEDIGREE_BYTES = 4 * MEGABYTE  # of the lineage, for the recent ancestors of the living
+PEDIGREE_BYTES = 16 * MEGABYTE  # of the lineage, for the recent ancestors of the living
 MAX_COLUMNS = 1_000
 MAX_NUMBERS = 10_000_000  # a larger history is thinned, rather than stop a world being saved
 MAX_TOTAL = 1e300

@@ -101,6 +101,13 @@ def test_symbols_are_shaded_as_in_a_textbook(name, shadings):
     assert found == shadings.split()
 
 
+def test_a_gene_that_is_not_the_mean_of_its_alleles_is_explained():
+    dark = chromosomes_with("coat: 44/42\nmorph: D/d\nsize: 90/101")
+    assert dark.effect(LOCI["coat"]) == "mean 43, shows 83"
+    assert dark.effect(LOCI["size_2"]) == "its size is 96"
+    assert dark.explanation(LOCI["coat"]).endswith("another locus changes to 83.")
+
+
 def test_a_male_is_never_a_carrier_of_a_sex_linked_allele():
     found = [shading_of(LOCI["eyes"], (allele, ABSENT)) for allele in (0, 1)]
     assert found == [Shading.OPEN, Shading.FILLED]

@@ -26,7 +26,17 @@ from sandbox.util.files import write
 
 from ..common.dialogs import choose_save
 from ..common.drag_data import DragData, drag_data_of, start_drag
-from ..common.widgets import STRETCH, action, column, holding, label, row, scrolling, small_toolbar
+from ..common.widgets import (
+    STRETCH,
+    action,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    scrolling,
+    small_toolbar,
+)
 from ..session.live_query import LiveQuery
 from ..session.session import Session
 from ..view.scene import GenomeText, GenomeView, WorldScene
@@ -41,6 +51,7 @@ EMPTY = "Click anything in the world, or drag it here, to inspect it."
 
 class Inspector(QWidget):
     pedigree_requested = Signal()
+    cross_requested = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -68,6 +79,9 @@ class Inspector(QWidget):
         header = row(self._portrait, names, spacing=8)
         header.setStretch(1, 1)
         self.carries, self.chromosomes = label(wrap=True), ChromosomesView(session)
+        self.cross = button("Cross…", self.cross_requested.emit, help="Cross it with another")
+        carrier = row(self.carries, self.cross)
+        carrier.setStretch(0, 1)
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("What to inspect")
         self.tabs.addTab("Body and rules")
@@ -77,7 +91,7 @@ class Inspector(QWidget):
         body = column(
             header,
             self._fate,
-            self.carries,
+            carrier,
             self.tabs,
             self._life,
             self.chromosomes,
@@ -195,6 +209,7 @@ class Inspector(QWidget):
         """Show the chromosomes or the rest. Only a diploid has the choice."""
         has_chromosomes = bool(self.inspector_data and self.inspector_data.chromosomes)
         self.tabs.setVisible(has_chromosomes)
+        self.cross.setVisible(has_chromosomes)
         self.chromosomes.setVisible(has_chromosomes and self.tabs.currentIndex() == 1)
         self._life.setVisible(self.chromosomes.isHidden())
 

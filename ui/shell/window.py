@@ -84,6 +84,7 @@ class Window(QMainWindow):
         for command in self.panels.selection_commands:
             self.inspector.add_action(command)
         self.inspector.pedigree_requested.connect(self.panels.lineage.show_pedigree.trigger)
+        self.inspector.cross_requested.connect(self.panels.cross_selected.trigger)
         self.folding = Folding(
             self,
             session,

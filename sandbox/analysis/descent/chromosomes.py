@@ -51,7 +51,10 @@ class Chromosomes:
         """Say in a few words what the alleles of a locus do to this creature."""
         alleles = self.karyotype.alleles[locus.name]
         if not locus.letters:
-            return f"its {locus.gene} is {self.genes[locus.gene]}"
+            mean, shown = self._mean(locus.gene), self.genes[locus.gene]
+            return (
+                f"its {locus.gene} is {shown}" if mean == shown else f"mean {mean}, shows {shown}"
+            )
         hides = f", hides {hidden}" if (hidden := hidden_allele(locus, alleles)) else ""
         return locus.phenotype(locus.genotype(alleles)) + hides
 
@@ -69,9 +72,16 @@ class Chromosomes:
         if not locus.letters:
             count = sum(each.gene == locus.gene for each in self.loci)
             where = "its two alleles" if count == 1 else f"the alleles at {count} loci"
-            meaning += f" The gene is the mean of {where}."
+            mean, shown = self._mean(locus.gene), self.genes[locus.gene]
+            changed = f", which its sex or another locus changes to {shown}" * (mean != shown)
+            meaning += f" The mean of {where} is {mean}{changed}."
         joint = ", and " if self.stretches else " and "
         return f"At {locus.name} it has {joint.join(told)}. {meaning}"
+
+    def _mean(self, gene: str) -> int:
+        """Return the mean of a gene's alleles, with a half rounded up."""
+        pairs = [self.karyotype.alleles[each.name] for each in self.loci if each.gene == gene]
+        return (sum(map(sum, pairs)) + len(pairs)) // (2 * len(pairs))
 
     @property
     def doubled_defects(self) -> set[tuple[int, int]]:

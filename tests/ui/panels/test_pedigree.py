@@ -51,6 +51,9 @@ def test_the_inspector_shades_the_chromosomes_and_chooses_a_locus(show, window):
     QTest.keyClick(drawing, Qt.Key.Key_Return)
     assert session.selection.locus == drawing.loci[at + 1].name
 
+    inspector.cross.click()
+    until(window.panels.cross.isVisible)
+
 
 @pytest.mark.parametrize("genetics", ["haploid", "diploid"])
 def test_the_pedigree_shows_both_parents_and_selects_one(show, window, panels, genetics):

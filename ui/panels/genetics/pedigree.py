@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QStackedLayout, QWidget
 
 from sandbox.analysis.descent.pedigree import Pedigree, Relative, Shading, pedigree_of, shading_of
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.ecosystem.genetics import FEMALE, MALE, Locus
+from sandbox.kit.ecosystem.genetics import ABSENT, FEMALE, MALE, Locus
 
 from ...common import theme
 from ...common.genotype_colours import genotype_colours
@@ -89,7 +89,8 @@ class PedigreeDrawing(PickableDrawing):
         locus, meanings = self.locus, dict[Shading, list[str]]()
         if locus is None or not locus.letters:
             return []
-        for alleles in ((0, 0), (0, 1), (1, 1)):
+        has_males = locus.is_sex_linked and bool(self.pedigree and self.pedigree.subject.sex)
+        for alleles in ((0, 0), (0, 1), (1, 1), *((0, ABSENT), (1, ABSENT)) * has_males):
             meanings.setdefault(shading_of(locus, alleles), []).append(locus.genotype(alleles))
         return [
             (
