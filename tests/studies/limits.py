@@ -51,7 +51,7 @@ def stuffed(size, opening, piece, closing, **fields):
 
 def one_long_genome_for_all():
     dead = [{"id": id, "born": 0, "operator": "founder", "genome": 0} for id in range(1, 100_000)]
-    return save(Document("maze"), past={"lineage": dead, "genomes": ["N" * 100_000]})
+    return save("maze", past={"lineage": dead, "genomes": ["N" * 100_000]})
 
 
 def scattering(times):
@@ -132,7 +132,7 @@ def apart(work, path):
 
 def main(word=""):
     for world in ("biots", "maze", "ice"):
-        savefile.decode(save(Document(world)))  # compiles
+        savefile.decode(save(world))  # compiles
     print(f"{'file':25}{'MB':>8}{'s':>8}{'peak MB':>8}  outcome", flush=True)
     failed = []
     with TemporaryDirectory() as folder:

@@ -10,12 +10,12 @@ from sandbox.testing import Samples, WorldContract
 
 
 class TestContract(WorldContract):
-    @pytest.fixture(autouse=True, params=LISTINGS)
+    @pytest.fixture(autouse=True, params=[*LISTINGS, "islands, haploid", "islands, two sexes"])
     def world(self, request):
-        own = import_module(f"tests.worlds.{request.param}.samples")
-        self.samples = Samples(
-            request.param, own.PARAMS, own.STEPS, own.GENOME, own.EDITS, own.BAD_EDITS
-        )
+        name, _, genetics = request.param.partition(", ")
+        own = import_module(f"tests.worlds.{name}.samples")
+        params = own.PARAMS | ({"genetics": genetics} if genetics else {})
+        self.samples = Samples(name, params, own.STEPS, own.GENOME, own.EDITS, own.BAD_EDITS)
 
     def test_our_own_genomes_may_be_typed_in_either_case(self):
         """Only the letters of alleles have a meaning in their case, as in `morph: D/d`."""

@@ -164,6 +164,7 @@ class Islands(
 
     def call_rare_kernels(self, state: IslandsState, params: IslandsParams, rng: Generator) -> None:
         self.cross(params, ANCESTOR, ANCESTOR, 1, 0)
+        self.crossings(np.zeros(1, np.int64))
 
     def year(self, params: IslandsParams) -> int:
         return params.year_length

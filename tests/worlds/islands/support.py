@@ -103,10 +103,11 @@ def crossings(seed, turns):
     params = {"width": 1280, "height": 960, "founders": 0, "rafting": 0, "mutation_rate": 5}
     params |= {"fur_upkeep": 0, "jaw_loss": 0}  # so that extremes live long enough to breed
     timeline = open_source("islands", seed, params | {"stride": 20, "cliff_height": 900})
-    extremes = [[f"{gene.name}: {end}" for end in (gene.low, gene.high)] for gene in GENES]
+    genes = [gene for gene in GENES if not gene.switch]
+    extremes = [[f"{gene.name}: {end}" for end in (gene.low, gene.high)] for gene in genes]
     rules = "always -> split\nalways -> mate\nalways -> eat food\nsee creature -> flee creature"
     rules += "\nsometimes -> turn left\nalways -> run\nalways -> chase shore\nalways -> turn right"
-    genomes = ("\n".join([*genes, rules]) for genes in itertools.product(*extremes))
+    genomes = ("\n".join([*lines, rules]) for lines in itertools.product(*extremes))
     timeline.edit(*(Release(genome) for genome in genomes))
     state = timeline.simulation.state
     regions = label_regions(state.land["ground"] == OPEN)
@@ -123,7 +124,7 @@ def crossings(seed, turns):
                 home[id] = home[parent]
                 strays += bool(mate) and home[mate] != home[parent]
         strays += sum(region != home[id] or not region for id, region in places().items())
-    return strays, len(set(home.values())), len(home) - 2 ** len(GENES)
+    return strays, len(set(home.values())), len(home) - 2 ** len(genes)
 
 
 def energies(timeline, ids, turns=1):
