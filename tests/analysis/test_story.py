@@ -17,7 +17,7 @@ from sandbox.records.tracking import GROUP_ENDED
 from sandbox.storage import saved_past
 from sandbox.storage.sources import open_source
 from sandbox.worlds.biots.model import words as biots_words
-from sandbox.worlds.biots.observe import inspection as biots
+from sandbox.worlds.biots.observe import describing as biots
 from sandbox.worlds.islands.observe import inspection as islands
 from tests.support.runs import digest, play, reopened
 
