@@ -331,7 +331,7 @@ class _Rules(Params, frozen=True):
     allele_mutation: Annotated[
         float,
         _diploid("Allele mutation", "The chance that each named locus changes in a gamete.", 1),
-    ] = 0.001
+    ] = 0.005
     dna_mutation: Annotated[
         float,
         _diploid("DNA mutation", "The chance that a site of neutral DNA flips in a gamete.", 1),
