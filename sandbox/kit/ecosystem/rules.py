@@ -40,7 +40,7 @@ class Term(NamedTuple):
     text: str
     meaning: str
     switch: str = ""  # the parameter without which no founder or mutation draws it
-    family: str = ""  # in a world whose mutations favour words of one family
+    family: str = ""  # words that are alike, such as the targets that can be eaten
     wording: str = ""  # for the Inspector: "Fleeing from {}", "in pain" or "a stranger"
 
     @property

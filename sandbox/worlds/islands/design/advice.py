@@ -39,7 +39,7 @@ MUST_MATE = "It cannot breed: with two sexes none can split, so it needs a rule 
 ENOUGH_PREY = 200  # on an island; with fewer, the ready-made hunter usually dies out
 
 _SURE = (words.REST, words.TURN_LEFT, words.TURN_RIGHT)
-_STEPS = (words.CRAWL, words.MOVE, words.RUN)  # which fail only at the shore
+_GAITS = tuple(code for code, verb in enumerate(words.VERBS) if verb.family == words.A_GAIT)
 _VITAL = (EAT, BITE, CHASE, words.FLEE, words.MATE, words.SPLIT)
 
 
@@ -138,7 +138,7 @@ def _on_living(design: Design) -> Iterator[Advice]:
             yield Advice(MUST_MATE, adding({words.MATE}, "full -> mate"))
     elif not design.verbs & (breeding := {words.MATE, words.SPLIT}):
         yield Advice(CANNOT_BREED, adding(breeding, "always -> split"))
-    if not design.verbs & {*_STEPS, CHASE}:
+    if not design.verbs & {*_GAITS, CHASE}:
         yield Advice("It never goes looking for food. Give it a rule to move or to chase.")
 
 
@@ -147,7 +147,7 @@ def _on_rules(design: Design) -> Iterator[Advice]:
     yield from advice_on_order(rules, design.blocked)
     seldom = {
         index: blocker
-        for index, blocker in _blockers(rules, _SURE + _STEPS).items()
+        for index, blocker in _blockers(rules, _SURE + _GAITS).items()
         if index not in design.blocked
         and rules[index][1] >> TERM_SHIFT in _VITAL
         and rules[blocker][0] == ALWAYS

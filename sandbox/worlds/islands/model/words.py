@@ -11,6 +11,7 @@ from sandbox.kit.ecosystem.tables import Table
 
 MAX_RULES = 32
 A_FOOD, A_CREATURE = "food", "creature"  # the families of targets that can be eaten, and bitten
+A_GAIT = "gait"  # the family of verbs that go straight ahead, and so fail only at the shore
 
 SENSES = Table[Term]()
 ALWAYS = SENSES.add(Term("always", "Always holds. Its opposite is never."))
@@ -39,12 +40,18 @@ CRAWL = VERBS.add(
     Term(
         "crawl",
         "Go half a stride forward. It fails at the shore, as all moves do.",
+        family=A_GAIT,
         wording="Crawling",
     )
 )
-MOVE = VERBS.add(Term("move", "Go a stride forward.", wording="Walking"))
+MOVE = VERBS.add(Term("move", "Go a stride forward.", family=A_GAIT, wording="Walking"))
 RUN = VERBS.add(
-    Term("run", "Go two strides forward, for four times the energy of one.", wording="Running")
+    Term(
+        "run",
+        "Go two strides forward, for four times the energy of one.",
+        family=A_GAIT,
+        wording="Running",
+    )
 )
 CHASE = VERBS.add(
     Term(
