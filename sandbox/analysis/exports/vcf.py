@@ -18,8 +18,8 @@ AT_ONCE = 1_024  # genomes, whose alleles are unpacked together; a multiple of 8
 _FIELDS = """\
 ##INFO=<ID=KIND,Number=1,Type=String,Description="locus, marker (counts towards genetic \
 distance), defect (ALT is a recessive defect) or dna (neutral)">
-##INFO=<ID=GENE,Number=1,Type=String,Description="The gene that is the mean of this locus and \
-its fellows">
+##INFO=<ID=GENE,Number=1,Type=String,Description="The gene of this locus. A creature shows the \
+mean of all its alleles of that gene">
 ##INFO=<ID=VALUE,Number=R,Type=Integer,Description="The number that each allele stands for">
 ##INFO=<ID=LETTER,Number=R,Type=String,Description="The letter that each allele stands for">
 ##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype, with the mother's allele first">"""
