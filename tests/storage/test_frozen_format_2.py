@@ -78,8 +78,9 @@ def test_the_islands_save_depends_on_each_of_these_rules(rule):
     assert next(places) != next(places)
 
 
-def test_the_evolved_islands_rewind():
-    timeline = savefile.load(files("sandbox.saves") / "islands-evolved.json").timeline
+@pytest.mark.parametrize("folder", [FOLDER, files("sandbox.saves")], ids=["released", "today's"])
+def test_the_evolved_islands_rewind(folder):
+    timeline = savefile.load(folder / "islands-evolved.json").timeline
     step, saved = timeline.step, digest(timeline)
     timeline.seek(step - 100)
     timeline.seek(step)

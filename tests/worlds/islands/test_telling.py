@@ -5,10 +5,10 @@ from itertools import groupby
 from sandbox.analysis.events.story import weights_of
 from sandbox.kit.ecosystem.capability import MATTERS
 from sandbox.storage.sources import open_source
-from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.editing.edits import Put
 from sandbox.worlds.islands.observe import field_guide
 from sandbox.worlds.islands.observe.view import SEASONS, view
+from tests.storage.test_frozen_format_2 import FOLDER
 from tests.support.runs import play
 from tests.worlds.islands.support import world
 
@@ -32,7 +32,7 @@ def test_a_species_that_is_gone_before_a_survey_has_its_diet():
 
 
 def test_a_second_origin_of_hunting_matters_and_a_split_among_hunters_does_not():
-    timeline = open_source(FIRST_SOURCE)
+    timeline = open_source(FOLDER / "islands-evolved.json")
     weights = dict(zip(timeline.events, weights_of(timeline, timeline.events), strict=True))
     splits = {e.text: weight >= MATTERS for e, weight in weights.items() if "a hunter," in e.text}
     assert splits["Ferax vorax, a hunter, has split from Muscona prima"]
