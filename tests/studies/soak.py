@@ -1,6 +1,7 @@
 """Whether memory and speed stay level, with no window and with one, and how saving scales.
 
     python -m tests.studies.soak turns [TURNS]
+    python -m tests.studies.soak islands [TURNS]
     python -m tests.studies.soak window [MINUTES]
     python -m tests.studies.soak saves
 
@@ -68,6 +69,24 @@ def turns(total=20_000_000):
         )
 
 
+def islands(total=1_000_000):
+    """Report the largest that the default world's records get, in each tenth of the run."""
+    timeline = open_source("islands", 1001)
+    print("| Turn | Creatures | Process, MB | Checkpoints, MB | Lineage, MB | Save, MB |")
+    for part in range(1, PARTS + 1):
+        sizes = [
+            (timeline.checkpoints.size, timeline.run_log.lineage.size)
+            for _ in timeline.play(part * total // PARTS - timeline.step)
+        ]
+        checkpoints, lineage = (max(each) / MEGABYTE for each in zip(*sizes, strict=True))
+        held, saved = megabytes_held(), len(savefile.encode(Document(timeline))) / MEGABYTE
+        print(
+            f"| {timeline.step:,} | {len(timeline.simulation.living())} | {held:.0f} "
+            f"| {checkpoints:.0f} | {lineage:.0f} | {saved:.1f} |",
+            flush=True,
+        )
+
+
 def window(minutes=20):
     from tests.studies.monkey import Monkey
 
@@ -117,7 +136,7 @@ def _least_time(work, *arguments):
 
 
 if __name__ == "__main__":
-    studies = {study.__name__: study for study in (turns, window, saves)}
+    studies = {study.__name__: study for study in (turns, islands, window, saves)}
     if len(sys.argv) < 2 or sys.argv[1] not in studies:
         sys.exit(__doc__)
     studies[sys.argv[1]](*map(int, sys.argv[2:]))

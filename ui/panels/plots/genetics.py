@@ -100,6 +100,8 @@ class GeneticsPage(QWidget):
         top = row(choices, self.against, *self.row_buttons, spacing=2)
         top.setStretch(0, 1)
         self._rows = [holding(row(*self.charts[at : at + 2], spacing=2)) for at in (0, 2)]
+        for charts in self._rows:  # or two rows would set the least height of the whole dock
+            charts.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         page = column(top, *self._rows, self.note, margin=1, spacing=2)
         self.setLayout(page)
         self.show_row(0)
