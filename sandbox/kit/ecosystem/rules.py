@@ -42,6 +42,7 @@ class Term(NamedTuple):
     switch: str = ""  # the parameter without which no founder or mutation draws it
     family: str = ""  # words that are alike, such as the targets that can be eaten
     wording: str = ""  # for the Inspector: "Fleeing from {}", "in pain" or "a stranger"
+    habit: str = ""  # for a species that often does it, if that is worth telling: "runs about"
 
     @property
     def has_target(self) -> bool:

@@ -32,7 +32,12 @@ COLD = SENSES.add(
 
 VERBS = Table[Term]()
 REST = VERBS.add(
-    Term("rest", "Stay still. This is also what it does when no rule works.", wording="Resting")
+    Term(
+        "rest",
+        "Stay still. This is also what it does when no rule works.",
+        wording="Resting",
+        habit="often rests",
+    )
 )
 TURN_LEFT = VERBS.add(Term("turn left", "Turn 45° to the left.", wording="Turning left"))
 TURN_RIGHT = VERBS.add(Term("turn right", "Turn 45° to the right.", wording="Turning right"))
@@ -42,15 +47,19 @@ CRAWL = VERBS.add(
         "Go half a stride forward. It fails at the shore, as all moves do.",
         family=A_GAIT,
         wording="Crawling",
+        habit="creeps about",
     )
 )
-MOVE = VERBS.add(Term("move", "Go a stride forward.", family=A_GAIT, wording="Walking"))
+MOVE = VERBS.add(
+    Term("move", "Go a stride forward.", family=A_GAIT, wording="Walking", habit="wanders")
+)
 RUN = VERBS.add(
     Term(
         "run",
         "Go two strides forward, for four times the energy of one.",
         family=A_GAIT,
         wording="Running",
+        habit="runs about",
     )
 )
 CHASE = VERBS.add(
@@ -58,10 +67,16 @@ CHASE = VERBS.add(
         "chase X",
         "Run at the nearest X, or walk if it is no creature. It fails within reach.",
         wording="Chasing {}",
+        habit="chases",
     )
 )
 FLEE = VERBS.add(
-    Term("flee X", "Run from the nearest X, turning aside at the shore.", wording="Fleeing from {}")
+    Term(
+        "flee X",
+        "Run from the nearest X, turning aside at the shore.",
+        wording="Fleeing from {}",
+        habit="flees",
+    )
 )
 EAT = VERBS.add(
     Term("eat X", "Take a mouthful of plants or meat that is within reach.", wording="Eating {}")
@@ -71,6 +86,7 @@ BITE = VERBS.add(
         "bite X",
         "Bite a creature that is within reach and feed on it, then digest.",
         wording="Biting {}",
+        habit="bites",
     )
 )
 MATE = VERBS.add(

@@ -12,6 +12,7 @@ from ..genetics.genome import FORM
 from ..model.diets import diet_from
 from ..model.foods import DIETS, HUNTER, SCAVENGER
 from ..model.genes import GENES, ORNAMENT, PREFERENCE, SIZE, BodyGene
+from ..model.words import VERBS
 from ..species.sketch import WHOLE, Sketch
 from .ornaments import FORMS, ornament_forms
 
@@ -22,14 +23,11 @@ _OTHERS = {
     "smaller": "anything smaller",
     "bigger": "anything bigger",
 }
-_TOWARDS_OTHERS = {"chase": "chases", "bite": "bites", "flee": "flees"}
+_TOWARDS_OTHERS = {verb.text[:-2]: verb.habit for verb in VERBS if verb.habit and verb.has_target}
 _PASTIMES = {
     "chase meat": "seeks out carrion",
     "eat meat": "eats carrion",
-    "rest": "often rests",
-    "run": "runs about",
-    "move": "wanders",
-    "crawl": "creeps about",
+    **{verb.text: verb.habit for verb in VERBS if verb.habit and not verb.has_target},
     "chase food": "seeks out food",
     "chase plants": "seeks out plants",
 }
