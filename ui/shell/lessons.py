@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMainWindow, QToolBar
 
 from sandbox.engine.lesson import LessonStep, View
 from sandbox.errors import unknown
+from sandbox.kit.traits import HasTraits
 from sandbox.lessons.variants import as_handed_out
 from sandbox.storage.sources import launch_document
 
@@ -94,17 +95,20 @@ class Lessons(QObject):
             self._canvas.fit()
 
     def _first_mistake(self) -> str:
-        """Describe the first view that names an unknown plot or colouring, or return "".
+        """Describe the first view that names an unknown plot, trait or colouring, or return "".
 
         Only the window knows those names, so the scenario's reader cannot check them.
         """
         handout, scene = self.player.handout, self._canvas.shown
         assert handout and scene
         options = {title: choice.options for title, choice in scene.choices().items()}
+        colourings, world = options.get(COLOUR_BY, ()), self._session.world
+        traits = world.traits if isinstance(world, HasTraits) else ()
         known: dict[str, Collection[str]] = {
             "plot": [TRACKED_PAGE, *self._plots.page_titles()],
-            "trait": options.get(COLOUR_BY, ()),
-            "colour_by": options.get(COLOUR_BY, ()),
+            # A gene that is switched off is not among the colourings.
+            "trait": [trait.name for trait in traits if trait.name in colourings],
+            "colour_by": colourings,
             "map": options.get(MAP, ()),
         }
         lines = dict(enumerate(handout.lines, 1))

@@ -175,6 +175,24 @@ def test_a_view_that_the_window_lacks_is_reported_with_its_step(window, take):
     ]
 
 
+@pytest.mark.parametrize("name", ["morph", "species"])
+def test_a_colouring_that_is_not_a_gene_is_refused_as_a_trait(window, take, name):
+    take(f"""
+        world = "islands"
+        params = {{ width = 1280, height = 960, founders = 10, genetics = "diploid" }}
+
+        [[lesson.steps]]
+        title = "Colours"
+        view = {{ trait = "fur", colour_by = "{name}" }}
+
+        [[lesson.steps]]
+        title = "Traits"
+        view = {{ trait = "{name}" }}
+    """)
+    until(lambda: window.errors)
+    assert window.errors[0].startswith(f"Lesson step 2: unknown trait '{name}'")
+
+
 def test_the_built_in_lessons_ask_only_for_views_that_exist(window, show):
     for name in [each.name for each in scenarios() if each.steps]:
         show(name)
