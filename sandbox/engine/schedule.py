@@ -56,17 +56,15 @@ def clashes(
     origin: AnyOrigin, names: Collection[str], seed: bool, span: tuple[int, float]
 ) -> list[str]:
     """A sentence for each timed edit that changes what was asked for, after `span`'s first step."""
-    found = []
-    for edit_group in origin.schedule:
-        if span[0] < edit_group.step <= span[1]:
-            found += [
-                f"At step {edit_group.step:,} a timed edit {change}."
-                for edit in edit_group.edits
-                for change in _changes(edit, names, seed)
-            ]
+    ahead = [each for each in origin.schedule if span[0] < each.step <= span[1]]
+    found = [
+        f"At step {edit_group.step:,} a timed edit {change}."
+        for edit_group in ahead
+        for edit in edit_group.edits
+        for change in _changes(edit, names, seed)
+    ]
     if (more := len(found) - MOST_CLASHES) > 1:
         found[MOST_CLASHES:] = [f"{more:,} more timed edits do the same."]
-    ahead = (each for each in origin.schedule if span[0] < each.step <= span[1])
     if (names or seed) and (named := next(filter(names_an_individual, ahead), None)):
         found.append(
             f"At step {named.step:,} a timed edit names individuals by id. "

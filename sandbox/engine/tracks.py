@@ -12,7 +12,7 @@ from ..kit.edits import Place, Track
 from ..kit.metrics import Metric
 from ..kit.report import Event, Population, Report
 from ..kit.world import AnyWorld
-from ..records.groups import Bearers, Present, read_genotype, region_of
+from ..records.groups import Bearers, Box, Present, Region, read_genotype, region_of
 from ..records.tracking import (
     FIRST_PARENT_LINE,
     GROUP_ENDED,
@@ -79,11 +79,8 @@ def follow_tracks(
     A report does not say who has moved, so with a place among the groups it must be of one step.
     """
     world, columns, events = run.world, list[NDArray[Any]](), []
-    ignored = (
-        [each.name for each in world.fates if not each.is_death]
-        if isinstance(world, Ecosystem)
-        else []
-    )
+    fates = world.fates if isinstance(world, Ecosystem) else ()
+    ignored = [each.name for each in fates if not each.is_death]
     causes = tuple("" if cause in ignored else cause for cause in world.causes)
     population = run.population() if any(each.is_place for each in run.tracks.values()) else None
     living = None
@@ -157,8 +154,10 @@ def _point_of(run: Tracking, place: str | Place | None) -> Place | None:
 def _members(run: Tracking, group: TrackedGroup, population: Population) -> set[int]:
     """Find those who are in all of the group's places, and have its rule."""
     chosen = np.ones(len(population.ids), np.bool_)
-    for place in group.places:
-        chosen &= place.holds(population, run)
+    if group.place:
+        chosen &= Region(group.place).holds(population, run)
+    if group.box:
+        chosen &= Box(*group.box).holds(population, run)
     if group.rule is not None:
         genomes = population.genomes.select(chosen)
         chosen[chosen] = Bearers(group.rule).among(genomes, run.world)

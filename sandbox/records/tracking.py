@@ -15,7 +15,7 @@ from ..kit.edits import Count, Edges, Edit, Id, Place, Track, Untrack
 from ..kit.report import NOBODY, Report
 from ..kit.world import AnyWorld
 from ..util.text import is_name, tidy
-from .groups import Bearers, Box, Region
+from .groups import Bearers
 
 MAX_NAME = 60
 GROUP_ENDED = "tracked group died out"
@@ -79,14 +79,6 @@ class TrackedGroup(_Fields):
         group.ancestry = {id: share for id, share in saved.ancestry if id in known}
         group.generations = {id: count for id, count in saved.generations if id in known}
         return group
-
-    @property
-    def places(self) -> list[Region | Box]:
-        """The places that a member must be in."""
-        return [
-            *([Region(self.place)] if self.place else []),
-            *([Box(*self.box)] if self.box else []),
-        ]
 
     @property
     def total_ancestry(self) -> int:

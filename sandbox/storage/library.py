@@ -78,7 +78,11 @@ class Library:
         if instead_of:
             self._check_own(instead_of)
         else:
-            self._make_room()
+            self.make_folder()
+            if len(_genome_files(self.folder)) >= MAX_ENTRIES:
+                raise SandboxError(
+                    f"the library holds at most {MAX_ENTRIES:,} genomes of one world"
+                )
         path = instead_of.path if instead_of else self._free_path(genome_file.name)
         write(path, genome_file.text)
         return self._entry(path, ready_made=False)
@@ -112,11 +116,6 @@ class Library:
     def _check_own(self, entry: LibraryEntry) -> None:
         if entry.path.parent != self.folder:
             raise SandboxError(f"{quoted(entry.genome_file.name)} is not one of your own genomes")
-
-    def _make_room(self) -> None:
-        self.make_folder()
-        if len(_genome_files(self.folder)) >= MAX_ENTRIES:
-            raise SandboxError(f"the library holds at most {MAX_ENTRIES:,} genomes of one world")
 
     def _free_path(self, name: str) -> Path:
         """An unused path in plain ASCII, which any disk accepts; the real name is in the file."""

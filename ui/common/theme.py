@@ -102,6 +102,12 @@ def faded(colour: str | QColor, opacity: float) -> QColor:
     return result
 
 
+def tinted(colour: str | QColor, background: str, share: float) -> QColor:
+    """Mix `share` of a colour into a background, to make an opaque colour."""
+    pairs = zip(QColor(colour).getRgbF()[:3], QColor(background).getRgbF(), strict=False)  # type: ignore[index,call-overload]
+    return QColor.fromRgbF(*(share * one + (1 - share) * other for one, other in pairs))
+
+
 def curve_pen(colour: str | QColor, width: float = 1) -> QPen:
     """A pen that looks equally wide at any zoom and on any screen."""
     pen = QPen(QColor(colour), width * QGuiApplication.primaryScreen().devicePixelRatio())

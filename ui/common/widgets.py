@@ -36,6 +36,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
+def show_text(label: QLabel, text: str) -> None:
+    """Give a label its text, and hide it if there is none."""
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
 def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)

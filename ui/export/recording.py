@@ -79,10 +79,8 @@ class RecordingDialog(QDialog):
             super().reject()
 
     def _steps(self) -> list[int]:
-        return [
-            *range(self.first.value(), self.last.value(), self.every.value()),
-            self.last.value(),
-        ]
+        last = self.last.value()
+        return [*range(self.first.value(), last, self.every.value()), last]
 
     def _show_length(self) -> None:
         span = self.last.value() - self.first.value()

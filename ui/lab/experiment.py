@@ -18,7 +18,7 @@ from sandbox.storage.document import Document
 from sandbox.storage.sources import origin_again, origin_here
 
 from ..common.application import application
-from ..common.widgets import button, column, holding, label, row, scrolling, set_role
+from ..common.widgets import button, column, holding, label, row, scrolling, set_role, show_text
 from ..session.background_jobs import BackgroundJobs
 from ..session.session import Session
 from .results_view import ResultsView
@@ -127,8 +127,7 @@ class Experiment(QDialog):
 
     def _sweep(self, plan: Plan, request: SweepRequest) -> None:
         out, stop = request.out, self._stop
-        self.clashes.setText("\n".join(plan.notes))
-        self.clashes.setVisible(bool(plan.notes))
+        show_text(self.clashes, "\n".join(plan.notes))
         try:
             check_folder(out, plan)
         except SandboxError:

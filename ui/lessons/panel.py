@@ -22,6 +22,7 @@ from ..common.widgets import (
     row,
     scrolling,
     set_role,
+    show_text,
     tip,
 )
 from ..session.session import Session
@@ -94,8 +95,7 @@ class LessonPanel(QFrame):
         self._title.setText(briefing.title)
         self.heading.setText(f"Step {number} of {count}: {step.title}")
         paragraphs = flowed("\n\n".join([briefing.text * (number == 1), step.text]).strip())
-        self.text.setText(paragraphs.replace("\n", "\n\n"))
-        self.text.setVisible(bool(paragraphs))
+        show_text(self.text, paragraphs.replace("\n", "\n\n"))
         self.go.setVisible(step.has_task)
         self.repeat.setVisible(step.repeat is not None)
         self.repeat.setText(f"Try It {step.repeat.times} Times" if step.repeat else "")

@@ -138,19 +138,14 @@ class LessonPlayer(QObject):
         self._change(answers={at: each for at, each in answers.items() if each})
 
     def set_parameter(self, name: str, typed: object) -> None:
-        session = self._session
-        try:
-            parameter = find(session.world.params, name)
+        with self._session.reporting_errors():
+            parameter = find(self._session.world.params, name)
             values = {name: parameter.read(typed)}
-        except SandboxError as error:
-            session.error_reported.emit(str(error))
-            return
-        self._chosen = self._chosen | values
-        if parameter.restart:
-            chosen = self._chosen
-            self._restart(self.variant, lambda _: chosen)
-        else:
-            session.edit(SetParams(values))
+            chosen = self._chosen = self._chosen | values
+            if parameter.restart:
+                self._restart(self.variant, lambda _: chosen)
+            else:
+                self._session.edit(SetParams(values))
 
     def press(self) -> None:
         """Do what the open step's button says."""

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 from sandbox.kit.capabilities import HasArena
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide
 from sandbox.kit.ecosystem.genetics import HasGenetics
-from sandbox.kit.traits import HasTraits
 
 from ..common.widgets import action
 from ..session.frame import Frame
@@ -64,9 +63,10 @@ class Panels(PanelContext):
             "Story": self.story,
             "My creatures": self.my_creatures,
         }
-        self.page_commands = {page: self._add_page(title, page) for title, page in pages.items()}
-        self.page_commands[plots.traits] = self._page_command(TRAITS, plots.traits)
-        self.page_commands[plots.genetics] = self._page_command(GENETICS, plots.genetics)
+        for title, page in pages.items():
+            plots.tabs.addTab(page, title)  # after the charts; they stay from world to world
+        pages |= {TRAITS: plots.traits, GENETICS: plots.genetics}
+        self.page_commands = {page: self._page_command(name, page) for name, page in pages.items()}
         plots.came_forward.connect(lambda: self.reveal_requested.emit(plots))
         self.enlarge = plots.enlarger.action
         self.cross_selected = action(
@@ -136,15 +136,12 @@ class Panels(PanelContext):
         ):
             part.show_scene(scene)
         tabs.setTabVisible(tabs.indexOf(self.genotypes), bool(world.census_every))
-        self.page_commands[self.genotypes].setVisible(bool(world.census_every))
         self._tracked = -1
         self._offer_my_creatures(self.session.frame)
         for page in (self.tree, self.food_web):
             tabs.setTabVisible(tabs.indexOf(page), isinstance(world, HasFieldGuide))
-            self.page_commands[page].setVisible(isinstance(world, HasFieldGuide))
-        self.page_commands[self._plots.traits].setVisible(isinstance(world, HasTraits))
-        genetics = self._plots.genetics
-        self.page_commands[genetics].setVisible(tabs.isTabVisible(tabs.indexOf(genetics)))
+        for each in self.page_commands.keys() - {self.my_creatures}:
+            self.page_commands[each].setVisible(tabs.isTabVisible(tabs.indexOf(each)))
         for contest in (self._arena, self._tournament):
             contest.setVisible(isinstance(world, HasArena))
         for command in (self.crosses, self.cross_selected):
@@ -159,10 +156,6 @@ class Panels(PanelContext):
             if 0 <= self._tracked < tracked and frame.step == frame.last:
                 tabs.setCurrentWidget(self.my_creatures)
         self._tracked = tracked
-
-    def _add_page(self, title: str, page: QWidget) -> QAction:
-        self._plots.add_page(title, page)
-        return self._page_command(title, page)
 
     def _page_command(self, title: str, page: QWidget) -> QAction:
         plots = self._plots

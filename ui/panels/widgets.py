@@ -34,7 +34,7 @@ from sandbox import SandboxError
 from sandbox.analysis.genomes.named_genome import NamedGenome
 
 from ..common import theme
-from ..common.widgets import action, button, label
+from ..common.widgets import action, button, label, show_text
 from .context import PanelContext, holds_genome
 
 DATA = Qt.ItemDataRole.UserRole
@@ -65,8 +65,7 @@ class ToolWindow(QDialog):
     def show_problem(self, problem: Exception | str) -> None:
         """Show an input error in this window. "" hides it."""
         if isinstance(problem, SandboxError | str):
-            self.problem.setText(sentence(str(problem)))
-            self.problem.setVisible(bool(str(problem)))
+            show_text(self.problem, sentence(str(problem)))
         else:
             self.session.fault_raised.emit(problem)
 

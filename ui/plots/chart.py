@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ..common.widgets import column, holding, label, row, tip
+from ..common.widgets import column, holding, label, row, show_text, tip
 from .legend import Legend
 from .plot_view import PlotView
 
@@ -74,13 +74,11 @@ class Chart(QWidget):
         self.title.show()
 
     def set_caption(self, caption: str) -> None:
-        self.caption.setText(caption)
-        self.caption.setVisible(bool(caption))
+        show_text(self.caption, caption)
 
     def show_message(self, text: str) -> None:
         """Show a sentence in place of the chart. Pass "" to show the chart again."""
-        self.message.setText(text)
-        self.message.setVisible(bool(text))
+        show_text(self.message, text)
         self._body.setVisible(not text)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -29,12 +29,6 @@ def format_number(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
-def format_share(share: float) -> str:
-    """Write a share in whole per cent. Only none is 0%, and only all is 100%."""
-    text = f"{share:.0%}"
-    return {"0%": "<1%", "100%": ">99%"}.get(text, text) if 0 < share < 1 else text
-
-
 class Legend(QWidget):
     pointed_changed = Signal()
     clicked = Signal(str)  # a title

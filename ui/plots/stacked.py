@@ -85,8 +85,9 @@ class StackedChart(Chart):
         if lit not in areas:
             view.add_areas(areas.values(), gap)
             return
+        # The dimmed stay opaque, because a series is drawn over its parent.
         dimmed = [
-            (*area[:3], area[3] if key == lit else _blend(area[3], QColor(colours.surface)))
+            (*area[:3], area[3] if key == lit else theme.tinted(area[3], colours.surface, 0.4))
             for key, area in areas.items()
         ]
         view.add_areas(dimmed, gap)
@@ -141,9 +142,3 @@ class StackedChart(Chart):
 def _largest(sizes: Values) -> list[int]:
     """The indices of the sizes that are above zero, largest first."""
     return [at for at in np.argsort(-sizes, kind="stable").tolist() if sizes[at] > 0]
-
-
-def _blend(colour: QColor, background: QColor) -> QColor:
-    """Dim a colour but keep it opaque, because a series is drawn over its parent."""
-    mixed = 0.4 * np.array(colour.getRgbF()) + 0.6 * np.array(background.getRgbF())
-    return QColor.fromRgbF(*mixed[:3])

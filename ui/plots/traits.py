@@ -69,19 +69,15 @@ class TraitChart(Chart):
 
     def _colour(self, name: str) -> QColor:
         assert self.survey
-        colours = self.view.colours
-        return QColor(self.survey.colours.get(name, colours.muted))
+        return QColor(self.survey.colours.get(name, self.view.colours.muted))
 
     @property
     def _dimmed(self) -> QColor:
         return QColor(self.view.colours.line)
 
     def _unselected_entry(self, survey: TraitSurvey) -> list[LegendEntry]:
-        return (
-            []
-            if survey.now["chosen"].all()
-            else [LegendEntry("Not selected", pen_of(self._dimmed, 10))]
-        )
+        entry = LegendEntry("Not selected", pen_of(self._dimmed, 10))
+        return [] if survey.now["chosen"].all() else [entry]
 
 
 def _by_species(table: Columns, most: int = MAX_SPECIES) -> Iterator[tuple[str, Mask]]:

@@ -1,6 +1,7 @@
 """How scenes and docks read and change the open run. Use it from the window's thread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 from typing import TypeVar
@@ -353,6 +354,14 @@ class Session(QObject):
             self.error_reported.emit(OUT_OF_MEMORY)
         elif is_bug(error):
             self.fault_raised.emit(error)
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """Tell the user of a SandboxError that ends the block, instead of raising it."""
+        try:
+            yield
+        except SandboxError as error:
+            self.report(error)
 
     def _callbacks(
         self, then: Then[T], failed: Failed, epoch: int

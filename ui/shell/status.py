@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QStatusBar, QToolBar, QWidget
 
 from sandbox.kit.metrics import Metric
 
-from ..common.widgets import STRETCH, holding, label, row, tip
+from ..common.widgets import STRETCH, holding, label, row, show_text, tip
 from ..plots.legend import format_number
 from ..session.frame import Frame
 from ..session.session import Session
@@ -54,8 +54,7 @@ class Status(QStatusBar):
         self._facts.setToolTip("")
 
     def _show_message(self, text: str) -> None:
-        self._message.setText(text)
-        self._message.setVisible(bool(text))
+        show_text(self._message, text)
         self._hint.setVisible(not text)
 
     def _on_pace_changed(self) -> None:

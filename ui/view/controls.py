@@ -1,5 +1,7 @@
 """The toolbar and its actions: play, speed, undo, the scene's tools, and the current step."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import (
@@ -23,11 +25,49 @@ from ..session.frame import Frame
 from ..session.session import Session
 from ..session.speed import ACTED, PACED, Speed
 from ..session.window_state import Saved
-from .choice_button import ChoiceButton
 from .frame_clock import FrameClock
-from .scene import COLOUR_BY, MAP, Tool, WorldScene
+from .scene import COLOUR_BY, MAP, Choice, Tool, WorldScene
 
 POINTER = "Pointer"
+
+
+class ChoiceButton(QToolButton):
+    """A button with a menu of options. The View menu shows the same `options`."""
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.chosen = ""
+        self.setText(title)
+        self.options = QMenu(title.title().replace(" By", " by"), parent, toolTipsVisible=True)
+        self._group = QActionGroup(self)
+        self.setMenu(self.options)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+    def show_choice(self, choice: Choice | None) -> None:
+        for old in self._group.actions():
+            self._group.removeAction(old)
+            old.deleteLater()
+        self.options.clear()
+        self.options.menuAction().setVisible(choice is not None)
+        self.chosen = ""
+        if choice:
+            for name, help in choice.options.items():
+                title = choice.titles.get(name, name.capitalize())
+                option = action(self, title, help=help, checked=False)
+                option.setData(name)
+                option.triggered.connect(partial(self._choose, choice, name))
+                self.options.addAction(self._group.addAction(option))
+            self.choose(next(iter(choice.options)))
+
+    def choose(self, name: str) -> None:
+        """Choose the option of that name, if this world has one."""
+        for option in self._group.actions():
+            if option.data() == name:
+                option.trigger()
+
+    def _choose(self, choice: Choice, name: str, *_: object) -> None:
+        self.chosen = "" if name == next(iter(choice.options)) else name
+        choice.choose(self.chosen)
 
 
 class Controls(QToolBar):

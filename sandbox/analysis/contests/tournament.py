@@ -57,12 +57,9 @@ class Tournament:
 
     def verdict(self, rounds: Sequence[Sequence[Bout]]) -> list[str]:
         """Who is ahead, and any remarks on the bouts."""
-        ahead = leader(self.results(rounds))
-        first = (
-            "No side is clearly ahead."
-            if ahead is None
-            else f"{self.entries[ahead].name} is ahead."
-        )
+        ahead, first = leader(self.results(rounds)), "No side is clearly ahead."
+        if ahead is not None:
+            first = f"{self.entries[ahead].name} is ahead."
         told = [first] if len(self.entries) > 1 else []
         if len(rounds[0]) > 1:
             told.append(f"Each seed drew {counted(len(rounds[0]), 'heat')} of {self.heat_size}.")

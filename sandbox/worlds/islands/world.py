@@ -8,22 +8,16 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.capabilities import (
-    Editable,
-    HasArena,
-    HasKnockouts,
-    HasLayoutFiles,
-    SpeciesHistory,
-)
+from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts, HasLayoutFiles
 from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, HasDesigner
-from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFieldGuide, SpeciesCard, SpeciesSummary
+from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFieldGuide
 from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.ecosystem.rules import Gene, RuleGenome
 from sandbox.kit.edits import Edit, Place
-from sandbox.kit.report import Event, Inspection, Knockout, Population, Report
+from sandbox.kit.report import Event, Knockout, Report
 from sandbox.kit.traits import ReportWithDead
-from sandbox.kit.world import ArenaSetup, Setup, World
+from sandbox.kit.world import Setup, World
 
 from .design import advice, mates
 from .design.pen import pen
@@ -45,7 +39,6 @@ from .model.params import MAX_CREATURES, IslandsParams
 from .model.records import CELL_PX, grid_shape, is_switched_on
 from .model.words import ANCESTOR
 from .observe import field_guide
-from .observe.colours import species_colour
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
 from .observe.history import species_history
 from .observe.inspection import inspect
@@ -53,7 +46,8 @@ from .observe.metrics import METRICS, MILESTONE, PLOTS, measure
 from .observe.reporting import report_of
 from .observe.tables import brood, inherited, population, species_table
 from .observe.traits import columns_of_dead
-from .observe.view import View, view
+from .observe.view import view
+from .species.hues import species_colour
 from .state import stepping
 from .state.saved import SavedIslands, dump, load
 from .state.state import IslandsState, salt_of
@@ -96,6 +90,21 @@ class Islands(
     sites = chromosomes.SITES
     chromosome_lengths = CHROMOSOME_LENGTHS
 
+    apply = staticmethod(applying.apply)
+    firsts = staticmethod(firsts)
+    view = staticmethod(view)
+    inspect = staticmethod(inspect)
+    population = staticmethod(population)
+    species_table = staticmethod(species_table)
+    species_history = staticmethod(species_history)
+    species_summaries = staticmethod(field_guide.summaries)
+    species_card = staticmethod(field_guide.card)
+    dump = staticmethod(dump)
+    load = staticmethod(load)
+    setup = staticmethod(setup)
+    arena = staticmethod(arena)
+    check_side = staticmethod(check_side)
+    is_possible = staticmethod(advice.is_possible)
     karyotype = staticmethod(chromosomes.karyotype)
     alleles_at_sites = staticmethod(chromosomes.alleles_at_sites)
     crossings = staticmethod(chromosomes.crossings)
@@ -131,15 +140,9 @@ class Islands(
         tallies, born, dead, events = stepping.run(state, params, salt_of(rng), steps)
         if ending := self.ending(state, params):
             events.append(Event(state.step, LIMIT, ending, pause=True))
-        report = replace(
-            report_of(state, params, born, dead, events), metrics=measure(tallies, params)
-        )
+        report = report_of(state, params, born, dead, events)
+        report = replace(report, metrics=measure(tallies, params))
         return ReportWithDead(**vars(report), dead=columns_of_dead(state, params, dead))
-
-    def apply(
-        self, state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator
-    ) -> Report:
-        return applying.apply(state, params, edit, rng)
 
     def still_holds(self, state: IslandsState, params: IslandsParams, event: Event) -> bool:
         return event.kind != END_OF_LIFE or not len(state.creatures)
@@ -169,9 +172,6 @@ class Islands(
     def year(self, params: IslandsParams) -> int:
         return params.year_length
 
-    def firsts(self, state: IslandsState, params: IslandsParams) -> dict[str, Event]:
-        return firsts(state, params)
-
     def weigh(
         self, state: IslandsState, params: IslandsParams, events: Sequence[Event]
     ) -> list[float]:
@@ -189,29 +189,6 @@ class Islands(
         design = advice.Design(FORM.read(genome), params)
         return advice.why_starved(design, site_at(state, params, at))
 
-    def view(self, state: IslandsState, params: IslandsParams) -> View:
-        return view(state, params)
-
-    def inspect(self, state: IslandsState, params: IslandsParams, id: int) -> Inspection | None:
-        return inspect(state, params, id)
-
-    def population(self, state: IslandsState, params: IslandsParams) -> Population:
-        return population(state, params)
-
-    def species_table(
-        self, state: IslandsState, params: IslandsParams
-    ) -> dict[str, NDArray[np.generic]]:
-        return species_table(state, params)
-
-    def species_history(self, state: IslandsState, params: IslandsParams) -> SpeciesHistory:
-        return species_history(state, params)
-
-    def species_summaries(self, state: IslandsState, params: IslandsParams) -> list[SpeciesSummary]:
-        return field_guide.summaries(state, params)
-
-    def species_card(self, state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard:
-        return field_guide.card(state, params, number)
-
     def food_web(self, state: IslandsState, params: IslandsParams) -> FoodWeb:
         return field_guide.food_web(state)
 
@@ -227,15 +204,6 @@ class Islands(
     def living(self, state: IslandsState, params: IslandsParams) -> NDArray[np.int64]:
         return np.sort(state.creatures["id"])
 
-    def dump(self, state: IslandsState) -> SavedIslands:
-        return dump(state)
-
-    def load(self, saved: SavedIslands, params: IslandsParams, step: int) -> IslandsState:
-        return load(saved, params, step)
-
-    def setup(self, state: IslandsState, params: IslandsParams) -> Setup:
-        return setup(state, params)
-
     def read_layout(self, text: str) -> Setup:
         return _setup_for(read_layer("layout", text.splitlines(), *LIMITS["height"]))
 
@@ -247,15 +215,6 @@ class Islands(
 
     def knockouts(self, state: IslandsState, params: IslandsParams, genome: str) -> list[Knockout]:
         return FORM.knockouts(genome)
-
-    def arena(self, sides: Sequence[str]) -> ArenaSetup:
-        return arena(sides)
-
-    def check_side(self, params: IslandsParams, genome: str) -> str:
-        return check_side(params, genome)
-
-    def is_possible(self, action: int) -> bool:
-        return advice.is_possible(action)
 
     def appraise(
         self, state: IslandsState, params: IslandsParams, genome: RuleGenome, at: Place | None

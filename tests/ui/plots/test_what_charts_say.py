@@ -18,8 +18,8 @@ from sandbox.storage.sources import open_source
 from sandbox.ui.panels.plots.population import SpeciesChart, species_history
 from sandbox.ui.plots.history import ChartData, HistoryChart
 from sandbox.ui.plots.items import Line
-from sandbox.ui.plots.legend import format_share
 from sandbox.ui.plots.traits import Histogram, TraitHistory
+from sandbox.util.text import percent
 from tests.support.runs import play
 from tests.support.species import merged_and_extinct
 from tests.support.window import until
@@ -207,4 +207,4 @@ def test_a_genotype_s_name_is_never_a_number(qapp, tmp_path):
     ("share", "text"), [(0, "0%"), (0.001, "<1%"), (0.5, "50%"), (0.999, ">99%"), (1, "100%")]
 )
 def test_only_none_and_all_are_shown_as_0_and_100_per_cent(share, text):
-    assert format_share(share) == text
+    assert percent(share) == text

@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from sandbox.engine.timeline import Timeline
 from sandbox.records.groups import SameGenotype
-from sandbox.util.text import counted
+from sandbox.util.text import counted, percent
 
 from ...common.widgets import row, tip
 from ...plots.figure import Figure
-from ...plots.legend import format_share
 from ...session.live_query import LiveQuery
 from ...view.scene import WorldScene
 from ..context import PanelContext
@@ -137,17 +136,12 @@ class Genotypes(QWidget):
             self._announce(self._chosen, survey.bearers)
 
     def _announce(self, genome: bytes, bearers: list[int]) -> None:
-        world = self._session.world
-        name = genotype_name(world, genome)
         if bearers:
             self._context.show_individual(bearers[0])
-            self._session.show_status(
-                f"{name} has {counted(len(bearers), 'bearer')}, lit on the field."
-            )
+            has = f"{counted(len(bearers), 'bearer')}, lit on the field"
         else:
-            self._session.show_status(
-                f"{name} has no bearer now. Rewind to when it had, and they light up."
-            )
+            has = "no bearer now. Rewind to when it had, and they light up"
+        self._session.show_status(f"{genotype_name(self._session.world, genome)} has {has}.")
 
     def _fill_table(self, survey: _Survey) -> None:
         """List the commonest genotypes. Rows are rewritten in place, to keep the list's scroll."""
@@ -164,5 +158,5 @@ class Genotypes(QWidget):
             item.setData(NAME, Qt.ItemDataRole.DecorationRole, genotype_colour(world, genome))
             item.setToolTip(NAME, tip(world.genome.text(genome)))
             item.setText(BEARERS, f"{count:,}")
-            item.setText(SHARE, format_share(count / survey.living))
+            item.setText(SHARE, percent(count / survey.living))
             item.setSelected(self._genotype(genome) == self._genotype(self._chosen))

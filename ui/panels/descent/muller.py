@@ -12,10 +12,10 @@ from sandbox.analysis.genomes.genome_diff import changes
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.world import AnyWorld
 from sandbox.records.census import NO_BAND, SAMPLE, GenotypeBand, GenotypeCounts
+from sandbox.util.text import percent
 
 from ...plots.chart import Table
 from ...plots.figure import Figure, figure_of, run_title
-from ...plots.legend import format_share
 from ...plots.stacked import Series, StackedChart
 from ..context import colour_of
 
@@ -98,7 +98,7 @@ class MullerChart(StackedChart):
             self.show_message(wait if len(history.counts) < 2 else "")
 
     def latest(self, series: Series) -> str:
-        return format_share(series.values[-1] / 100) if series.values[-1] else "gone"
+        return percent(series.values[-1] / 100) if series.values[-1] else "gone"
 
     def _caption(self, history: GenotypeHistory) -> str:
         caption = (
@@ -128,7 +128,7 @@ class MullerChart(StackedChart):
         assert self.history and isinstance(series.key, bytes)
         world, bands = self.history.world, self.history.bands
         whole = "a sample" if _is_sampled(self.history.counts[index]) else "the living"
-        share = f"{format_share(series.values[index] / 100)} of {whole}"
+        share = f"{percent(series.values[index] / 100)} of {whole}"
         share += f" at {world.step_name} {self.steps[index]:,.0f}"
         if series.key == NO_BAND:
             return f"Lines that have never been common: {share}"

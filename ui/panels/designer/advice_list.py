@@ -43,8 +43,7 @@ class AdviceList(QScrollArea):
     def _add(self, icon: str, colour: str, text: str, remedy: Remedy | None) -> None:
         sign = label()
         sign.setPixmap(theme.icon(icon, colour).pixmap(ICON))
-        layout = row(sign, label(text, wrap=True), spacing=4)
-        layout.setStretch(1, 1)
+        layout = row(sign, label(text, wrap=True), spacing=4, stretch=1)
         if remedy:
             fix = button("Fix", partial(self.remedy_chosen.emit, remedy), help=remedy.title)
             fix.setAccessibleName(remedy.title)

@@ -30,6 +30,7 @@ from ...common.widgets import (
     row,
     scrolling,
     set_role,
+    show_text,
     spin,
     tip,
     tool_button,
@@ -96,8 +97,7 @@ class Designer(QWidget):
             naming, design.header, self.pages, design.advice, self.verdict, releasing, spacing=4
         )
         controls.setStretchFactor(self.pages, 1)
-        self._columns = row(controls, margin=6)
-        self._columns.setStretch(0, 1)
+        self._columns = row(controls, margin=6, stretch=0)
         self._controls = controls
         self.setLayout(self._columns)
         self.setAcceptDrops(True)
@@ -170,7 +170,7 @@ class Designer(QWidget):
         tabbed = has_controls and self.width() < WIDE
         home = self._columns if has_controls else self._controls
         self.pages.setVisible(has_controls)
-        text.show_words(not tabbed)
+        text.reference.setVisible(not tabbed)
         if tabbed and self.pages.indexOf(text) < 0:
             self.pages.addTab(text, "Text")
         elif not tabbed and home.indexOf(text) < 0:
@@ -240,8 +240,7 @@ class Designer(QWidget):
             self._show_status(sentence(self.field.mistake), "bad")
 
     def _show_status(self, text: str, role: str = "") -> None:
-        self.verdict.setText(text)
-        self.verdict.setVisible(bool(text))
+        show_text(self.verdict, text)
         set_role(self.verdict, role)
 
     def _show_error(self, error: Exception) -> None:
@@ -305,13 +304,11 @@ class Designer(QWidget):
             return
 
         def scored(score: Score) -> None:
-            self._show_status(
-                sentence(", ".join(_format_score(*each) for each in score.items())) + "."
-            )
-            if scene and scene is self._context.scene:
-                clips = scene.demonstrate(draft.genome)
-                if clips:
-                    scene.animation_requested.emit(clips)
+            results = ", ".join(_format_score(*each) for each in score.items())
+            self._show_status(f"{sentence(results)}.")
+            is_still_open = scene is self._context.scene
+            if scene and is_still_open and (clips := scene.demonstrate(draft.genome)):
+                scene.animation_requested.emit(clips)
 
         session.ask_copy(
             lambda simulation: world.score(simulation.state, simulation.params, draft.genome),
@@ -322,10 +319,9 @@ class Designer(QWidget):
     def _save(self, draft: NamedGenome) -> None:
         if path := dialogs.choose_save(self, "Save Genome", draft.name, {"Genome": SUFFIX}):
             name = tidy(self.name.text())  # with none, it takes the file's
+            file = replace(draft.genome_file, world=self._session.world.name, name=name)
             try:
-                write(
-                    path, replace(draft.genome_file, world=self._session.world.name, name=name).text
-                )
+                write(path, file.text)
             except SandboxError as error:
                 self._show_error(error)
             else:

@@ -79,11 +79,8 @@ class Pen(QGraphicsView):
 
     def _run_if_visible(self) -> None:
         genome, at = self._genome, self._context.middle()
-        if (
-            genome is None
-            or self.viewport().visibleRegion().isEmpty()
-            or self.window().isMinimized()
-        ):
+        is_hidden = self.viewport().visibleRegion().isEmpty() or self.window().isMinimized()
+        if genome is None or is_hidden:
             self.end()
         elif not self._begun:
             self._begun = True

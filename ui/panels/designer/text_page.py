@@ -27,9 +27,9 @@ class TextPage(QSplitter):
         self._meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
         # The list must not shift under the pointer as this text changes.
         self._meaning.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 2)
-        self._reference = holding(column(self.words, self._meaning, spacing=4))
+        self.reference = holding(column(self.words, self._meaning, spacing=4))
         self.addWidget(self.field)
-        self.addWidget(self._reference)
+        self.addWidget(self.reference)
         self.words.setMouseTracking(True)
         self.words.itemEntered.connect(self._show_meaning)
         self.words.currentItemChanged.connect(self._show_meaning)
@@ -53,9 +53,6 @@ class TextPage(QSplitter):
         self.words.setVisible(bool(groups))
         self.setSizes([400, 240 if groups else 1])
         self._show_meaning(None)
-
-    def show_words(self, shown: bool) -> None:
-        self._reference.setVisible(shown)
 
     def _show_meaning(self, item: QTreeWidgetItem | None) -> None:
         meaning = item and item.text(1)

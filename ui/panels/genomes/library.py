@@ -90,17 +90,13 @@ class LibraryDock(QWidget):
 
     def keep(self, named_genome: NamedGenome) -> None:
         if name := self._ask_name("Keep in the Library", named_genome.name):
-            self._reporting_errors(
-                lambda: self._store(replace(named_genome.genome_file, name=name))
-            )
+            with self._session.reporting_errors():
+                self._store(replace(named_genome.genome_file, name=name))
 
     def start_drag(self) -> None:
         if (entry := self.entry) and not entry.problem:
-            drag_data = DragData(
-                entry.genome_file.world,
-                genome=entry.genome_file.genome,
-                name=entry.genome_file.name,
-            )
+            file = entry.genome_file
+            drag_data = DragData(file.world, genome=file.genome, name=file.name)
             start_drag(self, drag_data, self._cards.portrait(entry))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -122,7 +118,9 @@ class LibraryDock(QWidget):
             text: str, icon: str, do: Callable[[LibraryEntry], object], help: str
         ) -> QAction:
             def act() -> None:
-                self._reporting_errors(lambda: self.entry and do(self.entry))
+                with self._session.reporting_errors():
+                    if entry := self.entry:
+                        do(entry)
 
             return action(self, text, act, help=help, icon=icon)
 
@@ -141,7 +139,7 @@ class LibraryDock(QWidget):
         folder = action(
             self,
             "Open the &Folder",
-            lambda: self._reporting_errors(self._open_folder),
+            self._open_folder,
             help="Show the library's files",
             icon="folder-open-outline",
         )
@@ -153,11 +151,10 @@ class LibraryDock(QWidget):
         self._cards.pictures.clear()
         self.list.clear()
         for entry in entries:
-            item = QListWidgetItem(entry.genome_file.name, self.list)
+            file = entry.genome_file
+            item = QListWidgetItem(file.name, self.list)
             item.setData(DATA, entry)
-            item.setToolTip(
-                tip(entry.problem or f"{entry.genome_file.name}\n{entry.genome_file.note}".strip())
-            )
+            item.setToolTip(tip(entry.problem or f"{file.name}\n{file.note}".strip()))
             if entry.path == chosen:
                 self.list.setCurrentItem(item)
         self._describe()
@@ -177,12 +174,6 @@ class LibraryDock(QWidget):
             problem = f"It does not fit this world: {error}. {HOW_TO_FIT}" if error else ""
         self.note.setText(problem or (entry and entry.genome_file.note[:400]) or ADVICE)
         set_role(self.note, "bad" if problem else "muted")
-
-    def _reporting_errors(self, do: Callable[[], object]) -> None:
-        try:
-            do()
-        except SandboxError as error:
-            self._context.show_error(error)
 
     def _ask_name(self, title: str, name: str) -> str | None:
         prompt = "A name for this genome, as the library will list it:"
@@ -232,10 +223,9 @@ class LibraryDock(QWidget):
             self.refresh(self._context.library.rename(entry, name).path)
 
     def _export(self, entry: LibraryEntry) -> None:
-        if path := dialogs.choose_save(
-            self, "Export Genome", entry.genome_file.name, {"Genome": SUFFIX}
-        ):
-            write(path, entry.genome_file.text)
+        file = entry.genome_file
+        if path := dialogs.choose_save(self, "Export Genome", file.name, {"Genome": SUFFIX}):
+            write(path, file.text)
             self._session.show_status(f"Exported {path.name}")
 
     def _delete(self, entry: LibraryEntry) -> None:
@@ -250,10 +240,11 @@ class LibraryDock(QWidget):
 
     def _open_folder(self) -> None:
         library = self._context.library
-        library.make_folder()
-        self.refresh()
-        self._session.show_status(f"The library is in {library.folder}")
-        QDesktopServices.openUrl(QUrl.fromLocalFile(library.folder))
+        with self._session.reporting_errors():
+            library.make_folder()
+            self.refresh()
+            self._session.show_status(f"The library is in {library.folder}")
+            QDesktopServices.openUrl(QUrl.fromLocalFile(library.folder))
 
 
 class _EntryList(QListWidget):

@@ -19,6 +19,7 @@ from ...common.widgets import (
     label,
     row,
     scrolling,
+    show_text,
     tip,
     tool_button,
 )
@@ -44,8 +45,7 @@ class GroupInspector(QWidget):
             help="Show all",
             icon="close",
         )
-        header = row(self.title, tool_button(show_all))
-        header.setStretch(0, 1)
+        header = row(self.title, tool_button(show_all), stretch=0)
         body = column(header, self.count, self.fate, self.details, STRETCH, margin=6, spacing=2)
         self.setLayout(column(scrolling(holding(body)), margin=1))
         self._live_query = LiveQuery(session, self, self._summary, self._show, every=0.5)
@@ -69,8 +69,7 @@ class GroupInspector(QWidget):
             return
         share = summary.count / max(1, summary.living)
         self.count.setText(f"{summary.count:,} alive, {percent(share)} of all {summary.living:,}")
-        self.fate.setText(_fate(summary))
-        self.fate.setVisible(bool(summary.fate))
+        show_text(self.fate, _fate(summary))
         world = self._session.world
         traits = {each.name: each for each in world.traits} if isinstance(world, HasTraits) else {}
         shown = [traits[name] for name in summary.means if name in traits]
@@ -85,11 +84,9 @@ class GroupInspector(QWidget):
             period = f"since {step_name} {since:,}" if rows else "none on record"
             parts.append(_section(("Deaths", period), rows))
         if summary.count and summary.means:
+            titles = {each.name: each.title for each in shown}
             rows = [
-                (
-                    traits[name].title if name in traits else name.capitalize(),
-                    *map(format_number, means),
-                )
+                (titles.get(name, name.capitalize()), *map(format_number, means))
                 for name, means in summary.means.items()
             ]
             parts.append(_section(("Means", "these", "the rest"), rows))

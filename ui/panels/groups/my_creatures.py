@@ -45,8 +45,7 @@ class MyCreatures(QWidget):
             self._compare,
             help="See the genome that you released beside that of a typical descendant",
         )
-        under = row(self.drift, self.follow, self.compare)
-        under.setStretch(0, 1)
+        under = row(self.drift, self.follow, self.compare, stretch=0)
         self._chart_place = row()
         parts = row(column(self.rows, under, spacing=3), self._chart_place, margin=2)
         parts.setStretch(0, 3)

@@ -57,12 +57,8 @@ class TrackingDialog(ToolWindow):
         id = self.session.selection.id
 
         def look(timeline: Timeline) -> tuple[NamedGenome | None, bool, frozenset[str]]:
-            simulation = timeline.simulation
-            return (
-                named_genome_of(timeline, id),
-                (id or 0) in simulation.living(),
-                simulation.names_taken,
-            )
+            is_alive = (id or 0) in timeline.simulation.living()
+            return named_genome_of(timeline, id), is_alive, timeline.simulation.names_taken
 
         self.session.ask(look, lambda found: self._fill(*found))
 

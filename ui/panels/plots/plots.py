@@ -137,24 +137,19 @@ class Plots(QWidget):
         page = self.tabs.currentWidget()
         return page.charts if isinstance(page, _Page) else []
 
-    def add_page(self, title: str, page: QWidget) -> None:
-        """Add a page after the charts. It stays from world to world."""
-        self.tabs.addTab(page, title)
-
     def show_scene(self, scene: WorldScene) -> None:
         self._scene, self._plots = scene, []
         self._content.show()
         self.ghost_action.setChecked(False)
         self._hidden.clear()
         self.enlarger.action.setChecked(False)
-        has_traits = isinstance(self._session.world, HasTraits)
-        self.tabs.setTabVisible(self.tabs.indexOf(self.traits), has_traits)
         world = self._session.world
+        self.tabs.setTabVisible(self.tabs.indexOf(self.traits), isinstance(world, HasTraits))
         is_diploid = isinstance(world, HasGenetics) and world.is_diploid(self._session.frame.params)
         self.tabs.setTabVisible(self.tabs.indexOf(self.genetics), is_diploid)
         self.tabs.removeTab(self.tabs.indexOf(self.population))
         self.population.hide()
-        if isinstance(self._session.world, HasSpecies):
+        if isinstance(world, HasSpecies):
             self.tabs.insertTab(0, self.population, POPULATION_PAGE)
         self._build()
         self.tabs.setCurrentIndex(0)

@@ -1,6 +1,7 @@
 """The Traits page: choose a gene and a group, and see its spread, its past and its partners."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QColor, QResizeEvent
@@ -26,19 +27,21 @@ KEYED_HEIGHT = 260  # px; a shorter page names species only in tooltips
 
 
 def traits_figure(
-    world: AnyWorld, seed: int, found: TraitSurvey, gene: str = "", other: str = ""
+    world: AnyWorld,
+    seed: int,
+    found: TraitSurvey,
+    names: tuple[str, str] = ("", ""),
+    kinds: Sequence[type[TraitChart]] = (Histogram, TraitHistory, TraitScatter),
 ) -> Figure:
-    """Make a figure of the page's three charts. Its table is the trait through time."""
-    charts = Histogram(for_file=True), TraitHistory(for_file=True), TraitScatter(for_file=True)
-    trait, charts[2].other = _pair(found, gene, other)
+    """Make a figure of one chart, or of all three with the trait through time as its table."""
+    (trait, other), charts = _pair(found, *names), [kind(for_file=True) for kind in kinds]
     for chart in charts:
+        if isinstance(chart, TraitScatter):
+            chart.other = other
         chart.show_survey(found, trait, world.step_name)
-    figure = figure_of(_title(world, seed, found), charts)
-    return Figure(figure.title, figure.widget, charts[1].table)
-
-
-def _title(world: AnyWorld, seed: int, found: TraitSurvey) -> str:
-    return run_title(world, seed, f"{PAGE}, {found.group.title}" if found.group else PAGE)
+    subject = f"{PAGE}, {found.group.title}" if found.group else PAGE
+    figure = figure_of(run_title(world, seed, subject), charts)
+    return replace(figure, table=charts[1].table) if len(charts) > 1 else figure
 
 
 def _pair(found: TraitSurvey, gene: str, other: str) -> tuple[Trait, Trait]:
@@ -70,8 +73,7 @@ class TraitsPage(QWidget):
         charts = row(*self.charts, spacing=2)
         for index, stretch in enumerate((3, 4, 2)):
             charts.setStretch(index, stretch)
-        top = row(choices, self._against)
-        top.setStretch(0, 1)
+        top = row(choices, self._against, stretch=0)
         self.setLayout(column(top, charts, self._key, margin=1, spacing=1))
 
         self._live_query = LiveQuery(session, self, self._survey, self._show, every=0.5)
@@ -91,18 +93,11 @@ class TraitsPage(QWidget):
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
         """Make a figure of the whole page, or of the one chart that fills the window."""
         world, seed = self._session.world, self._session.frame.seed
-        shown = [chart for chart in self.charts if not chart.isHidden()]
+        kinds = [type(chart) for chart in self.charts if not chart.isHidden()]
 
         def draw(found: TraitSurvey | None) -> None:
-            if found and len(shown) == 1:
-                chart = type(shown[0])(for_file=True)
-                trait, other = _pair(found, self.gene, self.other)
-                if isinstance(chart, TraitScatter):
-                    chart.other = other
-                chart.show_survey(found, trait, world.step_name)
-                then(figure_of(_title(world, seed, found), [chart]))
-            elif found:
-                then(traits_figure(world, seed, found, self.gene, self.other))
+            if found:
+                then(traits_figure(world, seed, found, (self.gene, self.other), kinds))
 
         self._session.ask(self._survey, draw)
 

@@ -96,15 +96,13 @@ class Parameters(QWidget):
     def _set(self, typed: dict[str, object]) -> None:
         session = self._session
         declared, now = parameters(session.world.params), as_dict(session.frame.params)
-        try:
+        with session.reporting_errors():
             values = {name: declared[name].read(value) for name, value in typed.items()}
-        except SandboxError as error:
-            session.error_reported.emit(str(error))
-            return
-        for name in values:
-            self.pending.pop(name, None)
-        values = {name: value for name, value in values.items() if value != now[name]}
-        self.pending |= {name: value for name, value in values.items() if declared[name].restart}
-        self._show()
-        if live := {name: value for name, value in values.items() if not declared[name].restart}:
-            session.edit(SetParams(live))
+            live: dict[str, Value] = {}
+            for name, value in values.items():
+                self.pending.pop(name, None)
+                if value != now[name]:
+                    (self.pending if declared[name].restart else live)[name] = value
+            self._show()
+            if live:
+                session.edit(SetParams(live))

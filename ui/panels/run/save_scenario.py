@@ -29,7 +29,7 @@ from sandbox.storage.scenario_draft import (
 
 from ...common import dialogs
 from ...common.number_box import as_typed, numbers_are_valid, read_typed
-from ...common.widgets import SPIN_LIMIT, STRETCH, button, column, label, row, spin, tip
+from ...common.widgets import SPIN_LIMIT, STRETCH, button, column, label, row, show_text, spin, tip
 from ..context import PanelContext
 from ..widgets import ToolWindow, line, narrow, table
 
@@ -139,8 +139,7 @@ class SaveScenario(ToolWindow):
         notes = [NO_LESSON] * bool(in_lesson and not draft.start.briefing.handout)
         notes += [NEW_POPULATION] * (not draft.has_population)
         notes += [UNTRACKED.format(", ".join(draft.untracked))] * bool(draft.untracked)
-        self.untracked.setText(" ".join(notes))
-        self.untracked.setVisible(bool(notes))
+        show_text(self.untracked, " ".join(notes))
         for edit_group in (*self.draft.timed, *self._added):
             self._append(edit_group)
 

@@ -1,6 +1,7 @@
 """The card of one species in the field guide."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +22,10 @@ from sandbox.kit.traits import HasTraits, Trait
 from sandbox.util.text import percent
 
 from ...common import theme
-from ...common.widgets import STRETCH, column, flat_button, holding, label, literal, row
+from ...common.widgets import STRETCH, column, flat_button, holding, label, literal, row, show_text
 from ...plots.chart import Table
 from ...plots.items import pen_of
-from .common import LEAST_SHARE, Portraits, name_font, numbers_of, tinted
+from .common import LEAST_SHARE, Portraits, name_font, numbers_of
 
 PORTRAIT, MAP_SIZE, MOST_LISTED = 84, QSize(112, 80), 3
 GENE_HEIGHT = 18
@@ -131,7 +132,7 @@ class Card(QWidget):
 
     def __init__(self, portraits: Portraits, for_file: bool = False) -> None:
         super().__init__()
-        self._portraits = portraits
+        self._portraits, self._for_file = portraits, for_file
         self.texts: dict[str, QLabel] = {}
         self._portrait = QLabel()
         self._portrait.setFixedSize(PORTRAIT, PORTRAIT)
@@ -142,9 +143,10 @@ class Card(QWidget):
         self.parent_button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.parent_button.setMinimumWidth(60)
         self.parent_button.clicked.connect(self.parent_chosen)
-        self._map, self._meals, self._deaths = _RangeMap(for_file), _PartsBar(), _PartsBar()
-
-        self._genes = _GeneBars(for_file)
+        self._genes, self._map, self._meals, self._deaths = (_Picture() for _ in range(4))
+        self._map.setFixedSize(MAP_SIZE)
+        self._map.setAccessibleName("Map of where it lives")
+        self._map.setToolTip("The dots are a sample of its members")
 
         name = self._text("Name")
         name.setStyleSheet("font-size: 16px; font-weight: 600; font-style: italic")
@@ -183,10 +185,14 @@ class Card(QWidget):
         if data.card.genes:
             self._genes.setAccessibleName(facts["Genes"])
             facts["Genes"] = ""
-        self._genes.show_genes(data.card.genes, data.traits, species.colour)
+        shown = (data.traits[each.gene] for each in data.card.genes)
+        notes = "\n".join(f"{each.title}: {each.meaning}" for each in shown if each.label)
+        help = f"Its mean genes, against the latest of its parent species, in grey\n{notes}"
+        self._genes.setToolTip(help.strip())
+        self._genes.setFixedHeight(GENE_HEIGHT * len(data.card.genes))
+        self._genes.paint_with(partial(self._paint_genes, data))
         for name, text in self.texts.items():
-            text.setText(facts[name])
-            text.setVisible(bool(facts[name]))
+            show_text(text, facts[name])
         self._portrait.setPixmap(self._portraits.picture(species, PORTRAIT) or QPixmap())
         for part in (self._descent, self._differences):
             part.setVisible(species.parent is not None)
@@ -194,9 +200,10 @@ class Card(QWidget):
             parent = data.species[species.parent]
             self.parent_button.setText(literal(parent.name))
             self.parent_button.setIcon(self._portraits.picture(parent, 30) or QPixmap())
-        self._map.show_range(data.card, species.colour)
-        self._meals.show_parts(data.card.meals)
-        self._deaths.show_parts(data.card.deaths)
+        self._map.paint_with(partial(self._paint_range, data.card, species.colour))
+        for bar, parts in ((self._meals, data.card.meals), (self._deaths, data.card.deaths)):
+            bar.setVisible(bool(parts))
+            bar.paint_with(partial(_paint_parts, parts))
 
     def _text(self, fact: str, role: str = "") -> QLabel:
         made = self.texts[fact] = label("", role, wrap=True)
@@ -204,101 +211,66 @@ class Card(QWidget):
         return made
 
     def _section(self, heading: str, bar: QWidget, fact: str, note: str) -> QWidget:
+        bar.setFixedHeight(8)
         parts = (label(heading, "heading"), bar, self._text(fact), self._text(note, "muted"))
         self.texts[note].setToolTip("In the recent turns that the food web covers")
         return holding(column(*parts, spacing=3))
 
-
-class _GeneBars(QWidget):
-    """A bar for the species' value of each gene, over a thin grey one for its parent's."""
-
-    def __init__(self, for_file: bool) -> None:
-        super().__init__()
-        self._for_file, self._colour = for_file, ""
-        self._changes: Sequence[GeneChange] = ()
-        self._traits: Mapping[str, Trait] = {}
-
-    def show_genes(
-        self, changes: Sequence[GeneChange], traits: Mapping[str, Trait], colour: str
-    ) -> None:
-        self._changes, self._traits, self._colour = changes, traits, colour
-        shown = (traits[each.gene] for each in changes)
-        notes = "\n".join(f"{each.title}: {each.meaning}" for each in shown if each.label)
-        help = f"Its mean genes, against the latest of its parent species, in grey\n{notes}"
-        self.setToolTip(help.strip())
-        self.setFixedHeight(GENE_HEIGHT * len(changes))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def _paint_genes(self, data: CardData, painter: QPainter, size: QSize) -> None:
+        """Paint a bar for each of the species' genes, over a thin grey one for its parent's."""
         colours, flags = theme.LIGHT if self._for_file else theme.current(), Qt.AlignmentFlag
-        with QPainter(self) as painter:
-            titles = ["Coat shade", *(_title(each, self._traits) for each in self._changes)]
-            left = max(painter.fontMetrics().horizontalAdvance(f"{each} ") for each in titles)
-            width = self.width() - left - painter.fontMetrics().horizontalAdvance("300 against 300")
-            painter.setPen(QColor(colours.text))
-            for place, change in enumerate(self._changes):
-                line = QRectF(0, place * GENE_HEIGHT, self.width(), GENE_HEIGHT)
-                painter.drawText(line, flags.AlignVCenter, _title(change, self._traits))
-                painter.drawText(line, flags.AlignVCenter | flags.AlignRight, _against(change))
-                for value, top, height, colour in (
-                    (change.own, 3, 7, self._colour),
-                    (change.parent, 11, 3, colours.muted),
-                ):
-                    length = max(width * value / change.most, 1)
-                    painter.fillRect(QRectF(left, line.top() + top, length, height), QColor(colour))
+        titles = [_title(each, data.traits) for each in data.card.genes]
+        width_of = painter.fontMetrics().horizontalAdvance
+        left = max(width_of(f"{each} ") for each in ("Coat shade", *titles))
+        width = size.width() - left - width_of("300 against 300")
+        painter.setPen(QColor(colours.text))
+        for place, change in enumerate(data.card.genes):
+            line = QRectF(0, place * GENE_HEIGHT, size.width(), GENE_HEIGHT)
+            painter.drawText(line, flags.AlignVCenter, titles[place])
+            painter.drawText(line, flags.AlignVCenter | flags.AlignRight, _against(change))
+            for value, top, height, colour in (
+                (change.own, 3, 7, data.species[data.number].colour),
+                (change.parent, 11, 3, colours.muted),
+            ):
+                length = max(width * value / change.most, 1)
+                painter.fillRect(QRectF(left, line.top() + top, length, height), QColor(colour))
 
-
-class _PartsBar(QWidget):
-    """A bar divided into shares, from the largest to the smallest as in the words under it."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._parts: list[Part] = []
-        self.setFixedHeight(8)
-
-    def show_parts(self, parts: Sequence[Part]) -> None:
-        self._parts = sorted(parts, key=lambda part: -part.amount)
-        self.setVisible(bool(parts))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        left, total = 0.0, sum(part.amount for part in self._parts)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for part in self._parts:
-                width, shape = self.width() * part.amount / total, QPainterPath()
-                shape.addRoundedRect(QRectF(left, 0, max(width - 1.5, 0), self.height()), 3, 3)
-                painter.fillPath(shape, QColor(part.colour))
-                left += width
-
-
-class _RangeMap(QWidget):
-    def __init__(self, for_file: bool) -> None:
-        super().__init__()
-        self._for_file = for_file
-        self._shown: tuple[SpeciesCard, str] | None = None
-        self.setFixedSize(MAP_SIZE)
-        self.setAccessibleName("Map of where it lives")
-        self.setToolTip("The dots are a sample of its members")
-
-    def show_range(self, card: SpeciesCard, colour: str) -> None:
-        self._shown = card, colour
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._shown:
-            return
-        (card, colour), colours = self._shown, theme.LIGHT if self._for_file else theme.current()
-        land, sea = tinted(colours.muted, colours.surface, 0.3), QColor(colours.wash)
+    def _paint_range(self, card: SpeciesCard, colour: str, painter: QPainter, size: QSize) -> None:
+        colours, hints = theme.LIGHT if self._for_file else theme.current(), QPainter.RenderHint
+        land, sea = theme.tinted(colours.muted, colours.surface, 0.3), QColor(colours.wash)
         pixels = np.where(card.land, land.rgb(), sea.rgb()).astype(np.uint32)
         rows, columns = pixels.shape
-        scale = min(self.width() / columns, self.height() / rows)
-        with QPainter(self) as painter:
-            hints = QPainter.RenderHint
-            painter.setRenderHints(hints.Antialiasing | hints.SmoothPixmapTransform)
-            image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
-            painter.drawImage(QRectF(0, 0, columns * scale, rows * scale), image)
-            painter.setPen(pen_of(theme.faded(colours.text, 0.6), 0.5))
-            painter.setBrush(QColor(colour))
-            for x, y in (card.places * scale).tolist():
-                painter.drawEllipse(QPointF(x, y), 2, 2)
+        scale = min(size.width() / columns, size.height() / rows)
+        painter.setRenderHints(hints.Antialiasing | hints.SmoothPixmapTransform)
+        image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
+        painter.drawImage(QRectF(0, 0, columns * scale, rows * scale), image)
+        painter.setPen(pen_of(theme.faded(colours.text, 0.6), 0.5))
+        painter.setBrush(QColor(colour))
+        for x, y in (card.places * scale).tolist():
+            painter.drawEllipse(QPointF(x, y), 2, 2)
+
+
+def _paint_parts(parts: Sequence[Part], painter: QPainter, size: QSize) -> None:
+    """Paint a bar divided into shares, with the largest first, as in the words under it."""
+    left, total = 0.0, sum(part.amount for part in parts)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for part in sorted(parts, key=lambda part: -part.amount):
+        width, shape = size.width() * part.amount / total, QPainterPath()
+        shape.addRoundedRect(QRectF(left, 0, max(width - 1.5, 0), size.height()), 3, 3)
+        painter.fillPath(shape, QColor(part.colour))
+        left += width
+
+
+class _Picture(QWidget):
+    """A widget that is painted by the function that it was last given."""
+
+    _paint: Callable[[QPainter, QSize], None] | None = None
+
+    def paint_with(self, paint: Callable[[QPainter, QSize], None]) -> None:
+        self._paint = paint
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._paint:
+            with QPainter(self) as painter:
+                self._paint(painter, self.size())

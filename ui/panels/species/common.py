@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
+from PySide6.QtGui import QFont, QPainter, QPixmap
 
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide, SpeciesSummary
@@ -50,12 +50,6 @@ def name_font(pixels: int, *, bold: bool = False) -> QFont:
     font = theme.font(pixels, bold=bold)
     font.setItalic(True)
     return font
-
-
-def tinted(colour: str, background: str, share: float) -> QColor:
-    """Mix `share` of a colour into a background, to make an opaque colour."""
-    pairs = zip(QColor(colour).getRgbF()[:3], QColor(background).getRgbF(), strict=False)  # type: ignore[index,call-overload]
-    return QColor.fromRgbF(*(share * one + (1 - share) * other for one, other in pairs))
 
 
 class Portraits:

@@ -5,12 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFontMetrics,
-    QPainter,
-    QTransform,
-)
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.field_guide import Food, HasFieldGuide
@@ -31,7 +26,6 @@ from .common import (
     numbers_of,
     selected_species,
     summaries,
-    tinted,
 )
 from .web_picture import FOOD_WIDTH, MOST_IN_A_ROW, WebData, WebPicture
 
@@ -47,7 +41,7 @@ def web_data(timeline: Timeline) -> WebData | None:
 
 
 class WebChart(Chart):
-    chosen = Signal(int)  # the number of a species
+    chosen = Signal(object)  # a Species
 
     def __init__(self, portraits: Portraits, for_file: bool = False) -> None:
         super().__init__(for_file)
@@ -108,8 +102,8 @@ class WebChart(Chart):
         return self.explanation()
 
     def choose(self, at: QPointF) -> None:
-        if (number := self._species_at(at)) is not None:
-            self.chosen.emit(number)
+        if self.data and (number := self._species_at(at)) is not None:
+            self.chosen.emit(Species(self.data.name(number)))
 
     def _species_at(self, at: QPointF) -> int | None:
         picture, pixel = self.picture, self.view.box.mapViewToScene(at)
@@ -140,7 +134,7 @@ class WebChart(Chart):
     def _paint_food(self, painter: QPainter, picture: WebPicture, food: Food) -> None:
         box, colours = picture.boxes[food], self.view.colours
         painter.setPen(pen_of(food.colour))
-        painter.setBrush(tinted(food.colour, colours.surface, 0.25))
+        painter.setBrush(theme.tinted(food.colour, colours.surface, 0.25))
         painter.drawRoundedRect(box, 7, 7)
         painter.setPen(QColor(colours.text))
         painter.setFont(theme.font(11, bold=True))
@@ -152,7 +146,7 @@ class WebChart(Chart):
         box = picture.boxes[number]
         colours = self.view.colours
         painter.setPen(pen_of(species.colour, 2 if number == self.selected else 1))
-        painter.setBrush(tinted(species.colour, colours.surface, 0.18))
+        painter.setBrush(theme.tinted(species.colour, colours.surface, 0.18))
         painter.drawEllipse(box)
         self._portraits.paint(painter, species, box.adjusted(1, 1, -1, -1))
         if species.died is not None:
@@ -181,7 +175,7 @@ class WebPage(WebChart):
         super().__init__(portraits)
         self._session = context.session
         self._live_query = LiveQuery(self._session, self, web_data, self._show, every=1)
-        self.chosen.connect(self._choose)
+        self.chosen.connect(self._session.selection.toggle_group)
         self._session.selection.group_changed.connect(lambda: self._show(self.data))
         self._session.opened.connect(lambda: self._show(None))
 
@@ -199,7 +193,3 @@ class WebPage(WebChart):
 
     def _show(self, data: WebData | None) -> None:
         self.show_web(data, selected_species(self._session, data.species if data else []))
-
-    def _choose(self, number: int) -> None:
-        assert self.data
-        self._session.selection.toggle_group(Species(self.data.species[number].name))

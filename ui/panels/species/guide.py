@@ -38,7 +38,7 @@ from ...session.live_query import LiveQuery
 from ..context import PanelContext
 from ..widgets import Index, on_return
 from .card import Card, CardData, card_data
-from .common import Portraits, name_font, numbers_of, selected_species, summaries, tinted
+from .common import Portraits, name_font, numbers_of, selected_species, summaries
 
 LINE_HEIGHT, PORTRAIT, CARD_WIDTH = 14, 48, 380
 LIVING, EXTINCT = range(2)
@@ -202,7 +202,7 @@ class _RowPainter(QStyledItemDelegate):
             painter.fillRect(cell, QColor(colours.wash))
         square = QRectF(cell.left() + 5, cell.center().y() - PORTRAIT / 2, PORTRAIT, PORTRAIT)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tinted(species.colour, colours.surface, 0.2))
+        painter.setBrush(theme.tinted(species.colour, colours.surface, 0.2))
         painter.drawRoundedRect(square, 9, 9)
         self._portraits.paint(painter, species, square.adjusted(2, 2, -2, -2))
 

@@ -35,7 +35,7 @@ from ...plots.plot_view import polygon_of
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
 from ..plots.population import species_history
-from .common import DIMMED, Portraits, name_font, numbers_of, selected_species, summaries, tinted
+from .common import DIMMED, Portraits, name_font, numbers_of, selected_species, summaries
 
 PAGE = "Tree of life"
 NEAR_FORK, NEAR_BRANCH = 6, 5  # in pixels
@@ -153,7 +153,7 @@ class TreeChart(Chart):
         view, colours = self.view, self.view.colours
 
         def colour(number: int) -> QColor:
-            return tinted(species[number].colour, colours.surface, self.opacity(number))
+            return theme.tinted(species[number].colour, colours.surface, self.opacity(number))
 
         def draw(painter: QPainter, to_pixels: QTransform, _: QRectF) -> None:
             for shape, fill in shapes:
@@ -162,7 +162,8 @@ class TreeChart(Chart):
                 painter.drawPolygon(to_pixels.map(shape))
             painter.setBrush(QColor(colours.surface))
             for place, opacity in forks:
-                painter.setPen(pen_of(tinted(colours.text, colours.surface, 0.8 * opacity), 1))
+                ink = theme.tinted(colours.text, colours.surface, 0.8 * opacity)
+                painter.setPen(pen_of(ink))
                 painter.drawEllipse(to_pixels.map(place), 2.4, 2.4)
 
         # A parent covers the start of its child, and the lit cover the dimmed.
@@ -202,7 +203,8 @@ class TreeChart(Chart):
                 self.arrows[number] = QLineF(end, QPointF(died, edge))
 
         def pen(number: int, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-            return pen_of(tinted(colours.text, colours.surface, self.opacity(number)), 1.2, style)
+            ink = theme.tinted(colours.text, colours.surface, self.opacity(number))
+            return pen_of(ink, 1.2, style)
 
         def draw(painter: QPainter, to_pixels: QTransform, _: QRectF) -> None:
             for number, end in self.crosses.items():

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sandbox import SandboxError
 from sandbox.kit.edits import Release, SetParams
 from sandbox.worlds.houses.genome import read_layout, read_roads, write_roads
 from sandbox.worlds.houses.params import HousesParams, Puzzle
@@ -242,10 +241,8 @@ class HousesScene(WorldScene):
         elif drag_data.id == view.pool.total("record_id"):
             self.draft.copy(view.champion)
         elif drag_data.genome is not None:
-            try:
+            with self.session.reporting_errors():
                 self.draft.copy(survey(read_layout(drag_data.genome, puzzle), puzzle))
-            except SandboxError as error:
-                self.session.error_reported.emit(str(error))
 
     # The rest of the window
 

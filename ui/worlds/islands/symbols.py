@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
-from sandbox.worlds.islands.observe.colours import species_colour
+from sandbox.worlds.islands.species.hues import species_colour
 
 from ...common import theme
 from ...common.sprites import FORMAT

@@ -48,10 +48,6 @@ class Terrain:
         rows, columns = self._land.height.shape
         return QRectF(0, 0, columns * CELL, rows * CELL)
 
-    @property
-    def cached_bytes(self) -> int:
-        return len(self._tiles) * TILE_BYTES
-
     def set_land(self, land: Land) -> None:
         """Take a new state of the map, and forget only the tiles near cells that differ."""
         if _shape(land) != _shape(self._land):

@@ -292,11 +292,8 @@ class MazeScene(WorldScene):
         return f"{len(frame.view.population.records):,} walks{killed}"
 
     def export(self, path: Path) -> None:
-        try:
+        with self.session.reporting_errors():
             write(path, write_maze(self._view.maze))
-        except SandboxError as error:
-            self.session.error_reported.emit(str(error))
-        else:
             self.session.show_status(f"Exported the maze to {path.name}")
 
     def _ask_to_export(self) -> None:

@@ -27,12 +27,12 @@ from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST, ORNAMENT, PRE
 from ..model.params import IslandsParams
 from ..model.records import ENERGY_PARTS, NONE, SEA
 from ..model.words import ANCESTOR
+from ..species.hues import species_colour
 from ..species.sketch import WHOLE, Sketch, sketch_of
 from ..species.survey import diet_of, gene_changes, members_of, too_few
 from ..species.tree import ClosedSpecies, Species
 from ..state import recent
 from ..state.state import IslandsState
-from .colours import species_colour
 from .sentences import (
     HABIT,
     NO_DIET,
@@ -194,12 +194,8 @@ def _unsurveyed(species: Species) -> Sketch:
     return Sketch(species.born, 0, genome, (), (0, 0, 0), (), (), 0, 0)
 
 
-def _values(genome: str) -> tuple[int, ...]:
-    return FORM.read(genome).values
-
-
 def _changed_genes(parent: Sketch, child: Sketch, has_sexes: bool) -> list[GeneChange]:
-    old, new = (_values(each.genome)[:GENE_COUNT] for each in (parent, child))
+    old, new = (FORM.read(each.genome).values[:GENE_COUNT] for each in (parent, child))
     changes = np.abs(gene_changes(old, new))
     largest = np.argsort(-changes, kind="stable")[:MOST_CHANGES].tolist()
     return [

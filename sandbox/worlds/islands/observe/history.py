@@ -9,8 +9,8 @@ from sandbox.kit.capabilities import SpeciesHistory
 
 from ..model.params import IslandsParams
 from ..species.abundance import mean_counts, period_at
+from ..species.hues import species_colour
 from ..state.state import IslandsState
-from .colours import species_colour
 
 MOST_SEASONAL_YEARS = 15  # a longer run is shown by whole years, or the seasons would hide all else
 ODD_SHARE = 0.05  # of the turns of such a mean: the most by which they may miss whole years

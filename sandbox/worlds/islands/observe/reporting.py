@@ -31,12 +31,10 @@ def report_of(
     species, chromosomes = state.species, state.chromosomes
 
     def last_record(id: int) -> Inspection | None:
-        rows = dead[dead["id"] == id]
-        return (
-            describe(rows, chromosomes, species[rows["species"][0]], params, int(rows["died"][0]))
-            if len(rows)
-            else None
-        )
+        if not len(rows := dead[dead["id"] == id]):
+            return None
+        own = species[rows["species"][0]]
+        return describe(rows, chromosomes, own, params, int(rows["died"][0]))
 
     in_order = sorted([*_firsts_and_lasts(state, dead), *events], key=lambda event: event.step)
     return Report(

@@ -1,6 +1,9 @@
-"""The hue of a species: reds for hunters, purples for scavengers, and the rest for grazers."""
+"""The colour of a species: reds for hunters, purples for scavengers, and the rest for grazers."""
 
 from collections.abc import Collection
+from colorsys import hls_to_rgb
+from functools import cache
+from math import cos, radians
 
 BANDS = {"grazer": range(35, 246), "scavenger": range(262, 305), "hunter": range(326, 373)}
 DISTINCT = 30  # degrees between two hues that are easy to tell apart
@@ -37,3 +40,11 @@ def first_hue(diet: str, taken: Collection[int]) -> int:
 
 def _gap(one: int, other: int) -> int:
     return abs((one - other + 180) % 360 - 180)
+
+
+@cache
+def species_colour(hue: int) -> str:
+    """As "#RRGGBB". Greens are toned down and blues lightened, so that all look as bright."""
+    green, blue = (max(0.0, cos(radians(hue - middle))) for middle in (135, 245))
+    channels = hls_to_rgb(hue / 360, 0.6 - 0.08 * green + 0.1 * blue**3, 0.88 - 0.26 * green)
+    return "#" + "".join(f"{round(255 * channel):02X}" for channel in channels)

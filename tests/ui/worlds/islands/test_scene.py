@@ -27,7 +27,7 @@ from sandbox.util.files import resource
 from sandbox.worlds.islands.editing.edits import Brush
 from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.words import ANCESTOR
-from sandbox.worlds.islands.observe.colours import species_colour
+from sandbox.worlds.islands.species.hues import species_colour
 from tests.support.window import asked, digest, until
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -65,14 +65,18 @@ def test_pasture_browns_only_where_it_is_grazed():
     assert not change[:, :100].any()
 
 
+def cached_bytes(terrain):
+    return sum(array.nbytes for tile in terrain._tiles.values() for array in tile)
+
+
 def test_a_brush_repaints_nearby_tiles_as_a_fresh_map_would():
     land = island(24, 90, moisture=70)
     terrain = Terrain(land)
-    before, held = painted(terrain), terrain.cached_bytes
+    before, held = painted(terrain), cached_bytes(terrain)
     land.height[10:13, 39:42] = -200
     land.height[3:5, 44:46] = 300
     terrain.set_land(land)
-    assert 0 < terrain.cached_bytes < held
+    assert 0 < cached_bytes(terrain) < held
     after = painted(terrain)
     assert not np.array_equal(after, before)
     assert np.array_equal(after, painted(Terrain(land)))
@@ -98,7 +102,7 @@ def test_tiles_stay_within_the_budget():
     terrain = Terrain(island(16, 60), budget=2**21)
     for left in range(0, 1800, 100):
         painted(terrain, 1, QRectF(left, 0, 100, 100))
-        assert 0 < terrain.cached_bytes <= 2**21
+        assert 0 < cached_bytes(terrain) <= 2**21
 
 
 @pytest.mark.parametrize(("rows", "columns", "size"), [(1, 1, (80, 80)), (30, 40, (80, 60))])
