@@ -10,12 +10,7 @@ from ..catalog import load_world
 from ..engine.lesson import Handout, Lesson, LessonStep, Repeat, Variant, Wait
 from ..engine.origin import AnyOrigin, EditGroup, checked_edit
 from ..engine.schedule import Schedule
-from ..engine.timed_edits import (
-    Table,
-    added_metrics,
-    tables_of,
-    timed_edit,
-)
+from ..engine.timed_edits import Table, added_metrics, tables_of, timed_edit
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.edits import Edit, Release, SetParams
 from ..kit.params import as_dict, checked, find

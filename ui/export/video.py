@@ -73,10 +73,8 @@ class VideoWriter:
     def _captioned(self, picture: QImage, caption: str, background: QColor) -> QImage:
         image = QImage(self._size + QSize(0, CAPTION_HEIGHT), QImage.Format.Format_RGBX8888)
         image.fill(background)
-        strip, spare = (
-            QRect(0, self._size.height(), image.width(), CAPTION_HEIGHT),
-            self._size - picture.size(),
-        )
+        strip = QRect(0, self._size.height(), image.width(), CAPTION_HEIGHT)
+        spare = self._size - picture.size()
         with QPainter(image) as painter:
             painter.drawImage(QPoint(spare.width() // 2, spare.height() // 2), picture)
             painter.fillRect(strip, QColor(theme.current().window))

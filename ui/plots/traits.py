@@ -155,16 +155,12 @@ class Histogram(TraitChart):
         entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name in self.bars]
         entries += self._unselected_entry(survey)
         if self.founders.any():
-            pen, outline = (
-                pen_of(view.colours.text, 1.2, DASHED),
-                np.pad(self.founders.repeat(2), 1),
-            )
+            pen = pen_of(view.colours.text, 1.2, DASHED)
+            outline = np.pad(self.founders.repeat(2), 1)
             level = (outline == 0) & (np.roll(outline, 1) == 0) & (np.roll(outline, -1) == 0)
             view.add_line(np.repeat(self.edges, 2), np.where(level, np.nan, outline), pen)
-            total, help = (
-                f"n = {self.founders.sum():,.0f}",
-                "Counted on the same axis as the bars",
-            )
+            total = f"n = {self.founders.sum():,.0f}"
+            help = "Counted on the same axis as the bars"
             entries.insert(0, LegendEntry(self._outline_title(survey), pen, total, help))
         self.legend.show_entries(entries if self.for_file else entries[: int(self.founders.any())])
 

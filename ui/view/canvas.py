@@ -113,11 +113,9 @@ class Canvas(Camera):
         elif self._is_drag(event.position()) or self._panned:
             moved = event.position() - self._pressed
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._session.selection.following, self._panned, self._pressed = (
-                False,
-                True,
-                event.position(),
-            )
+            self._session.selection.following = False
+            self._panned = True
+            self._pressed = event.position()
             self.pan(moved)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -57,11 +57,9 @@ def summaries(timeline: Timeline) -> list[GroupSummary]:
 
 def summary_of(timeline: Timeline, group: Group, living: Population) -> GroupSummary:
     """Summarise a group. `living` is the timeline's present population."""
-    world, chosen, columns = (
-        timeline.world,
-        group.holds(living, timeline.simulation),
-        living.columns,
-    )
+    world = timeline.world
+    chosen = group.holds(living, timeline.simulation)
+    columns = living.columns
     names = [each.name for each in world.traits] if isinstance(world, HasTraits) else ["fitness"]
 
     def mean(name: str, inside: bool) -> float:

@@ -50,10 +50,8 @@ def survey(timeline: Timeline, group: Group | None) -> TraitSurvey | None:
         return None
     living = simulation.population()
     traits = tuple(trait for trait in world.traits if trait.name in living.columns)
-    count, names = (
-        len(living.ids),
-        (region_of(world), "species", "sex", "x", "y", *(trait.name for trait in traits)),
-    )
+    count = len(living.ids)
+    names = (region_of(world), "species", "sex", "x", "y", *(trait.name for trait in traits))
     now = {
         "id": living.ids,
         "step": np.full(count, timeline.step),

@@ -17,13 +17,7 @@ from .breeding import blank_recipes
 from .edits import apply, create, retune
 from .evolution import evolve
 from .genome import FORM, read_roads, write_layout
-from .metrics import (
-    EVENT_KINDS,
-    METRICS,
-    MILESTONE,
-    PLOTS,
-    measure,
-)
+from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, measure
 from .params import HousesParams, Puzzle, config_of
 from .preview import preview_step
 from .reporting import buffer_for, ending, record_event, report_of

@@ -5,14 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QRect, QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import (
-    QAction,
-    QDesktopServices,
-    QDragEnterEvent,
-    QDropEvent,
-    QPainter,
-    QPixmap,
-)
+from PySide6.QtGui import QAction, QDesktopServices, QDragEnterEvent, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QInputDialog,
     QListWidget,

@@ -28,10 +28,8 @@ def run(
     tallies = np.empty(min(steps, *(every - start % every for every in stops)), TALLY)
     tallies = tallies[: _take(arrays, tallies)]
     born, dead = arrays.born[: state.tally["born_rows"]], arrays.dead[: state.tally["dead_rows"]]
-    born, dead = (
-        born.take(np.argsort(born["id"])),
-        dead.take(np.lexsort((dead["id"], dead["died"]))),
-    )
+    born = born.take(np.argsort(born["id"]))
+    dead = dead.take(np.lexsort((dead["id"], dead["died"])))
 
     abundance.record(state.species, arrays.species_counts, born, dead, start, state.step)
     state.recent.record(arrays, list(state.species.open), dead, state.step)
