@@ -226,11 +226,8 @@ def _load_history(columns: dict[str, list[float | None]], simulation: Simulation
 
 
 def _dump_lineage(timeline: Timeline, number: _Numbering) -> list[SavedIndividual]:
-    world, lineage, population = (
-        timeline.world,
-        timeline.run_log.lineage,
-        timeline.simulation.population(),
-    )
+    world, lineage = timeline.world, timeline.run_log.lineage
+    population = timeline.simulation.population()
     named = [event.individual for event in timeline.events if event.individual]
     ids = np.concatenate([population.ids, np.array(named, np.int64)])
     if isinstance(world, HasGenetics):

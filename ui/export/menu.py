@@ -112,15 +112,12 @@ class Exports:
         session.pause()
 
         def begin(_: float) -> None:
-            try:
+            with session.reporting_errors():
                 ffmpeg()
                 if session.frame.first == session.frame.last:
                     raise SandboxError(
                         "a video replays the run so far; let it take some steps first"
                     )
-            except SandboxError as error:
-                session.error_reported.emit(str(error))
-            else:
                 self._frame_clock.cut()
                 RecordingDialog(self._window, session, self._canvas, self._title()).open()
 
@@ -190,11 +187,8 @@ class Exports:
         return path
 
     def _write(self, path: Path, do: Callable[[], object]) -> None:
-        try:
+        with self._session.reporting_errors():
             do()
-        except SandboxError as error:
-            self._session.error_reported.emit(str(error))
-        else:
             self._written(path)
 
     def _written(self, path: Path, *notices: str) -> None:

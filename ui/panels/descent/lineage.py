@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sandbox import SandboxError
 from sandbox.analysis.descent.ancestry import (
     Birth,
     births,
@@ -238,11 +237,9 @@ class LineageDock(QWidget):
     def _export(self) -> None:
         figure = self.figure()
         if path := choose_save(self, "Export the Ancestors", "ancestors", FIGURE_KINDS):
-            try:
+            with self._session.reporting_errors():
                 save_figure(figure, path)
                 self._session.show_status(f"Saved {path.name}.")
-            except SandboxError as error:
-                self._context.show_error(error)
 
     def _follow_selection(self) -> None:
         if self._visited is None or self._session.selection.id != self._visited.id:

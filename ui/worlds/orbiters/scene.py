@@ -10,7 +10,6 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sandbox.errors import SandboxError
 from sandbox.kit.edits import Edit, Remove, Rewrite
 from sandbox.kit.report import NOBODY
 from sandbox.worlds.orbiters.edits import NewWaves, PlaceGun, PlaceTarget, RemoveBody
@@ -231,12 +230,10 @@ class OrbitersScene(WorldScene):
         return AimDrag(self.session, self.field, start, self._launch)
 
     def _may_launch(self, x: float, y: float) -> bool:
-        try:
+        with self.session.reporting_errors():
             self.view.system.check_open("a launch", x, y)
-        except SandboxError as error:
-            self.session.error_reported.emit(str(error))
-            return False
-        return True
+            return True
+        return False
 
     def _launch(self, x: float, y: float, angle: float) -> None:
         self.launched.emit(self.flyers.launch(x, y, angle, self.view.course))
