@@ -32,7 +32,7 @@ def recorded(timeline):
     return dump_loci(timeline.run_log.loci, timeline.step)
 
 
-def test_fst_and_heterozygosity_agree_with_scikit_allel():
+def test_expected_heterozygosity_agrees_with_scikit_allel():
     """The expected values are scikit-allel 1.3.13's, for these genotypes by site and genome."""
     genotypes = [
         [[0, 0], [0, 1], [0, 1], [1, 1], [1, 1], [0, 1], [1, 1]],
@@ -41,12 +41,8 @@ def test_fst_and_heterozygosity_agree_with_scikit_allel():
         [[0, 2], [2, 2], [1, 2], [0, -1], [1, 1], [0, 1], [1, -1]],
     ]
     alleles = np.transpose(genotypes, (1, 2, 0))
-    one, other = (diversity.allele_counts(each, 3) for each in (alleles[:4], alleles[4:]))
-    assert diversity.hudson_fst(one, other) == pytest.approx(0.5473071324599709)
-    by_site = diversity.hudson_fst(one[:, None], other[:, None])
-    assert by_site == pytest.approx([0.0952380952, 0, 1, 0.3563218391])
+    one = diversity.allele_counts(alleles[:4], 3)
     assert diversity.expected_heterozygosity(one) == pytest.approx([0.5, 0.21875, 0, 4 / 7])
-    assert diversity.observed_heterozygosity(alleles[:4]) == pytest.approx([0.5, 0.25, 0, 2 / 3])
 
 
 def test_the_textbook_fst_is_the_variance_of_p_over_pq():
@@ -56,7 +52,6 @@ def test_the_textbook_fst_is_the_variance_of_p_over_pq():
     assert np.isnan(diversity.nei_fst(one, 0 * one))
     assert np.isnan(diversity.nei_fst(np.array([[5, 0]]), np.array([[9, 0]])))
     assert diversity.hardy_weinberg(one)[0] == pytest.approx([0.04, 0.32, 0.64])
-    assert diversity.f_is(np.array([0.1, 0.2]), np.array([0.1, 0.3])) == pytest.approx(0.25)
 
 
 @pytest.mark.parametrize("genetics", ["diploid", "two sexes"])

@@ -1,4 +1,4 @@
-"""The arithmetic of population genetics: allele frequencies, heterozygosity, F_IS and F_ST.
+"""The arithmetic of population genetics: allele frequencies, heterozygosity and F_ST.
 
 Counts of alleles have a last axis for the alleles, and before it one for the sites. Any earlier
 axes, such as time, are kept. A result is NaN where it would divide by zero.
@@ -35,20 +35,9 @@ def hardy_weinberg(counts: NDArray[Any]) -> Values:
     return np.stack([p * p, 2 * p * q, q * q], axis=-1)
 
 
-def observed_heterozygosity(alleles: NDArray[Any]) -> Values:
-    """Return, for each site, the share of heterozygotes among the genomes with two copies of it."""
-    has_two = (alleles >= 0).all(axis=1)
-    return ratio((has_two & (alleles[:, 0] != alleles[:, 1])).sum(axis=0), has_two.sum(axis=0))
-
-
 def expected_heterozygosity(counts: NDArray[Any]) -> Values:
     """Return 1 - Σp² for each site, which is 2pq where there are two alleles."""
-    return _chance_of_differing(counts, counts)
-
-
-def f_is(observed: Values, expected: Values) -> Values:
-    """Return the shortage of heterozygotes, 1 - ΣH_O / ΣH_E, over all the sites."""
-    return 1 - ratio(observed.sum(axis=-1), expected.sum(axis=-1))
+    return np.asarray(1 - np.square(frequencies(counts)).sum(axis=-1))
 
 
 def nei_fst(one: NDArray[Any], other: NDArray[Any]) -> Values:
@@ -60,21 +49,3 @@ def nei_fst(one: NDArray[Any], other: NDArray[Any]) -> Values:
     within = (expected_heterozygosity(one) + expected_heterozygosity(other)) / 2
     total = expected_heterozygosity(frequencies(one) + frequencies(other))
     return np.asarray(np.maximum(0, 1 - ratio(within.sum(axis=-1), total.sum(axis=-1))))
-
-
-def hudson_fst(one: NDArray[Any], other: NDArray[Any]) -> Values:
-    """Estimate F_ST from two samples as 1 - H_within / H_between, after Hudson and others (1992).
-
-    It is a ratio of sums over the sites, and is corrected for the samples' sizes, so it can be a
-    little below 0. This is the F_ST that drift raises as 1 - (1 - 1/2N)^t. For two groups that
-    differ little, it is twice `nei_fst`.
-    """
-    within = sum(
-        expected_heterozygosity(each) * ratio(each.sum(axis=-1), each.sum(axis=-1) - 1) / 2
-        for each in (one, other)
-    )
-    return 1 - ratio(np.sum(within, axis=-1), _chance_of_differing(one, other).sum(axis=-1))
-
-
-def _chance_of_differing(one: NDArray[Any], other: NDArray[Any]) -> Values:
-    return np.asarray(1 - (frequencies(one) * frequencies(other)).sum(axis=-1))

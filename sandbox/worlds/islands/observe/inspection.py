@@ -12,7 +12,7 @@ from sandbox.util.text import counted, percent
 
 from ..genetics.bodies import genomes_of
 from ..genetics.genome import FORM
-from ..model.causes import BY_SPLIT, KILLED
+from ..model.causes import KILLED
 from ..model.diets import diet_name, diets_of
 from ..model.foods import FOODS
 from ..model.genes import CARNIVORY, SIZE
@@ -47,7 +47,6 @@ class Detail:
     rules: tuple[RuleDetail, ...]
     firing: int | None  # the rule that acted on its last turn
     idle_share: float  # of its turns, those on which it digested or no rule worked
-    meiosis_key: int | None  # for `crossings`, if it is a diploid that was born and not added
 
 
 def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection | None:
@@ -141,7 +140,6 @@ def describe(
             details,
             None if creature["firing"] == NONE else int(creature["firing"]),
             max(lived - sum(fired), 0) / turns,
-            int(creature["key"]) if len(chromosomes) and creature["operator"] >= BY_SPLIT else None,
         ),
         killer=int(creature["killer"]) if creature["cause"] == KILLED else NOBODY,
         offspring=int(creature["offspring"]),
