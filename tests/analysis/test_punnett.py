@@ -50,10 +50,10 @@ SEX_LINKED = ("eyes: E/e", "eyes: E", "eyes")
         (
             Cross(DIHYBRID, DIHYBRID, "morph", "tail"),
             {
-                "dark, tailed": 9,
-                "dark, tailless": 3,
-                "not dark, tailed": 3,
-                "not dark, tailless": 1,
+                "dark-coated, tailed": 9,
+                "dark-coated, tailless": 3,
+                "normal-coated, tailed": 3,
+                "normal-coated, tailless": 1,
             },
         ),
         (Cross(*SEX_LINKED), {"dark-eyed": 1}),

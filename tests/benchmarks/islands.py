@@ -4,7 +4,7 @@ Each is timed through `Run.advance`, with history, lineage, checkpoints and the 
 """
 
 import time
-from functools import cache
+from functools import cache, partial
 from unittest.mock import patch
 
 import numpy as np
@@ -68,12 +68,12 @@ def tiled(timeline, across, down):
     return Timeline(timeline.origin, Simulation(one.world, params, state, one.rng, one.seed))
 
 
-def timed(timeline, turns, threads=1):
+def timed(timeline, turns, threads=1, clock=time.perf_counter):
     """The seconds that so many turns take, and the creature-turns in them."""
     timeline.threads, run = threads, Run(Document(timeline))
-    before, began = run.metrics["creature_turns"], time.perf_counter()
+    before, began = run.metrics["creature_turns"], clock()
     run.advance(turns)
-    return np.array([time.perf_counter() - began, run.metrics["creature_turns"] - before])
+    return np.array([clock() - began, run.metrics["creature_turns"] - before])
 
 
 def warm():
@@ -127,7 +127,8 @@ def million_against_ten_thousand(turns=SURVEY):
 def diploid_against_haploid(tiles, turns, seed):
     """Each kind of world evolves by itself, and then the two take short stretches by turns."""
     pair = [tiled(grown(genetics, seed), *tiles) for genetics in ("diploid", "haploid")]
-    spent = np.sum([[timed(each, turns // 10) for each in pair] for _ in range(10)], axis=0)
+    stretch = partial(timed, turns=turns // 10, clock=time.process_time)
+    spent = np.sum([list(map(stretch, pair)) for _ in range(10)], axis=0)
     rates = spent[:, 1] / spent[:, 0]
     return {"ratio": rates[0] / rates[1], "creatures": spent[0, 1] / turns}
 
