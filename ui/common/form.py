@@ -18,12 +18,13 @@ from .widgets import (
     holding,
     label,
     literal,
+    row,
     set_role,
     tip,
     tool_button,
 )
 
-FIELD_WIDTH = 84
+FIELD_WIDTH, MAX_CHOICE_WIDTH = 84, 124
 
 
 class ParamsForm(QWidget):
@@ -55,12 +56,12 @@ class ParamsForm(QWidget):
         self.setLayout(column(layout, STRETCH))
 
     def lock(self, is_locked: Callable[[str], bool]) -> None:
-        for name, row in self._rows.items():
-            row.set_enabled(not is_locked(name))
+        for name, each in self._rows.items():
+            each.set_enabled(not is_locked(name))
 
     def show_values(self, values: Mapping[str, Value]) -> None:
-        for name, row in self._rows.items():
-            row.show_value(values[name])
+        for name, each in self._rows.items():
+            each.show_value(values[name])
         for toggle, (title, members) in self._group_buttons.items():
             changed = sum(values[each.name] != each.default for each in members)
             toggle.setText(literal(title) + (f" · {changed} changed" if changed else ""))
@@ -117,8 +118,11 @@ class _Row:
         policy.setRetainSizeWhenHidden(True)
         self._reset.setSizePolicy(policy)
         line = grid.rowCount()
-        for place, part in enumerate((self._title, self._field, self._reset)):
-            grid.addWidget(part, line, place)
+        if parameter.choices:  # a wide choice takes room from its own title, and from no other
+            wanted = self._field.sizeHint().width()
+            self._field.setFixedWidth(min(max(wanted, FIELD_WIDTH), MAX_CHOICE_WIDTH))
+        grid.addLayout(row(self._title, self._field, spacing=2, stretch=0), line, 0)
+        grid.addWidget(self._reset, line, 1)
 
     def set_enabled(self, enabled: bool) -> None:
         for part in (self._title, self._field, self._reset):

@@ -1,9 +1,10 @@
 """The Inspector: live details of the selection, with its relatives and its genome."""
 
+import html
 from dataclasses import replace
 
 import shiboken6
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import (
     QFormLayout,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sandbox.analysis.descent.chromosomes import Chromosomes
 from sandbox.analysis.descent.inspector_query import InspectorData, InspectorQuery
 from sandbox.kit.capabilities import Editable
 from sandbox.kit.ecosystem.genetics import HasGenetics
@@ -79,6 +81,9 @@ class Inspector(QWidget):
         header = row(self._portrait, names, spacing=8)
         header.setStretch(1, 1)
         self.carries, self.chromosomes = label(wrap=True), ChromosomesView(session)
+        self.carries.setTextFormat(Qt.TextFormat.RichText)
+        self.carries.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.carries.linkActivated.connect(self._show_locus)
         self.cross = button("Cross…", self.cross_requested.emit, help="Cross it with another")
         carrier = row(self.carries, self.cross)
         carrier.setStretch(0, 1)
@@ -253,7 +258,7 @@ class Inspector(QWidget):
             (self._subtitle, inspection.subtitle),
             (self._doing, inspector_data.doing),
             (self._fate, inspector_data.fate),
-            (self.carries, chromosomes.carrier_sentence() if chromosomes else ""),
+            (self.carries, _carrier_links(chromosomes) if chromosomes else ""),
         ):
             line.setText(text)
             line.setVisible(bool(text))
@@ -314,6 +319,11 @@ class Inspector(QWidget):
         else:
             self._session.selection.following = False
             self._session.selection.select(int(link))
+
+    def _show_locus(self, name: str) -> None:
+        self.tabs.setCurrentIndex(1)
+        self._session.selection.choose_locus(name)
+        QTimer.singleShot(0, self, self.chromosomes.drawing.scroll_to_current)  # once laid out
 
     def _set_following(self) -> None:
         self._session.selection.following = self._follow.isChecked()
@@ -376,6 +386,15 @@ def _offspring(inspector_data: InspectorData) -> str:
         return f"{count:,}" if inspector_data.birth else ""
     more = f" and {count - len(listed):,} more" if count > len(listed) else ""
     return f"{count:,}: {_links(listed)}{more}"
+
+
+def _carrier_links(chromosomes: Chromosomes) -> str:
+    """Say what a creature carries, with each hidden allele as a link to its locus."""
+    text = html.escape(chromosomes.carrier_sentence())
+    for name, words in chromosomes.hidden_alleles().items():
+        allele = html.escape(words)
+        text = text.replace(allele, f"<a href='{html.escape(name)}'>{allele}</a>")
+    return text
 
 
 def _links(ids: list[int]) -> str:

@@ -13,6 +13,7 @@ from sandbox.records.loci import GENOTYPES
 
 from ..common import theme
 from ..common.genotype_colours import genotype_colours
+from ..common.widgets import STRETCH, column, label
 from .chart import Chart, Table
 from .items import pen_of
 from .legend import LegendEntry
@@ -57,6 +58,10 @@ class LocusChart(Chart):
         self._counts: Table = {}  # what the shares are out of
         self._note = ""  # for the legend: how many are alive now
         self.y_title, self.step_name = "", "step"
+        self.corner_title = label()  # names the time axis where there is no room below it
+        self.corner_title.setStyleSheet("font-size: 11px; background: none; margin: 0 0 3px 16px")
+        self.corner_title.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.view.setLayout(column(STRETCH, self.corner_title))
 
     def show_survey(self, survey: GeneticSurvey, locus: Locus, step_name: str) -> None:
         self.survey, self.step_name = survey, step_name
@@ -85,6 +90,7 @@ class LocusChart(Chart):
         view, steps = self.view, self.survey.steps
         is_tall = self.for_file or self.height() >= TALL
         view.begin(self.step_name.capitalize() * is_tall, self.y_title)
+        self.corner_title.setText("" if is_tall else self.step_name.capitalize())
         span = max(self.survey.last - steps[0], 10)
         view.set_ranges((steps[0] - span / 150, steps[0] + span + span / 100), (-0.04, 1.04))
         view.y_axis.setTickSpacing(levels=[(0.25 if is_tall else 0.5, 0)])

@@ -47,14 +47,20 @@ class Chromosomes:
     def grandparent(self, side: int, source: int) -> str:
         return f"{'parent' if self.is_selfed else PARENTS[side]}'s {PARENTS[source]}"
 
+    def title(self, locus: Locus) -> str:
+        """Name a locus for a reader. Those of a gene that has several are numbered from 1."""
+        loci = self._loci_of(locus.gene)
+        return f"{locus.gene} {loci.index(locus) + 1}" if loci[1:] else locus.name
+
     def effect(self, locus: Locus) -> str:
         """Say in a few words what the alleles of a locus do to this creature."""
         alleles = self.karyotype.alleles[locus.name]
         if not locus.letters:
             mean, shown = self._mean(locus.gene), self.genes[locus.gene]
-            return (
-                f"its {locus.gene} is {shown}" if mean == shown else f"mean {mean}, shows {shown}"
-            )
+            if mean != shown:
+                return f"mean {mean}, shows {shown}"
+            count = 2 * len(self._loci_of(locus.gene))
+            return f"mean of all {count} is {mean}" if count > 2 else f"its {locus.gene} is {mean}"
         hides = f", hides {hidden}" if (hidden := hidden_allele(locus, alleles)) else ""
         return locus.phenotype(locus.genotype(alleles)) + hides
 
@@ -70,17 +76,20 @@ class Chromosomes:
                 told.append(allele_text(locus, allele) + origin)
         meaning = locus.meaning
         if not locus.letters:
-            count = sum(each.gene == locus.gene for each in self.loci)
-            where = "its two alleles" if count == 1 else f"the alleles at {count} loci"
+            count = len(self._loci_of(locus.gene))
+            where = "its two alleles" if count == 1 else f"all {2 * count} alleles at {count} loci"
             mean, shown = self._mean(locus.gene), self.genes[locus.gene]
             changed = f", which its sex or another locus changes to {shown}" * (mean != shown)
-            meaning += f" The mean of {where} is {mean}{changed}."
+            meaning += f" For its {locus.gene}, the mean of {where} is {mean}{changed}."
         joint = ", and " if self.stretches else " and "
-        return f"At {locus.name} it has {joint.join(told)}. {meaning}"
+        return f"At {self.title(locus)} it has {joint.join(told)}. {meaning}"
+
+    def _loci_of(self, gene: str) -> list[Locus]:
+        return [each for each in self.loci if gene and each.gene == gene]
 
     def _mean(self, gene: str) -> int:
         """Return the mean of a gene's alleles, with a half rounded up."""
-        pairs = [self.karyotype.alleles[each.name] for each in self.loci if each.gene == gene]
+        pairs = [self.karyotype.alleles[each.name] for each in self._loci_of(gene)]
         return (sum(map(sum, pairs)) + len(pairs)) // (2 * len(pairs))
 
     @property
@@ -88,13 +97,17 @@ class Chromosomes:
         """The defects that are on both copies, and so are not hidden."""
         return set(self.karyotype.defects[MOTHER]) & set(self.karyotype.defects[FATHER])
 
-    def carrier_sentence(self) -> str:
-        """Say which alleles and defects it carries without showing them."""
-        hidden = [
-            f"{letter} ({locus.phenotype(letter)})"
+    def hidden_alleles(self) -> dict[str, str]:
+        """Name each allele that it carries without showing it, by locus."""
+        return {
+            locus.name: f"{letter} ({locus.phenotype(letter)})"
             for locus in self.loci
             if (letter := hidden_allele(locus, self.karyotype.alleles[locus.name]))
-        ]
+        }
+
+    def carrier_sentence(self) -> str:
+        """Say which alleles and defects it carries without showing them."""
+        hidden = list(self.hidden_alleles().values())
         doubled = len(self.doubled_defects)
         single = sum(map(len, self.karyotype.defects)) - 2 * doubled
         verb = "is" if len(hidden) + single == 1 else "are"

@@ -72,6 +72,7 @@ class GeneticSurvey:
     group: Group | None  # None is everyone
     loci: tuple[Locus, ...]
     has_sexes: bool
+    species_count: int  # among the group's living members
     steps: Counts  # of the censuses, and then the present
     counts: GroupCounts
     pair: tuple[GroupCounts, GroupCounts]  # what F_ST compares
@@ -110,6 +111,7 @@ def genetic_survey(
         group,
         tuple(named_loci(world)),
         world.has_sexes(run.params),
+        len(np.unique(living.columns["species"][own])) if "species" in living.columns else 0,
         np.array([each.step for each in (*past, now)]),
         counts[group],
         (pair[0], pair[1]),

@@ -9,11 +9,12 @@ from PySide6.QtTest import QTest
 import sandbox
 from sandbox.analysis.groups import frequencies
 from sandbox.analysis.groups.population_table import living_table
-from sandbox.records.groups import Genotype, Region
+from sandbox.records.groups import Genotype, Region, Species
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.ui.plots.genetics import CHARTS, FstChart, format_frequency
 from sandbox.ui.plots.items import Line
+from sandbox.util.files import examples
 from tests.support.runs import play
 from tests.support.window import asked, run_to, until
 
@@ -126,4 +127,22 @@ def test_an_empty_world_has_empty_charts_and_a_haploid_one_has_no_page(window, s
     assert not plots.tabs.isTabVisible(plots.tabs.indexOf(plots.genetics))
     plots.tabs.setCurrentWidget(plots.traits)
     until(lambda: plots.traits.survey)
-    assert "fur" in plots.traits.gene_buttons and "ornament" not in plots.traits.gene_buttons
+    page = plots.traits
+    more = {each.text(): each for each in page.more_genes.menu().actions()}
+    assert "fur" in page.gene_buttons and list(more) == ["Jaw", "Coat shade", "Armour"]
+    more["Coat shade"].trigger()
+    assert (page.histogram.trait.name, page.more_genes.text()) == ("coat", "Coat shade ▾")
+
+
+def test_the_page_says_when_a_group_pools_several_species(window, show):
+    [path] = [each for each in examples() if each.stem == "islands-evolved"]
+    session, page = show(path, seed=None), window.plots.genetics
+    table = pd.DataFrame(dict(sandbox.start(path).population))
+    session.selection.choose_locus("tail")
+    until(lambda: f"These are {table.species.nunique()} species" in page.note.text())
+    by_island = table.groupby("island").species.nunique()
+    assert 1 < by_island.max() < table.species.nunique()
+    session.selection.select_group(Region(by_island.idxmax()))
+    until(lambda: f"These are {by_island.max()} species" in page.note.text())
+    session.selection.select_group(Species(table.species[0]))
+    until(page.note.isHidden)

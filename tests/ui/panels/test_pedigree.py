@@ -1,8 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QTextDocumentFragment
 from PySide6.QtTest import QTest
 
+from sandbox.kit.edits import Release
 from sandbox.ui.panels.genetics.chromosomes import GRANDPARENT_COLOURS
 from sandbox.ui.worlds.islands.genome_view import IslandsGenomeView
 from tests.support.window import asked, run_to, until
@@ -28,7 +29,8 @@ def test_the_inspector_shades_the_chromosomes_and_chooses_a_locus(show, window):
     inspector.tabs.setCurrentIndex(1)
     asked(session)
     drawing, chromosomes = inspector.chromosomes.drawing, inspector.inspector_data.chromosomes
-    assert drawing.isVisible() and inspector.carries.text() == chromosomes.carrier_sentence()
+    said = QTextDocumentFragment.fromHtml(inspector.carries.text()).toPlainText()
+    assert drawing.isVisible() and said == chromosomes.carrier_sentence()
 
     image, checked = drawing.grab().toImage(), 0
     marks = {(each.chromosome, each.place) for each in drawing.loci}.union(
@@ -53,6 +55,19 @@ def test_the_inspector_shades_the_chromosomes_and_chooses_a_locus(show, window):
 
     inspector.cross.click()
     until(window.panels.cross.isVisible)
+
+
+def test_a_hidden_allele_is_a_link_that_brings_its_locus_into_view(show, window):
+    session, inspector = show("islands", founders=0), window.inspector
+    session.edit(Release("eyes: E/e\nalways -> move"))
+    session.selection.select(int(asked(session, lambda timeline: timeline.simulation.living())[0]))
+    until(lambda: "<a href='eyes'>e (red-eyed)</a>" in inspector.carries.text())
+    window.resize(1366, 600)
+    inspector.carries.linkActivated.emit("eyes")
+    drawing = inspector.chromosomes.drawing
+    assert session.selection.locus == drawing.loci[drawing.current].name == "eyes"
+    middle = drawing.areas()[drawing.current].center().toPoint()
+    until(lambda: drawing.visibleRegion().contains(middle))
 
 
 @pytest.mark.parametrize("genetics", ["haploid", "diploid"])

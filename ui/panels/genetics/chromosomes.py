@@ -155,9 +155,8 @@ class ChromosomeDrawing(PickableDrawing):
                 left = COPY_LEFTS[side]
                 painter.drawLine(QLineF(left, across, left + COPY_WIDTH, across))
         painter.setFont(theme.font(11, bold=bool(locus.letters)))
-        draw_text(
-            painter, QRectF(LABELS_LEFT, area.top(), NAME_WIDTH, ROW), locus.name, colours.text
-        )
+        title = chromosomes.title(locus)
+        draw_text(painter, QRectF(LABELS_LEFT, area.top(), NAME_WIDTH, ROW), title, colours.text)
         cell = QRectF(LABELS_LEFT + NAME_WIDTH, area.top(), ALLELE_WIDTH, ROW)
         if locus.letters:
             painter.setPen(Qt.PenStyle.NoPen)

@@ -82,7 +82,8 @@ class PedigreeDrawing(PickableDrawing):
         state = ", ".join(filter(None, (one.sex, "dead" if one.is_dead else "alive")))
         shown = filter(None, (pedigree.genotype(one, locus), pedigree.phenotype(one, locus)))
         carrier = ", and a carrier" * (self._shading(one) is Shading.CARRIER)
-        return f"Creature {one.id} ({state}): {', '.join(shown)}{carrier}. {self._origin(one)}"
+        said = f"Creature {one.id} ({state}): {', '.join(shown)}{carrier}."
+        return f"{said} {self._origin(one)}".strip()
 
     def key(self) -> list[tuple[Shading, str]]:
         """List the shadings of the locus, each with its phenotype and its genotypes."""
@@ -137,7 +138,7 @@ class PedigreeDrawing(PickableDrawing):
         if one.parent_count == 1:
             return "It was selfed." if self.pedigree.is_diploid else "It split from one parent."
         if one.parent_count == 2:
-            return "Its parents are related." if one.has_related_parents else "It had two parents."
+            return "Its parents are related." if one.has_related_parents else ""
         return "It has no parents on record."
 
     def _paint_descent(self, painter: QPainter, symbol: Symbol) -> None:
@@ -152,6 +153,9 @@ class PedigreeDrawing(PickableDrawing):
             offsets = (-2, 2) if one.has_related_parents else (0,)
             painter.drawLines([QLineF(left, above + by, right, above + by) for by in offsets])
             painter.drawLine(QLineF(x, above + offsets[-1], x, y))
+            if one is self.pedigree.subject:
+                for words, middle in (("father", left + 34), ("mother", right - 36)):
+                    painter.drawText(QRectF(middle, above - LINE - 3, 0, LINE), CENTRE, words)
         elif symbol.parents:
             start = above + RADIUS + 2 * LINE + 6
             painter.drawLine(QLineF(x, start, x, y))
@@ -167,11 +171,11 @@ class PedigreeDrawing(PickableDrawing):
         pen = QPen(QColor(colours.text), 1.4)
         if not one.is_on_record:
             pen = QPen(QColor(colours.muted), 1, Qt.PenStyle.DashLine)
-        _paint_shape(painter, _shape(one.sex, centre, RADIUS), self._shading(one), pen)
-        if one.is_dead:
+        if one.is_dead:  # the slash goes behind the symbol, so that a carrier's dot stays clear
             reach = QPointF(RADIUS + 3, -RADIUS - 3)
             painter.setPen(QPen(QColor(colours.muted), 1.4))
             painter.drawLine(centre - reach, centre + reach)
+        _paint_shape(painter, _shape(one.sex, centre, RADIUS), self._shading(one), pen)
         if one.id in (repeated := pedigree.repeated):
             painter.setFont(theme.font(10, bold=True))
             painter.setPen(QColor(colours.accent))
@@ -249,7 +253,7 @@ def notes_on(pedigree: Pedigree) -> str:
         kind = "a hermaphrodite" if pedigree.is_diploid else "a haploid, which has no sex"
         notes = [f"A diamond is {kind}."]
         if any(each.parents[1:] for each in relatives):
-            notes.append("Of two parents, the one on the right bore the young.")
+            notes.append("In each couple the mother, who bore the young, is on the right.")
     if any(each.is_dead for each in relatives):
         notes.append("A slash marks the dead.")
     if any(each.has_related_parents for each in relatives):

@@ -71,7 +71,7 @@ class PickableDrawing(QWidget):
         areas, key = self.areas(), Qt.Key(event.key())
         if areas and key in STEPS:
             self.move_to(min(max(self.current + STEPS[key], 0), len(areas) - 1))
-            self._scroll_to(areas[self.current])
+            self.scroll_to_current()
         elif areas and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.picked.emit(self.current)
         else:
@@ -80,8 +80,8 @@ class PickableDrawing(QWidget):
     def _item_at(self, point: QPointF) -> int | None:
         return next((at for at, area in enumerate(self.areas()) if area.contains(point)), None)
 
-    def _scroll_to(self, area: QRectF) -> None:
-        holder = self.parentWidget()
+    def scroll_to_current(self) -> None:
+        area, holder = self.areas()[self.current], self.parentWidget()
         while holder and not isinstance(holder, QScrollArea):
             holder = holder.parentWidget()
         if isinstance(holder, QScrollArea) and (content := holder.widget()):

@@ -59,10 +59,15 @@ def _note(found: GeneticSurvey, locus: Locus) -> str:
     ]
     if not found.counts.size[-1]:
         notes.append("Nobody in this group is alive." if found.group else "Nobody is alive.")
+    if found.species_count > 1:
+        notes.append(
+            f"These are {found.species_count:,} species, which rarely interbreed, so heterozygotes "
+            "may be fewer than expected. Choose one species as the group."
+        )
     if is_of_females(found, locus):
         notes.append(
-            f"A male has one copy of {locus.name}. It counts among the alleles, but genotypes and "
-            "heterozygosity are those of the females."
+            f"A male has one copy of the {locus.name} gene. It counts as an allele, but genotypes "
+            "and heterozygosity are the females'."
         )
     return " ".join(notes)
 

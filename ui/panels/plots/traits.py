@@ -23,6 +23,7 @@ from ...session.window_state import Saved
 from .group_chooser import MAX_CHOICES, GroupChooser, chip
 
 PAGE = "Traits"
+GENE_BUTTONS = 5  # any further genes are in a menu
 KEYED_HEIGHT = 260  # px; a shorter page names species only in tooltips
 
 
@@ -58,16 +59,26 @@ class TraitsPage(QWidget):
         self.survey: TraitSurvey | None = None
         self.gene = self.other = ""
         self.gene_buttons: dict[str, QToolButton] = {}
+        self._offered: list[str] = []  # the genes of the buttons and the menus
         self.histogram, self.history, self.scatter = Histogram(), TraitHistory(), TraitScatter()
         self.charts: tuple[TraitChart, ...] = (self.histogram, self.history, self.scatter)
         self._genes = row(spacing=0)
+        self.more_genes = chip("", "The other genes")
+        self.more_genes.hide()
         self.chooser = GroupChooser(session, self._example)
         self._against = chip("", "The second gene of the scatter plot")
         self._against.setCheckable(False)
         self._key = Legend()
         self._key.clicked.connect(self.histogram.legend_clicked)
         choices = holding(
-            row(self._genes, label(" in ", "muted"), self.chooser, STRETCH, spacing=2)
+            row(
+                self._genes,
+                self.more_genes,
+                label(" in ", "muted"),
+                self.chooser,
+                STRETCH,
+                spacing=2,
+            )
         )
         choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         charts = row(*self.charts, spacing=2)
@@ -132,16 +143,25 @@ class TraitsPage(QWidget):
         self._key.setVisible(self.height() > KEYED_HEIGHT)
 
     def _show_choices(self, found: TraitSurvey, trait: Trait) -> None:
-        if list(self.gene_buttons) != [each.name for each in found.traits]:
+        if self._offered != (names := [each.name for each in found.traits]):
+            self._offered = names
             clear(self._genes)
             self._against.menu().clear()
+            self.more_genes.menu().clear()
             self.gene_buttons = {}
-            for each in found.traits:
+            for each in found.traits[:GENE_BUTTONS]:
                 button = chip(each.title, each.meaning, partial(self.show_gene, each.name))
                 self._genes.addWidget(self.gene_buttons.setdefault(each.name, button))
+            for each in found.traits[GENE_BUTTONS:]:
+                self.more_genes.menu().addAction(each.title, partial(self.show_gene, each.name))
+            for each in found.traits:
                 self._against.menu().addAction(each.title, partial(self.show_against, each.name))
         for name, button in self.gene_buttons.items():
             button.setChecked(name == trait.name)
+        is_in_menu = trait.name not in self.gene_buttons
+        self.more_genes.setVisible(len(names) > GENE_BUTTONS)
+        self.more_genes.setChecked(is_in_menu)
+        self.more_genes.setText(f"{trait.title if is_in_menu else 'Other'} ▾")
         self._against.setText(f"Against {self.scatter.other.title.lower()} ▾")
         self.chooser.show_group(found.group, found.places, found.now)
 
