@@ -79,6 +79,17 @@ def test_linked_alleles_stay_with_those_from_the_same_parent(spots, common):
     assert tally.p_value > 0.001
 
 
+def test_x_linked_and_blood_alleles_are_written_as_in_a_textbook():
+    square = Cross(*SEX_LINKED, genetics="two sexes").square
+    assert [*map(square.written, square.eggs + square.sperm)] == ["Xᴱ", "Xᵉ", "Xᴱ", "Y"]
+    kinds = ["XᴱXᴱ daughter", "XᴱXᵉ daughter", "XᴱY son", "XᵉY son"]
+    assert [*square.chances(square.genotype)] == kinds
+    square = Cross(*SEX_LINKED).square
+    assert [*square.chances(square.genotype)] == ["EE", "Ee"]
+    square = Cross("blood: S\nspots: S", "", "blood", "spots").square
+    assert [*square.chances(square.genotype)] == ["HbᴬHbˢ Ss"]
+
+
 def test_stillbirths_are_blamed_only_where_they_can_bend_the_ratio():
     parent = "blood: A/S\ntail: T/t\nmorph: D/d\ndefects: none/139"
     for locus, words in [
@@ -109,6 +120,8 @@ def test_the_verdict_follows_the_counts():
     assert mendels.observed_ratio == "The young are 2.96 : 1."
     assert "61%" in mendels.verdict
     assert tally(50, 50).verdict.startswith("The counts do not fit")
+    assert "Breed again" in tally(50, 50).verdict
+    assert "Breed again" not in mendels.verdict
     assert tally(19, 0).verdict.endswith("Breed at least 20.")
     assert "nothing to test" in Tally({"round": 1.0}, Counter(round=9)).verdict
 

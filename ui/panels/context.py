@@ -126,10 +126,11 @@ class PanelContext(QObject):
         middle = (self._canvas.visible & scene.sceneRect()).center()
         return round(middle.x()), round(middle.y())
 
-    def portrait(self, genome: str, side: int) -> QPixmap | None:
+    def portrait(self, genome: str, side: int, detail: object = None) -> QPixmap | None:
+        """Draw a genome. With the `detail` of an inspection, it has that one's colours."""
         scene, ratio = self.scene, self.window.devicePixelRatioF()
         try:
-            return scene.portrait(genome, None, side, ratio) if scene else None
+            return scene.portrait(genome, detail, side, ratio) if scene else None
         except SandboxError:  # it parses, but does not fit this world's current parameters
             return None
 

@@ -1,5 +1,6 @@
 """Finding living creatures of a given genotype to cross."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -23,15 +24,17 @@ class Mates:
         self._living = simulation.population()
 
     def find(
-        self, side: int, locus: Locus, genotype: str, mate: NamedGenome | None, after: int = 0
+        self, side: int, genotypes: Mapping[Locus, str], mate: NamedGenome | None, after: int = 0
     ) -> NamedGenome | None:
-        """Find one with that genotype that can breed with `mate`, and is not `mate` itself.
+        """Find one with those genotypes that can breed with `mate`, and is not `mate` itself.
 
         The search begins past the id `after` and goes round, so that asking again finds another.
         """
         living = self._living
-        wanted = (living.columns[locus.name] == genotype) & (living.ids != (mate and mate.id))
-        wanted &= np.isin(living.columns["sex"], ["", SEX_OF_SIDE[side]])
+        wanted = np.isin(living.columns["sex"], ["", SEX_OF_SIDE[side]])
+        wanted &= living.ids != (mate and mate.id)
+        for locus, genotype in genotypes.items():
+            wanted &= living.columns[locus.name] == genotype
         for chosen in (wanted & (living.ids > after), wanted & (living.ids <= after)):
             rows = np.flatnonzero(chosen)
             found = 0 if len(rows) else None
@@ -53,18 +56,18 @@ class Mates:
         )
         loci = sorted(loci, key=lambda locus: genotype_of(karyotype, locus) != locus.letters)
         best = loci[0]
-        wishes = [(locus, locus.letters) for locus in loci]
-        wishes += [(best, each) for each in np.unique(self._living.columns[best.name]).tolist()]
-        return next(filter(None, (self.find(side, *wish, mate) for wish in wishes)), None)
+        wishes = [{locus: locus.letters} for locus in loci]
+        wishes += [{best: each} for each in np.unique(self._living.columns[best.name]).tolist()]
+        return next(filter(None, (self.find(side, wish, mate) for wish in wishes)), None)
 
     def carriers(self, loci: list[Locus]) -> tuple[NamedGenome, NamedGenome] | None:
         """Find two that can breed and are heterozygous at one locus, trying the loci in order."""
         for locus in loci:
             after = 0
             for _ in range(MOST_MOTHERS):
-                if not (mother := self.find(MOTHER, locus, locus.letters, None, after)):
+                if not (mother := self.find(MOTHER, {locus: locus.letters}, None, after)):
                     break
-                if father := self.find(FATHER, locus, locus.letters, mother):
+                if father := self.find(FATHER, {locus: locus.letters}, mother):
                     return mother, father
                 # Neighbours by id are often of one species, so the next try is well further on.
                 ids = self._living.ids
@@ -87,10 +90,3 @@ def loci_by_preference(world: HasGenetics[Any], chosen: str | None) -> list[Locu
             locus.recessive == locus.usual,
         ),
     )
-
-
-def described(locus: Locus, genotype: str) -> str:
-    """Say what a genotype looks like, and what it hides: "tailed, carries t"."""
-    hides = genotype == locus.letters and locus.recessive is not None
-    carried = f", carries {locus.letters[locus.recessive or 0]}" if hides else ""
-    return locus.phenotype(genotype) + carried

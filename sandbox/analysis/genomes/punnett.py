@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ...kit.ecosystem.genetics import ABSENT, FEMALE, MALE, SIDES, HasGenetics, Karyotype, Locus
+from .notation import Notation, phenotypes
 
 _YOUNG_OF_SEX = {FEMALE: "daughter", MALE: "son"}
 
@@ -33,6 +34,7 @@ class Square:
     sperm: tuple[Gamete, ...]
     shows_sex: bool
     recombination: float  # between the two loci; it is a half unless they are linked
+    notation: Notation
 
     def outcome(self, egg: Gamete, sperm: Gamete) -> Outcome:
         pairs = zip(self.loci, egg.alleles, sperm.alleles, strict=True)
@@ -40,11 +42,10 @@ class Square:
         return Outcome(tuple(locus.genotype(alleles) for locus, *alleles in pairs), sex)
 
     def genotype(self, outcome: Outcome) -> str:
-        return _with_sex(" ".join(outcome.genotypes), outcome)
+        return _with_sex(self.notation.genotypes(self.loci, outcome.genotypes), outcome)
 
     def phenotype(self, outcome: Outcome) -> str:
-        pairs = zip(self.loci, outcome.genotypes, strict=True)
-        return _with_sex(", ".join(locus.phenotype(each) for locus, each in pairs), outcome)
+        return _with_sex(phenotypes(self.loci, outcome.genotypes), outcome)
 
     def chances(self, naming: Naming) -> dict[str, float]:
         """Return the chance of each genotype or phenotype, in the order that a textbook uses."""
@@ -61,9 +62,8 @@ class Square:
         return dict(chances)
 
     def written(self, gamete: Gamete) -> str:
-        """Write a gamete's alleles. The one that lacks a sex-linked locus has the Y chromosome."""
         pairs = zip(self.loci, gamete.alleles, strict=True)
-        return " ".join("Y" if each == ABSENT else locus.letters[each] for locus, each in pairs)
+        return " ".join(self.notation.allele(*each) for each in pairs)
 
 
 def punnett_square(
@@ -73,7 +73,8 @@ def punnett_square(
     recombination = world.recombination(*loci) if len(loci) == 2 else 0.5
     eggs, sperm = (_gametes(parent, loci, recombination) for parent in parents)
     shows_sex = any(ABSENT in each.alleles for each in sperm)
-    return Square(tuple(loci), eggs, sperm, shows_sex, recombination)
+    notation = Notation(world.gene_symbols, any(parent.sex for parent in parents))
+    return Square(tuple(loci), eggs, sperm, shows_sex, recombination, notation)
 
 
 def named_loci(world: HasGenetics[Any]) -> list[Locus]:

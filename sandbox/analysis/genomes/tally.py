@@ -13,6 +13,7 @@ from .punnett import Outcome, Square
 SIGNIFICANCE = 0.05
 FEWEST_EXPECTED = 5  # in any class, for the chi-squared distribution to be a fair guide
 MOST_PARTS = 16  # of a ratio in whole numbers
+ON_A_MISFIT = " Breed again, with more young: a fluke goes away, and a real cause stays."
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,12 @@ class Tally:
                 f"These are too few to trust the test, which needs {FEWEST_EXPECTED} expected in "
                 f"every class. Breed at least {needed:,}."
             )
-        fit = "fit" if self.p_value >= SIGNIFICANCE else "do not fit"
+        fits = self.p_value >= SIGNIFICANCE
+        fit, advice = ("fit", "") if fits else ("do not fit", ON_A_MISFIT)
         share = percent(self.p_value).replace("<", "under ").replace(">", "over ")
         return (
             f"The counts {fit} the square: chance alone gives a gap at least this large "
-            f"in {share} of such broods."
+            f"in {share} of such broods.{advice}"
         )
 
 

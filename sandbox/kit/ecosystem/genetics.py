@@ -88,6 +88,7 @@ class HasGenetics(ABC, Generic[P]):
     loci: Sequence[Locus]
     sites: Sequence[Site]  # in order along the chromosomes
     chromosome_lengths: Sequence[int]  # in places; the last pair decides sex, where there are sexes
+    gene_symbols: Mapping[str, str]  # by locus, where textbooks raise its letters after a symbol
 
     @abstractmethod
     def is_diploid(self, params: P) -> bool: ...

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 from numpy.random import Generator
@@ -87,6 +88,7 @@ class Islands(
     file_forms = FORMS
     new_rule = "see bigger -> flee bigger"
     loci = tuple(LOCI)
+    gene_symbols = MappingProxyType({"blood": "Hb"})
     sites = chromosomes.SITES
     chromosome_lengths = CHROMOSOME_LENGTHS
 

@@ -1,5 +1,7 @@
 """Crosses in the window, and the Designer's alleles."""
 
+from collections import Counter
+
 import pytest
 from PySide6.QtCore import QItemSelectionModel, QPointF, Qt
 from PySide6.QtTest import QTest
@@ -38,6 +40,10 @@ def select(cross, *rows):
         cross.brood.list.selectionModel().select(index, QItemSelectionModel.SelectionFlag.Select)
 
 
+def inspected(simulation, id):
+    return simulation.world.inspect(simulation.state, simulation.params, id)
+
+
 def living(session):
     return asked(session, lambda run: living_table(run.simulation))
 
@@ -54,10 +60,42 @@ def test_the_menu_finds_two_carriers_and_the_world_is_left_alone(panels, show):
     assert counts(cross) == {"tailed": ("3", str(200 - tailless)), "tailless": ("1", str(tailless))}
     cross.tally.rows.topLevelItem(1).setSelected(True)
     assert [young.genotype for young in cross.brood.list.young] == ["tt"] * tailless
-    cross.cards[1].wishes.actions()[1].trigger()
+    cross.cards[1].wishes.actions()[0].trigger()
     until(lambda: cross.parents[1].id not in ids)
     assert cross.cards[1].genotype.text() == "Tt: tailed, carries t"
     assert digest(session) == before
+
+
+def test_two_double_heterozygotes_are_found_and_their_square_shows_the_ratio(panels, show):
+    session, cross = show("islands", **PLAIN | {"founders": 200}), panels.cross
+    panels.crosses.trigger()
+    until(cross.breed.isEnabled)
+    cross.second.setCurrentIndex(cross.second.findData("eyes"))
+    cross.second.activated.emit(0)
+    for side, card in enumerate(cross.cards):
+        old = cross.parents[side]
+        card.wishes.actions()[0].trigger()
+        until(lambda side=side, old=old: cross.parents[side] != old)
+    breed(cross)
+    assert [ratio for ratio, _ in counts(cross).values()] == ["9", "3", "3", "1"]
+    square = cross.punnett.square
+    cells = [square.outcome(egg, sperm) for egg in square.eggs for sperm in square.sperm]
+    assert sorted(Counter(map(cross.punnett.colours.get, cells)).values()) == [1, 3, 3, 9]
+    cross.tally.tabs.setCurrentIndex(1)
+    assert len(set(cross.punnett.colours.values())) == 9
+    assert cross.cards[0].species.text() in living(session)["species"]
+    mother = asked(session, lambda run: inspected(run.simulation, cross.parents[0].id))
+    assert cross.brood.list.young[0].detail.hue == mother.detail.hue
+    cross.to_show.actions()[1].trigger()
+    assert session.selection.locus == "eyes"
+
+
+def test_find_says_when_there_is_none(panels, show):
+    show("islands", **PLAIN | {"founders": 0})
+    panels.crossing.emit([named("A", "tail: T/t"), named("B", "tail: T/t")])
+    until(panels.cross.breed.isEnabled)
+    panels.cross.cards[1].wishes.actions()[0].trigger()
+    until(lambda: "no other living father that is Tt" in panels.cross.problem.text())
 
 
 def test_an_f1_is_crossed_backcrossed_released_and_kept(panels, show, answers):

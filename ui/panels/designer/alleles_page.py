@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 
-from sandbox.analysis.genomes.mates import described
+from sandbox.analysis.genomes.notation import described
 from sandbox.kit.ecosystem.genetics import ABSENT, FEMALE, MALE, SIDES, Karyotype, Locus
 from sandbox.kit.ecosystem.rules import Gene
 

@@ -8,14 +8,15 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListView
 
 from sandbox.analysis.genomes.named_genome import NamedGenome
+from sandbox.kit.ecosystem.genetics import FEMALE, MALE
 
 from ...common.drag_data import DragData, start_drag
 from ...common.widgets import tip
 from ..context import PanelContext
 from ..widgets import Index
-from .punnett_square import SIGNS
 
 PORTRAIT, CELL_WIDTH = 52, 68
+SIGNS = {FEMALE: " ♀", MALE: " ♂"}
 Role = Qt.ItemDataRole
 
 
@@ -25,6 +26,7 @@ class Young:
     genotype: str
     phenotype: str
     sex: str
+    detail: object  # for its portrait
 
     @property
     def caption(self) -> str:
@@ -37,7 +39,7 @@ class BroodList(QListView):
     def __init__(self, context: PanelContext) -> None:
         super().__init__()
         self._context = context
-        self._model = _Model(lambda young: context.portrait(young.genome.genome, PORTRAIT))
+        self._model = _Model(self._portrait)
         self.setModel(self._model)
         self.setAccessibleName("Young")
         self.setViewMode(QListView.ViewMode.IconMode)
@@ -63,10 +65,13 @@ class BroodList(QListView):
         self._model.replace(young, QSize(max([CELL_WIDTH, *widths]), self.height() - 16))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        index = self.currentIndex()
-        dragged = self.young[index.row()].genome
+        young = self.young[self.currentIndex().row()]
+        dragged = young.genome
         data = DragData(self._context.session.world.name, genome=dragged.genome, name=dragged.name)
-        start_drag(self, data, self._context.portrait(dragged.genome, PORTRAIT))
+        start_drag(self, data, self._portrait(young))
+
+    def _portrait(self, young: Young) -> QPixmap | None:
+        return self._context.portrait(young.genome.genome, PORTRAIT, young.detail)
 
 
 class _Model(QAbstractListModel):

@@ -51,7 +51,8 @@ class BroodPart(QWidget):
             lambda: context.keeping.emit(self._selected[0]),
             help="Keep the selected young in the Library",
         )
-        uses = row(*self.as_parent, self.intercross, STRETCH, self.release, self.keep)
+        hint = label("For an F2, Ctrl+click two young.", "muted")
+        uses = row(*self.as_parent, self.intercross, hint, STRETCH, self.release, self.keep)
         self.setLayout(column(self.caption, self.list, uses, spacing=4))
         self.list.selectionModel().selectionChanged.connect(self._enable_buttons)
 

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton
 
 from sandbox import SandboxError
 from sandbox.analysis.genomes.crossing import MOST_YOUNG
 from sandbox.analysis.genomes.mates import Mates, loci_by_preference
 from sandbox.analysis.genomes.named_genome import NamedGenome
+from sandbox.analysis.genomes.notation import Notation
 from sandbox.analysis.genomes.punnett import (
     Outcome,
     Square,
@@ -20,6 +21,7 @@ from sandbox.analysis.genomes.punnett import (
     punnett_square,
 )
 from sandbox.analysis.genomes.tally import on_stillbirths, outcomes_of
+from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.genetics import (
     FATHER,
     FEMALE,
@@ -32,13 +34,13 @@ from sandbox.kit.ecosystem.genetics import (
 )
 from sandbox.storage.sources import fresh_seed
 
-from ...common.widgets import STRETCH, button, column, label, row, set_role, spin
+from ...common.widgets import STRETCH, button, column, label, row, set_role, spin, tip
 from ...session.frame import Frame
 from ..context import PanelContext
 from ..widgets import ToolWindow
 from .brood_list import Young
 from .brood_part import BroodPart
-from .parent_card import ROLES, ParentCard
+from .parent_card import ROLES, ParentCard, Stock
 from .punnett_square import PunnettSquare
 from .tally_table import TallyTable
 
@@ -49,6 +51,10 @@ HAPLOID = (
 )
 NO_YOUNG = "The young appear here. Breeding them does not change the world."
 EMPTY = "Drag a creature onto each parent, from the world or the Library, or use Find."
+BREED_ONE = (
+    "You can breed one: cross two that have those alleles between them, "
+    "and choose among their young below."
+)
 
 Pair = tuple[NamedGenome, NamedGenome]
 
@@ -61,6 +67,7 @@ class Bred:
     parents: Pair
     params: Any
     generation: int  # 1 for an F1
+    stock: Stock
 
 
 class CrossWindow(ToolWindow):
@@ -71,12 +78,14 @@ class CrossWindow(ToolWindow):
         self._params: Any = None
         self._karyotypes: list[Karyotype | None] = [None, None]
         self._generations: dict[NamedGenome, int] = {}  # of the young that have become parents
+        self._stocks: dict[NamedGenome | None, Stock] = {}  # of the parents, where it is known
         self._last_side: int | None = None  # that the user filled
         self._loci_are_users = False  # so they stay when the parents change
         self._outcomes: list[Outcome] = []  # of each young of `bred`
         self._can_breed = self._is_breeding = False
         self.cards = [ParentCard(context, role) for role in ROLES]
         self.first, self.second = QComboBox(), QComboBox()
+        self.in_world, self.to_show = QPushButton("Show in &World", autoDefault=False), QMenu(self)
         self.count = spin("Young to breed", 1, MOST_YOUNG, USUAL_COUNT)
         self.breed = button(
             "&Breed", self._breed, help="Breed that many living young, with no mutation"
@@ -91,6 +100,7 @@ class CrossWindow(ToolWindow):
             card.wanted.connect(partial(self._find, side))
         for menu in (self.first, self.second):
             menu.activated.connect(self._take_loci)
+        self.tally.coloured.connect(self.punnett.show_square)
         self.tally.chosen.connect(self._show_young)
         self.brood.parent_chosen.connect(self._use_as)
         self.brood.pair_chosen.connect(self._intercross)
@@ -144,7 +154,13 @@ class CrossWindow(ToolWindow):
     def _preferred_loci(self) -> list[Locus]:
         return loci_by_preference(self._genetics, self.session.selection.locus)
 
+    @property
+    def _notation(self) -> Notation:
+        return Notation(self._genetics.gene_symbols, self._genetics.has_sexes(self._params))
+
     def _lay_out(self) -> None:
+        self.in_world.setMenu(self.to_show)
+        self.in_world.setToolTip(tip("Colour the map by a locus, and plot it on the Genetics page"))
         self.first.setAccessibleName("Locus")
         self.second.setAccessibleName("Second locus")
         for menu in (self.first, self.second):
@@ -155,7 +171,7 @@ class CrossWindow(ToolWindow):
         for card in self.cards:
             parents.setStretchFactor(card, 1)
         choices = row(
-            *(label("Follow"), self.first, label("and"), self.second, STRETCH),
+            *(label("Follow"), self.first, label("and"), self.second, self.in_world, STRETCH),
             *(self.count, label("young"), self.breed),
         )
         layout = column(parents, choices, self.problem, self.note, results, self.brood, margin=10)
@@ -163,12 +179,12 @@ class CrossWindow(ToolWindow):
         results.setStretch(0, 4)
         results.setStretch(1, 5)
         self.setLayout(layout)
-        self.resize(800, 600)
+        self.resize(840, 620)
 
     # The parents
 
     def _forget(self) -> None:
-        self.bred, self._last_side, self._generations = None, None, {}
+        self.bred, self._last_side, self._generations, self._stocks = None, None, {}, {}
         for card in self.cards:
             card.chooser.clear()
         self._can_breed = self._is_breeding = False
@@ -224,7 +240,9 @@ class CrossWindow(ToolWindow):
         self._show_parents()
         self.session.ask(lambda run: Mates(run.simulation).carriers(loci), found)
 
-    def _find(self, side: int, locus: Locus, genotype: str) -> None:
+    def _find(self, side: int, genotypes: tuple[str, ...]) -> None:
+        wish = dict(zip(self.loci, genotypes, strict=True))
+        written = self._notation.genotypes(self.loci, genotypes)
         mate = self.parents[1 - side] if self._karyotypes[1 - side] else None
         after = (old.id or 0) if (old := self.parents[side]) else 0
 
@@ -234,11 +252,12 @@ class CrossWindow(ToolWindow):
                 self.cards[side].chooser.choose(parent)
             else:
                 able = f" and can breed with {mate.name}" if mate else ""
-                self.show_problem(f"found no living {ROLES[side].lower()} that is {genotype}{able}")
+                role = ROLES[side].lower()
+                self.show_problem(
+                    f"there is no other living {role} that is {written}{able}. {BREED_ONE}"
+                )
 
-        self.session.ask(
-            lambda run: Mates(run.simulation).find(side, locus, genotype, mate, after), found
-        )
+        self.session.ask(lambda run: Mates(run.simulation).find(side, wish, mate, after), found)
 
     def _show_parents(self) -> None:
         """Read the parents, offer the loci, and find out whether the two can breed."""
@@ -254,6 +273,7 @@ class CrossWindow(ToolWindow):
                 self.show_problem(f"the {ROLES[side].lower()} does not fit this world: {error}")
         self._offer_loci()
         self._show_cross()
+        self.session.ask(partial(_stocks_of, parents), self._take_stocks)
 
         def answer(problem: Exception | str) -> None:
             if (parents, params) == (self.parents, self._params):
@@ -269,6 +289,17 @@ class CrossWindow(ToolWindow):
                 answer,
             )
 
+    def _take_stocks(self, stocks: dict[NamedGenome | None, Stock]) -> None:
+        if stocks:
+            self._stocks |= stocks
+            self._show_cards()
+
+    def _show_cards(self) -> None:
+        for card, parent, karyotype in zip(self.cards, self.parents, self._karyotypes, strict=True):
+            card.show_parent(
+                karyotype, self._stocks.get(parent, Stock()), self.loci, self._notation
+            )
+
     # The loci and the square
 
     def _offer_loci(self) -> None:
@@ -279,7 +310,9 @@ class CrossWindow(ToolWindow):
         self.second.addItem("no other locus")
         for menu, at in ((self.first, 0), (self.second, 1)):
             for locus in named_loci(self._genetics):
-                genotypes = " × ".join(genotype_of(each, locus) for each in known)
+                genotypes = " × ".join(
+                    self._notation.genotype(locus, genotype_of(each, locus)) for each in known
+                )
                 menu.addItem(f"{locus.name}: {genotypes}" if known else locus.name, locus.name)
                 if chosen[at : at + 1] == [locus]:
                     menu.setCurrentIndex(menu.count() - 1)
@@ -290,13 +323,15 @@ class CrossWindow(ToolWindow):
 
     def _show_cross(self) -> None:
         genetics, loci, bred = self._genetics, self.loci, self.bred
-        for side, card in enumerate(self.cards):
-            needs_male = side == FATHER and genetics.has_sexes(self._params)
-            card.show_parent(self._karyotypes[side], loci, needs_male)
+        self._show_cards()
+        self.to_show.clear()
+        for locus in loci:
+            self.to_show.addAction(
+                locus.name, partial(self.session.selection.choose_locus, locus.name)
+            )
         known = [each for each in self._karyotypes if each]
         square = punnett_square(genetics, known, loci) if self._can_breed else None
         self.breed.setEnabled(self._can_breed and not self._is_breeding)
-        self.punnett.show_square(square)
         self.note.setText(_on_linkage(square) if any(self.parents) else EMPTY)
         self.note.setVisible(bool(self.note.text()))
         self._outcomes = outcomes_of(self._square_of(bred), bred.brood) if bred else []
@@ -323,12 +358,13 @@ class CrossWindow(ToolWindow):
             return
         genetics, params, count, seed = self._genetics, self._params, self.count.value(), self.seed
         generation = 1 + max(self._generations.get(each, 0) for each in (mother, father))
+        stock = self._stocks.get(mother) or self._stocks.get(father, Stock())
 
         def done(result: Brood | Exception) -> None:
             self._is_breeding = False
             self.show_problem(result if isinstance(result, Exception) else "")
             if isinstance(result, Brood):
-                self.bred = Bred(result, (mother, father), params, generation)
+                self.bred = Bred(result, (mother, father), params, generation, stock)
             self._show_cross()
             self.breed.setFocus()
 
@@ -346,8 +382,9 @@ class CrossWindow(ToolWindow):
         for at in self.tally.picks(self._outcomes)[:MOST_SHOWN]:
             outcome, text = self._outcomes[at], self.session.world.genome.text(young.genomes[at])
             genome = NamedGenome(f"Young {at + 1:,} of generation {bred.generation}", text)
-            genotype, sex = " ".join(outcome.genotypes), str(young.columns["sex"][at])
-            shown.append(Young(genome, genotype, square.phenotype(outcome), sex))
+            genotype = square.notation.genotypes(square.loci, outcome.genotypes)
+            sex = str(young.columns["sex"][at])
+            shown.append(Young(genome, genotype, square.phenotype(outcome), sex, bred.stock.detail))
         names = " × ".join(parent.name for parent in bred.parents)
         caption = f"Generation {bred.generation}: {len(young.ids):,} young of {names}."
         if len(shown) < len(young.ids):
@@ -363,9 +400,22 @@ class CrossWindow(ToolWindow):
         self._set_parents(one, other)
 
     def _note_generation(self, *young: NamedGenome) -> None:
-        """Note which generation these new parents are of, and go on following the same loci."""
-        self._generations |= dict.fromkeys(young, self.bred.generation if self.bred else 0)
+        """Note the generation and species of these new parents, and keep to the same loci."""
+        assert self.bred
+        self._generations |= dict.fromkeys(young, self.bred.generation)
+        self._stocks |= dict.fromkeys(young, self.bred.stock)
         self._loci_are_users = True
+
+
+def _stocks_of(parents: list[NamedGenome | None], run: Timeline) -> dict[NamedGenome | None, Stock]:
+    """Find the species of those parents that are in the world."""
+    stocks: dict[NamedGenome | None, Stock] = {}
+    for parent in parents:
+        if parent and parent.id:
+            found = run.world.inspect(run.simulation.state, run.simulation.params, parent.id)
+            if found:  # a creature's subtitle begins with its species
+                stocks[parent] = Stock(found.subtitle.partition(" · ")[0], found.detail)
+    return stocks
 
 
 def _on_linkage(square: Square | None) -> str:

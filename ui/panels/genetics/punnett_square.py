@@ -1,18 +1,17 @@
 """The picture of a Punnett square."""
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
+from collections.abc import Mapping
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.genomes.punnett import Gamete, Square
-from sandbox.kit.ecosystem.genetics import FEMALE, MALE
+from sandbox.analysis.genomes.punnett import Gamete, Outcome, Square
 
 from ...common import theme
-from ...common.genotype_colours import genotype_colours
 
-TITLE, HEADER, LEFT_HEADER, GAP = 16, 34, 46, 2  # in px
-TINT = 0.3  # the opacity of a genotype's colour, behind text
-SIGNS = {FEMALE: " ♀", MALE: " ♂"}
+TITLE, HEADER, LEFT_HEADER, GAP = 16, 34, 56, 2  # in px
+TINT = 0.4  # the opacity of a colour, behind text
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -22,11 +21,12 @@ class PunnettSquare(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.square: Square | None = None
+        self.colours: Mapping[Outcome, str] = {}
         self.setAccessibleName("Punnett square")
         self.setMinimumSize(QSize(360, 220))
 
-    def show_square(self, square: Square | None) -> None:
-        self.square = square
+    def show_square(self, square: Square | None, colours: Mapping[Outcome, str]) -> None:
+        self.square, self.colours = square, colours
         cells = (
             f"Egg {square.written(egg)} and sperm {square.written(sperm)} give "
             f"{square.genotype(square.outcome(egg, sperm))}."
@@ -68,22 +68,15 @@ class PunnettSquare(QWidget):
     def _paint_cell(
         self, painter: QPainter, cell: QRectF, square: Square, egg: Gamete, sperm: Gamete
     ) -> None:
-        """Tint a cell with its genotype's colour. With two loci, each tints one half."""
         outcome = square.outcome(egg, sperm)
-        edges = [0, *[round(cell.center().x())] * (len(square.loci) - 1), self.width()]
-        for at, (locus, genotype) in enumerate(zip(square.loci, outcome.genotypes, strict=True)):
-            colour = genotype_colours(locus)[genotype]
-            painter.setClipRect(QRect(edges[at], 0, edges[at + 1] - edges[at], self.height()))
-            painter.setPen(QPen(QColor(colour), 1))
-            painter.setBrush(theme.faded(colour, TINT))
-            painter.drawRoundedRect(cell, 6, 6)
-        painter.setClipping(False)
-        genotype = " ".join(outcome.genotypes)
+        painter.setPen(QPen(QColor(self.colours[outcome]), 1))
+        painter.setBrush(theme.faded(self.colours[outcome], TINT))
+        painter.drawRoundedRect(cell, 6, 6)
+        genotype = square.notation.genotypes(square.loci, outcome.genotypes)
         if len(square.loci) == 1:
             self._paint_lines(painter, cell, genotype, square.phenotype(outcome), 1.7)
         else:
-            sign = SIGNS.get(outcome.sex, "")
-            self._paint_lines(painter, cell, genotype + sign, _share(egg.chance * sperm.chance), 1)
+            self._paint_lines(painter, cell, genotype, _share(egg.chance * sperm.chance), 1)
 
     def _paint_lines(
         self, painter: QPainter, area: QRectF, first: str, second: str, scale: float
@@ -92,16 +85,14 @@ class PunnettSquare(QWidget):
         plain, bold = self.font(), self.font()
         bold.setPointSizeF(plain.pointSizeF() * scale)
         bold.setWeight(QFont.Weight.DemiBold)
-        line = self.fontMetrics().height()
+        line = QFontMetrics(bold).boundingRect(area.toRect(), CENTRED, first).height()
         under = self.fontMetrics().boundingRect(area.toRect(), CENTRED, second).height()
-        top = area.center().y() - (line * scale + under) / 2
+        top = area.center().y() - (line + under) / 2
         painter.setPen(QColor(theme.current().text))
         painter.setFont(bold)
-        painter.drawText(QRectF(area.left(), top, area.width(), line * scale), CENTRED, first)
+        painter.drawText(QRectF(area.left(), top, area.width(), line), CENTRED, first)
         painter.setFont(plain)
-        painter.drawText(
-            QRectF(area.left(), top + line * scale, area.width(), under), CENTRED, second
-        )
+        painter.drawText(QRectF(area.left(), top + line, area.width(), under), CENTRED, second)
 
 
 def _share(chance: float) -> str:

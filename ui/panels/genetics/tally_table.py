@@ -1,22 +1,33 @@
 """The young of a cross, counted against its Punnett square."""
 
 from collections.abc import Sequence
+from itertools import cycle, product, starmap
 
 from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from sandbox.analysis.genomes.punnett import Naming, Outcome, Square
 from sandbox.analysis.genomes.tally import Tally, whole_ratio
 
+from ...common import theme
+from ...common.genotype_colours import genotype_colours
 from ...common.widgets import column, label, tip
 from ..widgets import RIGHT, line, table
+from .punnett_square import TINT
 
 PHENOTYPE, GENOTYPE = range(2)
 NUMBERS = (1, 2, 3)  # the columns that hold them
+# Two loci give up to twelve classes of young, which must stay apart as tints.
+CLASS_COLOURS = (
+    *("#3a6fe6", "#e69f00", "#009e73", "#d92d52", "#9b4de0", "#22c8e8"),
+    *("#8a8f98", "#d4e000", "#ff70d0", "#8a4b12", "#30e040", "#1b2a70"),
+)
 
 
 class TallyTable(QWidget):
     chosen = Signal()  # `picks` has changed
+    coloured = Signal(object, object)  # the square, and the colour of each outcome's row
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,15 +68,28 @@ class TallyTable(QWidget):
     def _naming(self, square: Square) -> Naming:
         return square.phenotype if self.tabs.currentIndex() == PHENOTYPE else square.genotype
 
+    def _colour(self, square: Square, names: list[str]) -> dict[str, str]:
+        """Give each class a colour, and announce them. With one locus it is that of a genotype."""
+        naming = self._naming(square)
+        outcomes = list(starmap(square.outcome, product(square.eggs, square.sperm)))
+        colours = dict(zip(names, cycle(CLASS_COLOURS)))
+        if len(square.loci) == 1:
+            usual = genotype_colours(square.loci[0])
+            colours = {naming(each): usual[each.genotypes[0]] for each in reversed(outcomes)}
+        self.coloured.emit(square, {each: colours[naming(each)] for each in outcomes})
+        return colours
+
     def _count(self) -> None:
         with QSignalBlocker(self.rows):
             self.rows.clear()
         self.figures.clear()
         self.verdict.clear()
         if not self._square:
+            self.coloured.emit(None, {})
             return
         naming = self._naming(self._square)
         chances = self._square.chances(naming)
+        colours = self._colour(self._square, list(chances))
         names = {each: naming(each) for each in set(self._outcomes)}
         tally = Tally.of(chances, [names[each] for each in self._outcomes])
         whole = whole_ratio(list(chances.values()))
@@ -74,8 +98,17 @@ class TallyTable(QWidget):
         for (name, chance), part in zip(chances.items(), ratio, strict=True):
             counts = (f"{chance * total:,.1f}", f"{tally.observed[name]:,}") if total else ()
             item = line(name, part, *counts, right=NUMBERS)
+            item.setIcon(0, _swatch(colours[name]))
             item.setToolTip(0, tip(name))
             self.rows.addTopLevelItem(item)
         self.figures.setText(tally.figures if total else "")
         findings = (tally.observed_ratio, tally.verdict) if total else ()
         self.verdict.setText(" ".join(filter(None, (*findings, self._remark))))
+
+
+def _swatch(colour: str) -> QIcon:
+    picture = QPixmap(14, 14)
+    picture.fill(theme.faded(colour, TINT))
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt would tint it
+    return icon

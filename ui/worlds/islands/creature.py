@@ -85,7 +85,8 @@ def portrait(look: Look, side: int, pose: Pose = Pose.STAND) -> QImage:
     """The same creature, enlarged to fill a square of `side` device pixels."""
     body_parts = _body_parts(look, pose)
     bounds = QRectF()
-    for body_part in body_parts:
+    # Room is left for a tail, so that a tailless one is drawn no larger than its siblings.
+    for body_part in _body_parts(look._replace(is_tailless=False), pose):
         for shape in body_part.outlined or body_part.details:
             bounds |= shape.path.boundingRect()
     usual = look._replace(size=0)  # so that all portraits have the same outline
