@@ -60,14 +60,15 @@ class Mates:
         wishes += [{best: each} for each in np.unique(self._living.columns[best.name]).tolist()]
         return next(filter(None, (self.find(side, wish, mate) for wish in wishes)), None)
 
-    def carriers(self, loci: list[Locus]) -> tuple[NamedGenome, NamedGenome] | None:
-        """Find two that can breed and are heterozygous at one locus, trying the loci in order."""
-        for locus in loci:
+    def carriers(self, choices: list[list[Locus]]) -> tuple[NamedGenome, NamedGenome] | None:
+        """Find two that can breed and are heterozygous at all the loci of one choice, in order."""
+        for loci in choices:
+            wish = {locus: locus.letters for locus in loci}
             after = 0
             for _ in range(MOST_MOTHERS):
-                if not (mother := self.find(MOTHER, {locus: locus.letters}, None, after)):
+                if not (mother := self.find(MOTHER, wish, None, after)):
                     break
-                if father := self.find(FATHER, {locus: locus.letters}, mother):
+                if father := self.find(FATHER, wish, mother):
                     return mother, father
                 # Neighbours by id are often of one species, so the next try is well further on.
                 ids = self._living.ids

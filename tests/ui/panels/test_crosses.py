@@ -72,6 +72,8 @@ def test_two_double_heterozygotes_are_found_and_their_square_shows_the_ratio(pan
     until(cross.breed.isEnabled)
     cross.second.setCurrentIndex(cross.second.findData("eyes"))
     cross.second.activated.emit(0)
+    cross.cards[0].wishes.actions()[-1].trigger()
+    until(lambda: "Ee × Ee" in cross.second.currentText())
     for side, card in enumerate(cross.cards):
         old = cross.parents[side]
         card.wishes.actions()[0].trigger()

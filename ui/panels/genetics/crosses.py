@@ -51,10 +51,7 @@ HAPLOID = (
 )
 NO_YOUNG = "The young appear here. Breeding them does not change the world."
 EMPTY = "Drag a creature onto each parent, from the world or the Library, or use Find."
-BREED_ONE = (
-    "You can breed one: cross two that have those alleles between them, "
-    "and choose among their young below."
-)
+BREED_ONE = "If others have those alleles between them, cross them and choose among the young."
 
 Pair = tuple[NamedGenome, NamedGenome]
 
@@ -98,6 +95,7 @@ class CrossWindow(ToolWindow):
         for side, card in enumerate(self.cards):
             card.chooser.chosen.connect(partial(self._take_choice, side))
             card.wanted.connect(partial(self._find, side))
+            card.pair_wanted.connect(self._find_pair)
         for menu in (self.first, self.second):
             menu.activated.connect(self._take_loci)
         self.tally.coloured.connect(self.punnett.show_square)
@@ -231,14 +229,26 @@ class CrossWindow(ToolWindow):
             )
 
     def _find_carriers(self) -> None:
-        loci = self._preferred_loci
+        choices = [[locus] for locus in self._preferred_loci]
 
         def found(pair: Pair | None) -> None:
             if pair and not any(self.parents):
                 self._set_parents(*pair)
 
         self._show_parents()
-        self.session.ask(lambda run: Mates(run.simulation).carriers(loci), found)
+        self.session.ask(lambda run: Mates(run.simulation).carriers(choices), found)
+
+    def _find_pair(self) -> None:
+        loci = self.loci
+        written = self._notation.genotypes(loci, [locus.letters for locus in loci])
+
+        def found(pair: Pair | None) -> None:
+            if pair:
+                self._set_parents(*pair)
+            else:
+                self.show_problem(f"found no two that are {written} and can breed. {BREED_ONE}")
+
+        self.session.ask(lambda run: Mates(run.simulation).carriers([loci]), found)
 
     def _find(self, side: int, genotypes: tuple[str, ...]) -> None:
         wish = dict(zip(self.loci, genotypes, strict=True))

@@ -32,6 +32,7 @@ class Stock(NamedTuple):
 
 class ParentCard(QFrame):
     wanted = Signal(tuple)  # the user asks for a living creature with these genotypes, by locus
+    pair_wanted = Signal()  # or for two that are heterozygous at every locus
 
     def __init__(self, context: PanelContext, role: str) -> None:
         super().__init__()
@@ -85,6 +86,11 @@ class ParentCard(QFrame):
             elif wish == tuple(locus.letters for locus in loci):
                 text += " (double heterozygote)"
             self.wishes.addAction(action(self.wishes, text, partial(self.wanted.emit, wish)))
+        if len(loci) == 2 and not (notation.has_sexes and any(each.is_sex_linked for each in loci)):
+            self.wishes.addSeparator()
+            self.wishes.addAction(
+                "Both Parents: Double Heterozygotes of Any Species", self.pair_wanted.emit
+            )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(holds_genome(event.mimeData()))
