@@ -60,12 +60,19 @@ def headline():
 
 
 def genetics():
-    islands.timed(islands.tiled(islands.grown("diploid", 1001), 1, 1), islands.SURVEY + 1)
-    for tiles, turns, target in (((1, 1), 10_000, "0.85 ×"), ((10, 9), 500, "0.75 ×")):
-        found = [islands.diploid_against_haploid(tiles, turns, seed) for seed in (1001, 1002, 1003)]
-        creatures = statistics.mean(each["creatures"] for each in found)
-        what = f"Speed of {creatures:,.0f} diploids, against haploids"
-        line(what, [each["ratio"] for each in found], " ×", target, digits=2)
+    """Each kind of world evolves in its own way, so single seeds differ widely."""
+
+    def compare(spent, turns, target):
+        rates = [each[:, 1] / each[:, 0] for each in (*spent, sum(spent))]
+        *ratios, pooled = (diploid / haploid for diploid, haploid in rates)
+        what = f"Speed of {sum(spent)[0, 1] / turns / len(spent):,.0f} diploids against haploids"
+        line(f"{what} ({pooled:.2f} × in all)", ratios, " ×", target, digits=2)
+
+    islands.diploid_against_haploid(islands.both_kinds(1), 2 * islands.SURVEY)
+    pairs = [islands.both_kinds(seed) for seed in range(2001, 2009)]
+    compare([islands.diploid_against_haploid(each, 60_000) for each in pairs], 60_000, "0.85 ×")
+    large = ([islands.tiled(each, 10, 9) for each in pair] for pair in pairs[:3])
+    compare([islands.diploid_against_haploid(each, 500) for each in large], 500, "0.75 ×")
 
 
 def peers():

@@ -124,17 +124,11 @@ def million_against_ten_thousand(turns=SURVEY):
     return {"ratio": costs[0] / costs[1], "large": creatures[0], "small": creatures[1]}
 
 
-def diploid_against_haploid(tiles, turns, seed):
-    """Each kind of world evolves by itself, and then the two take short stretches by turns."""
-    pair = [tiled(grown(genetics, seed), *tiles) for genetics in ("diploid", "haploid")]
-    stretch = partial(timed, turns=turns // 10, clock=time.process_time)
-    spent = np.sum([list(map(stretch, pair)) for _ in range(10)], axis=0)
-    rates = spent[:, 1] / spent[:, 0]
-    return {"ratio": rates[0] / rates[1], "creatures": spent[0, 1] / turns}
+def diploid_against_haploid(pair, turns):
+    """The two worlds take short stretches by turns. Gives each one's seconds and creature-turns."""
+    stretch = partial(timed, turns=turns // 20, clock=time.process_time)
+    return np.sum([list(map(stretch, pair)) for _ in range(20)], axis=0)
 
 
-@cache
-def grown(genetics, seed):
-    timeline = open_source("islands", seed, {"genetics": genetics})
-    Run(Document(timeline)).advance(30 * YEAR)
-    return timeline
+def both_kinds(seed):
+    return [open_source("islands", seed, {"genetics": each}) for each in ("diploid", "haploid")]

@@ -229,8 +229,10 @@ def sea(options):
     tell("No line crosses", [not each for each in strays], regions=regions, births=births)
 
 
-def first_share(seed):
-    run = sandbox.start("islands", seed, map="plain", width=640, height=480, founders=0)
+def first_share(genetics, seed):
+    run = sandbox.start(
+        "islands", seed, genetics=genetics, map="plain", width=640, height=480, founders=0
+    )
     for name in ("first", "second"):
         run.release(ANCESTOR, 20, at=(320, 240), track=name)
     run.advance(2_000)
@@ -240,7 +242,9 @@ def first_share(seed):
 def fairness(options):
     seeds = range(options.first_seed, options.first_seed + (options.seeds or 1_000))
     with ProcessPoolExecutor(options.jobs) as pool:
-        shares = np.array(list(pool.map(first_share, seeds, chunksize=50)))
+        shares = np.array(
+            list(pool.map(partial(first_share, options.genetics), seeds, chunksize=50))
+        )
     margin = 1.96 * shares.std(ddof=1) / len(shares) ** 0.5
     print(f"The first group holds {shares.mean():.1%} ± {margin:.1%}, over {len(shares):,} seeds")
 
@@ -274,7 +278,7 @@ def ask(questions, description):
     parser.add_argument("--out", type=Path, default=Path("build/islands-study"))
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--seeds", type=int)
-    parser.add_argument("--genetics", default="diploid", help="of the runs that are kept")
+    parser.add_argument("--genetics", default="diploid", help="`wait` and `sea` use the default")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for question in arguments.questions:
