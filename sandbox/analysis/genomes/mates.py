@@ -12,6 +12,7 @@ from .punnett import genotype_of, named_loci
 
 SEX_OF_SIDE = {MOTHER: FEMALE, FATHER: MALE}
 MOST_MOTHERS = 5  # that are tried for each locus, in the search for a pair of carriers
+MOST_PARTNERS = 8  # that are tried, in the search for one that shares no defect with its mate
 
 
 class Mates:
@@ -58,7 +59,7 @@ class Mates:
         best = loci[0]
         wishes = [{locus: locus.letters} for locus in loci]
         wishes += [{best: each} for each in np.unique(self._living.columns[best.name]).tolist()]
-        return next(filter(None, (self.find(side, wish, mate) for wish in wishes)), None)
+        return next(filter(None, (self._suited(side, wish, mate) for wish in wishes)), None)
 
     def carriers(self, choices: list[list[Locus]]) -> tuple[NamedGenome, NamedGenome] | None:
         """Find two that can breed and are heterozygous at all the loci of one choice, in order."""
@@ -68,7 +69,7 @@ class Mates:
             for _ in range(MOST_MOTHERS):
                 if not (mother := self.find(MOTHER, wish, None, after)):
                     break
-                if father := self.find(FATHER, wish, mother):
+                if father := self._suited(FATHER, wish, mother):
                     return mother, father
                 # Neighbours by id are often of one species, so the next try is well further on.
                 ids = self._living.ids
@@ -76,6 +77,23 @@ class Mates:
                     ids[(ids.searchsorted(mother.id or 0) + len(ids) // MOST_MOTHERS) % len(ids)]
                 )
         return None
+
+    def _suited(
+        self, side: int, genotypes: Mapping[Locus, str], mate: NamedGenome
+    ) -> NamedGenome | None:
+        """Like `find`, but try to avoid a shared defect that would bend the ratio at these loci."""
+        chromosomes = {locus.chromosome for locus in genotypes}
+
+        def defects(parent: NamedGenome) -> set[tuple[int, int]]:
+            karyotype = self._genetics.karyotype(self._world.genome.parse(parent.genome))
+            return {each for copy in karyotype.defects for each in copy if each[0] in chromosomes}
+
+        found = self.find(side, genotypes, mate)
+        for _ in range(MOST_PARTNERS):
+            if not (found and defects(found) & defects(mate)):
+                break
+            found = self.find(side, genotypes, mate, found.id or 0)
+        return found
 
 
 def loci_by_preference(world: HasGenetics[Any], chosen: str | None) -> list[Locus]:
