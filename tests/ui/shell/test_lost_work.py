@@ -66,9 +66,8 @@ def test_opening_the_open_file_reads_it_and_saves_the_later_work_elsewhere(
     (tmp_path / "folder").mkdir()
     before, questions = saved.read_bytes(), answer(DEFAULT, tmp_path / "copy.json")
     window.documents.open(tmp_path / spelling)
-    asked(window.session)
-    assert saved.read_bytes() == before
     until(lambda: window.session.frame.step == 5)
+    assert saved.read_bytes() == before
     assert sandbox.start(tmp_path / "copy.json").step == 9
     assert "w1.json" in questions[0]
 

@@ -13,6 +13,7 @@ from sandbox.kit.ecosystem.genetics import FEMALE, MALE
 from sandbox.kit.edits import Place, Release
 from sandbox.util.text import counted
 
+from ...common.keys import with_local_keys
 from ...common.widgets import STRETCH, button, column, label, row
 from ..context import PanelContext
 from .brood_list import BroodList, Young
@@ -51,7 +52,7 @@ class BroodPart(QWidget):
             lambda: context.keeping.emit(self._selected[0]),
             help="Keep the selected young in the Library",
         )
-        hint = label("For an F2, Ctrl+click two young.", "muted")
+        hint = label(with_local_keys("For an F2, Ctrl+click two young."), "muted")
         uses = row(*self.as_parent, self.intercross, hint, STRETCH, self.release, self.keep)
         self.setLayout(column(self.caption, self.list, uses, spacing=4))
         self.list.selectionModel().selectionChanged.connect(self._enable_buttons)
