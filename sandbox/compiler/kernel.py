@@ -7,6 +7,7 @@ from functools import cached_property, update_wrapper
 from typing import Any
 
 import numba
+import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 
@@ -33,6 +34,7 @@ class Kernel:
         self.is_ours = self.name.startswith("sandbox.")
         self.py_func = function  # numba reads this and `targetoptions` for inline="always"
         self.targetoptions = {"nogil": True, "error_model": "numpy", **options}
+        self._array_types: dict[object, Any] = {}
         self._widens = self.targetoptions.pop("widen", False)
         self._is_apart = self.targetoptions.pop("apart", False)
         cached = self.targetoptions.pop("cache", True) and not is_reloaded(function.__module__)
@@ -60,9 +62,18 @@ class Kernel:
         return made
 
     def signature_of(self, arguments: Any, keywords: Any) -> Signature:
-        type_of = self.dispatcher.typeof_pyval
-        named = {name: type_of(value) for name, value in keywords.items()}
-        return tuple(self.dispatcher.fold_argument_types([*map(type_of, arguments)], named)[1])
+        named = {name: self._type_of(value) for name, value in keywords.items()}
+        given = [*map(self._type_of, arguments)]
+        return tuple(self.dispatcher.fold_argument_types(given, named)[1])
+
+    def _type_of(self, value: Any) -> Any:
+        """Remember the types of arrays, since numba is slow to work out one that holds records."""
+        if type(value) is not np.ndarray:
+            return self.dispatcher.typeof_pyval(value)
+        key = value.dtype, value.dtype.isalignedstruct, value.ndim, value.flags.num
+        if key not in self._array_types:
+            self._array_types[key] = self.dispatcher.typeof_pyval(value)
+        return self._array_types[key]
 
     def pieces(self, signature: Signature) -> list[tuple["Kernel", Signature]]:
         """List what a call needs compiled: each `apart` kernel that it reaches, and then this one.

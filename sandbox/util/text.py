@@ -25,7 +25,9 @@ def tidy(text: str) -> str:
 
     The result is one line, with single plain spaces, composed accents and no invisible characters.
     """
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    if not (text.isascii() and text.isprintable()):  # a save has millions of plain lines
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
 
 
 def is_name(text: str) -> bool:
