@@ -70,6 +70,7 @@ def test_a_released_group_is_lit_compared_and_its_end_explained(panels, show, tm
     session.seek(3)
     session.edit(Track("fast", rule="speed > 100"))  # a question would fail the test
     until(lambda: len(page.groups) == 2)
+    asked(session)  # the page can hear of it before the frame does
     assert (session.frame.step, session.frame.last, page.groups[0].count) == (3, 1_200, 5)
 
 
