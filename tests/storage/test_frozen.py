@@ -114,9 +114,13 @@ DIGESTS = json.loads((EDITED / "digests.json").read_bytes())
 
 @pytest.mark.parametrize("name", DIGESTS)
 def test_a_frozen_save_with_edits_rewinds_and_goes_on_exactly(name):
-    """`digests.json` holds the release's digests at some past steps, and at one later step."""
-    *past, (later, later_digest) = ((int(step), each) for step, each in DIGESTS[name].items())
-    saved = savefile.load(EDITED / f"{name}.json").timeline
+    check_digests(EDITED / f"{name}.json", DIGESTS[name])
+
+
+def check_digests(path, digests):
+    """`digests` holds the release's digests at some past steps, and at one later step."""
+    *past, (later, later_digest) = ((int(step), each) for step, each in digests.items())
+    saved = savefile.load(path).timeline
     for timeline in (reopened(saved), saved):
         for step, expected in past:
             timeline.seek(step)

@@ -13,8 +13,8 @@ from sandbox.catalog import load_world
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import SHARED_EDITS
 from sandbox.storage import savefile
-from tests.storage.test_frozen import FROZEN, holds
-from tests.support.runs import digest, play, reopened
+from tests.storage.test_frozen import FROZEN, check_digests, holds
+from tests.support.runs import digest
 
 FOLDER = FROZEN / "format-2"
 DIGESTS = json.loads((FOLDER / "digests.json").read_bytes())
@@ -40,14 +40,7 @@ def test_a_save_opens_whole(name):
 
 @pytest.mark.parametrize("name", DIGESTS)
 def test_a_save_rewinds_and_goes_on_exactly(name):
-    """`digests.json` holds the release's digests at some past steps, and at one later step."""
-    *past, (later, later_digest) = ((int(step), each) for step, each in DIGESTS[name].items())
-    saved = savefile.load(FOLDER / f"{name}.json").timeline
-    for timeline in (reopened(saved), saved):
-        for step, expected in past:
-            timeline.seek(step)
-            assert digest(timeline) == expected, step
-        assert digest(play(timeline, later - timeline.step)) == later_digest
+    check_digests(FOLDER / f"{name}.json", DIGESTS[name])
 
 
 def test_the_islands_saves_hold_every_kind_of_edit_and_of_event_among_species():

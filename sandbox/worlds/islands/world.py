@@ -117,10 +117,10 @@ class Islands(
     harmful_loci = staticmethod(mates.harmful_loci)
 
     def is_diploid(self, params: IslandsParams) -> bool:
-        return params.genetics != "haploid"
+        return params.is_diploid
 
     def has_sexes(self, params: IslandsParams) -> bool:
-        return params.genetics == "two sexes"
+        return params.has_sexes
 
     def fitted(self, params: IslandsParams, genome: str, is_male: bool = False) -> bytes:
         return fitted_genome(genome, params, is_male)

@@ -85,7 +85,7 @@ def appraise(design: Design, site: Site) -> Appraisal:
     )
     young = (params.body_energy + params.birth_energy) * design.genes[SIZE] / 100
     has_rivals = design.genes[CARNIVORY] >= params.meat_threshold and params.rival_upkeep > 0
-    alone = "" if params.genetics == "two sexes" else f", or {young * params.split_cost:,.0f} alone"
+    alone = "" if params.has_sexes else f", or {young * params.split_cost:,.0f} alone"
     summary = (
         f"Resting here costs {cost:,.1f} energy a turn{', more among rivals' * has_rivals}. "
         f"An offspring costs {young:,.0f} between two parents{alone}. "
@@ -133,7 +133,7 @@ def _on_living(design: Design) -> Iterator[Advice]:
         yield Advice(
             cannot_digest("meat", design.from_meat), Remedy("Raise carnivory", {"carnivory": 95})
         )
-    if design.params.genetics == "two sexes":
+    if design.params.has_sexes:
         if words.MATE not in design.verbs:
             yield Advice(MUST_MATE, adding({words.MATE}, "full -> mate"))
     elif not design.verbs & (breeding := {words.MATE, words.SPLIT}):

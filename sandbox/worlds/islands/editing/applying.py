@@ -23,7 +23,7 @@ from ..model.words import ANCESTOR
 from ..observe.reporting import report_of
 from ..observe.traits import columns_of_dead
 from ..rules.body import develop_all
-from ..species.survey import count_deaths, mark_extinct, sketch_living
+from ..species.survey import count_deaths, mark_extinct
 from ..state.state import IslandsState, salt_of
 from . import populating
 from .edits import AddFounders, Brush, Clear, Move, Populate, Put, Rename, SetMap
@@ -93,13 +93,7 @@ def _report(
     """Report an edit. `before` has the land as it was, on whose islands the drowned lived."""
     state.forget_index()
     if len(born) and state.species[-1].sketch is None:
-        sketch_living(
-            state.species,
-            state.creatures,
-            state.geography_at(params),
-            state.step,
-            params.genetics != "haploid",
-        )
+        state.sketch_species(params)
     count_deaths(state.species, dead)
     events = mark_extinct(state.species, state.species_counts(), dead)
     report = report_of(state, params, born, dead, events)

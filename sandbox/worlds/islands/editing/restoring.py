@@ -21,7 +21,7 @@ from ..model.genes import GENES, SIZE
 from ..model.params import MAX_CREATURES, IslandsParams
 from ..model.records import CARCASS, CREATURE, PX, UNIT, Rows, constants_of
 from ..model.words import MAX_RULES
-from ..species.survey import mean_genes, sketch_living
+from ..species.survey import mean_genes
 from ..species.tree import Species
 from ..state.saved import Energy, Heading, Meals, Turns, padded_meals, trimmed_meals
 from ..state.state import IslandsState
@@ -91,13 +91,7 @@ def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: i
     populating.give_keys(state, newcomers, salt, newcomers["x"], newcomers["y"])
     populating.enrol(state, constants_of(params, salt), newcomers)
     state.creatures = np.concatenate([state.creatures, newcomers])
-    sketch_living(
-        state.species,
-        state.creatures,
-        state.geography_at(params),
-        state.step,
-        params.genetics != "haploid",
-    )
+    state.sketch_species(params)
     for number, members in enumerate(edit.species, first):  # a sketch may have changed it
         state.species[number].hue = members.hue
     return newcomers

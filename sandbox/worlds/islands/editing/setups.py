@@ -43,7 +43,7 @@ def check_side(params: IslandsParams, genome: str) -> str:
     """Refuse a genome that does not fit the run, and warn of one that two sexes leave barren."""
     rules = FORM.unpack(fitted(_as_a_side(genome), params)).rules
     verbs = {action >> TERM_SHIFT for _, action in rules}
-    if params.genetics == "two sexes" and SPLIT in verbs and MATE not in verbs:
+    if params.has_sexes and SPLIT in verbs and MATE not in verbs:
         return "it has no rule to mate, and with two sexes none can breed alone"
     return ""
 

@@ -33,13 +33,13 @@ def newcomers_with(texts: Sequence[str], count: int, params: IslandsParams) -> t
 def fitted(text: str, params: IslandsParams, is_male: bool = False) -> bytes:
     """Read a genome as a creature of this run would have it. `is_male` settles an unstated sex."""
     genome = FORM.read(text)
-    if genome.chromosomes and pair_in(genome)["sex"][1] == Y and params.genetics != "two sexes":
+    if genome.chromosomes and pair_in(genome)["sex"][1] == Y and not params.has_sexes:
         why = f"only a male has a Y chromosome, and with {params.genetics} genetics there are none"
         raise GenomeError(stated_in(text)["sex"][0], f"{why}; delete this line, or use two sexes")
-    if params.genetics == "haploid":
+    if not params.is_diploid:
         genome = _as_haploid(text, genome)
     else:
-        genome = _as_diploid(genome, params.genetics == "two sexes", is_male)
+        genome = _as_diploid(genome, params.has_sexes, is_male)
     _check_switched_on(genome, params)
     return FORM.pack(genome)
 

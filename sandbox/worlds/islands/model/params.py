@@ -370,6 +370,15 @@ class _Rules(Params, frozen=True):
         int, _species("Surveys to be named", "How many in a row must find it apart.", 1, 100)
     ] = 4
 
+    @property
+    def is_diploid(self) -> bool:
+        """Whether creatures have pairs of chromosomes, as they do with two sexes too."""
+        return self.genetics != "haploid"
+
+    @property
+    def has_sexes(self) -> bool:
+        return self.genetics == "two sexes"
+
 
 def _fields_of(gene: BodyGene) -> Iterator[tuple[str, Any, float]]:
     """Declare the parameters that follow from a gene's row."""

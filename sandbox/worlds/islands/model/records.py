@@ -220,8 +220,8 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
     constants["rows"], constants["columns"], constants["salt"] = rows, columns, salt
     constants["bucket_rows"] = (rows * CELL >> BUCKET_Y_SHIFT) + 1
     constants["bucket_columns"] = (columns * CELL >> BUCKET_X_SHIFT) + 1
-    constants["is_diploid"] = params.genetics != "haploid"
-    constants["has_sexes"] = params.genetics == "two sexes"
+    constants["is_diploid"] = params.is_diploid
+    constants["has_sexes"] = params.has_sexes
     constants["weights"] = [getattr(params, f"{gene.name}_weight") / 100 for gene in GENES]
     genes, senses, verbs, targets = (
         [is_switched_on(params, row.switch) for row in table]

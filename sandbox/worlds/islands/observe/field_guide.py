@@ -64,7 +64,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
     changing = list({*tree.open, *eaters})
     sketches = dict(zip(changing, _sketches(state, params, changing), strict=True))
     diets = _head_counts(state)
-    mating = params.genetics == "two sexes", params.choosiness > 0
+    mating = params.has_sexes, params.choosiness > 0
     return [
         SpeciesSummary(
             each.name,
@@ -141,7 +141,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         np.column_stack([columns, rows]) + 0.5,
         [Part(food.name, food.colour, share / WHOLE) for food, share in meals if share],
         [Part(cause, FATES[CAUSES.index(cause)].colour, count) for cause, count in deaths if count],
-        _changed_genes(parent, sketch, params.genetics == "two sexes"),
+        _changed_genes(parent, sketch, params.has_sexes),
         _habits_beyond(sketch, parent) if are_habits_known else None,
         _habits_beyond(parent, sketch) if are_habits_known else None,
     )
@@ -165,7 +165,7 @@ def _sketches(state: IslandsState, params: IslandsParams, numbers: list[int]) ->
         species, rows = state.species[number], members.get(number)
         if rows is None or too_few(species, len(rows)):
             return _last_sketch(state, number, species)
-        return sketch_of(state.creatures, rows, land, state.step, params.genetics != "haploid")
+        return sketch_of(state.creatures, rows, land, state.step, params.is_diploid)
 
     return list(map(latest, numbers))
 

@@ -26,7 +26,7 @@ def report_of(
         births[name] = born[name]
     births["step"] = born["born"]
     deaths["id"], deaths["step"], deaths["cause"] = dead["id"], dead["died"], dead["cause"]
-    if params.genetics != "haploid":
+    if params.is_diploid:
         births["note"] = born["key"]
     species, chromosomes = state.species, state.chromosomes
 

@@ -50,7 +50,7 @@ def inherited(params: IslandsParams, genomes: Genomes) -> dict[str, NDArray[Any]
 def _inherited(creatures: Rows, params: IslandsParams) -> dict[str, NDArray[Any]]:
     """The tables of a haploid run have no column for sex."""
     columns = inherited_columns(creatures, params)
-    if params.genetics == "haploid":
+    if not params.is_diploid:
         del columns["sex"]
     return columns
 

@@ -24,7 +24,7 @@ def inherited_columns(creatures: Rows, params: IslandsParams) -> dict[str, NDArr
     """Give the genes as they show, the sex, and a diploid's genotype at each named locus."""
     columns = genes_in_use(creatures["genes"].astype(np.int64), params)
     columns["sex"] = np.array(SEXES)[creatures["sex"]]
-    if params.genetics == "haploid":
+    if not params.is_diploid:
         return columns
     for at, locus in enumerate(NAMED_LOCI):
         counted, other = locus.counted, 1 - locus.counted

@@ -36,6 +36,7 @@ from ..model.records import (
 )
 from ..rules.index import LEAD, build_index
 from ..rules.turn import has_room
+from ..species.survey import sketch_living
 from ..species.tree import SpeciesTree
 from .recent import Recent
 
@@ -104,6 +105,11 @@ class IslandsState:
         """The land as the scene and the tables need it."""
         self.geography = self.geography or geography_of(self.map, self.land, params)
         return self.geography
+
+    def sketch_species(self, params: IslandsParams) -> None:
+        """Describe each living species anew, for the field guide."""
+        land = self.geography_at(params)
+        sketch_living(self.species, self.creatures, land, self.step, params.is_diploid)
 
     def genomes(self, creatures: Rows) -> Genomes:
         """Pack the genomes of creatures that are alive, or that died in the latest turns."""

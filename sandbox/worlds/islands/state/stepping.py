@@ -11,7 +11,7 @@ from ..model.params import IslandsParams
 from ..model.records import TALLY, Arrays, Rows
 from ..rules.turn import PHASES, SHARED_PHASES, has_room, take_turns
 from ..species import abundance
-from ..species.survey import count_deaths, mark_extinct, sketch_living, survey
+from ..species.survey import count_deaths, mark_extinct, survey
 from . import recent
 from .state import IslandsState, for_threads
 
@@ -37,13 +37,7 @@ def run(
     events = mark_extinct(state.species, arrays.species_counts, dead)
     if state.step % params.survey_every == 0:
         events += survey(state.species, state.creatures, arrays.constants, state.step)
-        sketch_living(
-            state.species,
-            state.creatures,
-            state.geography_at(params),
-            state.step,
-            params.genetics != "haploid",
-        )
+        state.sketch_species(params)
         state.recount()
         tallies[-1] = state.tally
     return tallies, born, dead, events
