@@ -16,7 +16,7 @@ from .analysis.contests.arena import (
     seed_range,
     shares,
 )
-from .analysis.descent.families import with_descendants
+from .analysis.descent.families import INCOMPLETE, with_descendants
 from .analysis.descent.lives import lives_table
 from .analysis.descent.phylogeny import newick_tree, phylogeny_table
 from .analysis.descent.species_table import species_table
@@ -224,7 +224,10 @@ class Run:
         several = None if individuals is None else tuple(ids_of(individuals))
         track = Track(name, rule, plain(individual), several, plain(place), plain(box))
         checked_edit(self._timeline.world, track)
-        self._timeline.edit(with_descendants(self._timeline, track)[0])
+        track, is_complete = with_descendants(self._timeline, track)
+        self._timeline.edit(track)
+        if not is_complete:
+            warnings.warn(INCOMPLETE, stacklevel=2)
 
     @explaining_memory_errors()
     def seek(self, step: int) -> None:

@@ -38,3 +38,11 @@ def test_an_id_that_was_never_born_is_refused():
     run = sandbox.start("islands", 3, **SMALL)
     with pytest.raises(sandbox.SandboxError, match="no living individual has the id 999"):
         run.track("kin", individuals=[1, 999])
+
+
+def test_a_script_is_told_when_the_births_can_be_neither_read_nor_replayed(monkeypatch):
+    monkeypatch.setattr("sandbox.records.lineage.RECENT_DEAD", 1)
+    run, _ = early_and_late(forget=True)
+    run._timeline.cut_past("the rules have changed")
+    with pytest.warns(UserWarning, match="no longer on record"):
+        run.track("late", individual=int(run.population["id"].min()))

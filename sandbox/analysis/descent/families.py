@@ -12,6 +12,10 @@ from ...kit.edits import Track
 from ...kit.report import NOBODY
 
 Parents = dict[int, tuple[int, int]]  # by the id of their young
+INCOMPLETE = (
+    "Some earlier births are no longer on record, so this family may lack some of the descendants "
+    "who are already alive."
+)
 
 
 def with_descendants(
@@ -27,9 +31,10 @@ def with_descendants(
     living, oldest = timeline.simulation.living().tolist(), min(founders)
     parents, is_complete = _ancestors_on_record(timeline, living, oldest)
     if may_replay and not is_complete:
+        born = int(timeline.run_log.lineage.births(np.array([oldest]))["step"][0])
         with suppress(ReplayError):  # then the record is all that can be known
-            parents |= _replayed_births(timeline, oldest)
-            is_complete = True
+            parents |= _replayed_births(timeline, oldest, born)
+            is_complete = not timeline.cut or timeline.first.step < born
     shares = dict.fromkeys(founders, 1.0)
     for id in sorted(parents.keys() - shares.keys()):
         known = [each for each in parents[id] if each != NOBODY]
@@ -58,8 +63,7 @@ def _ancestors_on_record(timeline: Timeline, ids: list[int], oldest: int) -> tup
     return parents, is_complete
 
 
-def _replayed_births(timeline: Timeline, oldest: int) -> Parents:
-    born = int(timeline.run_log.lineage.births(np.array([oldest]))["step"][0])
+def _replayed_births(timeline: Timeline, oldest: int, born: int) -> Parents:
     return {
         id: (parent, mate)
         for report in Replay(timeline, born).reports()

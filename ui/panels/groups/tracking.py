@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QMenu, QRadioButton
 
-from sandbox.analysis.descent.families import with_descendants
+from sandbox.analysis.descent.families import INCOMPLETE, with_descendants
 from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Track, Untrack
@@ -114,10 +114,7 @@ class TrackingDialog(ToolWindow):
         def made(_: object) -> None:
             self.close()
             if not is_complete:
-                self.session.show_status(
-                    "Some earlier births are no longer on record, so this family may lack some of "
-                    "the descendants who are already alive."
-                )
+                self.session.show_status(INCOMPLETE)
 
         self.session.edit(track, then=made, failed=self.show_problem)
 
