@@ -196,7 +196,11 @@ def wait(options):
     """Time the seed whose hunters come at the median turn, in the window."""
     firsts = [min(each["hunted"], default=np.inf) for each in runs(options, 30, 100_000)]
     seed = options.first_seed + int(np.argsort(firsts, kind="stable")[len(firsts) // 2])
-    print(f"Seed {seed} in the window:", window.measured("hunters", "islands", seed=seed))
+    scenario = options.out / "wait.toml"
+    scenario.write_text(
+        f'world = "islands"\ndefaults = "0.3"\n[params]\ngenetics = "{options.genetics}"\n'
+    )
+    print(f"Seed {seed} in the window:", window.measured("hunters", str(scenario), seed=seed))
 
 
 def fit(options):
@@ -225,7 +229,9 @@ def lasting(options):
 
 def sea(options):
     seeds = range(options.first_seed, options.first_seed + (options.seeds or 30))
-    strays, regions, births = zip(*(crossings(seed, 2_000) for seed in seeds), strict=True)
+    strays, regions, births = zip(
+        *(crossings(seed, 2_000, options.genetics) for seed in seeds), strict=True
+    )
     tell("No line crosses", [not each for each in strays], regions=regions, births=births)
 
 
@@ -278,7 +284,7 @@ def ask(questions, description):
     parser.add_argument("--out", type=Path, default=Path("build/islands-study"))
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--seeds", type=int)
-    parser.add_argument("--genetics", default="diploid", help="`wait` and `sea` use the default")
+    parser.add_argument("--genetics", default="diploid")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for question in arguments.questions:
