@@ -1,0 +1,59 @@
+"""What natural maps share: mountain ridges, the sea floor, rain shadows and the ground's shade."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from .fields import Field, Shape, blurred, noise, ramp
+
+NORTH_WARMTH, SOUTH_WARMTH = -5, 31  # at sea level, in °C
+
+
+class Surface(NamedTuple):
+    """A map before it is rounded."""
+
+    height: Field  # in metres
+    degrees: Field  # the warmth at height 0, in °C
+    moisture: Field
+    shade: Field
+
+
+def ridges(shape: Shape, widest: float, rng: Generator) -> Field:
+    """Sharp crests near 1 and valleys near 0. Smaller crests branch from the larger ones."""
+    total, weight, share, width = np.zeros(shape), np.ones(shape), 0.55, widest
+    while width >= 3:
+        crest = np.maximum(1 - 1.1 * np.abs(noise(shape, width, rng, finest=width)), 0)
+        total += share * weight * crest * crest
+        weight, share, width = 0.35 + 0.65 * crest, share * 0.55, width / 2
+    return total
+
+
+def sea_depth(shelves_out: Field, past_shelf: Field, abyss: Field) -> Field:
+    """The depth in metres of a shelf, then a slope, and then a floor that is `abyss` deep.
+
+    `shelves_out` runs from 0 at the coast to 1 at the shelf's edge, and `past_shelf` from 0 there
+    to 1 at the foot of the slope.
+    """
+    out = np.clip(shelves_out, 0, 1)
+    return 14 + 236 * out * (0.35 + 0.65 * out) + (abyss - 250) * ramp(past_shelf, 0, 1)
+
+
+def rain_shadow(height: Field, reach: float) -> Field:
+    """How far each cell lies below the mountains to its west, in metres.
+
+    A shadow fades over about `reach` cells. Slopes that face west get negative values.
+    """
+    ground = blurred(np.maximum(height, 0), 2)
+    shadow, barrier = np.empty(height.shape), np.zeros(len(height))
+    for column in range(height.shape[1]):
+        shadow[:, column] = barrier - ground[:, column]
+        barrier = np.maximum(barrier * reach / (reach + 1), ground[:, column])
+        barrier[1:-1] = (barrier[:-2] + barrier[1:-1] + barrier[2:]) / 3
+    return blurred(shadow, 3)
+
+
+def ground_shade(moisture: Field, widest: float, rng: Generator) -> Field:
+    """Pale and dark regions, with wet ground a little darker."""
+    patches = noise((len(moisture), moisture.shape[1]), widest, rng, finest=6)
+    return 45 + 22 * patches + 0.2 * (moisture - 50)
