@@ -48,7 +48,11 @@ def tiled(timeline, across, down):
     size = {"width": across * columns * CELL_PX, "height": down * rows * CELL_PX}
     params = override(one.params, size | {"population_limit": 2_000_000})
     chart = Map(*(np.tile(layer, (down, across)) for layer in one.state.map))
-    land = land_of(chart, params, np.tile(one.state.land["forage"], (down, across)))
+    land = land_of(
+        chart,
+        params,
+        *(np.tile(one.state.land[name], (down, across)) for name in ("forage", "leaves")),
+    )
     state = IslandsState(chart, land, one.state.tallies.copy(), one.copy().state.species)
 
     def copies(things):

@@ -15,7 +15,8 @@ from ..genetics.bodies import creatures_with
 from ..genetics.fitting import fitted
 from ..genetics.heredity import vary
 from ..land.maps import Layer, generate
-from ..land.terrain import land_of
+from ..land.terrain import FULL, land_of
+from ..model.habitats import AT_SEA
 from ..model.loci import MALE
 from ..model.params import IslandsParams
 from ..model.records import CREATURE, Rows, constants_of, grid_shape
@@ -41,8 +42,7 @@ def create(
         chart = generate(params.map, grid_shape(params), rng)
     else:
         chart = generate("ring", grid_shape(params), rng)._replace(height=height)
-    forage = np.full(chart.height.shape, params.most_forage)
-    state = IslandsState(chart, land_of(chart, params, forage))
+    state = IslandsState(chart, land_of(chart, params, FULL, FULL))
     state.tally["next_id"] = 1
     if not params.founders:
         return state, Report()
@@ -74,14 +74,14 @@ def apply(state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator
             state.carcasses = state.carcasses[:0]
         case Move(id=id, to=to):
             creature = state.creatures[_row_of(state, id)]
-            creature["x"], creature["y"] = populating.open_place(state, to)
+            creature["x"], creature["y"] = populating.open_place(state, to, creature)
+            creature["aloft"] = 0
         case Brush():
             dead = _died(state, lay_out(state, brushed(state.map, edit), params))
         case SetMap():
             dead = _died(state, lay_out(state, replaced(state.map, edit, params), params))
             if not state.step:  # new land is otherwise bare until its forage has grown
-                full = np.full(state.land.shape, params.most_forage)
-                state.land = land_of(state.map, params, full)
+                state.land = land_of(state.map, params, FULL, FULL)
         case Rename(species=number, name=name):
             _rename(state, number, name.strip())
     return _report(before, state, params, born, dead)
@@ -126,13 +126,19 @@ def _add(
     )
     newcomers = populating.newcomers_with(state, params, texts, count)
     if isinstance(edit, Put):
-        x, y = np.array([populating.open_place(state, place) for place in edit.places]).T
+        x, y = np.array(
+            [
+                populating.open_place(state, *each)
+                for each in zip(edit.places, newcomers, strict=True)
+            ]
+        ).T
         newcomers["x"], newcomers["y"] = x, y
         populating.give_keys(state, newcomers, salt, x, y)
     elif isinstance(edit, Release):
         populating.scatter(state, newcomers, salt, edit.at)
     else:
-        at = edit.at or populating.landing_place(state, params)
+        are_swimmers = newcomers["habitat"][0] == AT_SEA
+        at = edit.at or (None if are_swimmers else populating.landing_place(state, params))
         populating.scatter(state, newcomers, salt, at)
         unusual = params.founder_alleles if edit.genome is None else 0.0
         vary(constants, newcomers, state.chromosomes, unusual)
@@ -147,7 +153,7 @@ def _rewritten(state: IslandsState, params: IslandsParams, id: int, genome: str)
     old = state.creatures[_row_of(state, id)]
     new, chromosomes = creatures_with([fitted(genome, params, bool(old["sex"] == MALE))])
     state.store(new, chromosomes)
-    for name in ("key", "x", "y", "heading_x", "heading_y", "energy", "generation"):
+    for name in ("key", "x", "y", "heading_x", "heading_y", "aloft", "energy", "generation"):
         new[name] = old[name]
     new["parent"] = id
     return populating.admit(state, constants_of(params, 0), new, EDITED)

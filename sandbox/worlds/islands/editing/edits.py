@@ -89,6 +89,7 @@ class Populate(Edit, frozen=True, tag="populate"):
     species: tuple[Members, ...] = ()
     carcasses: tuple[ConditionLine, ...] = ()
     forage: Lines = ()
+    leaves: Lines = ()
 
     def __str__(self) -> str:
         return f"Add {len(self.species):,} species"

@@ -8,7 +8,8 @@ from sandbox.errors import SandboxError
 from ..land.maps import LIMITS, Map, layer
 from ..land.rows import read_layer
 from ..land.terrain import land_of
-from ..model.causes import DROWNED, FELL
+from ..model.causes import DROWNED, FELL, STRANDED
+from ..model.habitats import AT_SEA
 from ..model.params import IslandsParams
 from ..model.records import CELL, CELL_PX, OPEN, SEA, Rows
 from ..state.state import IslandsState
@@ -65,12 +66,18 @@ def stretched(values: NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.i
 
 def lay_out(state: IslandsState, chart: Map, params: IslandsParams) -> Rows:
     """Put a map, under these parameters, into the state. Gives those who die of it."""
+    before = _cells_under(state, state.creatures)
     state.map, state.geography = chart, None
-    state.land = land_of(chart, params, state.land["forage"])
-    state.carcasses = state.carcasses[_ground_under(state, state.carcasses) == OPEN]
-    ground = _ground_under(state, state.creatures)
-    return take_out(state, ground != OPEN, np.where(ground == SEA, DROWNED, FELL))
+    state.land = land_of(chart, params, state.land["forage"], state.land["leaves"])
+    ground = _cells_under(state, state.carcasses)["ground"]
+    state.carcasses = state.carcasses[(ground == OPEN) | (ground == SEA) & params.innovations]
+    # One that was born on ground that it would not enter is left alone, unless that gets worse.
+    now, living = _cells_under(state, state.creatures), state.creatures
+    is_stranded = (living["habitat"] == AT_SEA) & (now["ground"] == OPEN) & (before["depth"] > 0)
+    is_too_deep = now["depth"] > np.maximum(living["deepest"], before["depth"])
+    causes = np.array([STRANDED, DROWNED, FELL])[now["ground"]]
+    return take_out(state, (is_stranded | is_too_deep) & (living["aloft"] == 0), causes)
 
 
-def _ground_under(state: IslandsState, things: Rows) -> NDArray[np.uint8]:
-    return np.asarray(state.land["ground"][things["y"] // CELL, things["x"] // CELL])
+def _cells_under(state: IslandsState, things: Rows) -> Rows:
+    return np.asarray(state.land[things["y"] // CELL, things["x"] // CELL])

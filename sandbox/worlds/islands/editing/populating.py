@@ -15,10 +15,12 @@ from sandbox.kit.edits import Place
 from ..genetics import fitting
 from ..land.terrain import label_regions
 from ..model.draws import draws
-from ..model.genes import FUR, GENES, JAW, SIZE
+from ..model.genes import FINS, FUR, GENES, JAW, SIZE
+from ..model.habitats import AT_SEA, SWIMMER_FINS
 from ..model.params import IslandsParams
-from ..model.records import CELL, CELL_PX, CLIFF, NONE, OPEN, PX, UNIT, Record, Rows
+from ..model.records import CELL, CELL_PX, CLIFF, NONE, OPEN, PX, UNIT, Record, Rows, constants_of
 from ..rules.body import develop_all
+from ..rules.space import could_enter
 from ..species.linking import SAMPLE, first_friend, linked_groups
 from ..species.survey import found
 from ..state.state import IslandsState
@@ -33,21 +35,38 @@ def newcomers_with(
     """Make that many rows and store their chromosomes, or refuse a genome that does not fit."""
     newcomers, chromosomes = fitting.newcomers_with(texts, count, params)
     state.store(newcomers, chromosomes)
+    develop_all(constants_of(params, 0), newcomers)
     return newcomers
 
 
-def open_place(state: IslandsState, place: Place) -> tuple[int, int]:
-    """A place in px as kernels hold it, or an error if no creature could stand there."""
+def place_on_map(state: IslandsState, place: Place) -> tuple[int, int]:
+    """Convert a place in px to what kernels hold, or refuse it if it is outside the map."""
     x, y = (floor(along * PX) for along in place)
     rows, columns = state.land.shape
-    where = f"({place[0]:g}, {place[1]:g})"
     if not (0 <= x < columns * CELL and 0 <= y < rows * CELL):
         size = f"{columns * CELL_PX:,} × {rows * CELL_PX:,} px"
-        raise SandboxError(f"{where} is outside the map, which is {size}")
-    if (ground := state.land["ground"][y // CELL, x // CELL]) != OPEN:
-        what = "on a cliff" if ground == CLIFF else "at sea"
-        raise SandboxError(f"{where} is {what}; creatures need open land")
+        raise SandboxError(f"({place[0]:g}, {place[1]:g}) is outside the map, which is {size}")
     return x, y
+
+
+def open_place(state: IslandsState, place: Place, creature: Record) -> tuple[int, int]:
+    """Convert a place in px to what kernels hold, or say why this creature cannot be there."""
+    x, y = place_on_map(state, place)
+    cell, fins = state.land[y // CELL, x // CELL], creature["genes"][FINS]
+    if could_enter(creature, cell):
+        return x, y
+    if cell["ground"] == CLIFF:
+        why = "on a cliff; creatures need open " + (
+            "water" if creature["habitat"] == AT_SEA else "land"
+        )
+    elif cell["ground"] == OPEN:
+        why = f"on land; with fins above {SWIMMER_FINS}, a creature can live only in the water"
+    elif fins:
+        deepest = f"with fins {fins}, a creature can enter {creature['deepest']:,} m"
+        why = f"in water {cell['depth']:,} m deep; {deepest}"
+    else:
+        why = "at sea; a creature with no fins needs open land"
+    raise SandboxError(f"({place[0]:g}, {place[1]:g}) is {why}")
 
 
 def give_keys(state: IslandsState, newcomers: Rows, salt: int, x: ArrayLike, y: ArrayLike) -> None:
@@ -58,15 +77,20 @@ def give_keys(state: IslandsState, newcomers: Rows, salt: int, x: ArrayLike, y: 
 
 
 def scatter(state: IslandsState, newcomers: Rows, salt: int, at: Place | None) -> None:
-    """Give them keys and places: around `at` on the same ground, or else anywhere on land."""
-    is_open = state.land["ground"] == OPEN
+    """Give them keys and places: around `at`, or else anywhere that the first of them can be."""
+    is_open = could_enter(newcomers[0], state.land)
     if at is None:
         x = y = NONE
         cells = np.flatnonzero(is_open)
         if not len(cells):
-            raise SandboxError("this map has no open land to put creatures on")
+            needed = (
+                "sea to put swimmers in"
+                if newcomers["habitat"][0] == AT_SEA
+                else "open land to put creatures on"
+            )
+            raise SandboxError(f"this map has no {needed}")
     else:
-        x, y = open_place(state, at)
+        x, y = open_place(state, at, newcomers[0])
         regions = label_regions(is_open)
         cells = np.flatnonzero(regions == regions[y // CELL, x // CELL])
         rows, columns = np.divmod(cells, is_open.shape[1])

@@ -13,7 +13,7 @@ from sandbox.util.text import is_name
 
 from ..genetics.genome import FORM
 from ..land.rows import lines_of_layer, read_layer
-from ..land.terrain import land_of
+from ..land.terrain import FULL, land_of
 from ..model.causes import BY_SPLIT
 from ..model.draws import KEY_LIMIT, draws
 from ..model.foods import DIETS
@@ -23,7 +23,17 @@ from ..model.records import CARCASS, CREATURE, PX, UNIT, Rows, constants_of
 from ..model.words import MAX_RULES
 from ..species.survey import mean_genes
 from ..species.tree import Species
-from ..state.saved import Energy, Heading, Meals, Turns, padded_meals, trimmed_meals
+from ..state.saved import (
+    Aloft,
+    Energy,
+    Heading,
+    Meals,
+    Turns,
+    check_places,
+    leaves_of,
+    padded_meals,
+    trimmed_meals,
+)
 from ..state.state import IslandsState
 from . import populating
 from .edits import Members, Populate
@@ -42,6 +52,7 @@ class _Creature(Condition):
     ate: Meals = (0, 0, 0)
     fired: Annotated[tuple[Turns, ...], Meta(max_length=MAX_RULES)] = ()
     newborn: bool = False  # it has yet to eat, and has its parent's diet until then
+    aloft: Aloft = 0
 
 
 class _Carcass(Condition):
@@ -69,17 +80,22 @@ def as_it_stands(state: IslandsState) -> Populate:
         tuple(species),
         tuple(_Carcass(x / PX, y / PX, *rest).line() for x, y, *rest in carcasses),
         lines_of_layer(state.land["forage"]),
+        leaves_of(state),
     )
 
 
 def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: int) -> Rows:
     """Make the edit, and return the newcomers."""
     populating.check_room(state, params, sum(len(each.creatures) for each in edit.species))
-    if edit.forage:
-        forage = stretched(read_layer("forage", edit.forage, 0, 2**31 - 1), state.land.shape)
-        state.land = land_of(state.map, params, np.minimum(forage, params.most_forage))
+    plants = [
+        stretched(read_layer(name, lines, 0, FULL - 1), state.land.shape)
+        if (lines := getattr(edit, name))
+        else state.land[name]
+        for name in ("forage", "leaves")
+    ]
+    state.land = land_of(state.map, params, *plants)
     with blaming("carcasses"):
-        _add_carcasses(state, _Carcass.read(edit.carcasses), salt)
+        _add_carcasses(state, params, _Carcass.read(edit.carcasses), salt)
     first, groups = len(state.species), [np.empty(0, CREATURE)]
     numbers = {each.name: number for number, each in enumerate(state.species.outlines)}
     for members in edit.species:
@@ -111,6 +127,7 @@ def _line(creature: np.void) -> str:
         ate,
         tuple(np.trim_zeros(creature["fired"], "b").tolist()),
         bool(creature["operator"] >= BY_SPLIT and not any(ate)),
+        int(creature["aloft"]),
     ).line()
 
 
@@ -125,11 +142,12 @@ def _add_species(
     count = len(members.creatures)
     rows = populating.newcomers_with(state, params, members.genomes, count)
     conditions = _Creature.read(members.creatures)
-    places = [populating.open_place(state, (each.x, each.y)) for each in conditions]
+    places = [populating.place_on_map(state, (each.x, each.y)) for each in conditions]
     rows["x"], rows["y"] = np.transpose(places)
     rows["heading_x"], rows["heading_y"] = np.transpose([each.heading for each in conditions])
-    for name in ("energy", "age", "busy", "pain"):
+    for name in ("energy", "age", "busy", "pain", "aloft"):
         rows[name] = [getattr(each, name) for each in conditions]
+    check_places(rows, state, params)
     rows["ate"] = [padded_meals(each.ate) for each in conditions]
     rows["diet"] = [_diet(each.diet) for each in conditions]
     rows["fired"] = [(*each.fired, *[0] * (MAX_RULES - len(each.fired))) for each in conditions]
@@ -149,16 +167,19 @@ def _diet(name: str) -> int:
     return DIETS.index(name)
 
 
-def _add_carcasses(state: IslandsState, carcasses: list[_Carcass], salt: int) -> None:
+def _add_carcasses(
+    state: IslandsState, params: IslandsParams, carcasses: list[_Carcass], salt: int
+) -> None:
     if len(state.carcasses) + len(carcasses) > MAX_CREATURES:
         raise SandboxError(f"the land holds at most {MAX_CREATURES:,}")
     if not carcasses:
         return
     rows = np.zeros(len(carcasses), CARCASS)
-    places = [populating.open_place(state, (each.x, each.y)) for each in carcasses]
+    places = [populating.place_on_map(state, (each.x, each.y)) for each in carcasses]
     rows["x"], rows["y"] = np.transpose(places)
     for name in ("size", "meat", "age"):
         rows[name] = [getattr(each, name) for each in carcasses]
+    check_places(rows, state, params)
     numbers = len(state.carcasses) + np.arange(len(rows))
     rows["key"], rows["claim"] = draws(salt, state.step, numbers), KEY_LIMIT
     state.carcasses = np.concatenate([state.carcasses, rows], dtype=CARCASS)

@@ -5,7 +5,7 @@ from math import sqrt
 from sandbox.compiler.decorators import entry, inlined, inner
 
 from ..model.draws import bell, below, draw, uniform
-from ..model.genes import FIRST_GENES, GENE_COUNT, HIGHEST, LOWEST, MARKER_BITS, RELATIVE
+from ..model.genes import FIRST_GENES, GENE_COUNT, HIGHEST, IS_ORGAN, LOWEST, MARKER_BITS, RELATIVE
 from ..model.loci import FIRST_LOCUS, NAMED_COUNT, POSITION_OF, USUAL_ALLELES
 from ..model.records import Record, Rows
 from .expression import chance_of_live_birth, express
@@ -14,6 +14,7 @@ from .purposes import CROSSING, MARKER, NAMED_ALLELES, RULES, STEPS, SURVIVAL, V
 from .rule_lists import cross_rules, mutate_rules
 
 _RULES_COIN = FIRST_GENES  # the bit of a draw that picks the rules; later genes have the next bits
+_LEAST_ORGAN, _MOST_ORGAN = 40, 100  # a diploid's allele for a new organ lies between these
 
 
 @inner
@@ -59,7 +60,9 @@ def _mutate_haploid(constants: Record, young: Record) -> None:
     for which in range(GENE_COUNT):
         key = draw(draw(young.key, STEPS), which)
         deviation = _mutation_size(constants, which, key)
-        if deviation:
+        if IS_ORGAN[which] and young.genes[which] == 0:
+            young.genes[which] = _new_organ(constants, which, key, 0.5)
+        elif deviation:
             young.genes[which] = _stepped(young.genes[which], which, deviation, key)
     key = draw(young.key, MARKER)
     if uniform(key, 0) < constants.mutation_rate * constants.marker_mutation:
@@ -73,9 +76,11 @@ def _mutate_diploid(constants: Record, young: Record, chromosomes: Rows) -> None
         scale = 2 * sqrt(FIRST_LOCUS[which + 1] - FIRST_LOCUS[which])
         for locus in range(FIRST_LOCUS[which], FIRST_LOCUS[which + 1]):
             key = draw(draw(young.key, STEPS), POSITION_OF[locus])
+            alleles = chromosomes[young.pair, below(key, 4, 2)].alleles
             deviation = _mutation_size(constants, which, key)
-            if deviation:
-                alleles = chromosomes[young.pair, below(key, 4, 2)].alleles
+            if IS_ORGAN[which] and alleles[locus] == 0:
+                alleles[locus] = _new_organ(constants, which, key, 1.0)
+            elif deviation:
                 alleles[locus] = _stepped(alleles[locus], which, scale * deviation, key)
     for side in range(2):
         flip_sites(constants, chromosomes[young.pair, side], side, young.key)
@@ -91,6 +96,18 @@ def _mutation_size(constants: Record, which: int, key: int) -> float:
     return float(length * constants.gene_step)
 
 
+@inlined
+def _new_organ(constants: Record, which: int, key: int, scale: float) -> int:
+    """Return what an allele for no organ becomes, which is nearly always 0 again.
+
+    Small steps would leave everyone with a trace of every organ, and all would arise at once.
+    """
+    chance = constants.gene_is_on[which] * constants.mutation_rate * constants.origins[which]
+    if uniform(key, 0) >= scale * chance:
+        return 0
+    return int(scale * (_LEAST_ORGAN + (_MOST_ORGAN - _LEAST_ORGAN) * uniform(key, 1)) + 0.5)
+
+
 @inner
 def _stepped(value: int, which: int, deviation: float, key: int) -> int:
     step = deviation * bell(key, 2)
@@ -103,7 +120,7 @@ def _stepped(value: int, which: int, deviation: float, key: int) -> int:
 
 @entry
 def vary(constants: Record, founders: Rows, chromosomes: Rows, unusual: float) -> None:
-    """Make founders differ a little in every gene.
+    """Make founders differ a little in every gene, apart from the organs that they lack.
 
     A diploid also gets the unusual allele of each named locus, with that chance for each copy.
     """
@@ -111,6 +128,8 @@ def vary(constants: Record, founders: Rows, chromosomes: Rows, unusual: float) -
         key = draw(founder.key, VARIATION)
         for which in range(GENE_COUNT):
             deviation = constants.gene_is_on[which] * constants.founder_variation
+            if IS_ORGAN[which] and founder.genes[which] == 0:
+                continue
             if not constants.is_diploid:
                 founder.genes[which] = _stepped(
                     founder.genes[which], which, deviation, draw(key, which)

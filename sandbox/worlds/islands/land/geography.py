@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sandbox.kit.edits import Place
 
+from ..model.habitats import THE_SEA
 from ..model.names import island_name
 from ..model.params import IslandsParams
 from ..model.records import CELL, CELL_PX, CLIFF, SEA, Rows
@@ -33,6 +34,9 @@ class Geography:
     warmth: NDArray[np.float32]  # the yearly mean, in °C
     moisture: NDArray[np.uint8]  # from 0 to 100
     shade: NDArray[np.uint8]  # from 0 to 100
+    trees: NDArray[np.float32]  # their height in metres, or 0 where there are none
+    seaweed: NDArray[np.bool_]  # where it grows
+    sea_ice: NDArray[np.bool_]  # where the sea is too cold for it
     island: NDArray[np.int32]  # an index into `islands`, or −1 at sea
     islands: tuple[Island, ...]
 
@@ -44,18 +48,23 @@ class Geography:
         return self.islands[number].name if number >= 0 else ""
 
     def island_names(self, creatures: Rows) -> NDArray[np.str_]:
-        names = np.array([island.name for island in self.islands], np.str_)
+        """Name the island that each creature is on, or give THE_SEA."""
+        names = np.array([*(island.name for island in self.islands), THE_SEA], np.str_)
         return names[self.island[creatures["y"] // CELL, creatures["x"] // CELL]]
 
 
 def geography_of(chart: Map, land: Rows, params: IslandsParams) -> Geography:
-    island = label_regions(land["ground"] != SEA) - 1
+    is_sea = land["ground"] == SEA
+    island = label_regions(~is_sea) - 1
     return Geography(
         chart.height.astype(np.int32) - params.sea_level,
         land["ground"] == CLIFF,
         land["warmth"].copy(),
         land["moisture"].copy(),
         land["shade"].copy(),
+        land["trees"] / np.float32(10),
+        is_sea & land["grows"],
+        is_sea & ~land["grows"] & params.innovations,
         island,
         _islands(island, chart),
     )

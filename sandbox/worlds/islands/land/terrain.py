@@ -3,32 +3,79 @@
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from sandbox.compiler.decorators import entry
 
 from ..model.draws import KEY_LIMIT
+from ..model.habitats import (
+    CLIFF_DEPTH,
+    DEEP_WATER,
+    LOWEST_TREE,
+    SEA_ICE,
+    TALLEST_TREE,
+    TREE_MOISTURE,
+    TREE_WARMTH,
+)
 from ..model.params import IslandsParams
 from ..model.records import CLIFF, LAND, NEAR, OPEN, SEA, Rows
 from .maps import Map
 
 MOST_CLEARANCE = 8  # in cells; a longer line is checked cell by cell
+PALEST_SEA, DARKEST_SEA = 35, 80  # the shades that a coat must match in the shallows and the deep
+WETTEST_FOREST = 90  # the moisture from which trees are tallest
+FULL = 2**31 - 1  # as forage or leaves, this fills every cell
 
 
-def land_of(chart: Map, params: IslandsParams, forage: NDArray[np.integer]) -> Rows:
-    """The cells as kernels read them, with no forage where none can grow."""
+def land_of(chart: Map, params: IslandsParams, forage: ArrayLike, leaves: ArrayLike) -> Rows:
+    """The cells as kernels read them. None has more forage or leaves than it can hold."""
     land = np.zeros(chart.height.shape, LAND)
     altitude = chart.height.astype(np.int64) - params.sea_level
     dry_ground = np.where(chart.height > params.cliff_height, CLIFF, OPEN)
     land["ground"] = np.where(altitude > 0, dry_ground, SEA)
+    is_open, is_sea = land["ground"] == OPEN, land["ground"] == SEA
+    land["depth"] = np.where(is_sea, np.maximum(-altitude, 1), ~is_open * CLIFF_DEPTH)
     cooling = params.lapse_rate * np.maximum(chart.height, 0) / 1000
     land["warmth"] = chart.warmth / 10 + params.warmth - cooling
     land["moisture"] = np.minimum(np.rint(chart.moisture * params.rain), 100)
-    land["shade"], land["claim"] = chart.shade, KEY_LIMIT
-    is_open = land["ground"] == OPEN
+    land["shade"], land["claim"], land["leaf_claim"] = chart.shade, KEY_LIMIT, KEY_LIMIT
     land["clearance"], land["clear_ways"] = _clearance(is_open), _clear_ways(is_open)
-    land["forage"] = np.where(is_open, np.minimum(forage, params.most_forage), 0)
+    land["deepest_near"], land["grows"] = _deepest_near(land["depth"]), is_open
+    if params.innovations:
+        _add_sea(land, chart)
+        _add_trees(land)
+    if params.has_herds:
+        is_plain = (land["trees"] == 0) & (is_open | (land["depth"] >= DEEP_WATER))
+        land["is_deep"] = land["grows"] & (is_plain | (params.pasture == "deep"))
+    # A cell is filled only to its top layer, since deep pasture takes time to grow.
+    room = np.where(land["is_deep"] & (np.asarray(forage) != FULL), params.pasture_depth, 1)
+    land["forage"] = land["grows"] * np.minimum(forage, room * params.most_forage)
+    land["leaves"] = (land["trees"] > 0) * np.minimum(leaves, params.most_forage)
     return land
+
+
+def _add_sea(land: Rows, chart: Map) -> None:
+    """Make the sea a place to live. Rain does not change how tough its seaweed is."""
+    is_sea = land["ground"] == SEA
+    land["clearance"] += _clearance(is_sea)
+    land["clear_ways"] |= _clear_ways(is_sea)
+    land["grows"] |= is_sea & (land["warmth"] >= SEA_ICE)
+    deep = np.minimum(land["depth"][is_sea].astype(np.int64), DEEP_WATER)
+    land["shade"][is_sea] = PALEST_SEA + (DARKEST_SEA - PALEST_SEA) * deep // DEEP_WATER
+    land["moisture"][is_sea] = chart.moisture[is_sea]
+
+
+def _add_trees(land: Rows) -> None:
+    wetness = np.minimum(land["moisture"].astype(np.int64), WETTEST_FOREST) - TREE_MOISTURE
+    is_forest = (land["ground"] == OPEN) & (land["warmth"] > TREE_WARMTH) & (wetness > 0)
+    rise = -((LOWEST_TREE - TALLEST_TREE) * wetness // (WETTEST_FOREST - TREE_MOISTURE))
+    land["trees"] = is_forest * (LOWEST_TREE + rise)
+
+
+def _deepest_near(depth: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Beyond the edge of the map is as a cliff."""
+    padded = np.pad(depth, NEAR, constant_values=CLIFF_DEPTH)
+    return np.asarray(np.lib.stride_tricks.sliding_window_view(padded, depth.shape).max((0, 1)))
 
 
 def _clearance(is_open: NDArray[np.bool_]) -> NDArray[np.uint8]:

@@ -25,6 +25,7 @@ OLD_AGE = FATES.add(OLD_AGE_DEATH._replace(total=_OLD_AGE))
 KILLED = FATES.add(KILLING._replace(total=_total("kills", "Kills", "Deaths from a bite.")))
 DROWNED = FATES.add(Cause("drowned", "drowned", "#33BBEE"))
 FELL = FATES.add(Cause("fell from a cliff", "fell from a cliff"))
+STRANDED = FATES.add(Cause("stranded", "got stranded", "#C98A5B"))
 CAUSES = tuple(cause.name for cause in FATES)
 
 # The kernels count each of these in a field of the tally, and the deaths of each cause in

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .causes import BY_SPLIT
-from .foods import DIET_OF_FOOD, DIETS, GRAZER, HUNTER, SCAVENGER
+from .foods import DIET_OF_FOOD, DIETS, GRAZER, HUNTER, LEAVES, MAIN_FOODS, SCAVENGER
 from .genes import CARNIVORY
 from .records import NONE, Rows
 
@@ -28,6 +28,23 @@ def diet_from(plants: float, carrion: float, prey: float) -> int:
 def eaten_by_diet(ate: NDArray[Any]) -> NDArray[Any]:
     """Add up a column for each food into a column for each diet."""
     return np.column_stack([ate[:, diet == DIET_OF_FOOD].sum(axis=1) for diet in range(len(DIETS))])
+
+
+def are_browsers(creatures: Rows) -> NDArray[np.bool_]:
+    """Whether each creature has had over half of its energy from the leaves of trees."""
+    return np.asarray(2 * creatures["ate"][:, LEAVES] > creatures["ate"].sum(axis=1))
+
+
+def main_food(eaten: NDArray[Any]) -> str:
+    """Name the one of MAIN_FOODS that a group lives on, given its energy from each food.
+
+    It agrees with the group's diet. It is "" if the group has eaten nothing.
+    """
+    forage, canopy, carrion, prey = (eaten[list(foods)].sum() for foods in MAIN_FOODS.values())
+    diet = diet_from(forage + canopy, carrion, prey)
+    if diet == GRAZER:
+        return "canopy" if canopy > forage else "forage" if forage else ""
+    return "prey" if diet == HUNTER else "carrion"
 
 
 def diet_name(diet: int) -> str:

@@ -20,6 +20,8 @@ class BodyGene(Gene):
     adjectives: Mapping[int, str] = field(default_factory=dict, hash=False)
     loci: int = 1  # how many it has on chromosomes; a diploid shows the mean of all their alleles
     switch: str = ""  # the parameter without which it keeps its usual value
+    # The default of NAME_origin, for an organ: an allele of 0 stays so, but for this rare chance.
+    origin: float | None = None
 
 
 GENES = Table[BodyGene]()
@@ -150,6 +152,61 @@ PREFERENCE = GENES.add(
         switch="genetics",
     )
 )
+FINS = GENES.add(
+    BodyGene(
+        "fins",
+        0,
+        100,
+        "It swims deeper and faster and gets more seaweed, but is slow and clumsy on land. "
+        "Above 80 it can go into any water, and cannot leave it.",
+        usual=0,
+        weight=15.0,
+        epithets=("terrestris gradiens ambulans", "marina natans pinnata"),
+        switch="innovations",
+        origin=0.0006,
+    )
+)
+NECK = GENES.add(
+    BodyGene(
+        "neck",
+        0,
+        100,
+        "It reaches the leaves of taller trees, but gets less from the ground.",
+        usual=0,
+        weight=10.0,
+        upkeep=0.0,
+        epithets=("brevicollis humilis curta", "longicollis excelsa procera"),
+        adjectives={30: "long-necked"},
+        switch="innovations",
+        origin=0.0006,
+    )
+)
+WINGS = GENES.add(
+    BodyGene(
+        "wings",
+        0,
+        100,
+        "A light body escapes bites, crosses straits and perches in trees, for more upkeep.",
+        usual=0,
+        weight=10.0,
+        epithets=("aptera pedestris gravis", "alata volans volucris"),
+        switch="innovations",
+        origin=0.003,
+    )
+)
+HERDING = GENES.add(
+    BodyGene(
+        "herding",
+        0,
+        100,
+        "How strongly it turns towards others of its kind that have found better pasture.",
+        usual=0,
+        weight=0.0,
+        upkeep=0.01,
+        epithets=("solitaria vaga", "gregaria socialis"),
+        switch="pasture",
+    )
+)
 
 GENE_NAMES = tuple(gene.name for gene in GENES)
 GENE_COUNT = len(GENES)
@@ -158,6 +215,7 @@ LOWEST = np.array([gene.low for gene in GENES])
 HIGHEST = np.array([gene.high for gene in GENES])
 # These have no zero, so their steps and differences are percentages of their values.
 RELATIVE = LOWEST > 0
+IS_ORGAN = np.array([gene.origin is not None for gene in GENES])
 
 MARKER_BITS = 64
 MOST_GENES, HIGHEST_VALUE = 50, 1000  # one draw has a coin for each gene

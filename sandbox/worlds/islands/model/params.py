@@ -14,7 +14,8 @@ MAX_CREATURES = 2_000_000
 _IN_PER_CENT = "For size, speed and sight it is in per cent of the value."
 
 Genetics = Literal["haploid", "diploid", "two sexes"]
-MapName = Literal["archipelago", "two islands", "ring", "plain"]
+MapName = Literal["island chain", "continents", "archipelago", "two islands", "ring", "plain"]
+Pasture = Literal["thin", "deep on plains", "deep"]
 
 
 def _start(title: str, help: str, low: int | None = None, high: int | None = None) -> Meta:
@@ -45,6 +46,14 @@ def _diploid(title: str, help: str, high: float, *, restart: bool = False) -> Me
     return param(title, help, 0, high, group="Chromosomes", needs="genetics", restart=restart)
 
 
+def _innovation(title: str, help: str, high: float, low: float = 0) -> Meta:
+    return param(title, help, low, high, group="Sea, trees and air", needs="innovations")
+
+
+def _herd(title: str, help: str, low: float | None = None, high: float | None = None) -> Meta:
+    return param(title, help, low, high, group="Herds", needs="pasture")
+
+
 class _Rules(Params, frozen=True):
     sea_level: Annotated[
         int, param("Sea level", "In metres. Creatures drown where it rises.", -2000, 4000)
@@ -65,7 +74,16 @@ class _Rules(Params, frozen=True):
         float, param("Mutation rate", "Multiplies the chance of every mutation.", 0, 20)
     ] = 1.0
 
-    map: Annotated[MapName, _start("Map", "The shape of the land.")] = "archipelago"
+    map: Annotated[
+        MapName,
+        param(
+            "Map",
+            "The shape of the land.",
+            group="New world",
+            restart=True,
+            changed=("0.3", "archipelago"),
+        ),
+    ] = "island chain"
     genetics: Annotated[
         Genetics,
         param(
@@ -77,6 +95,27 @@ class _Rules(Params, frozen=True):
             added=("0.3", "haploid"),
         ),
     ] = "diploid"
+    innovations: Annotated[
+        bool,
+        param(
+            "Fins, necks and wings",
+            "They can arise by rare mutation. The sea grows seaweed, and wet land grows trees.",
+            group="New world",
+            restart=True,
+            added=("0.3", False),
+        ),
+    ] = True
+    pasture: Annotated[
+        Pasture,
+        param(
+            "Pasture",
+            "Deep pasture grows no faster than thin, but holds enough for a herd to share. "
+            "With it, a gene for herding can evolve.",
+            group="New world",
+            restart=True,
+            added=("0.3", "thin"),
+        ),
+    ] = "thin"
     width: Annotated[int, _start("Width", "Of the map, in px.", LEAST_SIDE, MAX_SIDE)] = 3200
     height: Annotated[int, _start("Height", "Of the map, in px.", LEAST_SIDE, MAX_SIDE)] = 2400
     founders: Annotated[
@@ -357,6 +396,80 @@ class _Rules(Params, frozen=True):
         float, _diploid("Anaemia", "The share of young with blood SS that are lost at birth.", 1)
     ] = 0.0
 
+    sea_growth: Annotated[
+        float,
+        _innovation("Growth in the shallows", "Of seaweed, as a share of the best land's.", 2),
+    ] = 0.7
+    deep_sea_growth: Annotated[
+        float, _innovation("Growth in deep water", "The same, from a depth of 500 m down.", 2)
+    ] = 0.25
+    wading_depth: Annotated[
+        float,
+        _innovation("Wading depth", "Metres of water that it can enter for each 1 of fins.", 100),
+    ] = 10.0
+    canopy_growth: Annotated[
+        float, _innovation("Growth of leaves", "In a forest, as a share of the best land's.", 2)
+    ] = 0.6
+    neck_reach: Annotated[
+        float, _innovation("Reach of a neck", "Neck 100 adds this many times its height.", 20)
+    ] = 4.0
+    neck_loss: Annotated[
+        float, _innovation("Stooping", "The share of low forage that neck 100 cannot get.", 1)
+    ] = 0.6
+    wing_upkeep: Annotated[
+        float, _innovation("Wing upkeep", "The share that wings 100 add, in proportion.", 10)
+    ] = 0.6
+    wing_loss: Annotated[
+        float, _innovation("Wings in the way", "The share of forage that wings 100 lose.", 1)
+    ] = 0.1
+    perching: Annotated[
+        float, _innovation("Perching", "The share of any tree's leaves that full lift reaches.", 1)
+    ] = 0.35
+    wing_escape: Annotated[
+        float,
+        _innovation(
+            "Escape by air", "The chance to escape a bite is this × (its lift − the biter's).", 1
+        ),
+    ] = 0.9
+    flight_range: Annotated[
+        float,
+        _innovation("Range of flight", "In px at full lift. It falls as the square of lift.", 2000),
+    ] = 400.0
+    flight_speed: Annotated[float, _innovation("Speed of flight", "In px a turn.", 30, 4)] = 14.0
+    flight_cost: Annotated[
+        float, _innovation("Cost of flight", "Energy for a turn in the air, at size 100.", 1000)
+    ] = 1.0
+
+    pasture_depth: Annotated[
+        int, _herd("Depth of pasture", "It holds this many times the most forage.", 1, 100)
+    ] = 20
+    deepening: Annotated[
+        int,
+        _herd(
+            "Time to deepen",
+            "Turns until pasture has its full depth. With much less, the founders boom and starve.",
+            1,
+            10**6,
+        ),
+    ] = 20_000
+    deep_grazing: Annotated[
+        float,
+        _herd("Grazing a pasture", "The share of its top layer in a mouthful, at size 100.", 0, 1),
+    ] = 0.13
+    least_pasture: Annotated[
+        int, _herd("Least pasture", "With less in its top layer, it is bare.", 1, 100_000)
+    ] = 40
+    herd_range: Annotated[
+        float, _herd("Range of herding", "It follows those within this many px.", 1, 300)
+    ] = 80.0
+    herd_cues: Annotated[
+        bool,
+        _herd(
+            "Seeing who eats well",
+            "If this is off, each seems to eat as well as it would at a random place nearby.",
+        ),
+    ] = True
+
     breeding_distance: Annotated[
         float, _species("Breeding distance", "Two can breed under this genetic distance.", 0, 10**4)
     ] = 8.0
@@ -379,6 +492,10 @@ class _Rules(Params, frozen=True):
     def has_sexes(self) -> bool:
         return self.genetics == "two sexes"
 
+    @property
+    def has_herds(self) -> bool:
+        return self.pasture != "thin"
+
 
 def _fields_of(gene: BodyGene) -> Iterator[tuple[str, Any, float]]:
     """Declare the parameters that follow from a gene's row."""
@@ -394,6 +511,13 @@ def _fields_of(gene: BodyGene) -> Iterator[tuple[str, Any, float]]:
             f"{name.capitalize()} upkeep", help, 0, 10, group="Bodies", needs=gene.switch
         )
         yield f"{name}_upkeep", Annotated[float, upkeep], gene.upkeep
+    if gene.origin is not None:
+        help = (
+            f"The chance, at a diploid's birth, that an allele for no {name} jumps to between 40 "
+            "and 100. For a haploid, the chance and the jump are halved."
+        )
+        origin = _innovation(f"Origin of {name}", help, 1)
+        yield f"{name}_origin", Annotated[float, origin], gene.origin
 
 
 if TYPE_CHECKING:

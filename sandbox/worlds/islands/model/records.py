@@ -16,9 +16,10 @@ from sandbox.kit.params import is_on, parameters
 from .causes import COUNTED, FATES
 from .foods import FOOD_COUNT, HEAD_COUNTS
 from .genes import GENE_COUNT, GENES
+from .habitats import HABITAT_COUNTS
 from .loci import AUTOSOMES, DNA_AT_A_PLACE, LOCUS_COUNT, NAMED_COUNT
 from .params import IslandsParams
-from .words import MAX_RULES, SENSES, TARGET_COUNT, TARGETS, USEFUL_ACTIONS, VERBS
+from .words import MAX_RULES, PLANTS, SENSES, TARGET_COUNT, TARGETS, USEFUL_ACTIONS, VERBS
 
 Record: TypeAlias = Any  # one row; numba reads its fields as attributes, which numpy cannot type
 Rows: TypeAlias = NDArray[np.void]
@@ -69,16 +70,26 @@ CREATURE = _whole_lines(
     heading_x="i2",
     heading_y="i2",
     genes=("i2", GENE_COUNT),  # as they show; a diploid's alleles are in its `pair`
+    aloft="i2",  # turns of flight to come
+    deepest="i2",  # the water that it can enter, in metres
     rule_count="i1",
     firing="i1",  # the rule that acted on its last turn, or NONE
     pain="?",
+    browsing="?",  # it ate leaves on its last turn
     diet="i1",  # its parent's, until it has eaten; read it through `diets_of`
     apart="i1",  # how many surveys in a row found its group apart from its species
     operator="i1",
     cause="i1",
     sex="i1",
     darkening="i1",  # how much of its coat is due to its morph
+    habitat="i1",  # this and the next six are worked out like `upkeep`
+    lift="f4",
+    stroke="f4",  # its stride in water
+    land_share="f4",  # of the forage on land, the share that it can get
+    sea_share="f4",
     ate=("f8", FOOD_COUNT),
+    leaf_share="f4",
+    height="f4",  # to which it reaches, in tenths of a metre
     marker="i8",  # the bits that are set in either copy
     marker_in_both="i8",
     rules=("i2", 2 * MAX_RULES),  # a condition and an action for each
@@ -103,16 +114,33 @@ HAPLOTYPE = _record(
     alleles=("i2", LOCUS_COUNT),
     sex="i2",  # NO_SEX, X or Y
 )
-CARCASS = _record(key="i8", meat="f8", claim="i8", x="i4", y="i4", size="i4", age="i4")
-LAND = _record(
+CARCASS = _record(
+    key="i8",
+    meat="f8",
     claim="i8",
-    forage="i4",
+    killer="i8",  # to whom it counts as prey; without `innovations` that is nobody
+    species="i4",  # of one that has a killer
+    x="i4",
+    y="i4",
+    size="i4",
+    age="i4",
+)
+LAND = _record(
+    claim="i8",  # the lowest lot of those who would graze; on deep pasture, it adds up their meals
+    leaf_claim="i8",
+    forage="i4",  # or seaweed
+    leaves="i4",
     warmth="f4",  # the yearly mean, in °C
-    clear_ways="i4",  # a bit for each cell NEAR, set if the rectangle from here to it is all open
+    clear_ways="i4",  # a bit for each cell NEAR, set if the rectangle to it is all the same ground
+    depth="i2",  # of the sea, in metres; it is 0 on open land, and CLIFF_DEPTH on a cliff
+    deepest_near="i2",  # of the cells NEAR
     ground="u1",
-    clearance="u1",  # every cell within so many of this one is open
+    clearance="u1",  # every cell within so many of this one is the same ground
     moisture="u1",
     shade="u1",
+    trees="u1",  # their height, in tenths of a metre
+    grows="?",  # whether it has forage or seaweed
+    is_deep="?",  # whether its pasture is
 )
 # What a creature has chosen to do. Deciding writes to nothing else.
 INTENT = _record(
@@ -128,6 +156,7 @@ INTENT = _record(
     biter="i4",  # an entry
     heading_x="i2",
     heading_y="i2",
+    aloft="i2",
     rule="i1",
     verb="i1",
     meal="i1",  # into FOODS
@@ -140,7 +169,7 @@ SEEN = _record(
     dx=("i4", TARGET_COUNT),
     dy=("i4", TARGET_COUNT),
 )
-# An entry of the index: enough of a creature or carcass to see it by.
+# An entry of the index: enough of a creature or carcass to see it by. One in flight has size 0.
 ENTRY = _record(x="i4", y="i4", row="i4", size="i2", contrast="i1", signs="u1")
 EATS_MEAT, ORNAMENT_SHIFT = 1, 1  # `signs` holds both, so that an entry fits 16 bytes
 BITE_ROW = _record(energy="i8", eater="i4", prey="i4")  # the last two are species
@@ -149,7 +178,7 @@ TALLY = _record(
     **{total.name: "i8" for total in COUNTED},
     died_of=("i8", len(FATES)),
     **dict.fromkeys(("born_rows", "dead_rows", "bite_rows", "pair_rows"), "i8"),
-    **dict.fromkeys(HEAD_COUNTS, "i8"),
+    **dict.fromkeys((*HEAD_COUNTS, *HABITAT_COUNTS, "browsers"), "i8"),
     # These are sums over the living, as are `rules` and the head counts.
     males="i8",
     heterozygous="i8",
@@ -171,8 +200,10 @@ CONSTANTS = _record(
     **dict.fromkeys(("columns", "rows", "bucket_columns", "bucket_rows", "salt"), "i8"),
     is_diploid="?",
     has_sexes="?",
+    has_herds="?",
     weights=("f8", GENE_COUNT),
     upkeeps=("f8", GENE_COUNT),
+    origins=("f8", GENE_COUNT),
     gene_is_on=("u1", GENE_COUNT),
     senses=_choices(len(SENSES)),
     targets=_choices(TARGET_COUNT),
@@ -222,12 +253,17 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
     constants["bucket_columns"] = (columns * CELL >> BUCKET_X_SHIFT) + 1
     constants["is_diploid"] = params.is_diploid
     constants["has_sexes"] = params.has_sexes
+    constants["has_herds"] = params.has_herds
+    constants["origins"] = [getattr(params, f"{gene.name}_origin", 0) for gene in GENES]
     constants["weights"] = [getattr(params, f"{gene.name}_weight") / 100 for gene in GENES]
     genes, senses, verbs, targets = (
         [is_switched_on(params, row.switch) for row in table]
         for table in (GENES, SENSES, VERBS, TARGETS)
     )
     constants["gene_is_on"] = genes
+    # To a grazer, `plants` means the same as `food`, so rules would drift to it. A young that could
+    # live on meat would then never look for any, and lost hunters would stay lost.
+    targets[PLANTS] = not params.innovations
     constants["upkeeps"] = [
         getattr(params, f"{gene.name}_upkeep") if is_in_use and gene.upkeep is not None else 0
         for gene, is_in_use in zip(GENES, genes, strict=True)

@@ -11,6 +11,7 @@ from sandbox.kit.ecosystem.tables import Table
 
 MAX_RULES = 32
 A_FOOD, A_CREATURE = "food", "creature"  # the families of targets that can be eaten, and bitten
+A_GROUND = "ground"  # the family of targets that a creature can stand on
 A_GAIT = "gait"  # the family of verbs that go straight ahead, and so fail only at the shore
 
 SENSES = Table[Term]()
@@ -99,12 +100,22 @@ SPLIT = VERBS.add(
         wording="Having a young alone",
     )
 )
+FLY = VERBS.add(
+    Term(
+        "fly",
+        "Make a short flight straight ahead, or a longer one to cross sea or cliffs.",
+        switch="innovations",
+        wording="Taking off",
+        habit="flies about",
+    )
+)
 
 TARGETS = Table[Term]()
 PLANTS = TARGETS.add(
     Term(
         "plants",
-        "Forage underfoot, or else the richest of eight places at half its sight.",
+        "Forage, seaweed or leaves where it stands, or else the richest of eight places "
+        "at half its sight.",
         family=A_FOOD,
     )
 )
@@ -119,7 +130,11 @@ FOOD = TARGETS.add(
     )
 )
 SHORE = TARGETS.add(
-    Term("shore", "Sea, cliff or the edge of the map, straight ahead.", wording="the shore")
+    Term(
+        "shore",
+        "Ground that it cannot enter, or the edge of the map, straight ahead.",
+        wording="the shore",
+    )
 )
 FRIEND = TARGETS.add(
     Term(
@@ -156,6 +171,24 @@ BIGGER = TARGETS.add(
         wording="a bigger creature",
     )
 )
+WATER = TARGETS.add(
+    Term(
+        "water",
+        "The sea: where it is, or else at one of eight places at half its sight.",
+        switch="innovations",
+        family=A_GROUND,
+        wording="the water",
+    )
+)
+LAND = TARGETS.add(
+    Term(
+        "land",
+        "Open land: where it is, or else at one of eight places at half its sight.",
+        switch="innovations",
+        family=A_GROUND,
+        wording="dry land",
+    )
+)
 
 for _term in (*SENSES[COLD + 1 :], *VERBS[SPLIT + 1 :], *TARGETS[BIGGER + 1 :]):
     if not _term.switch:
@@ -165,6 +198,7 @@ TARGET_COUNT = len(TARGETS)
 SENSE_HAS_TARGET = np.array([term.has_target for term in SENSES])
 VERB_HAS_TARGET = np.array([term.has_target for term in VERBS])
 IS_CREATURE = np.array([term.family == A_CREATURE for term in TARGETS])
+IS_UNDERFOOT = np.array([term.family == A_GROUND or term.text == "plants" for term in TARGETS])
 # By verb and target: only food can be eaten, and only a creature can be bitten.
 CAN_AIM = np.repeat(VERB_HAS_TARGET[:, None], TARGET_COUNT, axis=1)
 CAN_AIM[EAT], CAN_AIM[BITE] = [term.family == A_FOOD for term in TARGETS], IS_CREATURE

@@ -21,14 +21,15 @@ from sandbox.kit.ecosystem.genetics import FEMALE, MALE
 
 from ..genetics.genome import FORM
 from ..model.causes import CAUSES, FATES
-from ..model.diets import diets_of
+from ..model.diets import diets_of, main_food
 from ..model.foods import DIETS, FOODS, GRAZER, PREY
 from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST, ORNAMENT, PREFERENCE, padded
+from ..model.habitats import HABITATS, ON_LAND
 from ..model.params import IslandsParams
 from ..model.records import ENERGY_PARTS, NONE, SEA
 from ..model.words import ANCESTOR
 from ..species.hues import species_colour
-from ..species.sketch import WHOLE, Sketch, sketch_of
+from ..species.sketch import WHOLE, Sketch, habitat_of, sketch_of
 from ..species.survey import diet_of, gene_changes, members_of, too_few
 from ..species.tree import ClosedSpecies, Species
 from ..state import recent
@@ -99,6 +100,23 @@ def species_diets(state: IslandsState) -> list[str]:
     return [diet(number, species) for number, species in enumerate(state.species)]
 
 
+def ways_of_life(state: IslandsState) -> list[tuple[str, str]]:
+    """The habitat and the main food of each species that ever lived, as on its card."""
+    members, creatures = members_of(state.creatures), state.creatures
+
+    def way_of_life(number: int, species: Species) -> tuple[str, str]:
+        rows = members.get(number)
+        if rows is not None and not too_few(species, len(rows)):
+            eaten = creatures["ate"][rows].astype(np.int64).sum(axis=0)
+            return HABITATS[habitat_of(creatures, rows)], main_food(eaten)
+        if species.sketch is None:
+            return HABITATS[ON_LAND], main_food(np.arange(len(FOODS)) == species.diet)
+        sketch = _last_sketch(state, number, species)
+        return HABITATS[sketch.habitat], main_food(np.array(sketch.share_of_each_food))
+
+    return [way_of_life(number, species) for number, species in enumerate(state.species)]
+
+
 def _head_counts(state: IslandsState) -> dict[int, tuple[tuple[str, int], ...]]:
     """How many members of each living species have each diet, from hunters down."""
     diets = diets_of(state.creatures)
@@ -131,7 +149,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         state, params, [number, number if species.parent is None else species.parent]
     )
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), state.land.shape[1])
-    meals = zip(FOODS, sketch.meals, strict=False)  # the first food of each diet stands for it
+    meals = zip(FOODS, sketch.share_of_each_food, strict=True)
     deaths = Counter(species.deaths).most_common()
     are_habits_known = bool(sketch.habits and parent.habits)
     return SpeciesCard(

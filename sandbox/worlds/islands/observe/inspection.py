@@ -17,7 +17,7 @@ from ..model.diets import diet_name, diets_of
 from ..model.foods import FOODS
 from ..model.genes import CARNIVORY, SIZE
 from ..model.loci import SEXES
-from ..model.outcomes import DIGESTING, NOT_REACHED, OUTCOMES
+from ..model.outcomes import ALOFT, DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
 from ..model.records import CELL, NONE, PX, Arrays, Rows
 from ..model.words import A_FOOD, MAX_RULES, SENSES, TARGETS, VERBS
@@ -55,7 +55,8 @@ def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection |
         return None
     arrays = state.arrays(params, state.salt)
     rows = state.creatures[row : row + 1]
-    outcomes = np.full(MAX_RULES, DIGESTING if rows["busy"][0] else NOT_REACHED, np.int8)
+    unread = ALOFT if rows["aloft"][0] else DIGESTING if rows["busy"][0] else NOT_REACHED
+    outcomes = np.full(MAX_RULES, unread, np.int8)
     own = int((arrays.entries["row"][: len(state.creatures)] == row).argmax())
     decide(arrays, own, own + 1, outcomes)
     rafts = bool(arrays.intents[own]["rafted"])

@@ -8,6 +8,7 @@ from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
 from ..model.causes import TOTALS
 from ..model.foods import HEAD_COUNTS
 from ..model.genes import GENE_NAMES
+from ..model.habitats import FLIER_LIFT, HABITAT_COUNTS, SWIMMER_FINS
 from ..model.loci import DNA_SITES, NAMED_LOCI
 from ..model.params import IslandsParams
 from ..model.records import Rows, constants_of, total_of
@@ -58,6 +59,21 @@ METRICS = (
             whole=False,
         )
         for locus in NAMED_LOCI
+    ),
+    Metric(
+        "swimmers",
+        "Swimmers",
+        f"Creatures with fins above {SWIMMER_FINS}, which live only in the water.",
+    ),
+    Metric(
+        "fliers",
+        "Fliers",
+        f"Creatures that have the lift to fly, {FLIER_LIFT} or more, and are no swimmers.",
+    ),
+    Metric(
+        "browsers",
+        "Browsers",
+        "Creatures that got over half their energy from the leaves of trees.",
     ),
 )
 _IS_SEX_LINKED = np.array([locus.is_sex_linked for locus in NAMED_LOCI])
@@ -112,5 +128,9 @@ def measure(tallies: Rows, params: IslandsParams) -> NDArray[np.float64]:
             tallies["males"] * (1 if constants["has_sexes"] else np.nan),
             tallies["heterozygous"] / diploids / DNA_SITES,
             tallies["copies"] / copies,
+            *(
+                tallies[name] * (1 if params.innovations else np.nan)
+                for name in (*HABITAT_COUNTS, "browsers")
+            ),
         ]
     )

@@ -15,10 +15,10 @@ from ..genetics.crosses import cross
 from ..model.foods import FOODS
 from ..model.genes import GENE_COUNT, padded
 from ..model.params import IslandsParams
-from ..model.records import PX, Rows
+from ..model.records import PX, Rows, is_switched_on
 from ..species.survey import members_of
 from ..state.state import IslandsState
-from .field_guide import species_diets
+from .field_guide import species_diets, ways_of_life
 from .traits import genes_in_use, inherited_columns
 
 
@@ -36,7 +36,11 @@ def population(state: IslandsState, params: IslandsParams) -> Population:
         "age": living["age"],
         "energy": living["energy"],
         **_inherited(living, params),
-        **{f"ate_{food.name}": living["ate"][:, at] for at, food in enumerate(FOODS)},
+        **{
+            f"ate_{food.name}": living["ate"][:, at]
+            for at, food in enumerate(FOODS)
+            if is_switched_on(params, food.switch)
+        },
     }
     copies = {name: column.copy() for name, column in columns.items()}
     return Population(living["id"].copy(), state.genomes(living), copies)
@@ -72,6 +76,8 @@ def species_table(state: IslandsState, params: IslandsParams) -> dict[str, NDArr
     for number, rows in members_of(state.creatures).items():
         genes[number] = state.creatures["genes"][rows].mean(axis=0)
 
+    ways = np.array(ways_of_life(state), np.str_).reshape(-1, 2)
+
     def names(numbers: Iterable[int | None]) -> NDArray[np.str_]:
         return np.array(["" if at is None else tree[at].name for at in numbers], np.str_)
 
@@ -84,4 +90,6 @@ def species_table(state: IslandsState, params: IslandsParams) -> dict[str, NDArr
         "diet": np.array(species_diets(state), np.str_),
         **genes_in_use(genes, params),
         "merged_into": names(each.merged_into for each in tree),
+        "habitat": ways[:, 0],
+        "food": ways[:, 1],
     }

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from sandbox.kit.ecosystem.rules import TERM_SHIFT
 
@@ -14,12 +14,13 @@ from ..model.params import IslandsParams
 from ..model.records import CREATURE, NONE, PX, Rows, constants_of
 from ..model.words import REST
 from ..rules.body import season_warmth
+from ..rules.forage import pasture_depth
 from ..state.state import IslandsState
 
 SEASONS = ("spring", "summer", "autumn", "winter")
 _SHOWN = ["id", "x", "y", "heading_x", "heading_y", "genes", "marker", "species", "diet"]
 _SHOWN += ["firing", "busy", "pain", "age", "energy", "ate", "operator"]
-_SHOWN += ["copies", "sex"]
+_SHOWN += ["copies", "sex", "aloft", "browsing", "habitat", "lift"]
 _BRIEF = np.dtype([(name, CREATURE[name]) for name in _SHOWN], align=True)
 
 
@@ -42,6 +43,10 @@ class Creatures(NamedTuple):
     energy: NDArray[np.float32]
     copies: NDArray[np.int8]  # of the counted allele of each of NAMED_LOCI; all 0 in a haploid
     sex: NDArray[np.int8]  # into SEXES
+    aloft: NDArray[np.int16]  # turns of flight to come; 0 on the ground or in the water
+    browsing: NDArray[np.bool_]  # it ate the leaves of a tree on the last turn
+    habitat: NDArray[np.int8]  # into HABITATS
+    lift: NDArray[np.float32]  # from 0 to 1
 
 
 class Carcasses(NamedTuple):
@@ -58,7 +63,8 @@ class View:
     season: str  # one of SEASONS, or "" with seasons off
     season_warmth: float  # added to the geography's warmth now, in °C
     geography: Geography  # the same object until the land changes or the run jumps
-    grazed: NDArray[np.float32]  # by cell: the share of its forage that is gone
+    grazed: NDArray[np.float32]  # by cell: the share of its forage or seaweed that is gone
+    browsed: NDArray[np.float32]  # by cell: the share of its trees' leaves that is gone
     creatures: Creatures
     carcasses: Carcasses
     names: dict[int, str]  # of the living species, by number
@@ -72,18 +78,22 @@ def view(state: IslandsState, params: IslandsParams) -> View:
     # Summer is centred on the warmest turn, a quarter of the way through the year.
     quarter = (8 * day // params.year_length + 1) // 2 if params.seasons else 0
     season = SEASONS[quarter % 4] if params.seasons else ""
-    grazed = np.subtract(params.most_forage, state.land["forage"], dtype=np.float32)
-    grazed /= params.most_forage
-    grazed *= (land.height > 0) & ~land.cliff
+    constants = constants_of(params, 0)
+    grazed = _share_gone(state.land["forage"], params.most_forage, state.land["grows"])
+    if params.has_herds:
+        most = params.most_forage * pasture_depth(constants, state.step)
+        is_deep = state.land["is_deep"]
+        grazed[is_deep] = _share_gone(state.land["forage"][is_deep], most, np.True_)
     species, hues = state.species.open, np.zeros(len(state.species), np.int64)
     hues[list(species)] = [each.hue for each in species.values()]
     return View(
         state.step,
         year + 1 + quarter // 4,
         season,
-        season_warmth(constants_of(params, 0), state.step),
+        season_warmth(constants, state.step),
         land,
         grazed,
+        _share_gone(state.land["leaves"], params.most_forage, land.trees > 0),
         _creatures(state.creatures),
         Carcasses(
             (remains["x"] / PX).astype(np.float32),
@@ -94,6 +104,13 @@ def view(state: IslandsState, params: IslandsParams) -> View:
         {number: each.name for number, each in species.items()},
         hues,
     )
+
+
+def _share_gone(left: NDArray[np.int32], most: float, grows: ArrayLike) -> NDArray[np.float32]:
+    gone = np.subtract(most, left, dtype=np.float32)
+    gone /= most
+    gone *= grows
+    return np.maximum(gone, 0, out=gone)
 
 
 def _creatures(living: Rows) -> Creatures:
@@ -120,4 +137,8 @@ def _creatures(living: Rows) -> Creatures:
         brief["energy"].astype(np.float32),
         brief["copies"],
         brief["sex"],
+        brief["aloft"],
+        brief["browsing"],
+        brief["habitat"],
+        brief["lift"],
     )

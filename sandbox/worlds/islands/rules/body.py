@@ -4,8 +4,32 @@ from math import sqrt
 
 from sandbox.compiler.decorators import entry, inlined
 
-from ..model.genes import ARMOUR, CARNIVORY, FUR, GENE_COUNT, JAW, SIGHT, SIZE, SPEED
+from ..model.genes import (
+    ARMOUR,
+    CARNIVORY,
+    FINS,
+    FUR,
+    GENE_COUNT,
+    JAW,
+    NECK,
+    SIGHT,
+    SIZE,
+    SPEED,
+    WINGS,
+)
+from ..model.habitats import (
+    ANY_DEPTH,
+    AT_SEA,
+    FLIER_LIFT,
+    HEAVIEST_FLIER,
+    IN_AIR,
+    ON_LAND,
+    ON_SHORE,
+    SWIMMER_FINS,
+    WADER_FINS,
+)
 from ..model.records import PX, Record, Rows
+from .space import cell_at
 
 
 @inlined
@@ -22,9 +46,34 @@ def develop(constants: Record, creature: Record) -> None:
     costs = 1.0
     for which in range(GENE_COUNT):
         costs += constants.upkeeps[which] * gene(creature, which) * gene(creature, which)
+    costs += constants.wing_upkeep * gene(creature, WINGS)
     creature.upkeep = body * (costs + constants.rule_upkeep * creature.rule_count)
     creature.stride = constants.stride * PX * sqrt(speed) * (1 - constants.armour_drag * armour)
     creature.lifespan = int(constants.lifespan * sqrt(size))
+    _develop_organs(constants, creature)
+
+
+@inlined
+def _develop_organs(constants: Record, creature: Record) -> None:
+    """Work out where its fins, neck and wings let it go, and what they let it eat."""
+    size, armour = gene(creature, SIZE), gene(creature, ARMOUR)
+    fins, neck, wings = gene(creature, FINS), gene(creature, NECK), gene(creature, WINGS)
+    lightness = min(HEAVIEST_FLIER * 0.01 / size, 1.0)
+    creature.lift = wings * lightness * lightness * (1 - armour) * (1 - neck) * (1 - fins / 2)
+    creature.stride *= 1 + 0.3 * creature.lift
+    creature.stroke = creature.stride * (0.4 + 0.9 * fins)
+    creature.stride *= 1 - 0.8 * fins
+    stooping = 1 - constants.neck_loss * neck
+    creature.land_share = (1 - fins) * stooping * (1 - constants.wing_loss * wings)
+    creature.sea_share, creature.leaf_share = (0.15 + 0.85 * fins) * stooping, 1 - fins
+    creature.height = 10 * sqrt(size) * (1 + constants.neck_reach * neck)
+    creature.deepest = int(constants.wading_depth * creature.genes[FINS])
+    if creature.genes[FINS] > SWIMMER_FINS:
+        creature.habitat, creature.deepest = AT_SEA, ANY_DEPTH
+    elif creature.lift >= FLIER_LIFT:
+        creature.habitat = IN_AIR
+    else:
+        creature.habitat = ON_SHORE if creature.genes[FINS] >= WADER_FINS else ON_LAND
 
 
 @entry
@@ -34,10 +83,12 @@ def develop_all(constants: Record, creatures: Rows) -> None:
 
 
 @inlined
-def stride_of(constants: Record, creature: Record) -> float:
-    """Its stride now. It shortens through the second half of life."""
+def stride_of(constants: Record, land: Rows, creature: Record) -> float:
+    """Its stride where it is now. It shortens through the second half of life."""
     old = min(max(2 * creature.age / (creature.lifespan + 1) - 1, 0.0), 1.0)
-    return float(creature.stride * (1 - constants.frailty * old))
+    is_in_water = land[cell_at(constants, creature.x, creature.y)].depth > 0
+    stride = creature.stroke if is_in_water else creature.stride
+    return float(stride * (1 - constants.frailty * old))
 
 
 @inlined

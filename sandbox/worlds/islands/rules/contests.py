@@ -5,12 +5,13 @@ from sandbox.kit.report import NOBODY
 
 from ..genetics.heredity import conceive
 from ..model.causes import BY_MATING, BY_SPLIT
-from ..model.draws import CHILD, DODGE, below, draw, uniform
-from ..model.foods import FOOD_COUNT, PLANTS
+from ..model.draws import CHILD, DODGE, ESCAPE, below, draw, uniform
+from ..model.foods import DIET_OF_FOOD, FOOD_COUNT, GRAZER, LEAVES
 from ..model.genes import SIZE
 from ..model.records import NONE, UNIT, Arrays
 from ..model.words import BITE, EAT, FLEE, MATE, MAX_RULES, SPLIT
 from .body import cost_of_young, develop, gene, stride_of
+from .flight import can_fly, short_flight, take_off
 from .space import heading_of
 
 
@@ -19,8 +20,14 @@ def claim(arrays: Arrays, first: int, last: int) -> None:
     """Leave the lowest lot on each cell and carcass, and list those who would bite or breed."""
     for own in range(max(first, 0), last):
         intent = arrays.intents[own]
-        if intent.verb == EAT and intent.meal == PLANTS:
-            atomic_min(arrays.land[intent.other], "claim", intent.lot)
+        if intent.verb == EAT and DIET_OF_FOOD[intent.meal] == GRAZER:
+            cell = arrays.land[intent.other]
+            if intent.meal == LEAVES:
+                atomic_min(cell, "leaf_claim", intent.lot)
+            elif cell.is_deep:  # there is no contest, since all can share it
+                atomic_add(cell, "claim", int(intent.amount))
+            else:
+                atomic_min(cell, "claim", intent.lot)
         elif intent.verb == EAT:
             atomic_min(arrays.carcasses[intent.other], "claim", intent.lot)
         elif intent.verb in (BITE, MATE, SPLIT):
@@ -45,7 +52,9 @@ def bite_and_breed(arrays: Arrays) -> None:
         if intent.verb != BITE:
             if intent.claim == intent.lot == other.claim:
                 _bear(arrays, own, intent.other)
-        elif other.claim == intent.lot and not _dodges(arrays, intent.other, own):
+        elif other.claim == intent.lot and not (
+            _dodges(arrays, intent.other, own) or _flies_off(arrays, intent.other, own)
+        ):
             other.biter, other.wound = own, intent.amount
         else:
             intent.gain = 0.0
@@ -55,10 +64,27 @@ def bite_and_breed(arrays: Arrays) -> None:
 def _dodges(arrays: Arrays, prey: int, hunter: int) -> bool:
     """A creature that flees may dodge a bite. Its odds rise with its stride against the biter's."""
     constants, creatures, entries = arrays.constants, arrays.creatures, arrays.entries
-    odds = constants.dodging * stride_of(constants, creatures[entries[prey].row])
-    total = odds + stride_of(constants, creatures[entries[hunter].row])
+    odds = constants.dodging * stride_of(constants, arrays.land, creatures[entries[prey].row])
+    total = odds + stride_of(constants, arrays.land, creatures[entries[hunter].row])
     chance = uniform(arrays.intents[hunter].lot, DODGE) * total
     return bool(arrays.intents[prey].verb == FLEE and chance < odds)
+
+
+@inlined
+def _flies_off(arrays: Arrays, prey: int, hunter: int) -> bool:
+    """A creature with more lift than its biter may spring out of reach, and a flier flies away.
+
+    Only the bite that has won its contest comes here, so no other can change the prey's intent.
+    """
+    constants, intent = arrays.constants, arrays.intents[prey]
+    creature = arrays.creatures[arrays.entries[prey].row]
+    margin = creature.lift - arrays.creatures[arrays.entries[hunter].row].lift
+    if uniform(arrays.intents[hunter].lot, ESCAPE) >= constants.wing_escape * margin:
+        return False
+    if can_fly(creature) and not (intent.aloft or intent.rafted):
+        heading_x, heading_y, least = creature.heading_x, creature.heading_y, short_flight(creature)
+        take_off(constants, arrays.land, creature, intent, heading_x, heading_y, least)
+    return True
 
 
 @inlined
@@ -100,6 +126,7 @@ def _bear(arrays: Arrays, own: int, other: int) -> None:
     )
     young.born, young.generation = tally.step, parent.generation + 1
     young.age, young.busy, young.offspring, young.pain, young.firing = 0, 0, 0, False, NONE
+    young.browsing = False
     for food in range(FOOD_COUNT):
         young.ate[food] = 0.0
     for index in range(MAX_RULES):

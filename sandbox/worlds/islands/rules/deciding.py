@@ -20,9 +20,11 @@ from ..model.genes import ARMOUR, CARNIVORY, SIZE
 from ..model.outcomes import (
     ALREADY_THERE,
     BLOCKED,
+    CANNOT_FLY,
     FALSE,
     FIRES,
     NEEDS_MATE,
+    NO_LANDING,
     NOT_IN_REACH,
     NOT_IN_SIGHT,
     TOO_WEAK,
@@ -31,6 +33,9 @@ from ..model.outcomes import (
 from ..model.records import CELL, CREATURE, NONE, OPEN, PX, SEA, UNIT, Arrays, Record, Rows
 from ..model.words import CAN_AIM, IS_CREATURE, MEAT, PLANTS
 from .body import cost_of_young, eats_meat, gene, plant_yield, season_warmth, spare_fur, stride_of
+from .flight import can_fly, fly_on, short_flight, take_off
+from .forage import appeal_of_low, high_forage, low_forage
+from .herding import follow_herd, is_due_to_herd
 from .index import LEAD
 from .mating import choose_mate
 from .senses import count_rivals, distance_squared, holds, is_in_reach, look
@@ -57,14 +62,18 @@ def decide(arrays: Arrays, first: int, last: int, outcomes: NDArray[np.int8]) ->
         warmth = arrays.land[cell_at(constants, creature.x, creature.y)].warmth + season
         misfit = spare_fur(constants, creature, warmth)
         extra = constants.fur_upkeep * misfit * misfit
-        if eats_meat(constants, creature):  # one neighbour costs nothing, so that mates can meet
+        # One neighbour costs nothing, so that mates can meet.
+        if eats_meat(constants, creature) and not creature.aloft:
             extra += constants.rival_upkeep * max(count_rivals(arrays, creature, own) - 1, 0)
         intent.cost, intent.gain = creature.upkeep * (1 + extra), 0.0
         intent.lot, intent.claim = draw(creature.key, turn_key), KEY_LIMIT
         intent.x, intent.y = creature.x, creature.y
         intent.heading_x, intent.heading_y = creature.heading_x, creature.heading_y
         intent.rule, intent.verb, intent.biter = NONE, words.REST, NONE
-        arrays.seen.looked, intent.rafted = 0, False
+        arrays.seen.looked, intent.rafted, intent.aloft = 0, False, creature.aloft
+        if creature.aloft:
+            fly_on(constants, creature, intent)
+            continue
         if uniform(intent.lot, RAFT) < constants.rafting and _raft(
             constants, arrays.land, creature, intent
         ):
@@ -86,6 +95,16 @@ def decide(arrays: Arrays, first: int, last: int, outcomes: NDArray[np.int8]) ->
             if outcome == FIRES:
                 intent.rule, intent.verb = index, action >> TERM_SHIFT
                 break
+        if is_due_to_herd(creature) and _is_grazing_or_roaming(intent):
+            follow_herd(arrays, creature, own)
+
+
+@inlined
+def _is_grazing_or_roaming(intent: Record) -> bool:
+    is_grazing = intent.verb == words.EAT and intent.meal in (foods.PLANTS, foods.SEAWEED)
+    return bool(
+        (is_grazing or intent.verb in (words.CRAWL, words.MOVE, words.RUN)) and not intent.aloft
+    )
 
 
 @inlined
@@ -113,6 +132,12 @@ def _attempt(arrays: Arrays, creature: Record, own: int, action: int) -> int:
         heading_x, heading_y = creature.heading_x, creature.heading_y
         moved = _go(constants, arrays.land, creature, intent, heading_x, heading_y, strides)
         return FIRES if moved else BLOCKED
+    if verb == words.FLY:
+        if not can_fly(creature):
+            return CANNOT_FLY
+        heading_x, heading_y, least = creature.heading_x, creature.heading_y, short_flight(creature)
+        flew = take_off(constants, arrays.land, creature, intent, heading_x, heading_y, least)
+        return FIRES if flew else NO_LANDING
     if verb == words.MATE:
         return choose_mate(arrays, creature, own)
     if not CAN_AIM[verb, target]:
@@ -143,10 +168,13 @@ def _go(
     heading_y: int,
     strides: float,
 ) -> bool:
-    scale = strides * stride_of(constants, creature) * (1 / UNIT)
+    """Plan a move, and return whether it can be made. A flier flies over what is in its way."""
+    scale = strides * stride_of(constants, land, creature) * (1 / UNIT)
     dx, dy = int(heading_x * scale), int(heading_y * scale)
     if not can_cross(constants, land, creature, dx, dy):
-        return False
+        return can_fly(creature) and take_off(
+            constants, land, creature, intent, heading_x, heading_y, 0.0
+        )
     intent.x, intent.y = creature.x + dx, creature.y + dy
     intent.heading_x, intent.heading_y = heading_x, heading_y
     intent.cost += constants.stride_cost * gene(creature, SIZE) * strides * strides
@@ -157,7 +185,7 @@ def _go(
 def _chase(arrays: Arrays, creature: Record, intent: Record, target: int) -> int:
     heading_x, heading_y = heading_of(arrays.seen.dx[target], arrays.seen.dy[target])
     strides = RUNNING if IS_CREATURE[target] else WALKING
-    stride = max(stride_of(arrays.constants, creature), 1.0)
+    stride = max(stride_of(arrays.constants, arrays.land, creature), 1.0)
     strides = min(strides, sqrt(distance_squared(arrays.seen, target)) / stride)
     moved = _go(arrays.constants, arrays.land, creature, intent, heading_x, heading_y, strides)
     return FIRES if moved else BLOCKED
@@ -176,7 +204,9 @@ def _flee(constants: Record, land: Rows, creature: Record, intent: Record, dx: i
 
 @inner
 def _raft(constants: Record, land: Rows, creature: Record, intent: Record) -> bool:
-    """If it faces the sea, drift straight to the first open ground within range."""
+    """If it is on land and faces the sea, drift straight to the first open ground within range."""
+    if land[cell_at(constants, creature.x, creature.y)].ground != OPEN:
+        return False
     afloat = False
     for distance in range(CELL // 2, constants.raft_range * PX + 1, CELL // 2):
         x = creature.x + creature.heading_x * distance // UNIT
@@ -198,14 +228,12 @@ def _raft(constants: Record, land: Rows, creature: Record, intent: Record) -> bo
 def _plan_meal(arrays: Arrays, creature: Record, intent: Record, target: int) -> None:
     constants, size = arrays.constants, gene(creature, SIZE)
     if target == PLANTS:
-        cell = arrays.land[intent.other]
-        share = min(constants.grazing * size, 1.0)
-        intent.meal, intent.amount = foods.PLANTS, int(cell.forage * share)
-        intent.gain = intent.amount * plant_yield(constants, creature, cell)
+        _plan_grazing(arrays, creature, intent)
         return
     if target == MEAT:
-        meat = arrays.carcasses[intent.other].meat
-        intent.meal, intent.amount = foods.CARRION, min(constants.mouthful * size, meat)
+        carcass = arrays.carcasses[intent.other]
+        intent.meal = foods.PREY if carcass.killer == creature.id else foods.CARRION
+        intent.amount = min(constants.mouthful * size, carcass.meat)
     else:
         prey = arrays.creatures[arrays.entries[intent.other].row]
         # The force depends on carnivory, or grazers would bite their rivals to death.
@@ -219,5 +247,38 @@ def _plan_meal(arrays: Arrays, creature: Record, intent: Record, target: int) ->
     intent.gain = intent.amount * constants.meat_yield * gene(creature, CARNIVORY)
 
 
+@inlined
+def _plan_grazing(arrays: Arrays, creature: Record, intent: Record) -> None:
+    """Take a mouthful of the leaves or of the low forage, whichever is better."""
+    constants, cell, size = arrays.constants, arrays.land[intent.other], gene(creature, SIZE)
+    there, share = high_forage(constants, creature, cell), constants.grazing
+    if there > appeal_of_low(arrays, creature, cell):
+        intent.meal = foods.LEAVES
+    else:
+        there = low_forage(arrays, creature, cell)
+        intent.meal = foods.SEAWEED if cell.depth else foods.PLANTS
+        if cell.is_deep:
+            share = constants.deep_grazing
+            _graze_onwards(arrays, creature, intent)
+    intent.amount = int(there * min(share * size, 1.0))
+    intent.gain = intent.amount * plant_yield(constants, creature, cell)
+
+
+@inner
+def _graze_onwards(arrays: Arrays, creature: Record, intent: Record) -> None:
+    """On deep pasture it walks as it eats, and turns aside where the ground ahead is bare."""
+    constants, land = arrays.constants, arrays.land
+    heading_x, heading_y = creature.heading_x, creature.heading_y
+    scale = stride_of(constants, land, creature) * (1 / UNIT)
+    dx, dy = int(heading_x * scale), int(heading_y * scale)
+    if can_cross(constants, land, creature, dx, dy):
+        ahead = land[cell_at(constants, creature.x + dx, creature.y + dy)]
+        if appeal_of_low(arrays, creature, ahead) >= constants.least_forage:
+            _go(constants, land, creature, intent, heading_x, heading_y, WALKING)
+            return
+    side = 2 * (draw(intent.lot, SIDE) & 1) - 1
+    intent.heading_x, intent.heading_y = turned(heading_x, heading_y, side)
+
+
 require_branches((term.text for term in words.VERBS), _attempt)
-require_branches((food.name for food in foods.FOODS), _plan_meal)
+require_branches((food.name for food in foods.FOODS), _plan_meal, _plan_grazing)

@@ -31,7 +31,8 @@ def enter(arrays: Arrays, creature: Record, row: int, place: int) -> None:
     written = arrays.unsorted[place]
     shade = arrays.land[cell_at(arrays.constants, creature.x, creature.y)].shade
     written.x, written.y, written.row, creature.unsorted = creature.x, creature.y, row, place
-    written.size, written.contrast = creature.genes[SIZE], abs(creature.genes[COAT] - int(shade))
+    written.size = 0 if creature.aloft else creature.genes[SIZE]
+    written.contrast = abs(creature.genes[COAT] - int(shade))
     written.signs = creature.genes[ORNAMENT] << ORNAMENT_SHIFT | eats_meat(
         arrays.constants, creature
     )

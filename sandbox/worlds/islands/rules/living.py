@@ -2,17 +2,18 @@
 
 from numpy import uint64
 
-from sandbox.compiler.decorators import CACHE_LINE, apart, atomic_add, inlined, prefetch
+from sandbox.compiler.decorators import CACHE_LINE, apart, atomic_add, atomic_min, inlined, prefetch
 
-from ..model.causes import BY_SPLIT, KILLED, OLD_AGE, STARVED
+from ..model.causes import BY_SPLIT, DROWNED, FELL, KILLED, OLD_AGE, STARVED
 from ..model.diets import MEAT_GUT
 from ..model.draws import KEY_LIMIT
-from ..model.foods import CARRION, DIET_OF_FOOD, FOOD_COUNT, GRAZER, HUNTER, PLANTS, PREY, SCAVENGER
+from ..model.foods import DIET_OF_FOOD, FOOD_COUNT, GRAZER, HUNTER, LEAVES, PREY, SCAVENGER
 from ..model.genes import CARNIVORY, SIZE
-from ..model.records import CREATURE, ENERGY_PARTS, NONE, Arrays, Record
-from ..model.words import EAT
+from ..model.records import CLIFF, CREATURE, ENERGY_PARTS, NONE, Arrays, Record
+from ..model.words import BITE, EAT
 from .body import cost_of_young
 from .index import LEAD, enter
+from .space import cell_at
 
 _FIRED_LINE = CREATURE.fields["fired"][1] // CACHE_LINE  # type: ignore[index]
 
@@ -23,7 +24,7 @@ def live(arrays: Arrays, first: int, last: int) -> None:
     constants, entries = arrays.constants, arrays.entries
     for own in range(max(first, 0), last):
         ahead = entries[own + LEAD].row
-        for line in (0, 1, _FIRED_LINE):
+        for line in (0, 1, 2, _FIRED_LINE):
             prefetch(arrays.creatures, ahead, line)
         creature, intent = arrays.creatures[uint64(entries[own].row)], arrays.intents[own]
         if intent.verb == EAT:
@@ -41,14 +42,19 @@ def live(arrays: Arrays, first: int, last: int) -> None:
                 continue
         creature.x, creature.y = intent.x, intent.y
         creature.heading_x, creature.heading_y = intent.heading_x, intent.heading_y
+        creature.aloft, creature.browsing = intent.aloft, False
         if intent.rafted:
             atomic_add(arrays.tally, "rafts", 1)
         if intent.gain > 0:
             _digest(arrays, creature, intent)
         most = constants.most_energy * cost_of_young(constants, creature)
         creature.energy = min(creature.energy + intent.gain - intent.cost, most)
+        cell = arrays.land[cell_at(constants, creature.x, creature.y)]
         if creature.energy <= 0 or creature.age > creature.lifespan:
             _list_death(arrays, own, STARVED if creature.energy <= 0 else OLD_AGE)
+        elif cell.depth and not creature.aloft and (cell.ground == CLIFF or not creature.deepest):
+            # It was born at sea with no fins, or the ground changed while it was in the air.
+            _list_death(arrays, own, FELL if cell.ground == CLIFF else DROWNED)
         else:
             enter(arrays, creature, entries[own].row, own)
 
@@ -56,20 +62,36 @@ def live(arrays: Arrays, first: int, last: int) -> None:
 @inlined
 def _eat(arrays: Arrays, intent: Record) -> None:
     """Only the winner writes to a cell or a carcass."""
-    if intent.meal == PLANTS and arrays.land[intent.other].claim == intent.lot:
-        cell = arrays.land[intent.other]
-        cell.forage, cell.claim = cell.forage - int(intent.amount), KEY_LIMIT
-    elif intent.meal == CARRION and arrays.carcasses[intent.other].claim == intent.lot:
+    if DIET_OF_FOOD[intent.meal] != GRAZER:
         carcass = arrays.carcasses[intent.other]
-        carcass.meat, carcass.claim = carcass.meat - intent.amount, KEY_LIMIT
+        if carcass.claim == intent.lot:
+            carcass.meat, carcass.claim = carcass.meat - intent.amount, KEY_LIMIT
+            return
     else:
-        intent.gain = 0.0
+        cell = arrays.land[intent.other]
+        if intent.meal == LEAVES:
+            if cell.leaf_claim == intent.lot:
+                cell.leaves, cell.leaf_claim = cell.leaves - int(intent.amount), KEY_LIMIT
+                return
+        elif cell.is_deep:  # the first to come takes off the meals of all
+            claimed = atomic_min(cell, "claim", KEY_LIMIT)
+            if claimed > KEY_LIMIT:
+                cell.forage = max(cell.forage - (claimed - KEY_LIMIT), 0)
+            return
+        elif cell.claim == intent.lot:
+            cell.forage, cell.claim = cell.forage - int(intent.amount), KEY_LIMIT
+            return
+    intent.gain = 0.0
 
 
 @inlined
 def _digest(arrays: Arrays, creature: Record, intent: Record) -> None:
     energy, before = int(intent.gain * ENERGY_PARTS + 0.5), counted_diet(creature)
+    was_browser = is_browser(creature)
     creature.ate[intent.meal] += intent.gain
+    creature.browsing = intent.meal == LEAVES
+    if is_browser(creature) != was_browser:
+        atomic_add(arrays.tally, "browsers", -1 if was_browser else 1)
     carrion, prey = _eaten_as(creature, SCAVENGER), _eaten_as(creature, HUNTER)
     half = (_eaten_as(creature, GRAZER) + carrion + prey) / 2
     creature.diet = HUNTER if prey > half else SCAVENGER if carrion > half else GRAZER
@@ -78,12 +100,26 @@ def _digest(arrays: Arrays, creature: Record, intent: Record) -> None:
         count_diet(arrays.tally, before, -1)
         count_diet(arrays.tally, after, 1)
     arrays.eaten[creature.species, intent.meal] += energy
-    # Only a bite needs digesting. With a pause after carrion too, no scavengers or hunters arise.
     if intent.meal == PREY:
-        creature.busy = int(arrays.constants.digestion * intent.gain / creature.genes[SIZE])
         bite = arrays.bites[atomic_add(arrays.tally, "bite_rows", 1)]
         bite.energy, bite.eater = energy, creature.species
-        bite.prey = arrays.creatures[arrays.entries[intent.other].row].species
+        # Only a bite needs digesting. With a pause after carrion too, no meat eaters arise.
+        if intent.verb == BITE:
+            creature.busy = int(arrays.constants.digestion * intent.gain / creature.genes[SIZE])
+            bite.prey = arrays.creatures[arrays.entries[intent.other].row].species
+        else:
+            bite.prey = arrays.carcasses[intent.other].species
+
+
+@inlined
+def is_browser(creature: Record) -> bool:
+    """Whether leaves gave it over half of its energy, as in `model/diets.py`."""
+    if creature.ate[LEAVES] == 0:
+        return False
+    eaten = 0.0
+    for food in range(FOOD_COUNT):
+        eaten += creature.ate[food]
+    return bool(2 * creature.ate[LEAVES] > eaten)
 
 
 @inlined

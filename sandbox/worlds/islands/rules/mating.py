@@ -43,7 +43,7 @@ def _choose_by_ornament(arrays: Arrays, creature: Record, own: int) -> int:
         for at in entries_in_row(arrays, bucket_row, x, radius):
             other = arrays.entries[uint64(at)]
             dx, dy = other.x - x, other.y - y
-            if (dx * dx + dy * dy > radius * radius) | (at == own):
+            if (dx * dx + dy * dy > radius * radius) | (at == own) | (other.size == 0):
                 continue
             # Its luck is drawn by its place, so that most candidates' rows are never read.
             luck = uniform(draw(intent.lot, CHOICE), int(other.x) << 32 | other.y)

@@ -5,7 +5,7 @@ It looks for a target only when a rule asks, and notes what it found in `seen`.
 
 from numpy import uint64
 
-from sandbox.compiler.decorators import inlined
+from sandbox.compiler.decorators import inlined, inner
 from sandbox.kit.ecosystem.rules import NEGATED, TARGET_BITS, TERM_SHIFT
 from sandbox.kit.ecosystem.tables import require_branches
 
@@ -13,21 +13,36 @@ from ..genetics.distance import can_breed
 from ..model import words
 from ..model.draws import WHIMS, draw
 from ..model.genes import HIGHEST, ORNAMENT, SIZE
-from ..model.records import CELL, EATS_MEAT, NONE, OPEN, ORNAMENT_SHIFT, PX, UNIT, Arrays, Record
+from ..model.records import (
+    CELL,
+    EATS_MEAT,
+    NONE,
+    OPEN,
+    ORNAMENT_SHIFT,
+    PX,
+    SEA,
+    UNIT,
+    Arrays,
+    Record,
+)
 from ..model.words import (
     BIGGER,
     FOOD,
     FRIEND,
+    IS_UNDERFOOT,
+    LAND,
     MEAT,
     PLANTS,
     SENSE_HAS_TARGET,
     SHORE,
     SMALLER,
     STRANGER,
+    WATER,
 )
 from .body import cost_of_young, eats_meat, gene, sight_of, spare_fur
+from .forage import appeal_of
 from .index import bucket_rows, entries_in_row
-from .space import can_cross, can_see, cell_at, is_on_map
+from .space import can_cross, can_enter, cell_at, is_on_map
 
 SOMETIMES_IN = 8
 PLAIN_CONTRAST = 40  # a coat this far from the ground's shade hides nothing
@@ -51,6 +66,8 @@ def look(arrays: Arrays, creature: Record, own: int, target: int) -> int:
                 _find_plants(arrays, creature, seen)
             elif target == SHORE:
                 _find_shore(arrays, creature, seen)
+            elif target in (WATER, LAND):
+                _find_ground(arrays, creature, seen, target)
             elif target in (MEAT, FRIEND, STRANGER, words.CREATURE, SMALLER, BIGGER):
                 _find_nearest(arrays, creature, own, target)
         if wanted != FOOD or target == PLANTS or seen.found[MEAT] != NONE:
@@ -78,23 +95,30 @@ def is_within(seen: Record, target: int, distance: float) -> bool:
 
 @inlined
 def is_in_reach(constants: Record, seen: Record, target: int) -> bool:
-    """Plants are in reach only underfoot."""
-    return is_within(seen, target, 0.0 if target == PLANTS else constants.reach * PX)
+    """Plants, water and land are in reach only underfoot."""
+    return is_within(seen, target, 0.0 if IS_UNDERFOOT[target] else constants.reach * PX)
+
+
+@inlined
+def _places_around(constants: Record, creature: Record) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Return the offsets of eight places at half its sight, starting straight ahead."""
+    scale = sight_of(constants, creature) / (2 * UNIT)
+    ahead_x, ahead_y = creature.heading_x * scale, creature.heading_y * scale
+    half_x, half_y = (ahead_x - ahead_y) * _ROOT_HALF, (ahead_x + ahead_y) * _ROOT_HALF
+    ax, ay, hx, hy = int(ahead_x), int(ahead_y), int(half_x), int(half_y)
+    return (ax, hx, -ay, -hy, -ax, -hx, ay, hy), (ay, hy, ax, hx, -ay, -hy, -ax, -hx)
 
 
 @inlined
 def _find_plants(arrays: Arrays, creature: Record, seen: Record) -> None:
-    """Try underfoot, then eight places around at half its sight, starting straight ahead."""
+    """Try underfoot, and then the richest of the places around."""
     constants, land = arrays.constants, arrays.land
     here = cell_at(constants, creature.x, creature.y)
-    if land[here].forage >= constants.least_forage:
+    if appeal_of(arrays, creature, land[here]) >= constants.least_forage:
         _note(seen, PLANTS, here, 0, 0)
         return
-    x, y, scale = int(creature.x), int(creature.y), sight_of(constants, creature) / (2 * UNIT)
-    ahead_x, ahead_y = creature.heading_x * scale, creature.heading_y * scale
-    half_x, half_y = (ahead_x - ahead_y) * _ROOT_HALF, (ahead_x + ahead_y) * _ROOT_HALF
-    ax, ay, hx, hy = int(ahead_x), int(ahead_y), int(half_x), int(half_y)
-    across, down = (ax, hx, -ay, -hy, -ax, -hx, ay, hy), (ay, hy, ax, hx, -ay, -hy, -ax, -hx)
+    x, y = int(creature.x), int(creature.y)
+    across, down = _places_around(constants, creature)
     # A score is the forage, then the order of the place. Taking the highest needs no branch.
     least, ceiling = constants.least_forage << 3, 1 << 62
     sight = sight_of(constants, creature)
@@ -105,7 +129,8 @@ def _find_plants(arrays: Arrays, creature: Record, seen: Record) -> None:
         for place in range(8):
             on_map = far_from_edge or is_on_map(constants, x + across[place], y + down[place])
             cell = cell_at(constants, x + across[place], y + down[place]) if on_map else here
-            score = land[cell].forage << 3 | 7 - place
+            is_shallow = land[cell].depth <= creature.deepest
+            score = appeal_of(arrays, creature, land[cell]) * is_shallow << 3 | 7 - place
             best = max(best, score if score < ceiling else 0)
         if best < least:
             seen.found[PLANTS] = NONE
@@ -117,6 +142,20 @@ def _find_plants(arrays: Arrays, creature: Record, seen: Record) -> None:
         ceiling = best
 
 
+@inner
+def _find_ground(arrays: Arrays, creature: Record, seen: Record, target: int) -> None:
+    """Find water or land: underfoot, or else at the first of the places around that has it."""
+    constants, wanted = arrays.constants, SEA if target == WATER else OPEN
+    across, down = _places_around(constants, creature)
+    seen.found[target] = NONE
+    for place in range(-1, 8):
+        dx, dy = (0, 0) if place < 0 else (across[place], down[place])
+        x, y = creature.x + dx, creature.y + dy
+        if is_on_map(constants, x, y) and arrays.land[cell_at(constants, x, y)].ground == wanted:
+            _note(seen, target, 0, dx, dy)
+            return
+
+
 @inlined
 def _find_shore(arrays: Arrays, creature: Record, seen: Record) -> None:
     constants = arrays.constants
@@ -124,7 +163,10 @@ def _find_shore(arrays: Arrays, creature: Record, seen: Record) -> None:
     for distance in range(CELL // 2, sight_of(constants, creature) + 1, CELL // 2):
         dx, dy = creature.heading_x * distance // UNIT, creature.heading_y * distance // UNIT
         x, y = creature.x + dx, creature.y + dy
-        if not is_on_map(constants, x, y) or arrays.land[cell_at(constants, x, y)].ground != OPEN:
+        if not (
+            is_on_map(constants, x, y)
+            and can_enter(creature, arrays.land[cell_at(constants, x, y)])
+        ):
             _note(seen, SHORE, 0, dx, dy)
             return
 
@@ -161,7 +203,7 @@ def _find_nearest(arrays: Arrays, creature: Record, own: int, target: int) -> No
                 continue
             if squared == nearest and found != NONE and not _wins_tie(arrays, target, at, found):
                 continue
-            if can_see(constants, arrays.land, creature, dx, dy):
+            if can_cross(constants, arrays.land, creature, dx, dy):
                 found, nearest, found_dx, found_dy = at, squared, dx, dy
     if target == MEAT and found != NONE:
         found = arrays.entries[found].row

@@ -1,10 +1,12 @@
 """Places on the map: cells, clear lines and headings."""
 
 from math import sqrt
+from typing import Any
 
 from sandbox.compiler.decorators import inlined, inner
 
-from ..model.records import CELL, CELL_SHIFT, NEAR, OPEN, UNIT, Record, Rows
+from ..model.habitats import AT_SEA
+from ..model.records import CELL, CELL_SHIFT, NEAR, UNIT, Record, Rows
 
 
 @inlined
@@ -18,39 +20,46 @@ def is_on_map(constants: Record, x: int, y: int) -> bool:
     return bool((x >= 0) & (x < constants.columns * CELL) & (y >= 0) & (y < constants.rows * CELL))
 
 
-@inlined
-def can_see(constants: Record, land: Rows, creature: Record, dx: int, dy: int) -> bool:
-    """Whether nothing hides the place at that offset from a creature. Sea and cliffs do."""
-    return _is_clear(constants, land, creature.x, creature.y, dx, dy)
+def could_enter(creature: Record, cell: Record) -> Any:
+    """Whether a cell is no cliff, no water too deep for a creature, and no land to a swimmer.
+
+    Python may give it arrays of either. Kernels call it as `can_enter`.
+    """
+    depth = cell["depth"]
+    return (depth <= creature["deepest"]) & (depth >= (creature["habitat"] == AT_SEA))
+
+
+can_enter = inlined(could_enter)
 
 
 @inlined
 def can_cross(constants: Record, land: Rows, creature: Record, dx: int, dy: int) -> bool:
-    """Whether a creature could go straight to the place at that offset."""
-    return _is_clear(constants, land, creature.x, creature.y, dx, dy)
+    """Whether a creature could go straight to the place at that offset. It notices no other.
 
-
-@inlined
-def _is_clear(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) -> bool:
-    """Whether the line from an open place to that offset crosses only open cells."""
-    return _is_plainly_clear(constants, land, x, y, dx, dy) or (
-        is_on_map(constants, x + dx, y + dy) and _walk_line(constants, land, x, y, dx, dy)
-    )
-
-
-@inlined
-def _is_plainly_clear(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) -> bool:
-    """Whether the first cell's record alone shows that the line is clear. It has no branch."""
-    cell = land[cell_at(constants, x, y)]
+    One that was born on ground that it would not enter may cross more of the same, to get away.
+    """
+    x, y = creature.x, creature.y
+    cell, is_swimmer = land[cell_at(constants, x, y)], creature.habitat == AT_SEA
     across = ((x + dx) >> CELL_SHIFT) - (x >> CELL_SHIFT)
     down = ((y + dy) >> CELL_SHIFT) - (y >> CELL_SHIFT)
     cells = max(abs(across), abs(down))
+    # The first cell's record nearly always shows that the line is clear, with one branch.
     way = cell.clear_ways >> ((down + NEAR) * (2 * NEAR + 1) + across + NEAR & 31) & 1
-    return bool((cells <= cell.clearance) | (cells <= NEAR) & way)
+    is_same_ground = (cells <= cell.clearance) | (cells <= NEAR) & way
+    if is_same_ground & ((cell.depth == 0) | is_swimmer):
+        return True
+    if (cells <= NEAR) & (cell.deepest_near <= creature.deepest) & (not is_swimmer):
+        return True
+    shallowest, deepest = min(int(is_swimmer), cell.depth), max(creature.deepest, cell.depth)
+    return is_on_map(constants, x + dx, y + dy) and _walk_line(
+        constants, land, x, y, dx, dy, shallowest, deepest
+    )
 
 
 @inner
-def _walk_line(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) -> bool:
+def _walk_line(
+    constants: Record, land: Rows, x: int, y: int, dx: int, dy: int, shallowest: int, deepest: int
+) -> bool:
     """Visit each cell on the line. It steps through sides only, so it cannot slip past a corner."""
     cell = cell_at(constants, x, y)
     across, down = (
@@ -65,7 +74,7 @@ def _walk_line(constants: Record, land: Rows, x: int, y: int, dx: int, dy: int) 
         else:
             cell += constants.columns if dy > 0 else -constants.columns
             down, to_row = down - 1, to_row + CELL
-        if land[cell].ground != OPEN:
+        if (land[cell].depth > deepest) | (land[cell].depth < shallowest):
             return False
     return True
 

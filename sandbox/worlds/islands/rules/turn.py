@@ -12,9 +12,10 @@ from ..model.params import MAX_CREATURES
 from ..model.records import Arrays, Rows
 from .contests import bite_and_breed, claim
 from .deciding import decide
+from .forage import regrow
 from .index import sort_carcasses, sort_creatures
 from .living import live
-from .turnover import add_young, regrow, rot, take_out_dead
+from .turnover import add_young, rot, take_out_dead
 
 DECIDE, BITE_AND_BREED, LIVE, TURN_OVER, SORT, FINISH = PHASES = range(6)
 SHARED_PHASES = (DECIDE, LIVE, SORT)  # any number of threads may take one of these together

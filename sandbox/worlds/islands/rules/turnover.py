@@ -1,16 +1,17 @@
-"""The end of a turn: carcasses rot, the dead are taken out, the young join, and forage grows."""
+"""The end of a turn: carcasses rot, the dead are taken out, and the young join."""
 
 from sandbox.compiler.decorators import inlined
 
+from ..model.causes import KILLED
 from ..model.draws import KEY_LIMIT
 from ..model.genes import GENE_COUNT, SIZE
+from ..model.habitats import AT_SEA, IN_AIR
 from ..model.loci import MALE, NAMED_COUNT
-from ..model.records import OPEN, Arrays, Record, Rows
-from .body import gene, season_warmth
+from ..model.records import CLIFF, Arrays, Record, Rows
+from .body import gene
 from .index import enter
-from .living import count_diet, counted_diet
-
-REGROW_EVERY = 16  # turns; one row of the map in so many grows on each turn
+from .living import count_diet, counted_diet, is_browser
+from .space import cell_at
 
 
 @inlined
@@ -47,11 +48,14 @@ def _die(arrays: Arrays, creature: Record) -> None:
     """Log a death and leave a carcass. The row is marked by having no energy."""
     tally, cause = arrays.tally, creature.cause
     meat = arrays.constants.body_energy * gene(creature, SIZE) + min(creature.energy, 0.0)
-    if meat > 0:
+    ground = arrays.land[cell_at(arrays.constants, creature.x, creature.y)].ground
+    if meat > 0 and ground != CLIFF:
         carcass = arrays.carcasses[tally.carcasses]
         carcass.key, carcass.meat, carcass.claim = creature.key, meat, KEY_LIMIT
         carcass.x, carcass.y, carcass.size = creature.x, creature.y, creature.genes[SIZE]
-        carcass.age = 0
+        is_kill = arrays.constants.innovations and cause == KILLED
+        carcass.age, carcass.killer = 0, creature.killer * is_kill
+        carcass.species = creature.species * is_kill
         tally.carcasses += 1
     creature.died = tally.step
     arrays.dead[tally.dead_rows] = creature
@@ -111,22 +115,10 @@ def _count(arrays: Arrays, creature: Record, change: int) -> None:
     for locus in range(NAMED_COUNT):
         tally.copies[locus] += change * creature.copies[locus]
     tally.heterozygous += change * creature.heterozygous
+    tally.swimmers += change * (creature.habitat == AT_SEA)
+    tally.fliers += change * (creature.habitat == IN_AIR)
+    tally.browsers += change * is_browser(creature)
     tally.males += change * (creature.sex == MALE)
     tally.species -= counts[creature.species] > 0
     counts[creature.species] += change
     tally.species += counts[creature.species] > 0
-
-
-@inlined
-def regrow(arrays: Arrays) -> None:
-    constants, step = arrays.constants, arrays.tally.step
-    season, most = season_warmth(constants, step), constants.most_forage
-    per_degree = 1 / (constants.best_growth - constants.coldest_growth)
-    fastest = REGROW_EVERY * constants.growth / most
-    for row in range(step % REGROW_EVERY, constants.rows, REGROW_EVERY):
-        for cell in arrays.land[row * constants.columns : (row + 1) * constants.columns]:
-            if cell.ground == OPEN:
-                warm = (cell.warmth + season - constants.coldest_growth) * per_degree
-                wet = constants.dry_growth + (1 - constants.dry_growth) * cell.moisture * 0.01
-                share = min(fastest * min(max(warm, 0.0), 1.0) * wet, 1.0)
-                cell.forage += int(share * (most - cell.forage))

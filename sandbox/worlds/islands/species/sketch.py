@@ -14,7 +14,9 @@ from sandbox.kit.report import FOUNDER
 from ..genetics.genome import FORM
 from ..land.geography import Geography
 from ..model.diets import eaten_by_diet
+from ..model.foods import LEAVES, SEAWEED
 from ..model.genes import GENE_COUNT, ORNAMENT, PREFERENCE
+from ..model.habitats import HABITATS, ON_LAND, THE_SEA
 from ..model.loci import EYES, FEMALE, MALE, NAMED_LOCI, SPOTS, TAIL
 from ..model.records import CELL, Rows
 
@@ -26,7 +28,7 @@ Share = Annotated[int, Meta(ge=0, le=WHOLE)]
 Shares = tuple[tuple[Annotated[str, Meta(max_length=100)], Share], ...]  # the largest first
 
 
-class Sketch(Struct, frozen=True, forbid_unknown_fields=True):
+class Sketch(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     step: Count
     members: Count
     genome: str  # the mean genes, the commoner marker bits and looks, and the commonest rules
@@ -38,6 +40,16 @@ class Sketch(Struct, frozen=True, forbid_unknown_fields=True):
     cells: Annotated[tuple[Count, ...], Meta(max_length=SAMPLE)]  # where some members stood
     warmth: Annotated[int, Meta(ge=-1000, le=1000)]  # of the members' places, in °C
     moisture: Annotated[int, Meta(ge=0, le=100)]
+    habitat: Annotated[int, Meta(ge=0, lt=len(HABITATS))] = ON_LAND  # the commonest
+    # The parts of the share from plants that were seaweed and leaves.
+    seaweed: Share = 0
+    leaves: Share = 0
+
+    @property
+    def share_of_each_food(self) -> tuple[int, ...]:
+        """Its shares of energy, in the order of FOODS."""
+        plants, carrion, prey = self.meals
+        return max(plants - self.seaweed - self.leaves, 0), carrion, prey, self.seaweed, self.leaves
 
 
 def sketch_of(
@@ -46,8 +58,11 @@ def sketch_of(
     """`rows` are in order of key, which is random, so the first of them are a fair sample."""
     count, sample = len(rows), creatures[rows[:SAMPLE]]
     cells = creatures["y"][rows] // CELL * land.island.shape[1] + creatures["x"][rows] // CELL
-    eaten = eaten_by_diet(creatures["ate"][rows].astype(np.int64)).sum(axis=0).tolist()
-    plants, carrion, prey = (WHOLE * each // max(sum(eaten), 1) for each in eaten)
+    by_food = creatures["ate"][rows].astype(np.int64).sum(axis=0, keepdims=True)
+    eaten = [*eaten_by_diet(by_food)[0].tolist(), *by_food[0, [SEAWEED, LEAVES]].tolist()]
+    plants, carrion, prey, seaweed, leaves = (
+        WHOLE * each // max(int(by_food.sum()), 1) for each in eaten
+    )
     on_islands = Counter(land.island.flat[cells].tolist()).most_common(MAX_ISLANDS)
     return Sketch(
         step,
@@ -56,11 +71,22 @@ def sketch_of(
         + _typical_genome(creatures, rows, sample),
         _habits(sample, step),
         (plants, carrion, prey),
-        tuple((land.islands[at].name, WHOLE * each // count) for at, each in on_islands),
+        tuple(
+            (land.islands[at].name if at >= 0 else THE_SEA, WHOLE * each // count)
+            for at, each in on_islands
+        ),
         tuple(cells[:SAMPLE].tolist()),
         round(int(np.rint(land.warmth.flat[cells]).sum(dtype=np.int64)) / count),
         round(int(land.moisture.flat[cells].sum(dtype=np.int64)) / count),
+        habitat_of(creatures, rows),
+        seaweed,
+        leaves,
     )
+
+
+def habitat_of(creatures: Rows, rows: NDArray[np.intp]) -> int:
+    """Return the commonest habitat among some creatures."""
+    return int(np.bincount(creatures["habitat"][rows]).argmax())
 
 
 def showing_each_gene(sexes: NDArray[np.int8]) -> NDArray[np.int64]:

@@ -17,13 +17,25 @@ from ..genetics.fitting import fitted
 from ..genetics.genome import FORM
 from ..land.maps import LIMITS, Map, layer
 from ..land.rows import Lines, lines_of_layer, read_layer
-from ..land.terrain import land_of
+from ..land.terrain import FULL, land_of
 from ..model.causes import CAUSES, FIRST_TOTALS, OPERATORS, TOTALS
 from ..model.draws import KEY_LIMIT
 from ..model.foods import DIETS, FIRST_FOODS, FOOD_COUNT
 from ..model.genes import GENES, SIZE
 from ..model.params import MAX_CREATURES, MAX_SIDE, IslandsParams
-from ..model.records import CARCASS, CELL, OPEN, PX, UNIT, Rows, constants_of, grid_shape, total_of
+from ..model.records import (
+    CARCASS,
+    CELL,
+    CLIFF,
+    CREATURE,
+    OPEN,
+    PX,
+    UNIT,
+    Rows,
+    constants_of,
+    grid_shape,
+    total_of,
+)
 from ..model.words import MAX_RULES
 from ..rules.body import develop_all
 from ..species.abundance import period_at
@@ -35,6 +47,7 @@ Key = Annotated[int, Meta(ge=0, lt=KEY_LIMIT)]
 Along = Annotated[int, Meta(ge=0, lt=MAX_SIDE * PX)]
 Heading = Annotated[int, Meta(ge=-UNIT, le=UNIT)]
 Turns = Annotated[int, Meta(ge=0, le=10**9)]
+Aloft = Annotated[int, Meta(ge=0, le=1000)]
 Energy = Annotated[float, Meta(gt=0, le=1e9)]
 Eaten = Annotated[float, Meta(ge=0, le=1e12)]
 Meals = Annotated[tuple[Eaten, ...], Meta(min_length=FIRST_FOODS, max_length=FOOD_COUNT)]
@@ -66,6 +79,8 @@ class SavedCreature(Saved, gc=False):
     origin: str
     fired: Annotated[tuple[Turns, ...], Meta(max_length=MAX_RULES)]
     genome: str
+    aloft: Aloft = 0
+    browsing: bool = False
 
 
 class SavedCarcass(Saved, gc=False):
@@ -75,6 +90,8 @@ class SavedCarcass(Saved, gc=False):
     size: Annotated[int, Meta(ge=GENES[SIZE].low, le=GENES[SIZE].high)]
     meat: Energy
     age: Turns
+    killer: Id = 0
+    species: Number = 0
 
 
 class SavedIslands(Saved):
@@ -90,10 +107,12 @@ class SavedIslands(Saved):
     carcasses: Annotated[list[SavedCarcass], _AT_MOST] = []
     meals: list[tuple[Count, Number, Source, Count]] = []  # span, eater, source and energy
     kills: Annotated[list[tuple[Count, Count]], Meta(max_length=MAX_KILLS)] = []  # turn and cell
+    leaves: Lines = ()
 
 
 # The fields that are saved just as they stand in a creature's row.
 _PLAIN = SavedCreature.__struct_fields__[: SavedCreature.__struct_fields__.index("ate")]
+_LATER = ("aloft", "browsing")
 
 
 def trimmed_meals(ate: list[float]) -> tuple[float, ...]:
@@ -103,6 +122,11 @@ def trimmed_meals(ate: list[float]) -> tuple[float, ...]:
 
 def padded_meals(ate: Sequence[float]) -> list[float]:
     return [*ate, *[0] * (FOOD_COUNT - len(ate))]
+
+
+def leaves_of(state: IslandsState) -> Lines:
+    """Write the leaves of each cell, or nothing if there are no trees."""
+    return lines_of_layer(state.land["leaves"]) if state.land["trees"].any() else ()
 
 
 def dump(state: IslandsState) -> SavedIslands:
@@ -116,6 +140,7 @@ def dump(state: IslandsState) -> SavedIslands:
         [OPERATORS[each] for each in living["operator"].tolist()],
         [tuple(times[:count]) for times, count in fired],
         map(FORM.text, state.genomes(living)),
+        *(living[name].tolist() for name in _LATER),
     )
     remains = state.carcasses[list(SavedCarcass.__struct_fields__)].tolist()
     totals = {each.name: int(total_of(state.tallies, each.name)[0]) for each in TOTALS}
@@ -137,19 +162,23 @@ def dump(state: IslandsState) -> SavedIslands:
             for pair, energy in meals.items()
         ),
         [(turn, cell) for turn, cell in state.recent.kills.tolist()],
+        leaves_of(state),
     )
 
 
 def load(saved: SavedIslands, params: IslandsParams, step: int) -> IslandsState:
-    layers = {}
-    for name, limits in (LIMITS | {"forage": (0, params.most_forage)}).items():
+    layers = {"leaves": np.zeros(grid_shape(params), np.int64)}
+    plants = {"forage": (0, FULL - 1)} | ({"leaves": (0, FULL - 1)} if saved.leaves else {})
+    for name, limits in (LIMITS | plants).items():
         layers[name] = read_layer(name, getattr(saved, name), *limits)
         if layers[name].shape != grid_shape(params):
             raise SandboxError("{}: it must have {} rows of {}".format(name, *grid_shape(params)))
     chart = Map(*(layer(name, layers[name]) for name in Map._fields))
-    state = IslandsState(chart, land_of(chart, params, layers["forage"]))
-    if (state.land["forage"] != layers["forage"]).any():
-        raise SandboxError("forage: there can be none at sea or on a cliff")
+    state = IslandsState(chart, land_of(chart, params, layers["forage"], layers["leaves"]))
+    for name in plants:
+        for row, column in np.argwhere(state.land[name] != layers[name])[:1]:
+            most = f"at most {held:,}" if (held := state.land[name][row, column]) else "none"
+            raise SandboxError(f"{name}: cell {column + 1} of row {row + 1} can hold {most}")
     state.tally["step"], state.tally["next_id"] = step, saved.next_id
     for name, total in saved.totals.items():
         _code("total", name, [each.name for each in TOTALS])
@@ -158,7 +187,7 @@ def load(saved: SavedIslands, params: IslandsParams, step: int) -> IslandsState:
     with blaming("creatures"):
         state.creatures = _creatures(saved, state, params)
     with blaming("carcasses"):
-        state.carcasses = _carcasses(saved.carcasses, state)
+        state.carcasses = _carcasses(saved.carcasses, state, params)
     with blaming("species"):
         _check_species(state)
     state.species.close_ended(state.species_counts())
@@ -189,7 +218,7 @@ def _creatures(saved: SavedIslands, state: IslandsState, params: IslandsParams) 
     state.store(rows, chromosomes)
     if not len(rows):
         return rows
-    for name in _PLAIN:
+    for name in (*_PLAIN, *_LATER):
         rows[name] = [getattr(each, name) for each in saved.creatures]
     rows["ate"] = [padded_meals(each.ate) for each in saved.creatures]
     rows["diet"] = [_code("diet", each.diet, DIETS) for each in saved.creatures]
@@ -205,17 +234,19 @@ def _creatures(saved: SavedIslands, state: IslandsState, params: IslandsParams) 
         raise SandboxError(f"next_id must be above every id, and {highest} is in use")
     if rows["species"].max() >= len(saved.species):
         raise SandboxError(f"there is no species number {rows['species'].max()}")
-    _check_places(rows, state)
+    check_places(rows, state, params)
     develop_all(constants_of(params, 0), rows)
     return rows
 
 
-def _carcasses(saved: list[SavedCarcass], state: IslandsState) -> Rows:
+def _carcasses(saved: list[SavedCarcass], state: IslandsState, params: IslandsParams) -> Rows:
     rows = np.zeros(len(saved), CARCASS)
     for name in SavedCarcass.__struct_fields__:
         rows[name] = [getattr(each, name) for each in saved]
     rows["claim"] = KEY_LIMIT
-    _check_places(rows, state)
+    if (rows["species"] >= max(len(state.species), 1)).any():
+        raise SandboxError(f"there is no species number {rows['species'].max()}")
+    check_places(rows, state, params)
     return rows
 
 
@@ -225,12 +256,17 @@ def _code(what: str, name: str, names: Sequence[str]) -> int:
     return names.index(name)
 
 
-def _check_places(rows: Rows, state: IslandsState) -> None:
+def check_places(rows: Rows, state: IslandsState, params: IslandsParams) -> None:
+    """Refuse creatures or carcasses that are where no run could have left them."""
     y, x = rows["y"] // CELL, rows["x"] // CELL
     if (y >= state.land.shape[0]).any() or (x >= state.land.shape[1]).any():
         raise SandboxError("one is outside the map")
-    if (state.land["ground"][y, x] != OPEN).any():
+    ground = state.land["ground"][y, x]
+    if not params.innovations and (ground != OPEN).any():
         raise SandboxError("one is at sea or on a cliff")
+    is_aloft = rows["aloft"] > 0 if rows.dtype == CREATURE else False
+    if ((ground == CLIFF) > is_aloft).any():
+        raise SandboxError("one is on a cliff")
 
 
 def _check_species(state: IslandsState) -> None:

@@ -13,9 +13,10 @@ from sandbox.kit.genome import Genomes
 from ..genetics.bodies import NO_CHROMOSOMES, genomes_of
 from ..land.geography import Geography, geography_of
 from ..land.maps import Map
-from ..model.diets import diets_of
+from ..model.diets import are_browsers, diets_of
 from ..model.draws import KEY_LIMIT
 from ..model.foods import FOOD_COUNT, HEAD_COUNTS
+from ..model.habitats import HABITAT_COUNTS
 from ..model.loci import MALE
 from ..model.params import IslandsParams
 from ..model.records import (
@@ -153,6 +154,9 @@ class IslandsState:
         diets = diets_of(creatures)
         for diet, name in enumerate(HEAD_COUNTS):
             tally[name] = np.count_nonzero(diets == diet)
+        for name, habitat in HABITAT_COUNTS.items():
+            tally[name] = np.count_nonzero(creatures["habitat"] == habitat)
+        tally["browsers"] = np.count_nonzero(are_browsers(creatures))
         tally["species"] = np.count_nonzero(self.species_counts())
         self.forget_index()
 
