@@ -29,6 +29,7 @@ GROUND = (
     "#EFCE98 #ECCF95 #DCCB82 #C3C876 #9FC06C #6EA666 #569562",
 )
 SEA = "#A5DDD2 #7FCCCB #5FB2C3 #4A98B8 #3F83AA #38739C"  # from the shore to the deep
+DEPTHS, DEPTH_TONES = (0, 40, 250, 1000, 1500, 2800), (0, 0.1, 0.36, 0.66, 0.78, 1)
 
 
 class Land(NamedTuple):
@@ -59,11 +60,10 @@ def fields(land: Land, window: tuple[slice, slice] = (slice(None), slice(None)))
     coast = _outline(dry, 0.45 * sign + 0.55 * shore + 0.12)
     cliff = land.cliff & dry
     rock = _outline(cliff, np.where(cliff, 1, -1))
-    deep = np.sqrt(np.clip(-height / 1300, 0, 1))
+    deep = np.interp(-height, DEPTHS, DEPTH_TONES).astype(np.float32)
     near = _blur(dry.astype(np.float32), 3)
     offshore = np.clip(1 - 2 * near, 0, 1)
-    open_sea = np.clip(1 - 2 * _blur(near, 3, stride=2), 0, 1) ** 5
-    shelf = 0.5 * _blur(deep, 1) + 0.17 * offshore**2 + 0.58 * open_sea
+    shelf = deep + 0.1 * offshore**2
     shelf += (1.1 - shelf) * np.sqrt(offshore) * rim
     south, east = _slopes(np.maximum(height, 0))
     facing = 0.75 * east + 0.65 * south  # the sun is in the north-west

@@ -43,13 +43,15 @@ from .surface import (
 )
 
 SKETCH_CELLS = 7500
-LARGE_AREA = 2190
-CHAIN_AREAS = (255, 175, 128, 58, 26, 11, 5)
-LONELY_AREAS = (130, 24)
+LARGE_AREA = 2220
+CHAIN_AREAS = (240, 165, 126, 52, 22, 8)
+LONELY_AREA = 130
 ATOLL_RADIUS = 4.2
-SKETCHES_TRIED, ARCS_TRIED = 6, 3000
+SKETCHES_TRIED, ARCS_TRIED = 8, 1000
+FROZEN_ROWS = 8  # little could live on an island there
+CORNER = 24  # the radius of the corners that the large island keeps out of
 REACH = 30  # no greater distance matters
-PEAK_HEIGHT, PEAK_SHARE = 1600, 0.045  # this share of the land is higher than so many metres
+PEAK_HEIGHT, PEAK_SHARE = 1600, 0.05  # this share of the land is higher than so many metres
 
 
 class Sketch(NamedTuple):
@@ -86,80 +88,92 @@ def _height(sketch: Sketch, zoom: float, rng: Generator) -> Field:
     rise = np.maximum(inland, 0)
     hills = np.maximum(1 + 0.9 * noise(shape, 8 * zoom, rng), 0.2)
     lowland = 2 + 380 * hills * rise / (rise + 6)
-    crests = ridges(shape, max(11 * zoom, 3), rng)
-    mountains = (uplift * uplift + 0.07) * (0.25 + crests) * rise / (rise + 2.5)
+    crests = ridges(shape, max(8 * zoom, 3), rng)
+    mountains = (uplift * uplift + 0.11) * (0.3 + crests) * rise / (rise + 2.5)
     # The factor is the one at which exactly the wanted share of the land passes that height.
     needed = (PEAK_HEIGHT - lowland[land]) / mountains[land]
     above = lowland + quantile(needed, PEAK_SHARE) * mountains
-    abyss = np.clip(1500 - 90 * inland + 450 * noise(shape, 12 * zoom, rng), 1100, 3000)
-    depth = sea_depth(-inland / shelf, (-inland - shelf) / 4.5, abyss)
+    abyss = np.clip(1500 - 90 * inland + 450 * noise(shape, 12 * zoom, rng), 1500, 3000)
+    depth = sea_depth(np.maximum(-inland, 0), shelf, abyss, zoom)
     depth += np.clip(lagoon, 0, 1) * (20 - depth)
     return np.where(land, above, -depth)
 
 
 def _sketch(shape: Shape, rng: Generator) -> tuple[int, Sketch]:
-    """Lay out the islands. Also count the cells of land that are squeezed against something."""
+    """Lay out the islands. Also give a penalty, which counts land that has too little room."""
     y, x = centres(shape)
     bent_y, bent_x = y + 3.2 * noise(shape, 11, rng), x + 3.2 * noise(shape, 11, rng)
     # The open sea around the map varies in width, or coasts would follow its straight edges.
-    margin = np.maximum(4.5 + 5 * noise(shape, 11, rng), 2)
-    crowding = ramp(distance_to_edge(shape) / margin, 1.8, 0)
-    off_limits = 1.3 * crowding * crowding + 99 * (distance_to_edge(shape) < 2)
-    ragged = noise(shape, 7, rng, roughness=0.75)
+    margin = 2 + 8 * ranks(noise(shape, 7, rng))
+    crowding = ramp(_room(shape) / margin, 1.6, -0.2)
+    off_limits = 1.6 * crowding * crowding + 99 * (distance_to_edge(shape) < 2)
+    ragged = noise(shape, 7, rng, finest=1.5, roughness=0.7)
 
     spine = _spine(shape, rng)
-    outline = _large_outline(bent_y, bent_x, spine, rng) + 0.2 * ragged + off_limits
-    land = _grown(outline, round(LARGE_AREA * between(0.97, 1.04, rng)))
-    uplift = ramp(distance_to_line(bent_y, bent_x, spine[1:-1]), 14, -1)
+    outline = _large_outline(bent_y, bent_x, spine, rng) + 0.22 * ragged + off_limits
+    land = _grown(outline, round(LARGE_AREA * between(1, 1.03, rng)))
+    uplift = ramp(distance_to_line(bent_y, bent_x, spine[1:-1]), 15, -2)
 
     squeezed = np.zeros(shape, np.bool_)
 
-    def add_island(middle: Field, heading: Field, area: int, gap: float) -> None:
-        radius = np.sqrt(area / 3.14)
+    def add_island(middle: Field, heading: Field, area: int, gap: float, least_gap: int) -> None:
+        """Add an island that shuns land within `gap`, and keeps `least_gap` from it."""
+        radius = np.sqrt(area / np.pi)
         down, across = bent_y - middle[0], bent_x - middle[1]
         row, column = np.clip(middle.astype(int), 0, np.array(shape) - 1)
         down, across = down - down[row, column], across - across[row, column]
         along = (down * heading[0] + across * heading[1]) / 1.2
         aside = (down * heading[1] - across * heading[0]) * 1.2
         away = length(along, aside) / radius
-        apart = distance_to(land, 8)
-        cost = away + 0.5 * ragged * np.minimum(away, 1) + off_limits
-        island = _grown(cost + 1.2 * ramp(apart, gap + 2.5, 1) + 99 * (apart < 3), area)
+        apart = distance_to(land, 14)
+        cost = away + 0.42 * ragged * np.minimum(away, 1) + off_limits
+        island = _grown(cost + 1.2 * ramp(apart, gap + 2.5, 1) + 50 * (apart < least_gap), area)
         land[island] = True
-        squeezed[island & ((apart < 4) | (away > 1.7))] = True
+        squeezed[island & ((apart < least_gap + 1) | (away > 1.7) | (y < FROZEN_ROWS))] = True
         np.maximum(uplift, min(0.45 + radius / 28, 0.8) * ramp(away, 1.2, -0.2), out=uplift)
 
     middles, headings = _arc(land, rng)
     for middle, heading, area in zip(middles[1:], headings, CHAIN_AREAS, strict=True):
         heading = turned(heading, between(-0.7, 0.7, rng))
-        add_island(middle, heading, round(area * between(1, 1.15, rng)), between(2.5, 4.5, rng))
+        add_island(middle, heading, round(area * between(1, 1.15, rng)), between(2.5, 4.5, rng), 3)
     near_chain = distance_to(land, REACH)
 
-    add_island(_loneliest(land, 11), _any_heading(rng), LONELY_AREAS[0], 7)
-    too_cold = y < 0.25 * shape[0]  # for coral
-    reef, lagoon = _atoll(_loneliest(land | too_cold, 8), (y + bent_y) / 2, (x + bent_x) / 2, rng)
-    clear = (distance_to(land, 3) > 2) & (distance_to_edge(shape) > 1)
+    add_island(_loneliest(land, 11), _any_heading(rng), LONELY_AREA, 9, 8)
+    near_lonely = distance_to(land & (near_chain > 0), REACH)
+    unfit = land | (near_lonely < 6) | (y < 0.2 * shape[0])  # the north is too cold for coral
+    reef, lagoon = _atoll(_loneliest(unfit, 8), (y + bent_y) / 2, (x + bent_x) / 2, rng)
+    clear = (distance_to(land, 3) > 2) & (distance_to_edge(shape) > 2) & (near_lonely > 7)
     land |= reef & clear
     uplift[reef & clear] = 0
-    add_island(_loneliest(land, 7), _any_heading(rng), LONELY_AREAS[1], 5)
+
+    skerries = noise(shape, 4, rng, finest=2) + 0.5 * ragged > 1.35
+    apart = distance_to(land, 6)
+    land |= skerries & (apart > 2) & (apart < 5) & (crowding < 0.3) & (near_lonely > 10)
 
     # A drowned ridge joins the first islands of the chain. The lonely ones rise from deep water.
     bank = ramp(distance_to_line(bent_y, bent_x, middles[:4]), 9, 2)
-    shelf = np.clip(3.1 + 2 * noise(shape, 14, rng), 1.8, 5) + 3 * bank
-    shelf += (1.9 - shelf) * ramp(near_chain, 4, 8)
-    squeezed |= (land & (distance_to_edge(shape) < 4)) | (reef & ~clear)
+    shelf = np.clip(2.9 + 2.4 * noise(shape, 10, rng), 1.8, 5) + 2.5 * bank
+    shelf += (1.7 - shelf) * np.maximum(ramp(near_chain, 4, 8), ramp(near_lonely, 12, 7))
+    squeezed |= (land & (distance_to_edge(shape) < 4.5)) | (reef & ~clear)
     sketch = Sketch(distance_inland(land, REACH), blurred(uplift), shelf, lagoon * clear)
-    return int(squeezed.sum()), sketch
+    return int(squeezed.sum() + 8 * (near_chain[near_lonely == 0] < 9).sum()), sketch
+
+
+def _room(shape: Shape) -> Field:
+    """The distance from the map's edge, as if its corners were rounded."""
+    y, x = centres(shape)
+    down, across = np.minimum(y, shape[0] - y), np.minimum(x, shape[1] - x)
+    return CORNER - length(np.maximum(CORNER - down, 0), np.maximum(CORNER - across, 0))
 
 
 def _spine(shape: Shape, rng: Generator) -> Field:
     """The points of the large island's backbone, which bends on its way from north to south."""
-    side, lean = either_sign(rng), either_sign(rng) * between(0, 0.24, rng)
-    middle = between(0.24, 0.32, rng) + abs(lean) / 3
+    side, lean = either_sign(rng), either_sign(rng) * between(0, 0.2, rng)
+    middle = between(0.23, 0.28, rng) + abs(lean) / 2.5
     part = np.linspace(-1, 1, 9)
     bow = between(-0.13, 0.07, rng) * (0.7 - part * part * 1.4)
     twist = between(-0.2, 0.2, rng) * part * (1 - part * part)
-    down = 0.5 + between(-0.07, 0.07, rng) + between(0.24, 0.3, rng) * part
+    down = 0.5 + between(-0.05, 0.05, rng) + between(0.27, 0.33, rng) * part
     across = 0.5 + side * (middle + lean * part + bow + twist - 0.5)
     return np.stack([down * shape[0], across * shape[1]], axis=1)
 
@@ -170,7 +184,7 @@ def _large_outline(y: Field, x: Field, spine: Field, rng: Generator) -> Field:
     outline = np.full(y.shape, np.inf)
     for at in range(len(spine) - 1):
         part = (at - 3.5) / 3.5
-        width = 16 * (1 - 0.45 * part * part + taper * part) * between(0.8, 1.15, rng)
+        width = 15 * (1 - 0.5 * part * part + taper * part) * between(0.75, 1.2, rng)
         outline = np.minimum(outline, distance_to_line(y, x, spine[at : at + 2]) / width)
     side = either_sign(rng)
     for at in (1, 3, 5, 7):
@@ -184,7 +198,7 @@ def _large_outline(y: Field, x: Field, spine: Field, rng: Generator) -> Field:
             head = spine[at] - between(9, 13, rng) * outwards
             mouth = head - 22 * turned(outwards, between(-0.7, 0.7, rng))
             bay = distance_to_line(y, x, np.array([head, mouth]))
-            outline += 0.75 * ramp(bay, between(5, 9, rng), 0)
+            outline += 0.95 * ramp(bay, between(6, 10, rng), 0)
     return outline
 
 
@@ -211,23 +225,22 @@ def _arc(land: Mask, rng: Generator) -> tuple[Field, Field]:
     Return where it leaves the coast and the middles of its islands, and its heading at each island.
     """
     shape = (len(land), land.shape[1])
-    offshore, to_edge = distance_to(land, 2 * REACH), distance_to_edge(shape)
+    offshore, to_edge = distance_to(land, REACH), distance_to_edge(shape)
     coast = np.argwhere(offshore == 1)
     place = coast[(len(coast) * uniform((ARCS_TRIED,), rng)).astype(int)].T + 0.5
     heading = turned(uniform((2, ARCS_TRIED), rng) - 0.5, 0)
     curve = either_sign(rng) * (0.012 + 0.022 * uniform((ARCS_TRIED,), rng))
     places, headings, faults, last_radius = [place], [], np.zeros(ARCS_TRIED), 0.0
     for number, area in enumerate(CHAIN_AREAS):
-        radius = np.sqrt(area / 3.14)
+        radius = np.sqrt(area / np.pi)
         stride = 1.1 * (last_radius + radius) + between(2.5, 5, rng)
         heading = turned(heading, curve * stride)
         place, last_radius = place + stride * heading, radius
         row, column = (np.clip(place[axis].astype(int), 0, shape[axis] - 1) for axis in (0, 1))
         outside = length(place[0] - row, place[1] - column)
-        faults += radius * np.maximum(radius + 4 + outside - to_edge[row, column], 0)
+        faults += 8 * np.maximum(max(radius + 4, 8) + outside - to_edge[row, column], 0)
         faults += radius * np.maximum(radius + 3.5 - offshore[row, column], 0)
         faults += 0.6 * np.maximum(radius + 4 * min(number, 4) - offshore[row, column], 0)
-        faults += 2 * outside
         places.append(place)
         headings.append(heading)
     best = np.argmin(faults)
@@ -238,7 +251,7 @@ def _loneliest(land: Mask, margin: float) -> Field:
     """The place that is farthest from land, about `margin` or more from the map's edge."""
     to_edge = distance_to_edge((len(land), land.shape[1]))
     room = distance_to(land, REACH) - 2 * np.maximum(margin - to_edge, 0)
-    return np.array(np.unravel_index(np.argmax(room), land.shape)) + 0.5
+    return centres((len(land), land.shape[1])).reshape(2, -1)[:, np.argmax(room)]
 
 
 def _any_heading(rng: Generator) -> Field:

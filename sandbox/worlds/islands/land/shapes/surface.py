@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from .fields import Field, Shape, blurred, noise, ramp
+from .fields import Field, Shape, blurred, distance_to_edge, noise, ramp
 
 NORTH_WARMTH, SOUTH_WARMTH = -5, 31  # at sea level, in °C
 
@@ -25,18 +25,21 @@ def ridges(shape: Shape, widest: float, rng: Generator) -> Field:
     while width >= 3:
         crest = np.maximum(1 - 1.1 * np.abs(noise(shape, width, rng, finest=width)), 0)
         total += share * weight * crest * crest
-        weight, share, width = 0.35 + 0.65 * crest, share * 0.55, width / 2
+        weight, share, width = 0.35 + 0.65 * crest, share * 0.66, width / 2
     return total
 
 
-def sea_depth(shelves_out: Field, past_shelf: Field, abyss: Field) -> Field:
+def sea_depth(offshore: Field, shelf: Field, abyss: Field, zoom: float) -> Field:
     """The depth in metres of a shelf, then a slope, and then a floor that is `abyss` deep.
 
-    `shelves_out` runs from 0 at the coast to 1 at the shelf's edge, and `past_shelf` from 0 there
-    to 1 at the foot of the slope.
+    The distance `offshore` and the width of the `shelf` are in units of `zoom` cells. The map's
+    edge is always deep, like the sea beyond it.
     """
-    out = np.clip(shelves_out, 0, 1)
-    return 14 + 236 * out * (0.35 + 0.65 * out) + (abyss - 250) * ramp(past_shelf, 0, 1)
+    to_edge = distance_to_edge((len(shelf), shelf.shape[1])) / zoom
+    out = np.minimum(offshore / shelf, 1)
+    slope = ramp(offshore / shelf, 1, 2.35)
+    slope += (1 - slope) * ramp(offshore / (offshore + to_edge), 0.5, 1.1)
+    return 14 + 236 * out * (0.35 + 0.65 * out) + (abyss - 264) * slope
 
 
 def rain_shadow(height: Field, reach: float) -> Field:
