@@ -19,6 +19,7 @@ from tests.support.runs import digest
 FOLDER = FROZEN / "format-2"
 DIGESTS = json.loads((FOLDER / "digests.json").read_bytes())
 SCENARIOS = json.loads((FOLDER / "scenario-digests.json").read_bytes())
+REWRITTEN = {"islands/planet": "planet.toml"}  # built-in scenarios, and their released files
 DEFAULTS = json.loads((FOLDER / "defaults.json").read_bytes())
 SAVES = [*DIGESTS, "islands-what-if", "hand-ins/bottleneck"]
 
@@ -82,7 +83,8 @@ def test_the_evolved_islands_rewind(folder):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_scenario_gives_the_run_that_it_gave(name):
-    run = sandbox.start(FOLDER / name if name.endswith(".toml") else name, seed=1)
+    source = REWRITTEN.get(name, name)
+    run = sandbox.start(FOLDER / source if source.endswith(".toml") else source, seed=1)
     run.advance(SCENARIOS[name]["step"])
     assert run.digest == SCENARIOS[name]["digest"]
 

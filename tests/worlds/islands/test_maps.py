@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sandbox.worlds.islands.land.maps import generate
-from sandbox.worlds.islands.land.shapes.fields import distance_to
+from sandbox.worlds.islands.land.shapes.fields import distance_to, noise
 from sandbox.worlds.islands.land.terrain import label_regions
 
 USUAL = (75, 100)
@@ -97,8 +97,31 @@ def test_each_seed_lays_out_its_island_chain_differently():
     assert all((one != other).mean() > 0.15 for one in lands for other in lands if one is not other)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_planet_has_continents_oceans_and_belts_of_climate(seed):
+    chart = made("continents", seed, (240, 320))
+    land = chart.height > 0
+    assert 2 <= len(regions(land, least=1000)) <= 7 and len(regions(land)) > 25
+    assert (chart.height < -1000).mean() > 0.3 and (chart.height > CLIFF_HEIGHT).any()
+    latitude = np.abs(np.linspace(-1, 1, 240))[:, None]
+    tropics, dry_belt, temperate = (
+        chart.moisture[land & (abs(latitude - middle) < 0.08)].mean() for middle in (0, 0.35, 0.65)
+    )
+    assert tropics > dry_belt + 25 and temperate > dry_belt + 10
+    assert chart.warmth[[0, -1]].max() < 0 and chart.warmth[120].min() > 250
+
+
+def test_noise_shows_no_grid():
+    """Noise on a lattice is steeper at some rows than at others, and along its axes."""
+    field = noise((400, 4000), 24, np.random.default_rng(0), finest=24)
+    by_row = np.abs(np.diff(field, axis=0)).mean(axis=1)[20:-20]
+    assert by_row.std() < 0.12 * by_row.mean()
+    along, aslant = field[:-6, 10:] - field[:-6, :-10], field[6:, 8:-2] - field[:-6, :-10]
+    assert along.std() == pytest.approx(aslant.std(), rel=0.03)
+
+
 @pytest.mark.parametrize("shape", [(10, 10), (10, 1250), (1250, 10), (23, 61), (300, 200)])
-@pytest.mark.parametrize("name", ["island chain"])
+@pytest.mark.parametrize("name", ["island chain", "continents"])
 def test_a_map_of_any_size_has_sea_and_a_stretch_of_open_land(name, shape):
     chart = made(name, 1, shape)
     assert chart.height.shape == shape

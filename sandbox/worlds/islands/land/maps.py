@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from .shapes.continents import continents
 from .shapes.island_chain import island_chain
 from .shapes.simple import simple_map
 
@@ -34,6 +35,8 @@ def generate(name: str, shape: tuple[int, int], rng: Generator) -> Map:
     """Make the map of that name, with `shape` rows and columns of cells."""
     if name == "island chain":
         height, degrees, moisture, shade = island_chain(shape, rng)
+    elif name == "continents":
+        height, degrees, moisture, shade = continents(shape, rng)
     else:
         height, degrees, moisture, shade = simple_map(name, shape, rng)
     return Map(*map(layer, Map._fields, (height, 10 * degrees, moisture, shade)))

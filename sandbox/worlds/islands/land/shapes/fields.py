@@ -14,6 +14,12 @@ def centres(shape: Shape) -> Field:
     return np.indices(shape, np.float64) + np.float64(0.5)
 
 
+def shape_like(shape: Shape, cells: int) -> Shape:
+    """A shape of about so many cells, with the same proportions unless they are extreme."""
+    rows = round(np.sqrt(cells * min(max(shape[0] / shape[1], 0.5), 1.6)))
+    return rows, round(cells / rows)
+
+
 def length(y: Field, x: Field) -> Field:
     return np.sqrt(y * y + x * x)
 
@@ -131,6 +137,10 @@ def distance_to_line(y: Field, x: Field, points: Field) -> Field:
         along = np.clip(along, 0, 1)
         nearest = np.minimum(nearest, length(y - top - along * down, x - left - along * across))
     return nearest
+
+
+def any_heading(rng: Generator) -> Field:
+    return turned(uniform((2,), rng) - 0.5, 0)
 
 
 def turned(heading: Field, bend: Field | float) -> Field:

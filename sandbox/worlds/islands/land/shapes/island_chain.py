@@ -15,6 +15,7 @@ from .fields import (
     Field,
     Mask,
     Shape,
+    any_heading,
     between,
     blurred,
     centres,
@@ -25,10 +26,10 @@ from .fields import (
     either_sign,
     length,
     noise,
-    quantile,
     ramp,
     ranks,
     resized,
+    shape_like,
     turned,
     uniform,
 )
@@ -40,6 +41,7 @@ from .surface import (
     rain_shadow,
     ridges,
     sea_depth,
+    with_mountains,
 )
 
 SKETCH_CELLS = 7500
@@ -51,7 +53,7 @@ SKETCHES_TRIED, ARCS_TRIED = 8, 1000
 FROZEN_ROWS = 8  # little could live on an island there
 CORNER = 24  # the radius of the corners that the large island keeps out of
 REACH = 30  # no greater distance matters
-PEAK_HEIGHT, PEAK_SHARE = 1600, 0.05  # this share of the land is higher than so many metres
+PEAK_SHARE = 0.05
 
 
 class Sketch(NamedTuple):
@@ -63,8 +65,7 @@ class Sketch(NamedTuple):
 
 def island_chain(shape: Shape, rng: Generator) -> Surface:
     rows, columns = shape
-    sketch_rows = round(np.sqrt(SKETCH_CELLS * min(max(rows / columns, 0.5), 1.6)))
-    sketch_shape = (sketch_rows, round(SKETCH_CELLS / sketch_rows))
+    sketch_shape = shape_like(shape, SKETCH_CELLS)
     _, sketch = min((_sketch(sketch_shape, rng) for _ in range(SKETCHES_TRIED)), key=itemgetter(0))
     zoom = float(np.sqrt(rows * columns / SKETCH_CELLS))
     height = _height(Sketch._make(resized(field, shape) for field in sketch), zoom, rng)
@@ -90,9 +91,7 @@ def _height(sketch: Sketch, zoom: float, rng: Generator) -> Field:
     lowland = 2 + 380 * hills * rise / (rise + 6)
     crests = ridges(shape, max(8 * zoom, 3), rng)
     mountains = (uplift * uplift + 0.11) * (0.3 + crests) * rise / (rise + 2.5)
-    # The factor is the one at which exactly the wanted share of the land passes that height.
-    needed = (PEAK_HEIGHT - lowland[land]) / mountains[land]
-    above = lowland + quantile(needed, PEAK_SHARE) * mountains
+    above = with_mountains(lowland, mountains, land, PEAK_SHARE)
     abyss = np.clip(1500 - 90 * inland + 450 * noise(shape, 12 * zoom, rng), 1500, 3000)
     depth = sea_depth(np.maximum(-inland, 0), shelf, abyss, zoom)
     depth += np.clip(lagoon, 0, 1) * (20 - depth)
@@ -138,7 +137,7 @@ def _sketch(shape: Shape, rng: Generator) -> tuple[int, Sketch]:
         add_island(middle, heading, round(area * between(1, 1.15, rng)), between(2.5, 4.5, rng), 3)
     near_chain = distance_to(land, REACH)
 
-    add_island(_loneliest(land, 11), _any_heading(rng), LONELY_AREA, 9, 8)
+    add_island(_loneliest(land, 11), any_heading(rng), LONELY_AREA, 9, 8)
     near_lonely = distance_to(land & (near_chain > 0), REACH)
     unfit = land | (near_lonely < 6) | (y < 0.2 * shape[0])  # the north is too cold for coral
     reef, lagoon = _atoll(_loneliest(unfit, 8), (y + bent_y) / 2, (x + bent_x) / 2, rng)
@@ -254,15 +253,11 @@ def _loneliest(land: Mask, margin: float) -> Field:
     return centres((len(land), land.shape[1])).reshape(2, -1)[:, np.argmax(room)]
 
 
-def _any_heading(rng: Generator) -> Field:
-    return turned(uniform((2,), rng) - 0.5, 0)
-
-
 def _atoll(middle: Field, y: Field, x: Field, rng: Generator) -> tuple[Mask, Field]:
     """A ring of low land with a pass through it, and the lagoon that it encloses."""
     row, column = middle.astype(int)
     down, across = y - y[row, column], x - x[row, column]
-    heading = _any_heading(rng)
+    heading = any_heading(rng)
     along, aside = down * heading[0] + across * heading[1], down * heading[1] - across * heading[0]
     away = length(along / 1.15, aside * 1.15)
     is_pass = (aside > 0) & (np.abs(along - between(-2, 2, rng)) < 1.3)

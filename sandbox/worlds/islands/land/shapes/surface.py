@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from .fields import Field, Shape, blurred, distance_to_edge, noise, ramp
+from .fields import Field, Mask, Shape, blurred, distance_to_edge, noise, quantile, ramp
 
 NORTH_WARMTH, SOUTH_WARMTH = -5, 31  # at sea level, in °C
+PEAK_HEIGHT = 1600  # in metres; cliffs usually begin here
 
 
 class Surface(NamedTuple):
@@ -27,6 +28,12 @@ def ridges(shape: Shape, widest: float, rng: Generator) -> Field:
         total += share * weight * crest * crest
         weight, share, width = 0.35 + 0.65 * crest, share * 0.66, width / 2
     return total
+
+
+def with_mountains(lowland: Field, mountains: Field, land: Mask, share: float) -> Field:
+    """Add mountains, raised until that share of the land is above `PEAK_HEIGHT`."""
+    needed = (PEAK_HEIGHT - lowland[land]) / mountains[land]
+    return lowland + quantile(needed, share) * mountains
 
 
 def sea_depth(offshore: Field, shelf: Field, abyss: Field, zoom: float) -> Field:
