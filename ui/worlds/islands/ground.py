@@ -12,8 +12,9 @@ Floats = NDArray[np.float32]
 CELL = 32  # in a world's pixels
 REACH = 10  # a cell changes no field further away than this, in cells
 # The planes of `fields`. COAST and ROCK are positive on land and on cliffs.
-COAST, ROCK, SHELF, HEIGHT, LIGHT, SLOPE, WARMTH, MOISTURE, SHADE = range(9)
-FIELD_COUNT = 9
+FIELD_COUNT = 12
+COAST, ROCK, SHELF, HEIGHT, LIGHT, SLOPE, WARMTH, MOISTURE, SHADE, TREES, WEED, ICE = range(12)
+NOWHERE = np.zeros((), np.bool_)  # stands for a plane of the land that is 0 in every cell
 
 NOISE_SIDE = 512
 COLDEST, HOTTEST = -10, 32
@@ -30,6 +31,7 @@ GROUND = (
 )
 SEA = "#A5DDD2 #7FCCCB #5FB2C3 #4A98B8 #3F83AA #38739C"  # from the shore to the deep
 DEPTHS, DEPTH_TONES = (0, 40, 250, 1000, 1500, 2800), (0, 0.1, 0.36, 0.66, 0.78, 1)
+WEED_DEPTHS, WEED_COVER = (60, 500), (1, 0.12)  # beds are thickest where seaweed grows fastest
 
 
 class Land(NamedTuple):
@@ -40,15 +42,18 @@ class Land(NamedTuple):
     warmth: NDArray[np.number]  # the yearly mean, in °C
     moisture: NDArray[np.number]  # 0 to 100
     shade: NDArray[np.number]  # 0 (pale) to 100 (dark)
+    trees: NDArray[np.number | np.bool_] = NOWHERE  # their height in metres
+    seaweed: NDArray[np.bool_] = NOWHERE
+    sea_ice: NDArray[np.bool_] = NOWHERE
 
 
 def fields(land: Land, window: tuple[slice, slice] = (slice(None), slice(None))) -> Floats:
     """The planes that the painter interpolates, as (row, column, plane), for part of a map."""
-    # Open sea deepens towards the map's rim, to meet the colour that lies beyond it.
-    down, across = (
-        np.clip(1.1 - np.minimum(i, i[::-1]) / 5, 0, 1) for i in map(np.arange, land.height.shape)
-    )
-    rim = np.maximum(down[window[0], None], across[window[1]]) ** 2
+    # Towards the map's rim the sea deepens and its ice breaks up, to meet what lies beyond.
+    down, across = (np.minimum(i, i[::-1]) for i in map(np.arange, land.height.shape))
+    to_rim = np.minimum(down[window[0], None], across[window[1]]).astype(np.float32)
+    rim = np.clip(1.1 - to_rim / 5, 0, 1) ** 2
+    ice_rim = np.minimum(to_rim / max(4.5, min(land.height.shape) / 30), 1)
     land = Land._make(plane[window] for plane in land)
     height = land.height.astype(np.float32)
     dry = height > 0
@@ -69,8 +74,16 @@ def fields(land: Land, window: tuple[slice, slice] = (slice(None), slice(None)))
     facing = 0.75 * east + 0.65 * south  # the sun is in the north-west
     light = 0.35 * np.tanh(facing / 45) + 0.7 * np.tanh(facing / 260)  # low hills show too
     slope = np.tanh(np.hypot(south, east) / 220 + np.maximum(height, 0) / 1600)
+    weed = _at_sea(land.seaweed * np.interp(-height, WEED_DEPTHS, WEED_COVER), dry) * (1 - rim)
+    ice = _at_sea(land.sea_ice, dry) * ice_rim
     planes = (coast, rock, shelf, height, light, slope, land.warmth, land.moisture, land.shade)
-    return np.stack(planes, axis=-1, dtype=np.float32)
+    return np.stack((*planes, land.trees, weed, ice), axis=-1, dtype=np.float32)
+
+
+def _at_sea(values: NDArray[np.number | np.bool_], dry: NDArray[np.bool_]) -> Floats:
+    """Smooth a field of the sea and carry it onto the land, so that it lasts up to the shore."""
+    sea = _blur((~dry).astype(np.float32), 1)
+    return np.divide(_blur(values.astype(np.float32), 1), np.maximum(sea, 0.01), dtype=np.float32)
 
 
 def _outline(inside: NDArray[np.bool_], start: NDArray[np.number]) -> Floats:

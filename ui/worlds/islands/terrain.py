@@ -13,8 +13,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from . import details, ground, tiles
+from .composing import compose
 from .ground import CELL, REACH, Floats, Land
-from .tiles import SIDE, Pixels
+from .stamps import stamps_at
+from .tiles import LIMIT_COUNT, PICTURE_COUNT, SIDE, Pixels
 
 __all__ = ["CELL", "DEEP_SEA", "Land", "Terrain"]
 
@@ -23,7 +25,7 @@ BUDGET = 96 * 2**20  # bytes of tiles
 LEVELS_PER_DOUBLING = 2
 LARGEST_SCALE = 8
 ROUGH_LEVELS = 6  # below the wanted one: a level with so few tiles that it can be painted at once
-TILE_BYTES = SIDE * SIDE * (3 * 4 + 2 * 2)
+TILE_BYTES = SIDE * SIDE * (PICTURE_COUNT * 4 + LIMIT_COUNT * 2)
 
 Key = tuple[float, int, int]  # of a tile: its scale, column and row
 
@@ -31,16 +33,28 @@ Key = tuple[float, int, int]  # of a tile: its scale, column and row
 class Tile(NamedTuple):
     pictures: Pixels
     limits: NDArray[np.int16]
+    has_leaves: bool  # this and the next let a frame skip work
+    least_snow_limit: int
+
+
+class Now(NamedTuple):
+    """What changes from frame to frame. The arrays have a third axis of one plane."""
+
+    grazed: Floats
+    browsed: Floats
+    season_warmth: float
 
 
 class Terrain:
-    """Paints a map. The costly part is kept; grazing and snow are mixed in for each frame."""
+    """Paints a map. The costly part is kept; grazing, browsing and snow are mixed in for each
+    frame.
+    """
 
     def __init__(self, land: Land, budget: int = BUDGET) -> None:
         self._capacity = max(1, budget // TILE_BYTES)
         self._tiles: OrderedDict[Key, Tile] = OrderedDict()  # by last use
         self._land: Land
-        self._reset(land)
+        self._reset(_filled(land))
 
     @property
     def rect(self) -> QRectF:
@@ -50,7 +64,8 @@ class Terrain:
 
     def set_land(self, land: Land) -> None:
         """Take a new state of the map, and forget only the tiles near cells that differ."""
-        if _shape(land) != _shape(self._land):
+        land = _filled(land)
+        if land.height.shape != self._land.height.shape:
             self._reset(land)
             return
         changed = np.any([new != old for new, old in zip(land, self._land, strict=True)], axis=0)
@@ -85,11 +100,13 @@ class Terrain:
         grazed: NDArray[np.floating] | None = None,
         season_warmth: float = 0,
         seconds: float = math.inf,
+        browsed: NDArray[np.floating] | None = None,
     ) -> bool:
         """Paint the part of the map within `visible`, on a painter in a world's coordinates.
 
-        `scale` is device pixels to a world's pixel. `grazed` is each cell's share of forage that
-        is gone. Snow lies where warmth plus `season_warmth` is below zero.
+        `scale` is device pixels to a world's pixel. `grazed` is each cell's share of forage or
+        seaweed that is gone, and `browsed` is the same for leaves. Snow lies where warmth plus
+        `season_warmth` is below zero.
 
         New tiles get about so many `seconds`. If that is too few, another level of zoom stands in
         for the rest, and the result is False.
@@ -103,10 +120,11 @@ class Terrain:
         missing.sort(key=lambda key: -(_rect_of(*key).center() - area.center()).manhattanLength())
         while missing and perf_counter() < deadline:
             self._tile(*missing.pop())
+        now = _now(grazed, browsed, season_warmth)
 
         def draw(part: QRectF, scale: float, left_out: Collection[Key] = ()) -> None:
             source = QRectF(part.topLeft() * scale, part.size() * scale)
-            frame, left, top = self._frame(source, scale, grazed, season_warmth, left_out)
+            frame, left, top = self._frame(source, scale, now, left_out)
             painter.drawImage(part, _image(frame, bool(left_out)), source.translated(-left, -top))
 
         painter.save()
@@ -131,7 +149,7 @@ class Terrain:
         finer = 2 if longest / CELL <= 2 * side else 4  # than the result, or small islands speckle
         scale = finer * side / longest
         source = QRectF(self.rect.topLeft(), self.rect.size() * scale)
-        frame, _, _ = self._frame(source, scale, None, 0)
+        frame, _, _ = self._frame(source, scale, _now())
         width, height = max(finer, round(source.width())), max(finer, round(source.height()))
         whole = _image(frame).copy(0, 0, width, height)
         return whole.scaled(
@@ -139,7 +157,6 @@ class Terrain:
         )
 
     def _reset(self, land: Land) -> None:
-        _shape(land)
         self._land = Land._make(np.array(plane) for plane in land)
         self._fields: Floats = ground.fields(self._land)
         self._tiles.clear()
@@ -151,17 +168,9 @@ class Terrain:
         return next(ready, _scale_of(level - ROUGH_LEVELS))
 
     def _frame(
-        self,
-        area: QRectF,
-        scale: float,
-        grazed: NDArray[np.floating] | None,
-        season_warmth: float,
-        left_out: Collection[Key] = (),
+        self, area: QRectF, scale: float, now: Now, left_out: Collection[Key] = ()
     ) -> tuple[Pixels, int, int]:
         """The tiles that cover an area of pixels as one picture, and where its corner lies."""
-        cells = np.zeros((1, 1)) if grazed is None else grazed
-        eaten = np.ascontiguousarray(cells, np.float32)[..., None]
-        season = float(season_warmth)  # an int would compile the kernel again
         columns, rows = _columns_and_rows(area)
         frame = np.empty((len(rows) * SIDE, len(columns) * SIDE), np.uint32)
         for i, row in enumerate(rows):
@@ -171,21 +180,24 @@ class Terrain:
                 if (scale, column, row) in left_out:
                     frame[y : y + SIDE, x : x + SIDE] = 0
                     continue
-                pictures, limits = self._tile(scale, column, row)
-                tiles.compose(pictures, limits, eaten, season, left, top, scale, frame, x, y)
+                compose(*self._tile(scale, column, row), *now, left, top, scale, frame, x, y)
         return frame, columns[0] * SIDE, rows[0] * SIDE
 
     def _tile(self, scale: float, column: int, row: int) -> Tile:
         key = (scale, column, row)
         if key not in self._tiles:
-            tile = Tile(np.empty((3, SIDE, SIDE), np.uint32), np.empty((2, SIDE, SIDE), np.int16))
-            left, top, noise = column * SIDE, row * SIDE, ground.noise()
+            pictures = np.empty((PICTURE_COUNT, SIDE, SIDE), np.uint32)
+            limits = np.empty((LIMIT_COUNT, SIDE, SIDE), np.int16)
+            tile, noise = (column * SIDE, row * SIDE, scale, pictures, limits), ground.noise()
             grounds, seas = ground.ground_colours(), ground.sea_colours()
-            tiles.paint_ground(self._fields, noise, grounds, seas, left, top, scale, *tile)
-            if scale >= details.SMALLEST_SCALE:
-                pixels, index = details.stamps(scale)
-                details.scatter(self._fields, noise, pixels, index, left, top, scale, tile.pictures)
-            self._tiles[key] = tile
+            tiles.paint_ground(self._fields, noise, grounds, seas, *tile)
+            if scale >= tiles.SMALLEST_DETAIL:
+                pixels, index = stamps_at(scale)
+                details.scatter(self._fields, noise, pixels, index, *tile)
+                details.plant_trees(self._fields, noise, pixels, index, *tile)
+            has_leaves = bool(pictures[tiles.LEAVES].max() >> 24)
+            least_snow_limit = int(limits[tiles.SNOW_LIMIT].min())
+            self._tiles[key] = Tile(pictures, limits, has_leaves, least_snow_limit)
         self._tiles.move_to_end(key)
         return self._tiles[key]
 
@@ -211,11 +223,25 @@ def _rect_of(scale: float, column: int, row: int) -> QRectF:
     return QRectF(column * side, row * side, side, side)
 
 
-def _shape(land: Land) -> tuple[int, ...]:
+def _filled(land: Land) -> Land:
+    """Check the land's shape, and spread the planes that were left out over all of it."""
     shape = land.height.shape
-    if len(shape) != 2 or 0 in shape or any(plane.shape != shape for plane in land):
+    if len(shape) != 2 or 0 in shape or any(plane.shape not in (shape, ()) for plane in land):
         raise ValueError("the land's arrays must be two-dimensional, and of one shape")
-    return shape
+    return Land._make(np.broadcast_to(plane, shape) for plane in land)
+
+
+def _now(
+    grazed: NDArray[np.floating] | None = None,
+    browsed: NDArray[np.floating] | None = None,
+    season_warmth: float = 0,
+) -> Now:
+    """Give the kernel the same types each time, or it would be compiled again."""
+    low, high = (
+        np.ascontiguousarray(np.zeros((1, 1)) if cells is None else cells, np.float32)[..., None]
+        for cells in (grazed, browsed)
+    )
+    return Now(low, high, float(season_warmth))
 
 
 def _span(first: int, last: int, margin: int) -> slice:

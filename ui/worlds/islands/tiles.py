@@ -1,7 +1,8 @@
-"""Kernels that paint the ground of one tile, and mix its pictures for a frame.
+"""Kernels that paint the ground and the sea of one tile.
 
-A tile is five planes of pixels. Three are pictures of the same place: lush, grazed bare, and under
-snow. The other two say how much grazing, and how much cold, each pixel needs before it changes.
+A tile is seven planes of pixels. Three are pictures of the same place: lush, grazed bare, and under
+snow. A fourth holds the leaves of its trees, and is transparent elsewhere. The other three say how
+much grazing, cold and browsing each pixel needs before it changes.
 """
 
 import numpy as np
@@ -16,6 +17,7 @@ from .ground import (
     FIELD_COUNT,
     HEIGHT,
     HOTTEST,
+    ICE,
     LIGHT,
     MOISTURE,
     NOISE_SIDE,
@@ -23,7 +25,9 @@ from .ground import (
     SHADE,
     SHELF,
     SLOPE,
+    TREES,
     WARMTH,
+    WEED,
     Floats,
 )
 
@@ -31,10 +35,13 @@ Pixels = NDArray[np.uint32]
 Colour = tuple[float, float, float]
 
 SIDE = 128  # of a tile, in pixels
-LUSH, BARE, SNOWY = range(3)  # pictures
-GRAZING_LIMIT, SNOW_LIMIT = range(2)  # limits, in 256ths of all forage and of a degree
+PICTURE_COUNT, LIMIT_COUNT = 4, 3
+LUSH, BARE, SNOWY, LEAVES = range(PICTURE_COUNT)
+GRAZING_LIMIT, SNOW_LIMIT, BROWSING_LIMIT = range(LIMIT_COUNT)  # in 256ths of the food or a degree
 NEVER = 30000  # a limit that is not reached
 TEXEL = 4  # of the noise, in a world's pixels
+FLOE_SPACING = 46  # in a world's pixels
+SMALLEST_DETAIL = 0.15  # below this scale, no single tree, rock or frond is drawn
 
 SAND = (243.0, 229.0, 186.0)
 WET_SAND = (214.0, 199.0, 156.0)
@@ -46,6 +53,9 @@ STRAW = (212.0, 186.0, 128.0)
 SNOW = (240.0, 244.0, 249.0)
 FOAM = (248.0, 253.0, 250.0)
 COLD_SEA = (104.0, 146.0, 172.0)
+WEED_BED = (58.0, 150.0, 124.0)
+SEA_ICE = (214.0, 231.0, 241.0)
+FAR_FOREST = (72.0, 132.0, 88.0)
 SUNLIGHT = (255.0, 247.0, 214.0)
 COOL_SHADOW = (0.64, 0.75, 0.83)  # what is left of each channel
 WARM_SHADOW = (0.78, 0.73, 0.72)
@@ -91,7 +101,7 @@ def spline(position: float) -> tuple[int, tuple[float, float, float, float]]:
 
 
 @kernel
-def _spread(cells: Floats, left: int, top: int, scale: float) -> tuple[Floats, int]:
+def spread_cells(cells: Floats, left: int, top: int, scale: float) -> tuple[Floats, int]:
     """The rows of cells that a tile needs, each interpolated to pixels; and the first's index."""
     rows, columns, planes = cells.shape
     first = spline((top + 0.5) / scale)[0]
@@ -118,7 +128,7 @@ def _spread(cells: Floats, left: int, top: int, scale: float) -> tuple[Floats, i
 
 
 @inner
-def _interpolate(spread: Floats, first: int, position: float, line: Floats) -> None:
+def interpolate(spread: Floats, first: int, position: float, line: Floats) -> None:
     """Fill `line` with each plane's values along one row of pixels."""
     start, weights = spline(position)
     i = start - first
@@ -139,6 +149,15 @@ def noise_at(noise: Floats, x: float, y: float, plane: int) -> float:
     upper = noise[i0, j0, plane] * (1 - s) + noise[i0, j1, plane] * s
     lower = noise[i1, j0, plane] * (1 - s) + noise[i1, j1, plane] * s
     return float(upper + (lower - upper) * t)
+
+
+@inner
+def random_at(column: int, row: int, purpose: int) -> float:
+    """A number from 0 to 1 that depends only on the place, so that tiles agree at their edges."""
+    bits = (column * 73856093 ^ row * 19349663 ^ purpose * 83492791) & 0x7FFFFFFF
+    for _ in range(2):
+        bits = (bits ^ bits >> 15) * 0x45D9F3B & 0x7FFFFFFF
+    return (bits ^ bits >> 15) / 2**31
 
 
 @inner
@@ -169,6 +188,37 @@ def _surf(water: Colour, coast: float, broad: float, fine: float, edge: float) -
     return _mix(water, FOAM, max(foam, 0.4 * line * ramp(broad + 0.5 * fine, -0.7, 0.3)))
 
 
+@inner
+def weed_bed(weed: float, broad: float) -> float:
+    """A number that is positive within a bed of seaweed. `broad` is the noise there."""
+    return min(2.5 * weed - 1.9 + 0.75 * broad, 8 * weed - 1.2)
+
+
+@inner
+def _frozen(water: Colour, ice: float, x: float, y: float, scale: float) -> Colour:
+    """Cover water with floes, which shrink and part as `ice` falls from 1 to 0."""
+    x, y = x / FLOE_SPACING, y / FLOE_SPACING
+    nearest, second, luck = 9.0, 9.0, 0.0
+    for row in range(int(y) - 1, int(y) + 2):
+        for column in range(int(x) - 1, int(x) + 2):
+            across = column + random_at(column, row, 1) - x
+            down = row + random_at(column, row, 2) - y
+            away = across * across + down * down
+            second = min(second, max(away, nearest))
+            if away < nearest:
+                nearest, luck = away, random_at(column, row, 3)
+    nearest, second = np.sqrt(nearest), np.sqrt(second)
+    gap = 0.03 + (1 - ice) * (0.1 + 0.9 * luck)
+    inside = min(second - nearest - gap, 1.3 * ice - 0.12 - nearest)
+    pixel = 1 / (FLOE_SPACING * scale)
+    cover = ramp(inside, -pixel, pixel)
+    cover += (ice - cover) * ramp(scale, 0.2, 0.06)  # floes finer than a pixel would only speckle
+    slush = _mix(water, SEA_ICE, 0.45 * ice * ice)
+    return _mix(
+        slush, _mix(SEA_ICE, FOAM, 0.6 * luck * ramp(scale, 0.06, 0.2)), (0.3 + 0.55 * ice) * cover
+    )
+
+
 @kernel(fastmath=True)
 def paint_ground(
     fields: Floats,
@@ -182,7 +232,7 @@ def paint_ground(
     limits: NDArray[np.int16],
 ) -> None:
     """Paint the tile whose corner is at that pixel of the whole map, as drawn at `scale`."""
-    spread, first = _spread(fields, left, top, scale)
+    spread, first = spread_cells(fields, left, top, scale)
     line = np.empty((FIELD_COUNT, SIDE), np.float32)
     edge = min(1.1 / (CELL * scale), 0.4)  # about a pixel, in the units of COAST
     soft = min(0.035 / scale, 0.5)
@@ -190,7 +240,7 @@ def paint_ground(
     far = ramp(scale, 0.09, 0.015)  # from there, pale shallows would blur every coast
     for y in range(SIDE):
         north = (top + y + 0.5) / scale
-        _interpolate(spread, first, north, line)
+        interpolate(spread, first, north, line)
         for x in range(SIDE):
             west = (left + x + 0.5) / scale
             broad = grain * noise_at(noise, west, north, 0)
@@ -199,7 +249,8 @@ def paint_ground(
                 fine = grain * noise_at(noise, west, north, 1)
                 coast += (0.05 * broad + 0.02 * fine) * ramp(coast, -0.9, -0.5)
             warmth = line[WARMTH, x] + 0.5 * broad
-            water = FOAM
+            water = weedy = FOAM
+            pictures[LEAVES, y, x] = limits[BROWSING_LIMIT, y, x] = 0
             if coast < edge:
                 depth = _banded(line[SHELF, x] + 0.014 * broad + 0.5 * far, 1 / 8, 0.6 * soft)
                 i = min(max(int(depth * 255), 0), 255)
@@ -207,9 +258,19 @@ def paint_ground(
                 water = _mix(water, COLD_SEA, 0.4 * ramp(warmth, 14, -6) * max(1 - i / 240, 0))
                 if coast > -0.85:
                     water = _mix(_surf(water, coast, broad, fine, edge), water, far)
+                if line[ICE, x] > 0.01:
+                    drift = grain * noise_at(noise, west / 3, north / 3, 0)
+                    ice = line[ICE, x] * (1 + (0.55 * drift + 0.1) * (1.15 - line[ICE, x]))
+                    ice = min(max(ice, 0.0), 1.0)
+                    water = _frozen(water, ice, west + 2 * broad, north - 2 * broad, scale)
+                weed = line[WEED, x] * ramp(coast, -0.2, -0.7)
+                bed = ramp(weed_bed(weed, broad), -2 * soft, 2 * soft)
+                weedy = _mix(water, WEED_BED, 0.1 * weed + 0.24 * bed)
             if coast <= -edge:
-                pictures[LUSH, y, x] = pictures[BARE, y, x] = pictures[SNOWY, y, x] = _pack(water)
-                limits[GRAZING_LIMIT, y, x] = limits[SNOW_LIMIT, y, x] = NEVER
+                pictures[LUSH, y, x] = _pack(weedy)
+                pictures[BARE, y, x] = pictures[SNOWY, y, x] = _pack(water)
+                limits[GRAZING_LIMIT, y, x] = int(55 + 22 * min(max(broad, -2), 2))
+                limits[SNOW_LIMIT, y, x] = NEVER
                 continue
 
             moisture = _banded(line[MOISTURE, x] + 1.6 * broad + 0.6 * fine, 8, 0.7 * soft)
@@ -240,45 +301,11 @@ def paint_ground(
             pictures[BARE, y, x] = _pack(_mix(_highlighted(bare, light), water, wet))
             pictures[SNOWY, y, x] = _pack(_mix(snowy, water, wet))
             limits[GRAZING_LIMIT, y, x] = int(60 + 11 * fine + 6 * broad)
+            if scale < SMALLEST_DETAIL:  # a forest is a darker green
+                cover = ramp(line[TREES, x] + 0.4 * fine, 0.5, 7) * (1 - wet) * (1 - rock)
+                leaves = _pack(_highlighted(_mix(FAR_FOREST, soil, tint), light)) & 0xFFFFFF
+                pictures[LEAVES, y, x] = int(150 * cover) << 24 | leaves
+                limits[BROWSING_LIMIT, y, x] = 256
             # Snow stays longer on shaded slopes, and melts at the water's edge.
             thaw = 0.2 * fine + 0.5 * line[LIGHT, x] + 12 * ramp(coast, 0.3, 0)
             limits[SNOW_LIMIT, y, x] = int(256 * min(max(warmth + thaw, -100), 100))
-
-
-@inner
-def _step(excess: np.int32, gain: np.int32, height: int) -> int:
-    """0 until `excess` passes 0, and then a steep rise to `height`."""
-    i32 = np.int32
-    return min(max(i32(i32(excess) * gain), i32(0)), i32(height))  # type: ignore[return-value]
-
-
-@kernel(fastmath=True)
-def compose(
-    pictures: Pixels,
-    limits: NDArray[np.int16],
-    grazed: Floats,
-    season_warmth: float,
-    left: int,
-    top: int,
-    scale: float,
-    frame: Pixels,
-    frame_x: int,
-    frame_y: int,
-) -> None:
-    """Mix a tile's pictures into `frame`, with its corner at that pixel of the frame."""
-    spread, first = _spread(grazed, left, top, scale)
-    line = np.empty((1, SIDE), np.float32)
-    i32 = np.int32
-    cold = i32(-256 * min(max(season_warmth, -100), 100))
-    gain = i32(min(2 + 7 * scale, 24))  # keeps edges about a pixel wide
-    for y in range(SIDE):
-        _interpolate(spread, first, (top + y + 0.5) / scale, line)
-        out = frame[frame_y + y, frame_x : frame_x + SIDE]
-        for x in range(SIDE):
-            eaten = i32(i32(line[0, x] * np.float32(256)) - limits[GRAZING_LIMIT, y, x])
-            browned = _step(eaten, gain, 80) + _step(eaten - 60, gain, 88)
-            browned += _step(eaten - 120, gain, 88)
-            frost = i32(cold - limits[SNOW_LIMIT, y, x])
-            snow = _step(frost + 110, gain, 90) + _step(frost, gain, 166)
-            colour = blend(pictures[LUSH, y, x], pictures[BARE, y, x], browned)
-            out[x] = blend(colour, pictures[SNOWY, y, x], snow)

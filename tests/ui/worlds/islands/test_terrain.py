@@ -65,12 +65,81 @@ def test_pasture_browns_only_where_it_is_grazed():
     assert not change[:, :100].any()
 
 
+def wooded(trees):
+    land = island(moisture=60)
+    return land._replace(trees=trees * (land.height > 0))
+
+
+def differs(one, other):
+    """The share of pixels that are plainly of another colour."""
+    return (abs(one - other).max(axis=2) > 12).mean()
+
+
+@pytest.mark.parametrize("scale", [0.1, 0.25, 1])
+def test_taller_trees_cover_more_ground(scale):
+    none, low, tall = (painted(Terrain(wooded(metres)), scale) for metres in (0, 2, 6))
+    assert 0 < abs(low - none).mean() < 0.6 * abs(tall - none).mean()
+
+
+@pytest.mark.parametrize("scale", [0.1, 0.25, 1])
+def test_trees_lose_their_leaves_as_they_are_browsed(scale):
+    terrain = Terrain(wooded(5))
+    stripped, *others = (
+        painted(terrain, scale, browsed=np.full((16, 16), gone)) for gone in (1, 0.7, 0.4, 0)
+    )
+    left = [abs(picture - stripped).mean() for picture in others]
+    assert 0 < left[0] < 0.7 * left[1] < 0.6 * left[2]
+
+
+def test_trees_are_stripped_only_where_they_are_browsed_and_not_by_grazing():
+    terrain, eaten = Terrain(wooded(6)), np.zeros((16, 16))
+    eaten[:, 8:] = 1
+    whole, browsed = painted(terrain, 1), painted(terrain, 1, browsed=eaten)
+    assert differs(whole[:, 290:], browsed[:, 290:]) > 0.03
+    assert np.array_equal(whole[:, :200], browsed[:, :200])
+    ground = np.ones((16, 16))
+    grazed, both = (painted(terrain, 1, grazed=ground, browsed=gone * ground) for gone in (0, 1))
+    assert differs(grazed, both) > 0.1
+
+
+def shallows(**planes):
+    height = np.full((24, 24), -40.0)
+    return land_of(height)._replace(**dict.fromkeys(planes, height < 0))
+
+
+@pytest.mark.parametrize("scale", [0.1, 0.25, 1])
+def test_seaweed_thins_as_it_is_grazed_until_the_sea_is_bare(scale):
+    bare, terrain = painted(Terrain(shallows()), scale), Terrain(shallows(seaweed=True))
+    left = [
+        abs(painted(terrain, scale, grazed=np.full((24, 24), gone)) - bare).mean()
+        for gone in (0, 0.4, 0.7, 1)
+    ]
+    assert left == sorted(set(left), reverse=True) and left[0] > 2 and left[-1] < 0.05
+
+
+@pytest.mark.parametrize("scale", [0.05, 1])
+def test_a_frozen_sea_is_pale_with_ice(scale):
+    land = shallows(sea_ice=True)
+    land.sea_ice[12:] = False
+    reds = painted(Terrain(land), scale)[..., 0]
+    side = len(reds) // 24
+    middle = slice(8 * side, 16 * side)
+    assert reds[7 * side : 12 * side, middle].mean() > 175 > reds[-8 * side :, middle].mean() + 40
+
+
+def test_without_trees_or_seaweed_nothing_is_browsed_and_the_sea_is_not_grazed():
+    terrain, eaten = Terrain(island(moisture=90)), np.ones((16, 16))
+    assert np.array_equal(painted(terrain, browsed=eaten), painted(terrain))
+    assert np.array_equal(painted(terrain, grazed=eaten)[:30], painted(terrain)[:30])
+
+
 def cached_bytes(terrain):
-    return sum(array.nbytes for tile in terrain._tiles.values() for array in tile)
+    return sum(array.nbytes for tile in terrain._tiles.values() for array in tile[:2])
 
 
 def test_a_brush_repaints_nearby_tiles_as_a_fresh_map_would():
     land = island(24, 90, moisture=70)
+    land = land._replace(trees=4 * (land.height > 0), seaweed=land.height <= 0)
     terrain = Terrain(land)
     before, held = painted(terrain), cached_bytes(terrain)
     land.height[10:13, 39:42] = -200
@@ -83,7 +152,8 @@ def test_a_brush_repaints_nearby_tiles_as_a_fresh_map_would():
 
 
 def test_a_part_matches_the_whole():
-    terrain = Terrain(island(moisture=70))
+    land = wooded(6)
+    terrain = Terrain(land._replace(seaweed=land.height <= 0))
     part = painted(terrain, 1, QRectF(100, 150, 300, 200))
     assert np.array_equal(part, painted(terrain, 1)[150:350, 100:400])
 
