@@ -1,6 +1,6 @@
 """Genes rounded to the few steps that a picture can show, so that creatures share pictures."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from sandbox.worlds.islands.genetics.bodies import creatures_with
 from sandbox.worlds.islands.genetics.genome import FORM, pair_in, with_pair
 from sandbox.worlds.islands.model.genes import GENE_NAMES
+from sandbox.worlds.islands.model.habitats import (
+    FLIER_LIFT,
+    HEAVIEST_FLIER,
+    SWIMMER_FINS,
+    WADER_FINS,
+)
 from sandbox.worlds.islands.model.loci import EYES, MALE, SPOTS, TAIL
 from sandbox.worlds.islands.observe.ornaments import ornament_forms
 
@@ -24,7 +30,10 @@ STEPS = {
     "fur": (22, 48, 72),
     "jaw": (35, 65),
     "coat": (20, 40, 60, 80),
-    "armour": (25, 50, 75),
+    "armour": (20, 35, 52, 75),
+    "fins": (8, WADER_FINS, 35, 50, 66, SWIMMER_FINS + 1, 92),
+    "neck": (10, 22, 35, 50, 65, 80),
+    "wings": (8, 16, round(100 * FLIER_LIFT), 42, 60, 80),
 }
 ORNAMENT_STEPS = (8, 22, 38, 56, 76)
 # Each marking counts the set bits in its quarter of the marker, so a flip moves it a step at most.
@@ -44,6 +53,9 @@ class Look(NamedTuple):
     jaw: int
     coat: int
     armour: int
+    fins: int
+    neck: int
+    wings: int
     stripes: int
     spots: int
     ears: int
@@ -51,6 +63,7 @@ class Look(NamedTuple):
     hue: int  # in degrees, or GREY
     ornament: int
     ornament_form: int  # CREST, FAN or TRAIN
+    can_fly: bool
     is_diploid: bool
     is_spotted: bool
     is_tailless: bool
@@ -64,7 +77,8 @@ class Look(NamedTuple):
     def phenotype(self) -> tuple[int, ...]:
         """What a picture must share with this one to stand in for it without misleading."""
         named = self.is_spotted, self.is_tailless, self.is_red_eyed, self.is_male
-        return self.hue, self.diet, self.coat, self.ornament, *named
+        organs = self.fins, self.neck, self.wings, self.can_fly
+        return self.hue, self.diet, self.coat, self.ornament, *organs, *named
 
     @property
     def length(self) -> float:
@@ -82,6 +96,9 @@ def looks(
     jaw: ArrayLike = 50,
     coat: ArrayLike = 50,
     armour: ArrayLike = 0,
+    fins: ArrayLike = 0,
+    neck: ArrayLike = 0,
+    wings: ArrayLike = 0,
     marker: ArrayLike = 0,
     hue: ArrayLike = 30,
     ornament: ArrayLike = 0,
@@ -92,7 +109,7 @@ def looks(
     is_male: ArrayLike = False,
 ) -> list[Look]:
     """One look for each creature. Each argument is an array by creature, or one value for all."""
-    genes = (speed, sight, carnivory, fur, jaw, coat, armour)
+    genes = (speed, sight, carnivory, fur, jaw, coat, armour, fins, neck, wings)
     # Python integers on both sides of 2**63 would otherwise become floats.
     bits = marker if isinstance(marker, np.ndarray) else np.array(marker, object) % 2**64
     markers = np.asarray(bits).astype(np.uint64)
@@ -113,10 +130,24 @@ def looks(
         hue,
         ornament,
         np.where(ornament, ornament_forms(markers), 0),
+        _can_fly(*map(np.asarray, (size, armour, fins, neck, wings))),
         *(is_diploid, is_spotted, is_tailless, is_red_eyed, is_male),
     ]
     table = np.column_stack(np.broadcast_arrays(*columns)).astype(np.int64)
     return list(map(Look._make, table.tolist()))
+
+
+def _can_fly(
+    size: NDArray[Any],
+    armour: NDArray[Any],
+    fins: NDArray[Any],
+    neck: NDArray[Any],
+    wings: NDArray[Any],
+) -> NDArray[np.bool_]:
+    """Apply the rule for lift in `rules/body.py` to genes that need belong to no world."""
+    lift = wings * 0.01 * np.minimum(HEAVIEST_FLIER / size, 1) ** 2
+    lift = lift * (1 - armour * 0.01) * (1 - neck * 0.01) * (1 - fins * 0.005)
+    return np.asarray((lift >= FLIER_LIFT) & (fins <= SWIMMER_FINS))
 
 
 def looks_of(

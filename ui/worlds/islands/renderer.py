@@ -14,17 +14,17 @@ from sandbox.worlds.islands.observe.view import View
 
 from ...view.field import surface as surfaces
 from ...view.field.colour_scale import GENE_COLOURS, ColourKey, ColourScale
-from ...view.field.motion import Rows, find
+from ...view.field.motion import Poses, Rows, find
 from ...view.field.scene import FieldRenderer
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, Surface, power_of_two, stamps
-from .coats import DARK_COAT
+from .anatomy.build import Pose, Setting, Stance
+from .anatomy.coats import DARK_COAT
 from .colourings import categories
-from .creature import Pose
 from .creature_cache import CreatureCache
 from .look import GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
 from .motion import BITE_TURNS, IslandsMotion
-from .symbols import BURST, BURST_COLOUR, COUNTER, HALO, hue_colours, symbols
+from .symbols import BURST, BURST_COLOUR, COUNTER, HALO, WAKE, hue_colours, symbols
 from .terrain import CELL, DEEP_SEA, Land, Terrain
 from .thematic_maps import ThematicMap
 
@@ -32,7 +32,7 @@ BODIES_ZOOM = 0.55  # in screen px to one of the map's; below it creatures are d
 MOST_BODIES = 2_000  # in view; a denser crowd is drawn as dots at any zoom
 MOST_SHAPED_DOTS = 6_000  # in view; more are drawn as plain squares
 MOST_HALOS = 100  # a larger group is easy to find, and its halos would hide the land
-MARGIN = 50  # px beyond a part, from which a creature can reach or glide into it
+MARGIN = 70  # px beyond a part, from which a creature can reach or glide into it
 LEAST_DOT, MOST_DOT, DOT_WIDTH = 5.5, 8.5, 22  # the first two on the screen, the last on the map
 SQUARE_WIDTH, SQUARE_SHADE = 26, 0.72  # on the map; it is darkened, as it has no outline
 MOST_SQUARE = 3  # on the screen
@@ -43,7 +43,12 @@ TILE_SECONDS = 0.006  # of a frame, for painting new ground
 CARCASS_OPACITY, FAR_DIMMED_OPACITY = 0.5, 0.2
 BITE_WIDTH, LEAST_BITE = 20, 11  # on the map, and on the screen
 COUNTER_WIDTH, LEAST_COUNTER = 1.75, 17  # in lengths of the body on it, and on the screen
+WAKE_WIDTH = 1.7  # in lengths of the swimmer
+# At its full height a flier is this much larger, and its shadow falls so many px from it.
+FLIER_GROWTH, SHADOW_FALL, SHADOW_OPACITY, BLACK = 0.25, (9, 15), 0.26, 0xFF000000
 _BODY = looks()[0]  # all carcasses look alike
+_REMAINS = [Stance(Pose.CARCASS, setting) for setting in (Setting.GROUND, Setting.UNDERWATER)]
+_STANCES = [Stance(pose, setting) for pose in Pose for setting in Setting]
 
 
 def compile_kernels() -> None:
@@ -222,26 +227,35 @@ class IslandsRenderer(FieldRenderer[View]):
         near = abs(remains.x - middle.x()) < part.width() / 2 + MARGIN
         near &= abs(remains.y - middle.y()) < part.height() / 2 + MARGIN
         x, y, size, left = (column[near] for column in remains)
-        id, length = self.cache.pictures([_BODY], [Pose.CARCASS.value], surface.scale, exact=True)
-        sizes = 0.85 * USUAL_LENGTH * np.sqrt(size / 100) / length
+        ids, lengths = self.cache.pictures([_BODY, _BODY], _REMAINS, surface.scale, exact=True)
+        id = ids[self.motion.is_over_water(x, y).astype(np.intp)]
+        sizes = 0.85 * USUAL_LENGTH * np.sqrt(size / 100) / lengths[0]
         opacity = CARCASS_OPACITY * np.sqrt(np.maximum(left, 0))
         angle = (7 * x + 13 * y) % math.tau
         surface.draw(stamps(id, x, y, angle=angle, size=sizes, opacity=opacity), self.cache.atlas)
 
     def _draw_bodies(self, surface: Surface, rows: Rows, zoom: float, exact: bool) -> None:
         creatures, motion = self.view.creatures, self.motion
-        rows = rows[np.argsort(creatures.diet[rows], stable=True)]  # a hunter over its prey
-        poses, dimmed = motion.poses(rows), self._dimmed(rows)
-        postures = motion.postures(rows, poses).tolist()
+        poses = motion.poses(rows)
+        settings = motion.settings(rows, poses)
+        order = np.lexsort((creatures.diet[rows], settings))  # upwards, and a hunter over its prey
+        rows, settings, poses = rows[order], settings[order], Poses(*(p[order] for p in poses))
+        codes = motion.postures(rows, poses, settings) * len(Setting) + settings
+        stances, dimmed = [_STANCES[code] for code in codes.tolist()], self._dimmed(rows)
         on_counters = self.categories() is not None
         shown = self.looks(rows, GREY if on_counters else None)
         tints = self._colours(rows) if self.gene_scale() else 0
         if self.gene_scale() and self.is_diploid:  # a tint would not show on a dark morph
             shown = [each._replace(coat=min(each.coat, DARK_COAT - 1)) for each in shown]
-        ids, drawn = self.cache.pictures(shown, postures, surface.scale, exact=exact)
+        ids, drawn = self.cache.pictures(shown, stances, surface.scale, exact=exact)
         grown = np.minimum(creatures.age[rows] / GROWING_TURNS, 1)
         lengths = motion.lengths(rows) * (NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown)
         opacity = np.where(dimmed, DIMMED_OPACITY, 1)
+        is_swimming = (settings < Setting.GROUND) & motion.is_travelling(rows, poses)
+        wakes = stamps(
+            WAKE, poses.x, poses.y, angle=poses.angle, size=WAKE_WIDTH * lengths, opacity=opacity
+        )
+        _draw_symbols(surface, wakes[is_swimming])
         if on_counters:  # a grey body on a coloured disc shows both phenotype and genotype
             sizes, colours = (
                 np.maximum(COUNTER_WIDTH * lengths, LEAST_COUNTER / zoom),
@@ -260,7 +274,7 @@ class IslandsRenderer(FieldRenderer[View]):
             opacity=opacity,
             tint=np.where(creatures.pain[rows], BURST_COLOUR.rgb(), tints),
         )
-        surface.draw(bodies, self.cache.atlas)
+        surface.draw(_raised(bodies, motion.heights(rows)), self.cache.atlas)
 
     def _draw_bites(self, surface: Surface, zoom: float) -> None:
         bites = self.motion.bites
@@ -274,6 +288,18 @@ class IslandsRenderer(FieldRenderer[View]):
             opacity=np.clip(1.6 * (1 - spent), 0, 1),
         )
         _draw_symbols(surface, marks)
+
+
+def _raised(bodies: Stamps, heights: NDArray[np.float64]) -> Stamps:
+    """Enlarge the bodies that are in the air, and put their shadows between them and the rest."""
+    is_aloft = heights > 0
+    fliers, shadows, heights = bodies[is_aloft], bodies[is_aloft], heights[is_aloft]
+    fliers["size"] *= 1 + FLIER_GROWTH * heights
+    shadows["x"] += SHADOW_FALL[0] * heights
+    shadows["y"] += SHADOW_FALL[1] * heights
+    shadows["opacity"] *= SHADOW_OPACITY
+    shadows["tint"] = BLACK
+    return np.concatenate([bodies[~is_aloft], shadows, fliers])
 
 
 def _draw_symbols(surface: Surface, marks: Stamps) -> None:

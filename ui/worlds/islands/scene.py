@@ -21,6 +21,7 @@ from sandbox.worlds.islands.editing.edits import Move
 from sandbox.worlds.islands.land.relief import SUFFIXES
 from sandbox.worlds.islands.model.diets import diet_name
 from sandbox.worlds.islands.model.genes import GENES
+from sandbox.worlds.islands.model.habitats import HABITATS
 from sandbox.worlds.islands.model.loci import LOCI, NAMED_LOCI
 from sandbox.worlds.islands.model.records import is_switched_on
 from sandbox.worlds.islands.observe.field_guide import Typical
@@ -55,6 +56,7 @@ HUNTER_WORTH = 25  # as many grazers, in the choice of the first view
 PICKING_RADIUS = 5  # on the screen
 SHORTEST_YEAR = 3  # seconds; a faster year is drawn with no seasons, so that snow does not flash
 KILLS_SECONDS = 1  # between two updates of the map of kills, while playing
+WAYS_OF_MOVING = {"land": "", "shore": "wading ", "sea": "swimming ", "air": "flying "}
 CARRIED_SIDE = 44  # of a dragged creature's picture
 
 
@@ -151,8 +153,9 @@ class IslandsScene(FieldScene):
         if row is None:
             return self._describe_place(at)
         creatures = view.creatures
+        way = WAYS_OF_MOVING[HABITATS[creatures.habitat[row]]]
         return (
-            f"{view.names[creatures.species[row]]}, a {diet_name(creatures.diet[row])}\n"
+            f"{view.names[creatures.species[row]]}, a {way}{diet_name(creatures.diet[row])}\n"
             f"creature {creatures.id[row]}, {counted(int(creatures.age[row]), 'turn')} old\n"
             f"energy {creatures.energy[row]:,.0f}" + ", digesting" * bool(creatures.digesting[row])
         )
@@ -211,7 +214,7 @@ class IslandsScene(FieldScene):
         return IslandsGenomeView(self.session)
 
     def add(self, genome: str, count: int, name: str = "") -> None:
-        """Release copies on the land nearest to the middle of the view, with genes that suit it."""
+        """Release copies as near the middle of the view as they can live, with genes to suit."""
         session, middle = self.session, self._visible.center()
 
         def release(suited: tuple[str, Place | None]) -> None:
@@ -280,14 +283,18 @@ class IslandsScene(FieldScene):
         if not all(0 <= index < side for index, side in zip(cell, land.height.shape, strict=True)):
             return ""
         if land.height[cell] <= 0:
-            return f"Sea, {-land.height[cell]:,} m deep"
+            sea = f"Sea, {-land.height[cell]:,} m deep"
+            if land.sea_ice[cell]:
+                return f"{sea}\ntoo cold for seaweed"
+            return sea + f"\nseaweed {1 - view.grazed[cell]:.0%}" * bool(land.seaweed[cell])
         place = f"{land.islands[land.island[cell]].name}, {land.height[cell]:,} m"
         if land.cliff[cell]:
-            return f"{place}\ncliffs, which cannot be crossed"
+            return f"{place}\ncliffs, which cannot be crossed on foot"
+        trees = f"\ntrees {land.trees[cell]:.1f} m tall, leaves {1 - view.browsed[cell]:.0%}"
         return (
             f"{place}\n{round(land.warmth[cell] + view.season_warmth)} °C, "
             f"moisture {land.moisture[cell]} of 100\nforage {1 - view.grazed[cell]:.0%}"
-        )
+        ) + trees * bool(land.trees[cell])
 
     def _choose_file(self) -> None:
         kind = "Pictures and elevation files"

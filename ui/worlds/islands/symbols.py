@@ -1,4 +1,4 @@
-"""The symbols that all creatures share: dots for the far view, counters, bite marks and halos."""
+"""The symbols that creatures share: dots for the far view, counters, bites, wakes and halos."""
 
 import math
 from functools import cache
@@ -19,7 +19,7 @@ from ...view.painting import round_pen
 
 # The first three are in the order of the diets. They are white, to be tinted, and so is the
 # counter, which is the disc that a body stands on.
-DISC, DIAMOND, ARROW, COUNTER, BURST, HALO = range(6)
+DISC, DIAMOND, ARROW, COUNTER, BURST, WAKE, HALO = range(7)
 BURST_COLOUR, HALO_COLOUR = QColor("#E5383B"), QColor("#FFE14D")
 
 
@@ -46,6 +46,9 @@ def symbols(width: float) -> Atlas:
 
 
 def _draw(painter: QPainter, symbol: int) -> None:
+    if symbol == WAKE:
+        _draw_wake(painter)
+        return
     path = QPainterPath()
     if symbol in (DISC, COUNTER, HALO):
         path.addEllipse(QPointF(), 0.85, 0.85)
@@ -59,6 +62,15 @@ def _draw(painter: QPainter, symbol: int) -> None:
     }.get(symbol, (PAPER, INK, 0.45))
     painter.strokePath(path, round_pen(line, width))
     painter.fillPath(path, fill)
+
+
+def _draw_wake(painter: QPainter) -> None:
+    """Draw ripples that spread and fade behind a swimmer, which is in the middle and heads up."""
+    for x, y, opacity in ((0.22, -0.62, 0.85), (0.42, 0.1, 0.6), (0.62, 0.82, 0.32)):
+        for side in (-1, 1):
+            ripple = QPainterPath(QPointF(side * x, y))
+            ripple.quadTo(side * (x + 0.26), y + 0.28, side * (x + 0.36), y + 0.82)
+            painter.strokePath(ripple, round_pen(theme.faded(PAPER, opacity), 0.075))
 
 
 def _corners(symbol: int) -> list[tuple[float, float]]:

@@ -5,8 +5,25 @@ from colorsys import hls_to_rgb
 from functools import cache
 from math import cos, radians
 
+import numpy as np
+
 BANDS = {"grazer": range(35, 246), "scavenger": range(262, 305), "hunter": range(326, 373)}
 DISTINCT = 30  # degrees between two hues that are easy to tell apart
+# Some hues, and the hues that are drawn for them. The eye tells few greens apart, and the land is
+# green, so they get less of the grazers' band than they have of the colour wheel.
+SHOWN = {
+    0: 0,
+    12: 6,
+    35: 28,
+    70: 47,
+    95: 62,
+    110: 85,
+    125: 140,
+    150: 170,
+    200: 206,
+    245: 245,
+    360: 360,
+}
 
 
 def clear_diet(plants: float, carrion: float, prey: float) -> str | None:
@@ -42,9 +59,15 @@ def _gap(one: int, other: int) -> int:
     return abs((one - other + 180) % 360 - 180)
 
 
+def shown_hue(hue: int) -> int:
+    """Return the hue that is drawn for a species' hue, which saves depend on."""
+    return round(np.interp(hue, list(SHOWN), list(SHOWN.values())))
+
+
 @cache
 def species_colour(hue: int) -> str:
     """As "#RRGGBB". Greens are toned down and blues lightened, so that all look as bright."""
+    hue = shown_hue(hue)
     green, blue = (max(0.0, cos(radians(hue - middle))) for middle in (135, 245))
     channels = hls_to_rgb(hue / 360, 0.6 - 0.08 * green + 0.1 * blue**3, 0.88 - 0.26 * green)
     return "#" + "".join(f"{round(255 * channel):02X}" for channel in channels)

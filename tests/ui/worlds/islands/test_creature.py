@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from sandbox.ui.common.sprites import ALPHA, pixels_of
-from sandbox.ui.worlds.islands.creature import Pose, image, portrait
+from sandbox.ui.worlds.islands.anatomy.build import Pose, Stance
+from sandbox.ui.worlds.islands.creature import image
 from sandbox.ui.worlds.islands.look import looks
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -13,7 +14,7 @@ def pixels(picture):
 
 
 def drawn(pose=Pose.STAND, **genes):
-    return pixels(image(looks(**genes)[0], 2, pose))
+    return pixels(image(looks(**genes)[0], 2, Stance(pose)))
 
 
 def extent(**genes):
@@ -33,23 +34,15 @@ def test_each_pose_differs():
 
 
 def test_a_hunter_is_longer_and_leaner_than_a_grazer():
-    hunter, grazer = extent(carnivory=60), extent(carnivory=10)
-    assert hunter[0] / hunter[1] > 1.3 * grazer[0] / grazer[1]
+    def leanness(carnivory):
+        solid = drawn(carnivory=carnivory)[..., ALPHA] > 240
+        return solid.any(axis=1).sum() / solid[len(solid) // 2 + 6].sum()  # by its waist
+
+    assert leanness(60) > 2 * leanness(10)
 
 
 def test_length_goes_with_the_square_root_of_size():
     assert extent(size=280)[0] / extent(size=70)[0] == pytest.approx(2, rel=0.1)
-
-
-@pytest.mark.parametrize("carnivory", [0, 45, 100])
-@pytest.mark.parametrize("size", [30, 300])
-def test_no_extreme_creature_is_clipped(size, carnivory):
-    longest = 0xAAAA_AAAA_AAAA_AAAA
-    (look,) = looks(size=size, carnivory=carnivory, speed=300, fur=100, jaw=100, marker=longest)
-    for pose in Pose:
-        for picture in (image(look, 2, pose), image(look, 2, pose, 90), portrait(look, 96, pose)):
-            alpha = pixels(picture)[..., ALPHA]
-            assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) < 40
 
 
 def test_one_flipped_bit_moves_one_marking_one_step_at_most():

@@ -7,7 +7,8 @@ from PySide6.QtCore import QRectF
 from sandbox.kit.edits import Release
 from sandbox.ui.common.genotype_colours import genotype_colours
 from sandbox.ui.common.sprites import ALPHA, pixels_of
-from sandbox.ui.worlds.islands.creature import Pose, image, portrait
+from sandbox.ui.worlds.islands.anatomy.build import Pose, Stance
+from sandbox.ui.worlds.islands.creature import image, portrait
 from sandbox.ui.worlds.islands.look import ORNAMENT_STEPS, look_of_genome, looks
 from sandbox.worlds.islands.model.loci import NAMED_LOCI
 from sandbox.worlds.islands.observe.ornaments import FORMS
@@ -25,8 +26,8 @@ def look_of(*lines):
     return look_of_genome("\n".join((*lines, REST)), 40, in_diploid_world=True)
 
 
-def drawn(look, pose=Pose.STAND):
-    return pixels_of(image(look, 3, pose)).astype(int)
+def drawn(look):
+    return pixels_of(image(look, 3)).astype(int)
 
 
 def solid(look):
@@ -88,7 +89,7 @@ def test_an_ornament_grows_by_degrees_and_is_never_clipped(form):
     [largest] = looks(size=300, carnivory=100, fur=100, speed=300, ornament=100, is_diploid=True)
     largest = largest._replace(ornament_form=form, tail=2, is_male=True)
     for pose in Pose:
-        for picture in (image(largest, 2, pose), portrait(largest, 96, pose)):
+        for picture in (image(largest, 2, Stance(pose)), portrait(largest, 96)):
             alpha = pixels_of(picture)[..., ALPHA]
             assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) < 40
 

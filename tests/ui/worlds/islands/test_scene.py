@@ -18,8 +18,8 @@ from sandbox.ui.session.session import Session
 from sandbox.ui.view.offscreen import picture_of
 from sandbox.ui.view.scene import scene_for
 from sandbox.ui.worlds.islands import creature_cache
+from sandbox.ui.worlds.islands.anatomy.build import Pose, Stance
 from sandbox.ui.worlds.islands.brush import KINDS
-from sandbox.ui.worlds.islands.creature import Pose
 from sandbox.ui.worlds.islands.look import looks
 from sandbox.ui.worlds.islands.palette import HERD, READY_MADE
 from sandbox.ui.worlds.islands.symbols import BURST_COLOUR
@@ -64,6 +64,13 @@ def pixels(scene, area=AROUND, side=200):
 
 def count_of(colour, picture):
     return int((np.abs(picture - QColor(colour).getRgb()[:3]).max(axis=-1) < 25).sum())
+
+
+def stances(scene):
+    motion, rows = scene.renderer.motion, np.arange(len(scene.view.creatures.id))
+    poses = motion.poses(rows)
+    settings = motion.settings(rows, poses)
+    return list(map(Stance, motion.postures(rows, poses, settings), settings))
 
 
 def ready_made(name):
@@ -169,13 +176,12 @@ def test_a_walker_glides_between_turns():
 def test_a_bite_is_marked_and_the_biter_then_rests():
     biter = "size: 150\ncarnivory: 90\nalways -> bite creature"
     session, scene = opened(Release(biter, at=HERE), Release(OTHER, at=(410, 300)))
-    motion, first = scene.renderer.motion, np.array([0])
     assert not count_of(BURST_COLOUR, pixels(scene))
     session.step()
     assert count_of(BURST_COLOUR, pixels(scene)) > 100
-    assert motion.postures(first, motion.poses(first)) == Pose.BITE.value
+    assert stances(scene)[0].pose == Pose.BITE
     session.step()
-    assert motion.postures(first, motion.poses(first)) == Pose.REST.value
+    assert stances(scene)[0].pose == Pose.REST
 
 
 def test_from_afar_a_creature_is_a_dot_of_its_species_colour():
@@ -205,7 +211,7 @@ def test_a_full_cache_keeps_the_pictures_in_use_intact():
 
     inks = []
     for look in passing:
-        ids, _ = cache.pictures([look, constant], [0, 0], 1, exact=True)
+        ids, _ = cache.pictures([look, constant], [Stance()] * 2, 1, exact=True)
         inks.append(ink(ids[1]))
     assert cache.complete
     assert len(inks[0]) * len(passing) > 2 * 30_000

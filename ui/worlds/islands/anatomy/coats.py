@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
-from .look import GREY
+from sandbox.worlds.islands.species.hues import shown_hue
+
+from ..look import GREY
 
 LIGHTNESS = (0.82, 0.72, 0.61, 0.5, 0.38)  # by step of `coat`
 # A diploid's dark morph is two steps darker, and must be plain to see from any step.
@@ -23,6 +25,9 @@ class Colours(NamedTuple):
     pale: QColor
     ruff: QColor
     shell: QColor
+    fin: QColor  # also of webbed feet
+    wing: QColor
+    wing_edge: QColor
     spot: QColor  # of the allele S
     plume: QColor  # an ornament's, which stand out from the coat
     plume_base: QColor
@@ -32,9 +37,10 @@ class Colours(NamedTuple):
 @lru_cache(maxsize=1024)
 def colours(hue: int, coat: int, is_diploid: bool) -> Colours:
     """Work out the colours of a species' hue, or of GREY, at one step of `coat`."""
+    is_coloured, hue = hue != GREY, shown_hue(hue)
 
     def tone(saturation: float, lightness: float, shift: float = 0) -> QColor:
-        return QColor.fromHslF((hue + shift) % 360 / 360, saturation * (hue != GREY), lightness)
+        return QColor.fromHslF((hue + shift) % 360 / 360, saturation * is_coloured, lightness)
 
     saturation = _saturation(hue)
     lightness = (DIPLOID_LIGHTNESS if is_diploid else LIGHTNESS)[coat]
@@ -52,6 +58,9 @@ def colours(hue: int, coat: int, is_diploid: bool) -> Colours:
         pale=pale,
         ruff=pale,
         shell=tone(0.2, 0.5 + lightness * 0.38),
+        fin=tone(saturation + 0.1, 0.3 + 0.36 * lightness, -10),
+        wing=tone(saturation + 0.08, 0.44 + 0.4 * lightness, 6),
+        wing_edge=tone(saturation, 0.26 + 0.3 * lightness, -10),
         spot=tone(0.4, 0.17, -8),
         plume=tone(_saturation(hue + 170) + 0.1, 0.54, 170),
         plume_base=tone(_saturation(hue + 195), 0.36, 195),
