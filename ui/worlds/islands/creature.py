@@ -70,7 +70,7 @@ def portrait(look: Look, side: int, has_shadow: bool = True) -> QImage:
     # The outline is that of a usual creature of this extent, so that all portraits have the same.
     length = look._replace(size=0).length * max(1, 70 / extent)
     fill = 1 - PORTRAIT_STEP * max(0, FULL_PORTRAIT - look.size)
-    scale, picture = fill * side / (extent * length / BODY_UNITS + 5), _blank(side)
+    scale, picture = fill * side / (extent * length / BODY_UNITS + 6), _blank(side)
     _paint(picture, lower + upper, length, scale, bounds.center())
     if has_shadow:
         add_shadow(picture, scale, SHADOW_OFFSET)

@@ -32,7 +32,7 @@ STEPS = {
     "coat": (20, 40, 60, 80),
     "armour": (20, 35, 52, 75),
     "fins": (8, WADER_FINS, 35, 50, 66, SWIMMER_FINS + 1, 92),
-    "neck": (10, 22, 35, 50, 65, 80),
+    "neck": (10, 25, 40, 55, 70, 85),
     "wings": (8, 16, round(100 * FLIER_LIFT), 42, 60, 80),
 }
 ORNAMENT_STEPS = (8, 22, 38, 56, 76)

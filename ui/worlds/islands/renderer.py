@@ -239,7 +239,7 @@ class IslandsRenderer(FieldRenderer[View]):
         poses = motion.poses(rows)
         settings = motion.settings(rows, poses)
         order = np.lexsort((creatures.diet[rows], settings))  # upwards, and a hunter over its prey
-        rows, settings, poses = rows[order], settings[order], Poses(*(p[order] for p in poses))
+        rows, settings, poses = rows[order], settings[order], Poses._make(p[order] for p in poses)
         codes = motion.postures(rows, poses, settings) * len(Setting) + settings
         stances, dimmed = [_STANCES[code] for code in codes.tolist()], self._dimmed(rows)
         on_counters = self.categories() is not None

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from colorsys import hls_to_rgb
 from functools import cache
-from math import cos, radians
+from math import cos, radians, tau
 
 import numpy as np
 
 BANDS = {"grazer": range(35, 246), "scavenger": range(262, 305), "hunter": range(326, 373)}
 DISTINCT = 30  # degrees between two hues that are easy to tell apart
+WAVELENGTH = 24  # degrees between two of the lightest colours for grazers
 # Some hues, and the hues that are drawn for them. The eye tells few greens apart, and the land is
 # green, so they get less of the grazers' band than they have of the colour wheel.
 SHOWN = {
@@ -66,8 +67,14 @@ def shown_hue(hue: int) -> int:
 
 @cache
 def species_colour(hue: int) -> str:
-    """As "#RRGGBB". Greens are toned down and blues lightened, so that all look as bright."""
+    """As "#RRGGBB". Greens are toned down and blues lightened, so that all look as bright.
+
+    Twenty grazers have hues that are only ten degrees apart, so lightness also rises and falls
+    along their band, to tell neighbours apart.
+    """
+    wave = cos(tau * (hue - BANDS["grazer"].start) / WAVELENGTH) - 1 if suits(hue, "grazer") else 0
     hue = shown_hue(hue)
     green, blue = (max(0.0, cos(radians(hue - middle))) for middle in (135, 245))
-    channels = hls_to_rgb(hue / 360, 0.6 - 0.08 * green + 0.1 * blue**3, 0.88 - 0.26 * green)
+    lightness = 0.6 - 0.08 * green + 0.1 * blue**3 + 0.1 * wave
+    channels = hls_to_rgb(hue / 360, lightness, 0.88 - 0.26 * green)
     return "#" + "".join(f"{round(255 * channel):02X}" for channel in channels)

@@ -273,7 +273,7 @@ def test_the_window_opens_on_population_and_has_a_button_for_a_new_world(window,
         if "Ancestor" in each.text() and each.defaultAction()
     ]
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
-    until(lambda: session.frame.params.map == "archipelago")
+    until(lambda: session.frame.params.map == "island chain")
     assert session.frame.seed != 1
     show("ice")
     assert window.plots.tabs.indexOf(window.plots.population) == -1

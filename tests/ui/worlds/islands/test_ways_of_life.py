@@ -122,8 +122,9 @@ def test_no_extreme_creature_is_clipped_or_too_large_for_the_cache(size, organs,
     for picture in (*pictures, portrait(look, 96)):
         alpha = pixels_of(picture)[..., ALPHA]
         assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) < 40
-    widest = creature_cache.MOST_SCALE * max(picture.width() for picture in pictures)
-    assert widest**2 < creature_cache.LARGEST_PIXELS
+    inked = (pixels_of(picture)[..., ALPHA] > 0 for picture in pictures)
+    largest = max(ink.any(axis=0).sum() * ink.any(axis=1).sum() for ink in inked)
+    assert largest * creature_cache.MOST_SCALE**2 < creature_cache.LARGEST_PIXELS
 
 
 def test_exactly_those_that_the_rules_let_fly_are_drawn_as_fliers():

@@ -16,7 +16,7 @@ RED_EYE = QColor("#FF1A2E")
 HORN = QColor("#F7E3B0")
 LEAF = QColor("#6DBE45")
 # The x, y, angle and length of each tooth on the right.
-TEETH = ((2.4, -15.4, 72, 1.9), (3.3, -11.9, 80, 1.5), (3.9, -8.6, 84, 1.35))
+TEETH = ((2.4, -15.6, 62, 1.75), (3.3, -11.6, 70, 1.5), (4.1, -7.6, 72, 1.4))
 
 
 def head(build: Build) -> list[BodyPart]:
@@ -74,7 +74,7 @@ def _jaws(build: Build) -> tuple[list[BodyPart], QTransform]:
     teeth = QPainterPath()
     for x, y, angle, size in TEETH:
         teeth.addPath(pair("tooth", at(x, y, angle, 1.6, size), gape))
-    mouth = [BodyPart([Shape(teeth, WHITE)], [], 0.45)]
+    mouth = [BodyPart([Shape(teeth, WHITE)], [], 0.4)]
     if not is_open:
         return mouth, jaw
     tongue = Shape(part("tongue", at(0, -11) * gape), TONGUE)

@@ -16,18 +16,22 @@ FIRST_FLIPPER = 5
 def joints(build: Build, side: int, is_fore: bool) -> tuple[complex, complex, complex]:
     """Return where a leg joins the body, where it bends, and where it ends."""
     look = build.look
-    length = (6, 7.5, 9.5, 11.5)[look.speed] + 2.1 * look.neck + 1.6 * look.diet
+    length = (6, 7.5, 9.5, 11.5)[look.speed] + 13 * build.lankiness + 1.6 * look.diet
     length += 3 * min(look.wings, 2) * (look.wings < FIRST_WING)
     length = 1 + length * LEG_LENGTHS[look.fins]
     swing = 24 * build.sway * side * (1 if is_fore else -1)
     hip = complex(side * (build.flank - 3.5), -0.5 if is_fore else 13.5)
     if is_fore:
         upper, lower = (
-            (95 - 5 * look.neck, 65 - 4 * look.neck) if look.diet == GRAZER else (105, 45)
+            (95 - 30 * build.lankiness, 65 - 24 * build.lankiness)
+            if look.diet == GRAZER
+            else (105, 45)
         )
         length *= 1 if look.diet == GRAZER else 1.3
     else:
-        upper, lower = (170, 165) if build.setting is Setting.AIR else (100 + 5 * look.neck, 145)
+        upper, lower = (
+            (170, 165) if build.setting is Setting.AIR else (100 + 30 * build.lankiness, 145)
+        )
     knee = hip + towards(side * (upper + swing), 0.55 * length)
     return hip, knee, knee + towards(side * (lower + swing), 0.55 * length)
 
@@ -36,7 +40,7 @@ def legs(build: Build) -> list[BodyPart]:
     look, paint = build.look, build.paint
     if build.is_curled_up:
         return []
-    girth = (1.1 - 0.08 * look.speed) * (1 + 0.09 * look.size) * (1 - 0.04 * look.neck)
+    girth = (1.1 - 0.08 * look.speed) * (1 + 0.09 * look.size) * (1 - 0.24 * build.lankiness)
     shapes, toes, claws = [], [], []
     for is_fore in (False,) if look.can_fly else (False, True):
         foot_size = (FORE_FEET if is_fore else HIND_FEET)[look.fins]

@@ -78,10 +78,10 @@ def _neck(build: Build) -> tuple[QPainterPath, list[Shape]]:
     def along(share: float) -> complex:
         return (1 - share) ** 2 * base + 2 * share * (1 - share) * pull + share**2 * nape
 
-    girth = 1 + 0.05 * build.look.size
+    girth = (1 + 0.05 * build.look.size) * max(1, 2 - 1.7 * build.lankiness)
     spine = [along(share) for share in (0, 0.3, 0.65, 1)]
-    outline = tapered(spine, [girth * radius for radius in (7, 4.2, 3.3, 3)])
-    patches, count = QPainterPath(), build.look.neck + 1
+    outline = tapered(spine, [7.5, *(girth * radius for radius in (4.2, 3.3, 3))])
+    patches, count = QPainterPath(), 2 + round(5 * build.lankiness)
     for number in range(count):
         middle = along(0.2 + 0.7 * number / count) + (-1) ** number * 1.3
         patches.addPath(part("patch", at(middle.real, middle.imag, 70 * number, 2.3)))
@@ -152,6 +152,6 @@ def _ruff(build: Build) -> list[BodyPart]:
     if not build.is_shaggy:
         return []
     # With a long neck, the ruff stays at the shoulders.
-    joint = at(0, -11, 0, 0.75) if build.has_neck else build.head
+    joint = at(0, -11, 0, 0.75) if build.lankiness > 0.5 else build.head
     place = at(wide=0.98 if build.look.fur == 2 else 1.2) * joint
     return [BodyPart([Shape(part(f"ruff-{build.diet}", place), build.paint.ruff)], [], 0.55)]
