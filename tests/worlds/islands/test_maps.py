@@ -44,6 +44,7 @@ def gap(island, land):
         ("ring", "287dcccdfb7d9cc2"),
         ("plain", "814a5af3253fe976"),
         ("island chain", "7ea865d083b7867d"),
+        ("continents", "a543633aea27f826"),
     ],
 )
 def test_a_seed_gives_the_same_map_on_every_machine_and_in_every_version(name, expected):

@@ -7,6 +7,7 @@ from sandbox.compiler.decorators import inner, kernel
 
 from .ground import Floats
 from .tiles import (
+    AT_ONCE,
     BARE,
     BROWSING_LIMIT,
     GRAZING_LIMIT,
@@ -63,6 +64,8 @@ def compose(
             eaten = i32(i32(line[0, x] * np.float32(256)) - limits[GRAZING_LIMIT, y, x])
             browned = _step(eaten, gain, 80) + _step(eaten - 60, gain, 88)
             browned += _step(eaten - 120, gain, 88)
+            if limits[GRAZING_LIMIT, y, x] >= AT_ONCE:
+                browned = _step(eaten + AT_ONCE, i32(3 * gain), 256)
             out[x] = blend(pictures[LUSH, y, x], pictures[BARE, y, x], browned)
         if has_leaves:
             interpolate(spread_browsed, first, (top + y + 0.5) / scale, line)

@@ -46,6 +46,7 @@ from .stamps import (
     stamp,
 )
 from .tiles import (
+    AT_ONCE,
     BARE,
     BROWSING_LIMIT,
     GRAZING_LIMIT,
@@ -101,7 +102,7 @@ def _choose(place: Floats, patch: float, luck: float, pick: float) -> int:
         return STONE if luck < 0.35 else NOTHING
     warmth, moisture = place[WARMTH] + 6 * (pick - 0.5), place[MOISTURE]
     fertile = ramp(place[SHADE], 90, 65) * ramp(warmth, -5, 1)
-    thicket = ramp(moisture + 7 * patch, 55, 76) * (0.04 + 0.4 * ramp(patch, -0.6, 0.8))
+    thicket = ramp(moisture + 7 * patch, 55, 76) * (0.08 + 0.5 * ramp(patch, -0.8, 0.6))
     if place[TREES] < 1 and luck < thicket * fertile:
         return BUSH
     if luck > 0.988 - 0.04 * (1 - fertile):
@@ -196,7 +197,7 @@ def scatter(
                 plain, snowy = index[kind, size, 0], index[kind, size, 1]
                 if kind in (KELP, WRACK):
                     stamp(pictures[LUSH], pixels, plain, i, j, int(120 + 100 * near), pick - 0.5)
-                    limit = int(10 + 110 * random_at(column, row, 6))
+                    limit = AT_ONCE + int(50 + 170 * random_at(column, row, 6))
                     set_limit(limits[GRAZING_LIMIT], pixels, plain, i, j, limit)
                     continue
                 light = 0.0 if kind == WAVE else _light_on(place, pick)
@@ -221,6 +222,9 @@ def plant_trees(
 ) -> None:
     """Add trees to a tile: branches on the ground's pictures, and over them a crown of leaves."""
     place, (rows, columns, _) = np.empty(FIELD_COUNT, np.float32), fields.shape
+    near = ramp(scale, 0.2, 0.7)  # from afar, a bold tree would look like a creature's dot
+    leaves, leaf_limits = pictures[LEAVES], limits[BROWSING_LIMIT]
+    opacity = int(140 + 116 * near)
     for row in range(*_squares(top, TREE_SPACING, CROWNS[-1], scale)):
         for column in range(*_squares(left, TREE_SPACING, CROWNS[-1], scale)):
             x, y = _place_in(column, row, TREE_SPACING)
@@ -236,13 +240,11 @@ def plant_trees(
                 continue
             luck, pick = random_at(column, row, 8), random_at(column, row, 9)
             size = min(max(int(len(CROWNS) * tall + 1.4 * luck - 0.7), 0), len(CROWNS) - 1)
-            kind, light = _choose_tree(place, pick), _light_on(place, pick)
+            kind, light = _choose_tree(place, pick), _light_on(place, 0.5 + near * (pick - 0.5))
             i, j = int(np.floor(x * scale)) - left, int(np.floor(y * scale)) - top
             wood = index[SPOKES if kind in (FIR, PALM) else BRANCHES, size, 0]
-            stamp(pictures[LUSH], pixels, wood, i, j, 230, light)
-            stamp(pictures[BARE], pixels, wood, i, j, 230, light)
-            stamp(pictures[SNOWY], pixels, index[kind, size, 1], i, j, 240, 0.4 * light)
+            stamp(pictures[LUSH], pixels, wood, i, j, int(70 + 160 * near), light)
+            stamp(pictures[BARE], pixels, wood, i, j, int(70 + 160 * near), light)
+            stamp(pictures[SNOWY], pixels, index[kind, size, 1], i, j, opacity, 0.4 * light)
             crown = index[kind, size, 0]
-            add_crown(
-                pictures[LEAVES], limits[BROWSING_LIMIT], noise, pixels, crown, i, j, light, luck
-            )
+            add_crown(leaves, leaf_limits, noise, pixels, crown, i, j, opacity, light, luck)

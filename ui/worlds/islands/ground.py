@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
+from sandbox.worlds.islands.model.habitats import SEA_ICE
+
 Floats = NDArray[np.float32]
 
 CELL = 32  # in a world's pixels
@@ -53,7 +55,7 @@ def fields(land: Land, window: tuple[slice, slice] = (slice(None), slice(None)))
     down, across = (np.minimum(i, i[::-1]) for i in map(np.arange, land.height.shape))
     to_rim = np.minimum(down[window[0], None], across[window[1]]).astype(np.float32)
     rim = np.clip(1.1 - to_rim / 5, 0, 1) ** 2
-    ice_rim = np.minimum(to_rim / max(4.5, min(land.height.shape) / 30), 1)
+    ice_rim = np.minimum(to_rim / max(4.5, min(land.height.shape) / 22), 1)
     land = Land._make(plane[window] for plane in land)
     height = land.height.astype(np.float32)
     dry = height > 0
@@ -75,7 +77,8 @@ def fields(land: Land, window: tuple[slice, slice] = (slice(None), slice(None)))
     light = 0.35 * np.tanh(facing / 45) + 0.7 * np.tanh(facing / 260)  # low hills show too
     slope = np.tanh(np.hypot(south, east) / 220 + np.maximum(height, 0) / 1600)
     weed = _at_sea(land.seaweed * np.interp(-height, WEED_DEPTHS, WEED_COVER), dry) * (1 - rim)
-    ice = _at_sea(land.sea_ice, dry) * ice_rim
+    packed = np.clip(0.6 + (SEA_ICE - land.warmth) / 5, 0.6, 1)  # the colder, the closer the floes
+    ice = _at_sea(land.sea_ice * packed, dry) * ice_rim
     planes = (coast, rock, shelf, height, light, slope, land.warmth, land.moisture, land.shade)
     return np.stack((*planes, land.trees, weed, ice), axis=-1, dtype=np.float32)
 

@@ -42,7 +42,7 @@ WIDTHS: dict[str, tuple[float, ...]] = {
     "spokes": CROWNS,
     "kelp": (17, 21, 26),
     "wrack": (12, 15, 19),
-    "bush": (11, 14, 17),
+    "bush": (14, 18, 23),
 }
 TREE, JUNGLE_TREE, FIR, PALM, SHRUB, CRAG, RIDGE, STONE, DUNE, TUFT, FLOWERS, WAVE = range(12)
 BRANCHES, SPOKES, KELP, WRACK, BUSH = range(12, len(WIDTHS))
@@ -127,6 +127,7 @@ def add_crown(
     entry: NDArray[np.int64],
     x: int,
     y: int,
+    opacity: int,
     light: float,
     luck: float,
 ) -> None:
@@ -136,11 +137,11 @@ def add_crown(
     for i in range(max(0, -y), min(side, SIDE - y)):
         for j in range(max(0, -x), min(side, SIDE - x)):
             pixel, under = pixels[start + i * side + j], leaves[y + i, x + j]
-            opacity = int(pixel >> 24)
-            if not opacity:
+            cover = int(pixel >> 24) * opacity >> 8
+            if not cover:
                 continue
-            both = opacity + int(under >> 24) * (255 - opacity) // 255
-            colour = blend(under, _lit(pixel, light), 256 * opacity // both)
+            both = cover + int(under >> 24) * (255 - cover) // 255
+            colour = blend(under, _lit(pixel, light), 256 * cover // both)
             leaves[y + i, x + j] = both << 24 | colour & 0xFFFFFF
             across, down = (2 * j + 1) / side - 1, (2 * i + 1) / side - 1
             bites = noise_at(noise, 40 * across + 1900 * luck + 50, 40 * down + 50, 1)

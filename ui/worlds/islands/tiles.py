@@ -39,6 +39,7 @@ PICTURE_COUNT, LIMIT_COUNT = 4, 3
 LUSH, BARE, SNOWY, LEAVES = range(PICTURE_COUNT)
 GRAZING_LIMIT, SNOW_LIMIT, BROWSING_LIMIT = range(LIMIT_COUNT)  # in 256ths of the food or a degree
 NEVER = 30000  # a limit that is not reached
+AT_ONCE = 1024  # added to a grazing limit, it makes the pixel change in one step and not in three
 TEXEL = 4  # of the noise, in a world's pixels
 FLOE_SPACING = 46  # in a world's pixels
 SMALLEST_DETAIL = 0.15  # below this scale, no single tree, rock or frond is drawn
@@ -212,7 +213,8 @@ def _frozen(water: Colour, ice: float, x: float, y: float, scale: float) -> Colo
     inside = min(second - nearest - gap, 1.3 * ice - 0.12 - nearest)
     pixel = 1 / (FLOE_SPACING * scale)
     cover = ramp(inside, -pixel, pixel)
-    cover += (ice - cover) * ramp(scale, 0.2, 0.06)  # floes finer than a pixel would only speckle
+    # Floes that are finer than a pixel would only speckle.
+    cover += (ramp(ice, 0.36, 0.44) - cover) * ramp(scale, 0.14, 0.04)
     slush = _mix(water, SEA_ICE, 0.45 * ice * ice)
     return _mix(
         slush, _mix(SEA_ICE, FOAM, 0.6 * luck * ramp(scale, 0.06, 0.2)), (0.3 + 0.55 * ice) * cover
@@ -252,7 +254,7 @@ def paint_ground(
             water = weedy = FOAM
             pictures[LEAVES, y, x] = limits[BROWSING_LIMIT, y, x] = 0
             if coast < edge:
-                depth = _banded(line[SHELF, x] + 0.014 * broad + 0.5 * far, 1 / 8, 0.6 * soft)
+                depth = _banded(line[SHELF, x] + 0.014 * broad + 0.25 * far, 1 / 8, 0.6 * soft)
                 i = min(max(int(depth * 255), 0), 255)
                 water = (seas[i, 0] + 0.0, seas[i, 1] + 0.0, seas[i, 2] + 0.0)
                 water = _mix(water, COLD_SEA, 0.4 * ramp(warmth, 14, -6) * max(1 - i / 240, 0))
@@ -260,7 +262,8 @@ def paint_ground(
                     water = _mix(_surf(water, coast, broad, fine, edge), water, far)
                 if line[ICE, x] > 0.01:
                     drift = grain * noise_at(noise, west / 3, north / 3, 0)
-                    ice = line[ICE, x] * (1 + (0.55 * drift + 0.1) * (1.15 - line[ICE, x]))
+                    drift += (1 - 0.6 * grain) * noise_at(noise, west / 14, north / 14, 0)
+                    ice = line[ICE, x] * (1 + (0.5 * drift + 0.2) * (1.15 - line[ICE, x]))
                     ice = min(max(ice, 0.0), 1.0)
                     water = _frozen(water, ice, west + 2 * broad, north - 2 * broad, scale)
                 weed = line[WEED, x] * ramp(coast, -0.2, -0.7)

@@ -120,6 +120,7 @@ def test_seaweed_thins_as_it_is_grazed_until_the_sea_is_bare(scale):
 @pytest.mark.parametrize("scale", [0.05, 1])
 def test_a_frozen_sea_is_pale_with_ice(scale):
     land = shallows(sea_ice=True)
+    land.warmth[:12] = -6
     land.sea_ice[12:] = False
     reds = painted(Terrain(land), scale)[..., 0]
     side = len(reds) // 24
