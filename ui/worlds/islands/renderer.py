@@ -150,7 +150,9 @@ class IslandsRenderer(FieldRenderer[View]):
                 painter.translate(-part.topLeft())
                 now = self.view.grazed, self.season_warmth
                 seconds = math.inf if exact else TILE_SECONDS
-                self.ground_complete = self.terrain.paint(painter, part, scale, *now, seconds)
+                self.ground_complete = self.terrain.paint(
+                    painter, part, scale, *now, seconds, self.view.browsed
+                )
                 if self.thematic_map:
                     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                     painter.setOpacity(THEMATIC_OPACITY)

@@ -49,7 +49,7 @@ from .look import HUNTER, Look, look_of_genome
 from .palette import Palette
 from .renderer import BODIES_ZOOM, IslandsRenderer, compile_kernels
 from .terrain import CELL, DEEP_SEA
-from .thematic_maps import KILLS, MAPS, recent_kills, thematic_map
+from .thematic_maps import KILLS, maps_for, recent_kills, thematic_map
 
 HOME = QSizeF(600, 300)
 HUNTER_WORTH = 25  # as many grazers, in the choice of the first view
@@ -183,7 +183,8 @@ class IslandsScene(FieldScene):
         titles = {**colours.titles, **{locus.name: f"Genotype at {locus.name}" for locus in loci}}
         if self.renderer.has_sexes:
             options[SEX] = "Females and males. A male also has horns"
-        return {COLOUR_BY: Choice(options, self.colour_by, titles), MAP: Choice(MAPS, self.map_by)}
+        maps = Choice(maps_for(self.session.frame.params), self.map_by)
+        return {COLOUR_BY: Choice(options, self.colour_by, titles), MAP: maps}
 
     def map_by(self, name: str) -> None:
         self._map_name, self._next_kills = name, 0.0
@@ -285,7 +286,7 @@ class IslandsScene(FieldScene):
         if land.height[cell] <= 0:
             sea = f"Sea, {-land.height[cell]:,} m deep"
             if land.sea_ice[cell]:
-                return f"{sea}\ntoo cold for seaweed"
+                return f"{sea}\nfrozen, so no seaweed grows"
             return sea + f"\nseaweed {1 - view.grazed[cell]:.0%}" * bool(land.seaweed[cell])
         place = f"{land.islands[land.island[cell]].name}, {land.height[cell]:,} m"
         if land.cliff[cell]:
