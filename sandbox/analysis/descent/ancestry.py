@@ -1,17 +1,17 @@
 """An individual's line of descent, as the Lineage panel lists it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from ...engine.origin import Moment
 from ...engine.timeline import Progress, Timeline
 from ...errors import SandboxError
 from ...kit.genome import GenomeForm
 from ...records.lineage import Individual
-from ..genomes.changes import distance
+from ..genomes.changes import distance, leaps
 
-MAX_STAGES = 12
+MAX_STAGES, MAX_LEAPS = 12, 6
 MAX_COMPARED = 500  # ancestors; in a longer line, they are taken at even gaps
 
 
@@ -45,6 +45,7 @@ def main_births(
     """Choose a few ancestors, the latest first, by the changes that have lasted.
 
     Each is a step nearer to the last genome than the one before, or two steps from it any way.
+    The first births at which a gene made a lasting leap, as when fins appear, are among them.
     Those whose ids are in `also` are listed too, with their parents.
     """
     changed = births(ancestry, every=False)
@@ -56,6 +57,7 @@ def main_births(
     step = max(left[0], 1) / MAX_STAGES
     while len(ids := _stages(line, left, step, form)) >= MAX_STAGES:
         step *= 1.2
+    ids += islice(_lasting_leaps(ancestry, form), MAX_LEAPS)
     chosen = {len(ancestry) - 1, *(places[id] for id in ids)}
     chosen |= {max(places[id] - back, 0) for id in also if id in places for back in (0, 1)}
     stages = sorted(chosen)
@@ -71,6 +73,14 @@ def _stages(line: list[Individual], left: list[float], step: float, form: Genome
         if is_nearer or distance(form, line[chosen[-1]].genome, each.genome) > 2 * step:
             chosen.append(at)
     return [line[at].id for at in chosen]
+
+
+def _lasting_leaps(ancestry: list[Individual], form: GenomeForm) -> Iterator[int]:
+    """Yield the id of each birth at which a gene leapt, and ends far from where it leapt from."""
+    for parent, young in pairwise(ancestry):
+        leapt = set() if young.after_gap else leaps(form, parent.genome, young.genome)
+        if leapt and leapt & leaps(form, parent.genome, ancestry[-1].genome):
+            yield young.id
 
 
 def source_of(part: str, listed: list[Birth], parts: Callable[[bytes], list[str]]) -> int:

@@ -5,6 +5,7 @@ from ...kit.genome import GenomeForm
 from .genome_diff import ADDED, REMOVED, SAME, DiffLine, changes
 
 GENE_STEPS = 10  # a tenth of a gene's range, or of its size, counts as much as one rule
+LEAP = 0.2  # of that range
 
 
 def distance(form: GenomeForm, old: bytes, new: bytes) -> float:
@@ -14,6 +15,14 @@ def distance(form: GenomeForm, old: bytes, new: bytes) -> float:
     rules = set(form.unpack(old).rules) ^ set(form.unpack(new).rules)
     relabelled = form.label(old) != form.label(new)
     return len(rules) + 2 * relabelled + sum(size for size, _ in _gene_changes(form, old, new))
+
+
+def leaps(form: GenomeForm, old: bytes, new: bytes) -> set[str]:
+    """Name the numeric genes that differ by a large part of their range."""
+    if not isinstance(form, RuleForm):
+        return set()
+    found = _gene_changes(form, old, new)
+    return {text.split()[0] for size, text in found if size >= LEAP * GENE_STEPS}
 
 
 def main_changes(form: GenomeForm, old: bytes, new: bytes) -> list[DiffLine]:

@@ -7,7 +7,9 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
+from sandbox.analysis.descent.ancestry import main_births
 from sandbox.kit.edits import Release
+from sandbox.records.lineage import Individual
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.common.sprites import ALPHA, pixels_of
 from sandbox.ui.worlds.islands import creature_cache
@@ -15,6 +17,7 @@ from sandbox.ui.worlds.islands.anatomy.build import Pose, Setting, Stance
 from sandbox.ui.worlds.islands.creature import image, portrait
 from sandbox.ui.worlds.islands.look import STEPS, looks
 from sandbox.worlds.islands.editing.edits import Brush
+from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.habitats import IN_AIR
 from sandbox.worlds.islands.species.hues import BANDS, shown_hue, species_colour
 
@@ -205,3 +208,14 @@ def test_few_of_the_grazers_colours_are_green():
     hues = np.array([QColor(species_colour(hue)).hue() for hue in BANDS["grazer"]])
     assert ((hues >= 75) & (hues <= 165)).mean() < 0.25
     assert (np.diff([shown_hue(hue) for hue in range(360)]) >= 0).all()
+
+
+def test_the_main_ancestors_of_a_swimmer_include_the_few_that_waded():
+    def ancestor(id):
+        fins = 0 if id < 100 else {100: 38, 101: 75}.get(id, 90)
+        rules = f"{('hot', 'cold', 'pain')[id // 20 % 3]} -> rest\n{RESTER}"
+        genome = FORM.parse(f"fins: {fins}\nsize: {30 + id // 2}\n{rules}")
+        return Individual(id, id - 1, 0, id, 0, 0, id - 1, id, genome)
+
+    stages = main_births([ancestor(id) for id in range(1, 301)], FORM)
+    assert {100, 101} <= {each.individual.id for each in stages}
