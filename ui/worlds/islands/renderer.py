@@ -22,9 +22,9 @@ from .anatomy.build import Pose, Setting, Stance
 from .anatomy.coats import DARK_COAT
 from .colourings import categories
 from .creature_cache import CreatureCache
-from .look import GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
+from .look import GRAZER, GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
 from .motion import BITE_TURNS, IslandsMotion
-from .symbols import BURST, BURST_COLOUR, COUNTER, HALO, WAKE, hue_colours, symbols
+from .symbols import BURST, BURST_COLOUR, COUNTER, HALO, RIM, WAKE, hue_colours, symbols
 from .terrain import CELL, DEEP_SEA, Land, Terrain
 from .thematic_maps import ThematicMap
 
@@ -34,6 +34,7 @@ MOST_SHAPED_DOTS = 6_000  # in view; more are drawn as plain squares
 MOST_HALOS = 100  # a larger group is easy to find, and its halos would hide the land
 MARGIN = 70  # px beyond a part, from which a creature can reach or glide into it
 LEAST_DOT, MOST_DOT, DOT_WIDTH = 5.5, 8.5, 22  # the first two on the screen, the last on the map
+RIM_WIDTH = 1.6  # of the pale disc under a dot, in its widths
 SQUARE_WIDTH, SQUARE_SHADE = 26, 0.72  # on the map; it is darkened, as it has no outline
 MOST_SQUARE = 3  # on the screen
 MOST_COVER = 0.24  # of the picture, by squares; a denser crowd is fainter, so that the land shows
@@ -206,7 +207,9 @@ class IslandsRenderer(FieldRenderer[View]):
             opacity=np.where(dimmed, FAR_DIMMED_OPACITY, 1),
             tint=self._colours(rows),
         )
-        _draw_symbols(surface, dots)
+        rims = dots[diet == GRAZER]  # since a grazer's colour may be that of the trees or the sea
+        rims["sprite_id"], rims["tint"], rims["size"] = RIM, 0, RIM_WIDTH * width / zoom
+        _draw_symbols(surface, np.concatenate([rims, dots]))
 
     def _draw_squares(self, surface: Surface, rows: Rows, width: float) -> None:
         creatures, pixels = self.view.creatures, surface.image.width() * surface.image.height()

@@ -19,7 +19,7 @@ from ...view.painting import round_pen
 
 # The first three are in the order of the diets. They are white, to be tinted, and so is the
 # counter, which is the disc that a body stands on.
-DISC, DIAMOND, ARROW, COUNTER, BURST, WAKE, HALO = range(7)
+DISC, DIAMOND, ARROW, COUNTER, BURST, WAKE, RIM, HALO = range(8)
 BURST_COLOUR, HALO_COLOUR = QColor("#E5383B"), QColor("#FFE14D")
 
 
@@ -50,7 +50,7 @@ def _draw(painter: QPainter, symbol: int) -> None:
         _draw_wake(painter)
         return
     path = QPainterPath()
-    if symbol in (DISC, COUNTER, HALO):
+    if symbol in (DISC, COUNTER, RIM, HALO):
         path.addEllipse(QPointF(), 0.85, 0.85)
     else:
         path.addPolygon(QPolygonF([QPointF(*corner) for corner in _corners(symbol)]))
@@ -58,6 +58,7 @@ def _draw(painter: QPainter, symbol: int) -> None:
     fill, line, width = {
         COUNTER: (PAPER, theme.faded(INK, 0.7), 0.1),
         BURST: (BURST_COLOUR, PAPER, 0.2),
+        RIM: (theme.faded(PAPER, 0.7), theme.faded(PAPER, 0), 0.1),
         HALO: (theme.faded(HALO_COLOUR, 0.6), theme.faded(HALO_COLOUR, 0.5), 0.14),
     }.get(symbol, (PAPER, INK, 0.45))
     painter.strokePath(path, round_pen(line, width))

@@ -15,9 +15,9 @@ WAVELENGTH = 24  # degrees between two of the lightest colours for grazers
 SHOWN = {
     0: 0,
     12: 6,
-    35: 28,
-    70: 47,
-    95: 62,
+    35: 33,
+    70: 49,
+    95: 64,
     110: 85,
     125: 140,
     150: 170,

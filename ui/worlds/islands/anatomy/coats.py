@@ -58,7 +58,7 @@ def colours(hue: int, coat: int, is_diploid: bool) -> Colours:
         pale=pale,
         ruff=pale,
         shell=tone(0.2, 0.5 + lightness * 0.38),
-        fin=tone(saturation + 0.1, 0.3 + 0.36 * lightness, -10),
+        fin=tone(saturation + 0.1, 0.3 + 0.36 * lightness, -4),
         wing=tone(saturation + 0.08, 0.44 + 0.4 * lightness, 6),
         wing_edge=tone(saturation, 0.26 + 0.3 * lightness, -10),
         spot=tone(0.4, 0.17, -8),
