@@ -19,7 +19,7 @@ STEPS_A_SECOND, STROKES_A_SECOND, CHEWS_A_SECOND = 9, 6, 5  # changes of pose
 BITE_TURNS = 8  # for which a bite's mark stays
 BITE_MARK = np.dtype([("x", "f4"), ("y", "f4"), ("turn", "i8")])
 DIVER_FINS = 66  # from here up, it is under the surface when it is in the water
-CLIMBING_TURNS = 2  # that a flier takes to come down from its full height
+LANDING_TURNS = 2  # that a flier takes to come down from its full height
 _WALK = np.array([Pose.LEFT_STEP, Pose.STAND, Pose.RIGHT_STEP, Pose.STAND])
 _WINGBEAT = np.array([Pose.LEFT_STEP, Pose.RIGHT_STEP, Pose.LEFT_STEP, Pose.STAND, Pose.STAND])
 _GAITS = (CRAWL, MOVE, RUN, CHASE, FLEE)
@@ -52,8 +52,9 @@ class IslandsMotion(Motion[View]):
 
     def is_over_water(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.bool_]:
         height = self.view.geography.height
-        row, column = ((along // CELL_PX).astype(np.intp) for along in (y, x))
-        return np.asarray(height[row, column] <= 0)
+        cells = tuple((along / CELL_PX).astype(np.intp) for along in (y, x))
+        # On a large map, a place at the very edge can be rounded to beyond it.
+        return np.asarray(height.take(np.ravel_multi_index(cells, height.shape, mode="clip")) <= 0)
 
     def settings(self, rows: Rows, poses: Poses) -> NDArray[np.int64]:
         """The `Setting` that each creature is drawn in."""
@@ -70,9 +71,9 @@ class IslandsMotion(Motion[View]):
 
     def heights(self, rows: Rows) -> NDArray[np.float64]:
         """How high each creature is, from 0 on the ground to 1 in full flight."""
-        now = np.minimum(self.things.aloft[rows] / CLIMBING_TURNS, 1)
+        now = np.minimum(self.things.aloft[rows] / LANDING_TURNS, 1)
         if self.progress == 1 or not len(self._fliers):
-            return np.asarray(now * self.progress)
+            return np.asarray(now * self.progress)  # any that are aloft have just taken off
         at, known = find(self._fliers, self.things.id[rows])
         return np.asarray(now + (self._flown_at[at] * known - now) * (1 - self.progress))
 

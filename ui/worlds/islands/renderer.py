@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from sandbox.worlds.islands.land.geography import Geography
 from sandbox.worlds.islands.model.genes import GENE_NAMES, GENES
+from sandbox.worlds.islands.model.habitats import AT_SEA
 from sandbox.worlds.islands.model.params import Genetics
 from sandbox.worlds.islands.observe.view import View
 
@@ -35,7 +36,8 @@ MOST_HALOS = 100  # a larger group is easy to find, and its halos would hide the
 MARGIN = 70  # px beyond a part, from which a creature can reach or glide into it
 LEAST_DOT, MOST_DOT, DOT_WIDTH = 5.5, 8.5, 22  # the first two on the screen, the last on the map
 RIM_WIDTH = 1.6  # of the pale disc under a dot, in its widths
-SQUARE_WIDTH, SQUARE_SHADE = 26, 0.72  # on the map; it is darkened, as it has no outline
+SQUARE_WIDTH = 26  # on the map
+SQUARE_SHADE = 0.72  # of its colour; having no outline, it is darkened on land and lightened at sea
 MOST_SQUARE = 3  # on the screen
 MOST_COVER = 0.24  # of the picture, by squares; a denser crowd is fainter, so that the land shows
 NEWBORN_SIZE, GROWING_TURNS = 0.7, 40
@@ -207,7 +209,8 @@ class IslandsRenderer(FieldRenderer[View]):
             opacity=np.where(dimmed, FAR_DIMMED_OPACITY, 1),
             tint=self._colours(rows),
         )
-        rims = dots[diet == GRAZER]  # since a grazer's colour may be that of the trees or the sea
+        # A grazer's colour may be that of the trees or the sea. A crowd needs no rims.
+        rims = dots[(diet == GRAZER) & (len(rows) <= MOST_BODIES)]
         rims["sprite_id"], rims["tint"], rims["size"] = RIM, 0, RIM_WIDTH * width / zoom
         _draw_symbols(surface, np.concatenate([rims, dots]))
 
@@ -221,7 +224,8 @@ class IslandsRenderer(FieldRenderer[View]):
             x, y = creatures.x[some].astype(np.int32), creatures.y[some].astype(np.int32)
             pens, colours = self._pens(some)
             if not self.gene:  # other colours must match their key
-                colours = _darkened(colours)
+                pens = pens + len(colours) * (creatures.habitat[some] == AT_SEA)
+                colours = np.concatenate([_mixed(colours, 0), _mixed(colours, 255)])
                 opacity *= min(1, MOST_COVER * pixels / max(len(some) * width**2, 1))
             surface.dot(x, y, pens, colours, width, opacity)
 
@@ -313,9 +317,11 @@ def _draw_symbols(surface: Surface, marks: Stamps) -> None:
         surface.draw(marks, symbols(power_of_two(width, 4, 256)))
 
 
-def _darkened(colours: NDArray[np.int64]) -> NDArray[np.int64]:
+def _mixed(colours: NDArray[np.int64], grey: int) -> NDArray[np.int64]:
+    """Move colours towards black, which is a grey of 0, or towards white, which is 255."""
     channels = (
-        ((colours >> shift & 255) * SQUARE_SHADE).astype(int) << shift for shift in (0, 8, 16)
+        ((colours >> shift & 255) * SQUARE_SHADE + grey * (1 - SQUARE_SHADE)).astype(int) << shift
+        for shift in (0, 8, 16)
     )
     return np.asarray(sum(channels, colours & 0xFF000000))
 

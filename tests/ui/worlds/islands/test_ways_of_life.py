@@ -12,7 +12,7 @@ from sandbox.kit.edits import Release
 from sandbox.records.lineage import Individual
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.common.sprites import ALPHA, pixels_of
-from sandbox.ui.worlds.islands import creature_cache
+from sandbox.ui.worlds.islands import creature_cache, renderer
 from sandbox.ui.worlds.islands.anatomy.build import Pose, Setting, Stance
 from sandbox.ui.worlds.islands.creature import image, portrait
 from sandbox.ui.worlds.islands.look import STEPS, looks
@@ -210,12 +210,32 @@ def test_few_of_the_grazers_colours_are_green():
     assert (np.diff([shown_hue(hue) for hue in range(360)]) >= 0).all()
 
 
-def test_the_main_ancestors_of_a_swimmer_include_the_few_that_waded():
+@pytest.mark.parametrize("wader", range(100, 130, 6))
+def test_the_main_ancestors_of_a_swimmer_include_the_few_that_waded(wader):
     def ancestor(id):
-        fins = 0 if id < 100 else {100: 38, 101: 75}.get(id, 90)
-        rules = f"{('hot', 'cold', 'pain')[id // 20 % 3]} -> rest\n{RESTER}"
-        genome = FORM.parse(f"fins: {fins}\nsize: {30 + id // 2}\n{rules}")
+        fins = 0 if id < wader else {wader: 38, wader + 1: 75}.get(id, 90)
+        drifting = "".join(f"{gene}: {id // 3}\n" for gene in ("fur", "jaw", "coat", "armour"))
+        genome = FORM.parse(f"fins: {fins}\n{drifting}{RESTER}")
         return Individual(id, id - 1, 0, id, 0, 0, id - 1, id, genome)
 
     stages = main_births([ancestor(id) for id in range(1, 301)], FORM)
-    assert {100, 101} <= {each.individual.id for each in stages}
+    assert {wader, wader + 1} <= {each.individual.id for each in stages}
+
+
+def test_a_browser_reaches_up_to_eat_leaves_and_a_grazer_does_not():
+    eaters = (f"neck: {neck}\nalways -> eat plants" for neck in (100, 0))
+    session, scene = opened(*map(Release, eaters, (1, 1), (HERE, ASHORE)))
+    session.step()
+    assert [each.pose for each in stances(scene)] == [Pose.BROWSE, Pose.BITE]
+    assert "leaves" in scene.hover(QPointF(100, 100))
+
+
+def test_in_a_vast_crowd_a_swimmer_is_a_lighter_square_than_a_walker(monkeypatch):
+    monkeypatch.setattr(renderer, "MOST_SHAPED_DOTS", 0)
+    _, scene = opened(LAGOON, Release(f"fins: 90\n{RESTER}", at=HERE), Release(RESTER, at=ASHORE))
+    scene.renderer.names = False
+    swimmer, walker = (
+        pixels(scene, QRectF(x - 150, y - 150, 300, 300), 150)[75, 75].sum()
+        for x, y in (HERE, ASHORE)
+    )
+    assert swimmer > walker + 100

@@ -45,16 +45,18 @@ class Stance(NamedTuple):
 
 
 class Build:
+    """The measurements of one look in one stance. `trunk` and `head` place parts on those two."""
+
     def __init__(self, look: Look, stance: Stance) -> None:
         self.look, (self.pose, self.setting) = look, stance
         self.paint = colours(look.hue, look.coat, look.is_diploid)
         self.diet = DIETS[look.diet]
         self.stride = {Pose.LEFT_STEP: 1, Pose.RIGHT_STEP: -1}.get(self.pose, 0)
         self.sleek = STREAMLINING[look.fins]
-        self.is_fish = self.sleek > 0.5
+        self.has_thick_tail, self.is_fish = self.sleek > 0.3, self.sleek > 0.5
         self.lankiness = NECK_LENGTHS[look.neck] / NECK_LENGTHS[-1]
         self.has_neck = look.neck > 2
-        self.is_shaggy = look.fur >= 2 and self.sleek < 0.3
+        self.is_shaggy = look.fur >= 2 and not self.has_thick_tail
         self.is_curled_up = stance == (Pose.REST, Setting.GROUND) and not self.is_fish
         self.sway = 0 if self.setting is Setting.AIR else self.stride
 

@@ -30,7 +30,7 @@ def head(build: Build) -> list[BodyPart]:
         length = (0.85, 1, 1.15)[look.jaw] * (0.6 if build.pose is Pose.BITE else 1)
         outlined.append(Shape(part("muzzle", at(0, -7, 0, width, length) * place), paint.pale))
         details = [Shape(part("nose", at(0, -7 - 3.4 * length) * place), INK)]
-        if look.size <= SHREW or build.sleek > 0.3:
+        if look.size <= SHREW or build.has_thick_tail:
             details.append(Shape(pair("whiskers", at(0, -8.5), place), INK, line=0.7))
         mouth = _mouth(build)
     else:

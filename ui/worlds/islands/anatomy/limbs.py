@@ -1,6 +1,6 @@
 """Legs, which `fins` turns into webbed feet and then flippers, and the tail."""
 
-from PySide6.QtGui import QTransform
+from itertools import product
 
 from ..look import GRAZER, HUNTER, SCAVENGER
 from .build import FIRST_WING, SHREW, Build, Setting
@@ -21,71 +21,63 @@ def joints(build: Build, side: int, is_fore: bool) -> tuple[complex, complex, co
     length = 1 + length * LEG_LENGTHS[look.fins]
     swing = 24 * build.sway * side * (1 if is_fore else -1)
     hip = complex(side * (build.flank - 3.5), -0.5 if is_fore else 13.5)
-    if is_fore:
-        upper, lower = (
-            (95 - 30 * build.lankiness, 65 - 24 * build.lankiness)
-            if look.diet == GRAZER
-            else (105, 45)
-        )
-        length *= 1 if look.diet == GRAZER else 1.3
-    else:
-        upper, lower = (
-            (170, 165) if build.setting is Setting.AIR else (100 + 30 * build.lankiness, 145)
-        )
+    if not is_fore:
+        is_trailing = build.setting is Setting.AIR
+        upper, lower = (170.0, 165.0) if is_trailing else (100 + 30 * build.lankiness, 145)
+    elif look.diet == GRAZER:
+        upper, lower = 95 - 30 * build.lankiness, 65 - 24 * build.lankiness
+    else:  # it reaches forward with its claws
+        upper, lower, length = 105, 45, 1.3 * length
     knee = hip + towards(side * (upper + swing), 0.55 * length)
     return hip, knee, knee + towards(side * (lower + swing), 0.55 * length)
 
 
 def legs(build: Build) -> list[BodyPart]:
+    """Make the legs and their feet. A flier has only the hind pair, and a fish only flippers."""
     look, paint = build.look, build.paint
     if build.is_curled_up:
         return []
     girth = (1.1 - 0.08 * look.speed) * (1 + 0.09 * look.size) * (1 - 0.24 * build.lankiness)
-    shapes, toes, claws = [], [], []
-    for is_fore in (False,) if look.can_fly else (False, True):
-        foot_size = (FORE_FEET if is_fore else HIND_FEET)[look.fins]
-        for side in SIDES:
-            hip, knee, ankle = joints(build, side, is_fore)
-            if look.fins >= FIRST_FLIPPER:
-                shapes.append(Shape(part(*_flipper(build, side, is_fore, foot_size)), paint.fin))
-            if build.is_fish:
-                continue
+    limbs, claws = BodyPart([], [], 0.85), BodyPart([], [], 0.4)
+    for is_fore, side in product((False,) if look.can_fly else (False, True), SIDES):
+        hip, knee, ankle = joints(build, side, is_fore)
+        size = (FORE_FEET if is_fore else HIND_FEET)[look.fins]
+        if not build.is_fish:
             radii = 3.8 * girth, 2.5 * girth, 1.9 * girth
-            shapes.append(Shape(tapered((hip, knee, ankle), radii), paint.leg))
-            if look.fins >= FIRST_FLIPPER:
-                continue
-            angle = side * (45 if is_fore else 120)
-            if look.fins:
-                angle = side * (62 if is_fore else 122)
-                foot = at(ankle.real, ankle.imag, angle, foot_size)
-                shapes.append(Shape(part("webbed-foot", foot), paint.fin))
-                toes.append(Shape(part("toes", foot), paint.leg, line=1))
-            else:
-                paw = at(ankle.real, ankle.imag, angle, girth * (1 + 0.1 * look.diet))
-                shapes.append(Shape(part("paw", paw), paint.leg))
-                if look.diet == GRAZER and look.size > SHREW:
-                    shapes.append(Shape(part("hoof", paw), paint.dark))
-            if look.diet != GRAZER:
-                size = (1 if look.diet == SCAVENGER else 1.15) * (1 if is_fore else 0.8)
-                tips = ankle + towards(angle, 5.5 * foot_size)
-                claws.append(Shape(part("talons", at(tips.real, tips.imag, angle, size)), BONE))
-    return [BodyPart(claws, [], 0.4), BodyPart(shapes, toes, 0.85)]
+            limbs.outlined.append(Shape(tapered((hip, knee, ankle), radii), paint.leg))
+        if look.fins >= FIRST_FLIPPER:
+            limbs.outlined.append(_flipper(build, side, is_fore, ankle, size))
+            continue
+        angle = side * (120 if not is_fore else 62 if look.fins else 45)
+        foot = at(ankle.real, ankle.imag, angle, size or girth * (1 + 0.1 * look.diet))
+        if look.fins:
+            limbs.outlined.append(Shape(part("webbed-foot", foot), paint.fin))
+            limbs.details.append(Shape(part("toes", foot), paint.leg, line=1))
+        else:
+            limbs.outlined.append(Shape(part("paw", foot), paint.leg))
+            if look.diet == GRAZER and look.size > SHREW:
+                limbs.outlined.append(Shape(part("hoof", foot), paint.dark))
+        if look.diet != GRAZER:
+            length = (1 if look.diet == SCAVENGER else 1.15) * (1 if is_fore else 0.8)
+            tips = ankle + towards(angle, 5.5 * size)
+            talons = part("talons", at(tips.real, tips.imag, angle, length))
+            claws.outlined.append(Shape(talons, BONE))
+    return [claws, limbs]
 
 
-def _flipper(build: Build, side: int, is_fore: bool, size: float) -> tuple[str, QTransform]:
-    ankle = joints(build, side, is_fore)[2]
-    if build.is_fish:
-        ankle = complex(side * (7, 6, 5.5)[build.look.diet] * build.bulk, -3 if is_fore else 15)
-        ankle -= 0 if is_fore else side * 2
+def _flipper(build: Build, side: int, is_fore: bool, root: complex, size: float) -> Shape:
+    if build.is_fish:  # it has no leg left, so the flipper joins its flank
+        flank = (7, 6, 5.5)[build.look.diet] * build.bulk
+        root = complex(side * flank, -3) if is_fore else complex(side * (flank - 2), 15)
     angle = (75 + 42 * build.sleek if is_fore else 135) + 14 * build.sway * side
-    name = "paddle" if build.look.diet == GRAZER else "sickle"
-    return name, at(ankle.real, ankle.imag, side * angle, side * 1.1 * size, size)
+    place = at(root.real, root.imag, side * angle, side * 1.1 * size, size)
+    return Shape(part("paddle" if build.look.diet == GRAZER else "sickle", place), build.paint.fin)
 
 
 def tail(build: Build) -> list[BodyPart]:
     """Make a walker's tail. A swimmer's is a part of its trunk."""
     look, paint = build.look, build.paint
-    if look.is_tailless or build.sleek > 0.3:
+    if look.is_tailless or build.has_thick_tail:
         return []
     curl = -45 if look.is_diploid else -75  # a diploid's tail must show even while it rests
     swing = curl if build.is_curled_up else 14 * build.sway

@@ -25,7 +25,7 @@ TAIL_FINS = (0, 0, 0, 0, 0, 0.42, 1, 1.2)  # their sizes, by step of `fins`
 
 def trunk(build: Build) -> list[BodyPart]:
     look, paint = build.look, build.paint
-    fins, hull = _hull(build) if build.sleek > 0.3 else ([], QPainterPath())
+    fins, hull = _hull(build) if build.has_thick_tail else ([], QPainterPath())
     name = f"{'coat' if build.is_shaggy else 'body'}-{build.diet}"
     outline = hull if build.is_fish else part(name, build.trunk)
     neck, patches = _neck(build)

@@ -14,10 +14,11 @@ from .parts import BONE, SIDES, BodyPart, Shape, at, curve, part, tapered, towar
 
 SPANS = (32, 39, 46, 53)  # of one wing, by step from FIRST_WING
 BEAT = {0: 1.0, 1: 0.8, -1: 0.55}  # how far the wings are spread in the air, by stride
-AJAR, FOLDED = 0.25, 0.02  # on the ground, and if it is too heavy to fly
+AJAR, FOLDED = 0.42, 0.12  # on the ground, and if it is too heavy to fly
 
 
 def flaps(build: Build) -> list[BodyPart]:
+    """Make the skin that joins each foreleg to the leg behind it."""
     if not 0 < build.look.wings < FIRST_WING or build.is_curled_up:
         return []
     shapes = []
@@ -32,6 +33,7 @@ def flaps(build: Build) -> list[BodyPart]:
 
 
 def wings(build: Build) -> list[BodyPart]:
+    """Make wings from an arm, fingers that fan out from its wrist, and skin between their tips."""
     look, paint = build.look, build.paint
     if look.wings < FIRST_WING:
         return []
@@ -58,12 +60,10 @@ def wings(build: Build) -> list[BodyPart]:
     fingers = QPainterPath()
     for tip in tips[1:]:
         fingers.addPath(curve(wrist, (_pull(wrist, tip, 0.08), tip)))
-    coverts = [wrist + (tip - wrist) * 0.5 for tip in tips]
-    scallops = [(_pull(a, b, 0.5), b) for a, b in pairwise([*coverts, (shoulder + hip) / 2])]
-    front = curve(shoulder, (arm, wrist), ((wrist + hand) / 2, (wrist + 2 * hand + tips[0]) / 4))
     if is_lobed:
-        lining = curve(shoulder, (arm, wrist), ((wrist + hand) / 2, coverts[0]), *scallops)
-        lining = front.united(lining)
+        coverts = [(wrist + tip) / 2 for tip in tips]
+        scallops = [(_pull(a, b, 0.5), b) for a, b in pairwise([*coverts, (shoulder + hip) / 2])]
+        lining = curve(shoulder, (arm, wrist), (hand - 8j, coverts[0]), *scallops)
     else:
         lining = tapered((shoulder, arm, wrist, hand, tips[0]), (3.4, 2.6, 2.4, 1.4, 0.3))
 
