@@ -403,6 +403,12 @@ class _Rules(Params, frozen=True):
     deep_sea_growth: Annotated[
         float, _innovation("Growth in deep water", "The same, from a depth of 500 m down.", 2)
     ] = 0.25
+    tidal_depth: Annotated[
+        int,
+        _innovation(
+            "Depth of tidal flats", "In water up to this many metres, fins of 50 feed best.", 500
+        ),
+    ] = 50
     wading_depth: Annotated[
         float,
         _innovation("Wading depth", "Metres of water that it can enter for each 1 of fins.", 100),

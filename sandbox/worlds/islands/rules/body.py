@@ -66,6 +66,7 @@ def _develop_organs(constants: Record, creature: Record) -> None:
     stooping = 1 - constants.neck_loss * neck
     creature.land_share = (1 - fins) * stooping * (1 - constants.wing_loss * wings)
     creature.sea_share, creature.leaf_share = (0.15 + 0.85 * fins) * stooping, 1 - fins
+    creature.tidal_share = 4 * fins * (1 - fins) * stooping  # it needs both legs and fins there
     creature.height = 10 * sqrt(size) * (1 + constants.neck_reach * neck)
     creature.deepest = int(constants.wading_depth * creature.genes[FINS])
     if creature.genes[FINS] > SWIMMER_FINS:

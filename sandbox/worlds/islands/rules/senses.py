@@ -246,7 +246,7 @@ def _wins_tie(arrays: Arrays, target: int, one: int, other: int) -> bool:
 
 @inlined
 def count_rivals(arrays: Arrays, creature: Record, own: int) -> int:
-    """How many other meat eaters are within a meat eater's territory, with no barrier between."""
+    """Count the other meat eaters of its own habitat that it could reach within its territory."""
     constants, x, y, rivals = arrays.constants, int(creature.x), int(creature.y), 0
     radius = int(constants.territory * PX)
     for bucket_row in bucket_rows(constants, y, radius):
@@ -254,7 +254,8 @@ def count_rivals(arrays: Arrays, creature: Record, own: int) -> int:
             other = arrays.entries[uint64(at)]
             dx, dy = other.x - x, other.y - y
             if other.signs & EATS_MEAT and (dx * dx + dy * dy <= radius * radius) & (at != own):
-                rivals += can_cross(constants, arrays.land, creature, dx, dy)
+                is_alike = arrays.creatures[uint64(other.row)].habitat == creature.habitat
+                rivals += is_alike and can_cross(constants, arrays.land, creature, dx, dy)
     return rivals
 
 
