@@ -6,7 +6,7 @@ Shared code tests for one with `isinstance`, and offers the matching tools only 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -76,8 +76,12 @@ class HasArena(ABC, Generic[P]):
     def arena(self, sides: Sequence[str]) -> ArenaSetup:
         """A contest between equal numbers of each genome."""
 
-    def check_side(self, params: P, genome: str) -> str:
+    def check_side(self, state: Any, params: P, genome: str) -> str:
         """Raise SandboxError if this genome cannot enter a run's arena, or return any warning."""
+        return ""
+
+    def check_match(self, sides: Sequence[str]) -> str:
+        """Return any warning about setting these genomes against each other, as a sentence."""
         return ""
 
 

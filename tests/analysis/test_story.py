@@ -172,8 +172,8 @@ def test_every_action_has_its_words():
     steering = {"pass", "skip", "and", "or", "if", "else", "end"}
     assert {verb.split()[0] for verb in biots_words.VERB_NAMES} - steering == {*biots.PHRASES.verbs}
     actions = load_world("islands").genome.vocabulary.actions.values()
-    assert all({action, action.split()[0]} & islands.PHRASES.verbs.keys() for action in actions)
+    assert all({action, action.split()[0]} & islands.ON_FOOT.verbs.keys() for action in actions)
     rule = RuleDetail("see bigger ahead", "flee bigger", 0, 0, "fires", "")
     said = "Fleeing from a bigger creature: it sees a bigger creature ahead."
-    assert islands.PHRASES.activity([rule], 0) == said
-    assert islands.PHRASES.activity([rule], 12) == "Digesting for 12 more turns."
+    assert islands.ON_FOOT.activity([rule], 0) == said
+    assert islands.ON_FOOT.activity([rule], 12) == "Digesting for 12 more turns."

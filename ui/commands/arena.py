@@ -71,7 +71,7 @@ def arena(
     overrides = assignments(settings or ())
     if folders:
         simulation = launch(origin, chosen[0], overrides).simulation
-        tournament = read_tournament(simulation.world, simulation.params, paths)
+        tournament = read_tournament(simulation, paths)
         for problem in tournament.problems:
             print_note(f"Left out {problem}")
     else:

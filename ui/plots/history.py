@@ -132,7 +132,8 @@ class HistoryChart(Chart):
     def table(self) -> Table:
         data = self.chart_data
         faint = [(data.ghost_name, data.ghost)] if data.ghost else []
-        table = curves.table_of(self.plot, [(data.name, data.rows), *faint])
+        plot = replace(self.plot, curves=tuple(self._values) or self.plot.curves)
+        table = curves.table_of(plot, [(data.name, data.rows), *faint])
         rows = len(table["step"])
         return table | {title: np.full(rows, level) for title, level in data.guides.items()}
 

@@ -125,12 +125,14 @@ class Arena:
         return timeline, warnings
 
     def _check_sides(self, simulation: Simulation) -> Iterator[str]:
-        assert isinstance(simulation.world, HasArena)
+        world = simulation.world
+        assert isinstance(world, HasArena)
         for side in self.sides:
             with blaming(side.name):
-                warning = simulation.world.check_side(simulation.params, side.genome)
+                warning = world.check_side(simulation.state, simulation.params, side.genome)
             if warning:
                 yield f"{side.name}: {warning}."
+        yield from filter(None, [world.check_match([side.genome for side in self.sides])])
 
     def notice(self, seed: int) -> str:
         """Begin a bout, which may raise, and return any warning about its timed edits."""

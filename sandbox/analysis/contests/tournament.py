@@ -7,10 +7,9 @@ from hashlib import sha256
 from pathlib import Path
 from statistics import fmean
 
+from ...engine.simulation import Simulation
 from ...errors import SandboxError, blaming
 from ...kit.capabilities import HasArena
-from ...kit.params import Params
-from ...kit.world import AnyWorld
 from ...storage.genomefile import SUFFIX, GenomeFile, read_genome_file
 from ...storage.library import MAX_NAME
 from ...util.files import attempting
@@ -83,8 +82,8 @@ def files_in(folder: Path) -> list[Path]:
     ]
 
 
-def read_tournament(world: AnyWorld, params: Params, paths: Sequence[Path]) -> Tournament:
-    """Read the entries, leaving out bad files and genomes that a run with `params` cannot take.
+def read_tournament(simulation: Simulation, paths: Sequence[Path]) -> Tournament:
+    """Read the entries, leaving out bad files and genomes that this run cannot take.
 
     Entries with one name are told apart by file.
     """
@@ -93,7 +92,7 @@ def read_tournament(world: AnyWorld, params: Params, paths: Sequence[Path]) -> T
     found, problems = {}, []
     for path in paths:
         try:
-            found[path] = _read_entry(world, params, path)
+            found[path] = _read_entry(simulation, path)
         except SandboxError as error:
             problems.append(str(error).replace(str(path), path.name))
     names = Counter(entry.name for entry in found.values())
@@ -104,12 +103,12 @@ def read_tournament(world: AnyWorld, params: Params, paths: Sequence[Path]) -> T
     return Tournament(entries, problems)
 
 
-def _read_entry(world: AnyWorld, params: Params, path: Path) -> GenomeFile:
+def _read_entry(simulation: Simulation, path: Path) -> GenomeFile:
     if not path.name.lower().endswith(_SUFFIXES):
         raise SandboxError(f"{path}: it is not a {SUFFIX} file")
-    entry = read_genome_file(path)
+    entry, world = read_genome_file(path), simulation.world
     with blaming(path):
         entry.genome_for(world)
         if isinstance(world, HasArena):
-            world.check_side(params, entry.genome)
+            world.check_side(simulation.state, simulation.params, entry.genome)
     return replace(entry, name=printable(tidy(entry.name))[:MAX_NAME])

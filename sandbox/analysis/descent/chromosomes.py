@@ -15,6 +15,7 @@ from ...kit.report import NOBODY
 from ...kit.world import AnyWorld
 from ...records.lineage import Individual, Lineage
 from ...util.text import counted
+from ...util.wording import listed
 
 PARENTS = ("mother", "father")  # by side
 
@@ -112,8 +113,9 @@ class Chromosomes:
         single = sum(map(len, self.karyotype.defects)) - 2 * doubled
         verb = "is" if len(hidden) + single == 1 else "are"
         hidden += [counted(single, "defect")] if single else []
-        listed = " and ".join(filter(None, (", ".join(hidden[:-1]), *hidden[-1:])))
-        said = f"Carries {listed}, which {verb} hidden." if hidden else "Carries no hidden allele."
+        said = "Carries no hidden allele."
+        if hidden:
+            said = f"Carries {listed(hidden)}, which {verb} hidden."
         return f"{said} Has {counted(doubled, 'defect')} on both copies." if doubled else said
 
 

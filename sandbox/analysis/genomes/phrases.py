@@ -1,6 +1,6 @@
 """The conditions or the actions of a language of rules, arranged for a menu."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from ...kit.ecosystem.rules import RuleForm
@@ -27,21 +27,26 @@ class Phrases:
         return {"always": "never", "never": "always"}.get(phrase, usual)
 
 
-def conditions_of(form: RuleForm) -> Phrases:
-    return _arranged(form, form.vocabulary.conditions.values(), can_negate=True)
+def conditions_of(form: RuleForm, off: Collection[str] = ()) -> Phrases:
+    """Arrange the conditions for a menu, which leaves out the words that are `off`."""
+    return _arranged(form, form.vocabulary.conditions.values(), off, can_negate=True)
 
 
-def actions_of(form: RuleForm, is_possible: Callable[[int], bool]) -> Phrases:
-    """Arrange the actions for a menu, which leaves out those that can never be done."""
+def actions_of(
+    form: RuleForm, is_possible: Callable[[int], bool], off: Collection[str] = ()
+) -> Phrases:
+    """Arrange the actions for a menu, without the words that are `off` or the impossible."""
     actions = form.vocabulary.actions
-    phrases = _arranged(form, actions.values(), can_negate=False)
+    phrases = _arranged(form, actions.values(), off, can_negate=False)
     possible = {text for code, text in actions.items() if is_possible(code)}
     for family in phrases.families.values():
         family[:] = [phrase for phrase in family if phrase in possible]
     return phrases
 
 
-def _arranged(form: RuleForm, phrases: Iterable[str], can_negate: bool) -> Phrases:
+def _arranged(
+    form: RuleForm, phrases: Iterable[str], off: Collection[str], can_negate: bool
+) -> Phrases:
     known, targets = set(phrases), [word for word in form.words if is_filler(word)]
     families: dict[str, list[str]] = {}
     meanings: dict[str, str] = {}
@@ -55,6 +60,7 @@ def _arranged(form: RuleForm, phrases: Iterable[str], can_negate: bool) -> Phras
                 for each in targets
             }
         if family.keys() <= known:
-            families[word.text.replace(BLANK, "…")] = list(family)
-            meanings |= family
+            meanings |= family  # a genome may hold a word that is off
+            if offered := [each for each in family if not {word.text, *each.split()} & {*off}]:
+                families[word.text.replace(BLANK, "…")] = offered
     return Phrases(families, meanings, can_negate)

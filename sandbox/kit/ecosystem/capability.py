@@ -38,6 +38,10 @@ class Ecosystem(HasTraits[P, S]):
         """Return the name of the region that a point is in, or "" if it is in none."""
         return ""
 
+    def where(self, place: Place) -> str:
+        """Word the region that one of `regions` stands for, as in "on that island"."""
+        return f"in that {self.region}"
+
     def why_starved(self, state: S, params: P, genome: str, at: Place) -> str:
         """Give the likely reasons for a genome to starve at a place, or "" if none is known."""
         return ""

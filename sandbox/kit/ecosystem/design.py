@@ -1,7 +1,7 @@
 """How a world whose creatures follow rules helps people to design one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Generic, NamedTuple
@@ -49,6 +49,7 @@ class Appraisal:
     advice: tuple[Advice, ...]  # the most serious first
     at: Place | None  # the nearest place where it can be released
     suited: Mapping[str, int]  # the best value there of each gene that depends on the place
+    notes: tuple[str, ...] = ()  # sentences on what its body can do there, which warn of nothing
 
 
 class HasDesigner(ABC, Generic[P, S]):
@@ -62,6 +63,14 @@ class HasDesigner(ABC, Generic[P, S]):
     def controls_in(self, params: P) -> Sequence[Gene | Choice]:
         """Return those of `controls` that are switched on in a run with these parameters."""
         return self.controls
+
+    def words_off(self, params: P) -> Collection[str]:
+        """Return the words of a rule that are switched off in a run with these parameters."""
+        return ()
+
+    def starting_points_in(self, params: P) -> Sequence[str]:
+        """Return those of `starting_points` that a run with these parameters can hold."""
+        return self.starting_points
 
     @abstractmethod
     def is_possible(self, action: int) -> bool:

@@ -1,6 +1,6 @@
 """Islands as a `World`: what the rest of the program calls."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
@@ -21,11 +21,12 @@ from sandbox.kit.traits import ReportWithDead
 from sandbox.kit.world import Setup, World
 
 from .design import advice, mates
+from .design.design import Design, is_possible
 from .design.pen import pen
-from .design.site import site_at
+from .design.site import Site, site_at
 from .editing import applying
 from .editing.edits import EDITS, Rename
-from .editing.setups import arena, check_side, setup
+from .editing.setups import arena, check_match, check_side, setup
 from .genetics import sites as chromosomes
 from .genetics.fitting import fitted as fitted_genome
 from .genetics.genome import FORM
@@ -35,10 +36,11 @@ from .land.relief import FORMS, is_map_file, read_map_file
 from .land.rows import lines_of_layer, read_layer
 from .model.causes import CAUSES, FATES, OPERATORS
 from .model.genes import GENES
+from .model.habitats import THE_SEA
 from .model.loci import CHROMOSOME_LENGTHS, LOCI
 from .model.params import MAX_CREATURES, IslandsParams
 from .model.records import CELL_PX, grid_shape, is_switched_on
-from .model.words import ANCESTOR
+from .model.words import ANCESTOR, SENSES, TARGETS, VERBS
 from .observe import field_guide
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
 from .observe.history import species_history
@@ -52,6 +54,10 @@ from .species.hues import species_colour
 from .state import stepping
 from .state.saved import SavedIslands, dump, load
 from .state.state import IslandsState, salt_of
+
+_ON_FOOT = ("Grazer", "Scavenger", "Hunter")  # the ready-made genomes that need no innovations
+# The point that stands for the sea is off the map, since any real one may become land.
+_ALL_WATER = (-1.0, -1.0)
 
 
 class Islands(
@@ -84,7 +90,7 @@ class Islands(
     region = "island"
     census_every = 500
     controls = GENES
-    starting_points = ("Grazer", "Scavenger", "Hunter")
+    starting_points = (*_ON_FOOT, "Swimmer", "Sea hunter", "Browser", "Flier")
     file_forms = FORMS
     new_rule = "see bigger -> flee bigger"
     loci = tuple(LOCI)
@@ -106,7 +112,8 @@ class Islands(
     setup = staticmethod(setup)
     arena = staticmethod(arena)
     check_side = staticmethod(check_side)
-    is_possible = staticmethod(advice.is_possible)
+    check_match = staticmethod(check_match)
+    is_possible = staticmethod(is_possible)
     karyotype = staticmethod(chromosomes.karyotype)
     alleles_at_sites = staticmethod(chromosomes.alleles_at_sites)
     crossings = staticmethod(chromosomes.crossings)
@@ -127,6 +134,13 @@ class Islands(
 
     def controls_in(self, params: IslandsParams) -> Sequence[Gene]:
         return [gene for gene in GENES if not gene.switch or is_switched_on(params, gene.switch)]
+
+    def words_off(self, params: IslandsParams) -> Collection[str]:
+        terms = (*SENSES, *VERBS, *TARGETS)
+        return [term.text for term in terms if not is_switched_on(params, term.switch)]
+
+    def starting_points_in(self, params: IslandsParams) -> Sequence[str]:
+        return self.starting_points if params.innovations else _ON_FOOT
 
     def create(
         self, params: IslandsParams, rng: Generator, layout: str
@@ -152,7 +166,7 @@ class Islands(
     def retune(
         self, state: IslandsState, old: IslandsParams, new: IslandsParams, rng: Generator
     ) -> Report:
-        return applying.retune(state, new)
+        return applying.retune(state, old, new)
 
     def measure(self, state: IslandsState, params: IslandsParams) -> NDArray[np.float64]:
         return np.asarray(measure(state.tallies, params)[0])
@@ -170,6 +184,7 @@ class Islands(
     def call_rare_kernels(self, state: IslandsState, params: IslandsParams, rng: Generator) -> None:
         self.cross(params, ANCESTOR, ANCESTOR, 1, 0)
         self.crossings(np.zeros(1, np.int64))
+        self.appraise(state, params, FORM.read(f"neck: 50\nwings: 100\nsize: 50{ANCESTOR}"), None)
 
     def year(self, params: IslandsParams) -> int:
         return params.year_length
@@ -180,16 +195,19 @@ class Islands(
         return weigh(state, events)
 
     def regions(self, state: IslandsState, params: IslandsParams) -> dict[str, Place]:
-        return {each.name: each.summit for each in state.geography_at(params).islands}
+        summits = {each.name: each.summit for each in state.geography_at(params).islands}
+        return summits | ({THE_SEA: _ALL_WATER} if params.innovations else {})
 
     def region_at(self, state: IslandsState, params: IslandsParams, place: Place) -> str:
-        return state.geography_at(params).island_at(place)
+        return THE_SEA if place == _ALL_WATER else state.geography_at(params).island_at(place)
+
+    def where(self, place: Place) -> str:
+        return "at sea" if place == _ALL_WATER else "on that island"
 
     def why_starved(
         self, state: IslandsState, params: IslandsParams, genome: str, at: Place
     ) -> str:
-        design = advice.Design(FORM.read(genome), params)
-        return advice.why_starved(design, site_at(state, params, at))
+        return advice.why_starved(*_design_at(state, params, FORM.read(genome), at))
 
     def food_web(self, state: IslandsState, params: IslandsParams) -> FoodWeb:
         return field_guide.food_web(state)
@@ -221,12 +239,19 @@ class Islands(
     def appraise(
         self, state: IslandsState, params: IslandsParams, genome: RuleGenome, at: Place | None
     ) -> Appraisal:
-        return advice.appraise(advice.Design(genome, params), site_at(state, params, at))
+        return advice.appraise(*_design_at(state, params, genome, at))
 
     def pen(
         self, state: IslandsState, params: IslandsParams, genome: RuleGenome, at: Place | None
     ) -> Setup:
-        return pen(advice.Design(genome, params), site_at(state, params, at))
+        return pen(*_design_at(state, params, genome, at))
+
+
+def _design_at(
+    state: IslandsState, params: IslandsParams, genome: RuleGenome, at: Place | None
+) -> tuple[Design, Site]:
+    design = Design(genome, params)
+    return design, site_at(state, params, design.body, at)
 
 
 def _setup_for(heights: Heights) -> Setup:

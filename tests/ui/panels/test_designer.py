@@ -26,7 +26,7 @@ def test_a_hunter_is_designed_saved_and_released_with_no_typing(panels, show, an
     session, designer, design = show("islands", **PLAIN), panels.designer, panels.designer.design
     panels.window.docking.reveal(designer)
     before = digest(session)
-    design.starts["Hunter"].click()
+    design.starts["Hunter"].trigger()
     until(lambda: design.advice.advice == ())
     cost, portrait = design.cost.text(), design.portrait.pixmap().toImage()
     for fur in (70, 80, 90):
@@ -102,7 +102,7 @@ def test_a_tournament_ranks_a_folder(panels, show, tmp_path):
 def test_typing_replaces_a_suggested_name_but_not_the_users_own(panels, show):
     show("islands", **PLAIN)
     name = panels.designer.name
-    panels.designer.design.starts["Hunter"].click()
+    panels.designer.design.starts["Hunter"].trigger()
     until(name.text)
     for typed in ("Grey", " wolf"):
         QTest.mouseClick(name, Qt.MouseButton.LeftButton, pos=name.rect().bottomRight())

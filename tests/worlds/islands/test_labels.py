@@ -56,7 +56,7 @@ def test_metrics_cards_and_the_inspector_agree_on_diets():
 
 def test_a_creature_that_lives_on_meat_is_no_grazer():
     timeline = world()
-    id = put(timeline, "always -> eat plants", 100, 100, ate=(0, 5_000, 5_000))
+    id = put(timeline, "always -> eat plants", 100, 100, ate=(0, 5_000, 5_000, 0, 0))
     timeline.simulation.state.recount()
     play(timeline, 1)
     values = timeline.simulation.values()

@@ -98,7 +98,6 @@ def test_a_flood_over_everyone_is_a_plain_extinction_that_undo_takes_back():
         (Release(ANCESTOR, at=(10, 10)), r"\(10, 10\) is at sea"),
         (Release(ANCESTOR, at=(40, 10)), "is on a cliff"),
         (Move(1, (320, 10)), "is outside the map"),
-        (SetMap(height=("0 -1",)), "no land"),
         (SetMap(height=("1 x",)), "row 1 must hold only whole numbers"),
         (SetMap(moisture=("5", "101")), "moisture: row 2 must lie from 0 to 100"),
     ],

@@ -64,6 +64,7 @@ def settings(genetics):
 def test_a_genome_of_single_values_makes_the_body_that_it_states(genetics):
     for ready_made in Library(ISLANDS).ready_made():
         run = sandbox.start("islands", 1, genetics=genetics, founders=0, **SMALL)
+        run.edit("set_map", height=["100 -100"])
         run.release(ready_made.genome, 4)
         stated = ISLANDS.genome.read(ready_made.genome).values[: len(GENES)]
         assert living(run)[GENES].values.tolist() == [list(stated)] * 4

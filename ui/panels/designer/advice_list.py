@@ -21,6 +21,7 @@ class AdviceList(QScrollArea):
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.advice: Sequence[Advice] | None = None
+        self.notes: Sequence[str] = ()
         self.buttons: list[QPushButton] = []
         self._list = column(spacing=3)
         self.setAccessibleName("Advice")
@@ -29,16 +30,21 @@ class AdviceList(QScrollArea):
         # The sliders must not shift under the pointer as advice comes and goes.
         self.setFixedHeight(LINES * self.fontMetrics().lineSpacing() + 6)
 
-    def show_advice(self, advice: Sequence[Advice] | None) -> None:
-        """List the advice, or say that all is well. Pass None if there is no genome to judge."""
-        if advice == self.advice:
+    def show_advice(self, advice: Sequence[Advice] | None, notes: Sequence[str] = ()) -> None:
+        """List the advice, or say that all is well, and then give the notes.
+
+        Pass None if there is no genome to judge.
+        """
+        if (advice, notes) == (self.advice, self.notes):
             return
-        self.advice, self.buttons, colours = advice, [], theme.current()
+        self.advice, self.notes, self.buttons, colours = advice, notes, [], theme.current()
         clear(self._list)
         for each in advice or ():
             self._add("alert", colours.warn, each.text, each.remedy)
         if advice is not None and not advice:
             self._add("check-circle", colours.good, ALL_WELL, None)
+        if notes:
+            self._add("information-outline", colours.muted, " ".join(notes), None)
 
     def _add(self, icon: str, colour: str, text: str, remedy: Remedy | None) -> None:
         sign = label()

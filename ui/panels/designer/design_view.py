@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from sandbox.analysis.genomes import alleles
 from sandbox.analysis.genomes.appraising import suit
@@ -19,7 +20,7 @@ from sandbox.kit.ecosystem.rules import Gene, RuleGenome
 from sandbox.kit.edits import Place
 from sandbox.storage.genomefile import GenomeFile
 
-from ...common.widgets import button, clear, column, holding, label, row
+from ...common.widgets import column, holding, label, row, tip
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
 from .advice_list import AdviceList
@@ -29,7 +30,7 @@ from .genome_text import GenomeField
 from .pen import Pen
 from .rules_page import RulesPage
 
-PORTRAIT = 104
+PORTRAIT, ICON = 104, 32
 EMPTY = "Choose a starting point, or drag a creature in from the world."
 PLACE_MILLISECONDS = 300  # between looks at whether the view has moved
 
@@ -52,16 +53,25 @@ class DesignView(QObject):
         self.body, self.rules, self.advice = BodyPage(), RulesPage(), AdviceList()
         self.alleles, self.has_alleles = AllelesPage(), False
         self.pen, self.portrait, self.cost = Pen(context), label(), label(wrap=True)
-        self.starts: dict[str, QPushButton] = {}
+        self.starts: dict[str, QAction] = {}
         self.portrait.setFixedSize(PORTRAIT, PORTRAIT)
         self.portrait.setAccessibleName("Portrait")
         self.pen.setFixedHeight(PORTRAIT)
         for text in (self.cost, self.pen.tally):
             text.setAlignment(Qt.AlignmentFlag.AlignTop)
             text.setMinimumHeight(2 * text.fontMetrics().lineSpacing())
-        self._starts = row(spacing=4)
+        self.start_button = QPushButton("Start from a Ready-made Creature")
+        self._start_menu = QMenu(self.start_button, toolTipsVisible=True)
+        self._start_menu.aboutToShow.connect(self._draw_starts)
+        self.start_button.setMenu(self._start_menu)
         self.header = holding(
-            column(self._starts, row(self.portrait, self.pen), self.pen.tally, self.cost, spacing=3)
+            column(
+                self.start_button,
+                row(self.portrait, self.pen),
+                self.pen.tally,
+                self.cost,
+                spacing=3,
+            )
         )
         self._query = LiveQuery(
             context.session, self.header, self._appraise, self._show_appraisal, 1
@@ -86,7 +96,7 @@ class DesignView(QObject):
         self._world, self._genome, self.starts = world, None, {}
         self.pen.end()
         self.advice.show_advice(None)
-        clear(self._starts)
+        self._start_menu.clear()
         self.header.setVisible(world is not None)
         params = self._context.session.frame.params
         self.has_alleles = isinstance(world, HasGenetics) and world.is_diploid(params)
@@ -96,12 +106,23 @@ class DesignView(QObject):
             self.body.offer(controls)
             if isinstance(world, HasGenetics):
                 self.alleles.offer(world.loci, [*self._genes.values()], world.has_sexes(params))
-            self.rules.offer(form, conditions_of(form), actions_of(form, world.is_possible))
+            off = world.words_off(params)
+            self.rules.offer(
+                form, conditions_of(form, off), actions_of(form, world.is_possible, off)
+            )
             ready = {each.name: each for each in self._context.library.ready_made()}
-            for name in world.starting_points:
-                help = f"Start from this. {ready[name].note}"
-                self.starts[name] = button(name, partial(self._start, ready[name]), help=help)
-                self._starts.addWidget(self.starts[name])
+            for name in world.starting_points_in(params):
+                self.starts[name] = self._start_menu.addAction(
+                    name, partial(self._start, ready[name])
+                )
+                self.starts[name].setToolTip(tip(ready[name].note))
+
+    def _draw_starts(self) -> None:
+        for ready in self._context.library.ready_made():
+            if ready.name in self.starts and (
+                picture := self._context.portrait(ready.genome, ICON)
+            ):
+                self.starts[ready.name].setIcon(picture)
 
     def _start(self, start: GenomeFile) -> None:
         name, at = f"My {start.name.lower()}", self._context.middle()
@@ -190,5 +211,8 @@ class DesignView(QObject):
             self.cost.setText(appraisal.summary)
             if genome == self._genome:
                 self._judged = genome
-                self.advice.show_advice((self._misfit,) if self._misfit else appraisal.advice)
+                if self._misfit:
+                    self.advice.show_advice((self._misfit,))
+                else:
+                    self.advice.show_advice(appraisal.advice, appraisal.notes)
                 self.rules.mark({index for each in appraisal.advice for index in each.rules})

@@ -17,10 +17,13 @@ from PySide6.QtWidgets import (
 
 from sandbox import SandboxError
 from sandbox.analysis.genomes.alleles import misfit
+from sandbox.analysis.genomes.appraising import appraise
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.errors import quoted
 from sandbox.kit.capabilities import Editable
+from sandbox.kit.ecosystem.design import HasDesigner
 from sandbox.kit.ecosystem.genetics import HasGenetics
+from sandbox.kit.edits import Place
 from sandbox.storage.genomefile import SUFFIX, GenomeFile
 from sandbox.storage.library import MAX_NAME, LibraryEntry, clean_name
 from sandbox.util.files import write
@@ -202,8 +205,16 @@ class LibraryDock(QWidget):
             self._context.show_error("\n".join(problems[:3] + more))
 
     def _release(self, entry: LibraryEntry) -> None:
-        file = entry.genome_file
-        release_group(self._session, file.name, file.genome, at=self._context.middle())
+        """Release a copy in the middle of the view, or at the nearest place where it can be."""
+        file, session, middle = entry.genome_file, self._session, self._context.middle()
+
+        def release(at: Place | None) -> None:
+            release_group(session, file.name, file.genome, at=at)
+
+        if isinstance(session.world, HasDesigner):
+            session.ask(lambda run: appraise(run.simulation, file.genome, middle).at, release)
+        else:
+            release(middle)
 
     def _edit(self, entry: LibraryEntry) -> None:
         self._context.editing.emit(NamedGenome(entry.genome_file.name, entry.genome_file.genome))

@@ -69,7 +69,7 @@ class GroupChooser(QWidget):
         for at, title in enumerate(("North", "South")):
             help = f"Those in the {title.lower()} half of the map"
             self.buttons[title] = chip(title, help, partial(self._choose_half, at))
-        self.regions = chip("", "Those who live on one piece of land")
+        self.regions = chip("", "Those who live on one piece of land, or in the sea")
         self.others = chip("Group ▾", "A species, a tracked group, or those with some gene")
         self.regions.hide()
         for button, fill in ((self.regions, self.add_regions), (self.others, self.add_others)):

@@ -13,6 +13,7 @@ from ...plots.items import pen_of
 from .common import LEAST_SHARE
 
 MOST_IN_A_ROW, BAR_HEIGHT, FOOD_WIDTH, NAME_WIDTH, NAME_HEIGHT = 28, 16, 62, 84, 24
+GAP = 4  # between the plants in the bar
 
 Node = int | Food
 
@@ -31,6 +32,12 @@ class WebData(NamedTuple):
     def level(self, node: Node) -> int:
         """A node's row: 0 for plants, 1 for plant eaters and carrion, and 2 for meat eaters."""
         return min(node.level if isinstance(node, Food) else self.species[node].level, 2)
+
+
+def _within(box: QRectF, x: float, width: float = 0) -> float:
+    """Return the x nearest to this one from which an arrow so wide can leave the top of a box."""
+    margin = min(width / 2 + GAP, box.width() / 2)
+    return min(max(x, box.left() + margin), box.right() - margin)
 
 
 class WebPicture:
@@ -57,8 +64,10 @@ class WebPicture:
             np.clip(min(area.height() // 5, area.width() // (len(middle) + 2) - 4), 20, 52)
         )
         self.bar = QRectF(area.left(), area.bottom() - BAR_HEIGHT, area.width(), BAR_HEIGHT)
-        self.boxes |= dict.fromkeys(foot, self.bar)
-        self._place_middle(middle, 0.55 if top else 0)
+        self._plants = sorted(foot, key=data.name)
+        staples = self._staples(middle, flows)
+        self._place_middle(middle, staples, 0.55 if top else 0)
+        self._place_plants(staples)
         self._place_top(top, flows)
 
         self._flows = [f for f in flows if f.source in self.boxes and f.eater in self.boxes]
@@ -67,7 +76,24 @@ class WebPicture:
         widest_first = sorted(self._flows, key=lambda each: -each.energy)
         self.arrows = {flow: self._arrow(flow) for flow in widest_first}
 
-    def _place_middle(self, nodes: list[Node], drop: float) -> None:
+    def _staples(self, nodes: list[Node], flows: list[Flow]) -> dict[Node, int]:
+        """Find the plant that gives each of these the most energy, as an index into the bar."""
+        meals = (each for each in flows if each.eater in nodes and each.source in self._plants)
+        smallest_first = sorted(meals, key=lambda each: each.energy)
+        return {each.eater: self._plants.index(each.source) for each in smallest_first}
+
+    def _place_plants(self, staples: dict[Node, int]) -> None:
+        """Divide the bar, so that each plant lies under the species that live mostly on it."""
+        bar, left = self.bar, self.bar.left()
+        for place, plant in enumerate(self._plants):
+            later = len(self._plants) - place - 1
+            ends = (self.names[node].right() for node, at in staples.items() if at == place)
+            right = max([left + FOOD_WIDTH, *ends]) if later else bar.right()
+            right = min(right, bar.right() - later * (FOOD_WIDTH + GAP))
+            self.boxes[plant] = QRectF(left, bar.top(), right - left, bar.height())
+            left = right + GAP
+
+    def _place_middle(self, nodes: list[Node], staples: dict[Node, int], drop: float) -> None:
         """Lay out the middle row. `drop` is the share of the spare height that goes above it."""
         area, side = self.area, self.side
         top = area.top() + side + drop * (area.height() - BAR_HEIGHT - NAME_HEIGHT - 2 * side)
@@ -75,6 +101,7 @@ class WebPicture:
         for place, food in enumerate(foods):
             self.boxes[food] = QRectF(area.left() + place * FOOD_WIDTH, top, FOOD_WIDTH - 4, side)
         species = sorted(node for node in nodes if isinstance(node, int))
+        species.sort(key=lambda node: staples.get(node, 0))
         left = area.left() + max(len(foods), 1) * FOOD_WIDTH
         slot = (area.right() - left) / max(len(species), 1)
         for place, node in enumerate(species):
@@ -105,8 +132,9 @@ class WebPicture:
         rise = self.data.level(flow.eater) - self.data.level(flow.source)
         start = QPointF(source.center().x(), source.top() if rise > 0 else self._foot(flow.source))
         end = QPointF(self._landing(flow), eater.top() if rise < 0 else self._foot(flow.eater))
-        if source is self.bar:
-            start.setX(end.x() if rise == 1 else self._gap_near(end.x()))
+        if flow.source in self._plants:
+            x = end.x() if rise == 1 else self._gap_near(end.x())
+            start.setX(_within(source, x, width))
         elif source is eater:  # a loop beside it
             start, end = (QPointF(eater.left(), eater.center().y() + dy) for dy in (-5, 5))
         # The way out of the source, and the way back from the arrow's point.
@@ -133,7 +161,7 @@ class WebPicture:
 
         def place(each: Flow) -> float:
             source = self.boxes[each.source]
-            return middle if source is self.bar else source.center().x()
+            return _within(source, middle) if each.source in self._plants else source.center().x()
 
         arriving = (f for f in self._flows if f.eater == flow.eater and f.source != f.eater)
         left = total = 0.0

@@ -40,10 +40,9 @@ class TournamentPanel(ToolWindow):
         self.session.opened.connect(lambda: self._enter(Tournament(())))
 
     def open_folder(self, folder: Path) -> None:
-        world, params = self.session.world, self.session.frame.params
         self.show_problem("")
-        self.session.background(
-            lambda: read_tournament(world, params, files_in(folder)), self._enter, self.show_problem
+        self.session.ask_copy(
+            lambda run: read_tournament(run, files_in(folder)), self._enter, self.show_problem
         )
 
     def _choose_folder(self) -> None:

@@ -18,7 +18,8 @@ from ...view.palette_widgets import brush_slider, button_grid
 from ...view.scene import WorldScene
 from .brush import KINDS, LEAST_RADIUS, MOST_RADIUS, TITLE, LandBrush
 
-READY_MADE = ("ancestor", "grazer", "scavenger", "hunter")
+READY_MADE = ("grazer", "scavenger", "hunter")
+WITH_INNOVATIONS = ("swimmer", "browser", "flier")
 HERD = 10  # added by a click
 PICTURE = 40
 
@@ -29,7 +30,9 @@ class Palette(QWidget):
     ) -> None:
         super().__init__()
         self._scene, self._brush = scene, brush
-        self.creatures = {name: self._creature(name, add) for name in READY_MADE}
+        has_innovations = scene.session.frame.params.innovations
+        names = (*READY_MADE, *WITH_INNOVATIONS) if has_innovations else ("ancestor", *READY_MADE)
+        self.creatures = {name: self._creature(name, add) for name in names}
         self.brushes = {kind: self._brush_button(kind) for kind in KINDS}
         set_radius = partial(setattr, brush, "radius")
         size = brush_slider(LEAST_RADIUS, MOST_RADIUS, brush.radius, set_radius)

@@ -9,64 +9,67 @@ from sandbox.kit.edits import Place
 from ..land.terrain import label_regions
 from ..model.diets import diets_of
 from ..model.foods import GRAZER
+from ..model.habitats import AT_SEA
 from ..model.params import IslandsParams
-from ..model.records import CELL, CELL_PX, OPEN, PX, Rows
+from ..model.records import CELL, CELL_PX, PX, Record, Rows
+from ..rules.space import could_enter
 from ..state.state import IslandsState
 
-SURROUNDINGS = 150  # px; the climate is averaged over the land this near
+SURROUNDINGS = 150  # px; the climate is averaged over the cells this near that it can get to
 NEIGHBOURHOOD = 400  # px
 MOST_NEIGHBOURS = 60
+LEAST_SEA = 100  # cells; swimmers starve in a pond, so one is their site only if it is asked for
 
 
 @dataclass(frozen=True)
 class Site:
-    at: Place | None  # None if the map has no open land
-    warmth: float  # in °C, over the year
-    moisture: float
-    shade: float
-    grazers: Rows  # the nearest that can be reached on foot
-    all_grazers: int  # how many can be reached on foot, however far
-    nearest_grazer: bytes  # its genome, or nothing if there is none
+    at: Place | None  # None if the map has no ground that the design can be on
+    is_as_asked: bool  # it can be at the very place that was asked for
+    cells: Rows  # of its surroundings, or of the whole map if it can be nowhere
+    grazers: Rows  # the nearest that it can reach without flying
+    all_grazers: int  # how many it can reach without flying, however far
+    nearest_grazer: bytes  # the genome of one that could live in `cells`, or nothing
     best_fur: float  # may lie outside the gene's range
 
     @property
+    def warmth(self) -> float:
+        """In °C, over the year."""
+        return float(self.cells["warmth"].mean())
+
+    @property
     def suited(self) -> dict[str, int]:
-        best = {"fur": self.best_fur, "jaw": 100 - self.moisture, "coat": self.shade}
+        moisture, shade = (float(self.cells[name].mean()) for name in ("moisture", "shade"))
+        best = {"fur": self.best_fur, "jaw": 100 - moisture, "coat": shade}
         return {name: round(min(max(value, 0), 100)) for name, value in best.items()}
 
 
-def site_at(state: IslandsState, params: IslandsParams, at: Place | None) -> Site:
-    """The open land that is nearest to `at`, or to the middle of the map."""
+def site_at(state: IslandsState, params: IslandsParams, body: Record, at: Place | None) -> Site:
+    """Find the place nearest to `at`, or to the middle of the map, where this body can be."""
     land, creatures = state.land, state.creatures
-    regions = label_regions(land["ground"] == OPEN)
+    regions = label_regions(could_enter(body, land))
     rows, columns = np.nonzero(regions)
-    place, around, grazers = None, land.ravel(), creatures[:0]
-    all_grazers = 0
+    place, is_as_asked, around, grazers, all_grazers = None, False, land.ravel(), creatures[:0], 0
     if len(rows):
         x, y = at or (land.shape[1] * CELL_PX / 2, land.shape[0] * CELL_PX / 2)
         across, down = (columns + 0.5) * CELL_PX, (rows + 0.5) * CELL_PX
-        nearest = np.hypot(across - x, down - y).argmin()
+        away = np.hypot(across - x, down - y)
+        nearest = away.argmin()
+        is_as_asked = max(abs(across[nearest] - x), abs(down[nearest] - y)) <= CELL_PX / 2
+        if body["habitat"] == AT_SEA and not is_as_asked:
+            is_pond = np.bincount(regions.ravel())[regions[rows, columns]] < LEAST_SEA
+            nearest = np.lexsort((away, is_pond))[0]
         place = x, y = float(across[nearest]), float(down[nearest])
         region = regions[rows[nearest], columns[nearest]]
         near = (np.hypot(across - x, down - y) <= SURROUNDINGS) & (regions[rows, columns] == region)
         around = land[rows[near], columns[near]]
         distances = np.hypot(creatures["x"] / PX - x, creatures["y"] / PX - y)
         in_reach = regions[creatures["y"] // CELL, creatures["x"] // CELL] == region
-        grazing = in_reach & (diets_of(creatures) == GRAZER)
+        grazing = in_reach & (diets_of(creatures) == GRAZER) & (creatures["aloft"] == 0)
         all_grazers = int(grazing.sum())
         found = np.flatnonzero(grazing & (distances <= NEIGHBOURHOOD))
         grazers = creatures[found[np.argsort(distances[found], kind="stable")[:MOST_NEIGHBOURS]]]
-    warmth, moisture, shade = (
-        float(around[name].mean()) for name in ("warmth", "moisture", "shade")
-    )
+    at_home = grazers[could_enter(grazers[:, None], around).any(axis=1)]
+    warmth = float(around["warmth"].mean())
     best_fur = 100 * (params.bare_warmth - warmth) / (params.bare_warmth - params.furry_warmth)
-    return Site(
-        place,
-        warmth,
-        moisture,
-        shade,
-        grazers,
-        all_grazers,
-        b"".join(state.genomes(grazers[:1])),
-        best_fur,
-    )
+    nearest_grazer = b"".join(state.genomes(at_home[:1]))
+    return Site(place, bool(is_as_asked), around, grazers, all_grazers, nearest_grazer, best_fur)

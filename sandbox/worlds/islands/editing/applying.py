@@ -19,11 +19,12 @@ from ..land.terrain import FULL, land_of
 from ..model.habitats import AT_SEA
 from ..model.loci import MALE
 from ..model.params import IslandsParams
-from ..model.records import CREATURE, Rows, constants_of, grid_shape
+from ..model.records import CELL, CREATURE, Record, Rows, constants_of, grid_shape
 from ..model.words import ANCESTOR
 from ..observe.reporting import report_of
 from ..observe.traits import columns_of_dead
 from ..rules.body import develop_all
+from ..rules.space import could_enter
 from ..species.survey import count_deaths, mark_extinct
 from ..state.state import IslandsState, salt_of
 from . import populating
@@ -32,6 +33,7 @@ from .landscaping import brushed, lay_out, replaced
 from .restoring import populate
 
 _NOBODY = np.empty(0, CREATURE)
+_MOST_ALOFT = 1000  # turns, which is all that a save holds
 
 
 def create(
@@ -49,8 +51,11 @@ def create(
     return state, apply(state, params, AddFounders(params.founders), rng)
 
 
-def retune(state: IslandsState, params: IslandsParams) -> Report:
+def retune(state: IslandsState, old: IslandsParams, params: IslandsParams) -> Report:
     before = replace(state)
+    # Those in the air keep the landing places that they chose, which takes more turns or fewer.
+    turns = np.ceil(state.creatures["aloft"] * (old.flight_speed / params.flight_speed))
+    state.creatures["aloft"] = np.minimum(turns, _MOST_ALOFT)
     develop_all(constants_of(params, 0), state.creatures)
     return _report(before, state, params, _NOBODY, _died(state, lay_out(state, state.map, params)))
 
@@ -155,8 +160,21 @@ def _rewritten(state: IslandsState, params: IslandsParams, id: int, genome: str)
     state.store(new, chromosomes)
     for name in ("key", "x", "y", "heading_x", "heading_y", "aloft", "energy", "generation"):
         new[name] = old[name]
-    new["parent"] = id
-    return populating.admit(state, constants_of(params, 0), new, EDITED)
+    new["parent"], constants = id, constants_of(params, 0)
+    develop_all(constants, new)
+    _check_rewritten_place(state, old, new[0])
+    return populating.admit(state, constants, new, EDITED)
+
+
+def _check_rewritten_place(state: IslandsState, old: Record, new: Record) -> None:
+    """Refuse a body that cannot be where the old one is. One that would fly less far comes down."""
+    if any(new[name] != old[name] for name in ("deepest", "habitat")) or new["lift"] < old["lift"]:
+        new["aloft"] = 0
+    cell = state.land[old["y"] // CELL, old["x"] // CELL]
+    was_born_there = not (old["aloft"] or could_enter(old, cell))
+    if not (new["aloft"] or was_born_there or could_enter(new, cell)):
+        why = populating.why_closed(new, cell)
+        raise SandboxError(f"creature {old['id']} is {why}, so release a copy instead")
 
 
 def _rename(state: IslandsState, number: int, name: str) -> None:

@@ -51,7 +51,8 @@ def replaced(chart: Map, edit: SetMap, params: IslandsParams) -> Map:
         for name in Map._fields
         if (lines := getattr(edit, name))
     }
-    if "height" in layers and layers["height"].max() <= params.sea_level:
+    is_all_sea = "height" in layers and layers["height"].max() <= params.sea_level
+    if is_all_sea and not params.innovations:  # with them, swimmers can live on such a map
         raise SandboxError(f"this map has no land above the sea level, {params.sea_level:,} m")
     return chart._replace(**layers)
 

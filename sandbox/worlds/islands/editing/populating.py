@@ -52,21 +52,36 @@ def place_on_map(state: IslandsState, place: Place) -> tuple[int, int]:
 def open_place(state: IslandsState, place: Place, creature: Record) -> tuple[int, int]:
     """Convert a place in px to what kernels hold, or say why this creature cannot be there."""
     x, y = place_on_map(state, place)
-    cell, fins = state.land[y // CELL, x // CELL], creature["genes"][FINS]
-    if could_enter(creature, cell):
-        return x, y
+    if not could_enter(creature, cell := state.land[y // CELL, x // CELL]):
+        raise SandboxError(f"({place[0]:g}, {place[1]:g}) is {why_closed(creature, cell)}")
+    return x, y
+
+
+def why_closed(creature: Record, cell: Record) -> str:
+    """Say what a cell is, and why that keeps a creature out, in words that follow "it is"."""
     if cell["ground"] == CLIFF:
-        why = "on a cliff; creatures need open " + (
-            "water" if creature["habitat"] == AT_SEA else "land"
-        )
-    elif cell["ground"] == OPEN:
-        why = f"on land; with fins above {SWIMMER_FINS}, a creature can live only in the water"
-    elif fins:
+        needed = "water" if creature["habitat"] == AT_SEA else "land"
+        return f"on a cliff; creatures need open {needed}"
+    if cell["ground"] == OPEN:
+        return f"on land; with fins above {SWIMMER_FINS}, a creature can live only in the water"
+    if fins := creature["genes"][FINS]:
         deepest = f"with fins {fins}, a creature can enter {creature['deepest']:,} m"
-        why = f"in water {cell['depth']:,} m deep; {deepest}"
-    else:
-        why = "at sea; a creature with no fins needs open land"
-    raise SandboxError(f"({place[0]:g}, {place[1]:g}) is {why}")
+        return f"in water {cell['depth']:,} m deep; {deepest}"
+    return "at sea; a creature with no fins needs open land"
+
+
+def ground_for(state: IslandsState, creature: Record) -> NDArray[np.intp]:
+    """Find the cells that a creature can be put in, or say why there are none.
+
+    A frozen sea is left out if there is any other ground, since nothing grows in it.
+    """
+    is_open = could_enter(creature, state.land)
+    if not is_open.any():
+        is_swimmer = creature["habitat"] == AT_SEA
+        needed = "sea to put swimmers in" if is_swimmer else "open land to put creatures on"
+        raise SandboxError(f"this map has no {needed}")
+    grows = is_open & state.land["grows"]
+    return np.flatnonzero(grows if grows.any() else is_open)
 
 
 def give_keys(state: IslandsState, newcomers: Rows, salt: int, x: ArrayLike, y: ArrayLike) -> None:
@@ -81,14 +96,7 @@ def scatter(state: IslandsState, newcomers: Rows, salt: int, at: Place | None) -
     is_open = could_enter(newcomers[0], state.land)
     if at is None:
         x = y = NONE
-        cells = np.flatnonzero(is_open)
-        if not len(cells):
-            needed = (
-                "sea to put swimmers in"
-                if newcomers["habitat"][0] == AT_SEA
-                else "open land to put creatures on"
-            )
-            raise SandboxError(f"this map has no {needed}")
+        cells = ground_for(state, newcomers[0])
     else:
         x, y = open_place(state, at, newcomers[0])
         regions = label_regions(is_open)

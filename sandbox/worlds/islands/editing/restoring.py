@@ -18,6 +18,7 @@ from ..model.causes import BY_SPLIT
 from ..model.draws import KEY_LIMIT, draws
 from ..model.foods import DIETS
 from ..model.genes import GENES, SIZE
+from ..model.habitats import FLIER_LIFT
 from ..model.params import MAX_CREATURES, IslandsParams
 from ..model.records import CARCASS, CREATURE, PX, UNIT, Rows, constants_of
 from ..model.words import MAX_RULES
@@ -147,6 +148,8 @@ def _add_species(
     rows["heading_x"], rows["heading_y"] = np.transpose([each.heading for each in conditions])
     for name in ("energy", "age", "busy", "pain", "aloft"):
         rows[name] = [getattr(each, name) for each in conditions]
+    if rows["aloft"][rows["lift"] < FLIER_LIFT].any():
+        raise SandboxError("one is aloft, and has too little lift to fly")
     check_places(rows, state, params)
     rows["ate"] = [padded_meals(each.ate) for each in conditions]
     rows["diet"] = [_diet(each.diet) for each in conditions]

@@ -7,18 +7,31 @@ from numpy.typing import NDArray
 
 from sandbox.kit.ecosystem.capability import MATTERS
 from sandbox.kit.report import Event
+from sandbox.util.text import percent
 
 from ..model.diets import eaten_by_diet
-from ..model.foods import HUNTER, SCAVENGER
+from ..model.foods import HUNTER, LEAVES, PREY, SCAVENGER, SEAWEED
+from ..model.habitats import AT_SEA, IN_AIR, ON_SHORE, THE_SEA
 from ..model.params import IslandsParams
+from ..model.records import Rows
 from ..species.abundance import mean_counts
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES, diet_of, event_at, members_of
+from ..species.ways_of_life import WayOfLife
 from ..state.state import IslandsState
 
 FIRST_KILL, END_OF_LIFE, LIMIT = "first kill", "all dead", "limit"
 FIRST_HUNTERS, FIRST_SCAVENGERS, SETTLED = "first hunters", "first scavengers", "island settled"
+FIRST_WADERS, FIRST_SWIMMERS = "first waders", "first swimmers"
+FIRST_BROWSERS, FIRST_FLIERS = "first browsers", "first fliers"
+FIRST_SEA_HUNTERS, FIRST_AIR_HUNTERS = "first sea hunters", "first air hunters"
 WEIGHTS = {
     END_OF_LIFE: 1.0,
+    FIRST_SWIMMERS: 0.95,
+    FIRST_FLIERS: 0.95,
+    FIRST_BROWSERS: 0.9,
+    FIRST_SEA_HUNTERS: 0.9,
+    FIRST_AIR_HUNTERS: 0.9,
+    FIRST_WADERS: 0.85,
     FIRST_HUNTERS: 0.95,
     FIRST_KILL: 0.9,
     LIMIT: 0.9,
@@ -28,6 +41,7 @@ WEIGHTS = {
 }
 EVENT_KINDS = (NEW_SPECIES, EXTINCTION, *WEIGHTS)
 ESTABLISHED = 15  # creatures that make a diet or a settlement more than an accident
+WADING = 0.1  # of its energy from seaweed, which shows that a species with fins uses them
 MAJOR_SETTLEMENTS = 2  # the first islands to be settled matter
 MAJOR_SHARE = 0.3  # a species matters if it was ever this share of all the living
 MAJOR_HUNTER_SHARE = 0.1  # hunters are always few
@@ -40,13 +54,21 @@ _DIETS = (
     ),
     (HUNTER, FIRST_HUNTERS, "The first species of hunter: {} lives mostly on living prey"),
 )
+_HUNTERS_OF = {
+    AT_SEA: (FIRST_SEA_HUNTERS, "The first hunter of the sea: {} swims, and lives mostly on prey"),
+    IN_AIR: (
+        FIRST_AIR_HUNTERS,
+        "The first hunter of the air: {} can fly, and lives mostly on prey",
+    ),
+}
 
 
 def firsts(state: IslandsState, params: IslandsParams) -> dict[str, Event]:
     """Looked for only at surveys."""
     if state.step % params.survey_every:
         return {}
-    return dict(_diets(state)) | dict(_settlements(state, params))
+    ways = _ways_of_life(state) if params.innovations else ()
+    return dict(_diets(state)) | dict(ways) | dict(_settlements(state, params))
 
 
 def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
@@ -60,6 +82,52 @@ def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
                 yield kind, event_at(example, state.step, kind, text.format(species.name))
 
 
+def _ways_of_life(state: IslandsState) -> Iterator[tuple[str, Event]]:
+    """The largest species comes last, so that it is the one to be told of."""
+    members = sorted(members_of(state.creatures).items(), key=lambda each: len(each[1]))
+    for number, rows in members:
+        for kind, text, example in _shown_by(state.species[number].name, state.creatures, rows):
+            yield kind, event_at(state.creatures[example], state.step, kind, text)
+
+
+def _shown_by(name: str, creatures: Rows, rows: NDArray[np.intp]) -> Iterator[tuple[str, str, int]]:
+    """List what a species does in the sea, the trees or the air: a kind, a text and a row.
+
+    The row is that of the member that shows it best. Most members must have the body for it.
+    """
+    if len(rows) < ESTABLISHED:
+        return
+    way, eaten = WayOfLife.of_members(creatures, rows), creatures["ate"][rows].sum(axis=0)
+    shares = eaten / max(eaten.sum(), 1)
+
+    def has_eaten_most(food: int, among: NDArray[np.intp]) -> int:
+        return int(among[creatures["ate"][among, food].argmax()])
+
+    if way.food == "canopy":
+        text = f"{name} gets {percent(shares[LEAVES])} of its energy from their leaves"
+        yield (
+            FIRST_BROWSERS,
+            f"The first to feed in the trees: {text}",
+            has_eaten_most(LEAVES, rows),
+        )
+    typical = rows[creatures["habitat"][rows] == way.habitat]
+    if len(typical) < ESTABLISHED or 2 * len(typical) <= len(rows):
+        return
+    if way.habitat == ON_SHORE and shares[SEAWEED] >= WADING:
+        text = f"{name} has fins, and gets {percent(shares[SEAWEED])} of its energy from seaweed"
+        yield FIRST_WADERS, f"The first to wade: {text}", has_eaten_most(SEAWEED, typical)
+    elif way.habitat == AT_SEA:
+        text = f"The first to take to the sea: {name} swims, and cannot come ashore"
+        yield FIRST_SWIMMERS, text, int(typical[creatures["ate"][typical].sum(axis=1).argmax()])
+    elif way.habitat == IN_AIR:
+        text = f"The first to take to the air: {name} has wings that can lift it"
+        best = np.lexsort((creatures["lift"][typical], creatures["aloft"][typical]))[-1]
+        yield FIRST_FLIERS, text, int(typical[best])
+    if way.food == "prey" and way.habitat in _HUNTERS_OF:
+        kind, text = _HUNTERS_OF[way.habitat]
+        yield kind, text.format(name), has_eaten_most(PREY, typical)
+
+
 def _settlements(state: IslandsState, params: IslandsParams) -> Iterator[tuple[str, Event]]:
     by_age = np.argsort(state.creatures["id"])
     homes = state.geography_at(params).island_names(state.creatures)[by_age]
@@ -69,7 +137,7 @@ def _settlements(state: IslandsState, params: IslandsParams) -> Iterator[tuple[s
         here, name = np.flatnonzero(islands == island), names[island]
         commonest = int(np.bincount(species[here]).argmax())
         members = here[species[here] == commonest]
-        if len(members) >= ESTABLISHED:
+        if len(members) >= ESTABLISHED and name != THE_SEA:
             eldest = state.creatures[by_age[members[0]]]
             text = f"{state.species[commonest].name} is established on the island of {name}"
             yield f"settled {name}", event_at(eldest, state.step, SETTLED, text)

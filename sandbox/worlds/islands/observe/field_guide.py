@@ -29,14 +29,14 @@ from ..model.params import IslandsParams
 from ..model.records import ENERGY_PARTS, NONE, SEA
 from ..model.words import ANCESTOR
 from ..species.hues import species_colour
-from ..species.sketch import WHOLE, Sketch, habitat_of, sketch_of
+from ..species.sketch import WHOLE, Sketch, shares_of_meals, sketch_of
 from ..species.survey import diet_of, gene_changes, members_of, too_few
 from ..species.tree import ClosedSpecies, Species
+from ..species.ways_of_life import NO_DIET, WayOfLife
 from ..state import recent
 from ..state.state import IslandsState
 from .sentences import (
     HABIT,
-    NO_DIET,
     actions_of,
     courtship_of,
     diet_in,
@@ -104,17 +104,16 @@ def ways_of_life(state: IslandsState) -> list[tuple[str, str]]:
     """The habitat and the main food of each species that ever lived, as on its card."""
     members, creatures = members_of(state.creatures), state.creatures
 
-    def way_of_life(number: int, species: Species) -> tuple[str, str]:
+    def way_of_life(number: int, species: Species) -> WayOfLife:
         rows = members.get(number)
         if rows is not None and not too_few(species, len(rows)):
-            eaten = creatures["ate"][rows].astype(np.int64).sum(axis=0)
-            return HABITATS[habitat_of(creatures, rows)], main_food(eaten)
+            return WayOfLife.of_members(creatures, rows)
         if species.sketch is None:
-            return HABITATS[ON_LAND], main_food(np.arange(len(FOODS)) == species.diet)
-        sketch = _last_sketch(state, number, species)
-        return HABITATS[sketch.habitat], main_food(np.array(sketch.share_of_each_food))
+            return WayOfLife(ON_LAND, main_food(np.arange(len(FOODS)) == species.diet), False)
+        return WayOfLife.of_sketch(_last_sketch(state, number, species))
 
-    return [way_of_life(number, species) for number, species in enumerate(state.species)]
+    ways = (way_of_life(number, species) for number, species in enumerate(state.species))
+    return [(HABITATS[way.habitat], way.food) for way in ways]
 
 
 def _head_counts(state: IslandsState) -> dict[int, tuple[tuple[str, int], ...]]:
@@ -196,13 +195,12 @@ def _with_meals(sketch: Sketch, number: int, state: IslandsState) -> Sketch:
     """A sketch that was made before the first meal takes its diet from the food web."""
     if any(sketch.meals):
         return sketch
-    eaten = [0] * len(DIETS)
+    eaten = np.zeros((1, len(FOODS)), np.int64)
     for meals in state.recent.meals.values():
         for (eater, source), energy in meals.items():
             if eater == number:
-                eaten[FOODS[recent.SOURCES.get(source, PREY)].diet] += energy
-    plants, carrion, prey = (WHOLE * each // max(sum(eaten), 1) for each in eaten)
-    return replace(sketch, meals=(plants, carrion, prey))
+                eaten[0, recent.SOURCES.get(source, PREY)] += energy
+    return replace(sketch, **shares_of_meals(eaten))
 
 
 def _unsurveyed(species: Species) -> Sketch:

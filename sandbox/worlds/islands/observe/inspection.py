@@ -14,24 +14,37 @@ from ..genetics.bodies import genomes_of
 from ..genetics.genome import FORM
 from ..model.causes import KILLED
 from ..model.diets import diet_name, diets_of
-from ..model.foods import FOODS
+from ..model.foods import FOODS, LEAVES, SEAWEED
 from ..model.genes import CARNIVORY, SIZE
 from ..model.loci import SEXES
 from ..model.outcomes import ALOFT, DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
-from ..model.records import CELL, NONE, PX, Arrays, Rows
-from ..model.words import A_FOOD, MAX_RULES, SENSES, TARGETS, VERBS
+from ..model.records import CELL, NONE, PX, SEA, Arrays, Record, Rows, constants_of
+from ..model.words import A_CREATURE, EAT, FLY, MAX_RULES, SENSES, TARGETS, VERBS
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
 from ..species.sketch import showing_each_gene, turns_lived
 from ..species.tree import Species
 from ..state.state import IslandsState
+from .abilities import abilities_of, metres
 
-PHRASES = Phrasebook(
+_PLACES = [term.text for term in TARGETS if term.family != A_CREATURE]  # it does not run at these
+ON_FOOT = Phrasebook(
     verbs={term.text.removesuffix(" X"): term.wording or term.text for term in VERBS}
-    | {f"chase {term.text}": "Walking to {}" for term in TARGETS if term.family == A_FOOD},
+    | {f"chase {place}": "Walking to {}" for place in _PLACES},
     things={term.text: term.wording or term.text for term in TARGETS},
     states={term.text: term.wording or term.text for term in SENSES},
+)
+IN_WATER = replace(
+    ON_FOOT,
+    verbs={
+        **ON_FOOT.verbs,
+        "crawl": "Swimming slowly",
+        "move": "Swimming",
+        "run": "Swimming fast",
+        **{f"chase {place}": "Swimming to {}" for place in _PLACES},
+    },
+    things={**ON_FOOT.things, "plants": "seaweed"},
 )
 
 
@@ -59,30 +72,60 @@ def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection |
     outcomes = np.full(MAX_RULES, unread, np.int8)
     own = int((arrays.entries["row"][: len(state.creatures)] == row).argmax())
     decide(arrays, own, own + 1, outcomes)
-    rafts = bool(arrays.intents[own]["rafted"])
+    intent = arrays.intents[own].copy()
     species = state.species[rows["species"][0]]
     inspection = describe(
         rows, state.chromosomes, species, params, state.step, [OUTCOMES[each] for each in outcomes]
     )
-    cell = state.land[rows["y"][0] // CELL, rows["x"][0] // CELL]
-    warmth = cell["warmth"] + season_warmth(arrays.constants, state.step)
-    island = state.geography_at(params).island_names(rows)[0]
-    degrees = str(round(warmth)).replace("-", "−")
     facts = {
-        "Place": f"{island}, {degrees} °C, forage toughness {100 - cell['moisture']}",
+        "Place": _place(state, params, rows),
         **inspection.facts,
         "Upkeep": _upkeep(arrays, rows, own),
     }
-    doing = PHRASES.activity(inspection.detail.rules, int(rows["busy"][0]))
+    doing = _doing(rows[0], _cell_under(state, rows[0]), intent, inspection.detail.rules)
     kin = state.creatures["species"] == rows["species"][0]
     sums = state.creatures["genes"][kin].sum(axis=0)
     means = tuple((sums / showing_each_gene(state.creatures["sex"][kin])).tolist())
     return replace(
         inspection,
         facts=facts,
-        doing="Drifting over the sea on a raft." if rafts else doing,
+        doing=doing,
         detail=replace(inspection.detail, species_genes=means),
     )
+
+
+def _cell_under(state: IslandsState, creature: Record) -> Record:
+    return state.land[creature["y"] // CELL, creature["x"] // CELL]
+
+
+def _place(state: IslandsState, params: IslandsParams, rows: Rows) -> str:
+    """Say where the one creature in `rows` is, how warm it is there, and what grows there."""
+    cell, island = _cell_under(state, rows[0]), state.geography_at(params).island_names(rows)[0]
+    warmth = cell["warmth"] + season_warmth(constants_of(params, 0), state.step)
+    degrees = f"{round(warmth)} °C".replace("-", "−")
+    toughness = f"toughness {100 - cell['moisture']}"
+    if rows["aloft"][0]:
+        return f"In the air over {island}, {degrees}"
+    if cell["ground"] == SEA:
+        seaweed = f"seaweed {toughness}" if cell["grows"] else "frozen, with no seaweed"
+        return f"At sea, {cell['depth']:,} m deep, {degrees}, {seaweed}"
+    trees = f", trees {metres(cell['trees'])} tall" if cell["trees"] else ""
+    return f"{island}, {degrees}, forage {toughness}{trees}"
+
+
+def _doing(creature: Record, cell: Record, intent: Record, rules: Sequence[RuleDetail]) -> str:
+    """Say what it will do on the turn to come."""
+    if creature["aloft"]:
+        return f"Flying. It will come down in {counted(int(creature['aloft']), 'turn')}."
+    if intent["rafted"]:
+        return "Drifting over the sea on a raft."
+    phrases = IN_WATER if cell["ground"] == SEA else ON_FOOT
+    if intent["verb"] == EAT and intent["meal"] in (SEAWEED, LEAVES):
+        meal = f"Eating {FOODS[intent['meal']].name}"
+        phrases = replace(phrases, verbs={**phrases.verbs, "eat": meal})
+    takes_off = intent["aloft"] and intent["verb"] != FLY
+    doing = phrases.activity(rules, int(creature["busy"]))
+    return doing + " It takes off, to fly over what is in its way." * bool(takes_off)
 
 
 def _upkeep(arrays: Arrays, rows: Rows, own: int) -> str:
@@ -91,6 +134,8 @@ def _upkeep(arrays: Arrays, rows: Rows, own: int) -> str:
     decide(arrays, own, own + 1, np.empty(0, np.int8))
     rows["busy"] = busy
     whole = float(arrays.intents[own]["cost"])
+    if rows["aloft"][0]:
+        return f"{whole:,.1f} energy a turn while it flies"
     extra = whole - float(rows["upkeep"][0])
     if round(extra, 1) == 0:
         return f"{whole:,.1f} energy a turn"
@@ -129,7 +174,7 @@ def describe(
         f"Creature {creature['id']}",
         f"{species.name} · {kind} · generation {creature['generation']:,}",
         () if creature["died"] else gauges,
-        _facts(rows),
+        abilities_of(constants_of(params, 0), creature) | _facts(rows),
         FORM.text(genome),
         (int(creature["x"]) / PX, int(creature["y"]) / PX),
         Detail(

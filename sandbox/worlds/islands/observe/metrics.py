@@ -91,7 +91,13 @@ PLOTS = (
     Plot(
         "Diets",
         "Number of creatures",
-        (Curve("grazers", _GREEN), Curve("scavengers", _YELLOW), Curve("hunters", _RED)),
+        (
+            *(Curve("grazers", _GREEN), Curve("scavengers", _YELLOW), Curve("hunters", _RED)),
+            # These are dashed, since each of them is counted under its diet too.
+            Curve("swimmers", _BLUE, dashed=True),
+            Curve("fliers", _PURPLE, dashed=True),
+            Curve("browsers", _GREEN, dashed=True),
+        ),
     ),
     Plot(
         "Diets",

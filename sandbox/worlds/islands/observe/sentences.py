@@ -11,9 +11,11 @@ from sandbox.util.text import percent
 from ..genetics.genome import FORM
 from ..model.diets import diet_from
 from ..model.foods import DIETS, HUNTER, SCAVENGER
-from ..model.genes import GENES, ORNAMENT, PREFERENCE, SIZE, BodyGene
-from ..model.words import VERBS
+from ..model.genes import GENES, NECK, ORNAMENT, PREFERENCE, SIZE, BodyGene
+from ..model.habitats import AT_SEA, IN_AIR, ON_LAND, THE_SEA
+from ..model.words import A_GAIT, VERBS
 from ..species.sketch import WHOLE, Sketch
+from ..species.ways_of_life import NO_DIET, WayOfLife
 from .ornaments import FORMS, ornament_forms
 
 _OTHERS = {
@@ -31,7 +33,8 @@ _PASTIMES = {
     "chase food": "seeks out food",
     "chase plants": "seeks out plants",
 }
-NO_DIET = "creature"  # no meal of its members is on record
+_HERDS = {AT_SEA: "swims in schools", IN_AIR: "moves in flocks"}
+_GAITS = {verb.text for verb in VERBS if verb.family == A_GAIT}
 HABIT, PASTIME = 0.003 * WHOLE, 0.05 * WHOLE  # the least shares of turns that are worth telling
 COLD, HOT, DRY, WET = 6, 21, 35, 65
 PART_TIME = 0.25 * WHOLE  # of its energy from prey, above which a species is said to hunt
@@ -54,16 +57,18 @@ def level_of(sketch: Sketch) -> int:
 @lru_cache(4096)
 def sentence_of(sketch: Sketch, shape: tuple[int, ...]) -> str:
     """Describe a species' body, diet, home and habits. `shape` is the map's, in cells."""
-    genes = list(zip(GENES, FORM.read(sketch.genome).values, strict=False))
-    del genes[ORNAMENT]  # which `courtship_of` describes
-    size = genes.pop(SIZE)
-    adjectives = ", ".join(filter(None, (_adjective([size]), _adjective(genes))))
-    animal = f"{adjectives} {diet_in(sketch)}".strip()
-    subject = f"{'An' if animal[0] in 'aeiou' else 'A'} {animal}"
+    way, values = WayOfLife.of_sketch(sketch), FORM.read(sketch.genome).values
+    size, neck = (_adjective([(GENES[at], values[at])]) for at in (SIZE, NECK))
+    # `courtship_of` describes the ornament.
+    others = [(GENES[at], values[at]) for at in range(len(GENES)) if at not in (SIZE, ORNAMENT)]
+    animal = f"{', '.join(filter(None, (size, neck or _adjective(others))))} {way}".strip()
+    subject, has_clause = f"{'An' if animal[0] in 'aeiou' else 'A'} {animal}", str(way) != way.noun
+    also_hunts = sketch.meals[HUNTER] > PART_TIME and way.food != "prey"
+    subject += " and also hunts" * (also_hunts and has_clause)
     if sketch.cells:
-        subject += f" of {_home(sketch, shape)}"
-    if sketch.meals[HUNTER] > PART_TIME and diet_from(*sketch.meals) != HUNTER:
-        subject += " that also hunts"
+        preposition, home = _home(sketch, shape)
+        subject += f" {preposition if has_clause else 'of'} {home}"
+    subject += " that also hunts" * (also_hunts and not has_clause)
     habits = ", and ".join(list(_habits(sketch))[:2])
     return f"{subject}; {habits}." if habits else f"{subject}."
 
@@ -91,13 +96,16 @@ def courtship_of(sketch: Sketch, has_sexes: bool, has_choice: bool) -> str:
 
 
 def range_of(sketch: Sketch) -> str:
-    """Its islands and their shares of the members, then the climate."""
+    """Its islands and the sea, with their shares of the members, and then the climate."""
     shares, elsewhere = [*sketch.islands], WHOLE - sum(share for _, share in sketch.islands)
     if elsewhere >= len(shares):  # each share was rounded down
-        shares.append(("other islands", elsewhere))
-    islands = ", ".join(f"{name} {percent(share / WHOLE)}" for name, share in shares)
+        may_be_at_sea = sketch.habitat != ON_LAND and THE_SEA not in dict(shares)
+        shares.append(("elsewhere" if may_be_at_sea else "other islands", elsewhere))
+    places = ", ".join(f"{name} {percent(share / WHOLE)}" for name, share in shares)
+    ground = "water" if _is_at_sea(sketch) else "coasts" if _is_coastal(sketch) else "land"
     warmth = f"{sketch.warmth}\N{NO-BREAK SPACE}°C".replace("-", "−")
-    return f"{islands}. {_climate(sketch).capitalize()} land, {warmth} on average."
+    climate = _climate(sketch).capitalize()
+    return f"{places[:1].upper()}{places[1:]}. {climate} {ground}, {warmth} on average."
 
 
 def actions_of(sketch: Sketch) -> Counter[str]:
@@ -119,27 +127,47 @@ def _adjective(genes: Sequence[tuple[BodyGene, int]]) -> str:
     return max(earned)[-1] if earned else ""
 
 
+def _is_at_sea(sketch: Sketch) -> bool:
+    return dict(sketch.islands).get(THE_SEA, 0) >= MOST * WHOLE
+
+
+def _is_coastal(sketch: Sketch) -> bool:
+    """Whether so many are in the water that "land" would mislead."""
+    return dict(sketch.islands).get(THE_SEA, 0) > (1 - MOST) * WHOLE
+
+
 def _climate(sketch: Sketch) -> str:
+    """The sea is neither dry nor wet."""
     warmth = "cold" if sketch.warmth <= COLD else "hot" if sketch.warmth >= HOT else ""
+    if _is_coastal(sketch):
+        return warmth.replace("hot", "warm") or "mild"
     moisture = "dry" if sketch.moisture <= DRY else "wet" if sketch.moisture >= WET else ""
     return ", ".join(filter(None, (warmth, moisture))) or "mild"
 
 
-def _home(sketch: Sketch, shape: tuple[int, ...]) -> str:
+def _home(sketch: Sketch, shape: tuple[int, ...]) -> tuple[str, str]:
+    """Say where most members are, as a preposition and a place."""
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), shape[1])
     down, across = (rows + 0.5) / shape[0], (columns + 0.5) / shape[1]
     sides = {"north": down < 0.4, "south": down > 0.6, "west": across < 0.4, "east": across > 0.6}
+    side = next((side for side, inside in sides.items() if inside.mean() >= MOST), "")
     climate = _climate(sketch).split(",")[0]
-    for side, inside in sides.items():
-        if inside.mean() >= MOST:
-            return f"the {climate} {side}"
-    if sketch.islands and sketch.islands[0][1] >= MOST * WHOLE:
-        return f"{climate} land on {sketch.islands[0][0]}"
-    return "several islands"
+    if _is_coastal(sketch):
+        preposition, ground = ("in", "sea") if _is_at_sea(sketch) else ("along", "coast")
+        return preposition, f"the {climate} {side}ern {ground}" if side else f"the {ground}"
+    if side:
+        return "in", f"the {climate} {side}"
+    islands = [(name, share) for name, share in sketch.islands if name != THE_SEA]
+    # Those at sea, such as fliers over a strait, have no island.
+    if islands and islands[0][1] >= MOST * (WHOLE - dict(sketch.islands).get(THE_SEA, 0)):
+        return "on", f"{climate} land on {islands[0][0]}"
+    return "on", "several islands"
 
 
 def _habits(sketch: Sketch) -> Iterator[str]:
-    """Only what rules that fire make it do. Hunting and fleeing come first."""
+    """Only what rules that fire make it do. Herding, hunting and fleeing come first."""
+    if sketch.moves_in_herds and sketch.habits:  # those just released together have not yet moved
+        yield _HERDS.get(sketch.habitat, "moves in herds")
     actions = actions_of(sketch)
     verbs: dict[str, list[str]] = {}
     for verb, does in _TOWARDS_OTHERS.items():
@@ -150,5 +178,9 @@ def _habits(sketch: Sketch) -> Iterator[str]:
             verbs.setdefault(target, []).append(does)
     for target, doing in verbs.items():
         yield f"{' and '.join(doing)} {_OTHERS[target]}"
-    if not verbs and actions[pastime := max(_PASTIMES, key=actions.__getitem__)] >= PASTIME:
-        yield _PASTIMES[pastime]
+    if (
+        not (verbs or sketch.moves_in_herds)
+        and actions[pastime := max(_PASTIMES, key=actions.__getitem__)] >= PASTIME
+    ):
+        is_swimming = sketch.habitat == AT_SEA and pastime in _GAITS
+        yield "swims about" if is_swimming else _PASTIMES[pastime]

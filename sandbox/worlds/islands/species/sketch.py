@@ -1,7 +1,7 @@
 """What the members of a species are like, in whole numbers. The extinct are known only by this."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -19,6 +19,7 @@ from ..model.genes import GENE_COUNT, ORNAMENT, PREFERENCE
 from ..model.habitats import HABITATS, ON_LAND, THE_SEA
 from ..model.loci import EYES, FEMALE, MALE, NAMED_LOCI, SPOTS, TAIL
 from ..model.records import CELL, Rows
+from .herds import moves_in_herds
 
 SAMPLE = 48  # members whose rules, markers and places are looked at
 MAX_HABITS, MAX_ISLANDS = 20, 3
@@ -44,6 +45,7 @@ class Sketch(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     # The parts of the share from plants that were seaweed and leaves.
     seaweed: Share = 0
     leaves: Share = 0
+    moves_in_herds: bool = False
 
     @property
     def share_of_each_food(self) -> tuple[int, ...]:
@@ -58,30 +60,32 @@ def sketch_of(
     """`rows` are in order of key, which is random, so the first of them are a fair sample."""
     count, sample = len(rows), creatures[rows[:SAMPLE]]
     cells = creatures["y"][rows] // CELL * land.island.shape[1] + creatures["x"][rows] // CELL
-    by_food = creatures["ate"][rows].astype(np.int64).sum(axis=0, keepdims=True)
-    eaten = [*eaten_by_diet(by_food)[0].tolist(), *by_food[0, [SEAWEED, LEAVES]].tolist()]
-    plants, carrion, prey, seaweed, leaves = (
-        WHOLE * each // max(int(by_food.sum()), 1) for each in eaten
-    )
     on_islands = Counter(land.island.flat[cells].tolist()).most_common(MAX_ISLANDS)
     return Sketch(
-        step,
-        count,
-        (_unusual_looks(creatures["copies"][rows]) if is_diploid else "")
+        step=step,
+        members=count,
+        genome=(_unusual_looks(creatures["copies"][rows]) if is_diploid else "")
         + _typical_genome(creatures, rows, sample),
-        _habits(sample, step),
-        (plants, carrion, prey),
-        tuple(
+        habits=_habits(sample, step),
+        islands=tuple(
             (land.islands[at].name if at >= 0 else THE_SEA, WHOLE * each // count)
             for at, each in on_islands
         ),
-        tuple(cells[:SAMPLE].tolist()),
-        round(int(np.rint(land.warmth.flat[cells]).sum(dtype=np.int64)) / count),
-        round(int(land.moisture.flat[cells].sum(dtype=np.int64)) / count),
-        habitat_of(creatures, rows),
-        seaweed,
-        leaves,
+        cells=tuple(cells[:SAMPLE].tolist()),
+        warmth=round(int(np.rint(land.warmth.flat[cells]).sum(dtype=np.int64)) / count),
+        moisture=round(int(land.moisture.flat[cells].sum(dtype=np.int64)) / count),
+        habitat=habitat_of(creatures, rows),
+        moves_in_herds=moves_in_herds(creatures, rows, sample, land),
+        **shares_of_meals(creatures["ate"][rows].astype(np.int64)),
     )
+
+
+def shares_of_meals(eaten: NDArray[np.int64]) -> dict[str, Any]:
+    """Work out a sketch's shares of energy, from some rows with a column for each food."""
+    by_food = eaten.sum(axis=0, keepdims=True)
+    energies = [*eaten_by_diet(by_food)[0].tolist(), *by_food[0, [SEAWEED, LEAVES]].tolist()]
+    *meals, seaweed, leaves = (WHOLE * each // max(int(by_food.sum()), 1) for each in energies)
+    return {"meals": tuple(meals), "seaweed": seaweed, "leaves": leaves}
 
 
 def habitat_of(creatures: Rows, rows: NDArray[np.intp]) -> int:

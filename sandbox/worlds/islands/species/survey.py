@@ -23,6 +23,7 @@ from .hues import clear_diet, first_hue, hue_for, suits
 from .linking import linked_groups
 from .sketch import WHOLE, showing_each_gene, sketch_of
 from .tree import MAX_NAME, Species, SpeciesTree
+from .ways_of_life import WayOfLife
 
 NEW_SPECIES, EXTINCTION, MERGER = "new species", "extinction", "species merged"
 FIRST_HUE = first_hue("grazer", ())
@@ -106,7 +107,9 @@ def survey(tree: SpeciesTree, creatures: Rows, constants: Record, step: int) -> 
         elder.genes, elder.diet = mean_genes(creatures, staying), _naming_diet(creatures, staying)
         for part in parts:
             new = found(tree, creatures, part, number, step)
-            text = f"{new.name}, a {DIETS[diet_of(creatures, part)]}, has split from {elder.name}"
+            way = WayOfLife.of_members(creatures, part)
+            kind = way if way.food or way.habitat else DIETS[GRAZER]
+            text = f"{new.name}, a {kind}, has split from {elder.name}"
             events.append(event_at(creatures[part[0]], step, NEW_SPECIES, text))
     return [*events, *_merge(tree, creatures, constants, step)]
 
