@@ -81,5 +81,10 @@ def _check_switched_on(genome: RuleGenome, params: IslandsParams) -> None:
             used += [(term.text, term.switch) for term in terms]
     for name, switch in used:
         if switch and not is_switched_on(params, switch):
+            if switch == "innovations":
+                raise SandboxError(
+                    f"there is no {quoted(name)} in this world; begin a new one with "
+                    "“Fins, necks and wings” on (innovations = true)"
+                )
             value = format_value(getattr(params, switch))
             raise SandboxError(f"there is no {quoted(name)} in a world whose {switch} is {value}")

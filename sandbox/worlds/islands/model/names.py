@@ -9,11 +9,17 @@ _STARTS = {
     "grazer": "Pasc Herb Prat Camp Gram Fol Lan Mit Plac Ros Trif Vell Bov Cerv Musc Aven",
     "scavenger": "Oss Reliq Vesp Noct Umbr Corv Sagax Err Quaer Leg Rasp Cin",
     "hunter": "Vor Rap Fer Ven Dent Morsic Lup Trux Saev Capt Ungu Insid",
+    "swimmer": "Pelag Mar Nat Und Pinn Thalass Ner Aqu Phoc Delph Sal Fret",
+    "flier": "Vol Al Pter Aer Penn Nub Aur Av Zephyr Pap Hirund Cael",
+    "browser": "Frond Arbor Ram Silv Coll Alt Dendr Nemor Cels Proc",
 }
 _ENDINGS = {
     "grazer": "ua ella ina ula ia ona etta ora",
     "scavenger": "ius ellus inus ulus ex o",
     "hunter": "ax ator odon ix ops on",
+    "swimmer": "is ion eus ichthys ella ea",
+    "flier": "ornis yx ilio ula ipes ita",
+    "browser": "affa ipeta aria osa ifer ana",
 }
 _CONSONANTS = "b d f h k l m n p r s t v"
 _VOWELS = "a a e i o o u"

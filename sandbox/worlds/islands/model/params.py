@@ -396,6 +396,16 @@ class _Rules(Params, frozen=True):
         float, _diploid("Anaemia", "The share of young with blood SS that are lost at birth.", 1)
     ] = 0.0
 
+    last_resort: Annotated[
+        bool,
+        param(
+            "Splitting as a last resort",
+            "A rule to mate makes it split if it finds no mate and has the energy. Otherwise the "
+            "rule to split is lost while mates are plentiful, and pioneers cannot breed.",
+            group="Breeding and mutation",
+            needs="innovations",
+        ),
+    ] = True
     sea_growth: Annotated[
         float,
         _innovation("Growth in the shallows", "Of seaweed, as a share of the best land's.", 2),
@@ -415,13 +425,13 @@ class _Rules(Params, frozen=True):
     ] = 10.0
     canopy_growth: Annotated[
         float, _innovation("Growth of leaves", "In a forest, as a share of the best land's.", 2)
-    ] = 0.6
+    ] = 0.9
     neck_reach: Annotated[
         float, _innovation("Reach of a neck", "Neck 100 adds this many times its height.", 20)
     ] = 4.0
     neck_loss: Annotated[
         float, _innovation("Stooping", "The share of low forage that neck 100 cannot get.", 1)
-    ] = 0.6
+    ] = 0.8
     wing_upkeep: Annotated[
         float, _innovation("Wing upkeep", "The share that wings 100 add, in proportion.", 10)
     ] = 0.6

@@ -114,6 +114,13 @@ def _is_too_weak(constants: Record, creature: Record, verb: int) -> bool:
 
 
 @inlined
+def _splits_instead(constants: Record, creature: Record) -> bool:
+    """Whether one that has found no mate has a young alone."""
+    is_allowed = constants.innovations and constants.last_resort and not constants.has_sexes
+    return bool(is_allowed and not _is_too_weak(constants, creature, words.SPLIT))
+
+
+@inlined
 def _attempt(arrays: Arrays, creature: Record, own: int, action: int) -> int:
     """Write an action into the intent and give FIRES, or say why it cannot be done."""
     constants, intent, seen = arrays.constants, arrays.intents[own], arrays.seen
@@ -139,7 +146,11 @@ def _attempt(arrays: Arrays, creature: Record, own: int, action: int) -> int:
         flew = take_off(constants, arrays.land, creature, intent, heading_x, heading_y, least)
         return FIRES if flew else NO_LANDING
     if verb == words.MATE:
-        return choose_mate(arrays, creature, own)
+        outcome = choose_mate(arrays, creature, own)
+        if outcome == FIRES or not _splits_instead(constants, creature):
+            return outcome
+        intent.other = own
+        return FIRES
     if not CAN_AIM[verb, target]:
         return WRONG_TARGET
 

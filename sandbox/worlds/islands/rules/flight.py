@@ -1,6 +1,6 @@
 """Flight. Its course is settled at take-off, and on the way it reads no rules and meets nobody."""
 
-from sandbox.compiler.decorators import inlined, inner
+from sandbox.compiler.decorators import entry, inlined, inner
 
 from ..model.genes import SIZE
 from ..model.habitats import FLIER_LIFT
@@ -14,9 +14,15 @@ def can_fly(creature: Record) -> bool:
     return bool(creature.lift >= FLIER_LIFT)
 
 
+@entry
+def range_of_flight(constants: Record, creature: Record) -> float:
+    """Return how far it can fly, in px."""
+    return float(constants.flight_range * creature.lift * creature.lift)
+
+
 @inlined
 def short_flight(creature: Record) -> float:
-    """Return how far it flies when nothing is in the way, in px."""
+    """Return how far it flies when nothing is in the way, in px, if its range allows."""
     return float(40 + 60 * creature.lift)
 
 
@@ -35,9 +41,9 @@ def take_off(
     If there is none within its range, leave the intent as it is and return False.
     """
     dx, dy = _wingbeat(constants, heading_x, heading_y)
-    first = int(least / constants.flight_speed) + 1
-    last = int(constants.flight_range * creature.lift * creature.lift / constants.flight_speed)
-    for turns in range(first, max(first, last) + 1):
+    last = int(range_of_flight(constants, creature) / constants.flight_speed)
+    first = min(int(least / constants.flight_speed) + 1, last)
+    for turns in range(max(first, 1), last + 1):
         x, y = creature.x + turns * dx, creature.y + turns * dy
         if not is_on_map(constants, x, y):
             break

@@ -13,7 +13,7 @@ _FULL_CANOPY = (TALLEST_TREE - LOWEST_TREE) / 3  # trees this far above the lowe
 @entry
 def pasture_depth(constants: Record, step: int) -> float:
     """How many layers deep pasture has by now. Each holds as much as thin pasture does."""
-    return float(1 + (constants.pasture_depth - 1) * min(step / constants.deepening, 1.0))
+    return float(1 + (constants.pasture_depth - 1) * min((step + 1) / constants.deepening, 1.0))
 
 
 @inlined
