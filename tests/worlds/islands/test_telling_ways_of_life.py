@@ -109,7 +109,9 @@ def test_the_cards_give_each_way_of_life(zoo):
     for number, (species, noun) in enumerate(zip(summaries(zoo), nouns, strict=True)):
         members = living(zoo).query("species == @species.name")
         assert noun in species.sentence
-        assert ("sea;" in species.sentence) == ((members.island == THE_SEA).mean() >= 0.75)
+        assert bool(re.search(r"\bseas?[;.]", species.sentence)) == (
+            (members.island == THE_SEA).mean() >= 0.75
+        )
         eaten = members.filter(like="ate_").sum()
         shares = {f"ate_{part.name}": part.amount for part in card(zoo, number).meals}
         assert shares == pytest.approx((eaten[eaten > 0] / eaten.sum()).to_dict(), abs=0.005)

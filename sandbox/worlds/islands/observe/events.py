@@ -117,10 +117,10 @@ def _shown_by(name: str, creatures: Rows, rows: NDArray[np.intp]) -> Iterator[tu
         text = f"{name} has fins, and gets {percent(shares[SEAWEED])} of its energy from seaweed"
         yield FIRST_WADERS, f"The first to wade: {text}", has_eaten_most(SEAWEED, typical)
     elif way.habitat == AT_SEA:
-        text = f"The first to take to the sea: {name} swims, and cannot come ashore"
+        text = f"The first to take to the sea: most members of {name} can live only in the water"
         yield FIRST_SWIMMERS, text, int(typical[creatures["ate"][typical].sum(axis=1).argmax()])
     elif way.habitat == IN_AIR:
-        text = f"The first to take to the air: {name} has wings that can lift it"
+        text = f"The first to take to the air: most members of {name} can fly"
         best = np.lexsort((creatures["lift"][typical], creatures["aloft"][typical]))[-1]
         yield FIRST_FLIERS, text, int(typical[best])
     if way.food == "prey" and way.habitat in _HUNTERS_OF:

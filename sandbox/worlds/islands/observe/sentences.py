@@ -37,7 +37,7 @@ _HERDS = {AT_SEA: "swims in schools", IN_AIR: "moves in flocks"}
 _GAITS = {verb.text for verb in VERBS if verb.family == A_GAIT}
 HABIT, PASTIME = 0.003 * WHOLE, 0.05 * WHOLE  # the least shares of turns that are worth telling
 COLD, HOT, DRY, WET = 6, 21, 35, 65
-PART_TIME = 0.25 * WHOLE  # of its energy from prey, above which a species is said to hunt
+PART_TIME = 0.25 * WHOLE  # of its energy, above which a food is worth telling of
 MOST = 0.75  # of the members
 ORNAMENTED, SHOWY, CHOOSY = 22, 56, 25  # the least means that are worth telling
 
@@ -62,13 +62,13 @@ def sentence_of(sketch: Sketch, shape: tuple[int, ...]) -> str:
     # `courtship_of` describes the ornament.
     others = [(GENES[at], values[at]) for at in range(len(GENES)) if at not in (SIZE, ORNAMENT)]
     animal = f"{', '.join(filter(None, (size, neck or _adjective(others))))} {way}".strip()
-    subject, has_clause = f"{'An' if animal[0] in 'aeiou' else 'A'} {animal}", str(way) != way.noun
-    also_hunts = sketch.meals[HUNTER] > PART_TIME and way.food != "prey"
-    subject += " and also hunts" * (also_hunts and has_clause)
-    if sketch.cells:
-        preposition, home = _home(sketch, shape)
-        subject += f" {preposition if has_clause else 'of'} {home}"
-    subject += " that also hunts" * (also_hunts and not has_clause)
+    subject = f"{'An' if animal[0] in 'aeiou' else 'A'} {animal}"
+    where, home = _home(sketch, shape) if sketch.cells else ("", "")
+    sideline = _sideline(sketch, way)
+    if str(way) == way.noun:
+        subject += f" of {home}" * bool(home) + f" that also {sideline}" * bool(sideline)
+    else:
+        subject += f" and also {sideline}" * bool(sideline) + f" {where}" * bool(where)
     habits = ", and ".join(list(_habits(sketch))[:2])
     return f"{subject}; {habits}." if habits else f"{subject}."
 
@@ -99,7 +99,9 @@ def range_of(sketch: Sketch) -> str:
     """Its islands and the sea, with their shares of the members, and then the climate."""
     shares, elsewhere = [*sketch.islands], WHOLE - sum(share for _, share in sketch.islands)
     if elsewhere >= len(shares):  # each share was rounded down
-        may_be_at_sea = sketch.habitat != ON_LAND and THE_SEA not in dict(shares)
+        may_be_at_sea = (sketch.habitat != ON_LAND or sketch.seaweed) and THE_SEA not in dict(
+            shares
+        )
         shares.append(("elsewhere" if may_be_at_sea else "other islands", elsewhere))
     places = ", ".join(f"{name} {percent(share / WHOLE)}" for name, share in shares)
     ground = "water" if _is_at_sea(sketch) else "coasts" if _is_coastal(sketch) else "land"
@@ -127,6 +129,13 @@ def _adjective(genes: Sequence[tuple[BodyGene, int]]) -> str:
     return max(earned)[-1] if earned else ""
 
 
+def _sideline(sketch: Sketch, way: WayOfLife) -> str:
+    """Say what else gives it a good part of its energy, if that is prey or leaves."""
+    if way.food != "prey" and sketch.meals[HUNTER] > PART_TIME:
+        return "hunts"
+    return "eats leaves" if way.food != "canopy" and sketch.leaves > PART_TIME else ""
+
+
 def _is_at_sea(sketch: Sketch) -> bool:
     return dict(sketch.islands).get(THE_SEA, 0) >= MOST * WHOLE
 
@@ -146,7 +155,7 @@ def _climate(sketch: Sketch) -> str:
 
 
 def _home(sketch: Sketch, shape: tuple[int, ...]) -> tuple[str, str]:
-    """Say where most members are, as a preposition and a place."""
+    """Say where most members are, as in "on Kalo", and in words that can follow "of"."""
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), shape[1])
     down, across = (rows + 0.5) / shape[0], (columns + 0.5) / shape[1]
     sides = {"north": down < 0.4, "south": down > 0.6, "west": across < 0.4, "east": across > 0.6}
@@ -154,14 +163,15 @@ def _home(sketch: Sketch, shape: tuple[int, ...]) -> tuple[str, str]:
     climate = _climate(sketch).split(",")[0]
     if _is_coastal(sketch):
         preposition, ground = ("in", "sea") if _is_at_sea(sketch) else ("along", "coast")
-        return preposition, f"the {climate} {side}ern {ground}" if side else f"the {ground}"
+        home = f"the {climate} {side}ern {ground}" if side else f"{climate} {ground}s"
+        return f"{preposition} {home}", home
     if side:
-        return "in", f"the {climate} {side}"
+        return f"in the {climate} {side}", f"the {climate} {side}"
     islands = [(name, share) for name, share in sketch.islands if name != THE_SEA]
     # Those at sea, such as fliers over a strait, have no island.
     if islands and islands[0][1] >= MOST * (WHOLE - dict(sketch.islands).get(THE_SEA, 0)):
-        return "on", f"{climate} land on {islands[0][0]}"
-    return "on", "several islands"
+        return f"on {islands[0][0]}", f"{climate} land on {islands[0][0]}"
+    return "on several islands", "several islands"
 
 
 def _habits(sketch: Sketch) -> Iterator[str]:

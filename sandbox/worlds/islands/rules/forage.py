@@ -27,7 +27,9 @@ def top_layer(arrays: Arrays, cell: Record) -> float:
 @inlined
 def low_forage(arrays: Arrays, creature: Record, cell: Record) -> int:
     """Return the forage or seaweed of a cell that a creature's body lets it get."""
-    afloat = creature.sea_share if cell.depth > arrays.constants.tidal_depth else creature.tidal_share
+    afloat = (
+        creature.sea_share if cell.depth > arrays.constants.tidal_depth else creature.tidal_share
+    )
     share = afloat if cell.depth else creature.land_share
     return int(top_layer(arrays, cell) * share)
 
