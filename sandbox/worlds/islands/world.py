@@ -133,7 +133,9 @@ class Islands(
         return fitted_genome(genome, params, is_male)
 
     def controls_in(self, params: IslandsParams) -> Sequence[Gene]:
-        return [gene for gene in GENES if not gene.switch or is_switched_on(params, gene.switch)]
+        """The genes of courtship come last, so that the organs are in sight in a short dock."""
+        genes = [gene for gene in GENES if not gene.switch or is_switched_on(params, gene.switch)]
+        return sorted(genes, key=lambda gene: gene.switch == "genetics")
 
     def words_off(self, params: IslandsParams) -> Collection[str]:
         terms = (*SENSES, *VERBS, *TARGETS)

@@ -21,7 +21,7 @@ from sandbox.worlds.islands.model.genes import GENES
 from sandbox.worlds.islands.model.habitats import FLIER_LIFT
 from sandbox.worlds.islands.model.records import CELL, PX, constants_of
 from sandbox.worlds.islands.model.words import ANCESTOR
-from sandbox.worlds.islands.observe.abilities import range_of_flight
+from sandbox.worlds.islands.rules.flight import range_of_flight
 from sandbox.worlds.islands.rules.space import could_enter
 from sandbox.worlds.islands.world import WORLD
 from tests.support.runs import digest, play, reopened
@@ -195,7 +195,7 @@ def test_a_scenario_of_deep_pasture_gives_the_mouthfuls_that_the_run_gave(deepen
     timeline = play(world(pasture="deep", deepening=deepening), 300)
     meals = []
     for run in (as_scenario(timeline, tmp_path), timeline):
-        id = put(play(run, 1), "always -> eat plants", 100, 100)
+        id = put(run, "always -> eat plants", 100, 100)
         meals.append(living(play(run, 1)).ate_plants[id])
     assert meals[0] == pytest.approx(meals[1], rel=0.1)
 
@@ -245,7 +245,9 @@ def among_extremes(rules, **params):
     return timeline
 
 
-@pytest.mark.parametrize("params", [{}, {"stride": 100}, {"flight_range": 2000, "flight_speed": 4}])
+@pytest.mark.parametrize(
+    "params", [{}, {"stride": 100}, {"flight_range": 0}, {"flight_range": 2000, "flight_speed": 4}]
+)
 def test_no_extreme_body_passes_a_barrier_on_foot_or_flies_beyond_its_range(params):
     timeline = among_extremes(RESTLESS, bite=1, stride_cost=0, **params)
     state, constants = timeline.simulation.state, constants_of(timeline.simulation.params, 0)

@@ -25,6 +25,7 @@ from .support import EAST, creature, living, put, world
 
 COAST = ("." * 15 + "~" * 15,) * 20  # the shore is at x = 480
 INLAND, BEACH, OFFSHORE = (100, 300), (470, 300), (800, 300)
+FLATS = (800, 310)  # is offshore too, in a test that makes all water tidal
 FOREST, GRASS = 80, 30  # moistures
 
 
@@ -144,11 +145,12 @@ def test_a_sea_hunter_counts_only_the_prey_in_the_water():
         ("fins: 40", INLAND, "forage"),
         ("fins: 40", OFFSHORE, "seaweed"),
         ("fins: 90; neck: 30", OFFSHORE, "seaweed"),
+        ("fins: 70", FLATS, "seaweed"),
         ("neck: 90", INLAND, "leaves"),
     ],
 )
 def test_the_share_of_a_food_that_is_noted_is_the_share_that_it_eats(genes, at, food):
-    timeline = coast(FOREST, grazing=1, growth=0)
+    timeline = coast(FOREST, grazing=1, growth=0, tidal_depth=200 if at == FLATS else 0)
     text = design(genes, "always -> eat plants")
     noted = re.search(rf"(\d+)% of the {food}", appraise(timeline.simulation, text, at).notes[-1])
     put(timeline, text, *at)

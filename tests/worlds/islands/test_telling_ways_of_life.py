@@ -16,15 +16,17 @@ from sandbox.run import Run
 from sandbox.storage.document import Document
 from sandbox.worlds.islands.editing.edits import SetMap
 from sandbox.worlds.islands.model.habitats import AT_SEA, IN_AIR, ON_LAND, ON_SHORE, THE_SEA
+from sandbox.worlds.islands.model.names import genus
 from sandbox.worlds.islands.model.words import ANCESTOR
 from sandbox.worlds.islands.observe.sentences import range_of, sentence_of
 from sandbox.worlds.islands.species.sketch import Sketch
 from sandbox.worlds.islands.world import WORLD
 from tests.support.runs import play
 
-from .support import EAST, creature, living, put, world
+from .support import EAST, creature, living, put, put_many, world
 from .test_designing_organs import BEACH, FOREST, INLAND, OFFSHORE, coast, design
 from .test_field_guide import card, summaries
+from .test_species import AGELESS, SURVEYED
 
 LASTING = {"lifespan": 10_000, "survey_every": 100, "rival_upkeep": 0}
 BITER = "size: 60; carnivory: 100; armour: 0; marker: {}; always -> bite stranger"
@@ -246,3 +248,24 @@ def test_the_exports_hold_the_new_genes_and_those_at_sea(zoo):
     assert len(header[9:]) == len(members) and {"fins", "neck", "wings"} <= {at[2] for at in sites}
     pytest.importorskip("tskit")
     assert run.tree_sequence().num_samples == 2 * len(members)
+
+
+def test_a_mating_that_finds_no_mate_is_told_as_a_young_alone():
+    timeline = world()
+    id = put(timeline, "always -> mate", 100, 100, energy=5000)
+    assert inspect(timeline, id).doing.startswith("Having a young alone")
+    put(timeline, "always -> mate", 110, 100, energy=5000)
+    assert inspect(timeline, id).doing.startswith("Mating")
+
+
+def test_swimmers_that_split_from_walkers_are_told_of_and_get_a_genus_of_their_own():
+    timeline = coast(**SURVEYED | {"breeding_distance": 100}, **AGELESS)
+    put_many(timeline, "always -> eat plants", [INLAND] * 6)
+    put_many(timeline, "fins: 95; always -> eat plants", [OFFSHORE] * 4)
+    timeline.edit(SetParams({"breeding_distance": 8}))
+    [split], (walkers, swimmers) = told(play(timeline, 30), "new species"), summaries(timeline)
+    assert (
+        split.text == f"{swimmers.name}, a swimmer that eats seaweed, has split from {walkers.name}"
+    )
+    marine = {genus("swimmer", start + (end << 10)) for start in range(99) for end in range(9)}
+    assert swimmers.name.split()[0] in marine and walkers.name.split()[0] not in marine

@@ -209,7 +209,8 @@ class LibraryDock(QWidget):
         file, session, middle = entry.genome_file, self._session, self._context.middle()
 
         def release(at: Place | None) -> None:
-            release_group(session, file.name, file.genome, at=at)
+            look = self._context.look_at
+            release_group(session, file.name, file.genome, at=at, then=lambda _: look(at))
 
         if isinstance(session.world, HasDesigner):
             session.ask(lambda run: appraise(run.simulation, file.genome, middle).at, release)

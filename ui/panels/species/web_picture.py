@@ -1,6 +1,7 @@
 """Where the nodes and arrows of a food web lie, in pixels."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,10 @@ class WebData(NamedTuple):
     def level(self, node: Node) -> int:
         """A node's row: 0 for plants, 1 for plant eaters and carrion, and 2 for meat eaters."""
         return min(node.level if isinstance(node, Food) else self.species[node].level, 2)
+
+
+def _weighted_mean(pairs: Sequence[tuple[float, float]]) -> float:
+    return sum(value * weight for value, weight in pairs) / sum(weight for _, weight in pairs)
 
 
 def _within(box: QRectF, x: float, width: float = 0) -> float:
@@ -76,24 +81,29 @@ class WebPicture:
         widest_first = sorted(self._flows, key=lambda each: -each.energy)
         self.arrows = {flow: self._arrow(flow) for flow in widest_first}
 
-    def _staples(self, nodes: list[Node], flows: list[Flow]) -> dict[Node, int]:
-        """Find the plant that gives each of these the most energy, as an index into the bar."""
-        meals = (each for each in flows if each.eater in nodes and each.source in self._plants)
-        smallest_first = sorted(meals, key=lambda each: each.energy)
-        return {each.eater: self._plants.index(each.source) for each in smallest_first}
+    def _staples(self, nodes: list[Node], flows: list[Flow]) -> dict[Node, float]:
+        """Find where along the bar each of these feeds, as a mean of the plants' places in it.
 
-    def _place_plants(self, staples: dict[Node, int]) -> None:
+        It is rounded to a quarter, so that species seldom change places during a run.
+        """
+        meals = defaultdict[Node, list[tuple[float, float]]](list)
+        for flow in flows:
+            if flow.eater in nodes and flow.source in self._plants:
+                meals[flow.eater].append((self._plants.index(flow.source), flow.energy))
+        return {node: round(4 * _weighted_mean(each)) / 4 for node, each in meals.items()}
+
+    def _place_plants(self, staples: dict[Node, float]) -> None:
         """Divide the bar, so that each plant lies under the species that live mostly on it."""
         bar, left = self.bar, self.bar.left()
         for place, plant in enumerate(self._plants):
             later = len(self._plants) - place - 1
-            ends = (self.names[node].right() for node, at in staples.items() if at == place)
+            ends = (self.names[node].right() for node, at in staples.items() if at <= place + 0.25)
             right = max([left + FOOD_WIDTH, *ends]) if later else bar.right()
             right = min(right, bar.right() - later * (FOOD_WIDTH + GAP))
             self.boxes[plant] = QRectF(left, bar.top(), right - left, bar.height())
             left = right + GAP
 
-    def _place_middle(self, nodes: list[Node], staples: dict[Node, int], drop: float) -> None:
+    def _place_middle(self, nodes: list[Node], staples: dict[Node, float], drop: float) -> None:
         """Lay out the middle row. `drop` is the share of the spare height that goes above it."""
         area, side = self.area, self.side
         top = area.top() + side + drop * (area.height() - BAR_HEIGHT - NAME_HEIGHT - 2 * side)
@@ -114,9 +124,8 @@ class WebPicture:
 
         def over_its_food(node: Node) -> float:
             meals = [each for each in flows if each.eater == node and each.source in self.boxes]
-            places = [self.boxes[each.source].center().x() for each in meals]
-            weights = [each.energy for each in meals]
-            return float(np.average(places, weights=weights)) if meals else area.center().x()
+            places = [(self.boxes[each.source].center().x(), each.energy) for each in meals]
+            return _weighted_mean(places) if meals else area.center().x()
 
         wishes = {node: over_its_food(node) - side / 2 for node in nodes}
         slot = min(area.width() / max(len(nodes), 1), side + NAME_WIDTH + 30)

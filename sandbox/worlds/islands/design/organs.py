@@ -5,17 +5,15 @@ Each claim comes from a body that the kernels have developed, with one gene or a
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from sandbox.kit.ecosystem.design import Advice, Remedy
 from sandbox.kit.ecosystem.rules import TERM_SHIFT
 from sandbox.util.wording import listed
 
 from ..model.genes import GENE_NAMES, GENES, NECK, WINGS
 from ..model.habitats import AT_SEA, FLIER_LIFT, HEAVIEST_FLIER
-from ..model.records import SEA, Record
+from ..model.records import SEA
 from ..model.words import FLY
-from ..observe.abilities import abilities_of, leaf_shares, lift_of, metres
+from ..observe.abilities import abilities_of, lift_of, metres, shares_within_reach
 from .design import Design
 from .site import Site
 
@@ -38,14 +36,7 @@ def notes_on_organs(design: Design, site: Site) -> list[str]:
         told.pop("Flight", None)  # which is among the advice
     if not (told and design.grazes and site.at):
         return [*told.values()]
-    cells, body = site.cells, design.body
-    is_sea = cells["ground"] == SEA
-    foods = {
-        "forage": (~is_sea, body["land_share"]),
-        "seaweed": (is_sea & cells["grows"], body["sea_share"]),
-        "leaves": (cells["trees"] > 0, _leaf_share(design, body, site)),
-    }
-    shares = [f"{share:.0%} of the {name}" for name, (has, share) in foods.items() if has.any()]
+    shares = [f"{share:.0%} of the {food}" for food, share in _shares(design, site).items()]
     return [*told.values(), *([f"Here it can get {listed(shares)}."] if shares else [])]
 
 
@@ -61,25 +52,22 @@ def on_plant_food(design: Design, site: Site) -> Iterator[Advice]:
     """Warn of a frozen sea, and of fins or a neck that cost it food here and bring it none."""
     if not (design.grazes and site.at):
         return
-    cells, body = site.cells, design.body
-    if not cells["grows"].any():
+    foods = _shares(design, site)
+    if not foods:
         yield Advice("The sea here is frozen, and grows no seaweed.")
         return
-    has_seaweed = (cells["grows"] & (cells["ground"] == SEA)).any()
-    if not has_seaweed and (loss := _loss(design, "fins", "land_share")) >= NOTABLE_LOSS:
+    if "seaweed" not in foods and (loss := _loss(design, site, "fins", "forage")) >= NOTABLE_LOSS:
         yield Advice(
             f"It can get to no seaweed here, and its fins cost it {loss:.0%} of the forage.",
             _setting("fins", 0),
         )
-    is_swimmer = body["habitat"] == AT_SEA
-    loss = _loss(design, "neck", "sea_share" if is_swimmer else "land_share")
-    if loss >= NOTABLE_LOSS and not cells["trees"].any():
-        food = "seaweed" if is_swimmer else "forage"
+    low = "forage" if "forage" in foods else "seaweed"
+    if "leaves" not in foods and (loss := _loss(design, site, "neck", low)) >= NOTABLE_LOSS:
         yield Advice(
-            f"No trees grow here, and its neck costs it {loss:.0%} of the {food}.",
+            f"No trees grow here, and its neck costs it {loss:.0%} of the {low}.",
             _setting("neck", 0),
         )
-    elif design.genes[NECK] and cells["trees"].any():
+    elif "leaves" in foods and design.genes[NECK]:
         yield from _on_short_neck(design, site)
 
 
@@ -119,7 +107,7 @@ def _changes_for_flight(design: Design) -> dict[str, int]:
 
 def _on_short_neck(design: Design, site: Site) -> Iterator[Advice]:
     def share_with(neck: int) -> float:
-        return _leaf_share(design, design.body_with({"neck": neck}), site)
+        return _shares(design, site, neck=neck)["leaves"]
 
     longest = GENES[NECK].high
     own, most = share_with(design.genes[NECK]), share_with(longest)
@@ -133,16 +121,22 @@ def _on_short_neck(design: Design, site: Site) -> Iterator[Advice]:
         )
 
 
-def _leaf_share(design: Design, body: Record, site: Site) -> float:
-    """Return the mean share of the leaves here that a body can get, or 0 if there are no trees."""
-    shares = leaf_shares(design.constants, body, site.cells)
-    return float(shares.sum() / max(np.count_nonzero(site.cells["trees"]), 1))
+def _shares(design: Design, site: Site, **genes: int) -> dict[str, float]:
+    """Give the mean share of each plant food here that it could get, with these genes changed."""
+    cells, is_sea = site.cells, site.cells["ground"] == SEA
+    low, leaves = shares_within_reach(design.constants, design.body_with(genes), cells)
+    foods = {
+        "forage": low[~is_sea],
+        "seaweed": low[is_sea & cells["grows"]],
+        "leaves": leaves[cells["trees"] > 0],
+    }
+    return {food: float(shares.mean()) for food, shares in foods.items() if len(shares)}
 
 
-def _loss(design: Design, organ: str, share: str) -> float:
+def _loss(design: Design, site: Site, organ: str, food: str) -> float:
     """Return how much of a food it loses to an organ, against the same body without it."""
-    without = float(design.body_with({organ: 0})[share])
-    return 1 - float(design.body[share]) / without if without else 0.0
+    without = _shares(design, site, **{organ: 0})[food]
+    return 1 - _shares(design, site)[food] / without if without else 0.0
 
 
 def _setting(name: str, value: int) -> Remedy:

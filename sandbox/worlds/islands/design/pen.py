@@ -40,13 +40,13 @@ def pen(design: Design, site: Site) -> Setup:
 
 
 def _ground(design: Design, site: Site) -> SetMap:
-    """Lay out strips of water, open land and forest, in the site's shares and with its climates."""
+    """Lay out strips of sea, tidal flat, open land and forest, as many as the site has of each."""
     cells, is_swimmer = site.cells, design.body["habitat"] == AT_SEA
     is_water = cells["ground"] == SEA if site.at else np.full(len(cells), is_swimmer)
     depths = cells["depth"] if site.at else STAND_IN_DEPTH
     heights = np.where(is_water, -depths, LAND_HEIGHT)
     layers = np.array([heights, 10 * cells["warmth"], cells["moisture"], cells["shade"]], float)
-    kinds = np.where(is_water, -1, cells["trees"] > 0)
+    kinds = np.where(is_water, -1 - (depths > design.params.tidal_depth), cells["trees"] > 0)
     strips = np.sort(kinds)[(2 * np.arange(STRIPS) + 1) * len(kinds) // (2 * STRIPS)]
     means = np.column_stack([layers[:, kinds == kind].mean(axis=1) for kind in strips])
     rows = np.tile(means, WIDTH // CELL_PX // STRIPS)

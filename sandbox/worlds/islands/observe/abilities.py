@@ -1,5 +1,7 @@
 """What a body's fins, neck and wings let it do, in words for the Inspector and the Designer."""
 
+from typing import NamedTuple, cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,20 +9,17 @@ from sandbox.compiler.decorators import entry
 
 from ..model.genes import FINS, NECK, WINGS
 from ..model.habitats import AT_SEA, FLIER_LIFT, IN_AIR, ON_LAND, ON_SHORE
-from ..model.records import Record, Rows
-from ..rules.forage import high_forage
+from ..model.records import TALLY, Arrays, Record, Rows
+from ..rules.flight import range_of_flight
+from ..rules.forage import high_forage, low_forage
 
-_FULL_CANOPY = 1_000_000  # so many leaves that rounding to whole ones does not matter
+_PLENTY = 1_000_000  # so much food that rounding it does not matter
 _HABITATS = {
     ON_LAND: "It lives on land",
     ON_SHORE: "It is a wader, and lives on land and in the shallows",
     AT_SEA: "It is a swimmer, and lives only in the water",
     IN_AIR: "It is a flier, and comes down to feed",
 }
-
-
-def range_of_flight(constants: Record, creature: Record) -> float:
-    return float(constants["flight_range"] * creature["lift"] ** 2)
 
 
 def abilities_of(constants: Record, creature: Record) -> dict[str, str]:
@@ -51,15 +50,31 @@ def lift_of(creature: Record) -> str:
     return f"{lift if lift >= FLIER_LIFT else min(lift, FLIER_LIFT - 0.01):.2f}"
 
 
-def leaf_shares(constants: Record, creature: Record, cells: Rows) -> NDArray[np.float64]:
-    """Work out the share of the leaves of each cell's trees that a creature can get."""
+class Shares(NamedTuple):
+    """By cell: the share of what grows there that a creature can get."""
+
+    low: NDArray[np.float64]  # of the forage or the seaweed
+    leaves: NDArray[np.float64]
+
+
+class _Rules(NamedTuple):
+    """As much of `Arrays` as the rules of forage read."""
+
+    constants: Record
+    tally: Record
+
+
+def shares_within_reach(constants: Record, creature: Record, cells: Rows) -> Shares:
+    """Fill a copy of some cells, and ask the kernels how much of that a creature could get."""
     full = cells.copy()
-    full["leaves"] = (full["trees"] > 0) * _FULL_CANOPY
-    _keep_leaves_in_reach(constants, creature, full)
-    return np.asarray(full["leaves"] / _FULL_CANOPY)
+    full["forage"], full["leaves"] = full["grows"] * _PLENTY, (full["trees"] > 0) * _PLENTY
+    full["is_deep"] = False
+    _keep_what_it_gets(cast(Arrays, _Rules(constants, np.zeros(1, TALLY)[0])), creature, full)
+    return Shares(full["forage"] / _PLENTY, full["leaves"] / _PLENTY)
 
 
 @entry
-def _keep_leaves_in_reach(constants: Record, creature: Record, cells: Rows) -> None:
+def _keep_what_it_gets(arrays: Arrays, creature: Record, cells: Rows) -> None:
     for cell in cells:
-        cell.leaves = high_forage(constants, creature, cell)
+        cell.forage = low_forage(arrays, creature, cell)
+        cell.leaves = high_forage(arrays.constants, creature, cell)

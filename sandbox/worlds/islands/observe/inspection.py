@@ -20,7 +20,7 @@ from ..model.loci import SEXES
 from ..model.outcomes import ALOFT, DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
 from ..model.records import CELL, NONE, PX, SEA, Arrays, Record, Rows, constants_of
-from ..model.words import A_CREATURE, EAT, FLY, MAX_RULES, SENSES, TARGETS, VERBS
+from ..model.words import A_CREATURE, EAT, FLY, MATE, MAX_RULES, SENSES, TARGETS, VERBS
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
 from ..species.sketch import showing_each_gene, turns_lived
@@ -82,7 +82,8 @@ def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection |
         **inspection.facts,
         "Upkeep": _upkeep(arrays, rows, own),
     }
-    doing = _doing(rows[0], _cell_under(state, rows[0]), intent, inspection.detail.rules)
+    cell = _cell_under(state, rows[0])
+    doing = _doing(rows[0], cell, intent, intent["other"] == own, inspection.detail.rules)
     kin = state.creatures["species"] == rows["species"][0]
     sums = state.creatures["genes"][kin].sum(axis=0)
     means = tuple((sums / showing_each_gene(state.creatures["sex"][kin])).tolist())
@@ -113,8 +114,10 @@ def _place(state: IslandsState, params: IslandsParams, rows: Rows) -> str:
     return f"{island}, {degrees}, forage {toughness}{trees}"
 
 
-def _doing(creature: Record, cell: Record, intent: Record, rules: Sequence[RuleDetail]) -> str:
-    """Say what it will do on the turn to come."""
+def _doing(
+    creature: Record, cell: Record, intent: Record, is_alone: bool, rules: Sequence[RuleDetail]
+) -> str:
+    """Say what it will do on the turn to come. `is_alone` means that it acts on itself."""
     if creature["aloft"]:
         return f"Flying. It will come down in {counted(int(creature['aloft']), 'turn')}."
     if intent["rafted"]:
@@ -123,6 +126,8 @@ def _doing(creature: Record, cell: Record, intent: Record, rules: Sequence[RuleD
     if intent["verb"] == EAT and intent["meal"] in (SEAWEED, LEAVES):
         meal = f"Eating {FOODS[intent['meal']].name}"
         phrases = replace(phrases, verbs={**phrases.verbs, "eat": meal})
+    if intent["verb"] == MATE and is_alone:
+        phrases = replace(phrases, verbs={**phrases.verbs, "mate": "Having a young alone"})
     takes_off = intent["aloft"] and intent["verb"] != FLY
     doing = phrases.activity(rules, int(creature["busy"]))
     return doing + " It takes off, to fly over what is in its way." * bool(takes_off)

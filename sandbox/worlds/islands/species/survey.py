@@ -68,24 +68,34 @@ def _naming_diet(creatures: Rows, rows: NDArray[np.intp]) -> int:
     return SCAVENGER if shares[SCAVENGER] + shares[HUNTER] > 0.5 else GRAZER
 
 
+def _look(creatures: Rows, rows: NDArray[np.intp]) -> str:
+    """Return "swimmer", "flier" or "browser", which have genera of their own, or else ""."""
+    noun = WayOfLife.of_members(creatures, rows).noun
+    return noun if noun in ("swimmer", "flier", "browser") else ""
+
+
 def found(
     tree: SpeciesTree, creatures: Rows, rows: NDArray[np.intp], parent: int | None, step: int
 ) -> Species:
     """Make these creatures a new species."""
     genes, diet = mean_genes(creatures, rows), _naming_diet(creatures, rows)
     key, taken = int(creatures["key"][rows[0]]), tree.names
+    look = _look(creatures, rows)
     if parent is None:
         hue = first_hue(DIETS[diet], _living_hues(tree))
-        name = f"{genus(DIETS[diet], key)} prima"
-        name = species_name(None, DIETS[diet], genes, key, taken) if name in taken else name
+        name = f"{genus(look or DIETS[diet], key)} prima"
+        name = species_name(None, look or DIETS[diet], genes, key, taken) if name in taken else name
     else:
         elder = tree[parent]
         elder.sketch = None  # it included these
         hue = hue_for(DIETS[diet], elder.hue, _living_hues(tree))
         first, *rest = elder.name.split()
         has_room = tree.genus_sizes[first] < GENUS_SIZE
-        kept = first if diet == elder.diet and len(rest) == 1 and has_room else None
-        name = species_name(kept, DIETS[diet], gene_changes(elder.genes, genes), key, taken)
+        staying = np.setdiff1d(np.flatnonzero(creatures["species"] == parent), rows)
+        is_alike = diet == elder.diet and look == _look(creatures, staying)
+        kept = first if is_alike and len(rest) == 1 and has_room else None
+        changes = gene_changes(elder.genes, genes)
+        name = species_name(kept, look or DIETS[diet], changes, key, taken)
     creatures["species"][rows], creatures["apart"][rows] = len(tree), 0
     tree.append(Species(name[:MAX_NAME], step, hue, genes, diet, parent))
     return tree[-1]
