@@ -12,6 +12,7 @@ from ...common import theme
 from ...common.widgets import STRETCH, button, clear, column, holding, label, row
 
 ALL_WELL = "It can eat and breed, and no rule blocks another."
+WELL = "It can eat and breed."  # is short enough to leave room for notes
 LINES, ICON = 4, 16
 
 
@@ -42,8 +43,9 @@ class AdviceList(QScrollArea):
         for each in advice or ():
             self._add("alert", colours.warn, each.text, each.remedy)
         if advice is not None and not advice:
-            self._add("check-circle", colours.good, ALL_WELL, None)
-        if notes:
+            text = " ".join([WELL, *notes]) if notes else ALL_WELL
+            self._add("check-circle", colours.good, text, None)
+        elif notes:
             self._add("information-outline", colours.muted, " ".join(notes), None)
 
     def _add(self, icon: str, colour: str, text: str, remedy: Remedy | None) -> None:
