@@ -127,6 +127,27 @@ class Run:
         """A hash of all that decides the future."""
         return self._timeline.simulation.digest()
 
+    @property
+    def future(self) -> str:
+        """The name of the future that the run is in."""
+        return self._timeline.future.name
+
+    @property
+    def futures(self) -> dict[str, NDArray[Any]]:
+        """A table of the futures. Each is the same as its `parent` up to the step `forked`."""
+        names, parents, forks, ends = zip(*self._timeline.futures.rows(), strict=True)
+        return {
+            "name": np.array(names, object),
+            "parent": np.array(parents, object),
+            "forked": np.array(forks, np.int64),
+            "end": np.array(ends, np.int64),
+        }
+
+    @property
+    def removed_futures(self) -> list[str]:
+        """The names of the futures that `restore_future` can bring back, the latest last."""
+        return [future.name for future in self._timeline.futures.removed]
+
     @explaining_memory_errors()
     def lives(self, first: int = 0, last: int | None = None) -> dict[str, NDArray[Any]]:
         """Return a table of all who were born from step `first` to step `last`, and have died.
@@ -231,18 +252,36 @@ class Run:
 
     @explaining_memory_errors()
     def seek(self, step: int) -> None:
-        """Go back to an earlier step, or forward again."""
+        """Go back to an earlier step, or forward again. An edit there begins a new future."""
         self._timeline.seek(whole("the step", step))
 
     @explaining_memory_errors()
     def undo(self) -> None:
-        """Return to just before the last edit."""
+        """Return to just before the last edit, or restore a future that was just deleted."""
         self._timeline.undo()
 
     @explaining_memory_errors()
     def redo(self) -> None:
         """Return to where `undo` was called."""
         self._timeline.redo()
+
+    @explaining_memory_errors()
+    def switch(self, name: str) -> None:
+        """Go to the end of a future."""
+        self._timeline.switch(name)
+
+    def rename_future(self, name: str, new_name: str) -> None:
+        """Give a future a name that no other has."""
+        self._timeline.rename(name, new_name)
+
+    @explaining_memory_errors()
+    def delete_future(self, name: str) -> None:
+        """Delete a future, and keep those that fork from it. `undo` brings it back."""
+        self._timeline.delete(name)
+
+    def restore_future(self, name: str) -> str:
+        """Bring back one of `removed_futures`, and return the name that it has then."""
+        return self._timeline.restore(name)
 
     def plot(self, *metrics: str, page: str | None = None, log: bool = False) -> Picture:
         """Plot these metrics over time, or one of the window's pages: by default, the first."""
@@ -255,7 +294,7 @@ class Run:
         return drawing().world_picture(self._timeline)
 
     def save(self, path: StrPath) -> None:
-        """Save the run with its past. A file that holds other work is first copied aside."""
+        """Save the run with all its futures. A file that holds other work is first copied aside."""
         check_save_name(path)
         check_not_a_record(path)
         with explaining_memory_errors():

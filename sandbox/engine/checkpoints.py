@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from threading import Thread
 from time import perf_counter
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,21 +15,35 @@ from ..util.packing import Packed
 from .origin import Moment
 from .simulation import Simulation
 
-BUDGET = 64 * MEGABYTE
+BUDGET = 256 * MEGABYTE
 FEWEST, MOST = 4, 512  # a world too large for the budget still keeps the fewest, compressed
+ENOUGH = 100  # more than this are kept only while they fit in a quarter of the budget
 LEAST_WORK = 0.1  # seconds of stepping between two checkpoints
 WORK_PER_COST = 30
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Checkpoint:
     moment: Moment
     packed: Packed
     living: NDArray[np.int64]  # the lineage keeps their ancestry, which a replay needs
 
+    @classmethod
+    def of(cls, simulation: Simulation, moment: Moment) -> Self:
+        return cls(moment, simulation.packed(), simulation.living())
+
     @property
     def size(self) -> int:
         return self.packed.size + self.living.nbytes
+
+    @property
+    def alive(self) -> int:
+        return len(self.living)
+
+
+def work_between(earlier: Moment, later: Moment, alive: int) -> int:
+    """Estimate the work of replaying a stretch, in steps of single individuals."""
+    return (later.tick - earlier.tick) * (alive + 1)
 
 
 class Checkpoints:
@@ -42,6 +57,9 @@ class Checkpoints:
 
     def __iter__(self) -> Iterator[Checkpoint]:
         return iter(self._checkpoints)
+
+    def __len__(self) -> int:
+        return len(self._checkpoints)
 
     @property
     def size(self) -> int:
@@ -58,28 +76,39 @@ class Checkpoints:
         if place and self._checkpoints[place - 1].moment == moment:
             checkpoint = self._checkpoints[place - 1]
         else:
-            checkpoint = Checkpoint(moment, simulation.packed(), simulation.living())
+            checkpoint = Checkpoint.of(simulation, moment)
             self.add(checkpoint)
         self._work_left = max(LEAST_WORK, WORK_PER_COST * (perf_counter() - began))
         return checkpoint
 
     def add(self, checkpoint: Checkpoint) -> None:
-        self._checkpoints.insert(self._place(checkpoint.moment), checkpoint)
-        while len(self._checkpoints) > MOST or (
-            len(self._checkpoints) > FEWEST and self.size > self.budget
+        """Keep a checkpoint, in place of any that there is of its moment."""
+        place = self._place(checkpoint.moment)
+        is_known = place > 0 and self._checkpoints[place - 1].moment == checkpoint.moment
+        self._checkpoints[place - is_known : place] = [checkpoint]
+        size = self.size
+        while len(self) > (MOST if 4 * size <= self.budget else ENOUGH) or (
+            len(self) > FEWEST and size > self.budget
         ):
-            self._drop_one(sparing=checkpoint)
-        if self.size > self.budget:
+            size -= self._drop_one(sparing=checkpoint).size
+        if size > self.budget:
             self._compress(sparing=checkpoint)
 
-    def latest(self, moment: Moment) -> Checkpoint:
+    def latest(self, moment: Moment) -> Checkpoint | None:
         """Return the last checkpoint at or before `moment`."""
-        return self._checkpoints[self._place(moment) - 1]
+        place = self._place(moment)
+        return self._checkpoints[place - 1] if place else None
 
-    def cut(self, moment: Moment) -> None:
-        """Forget all that came after `moment`."""
-        del self._checkpoints[self._place(moment) :]
-        self._compressed = {each for each in self._compressed if each <= moment}
+    def between(self, first: Moment, last: Moment) -> "Checkpoints":
+        """Make another list, which shares the checkpoints from `first` to `last`."""
+        part = Checkpoints(self.budget)
+        part._checkpoints = [each for each in self if first <= each.moment <= last]
+        part._compressed = {each for each in self._compressed if first <= each <= last}
+        return part
+
+    def thin(self, most: int) -> None:
+        while len(self) > most:
+            self._drop_one()
 
     def _place(self, moment: Moment) -> int:
         return bisect_right(self._checkpoints, moment, key=lambda checkpoint: checkpoint.moment)
@@ -91,8 +120,12 @@ class Checkpoints:
             Thread(target=others[moment].compress, name="compress", daemon=True).start()
         self._compressed = set(others)
 
-    def _drop_one(self, sparing: Checkpoint) -> None:
-        """Drop the checkpoint whose loss leaves the smallest gap."""
-        ticks = [checkpoint.moment.tick for checkpoint in self._checkpoints]
-        inner = (at for at in range(1, len(ticks) - 1) if self._checkpoints[at] is not sparing)
-        del self._checkpoints[min(inner, key=lambda at: ticks[at + 1] - ticks[at - 1])]
+    def _drop_one(self, sparing: Checkpoint | None = None) -> Checkpoint:
+        """Drop the checkpoint whose loss leaves the shortest replay."""
+        kept = self._checkpoints
+
+        def replay_without(at: int) -> int:
+            return work_between(kept[at - 1].moment, kept[at + 1].moment, kept[at].alive)
+
+        inner = (at for at in range(1, len(kept) - 1) if kept[at] is not sparing)
+        return kept.pop(min(inner, key=replay_without))

@@ -39,20 +39,6 @@ class Moment(NamedTuple):
         return self.step + self.edit_groups
 
 
-class PastDigest(FileStruct, frozen=True):
-    """The digest at a past moment, which a replay must match."""
-
-    moment: Moment
-    digest: str
-
-
-class Undo(FileStruct, frozen=True):
-    """Where a run stood, and where it ended, just before an undo. Redo brings both back."""
-
-    moment: Moment
-    end: Moment
-
-
 class EditGroup(FileStruct, Generic[E], frozen=True):
     """Edits that are made, and undone, together."""
 
@@ -93,21 +79,6 @@ class Cut(FileStruct, Generic[S], frozen=True):
     start: Snapshot[S] | None = None  # the snapshot that the run first began from, if any
 
 
-class Fallback(FileStruct, Generic[S], frozen=True):
-    """A world as it stood when it went on under other code, or on another kind of machine.
-
-    If the past before it turns out not to replay, the past is cut here, and the rest is kept.
-    """
-
-    snapshot: Snapshot[S]
-    edit_groups: Count  # how many of the journal's were made by then
-    reason: Annotated[str, msgspec.Meta(max_length=10_000)]
-
-    @property
-    def moment(self) -> Moment:
-        return Moment(self.snapshot.step, self.edit_groups)
-
-
 class Briefing(FileStruct, frozen=True):
     """A scenario's title, text, lesson and display options. They do not affect the run."""
 
@@ -129,7 +100,7 @@ class Origin(FileStruct, Generic[E, S], frozen=True):
     schedule: tuple[EditGroup[E], ...] = ()
     briefing: Briefing = Briefing()
     snapshot: Snapshot[S] | None = None
-    # a rewound run's later edit groups; an edit discards them
+    # a rewound run's later edit groups, which are made again as it goes on
     pending: tuple[EditGroup[E], ...] = ()
     # The tracked families that follow first parents only, as the version that began them did.
     first_parent_lines: Annotated[tuple[str, ...], msgspec.Meta(max_length=10_000)] = ()

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
 
 from ..kit.report import Event, Population, Report
 from ..kit.traits import HasTraits
@@ -11,6 +13,8 @@ from ..records.history import MAX_ROWS, History, spacing
 from ..records.lineage import Lineage
 from ..records.loci import LocusRecord, is_diploid, take_census
 from ..records.traits import TraitRecord, length
+from ..util.growable_array import GrowableArray
+from .milestone import MilestoneWatch
 from .origin import Moment
 from .simulation import Simulation
 
@@ -19,15 +23,41 @@ MAX_HISTORY = 10_000_000  # values
 EDIT = "edit"  # the kinds of event that any world has
 SCHEDULED = "timed edit"
 
+T = TypeVar("T")
+
 
 @dataclass
 class RunLog:
     history: History
     census: Census
+    milestone: MilestoneWatch
     lineage: Lineage = field(default_factory=Lineage)
     events: list[tuple[int, Event]] = field(default_factory=list)  # each with its tick
     traits: TraitRecord = field(default_factory=TraitRecord)
     loci: LocusRecord = field(default_factory=LocusRecord)
+    # An older save does not say between which of a step's edits things happened, and may lack
+    # some records. Its log is replaced when the run is first replayed from its start.
+    is_rough: bool = False
+
+    @classmethod
+    def begin(cls, simulation: Simulation) -> Self:
+        """Make a log that holds only the present row of metrics and sample of traits."""
+        world, history = simulation.world, History(simulation.measure())
+        simulation.totals = simulation.totals or history.rows
+        run_log = cls(history, Census(world), MilestoneWatch(world.milestone))
+        run_log.sample_founders(simulation)
+        return run_log
+
+    def copy(self) -> Self:
+        """Make a log that can go on by itself. It is quick, because the rows so far are shared."""
+        records = ("history", "census", "milestone", "lineage", "traits", "loci")
+        copies = {name: _copy_of(getattr(self, name)) for name in records}
+        return replace(self, events=list(self.events), **copies)
+
+    @property
+    def arrays(self) -> tuple[GrowableArray, ...]:
+        """The arrays that hold nearly all of its memory."""
+        return *self.history.arrays, *self.lineage.arrays
 
     def take(self, report: Report, edit_groups: int) -> None:
         """Record a report that was made after that many edit groups."""
@@ -82,6 +112,7 @@ class RunLog:
         self.census.cut(moment.step)
         self.traits.cut(*moment)
         self.loci.cut(moment.step)
+        self.milestone.step = self.milestone.reached_by(moment.step)
         self.lineage.cut(moment.tick)
         self.events = [(tick, event) for tick, event in self.events if tick <= moment.tick]
 
@@ -98,3 +129,12 @@ class RunLog:
         theirs = [index for index, (_, event) in enumerate(self.events) if event.kind == kind]
         dropped = set(theirs[: (number + 1) // 2])
         self.events = [each for index, each in enumerate(self.events) if index not in dropped]
+
+
+def _copy_of(record: T) -> T:
+    """Copy a record and its containers. What they contain is never changed, and so is shared."""
+    twin = copy(record)
+    for name, value in vars(record).items():
+        if isinstance(value, list | dict | GrowableArray):
+            setattr(twin, name, copy(value))
+    return twin

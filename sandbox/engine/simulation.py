@@ -1,6 +1,7 @@
 """A world's current state, parameters and random generator, without its past."""
 
 import hashlib
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -16,7 +17,7 @@ from ..kit.ecosystem.capability import Ecosystem
 from ..kit.edits import Edit, Release, Reseed, SetParams, Track, Untrack
 from ..kit.metrics import Metric
 from ..kit.params import as_dict, override, parameters
-from ..kit.report import Population, Report
+from ..kit.report import Event, Population, Report
 from ..kit.world import AnyWorld
 from ..records.groups import MAX_TRACKS
 from ..records.history import MetricRows
@@ -96,6 +97,17 @@ class Simulation:
 
     def population(self) -> Population:
         return self.world.population(self.state, self.params)
+
+    def still_true(self, events: Iterable[Event]) -> tuple[Event, ...]:
+        """Leave out the world's events that a later edit of the same group has made untrue."""
+        world = self.world
+        return tuple(
+            event
+            for event in events
+            if event.kind not in world.event_kinds
+            or not isinstance(world, Editable)
+            or world.still_holds(self.state, self.params, event)
+        )
 
     def _metric_names(self) -> tuple[str, ...]:
         return tuple(metric.name for metric in self.metrics)
@@ -203,7 +215,7 @@ class Simulation:
         state = self.world.dump(self.state)
         generator = _generator_state(self.rng)
         params = as_dict(self.params)
-        tracks = {name: group.saved() for name, group in self.tracks.items()}
+        tracks = {name: group.saved(at) for at, (name, group) in enumerate(self.tracks.items())}
         return Snapshot(
             self.seed, self.step, generator, state, params, tracks, deepcopy(self.story)
         )
@@ -220,7 +232,7 @@ class Simulation:
         simulation.story = deepcopy(snapshot.story)
         simulation.first_parent_lines = first_parent_lines
         with blaming("tracks"):
-            for name, group in snapshot.tracks.items():
+            for name, group in sorted(snapshot.tracks.items(), key=lambda each: each[1].order):
                 if group.is_family:
                     living = set(simulation.living().tolist())
                     simulation._track(name, TrackedGroup.restore(group, living))

@@ -1,80 +1,36 @@
-"""A run with its past and future: stepping, the journal of edits, rewind, undo and redo."""
+"""A run as its user changes it: each step and edit goes into the right future, or begins one."""
 
-import dataclasses
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field
-from time import perf_counter
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, Self
 
-import numpy as np
-from msgspec.structs import replace
-
-from ..catalog import load_world
-from ..errors import SandboxError, blaming, quoted
+from ..errors import SandboxError, quoted
 from ..kit.capabilities import Editable
-from ..kit.ecosystem.genetics import PEDIGREE_GENERATIONS, HasGenetics
 from ..kit.edits import Edit, Release, Track
-from ..kit.params import override
-from ..kit.report import Event, Report
-from ..records.census import Census
-from ..records.history import History, MetricRows
-from ..records.lineage import Lineage
+from ..kit.report import Event
 from ..records.tracking import only_measures
-from ..util.packing import Packed
-from ..util.threads import using_threads
+from . import undo
 from .checkpoints import Checkpoints
-from .milestone import MilestoneWatch
-from .origin import (
-    AnyOrigin,
-    Cut,
-    EditGroup,
-    Fallback,
-    Moment,
-    PastDigest,
-    Snapshot,
-    Undo,
-    checked_edit,
-)
-from .pacing import STRIDE_SECONDS, Pacer
-from .run_log import EDIT, SCHEDULED, RunLog
+from .cursor import Progress, StepResult
+from .future import Future, Recording
+from .future_memory import keep_to_budget
+from .future_names import FIRST_NAME, checked_name, name_for, time_of
+from .future_tree import last_identical
+from .futures import Futures
+from .navigator import Navigator
+from .origin import AnyOrigin, EditGroup, Moment, checked_edit
+from .pacing import STRIDE_SECONDS
+from .past_check import prove_next_stretch
+from .run_log import EDIT, RunLog
 from .simulation import Simulation
+from .starting import start_from
 
-# Called with the steps done and the total. It may raise to cancel.
-Progress = Callable[[int, int], None]
-
-
-@dataclass
-class UnprovedPast:
-    """What a reopened save says of its past, until `past_check` has replayed it."""
-
-    digests: list[PastDigest] = field(default_factory=list)  # the last is of the save's own moment
-    reason: str = ""  # the explanation to give if a replay does not match them
-    fallback: Fallback[Any] | None = None  # the part of the past that can be kept even then
+__all__ = ["Progress", "StepResult", "Timeline"]
 
 
-@dataclass
-class StepResult:
-    """What one stride (a batch of steps) or one edit group did."""
-
-    rows: MetricRows | None = None
-    reports: list[Report] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
-
-
-class FutureSize(NamedTuple):
-    """How much of a run lies after some moment."""
-
-    steps: int = 0
-    edit_groups: int = 0
-
-    def __bool__(self) -> bool:
-        return any(self)
-
-
-class Timeline:
-    """A run that can return to any moment from `first` to `end`. It stands at `moment`."""
+class Timeline(Navigator):
+    """A run with all its `futures`. It stands at one `moment` of one `future`."""
 
     def __init__(
         self,
@@ -83,163 +39,28 @@ class Timeline:
         run_log: RunLog | None = None,
         journal: Sequence[EditGroup[Any]] = (),
         made: int = 0,
-        cut: Cut[Any] | None = None,
     ) -> None:
-        self.origin, self.simulation, self.world = origin, simulation, simulation.world
-        self.run_log = run_log or RunLog(History(simulation.measure()), Census(simulation.world))
-        simulation.totals = simulation.totals or self.run_log.history.rows.where(np.array([-1]))
-        self.run_log.sample_founders(simulation)
-        self.milestone = MilestoneWatch(self.world.milestone)
-        self.journal = list(journal)
-        self.checkpoints = Checkpoints()
-        self.cut = cut if origin.snapshot else None
-        self.first = Moment(
-            origin.snapshot.step if origin.snapshot else 0, self.cut.edit_groups if self.cut else 0
-        )
-        self.unproved = UnprovedPast()
-        self.before_jump: Callable[[Timeline, Moment, Progress | None], None] | None = None
-        self.revision = 0  # rises when the run jumps or is edited
-        self._made = made
-        self.recorded = self.moment  # the run log and the checkpoints reach this far
-        self.end = Moment(max([self.step, *(each.step for each in journal)]), len(journal))
-        self.undone: list[Undo] = []
-        self.unlimited_history = False  # only a script's history may grow without bound
-        self.threads: int | None = None  # that a step may use; None is every free core
-        self._pacer = Pacer()
-        self.checkpoints.take(simulation, self.moment)
+        futures = Futures()
+        last = futures.journals.extended(futures.journals.start(), journal)
+        end = Moment(max([simulation.step, *(each.step for each in journal)]), len(journal))
+        super().__init__(futures, Future(origin, last, end), simulation, made)
+        run_log = run_log or RunLog.begin(simulation)
+        self.future.recording = Recording(list(journal), run_log, Checkpoints(), self.moment)
+        self.keep_place()
+        futures.add(self.future, FIRST_NAME)
+        futures.awake.append(self.future)
 
     @classmethod
     def begin(cls, origin: AnyOrigin) -> Self:
-        world = load_world(origin.world)
-        if origin.snapshot:
-            simulation = Simulation.restore(world, origin.snapshot, origin.first_parent_lines)
-            timeline = cls(origin, simulation, journal=origin.pending)
-            timeline.run_log.lineage.adopt_living(timeline.simulation.population(), timeline.step)
-            return timeline
-        assert origin.seed is not None
-        params = override(world.params(), origin.params)
-        simulation, founders = Simulation.create(world, params, origin.seed, origin.layout)
-        simulation.first_parent_lines = origin.first_parent_lines
-        lineage, events = Lineage(), list(founders.events)
-        lineage.add(founders, edit_groups=0)
-        preview = None
-        for edit_group in origin.schedule:
-            with blaming(f"the edit at step {edit_group.step:,}"):
-                if edit_group.step == 0:
-                    for report in map(simulation.apply, edit_group.edits):
-                        lineage.add(report, edit_groups=0)
-                        events += report.events
-                        if lineage.full:
-                            lineage.prune([simulation.living()])
-                else:
-                    # Report a mistake now, not an hour into the run.
-                    preview = preview or simulation.copy()
-                    for edit in edit_group.edits:
-                        preview.check_ahead(edit)
-        run_log = RunLog(History(simulation.measure()), Census(world), lineage)
-        run_log.log(_still_true(simulation, events), edit_groups=0)
-        return cls(origin, simulation, run_log)
+        return cls(origin, *start_from(origin), origin.pending if origin.snapshot else ())
 
     def copy(self) -> Self:
         """A copy that another thread can read while this run continues."""
-        # What never changes is shared.
-        shared = (
-            self.world,
-            self.origin,
-            self.unproved.fallback,
-            *self.journal,
-            *self.checkpoints,
-        )
-        memo: dict[int, Any] = {id(each): each for each in shared}
-        return deepcopy(self, memo | {id(self.simulation): self.simulation.copy()})
-
-    def branch(self, step: int) -> "Timeline":
-        """Make another run with this journal, standing before `step` or at the first moment."""
-        earlier = [each for each in self.checkpoints if each.moment.step < step]
-        if self.unproved.digests and not earlier:  # a save's first checkpoint is of its own step
-            fallback = self.unproved.fallback
-            if fallback and (fallback.moment.step < step or fallback.moment == self.first):
-                return self._branch_from(fallback.snapshot, fallback.edit_groups)
-            return self.branch_at_first()
-        checkpoint = earlier[-1] if earlier else next(iter(self.checkpoints))
-        simulation = Simulation.unpack(self.world, checkpoint.packed)
-        return self._branch_with(simulation, checkpoint.moment.edit_groups)
-
-    def branch_at_first(self) -> "Timeline":
-        """Make another run with this journal, begun again from the origin."""
-        if self.cut:
-            assert self.origin.snapshot
-            return self._branch_from(self.origin.snapshot, self.cut.edit_groups)
-        timeline = Timeline.begin(self.origin)
-        timeline.journal = list(self.journal)
-        return timeline
-
-    def _branch_from(self, snapshot: Snapshot[Any], edit_groups: int) -> "Timeline":
-        simulation = Simulation.restore(self.world, snapshot, self.origin.first_parent_lines)
-        return self._branch_with(simulation, edit_groups)
-
-    def _branch_with(self, simulation: Simulation, edit_groups: int) -> "Timeline":
-        timeline = Timeline(self.origin, simulation, None, self.journal, edit_groups, self.cut)
-        timeline.run_log.lineage.adopt_living(simulation.population(), simulation.step)
-        return timeline
-
-    # Reading
-
-    @property
-    def step(self) -> int:
-        return self.simulation.step
-
-    @property
-    def moment(self) -> Moment:
-        return Moment(self.step, self._made)
-
-    @property
-    def history(self) -> MetricRows:
-        """The kept rows up to now, ending with the present."""
-        return self.run_log.history.rows.ending_with(self.latest)
-
-    @property
-    def latest(self) -> MetricRows:
-        """The present as one row, with its totals."""
-        return self.simulation.measure().with_totals(self.totals)
-
-    @property
-    def totals(self) -> MetricRows:
-        assert self.simulation.totals
-        return self.simulation.totals
-
-    @property
-    def events(self) -> list[Event]:
-        return self.run_log.events_until(self.moment)
-
-    @property
-    def why_cut(self) -> str:
-        """A sentence that says why the run's past was cut."""
-        assert self.cut
-        return f"This world cannot go back before step {self.first.step:,}: {self.cut.reason}."
-
-    @property
-    def can_go_on(self) -> bool:
-        """Whether it can take a step. A finished run can, if an edit that revives it is next."""
-        return self._edit_is_due() or not self.simulation.ending
-
-    @property
-    def undoable(self) -> EditGroup[Any] | None:
-        return self.journal[self._made - 1] if self._made > self.first.edit_groups else None
-
-    @property
-    def redoable(self) -> EditGroup[Any] | None:
-        return self.journal[self.end.edit_groups] if self.undone else None
-
-    @property
-    def furthest(self) -> Moment:
-        """Where the run would end if all that was undone were redone."""
-        return self.undone[0].end if self.undone else self.end
-
-    @property
-    def lost_by_editing(self) -> FutureSize:
-        """What an edit made now would discard."""
-        return FutureSize(self.furthest.step - self.step, self.furthest.edit_groups - self._made)
+        twin = copy(self)
+        twin.futures, twin.future = self.futures.copy(self.future)
+        twin.simulation, twin._pacer = self.simulation.copy(), copy(self._pacer)
+        twin.futures.cursors.add(twin)
+        return twin
 
     # Going on
 
@@ -250,274 +71,171 @@ class Timeline:
             yield self.stride(goal - self.step)
 
     def stride(self, most: int, seconds: float = STRIDE_SECONDS) -> StepResult:
-        """Take from 1 to `most` steps of an unfinished run, in about that time.
-
-        If the run stands between two of a step's edit groups, make the rest of them and take no
-        step. After any error, Ctrl+C included, the run stands where it did before.
-        """
-        if self.moment < self.end:
-            return self._stride_or_restore(
-                min(most, self.end.step - self.step), seconds, self.end.edit_groups
-            )
-        self._discard_future()
-        step_result = self._stride_or_restore(most, seconds, self._made)
-        self.end = self.moment
-        return step_result
+        """Take from 1 to `most` steps of an unfinished run, as `stride_towards` does."""
+        with self._proving():
+            landmark = prove_next_stretch(self.future, self.moment)
+        if self.moment < self.future.first:  # what came next cannot be replayed
+            with self._changing_futures():
+                self._fork(f"Going on from {time_of(self.simulation)}")
+        elif self.moment < self.end:
+            most = min(most, (landmark or self.end).step - self.step)
+        elif any(each.stand_in == self.future.number for each in self.futures.undone):
+            self.futures.end_redo()
+        return self.stride_towards(Moment(self.step + most, self.end.edit_groups), seconds)
 
     def edit(self, *edits: Edit) -> StepResult:
         """Make the edits as one edit group, or raise and change nothing.
 
-        Any future is discarded, unless the edits only measure.
+        In the past they begin a new future, unless they only measure.
         """
         edit_group = EditGroup(self.step, tuple(checked_edit(self.world, edit) for edit in edits))
         if isinstance(self.world, Editable):
             for edit in edit_group.edits:
                 self.world.check_edit(self.simulation.state, self.simulation.params, edit)
         if measuring := only_measures(edit_group.edits):
-            self._check_names_ahead(edit_group)
+            self._prepare_to_measure(edit_group)
         before = self.checkpoints.take(self.simulation, self.moment)
-        reports = self._apply(edit_group, before.packed)
-        if measuring:
-            self._forget_records_ahead()
-            self.undone = [
-                Undo(_one_later(each.moment), _one_later(each.end)) for each in self.undone
-            ]
-        else:
-            self._discard_future()
-            self.end = self.moment
-        self.journal.insert(self._made, edit_group)
-        self._made += 1
-        step_result = StepResult(None, reports, [Event(self.step, EDIT, str(edit_group))])
-        self._record(step_result, fresh=True)
-        self.end, self.recorded = _one_later(self.end), self.moment
-        self.revision += 1
+        with self._changing_futures():
+            reports = self._apply(edit_group, before.packed)
+            edited, self.simulation = self.simulation, Simulation.unpack(self.world, before.packed)
+            if self.moment < (self.future.first if measuring else self.end):
+                self._fork(name_for(edit_group, self.simulation))
+            if measuring:
+                self._insert_into_undone(edit_group)
+            else:
+                self.futures.end_redo()
+            self._insert(edit_group)
+            self.simulation = edited
+            step_result = StepResult(None, reports, [Event(self.step, EDIT, str(edit_group))])
+            self._count_edit_group(step_result)
+            self.futures.count_edit(1)
         return step_result
 
-    # Going back
+    def end_at(self, step: int) -> None:
+        """Go back to a step within the last stride, which was new, and end the future there."""
+        self.seek(step)
+        if self.moment.edit_groups == self.end.edit_groups:
+            with self._changing_futures():
+                self._take_over(self.futures.branch(self.future, self.moment))
 
-    def seek(self, step: int, progress: Progress | None = None) -> None:
-        """Go to a step, with the edit groups that were made at it."""
-        if not self.first.step <= step <= self.end.step:
-            span = f"from {self.first.step:,} to {self.end.step:,}"
-            why = f": {self.cut.reason}" if self.cut and step < self.first.step else ""
-            raise SandboxError(f"this run can go to any step {span}, not to {step:,}{why}")
-        edit_groups = bisect_right(self.journal, step, key=lambda edit_group: edit_group.step)
-        self.go(Moment(step, min(edit_groups, self.end.edit_groups)), progress)
+    # Undo and Redo
+
+    @property
+    def undoable(self) -> undo.Action | None:
+        return undo.undoable(self)
+
+    @property
+    def redoable(self) -> undo.Action | None:
+        return undo.redoable(self.futures)
 
     def undo(self, progress: Progress | None = None) -> None:
-        """Return to just before the last edit group."""
-        if (edit_group := self.undoable) is None:
-            raise SandboxError("there is nothing to undo")
-        pressed = Undo(self.moment, self.end)
-        self.go(Moment(edit_group.step, self._made - 1), progress)
-        self.undone.append(pressed)
-        self.end = self.moment
+        """Return to just before the last edit group, or restore a future that was just deleted.
+
+        If that edit began this future, the run returns to the future that it was made in.
+        """
+        with self._changing_futures():
+            undo.undo(self, progress)
 
     def redo(self, progress: Progress | None = None) -> None:
         """Return to where undo was pressed."""
-        if not self.undone:
-            raise SandboxError("there is nothing to redo")
-        undo = self.undone.pop()
-        self.end = undo.end
-        self.go(undo.moment, progress)
+        with self._changing_futures():
+            undo.redo(self, progress)
 
-    def go(self, target: Moment, progress: Progress | None = None) -> None:
-        """Go to any moment, by restoring the nearest checkpoint and replaying from there."""
-        if self.before_jump:
-            self.before_jump(self, target, progress)
-        self.revision += 1
-        if self.moment == self.recorded and target < self.moment:
-            self.checkpoints.take(self.simulation, self.moment)
-        if not self.checkpoints.latest(target).moment <= self.moment <= target:
-            self._restore(target)
-        self.replay(target, progress)
+    # Other futures
 
-    def cut_past(self, reason: str, fallback: Fallback[Any] | None = None) -> None:
-        """Make `fallback`, or else the earliest checkpoint, the first moment of the run.
+    def switch(self, name: str, step: int | None = None, progress: Progress | None = None) -> None:
+        """Go to a step of a future, or else to its end."""
+        left, future = self.future, self.futures.named(name)
+        with self._changing_futures():
+            self.enter(future, self._moment_at(future, step), progress)
+            if future is not left:
+                self.futures.end_redo()
 
-        The origin and the journal are kept.
-        """
-        if fallback:
-            snapshot, self.first = fallback.snapshot, fallback.moment
+    def add_future(self, origin: AnyOrigin, name: str) -> str:
+        """List a future that differs from the start, such as a control, and return its name."""
+        if origin.world != self.origin.world:
+            raise SandboxError("all the futures of a run are of one world")
+        name, other = checked_name(name), Timeline.begin(origin)
+        other.run_log.history.every = self.run_log.history.every
+        with self._changing_futures():
+            self.futures.add(future := self.futures.adopt(other.future), name)
+        return future.name
+
+    def rename(self, name: str, new_name: str) -> None:
+        with self._changing_futures():
+            self.futures.rename(self.futures.named(name), new_name)
+
+    def delete(self, name: str, progress: Progress | None = None) -> None:
+        """Take a future off the list. If the run is in it, it goes to the end of its parent."""
+        with self._changing_futures():
+            undo.delete(self, self.futures.named(name), progress)
+            self.futures.end_redo()
+
+    def restore(self, name: str) -> str:
+        """List one of `futures.removed` again, and return the name that it has then."""
+        with self._changing_futures():
+            self.futures.restore(future := self.futures.named(name, self.futures.removed))
+        return future.name
+
+    # Changing the journal
+
+    def _fork(self, name: str) -> None:
+        """Go on in a new future, which is this one so far."""
+        old, new = self.future, self.futures.branch(self.future, self.moment)
+        new.fork, new.came_from = self.moment, old.number
+        if old.cut and self.moment < old.first:
+            new.cut_past(old.cut.reason, self.simulation, self.moment)
+        self.futures.end_redo()
+        self.futures.add(new, name)
+        self.future = new
+
+    def _insert(self, edit_group: EditGroup[Any]) -> None:
+        """Put an edit group next in the journal. Whatever follows it is kept, and recorded anew."""
+        future = self.future
+        if self.moment < self.end:
+            later = [edit_group, *self.journal[self._made :]]
+            self._take_over(self.futures.branch(future, self.moment, later))
         else:
-            earliest = next(iter(self.checkpoints))
-            snapshot = Simulation.unpack(self.world, earliest.packed).snapshot()
-            self.first = earliest.moment
-        start = self.cut.start if self.cut else self.origin.snapshot
-        self.origin = replace(self.origin, snapshot=snapshot)
-        self.cut = Cut(self.first.edit_groups, reason, start)
-        self.unproved.digests = [each for each in self.unproved.digests if each.moment > self.first]
-        self.unproved.fallback = None
-        self.revision += 1
+            self.journal.append(edit_group)
+            future.last = self.futures.journals.extended(future.last, [edit_group])
+            future.end = Moment(self.step, self._made + 1)
 
-    def _restore(self, target: Moment) -> None:
-        checkpoint = self.checkpoints.latest(target)
-        self.simulation = Simulation.unpack(self.world, checkpoint.packed)
-        self._made = checkpoint.moment.edit_groups
+    def _insert_into_undone(self, edit_group: EditGroup[Any]) -> None:
+        """Track a group also in what Redo would put in this future's place, so that Redo stays."""
+        futures, moment = self.futures, self.moment
+        for place, undone in enumerate(futures.undone):
+            if undone.stand_in != self.future.number:
+                continue
+            shared = last_identical(futures.journals, undone.future, self.future)
+            is_version = undone.future.number == self.future.number
+            if not (is_version and shared and moment <= shared and moment < undone.moment):
+                futures.end_redo()
+                return
+            later = [edit_group, *futures.journals.read(undone.future.last, self._made)]
+            version = futures.branch(undone.future, moment, later)
+            version.stays_awake = undone.future.stays_awake
+            pressed = undone.moment._replace(edit_groups=undone.moment.edit_groups + 1)
+            futures.undone[place] = undone._replace(future=version, moment=pressed)
 
-    def replay(self, target: Moment, progress: Progress | None = None) -> None:
-        start = self.step
-        self._apply_edit_groups(StepResult(), target.edit_groups)
-        while self.step < target.step and not self.simulation.ending:
-            if progress:
-                progress(self.step - start, target.step - start)
-            self._advance(target.step - self.step, STRIDE_SECONDS, target.edit_groups)
+    def _take_over(self, version: Future) -> None:
+        version.stays_awake = self.future.stays_awake
+        self.future = self.futures.listed[version.number] = version
 
-    def _discard_future(self) -> None:
-        self._forget_records_ahead()
-        del self.journal[self._made :]
-        self.undone.clear()
-
-    def _forget_records_ahead(self) -> None:
-        if self.recorded > self.moment:
-            self.run_log.cut(self.moment)
-            self.checkpoints.cut(self.moment)
-            self.recorded = self.moment
-
-    def _check_names_ahead(self, edit_group: EditGroup[Any]) -> None:
-        """Refuse to track a name that a later release uses, since that release would then fail."""
-        later = (edit for each in self.journal[self._made :] for edit in each.edits)
-        names = {edit.track for edit in later if isinstance(edit, Release)}
+    def _prepare_to_measure(self, edit_group: EditGroup[Any]) -> None:
+        """Refuse a name that a later release uses, and prove what only a save can vouch for."""
+        versions = [each for each in self.futures.kept if each.number == self.future.number]
+        later = [self.futures.journals.read(each.last, self._made) for each in versions]
+        edits = (edit for journal in later for group in journal for edit in group.edits)
+        names = {edit.track for edit in edits if isinstance(edit, Release)}
         for edit in edit_group.edits:
             if isinstance(edit, Track) and edit.name in names:
                 raise SandboxError(f"the name {quoted(edit.name)} is used later in this run")
+        # The later landmarks lack the new group, so they go, and only a replay leads on from here.
+        if any(each.is_seam and each.moment > self.moment for each in self.future.unproved):
+            self.prove_past()
 
-    # One stride
-
-    def _edit_is_due(self) -> bool:
-        return self._made < self.end.edit_groups and self.journal[self._made].step <= self.step
-
-    def _stride_or_restore(self, most: int, seconds: float, edit_groups: int) -> StepResult:
-        """Take one stride. After any error, put the run back where it stood."""
-        moment, recorded = self.moment, self.recorded
-        try:
-            if self._edit_is_due():
-                step_result = StepResult(
-                    self.simulation.measure().where(np.array([False])), [Report()]
-                )
-                self._apply_edit_groups(step_result, edit_groups)
-                self.revision += 1
-                return step_result
-            return self._advance(most, seconds, edit_groups)
-        except BaseException:
-            self.run_log.cut(recorded)
-            self.checkpoints.cut(recorded)
-            self.recorded = recorded
-            self._restore(moment)
-            self.replay(moment)
-            raise
-
-    def _advance(self, most: int, seconds: float, edit_groups: int) -> StepResult:
-        """Step, then make the timed edits and the first `edit_groups` groups that are due."""
-        fresh = self.moment >= self.recorded
-        if fresh and self.step == 0:
-            self.run_log.sample_founders(self.simulation)  # edits may have changed who they are
-        census_step = self.run_log.census.next_step(self.step)
-        steps = self._pacer.plan(most, seconds)
-        began = perf_counter()
-        with using_threads(self.threads):
-            most = min([steps, *self._distances(fresh, census_step)])
-            report, rows = self.simulation.advance(most)
-        took = perf_counter() - began
-        self._pacer.record(len(rows), took)
-
-        step_result = StepResult(None, [report])
-        for edit_group in self.origin.schedule[self._timed(self.step - 1) : self._timed(self.step)]:
-            self._attempt(edit_group, SCHEDULED, step_result)
-            rows = rows.ending_with(self.simulation.measure())
-        step_result.rows = rows.following(self.totals)
-        self.simulation.totals = step_result.rows.where(np.array([-1]))
-        self._record(step_result, fresh)
-        if fresh and self.step == census_step:
-            step_result.events += self.run_log.count(self.simulation, self._made)
-        self.recorded = max(self.recorded, self.moment)
-        self._apply_edit_groups(step_result, edit_groups)
-        if self.checkpoints.due_after(took):
-            self.checkpoints.take(self.simulation, self.moment)
-        return step_result
-
-    def _distances(self, fresh: bool, census_step: int | None) -> list[int]:
-        """How far it is to each step that a stride must not pass over."""
-        stops = [edit_group.step for edit_group in self.journal[self._made : self._made + 1]]
-        timed = self._timed(self.step)
-        stops += [edit_group.step for edit_group in self.origin.schedule[timed : timed + 1]]
-        stops += [census_step or 0] if fresh else [self.recorded.step]
-        return [stop - self.step for stop in stops if stop > self.step]
-
-    def _timed(self, step: int) -> int:
-        """How many of the timed edit groups fall at or before `step`."""
-        return bisect_right(self.origin.schedule, step, key=lambda edit_group: edit_group.step)
-
-    def _apply_edit_groups(self, step_result: StepResult, until: int) -> None:
-        while self._made < until and self.journal[self._made].step <= self.step:
-            made = StepResult()
-            self._attempt(self.journal[self._made], EDIT, made)
-            self._made += 1
-            self._record(made, fresh=self.moment > self.recorded)
-            self.recorded = max(self.recorded, self.moment)
-            step_result.reports += made.reports
-            step_result.events += made.events
-
-    def _attempt(self, edit_group: EditGroup[Any], kind: str, step_result: StepResult) -> None:
-        """Apply a timed or replayed edit group. If the world refuses it, log that and skip it."""
-        try:
-            step_result.reports += self._apply(edit_group, self.simulation.packed())
-            event = Event(self.step, kind, str(edit_group))
-        except SandboxError as error:
-            event = Event(self.step, kind, f"{edit_group} was left out: {error}", pause=True)
-        step_result.events.append(event)
-
-    def _apply(self, edit_group: EditGroup[Any], before: Packed) -> list[Report]:
-        try:
-            reports = [self.simulation.apply(edit) for edit in edit_group.edits]
-            return [
-                dataclasses.replace(report, events=_still_true(self.simulation, report.events))
-                for report in reports
-            ]
-        except BaseException:
-            self.simulation = Simulation.unpack(self.world, before)
-            raise
-
-    def _record(self, step_result: StepResult, fresh: bool) -> None:
-        """Update the run log, and add the reports' events to the step result."""
-        run_log, lineage = self.run_log, self.run_log.lineage
-        for report in step_result.reports:
-            if fresh:
-                run_log.take(report, self._made)
-            elif not lineage.whole:
-                lineage.add(report, self._made)
-        if fresh:
-            run_log.log(step_result.events, self._made)
-            if step_result.rows:
-                run_log.history.add(step_result.rows)
-                self.milestone.add(step_result.rows)
-        step_result.events[:0] = [
-            event for report in step_result.reports for event in report.events
-        ]
-        if not self.unlimited_history:
-            run_log.limit_history()
-        if lineage.full:
-            living = [self.simulation.living(), *(each.living for each in self.checkpoints)]
-            pinned = [*living, np.array(run_log.named(), np.int64)]
-            if isinstance(self.world, HasGenetics):
-                latest_first, room = [living[0], *living[:0:-1]], lineage.budget // 4
-                pinned.append(lineage.recent_ancestors(latest_first, PEDIGREE_GENERATIONS, room))
-            lineage.prune(pinned)
-
-
-def _still_true(simulation: Simulation, events: Iterable[Event]) -> tuple[Event, ...]:
-    """Leave out the world's events that a later edit of the same group has made untrue."""
-    world, state, params = simulation.world, simulation.state, simulation.params
-    kinds = simulation.world.event_kinds
-    return tuple(
-        event
-        for event in events
-        if event.kind not in kinds
-        or not isinstance(world, Editable)
-        or world.still_holds(state, params, event)
-    )
-
-
-def _one_later(moment: Moment) -> Moment:
-    """Where a moment lies once an edit group has been put in before it."""
-    return Moment(moment.step, moment.edit_groups + 1)
+    @contextmanager
+    def _changing_futures(self) -> Iterator[None]:
+        yield
+        self.revision += 1
+        keep_to_budget(self.futures)

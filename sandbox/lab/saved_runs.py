@@ -147,7 +147,7 @@ def read_save(path: Path, name: str) -> RunsOfFile:
         title,
         variant,
         changed(simulation.params),
-        _timed(outcome, world, history, timeline.milestone.reached_by(timeline.step)),
+        _timed(outcome, world, history, timeline.run_log.milestone.reached_by(timeline.step)),
         history,
         _earlier_changes(timeline),
         reopen,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..engine.lesson import Handout, LessonStep
 from ..engine.origin import AnyOrigin, EditGroup, Moment, checked_edit
+from ..engine.replay import cursor_before
 from ..engine.schedule import overridden
 from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
@@ -101,10 +102,11 @@ def had_ended(timeline: Timeline, moment: Moment) -> bool:
     """Whether the run had come to an end by itself at that moment, as a solved maze does."""
     if moment < timeline.first:
         return False
-    if moment != timeline.moment:
-        timeline = timeline.branch(moment.step)
-        timeline.go(moment)
-    return timeline.simulation.ending is not None
+    if moment == timeline.moment:
+        return timeline.simulation.ending is not None
+    cursor, _ = cursor_before(timeline, moment.step)
+    cursor.replay(moment)
+    return cursor.simulation.ending is not None
 
 
 def own_parameters(timeline: Timeline) -> dict[str, Value]:
@@ -116,7 +118,9 @@ def own_parameters(timeline: Timeline) -> dict[str, Value]:
 
 
 def has_own_edits(timeline: Timeline) -> bool:
-    """Whether the pupil made an edit, other than by a step's button or of a parameter."""
+    """Whether the pupil made another future, or an edit other than a step's or a parameter's."""
+    if len(timeline.futures) > 1:
+        return True
     groups = (edit_group for edit_group, number in attributed_edits(timeline) if not number)
     return any(not isinstance(edit, SetParams) for group in groups for edit in group.edits)
 

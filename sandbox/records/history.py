@@ -150,6 +150,10 @@ class History:
         steps, values, totals = self._steps.rows, self._values.rows, self._totals.rows
         return MetricRows(self._names, steps, values, totals, self._exact_from)
 
+    @property
+    def arrays(self) -> tuple[GrowableArray, ...]:
+        return self._steps, self._values, self._totals
+
     def add(self, rows: MetricRows) -> None:
         first = int(self._steps.rows[0])
         wanted = self.every or spacing(int(rows.steps[-1]) - first, MAX_ROWS)

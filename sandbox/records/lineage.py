@@ -1,7 +1,7 @@
 """The record of births and deaths, linked by first parent and kept within a memory budget."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,7 @@ class Individual:
 class Death:
     step: int
     cause: int
+    tick: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,12 @@ class Lineage:
         return len(self._births)
 
     @property
+    def arrays(self) -> tuple[GrowableArray, ...]:
+        return self._births, self._links, self._genes, self._deaths, self._death_ticks
+
+    @property
     def size(self) -> int:
-        arrays = (self._births, self._links, self._genes, self._deaths, self._death_ticks)
-        return sum(array.rows.nbytes for array in arrays)
+        return sum(array.rows.nbytes for array in self.arrays)
 
     @property
     def full(self) -> bool:
@@ -116,6 +120,23 @@ class Lineage:
         self._births.append(np.array(births, BIRTH))
         self._links.append(np.array(links, _LINK))
         self._genes.append(np.frombuffer(genes, np.uint8))
+
+    def adopt_deaths(self, deaths: dict[int, Death]) -> None:
+        """Record deaths that were not seen, each by the id of its individual."""
+        self._deaths.append(np.array([(id, it.step, it.cause) for id, it in deaths.items()], DEATH))
+        self._death_ticks.append(np.array([each.tick for each in deaths.values()], np.int64))
+
+    def merge(self, other: "Lineage") -> None:
+        """Add what another record of the same run holds."""
+        self.whole = False
+        links = other._links.rows.copy()
+        links["start"] += len(self._genes)
+        self._births.append(other._births.rows)
+        self._links.append(links)
+        self._genes.append(other._genes.rows)
+        new = ~np.isin(other._deaths.rows["id"], self._deaths.rows["id"])
+        self._deaths.append(other._deaths.rows[new])
+        self._death_ticks.append(other._death_ticks.rows[new])
 
     def adopt_living(self, population: Population, step: int) -> None:
         """Record as founders those of the living that are not on record."""
@@ -226,8 +247,9 @@ class Lineage:
     def deaths(self, ids: Sequence[int], tick: int) -> dict[int, Death]:
         """The deaths among `ids` up to `tick`."""
         deaths = self._deaths.rows
-        theirs = deaths[np.isin(deaths["id"], ids) & (self._death_ticks.rows <= tick)]
-        return {id: Death(step, cause) for id, step, cause in theirs.tolist()}
+        theirs = np.isin(deaths["id"], ids) & (self._death_ticks.rows <= tick)
+        rows = zip(deaths[theirs].tolist(), self._death_ticks.rows[theirs].tolist(), strict=True)
+        return {id: Death(step, cause, at) for (id, step, cause), at in rows}
 
     def _individual(
         self, birth: tuple[int, int, int, int, float, int], ancestor: int, *link: int
@@ -253,7 +275,10 @@ class Lineage:
 
     def _settle(self) -> None:
         if self._in_order < len(self):
-            self._keep(np.unique(self._births.rows["id"], return_index=True)[1])
+            # Of two records of one birth, the better has the nearer ancestor, whose id is higher.
+            ids = self._births.rows["id"]
+            order = np.lexsort((-self._links.rows["ancestor"], ids))
+            self._keep(order[np.diff(ids[order], prepend=-1) > 0])
 
     def _keep(self, indices: NDArray[np.intp]) -> None:
         from .lineage_kernels import gather

@@ -57,6 +57,7 @@ class SavedGroup(_Fields):
 
     ancestry: list[tuple[Id, Annotated[int, msgspec.Meta(ge=0, le=WHOLE)]]] = []
     generations: list[tuple[Id, Count]] = []
+    order: Count = 0  # among the run's groups, since a save lists them by name
 
 
 class TrackedGroup(_Fields):
@@ -66,14 +67,16 @@ class TrackedGroup(_Fields):
     ancestry: dict[int, int] = {}
     generations: dict[int, int] = {}  # since the release of the design, if there are any
 
-    def saved(self) -> SavedGroup:
+    def saved(self, order: int = 0) -> SavedGroup:
         pairs = (sorted(each.items()) for each in (self.ancestry, self.generations))
-        return SavedGroup(*map(copy, astuple(self)[:-2]), *pairs)
+        group = SavedGroup(*map(copy, astuple(self)[:-2]), *pairs)
+        group.order = order
+        return group
 
     @classmethod
     def restore(cls, saved: SavedGroup, living: set[int]) -> Self:
         """Rebuild a saved group. It leaves out members who are not alive, as in an edited save."""
-        group = cls(*map(copy, astuple(saved)[:-2]))
+        group = cls(*map(copy, astuple(saved)[:-3]))
         group.members &= living
         known = group.members | {id for id, _ in group.departed}
         group.ancestry = {id: share for id, share in saved.ancestry if id in known}

@@ -69,9 +69,13 @@ class TraitRecord:
 
     def dead_by(self, step: int, edit_groups: int) -> Columns:
         """The deaths up to a moment. An edit that is made later in that step has killed nobody."""
+        dead = self.dead_until(step, edit_groups)
+        return {name: column for name, column in dead.items() if name != _EDIT_GROUPS}
+
+    def dead_until(self, step: int, edit_groups: int) -> Columns:
+        """As `dead_by`, with the column that lets a later rewind do the same."""
         dead = until(self.dead, step)
-        earlier = ~_is_later(dead, edit_groups)
-        return {name: column[earlier] for name, column in dead.items() if name != _EDIT_GROUPS}
+        return where(dead, ~_is_later(dead, edit_groups))
 
     def sample(
         self,
@@ -122,12 +126,11 @@ class TraitRecord:
 
     def cut(self, step: int, edit_groups: int) -> None:
         """Forget all that came after a moment."""
-        self.living, dead = until(self.living, step), until(self.dead, step)
-        self._dead = [where(dead, ~_is_later(dead, edit_groups))]
+        self.living, self._dead = until(self.living, step), [self.dead_until(step, edit_groups)]
 
 
 def _is_later(dead: Columns, edit_groups: int) -> NDArray[np.bool_]:
-    """Say who died after more than that many edit groups. Deaths from a save never did."""
+    """Say who died after more than that many edit groups. Those of an older save never did."""
     return np.asarray(dead.get(_EDIT_GROUPS, np.zeros(length(dead))) > edit_groups)
 
 

@@ -17,3 +17,5 @@ class Document:
     notice: str = ""  # what its user should be told as it opens, such as why its past was cut
     path: Path | None = None  # the file that Save writes to, once the window has given it one
     lesson_work: Work = field(default_factory=Work)  # what a pupil has done in its lesson
+    # A hash of each file that it was read from or written to. It holds all that such a file does.
+    fingerprints: set[bytes] = field(default_factory=set)

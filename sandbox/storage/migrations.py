@@ -9,6 +9,7 @@ from ..engine.baseline import baseline, earlier_defaults
 from ..engine.origin import AnyOrigin
 from ..engine.run_log import EDIT, MAX_EVENTS
 from ..engine.timed_edits import family_names
+from ..kit.params import Value
 from ..lessons.work import Work
 from ..util.files import decoding
 from .save_format import FORMAT, AnySave
@@ -25,17 +26,18 @@ def migrated(file: AnySave) -> AnySave:
     origin, usual = file.origin, baseline(file.world)
     if origin and file.format < 3:
         origin = replace(origin, first_parent_lines=_families_so_far(file, origin))
-    if origin:
-        snapshot = origin.snapshot
-        origin = replace(
-            origin,
-            params=origin.params if origin.seed is None else usual | origin.params,
-            snapshot=snapshot and replace(snapshot, params=usual | snapshot.params),
-        )
-    if fallback := file.fallback:
-        snapshot = replace(fallback.snapshot, params=usual | fallback.snapshot.params)
-        file = replace(file, fallback=replace(fallback, snapshot=snapshot))
-    return replace(file, format=FORMAT, params=usual | file.params, origin=origin)
+    origins = [replace(each, origin=_with_params(each.origin, usual)) for each in file.origins]
+    origin = origin and _with_params(origin, usual)
+    return replace(file, format=FORMAT, params=usual | file.params, origin=origin, origins=origins)
+
+
+def _with_params(origin: AnyOrigin, usual: dict[str, Value]) -> AnyOrigin:
+    snapshot = origin.snapshot
+    return replace(
+        origin,
+        params=origin.params if origin.seed is None else usual | origin.params,
+        snapshot=snapshot and replace(snapshot, params=usual | snapshot.params),
+    )
 
 
 def _with_lesson_in_full(file: AnySave) -> AnySave:

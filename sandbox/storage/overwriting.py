@@ -3,79 +3,32 @@
 import hashlib
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
-from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec.structs import replace
 
-from ..engine.origin import EditGroup, Moment, PastDigest
+from ..engine.future import Future
+from ..engine.origin import Moment
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
-from ..kit.params import as_dict
 from ..lessons.work import Work
 from ..records.tracking import only_measures
 from ..util.files import StrPath, path_of, replacing, unused_name
 from . import savefile
 from .document import Document
 from .saved_past import history_notice
-
-
-@dataclass(frozen=True)
-class _Course:
-    """All that decides what a run goes through, and the work that the window keeps beside it."""
-
-    origin: bytes  # a hash
-    journal: tuple[EditGroup[Any], ...]
-    last_step: int
-    window: dict[str, Any]
-    lesson_work: Work
-
-    @classmethod
-    def of(cls, document: Document) -> Self:
-        timeline = document.timeline
-        # A save states every parameter, and a new run only those that were given.
-        params = as_dict(timeline.world.params()) | timeline.origin.params
-        origin = msgspec.json.encode(replace(timeline.origin, params=params), order="sorted")
-        run = hashlib.sha256(origin).digest(), tuple(timeline.journal), timeline.furthest.step
-        return cls(*run, document.window, document.lesson_work)
-
-    def places_in(self, other: Self) -> list[int] | None:
-        """Return where each edit group stands in the journal of a run that holds all of this one.
-
-        Return None if `other` does not. It may have begun to track a group on the way.
-        """
-        if self.origin != other.origin or self.last_step > other.last_step:
-            return None
-        if self.window and self.window != other.window:
-            return None
-        if self.lesson_work not in (Work(), other.lesson_work):
-            return None
-        places: list[int] = []
-        for place, edit_group in enumerate(other.journal):
-            is_awaited = len(places) < len(self.journal)
-            is_inserted = is_awaited or edit_group.step < self.last_step
-            if is_awaited and edit_group == self.journal[len(places)]:
-                places.append(place)
-            elif is_inserted and not only_measures(edit_group.edits):
-                return None
-        return places if len(places) == len(self.journal) else None
-
-
-# The fingerprint and course of each run's last save, so that it need not open that file again.
-_written: WeakKeyDictionary[Timeline, tuple[bytes, _Course]] = WeakKeyDictionary()
+from .writing_futures import stated_in_full
 
 
 def save_without_loss(document: Document, path: StrPath) -> list[str]:
     """Save a run, and return what its user should be told.
 
-    If the file holds anything that the run does not, it is first copied to another name.
+    A run holds all of its own earlier saves, since it keeps every future. Any other file is first
+    copied to another name, unless the run holds all of that too.
     """
-    timeline, target, course = document.timeline, path_of(path), _Course.of(document)
-    notices = [history_notice(timeline)]
-    lost = _what_is_lost(target, timeline, course)
+    target, notices = path_of(path), [history_notice(document.timeline)]
+    lost = _what_is_lost(target, document)
     text = savefile.encode(document)
     with replacing(path) as draft:
         draft.write_bytes(text)
@@ -83,50 +36,82 @@ def save_without_loss(document: Document, path: StrPath) -> list[str]:
             with replacing(copy := unused_name(target, "earlier")) as draft_of_copy:
                 shutil.copy2(target, draft_of_copy)
             notices.append(f"{path} held {lost}. That file is kept as {copy}.")
-    _written[timeline] = hashlib.sha256(text).digest(), course
+    document.fingerprints.add(hashlib.sha256(text).digest())
     return list(filter(None, notices))
 
 
-def fingerprint(path: Path) -> bytes | None:
-    """A hash of the file, or None if it is missing. A backup or sync may change only its time."""
-    try:
-        if not path.is_file():
-            return None
-        if (size := path.stat().st_size) > savefile.MAX_SAVE:
-            return str(size).encode()
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError:
-        return b"unreadable"
-
-
-def _what_is_lost(path: Path, timeline: Timeline, course: _Course) -> str:
+def _what_is_lost(path: Path, document: Document) -> str:
     """Say what the file holds that the run does not, or return "" if there is nothing."""
-    found = fingerprint(path)
-    if found in (None, hashlib.sha256().digest()):  # it is missing or empty
+    missing_or_empty = None, hashlib.sha256().digest()
+    if savefile.fingerprint(path) in {*missing_or_empty, *document.fingerprints}:
         return ""
-    last_fingerprint, held = _written.get(timeline, (None, course))
-    if found == last_fingerprint:
-        is_held = held.places_in(course) is not None
-    else:
-        try:
-            saved = savefile.load(path)
-        except SandboxError:
-            return "something that does not open as a saved world"
-        held = _Course.of(saved)
-        places = held.places_in(course)
-        is_held = places is not None and _passes_through(timeline, saved.timeline, places)
-    return "" if is_held else f"a run to step {held.last_step:,}, with work that this run lacks"
+    try:
+        saved = savefile.load(path)
+    except SandboxError:
+        return "something that does not open as a saved world"
+    is_held = (
+        saved.window in ({}, document.window)
+        and saved.lesson_work in (Work(), document.lesson_work)
+        and _holds(document.timeline, saved.timeline)
+    )
+    last_step = max(future.end.step for future in saved.timeline.futures.kept)
+    return "" if is_held else f"a run to step {last_step:,}, with work that this run lacks"
 
 
-def _passes_through(timeline: Timeline, saved: Timeline, places: list[int]) -> bool:
-    """Whether the run has the saved world's very state. Other rules would give it another."""
-    made, digest = saved.moment.edit_groups, saved.simulation.digest()
-    moment = Moment(saved.step, places[made - 1] + 1 if made else 0)
-    if PastDigest(moment, digest) in timeline.unproved.digests:
-        return True  # the run was opened from such a save
+def _holds(timeline: Timeline, saved: Timeline) -> bool:
+    """Whether a run goes through all that a saved one did. It may have tracked more groups."""
+    ours, theirs = _Courses(timeline), _Courses(saved)
+    if not theirs.measures <= ours.measures:
+        return False
+    for course, (step, _) in theirs.reached.items():
+        if course not in ours.reached or ours.reached[course][0] < step:
+            return False
+    # Other rules would give another world from the same origin and edits.
+    made = saved.journal[: saved.moment.edit_groups]
+    changes = sum(not only_measures(each.edits) for each in made)
+    future = ours.reached[theirs.of(saved.future)][1]
+    journal = timeline.futures.journals.read(future.last)
+    places = [at for at, each in enumerate(journal, 1) if not only_measures(each.edits)]
+    made_here = max([0, *places][changes], sum(each.step < saved.step for each in journal))
     with suppress(SandboxError):
-        branch = timeline.branch(moment.step)
-        branch.go(moment)
-        return branch.simulation.digest() == digest
+        cursor = timeline.beside(future, Moment(saved.step, made_here))
+        return cursor.simulation.digest() == saved.simulation.digest()
     return False
+
+
+class _Courses:
+    """Names the courses of a run's futures by their content, so that two runs can be compared."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._hashes: dict[tuple[int, int], bytes] = {}  # by the id of an origin, and a journal
+        self.reached: dict[bytes, tuple[int, Future]] = {}  # how far each is followed, and by which
+        self.measures: set[bytes] = set()  # for each edit group that only measures
+        for future in timeline.futures.kept:
+            self._reach(self.of(future), future.end.step, future)
+
+    def of(self, future: Future) -> bytes:
+        journals, origin, new = self._timeline.futures.journals, future.origin, []
+        for journal in journals.backwards(future.last):
+            if course := self._hashes.get((id(origin), journal)):
+                break
+            new.append(journal)
+        for journal in reversed(new):
+            if (edit_group := journals[journal].edit_group) is None:
+                course = _hash(replace(stated_in_full(origin, self._timeline.world), pending=()))
+            elif only_measures(edit_group.edits):
+                self.measures.add(_hash((course, edit_group)))
+            else:
+                assert course
+                self._reach(course, edit_group.step, future)
+                course = _hash((course, edit_group))
+            self._hashes[id(origin), journal] = course or b""
+        return course or b""
+
+    def _reach(self, course: bytes, step: int, future: Future) -> None:
+        if course not in self.reached or self.reached[course][0] < step:
+            self.reached[course] = step, future
+
+
+def _hash(value: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(value, order="sorted")).digest()

@@ -15,15 +15,11 @@ import msgspec
 import numpy as np
 
 from ..catalog import LISTINGS, code_digest, fingerprint
-from ..engine.origin import Fallback
-from ..engine.past_check import check_past
 from ..engine.timeline import Timeline
 from ..kit.world import AnyWorld
-from ..util.files import MEGABYTE
 from .save_format import AnySave
 
-CHECK_SECONDS = 3.0  # as a save opens; a longer past is checked at its first rewind
-SMALL_WORLD = 4 * MEGABYTE
+CHECK_SECONDS = 3.0  # as a save opens; the rest of a longer past is checked as it is visited
 EDITED_PLUGIN = "the plug-in's code has changed since it was saved"
 EDITED_APP = "Demiurge's own code has been edited since it was saved"
 UNEXPLAINED = "it was made with other rules, or on a processor that rounds differently"
@@ -54,7 +50,9 @@ def code_of(world: AnyWorld) -> str:
 
 
 def journal_digest(file: AnySave) -> str:
-    text = msgspec.json.encode((file.origin, file.journal), order="sorted")
+    futures = [(it.origin, it.after, it.journal, it.moments, it.log) for it in file.futures]
+    others = (file.origins, futures) if futures else ()
+    text = msgspec.json.encode((file.origin, file.journal, *others), order="sorted")
     return hashlib.sha256(text).hexdigest()
 
 
@@ -99,35 +97,24 @@ def doubt_about(file: AnySave, world: AnyWorld) -> Doubt:
     return Doubt(UNEXPLAINED, is_foreign=False)
 
 
-def guard_against(doubt: Doubt, timeline: Timeline) -> None:
-    """Prepare a world that has just been opened to go on, although its past may not replay."""
-    if doubt.is_of_code and timeline.unproved.digests:
-        _check_briefly(timeline)
-    # A fallback doubles the state in later saves. Our own worlds are made to run alike on every
-    # machine, so a large one is spared that unless its code was edited.
-    is_small = next(iter(timeline.checkpoints)).size <= SMALL_WORLD
-    is_worth_it = is_small or doubt.is_of_code or LISTINGS[timeline.world.name].plugin
-    if timeline.unproved.digests and doubt.is_foreign and is_worth_it:
-        snapshot = timeline.simulation.copy().snapshot()
-        timeline.unproved.fallback = Fallback(snapshot, timeline.moment.edit_groups, doubt.reason)
-
-
 def notice_of_new_code(doubt: Doubt, timeline: Timeline) -> str:
     """Tell the user if a world whose past was kept goes on under edited code."""
     told = f"This world goes on under other code: {doubt.reason}."
-    if doubt.is_of_code and timeline.unproved.digests:
+    if doubt.is_of_code and timeline.future.unproved:
         return (
             f"{told} It can always go back to step {timeline.step:,}, "
             "and further if a replay repeats its past."
         )
-    return f"{told} The new code repeats its past." if doubt.reason == EDITED_PLUGIN else ""
+    repeats = " The new code repeats its past." * (timeline.first < timeline.moment)
+    return told + repeats if doubt.reason == EDITED_PLUGIN else ""
 
 
 class _TooLong(Exception):
     pass
 
 
-def _check_briefly(timeline: Timeline) -> None:
+def check_briefly(timeline: Timeline) -> None:
+    """Prove as much of a past as can be replayed while the save opens."""
     deadline = monotonic() + CHECK_SECONDS
 
     def give_up_when_late(done: int, total: int) -> None:
@@ -135,4 +122,4 @@ def _check_briefly(timeline: Timeline) -> None:
             raise _TooLong
 
     with suppress(_TooLong):
-        check_past(timeline, give_up_when_late)
+        timeline.prove_past(give_up_when_late)

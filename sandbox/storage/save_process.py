@@ -10,7 +10,6 @@ from copy import copy
 from dataclasses import replace
 
 from ..catalog import LISTINGS
-from ..engine.checkpoints import Checkpoints
 from ..errors import SandboxError, explaining_memory_errors
 from ..util.files import MEGABYTE, StrPath
 from ..util.processes import take_pipes
@@ -18,6 +17,7 @@ from ..util.threads import reserving_core
 from ..util.workers import NoAnswer, Workers
 from . import savefile
 from .document import Document
+from .writing_futures import drop_unwanted_checkpoints
 
 LARGE = 4 * MEGABYTE  # of a pickled state; a smaller one is saved before a process could start
 
@@ -48,11 +48,10 @@ def serve() -> None:
 @reserving_core()
 def _saved_apart(document: Document, path: StrPath) -> bool:
     """False if the process could not do it, as when the app has been updated since it started."""
-    sent = copy(document.timeline)
-    sent.checkpoints = Checkpoints()
-    for checkpoint in document.timeline.checkpoints:
-        if checkpoint.size <= savefile.MARK_BYTES:  # a save reads no other
-            sent.checkpoints.add(checkpoint)
+    timeline = document.timeline
+    sent = copy(timeline)
+    sent.futures, sent.future = timeline.futures.copy(timeline.future)
+    drop_unwanted_checkpoints(sent)
     try:
         with closing(Workers(serve)) as worker:
             refusal = worker.ask((replace(document, timeline=sent), path))

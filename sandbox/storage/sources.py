@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from ..catalog import LISTINGS, broken_worlds, load_world
 from ..engine.origin import AnyOrigin, Briefing, EditGroup, Origin
+from ..engine.repeats import origin_at
 from ..engine.schedule import clashes, inexact_edits, overridden
 from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
@@ -81,10 +82,7 @@ def resolve(source: StrPath) -> AnyOrigin:
 def origin_here(timeline: Timeline) -> AnyOrigin:
     """An origin from which runs go on as this one would, with the edits yet to be replayed."""
     pending = tuple(timeline.journal[timeline.moment.edit_groups : timeline.end.edit_groups])
-    origin, snapshot = timeline.origin, timeline.simulation.snapshot()
-    later = tuple(edit_group for edit_group in origin.schedule if edit_group.step > timeline.step)
-    lines = tuple(name for name in origin.first_parent_lines if name in snapshot.tracks)
-    return Origin(origin.world, None, {}, "", later, origin.briefing, snapshot, pending, lines)
+    return replace(origin_at(timeline.origin, timeline.simulation), pending=pending)
 
 
 def origin_again(timeline: Timeline) -> AnyOrigin:

@@ -4,6 +4,7 @@ import json
 import pickle
 import random
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import signature
 from pathlib import Path
@@ -13,7 +14,7 @@ import pytest
 
 from .. import SandboxError, score, start, sweep
 from ..catalog import LISTINGS, load_world
-from ..engine.origin import Moment, Origin
+from ..engine.origin import Origin
 from ..engine.timeline import Timeline
 from ..kit.capabilities import Editable, HasKnockouts, HasPreview, HasSpecies
 from ..kit.edits import Edit, Release, Remove, Reseed, Rewrite, Track
@@ -22,6 +23,7 @@ from ..kit.simple_view import SimpleView
 from ..storage import savefile
 from ..storage.document import Document
 from ..storage.sources import launch, open_source, origin_of
+from .futures_model import FuturesModel
 
 _UNKNOWN_ID = 10**9
 
@@ -263,59 +265,62 @@ class WorldContract:
 
     @pytest.mark.parametrize("seed", [1, 2, 3])
     def test_any_mix_of_steps_edits_and_rewinds_lands_on_the_plain_replay(self, seed: int) -> None:
-        """Compare the timeline with a list of (step, edit), whose first `made` have been made."""
-        dice, timeline = random.Random(seed), self._begin(seed)
-        journal: list[tuple[int, Edit]] = []
-        undone: list[tuple[list[tuple[int, Edit]], int, int, int]] = []
-        made = step = end = 0
+        """Fork, switch, delete, undo and reopen at random, and compare with runs that only edit."""
+        dice, model = random.Random(seed), FuturesModel(self._begin(seed))
         acts = ["play", "play", "edit", "edit", "seek", "undo", "redo", "reopen", "between edits"]
+        acts += ["seek", "switch", "delete"]
         # Chance alone might never give these orders, so every run begins with them.
         opening = ["play", "edit", "edit", "play", "between edits", "reopen", "play"]
-        opening += ["undo", "undo", "reopen", "redo", "reopen", "redo"]
-        for act in [*opening, *dice.choices(acts, k=30)]:
-            match act:
-                case "play" if not timeline.simulation.ending:
-                    step = _play(timeline, dice.randint(1, self.samples.steps // 4)).step
-                    undone = undone if step <= end else []
-                    end = max(end, step)
-                    made = sum(at <= step for at, _ in journal)
-                case "edit":
-                    edit = dice.choice([*self.samples.edits, Reseed(dice.randrange(99))])
-                    try:
-                        timeline.edit(edit)
-                    except SandboxError:
-                        continue
-                    journal, made, end, undone = [*journal[:made], (step, edit)], made + 1, step, []
-                case "seek":
-                    timeline.seek(step := dice.randint(0, end))
-                    made = sum(at <= step for at, _ in journal)
-                case "between edits" if journal:
-                    made = dice.randrange(len(journal))
-                    timeline.go(Moment(step := journal[made][0], made))
-                case "undo" if made:
-                    timeline.undo()
-                    undone.append((journal, made, step, end))
-                    step = end = journal[made - 1][0]
-                    journal, made = journal[: made - 1], made - 1
-                case "redo" if undone:
-                    timeline.redo()
-                    journal, made, step, end = undone.pop()
-                case "reopen":
-                    timeline = _reopened(timeline)
-            whole_journal, _, _, furthest = undone[0] if undone else (journal, made, step, end)
-            assert timeline.lost_by_editing == (furthest - step, len(whole_journal) - made)
-            assert timeline.end == (end, len(journal))
-            assert not timeline.cut
-            plain = self._begin(seed)
-            for at, edit in journal[:made]:
-                _play(plain, at - plain.step).edit(edit)
-            _play(plain, step - plain.step)
-            assert (_digest(timeline), timeline.end.step) == (_digest(plain), end)
-            assert timeline.events == plain.events
-            _assert_same_history(timeline, plain)
-            for id in plain.simulation.living()[-2:].tolist():
-                lines = (each.run_log.lineage.ancestry(id) for each in (timeline, plain))
-                assert len({tuple((one.id, one.genome) for one in line) for line in lines}) == 1
+        opening += ["undo", "undo", "reopen", "redo", "reopen", "redo", "between edits", "edit"]
+        opening += ["play", "undo", "reopen", "redo", "switch", "seek", "edit", "delete"]
+        for act in [*opening, *dice.choices(acts, k=20)]:
+            self._act(model, act, dice)
+            model.check()
+            self._assert_is_plain_run(model, seed)
+        model.timeline = _reopened(model.timeline)
+        for name in model.futures:
+            model.switch(name)
+            self._assert_is_plain_run(model, seed)
+
+    def _act(self, model: FuturesModel, act: str, dice: random.Random) -> None:
+        future, names = model.future, list(model.futures)
+        match act:
+            case "play" if not model.timeline.simulation.ending:
+                model.play(dice.randint(1, self.samples.steps // 4))
+            case "edit":
+                with suppress(SandboxError):
+                    model.edit(dice.choice([*self.samples.edits, Reseed(dice.randrange(99))]))
+            case "seek":
+                model.seek(dice.randint(0, future.end))
+            case "between edits" if future.edits:
+                model.go_before_edit(dice.randrange(len(future.edits)))
+            case "undo" if model.moment.edit_groups:
+                model.undo()
+            case "redo" if model.redos:
+                model.redo()
+            case "switch":
+                model.switch(dice.choice(names))
+            case "delete" if len(names) > 1:
+                model.delete(dice.choice(names), then_undo=dice.random() < 0.5)
+            case "reopen":
+                model.timeline = _reopened(model.timeline)
+
+    def _assert_is_plain_run(self, model: FuturesModel, seed: int) -> None:
+        timeline, plain, (step, made) = model.timeline, self._begin(seed), model.moment
+        for at, edit in model.future.edits[:made]:
+            _play(plain, at - plain.step).edit(edit)
+        _play(plain, step - plain.step)
+        assert _digest(timeline) == _digest(plain)
+        assert timeline.events == plain.events
+        _assert_same_history(timeline, plain)
+        np.testing.assert_array_equal(timeline.history.sums(), plain.history.sums())
+        if isinstance(world := plain.world, HasSpecies):
+            simulations = timeline.simulation, plain.simulation
+            ours, theirs = (world.species_table(each.state, each.params) for each in simulations)
+            np.testing.assert_equal(ours, theirs)
+        for id in plain.simulation.living()[-2:].tolist():
+            lines = (each.run_log.lineage.ancestry(id) for each in (timeline, plain))
+            assert len({tuple((one.id, one.genome) for one in line) for line in lines}) == 1
 
     def test_a_view_is_a_copy_that_the_scene_can_draw(self) -> None:
         timeline = self._begin()

@@ -43,6 +43,7 @@ def test_an_id_that_was_never_born_is_refused():
 def test_a_script_is_told_when_the_births_can_be_neither_read_nor_replayed(monkeypatch):
     monkeypatch.setattr("sandbox.records.lineage.RECENT_DEAD", 1)
     run, _ = early_and_late(forget=True)
-    run._timeline.cut_past("the rules have changed")
+    timeline = run._timeline
+    timeline.future.cut_past("the rules have changed", timeline.simulation, timeline.moment)
     with pytest.warns(UserWarning, match="no longer on record"):
         run.track("late", individual=int(run.population["id"].min()))

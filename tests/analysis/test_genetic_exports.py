@@ -1,10 +1,10 @@
+import dataclasses
 import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 import sandbox
 from sandbox.analysis.exports import tree_sequence, vcf
@@ -191,9 +191,7 @@ def test_a_cut_past_begins_with_those_alive_then():
     run = played()
     alive = set(run.population["id"].tolist())
     timeline = run._timeline
-    timeline.checkpoints = type(timeline.checkpoints)()
-    timeline.checkpoints.take(timeline.simulation, timeline.moment)
-    timeline.cut_past("the rules have changed")
+    timeline.future.cut_past("the rules have changed", timeline.simulation, timeline.moment)
     run.advance(1_200)
     with pytest.warns(UserWarning, match="alive at step 1,500: the rules have changed") as caught:
         trees = true_trees(run)
@@ -204,8 +202,8 @@ def test_a_cut_past_begins_with_those_alive_then():
 def test_a_past_that_replays_differently_is_left_out(tmp_path):
     played().save(tmp_path / "a.json")
     run = sandbox.start(tmp_path / "a.json")
-    digests = run._timeline.unproved.digests
-    digests[:] = [replace(each, digest="0" * len(each.digest)) for each in digests]
+    future = run._timeline.future
+    future.landmarks = tuple(dataclasses.replace(each, digest="0") for each in future.landmarks)
     run.advance(200)
     with pytest.warns(UserWarning, match="alive at step 1,500: .* a replay differs"):
         assert true_trees(run).nodes_time.max() <= 201

@@ -9,7 +9,7 @@ from sandbox.analysis.descent.parts import parts_in
 from sandbox.analysis.descent.pedigree import Pedigree, Relative, Shading, pedigree_of, shading_of
 from sandbox.kit.ecosystem.genetics import ABSENT
 from sandbox.run import Run
-from sandbox.storage import saved_past, savefile
+from sandbox.storage import saved_lineage, savefile
 from sandbox.storage.sources import open_document
 from sandbox.worlds.islands.world import WORLD
 
@@ -164,7 +164,7 @@ def test_a_save_with_little_room_keeps_the_nearest_generations(monkeypatch):
     parents = lineage.recent_ancestors([ids], 1, 10**9)
     room = (len(parents) + 1) * lineage.size // len(lineage)
     assert np.isin(parents, lineage.recent_ancestors([ids], 3, room)).all()
-    monkeypatch.setattr(saved_past, "PEDIGREE_BYTES", room)
+    monkeypatch.setattr(saved_lineage, "PEDIGREE_BYTES", room)
     found = pedigrees(savefile.decode(savefile.encode(document)).timeline)
     assert all(parent.is_on_record for each in found for parent in each.subject.parents)
     missing = [

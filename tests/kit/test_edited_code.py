@@ -100,7 +100,7 @@ def test_an_edit_that_leaves_the_past_as_it_was_keeps_it(tmp_path, monkeypatch, 
         again.seek(0)
         assert again.digest == sandbox.start("bugs", 1).digest
         again.save(tmp_path / "checked.json")
-        assert "fallback" not in json.loads((tmp_path / "checked.json").read_bytes())
+        assert "seams" not in json.loads((tmp_path / "checked.json").read_bytes())["futures"][0]
 
 
 def test_comments_and_help_are_not_rules(tmp_path, save):

@@ -11,7 +11,7 @@ import pytest
 import sandbox
 from sandbox import SandboxError
 from sandbox.kit.edits import Track, Untrack
-from sandbox.storage import saved_past, savefile, scenario
+from sandbox.storage import saved_lineage, saved_past, savefile, scenario
 from sandbox.storage.document import Document
 from sandbox.storage.genomefile import read_genome_file
 from sandbox.storage.sources import open_source
@@ -112,7 +112,7 @@ def test_counts_that_are_no_longer_tracked_give_way_when_the_columns_run_out(mon
 
 
 def test_one_long_genome_for_many_of_the_dead_does_not_fill_memory(monkeypatch):
-    monkeypatch.setattr(saved_past, "DEAD_BYTES", MEGABYTE)
+    monkeypatch.setattr(saved_lineage, "DEAD_BYTES", MEGABYTE)
     dead = [{"id": id, "born": 0, "operator": "founder", "genome": 0} for id in range(1, 1_000)]
     past = {"lineage": dead, "genomes": ["N" * 100_000]}
     timeline = savefile.decode(

@@ -124,7 +124,7 @@ def test_a_hand_edit_keeps_the_snapshot_that_the_run_began_from(tmp_path):
         file = fields(play(timeline, 3))
         file["params"]["ball"] = ball
         timeline = opened(file)
-        assert "it was edited by hand" in timeline.why_cut
+        assert "it was edited by hand" in timeline.future.why_cut
     file = fields(timeline)
     assert (file["cut"]["start"], len(file["journal"])) == (start, 2)
 
@@ -151,7 +151,7 @@ def test_an_untouched_save_that_replays_differently_is_not_called_edited(
     timeline = opened(file)
     with pytest.raises(SandboxError, match=reason):
         timeline.seek(0)
-    assert "by hand" not in timeline.why_cut
+    assert "by hand" not in timeline.future.why_cut
     assert fields(timeline)["journal"] == file["journal"]
 
 
@@ -164,7 +164,10 @@ def test_a_journal_edited_by_hand_is_called_so_on_any_machine():
 
 def as_format_1(timeline):
     later = ("rules", "machine", "journal_digest", "waiting", "record_every")
-    return {key: each for key, each in fields(timeline).items() if key not in later} | {"format": 1}
+    file = {key: each for key, each in fields(timeline).items() if key not in later}
+    past = {key: file["past"].get(key, []) for key in ("history", "lineage", "genomes")}
+    past["events"] = file["past"].get("events", [])[: len(timeline.events)]
+    return file | {"format": 1, "past": past, "futures": [], "stored": [], "parts": []}
 
 
 @pytest.mark.parametrize("made", [0, 1, 2])

@@ -47,15 +47,40 @@ def check_kept(run, path):
 
 @pytest.mark.parametrize("steps", [0, 40])
 @pytest.mark.parametrize("saves_elsewhere", [False, True])
-def test_a_run_that_left_its_own_save_keeps_it(path, steps, saves_elsewhere):
+def test_a_run_that_left_its_own_save_keeps_it_as_a_future(path, steps, saves_elsewhere):
     run = run_to(30)
     run.save(path)
+    saved = run.digest
     run.seek(10)
     run.set(ball=3)
     run.advance(steps)
     if saves_elsewhere:
         run.save(path.with_name("other.json"))
-    check_kept(run, path)
+    run.save(path)
+    again = sandbox.start(path)
+    again.switch("Original")
+    assert (copies(path), again.digest) == ([], saved)
+
+
+def forked_at(*steps):
+    run = run_to(30)
+    for step in steps:
+        run.switch("Original")
+        run.seek(step)
+        run.set(ball=3)
+        run.advance(5)
+    return run
+
+
+def test_a_file_with_a_future_that_the_run_lacks_is_kept(path):
+    forked_at(10, 20).save(path)
+    check_kept(forked_at(20), path)
+
+
+def test_a_script_that_makes_the_same_futures_and_more_makes_no_copy(path):
+    forked_at(10, 20).save(path)
+    forked_at(20, 15, 10).save(path)
+    assert copies(path) == []
 
 
 @pytest.mark.parametrize(

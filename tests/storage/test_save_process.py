@@ -28,7 +28,7 @@ def test_another_process_writes_the_whole_run_and_its_refusal_arrives(
     document = savefile.load(tmp_path / "world.json")
     opened = document.timeline
     assert (digest(opened), document.window) == (digest(timeline), {"page": "Story"})
-    assert "by hand" not in opened.unproved.reason
+    assert "by hand" not in opened.future.unproved[-1].doubt
     opened.seek(1)
     with pytest.raises(SandboxError, match="it is not a plain file"):
         save_process.save(Document(timeline), tmp_path)

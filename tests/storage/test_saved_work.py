@@ -60,7 +60,7 @@ def test_redo_works_after_saving_and_reopening(run, path):
     ],
 )
 def test_an_undo_that_does_not_fit_the_journal_is_refused(run, path, undone):
-    run.undo()
+    run.seek(5)
     run.save(path)
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {"undone": undone}))
     with pytest.raises(SandboxError, match="undone: it does not fit"):
@@ -84,31 +84,26 @@ def test_a_save_made_before_an_edit_of_its_step_has_the_true_future_and_past(pat
 
 
 def test_the_command_line_keeps_the_future_of_a_save_that_it_replaces(run, path):
+    expected = run.digest
     run.seek(10)
     run.save(path)
-    old = path.read_bytes()
-    said = command(path, "--set", "ball=3", "--steps", 2, "--save", path)
-    assert "w-earlier-1.json" in "".join(said.split())
-    assert path.with_name("w-earlier-1.json").read_bytes() == old
-    assert (sandbox.start(path).step, sandbox.start(path).params["ball"]) == (12, 3)
-
-
-@pytest.mark.parametrize("leaving", ["seek, then edit", "undo, then play"])
-def test_a_script_keeps_the_future_of_a_save_that_it_replaces(run, path, leaving):
-    run.save(path)
-    path.with_name("w-earlier-1.json").write_text("someone else's")
+    command(path, "--set", "ball=3", "--steps", 2, "--save", path)
     again = sandbox.start(path)
-    if leaving == "seek, then edit":
-        again.seek(10)
-        again.set(ball=3)
-    else:
-        again.undo()
+    assert (again.step, again.params["ball"], names(path)) == (12, 3, ["w.json"])
+    again.switch("Original")
+    assert again.digest == expected
+
+
+def test_what_was_undone_and_left_behind_can_be_restored_from_the_save(run, path):
+    run.save(path)
+    again = sandbox.start(path)
+    again.undo()
     again.advance(40)
-    with pytest.warns(UserWarning, match=r"to step 30, .* kept as .*w-earlier-2\.json"):
-        again.save(path)
     again.save(path)
-    assert names(path) == ["w-earlier-1.json", "w-earlier-2.json", "w.json"]
-    assert sandbox.start(path.with_name("w-earlier-2.json")).digest == run.digest
+    again = sandbox.start(path)
+    assert (names(path), list(again.futures["name"])) == (["w.json"], ["Original"])
+    again.switch(again.restore_future(*again.removed_futures))
+    assert again.digest == run.digest
 
 
 def test_no_copy_is_made_where_nothing_is_lost(run, path):

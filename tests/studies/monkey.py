@@ -45,7 +45,6 @@ class Monkey:
         qInstallMessageHandler(self._note_warning)
         logging.disable()
         self.session.fault_raised.connect(self._note)
-        self.session.before_discard = lambda _, go: go()
         self.window.show()
         for world in worlds:  # compiles
             self._open(lambda world=world: open_source(world, 1))

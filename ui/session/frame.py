@@ -19,7 +19,7 @@ class Frame:
     ending: str | None
     first: int  # the range of the timeline
     last: int
-    edited: bool  # at any step, even by an edit that is undone
+    edited: bool  # at any step, in any future, even by an edit that is undone
     undo: str  # what Undo and Redo would do, in words; empty if nothing
     redo: str
     revision: int  # differs from the last frame's after an edit or a jump
@@ -38,7 +38,7 @@ def frame_of(timeline: Timeline) -> Frame:
         simulation.ending,
         timeline.first.step,
         timeline.end.step,
-        bool(timeline.journal),
+        timeline.futures.has_edits,
         str(timeline.undoable or ""),
         str(timeline.redoable or ""),
         timeline.revision,

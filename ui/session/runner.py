@@ -6,10 +6,9 @@ from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from time import monotonic
 
-from sandbox.engine.timeline import FutureSize, StepResult, Timeline
+from sandbox.engine.origin import Moment
+from sandbox.engine.timeline import StepResult, Timeline
 from sandbox.kit.report import Event
-
-from .future import future_at_risk
 
 SLICE_SECONDS = 0.01
 FULL_SLICE_SECONDS = 0.03
@@ -26,7 +25,6 @@ class Runner:
     def __init__(
         self,
         stopped: Callable[[Event | None], None],
-        blocked: Callable[[FutureSize], None],
         failed: Callable[[Exception], None],
     ) -> None:
         self.timeline: Timeline | None = None
@@ -34,8 +32,7 @@ class Runner:
         self.stop_at: int | None = None
         self.listeners: tuple[Listener, ...] = ()
         self.version = 0  # rises with every change to the run
-        self._stopped, self._blocked, self._failed = stopped, blocked, failed
-        self._discardable: tuple[Timeline, int] | None = None  # a run, at one revision
+        self._stopped, self._failed = stopped, failed
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._due = 0.0  # the time of the next step
         self._thread: threading.Thread | None = None
@@ -63,29 +60,23 @@ class Runner:
             self.rate, self._due = rate, monotonic()
             self.submit(lambda: None)
 
-    def allow_discard(self, timeline: Timeline) -> None:
-        """Let the next step discard what Redo would bring back."""
-        self._discardable = timeline, timeline.revision
-
     def stride(self, most: int, seconds: float = SLICE_SECONDS) -> None:
-        """Take steps, unless that would discard a future that the user should be asked about."""
+        """Take steps, and pause if the run finishes or reaches `stop_at`."""
         timeline = self.timeline
         assert timeline is not None
-        allowed, self._discardable = self._discardable == (timeline, timeline.revision), None
-        discards = timeline.moment == timeline.end and not timeline.simulation.ending
-        if discards and not allowed and (future := future_at_risk(timeline)):
-            self.rate = 0
-            self._blocked(future)
-            return
         stop_at = self.stop_at if (self.stop_at or 0) > timeline.step else None
         if not timeline.simulation.ending:
             most = most if stop_at is None else min(most, stop_at - timeline.step)
-            self.tell(timeline.stride(most, seconds))
+            end = timeline.end
+            self.tell(timeline.stride(most, seconds), end)
         if timeline.simulation.ending or timeline.step == stop_at:
             self._stop(None)
 
-    def tell(self, step_result: StepResult) -> None:
-        """Call the listeners, and pause at the first event that asks for a pause."""
+    def tell(self, step_result: StepResult, end: Moment | None = None) -> None:
+        """Call the listeners, and pause at the first event that asks for a pause.
+
+        `end` is where the future ended before the stride.
+        """
         timeline = self.timeline
         assert timeline is not None
         self.version += 1
@@ -95,7 +86,9 @@ class Runner:
         )
         if pause_event := min(pause_events, key=lambda event: event.step, default=None):
             if pause_event.step < timeline.step:
-                timeline.seek(pause_event.step)
+                # An edit at the pause would otherwise fork from steps that nobody has seen.
+                is_new = end is not None and end.step <= pause_event.step
+                (timeline.end_at if is_new else timeline.seek)(pause_event.step)
             self._stop(pause_event)
 
     def _stop(self, pause_event: Event | None) -> None:

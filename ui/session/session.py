@@ -9,19 +9,17 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
-from sandbox.engine.origin import AnyOrigin, checked_edit
+from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.simulation import Simulation
-from sandbox.engine.timeline import FutureSize, Progress, Timeline
+from sandbox.engine.timeline import Progress, Timeline
 from sandbox.errors import OUT_OF_MEMORY
 from sandbox.kit.edits import Edit
 from sandbox.kit.report import Event
 from sandbox.kit.world import AnyWorld
-from sandbox.records.tracking import only_measures
 from sandbox.storage.document import Document
 
 from .background_jobs import BackgroundJobs, Cancelled, is_bug
 from .frame import Frame, frame_of
-from .future import future_at_risk
 from .runner import Listener, Runner
 from .selection import Selection
 from .speed import FULL, Speed
@@ -70,17 +68,14 @@ class Session(QObject):
         self.prepare: Prepare = lambda begin, is_wanted: _with_frame(begin())
         # Called before edits are made. It may raise SandboxError, as a locked lesson does.
         self.check_edits: Callable[[Sequence[Edit]], None] = lambda edits: None
-        # Called before a future is discarded, with a function that goes ahead.
-        self.before_discard: Callable[[FutureSize, Callable[[], None]], None] = lambda _, go: go()
         self._jobs = jobs = BackgroundJobs(self, threaded=False)
         self.runner = Runner(
             lambda event: jobs.deliver(self._guarded(self._stopped, self._run_epoch), event),
-            lambda future: jobs.deliver(self._guarded(self._blocked, self._run_epoch), future),
             lambda error: jobs.deliver_error(self._guarded(self._crashed, self._run_epoch), error),
         )
         self._epoch = self._run_epoch = 0  # worlds opened so far, as counted by each thread
         self._holds = 0
-        self._running_to = self._asking = False
+        self._running_to = False
         self._travel_id = 0
         self._opening: int | None = None  # the `_travel_id` of a world that is opening
 
@@ -196,20 +191,8 @@ class Session(QObject):
             self.runner.tell(step_result)
             return [id for report in step_result.reports for id in report.births["id"].tolist()]
 
-        def make_unless_future_at_risk(timeline: Timeline) -> list[int] | FutureSize:
-            future = future_at_risk(timeline)
-            if future is None or only_measures(edits):
-                return make(timeline)
-            trial = timeline.simulation.copy()  # an edit that is refused needs no question
-            for edit in edits:
-                trial.apply(checked_edit(timeline.world, edit))
-            return future
-
-        def made(born: list[int] | FutureSize) -> None:
-            if isinstance(born, FutureSize):
-                self.before_discard(born, lambda: self.ask(make, made, failed))
-            else:
-                self.refresh(lambda _: then and then(born))
+        def made(born: list[int]) -> None:
+            self.refresh(lambda _: then and then(born))
 
         try:
             if self._opening == self._travel_id:
@@ -219,7 +202,7 @@ class Session(QObject):
         except SandboxError as error:
             (failed or self.report)(error)
         else:
-            self.ask(make_unless_future_at_risk, made, failed)
+            self.ask(make, made, failed)
 
     def step(self, then: Then[None] = None) -> None:
         """Take one step, at once."""
@@ -320,24 +303,6 @@ class Session(QObject):
     def _stopped(self, pause_event: Event | None) -> None:
         self.pause()
         self.refresh(None if pause_event is None else lambda _: self.announced.emit(pause_event))
-
-    def _blocked(self, future: FutureSize) -> None:
-        """Ask before the next step discards `future`. If the user agrees, go on as before."""
-        playing, until = self.playing, self.runner.stop_at if self._running_to else None
-
-        def go_on(_: None) -> None:
-            if playing:
-                self.play(until)
-            else:
-                self.step()
-
-        self.pause()
-        if not self._asking:  # a key that is held down asks for many steps
-            self._asking = True
-            try:
-                self.before_discard(future, lambda: self.ask(self.runner.allow_discard, go_on))
-            finally:
-                self._asking = False
 
     def _crashed(self, error: Exception) -> None:
         self.pause()

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox.catalog import LISTINGS
 from sandbox.engine.origin import AnyOrigin
-from sandbox.engine.timeline import FutureSize, Progress, Timeline
+from sandbox.engine.timeline import Timeline
 from sandbox.errors import AmbiguousFile
 from sandbox.lessons.review import go_to_lessons_end, has_own_edits
 from sandbox.lessons.work import Work
 from sandbox.storage import save_process
 from sandbox.storage.document import Document
-from sandbox.storage.overwriting import fingerprint
+from sandbox.storage.savefile import fingerprint
 from sandbox.storage.sources import (
     SAVE_SUFFIX,
     UNCHANGED,
@@ -32,11 +32,9 @@ from sandbox.storage.sources import (
     suffixes,
 )
 from sandbox.util.files import StrPath, examples, path_of
-from sandbox.util.text import counted
 
 from ..common.dialogs import ask, choose_open, choose_save
 from ..common.widgets import literal, tip
-from ..session.future import at_its_end
 from ..session.session import Session
 from ..session.window_state import WindowState
 from ..view.file_preview import preview_file
@@ -75,7 +73,6 @@ class Documents(QObject):
         self._file: _File | None = None
         self._opening: _File | None = None
         self._writing: object = None  # the latest save's job, until it is done
-        session.before_discard = self._offer_to_save
 
     @property
     def title(self) -> str:
@@ -147,7 +144,7 @@ class Documents(QObject):
 
         def begin() -> None:
             if file and (seed is not None or overrides):
-                # These edits discard the save's future, so Save must not write over it.
+                # These edits make another run of it, so Save asks for a name.
                 self._session.open(partial(read, None), recovered=self.count_as_unsaved)
             else:
                 self._opening = file
@@ -311,21 +308,6 @@ class Documents(QObject):
             self._write(file, then, opening, replace=True)
         self._session.hold(False)
 
-    def _offer_to_save(self, future: FutureSize, discard: Callable[[], None]) -> None:
-        session = self._session
-        session.hold(True)
-        steps = counted(future.steps, f"later {session.world.step_name}")
-        own = f", and {counted(future.edit_groups, 'edit')} of yours" if future.edit_groups else ""
-        question = f"Keep the future of {self._name} as a save?"
-        detail = f"Continuing from here discards {steps}{own}."
-        answer = ask(self._window, question, detail, "Save It…", "Discard It")
-        path = self._choose_path("Save the Future", "future") if answer == "Save It…" else None
-        if path:
-            session.travel(partial(_save_end, self.state.document(), path), lambda _: discard())
-        elif answer == "Discard It":
-            discard()
-        session.hold(False)
-
     def _choose_path(self, title: str, ending: str = "") -> Path | None:
         """Ask where to save the world. `ending` is added to the name that is suggested."""
         session = self._session
@@ -346,10 +328,6 @@ class Documents(QObject):
             entry.setToolTip(tip(str(path)))
         if not names:
             menu.addAction("None yet").setEnabled(False)
-
-
-def _save_end(document: Document, path: Path, timeline: Timeline, progress: Progress) -> None:
-    save_process.save(replace(document, timeline=at_its_end(timeline, progress)), path)
 
 
 def _same_file(one: Path | None, other: Path | None) -> bool:

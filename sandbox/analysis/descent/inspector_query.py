@@ -112,6 +112,9 @@ def _replayed_record(timeline: Timeline, id: int, died: int) -> Inspection | Non
     if not earlier or not isinstance(timeline.world, Ecosystem):
         return None
     start = earlier[-1].moment
+    unproved = (start < each.moment <= timeline.moment for each in timeline.future.unproved)
+    if start < timeline.first or any(unproved):
+        return None
     timed = [each for each in timeline.origin.schedule if each.step > start.step]
     if any(each.step < died for each in (*timeline.journal[start.edit_groups :], *timed)):
         return None

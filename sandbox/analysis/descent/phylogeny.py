@@ -13,6 +13,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from ...engine.cursor import Cursor
 from ...engine.replay import Replay, record_of_past
 from ...engine.timeline import Progress, Timeline
 from ...kit.capabilities import HasSpecies
@@ -43,7 +44,7 @@ class Phylogeny:
     The run's own lineage forgets dead ends, so births wait in `spool` until their deaths are known.
     """
 
-    def __init__(self, timeline: Timeline, lineage: Lineage, spool: IO[bytes]) -> None:
+    def __init__(self, timeline: Cursor, lineage: Lineage, spool: IO[bytes]) -> None:
         self._world, self._spool, self._batches = timeline.world, spool, 0
         self._ids, self._deaths = (
             GrowableArray(np.empty(0, np.int64)),

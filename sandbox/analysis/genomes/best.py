@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from ...engine.replay import Replay, ReplayError
+from ...engine.replay import Replay, from_earliest
 from ...engine.timeline import Timeline
 from ...errors import SandboxError
 from ...kit.capabilities import Best, HasFitness
@@ -36,13 +36,7 @@ def _everyone(timeline: Timeline) -> Iterator[Best]:
     """Each genome that has lived, at its first birth, scored in the world as it is now."""
     world, simulation = timeline.world, timeline.simulation
     assert isinstance(world, HasFitness)
-    try:
-        births = _first_births(Replay(timeline))
-    except ReplayError:
-        if not timeline.unproved.digests:
-            raise
-        # The past of this save is lost, so begin with those who were alive in it.
-        births = _first_births(Replay(timeline, timeline.unproved.digests[-1].moment.step + 1))
+    births, _, _ = from_earliest(timeline, _first_births)
     for genome, step in births.items():
         with suppress(SandboxError):  # it may not fit the world any more
             text = world.genome.text(genome)

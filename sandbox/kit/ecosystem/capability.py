@@ -30,6 +30,10 @@ class Ecosystem(HasTraits[P, S]):
     def weigh(self, state: S, params: P, events: Sequence[Event]) -> list[float]:
         """Say how much each of the run's events of the world's own kinds matters, from 0 to 1."""
 
+    def calendar_year(self, state: S, params: P) -> int:
+        """Return the number of the present year, counted from 1, as the world's scene shows it."""
+        return state.step // self.year(params) + 1
+
     def regions(self, state: S, params: P) -> Mapping[str, Place]:
         """Return a lasting point of each region, such as an island's summit, by its name."""
         return {}

@@ -114,6 +114,9 @@ class Biots(
     def year(self, params: BiotsParams) -> int:
         return 4 * params.season_length
 
+    def calendar_year(self, state: BiotsState, params: BiotsParams) -> int:
+        return (state.step + params.year_start) // self.year(params) + 1
+
     def weigh(self, state: BiotsState, params: BiotsParams, events: Sequence[Event]) -> list[float]:
         return weigh(events)
 

@@ -191,6 +191,9 @@ class Islands(
     def year(self, params: IslandsParams) -> int:
         return params.year_length
 
+    def calendar_year(self, state: IslandsState, params: IslandsParams) -> int:
+        return view(state, params).year
+
     def weigh(
         self, state: IslandsState, params: IslandsParams, events: Sequence[Event]
     ) -> list[float]:

@@ -98,9 +98,8 @@ def test_from_the_commonest_genotype_to_a_future_without_its_rule(panels, show, 
 
     click(dock.list, dock.list.currentRow())
     until(dock.prevent.isEnabled)
-    answers += ["Discard It"] * (3_000 - birth.individual.step >= 1_000)
     dock.prevent.trigger()
-    until(lambda: session.frame.edited)  # the question comes first
+    until(lambda: session.frame.edited)
     assert birth.individual.id not in living(session)
     run_to(session, 3_000)
     plots = panels.window.plots

@@ -1,4 +1,4 @@
-"""No file is overwritten and no future is discarded without a question that names it."""
+"""No file is overwritten without a question that names it, and no future is lost."""
 
 import os
 from importlib import import_module
@@ -152,41 +152,20 @@ GOING_ON = {
 
 
 @pytest.mark.parametrize("way", GOING_ON)
-def test_going_on_after_undo_asks_before_it_discards_a_long_future(window, undone, answer, way):
+def test_going_on_after_undo_asks_nothing_and_loses_nothing(window, undone, answer, way):
     (session, future), questions = undone, answer("Cancel")
     GOING_ON[way](window)
-    until(lambda: questions or session.frame.step > 20 or session.frame.undo)
-    assert len(questions) == 1
-    assert "380 later generations." in questions[0]
-    assert not session.playing
-    window.controls.redo.trigger()
-    assert digest(session) == future
+    until(lambda: session.frame.step > 20 or session.frame.undo)
+    session.pause()
+    asked(session, lambda run: run.switch(run.restore(run.futures.removed[0].name)))
+    assert (questions, digest(session)) == ([], future)
 
 
-def test_the_default_answer_saves_the_undone_future_and_goes_on(undone, answer, tmp_path):
-    (session, future), questions = undone, answer(DEFAULT, tmp_path / "future.json")
-    session.play(until=30)
-    until(lambda: session.frame.step == 30 and not session.playing)
-    assert (len(questions), session.frame.params.diagonals) == (1, False)
-    assert sandbox.start(tmp_path / "future.json").digest == future
-
-
-def test_one_step_is_taken_once_the_future_is_given_up(window, undone, answer):
-    session, _ = undone
-    answer("Discard It")
-    window.controls.step.trigger()
-    until(lambda: session.frame.step > 20)
-    assert (session.frame.step, session.playing, session.frame.redo) == (21, False, "")
-
-
-def test_undoing_a_recent_edit_and_playing_on_asks_nothing(window, show, answer):
-    session, questions = show("houses"), answer("Cancel")
-    session.edit(SetParams({"diagonals": True}))
-    run_to(session, 2)
-    window.controls.undo.trigger()
-    asked(session)
-    run_to(session, 4)
-    assert (questions, session.frame.step) == ([], 4)
+def test_a_new_run_whose_only_edit_is_undone_is_not_closed_without_a_question(
+    window, undone, answer
+):
+    answer("Cancel")
+    assert not window.close()
 
 
 def test_a_new_run_with_an_edit_ahead_is_not_closed_without_a_question(window, show, answer):

@@ -204,31 +204,15 @@ def test_undo_and_redo_take_one_gesture_at_a_time(window, show):
     assert digest(session) == later
 
 
-def test_an_edit_in_the_past_offers_to_keep_a_long_future(window, show, answer, tmp_path):
-    session = show("houses", generations=5_000)
-    run_to(session, 2_000)
+def test_an_edit_in_the_past_keeps_the_old_future_and_asks_nothing(window, show, answer):
+    session, questions = show("houses", generations=5_000), answer("Cancel")
+    run_to(session, 200)
     future = digest(session)
     session.seek(10)
-    asked(session)
-    answer("Cancel")
-    session.edit(SetParams({"diagonals": True}))
-    asked(session)
-    assert session.frame.last == 2_000
-    answer("Save It…", tmp_path / "future.json")
     session.edit(SetParams({"diagonals": True}))
     until(lambda: session.frame.last == 10)
-    assert sandbox.start(tmp_path / "future.json").digest == future
-
-
-def test_an_edit_in_the_past_asks_before_it_discards_a_later_edit(window, show, answer):
-    run_to(session := show("houses"), 2)
-    session.edit(SetParams({"diagonals": True}))
-    session.seek(1)
-    asked(session)
-    questions = answer("Cancel")
-    session.edit(SetParams({"selection": False}))
-    assert len(asked(session, lambda timeline: timeline.journal)) == 1
-    assert questions
+    asked(session, lambda timeline: timeline.switch("Original"))
+    assert (questions, digest(session)) == ([], future)
 
 
 def test_no_edit_is_made_to_a_world_that_another_is_about_to_replace(window, show):

@@ -1,0 +1,141 @@
+"""Past moments and run logs as a save stores them: compressed JSON, opened when it is needed."""
+
+import base64
+import hashlib
+import lzma
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from ..catalog import load_world
+from ..engine.baseline import baseline
+from ..engine.checkpoints import Checkpoint
+from ..engine.journals import Journal
+from ..engine.origin import AnyOrigin, FileStruct, Moment, S, Snapshot, Step
+from ..engine.run_log import RunLog
+from ..engine.simulation import Simulation
+from ..errors import SandboxError
+from ..kit.edits import MAX_SEED
+from ..kit.world import AnyWorld
+from ..records.lineage import Lineage
+from ..util.files import MEGABYTE, decoding
+from .saved_lineage import (
+    Numbering,
+    SavedIndividual,
+    Ticks,
+    dump_lineage,
+    load_lineage,
+    numbered_genomes,
+)
+from .saved_past import SavedPast, SavedTotals, dump_log, dump_totals, load_past, load_totals
+
+MAX_TEXT = 512 * MEGABYTE  # of one stored thing, once it is expanded
+MAX_VALUES = 60_000_000
+OWN_PART = 8_192  # characters; a state's longer text, such as a map, is stored once for all moments
+PRESET = 1
+
+T = TypeVar("T")
+
+
+class _MomentText(FileStruct, Generic[S], frozen=True):
+    snapshot: Snapshot[S]
+    totals: SavedTotals
+    lineage: list[SavedIndividual]
+    genomes: list[str]
+
+
+class _LogText(FileStruct, frozen=True):
+    past: SavedPast
+    milestone: Step | None
+    record_every: Annotated[int, msgspec.Meta(ge=1, le=MAX_SEED)] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Compressed:
+    """Some JSON, cut into parts that are each compressed and written as base64."""
+
+    moment: Moment
+    parts: tuple[str, ...]
+    digest: str = ""
+    alive: int = 0
+
+    @property
+    def check(self) -> str:
+        text = msgspec.json.encode((self.moment, self.digest, self.alive, self.parts))
+        return hashlib.sha256(text).hexdigest()
+
+    def _read(self, shape: type[T]) -> T:
+        text = bytearray()
+        try:
+            for part in self.parts:
+                reader = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=MAX_TEXT)
+                text += reader.decompress(base64.b64decode(part), MAX_TEXT - len(text))
+                if not reader.eof:
+                    raise ValueError("it is cut short, or too large")
+            if text.count(b",") > MAX_VALUES:
+                raise ValueError("it is too large")
+        except (ValueError, lzma.LZMAError) as error:
+            raise SandboxError(f"a stored part is damaged: {error}") from None
+        try:
+            with decoding("a stored part is damaged"):
+                return msgspec.json.decode(text, type=shape)
+        except UnicodeError:
+            raise SandboxError("a stored part is damaged: it is not UTF-8") from None
+
+
+class CompressedMoment(Compressed):
+    """A world at a past moment, with the ancestry of those who were alive in it."""
+
+    @classmethod
+    def of(
+        cls, world: AnyWorld, checkpoint: Checkpoint, lineage: Lineage, named: Sequence[int] | None
+    ) -> Self:
+        """`named` is as for `dump_lineage`."""
+        simulation, moment = Simulation.unpack(world, checkpoint.packed), checkpoint.moment
+        assert simulation.totals
+        snapshot, number = simulation.snapshot(), Numbering(world.genome)
+        ancestry = dump_lineage(lineage, simulation, moment, Ticks(), number, named)
+        content = _MomentText(snapshot, dump_totals(simulation.totals), ancestry, number.texts)
+        rest, pieces = msgspec.json.encode(content, order="deterministic"), []
+        fields = (each for each in astuple(snapshot.state) if isinstance(each, str | bytes))
+        for field in sorted(map(msgspec.json.encode, fields), key=rest.find):
+            if len(field) > OWN_PART:
+                *found, rest = rest.partition(field)
+                pieces += found
+        parts = tuple(map(_compressed, filter(None, [*pieces, rest])))
+        return cls(moment, parts, simulation.digest(snapshot), checkpoint.alive)
+
+    def open(self, origin: AnyOrigin) -> tuple[Simulation, Lineage]:
+        world = load_world(origin.world)
+        shape: Any = _MomentText
+        content = self._read(shape[world.saved])
+        snapshot = replace(content.snapshot, params=baseline(world.name) | content.snapshot.params)
+        if snapshot.step != self.moment.step:
+            raise SandboxError("a stored moment is of another step than it says")
+        simulation = Simulation.restore(world, snapshot, origin.first_parent_lines)
+        simulation.totals = load_totals(content.totals, snapshot.step)
+        genomes = numbered_genomes(content.genomes, world.genome)
+        return simulation, load_lineage(content.lineage, genomes, simulation, Ticks())
+
+
+class CompressedLog(Compressed):
+    """A future's run log. The moment at which it ends is stored too, and has the lineage."""
+
+    @classmethod
+    def of(cls, run_log: RunLog, world: AnyWorld, journal: Journal, until: Moment) -> Self:
+        past, milestone = dump_log(run_log, world, journal, until), run_log.milestone
+        content = _LogText(past, milestone.reached_by(until.step), run_log.history.every)
+        return cls(until, (_compressed(msgspec.json.encode(content, order="deterministic")),))
+
+    def open(self, simulation: Simulation, journal: Journal) -> RunLog:
+        content = self._read(_LogText)
+        run_log = load_past(content.past, simulation, journal)
+        run_log.milestone.step, run_log.history.every = content.milestone, content.record_every
+        return run_log
+
+
+def _compressed(text: bytes) -> str:
+    return base64.b64encode(lzma.compress(text, preset=PRESET)).decode()

@@ -1,0 +1,258 @@
+"""Turn a run's futures into what a save holds, and choose which of their past moments to store."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from ..engine.checkpoints import Checkpoint, Checkpoints, work_between
+from ..engine.future import Future, StoredMoment
+from ..engine.future_memory import borrowable
+from ..engine.origin import AnyOrigin, Moment
+from ..engine.timeline import Timeline
+from ..kit.params import as_dict
+from ..kit.world import AnyWorld
+from ..records.lineage import Lineage
+from ..util.files import MEGABYTE
+from .save_format import SavedFuture, SavedOrigin, SavedRedo, Stored
+from .stored_past import Compressed, CompressedLog, CompressedMoment
+
+STRETCHES = 44  # a replay between two stored moments takes at most this part of the longest future
+LARGE_MOMENTS = (
+    32 * MEGABYTE
+)  # a world whose checkpoint is over an eighth of this stores only so much
+SHORT_TAIL = 64  # a future has no log if it can borrow all but this part of the longest one's steps
+MAX_STORED = 192 * MEGABYTE  # past this, the remaining futures are saved as their edits alone
+
+Candidate = Checkpoint | StoredMoment
+
+# Compressing is slow, so that of one save is kept for the next. The flag is for a full ancestry.
+_moments: WeakKeyDictionary[Checkpoint, tuple[CompressedMoment, bool]] = WeakKeyDictionary()
+_logs: WeakKeyDictionary[Candidate, CompressedLog] = WeakKeyDictionary()
+
+
+class _Present(NamedTuple):
+    """Stands for the moment that a save holds anyway."""
+
+    moment: Moment
+    alive: int
+
+
+@dataclass
+class _Stop:
+    """A moment that could be stored, and the work of replaying its future as far as that."""
+
+    source: Candidate | _Present
+    work: int
+    is_needed: bool
+
+
+class FuturesWriter:
+    """Makes the fields of a save that hold its futures. `until` is how far its own log reaches."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline, self._futures = timeline, timeline.futures
+        self.saved: list[SavedFuture[Any]] = []
+        self.origins: list[SavedOrigin[Any, Any]] = []
+        self.stored: list[Stored] = []
+        self.parts: dict[str, int] = {}
+        self._stored_size = 0
+        self._places: dict[object, int] = {}  # in `stored`, by check and by what was stored
+        self._origins: dict[int, int | None] = {id(timeline.origin): None}
+        self._owners: dict[int, int] = {}  # for a journal, the first saved future that has it
+        self._logged: dict[Future, Moment] = {}
+
+        self._futures.keep_places()
+        # The longest come first, so that the others can share with them.
+        kept = sorted(self._futures.kept, key=lambda each: -each.end.step)
+        stops = {each: _stops(timeline, each) for each in (timeline.future, *kept)}
+        most_work = max((each[-1].work for each in stops.values() if each), default=0)
+        self._gap = most_work / wanted if (wanted := _stretches(timeline)) else math.inf
+        self._short_tail = max(each.end.step for each in stops) // SHORT_TAIL
+        for future, each in stops.items():
+            is_listed = self._futures.is_listed(future)
+            self._add(future, "listed" if is_listed else "undone", self._chosen(each))
+        for future in self._futures.removed:
+            self._add(future, "removed", [])
+        self.until = self._logged[timeline.future]
+        places = {future: place for place, future in enumerate(stops)}
+        self.redo = [
+            SavedRedo(places[each.future], each.moment, each.name, each.stand_in)
+            for each in self._futures.undone
+            if not each.deletes
+        ]
+
+    def _chosen(self, stops: list[_Stop]) -> list[Candidate | _Present]:
+        """Choose few stops, so that no replay between two of them is longer than it need be."""
+        chosen, done, in_reach = [], 0, list[_Stop]()
+        for stop in stops:
+            while in_reach and stop.work - done > self._gap:
+                # One that is compressed already is worth a somewhat shorter stretch.
+                far = (each for each in in_reach if each.work - done > 0.7 * self._gap)
+                ready = [each for each in far if _is_compressed(each.source)]
+                best = (ready or in_reach)[-1]
+                chosen.append(best.source)
+                done, in_reach = best.work, [each for each in in_reach if each.work > best.work]
+            if stop.is_needed or stop.source in self._places:
+                chosen.append(stop.source)
+                done, in_reach = stop.work, []
+            else:
+                in_reach.append(stop)
+        return chosen
+
+    def _add(
+        self,
+        future: Future,
+        state: Literal["listed", "undone", "removed"],
+        chosen: list[Candidate | _Present],
+    ) -> None:
+        is_present, journals = future is self._timeline.future, self._futures.journals
+        if self._stored_size > MAX_STORED:
+            chosen = [each for each in chosen if each in self._places]
+        sources = [each for each in chosen if not isinstance(each, _Present)]
+        moments = [self._moment(future, each, each is chosen[-1]) for each in sources]
+        if is_present:
+            self._logged[future] = max(
+                it.moment for it in chosen if it.moment <= future.awake.until
+            )
+        after = None
+        for journal in journals.backwards(future.last):
+            if (owner := self._owners.setdefault(journal, len(self.saved))) < len(self.saved):
+                after = owner, journals[journal].length
+                break
+        held = {each.moment for each in chosen}
+        self.saved.append(
+            SavedFuture(
+                future.name,
+                future.number,
+                future.end.step,
+                state,
+                future.fork,
+                future.came_from,
+                self._origin(future),
+                after,
+                [] if is_present else journals.read(future.last, after[1] if after else 0),
+                moments,
+                None if is_present else self._log(future, sources),
+                [
+                    (it.moment, it.doubt)
+                    for it in future.landmarks
+                    if it.is_open_seam and it.moment in held
+                ],
+            )
+        )
+
+    def _origin(self, future: Future) -> int | None:
+        if id(future.origin) not in self._origins:
+            self._origins[id(future.origin)] = len(self.origins)
+            origin = stated_in_full(future.origin, self._timeline.world)
+            self.origins.append(SavedOrigin(origin, future.cut))
+        return self._origins[id(future.origin)]
+
+    def _moment(self, future: Future, source: Candidate, is_last: bool) -> int:
+        if isinstance(source, Checkpoint):
+            if source not in _moments or _moments[source][1] < is_last:
+                # A future that is asleep has no lineage, but the one that it came from may have.
+                heirs = (
+                    it for it in self._futures.awake if source in (e.stored for e in it.landmarks)
+                )
+                logs = (it.recording.run_log for it in (future, *heirs) if it.recording)
+                run_log, world = next(logs, None), self._timeline.world
+                events = run_log.events_until(source.moment) if run_log else []
+                named = [each.individual for each in events if each.individual]
+                lineage = run_log.lineage if run_log else Lineage()
+                made = CompressedMoment.of(world, source, lineage, named if is_last else None)
+                _moments[source] = made, is_last
+            self._places[source] = self._store(_moments[source][0])
+        elif source not in self._places:
+            assert isinstance(source, Compressed)
+            self._places[source] = self._store(source)
+        return self._places[source]
+
+    def _log(self, future: Future, sources: list[Candidate]) -> int | None:
+        """Store a future's log, unless it can borrow one and quickly replay the rest."""
+        stored, recording = future.stored_log, future.recording
+        if not sources or self._stored_size > MAX_STORED:
+            return None
+        recorded = [each for each in sources if recording and each.moment <= recording.until]
+        last = (recorded or sources)[-1]
+        if recording and recorded and (not stored or stored.moment < last.moment):
+            offers = (borrowable(self._futures, *each, future) for each in self._logged.items())
+            tails = [last.moment.step - each.step for each in offers if each]
+            if not future.stays_awake and min(tails, default=math.inf) <= self._short_tail:
+                return None
+            if last not in _logs:
+                world = self._timeline.world
+                _logs[last] = CompressedLog.of(
+                    recording.run_log, world, recording.journal, last.moment
+                )
+            stored = _logs[last]
+        if not (isinstance(stored, Compressed) and stored.moment in (it.moment for it in sources)):
+            return None
+        self._logged[future] = stored.moment
+        return self._store(stored)
+
+    def _store(self, compressed: Compressed) -> int:
+        if (check := compressed.check) not in self._places:
+            self._stored_size += sum(len(it) for it in compressed.parts if it not in self.parts)
+            parts = [self.parts.setdefault(part, len(self.parts)) for part in compressed.parts]
+            self._places[check] = len(self.stored)
+            self.stored.append(
+                Stored(compressed.moment, parts, check, compressed.digest, compressed.alive)
+            )
+        return self._places[check]
+
+
+def stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:
+    if origin.seed is None:  # its snapshot states them
+        return origin
+    return replace(origin, params=as_dict(world.params()) | origin.params)
+
+
+def drop_unwanted_checkpoints(copy: Timeline) -> None:
+    """Lighten a copy of a large run that is only to be saved."""
+    most = _stretches(copy) + 2
+    for future in copy.futures.awake:
+        checkpoints, future.awake.checkpoints = future.awake.checkpoints, Checkpoints()
+        checkpoints.thin(most)
+        for checkpoint in checkpoints:
+            is_present = future is copy.future and checkpoint.moment == copy.moment
+            if not is_present and (future.cut or checkpoint.moment > future.first):
+                future.awake.checkpoints.add(checkpoint)
+
+
+def _stretches(timeline: Timeline) -> int:
+    """Say into how many stretches to cut a run. A large world takes too long to store so often."""
+    size = max((each.size for each in timeline.checkpoints), default=0)
+    return STRETCHES if 8 * size <= LARGE_MOMENTS else LARGE_MOMENTS // size
+
+
+def _stops(timeline: Timeline, future: Future) -> list[_Stop]:
+    """List the moments of a future that could be stored, in order."""
+    first, checkpoints = future.first, future.recording.checkpoints if future.recording else ()
+    sources: dict[Moment, Candidate | _Present] = {
+        each.moment: each for each in checkpoints if future.cut or each.moment > first
+    }
+    sources |= {each.moment: each.stored for each in future.landmarks}
+    # No replay could make a moment again that lies at a cut or before it, or at an open seam.
+    needed = {it.moment for it in future.landmarks if it.is_open_seam} | {*future.stills}
+    needed |= {first} if future.cut else set()
+    needed |= {future.stored_log.moment} if future.stored_log else set()
+    needed |= {future.fork} if future.fork and _stretches(timeline) else set()
+    if future is timeline.future:
+        sources[timeline.moment] = _Present(timeline.moment, len(timeline.simulation.living()))
+        needed.add(timeline.moment)
+    stops, work, before = [], 0, first
+    for moment in sorted(sources):
+        work += max(0, work_between(before, moment, sources[moment].alive))
+        stops.append(_Stop(sources[moment], work, moment in needed))
+        before = max(before, moment)
+    for stop in stops[-1:]:
+        stop.is_needed = True
+    return stops
+
+
+def _is_compressed(source: Candidate | _Present) -> bool:
+    return not isinstance(source, Checkpoint) or source in _moments
