@@ -163,7 +163,7 @@ FINS = GENES.add(
         weight=15.0,
         epithets=("terrestris gradiens ambulans", "marina natans pinnata"),
         switch="innovations",
-        origin=0.0006,
+        origin=0.0003,
     )
 )
 NECK = GENES.add(
@@ -178,7 +178,7 @@ NECK = GENES.add(
         epithets=("brevicollis humilis curta", "longicollis excelsa procera"),
         adjectives={30: "long-necked"},
         switch="innovations",
-        origin=0.0006,
+        origin=0.00015,
     )
 )
 WINGS = GENES.add(
@@ -191,7 +191,7 @@ WINGS = GENES.add(
         weight=10.0,
         epithets=("aptera pedestris gravis", "alata volans volucris"),
         switch="innovations",
-        origin=0.003,
+        origin=0.002,
     )
 )
 HERDING = GENES.add(

@@ -412,7 +412,7 @@ class _Rules(Params, frozen=True):
     ] = 0.7
     deep_sea_growth: Annotated[
         float, _innovation("Growth in deep water", "The same, from a depth of 500 m down.", 2)
-    ] = 0.25
+    ] = 0.3
     tidal_depth: Annotated[
         int,
         _innovation(
@@ -440,7 +440,7 @@ class _Rules(Params, frozen=True):
     ] = 0.1
     perching: Annotated[
         float, _innovation("Perching", "The share of any tree's leaves that full lift reaches.", 1)
-    ] = 0.35
+    ] = 0.25
     wing_escape: Annotated[
         float,
         _innovation(

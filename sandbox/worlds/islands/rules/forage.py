@@ -20,7 +20,8 @@ def pasture_depth(constants: Record, step: int) -> float:
 def top_layer(arrays: Arrays, cell: Record) -> float:
     """Return a cell's forage, or on deep pasture the part of it that a mouth can get at."""
     if cell.is_deep:
-        return float(cell.forage / pasture_depth(arrays.constants, arrays.tally.step))
+        top = cell.forage / pasture_depth(arrays.constants, arrays.tally.step)
+        return float(min(top, arrays.constants.most_forage))
     return float(cell.forage)
 
 
