@@ -238,7 +238,8 @@ class Run:
 
         The group is some individuals and all who descend from them through either parent. Such a
         family also gets the metric `NAME_ancestry`. Or else it is those who have a `rule`, are on
-        the island with that name or point (`place`), and are in a `box`, as far as these are given.
+        the island with that name or point, or in "the sea" (`place`), and are in a `box`, as far as
+        these are given.
         """
         if np.iterable(individual):
             raise SandboxError("individual is one id; give several as individuals=")

@@ -12,7 +12,7 @@ from ..kit.edits import Place, Track
 from ..kit.metrics import Metric
 from ..kit.report import Event, Population, Report
 from ..kit.world import AnyWorld
-from ..records.groups import Bearers, Box, Present, Region, read_genotype, region_of
+from ..records.groups import Bearers, Box, Present, Region, read_genotype
 from ..records.tracking import (
     FIRST_PARENT_LINE,
     GROUP_ENDED,
@@ -55,7 +55,7 @@ def definition(world: AnyWorld, group: TrackedGroup) -> str:
     """Say in words who belongs to a group that is not a family."""
     parts = [
         f"have {group.rule}" if group.rule else "",
-        f"are on that {region_of(world)}" if group.place else "",
+        f"are {world.where(group.place)}" if group.place and isinstance(world, Ecosystem) else "",
         "are in that part of the map" if group.box else "",
     ]
     return f"All that {' and '.join(filter(None, parts))}"

@@ -14,7 +14,7 @@ from sandbox.kit.report import Event
 from sandbox.records.lineage import Individual
 from sandbox.records.story import CRASH, StoryMemory
 from sandbox.records.tracking import GROUP_ENDED
-from sandbox.storage import saved_past
+from sandbox.storage import saved_lineage
 from sandbox.storage.sources import open_source
 from sandbox.worlds.biots.model import words as biots_words
 from sandbox.worlds.biots.observe import describing as biots
@@ -145,8 +145,8 @@ def test_a_long_line_is_thinned_to_the_changes_that_lasted():
 
 
 def test_a_save_keeps_ancestors_from_the_whole_of_a_line(wild, monkeypatch):
-    monkeypatch.setattr(saved_past, "MAX_FOREBEARS", 200)
-    monkeypatch.setattr(saved_past, "ERAS", 4)
+    monkeypatch.setattr(saved_lineage, "MAX_FOREBEARS", 200)
+    monkeypatch.setattr(saved_lineage, "ERAS", 4)
     id = int(wild.simulation.living()[0])
     whole, kept = (each.run_log.lineage.ancestry(id) for each in (wild, reopened(wild)))
     assert {each.step // 501 for each in kept} == {each.step // 501 for each in whole}
