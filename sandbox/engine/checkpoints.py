@@ -17,7 +17,7 @@ from .simulation import Simulation
 
 BUDGET = 256 * MEGABYTE
 FEWEST, MOST = 4, 512  # a world too large for the budget still keeps the fewest, compressed
-ENOUGH = 100  # more than this are kept only while they fit in a quarter of the budget
+ENOUGH = 128  # more than this are kept only while they fit in a quarter of the budget
 LEAST_WORK = 0.1  # seconds of stepping between two checkpoints
 WORK_PER_COST = 30
 

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import lzma
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Self, TypeVar
 
@@ -35,7 +35,7 @@ from .saved_past import SavedPast, SavedTotals, dump_log, dump_totals, load_past
 MAX_TEXT = 512 * MEGABYTE  # of one stored thing, once it is expanded
 MAX_VALUES = 60_000_000
 OWN_PART = 8_192  # characters; a state's longer text, such as a map, is stored once for all moments
-PRESET = 1
+PRESET = 3  # of xz; the next one takes several times as long
 
 T = TypeVar("T")
 
@@ -92,21 +92,23 @@ class CompressedMoment(Compressed):
     @classmethod
     def of(
         cls, world: AnyWorld, checkpoint: Checkpoint, lineage: Lineage, named: Sequence[int] | None
-    ) -> Self:
-        """`named` is as for `dump_lineage`."""
+    ) -> Callable[[], Self]:
+        """Write a moment out, and return a function that compresses it on any thread.
+
+        `named` is as for `dump_lineage`.
+        """
         simulation, moment = Simulation.unpack(world, checkpoint.packed), checkpoint.moment
         assert simulation.totals
         snapshot, number = simulation.snapshot(), Numbering(world.genome)
         ancestry = dump_lineage(lineage, simulation, moment, Ticks(), number, named)
         content = _MomentText(snapshot, dump_totals(simulation.totals), ancestry, number.texts)
         rest, pieces = msgspec.json.encode(content, order="deterministic"), []
-        fields = (each for each in astuple(snapshot.state) if isinstance(each, str | bytes))
-        for field in sorted(map(msgspec.json.encode, fields), key=rest.find):
-            if len(field) > OWN_PART:
+        for field in map(msgspec.json.encode, astuple(snapshot.state)):
+            if len(field) > OWN_PART and field.startswith((b'"', b'["')) and field in rest:
                 *found, rest = rest.partition(field)
                 pieces += found
-        parts = tuple(map(_compressed, filter(None, [*pieces, rest])))
-        return cls(moment, parts, simulation.digest(snapshot), checkpoint.alive)
+        texts, digest = list(filter(None, [*pieces, rest])), simulation.digest(snapshot)
+        return lambda: cls(moment, tuple(map(_compressed, texts)), digest, checkpoint.alive)
 
     def open(self, origin: AnyOrigin) -> tuple[Simulation, Lineage]:
         world = load_world(origin.world)

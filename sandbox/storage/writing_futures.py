@@ -1,7 +1,10 @@
 """Turn a run's futures into what a save holds, and choose which of their past moments to store."""
 
 import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -19,12 +22,13 @@ from ..util.files import MEGABYTE
 from .save_format import SavedFuture, SavedOrigin, SavedRedo, Stored
 from .stored_past import Compressed, CompressedLog, CompressedMoment
 
-STRETCHES = 44  # a replay between two stored moments takes at most this part of the longest future
-LARGE_MOMENTS = (
-    32 * MEGABYTE
-)  # a world whose checkpoint is over an eighth of this stores only so much
+# A replay between two stored moments takes at most one of this many parts of the longest future.
+STRETCHES = 40
+# A world whose checkpoint is over an eighth of this size stores only as many as fit in it.
+LARGE_MOMENTS = 64 * MEGABYTE
 SHORT_TAIL = 64  # a future has no log if it can borrow all but this part of the longest one's steps
 MAX_STORED = 192 * MEGABYTE  # past this, the remaining futures are saved as their edits alone
+COMPRESSING_THREADS = 3
 
 Candidate = Checkpoint | StoredMoment
 
@@ -67,9 +71,15 @@ class FuturesWriter:
         self._futures.keep_places()
         # The longest come first, so that the others can share with them.
         kept = sorted(self._futures.kept, key=lambda each: -each.end.step)
-        stops = {each: _stops(timeline, each) for each in (timeline.future, *kept)}
+        self._stretches = _stretches(timeline)
+        stops = {
+            each: _stops(timeline, each, self._stretches > 0) for each in (timeline.future, *kept)
+        }
         most_work = max((each[-1].work for each in stops.values() if each), default=0)
-        self._gap = most_work / wanted if (wanted := _stretches(timeline)) else math.inf
+        # Storing a moment can take as long as the steps between two checkpoints did.
+        worthwhile = max(len(stops[each]) + 2 * len(each.landmarks) for each in stops) // 3
+        wanted = min(self._stretches, worthwhile)
+        self._gap = most_work / wanted if wanted else math.inf
         self._short_tail = max(each.end.step for each in stops) // SHORT_TAIL
         for future, each in stops.items():
             is_listed = self._futures.is_listed(future)
@@ -112,7 +122,7 @@ class FuturesWriter:
         if self._stored_size > MAX_STORED:
             chosen = [each for each in chosen if each in self._places]
         sources = [each for each in chosen if not isinstance(each, _Present)]
-        moments = [self._moment(future, each, each is chosen[-1]) for each in sources]
+        moments = self._moments_of(future, chosen)
         if is_present:
             self._logged[future] = max(
                 it.moment for it in chosen if it.moment <= future.awake.until
@@ -151,25 +161,36 @@ class FuturesWriter:
             self.origins.append(SavedOrigin(origin, future.cut))
         return self._origins[id(future.origin)]
 
-    def _moment(self, future: Future, source: Candidate, is_last: bool) -> int:
-        if isinstance(source, Checkpoint):
-            if source not in _moments or _moments[source][1] < is_last:
-                # A future that is asleep has no lineage, but the one that it came from may have.
-                heirs = (
-                    it for it in self._futures.awake if source in (e.stored for e in it.landmarks)
-                )
-                logs = (it.recording.run_log for it in (future, *heirs) if it.recording)
-                run_log, world = next(logs, None), self._timeline.world
-                events = run_log.events_until(source.moment) if run_log else []
-                named = [each.individual for each in events if each.individual]
-                lineage = run_log.lineage if run_log else Lineage()
-                made = CompressedMoment.of(world, source, lineage, named if is_last else None)
-                _moments[source] = made, is_last
-            self._places[source] = self._store(_moments[source][0])
-        elif source not in self._places:
-            assert isinstance(source, Compressed)
-            self._places[source] = self._store(source)
-        return self._places[source]
+    def _moments_of(self, future: Future, chosen: list[Candidate | _Present]) -> list[int]:
+        """Store the chosen moments. The last has the fuller ancestry that the present has."""
+        with ThreadPoolExecutor(COMPRESSING_THREADS) as pool:
+            jobs = [
+                (each, is_last, pool.submit(self._written(future, each, is_last)))
+                for each, is_last in ((each, each is chosen[-1]) for each in chosen)
+                if isinstance(each, Checkpoint)
+                and (each not in _moments or is_last > _moments[each][1])
+            ]
+        _moments.update({each: (job.result(), is_last) for each, is_last, job in jobs})
+        for source in chosen:
+            if isinstance(source, Checkpoint):
+                self._places[source] = self._store(_moments[source][0])
+            elif isinstance(source, Compressed) and source not in self._places:
+                self._places[source] = self._store(source)
+        return [self._places[each] for each in chosen if not isinstance(each, _Present)]
+
+    def _written(
+        self, future: Future, checkpoint: Checkpoint, is_last: bool
+    ) -> Callable[[], CompressedMoment]:
+        # A future that is asleep has no lineage, but another with this landmark may have.
+        awake = self._futures.awake
+        others = (it for it in awake if any(each.stored is checkpoint for each in it.landmarks))
+        run_log = next(
+            (it.recording.run_log for it in chain([future], others) if it.recording), None
+        )
+        events = run_log.events_until(checkpoint.moment) if run_log else []
+        named = [each.individual for each in events if each.individual] if is_last else None
+        lineage = run_log.lineage if run_log else Lineage()
+        return CompressedMoment.of(self._timeline.world, checkpoint, lineage, named)
 
     def _log(self, future: Future, sources: list[Candidate]) -> int | None:
         """Store a future's log, unless it can borrow one and quickly replay the rest."""
@@ -229,7 +250,7 @@ def _stretches(timeline: Timeline) -> int:
     return STRETCHES if 8 * size <= LARGE_MOMENTS else LARGE_MOMENTS // size
 
 
-def _stops(timeline: Timeline, future: Future) -> list[_Stop]:
+def _stops(timeline: Timeline, future: Future, with_fork: bool) -> list[_Stop]:
     """List the moments of a future that could be stored, in order."""
     first, checkpoints = future.first, future.recording.checkpoints if future.recording else ()
     sources: dict[Moment, Candidate | _Present] = {
@@ -240,7 +261,7 @@ def _stops(timeline: Timeline, future: Future) -> list[_Stop]:
     needed = {it.moment for it in future.landmarks if it.is_open_seam} | {*future.stills}
     needed |= {first} if future.cut else set()
     needed |= {future.stored_log.moment} if future.stored_log else set()
-    needed |= {future.fork} if future.fork and _stretches(timeline) else set()
+    needed |= {future.fork} if future.fork and with_fork else set()
     if future is timeline.future:
         sources[timeline.moment] = _Present(timeline.moment, len(timeline.simulation.living()))
         needed.add(timeline.moment)
