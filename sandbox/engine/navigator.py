@@ -12,7 +12,7 @@ from .future import Future
 from .future_memory import wake
 from .futures import Futures
 from .origin import Moment
-from .past_check import prove_way_to, prove_whole_past
+from .past_check import prove, prove_way_to, prove_whole_past
 from .simulation import Simulation
 
 
@@ -52,6 +52,22 @@ class Navigator(Cursor):
         """Replay all that a save says of this future, and cut its past where a replay differs."""
         with self._proving():
             prove_whole_past(self.future, progress)
+
+    def recall_births(self) -> bool:
+        """Replay the last stretch before the present that a save did not hold the births of.
+
+        It looks only a little way back, and returns whether it found one.
+        """
+        recent = [each for each in self.future.landmarks if each.moment <= self.moment][-2:]
+        unproved = self.future.unproved
+        # Looking must not cut a past that is in doubt, or set off a replay of all of it.
+        if self.run_log.is_rough or any(each.is_seam for each in unproved):
+            return False
+        wanted = [each for each in recent if each in unproved]
+        with self._proving():
+            for landmark in wanted[-1:]:
+                prove(self.future, landmark)
+        return bool(wanted)
 
     def enter(self, future: Future, target: Moment, progress: Progress | None = None) -> None:
         """Go to a moment of any future. After an error the run stands where it did before."""

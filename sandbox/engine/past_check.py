@@ -10,7 +10,7 @@ from ..errors import SandboxError
 from ..records.history import MetricRows
 from .checkpoints import Checkpoints
 from .cursor import Cursor, Progress
-from .future import Future, Landmark, Recording
+from .future import START, Future, Landmark, Recording
 from .origin import Moment
 from .run_log import RunLog
 from .starting import start_from
@@ -27,7 +27,7 @@ def prove_way_to(future: Future, target: Moment, progress: Progress | None = Non
         later = (each.moment for each in future.landmarks if each.moment >= target)
         until = next(later, future.end)
         if ahead := [each for each in future.unproved if since < each.moment <= until]:
-            prove(future, ahead[-1], progress)
+            prove(future, ahead[-1], progress, target)
         elif _can_restore(future, since):
             return
 
@@ -46,8 +46,13 @@ def prove_next_stretch(future: Future, moment: Moment) -> Moment | None:
     return None
 
 
-def prove(future: Future, goal: Landmark, progress: Progress | None = None) -> None:
-    """Replay the stretch that ends at a landmark, and cut the past there if the replay differs."""
+def prove(
+    future: Future, goal: Landmark, progress: Progress | None = None, wanted: Moment = START
+) -> None:
+    """Replay the stretch that ends at a landmark, and cut the past there if the replay differs.
+
+    It leaves a checkpoint at the `wanted` moment, if that is on the way.
+    """
     earlier = [each for each in future.landmarks if future.first <= each.moment < goal.moment]
     if earlier and not _can_restore(future, earlier[-1].moment):
         return
@@ -67,7 +72,7 @@ def prove(future: Future, goal: Landmark, progress: Progress | None = None) -> N
     try:
         replay = _from_first(future) if is_whole else _from_landmark(future, start)
         for goal in goals:
-            for moment in (min(until, goal.moment), goal.moment):
+            for moment in sorted(min(each, goal.moment) for each in (wanted, until, goal.moment)):
                 replay.replay(moment, report_progress)
                 replay.checkpoints.take(replay.simulation, replay.moment)
             if (replay.moment, replay.simulation.digest()) != (goal.moment, goal.digest):

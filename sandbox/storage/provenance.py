@@ -16,6 +16,7 @@ import numpy as np
 
 from ..catalog import LISTINGS, code_digest, fingerprint
 from ..engine.timeline import Timeline
+from ..errors import quoted
 from ..kit.world import AnyWorld
 from .save_format import AnySave
 
@@ -107,6 +108,20 @@ def notice_of_new_code(doubt: Doubt, timeline: Timeline) -> str:
         )
     repeats = " The new code repeats its past." * (timeline.first < timeline.moment)
     return told + repeats if doubt.reason == EDITED_PLUGIN else ""
+
+
+def notice_of_unstored_futures(timeline: Timeline) -> str:
+    """Name the futures whose ends the save lacks, so that no replay can be checked against them."""
+    others = (each for each in timeline.futures if each is not timeline.future)
+    unsure = [
+        quoted(each.name)
+        for each in others
+        if each.end > max([each.first, *(landmark.moment for landmark in each.landmarks)])
+    ]
+    if not unsure:
+        return ""
+    names = unsure[0] + (f" and {len(unsure) - 1:,} more" if unsure[1:] else "")
+    return f"Of the future {names}, the save holds the edits but not the end, which may now differ."
 
 
 class _TooLong(Exception):

@@ -17,28 +17,28 @@ from ..util.threads import reserving_core
 from ..util.workers import NoAnswer, Workers
 from . import savefile
 from .document import Document
-from .writing_futures import drop_unwanted_checkpoints
+from .writing_futures import Detail, drop_unwanted_checkpoints
 
 LARGE = 4 * MEGABYTE  # of a pickled state; a smaller one is saved before a process could start
 
 
-def save(document: Document, path: StrPath) -> None:
+def save(document: Document, path: StrPath, detail: Detail = Detail.FULL) -> None:
     """As `savefile.save`. It returns once the file is written."""
     timeline = document.timeline
     # A new process would import a plug-in's code as it is now, which may have been edited.
     stays_here = LISTINGS[timeline.world.name].plugin or not _is_large(timeline.simulation.state)
-    if stays_here or not _saved_apart(document, path):
-        savefile.save(document, path)
+    if stays_here or not _saved_apart(document, path, detail):
+        savefile.save(document, path, detail)
 
 
 def serve() -> None:
     """Make one save, even if the caller is killed meanwhile. Answer with the refusal, if any."""
     questions, answers = take_pipes()
-    document, path = pickle.load(questions)
+    document, path, detail = pickle.load(questions)
     refusal = None
     try:
         with explaining_memory_errors():
-            savefile.save(document, path)
+            savefile.save(document, path, detail)
     except SandboxError as error:
         refusal = error
     pickle.dump(refusal, answers)
@@ -46,15 +46,15 @@ def serve() -> None:
 
 
 @reserving_core()
-def _saved_apart(document: Document, path: StrPath) -> bool:
+def _saved_apart(document: Document, path: StrPath, detail: Detail) -> bool:
     """False if the process could not do it, as when the app has been updated since it started."""
     timeline = document.timeline
     sent = copy(timeline)
     sent.futures, sent.future = timeline.futures.copy(timeline.future)
-    drop_unwanted_checkpoints(sent)
+    drop_unwanted_checkpoints(sent, detail)
     try:
         with closing(Workers(serve)) as worker:
-            refusal = worker.ask((replace(document, timeline=sent), path))
+            refusal = worker.ask((replace(document, timeline=sent), path, detail))
     except OSError:
         return False
     except NoAnswer as error:

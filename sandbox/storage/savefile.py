@@ -25,12 +25,13 @@ from .provenance import (
     doubt_about,
     journal_digest,
     notice_of_new_code,
+    notice_of_unstored_futures,
     this_machine,
 )
 from .reading_futures import read_timeline
 from .save_format import FORMAT, AnySave, SaveFile
 from .saved_past import dump_past
-from .writing_futures import FuturesWriter, stated_in_full
+from .writing_futures import Detail, FuturesWriter, stated_in_full
 
 MAX_SAVE = 512 * MEGABYTE
 MAX_VALUES = 60_000_000  # two characters of JSON can take 32 bytes of memory
@@ -50,14 +51,14 @@ class _Header(msgspec.Struct):
     code: str = ""
 
 
-def save(document: Document, path: StrPath) -> None:
-    write(path, encode(document))
+def save(document: Document, path: StrPath, detail: Detail = Detail.FULL) -> None:
+    write(path, encode(document, detail))
 
 
-def encode(document: Document) -> bytes:
+def encode(document: Document, detail: Detail = Detail.FULL) -> bytes:
     timeline = document.timeline
     simulation, snapshot = timeline.simulation, timeline.simulation.snapshot()
-    made, futures = timeline.moment.edit_groups, FuturesWriter(timeline)
+    made, futures = timeline.moment.edit_groups, FuturesWriter(timeline, detail)
     file = AnySave(
         format=FORMAT,
         app=app_version(),
@@ -96,6 +97,8 @@ def encode(document: Document) -> bytes:
     text = msgspec.json.encode(file, order="deterministic")
     del file, snapshot
     text = b"".join([*_format_json(memoryview(text), b"\n"), b"\n"])
+    if len(text) > MAX_SAVE and futures.parts:  # a replay can make those again
+        return encode(document, Detail.NONE)
     with decoding("this world cannot be saved"):  # what is written must open again
         _check_size(text)
         msgspec.json.decode(text, type=_shape(timeline.world))
@@ -146,7 +149,8 @@ def decode(text: str | bytes, *, to_run: bool = True) -> Document:
         notice = timeline.future.why_cut
     else:
         notice = notice_of_new_code(doubt, timeline) if to_run else ""
-    notice = f"{notice} {DAMAGED * is_damaged}".strip()
+    others = notice_of_unstored_futures(timeline) if new_rules or doubt.is_of_code else ""
+    notice = " ".join(filter(None, [notice, others, DAMAGED * is_damaged]))
     return Document(timeline, window, notice, lesson_work=file.lesson_work or Work())
 
 

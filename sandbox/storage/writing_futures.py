@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -24,8 +25,8 @@ from .stored_past import Compressed, CompressedLog, CompressedMoment
 
 # A replay between two stored moments takes at most one of this many parts of the longest future.
 STRETCHES = 40
-# A world whose checkpoint is over an eighth of this size stores only as many as fit in it.
-LARGE_MOMENTS = 64 * MEGABYTE
+# A large world is slow to store, so the checkpoints that are chosen may take only so much memory.
+MAX_CHOSEN, MAX_CHECKPOINT = 160 * MEGABYTE, 16 * MEGABYTE
 SHORT_TAIL = 64  # a future has no log if it can borrow all but this part of the longest one's steps
 MAX_STORED = 192 * MEGABYTE  # past this, the remaining futures are saved as their edits alone
 COMPRESSING_THREADS = 3
@@ -35,6 +36,14 @@ Candidate = Checkpoint | StoredMoment
 # Compressing is slow, so that of one save is kept for the next. The flag is for a full ancestry.
 _moments: WeakKeyDictionary[Checkpoint, tuple[CompressedMoment, bool]] = WeakKeyDictionary()
 _logs: WeakKeyDictionary[Candidate, CompressedLog] = WeakKeyDictionary()
+
+
+class Detail(IntEnum):
+    """How much of a run's past a save stores, beside the edits of every future."""
+
+    NONE = 0
+    QUICK = 1  # each future's end, and any moment that is compressed already
+    FULL = 2
 
 
 class _Present(NamedTuple):
@@ -56,13 +65,13 @@ class _Stop:
 class FuturesWriter:
     """Makes the fields of a save that hold its futures. `until` is how far its own log reaches."""
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: Timeline, detail: Detail) -> None:
+        self._room = MAX_STORED if detail else -1
         self._timeline, self._futures = timeline, timeline.futures
         self.saved: list[SavedFuture[Any]] = []
         self.origins: list[SavedOrigin[Any, Any]] = []
         self.stored: list[Stored] = []
         self.parts: dict[str, int] = {}
-        self._stored_size = 0
         self._places: dict[object, int] = {}  # in `stored`, by check and by what was stored
         self._origins: dict[int, int | None] = {id(timeline.origin): None}
         self._owners: dict[int, int] = {}  # for a journal, the first saved future that has it
@@ -82,6 +91,8 @@ class FuturesWriter:
         self._gap = most_work / wanted if wanted else math.inf
         self._short_tail = max(each.end.step for each in stops) // SHORT_TAIL
         for future, each in stops.items():
+            if detail < Detail.FULL:
+                each = [stop for stop in each if stop.is_needed or _is_compressed(stop.source)]
             is_listed = self._futures.is_listed(future)
             self._add(future, "listed" if is_listed else "undone", self._chosen(each))
         for future in self._futures.removed:
@@ -119,8 +130,8 @@ class FuturesWriter:
         chosen: list[Candidate | _Present],
     ) -> None:
         is_present, journals = future is self._timeline.future, self._futures.journals
-        if self._stored_size > MAX_STORED:
-            chosen = [each for each in chosen if each in self._places]
+        if self._room < 0:
+            chosen = [it for it in chosen if it in self._places or isinstance(it, _Present)]
         sources = [each for each in chosen if not isinstance(each, _Present)]
         moments = self._moments_of(future, chosen)
         if is_present:
@@ -195,7 +206,7 @@ class FuturesWriter:
     def _log(self, future: Future, sources: list[Candidate]) -> int | None:
         """Store a future's log, unless it can borrow one and quickly replay the rest."""
         stored, recording = future.stored_log, future.recording
-        if not sources or self._stored_size > MAX_STORED:
+        if not sources or self._room < 0:
             return None
         recorded = [each for each in sources if recording and each.moment <= recording.until]
         last = (recorded or sources)[-1]
@@ -217,7 +228,7 @@ class FuturesWriter:
 
     def _store(self, compressed: Compressed) -> int:
         if (check := compressed.check) not in self._places:
-            self._stored_size += sum(len(it) for it in compressed.parts if it not in self.parts)
+            self._room -= sum(len(it) for it in compressed.parts if it not in self.parts)
             parts = [self.parts.setdefault(part, len(self.parts)) for part in compressed.parts]
             self._places[check] = len(self.stored)
             self.stored.append(
@@ -232,9 +243,9 @@ def stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:
     return replace(origin, params=as_dict(world.params()) | origin.params)
 
 
-def drop_unwanted_checkpoints(copy: Timeline) -> None:
+def drop_unwanted_checkpoints(copy: Timeline, detail: Detail) -> None:
     """Lighten a copy of a large run that is only to be saved."""
-    most = _stretches(copy) + 2
+    most = 2 + (3 * _stretches(copy) if detail is Detail.FULL else 0)
     for future in copy.futures.awake:
         checkpoints, future.awake.checkpoints = future.awake.checkpoints, Checkpoints()
         checkpoints.thin(most)
@@ -246,8 +257,8 @@ def drop_unwanted_checkpoints(copy: Timeline) -> None:
 
 def _stretches(timeline: Timeline) -> int:
     """Say into how many stretches to cut a run. A large world takes too long to store so often."""
-    size = max((each.size for each in timeline.checkpoints), default=0)
-    return STRETCHES if 8 * size <= LARGE_MOMENTS else LARGE_MOMENTS // size
+    size = max((each.size for each in timeline.checkpoints), default=1)
+    return min(STRETCHES, MAX_CHOSEN // size) if size <= MAX_CHECKPOINT else 0
 
 
 def _stops(timeline: Timeline, future: Future, with_fork: bool) -> list[_Stop]:

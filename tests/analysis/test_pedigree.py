@@ -165,12 +165,25 @@ def test_a_save_with_little_room_keeps_the_nearest_generations(monkeypatch):
     room = (len(parents) + 1) * lineage.size // len(lineage)
     assert np.isin(parents, lineage.recent_ancestors([ids], 3, room)).all()
     monkeypatch.setattr(saved_lineage, "PEDIGREE_BYTES", room)
+    monkeypatch.setattr(type(document.timeline), "recall_births", lambda _: False)
     found = pedigrees(savefile.decode(savefile.encode(document)).timeline)
     assert all(parent.is_on_record for each in found for parent in each.subject.parents)
     missing = [
         one for each in found for one in each.subject.with_ancestors() if not one.is_on_record
     ]
     assert missing and all(one.sex and not one.parents for one in missing)
+
+
+def test_after_a_rewind_to_a_stored_moment_a_replay_finds_the_pedigrees(monkeypatch):
+    monkeypatch.setattr(saved_lineage, "BRIEF_BYTES", 0)
+    monkeypatch.setattr(saved_lineage, "PEDIGREE_BYTES", 0)
+    document = evolved("diploid")
+    whole = document.timeline
+    whole.seek(STEPS // 2)
+    opened = savefile.decode(savefile.encode(document)).timeline
+    for timeline in (whole, opened):
+        timeline.seek(STEPS)
+    assert pedigrees(opened) == pedigrees(whole)
 
 
 def test_only_an_allele_that_was_not_copied_is_called_a_mutation():

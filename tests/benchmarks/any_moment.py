@@ -50,10 +50,11 @@ def size_of(text, keys):
     return sum(len(fields.get(key, b"")) for key in keys)
 
 
-def opening_world(path=None):
-    text = (path or files("sandbox.saves") / "islands-evolved.json").read_bytes()
-    play(opened(text), 200)  # loads the kernels
-    timeline, opening = timed(opened, text)
+def opening_world():
+    path = files("sandbox.saves") / "islands-evolved.json"
+    play(open_source(path), 200)  # loads the kernels
+    timeline, opening = timed(open_source, path)
+    timeline.threads = 1
     result = f"{slowest_seek(timeline):.2f} s"
     line("The slowest seek in the opening world", result, f"{opening:.2f} s, as to open it")
 

@@ -22,6 +22,7 @@ from sandbox import SandboxError
 from sandbox.engine.timeline import Timeline
 from sandbox.storage import save_process, savefile
 from sandbox.storage.document import Document
+from sandbox.storage.writing_futures import Detail
 from sandbox.util.files import user_folder
 
 from ..common.dialogs import ask
@@ -135,7 +136,7 @@ class Autosave(QObject):
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self._lock.isLocked() or self._lock.tryLock(0)):
             raise SandboxError(f"cannot write in {self.folder}")
-        save_process.save(document, path)
+        save_process.save(document, path, Detail.QUICK)
         for old in _saves_in(self.folder)[KEPT_SAVES:]:
             with suppress(PermissionError):  # Windows keeps a file that is open, until next time
                 old.unlink()

@@ -114,4 +114,6 @@ def pedigree_of(timeline: Timeline, id: int | None) -> Pedigree | None:
         )
 
     root = relative(subject.id, "", PEDIGREE_GENERATIONS)
+    if not all(each.is_on_record for each in root.with_ancestors()) and timeline.recall_births():
+        return pedigree_of(timeline, id)  # a stored moment holds few of the recent dead
     return Pedigree(root, loci_in_use(world, params), world.is_diploid(params))
