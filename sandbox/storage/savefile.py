@@ -58,7 +58,11 @@ def save(document: Document, path: StrPath, detail: Detail = Detail.FULL) -> Non
 def encode(document: Document, detail: Detail = Detail.FULL) -> bytes:
     timeline = document.timeline
     simulation, snapshot = timeline.simulation, timeline.simulation.snapshot()
-    made, futures = timeline.moment.edit_groups, FuturesWriter(timeline, detail)
+    made = timeline.moment.edit_groups
+    try:
+        futures = FuturesWriter(timeline, detail)
+    except (SandboxError, MemoryError):  # no past moment is worth failing to save the run for
+        futures = FuturesWriter(timeline, Detail.NONE)
     file = AnySave(
         format=FORMAT,
         app=app_version(),

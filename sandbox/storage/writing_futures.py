@@ -24,7 +24,7 @@ from .save_format import SavedFuture, SavedOrigin, SavedRedo, Stored
 from .stored_past import Compressed, CompressedLog, CompressedMoment
 
 # A replay between two stored moments takes at most one of this many parts of the longest future.
-STRETCHES = 40
+STRETCHES = 46
 # A large world is slow to store, so the checkpoints that are chosen may take only so much memory.
 MAX_CHOSEN, MAX_CHECKPOINT = 160 * MEGABYTE, 16 * MEGABYTE
 SHORT_TAIL = 64  # a future has no log if it can borrow all but this part of the longest one's steps

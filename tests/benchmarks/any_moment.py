@@ -4,6 +4,7 @@ Time is processor time, on one thread. TURNS is the length of a default Islands 
 100,000. With 0, only the opening world is measured.
 """
 
+import statistics
 import sys
 import time
 from importlib.resources import files
@@ -36,12 +37,12 @@ def opened(text):
     return timeline
 
 
-def slowest_seek(timeline):
-    """Seek to the end of each stored stretch, the latest first, so that none helps the next."""
-    steps = [each.moment.step - 1 for each in reversed(timeline.future.landmarks)]
-    slowest = max(timed(timeline.seek, step)[1] for step in steps if step >= 0)
-    assert not timeline.cut
-    return slowest
+def seeks(text):
+    """Time a seek to the end of each stored stretch, each in a save that has just been opened."""
+    for landmark in opened(text).future.landmarks:
+        timeline = opened(text)
+        yield timed(timeline.seek, max(0, landmark.moment.step - 1))[1]
+        assert not timeline.cut
 
 
 def size_of(text, keys):
@@ -53,9 +54,8 @@ def size_of(text, keys):
 def opening_world():
     path = files("sandbox.saves") / "islands-evolved.json"
     play(open_source(path), 200)  # loads the kernels
-    timeline, opening = timed(open_source, path)
-    timeline.threads = 1
-    result = f"{slowest_seek(timeline):.2f} s"
+    opening = timed(open_source, path)[1]
+    result = f"{max(seeks(path.read_bytes())):.2f} s"
     line("The slowest seek in the opening world", result, f"{opening:.2f} s, as to open it")
 
 
@@ -71,7 +71,9 @@ def long_run(turns):
     line("Saving it the first time, and again", f"{first:.1f} s, {again:.1f} s")
     reopened, opening = timed(opened, text)
     line(f"Opening it, with {len(reopened.future.landmarks) - 1} moments", f"{opening:.2f} s")
-    slowest = slowest_seek(reopened)
+    times = list(seeks(text))
+    slowest = max(times)
+    line("The median of a seek to the end of each stretch", f"{statistics.median(times):.2f} s")
     result = f"{slowest:.2f} s, or 1/{running / slowest:.0f}"
     line("The slowest seek after opening, against the run", result, "1/25")
     ratio = len(text) / (len(text) - size_of(text, ("stored", "parts")))

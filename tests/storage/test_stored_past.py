@@ -4,6 +4,7 @@ import base64
 import json
 import lzma
 import random
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,9 @@ from sandbox.engine import checkpoints, future_memory, pacing
 from sandbox.engine.origin import Moment
 from sandbox.engine.simulation import Simulation
 from sandbox.kit.edits import Reseed, SetParams, Track
+from sandbox.records.lineage import Lineage
 from sandbox.storage import save_process, savefile, stored_past
+from sandbox.storage.by_column import table_of, text_of
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
 from sandbox.storage.writing_futures import Detail
@@ -352,3 +355,32 @@ def test_a_spoiled_list_of_futures_is_refused_or_else_all_of_it_works(long):
             timeline.switch(row.name, min(row.end, 221))
         savefile.decode(savefile.encode(Document(timeline)))
     assert 0 < sound < 60
+
+
+def test_a_run_is_saved_even_if_its_past_moments_cannot_be(monkeypatch):
+    def fail(text):
+        raise MemoryError
+
+    monkeypatch.setattr(stored_past, "_compressed", fail)
+    digests = run_with_checkpoints(timeline := open_source("ice", 1), 20)
+    timeline.seek(5)
+    timeline.edit(Reseed(1))
+    again = reopened(timeline)
+    again.switch(FIRST)
+    assert digest(again) == digests[20]
+
+
+@pytest.mark.parametrize("text", [b"[]", b'[{"a":1.50,"b":null},{},{"b":[{"a":2}],"a":"x"}]'])
+def test_objects_come_back_from_their_columns_letter_for_letter(text):
+    assert text_of(table_of(text), 1_000) == text
+    assert table_of(b"[1]") is None
+
+
+@pytest.mark.parametrize("world", ["biots", "islands", "maze"])
+def test_a_stored_moment_opens_as_the_world_that_it_was(world, monkeypatch):
+    monkeypatch.setattr(stored_past, "LARGE", 10)
+    timeline = play(open_source(world, 1, import_module(f"tests.worlds.{world}.samples").PARAMS), 5)
+    checkpoint = checkpoints.Checkpoint.of(timeline.simulation, timeline.moment)
+    stored = stored_past.CompressedMoment.of(timeline.world, checkpoint, Lineage(), None)()
+    simulation, _ = stored.open(timeline.origin)
+    assert simulation.digest() == stored.digest == digest(timeline)
