@@ -83,7 +83,7 @@ def plan_sweep(
         for name, origin in origins.items()
         for note in _notes(origin, {*varied, *fixed}, steps)
     ]
-    # A new seed discards the edits that lay ahead of a rewound save, as it does in any run.
+    # A new seed begins a future without the edits that lay ahead of a rewound save.
     origins = {name: replace(origin, pending=()) for name, origin in origins.items()}
     treatments = tuple(
         _treatment(number, name, origin)
