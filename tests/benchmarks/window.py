@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 
 SETTLE, SECONDS = 3, 6
 PROBE_MILLISECONDS = 20
@@ -65,8 +66,8 @@ def _full_speed(window, launched):
     session.opened.connect(lambda: _after(SETTLE, begin))
 
 
-def _hunters(window, launched):
-    """Seconds at full speed until Islands has a species of 15 that lives on prey."""
+def _until_species(column, value, window, launched):
+    """Seconds at full speed until Islands has a species of 15 with that value in its table."""
     from sandbox.ui.session.speed import FULL
 
     session, began = window.session, []
@@ -74,7 +75,7 @@ def _hunters(window, launched):
     def look(timeline):
         simulation = timeline.simulation
         table = timeline.world.species_table(simulation.state, simulation.params)
-        return timeline.step, any((table["diet"] == "hunter") & (table["count"] >= 15))
+        return timeline.step, any((table[column] == value) & (table["count"] >= 15))
 
     def seen(found):
         if found[1] or found[0] > 200_000:
@@ -90,7 +91,11 @@ def _hunters(window, launched):
     session.opened.connect(lambda: _after(0, begin))
 
 
-CASES = {"full speed": _full_speed, "hunters": _hunters}
+CASES = {
+    "full speed": _full_speed,
+    "hunters": partial(_until_species, "diet", "hunter"),
+    "swimmers": partial(_until_species, "habitat", "sea"),
+}
 
 
 def _after(seconds, call):

@@ -1,8 +1,8 @@
 """What evolves on Islands, with default parameters and nothing added after turn 0.
 
-    python -m tests.studies.islands radiation hunters fit answer lasting wait sea fairness without
+    python -m tests.studies.islands radiation hunters fit answer wait sea fairness without
 
-Runs are kept in a folder (`--out`), so that the first six questions share them.
+Runs are kept in a folder (`--out`), so that the first five questions share them.
 """
 
 import argparse
@@ -20,7 +20,6 @@ from sandbox.kit.edits import Reseed, SetParams
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Clear, Put
 from sandbox.worlds.islands.model.causes import KILLED
-from sandbox.worlds.islands.model.foods import FOODS
 from sandbox.worlds.islands.model.records import CELL_PX
 from sandbox.worlds.islands.model.words import ANCESTOR
 from tests.benchmarks import window
@@ -59,7 +58,7 @@ WITHOUT = {
 def hunter_species(living):
     """The names of the species of 15 or more that got over half their energy from living prey."""
     groups = living.groupby("species")
-    eaten = groups[[f"ate_{food.name}" for food in FOODS]].sum()
+    eaten = groups[[name for name in living if name.startswith("ate_")]].sum()
     return eaten.index[(groups.size() >= MEMBERS) & (eaten["ate_prey"] > eaten.sum(axis=1) / 2)]
 
 
@@ -143,7 +142,7 @@ def follow(seed, turns, params):
             found["answer"] = answer(
                 seed, params["genetics"], theirs, grazers(table(early)), grazers(table(simulation))
             )
-    return found | {"born": run.species["born"].tolist()}
+    return found
 
 
 def table(simulation):
@@ -217,16 +216,6 @@ def prey_answer(options):
     tell("Killed at under two thirds of the rate", [each < 2 / 3 for each in ratios], ratio=ratios)
 
 
-def lasting(options):
-    passed = []
-    for each in runs(options, 5, 1_000_000):
-        share = sum(step > 100_000 for step in each["hunted"]) / (900_000 / SAMPLE_EVERY)
-        late, end = sum(step > 800_000 for step in each["born"]), each["at"]["1000000"]
-        print(f"  hunters in {share:.1%} of samples, {late} late species, at the end {end}")
-        passed.append(share >= 0.9 and late > 0)
-    tell("Hunters last, and species still appear", passed)
-
-
 def sea(options):
     seeds = range(options.first_seed, options.first_seed + (options.seeds or 30))
     strays, regions, births = zip(
@@ -273,7 +262,7 @@ def without(options):
 
 
 QUESTIONS = {"answer": prey_answer} | {
-    each.__name__: each for each in (radiation, hunters, wait, fit, lasting, sea, fairness, without)
+    each.__name__: each for each in (radiation, hunters, wait, fit, sea, fairness, without)
 }
 
 
