@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from sandbox.engine.future_tree import FutureRow
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.metrics import Metric
 
@@ -17,8 +18,12 @@ class Frame:
     described: tuple[Metric, ...]
     tracked: tuple[str, ...]  # the names of the tracked groups
     ending: str | None
-    first: int  # the range of the timeline
+    first: int  # the range of steps that can be replayed
     last: int
+    stills: tuple[int, ...]  # steps before a cut in the past, which can be visited all the same
+    future: str  # the name of the one that the run is in
+    futures: tuple[FutureRow, ...]  # the oldest first
+    removed: tuple[str, ...]  # the futures that can be restored, the latest first
     edited: bool  # at any step, in any future, even by an edit that is undone
     undo: str  # what Undo and Redo would do, in words; empty if nothing
     redo: str
@@ -26,7 +31,7 @@ class Frame:
 
 
 def frame_of(timeline: Timeline) -> Frame:
-    simulation = timeline.simulation
+    simulation, futures = timeline.simulation, timeline.futures
     return Frame(
         simulation.world.view(simulation.state, simulation.params),
         simulation.step,
@@ -36,9 +41,13 @@ def frame_of(timeline: Timeline) -> Frame:
         simulation.metrics,
         tuple(simulation.tracks),
         simulation.ending,
-        timeline.first.step,
+        timeline.future.first.step,
         timeline.end.step,
-        timeline.futures.has_edits,
+        tuple(moment.step for moment in timeline.future.stills),
+        timeline.future.name,
+        tuple(futures.rows()),
+        tuple(each.name for each in reversed(futures.removed)),
+        futures.has_edits,
         str(timeline.undoable or ""),
         str(timeline.redoable or ""),
         timeline.revision,

@@ -20,6 +20,7 @@ from sandbox.storage.document import Document
 
 from .background_jobs import BackgroundJobs, Cancelled, is_bug
 from .frame import Frame, frame_of
+from .future_commands import FutureCommands
 from .runner import Listener, Runner
 from .selection import Selection
 from .speed import FULL, Speed
@@ -63,6 +64,7 @@ class Session(QObject):
         self.speed = Speed(30)
         self.pause_at: int | None = None  # a lesson's step, in place of the scenario's `stop_at`
         self.selection = Selection(self, parent=self)
+        self.futures = FutureCommands(self)
         # Called in the background to make a run, so that it never plays before it can be drawn.
         # It is told how to ask whether the run is still wanted, and gives None if it gave up.
         self.prepare: Prepare = lambda begin, is_wanted: _with_frame(begin())
