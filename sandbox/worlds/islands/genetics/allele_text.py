@@ -5,7 +5,7 @@ The mother's allele comes before the slash, and the father's after it. One value
 
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,15 +30,21 @@ from ..model.records import HAPLOTYPE, Rows
 Stated = Mapping[str, tuple[int, tuple[Any, ...]]]  # by name: the line, and one value or two
 
 NO_DEFECTS = "none"
+_HEX = re.compile("[0-9a-fA-F]+")
 _SEXES = {"x/x": (X, X), "xx": (X, X), "female": (X, X)} | dict.fromkeys(
     ("x/y", "y/x", "xy", "male"), (X, Y)
 )
 _GENE_OF = {locus.name: GENES[GENE_NAMES.index(locus.gene)] for locus in LOCI if locus.gene}
 _INDEX_OF = {locus.name: at for at, locus in enumerate(LOCI)}
+# Where each field of bits begins in a haplotype, and how many bytes it has.
+_BITS = {
+    name: (HAPLOTYPE.fields[name][1], HAPLOTYPE[name].itemsize)  # type: ignore[index]
+    for name in ("marker", "defects", "dna")
+}
 
 
 def read_hex(name: str, bits: int, text: str) -> int:
-    if not re.fullmatch(f"[0-9a-fA-F]{{1,{bits // 4}}}", text):
+    if len(text) > bits // 4 or not _HEX.fullmatch(text):
         digits = f"up to {bits // 4} of the digits 0 to 9 and a to f"
         raise SandboxError(f"{name} must be {digits}, not {quoted(text)}")
     return int(text, 16)
@@ -72,7 +78,6 @@ _READERS: dict[str, Callable[[str], int]] = {
 }
 
 
-@lru_cache(4096)  # a save repeats most of its lines many times
 def read_line(line: str) -> tuple[str, tuple[int, ...]]:
     """Read `name: value` or `name: mother's/father's`."""
     name, _, text = (part.strip() for part in line.partition(":"))
@@ -93,25 +98,27 @@ def read_line(line: str) -> tuple[str, tuple[int, ...]]:
 
 def pair_of(stated: Stated) -> Rows:
     """Make the two haplotypes that some lines describe. A gene's other loci follow its first."""
-    pair, alleles = np.zeros(2, HAPLOTYPE), [USUAL_ALLELES.tolist() for _ in range(2)]
+    mother, father = USUAL_ALLELES.tolist(), USUAL_ALLELES.tolist()
     for at, locus in enumerate(LOCI):
         if given := stated.get(locus.name) or stated.get(locus.gene):
-            alleles[0][at], alleles[1][at] = given[1][0], given[1][-1]
-    pair["sex"] = stated["sex"][1] if "sex" in stated else NO_SEX
-    for locus in NAMED_LOCI:
-        if locus.is_sex_linked and pair["sex"][1] == Y:
+            mother[at], father[at] = given[1][0], given[1][-1]
+    sex = stated["sex"][1] if "sex" in stated else (NO_SEX, NO_SEX)
+    for locus in NAMED_LOCI if sex[1] == Y else ():
+        if locus.is_sex_linked:
             at = _INDEX_OF[locus.name]
-            if alleles[0][at] != alleles[1][at]:
+            if mother[at] != father[at]:
                 raise GenomeError(
                     stated[locus.name][0],
                     f"a male has one X, and so only one allele of {locus.name}",
                 )
-            alleles[1][at] = ABSENT
-    pair["alleles"] = alleles
-    for name in stated.keys() & {"marker", "defects", "dna"}:
-        values, size = stated[name][1], pair[name].nbytes // 2
-        both = b"".join(each.to_bytes(size, "little") for each in (values[0], values[-1]))
-        pair[name] = np.frombuffer(both, "<i8").reshape(pair[name].shape)
+            father[at] = ABSENT
+    room = bytearray(2 * HAPLOTYPE.itemsize)
+    for name in stated.keys() & _BITS.keys():
+        values, (start, size) = stated[name][1], _BITS[name]
+        for at, value in ((start, values[0]), (start + HAPLOTYPE.itemsize, values[-1])):
+            room[at : at + size] = value.to_bytes(size, "little")
+    pair = np.frombuffer(room, HAPLOTYPE)
+    pair["alleles"], pair["sex"] = (mother, father), sex
     return pair
 
 
@@ -134,13 +141,11 @@ def lines_of_pair(pair: Rows, *, with_dna: bool = True) -> list[str]:
     if (sex := pair["sex"][1]) != NO_SEX:
         lines.append("sex: X/Y" if sex == Y else "sex: X/X")
     lines.append("marker: " + "/".join(f"{each:016x}" for each in _numbers(pair, "marker")))
-    if with_dna and pair["defects"].any():
-        listed = (
-            " ".join(str(bit + 1) for bit in _bits(each)) for each in _numbers(pair, "defects")
-        )
+    if with_dna and any(defects := _numbers(pair, "defects")):
+        listed = (" ".join(str(bit + 1) for bit in _bits(each)) for each in defects)
         lines.append("defects: " + "/".join(each or NO_DEFECTS for each in listed))
-    if with_dna and pair["dna"].any():
-        lines.append("dna: " + "/".join(f"{each:x}" for each in _numbers(pair, "dna")))
+    if with_dna and any(dna := _numbers(pair, "dna")):
+        lines.append(f"dna: {dna[0]:x}/{dna[1]:x}")
     return lines
 
 
@@ -151,8 +156,9 @@ def defects_of(pair: Rows) -> tuple[list[tuple[int, int]], ...]:
 
 def _numbers(pair: Rows, name: str) -> list[int]:
     """Read a field of each haplotype as one long number."""
-    field = pair[name].astype("<i8")
-    return [int.from_bytes(field[side : side + 1].tobytes(), "little") for side in range(2)]
+    both, (start, size) = pair.tobytes(), _BITS[name]
+    starts = start, start + HAPLOTYPE.itemsize
+    return [int.from_bytes(both[at : at + size], "little") for at in starts]
 
 
 def _bits(number: int) -> list[int]:

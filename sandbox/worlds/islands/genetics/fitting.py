@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sandbox.errors import GenomeError, SandboxError, quoted
 from sandbox.kit.ecosystem.genetics import ABSENT
-from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, RuleGenome
+from sandbox.kit.ecosystem.rules import TARGET_BITS, TERM_SHIFT, Rule, RuleGenome
 from sandbox.kit.params import format_value
 
 from ..model.genes import GENES
@@ -71,14 +71,23 @@ def _as_diploid(genome: RuleGenome, has_sexes: bool, is_male: bool) -> RuleGenom
     return with_pair(genome, pair)
 
 
+@lru_cache(4096)
+def _switched_words(rule: Rule) -> tuple[tuple[str, str], ...]:
+    """List the words of a rule that have a switch, each with its switch."""
+    terms = [
+        term
+        for table, code in zip((SENSES, VERBS), rule, strict=True)
+        for term in (table[code >> TERM_SHIFT], TARGETS[code & TARGET_BITS])
+    ]
+    return tuple((term.text, term.switch) for term in terms if term.switch)
+
+
 def _check_switched_on(genome: RuleGenome, params: IslandsParams) -> None:
     """Refuse a genome that uses a gene or a word of a feature that is off in this run."""
     genes = zip(GENES, genome.values, strict=False)
     used = [(gene.name, gene.switch) for gene, value in genes if value != gene.usual]
     for rule in genome.rules:
-        for table, code in zip((SENSES, VERBS), rule, strict=True):
-            terms = (table[code >> TERM_SHIFT], TARGETS[code & TARGET_BITS])
-            used += [(term.text, term.switch) for term in terms]
+        used += _switched_words(rule)
     for name, switch in used:
         if switch and not is_switched_on(params, switch):
             if switch == "innovations":

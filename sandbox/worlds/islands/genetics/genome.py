@@ -6,11 +6,13 @@ a tag that no rule could be, and the rules come last.
 
 import struct
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from sandbox.errors import GenomeError, SandboxError
-from sandbox.kit.ecosystem.rules import RuleForm, RuleGenome, Vocabulary, rule_words
+from sandbox.kit.ecosystem.rules import Rule, RuleForm, RuleGenome, Vocabulary, rule_words
 from sandbox.kit.genome import Word, lines_of
 
 from ..model.genes import GENE_COUNT, GENE_NAMES, GENES, MARKER_BITS
@@ -23,6 +25,7 @@ from .expression import express_all
 CHROMOSOME_TAG = b"\xff" * 4
 PAIR_BYTES = 2 * HAPLOTYPE.itemsize
 _SINGLE = {*GENE_NAMES, "marker"}  # what a genome with no chromosomes can state
+_SAVED_LENGTH = 4_096  # characters, which nearly every genome in a save is within
 _WORDS = (
     *(
         Word(
@@ -110,7 +113,7 @@ class IslandsForm(RuleForm):
         return genome[self.head.size + has_chromosomes * (len(CHROMOSOME_TAG) + PAIR_BYTES) :]
 
     def read(self, text: str) -> RuleGenome:
-        stated, rules = stated_in(text), self.read_rules(text)
+        stated, rules = _read_quickly(text) or (stated_in(text), self.read_rules(text))
         if stated.keys() <= _SINGLE and all(len(values) == 1 for _, values in stated.values()):
             given = (
                 stated[each.name][1][0] if each.name in stated else each.usual
@@ -176,6 +179,33 @@ def stated_in(text: str) -> Stated:
             if stated.setdefault(name, (number, values))[1] != values:
                 raise GenomeError(number, f"{name} is given twice")
     return stated
+
+
+def _read_quickly(text: str) -> tuple[Stated, tuple[Rule, ...]] | None:
+    """Read a genome that is written as a save writes it, or else return None.
+
+    This is most of the work of opening a save or a stored moment.
+    """
+    if len(text) > _SAVED_LENGTH:
+        return None
+    lines = [*map(_read_plain_line, text.split("\n"))]
+    if None in lines:
+        return None
+    stated = {line[0]: (at, line[1]) for at, line in enumerate(lines, 1) if line and line[0]}
+    rules = tuple(line[1] for line in lines if line and not line[0])
+    is_sound = len(stated) + len(rules) == len(lines) and 1 <= len(rules) <= MAX_RULES
+    return (stated, rules) if is_sound else None
+
+
+@lru_cache(8192)  # a save repeats most of its lines many times
+def _read_plain_line(line: str) -> tuple[str, Any] | None:
+    """Return a name and its values, or "" and a rule. Return None for any other line."""
+    if [*lines_of(line, keep_case=True)] != [(1, line)]:
+        return None
+    try:
+        return read_line(line) if ":" in line else ("", FORM.vocabulary.read(line))
+    except SandboxError:
+        return None
 
 
 def pair_in(genome: RuleGenome) -> Rows:
