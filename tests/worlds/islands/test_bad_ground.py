@@ -192,7 +192,7 @@ def test_a_scenario_begins_with_its_swimmers_at_sea_and_its_fliers_in_the_air(se
 
 @pytest.mark.parametrize("deepening", [100, 600])
 def test_a_scenario_of_deep_pasture_gives_the_mouthfuls_that_the_run_gave(deepening, tmp_path):
-    timeline = play(world(pasture="deep", deepening=deepening), 300)
+    timeline = play(world(deep_pasture=True, deepening=deepening), 300)
     meals = []
     for run in (as_scenario(timeline, tmp_path), timeline):
         id = put(run, "always -> eat plants", 100, 100)
@@ -225,7 +225,7 @@ always -> turn right"""
 NEW_PARAMETERS = [
     (name, bound)
     for name, each in parameters(WORLD.params).items()
-    if each.needs in ("innovations", "pasture")
+    if each.needs in ("innovations", "deep_pasture")
     for bound in ((False, True) if each.kind is bool else (each.low, each.high))
 ]
 
@@ -240,7 +240,7 @@ def extremes(rules):
 
 
 def among_extremes(rules, **params):
-    timeline = world(MAZE, **{"pasture": "deep on plains", "deepening": 50} | params)
+    timeline = world(MAZE, **{"deep_pasture": True, "deepening": 50} | params)
     timeline.edit(SetMap(moisture=("20 90",)), *(Release(each) for each in extremes(rules)))
     return timeline
 

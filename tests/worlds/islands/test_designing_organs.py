@@ -51,7 +51,7 @@ def advice_for(timeline, text, at):
 
 def test_sliders_words_and_starting_points_are_offered_only_where_they_are_switched_on():
     on, off, herds = (
-        WORLD.params(**each) for each in ({}, {"innovations": False}, {"pasture": "deep"})
+        WORLD.params(**each) for each in ({}, {"innovations": False}, {"deep_pasture": True})
     )
     sliders = [{each.name for each in WORLD.controls_in(params)} for params in (on, off, herds)]
     assert sliders[0] - sliders[1] == {"fins", "neck", "wings"}

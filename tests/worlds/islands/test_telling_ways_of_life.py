@@ -176,7 +176,7 @@ def test_sentences(habitat, meals, places, sentence, where):
 
 @pytest.mark.parametrize("herding", [0, 80])
 def test_only_a_species_that_keeps_together_moves_in_herds(herding):
-    timeline = world(("." * 50,) * 40, pasture="deep", deepening=3000)
+    timeline = world(("." * 50,) * 40, deep_pasture=True, deepening=3000)
     timeline.edit(Release(design(f"herding: {herding}"), 40))
     [species] = summaries(play(timeline, 1500))
     assert species.members > 20 and ("moves in herds" in species.sentence) == bool(herding)
@@ -184,7 +184,7 @@ def test_only_a_species_that_keeps_together_moves_in_herds(herding):
 
 @pytest.mark.parametrize("rows", [("." * 30,) * 30, (".." + "~" * 28,) * 2 + ("~" * 30,) * 28])
 def test_the_gene_alone_makes_no_herd_on_wide_land_or_on_a_crowded_islet(rows):
-    timeline = world(rows, pasture="deep")
+    timeline = world(rows, deep_pasture=True)
     timeline.edit(Release("herding: 80\nalways -> turn left", 300))
     assert "herds" not in summaries(play(timeline, 1))[0].sentence
 

@@ -44,9 +44,7 @@ def land_of(chart: Map, params: IslandsParams, forage: ArrayLike, leaves: ArrayL
     if params.innovations:
         _add_sea(land, chart)
         _add_trees(land)
-    if params.has_herds:
-        is_plain = (land["trees"] == 0) & (is_open | (land["depth"] >= DEEP_WATER))
-        land["is_deep"] = land["grows"] & (is_plain | (params.pasture == "deep"))
+    land["is_deep"] = land["grows"] & params.deep_pasture
     # A cell is filled only to its top layer, since deep pasture takes time to grow.
     room = np.where(land["is_deep"] & (np.asarray(forage) != FULL), params.pasture_depth, 1)
     land["forage"] = land["grows"] * np.minimum(forage, room * params.most_forage)

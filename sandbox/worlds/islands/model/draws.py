@@ -16,6 +16,7 @@ KEY_LIMIT = 2**53  # any JSON reader keeps such a number exactly
 # purpose goes after the last of those.
 RAFT, SIDE, DODGE, CHILD, WHIMS = range(5)
 CHOICE, ESCAPE, CONFUSION = range(WHIMS + MAX_RULES, WHIMS + MAX_RULES + 3)
+SHOWERS = -2  # is drawn from the run's salt, whose draws from 0 up belong to the turns
 
 
 @inlined

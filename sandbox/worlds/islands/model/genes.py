@@ -204,7 +204,7 @@ HERDING = GENES.add(
         weight=0.0,
         upkeep=0.01,
         epithets=("solitaria vaga", "gregaria socialis"),
-        switch="pasture",
+        switch="deep_pasture",
     )
 )
 

@@ -15,7 +15,6 @@ _IN_PER_CENT = "For size, speed and sight it is in per cent of the value."
 
 Genetics = Literal["haploid", "diploid", "two sexes"]
 MapName = Literal["island chain", "continents", "archipelago", "two islands", "ring", "plain"]
-Pasture = Literal["thin", "deep on plains", "deep"]
 
 
 def _start(title: str, help: str, low: int | None = None, high: int | None = None) -> Meta:
@@ -51,7 +50,7 @@ def _innovation(title: str, help: str, high: float, low: float = 0) -> Meta:
 
 
 def _herd(title: str, help: str, low: float | None = None, high: float | None = None) -> Meta:
-    return param(title, help, low, high, group="Herds", needs="pasture")
+    return param(title, help, low, high, group="Herds", needs="deep_pasture")
 
 
 class _Rules(Params, frozen=True):
@@ -105,17 +104,17 @@ class _Rules(Params, frozen=True):
             added=("0.3", False),
         ),
     ] = True
-    pasture: Annotated[
-        Pasture,
+    deep_pasture: Annotated[
+        bool,
         param(
-            "Pasture",
-            "Deep pasture grows no faster than thin, but holds enough for a herd to share. "
-            "With it, a gene for herding can evolve.",
+            "Deep pasture",
+            "Forage and seaweed grow in scattered patches, which hold enough for a herd to share. "
+            "A gene for herding can evolve.",
             group="New world",
             restart=True,
-            added=("0.3", "thin"),
+            added=("0.3", False),
         ),
-    ] = "thin"
+    ] = False
     width: Annotated[int, _start("Width", "Of the map, in px.", LEAST_SIDE, MAX_SIDE)] = 3200
     height: Annotated[int, _start("Height", "Of the map, in px.", LEAST_SIDE, MAX_SIDE)] = 2400
     founders: Annotated[
@@ -463,21 +462,42 @@ class _Rules(Params, frozen=True):
         int,
         _herd(
             "Time to deepen",
-            "Turns until pasture has its full depth. With much less, the founders boom and starve.",
+            "Turns until pasture has its full depth, and grows only under showers. With much "
+            "less, the founders may starve.",
             1,
             10**6,
         ),
-    ] = 20_000
+    ] = 10_000
+    shower_spacing: Annotated[
+        int,
+        _herd(
+            "Spacing of showers",
+            "All the growth of a square this many px wide falls in one shower, on land or at sea.",
+            256,
+            10_000,
+        ),
+    ] = 640
+    shower_radius: Annotated[
+        int, _herd("Radius of a shower", "In px. Growth is fastest in its middle.", 64, 1000)
+    ] = 112
+    shower_length: Annotated[
+        int, _herd("Length of a shower", "Turns until the next falls somewhere else.", 16, 10**6)
+    ] = 128
     deep_grazing: Annotated[
         float,
-        _herd("Grazing a pasture", "The share of its top layer in a mouthful, at size 100.", 0, 1),
+        _herd(
+            "Grazing a pasture",
+            "The share of its top layer in a mouthful, at size 100. It rises as the root of size.",
+            0,
+            1,
+        ),
     ] = 0.13
     least_pasture: Annotated[
         int, _herd("Least pasture", "With less in its top layer, it is bare.", 1, 100_000)
-    ] = 40
+    ] = 15
     herd_range: Annotated[
         float, _herd("Range of herding", "It follows those within this many px.", 1, 300)
-    ] = 80.0
+    ] = 72.0
     herd_cues: Annotated[
         bool,
         _herd(
@@ -510,7 +530,7 @@ class _Rules(Params, frozen=True):
 
     @property
     def has_herds(self) -> bool:
-        return self.pasture != "thin"
+        return self.deep_pasture
 
 
 def _fields_of(gene: BodyGene) -> Iterator[tuple[str, Any, float]]:

@@ -35,6 +35,8 @@ NEAR = 2  # cells each way that a cell's `clear_ways` covers
 UNIT = 1024  # the length of a heading
 NONE = -1
 ENERGY_PARTS = 100  # meals are recorded in hundredths, because whole numbers add up exactly
+# Each that grazes deep pasture adds this and its meal to the cell's claim, which so counts both.
+SHARER = 2**40
 
 GROUNDS = ("open", "sea", "cliff")
 OPEN, SEA, CLIFF = map(GROUNDS.index, ("open", "sea", "cliff"))
@@ -127,7 +129,7 @@ CARCASS = _record(
     age="i4",
 )
 LAND = _record(
-    claim="i8",  # the lowest lot of those who would graze; on deep pasture, it adds up their meals
+    claim="i8",  # the lowest lot of those who would graze; on deep pasture, see SHARER
     leaf_claim="i8",
     forage="i4",  # or seaweed
     leaves="i4",
@@ -155,6 +157,7 @@ INTENT = _record(
     y="i4",
     other="i4",  # the row of the cell or carcass that it acts on, or a creature's entry
     biter="i4",  # an entry
+    pasture="i4",  # all that its cell holds, if it shares deep pasture
     heading_x="i2",
     heading_y="i2",
     aloft="i2",
@@ -201,7 +204,6 @@ CONSTANTS = _record(
     **dict.fromkeys(("columns", "rows", "bucket_columns", "bucket_rows", "salt"), "i8"),
     is_diploid="?",
     has_sexes="?",
-    has_herds="?",
     weights=("f8", GENE_COUNT),
     upkeeps=("f8", GENE_COUNT),
     origins=("f8", GENE_COUNT),
@@ -254,7 +256,6 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
     constants["bucket_columns"] = (columns * CELL >> BUCKET_X_SHIFT) + 1
     constants["is_diploid"] = params.is_diploid
     constants["has_sexes"] = params.has_sexes
-    constants["has_herds"] = params.has_herds
     constants["origins"] = [getattr(params, f"{gene.name}_origin", 0) for gene in GENES]
     constants["weights"] = [getattr(params, f"{gene.name}_weight") / 100 for gene in GENES]
     genes, senses, verbs, targets = (

@@ -79,11 +79,7 @@ def view(state: IslandsState, params: IslandsParams) -> View:
     quarter = (8 * day // params.year_length + 1) // 2 if params.seasons else 0
     season = SEASONS[quarter % 4] if params.seasons else ""
     constants = constants_of(params, 0)
-    grazed = _share_gone(state.land["forage"], params.most_forage, state.land["grows"])
-    if params.has_herds:
-        most = params.most_forage * pasture_depth(constants, state.step)
-        is_deep = state.land["is_deep"]
-        grazed[is_deep] = _share_gone(state.land["forage"][is_deep], most, np.True_)
+    layers = pasture_depth(constants, state.step) if params.deep_pasture else 1
     species, hues = state.species.open, np.zeros(len(state.species), np.int64)
     hues[list(species)] = [each.hue for each in species.values()]
     return View(
@@ -92,7 +88,7 @@ def view(state: IslandsState, params: IslandsParams) -> View:
         season,
         season_warmth(constants, state.step),
         land,
-        grazed,
+        _share_gone(state.land["forage"], layers * params.most_forage, state.land["grows"]),
         _share_gone(state.land["leaves"], params.most_forage, land.trees > 0),
         _creatures(state.creatures),
         Carcasses(

@@ -8,7 +8,7 @@ from ..model.causes import BY_MATING, BY_SPLIT
 from ..model.draws import CHILD, DODGE, ESCAPE, below, draw, uniform
 from ..model.foods import DIET_OF_FOOD, FOOD_COUNT, GRAZER, LEAVES
 from ..model.genes import SIZE
-from ..model.records import NONE, UNIT, Arrays
+from ..model.records import NONE, SHARER, UNIT, Arrays
 from ..model.words import BITE, EAT, FLEE, MATE, MAX_RULES, SPLIT
 from .body import cost_of_young, develop, gene, stride_of
 from .flight import can_fly, short_flight, take_off
@@ -25,7 +25,7 @@ def claim(arrays: Arrays, first: int, last: int) -> None:
             if intent.meal == LEAVES:
                 atomic_min(cell, "leaf_claim", intent.lot)
             elif cell.is_deep:  # there is no contest, since all can share it
-                atomic_add(cell, "claim", int(intent.amount))
+                atomic_add(cell, "claim", SHARER + int(intent.amount))
             else:
                 atomic_min(cell, "claim", intent.lot)
         elif intent.verb == EAT:

@@ -269,7 +269,8 @@ def _plan_grazing(arrays: Arrays, creature: Record, intent: Record) -> None:
         there = low_forage(arrays, creature, cell)
         intent.meal = foods.SEAWEED if cell.depth else foods.PLANTS
         if cell.is_deep:
-            share = constants.deep_grazing
+            # If a mouthful grew in step with size, the pasture would feed only a few giants.
+            share, intent.pasture = constants.deep_grazing / sqrt(size), cell.forage
             _graze_onwards(arrays, creature, intent)
     intent.amount = int(there * min(share * size, 1.0))
     intent.gain = intent.amount * plant_yield(constants, creature, cell)

@@ -9,17 +9,19 @@ from sandbox.compiler.decorators import inlined, inner
 from ..genetics.distance import can_breed
 from ..model.draws import CONFUSION, below, draw
 from ..model.genes import HERDING
-from ..model.records import CELL, PX, UNIT, Arrays, Record
+from ..model.records import PX, UNIT, Arrays, Record
 from .body import gene
-from .forage import top_layer
+from .forage import low_forage
 from .index import bucket_rows, entries_in_row
 from .space import can_cross, cell_at, heading_of, is_on_map
 
-LOOK_EVERY = 3  # turns
+LOOK_EVERY = 4  # turns
 ELBOW_ROOM = 14 * PX  # it turns away from any that is nearer
-_ENVY = 10  # the weight of one that eats twice as well
+# These are the pulls on a creature with herding 100, as multiples of its own heading.
+_ENVY = 20  # towards one that eats twice as well
+_ALIGNMENT = 1.2  # along the heading of each of the others
+_PUSH = 2  # away from one that touches it
 _FLOOR = 20  # is added to both forages, so that bare ground gives no endless ratio
-_ALIGNMENT, _TURNING = 0.7, 0.75
 
 
 @inlined
@@ -32,7 +34,7 @@ def follow_herd(arrays: Arrays, creature: Record, own: int) -> None:
     """Turn the heading of a creature's intent. The sums are whole, so their order cannot matter."""
     constants, land, intent = arrays.constants, arrays.land, arrays.intents[own]
     x, y, radius = int(creature.x), int(creature.y), int(constants.herd_range * PX)
-    per_own = 1 / (top_layer(arrays, land[cell_at(constants, x, y)]) + _FLOOR)
+    per_own = 1 / (low_forage(arrays, creature, land[cell_at(constants, x, y)]) + _FLOOR)
     friends = pull_x = pull_y = push_x = push_y = 0
     for bucket_row in bucket_rows(constants, y, radius):
         for at in entries_in_row(arrays, bucket_row, x, radius):
@@ -47,16 +49,18 @@ def follow_herd(arrays: Arrays, creature: Record, own: int) -> None:
                 and can_cross(constants, land, creature, dx, dy)
             ):
                 continue
-            fed = top_layer(arrays, land[_seen_feeding_at(constants, creature, intent, other)])
-            weight = _ENVY * max((fed + _FLOOR) * per_own - 1, 0.0) * (UNIT / CELL)
+            cell = land[_seen_feeding_at(constants, creature, intent, other)]
+            better = max((low_forage(arrays, other, cell) + _FLOOR) * per_own - 1, 0.0)
+            per_distance = 1 / sqrt(max(squared, 1))
+            weight = _ENVY * UNIT * better * per_distance
             pull_x += int(weight * dx + _ALIGNMENT * other.heading_x)
             pull_y += int(weight * dy + _ALIGNMENT * other.heading_y)
             friends += 1
-            if 0 < squared < ELBOW_ROOM * ELBOW_ROOM:
-                push = UNIT * (1 / sqrt(squared) - 1 / ELBOW_ROOM)
+            if squared < ELBOW_ROOM * ELBOW_ROOM:
+                push = _PUSH * UNIT * (per_distance - 1 / ELBOW_ROOM)
                 push_x, push_y = push_x - int(push * dx), push_y - int(push * dy)
     if friends:
-        turning = _TURNING * gene(creature, HERDING)
+        turning = gene(creature, HERDING)
         intent.heading_x, intent.heading_y = heading_of(
             int(intent.heading_x + turning * (pull_x / friends + push_x)),
             int(intent.heading_y + turning * (pull_y / friends + push_y)),

@@ -2,14 +2,14 @@
 
 from numpy import uint64
 
-from sandbox.compiler.decorators import CACHE_LINE, apart, atomic_add, atomic_min, inlined, prefetch
+from sandbox.compiler.decorators import CACHE_LINE, apart, atomic_add, inlined, prefetch
 
 from ..model.causes import BY_SPLIT, DROWNED, FELL, KILLED, OLD_AGE, STARVED
 from ..model.diets import MEAT_GUT
 from ..model.draws import KEY_LIMIT
 from ..model.foods import DIET_OF_FOOD, FOOD_COUNT, GRAZER, HUNTER, LEAVES, PREY, SCAVENGER
 from ..model.genes import CARNIVORY, SIZE
-from ..model.records import CLIFF, CREATURE, ENERGY_PARTS, NONE, Arrays, Record
+from ..model.records import CLIFF, CREATURE, ENERGY_PARTS, NONE, SHARER, Arrays, Record
 from ..model.words import BITE, EAT
 from .body import cost_of_young
 from .index import LEAD, enter
@@ -73,15 +73,24 @@ def _eat(arrays: Arrays, intent: Record) -> None:
             if cell.leaf_claim == intent.lot:
                 cell.leaves, cell.leaf_claim = cell.leaves - int(intent.amount), KEY_LIMIT
                 return
-        elif cell.is_deep:  # the first to come takes off the meals of all
-            claimed = atomic_min(cell, "claim", KEY_LIMIT)
-            if claimed > KEY_LIMIT:
-                cell.forage = max(cell.forage - (claimed - KEY_LIMIT), 0)
+        elif cell.is_deep:
+            _share_pasture(cell, intent)
             return
         elif cell.claim == intent.lot:
             cell.forage, cell.claim = cell.forage - int(intent.amount), KEY_LIMIT
             return
     intent.gain = 0.0
+
+
+@inlined
+def _share_pasture(cell: Record, intent: Record) -> None:
+    """If there is too little, each gets less. The last to come takes off the meals of all."""
+    claimed = atomic_add(cell, "claim", -SHARER) - KEY_LIMIT
+    wanted = claimed % SHARER
+    if wanted > intent.pasture:
+        intent.gain *= intent.pasture / wanted
+    if claimed < 2 * SHARER:
+        cell.forage, cell.claim = max(intent.pasture - wanted, 0), KEY_LIMIT
 
 
 @inlined
