@@ -41,7 +41,7 @@ def setup(state: IslandsState, params: IslandsParams) -> Setup:
     year_start = (state.step + params.year_start) % params.year_length
     values = changed(params) | {"founders": 0, "year_start": year_start}
     living = as_it_stands(state)
-    if params.has_herds:
+    if params.deep_pasture:
         values["deepening"] = max(params.deepening - state.step, 1)
         if state.step < params.deepening:  # it begins again with one layer, which is the top one
             depth = pasture_depth(constants_of(params, 0), state.step)

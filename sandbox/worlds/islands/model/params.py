@@ -528,10 +528,6 @@ class _Rules(Params, frozen=True):
     def has_sexes(self) -> bool:
         return self.genetics == "two sexes"
 
-    @property
-    def has_herds(self) -> bool:
-        return self.deep_pasture
-
 
 def _fields_of(gene: BodyGene) -> Iterator[tuple[str, Any, float]]:
     """Declare the parameters that follow from a gene's row."""
