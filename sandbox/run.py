@@ -28,6 +28,7 @@ from .analysis.groups.population_table import population_table
 from .engine.origin import checked_edit
 from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
+from .engine.timed_edits import name_apart
 from .errors import SandboxError, explaining_memory_errors, quoted
 from .kit.capabilities import Best, HasFitness
 from .kit.edits import Release, SetParams, Track
@@ -222,7 +223,10 @@ class Run:
     @explaining_memory_errors()
     def edit(self, kind: str, /, **fields: object) -> None:
         """Make any edit that a scenario can hold, with the keys that it has there."""
-        self._timeline.edit(edit_named(self._timeline.world, kind, fields))
+        world = self._timeline.world
+        table, name = name_apart(world, fields | {"edit": kind})
+        own = {key: value for key, value in fields.items() if key in table}
+        self._timeline.edit(edit_named(world, kind, own), name=name)
 
     def track(
         self,

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import SandboxError
 from ..kit.ecosystem.capability import Ecosystem
-from ..kit.edits import SetParams
+from ..kit.edits import ParameterEdit, Ramp
 from ..kit.params import Value, checked, format_value, parameters
 from ..records.tracking import only_measures
 from ..util.text import is_name, tidy
@@ -29,17 +29,20 @@ def time_of(simulation: Simulation) -> str:
 def name_for(edit_group: EditGroup[Any], simulation: Simulation) -> str:
     """Name the future that these edits begin, as in "Warmth −15 from year 61"."""
     edits = tuple(edit for edit in edit_group.edits if not only_measures((edit,)))
-    if edits and all(isinstance(edit, SetParams) for edit in edits):
+    if edits and all(isinstance(edit, ParameterEdit) for edit in edits):
+        to = "towards " if any(isinstance(edit, Ramp) for edit in edits) else ""
         declared = simulation.world.params
         values = checked(declared, {k: v for edit in edits for k, v in edit.values.items()})
-        settings = (f"{parameters(declared)[key].title} {_shown(it)}" for key, it in values.items())
-        return f"{_short(', '.join(settings) or 'No change')} from {time_of(simulation)}"
-    return f"{_short(str(EditGroup(0, edits or edit_group.edits)))} {_when(simulation)}"
+        known = parameters(declared)
+        settings = ", ".join(f"{known[key].title} {to}{_shown(it)}" for key, it in values.items())
+        return f"{_short(edit_group.title or settings or 'No change')} from {time_of(simulation)}"
+    change = edit_group.title or str(EditGroup(0, edits or edit_group.edits))
+    return f"{_short(change)} {_when(simulation)}"
 
 
 def name_without(edit_group: EditGroup[Any], simulation: Simulation) -> str:
     """Name the future in which these edits were not made."""
-    return f"Without “{_short(str(edit_group))}” {_when(simulation)}"
+    return f"Without “{_short(edit_group.title or str(edit_group))}” {_when(simulation)}"
 
 
 def unique(name: str, taken: Container[str]) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar, Union
 import msgspec
 import numpy as np
 
-from ..errors import SandboxError
+from ..errors import SandboxError, quoted
 from ..kit.edits import SHARED_EDITS, Count, Edit, Seed
 from ..kit.metrics import MAX_PLOTS, Plot
 from ..kit.params import Value
@@ -13,11 +13,15 @@ from ..kit.world import AnyWorld
 from ..records.groups import MAX_TRACKS
 from ..records.story import StoryMemory
 from ..records.tracking import SavedGroup
+from ..util.text import is_name, tidy
 from .lesson import Handout
+from .ramps import Ramping
 
 # A reader fills these in with one world's edits and saved state.
 E = TypeVar("E")
 S = TypeVar("S")
+
+MAX_EDIT_NAME = 50
 
 Step = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 Hex = Annotated[str, msgspec.Meta(pattern="^[0-9a-fA-F]{1,32}$")]
@@ -40,14 +44,21 @@ class Moment(NamedTuple):
 
 
 class EditGroup(FileStruct, Generic[E], frozen=True):
-    """Edits that are made, and undone, together."""
+    """Edits that are made, and undone, together. A `name` says what they are, as in "Ice age"."""
 
     step: Step
     edits: tuple[E, ...]
+    name: Annotated[str, msgspec.Meta(max_length=MAX_EDIT_NAME)] = ""
+
+    @property
+    def title(self) -> str:
+        """Its name with a capital letter, or "" if it has none."""
+        return self.name[:1].upper() + self.name[1:]
 
     def __str__(self) -> str:
         more = f", and {len(self.edits) - 1:,} more" if len(self.edits) > 1 else ""
-        return "".join(map(str, self.edits[:1])) + more
+        what = "".join(map(str, self.edits[:1])) + more
+        return f"{self.title}: {what[:1].lower()}{what[1:]}" if self.name else what
 
 
 class GeneratorState(FileStruct, frozen=True):
@@ -68,6 +79,7 @@ class Snapshot(FileStruct, Generic[S], frozen=True):
     params: dict[str, Value] = {}
     tracks: Annotated[dict[str, SavedGroup], msgspec.Meta(max_length=MAX_TRACKS)] = {}
     story: StoryMemory | None = None
+    ramps: dict[str, Ramping] = {}
 
 
 class Cut(FileStruct, Generic[S], frozen=True):
@@ -109,6 +121,11 @@ class Origin(FileStruct, Generic[E, S], frozen=True):
 AnyOrigin = Origin[Any, Any]
 
 
+def edit_kinds(world: AnyWorld) -> dict[str, type[Edit]]:
+    """Every edit that a world takes, by its tag."""
+    return {str(each.__struct_config__.tag): each for each in (*SHARED_EDITS, *world.edits)}
+
+
 def edit_type(world: AnyWorld) -> Any:
     """The union of every edit that a world takes."""
     return Union[(*SHARED_EDITS, *world.edits)]
@@ -122,6 +139,15 @@ def checked_edit(world: AnyWorld, edit: object) -> Edit:
     except msgspec.ValidationError as error:
         raise SandboxError(str(error).replace("`$.", "`")) from None
     return checked
+
+
+def checked_edit_name(name: object) -> str:
+    """Validate the name of an edit group. It may be empty."""
+    if name == "" or (isinstance(name, str) and is_name(name) and len(tidy(name)) <= MAX_EDIT_NAME):
+        return tidy(str(name))
+    raise SandboxError(
+        f"an edit's name is up to {MAX_EDIT_NAME} printable characters, not {quoted(name)}"
+    )
 
 
 def _plain_number(value: object) -> object:

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..catalog import load_world
 from ..errors import SandboxError
 from ..kit.capabilities import Editable
-from ..kit.edits import Edit, Reseed, SetParams
+from ..kit.edits import Edit, ParameterEdit, Ramp, Reseed, SetParams
 from ..kit.params import Value, format_value, normal_name, parameters
 from ..kit.report import Event
 from .origin import AnyOrigin, EditGroup
+from .ramps import RAMP_STOPPED
 from .run_log import EDIT, SCHEDULED
 from .simulation import Simulation
 
@@ -21,22 +24,23 @@ _ID_FIELDS = ("id", "ids", "individual", "individuals")
 
 def filtered(schedule: Iterable[EditGroup[Any]], keep: Callable[[Edit], Edit | None]) -> Schedule:
     """Return the schedule with each edit passed through `keep`. None drops the edit."""
-    kept = (EditGroup(each.step, tuple(filter(None, map(keep, each.edits)))) for each in schedule)
+    kept = (replace(each, edits=tuple(filter(None, map(keep, each.edits)))) for each in schedule)
     return tuple(edit_group for edit_group in kept if edit_group.edits)
 
 
 def without(edit: Edit, names: Collection[str], seed: bool) -> Edit | None:
     """The edit without any change to those parameters or, if `seed`, to the seed."""
-    if isinstance(edit, SetParams):
+    if isinstance(edit, ParameterEdit):
         values = {key: value for key, value in edit.values.items() if normal_name(key) not in names}
-        return SetParams(values) if values else None
+        return replace(edit, values=values) if values else None
     return None if edit.replaces in names or (seed and isinstance(edit, Reseed)) else edit
 
 
 def overridden(origin: AnyOrigin, asked: Mapping[str, Value], seed: bool) -> Schedule:
     """Return the origin's schedule, with nothing at step 0 that would undo what was asked for.
 
-    Asking for the map that a scenario already names leaves the scenario's own land in place.
+    Asking for the map that a scenario already names leaves the scenario's own land in place. A ramp
+    stays too, and starts from what was asked for.
     """
     declared = parameters(load_world(origin.world).params)
     restated = [
@@ -46,7 +50,8 @@ def overridden(origin: AnyOrigin, asked: Mapping[str, Value], seed: bool) -> Sch
     ]
 
     def keep(edit: Edit) -> Edit | None:
-        return edit if edit.replaces in restated else without(edit, asked, seed)
+        is_kept = isinstance(edit, Ramp) or edit.replaces in restated
+        return edit if is_kept else without(edit, asked, seed)
 
     first = [edit_group for edit_group in origin.schedule if edit_group.step == 0]
     return (*filtered(first, keep), *origin.schedule[len(first) :])
@@ -57,9 +62,11 @@ def clashes(
 ) -> list[str]:
     """A sentence for each timed edit that changes what was asked for, after `span`'s first step."""
     ahead = [each for each in origin.schedule if span[0] < each.step <= span[1]]
+    first = (each for each in origin.schedule if each.step == span[0] == 0)
+    ramps = filtered(first, lambda edit: edit if isinstance(edit, Ramp) else None)
     found = [
         f"At step {edit_group.step:,} a timed edit {change}."
-        for edit_group in ahead
+        for edit_group in (*ramps, *ahead)
         for edit in edit_group.edits
         for change in _changes(edit, names, seed)
     ]
@@ -106,7 +113,8 @@ def inexact_edits(schedule: Schedule, simulation: Simulation, last: float) -> li
 
 def refusal(events: Iterable[Event]) -> str:
     """Why the world refused a planned edit among these events, or "" if it refused none."""
-    refused = (each for each in events if each.pause and each.kind in (EDIT, SCHEDULED))
+    kinds = EDIT, SCHEDULED, RAMP_STOPPED
+    refused = (each for each in events if each.pause and each.kind in kinds)
     return next((f"at step {each.step:,}, {each.text}" for each in refused), "")
 
 
@@ -122,9 +130,11 @@ def names_an_individual(edit_group: EditGroup[Edit]) -> bool:
 
 
 def _changes(edit: Edit, names: Collection[str], seed: bool) -> list[str]:
-    if isinstance(edit, SetParams):
+    if isinstance(edit, ParameterEdit):
+        verb = "sets" if isinstance(edit, SetParams) else "begins to take"
         return [
-            f"sets {normal_name(key)} to {format_value(value)}, so your value holds only until then"
+            f"{verb} {normal_name(key)} to {format_value(value)}, "
+            "so your value holds only until then"
             for key, value in edit.values.items()
             if normal_name(key) in names
         ]

@@ -4,15 +4,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..errors import SandboxError, blaming, quoted, unknown
-from ..kit.edits import SHARED_EDITS, Edit
+from ..kit.edits import Edit
 from ..kit.world import AnyWorld
-from .origin import checked_edit
+from .origin import checked_edit, edit_kinds
 
 
 def edit_named(world: AnyWorld, kind: str, fields: Mapping[str, object]) -> Edit:
     """The edit that a scenario would hold as `edit = kind`, with these other keys."""
-    known: tuple[type[Edit], ...] = (*SHARED_EDITS, *world.edits)
-    kinds = {str(each.__struct_config__.tag): each for each in known}
+    kinds = edit_kinds(world)
     if not isinstance(kind, str) or kind not in kinds:
         raise SandboxError(f"{unknown('edit', str(kind), kinds)} ({_listed(world.name, kinds)})")
     keys = kinds[kind].__struct_encode_fields__

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ..errors import SandboxError, blaming, unknown
 from ..kit.capabilities import Editable, HasLayout
 from ..kit.ecosystem.capability import Ecosystem
-from ..kit.edits import Edit, Release, Reseed, SetParams, Track, Untrack
+from ..kit.edits import Edit, Ramp, Release, Reseed, SetParams, Track, Untrack
 from ..kit.metrics import Metric
-from ..kit.params import as_dict, override, parameters
+from ..kit.params import as_dict, normal_name, override, parameters
 from ..kit.report import Event, Population, Report
 from ..kit.world import AnyWorld
 from ..records.groups import MAX_TRACKS
@@ -26,6 +26,7 @@ from ..records.tracking import TrackedGroup, ancestry_metric, check_free, check_
 from ..util import packing
 from .baseline import digested, later_names
 from .origin import GeneratorState, Snapshot
+from .ramps import RAMP_STOPPED, Ramping, ramps_of, restored
 from .tracks import follow_tracks, group_for, measure_tracks, tracked_metrics
 
 _NO_STEPS = np.empty(0, np.int64)
@@ -43,6 +44,7 @@ class Simulation:
     totals: MetricRows | None = None
     story: StoryMemory | None = None
     first_parent_lines: tuple[str, ...] = ()  # as in the run's `Origin`
+    ramps: dict[str, Ramping] = field(default_factory=dict)  # those under way, by parameter
 
     @classmethod
     def create(cls, world: AnyWorld, params: Any, seed: int, layout: str) -> tuple[Self, Report]:
@@ -124,7 +126,12 @@ class Simulation:
         before = self.step
         if any(group.is_place for group in self.tracks.values()):
             steps = 1  # only the state says who is where
+        stages = {name: ramp.next_stage(before) for name, ramp in self.ramps.items()}
+        steps = min([steps, *(stage - before for stage in stages.values())])
         report = self.world.advance(self.state, self.params, self.rng, steps)
+        if due := [name for name, stage in stages.items() if stage == self.step]:
+            report = report.followed_by(self._move_ramps(due))
+            report = report.ending_with(self.world.measure(self.state, self.params))
         taken = np.arange(before + 1, self.step + 1)
         counts, events = follow_tracks(self, report, taken)
         own = self._shown(report.metrics)
@@ -141,6 +148,11 @@ class Simulation:
         match edit:
             case SetParams(values=values):
                 report = self._retune(values)
+                for name in values:
+                    self.ramps.pop(normal_name(name), None)
+            case Ramp(values=values):
+                self.ramps |= ramps_of(edit, self.params, self.step)
+                self._changed_params(values)  # for any rule across parameters
             case Reseed(seed=seed, fork=fork):
                 self.rng = _forked(self.rng, self.step, seed) if fork else _seeded(seed)
                 self.seed = seed
@@ -165,6 +177,9 @@ class Simulation:
         match edit:
             case SetParams(values=values):
                 self.params = self._changed_params(values)
+            case Ramp(values=values):
+                ramps_of(edit, self.params, self.step)
+                self.params = self._changed_params(values)
             case Release(genome=genome, track=name):
                 self.world.genome.parse(genome)
                 if name is not None:
@@ -175,6 +190,22 @@ class Simulation:
                 self.apply(replace(edit, place=(0, 0)))
             case Track() | Untrack():
                 self.apply(edit)
+
+    def _move_ramps(self, names: list[str]) -> Report:
+        """Take these parameters' ramps a stage further. If the world refuses that, they stop."""
+        values = {name: self.ramps[name].value_at(self.step) for name in sorted(names)}
+        values = {name: new for name, new in values.items() if new != getattr(self.params, name)}
+        self.ramps = {name: ramp for name, ramp in self.ramps.items() if ramp.end > self.step}
+        if not values:
+            return Report()
+        before = packing.pack((self.params, self.state, self.rng))
+        try:
+            return self._retune(values)
+        except SandboxError as error:
+            self.params, self.state, self.rng = packing.unpack(before)
+            self.ramps = {name: ramp for name, ramp in self.ramps.items() if name not in values}
+            text = f"The ramp of {', '.join(values)} has stopped: {error}"
+            return Report(events=(Event(self.step, RAMP_STOPPED, text, pause=True),))
 
     def _retune(self, values: dict[str, Any]) -> Report:
         old, self.params = self.params, self._changed_params(values)
@@ -216,9 +247,8 @@ class Simulation:
         generator = _generator_state(self.rng)
         params = as_dict(self.params)
         tracks = {name: group.saved(at) for at, (name, group) in enumerate(self.tracks.items())}
-        return Snapshot(
-            self.seed, self.step, generator, state, params, tracks, deepcopy(self.story)
-        )
+        story, ramps = deepcopy(self.story), dict(self.ramps)
+        return Snapshot(self.seed, self.step, generator, state, params, tracks, story, ramps)
 
     @classmethod
     def restore(
@@ -231,6 +261,8 @@ class Simulation:
         simulation = cls(world, params, state, _generator(snapshot.generator), snapshot.seed)
         simulation.story = deepcopy(snapshot.story)
         simulation.first_parent_lines = first_parent_lines
+        with blaming("ramps"):
+            simulation.ramps = restored(snapshot.ramps, world.params, snapshot.step)
         with blaming("tracks"):
             for name, group in sorted(snapshot.tracks.items(), key=lambda each: each[1].order):
                 if group.is_family:
@@ -245,7 +277,8 @@ class Simulation:
         snapshot = snapshot or self.snapshot()
         params = digested(self.world.name, snapshot.params)
         named = (self.world.name, params, self.step, snapshot.generator)
-        text = msgspec.json.encode((*named, snapshot.state), order="sorted")
+        ramps = [snapshot.ramps] if snapshot.ramps else []
+        text = msgspec.json.encode((*named, snapshot.state, *ramps), order="sorted")
         return hashlib.sha256(text).hexdigest()
 
 

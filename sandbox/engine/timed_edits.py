@@ -10,7 +10,7 @@ from ..kit.edits import Edit, Track
 from ..kit.world import AnyWorld
 from ..records.tracking import ancestry_metric
 from ..util.files import decoding
-from .origin import EditGroup, Step, checked_edit
+from .origin import EditGroup, Step, checked_edit, checked_edit_name, edit_kinds
 from .schedule import Schedule
 
 Table = dict[str, Any]
@@ -22,25 +22,42 @@ def step_of(table: Table) -> int:
     return step
 
 
-def timed_edit(world: AnyWorld, table: Table) -> tuple[int, Edit]:
-    fields = {key: value for key, value in table.items() if key != "step"}
-    return step_of(table), checked_edit(world, fields)
+def timed_edit(world: AnyWorld, table: Table) -> EditGroup[Edit]:
+    """Read a table as a group of one edit."""
+    step = step_of(table)
+    fields, name = name_apart(world, {key: value for key, value in table.items() if key != "step"})
+    return EditGroup(step, (checked_edit(world, fields),), name)
 
 
-def schedule_of(timed: Iterable[tuple[int, Edit]]) -> Schedule:
-    ordered = sorted(timed, key=lambda pair: pair[0])
+def name_apart(world: AnyWorld, table: Table) -> tuple[Table, str]:
+    """Take an edit's name out of its table, unless `name` is one of that edit's own fields."""
+    tag = table.get("edit")
+    kind = edit_kinds(world).get(tag) if isinstance(tag, str) else None
+    if kind and "name" in kind.__struct_encode_fields__:
+        return table, ""
+    fields = {key: value for key, value in table.items() if key != "name"}
+    return fields, checked_edit_name(table.get("name", ""))
+
+
+def schedule_of(timed: Iterable[EditGroup[Any]]) -> Schedule:
+    """Put edits in order of step, and join neighbours that have the same step and name."""
+    ordered = sorted(timed, key=lambda each: each.step)
     return tuple(
-        EditGroup(step, tuple(edit for _, edit in pairs))
-        for step, pairs in groupby(ordered, key=lambda pair: pair[0])
+        EditGroup(step, tuple(edit for each in alike for edit in each.edits), name)
+        for (step, name), alike in groupby(ordered, key=lambda each: (each.step, each.name))
     )
 
 
-def tables_of(schedule: Schedule) -> list[Table]:
+def tables_of(schedule: Iterable[EditGroup[Any]]) -> list[Table]:
     return [
-        {"step": edit_group.step, **msgspec.to_builtins(edit)}
-        for edit_group in schedule
-        for edit in edit_group.edits
+        {"step": each.step, **_name_of(each), **msgspec.to_builtins(edit)}
+        for each in schedule
+        for edit in each.edits
     ]
+
+
+def _name_of(edit_group: EditGroup[Any]) -> Table:
+    return {"name": edit_group.name} if edit_group.name else {}
 
 
 def tracked_name(edit: Edit) -> str | None:

@@ -19,7 +19,7 @@ from .future_names import FIRST_NAME, checked_name, name_for, time_of
 from .future_tree import last_identical
 from .futures import Futures
 from .navigator import Navigator
-from .origin import AnyOrigin, EditGroup, Moment, checked_edit
+from .origin import AnyOrigin, EditGroup, Moment, checked_edit, checked_edit_name
 from .pacing import STRIDE_SECONDS
 from .past_check import prove_next_stretch
 from .run_log import EDIT, RunLog
@@ -83,12 +83,13 @@ class Timeline(Navigator):
             self.futures.end_redo()
         return self.stride_towards(Moment(self.step + most, self.end.edit_groups), seconds)
 
-    def edit(self, *edits: Edit) -> StepResult:
+    def edit(self, *edits: Edit, name: str = "") -> StepResult:
         """Make the edits as one edit group, or raise and change nothing.
 
         In the past they begin a new future, unless they only measure.
         """
-        edit_group = EditGroup(self.step, tuple(checked_edit(self.world, edit) for edit in edits))
+        edits = tuple(checked_edit(self.world, edit) for edit in edits)
+        edit_group = EditGroup(self.step, edits, checked_edit_name(name))
         if isinstance(self.world, Editable):
             for edit in edit_group.edits:
                 self.world.check_edit(self.simulation.state, self.simulation.params, edit)

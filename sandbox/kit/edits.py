@@ -4,10 +4,12 @@ from typing import Annotated
 
 import msgspec
 
+from ..util.text import counted
 from .params import Value, format_value
 
 MAX_SEED = 2**53 - 1  # survives any JSON reader and any spreadsheet's float
 FARTHEST = 1e9  # of any coordinate
+LONGEST_RAMP = 10**9  # steps
 
 Id = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 Count = Id
@@ -47,6 +49,20 @@ class SetParams(Edit, frozen=True, tag="set"):
             f"{name} to {format_value(value)}" for name, value in sorted(self.values.items())
         )
         return "Set " + ", ".join(changes)
+
+
+class Ramp(Edit, frozen=True, tag="ramp"):
+    """Take numeric parameters evenly from their present values to these, `over` so many steps."""
+
+    values: dict[str, Value]
+    over: Annotated[int, msgspec.Meta(ge=1, le=LONGEST_RAMP)]
+
+    def __str__(self) -> str:
+        changes = (
+            f"{name.replace('_', ' ')} to {format_value(value).removesuffix('.0')}"
+            for name, value in sorted(self.values.items())
+        )
+        return f"Take {', '.join(changes)} over {counted(self.over, 'step')}"
 
 
 class Reseed(Edit, frozen=True, tag="reseed"):
@@ -120,4 +136,5 @@ class Remove(Edit, frozen=True, tag="remove"):
         return f"Remove {self.ids[0]}" if len(self.ids) == 1 else f"Remove {len(self.ids):,} things"
 
 
-SHARED_EDITS = (SetParams, Reseed, Track, Untrack, Release, Rewrite, Remove)
+ParameterEdit = SetParams | Ramp
+SHARED_EDITS = (SetParams, Ramp, Reseed, Track, Untrack, Release, Rewrite, Remove)

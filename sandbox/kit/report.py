@@ -1,8 +1,8 @@
 """The values that a world's methods return."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import msgspec
 import numpy as np
@@ -82,6 +82,24 @@ class Report:
     events: tuple[Event, ...] = ()
     # The Inspection of one of `deaths`, as it was when it died.
     last_record: Callable[[int], Inspection | None] = lambda id: None
+
+    def followed_by(self, change: "Report") -> Self:
+        """Add the report of a change that was made just after this one's last step."""
+        ours, theirs = self.genomes, change.genomes
+        return replace(
+            self,
+            births=np.concatenate([self.births, change.births]),
+            genomes=Genomes(
+                np.append(ours.genes, theirs.genes), np.append(ours.lengths, theirs.lengths)
+            ),
+            deaths=np.concatenate([self.deaths, change.deaths]),
+            events=(*self.events, *change.events),
+            last_record=lambda id: self.last_record(id) or change.last_record(id),
+        )
+
+    def ending_with(self, metrics: NDArray[np.float64]) -> Self:
+        """Replace the metrics of the last step, which a change has since altered."""
+        return replace(self, metrics=np.vstack([self.metrics[:-1], metrics]))
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .report import Report
@@ -37,6 +38,12 @@ class ReportWithDead(Report):
     """
 
     dead: Columns = field(default_factory=dict)
+
+    def followed_by(self, change: Report) -> Self:
+        later = change.dead if isinstance(change, ReportWithDead) else {}
+        parts = [each for each in (self.dead, later) if each]
+        dead = {name: np.concatenate([each[name] for each in parts]) for name in self.dead or later}
+        return replace(super().followed_by(change), dead=dead)
 
 
 class HasTraits(ABC, Generic[P, S]):

@@ -14,7 +14,7 @@ from ..engine.milestone import first_reached
 from ..engine.origin import Briefing, EditGroup
 from ..engine.timeline import Timeline
 from ..errors import SandboxError, blaming
-from ..kit.edits import Edit, SetParams
+from ..kit.edits import Edit, ParameterEdit
 from ..kit.params import Value, as_dict, changed, override
 from ..kit.world import AnyWorld
 from ..lessons.hand_ins import HandIn
@@ -129,7 +129,9 @@ def read_save(path: Path, name: str) -> RunsOfFile:
         digest=simulation.digest(),
         file=name,
         edits=timeline.moment.edit_groups,
-        changed_at=max((step for step, edit in edits if isinstance(edit, SetParams)), default=0),
+        changed_at=max(
+            (step for step, edit in edits if isinstance(edit, ParameterEdit)), default=0
+        ),
         pupil=hand_in.pupil,
     )
     handout, moment = hand_in.handout, timeline.moment
@@ -170,7 +172,7 @@ def _earlier_changes(timeline: Timeline) -> list[dict[str, Value]]:
 
     def settings(edit_groups: Iterable[EditGroup[Any]]) -> list[dict[str, Value]]:
         edits = (edit for group in edit_groups for edit in group.edits)
-        return [edit.values for edit in edits if isinstance(edit, SetParams)]
+        return [edit.values for edit in edits if isinstance(edit, ParameterEdit)]
 
     origin, now = timeline.origin, as_dict(timeline.simulation.params)
     defaults = as_dict(timeline.world.params())

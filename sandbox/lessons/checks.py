@@ -12,7 +12,7 @@ from ..engine.origin import AnyOrigin, EditGroup, checked_edit
 from ..engine.schedule import Schedule
 from ..engine.timed_edits import Table, added_metrics, tables_of, timed_edit
 from ..errors import SandboxError, blaming, quoted, unknown
-from ..kit.edits import Edit, Release, SetParams
+from ..kit.edits import Edit, ParameterEdit, Release
 from ..kit.params import as_dict, checked, find
 from ..kit.world import AnyWorld
 from ..records.census import TAKEOVER
@@ -78,7 +78,7 @@ class _Checker:
         with self._at("variants", at, "params"):
             params = checked(self._world.params, variant.params)
         groups = self._schedule
-        known = {name for each in groups for e in each.edits for name in edit_names(each.step, e)}
+        known = {name for each in groups for name in edit_names(each)}
         with self._at("variants", at, "without"):
             for name in variant.without:
                 if name not in known:
@@ -86,8 +86,8 @@ class _Checker:
         edits = []
         for index, table in enumerate(variant.edits):
             with self._at("variants", at, "edits", index):
-                step, edit = timed_edit(self._world, table)
-                edits.append({"step": step, **self._table(edit)})
+                timed = timed_edit(self._world, table)
+                edits.append(tables_of([timed])[0] | self._table(timed.edits[0]))
         return replace(variant, params=params, edits=tuple(edits))
 
     def _step(self, at: int, step: LessonStep) -> LessonStep:
@@ -122,8 +122,8 @@ class _Checker:
         return tuple(dict.fromkeys(find(self._world.params, name).name for name in names))
 
     def _table(self, edit: Edit) -> Table:
-        if isinstance(edit, SetParams):
-            edit = SetParams(checked(self._world.params, edit.values))
+        if isinstance(edit, ParameterEdit):
+            edit = replace(edit, values=checked(self._world.params, edit.values))
             for name in edit.values:
                 if find(self._world.params, name).restart:
                     raise SandboxError(f"{name} needs a restart, so put it in a variant's params")

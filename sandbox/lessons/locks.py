@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..engine.lesson import Lesson
 from ..errors import SandboxError
-from ..kit.edits import Edit, SetParams
+from ..kit.edits import Edit, ParameterEdit, SetParams
 from ..kit.params import normal_name
 from ..records.tracking import only_measures
 
@@ -26,11 +26,12 @@ def locks(lesson: Lesson, parameter: str) -> bool:
 def check_unlocked(lesson: Lesson, edits: Iterable[Edit]) -> None:
     """Refuse an edit by hand that the lesson has locked."""
     for edit in edits:
-        if isinstance(edit, SetParams):
+        if isinstance(edit, ParameterEdit):
             for name in map(normal_name, edit.values):
                 if locks(lesson, name):
                     raise SandboxError(f"This lesson has locked {name}.")
-        elif lesson.locked is True and not (lesson.tools or is_harmless(edit)):
+        is_free = lesson.tools or isinstance(edit, SetParams) or is_harmless(edit)
+        if lesson.locked is True and not is_free:
             raise SandboxError("This lesson is locked, so its world cannot be changed by hand.")
 
 

@@ -13,7 +13,7 @@ from ..engine.replay import cursor_before
 from ..engine.schedule import overridden
 from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
-from ..kit.edits import SetParams
+from ..kit.edits import ParameterEdit, SetParams
 from ..kit.params import Value, as_dict, checked
 from ..records.columns import columns_of, metric_values, rows_of
 from ..util.text import counted
@@ -113,7 +113,7 @@ def own_parameters(timeline: Timeline) -> dict[str, Value]:
     """The parameters that the pupil has set so far, which a restart keeps."""
     params = own_start(timeline.origin)
     for edit_group, number in [*attributed_edits(timeline)][: timeline.moment.edit_groups]:
-        params |= {} if number else _settings(timeline, edit_group)
+        params |= {} if number else _settings(timeline, edit_group, SetParams)
     return params
 
 
@@ -211,9 +211,11 @@ def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
     return next((f"another value of {name}" for name in hidden if not offers(lesson, name)), "")
 
 
-def _settings(timeline: Timeline, edit_group: EditGroup[Any]) -> dict[str, Value]:
-    """The parameters that an edit group sets, with their values."""
-    edits = (edit for edit in edit_group.edits if isinstance(edit, SetParams))
+def _settings(
+    timeline: Timeline, edit_group: EditGroup[Any], kind: Any = ParameterEdit
+) -> dict[str, Value]:
+    """The parameters that an edit group changes, with the values that they are to have."""
+    edits = (edit for edit in edit_group.edits if isinstance(edit, kind))
     return checked(timeline.world.params, {k: v for edit in edits for k, v in edit.values.items()})
 
 

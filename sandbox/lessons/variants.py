@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ..catalog import load_world
 from ..engine.lesson import Handout, Lesson, Variant
-from ..engine.origin import AnyOrigin
+from ..engine.origin import AnyOrigin, EditGroup
 from ..engine.schedule import filtered, without
 from ..engine.timed_edits import schedule_of, tables_of, timed_edit, tracked_name
 from ..errors import SandboxError, unknown
@@ -25,7 +25,7 @@ def variant_origin(origin: AnyOrigin, name: str) -> AnyOrigin:
         raise SandboxError(unknown("variant", name, known))
     variant = known[name]
     timed = [timed_edit(world, table) for table in handout.edits]
-    kept = schedule_of(pair for pair in timed if not edit_names(*pair) & set(variant.without))
+    kept = schedule_of(each for each in timed if not edit_names(each) & set(variant.without))
     kept = filtered(kept, lambda edit: without(edit, variant.params, seed=False))
     tables = [*tables_of(kept), *variant.edits]
     handout = replace(handout, variant=None if name == handout.lesson.name else name)
@@ -61,9 +61,10 @@ def lesson_parameters(origin: AnyOrigin) -> dict[str, Value]:
     return params
 
 
-def edit_names(step: int, edit: Edit) -> set[object]:
-    """The names that a variant's `without` can give an edit: its step, kind and tracked name."""
-    return {step, edit.__struct_config__.tag, tracked_name(edit) or step}
+def edit_names(timed: EditGroup[Edit]) -> set[object]:
+    """What a variant's `without` can call these edits: their step, names, kinds and groups."""
+    kinds = (edit.__struct_config__.tag for edit in timed.edits)
+    return {timed.step, *kinds, *filter(None, (timed.name, *map(tracked_name, timed.edits)))}
 
 
 def control_name(lesson: Lesson) -> str:

@@ -62,9 +62,7 @@ def read_timeline(
 
 def _present(file: AnySave, world: AnyWorld) -> Timeline:
     """Make a run that has only the present future."""
-    snapshot = Snapshot(
-        file.seed, file.step, file.generator, file.state, file.params, file.tracks, file.story
-    )
+    snapshot = Snapshot(*(getattr(file, name) for name in Snapshot.__struct_fields__))
     origin = file.origin or Origin(file.world, file.seed, file.params)
     simulation = Simulation.restore(world, snapshot, origin.first_parent_lines)
     _check_origin(origin, world)

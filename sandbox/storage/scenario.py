@@ -14,7 +14,7 @@ import tomli_w
 from ..catalog import LISTINGS, load_world
 from ..engine.baseline import VERSIONS, added, earlier_defaults
 from ..engine.lesson import Lesson
-from ..engine.origin import AnyOrigin, Briefing, FileStruct, Origin, Step
+from ..engine.origin import AnyOrigin, Briefing, EditGroup, FileStruct, Origin, Step
 from ..engine.schedule import Schedule
 from ..engine.timed_edits import added_metrics, schedule_of, tables_of, timed_edit
 from ..errors import SandboxError, blaming, quoted, unknown
@@ -112,7 +112,7 @@ def read_scenario(path: Path) -> AnyOrigin:
         with lines.naming("defaults"):
             params = _earlier_defaults(world, file.defaults, params) | dict(setup.params) | params
         _check_count(file.edits)
-        first_edits = [(0, edit) for edit in setup.edits]
+        first_edits = [EditGroup(0, (edit,)) for edit in setup.edits]
         schedule = schedule_of(chain(first_edits, _timed_edits(world, file.edits, lines)))
         _check_plots(world, file.plots, schedule, lines)
         title, text = file.title or stem_of(path), file.text.strip()
@@ -254,11 +254,11 @@ def _check_count(edits: list[dict[str, Any]]) -> None:
 
 def _timed_edits(
     world: AnyWorld, tables: list[dict[str, Any]], lines: TomlLines
-) -> Iterator[tuple[int, Edit]]:
+) -> Iterator[EditGroup[Edit]]:
     for index, table in enumerate(tables):
         with blaming(f"edit {index + 1}"), lines.naming("edits", index):
-            step, edit = timed_edit(world, table)
-        yield step, edit
+            timed = timed_edit(world, table)
+        yield timed
 
 
 def _check_plots(

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ..catalog import load_world
 from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, EditGroup
+from ..engine.ramps import remainders
 from ..engine.simulation import Simulation
 from ..engine.timed_edits import added_metrics
 from ..engine.timeline import Timeline
@@ -49,7 +50,8 @@ def draft_from_state(timeline: Timeline) -> ScenarioDraft:
     is_placed = isinstance(timeline.world, Ecosystem) and not has_lines
     ids = {} if is_placed else _new_ids(simulation, start)
     tracks = _tracks(simulation, ids)
-    start = replace(start, schedule=(*start.schedule, *(EditGroup(0, (each,)) for each in tracks)))
+    first = [EditGroup(0, (each,)) for each in (*tracks, *remainders(simulation.ramps, now))]
+    start = replace(start, schedule=(*start.schedule, *first))
     kept = [each.name for each in tracks]
     ahead = [edit_group for edit_group in timeline.origin.schedule if edit_group.step > now]
     ahead += timeline.journal[timeline.moment.edit_groups : timeline.end.edit_groups]

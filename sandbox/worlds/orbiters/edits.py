@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from sandbox.errors import SandboxError
 from sandbox.kit.edits import Edit, Release, Remove, Rewrite
 from sandbox.kit.ga.population import absent, check_release
-from sandbox.kit.genome import Genomes
 from sandbox.kit.report import EDITED, RELEASED, REMOVED, REWRITTEN, Report
 
 from .arithmetic import square
@@ -166,13 +165,7 @@ def retune(
     scored = _score_again(state, new, _displaced(state, new, rng)) if changed else Report()
     newcomers = founders(new.waves - len(state.waves), state.system, new, rng)
     resized = turn_over(state, new, Turnover(surplus, NOT_SELECTED, newcomers))
-    return Report(
-        births=np.concatenate([scored.births, resized.births]),
-        genomes=Genomes.of([*scored.genomes, *resized.genomes]),
-        deaths=np.concatenate([scored.deaths, resized.deaths]),
-        events=scored.events + update_champion(state, new),
-        last_record=lambda id: scored.last_record(id) or resized.last_record(id),
-    )
+    return scored.followed_by(replace(resized, events=update_champion(state, new)))
 
 
 def _edit_system(
