@@ -155,12 +155,19 @@ class Islands(
     def advance(
         self, state: IslandsState, params: IslandsParams, rng: Generator, steps: int
     ) -> Report:
+        stages = [(each.next_stage(state.step), each) for each in state.upheavals]
+        steps = min([steps, *(turn - state.step for turn, _ in stages)])
         tallies, born, dead, events = stepping.run(state, params, salt_of(rng), steps)
-        if ending := self.ending(state, params):
-            events.append(Event(state.step, LIMIT, ending, pause=True))
         report = report_of(state, params, born, dead, events)
         report = replace(report, metrics=measure(tallies, params))
-        return ReportWithDead(**vars(report), dead=columns_of_dead(state, params, dead))
+        report = ReportWithDead(**vars(report), dead=columns_of_dead(state, params, dead))
+        if due := [each for turn, each in stages if turn == state.step]:
+            report = report.followed_by(applying.unfold(state, params, due))
+            report = report.ending_with(self.measure(state, params))
+        if ending := self.ending(state, params):
+            limit = Event(state.step, LIMIT, ending, pause=True)
+            report = replace(report, events=(*report.events, limit))
+        return report
 
     def still_holds(self, state: IslandsState, params: IslandsParams, event: Event) -> bool:
         return event.kind != END_OF_LIFE or not len(state.creatures)

@@ -1,15 +1,17 @@
 """What the contract suite needs to know about Islands."""
 
-from sandbox.kit.edits import Release, Remove, Rewrite, SetParams
+from sandbox.kit.edits import Ramp, Release, Remove, Rewrite, SetParams
 from sandbox.worlds.islands.editing.edits import (
     AddFounders,
     Brush,
     Members,
+    Meteor,
     Move,
     Populate,
     Put,
     Rename,
     SetMap,
+    Volcano,
 )
 
 PARAMS = {
@@ -47,6 +49,9 @@ EDITS = (
         ("100 200",),
     ),
     Rename(0, "Our ancestor"),
+    Volcano((30, 450), 0.25),
+    Ramp({"warmth": 2, "sea_level": 30}, 40),
+    Meteor((630, 470), 0.25),
 )
 BAD_EDITS = (
     Release("always -> fly"),

@@ -20,6 +20,7 @@ from ..model.habitats import AT_SEA
 from ..model.loci import MALE
 from ..model.params import IslandsParams
 from ..model.records import CELL, CREATURE, Record, Rows, constants_of, grid_shape
+from ..model.upheavals import Upheaval
 from ..model.words import ANCESTOR
 from ..observe.reporting import report_of
 from ..observe.traits import columns_of_dead
@@ -27,8 +28,20 @@ from ..rules.body import develop_all
 from ..rules.space import could_enter
 from ..species.survey import count_deaths, mark_extinct
 from ..state.state import IslandsState, salt_of
-from . import populating
-from .edits import AddFounders, Brush, Clear, Move, Populate, Put, Rename, SetMap
+from . import populating, upheaving
+from .edits import (
+    AddFounders,
+    Brush,
+    Castaways,
+    Clear,
+    Meteor,
+    Move,
+    Populate,
+    Put,
+    Rename,
+    SetMap,
+    Volcano,
+)
 from .landscaping import brushed, lay_out, replaced
 from .restoring import populate
 
@@ -60,6 +73,13 @@ def retune(state: IslandsState, old: IslandsParams, params: IslandsParams) -> Re
     return _report(before, state, params, _NOBODY, _died(state, lay_out(state, state.map, params)))
 
 
+def unfold(state: IslandsState, params: IslandsParams, due: list[Upheaval]) -> Report:
+    before = replace(state)
+    return _report(
+        before, state, params, _NOBODY, _died(state, upheaving.unfold(state, params, due))
+    )
+
+
 def apply(state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator) -> Report:
     before, born, dead = replace(state), _NOBODY, _NOBODY
     match edit:
@@ -81,6 +101,10 @@ def apply(state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator
             creature = state.creatures[_row_of(state, id)]
             creature["x"], creature["y"] = populating.open_place(state, to, creature)
             creature["aloft"] = 0
+        case Castaways():
+            populating.carry(state, edit)
+        case Meteor() | Volcano():
+            dead = _died(state, upheaving.begin(state, params, edit))
         case Brush():
             dead = _died(state, lay_out(state, brushed(state.map, edit), params))
         case SetMap():

@@ -8,10 +8,12 @@ from sandbox.kit.ecosystem.conditions import ConditionLine
 from sandbox.kit.edits import Edit, Id, Place
 
 from ..land.rows import Lines
+from ..model.upheavals import MAX_UPHEAVALS, Size, Upheaval
 from ..species.tree import MAX_NAME, Number
 
 MAX_AT_ONCE = 1_000_000
 MAX_STROKE = 5_000
+BOX_WIDTH = 240
 
 BrushName = Literal["raise", "sink", "warm", "cool", "wet", "dry", "darken", "lighten"]
 
@@ -90,6 +92,9 @@ class Populate(Edit, frozen=True, tag="populate"):
     carcasses: tuple[ConditionLine, ...] = ()
     forage: Lines = ()
     leaves: Lines = ()
+    upheavals: Annotated[
+        tuple[Upheaval, ...], Meta(max_length=MAX_UPHEAVALS)
+    ] = ()  # timed from now
 
     def __str__(self) -> str:
         return f"Add {len(self.species):,} species"
@@ -101,6 +106,28 @@ class Move(Edit, frozen=True, tag="move"):
 
     def __str__(self) -> str:
         return f"Move {self.id}"
+
+
+class Castaways(Edit, frozen=True, tag="castaways"):
+    """Carry those in a square around `at` to the place `to`, if they can live there."""
+
+    at: Place
+    to: Place
+    width: Annotated[float, Meta(ge=16, le=4_000)] = BOX_WIDTH
+
+
+class Meteor(Edit, frozen=True, tag="meteor"):
+    """Dig a crater, send out a blast that kills, and dim the sun for a few thousand turns."""
+
+    at: Place
+    size: Size = 1
+
+
+class Volcano(Edit, frozen=True, tag="volcano"):
+    """Raise a cone of dark lava, which weathers into soil. In the sea it is a new island."""
+
+    at: Place
+    size: Size = 1
 
 
 class Clear(Edit, frozen=True, tag="clear"):
@@ -120,4 +147,4 @@ class Rename(Edit, frozen=True, tag="rename"):
         return f"Name a species {self.name}"
 
 
-EDITS = (Brush, SetMap, AddFounders, Put, Populate, Move, Clear, Rename)
+EDITS = (Brush, SetMap, AddFounders, Put, Populate, Move, Castaways, Meteor, Volcano, Clear, Rename)

@@ -24,6 +24,7 @@ from ..rules.space import could_enter
 from ..species.linking import SAMPLE, first_friend, linked_groups
 from ..species.survey import found
 from ..state.state import IslandsState
+from .edits import Castaways
 
 _CELL, _ACROSS, _DOWN, _HEADING, _AGE = range(-10, -5)  # the purposes of a newcomer's draws
 _HEADINGS = np.array([(0, -UNIT), (UNIT, 0), (0, UNIT), (-UNIT, 0)])
@@ -111,6 +112,28 @@ def scatter(state: IslandsState, newcomers: Rows, salt: int, at: Place | None) -
     newcomers["y"] = rows * CELL + draws(keys, _DOWN) % CELL
     if at is not None and len(newcomers) == 1:
         newcomers["x"], newcomers["y"] = x, y
+
+
+def carry(state: IslandsState, edit: Castaways) -> None:
+    """Set the castaways down as they stood, but closer together, and none where it cannot be."""
+    (x, y), (to_x, to_y) = place_on_map(state, edit.at), place_on_map(state, edit.to)
+    living, reach = state.creatures, edit.width * PX / 2
+    boxed = np.flatnonzero((abs(living["x"] - x) <= reach) & (abs(living["y"] - y) <= reach))
+    if not len(boxed):
+        raise SandboxError("there is no creature in the box to carry")
+    rows = boxed[could_enter(living[boxed], state.land[to_y // CELL, to_x // CELL])]
+    if not len(rows):
+        open_place(state, edit.to, living[boxed[living["id"][boxed].argmin()]])  # says why not
+    height, width = (cells * CELL for cells in state.land.shape)
+    new_x = np.clip(to_x + (living["x"][rows] - x) // 2, 0, width - 1)
+    new_y = np.clip(to_y + (living["y"][rows] - y) // 2, 0, height - 1)
+    regions = label_regions(
+        state.land["ground"] == state.land["ground"][to_y // CELL, to_x // CELL]
+    )
+    fits = could_enter(living[rows], state.land[new_y // CELL, new_x // CELL])
+    fits &= regions[new_y // CELL, new_x // CELL] == regions[to_y // CELL, to_x // CELL]
+    living["x"][rows], living["y"][rows] = np.where(fits, new_x, to_x), np.where(fits, new_y, to_y)
+    living["aloft"][rows] = 0
 
 
 def landing_place(state: IslandsState, params: IslandsParams) -> Place:

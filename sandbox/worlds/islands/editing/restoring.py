@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from sandbox.errors import SandboxError, blaming, quoted, unknown
 from sandbox.kit.ecosystem.conditions import Condition
@@ -21,6 +21,7 @@ from ..model.genes import GENES, SIZE
 from ..model.habitats import FLIER_LIFT
 from ..model.params import MAX_CREATURES, IslandsParams
 from ..model.records import CARCASS, CREATURE, PX, UNIT, Rows, constants_of
+from ..model.upheavals import Upheaval
 from ..model.words import MAX_RULES
 from ..species.survey import mean_genes
 from ..species.tree import Species
@@ -31,6 +32,7 @@ from ..state.saved import (
     Meals,
     Turns,
     check_places,
+    check_upheavals,
     leaves_of,
     padded_meals,
     trimmed_meals,
@@ -82,7 +84,12 @@ def as_it_stands(state: IslandsState) -> Populate:
         tuple(_Carcass(x / PX, y / PX, *rest).line() for x, y, *rest in carcasses),
         lines_of_layer(state.land["forage"]),
         leaves_of(state),
+        _shifted(state.upheavals, -state.step),
     )
+
+
+def _shifted(upheavals: tuple[Upheaval, ...], turns: int) -> tuple[Upheaval, ...]:
+    return tuple(structs.replace(each, began=each.began + turns) for each in upheavals)
 
 
 def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: int) -> Rows:
@@ -95,6 +102,9 @@ def populate(state: IslandsState, params: IslandsParams, edit: Populate, salt: i
         for name in ("forage", "leaves")
     ]
     state.land = land_of(state.map, params, *plants)
+    state.upheavals = (*state.upheavals, *_shifted(edit.upheavals, state.step))
+    with blaming("upheavals"):
+        check_upheavals(state)
     with blaming("carcasses"):
         _add_carcasses(state, params, _Carcass.read(edit.carcasses), salt)
     first, groups = len(state.species), [np.empty(0, CREATURE)]

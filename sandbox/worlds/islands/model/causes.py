@@ -26,6 +26,8 @@ KILLED = FATES.add(KILLING._replace(total=_total("kills", "Kills", "Deaths from 
 DROWNED = FATES.add(Cause("drowned", "drowned", "#33BBEE"))
 FELL = FATES.add(Cause("fell from a cliff", "fell from a cliff"))
 STRANDED = FATES.add(Cause("stranded", "got stranded", "#C98A5B"))
+METEOR = FATES.add(Cause("meteor", "died in a meteor's blast", "#EE7733"))
+LAVA = FATES.add(Cause("lava", "died in lava", "#882255"))
 CAUSES = tuple(cause.name for cause in FATES)
 
 # The kernels count each of these in a field of the tally, and the deaths of each cause in

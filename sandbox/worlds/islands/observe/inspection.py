@@ -20,6 +20,7 @@ from ..model.loci import SEXES
 from ..model.outcomes import ALOFT, DIGESTING, NOT_REACHED, OUTCOMES
 from ..model.params import IslandsParams
 from ..model.records import CELL, NONE, PX, SEA, Arrays, Record, Rows, constants_of
+from ..model.upheavals import chill_of
 from ..model.words import A_CREATURE, EAT, FLY, MATE, MAX_RULES, SENSES, TARGETS, VERBS
 from ..rules.body import season_warmth
 from ..rules.deciding import decide
@@ -103,6 +104,7 @@ def _place(state: IslandsState, params: IslandsParams, rows: Rows) -> str:
     """Say where the one creature in `rows` is, how warm it is there, and what grows there."""
     cell, island = _cell_under(state, rows[0]), state.geography_at(params).island_names(rows)[0]
     warmth = cell["warmth"] + season_warmth(constants_of(params, 0), state.step)
+    warmth -= chill_of(state.dust)
     degrees = f"{round(warmth)} °C".replace("-", "−")
     toughness = f"toughness {100 - cell['moisture']}"
     if rows["aloft"][0]:

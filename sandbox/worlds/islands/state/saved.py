@@ -26,6 +26,7 @@ from ..model.params import MAX_CREATURES, MAX_SIDE, IslandsParams
 from ..model.records import (
     CARCASS,
     CELL,
+    CELL_PX,
     CLIFF,
     CREATURE,
     OPEN,
@@ -36,6 +37,7 @@ from ..model.records import (
     grid_shape,
     total_of,
 )
+from ..model.upheavals import MAX_UPHEAVALS, Upheaval
 from ..model.words import MAX_RULES
 from ..rules.body import develop_all
 from ..species.abundance import period_at
@@ -108,6 +110,7 @@ class SavedIslands(Saved):
     meals: list[tuple[Count, Number, Source, Count]] = []  # span, eater, source and energy
     kills: Annotated[list[tuple[Count, Count]], Meta(max_length=MAX_KILLS)] = []  # turn and cell
     leaves: Lines = ()
+    upheavals: tuple[Upheaval, ...] = ()
 
 
 # The fields that are saved just as they stand in a creature's row.
@@ -163,6 +166,7 @@ def dump(state: IslandsState) -> SavedIslands:
         ),
         [(turn, cell) for turn, cell in state.recent.kills.tolist()],
         leaves_of(state),
+        state.upheavals,
     )
 
 
@@ -192,7 +196,9 @@ def load(saved: SavedIslands, params: IslandsParams, step: int) -> IslandsState:
         _check_species(state)
     state.species.close_ended(state.species_counts())
     state.species = copied(state.species)  # the open records are still those of `saved`
-    state.recent = _recent(saved, state)
+    state.recent, state.upheavals = _recent(saved, state), saved.upheavals
+    with blaming("upheavals"):
+        check_upheavals(state)
     return state
 
 
@@ -267,6 +273,17 @@ def check_places(rows: Rows, state: IslandsState, params: IslandsParams) -> None
     is_aloft = rows["aloft"] > 0 if rows.dtype == CREATURE else False
     if ((ground == CLIFF) > is_aloft).any():
         raise SandboxError("one is on a cliff")
+
+
+def check_upheavals(state: IslandsState) -> None:
+    if len(state.upheavals) > MAX_UPHEAVALS:
+        raise SandboxError(f"at most {MAX_UPHEAVALS} can unfold at once")
+    rows, columns = state.land.shape
+    for each in state.upheavals:
+        if not each.began <= state.step < each.end:
+            raise SandboxError(f"a {each.kind} is not unfolding at step {state.step:,}")
+        if not (0 <= each.at[0] < columns * CELL_PX and 0 <= each.at[1] < rows * CELL_PX):
+            raise SandboxError(f"a {each.kind} is outside the map")
 
 
 def _check_species(state: IslandsState) -> None:

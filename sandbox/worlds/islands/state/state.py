@@ -35,6 +35,7 @@ from ..model.records import (
     Rows,
     constants_of,
 )
+from ..model.upheavals import Upheaval, dust_of, under_dust
 from ..rules.index import LEAD, build_index
 from ..rules.turn import has_room
 from ..species.survey import sketch_living
@@ -57,6 +58,7 @@ class IslandsState:
     tallies: Rows = field(default_factory=lambda: np.zeros(1, TALLY))
     species: SpeciesTree = field(default_factory=SpeciesTree)
     recent: Recent = field(default_factory=Recent)
+    upheavals: tuple[Upheaval, ...] = ()  # the meteors and volcanoes that are still unfolding
     salt: int = 0  # as on the last turn, so that the Inspector can foresee the next
     geography: Geography | None = None  # worked out when it is first asked for
     _creatures: Rows = field(default_factory=lambda: np.empty(0, CREATURE))
@@ -82,6 +84,11 @@ class IslandsState:
     @property
     def step(self) -> int:
         return int(self.tally["step"])
+
+    @property
+    def dust(self) -> float:
+        """What meteors have left in the sky. One of size 1 raises 1."""
+        return dust_of(self.upheavals, self.step)
 
     @property
     def creatures(self) -> Rows:
@@ -166,7 +173,7 @@ class IslandsState:
 
     def arrays(self, params: IslandsParams, salt: int) -> Arrays:
         """What the kernels work on, with the index built, and room for at least one turn."""
-        constants = constants_of(params, salt)
+        constants = constants_of(under_dust(params, self.dust) if self.upheavals else params, salt)
         self.tally["born_rows"] = self.tally["dead_rows"] = self.tally["bite_rows"] = 0
         kept = self._arrays
         if kept is None or kept.constants is not constants or not has_room(kept):
