@@ -1,12 +1,14 @@
 """Names for futures, made from the change that began each and the world's own time."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from itertools import count
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..errors import SandboxError
 from ..kit.ecosystem.capability import Ecosystem
-from ..kit.edits import ParameterEdit, Ramp
+from ..kit.edits import ParameterEdit, Ramp, SetParams
 from ..kit.params import Value, checked, format_value, parameters
 from ..records.tracking import only_measures
 from ..util.text import is_name, tidy
@@ -38,6 +40,23 @@ def name_for(edit_group: EditGroup[Any], simulation: Simulation) -> str:
         return f"{_short(edit_group.title or settings or 'No change')} from {time_of(simulation)}"
     change = edit_group.title or str(EditGroup(0, edits or edit_group.edits))
     return f"{_short(change)} {_when(simulation)}"
+
+
+def name_for_settings(edit_groups: Sequence[EditGroup[Any]], simulation: Simulation) -> str:
+    """Name a future for its first edits, but with the values that the others give their settings.
+
+    They are all made at one step, as when a parameter is stepped down to the value that is wanted.
+    """
+    first, later = edit_groups[0], [edit for each in edit_groups[1:] for edit in each.edits]
+    settings = (edit.values for edit in later if isinstance(edit, SetParams))
+    latest = {key: value for values in settings for key, value in values.items()}
+    edits = tuple(
+        SetParams({key: latest.get(key, value) for key, value in edit.values.items()})
+        if isinstance(edit, SetParams)
+        else edit
+        for edit in first.edits
+    )
+    return name_for(replace(first, edits=edits), simulation)
 
 
 def name_without(edit_group: EditGroup[Any], simulation: Simulation) -> str:

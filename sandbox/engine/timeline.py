@@ -15,9 +15,10 @@ from .checkpoints import Checkpoints
 from .cursor import Progress, StepResult
 from .future import Future, Recording
 from .future_memory import keep_to_budget
-from .future_names import FIRST_NAME, checked_name, name_for, time_of
+from .future_names import FIRST_NAME, checked_name, name_for, name_for_settings, time_of
 from .future_tree import last_identical
 from .futures import Futures
+from .journals import Journal
 from .navigator import Navigator
 from .origin import AnyOrigin, EditGroup, Moment, checked_edit, checked_edit_name
 from .pacing import STRIDE_SECONDS
@@ -105,11 +106,13 @@ class Timeline(Navigator):
                 self._insert_into_undone(edit_group)
             else:
                 self.futures.end_redo()
+            made_before = self.journal[: self._made]
             self._insert(edit_group)
             self.simulation = edited
             step_result = StepResult(None, reports, [Event(self.step, EDIT, str(edit_group))])
             self._count_edit_group(step_result)
             self.futures.count_edit(1)
+            self._follow_settings(made_before)
         return step_result
 
     def end_at(self, step: int) -> None:
@@ -134,8 +137,11 @@ class Timeline(Navigator):
 
         If that edit began this future, the run returns to the future that it was made in.
         """
+        number, made_before = self.future.number, self.journal[: self._made]
         with self._changing_futures():
             undo.undo(self, progress)
+            if self.future.number == number:
+                self._follow_settings(made_before)
 
     def redo(self, progress: Progress | None = None) -> None:
         """Return to where undo was pressed."""
@@ -189,6 +195,21 @@ class Timeline(Navigator):
         self.futures.end_redo()
         self.futures.add(new, name)
         self.future = new
+
+    def _follow_settings(self, made_before: Journal) -> None:
+        """If the setting that named this future has just been adjusted, name it for the new value.
+
+        A name that the user gave it stays.
+        """
+        future, fork = self.future, self.future.fork
+        if fork is None or fork.step != self.step:
+            return
+        old, new = made_before[fork.edit_groups :], self.journal[fork.edit_groups : self._made]
+        if old and new:
+            was, name = (name_for_settings(each, self.simulation) for each in (old, new))
+            if was != name and was in (future.name, future.name.rpartition(" (")[0]):
+                future.name = name
+                self.futures.put(future)
 
     def _insert(self, edit_group: EditGroup[Any]) -> None:
         """Put an edit group next in the journal. Whatever follows it is kept, and recorded anew."""

@@ -61,6 +61,7 @@ class FuturesModel:
         (step, made), old = self.moment, self.future
         if (step, made) == (old.end, len(old.edits)):
             old.edits.append((step, edit))
+            self._follow_name()
         else:
             self._list(PlainFuture([*old.edits[:made], (step, edit)], step, fork=made))
         self.moment, self.redos = Moment(step, made + 1), []
@@ -101,6 +102,7 @@ class FuturesModel:
         self.moment = Moment(old.edits[made][0], made)
         if old.fork is None or old.fork < made:
             old.edits, old.end = old.edits[:made], self.moment.step
+            self._follow_name()
         elif old.fork == made and self.timeline.future.name in self.futures:
             self.name, redo.stand_in = self.timeline.future.name, None
             assert self.future.edits[:made] == old.edits[:made]
@@ -120,6 +122,11 @@ class FuturesModel:
         self.name = self.timeline.future.name
         assert self.name not in self.futures
         self.futures[self.name] = future
+
+    def _follow_name(self) -> None:
+        """A future takes a new name when the setting that it is named for is adjusted."""
+        old, self.name = self.name, self.timeline.future.name
+        self.futures[self.name] = self.futures.pop(old)
 
     def _stand_at(self, step: int) -> None:
         self.moment = Moment(step, sum(at <= step for at, _ in self.future.edits))

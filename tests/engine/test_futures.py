@@ -276,3 +276,26 @@ def test_whatever_is_done_no_other_future_changes_and_redo_takes_back_undo(seed,
             assert {**state(), name: None}.items() >= {**before, name: None}.items()
         assert timeline.futures.is_listed(timeline.future)
         assert_true(timeline)
+
+
+def test_a_future_is_named_for_the_value_that_its_setting_is_stepped_to():
+    run = ice(10)
+    run.seek(4)
+    for ball in (2, 3, 4):
+        run.set(ball=ball)
+    named = run.future
+    assert (len(rows(run)), " 4 from generation 4" in named) == (2, True)
+    run.undo()
+    assert run.future == named.replace(" 4 from", " 3 from")
+    run.redo()
+    assert run.future == named
+    run.advance(1)
+    run.set(ball=5)
+    assert run.future == named
+
+
+def test_a_name_that_the_user_gave_stays_when_the_setting_is_adjusted():
+    run = ice(10)
+    fork(run, 4, 2, steps=0)
+    run.set(ball=3)
+    assert run.future == "ball 2"

@@ -33,6 +33,10 @@ def test_a_save_opens_whole(name):
     again = json.loads(savefile.encode(document))
     file["lesson_work"] = file.get("window", {}).pop("lesson_work", None)
     assert holds(again.get("lesson_work"), file["lesson_work"])
+    if file.get("undone"):  # its journal went on with the undone edits, which Redo now holds
+        for _ in file["undone"]:
+            timeline.redo()
+        again["journal"] = json.loads(savefile.encode(document))["journal"]
     for part in ("seed", "step", "params", "state", "tracks", "origin", "journal", "window"):
         assert holds(again.get(part), file.get(part)), part
     for part in ("history", "events", "lineage", "traits", "deaths"):

@@ -21,8 +21,13 @@ class FutureCommands:
         """Pause, and go to the step of that future that is nearest to `step`, or to its end."""
 
         def go(timeline: Timeline, progress: Progress) -> None:
-            nearest = None if step is None else timeline.futures.named(name).nearest_step(step)
-            timeline.switch(name, nearest, progress)
+            future = timeline.futures.named(name)
+            if step is None:
+                timeline.switch(name, None, progress)
+            elif future is timeline.future:  # a seek can go on from where the run stands
+                timeline.seek(future.nearest_step(step), progress)
+            else:
+                timeline.switch(name, future.nearest_step(step), progress)
 
         self._session.travel(go, then)
 

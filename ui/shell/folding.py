@@ -58,6 +58,7 @@ class Folding(QObject):
         plots.tabs.currentChanged.connect(self._unfold_plots)
         plots.enlarger.action.triggered.connect(self._unfold_plots)
         plots.ghost_action.triggered.connect(self._unfold_plots)
+        plots.timeline.height_changed.connect(self._fit_plots)
         canvas.viewport().installEventFilter(self)
 
     def arrange(self, scene: WorldScene) -> None:
@@ -134,13 +135,19 @@ class Folding(QObject):
         else:
             tabs.setMinimumHeight(0)
             tabs.setMaximumHeight(UNLIMITED)
-        if inner := tabs.parentWidget():
-            inner.updateGeometry()
-        if layout := self._plots.layout():
-            layout.activate()
-        self._plots.setMaximumHeight(
-            self._plots.minimumSizeHint().height() if folded else UNLIMITED
-        )
+        self._fit_plots()
         if not folded:
             self._docking.resize(BOTTOM)
         self._update_commands()
+
+    def _fit_plots(self) -> None:
+        """Keep folded plots as high as their tabs and the timeline, which grows with its lanes."""
+        plots = self._plots
+        if inner := plots.tabs.parentWidget():
+            if layout := inner.layout():
+                layout.activate()
+            inner.updateGeometry()
+        if layout := plots.layout():
+            layout.activate()
+        folded = self._plots_folded
+        plots.setMaximumHeight(plots.minimumSizeHint().height() if folded else UNLIMITED)

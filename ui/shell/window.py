@@ -215,7 +215,7 @@ class Window(QMainWindow):
         menus = Menus(self, session, self.controls, self.panels)
         menus.fill_file(documents, self._exports.commands)
         menus.fill_edit(self.inspector)
-        menus.fill_world(self.restart, self.plots.ghost_action)
+        menus.fill_world(self.restart, self.plots.ghost_action, self.plots.futures)
         menus.fill_view(self.world_pane, self.docking, self.folding)
         menus.view.addSeparator()
         menus.view.addActions([self.projector.action, self.projector.next_chart])

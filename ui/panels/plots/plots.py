@@ -36,7 +36,9 @@ from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
 from ...view.scene import WorldScene
-from ..events.timeline import HANDLE, TimelineSlider
+from ..events.timeline import TimelineSlider
+from ..futures.lanes import HANDLE
+from ..futures.menu import FuturesMenu
 from .enlarger import Enlarger
 from .genetics import PAGE as GENETICS_PAGE
 from .genetics import GeneticsPage
@@ -96,6 +98,8 @@ class Plots(QWidget):
         self.population = PopulationPage(session)
         self.population.setParent(self)
         self.population.hide()
+        self.futures = FuturesMenu(session, self)
+        self.tabs.add_button(self.futures.button)
         self.ghost_action = action(
             self,
             "Keep Curves as a &Ghost",
@@ -109,8 +113,8 @@ class Plots(QWidget):
         what_if = tool_button(self.ghost_action)
         what_if.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.tabs.add_button(what_if)
-        self.timeline = TimelineSlider(session)
-        under = row(self.timeline)
+        self.timeline = TimelineSlider(session, self.futures)
+        under = row(self.timeline, self.timeline.scroll_bar, spacing=0)
         under.setContentsMargins(AXIS_WIDTH - HANDLE // 2, 0, 2, 0)
         content = holding(column(self.tabs.header, self.tabs, under, spacing=1))
         self.enlarger = Enlarger(self, content)
