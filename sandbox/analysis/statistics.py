@@ -105,6 +105,14 @@ def margin_of_error(values: Values, control: Values) -> float:
     return student_t(freedom) * math.sqrt(total)
 
 
+def paired_margin(differences: Values) -> float:
+    """Half the width of the paired t interval for their mean. It is 0 if they all agree."""
+    if np.ptp(differences) <= 1e-12 * np.abs(differences).max():
+        return 0.0
+    count = len(differences)
+    return student_t(count - 1) * float(differences.std(ddof=1)) / math.sqrt(count)
+
+
 def student_t(freedom: float) -> float:
     """The t that holds CONFIDENCE between −t and t, for 1 degree of freedom or more.
 

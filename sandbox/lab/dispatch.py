@@ -86,7 +86,7 @@ def run_plan(
         forecast = DiskForecast(tasks, folder.path)
         total, began = len(plan.seeds) * len(folder.settings), time.monotonic()
         on_progress(progress := SweepProgress(total, total - len(tasks)))
-        for done in _results(tasks, executor, stop):
+        for done in results_of(tasks, executor, stop):
             outcome = done.outcome
             if not folder.add(done) and done.save:
                 outcome = Outcome(*outcome.key, error=NO_REPEAT)
@@ -108,7 +108,7 @@ def _check_repeats(folder: FolderWriter, executor: Executor, stop: threading.Eve
         "Making %s again, to check that the rules are the same.",
         *(folder.path, counted(len(tasks), "run")),
     )
-    for done in _results(tasks, executor, stop):
+    for done in results_of(tasks, executor, stop):
         outcome = done.outcome
         run = f"setting {outcome.setting} with seed {outcome.seed}"
         if outcome.error:
@@ -120,7 +120,7 @@ def _check_repeats(folder: FolderWriter, executor: Executor, stop: threading.Eve
             )
 
 
-def _results(tasks: list[Task], executor: Executor, stop: threading.Event) -> Iterator[TaskResult]:
+def results_of(tasks: list[Task], executor: Executor, stop: threading.Event) -> Iterator[TaskResult]:
     """Keep the executor busy, and yield each result as it arrives."""
     waiting, left = iter(tasks), len(tasks)
     running: dict[Future[TaskResult], Task] = {}

@@ -10,7 +10,8 @@ from ..analysis.groups.population_table import population_table
 from ..catalog import Fingerprint, fingerprint
 from ..engine.milestone import first_reached
 from ..engine.origin import AnyOrigin
-from ..engine.schedule import check_made
+from ..engine.repeats import Repeatable
+from ..engine.schedule import check_made, refusal
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..kit.edits import Reseed, SetParams
@@ -37,6 +38,8 @@ class Task:
     population: bool = True  # whether to return its last population
     save: bool = False
     fork: bool = True  # as `start_run` takes it
+    # If given, the run repeats this future's edits, and goes on past one that the world refuses.
+    future: Repeatable | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class TaskResult:
     population: bytes = b""  # as gzipped CSV
     population_types: dict[str, str] = field(default_factory=dict)
     save: bytes = b""
+    has_refused: bool = False  # one of the edits of the task's `future`
 
 
 def run_task(task: Task, is_cancelled: Callable[[], bool] = lambda: False) -> TaskResult:
@@ -80,7 +84,10 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
     if (found := fingerprint(design.world)) != task.rules:
         whose = "Demiurge's" if found.plugin == task.rules.plugin else "the plug-in's"
         return failure(task, f"{whose} code is not what this sweep began with; restart Demiurge")
-    timeline = start_run(task.origin, task.seed, design.overrides(task.setting), task.fork)
+    if task.future:
+        timeline = task.future.begin(task.seed)
+    else:
+        timeline = start_run(task.origin, task.seed, design.overrides(task.setting), task.fork)
     start, milestone, text = timeline.step, timeline.world.milestone, io.StringIO()
     out = CsvWriter(text, [*design.leading, "step", *design.metrics])
     series = SeriesWriter(
@@ -97,12 +104,15 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
                 totals.add(MetricRows(design.totals, due.steps, flat), always=always)
 
     record(rows := timeline.latest, always=True)
-    reached = first_reached(milestone, rows)
+    reached, has_refused = first_reached(milestone, rows), False
     for step_result in timeline.play(design.steps):
         assert step_result.rows is not None
         if is_cancelled():
             return failure(task, "it was stopped")
-        check_made(step_result.events)
+        if task.future:
+            has_refused |= bool(refusal(step_result.events))
+        else:
+            check_made(step_result.events)
         record(rows := step_result.rows)
         if math.isnan(reached):
             reached = first_reached(milestone, step_result.rows)
@@ -126,4 +136,5 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
         packed(task.setting.cells | {"seed": task.seed}, living) if living else b"",
         types_of(living) if living and len(living["id"]) else {},
         savefile.encode(Document(timeline)) if task.save else b"",
+        has_refused,
     )

@@ -1,0 +1,1 @@
+"""Comparing two futures of a run, which its sentences call A and B."""

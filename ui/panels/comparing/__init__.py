@@ -1,0 +1,1 @@
+"""Comparing two futures: their worlds side by side, what differs, and whether it is luck."""
