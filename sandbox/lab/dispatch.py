@@ -120,7 +120,9 @@ def _check_repeats(folder: FolderWriter, executor: Executor, stop: threading.Eve
             )
 
 
-def results_of(tasks: list[Task], executor: Executor, stop: threading.Event) -> Iterator[TaskResult]:
+def results_of(
+    tasks: list[Task], executor: Executor, stop: threading.Event
+) -> Iterator[TaskResult]:
     """Keep the executor busy, and yield each result as it arrives."""
     waiting, left = iter(tasks), len(tasks)
     running: dict[Future[TaskResult], Task] = {}

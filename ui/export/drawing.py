@@ -28,7 +28,7 @@ from ..panels.plots.population import population_figure, species_history
 from ..panels.plots.traits import PAGE as TRAITS
 from ..panels.plots.traits import traits_figure
 from ..plots.figure import Figure, save_figure
-from ..plots.history import ChartData, history_figure, plots_of, with_saved_ghost
+from ..plots.history import ChartData, history_figure, kept_curves, plots_of
 from ..view.offscreen import OffscreenRenderer, save_png
 from ..view.scene import WorldScene
 from .video import writing_video
@@ -62,10 +62,10 @@ def page_of(document: Document, page: str | None) -> DrawPage:
             return genetics_figure(world, timeline.simulation.seed, counted)
         if not on_page:
             return muller_figure(genotype_history(timeline))
+        behind = kept_curves(document.window)
         chart_data = ChartData(
-            timeline.history, timeline.step, timeline.events, shades=scene.shades
+            timeline.history, timeline.step, timeline.events, behind, shades=scene.shades
         )
-        chart_data = with_saved_ghost(chart_data, document.window)
         guided = replace(chart_data, guides=scene.guides)
         charts = [(plot, guided if plot is world.plots[0] else chart_data) for plot in on_page]
         handout = timeline.origin.briefing.handout

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox import SandboxError
 from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of, with_parents
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.edits import Edit, Place
+from sandbox.kit.edits import Place
 from sandbox.kit.world import AnyWorld
 from sandbox.storage.genomefile import SUFFIX
 from sandbox.storage.library import Library
@@ -29,8 +29,6 @@ class PanelContext(QObject):
     comparing = Signal(NamedGenome, NamedGenome)
     crossing = Signal(list)  # a request to cross these: two genomes, one or none
     reveal_requested = Signal(QWidget)  # bring the dock that holds this widget to the front
-    what_if_begun = Signal()
-    what_if_made = Signal()
 
     def __init__(self, window: QWidget, session: Session, canvas: Canvas) -> None:
         super().__init__(window)
@@ -107,16 +105,6 @@ class PanelContext(QObject):
     def look_at(self, place: Place | None) -> None:
         if place and self.scene and self.scene.is_field:
             self.session.look_requested.emit(*place)
-
-    def what_if(self, edit: Edit, message: str) -> None:
-        """Make an edit, and show the plots with the old curves kept for comparison."""
-
-        def made(_: list[int]) -> None:
-            self.what_if_made.emit()
-            self.session.show_status(message)
-
-        self.what_if_begun.emit()
-        self.session.edit(edit, then=made)
 
     def middle(self) -> Place | None:
         """The middle of the view, where a release will be seen. None in a world without places."""

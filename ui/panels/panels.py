@@ -25,8 +25,11 @@ from .genomes.library import LibraryDock
 from .groups.my_creatures import MyCreatures
 from .groups.tracking import TrackingDialog
 from .plots.genetics import PAGE as GENETICS
+from .plots.genetics import GeneticsPage
 from .plots.plots import Plots
+from .plots.population import PopulationPage
 from .plots.traits import PAGE as TRAITS
+from .plots.traits import TraitsPage
 from .run.save_scenario import SaveScenario
 from .species import food_web, tree
 from .species.common import Portraits
@@ -120,8 +123,6 @@ class Panels(PanelContext):
             help="Count a line of descent, or those with a rule or a gene such as speed > 120",
         )
         session.frame_changed.connect(self._offer_my_creatures)
-        self.what_if_begun.connect(lambda: plots.ghost_action.setChecked(True))
-        self.what_if_made.connect(plots.show_curves)
 
     def show_scene(self, scene: WorldScene) -> None:
         world, tabs = self.session.world, self._plots.tabs
@@ -146,6 +147,20 @@ class Panels(PanelContext):
             contest.setVisible(isinstance(world, HasArena))
         for command in (self.crosses, self.cross_selected):
             command.setVisible(isinstance(world, HasGenetics))
+
+    def copy_page(self, other: PanelContext, page: QWidget) -> QWidget | None:
+        """Make the same page for another future. A page of line charts draws both itself."""
+        if isinstance(page, PopulationPage | TraitsPage | GeneticsPage):
+            return type(page)(other.session)
+        if isinstance(page, tree.TreePage | food_web.WebPage):
+            return type(page)(other, Portraits(other))
+        if isinstance(page, Genotypes | FamilyTree | MyCreatures):
+            return type(page)(other)
+        if page is self.story and other.scene:
+            story = Story(other, self.pause_rules_dialog, None)
+            story.show_scene(other.scene)
+            return story
+        return None
 
     def _offer_my_creatures(self, frame: Frame) -> None:
         """Show the My creatures tab while a group is tracked, and open it when one is added."""

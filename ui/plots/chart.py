@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from ..common.widgets import column, holding, label, row, show_text, tip
 from .legend import Legend
@@ -27,6 +28,7 @@ class Chart(QWidget):
     def __init__(self, for_file: bool = False, legend_below: bool = False) -> None:
         super().__init__()
         self.for_file, self.zoomed = for_file, False
+        self.partner: Chart | None = None  # the same chart of the future that is compared
         self.view, self.legend = PlotView(for_file), Legend(for_file)
         self.title, self.caption = label(wrap=True), label("", "muted", wrap=True)
         self.message = label("", "muted", wrap=True)
@@ -67,6 +69,22 @@ class Chart(QWidget):
 
     def legend_clicked(self, title: str) -> None:
         self.legend.hidden ^= {title}
+        self.draw()
+
+    def pair_with(self, partner: "Chart | None") -> None:
+        """Share the axes of the same chart of another future, or stop sharing them."""
+        if partner is self.partner:
+            return
+        old = self.partner
+        for chart, other in ((old, None), (self, partner), (partner, self)):
+            if chart:
+                chart.partner, chart.view.partner = other, other.view if other else None
+        for chart in (old, self, partner):
+            if chart and isValid(chart):
+                chart.redraw_paired()
+
+    def redraw_paired(self) -> None:
+        """Draw it again, because its partner has changed."""
         self.draw()
 
     def set_title(self, title: str) -> None:

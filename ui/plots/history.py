@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -30,16 +30,25 @@ from .chart import Chart, Table
 from .figure import Figure, figure_of, run_title
 from .items import PlotDrawing, pen_of
 from .legend import LegendEntry, format_number
+from .sides import A, B, side_pen, side_title
 
 TRACKED_PAGE = "Tracked"
-RUN_NAME, GHOST_NAME = "this run", "kept from before"
-GHOST_KEY, GHOST_NAME_KEY = "what_if", "what_if_name"  # in a save
+RUN_NAME, KEPT_NAME = "this run", "kept from before"
+# A save of format 2 may hold the curves of an earlier run, under these keys of its window.
+KEPT_KEY, KEPT_NAME_KEY = "what_if", "what_if_name"
 MIN_SPAN = 10  # steps
 MAX_MARK_LINES, MAX_MARK_LINES_IN_FILE = 10, 40  # with more marks, only edits get a line
 NEAR_PIXELS = 5
 GUIDE_COLOURS = theme.SERIES[2:4]
-FAINT = 0.35
+DIMMED = 0.35  # the opacity of the other curves, while one is pointed at
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+class OtherRun(NamedTuple):
+    """Curves that are drawn behind the run's own, faint and dotted."""
+
+    name: str
+    rows: MetricRows
 
 
 @dataclass(frozen=True)
@@ -49,11 +58,11 @@ class ChartData:
     rows: MetricRows  # up to the step that is shown
     last: int  # the furthest step reached, which is later after a rewind
     events: Sequence[Event] = ()
-    ghost: MetricRows | None = None  # the curves that "What if" has kept
+    other: OtherRun | None = None
     guides: Mapping[str, float] = field(default_factory=dict)  # level lines, by title
     shades: Callable[[float, float], list[Shade]] = lambda first, last: []
-    ghost_name: str = GHOST_NAME
-    name: str = RUN_NAME  # tells its rows from the ghost's in a table
+    name: str = RUN_NAME  # tells its rows from the other's in a table
+    is_compared: bool = False  # the two are futures at one step, A and B
 
 
 def plots_of(world: AnyWorld, origin: Origin, tracked: Sequence[str]) -> list[Plot]:
@@ -69,23 +78,23 @@ def plots_of(world: AnyWorld, origin: Origin, tracked: Sequence[str]) -> list[Pl
     return [replace(plot, curves=tuple(map(titled, plot.curves))) for plot in plots]
 
 
-def with_saved_ghost(data: ChartData, window: Mapping[str, Any]) -> ChartData:
-    """Add the faint curves that a save keeps in its window's state, if it has any."""
-    if GHOST_KEY not in window:
-        return data
-    with blaming(f"window.{GHOST_KEY}"), decoding("these are not a plot's curves"):
-        ghost = rows_of(msgspec.convert(window[GHOST_KEY], Columns))
-    return replace(data, ghost=ghost, ghost_name=str(window.get(GHOST_NAME_KEY, GHOST_NAME)))
+def kept_curves(window: Mapping[str, Any]) -> OtherRun | None:
+    """Read the curves of an earlier run from a save's window, if it holds any."""
+    if KEPT_KEY not in window:
+        return None
+    with blaming(f"window.{KEPT_KEY}"), decoding("these are not a plot's curves"):
+        rows = rows_of(msgspec.convert(window[KEPT_KEY], Columns))
+    return OtherRun(str(window.get(KEPT_NAME_KEY, KEPT_NAME)), rows)
 
 
 def history_figure(
     world: AnyWorld, seed: int, page: Sequence[tuple[Plot, ChartData]], variant: str | None = None
 ) -> Figure:
     """Make a figure of one page of plots. `variant` is the name of a lesson's run."""
-    charts = []
+    charts, variant = [], None if page[0][1].is_compared else variant
     for plot, data in page:
         charts.append(HistoryChart(plot, world.metrics, world.step_name, for_file=True))
-        charts[-1].show_data(replace(data, name=variant or RUN_NAME))
+        charts[-1].show_data(replace(data, name=variant) if variant else data)
     shown = [chart for chart in charts if not chart.is_empty] or charts[:1]
     subject = page[0][0].page + (f" ({variant})" if variant else "")
     figure = figure_of(run_title(world, seed, subject), shown)
@@ -110,6 +119,8 @@ class HistoryChart(Chart):
         self.chart_data = ChartData(MetricRows((), np.zeros(0, np.int64), np.zeros((0, 0))), 0)
         self._metrics = {metric.name: metric for metric in metrics}
         self._values: dict[Curve, Values] = {}  # at every row, of the curves that have any
+        self._theirs: dict[Curve, Values] = {}  # the same for the future that is compared
+        self._their_points: tuple[NDArray[np.int64], dict[Curve, Values]] | None = None  # as drawn
         self._steps = self.chart_data.rows.steps  # of the points that are drawn
         self._heights: dict[Curve, Values] = {}  # at those points
         self._firsts: list[NDArray[np.int64]] = []  # by curve: the first step that each covers
@@ -122,7 +133,13 @@ class HistoryChart(Chart):
     def show_data(self, chart_data: ChartData) -> None:
         self.chart_data = chart_data
         values = {curve: curves.values_of(curve, chart_data.rows) for curve in self.plot.curves}
-        self._values = {curve: each for curve, each in values.items() if np.isfinite(each).any()}
+        others = chart_data.other.rows if chart_data.other and chart_data.is_compared else None
+        self._theirs = {curve: curves.values_of(curve, others) for curve in values if others}
+        self._values = {
+            curve: each
+            for curve, each in values.items()
+            if np.isfinite(each).any() or np.isfinite(self._theirs.get(curve, ())).any()
+        }
         self.draw()
 
     @property
@@ -131,9 +148,8 @@ class HistoryChart(Chart):
 
     def table(self) -> Table:
         data = self.chart_data
-        faint = [(data.ghost_name, data.ghost)] if data.ghost else []
         plot = replace(self.plot, curves=tuple(self._values) or self.plot.curves)
-        table = curves.table_of(plot, [(data.name, data.rows), *faint])
+        table = curves.table_of(plot, [(data.name, data.rows), *filter(None, [data.other])])
         rows = len(table["step"])
         return table | {title: np.full(rows, level) for title, level in data.guides.items()}
 
@@ -148,18 +164,17 @@ class HistoryChart(Chart):
         means_from = curves.means_from(means)
         self._firsts = [rates_from if curve.per else means_from for curve in self._values]
         lines = [(x, self._heights[each], self._pen(each)) for each in self._visible()]
-        ghost_title = f"Faint: {data.ghost_name}"
-        if data.ghost and ghost_title not in hidden:
-            kept, heights = self._sample(data.ghost, first, last)
-            kept_x = metric_values(kept, plot.against)
-            lines += [(kept_x, heights[each], self._pen(each, True)) for each in self._visible()]
+        keys, self._their_points = self._run_entries(), None
+        lines = [] if data.is_compared and keys[A].title in hidden else lines
+        if data.other and keys[-1].title not in hidden:
+            kept, heights = self._sample(data.other.rows, first, last)
+            kept_x, self._their_points = metric_values(kept, plot.against), (kept.steps, heights)
+            lines += [(kept_x, heights[each], self._pen(each, B)) for each in self._visible()]
         lines = [line for line in lines if np.isfinite(line[1]).any()]
         edges = [edge for _, edge in curves.edges_of(plot, means)]
         band_pen = pen_of(theme.faded(plot.curves[:2][-1].colour, 0.2), 10)
         self._other_entries = [LegendEntry(plot.band_title, band_pen)] if edges else []
-        if data.ghost:
-            ghost_pen = pen_of(theme.faded(plot.curves[0].colour, FAINT), 3)
-            self._other_entries.append(LegendEntry(ghost_title, ghost_pen))
+        self._other_entries += keys
         edges = [] if plot.band_title in hidden else edges
         x_range = (first, last)
         if not self._over_time:
@@ -207,7 +222,7 @@ class HistoryChart(Chart):
             first, last = self.view.viewRange()[0]
             return first, last
         data, first = self.chart_data, int(self.chart_data.rows.steps[0])
-        last = max(data.last, data.ghost.steps[-1] if data.ghost else 0)
+        last = max(data.last, data.other.rows.steps[-1] if data.other else 0)
         return first, max(last, first + (1 if self.for_file else MIN_SPAN))
 
     def _sample(
@@ -227,12 +242,12 @@ class HistoryChart(Chart):
     def _visible(self) -> list[Curve]:
         return [each for each in self.plot.curves if self._title(each) not in self.legend.hidden]
 
-    def _pen(self, curve: Curve, ghost: bool = False) -> QPen:
+    def _pen(self, curve: Curve, side: int = A) -> QPen:
         pointed = self.legend.pointed
         bold = pointed == self._title(curve)
-        faint = ghost or not (bold or pointed is None or pointed in self.legend.hidden)
-        colour = theme.faded(curve.colour, FAINT if faint else 1)
-        return pen_of(colour, 3 if bold else 1.6, DASHED if curve.dashed else SOLID)
+        is_curve = pointed in map(self._title, self._visible())
+        colour = theme.faded(curve.colour, DIMMED if is_curve and not bold else 1)
+        return side_pen(side, colour, 3 if bold else 1.6, curve.dashed)
 
     def _fill_legend(self) -> None:
         """Fill the legend. On the screen it has the values at the pointer, or the latest."""
@@ -246,7 +261,7 @@ class HistoryChart(Chart):
             LegendEntry(
                 self._title(curve),
                 pen_of(curve.colour, 3, DOTTED if curve.dashed else SOLID),
-                "" if self.for_file else format_number(heights[curve][row]),
+                "" if self.for_file else self._reading(curve, heights[curve][row]),
                 self._metric(curve.metric).help,
             )
             for curve in self._values
@@ -258,6 +273,28 @@ class HistoryChart(Chart):
             ]
         self.legend.show_entries(entries, self._note())
         self.view.box.update()
+
+    def _reading(self, curve: Curve, own: float) -> str:
+        """A curve's value for the legend. In a comparison, that of B follows that of A."""
+        if curve not in self._theirs:
+            return format_number(own)
+        theirs = self._theirs[curve][-1]
+        if self._pointer is not None:
+            if self._their_points is None:
+                return format_number(own)
+            steps, heights = self._their_points
+            theirs = heights[curve][np.abs(steps - self._pointer).argmin()]
+        return f"A {format_number(own)}, B {format_number(theirs)}"
+
+    def _run_entries(self) -> list[LegendEntry]:
+        """The legend's entries that tell the two runs apart, if there are two."""
+        data, ink = self.chart_data, self.view.colours.text
+        if data.other is None:
+            return []
+        if not data.is_compared:
+            return [LegendEntry(f"Faint: {data.other.name}", side_pen(B, ink, 2))]
+        names = enumerate((data.name, data.other.name))
+        return [LegendEntry(side_title(side, name), side_pen(side, ink, 2)) for side, name in names]
 
     def _note(self) -> str:
         """Say how many steps a point covers, if that is more than one."""

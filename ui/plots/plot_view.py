@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QTextOption,
     QTransform,
 )
+from shiboken6 import isValid
 
 from sandbox.analysis.charts.curves import Values, runs_of
 
@@ -51,6 +52,8 @@ class PlotView(pg.PlotWidget):
         self.for_file, self.box = for_file, self.getViewBox()
         self.font_size = self._usual_font_size = 12 if for_file else 11
         self.drawn: list[Any] = []
+        self.partner: PlotView | None = None  # shares each axis that the mouse cannot move
+        self._wanted: tuple[Range, Range] | None = None  # the ranges that its own items need
         self._style: tuple[theme.Theme, str, str, bool] | None = None
         self._y_title, self._tick_width = "", 0
         self.hideButtons()
@@ -93,7 +96,7 @@ class PlotView(pg.PlotWidget):
                 axis.setStyle(tickFont=theme.font(pixels))
             if self._style:
                 self._apply_style(*self._style)
-                self.set_ranges(*self.box.viewRange())
+                self._show_ranges(*self.box.viewRange())
 
     def _apply_style(self, colours: theme.Theme, x_title: str, y_title: str, log: bool) -> None:
         self.setBackground(colours.surface)
@@ -113,6 +116,16 @@ class PlotView(pg.PlotWidget):
 
     def set_ranges(self, x: Range, y: Range) -> None:
         """Set the axes' ranges. A logarithmic `y` is in powers of ten, as from `range_of`."""
+        self._wanted = x, y
+        if (partner := self.partner) and isValid(partner) and (theirs := partner._wanted):
+            both = zip((x, y), theirs, self.box.mouseEnabled(), strict=True)
+            shared = [None if is_free else _covering(a, b) for a, b, is_free in both]
+            x, y = shared[0] or x, shared[1] or y
+            their_x, their_y = partner.box.viewRange()
+            partner._show_ranges(shared[0] or their_x, shared[1] or their_y)
+        self._show_ranges(x, y)
+
+    def _show_ranges(self, x: Range, y: Range) -> None:
         self.box.setRange(xRange=x, yRange=y, padding=0)
         [(gap, ticks), *_] = self.y_axis.tickValues(*y, 400)
         labels = self.y_axis.tickStrings(ticks, 1, gap or 1) or ["0"]
@@ -233,6 +246,10 @@ class PlotView(pg.PlotWidget):
     def _clicked(self, click: Any) -> None:
         if not click.double():
             self.clicked.emit(self.box.mapSceneToView(click.scenePos()))
+
+
+def _covering(one: Range, other: Range) -> Range:
+    return min(one[0], other[0]), max(one[1], other[1])
 
 
 def polygon_of(x: Values, low: Values, high: Values) -> QPolygonF:

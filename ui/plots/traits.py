@@ -49,6 +49,10 @@ class TraitChart(Chart):
         if self.survey:
             self._draw(self.survey)
 
+    def redraw_paired(self) -> None:
+        if self.survey:
+            self.show_survey(self.survey, self.trait, self.step_name)
+
     def legend_clicked(self, title: str) -> None:
         if self.survey and title in self.survey.colours:
             self.chosen.emit(Species(title))
@@ -99,6 +103,7 @@ class Histogram(TraitChart):
         self.edges = np.array([0.0, 1.0])
         self.bars: dict[str, NDArray[Any]] = {}  # of the group, by species
         self.everyone = self.founders = np.zeros(1)
+        self._values = np.zeros(0)  # that its bins must cover
         self._dragged: GeneRange | None = None
         self.view.dragged.connect(self._drag)
         self.view.setCursor(Qt.CursorShape.CrossCursor)
@@ -128,7 +133,13 @@ class Histogram(TraitChart):
     def _prepare(self, survey: TraitSurvey) -> None:
         name, first = self.trait.name, survey.founders
         values, founders = survey.now[name], first.get(name, np.full(len(first["id"]), np.nan))
-        self.edges = edges = bin_edges(self.trait, values, founders)
+        self._values = np.concatenate([values, founders])
+        # Two futures' counts can be compared only in the same bins.
+        partner = self.partner if isinstance(self.partner, Histogram) else None
+        partner = partner if partner and partner.survey and partner.trait == self.trait else None
+        self.edges = edges = bin_edges(self.trait, self._values, (partner or self)._values)
+        if partner and not np.array_equal(partner.edges, edges):
+            partner.redraw_paired()
         self.everyone = np.histogram(values, edges)[0]
         self.founders = np.histogram(founders, edges, weights=first["weight"])[0]
         self.bars = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from sandbox.engine.follower import FuturePair
 from sandbox.engine.future_tree import FutureRow
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.metrics import Metric
@@ -28,6 +29,8 @@ class Frame:
     undo: str  # what Undo and Redo would do, in words; empty if nothing
     redo: str
     revision: int  # differs from the last frame's after an edit or a jump
+    other: "Frame | None" = None  # the same step of the future that is being compared with this
+    pair: FuturePair | None = None  # given with `other`
 
 
 def frame_of(timeline: Timeline) -> Frame:

@@ -19,6 +19,7 @@ from sandbox.kit.world import AnyWorld
 from sandbox.storage.document import Document
 
 from .background_jobs import BackgroundJobs, Cancelled, is_bug
+from .beside import Beside
 from .frame import Frame, frame_of
 from .future_commands import FutureCommands
 from .runner import Listener, Runner
@@ -75,6 +76,8 @@ class Session(QObject):
             lambda event: jobs.deliver(self._guarded(self._stopped, self._run_epoch), event),
             lambda error: jobs.deliver_error(self._guarded(self._crashed, self._run_epoch), error),
         )
+        self.beside = Beside(self, jobs)
+        self.listen(self.beside.keep_up)
         self._epoch = self._run_epoch = 0  # worlds opened so far, as counted by each thread
         self._holds = 0
         self._running_to = False
@@ -130,7 +133,7 @@ class Session(QObject):
 
         def fetch(timeline: Timeline) -> tuple[Frame, AnyOrigin, float]:
             began = perf_counter()
-            return frame_of(timeline), timeline.origin, perf_counter() - began
+            return self.beside.frame_of(timeline), timeline.origin, perf_counter() - began
 
         def show(fetched: tuple[Frame, AnyOrigin, float]) -> None:
             self.frame, self.origin, cost = fetched
@@ -241,6 +244,7 @@ class Session(QObject):
     def cancel(self) -> None:
         """Cancel the `travel` or `open` that is under way."""
         self._travel_id += 1
+        self.beside.cancel()
         self.working.emit("", 0)
 
     # Pace
@@ -284,6 +288,7 @@ class Session(QObject):
     def _switch_to(self, document: Document, frame: Frame) -> None:
         timeline = document.timeline
         self.pause()
+        self.beside.stop()
         self.leaving.emit()
         self._epoch = epoch = self._epoch + 1
         self.world, self.origin, self.frame = timeline.world, timeline.origin, frame

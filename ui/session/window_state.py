@@ -26,6 +26,20 @@ class Saved:
     is_work: bool = False  # the user made it, so a change counts as unsaved work
 
 
+class Mirror:
+    """Keeps one value the same in two parts of the window. Either of them may change it."""
+
+    def __init__(self, main: Saved, copy: Saved) -> None:
+        self._parts, self._value = (main, copy), copy.get()
+
+    def update(self) -> None:
+        for source, target in (self._parts, self._parts[::-1]):
+            if (value := source.get()) is not None and value != self._value:
+                self._value = value
+                target.set(value)
+                return
+
+
 class UsersWork(NamedTuple):
     """What a user has made beside the run. A change in it counts as unsaved work."""
 

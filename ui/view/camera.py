@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Annotated
 
 import msgspec
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QNativeGestureEvent, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
@@ -34,6 +34,8 @@ class Viewpoint(msgspec.Struct, frozen=True):
 
 
 class Camera(QGraphicsView):
+    moved = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self._home: QRectF | None = None
@@ -108,6 +110,15 @@ class Camera(QGraphicsView):
     def look_at(self, place: QPointF) -> None:
         self._at_home = False
         self.centerOn(place)
+
+    def match(self, other: "Camera") -> None:
+        """Show what another camera shows, or the whole scene if that one does."""
+        self._fitted, self._at_home = other._fitted, False
+        if not self._fitted:
+            self.setTransform(other.transform())
+            self.horizontalScrollBar().setValue(other.horizontalScrollBar().value())
+            self.verticalScrollBar().setValue(other.verticalScrollBar().value())
+        self._refit()
 
     @contextmanager
     def held_still(self) -> Iterator[None]:
@@ -191,3 +202,4 @@ class Camera(QGraphicsView):
             self._minimap.show_view(self.shown, self.visible)
             size = self.size() - self._minimap.size()
             self._minimap.move(size.width() - MARGIN, size.height() - MARGIN)
+            self.moved.emit()

@@ -22,7 +22,7 @@ FULL_SPEED_WAIT_PER_PAINT = 6  # a slow or busy computer draws less often, and r
 
 
 class FrameClock(QObject):
-    ticked = Signal()
+    ticked = Signal(float)  # the seconds since the last tick
     clip_begun = Signal(object)  # a Clip, or None when the animation ends
 
     def __init__(self, session: Session) -> None:
@@ -85,7 +85,7 @@ class FrameClock(QObject):
             self._waiting = True
             session.ask(_preview_step, self._previewed)
         self._scene.animate(seconds)
-        self.ticked.emit()
+        self.ticked.emit(seconds)
 
     def _fetched(self, cost: float) -> None:
         wait = WAIT_PER_COST * cost

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QProgressBar, QSizePolicy, QWidget
 
 from sandbox.catalog import InstalledWorld
 from sandbox.kit.report import Event
@@ -40,8 +40,13 @@ class WorldPane(QWidget):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._stage_bar = holding(column(self._steps, self._caption, margin=2, spacing=1))
         self._stage_bar.hide()
-        layout = column(self.briefing, self.notice, self._stage_bar, self.canvas, spacing=2)
-        layout.setStretchFactor(self.canvas, 1)
+        # A comparison adds two rows above the canvas, and a second canvas to its right.
+        self.worlds = QGridLayout(horizontalSpacing=4, verticalSpacing=3)
+        self.worlds.addWidget(self.canvas, 2, 0)
+        self.worlds.setRowStretch(2, 1)
+        self.worlds.setColumnStretch(0, 1)
+        layout = column(self.briefing, self.notice, self._stage_bar, self.worlds, spacing=2)
+        layout.setStretchFactor(self.worlds, 1)
         self.setLayout(layout)
 
         self._progress_text, self._progress_bar = label(wrap=True), QProgressBar(textVisible=False)

@@ -99,7 +99,7 @@ def _endings(one: Timeline, other: Timeline) -> list[str]:
 
 
 def _genes(world: AnyWorld, traits: Sequence[Trait], living: Sequence[Population]) -> str:
-    """Compare the means of the traits in use or, if there are none, the parts of the genomes."""
+    """Compare the means of the traits in use or, if there are few, the parts of the genomes."""
     if not all(len(each.ids) for each in living):
         return ""
     gaps = []
@@ -109,8 +109,12 @@ def _genes(world: AnyWorld, traits: Sequence[Trait], living: Sequence[Population
             one, other = (float(np.nanmean(column)) for column in columns)
             size = abs(one - other) / max(trait.high - trait.low, 1)
             gaps.append(Gap(trait.name, trait.title, one, other, size))
-    if gaps:
-        return _most("Mean genes", _ranked(gaps)) or "No gene's mean differs."
+    sentences = [_most("Mean genes", _ranked(gaps))]
+    sentences += [_part_sentence(world, living)] if len(gaps) < MOST_TOLD else []
+    return " ".join(filter(None, sentences)) or "The genes are alike, on average."
+
+
+def _part_sentence(world: AnyWorld, living: Sequence[Population]) -> str:
     one_shares, other_shares = (_part_shares(world, each) for each in living)
 
     def gap(part: tuple[int, str]) -> float:
@@ -118,7 +122,7 @@ def _genes(world: AnyWorld, traits: Sequence[Trait], living: Sequence[Population
 
     part = max(sorted(one_shares.keys() | other_shares.keys()), key=gap, default=None)
     if part is None or not gap(part):
-        return "No gene differs."
+        return ""
     place, text = part
     text = text if len(text) <= MAX_PART else f"{text[: MAX_PART - 1]}…"
     what = f"“{text}” as part {place:,} of the genome" if place else f"“{text}”"

@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta, structs
+from numpy.typing import NDArray
 
 from ...engine.origin import FileStruct, Step
 from ...util.text import counted
@@ -65,7 +66,7 @@ class Repeated(FileStruct, frozen=True):
         return Verdict(answer, f"On {on}, {what} {finding}.", " ".join([*self.notes, caution]))
 
 
-def _judged(one: np.ndarray, other: np.ndarray) -> tuple[str, str]:
+def _judged(one: NDArray[np.float64], other: NDArray[np.float64]) -> tuple[str, str]:
     gaps = one - other
     if not gaps.any():
         return "No difference.", "was the same in A as in B every time"
@@ -77,6 +78,7 @@ def _judged(one: np.ndarray, other: np.ndarray) -> tuple[str, str]:
     interval = "{:.0%} interval {} to {}".format(
         CONFIDENCE, *numbers_apart(size - margin, size + margin)
     )
+    finding = f"{means}: A is {way} by {number(size)}" if size else means
     if size > margin:
-        return "Not luck.", f"{means}: A is {way} by {number(size)} ({interval})"
-    return "It may be luck.", f"{means}: A is {way} by {number(size)}, but the {interval} includes 0"
+        return "Not luck.", f"{finding} ({interval})"
+    return "It may be luck.", f"{finding}, but the {interval} includes 0"

@@ -8,7 +8,7 @@ def number(value: float, digits: int = FEWEST_DIGITS) -> str:
     """Write a number with so many significant digits, but with all of its whole part."""
     is_whole = 10 ** (digits - 1) <= abs(value) < 1e15
     text = f"{value:,.0f}" if is_whole else f"{value + 0.0:,.{digits}g}"
-    return text.replace("-", "\N{MINUS SIGN}", value < 0)
+    return f"\N{MINUS SIGN}{text[1:]}" if value < 0 else text
 
 
 def numbers_apart(one: float, other: float) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from sandbox import SandboxError
@@ -67,6 +67,9 @@ class Comparing(QObject):
             checked=False,
         )
         self.action.setIconText("Compare")
+        command = tool_button(self.action)
+        command.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        plots.tabs.add_button(command, before=plots.enlarge_button)
         help = "Swap the sides. Only A can be inspected and changed"
         self.swap = action(self, "Swap", self._swap, help=help, icon="swap-horizontal")
         close = action(self, "Stop Comparing", session.beside.stop, icon="close")

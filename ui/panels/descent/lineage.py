@@ -365,8 +365,9 @@ class LineageDock(QWidget):
 
     def _delete_newborn(self) -> None:
         if self._visited:
-            message = "Deleted. Play on, and the new curves are drawn over the old."
-            self._context.what_if(Remove((self._visited.id,)), message)
+            session = self._session
+            message = "Deleted. Press Compare to see what difference that makes."
+            session.edit(Remove((self._visited.id,)), then=lambda _: session.show_status(message))
 
 
 def _through_a_mating(card: AncestorCard, mate_has_it: bool | None) -> str:

@@ -33,8 +33,9 @@ NEVER = 2**53  # a step that no run reaches
 
 class Story(QWidget):
     def __init__(
-        self, context: PanelContext, pausing: PauseRulesDialog, slider: TimelineSlider
+        self, context: PanelContext, pausing: PauseRulesDialog, slider: TimelineSlider | None
     ) -> None:
+        """Without a `slider` it is the story of a compared future, which only lists events."""
         super().__init__()
         self._context, self._session = context, context.session
         self._pausing, self._slider = pausing, slider
@@ -56,7 +57,9 @@ class Story(QWidget):
         side.setFixedWidth(max(side.sizeHint().width(), 190))
 
         # The timeline shows its marks whichever page is open.
-        self._live_query = LiveQuery(self._session, slider, self._read, self._show, every=1)
+        self._live_query = LiveQuery(
+            self._session, slider or self.kind, self._read, self._show, every=1
+        )
         self._session.listen(self._listen)
         self._session.pace_changed.connect(self._stop_waiting)
         self._session.frame_changed.connect(
@@ -65,7 +68,10 @@ class Story(QWidget):
         self.kind.activated.connect(self._list)
         self.rows.itemClicked.connect(self._go_to_item)
         on_return(self.rows, lambda: self._go_to_item(self.rows.currentItem()))
-        slider.mark_chosen.connect(self.go)
+        if slider:
+            slider.mark_chosen.connect(self.go)
+        for each in () if slider else buttons:
+            each.hide()
         pausing.changed.connect(self._count_rules)
 
     def show_scene(self, scene: WorldScene) -> None:
@@ -142,7 +148,8 @@ class Story(QWidget):
 
     def _show(self, entries: list[StoryEntry]) -> None:
         self._entries = entries
-        self._slider.show_marks([each.event for each in entries if each.major])
+        if self._slider:
+            self._slider.show_marks([each.event for each in entries if each.major])
         self._list()
 
     def _is_listed(self, entry: StoryEntry) -> bool:

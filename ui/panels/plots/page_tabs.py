@@ -45,8 +45,8 @@ class PageTabs(QTabWidget):
         self.bar.currentChanged.connect(lambda tab: self.setCurrentIndex(self._tabbed[tab]))
         self.more.menu().aboutToShow.connect(self._fill_menu)
 
-    def add_button(self, button: QWidget) -> None:
-        self._row.addWidget(button)
+    def add_button(self, button: QWidget, before: QWidget | None = None) -> None:
+        self._row.insertWidget(self._row.indexOf(before) if before else -1, button)
 
     def setTabVisible(self, index: int, visible: bool) -> None:
         super().setTabVisible(index, visible)
