@@ -48,11 +48,12 @@ def test_the_numbers_are_those_that_differ_most_for_their_range(world):
     timeline = forked(world, *samples_of(world).EDITS[:3], fork=end // 3, end=end)
     found, (one, other) = differences(*beside_first(timeline)), runs_of(timeline)
     genes = tuple(f"_{trait.name}" for trait in getattr(timeline.world, "traits", ()))
-    sizes = {}
+    plotted = {curve.metric for plot in timeline.world.plots for curve in plot.curves}
+    sizes, plotted = {}, plotted | {"creatures", "biots"}
     for metric in timeline.world.metrics:
         gap = abs(one.metrics[metric.name] - other.metrics[metric.name])
-        if gap > 0 and not metric.name.endswith(genes):
-            seen = np.r_[one.history[metric.name], other.history[metric.name]]
+        if gap > 0 and metric.name in plotted and not metric.name.endswith(genes):
+            seen = np.r_[0, one.history[metric.name], other.history[metric.name]]
             sizes[metric] = gap / (np.nanmax(seen) - np.nanmin(seen) + 10 * metric.whole)
     most = sorted(sizes, key=lambda metric: -sizes[metric])[:3]
     told = [(title, read(a), read(b)) for title, a, b in re.findall(GAP, found.sentences[1])]

@@ -9,10 +9,11 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QResizeEvent, QTransform
 
 from sandbox.analysis.charts import curves
 from sandbox.analysis.charts.curves import Values, range_of
+from sandbox.analysis.futures.wording import LETTERS
 from sandbox.engine.origin import Origin
 from sandbox.engine.run_log import EDIT, SCHEDULED
 from sandbox.errors import blaming
@@ -30,7 +31,7 @@ from .chart import Chart, Table
 from .figure import Figure, figure_of, run_title
 from .items import PlotDrawing, pen_of
 from .legend import LegendEntry, format_number
-from .sides import A, B, side_pen, side_title
+from .sides import A, B, side_pen
 
 TRACKED_PAGE = "Tracked"
 RUN_NAME, KEPT_NAME = "this run", "kept from before"
@@ -39,6 +40,7 @@ KEPT_KEY, KEPT_NAME_KEY = "what_if", "what_if_name"
 MIN_SPAN = 10  # steps
 MAX_MARK_LINES, MAX_MARK_LINES_IN_FILE = 10, 40  # with more marks, only edits get a line
 NEAR_PIXELS = 5
+NAMED_HEIGHT = 220  # px; a lower chart gives only the letters of two futures, and not their names
 GUIDE_COLOURS = theme.SERIES[2:4]
 DIMMED = 0.35  # the opacity of the other curves, while one is pointed at
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
@@ -213,6 +215,11 @@ class HistoryChart(Chart):
             [each.text for each in self._marks if abs(each.step - at.x()) <= near][-5:]
         )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        was_low, is_low = (size.height() < NAMED_HEIGHT for size in (event.oldSize(), event.size()))
+        if self.chart_data.is_compared and was_low != is_low:
+            self.draw()
+
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self._fill_legend()
@@ -293,8 +300,11 @@ class HistoryChart(Chart):
             return []
         if not data.is_compared:
             return [LegendEntry(f"Faint: {data.other.name}", side_pen(B, ink, 2))]
-        names = enumerate((data.name, data.other.name))
-        return [LegendEntry(side_title(side, name), side_pen(side, ink, 2)) for side, name in names]
+        has_room = self.for_file or self.height() >= NAMED_HEIGHT
+        return [
+            LegendEntry(f"Future {LETTERS[side]}", side_pen(side, ink, 2), name * has_room, name)
+            for side, name in enumerate((data.name, data.other.name))
+        ]
 
     def _note(self) -> str:
         """Say how many steps a point covers, if that is more than one."""

@@ -29,10 +29,6 @@ def side_pen(side: int, colour: str | QColor, width: float, dashed: bool = False
     return pen_of(faint, width, Style.DashDotLine if dashed else Style.DotLine)
 
 
-def side_title(side: int, name: str) -> str:
-    return f"{LETTERS[side]}: {name}"
-
-
 class Badge(QWidget):
     """A future's letter on its colour, with a sample of its line if that is wanted."""
 
@@ -60,7 +56,7 @@ class Spine(QWidget):
     def show_name(self, name: str) -> None:
         if name != self.name:
             self.name = name
-            self.setToolTip(tip(side_title(self._side, name)))
+            self.setToolTip(tip(name))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -55,9 +55,11 @@ def differences(one: Timeline, other: Timeline) -> Differences:
     traits = world.traits if isinstance(world, HasTraits) else ()
     of_genes = tuple(f"_{trait.name}" for trait in traits)
     numbers = [gap for gap in gaps if not gap.name.endswith(of_genes)]
+    plotted = _plotted(one)
+    numbers = [gap for gap in numbers if gap.name in plotted] or numbers
     sentences = [
         " ".join([*_endings(one, other), who_lives(one, other, living)]),
-        _most("Numbers", numbers) or "No number differs.",
+        _most("Numbers", numbers) or "The numbers are alike.",
         _genes(world, traits, living),
     ]
     measure = next((gap.name for gap in (*numbers, *gaps)), "")
@@ -68,17 +70,25 @@ def metric_gaps(one: Timeline, other: Timeline) -> list[Gap]:
     """List the metrics that differ now, the furthest apart first.
 
     A difference is measured against the range that the metric has covered in either future, as
-    the eye would measure it on a chart.
+    the eye would measure it on a chart whose axis begins at 0.
     """
     histories, gaps = (one.history, other.history), []
     for metric in one.simulation.metrics:
         columns = [metric_values(rows, metric.name) for rows in histories]
         first, second = (float(column[-1]) for column in columns)
         if first != second and np.isfinite([first, second]).all():
-            seen = np.concatenate(columns)
+            seen = np.concatenate([*columns, [0]])
             span = float(np.ptp(seen[np.isfinite(seen)])) + FEW * metric.whole
             gaps.append(Gap(metric.name, metric.title, first, second, abs(first - second) / span))
     return _ranked(gaps)
+
+
+def _plotted(timeline: Timeline) -> set[str]:
+    """Name the metrics that a user sees: the head count, the tracked groups, and the curves."""
+    world, plots = timeline.world, (*timeline.world.plots, *timeline.origin.briefing.plots)
+    head_count = [world.head_count] if isinstance(world, Ecosystem) else []
+    curves = (curve.metric for plot in plots for curve in plot.curves)
+    return {*head_count, *timeline.simulation.tracks, *curves}
 
 
 def _ranked(gaps: Iterable[Gap]) -> list[Gap]:

@@ -172,7 +172,7 @@ def test_every_page_shows_both_futures_and_exports_both(window, compare, tmp_pat
     until(lambda: plots.charts[0].chart_data.is_compared)
     entries = plots.charts[0].legend.entries
     assert entries[0].value == f"A {own[-1]:.0f}, B {first.metrics['grazers']}"
-    assert [each.title for each in entries[-2:]] == [f"A: {names[0]}", f"B: {FIRST}"]
+    assert {it.title: it.help for it in entries[-2:]} == {"Future A": names[0], "Future B": FIRST}
 
 
 def test_the_two_sides_share_their_axes_bins_colours_and_choices(window, compare):

@@ -62,7 +62,7 @@ class Comparing(QObject):
             "Co&mpare Futures",
             self._toggle,
             help="See this future beside another, with what differs and whether it is luck",
-            icon="compare-horizontal",
+            icon="compare",
             key="Ctrl+G",
             checked=False,
         )

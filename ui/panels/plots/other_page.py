@@ -23,24 +23,31 @@ class PagePair(QWidget):
         self._make: MakeCopy | None = None
         self._page: QWidget | None = None
         self.copy: QWidget | None = None
+        # A copy stays until the comparison ends, since its session's signals may still reach it.
+        self._copies: dict[QWidget, QWidget] = {}  # by page
         self._mirrors: list[Mirror] = []
         self.spines = Spine(A), Spine(B)
         self._row = row(self.spines[A], tabs, self.spines[B], spacing=3, stretch=1)
         self.setLayout(self._row)
         self._usual_policy = tabs.sizePolicy()
-        tabs.currentChanged.connect(self._replace_copy)
-        self._replace_copy()
+        tabs.currentChanged.connect(self._show_copy)
+        for spine in self.spines:
+            spine.hide()
 
     def compare(self, make: MakeCopy | None) -> None:
         """Show copies that `make` makes, or none."""
-        self._make, self._page = make, None
-        self._replace_copy()
+        for copy in self._copies.values():
+            pair_charts(copy, None)
+            copy.hide()
+            copy.deleteLater()
+        self._make, self._page, self._copies, self._mirrors = make, None, {}, []
+        self._show_copy()
 
     def keep_alike(self, names: tuple[str, str]) -> None:
         """Name the sides, and give the copy the page's choices, charts and axes."""
         for spine, name in zip(self.spines, names, strict=True):
             spine.show_name(name)
-        self._replace_copy()
+        self._show_copy()
         if self._page and self.copy:
             for mirror in self._mirrors:
                 mirror.update()
@@ -49,24 +56,22 @@ class PagePair(QWidget):
                 if chart.partner and chart.partner.isHidden() != chart.isHidden():
                     chart.partner.setHidden(chart.isHidden())
 
-    def _replace_copy(self) -> None:
-        page, tabs = self._tabs.currentWidget(), self._tabs
-        if page is self._page is not None:
+    def _show_copy(self) -> None:
+        page, ignored = self._tabs.currentWidget(), QSizePolicy.Policy.Ignored
+        if page is self._page:
             return
-        if self.copy:
-            pair_charts(self.copy, None)
-            self.copy.hide()
-            self.copy.deleteLater()
-        self._page, self._mirrors = page, []
-        self.copy = copy = self._make(page) if self._make and page else None
+        if page and page not in self._copies and self._make and (made := self._make(page)):
+            self._copies[page] = made
+            made.setSizePolicy(ignored, ignored)
+            self._row.addWidget(made, 1)
+            if hasattr(page, "saved") and hasattr(made, "saved"):
+                self._mirrors += map(Mirror, page.saved(), made.saved())
+        self._page, self.copy = page, self._copies.get(page)
+        for copy in self._copies.values():
+            copy.setVisible(copy is self.copy)
         for spine in self.spines:
-            spine.setVisible(copy is not None)
+            spine.setVisible(self.copy is not None)
         policy = QSizePolicy(self._usual_policy)
-        if copy:
-            ignored = QSizePolicy.Policy.Ignored
+        if self.copy:
             policy.setHorizontalPolicy(ignored)  # so that the two are equally wide
-            copy.setSizePolicy(ignored, ignored)
-            self._row.addWidget(copy, 1)
-            if hasattr(page, "saved") and hasattr(copy, "saved"):
-                self._mirrors = list(map(Mirror, page.saved(), copy.saved()))
-        tabs.setSizePolicy(policy)
+        self._tabs.setSizePolicy(policy)

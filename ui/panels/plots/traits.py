@@ -23,7 +23,8 @@ from ...session.window_state import Saved
 from .group_chooser import MAX_CHOICES, GroupChooser, chip
 
 PAGE = "Traits"
-GENE_BUTTONS = 5  # any further genes are in a menu
+GENE_BUTTONS, NARROW_GENE_BUTTONS = 5, 2  # any further genes are in a menu
+NARROW = 720  # px, as when the page stands beside that of another future
 KEYED_HEIGHT = 260  # px; a shorter page names species only in tooltips
 
 
@@ -59,7 +60,7 @@ class TraitsPage(QWidget):
         self.survey: TraitSurvey | None = None
         self.gene = self.other = ""
         self.gene_buttons: dict[str, QToolButton] = {}
-        self._offered: list[str] = []  # the genes of the buttons and the menus
+        self._offered: tuple[list[str], int] = [], 0  # the genes, and how many have a button
         self.histogram, self.history, self.scatter = Histogram(), TraitHistory(), TraitScatter()
         self.charts: tuple[TraitChart, ...] = (self.histogram, self.history, self.scatter)
         self._genes = row(spacing=0)
@@ -82,7 +83,7 @@ class TraitsPage(QWidget):
         )
         choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         charts = row(*self.charts, spacing=2)
-        for index, stretch in enumerate((3, 4, 2)):
+        for index, stretch in enumerate((6, 8, 5)):
             charts.setStretch(index, stretch)
         top = row(choices, self._against, stretch=0)
         self.setLayout(column(top, charts, self._key, margin=1, spacing=1))
@@ -141,25 +142,29 @@ class TraitsPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._key.setVisible(self.height() > KEYED_HEIGHT)
+        if (event.oldSize().width() < NARROW) != (self.width() < NARROW):
+            self._show(self.survey)
 
     def _show_choices(self, found: TraitSurvey, trait: Trait) -> None:
-        if self._offered != (names := [each.name for each in found.traits]):
-            self._offered = names
+        names = [each.name for each in found.traits]
+        buttons = NARROW_GENE_BUTTONS if self.width() < NARROW else GENE_BUTTONS
+        if self._offered != (names, buttons):
+            self._offered = names, buttons
             clear(self._genes)
             self._against.menu().clear()
             self.more_genes.menu().clear()
             self.gene_buttons = {}
-            for each in found.traits[:GENE_BUTTONS]:
+            for each in found.traits[:buttons]:
                 button = chip(each.title, each.meaning, partial(self.show_gene, each.name))
                 self._genes.addWidget(self.gene_buttons.setdefault(each.name, button))
-            for each in found.traits[GENE_BUTTONS:]:
+            for each in found.traits[buttons:]:
                 self.more_genes.menu().addAction(each.title, partial(self.show_gene, each.name))
             for each in found.traits:
                 self._against.menu().addAction(each.title, partial(self.show_against, each.name))
         for name, button in self.gene_buttons.items():
             button.setChecked(name == trait.name)
         is_in_menu = trait.name not in self.gene_buttons
-        self.more_genes.setVisible(len(names) > GENE_BUTTONS)
+        self.more_genes.setVisible(len(names) > buttons)
         self.more_genes.setChecked(is_in_menu)
         self.more_genes.setText(f"{trait.title if is_in_menu else 'Other'} ▾")
         self._against.setText(f"Against {self.scatter.other.title.lower()} ▾")
