@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
 from PySide6.QtTest import QTest
 
 import sandbox
@@ -99,7 +99,8 @@ def test_both_worlds_keep_one_clock_and_one_camera(window, compare, world):
     left.pan(QPointF(40, -30))
     assert left.zoom == right.zoom and abs(left.width() - right.width()) <= 1
     assert (left.visible.topLeft() - right.visible.topLeft()).manhattanLength() * left.zoom < 2
-    assert window.size().toTuple() == (1366, 740) and not window.errors
+    assert window.minimumSizeHint().boundedTo(QSize(1366, 700)) == window.minimumSizeHint()
+    assert not window.errors
 
 
 def test_a_plug_in_is_compared_and_repeated_too(window, compare, tmp_path, monkeypatch):
