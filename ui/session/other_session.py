@@ -67,6 +67,7 @@ class OtherSession(Session):
         then: Then[list[int]] = None,
         failed: Failed = None,
         checked: bool = True,
+        name: str = "",
     ) -> None:
         (failed or self.report)(SandboxError(ONLY_SHOWN))
 

@@ -184,15 +184,16 @@ class Session(QObject):
         then: Then[list[int]] = None,
         failed: Failed = None,
         checked: bool = True,
+        name: str = "",
     ) -> None:
         """Make the edits as one edit group.
 
         `then` is given the ids of the individuals they added. Unless `checked` is false,
-        `check_edits` may refuse them.
+        `check_edits` may refuse them. `name` is what the group is called, if it has a name.
         """
 
         def make(timeline: Timeline) -> list[int]:
-            step_result = timeline.edit(*edits)
+            step_result = timeline.edit(*edits, name=name)
             self.runner.tell(step_result)
             return [id for report in step_result.reports for id in report.births["id"].tolist()]
 

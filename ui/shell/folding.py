@@ -19,6 +19,7 @@ from ..view.canvas import Canvas
 from ..view.scene import WorldScene
 
 ROOMY_HEIGHT = 900  # in a lower window, the plots start folded unless a field has the whole width
+ROOMY_WIDTH = 1_800  # for two worlds and a dock
 UNLIMITED = (1 << 24) - 1  # Qt's greatest widget size
 PAGE_HEIGHT = 100  # a folded page is cut off but keeps this height, so that it can be exported
 
@@ -41,7 +42,8 @@ class Folding(QObject):
         super().__init__(window)
         self._window, self._session, self._docking, self._canvas = window, session, docking, canvas
         self._palette, self._plots, self._inspector = palette, plots, inspector
-        self._plots_folded = False
+        self._parameters = parameters
+        self._plots_folded = self._gave_room = False
         self._parts: dict[QWidget, QAction] = {}
         for part, text, icon, help in (
             (palette, "&Palette", "shape-plus-outline", "Things to add to the world"),
@@ -57,7 +59,6 @@ class Folding(QObject):
         plots.tabs.bar.tabBarClicked.connect(self._unfold_plots)
         plots.tabs.currentChanged.connect(self._unfold_plots)
         plots.enlarger.action.triggered.connect(self._unfold_plots)
-        plots.ghost_action.triggered.connect(self._unfold_plots)
         plots.timeline.height_changed.connect(self._fit_plots)
         canvas.viewport().installEventFilter(self)
 
@@ -91,6 +92,18 @@ class Folding(QObject):
             self._docking.reveal(part)
             if layout := self._window.layout():
                 layout.activate()
+
+    def make_room(self) -> None:
+        """Show the plots, and fold the sides away unless the window has room for two worlds."""
+        self._unfold_plots()
+        is_narrow = self._window.width() < ROOMY_WIDTH
+        self._gave_room = is_narrow and self._docking.is_open(RIGHT)
+        for part in (self._parameters, self._inspector) if is_narrow else ():
+            self._docking.fold(part)
+
+    def take_room_back(self) -> None:
+        if self._gave_room:
+            self._docking.unfold(RIGHT)
 
     def reset(self) -> None:
         self._docking.reset()
@@ -143,7 +156,7 @@ class Folding(QObject):
     def _fit_plots(self) -> None:
         """Keep folded plots as high as their tabs and the timeline, which grows with its lanes."""
         plots = self._plots
-        if inner := plots.tabs.parentWidget():
+        for inner in filter(None, (plots.pages, plots.pages.parentWidget())):
             if layout := inner.layout():
                 layout.activate()
             inner.updateGeometry()

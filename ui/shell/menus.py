@@ -99,7 +99,7 @@ class Menus:
         menu.addMenu("Designe&r").addActions(panels.designer.commands)
         menu.addMenu("&Library").addActions(panels.library_dock.commands)
 
-    def fill_world(self, restart: Callable[..., None], ghost: QAction, futures: QMenu) -> None:
+    def fill_world(self, restart: Callable[..., None], compare: QAction, futures: QMenu) -> None:
         story, controls, menu = self._panels.story, self._controls, self.world
         menu.addActions([controls.play, controls.step, controls.run_to, story.until])
         menu.addActions([controls.faster, controls.slower])
@@ -110,7 +110,7 @@ class Menus:
         add("&Restart", same, help=help, icon="restart", key="Ctrl+R")
         add("Restart with a &New Seed", other, icon="dice-5-outline", key="Ctrl+Shift+R")
         menu.addMenu(futures)
-        menu.addActions([ghost, story.onward, story.rules])
+        menu.addActions([compare, story.onward, story.rules])
 
     def fill_view(self, world_pane: WorldPane, docking: Docking, folding: Folding) -> None:
         canvas, menu, add = world_pane.canvas, self.view, _adding_to(self.view)

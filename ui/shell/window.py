@@ -19,6 +19,7 @@ from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
 from ..common.drag_data import DragData, drag_data_of
 from ..export.menu import Exports
 from ..lab.menu import Lab
+from ..panels.comparing.comparing import Comparing
 from ..panels.inspector import Inspector
 from ..panels.panels import Panels
 from ..panels.plots.plots import Plots
@@ -63,6 +64,9 @@ class Window(QMainWindow):
         self.parameters = Parameters(session)
         self.plots = Plots(session)
         self.panels = Panels(self, session, self.world_pane.canvas, self.plots)
+        self.comparing = Comparing(
+            self, session, self.world_pane, self.controls, self.plots, self.panels.copy_page
+        )
         self.lab = Lab(self, session, self.documents.after_confirming)
         self._palette = QScrollArea(widgetResizable=True)
 
@@ -118,6 +122,7 @@ class Window(QMainWindow):
             status,
             self.menus,
             self.panels,
+            self.comparing,
         ):
             self.scene_changed.connect(part.show_scene)
         self.scene_changed.connect(self.help.refill)
@@ -128,6 +133,7 @@ class Window(QMainWindow):
             self.world_pane.canvas,
             self.panels.pause_rules_dialog,
             self.lessons.player,
+            self.comparing,
         ):
             self.state.add(owner.saved())
         self._connect()
@@ -196,6 +202,7 @@ class Window(QMainWindow):
         if not self._closing:
             self._closing = True
             self.projector.action.setChecked(False)
+            self.session.beside.stop()
             self.docking.remember()
             self.panels.designer.remember()
             self.session.close()
@@ -215,7 +222,7 @@ class Window(QMainWindow):
         menus = Menus(self, session, self.controls, self.panels)
         menus.fill_file(documents, self._exports.commands)
         menus.fill_edit(self.inspector)
-        menus.fill_world(self.restart, self.plots.ghost_action, self.plots.futures)
+        menus.fill_world(self.restart, self.comparing.action, self.plots.futures)
         menus.fill_view(self.world_pane, self.docking, self.folding)
         menus.view.addSeparator()
         menus.view.addActions([self.projector.action, self.projector.next_chart])
@@ -244,7 +251,9 @@ class Window(QMainWindow):
         self.controls.tool_chosen.connect(canvas.use)
         self.parameters.restarting.connect(self.restart)
         self.panels.reveal_requested.connect(self.folding.reveal)
-        self.panels.what_if_made.connect(lambda: self.folding.reveal(self.plots))
+        self.comparing.begun.connect(self.folding.make_room)
+        self.comparing.ended.connect(self.folding.take_room_back)
+        self.frame_clock.ticked.connect(self.comparing.tick)
         canvas.file_dropped.connect(self._take_later)
 
     def _take_later(self, path: Path, place: QPointF | None) -> None:

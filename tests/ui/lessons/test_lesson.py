@@ -58,7 +58,6 @@ def test_a_lesson_is_taken_handed_in_and_collected(window, take, tmp_path, monke
     panel.next.click()
     do_step(panel, player)
     assert (session.frame.step, session.frame.params.selection) == (60, False)
-    assert window.plots.ghost_action.isChecked()
     assert window.documents.modified
     assert window.hints.notice.isHidden()
     figures = []

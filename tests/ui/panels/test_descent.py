@@ -102,11 +102,11 @@ def test_from_the_commonest_genotype_to_a_future_without_its_rule(panels, show, 
     until(lambda: session.frame.edited)
     assert birth.individual.id not in living(session)
     run_to(session, 3_000)
-    plots = panels.window.plots
-    until(lambda: plots.charts[0].chart_data.ghost and plots.charts[0].chart_data.last == 3_000)
-    assert plots.charts[0].chart_data.ghost.steps[-1] == 3_000
-    assert digest(session) != first_future
+    comparing = panels.window.comparing
     until(lambda: dock.ancestry[-1].id == birth.individual.id)
+    comparing.action.trigger()
+    until(lambda: comparing.other)
+    assert digest(comparing.other.session) == first_future != digest(session)
 
 
 def test_the_muller_plot_follows_a_rewind_and_is_only_where_there_is_a_census(panels, show):

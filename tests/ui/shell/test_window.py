@@ -132,18 +132,20 @@ def test_a_palette_is_gone_before_the_next_world_has_a_frame(window, show, name,
     assert there == [False]
 
 
-def test_a_new_world_keeps_no_curve_ghost_or_selection_of_the_last(window, show):
+def test_a_new_world_keeps_no_curve_comparison_or_selection_of_the_last(window, show):
     session = show("biots")
     session.edit(Track("<b>line</b>", individual=living(session)[0]))
     run_to(session, 50)
     session.selection.select(living(session)[0])
     window.plots.tabs.setCurrentIndex(0)  # a new count brings up My creatures
-    window.plots.ghost_action.setChecked(True)
-    until(lambda: window.inspector.inspection and window.plots.charts[0].chart_data.ghost)
+    until(lambda: window.inspector.inspection)
+    asked(session, lambda timeline: timeline.add_future(timeline.origin, "Other"))
+    window.comparing.compare_with("Other")
+    until(lambda: window.plots.charts[0].chart_data.other)
     show("biots", seed=2)
     until(lambda: window.plots.charts[0].chart_data.rows)
     chart_data = window.plots.charts[0].chart_data
-    assert (chart_data.rows.steps.tolist(), chart_data.ghost) == ([0], None)
+    assert (chart_data.rows.steps.tolist(), chart_data.other) == ([0], None)
     assert "<b>line</b>" not in chart_data.rows.names
     assert (session.selection.id, window.inspector.inspection) == (None, None)
 

@@ -56,12 +56,9 @@ def rules(window):
 
 
 @pytest.mark.parametrize("name", LISTINGS)
-def test_a_save_keeps_the_view_the_rules_and_the_what_if_curves(window, show, reopen, path, name):
+def test_a_save_keeps_the_view_and_the_rules(window, show, reopen, path, name):
     session, canvas, plots = show(name), window.world_pane.canvas, window.plots
     run_to(session, 3)
-    plots.ghost_action.setChecked(True)
-    until(lambda: plots.charts[0].chart_data.ghost)
-    ghost = plots.charts[0].chart_data.ghost
     session.seek(1)
     pause_when(window, session.frame.described[0].name, 12.5)
     id = asked(session, lambda timeline: int(timeline.simulation.living()[0]))
@@ -83,10 +80,6 @@ def test_a_save_keeps_the_view_the_rules_and_the_what_if_curves(window, show, re
     assert (canvas.visible.center() - middle).manhattanLength() * zoom < 4
     assert [switch.isChecked() for switch in window.controls.overlays.actions()] == shown
     assert plots.tabs.currentWidget() is window.panels.story
-    plots.tabs.setCurrentIndex(plots.tabs.indexOf(plots.population) + 1)
-    until(lambda: plots.charts[0].chart_data.ghost)
-    np.testing.assert_equal(plots.charts[0].chart_data.ghost.columns(), ghost.columns())
-    assert plots.ghost_action.isChecked()
     assert (window.errors, window.documents.modified) == ([], False)
     assert sandbox.start(path).digest == state
 
@@ -136,6 +129,7 @@ MISTAKES = [
     {"what_if": {"step": [2, 1]}, "pause_rules": [{}], "selection": -1, "show": []},
     {"what_if": {"step": [1], "best": []}, "pause_rules": [{"event": "x"}], "next_restart": [1]},
     {"what_if": {}, "pause_rules": [{"appears": ""}], "next_restart": {"width": -1}},
+    {"compared_with": "Nowhere", "luck": [{"keys": ["", ""], "step": 1, "values": {}}]},
 ]
 
 

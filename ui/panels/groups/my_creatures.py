@@ -13,7 +13,7 @@ from sandbox.util.text import percent
 
 from ...common import theme
 from ...common.widgets import button, clear, column, label, row, tip
-from ...plots.figure import Figure
+from ...plots.figure import WIDTH, Figure, on_white
 from ...plots.history import ChartData, HistoryChart, history_figure
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
@@ -22,6 +22,7 @@ from ..widgets import line, on_return, table
 PAGE = "My creatures"
 NAME, ALIVE, SHARE, FATE = range(4)
 MAX_CHANGES = 3
+NO_GROUPS = "No group is tracked in this future."
 ABOUT = """Click a group to highlight it.
 A family's members are its founders and their descendants, through either parent. Its share is \
 that of the ancestry of the living: a child of one member and one outsider counts half as much as \
@@ -66,7 +67,10 @@ class MyCreatures(QWidget):
         session = self._session
 
         def draw(answer: tuple[list[GroupSummary], Charts]) -> None:
-            then(history_figure(session.world, session.frame.seed, answer[1]))
+            if charts := answer[1]:
+                then(history_figure(session.world, session.frame.seed, charts))
+            else:
+                then(Figure(PAGE, on_white([label(NO_GROUPS)], WIDTH), dict))
 
         session.ask(_look_up, draw)
 
@@ -97,7 +101,7 @@ class MyCreatures(QWidget):
         self._describe()
 
     def _describe(self) -> None:
-        group, text = self.group, ""
+        group, text = self.group, "" if self.groups else NO_GROUPS
         self.follow.setEnabled(bool(group and group.typical))
         self.compare.setEnabled(bool(group and group.typical and group.design))
         if group and group.typical and group.design:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox import SandboxError
@@ -15,23 +15,24 @@ from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.metrics import Plot
 from sandbox.kit.traits import HasTraits
-from sandbox.records.columns import Columns, columns_of, metric_values, rows_of
+from sandbox.records.columns import Columns, metric_values, rows_of
 from sandbox.records.history import MetricRows
-from sandbox.storage.savefile import MAX_WINDOW
 
-from ...common.widgets import action, column, holding, literal, row, tool_button
+from ...common.widgets import column, holding, literal, row, tool_button
 from ...plots.chart import Chart, Table
 from ...plots.figure import Exportable, Figure
 from ...plots.history import (
-    GHOST_KEY,
-    GHOST_NAME,
-    GHOST_NAME_KEY,
+    KEPT_KEY,
+    KEPT_NAME,
+    KEPT_NAME_KEY,
     ChartData,
     HistoryChart,
+    OtherRun,
     history_figure,
     plots_of,
 )
 from ...plots.plot_view import AXIS_WIDTH
+from ...plots.sides import both_figures
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
@@ -42,13 +43,12 @@ from ..futures.menu import FuturesMenu
 from .enlarger import Enlarger
 from .genetics import PAGE as GENETICS_PAGE
 from .genetics import GeneticsPage
+from .other_page import PagePair
 from .page_tabs import PageTabs
 from .population import PAGE as POPULATION_PAGE
 from .population import PopulationPage
 from .traits import PAGE as TRAITS_PAGE
 from .traits import TraitsPage
-
-MAX_GHOST_VALUES = MAX_WINDOW // 32  # a number takes at most 25 bytes
 
 Hidden = dict[str, set[str]]  # the titles of hidden curves, by "page/axis"
 
@@ -84,9 +84,8 @@ class Plots(QWidget):
         self._scene: WorldScene | None = None
         self._plots: list[Plot] = []
         self._pages: list[_Page] = []
-        self._ghost: MetricRows | None = None
-        self._ghost_columns: Columns | None = None
-        self._ghost_name: str | None = None  # of a lesson's run
+        self._kept: tuple[Columns, MetricRows] | None = None  # an earlier run, from a save
+        self._kept_name: str | None = None
         self._hidden: Hidden = defaultdict(set)
         self._guides: dict[str, float] = {}
         self.tabs = PageTabs()
@@ -100,36 +99,25 @@ class Plots(QWidget):
         self.population.hide()
         self.futures = FuturesMenu(session, self)
         self.tabs.add_button(self.futures.button)
-        self.ghost_action = action(
-            self,
-            "Keep Curves as a &Ghost",
-            self._keep_ghost,
-            help="Keep these curves. Then rewind, change one thing, and see the new ones over them",
-            icon="ghost-outline",
-            key="Ctrl+G",
-            checked=False,
-        )
-        self.ghost_action.setIconText("What if")
-        what_if = tool_button(self.ghost_action)
-        what_if.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.tabs.add_button(what_if)
+        self.pages = PagePair(self.tabs)
         self.timeline = TimelineSlider(session, self.futures)
         under = row(self.timeline, self.timeline.scroll_bar, spacing=0)
         under.setContentsMargins(AXIS_WIDTH - HANDLE // 2, 0, 2, 0)
-        content = holding(column(self.tabs.header, self.tabs, under, spacing=1))
+        content = holding(column(self.tabs.header, self.pages, under, spacing=1))
         self.enlarger = Enlarger(self, content)
         # Empty charts mean nothing, so they wait for the first world. The dock keeps its size.
         self._content, policy = content, content.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         content.setSizePolicy(policy)
         content.hide()
-        self.tabs.add_button(tool_button(self.enlarger.action))
+        self.enlarge_button = tool_button(self.enlarger.action)
+        self.tabs.add_button(self.enlarge_button)
         self.tabs.currentChanged.connect(self.enlarger.show_all)
         self.tabs.currentChanged.connect(self._drop_half)
         self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tabs.customContextMenuRequested.connect(self._offer_to_enlarge)
 
-        self._live_query = LiveQuery(session, content, _chart_data, self._show, every=0.3)
+        self._live_query = LiveQuery(session, content, self._chart_data, self._show, every=0.3)
         self.tabs.currentChanged.connect(self._live_query.again)
         timer = QTimer(self, interval=300)  # a scene may find its guides at any time
         timer.timeout.connect(self._check_guides)
@@ -144,7 +132,7 @@ class Plots(QWidget):
     def show_scene(self, scene: WorldScene) -> None:
         self._scene, self._plots = scene, []
         self._content.show()
-        self.ghost_action.setChecked(False)
+        self._kept = self._kept_name = None
         self._hidden.clear()
         self.enlarger.action.setChecked(False)
         world = self._session.world
@@ -162,6 +150,7 @@ class Plots(QWidget):
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
         """Make a figure of the page that is showing."""
         session, page = self._session, self.tabs.currentWidget()
+        copy, pair = self.pages.copy, session.frame.pair
         charts = [chart for chart in self.charts if chart not in self.enlarger.left_out]
         title = self.tabs.tabText(self.tabs.currentIndex())
 
@@ -176,7 +165,11 @@ class Plots(QWidget):
             raise SandboxError(f"{title} exports as PNG or SVG")
 
         if charts:
-            session.ask(_chart_data, draw)  # a hidden dock's charts are out of date
+            session.ask(self._chart_data, draw)  # a hidden dock's charts are out of date
+        elif isinstance(page, Exportable) and isinstance(copy, Exportable) and pair:
+            page.ask_figure(
+                lambda one: copy.ask_figure(lambda two: then(both_figures(pair.names, (one, two))))
+            )
         elif isinstance(page, Exportable):
             page.ask_figure(then)
         else:
@@ -184,8 +177,8 @@ class Plots(QWidget):
 
     def saved(self) -> list[Saved]:
         return [
-            Saved(GHOST_KEY, Columns, lambda: self._ghost_columns, self._load_ghost, is_work=True),
-            Saved(GHOST_NAME_KEY, str, lambda: self._ghost_name, self._name_ghost),
+            Saved(KEPT_KEY, Columns, lambda: self._kept and self._kept[0], self._keep_curves),
+            Saved(KEPT_NAME_KEY, str, lambda: self._kept_name, self._name_kept_curves),
             Saved("plot", str, lambda: self.tabs.tabText(self.tabs.currentIndex()), self.show_page),
             Saved("hidden_curves", dict[str, list[str]], self._hidden_curves, self._hide_curves),
             *self.traits.saved(),
@@ -241,11 +234,6 @@ class Plots(QWidget):
             self._hidden[chart].update(titles)
         self._live_query.again()
 
-    def show_curves(self) -> None:
-        """Show the first page of line charts, which is where What if draws."""
-        for page in self._pages[:1]:
-            self.tabs.setCurrentWidget(page)
-
     def page_titles(self) -> list[str]:
         return [self.tabs.tabText(at).replace("&&", "&") for at in range(self.tabs.count())]
 
@@ -284,8 +272,10 @@ class Plots(QWidget):
         if self._scene is None:
             return
         self._build()
+        other = chart_data.other if chart_data.is_compared else None
+        runs = [chart_data.rows, other.rows] if other else [chart_data.rows]
         for page in self._pages:
-            wanted = page is self.tabs.currentWidget() or page.has_values(chart_data.rows)
+            wanted = page is self.tabs.currentWidget() or any(map(page.has_values, runs))
             if wanted != self.tabs.isTabVisible(index := self.tabs.indexOf(page)):
                 self.tabs.setTabVisible(index, wanted)
         for chart in self.charts:
@@ -294,53 +284,30 @@ class Plots(QWidget):
                 chart.setVisible(not chart.is_empty or chart is self.charts[0])
 
     def _complete(self, plot: Plot, data: ChartData) -> ChartData:
-        """Add the ghost curves, the scene's shading and, for the world's first plot, its guides."""
+        """Add the scene's shading and, for the world's first plot, its guides."""
         assert self._scene
         guides = dict(self._scene.guides) if plot is self._session.world.plots[0] else {}
-        return replace(
-            data,
-            ghost=self._ghost,
-            ghost_name=self._ghost_name or GHOST_NAME,
-            shades=self._scene.shades,
-            guides=guides,
-        )
+        return replace(data, shades=self._scene.shades, guides=guides)
 
     def _check_guides(self) -> None:
         if self._scene and self._scene.guides != self._guides:
             self._guides = dict(self._scene.guides)
             self._live_query.again()
 
-    def _keep_ghost(self) -> None:
-        if self.ghost_action.isChecked():
-            self._session.ask(_whole_history, self._set_ghost)
-            if self.tabs.currentWidget() is self.population:  # it has no curves
-                self.show_curves()
-            self._session.show_status("The curves are kept. Rewind, change one thing, and play on.")
-        else:
-            self._set_ghost(None)
+    def _chart_data(self, timeline: Timeline) -> ChartData:
+        """Gather the run's curves, with those of the compared future or else of an earlier run."""
+        data = ChartData(timeline.history, timeline.end.step, timeline.events)
+        if other := self._session.beside.cursor(timeline):
+            compared = OtherRun(other.future.name, other.history)
+            return replace(data, other=compared, name=timeline.future.name, is_compared=True)
+        if kept := self._kept:
+            return replace(data, other=OtherRun(self._kept_name or KEPT_NAME, kept[1]))
+        return data
 
-    def _load_ghost(self, columns: Columns) -> None:
-        self._set_ghost(rows_of(columns))
-        with QSignalBlocker(self.ghost_action):
-            self.ghost_action.setChecked(True)
-
-    def _name_ghost(self, name: str) -> None:
-        self._ghost_name = name
+    def _keep_curves(self, columns: Columns) -> None:
+        self._kept = columns, rows_of(columns)
         self._live_query.again()
 
-    def _set_ghost(self, rows: MetricRows | None) -> None:
-        self._ghost, self._ghost_columns, self._ghost_name = rows, None, None
-        if rows:  # a long history is thinned, so that it always fits in a save
-            self._ghost_columns = columns_of(rows, MAX_GHOST_VALUES // (len(rows.names) + 1))
+    def _name_kept_curves(self, name: str) -> None:
+        self._kept_name = name
         self._live_query.again()
-
-
-def _chart_data(timeline: Timeline) -> ChartData:
-    return ChartData(timeline.history, timeline.end.step, timeline.events)
-
-
-def _whole_history(timeline: Timeline) -> MetricRows:
-    """The run's metrics up to its latest step, even if it has been rewound."""
-    rows = timeline.run_log.history.rows
-    ahead = rows.where(rows.steps <= timeline.end.step)
-    return ahead if ahead.steps[-1] > timeline.step else timeline.history
