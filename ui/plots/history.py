@@ -252,7 +252,7 @@ class HistoryChart(Chart):
     def _pen(self, curve: Curve, side: int = A) -> QPen:
         pointed = self.legend.pointed
         bold = pointed == self._title(curve)
-        is_curve = pointed in map(self._title, self._visible())
+        is_curve = pointed in [self._title(each) for each in self._visible()]
         colour = theme.faded(curve.colour, DIMMED if is_curve and not bold else 1)
         return side_pen(side, colour, 3 if bold else 1.6, curve.dashed)
 

@@ -1,21 +1,32 @@
 """The future that is compared with the open one. It is kept at the run's step."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from sandbox.engine.follower import Follower
 from sandbox.engine.timeline import StepResult, Timeline
 
 from .background_jobs import BackgroundJobs, Cancelled
 from .frame import Frame, frame_of
-
-if TYPE_CHECKING:
-    from .session import Session
+from .runner import Runner
 
 QUIET_SECONDS = 0.2  # catching up for longer than this shows its progress, and can be cancelled
+
+
+class Host(Protocol):
+    """What it needs of the `Session`."""
+
+    runner: Runner
+
+    @property
+    def working(self) -> SignalInstance: ...
+    def ask(self, job: Callable[[Timeline], Any], then: Any = None) -> None: ...
+    def refresh(self) -> None: ...
+    def report(self, error: Exception) -> None: ...
 
 
 class Beside(QObject):
@@ -23,8 +34,8 @@ class Beside(QObject):
 
     stopped = Signal()
 
-    def __init__(self, session: "Session", jobs: BackgroundJobs) -> None:
-        super().__init__(session)
+    def __init__(self, session: Host, jobs: BackgroundJobs) -> None:
+        super().__init__(jobs)
         self._session, self._jobs = session, jobs
         self._follower: Follower | None = None
         self._is_catching_up = False

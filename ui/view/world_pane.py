@@ -41,7 +41,8 @@ class WorldPane(QWidget):
         self._stage_bar = holding(column(self._steps, self._caption, margin=2, spacing=1))
         self._stage_bar.hide()
         # A comparison adds two rows above the canvas, and a second canvas to its right.
-        self.worlds = QGridLayout(horizontalSpacing=4, verticalSpacing=3)
+        self.worlds = QGridLayout()
+        self.worlds.setSpacing(4)
         self.worlds.addWidget(self.canvas, 2, 0)
         self.worlds.setRowStretch(2, 1)
         self.worlds.setColumnStretch(0, 1)
