@@ -25,6 +25,7 @@ from .colourings import categories
 from .creature_cache import CreatureCache
 from .look import GRAZER, GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
 from .motion import BITE_TURNS, IslandsMotion
+from .showers import draw_showers
 from .symbols import BURST, BURST_COLOUR, COUNTER, HALO, RIM, WAKE, hue_colours, symbols
 from .terrain import CELL, DEEP_SEA, Land, Terrain
 from .thematic_maps import ThematicMap
@@ -73,6 +74,7 @@ class IslandsRenderer(FieldRenderer[View]):
         self.names = True  # whether the islands are named
         self.ground_complete = True  # or a rougher picture stood in for some of it
         self.season_warmth = view.season_warmth
+        self.shows_showers = True
         self._geography = view.geography
         self._terrain = Terrain(_land_of(view.geography))
         self._painted: tuple[View, object, QImage] | None = None
@@ -144,14 +146,14 @@ class IslandsRenderer(FieldRenderer[View]):
 
     def _ground(self, part: QRectF, size: QSize, exact: bool) -> QImage:
         """Paint the ground, or reuse the last picture if it is of the same turn and place."""
-        key = (part, size, self.season_warmth, self._maps_shown)
+        key = (part, size, self.season_warmth, self.shows_showers, self._maps_shown)
         if self._painted is None or self._painted[0] is not self.view or self._painted[1] != key:
             picture, scale = QImage(size, QImage.Format.Format_RGB32), size.width() / part.width()
             picture.fill(DEEP_SEA)
             with QPainter(picture) as painter:
                 painter.scale(scale, scale)
                 painter.translate(-part.topLeft())
-                now = self.view.grazed, self.season_warmth
+                now = _bareness(self.view), self.season_warmth
                 seconds = math.inf if exact else TILE_SECONDS
                 self.ground_complete = self.terrain.paint(
                     painter, part, scale, *now, seconds, self.view.browsed
@@ -161,6 +163,9 @@ class IslandsRenderer(FieldRenderer[View]):
                     painter.setOpacity(THEMATIC_OPACITY)
                     cells = self.thematic_map.picture(self.view.geography.height > 0)
                     painter.drawImage(self.terrain.rect, cells)
+                if self.shows_showers:
+                    painter.setClipRect(self.terrain.rect)
+                    draw_showers(painter, self.view.showers, part)
             self._painted = self.view, key if self.ground_complete else None, picture
         return self._painted[2]
 
@@ -297,6 +302,13 @@ class IslandsRenderer(FieldRenderer[View]):
             opacity=np.clip(1.6 * (1 - spent), 0, 1),
         )
         _draw_symbols(surface, marks)
+
+
+def _bareness(view: View) -> NDArray[np.float32]:
+    """How bare each cell looks. Deep pasture is seldom near full, but is green while it feeds."""
+    if view.richness <= 1:
+        return view.grazed
+    return np.maximum(1 - view.richness * (1 - view.grazed), 0, dtype=np.float32)
 
 
 def _raised(bodies: Stamps, heights: NDArray[np.float64]) -> Stamps:

@@ -55,6 +55,7 @@ HOME = QSizeF(600, 300)
 HUNTER_WORTH = 25  # as many grazers, in the choice of the first view
 PICKING_RADIUS = 5  # on the screen
 SHORTEST_YEAR = 3  # seconds; a faster year is drawn with no seasons, so that snow does not flash
+SHORTEST_SHOWER = 0.4  # seconds; a shorter one is not drawn, for the same reason
 KILLS_SECONDS = 1  # between two updates of the map of kills, while playing
 WAYS_OF_MOVING = {"land": "", "shore": "wading ", "sea": "swimming ", "air": "flying "}
 CARRIED_SIDE = 44  # of a dragged creature's picture
@@ -95,8 +96,10 @@ class IslandsScene(FieldScene):
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
-        too_fast = self.session.pace.rate * SHORTEST_YEAR > frame.params.year_length
+        rate = self.session.pace.rate
+        too_fast = rate * SHORTEST_YEAR > frame.params.year_length
         self.renderer.season_warmth = 0 if too_fast else frame.view.season_warmth
+        self.renderer.shows_showers = rate * SHORTEST_SHOWER <= frame.params.shower_length
         if self._map_name:
             self._show_map()
 

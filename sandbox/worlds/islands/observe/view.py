@@ -11,10 +11,10 @@ from sandbox.kit.ecosystem.rules import TERM_SHIFT
 from ..land.geography import Geography
 from ..model.diets import diets_of
 from ..model.params import IslandsParams
-from ..model.records import CREATURE, NONE, PX, Rows, constants_of
+from ..model.records import CREATURE, NONE, PX, Record, Rows, constants_of
 from ..model.words import REST
 from ..rules.body import season_warmth
-from ..rules.forage import pasture_depth
+from ..rules.forage import deepened, pasture_depth, shower_in
 from ..state.state import IslandsState
 
 SEASONS = ("spring", "summer", "autumn", "winter")
@@ -56,6 +56,13 @@ class Carcasses(NamedTuple):
     left: NDArray[np.float32]  # the share of a whole body that remains, up to 1
 
 
+class Shower(NamedTuple):
+    x: int
+    y: int
+    radius: int
+    strength: float  # the share of all growth that showers bring, which rises to 1
+
+
 @dataclass(frozen=True)
 class View:
     turn: int
@@ -65,6 +72,8 @@ class View:
     geography: Geography  # the same object until the land changes or the run jumps
     grazed: NDArray[np.float32]  # by cell: the share of its forage or seaweed that is gone
     browsed: NDArray[np.float32]  # by cell: the share of its trees' leaves that is gone
+    richness: float  # forage is worth eating down to this many times less than on thin pasture
+    showers: tuple[Shower, ...]
     creatures: Creatures
     carcasses: Carcasses
     names: dict[int, str]  # of the living species, by number
@@ -90,6 +99,9 @@ def view(state: IslandsState, params: IslandsParams) -> View:
         land,
         _share_gone(state.land["forage"], layers * params.most_forage, state.land["grows"]),
         _share_gone(state.land["leaves"], params.most_forage, land.trees > 0),
+        params.least_forage / params.least_pasture if params.deep_pasture else 1,
+        # A save that has just been opened has no salt until its first turn.
+        _showers(state, params, constants) if params.deep_pasture and state.salt else (),
         _creatures(state.creatures),
         Carcasses(
             (remains["x"] / PX).astype(np.float32),
@@ -99,6 +111,16 @@ def view(state: IslandsState, params: IslandsParams) -> View:
         ),
         {number: each.name for number, each in species.items()},
         hues,
+    )
+
+
+def _showers(state: IslandsState, params: IslandsParams, constants: Record) -> tuple[Shower, ...]:
+    side, radius = params.shower_spacing, params.shower_radius
+    spell, strength = state.step // params.shower_length, deepened(constants, state.step)
+    return tuple(
+        Shower(*shower_in(state.salt, spell, side, down, across), radius, strength)
+        for down in range(-radius // side, (params.height + radius) // side + 1)
+        for across in range(-radius // side, (params.width + radius) // side + 1)
     )
 
 

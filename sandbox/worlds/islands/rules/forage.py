@@ -13,8 +13,8 @@ REGROW_EVERY = 16  # turns; one row of the map in so many grows on each turn
 _FULL_CANOPY = (TALLEST_TREE - LOWEST_TREE) / 3  # trees this far above the lowest grow fastest
 
 
-@inlined
-def _deepened(constants: Record, step: int) -> float:
+@entry
+def deepened(constants: Record, step: int) -> float:
     """Return how far pasture has gone, from thin and even at 0 to deep and patchy at 1."""
     return float(min((step + 1) / constants.deepening, 1.0))
 
@@ -22,7 +22,7 @@ def _deepened(constants: Record, step: int) -> float:
 @entry
 def pasture_depth(constants: Record, step: int) -> float:
     """How many layers deep pasture has by now. Each holds as much as thin pasture does."""
-    return float(1 + (constants.pasture_depth - 1) * _deepened(constants, step))
+    return float(1 + (constants.pasture_depth - 1) * deepened(constants, step))
 
 
 @inlined
@@ -68,7 +68,7 @@ def appeal_of(arrays: Arrays, creature: Record, cell: Record) -> int:
 def regrow(arrays: Arrays) -> None:
     constants, step = arrays.constants, arrays.tally.step
     season, most = season_warmth(constants, step), constants.most_forage
-    evenly = 1 - _deepened(constants, step) * constants.deep_pasture
+    evenly = 1 - deepened(constants, step) * constants.deep_pasture
     for row in range(step % REGROW_EVERY, constants.rows, REGROW_EVERY):
         for cell in arrays.land[row * constants.columns : (row + 1) * constants.columns]:
             if not cell.grows:
@@ -84,6 +84,13 @@ def regrow(arrays: Arrays) -> None:
             _grow_under_showers(arrays, row, season)
 
 
+@entry
+def shower_in(salt: int, spell: int, side: int, down: int, across: int) -> tuple[int, int]:
+    """Return the middle, in px, of the shower in a square of the map. Each spell has a new one."""
+    key = draw(draw(draw(draw(salt, SHOWERS), spell), down), across)
+    return across * side + below(key, 0, side), down * side + below(key, 1, side)
+
+
 @inner
 def _grow_under_showers(arrays: Arrays, row: int, season: float) -> None:
     """Give a row of deep pasture its growth. Each square of the map has a shower somewhere in it.
@@ -92,15 +99,14 @@ def _grow_under_showers(arrays: Arrays, row: int, season: float) -> None:
     """
     constants, step = arrays.constants, arrays.tally.step
     side, radius = constants.shower_spacing, constants.shower_radius
-    key = draw(draw(constants.salt, SHOWERS), step // constants.shower_length)
+    spell = step // constants.shower_length
     # A shower is a paraboloid, whose middle is twice its mean.
-    heaviest = _deepened(constants, step) * 2 * side * side / (pi * radius * radius)
+    heaviest = deepened(constants, step) * 2 * side * side / (pi * radius * radius)
     layers, y = pasture_depth(constants, step), row * CELL_PX + CELL_PX // 2
     for down in range((y - radius) // side, (y + radius) // side + 1):
         for across in range(-radius // side, (constants.columns * CELL_PX + radius) // side + 1):
-            shower = draw(draw(key, down), across)
-            x = across * side + below(shower, 0, side)
-            dy = down * side + below(shower, 1, side) - y
+            x, shower_y = shower_in(constants.salt, spell, side, down, across)
+            dy = shower_y - y
             first, last = (x - radius) // CELL_PX, (x + radius) // CELL_PX
             for column in range(max(first, 0), min(last + 1, constants.columns)):
                 cell = arrays.land[row * constants.columns + column]
