@@ -23,8 +23,9 @@ PARTS = 1000  # sums are whole numbers of these parts of a creature, so they are
 
 _DEPTHS = (0, 50, 150, DEEP_WATER)  # in metres; each begins another kind of sea
 _WOOD, _BARREN, _ANOTHER_ISLAND, _KINDS = range(len(_DEPTHS) + 1, len(_DEPTHS) + 5)
-# The ground around a member is measured at these offsets from it.
-_ALONG = np.arange(-AROUND, AROUND + 1, NEAR // 4)
+# The ground around a member is measured at these offsets from it. They make the NEAR part 2% too
+# large, so crowding errs on the low side.
+_ALONG = np.arange(-AROUND + NEAR // 8, AROUND, NEAR // 4)
 _SQUARE = np.stack(np.meshgrid(_ALONG, _ALONG)).reshape(2, -1)
 _PROBES = _SQUARE[:, (_SQUARE * _SQUARE).sum(axis=0) <= AROUND * AROUND]
 
