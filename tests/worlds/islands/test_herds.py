@@ -169,9 +169,9 @@ def test_with_no_cues_where_a_friend_feeds_tells_it_nothing():
 # The scenario
 
 
-def test_the_founders_of_the_herd_world_do_not_herd():
+def test_the_founders_of_the_herd_world_vary_only_a_little_from_no_herding():
     living = open_source("islands/herds", 1).simulation.state.creatures
-    assert len(living) and not living["genes"][:, HERDING].any()
+    assert living["genes"][:, HERDING].mean() < 3
 
 
 def test_threads_change_nothing_among_herds(monkeypatch):

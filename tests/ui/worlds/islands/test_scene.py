@@ -15,6 +15,7 @@ from sandbox.ui.common import sprites
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.panels.plots.population import PopulationPage
 from sandbox.ui.session.session import Session
+from sandbox.ui.session.speed import FULL
 from sandbox.ui.view.offscreen import picture_of
 from sandbox.ui.view.scene import scene_for
 from sandbox.ui.worlds.islands import creature_cache
@@ -278,3 +279,17 @@ def test_the_window_opens_on_population_and_has_a_button_for_a_new_world(window,
     show("ice")
     assert window.plots.tabs.indexOf(window.plots.population) == -1
     assert not [each for each in window.controls.actions() if "Ancestor" in each.text()]
+
+
+def test_a_shower_is_drawn_where_it_falls_unless_it_would_flash_by():
+    session, scene = opened(Release(RESTER, at=(5, 5)), deep_pasture=True, deepening=1)
+    session.step()
+    x, y, *_ = next(at for at in scene.view.showers if scene.sceneRect().contains(at.x, at.y))
+    under = QRectF(x - 50, y - 50, 100, 100) & scene.sceneRect()
+    rainy = pixels(scene, under)
+    session.set_speed(FULL)
+    session.playing = True
+    scene.show_frame(session.frame)
+    assert np.median(pixels(scene, under)[..., 0]) > np.median(rainy[..., 0]) + 20
+    session.pause()
+    assert np.array_equal(pixels(scene, under), rainy)
