@@ -6,6 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 import numpy as np
+from msgspec import structs
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -194,6 +195,8 @@ class Islands(
         self.cross(params, ANCESTOR, ANCESTOR, 1, 0)
         self.crossings(np.zeros(1, np.int64))
         self.appraise(state, params, FORM.read(f"neck: 50\nwings: 100\nsize: 50{ANCESTOR}"), None)
+        state.salt = salt_of(rng)  # as after a turn, so that the view has showers
+        view(state, structs.replace(params, deep_pasture=True))
 
     def year(self, params: IslandsParams) -> int:
         return params.year_length

@@ -71,8 +71,9 @@ def test_the_examples_run_and_are_drawn_with_no_other_signature(compiled, qapp):
 
     before = INTERCEPTOR.set(note)
     try:
-        for path in {path.stem.split("-")[0]: path for path in examples()}.values():
-            timeline = open_source(path)
+        saves = {path.stem.split("-")[0]: path for path in examples()}
+        for source in (*saves.values(), "islands/herds"):
+            timeline = open_source(source)
             if not timeline.simulation.ending:
                 timeline.stride(2)
             OffscreenRenderer(timeline).picture(QSize(320, 240))

@@ -187,6 +187,23 @@ def test_threads_change_nothing_among_herds(monkeypatch):
     assert after(1) == after(2) == after(7)
 
 
+def test_a_save_among_herds_reopens_rewinds_and_goes_on_as_the_run_did(tmp_path):
+    run = sandbox.start("islands/herds", 3, deepening=50, shower_length=32)
+    run.release(f"herding: 80{ANCESTOR}", 100)
+    digests = {}
+    for _ in range(2):
+        run.advance(70)
+        digests[run.step] = run.digest
+    run.save(tmp_path / "herds.json")
+    run.advance(70)
+    reopened = sandbox.start(tmp_path / "herds.json")
+    assert reopened.digest == digests[140]
+    reopened.advance(70)
+    assert reopened.digest == run.digest
+    reopened.seek(70)
+    assert reopened.digest == digests[70]
+
+
 # Crowding
 
 
