@@ -24,6 +24,8 @@ SHOTS = {
 }
 # For a scenario, the steps to take. The rest of its shot is its world's, or all of an island.
 SCENARIO_STEPS = {"islands": 450, "biots": 400, "maze": 6, "houses": 60, "ice": 30, "orbiters": 6}
+# These scenarios have a shot of their own, in shares of the whole map.
+CLOSE_UPS = {"islands/herds": (30_100, 0.617, 0.815, 0.217)}
 WHOLE = (0, 0, 1)
 HUGE = ("islands/planet", "biots/continent")  # they show their world's picture
 
@@ -32,7 +34,7 @@ def picture_of(source: str, steps: int, left: float, top: float, width: float) -
     timeline = open_source(source, SEED)
     list(timeline.play(steps))
     renderer = OffscreenRenderer(timeline)
-    home = renderer.scene.home()
+    home = renderer.scene.sceneRect() if source in CLOSE_UPS else renderer.scene.home()
     area = QRectF(0, 0, 1, PICTURE.height() / PICTURE.width())
     if (left, top, width) == WHOLE:
         home = renderer.scene.sceneRect()
@@ -53,7 +55,7 @@ if __name__ == "__main__":
         world = name.partition("/")[0]
         if path := scenario_path(name):
             shot = WHOLE if world in ("islands", "maze") else SHOTS[world][1:]
-            picture = picture_of(name, SCENARIO_STEPS[world], *shot)
+            picture = picture_of(name, *CLOSE_UPS.get(name, (SCENARIO_STEPS[world], *shot)))
             picture.save(str(path.with_suffix(PICTURE_SUFFIX)), quality=82)
         else:
             picture = picture_of(name, *SHOTS.get(name, (10, *WHOLE)))
