@@ -62,10 +62,11 @@ def demiurge(
 def window(source: Source = "", seed: Seed = None, settings: Settings = None) -> None:
     """Open the window. The word `open` can be left out.
 
-    With no SOURCE it opens an Islands world that has evolved, or with --seed or --set a new one.
+    With no SOURCE it goes on with the world that was open last, or at first with an Islands world
+    that has evolved. With only --seed or --set, it opens a new Islands world.
     """
-    source = source or (FIRST_WORLD if seed is not None or settings else FIRST_SOURCE)
-    locate(source)
+    source = source or (FIRST_WORLD if seed is not None or settings else "")
+    locate(source or FIRST_SOURCE)
     overrides = assignments(settings or ())
     with closing(Helpers(helper_count())) as helpers:
         if not is_noted(STARTED):
@@ -86,7 +87,9 @@ def _open_window(source: str, seed: int | None, overrides: Overrides, helpers: H
 
     if seed is None and not overrides:  # or it would differ from the same `demiurge run`
         source = opening_source(source)
-    raise typer.Exit(open_window(source, seed, overrides, helpers))
+    raise typer.Exit(
+        open_window(source or FIRST_SOURCE, seed, overrides, helpers, go_on=not source)
+    )
 
 
 @app.command("list")
@@ -159,7 +162,9 @@ def main(arguments: list[str] | None = None) -> None:
 
 def _with_command(arguments: list[str], commands: list[str]) -> list[str]:
     """Insert the command `open` if the arguments name none, and turn `help` into `--help`."""
-    first, *rest = arguments or [FIRST_SOURCE]
+    if not arguments:
+        return ["open"]
+    first, *rest = arguments
     if first in (*commands, "-h", "--help", "--version"):
         return arguments
     if first == "help":

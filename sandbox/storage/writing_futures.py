@@ -25,6 +25,7 @@ from .stored_past import Compressed, CompressedLog, CompressedMoment
 
 # A replay between two stored moments takes at most one of this many parts of the longest future.
 STRETCHES = 46
+SPARSENESS = 4  # how many times longer those parts are in a save that must be quick
 # A large world is slow to store, so the checkpoints that are chosen may take only so much memory.
 MAX_CHOSEN, MAX_CHECKPOINT = 160 * MEGABYTE, 16 * MEGABYTE
 SHORT_TAIL = 64  # a future has no log if it can borrow all but this part of the longest one's steps
@@ -43,7 +44,8 @@ class Detail(IntEnum):
 
     NONE = 0
     QUICK = 1  # each future's end, and any moment that is compressed already
-    FULL = 2
+    SPARSE = 2  # those, and a few more that are spread over the run
+    FULL = 3
 
 
 class _Present(NamedTuple):
@@ -92,9 +94,14 @@ class FuturesWriter:
         self._short_tail = max(each.end.step for each in stops) // SHORT_TAIL
         for future, each in stops.items():
             if detail < Detail.FULL:
-                each = [stop for stop in each if stop.is_needed or _is_compressed(stop.source)]
+                few = self._chosen(each, SPARSENESS * self._gap) if detail is Detail.SPARSE else []
+                each = [
+                    stop
+                    for stop in each
+                    if stop.is_needed or _is_compressed(stop.source) or stop.source in few
+                ]
             is_listed = self._futures.is_listed(future)
-            self._add(future, "listed" if is_listed else "undone", self._chosen(each))
+            self._add(future, "listed" if is_listed else "undone", self._chosen(each, self._gap))
         for future in self._futures.removed:
             self._add(future, "removed", [])
         self.until = self._logged[timeline.future]
@@ -105,13 +112,13 @@ class FuturesWriter:
             if not each.deletes
         ]
 
-    def _chosen(self, stops: list[_Stop]) -> list[Candidate | _Present]:
+    def _chosen(self, stops: list[_Stop], gap: float) -> list[Candidate | _Present]:
         """Choose few stops, so that no replay between two of them is longer than it need be."""
         chosen, done, in_reach = [], 0, list[_Stop]()
         for stop in stops:
-            while in_reach and stop.work - done > self._gap:
+            while in_reach and stop.work - done > gap:
                 # One that is compressed already is worth a somewhat shorter stretch.
-                far = (each for each in in_reach if each.work - done > 0.7 * self._gap)
+                far = (each for each in in_reach if each.work - done > 0.7 * gap)
                 ready = [each for each in far if _is_compressed(each.source)]
                 best = (ready or in_reach)[-1]
                 chosen.append(best.source)
@@ -245,7 +252,7 @@ def stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:
 
 def drop_unwanted_checkpoints(copy: Timeline, detail: Detail) -> None:
     """Lighten a copy of a large run that is only to be saved."""
-    most = 2 + (3 * _stretches(copy) if detail is Detail.FULL else 0)
+    most = 2 + (3 * _stretches(copy) if detail >= Detail.SPARSE else 0)
     for future in copy.futures.awake:
         checkpoints, future.awake.checkpoints = future.awake.checkpoints, Checkpoints()
         checkpoints.thin(most)

@@ -35,9 +35,10 @@ from sandbox.util.files import StrPath, examples, path_of
 
 from ..common.dialogs import ask, choose_open, choose_save
 from ..common.widgets import literal, tip
-from ..session.session import Session
+from ..session.session import Failed, Session
 from ..session.window_state import WindowState
 from ..view.file_preview import preview_file
+from .left_worlds import unsaved_worlds
 from .new_world import NewWorldDialog
 from .recent import recent_files, remember_run, remember_save
 
@@ -62,6 +63,7 @@ class _File:
 
 class Documents(QObject):
     changed = Signal()  # `title` or `modified` has changed
+    unsaved_chosen = Signal(Path)  # the folder of a world that was kept when its window closed
 
     def __init__(self, window: QWidget, session: Session, state: WindowState) -> None:
         super().__init__(window)
@@ -86,6 +88,27 @@ class Documents(QObject):
         return session.is_open and (
             (session.frame.step, session.frame.revision) != self._saved_state or self._has_new_work
         )
+
+    @property
+    def is_worth_asking(self) -> bool:
+        """Whether to ask before the open world is closed unsaved. A young run can be made again."""
+        session, is_young = self._session, monotonic() - self._opened_at < YOUNG_SECONDS
+        return self.modified and bool(
+            not is_young or session.frame.edited or session.path or self._has_new_work
+        )
+
+    @property
+    def needs_no_file(self) -> bool:
+        """Whether a world is open that has no file, and no pupil's work that must be handed in."""
+        session = self._session
+        if not session.is_open or session.path or self._writing:
+            return False
+        return not (session.document.lesson_work.pupil or session.document.lesson_work.answers)
+
+    @property
+    def file_to_go_on_with(self) -> Path | None:
+        """The open file, unless it is a hand-in, which the next pupil should not be shown."""
+        return self._file.path if self._file and not self._holds_a_hand_in(self._file) else None
 
     @property
     def _has_new_work(self) -> bool:
@@ -122,7 +145,11 @@ class Documents(QObject):
             self.open(path)
 
     def open(
-        self, source: StrPath, seed: int | None = None, overrides: Overrides = UNCHANGED
+        self,
+        source: StrPath,
+        seed: int | None = None,
+        overrides: Overrides = UNCHANGED,
+        failed: Failed = None,
     ) -> None:
         path = path_of(source)
         file = _File(path) if is_save(source) and path not in examples() else None
@@ -137,7 +164,7 @@ class Documents(QObject):
             if isinstance(error, AmbiguousFile) and error.path == path:
                 preview_file(self._window, self._session, error.world, path, open_chosen)
             else:
-                self._session.report(error)
+                (failed or self._session.report)(error)
 
         def open_chosen(chosen: Path) -> None:
             self._session.open(partial(open_document, chosen, seed, overrides))
@@ -182,6 +209,11 @@ class Documents(QObject):
 
     def fill_recent(self, menu: QMenu) -> None:
         self._fill(menu, recent_files())
+        for left in unsaved_worlds():
+            text = literal(f"Unsaved: {left.note.title} ({left.time:%d %b, %H:%M})")
+            menu.addAction(text, lambda *_, left=left: self.unsaved_chosen.emit(left.folder))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
 
     def fill_examples(self, menu: QMenu) -> None:
         names = {path: path.stem.replace("-", ": ", 1).replace("-", " ") for path in examples()}
@@ -215,12 +247,8 @@ class Documents(QObject):
             self._writing = None
             session.refresh(lambda _: self.after_confirming(then, opening))
             return
-        young = monotonic() - self._opened_at < YOUNG_SECONDS
-        if not self.modified or (
-            young and not (session.frame.edited or session.path or self._has_new_work)
-        ):
-            if session.is_open and not (session.path or session.origin.snapshot):
-                remember_run(session.origin)
+        if not self.is_worth_asking:
+            self.remember_young_run()
             then()
             return
         at = f"It is at {session.world.step_name} {session.frame.step:,}."
@@ -240,6 +268,13 @@ class Documents(QObject):
         elif answer in ("Discard", "Revert"):
             then()
         session.hold(False)
+
+    def remember_young_run(self) -> None:
+        """List a run in Open Recent by its seed, if it is closing with no file and no question."""
+        session = self._session
+        has_start = session.is_open and not (session.path or session.origin.snapshot)
+        if has_start and not self.is_worth_asking:
+            remember_run(session.origin)
 
     @property
     def _name(self) -> str:
@@ -326,8 +361,6 @@ class Documents(QObject):
         for path, name in names.items():
             entry = menu.addAction(literal(name), lambda *_, path=path: self.open(path))
             entry.setToolTip(tip(str(path)))
-        if not names:
-            menu.addAction("None yet").setEnabled(False)
 
 
 def _same_file(one: Path | None, other: Path | None) -> bool:

@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from functools import partial
 
 import shiboken6
 from PySide6.QtCore import QTimer
@@ -45,15 +46,21 @@ def make_window() -> Window:
     return window
 
 
-def open_window(source: str, seed: int | None, overrides: Overrides, helpers: Helpers) -> int:
-    """Open the window on a source, and run until it closes. `helpers` compile the first world."""
+def open_window(
+    source: str, seed: int | None, overrides: Overrides, helpers: Helpers, *, go_on: bool = False
+) -> int:
+    """Open the window on a source, and run until it closes. `helpers` compile the first world.
+
+    With `go_on`, the source is opened only if there is no last world to go on with.
+    """
     window = make_window()
     gc.freeze()  # what there is now lasts, so no collection need look at it
     window.preparing.use_helpers(helpers)
     if application().platformName() != "offscreen":  # where nobody can open another world
         window.preparing.compile_others_later()
     window.show()
-    window.autosave.offer_recovery(otherwise=lambda: window.documents.open(source, seed, overrides))
+    begin = partial(window.documents.open, source, seed, overrides)
+    window.autosave.offer_recovery(partial(window.autosave.go_on, begin) if go_on else begin)
     status = application().exec()
     # Left to Python's exit, the parts are destroyed in any order, which can crash.
     shiboken6.delete(window)

@@ -164,8 +164,9 @@ def test_going_on_after_undo_asks_nothing_and_loses_nothing(window, undone, answ
 def test_a_new_run_whose_only_edit_is_undone_is_not_closed_without_a_question(
     window, undone, answer
 ):
-    answer("Cancel")
-    assert not window.close()
+    questions = answer("Cancel")
+    window.documents.open("ice")
+    assert questions
 
 
 def test_a_new_run_with_an_edit_ahead_is_not_closed_without_a_question(window, show, answer):
@@ -173,8 +174,9 @@ def test_a_new_run_with_an_edit_ahead_is_not_closed_without_a_question(window, s
     session.edit(SetParams({"diagonals": True}))
     session.seek(1)
     asked(session)
-    answer("Cancel")
-    assert not window.close()
+    questions = answer("Cancel")
+    window.documents.open("ice")
+    assert questions
 
 
 @pytest.mark.parametrize("name", LISTINGS)
