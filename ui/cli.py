@@ -87,9 +87,8 @@ def _open_window(source: str, seed: int | None, overrides: Overrides, helpers: H
 
     if seed is None and not overrides:  # or it would differ from the same `demiurge run`
         source = opening_source(source)
-    raise typer.Exit(
-        open_window(source or FIRST_SOURCE, seed, overrides, helpers, go_on=not source)
-    )
+    status = open_window(source or FIRST_SOURCE, seed, overrides, helpers, go_on=not source)
+    raise typer.Exit(status)
 
 
 @app.command("list")

@@ -12,12 +12,18 @@ from ..kit.edits import ParameterEdit, Ramp, SetParams
 from ..kit.params import Value, checked, format_value, parameters
 from ..records.tracking import only_measures
 from ..util.text import is_name, tidy
-from .origin import EditGroup
+from .origin import AnyOrigin, EditGroup
 from .simulation import Simulation
 
 FIRST_NAME = "Original"
 MAX_NAME = 100
 MAX_CHANGE = 56  # characters, which leaves room for the time and a number
+
+
+def first_name(origin: AnyOrigin) -> str:
+    """Name the future that a run begins in. In a lesson it is named for its variant."""
+    handout = origin.briefing.handout
+    return (handout and _short(handout.variant or handout.lesson.name)) or FIRST_NAME
 
 
 def time_of(simulation: Simulation) -> str:

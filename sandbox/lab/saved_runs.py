@@ -18,7 +18,7 @@ from ..kit.edits import Edit, ParameterEdit
 from ..kit.params import Value, as_dict, changed, override
 from ..kit.world import AnyWorld
 from ..lessons.hand_ins import HandIn
-from ..lessons.review import begin_again
+from ..lessons.review import begin_again, go_to_lessons_end
 from ..lessons.variants import control_name
 from ..lessons.work import EarlierRun
 from ..records.columns import rows_of
@@ -108,7 +108,7 @@ def duplicates_among(saves: list[SavedRun]) -> dict[str, str]:
 
 class RunsOfFile(NamedTuple):
     hand_in: HandIn
-    runs: list[SavedRun]  # its own, and then those that its lesson's restarts ended
+    runs: list[SavedRun]  # its own, and then the other runs of its lesson that count
 
 
 def read_save(path: Path, name: str) -> RunsOfFile:
@@ -198,6 +198,10 @@ def _earlier(own: SavedRun, run: EarlierRun) -> SavedRun:
     outcome = replace(outcome, file=own.outcome.file, pupil=own.outcome.pupil)
 
     def reopen() -> Document:
+        if run.future:
+            (saved := open_save()).timeline.switch(run.future)
+            go_to_lessons_end(saved.timeline)
+            return with_briefing(saved, paused=True)
         if run.edits:
             raise SandboxError("This run was changed by hand, and the save keeps only its curves.")
         return with_briefing(Document(begin_again(run, open_save().timeline.origin)), stop_at=step)

@@ -17,6 +17,7 @@ from ..errors import quoted
 from ..kit.params import as_dict
 from ..util.text import tidy
 from .review import go_to_lessons_end, review, with_review
+from .runs import OtherRuns
 from .work import EarlierRun, RunReview, Work
 
 FINISHED, UNFINISHED, CHANGED = "finished", "unfinished", "changed by hand"
@@ -50,6 +51,7 @@ class HandIn:
             go_to_lessons_end(timeline)
             earlier = tuple(with_review(run, origin) for run in work.earlier)
             work = structs.replace(work, earlier=earlier)
+            work = work.with_runs(handout.lesson, OtherRuns().of(timeline))
         if handout:
             open_run = review(timeline)
         seed, step = timeline.simulation.seed, timeline.step

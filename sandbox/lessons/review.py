@@ -54,7 +54,7 @@ def go_to_lessons_end(timeline: Timeline, progress: Progress | None = None) -> N
 
 
 def earlier_run(timeline: Timeline, progress: Progress | None = None) -> EarlierRun:
-    """Go to the lesson's end, and return the record of the run that is kept after a restart."""
+    """Go to the lesson's end, and return a summary of the run."""
     go_to_lessons_end(timeline, progress)
     simulation, reviewed = timeline.simulation, review(timeline)
     made = timeline.journal[: timeline.moment.edit_groups]
@@ -115,14 +115,6 @@ def own_parameters(timeline: Timeline) -> dict[str, Value]:
     for edit_group, number in [*attributed_edits(timeline)][: timeline.moment.edit_groups]:
         params |= {} if number else _settings(timeline, edit_group, SetParams)
     return params
-
-
-def has_own_edits(timeline: Timeline) -> bool:
-    """Whether the pupil made another future, or an edit other than a step's or a parameter's."""
-    if len(timeline.futures) > 1:
-        return True
-    groups = (edit_group for edit_group, number in attributed_edits(timeline) if not number)
-    return any(not isinstance(edit, SetParams) for group in groups for edit in group.edits)
 
 
 def begin_again(run: EarlierRun, origin: AnyOrigin) -> Timeline:

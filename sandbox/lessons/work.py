@@ -1,5 +1,6 @@
 """A pupil's work on a lesson: the answers, the steps that are done, and the earlier runs."""
 
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, field
@@ -26,7 +27,10 @@ class RunReview(NamedTuple):
 
 
 class EarlierRun(FileStruct, frozen=True):
-    """A run that a step's `restart` ended. `columns` is its history, with "step" among them."""
+    """A summary of a run other than the open one. `columns` is its history, with "step".
+
+    It is made from a future when it is needed. A save of format 2 has only the summary.
+    """
 
     variant: str | None
     seed: Seed
@@ -38,6 +42,7 @@ class EarlierRun(FileStruct, frozen=True):
     # As in a RunReview. Saves of format 2 have neither.
     undone: frozenset[int] = frozenset()
     by_hand: Line | None = None
+    future: str = ""  # the one that it is a summary of
 
     @property
     def last_step(self) -> float:
@@ -109,14 +114,16 @@ class Work(FileStruct, frozen=True):
         answers = (self.answers.get(number, "") for number in lesson.questions)
         return all(map(str.strip, (self.pupil, *answers)))
 
-    def with_run(self, lesson: Lesson, run: EarlierRun) -> "Work":
-        """Add a run that a restart has ended. Keep the best run of each variant."""
-        if not (run.last_step or run.ended):
-            return self
-        others = tuple(each for each in self.earlier if each.variant != run.variant)
-        rivals = [run, *(each for each in self.earlier if each.variant == run.variant)]
-        best = max(rivals, key=lambda each: _merit(lesson, each.review(lesson)))
-        return replace(self, earlier=(*others, best))
+    def with_runs(self, lesson: Lesson, runs: Iterable[EarlierRun]) -> "Work":
+        """Add the runs of other futures. Keep the best of each variant, of those that began."""
+        begun = [*self.earlier, *(run for run in runs if run.last_step or run.ended)]
+        return replace(self, earlier=tuple(best_runs(lesson, begun).values()))
+
+
+def best_runs(lesson: Lesson, runs: Iterable[EarlierRun]) -> dict[str | None, EarlierRun]:
+    """Find the run of each variant that is nearest to what the lesson asks for."""
+    ranked = sorted(runs, key=lambda run: _merit(lesson, run.review(lesson)))
+    return {run.variant: run for run in ranked}
 
 
 def _merit(lesson: Lesson, run: RunReview) -> tuple[bool, int, float]:

@@ -7,13 +7,13 @@ from pathlib import Path
 import msgspec
 
 from sandbox.kit.params import changed
-from sandbox.lessons.review import earlier_run
+from sandbox.lessons.runs import begin_run
 from sandbox.lessons.variants import variant_origin
 from sandbox.lessons.work import Work
 from sandbox.records.columns import columns_of
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
-from sandbox.storage.sources import launch, open_source
+from sandbox.storage.sources import configured, launch, open_source
 
 _MANUAL = (Path(__file__).parents[2] / "docs" / "teaching" / "writing-a-lesson.md").read_text(
     encoding="utf-8"
@@ -46,14 +46,17 @@ def hand_in(
 ):
     """Save a pupil's two runs, as `first` and `control` play them. Return the first's metrics.
 
-    With `released`, the work has only the fields of format 2.
+    With `released`, the first is kept as in format 2, as a summary in place of a future.
     """
     timeline = first(open_source(source, seed))
     metrics, earlier = timeline.simulation.values(), []
     if handout := timeline.origin.briefing.handout:
-        earlier = [_as_released(timeline) if released else earlier_run(timeline)]
         variant = variant_origin(timeline.origin, handout.lesson.variants[0].name)
-        timeline = control(launch(variant, seed))
+        if released:
+            earlier, timeline = [_as_released(timeline)], launch(variant, seed)
+        else:
+            begin_run(timeline, configured(variant, seed, {}))
+        timeline = control(timeline)
     answers = {"1": "worse", "4": answer}
     work = {"pupil": pupil, "answers": answers, "done": [2, 3], "earlier": earlier} | work
     work = msgspec.convert(msgspec.to_builtins(work), Work, str_keys=True)

@@ -155,7 +155,7 @@ class LessonPanel(QFrame):
             ticked = (step.has_task or step.question) and not player.lacks(number)
             each.setText(f"{number} ✓" if ticked else str(number))
         self._show_task()
-        lacks, missing = player.lacks(player.number), work.missing(lesson, player.open_run)
+        lacks, missing = player.lacks(player.number), player.missing()
         self.next_pupil.setVisible(bool(lesson.questions) and work.is_answered(lesson))
         self.next.setText("Skip" if lacks else "Next")
         self.missing.setText(f"Not finished: {', '.join(missing[:3])}.")

@@ -10,18 +10,18 @@ from PySide6.QtCore import QObject, Signal
 from sandbox import SandboxError
 from sandbox.analysis.events.pause_rules import OnEvent, OnMetric, PauseRule, PauseRules
 from sandbox.engine.lesson import Handout, Lesson, LessonStep, Wait
-from sandbox.engine.origin import EditGroup, checked_edit
+from sandbox.engine.origin import checked_edit
 from sandbox.engine.timeline import Progress, StepResult, Timeline
 from sandbox.kit.edits import Edit, SetParams
 from sandbox.kit.params import Value, find
 from sandbox.kit.report import Event
 from sandbox.lessons.locks import check_unlocked
-from sandbox.lessons.review import earlier_run, own_parameters, review
+from sandbox.lessons.review import own_parameters, review
+from sandbox.lessons.runs import OtherRuns, begin_run
 from sandbox.lessons.tasks import start_of, tasks_until, variant_at
 from sandbox.lessons.variants import variant_origin
-from sandbox.lessons.work import MAX_ANSWER, EarlierRun, RunReview, Work
-from sandbox.storage.document import Document
-from sandbox.storage.sources import fresh_seed, launch_document
+from sandbox.lessons.work import MAX_ANSWER, EarlierRun, RunReview, Work, best_runs
+from sandbox.storage.sources import configured, fresh_seed
 
 from ..session.frame import Frame
 from ..session.session import Session
@@ -29,25 +29,24 @@ from ..session.window_state import Saved
 
 STEP_KEY = "lesson_step"
 
-# Opens a document as unsaved work, and then makes the call.
-Reopen = Callable[[Callable[[], Document], Callable[[], object]], None]
-
 
 class LessonPlayer(QObject):
     """Keeps the open step and the pupil's work, and carries out tasks. Steps count from 1."""
 
     step_opened = Signal()
-    changed = Signal()  # `work` or `open_run` has changed
+    changed = Signal()  # `work`, `open_run` or the other runs have changed
 
-    def __init__(self, parent: QObject, session: Session, reopen: Reopen) -> None:
+    def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
-        self._session, self._reopen = session, reopen
+        self._session = session
         self.handout: Handout | None = None
         self.number = 1
         self.open_run = RunReview(None, 0)
+        self._other_runs: list[EarlierRun] = []  # those of the other futures
+        self._reviewer = OtherRuns()
         self._revision: int | None = None  # of the run, when it was last looked at
-        self._journal: list[EditGroup[Any]] | None = None  # that `open_run` is a review of
-        self._started: set[int] = set()  # the steps whose button has been pressed in this run
+        self._reviewed: object = None  # the future and its edits, that `open_run` is a review of
+        self._started: set[int] = set()  # the steps whose button has begun a run
         self._chosen: dict[str, Value] = {}  # with the open step's controls
         self._waits = PauseRules()
         self._watched: int | None = None  # the step whose wait pauses the run
@@ -55,6 +54,7 @@ class LessonPlayer(QObject):
         session.check_edits = self._check_unlocked
         session.listen(self._listen)
         session.leaving.connect(self._leave)
+        session.start_changed.connect(self._take_up_run)
         session.frame_changed.connect(self._check_run)
         session.announced.connect(self._check_event)
 
@@ -104,23 +104,28 @@ class LessonPlayer(QObject):
         return bool(only_edits) and self._is_made(number) and not self.is_spoilt
 
     def is_done(self, number: int) -> bool:
-        return self.work.has_done(self.lesson, number, self.open_run)
+        return self._all_work.has_done(self.lesson, number, self.open_run)
 
     def lacks(self, number: int) -> str:
-        return self.work.lacks(self.lesson, number, self.open_run)
+        return self._all_work.lacks(self.lesson, number, self.open_run)
+
+    def missing(self) -> list[str]:
+        return self._all_work.missing(self.lesson, self.open_run)
 
     def saved(self) -> list[Saved]:
         return [Saved(STEP_KEY, int, lambda: self.handout and self.number, self._set_number)]
 
     def begin(self) -> None:
         """Take up the lesson of a world that has opened, before its window state is restored."""
-        self.handout = handout = self._session.origin.briefing.handout
-        if handout:
-            undone = frozenset(range(1, len(self.steps) + 1))  # until it has been reviewed
-            self.open_run = RunReview(handout.variant, 0, undone)
-            self._started = set(self.work.done if self._session.path else ())
+        self._started = set(self.work.done)
+        self._take_up_run()
 
     def go_to(self, number: int) -> None:
+        """Open a step, with the run that it is about."""
+        self.show_step(number)
+        self._show_own_run()
+
+    def show_step(self, number: int) -> None:
         """Open a step. An unfinished step goes on waiting while the pupil looks at another."""
         self.number, self._chosen, session = number, {}, self._session
         left = self._watched
@@ -152,14 +157,17 @@ class LessonPlayer(QObject):
         session, step = self._session, self.step
         if step.waits and self._watched != self.number:
             self._watch_open_step()
-        own = self._own_variant(self.number)
+        own, chosen = self._own_variant(self.number), self._chosen
+        other = self._best_other(own) if self._latest_variant(self.number) == own else None
+        is_astray = self.variant != own or self.is_spoilt
         if self.under_way:
             (session.pause if session.playing else session.play)()
-        elif self.variant != own or step.restart is not None or self.is_spoilt:
-            chosen = self._chosen
-            self._restart(own, lambda _: chosen, then=self._edit_and_play)
-        elif self._is_waiting(self.number):  # watch it again
+        elif is_astray and other and not (other.by_hand or chosen):
+            session.futures.switch(other.future, then=lambda _: self._once_reviewed(self._resume))
+        elif self._is_waiting(self.number) and not (chosen and step.restart):  # watch it again
             session.seek(self._first_step(), lambda _: session.play())
+        elif is_astray or step.restart is not None:
+            self._restart(own, lambda _: chosen, then=self._edit_and_play)
         elif not self.has_acted:
             self._edit_and_play()
 
@@ -167,6 +175,52 @@ class LessonPlayer(QObject):
         """Start the open run again, with the parameters that were set by hand and with these."""
         changes = dict(changes)
         self._restart(self.variant, lambda timeline: own_parameters(timeline) | changes, new_seed)
+
+    @property
+    def _all_work(self) -> Work:
+        return self.work.with_runs(self.lesson, self._other_runs)
+
+    def _take_up_run(self) -> None:
+        """Begin to follow a run that has another start: that of a new world, or of a variant."""
+        self.handout = handout = self._session.origin.briefing.handout
+        self._revision = self._reviewed = None
+        if handout:
+            undone = frozenset(range(1, len(self.steps) + 1))  # until it has been reviewed
+            self.open_run = RunReview(handout.variant, 0, undone)
+        if handout and self._watched:
+            self._watch_open_step()
+
+    def _show_own_run(self) -> None:
+        def check_again(_: None) -> None:
+            if self.number != number:  # the pupil has opened another step meanwhile
+                self._once_reviewed(self._show_own_run)
+
+        number = self.number
+        variant = self._latest_variant(number)
+        if variant != self.variant and (run := self._best_other(variant)):
+            self._session.futures.switch(run.future, then=check_again)
+
+    def _best_other(self, variant: str) -> EarlierRun | None:
+        """The best of the other futures that are runs of a variant."""
+        best = best_runs(self.lesson, self._other_runs)
+        return best.get(None if variant == self.lesson.name else variant)
+
+    def _latest_variant(self, number: int) -> str:
+        """The variant that a step is about. If its run has not begun, the last one that has."""
+        for at in range(number, 0, -1):
+            variant = self.steps[at - 1].restart
+            has_run = variant == self.variant or self._best_other(variant or "")
+            if variant and has_run and self._is_started(at):
+                return variant
+        return self.lesson.name
+
+    def _once_reviewed(self, then: Callable[[], object]) -> None:
+        self._session.refresh(lambda _: then())
+
+    def _resume(self) -> None:
+        """Press the button again, now that the run is that of the open step."""
+        if self.variant == self._own_variant(self.number) and not self.is_spoilt:
+            self.press()
 
     def _watch_open_step(self) -> None:
         """Have the run pause where the open step stops it."""
@@ -194,12 +248,16 @@ class LessonPlayer(QObject):
             first = step.run_to or (0 if step.restart else first)
         return max(frame.first, first if first < frame.step else 0)
 
+    def _is_started(self, number: int) -> bool:
+        """Whether a run of this step's variant may be the one that its `restart` begins."""
+        # A run of a variant that no earlier step is about can only have come from this one.
+        is_new = self._own_variant(number) not in map(self._own_variant, range(number))
+        return is_new or number in self._started
+
     def _is_made(self, number: int) -> bool:
         """Whether the open run has had a step's restart and edits."""
         step = self.steps[number - 1]
-        # A run of a variant that no earlier step is about can only have come from this one.
-        is_new = self._own_variant(number) not in map(self._own_variant, range(number))
-        is_started = step.restart is None or is_new or number in self._started
+        is_started = step.restart is None or self._is_started(number)
         is_edited = not step.edits or number in self.open_run.pressed
         return is_started and is_edited and self.variant == self._own_variant(number)
 
@@ -225,40 +283,22 @@ class LessonPlayer(QObject):
         new_seed: bool = False,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """Keep the open run among the earlier ones, and open a new one.
-
-        The curves of the lesson's own world stay behind those of a variant.
-        """
-        session, origin, chosen = self._session, self._session.origin, self._chosen
-        lesson, number = self.lesson, self.number  # the pupil may open another step meanwhile
+        """Begin a run of a variant, as a new future."""
+        session = self._session
         seed = fresh_seed() if new_seed else session.frame.seed
-        started = {at for at in tasks_until(lesson, number) if self._own_variant(at) == variant}
+        tasks = tasks_until(self.lesson, self.number)
+        started = {at for at in tasks if self._own_variant(at) == variant}
 
-        def finish(
-            timeline: Timeline, progress: Progress
-        ) -> tuple[Mapping[str, object], EarlierRun]:
-            return params_of(timeline), earlier_run(timeline, progress)
+        def begin(timeline: Timeline, progress: Progress) -> None:
+            origin = configured(variant_origin(timeline.origin, variant), seed, params_of(timeline))
+            begin_run(timeline, origin, progress)
 
-        def opened() -> None:
-            self._chosen, self._started = chosen, started
-            session.refresh(lambda _: then())  # once the new run has been reviewed
+        def begun(_: None) -> None:
+            self._started |= started
+            self._watch_open_step()
+            self._once_reviewed(then)
 
-        def reopen(finished: tuple[Mapping[str, object], EarlierRun]) -> None:
-            params, ended = finished
-            work = self.work.with_run(lesson, ended)
-            window: dict[str, Any] = {STEP_KEY: number}
-            if first := next((run for run in work.earlier if run.variant is None), None):
-                name = f"{lesson.name}, changed by hand" if first.by_hand else lesson.name
-                window |= {"what_if": first.columns, "what_if_name": name}
-
-            def begin() -> Document:
-                document = launch_document(variant_origin(origin, variant), seed, params)
-                document.window, document.lesson_work = window, work
-                return document
-
-            self._reopen(begin, opened)
-
-        session.travel(finish, reopen)
+        session.travel(begin, begun)
 
     def _edit_and_play(self) -> None:
         session, step, number = self._session, self.step, self.number
@@ -307,17 +347,16 @@ class LessonPlayer(QObject):
 
     def _check_run(self, frame: Frame) -> None:
         """Review the run again if its edits have changed, and credit the steps that are done."""
-        known = self._journal
+        known, reviewer = self._reviewed, self._reviewer
 
-        def look(timeline: Timeline) -> tuple[list[EditGroup[Any]], RunReview | None]:
-            journal = timeline.journal[: timeline.end.edit_groups]
-            return journal, None if journal == known else review(timeline)
+        def look(timeline: Timeline) -> tuple[object, RunReview | None, list[EarlierRun]]:
+            key = timeline.future.number, timeline.future.last
+            return key, None if key == known else review(timeline), reviewer.of(timeline)
 
-        def note(found: tuple[list[EditGroup[Any]], RunReview | None]) -> None:
-            self._journal, reviewed = found
-            if reviewed:
-                self.open_run = reviewed
-                self.changed.emit()
+        def note(found: tuple[object, RunReview | None, list[EarlierRun]]) -> None:
+            self._reviewed, reviewed, self._other_runs = found
+            self.open_run = reviewed or self.open_run
+            self.changed.emit()
             self._check_done(self._session.frame)
 
         if self.handout and frame.revision != self._revision:
@@ -353,7 +392,7 @@ class LessonPlayer(QObject):
 
     def _leave(self) -> None:
         self.handout, self.number, self._started = None, 1, set()
-        self._revision = self._journal = None
+        self._other_runs, self._reviewer = [], OtherRuns()
         self._waits.set, self._watched, self._session.pause_at = (), None, None
 
 

@@ -15,7 +15,7 @@ from sandbox.catalog import LISTINGS
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import Timeline
 from sandbox.errors import AmbiguousFile
-from sandbox.lessons.review import go_to_lessons_end, has_own_edits
+from sandbox.lessons.review import go_to_lessons_end
 from sandbox.lessons.work import Work
 from sandbox.storage import save_process
 from sandbox.storage.document import Document
@@ -192,20 +192,6 @@ class Documents(QObject):
             self.begin(partial(launch_document, origin, seed, changes))
 
         self._session.ask(origin_again, again)
-
-    def reopen(self, make: Callable[[], Document], then: Callable[[], object]) -> None:
-        """Start a lesson's run again. Only edits by hand can be lost."""
-
-        def opened() -> None:
-            self.count_as_unsaved()
-            then()
-
-        def go() -> None:
-            self._session.open(make, recovered=opened)
-
-        self._session.ask(
-            has_own_edits, lambda edited: self.after_confirming(go) if edited else go()
-        )
 
     def fill_recent(self, menu: QMenu) -> None:
         self._fill(menu, recent_files())

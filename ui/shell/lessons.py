@@ -41,7 +41,7 @@ class Lessons(QObject):
         super().__init__(window)
         self._session, self._docking, self._folding = session, docking, folding
         self._canvas, self._controls, self._plots = world_pane.canvas, controls, plots
-        self.player = LessonPlayer(self, session, documents.reopen)
+        self.player = LessonPlayer(self, session)
         self.panel = LessonPanel(session, self.player)
         # A toolbar has the window's full height, and no dock can be stacked on it.
         self.side = QToolBar("Lesson", movable=False)
@@ -68,12 +68,17 @@ class Lessons(QObject):
         for dock, area in self._docking.docks.items():
             if area in (LEFT, RIGHT):
                 dock.hide()
-        # A restart makes a new scene, which needs the views of the earlier steps too.
+        # Later steps keep the views of the earlier ones.
         for step in player.steps[: player.number - 1]:
             self._apply(step)
-        player.go_to(player.number)
+        player.show_step(player.number)
         if mistake := self._first_mistake():
             QTimer.singleShot(0, self, lambda: self._session.error_reported.emit(mistake))
+
+    def show_views(self) -> None:
+        """Arrange a new scene as the steps so far have asked."""
+        for step in self.player.steps[: self.player.number]:
+            self._apply(step)
 
     def _apply(self, step: LessonStep) -> None:
         view = step.view or View()
