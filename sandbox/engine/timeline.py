@@ -15,7 +15,7 @@ from .checkpoints import Checkpoints
 from .cursor import Progress, StepResult
 from .future import Future, Recording
 from .future_memory import keep_to_budget
-from .future_names import FIRST_NAME, checked_name, name_for, name_for_settings, time_of
+from .future_names import checked_name, first_name, name_for, name_for_settings, time_of
 from .future_tree import last_identical
 from .futures import Futures
 from .journals import Journal
@@ -48,7 +48,7 @@ class Timeline(Navigator):
         run_log = run_log or RunLog.begin(simulation)
         self.future.recording = Recording(list(journal), run_log, Checkpoints(), self.moment)
         self.keep_place()
-        futures.add(self.future, FIRST_NAME)
+        futures.add(self.future, first_name(origin))
         futures.awake.append(self.future)
 
     @classmethod

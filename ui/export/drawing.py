@@ -15,6 +15,7 @@ from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.metrics import MAX_CURVES, Curve, Plot
 from sandbox.kit.traits import HasTraits
 from sandbox.lab.loaded_runs import metric_named, unknown_among
+from sandbox.lessons.runs import control_curves
 from sandbox.records.loci import is_diploid
 from sandbox.storage.document import Document
 
@@ -28,7 +29,7 @@ from ..panels.plots.population import population_figure, species_history
 from ..panels.plots.traits import PAGE as TRAITS
 from ..panels.plots.traits import traits_figure
 from ..plots.figure import Figure, save_figure
-from ..plots.history import ChartData, history_figure, kept_curves, plots_of
+from ..plots.history import ChartData, OtherRun, history_figure, kept_curves, plots_of
 from ..view.offscreen import OffscreenRenderer, save_png
 from ..view.scene import WorldScene
 from .video import writing_video
@@ -62,7 +63,8 @@ def page_of(document: Document, page: str | None) -> DrawPage:
             return genetics_figure(world, timeline.simulation.seed, counted)
         if not on_page:
             return muller_figure(genotype_history(timeline))
-        behind = kept_curves(document.window)
+        control = control_curves(timeline)
+        behind = OtherRun(*control) if control else kept_curves(document.window)
         chart_data = ChartData(
             timeline.history, timeline.step, timeline.events, behind, shades=scene.shades
         )

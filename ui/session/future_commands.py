@@ -1,18 +1,28 @@
 """Switch, rename, delete and restore the open run's futures. Each `Frame` lists them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from sandbox.engine.timeline import Progress, Timeline
 
-if TYPE_CHECKING:
-    from .session import Session
+from .runner import Runner
+
+
+class Travelling(Protocol):
+    """What the commands need of the `Session`."""
+
+    runner: Runner
+
+    def ask(self, job: Callable[[Timeline], Any], then: Any = None) -> None: ...
+    def travel(self, go: Callable[[Timeline, Progress], Any], then: Any = None) -> None: ...
+    def refresh(self) -> None: ...
+    def show_status(self, text: str) -> None: ...
 
 
 class FutureCommands:
     """A future is known by its name. A mistake is reported to the user, and changes nothing."""
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Travelling) -> None:
         self._session = session
 
     def switch(

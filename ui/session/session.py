@@ -43,6 +43,7 @@ class Session(QObject):
 
     leaving = Signal()  # another world is about to open
     opened = Signal()
+    start_changed = Signal()  # it is in a future with another start, such as a lesson's control
     frame_changed = Signal(Frame)
     pace_changed = Signal()  # `playing` or `speed` has changed
     status_posted = Signal(str)  # for the status bar
@@ -136,7 +137,13 @@ class Session(QObject):
             return self.beside.frame_of(timeline), timeline.origin, perf_counter() - began
 
         def show(fetched: tuple[Frame, AnyOrigin, float]) -> None:
+            before = self.origin
             self.frame, self.origin, cost = fetched
+            if before is not self.origin and _start_of(before) != _start_of(self.origin):
+                self.selection.forget()
+                self.start_changed.emit()
+                self.selection.changed.emit()
+                self.selection.group_changed.emit()
             self.frame_changed.emit(self.frame)
             self.selection.refresh()
             if then:
@@ -349,6 +356,11 @@ class Session(QObject):
                 call(value)
 
         return guarded
+
+
+def _start_of(origin: AnyOrigin) -> tuple[object, ...]:
+    """What a scene may take to be fixed. A cut in the past changes none of it."""
+    return origin.seed, origin.params, origin.layout, origin.briefing
 
 
 def _with_frame(document: Document) -> tuple[Document, Frame]:

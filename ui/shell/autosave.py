@@ -229,7 +229,7 @@ class Autosave(QObject):
             tell()
         else:  # a world that opens would clear the notice
             once = Qt.ConnectionType.SingleShotConnection
-            session.opened.connect(lambda: QTimer.singleShot(0, self, tell), once)
+            session.opened.connect(tell, once)
         otherwise()
 
     def _give_back(self) -> None:

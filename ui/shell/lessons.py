@@ -68,15 +68,13 @@ class Lessons(QObject):
         for dock, area in self._docking.docks.items():
             if area in (LEFT, RIGHT):
                 dock.hide()
-        # Later steps keep the views of the earlier ones.
-        for step in player.steps[: player.number - 1]:
-            self._apply(step)
+        self.show_views()
         player.show_step(player.number)
         if mistake := self._first_mistake():
             QTimer.singleShot(0, self, lambda: self._session.error_reported.emit(mistake))
 
     def show_views(self) -> None:
-        """Arrange a new scene as the steps so far have asked."""
+        """Arrange a new scene as the steps so far have asked. Later steps keep their views."""
         for step in self.player.steps[: self.player.number]:
             self._apply(step)
 

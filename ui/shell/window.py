@@ -153,7 +153,7 @@ class Window(QMainWindow):
         restarting.restart(self.parameters.pending, new_seed=new_seed)
 
     def rebuild_scene(self) -> None:
-        """Create the scene again, as after a change of theme."""
+        """Create the scene again, as after a change of theme, or for a lesson's other run."""
         values = self.state.collect()
         self._build_scene()
         self.state.restore(values)
@@ -194,7 +194,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing:
-            self.documents.after_confirming(self.close_for_good)
+            self.autosave.quit(self.close_for_good)
         event.setAccepted(self._closing)
 
     def close_for_good(self) -> None:
@@ -237,6 +237,8 @@ class Window(QMainWindow):
         session, canvas = self.session, self.world_pane.canvas
         session.leaving.connect(self._drop_scene)
         session.opened.connect(self._opened)
+        session.start_changed.connect(self.rebuild_scene)
+        session.start_changed.connect(self.lessons.show_views)
         session.frame_changed.connect(self._update_title)
         session.selection.changed.connect(self._reveal_selection)
         session.selection.group_changed.connect(self._reveal_species)

@@ -99,7 +99,7 @@ def mate_has(timeline: Timeline, individual: Individual, part: str) -> bool | No
 
 
 def is_on_record(timeline: Timeline, individual: Individual) -> bool:
-    """Whether this birth is still recorded. The ids of a discarded future are used again."""
+    """Whether this birth is still recorded. Another future gives the same ids to others."""
     found = timeline.run_log.lineage.find(individual.id)
     return found is not None and all(
         getattr(found, field) == getattr(individual, field)
@@ -114,7 +114,7 @@ def go_to_birth(timeline: Timeline, individual: Individual, progress: Progress) 
         first = f"{timeline.world.step_name} {timeline.first.step:,}"
         raise SandboxError(f"It was born before {first}, which is as far back as this run can go.")
     if moment > timeline.end or not is_on_record(timeline, individual):
-        raise SandboxError("That birth was in a future which has been undone or discarded.")
+        raise SandboxError("That birth was in another future, or has been undone.")
     timeline.go(moment, progress)
     # A save does not say which edit made a birth, but the replay that going back began does.
     if (exact := _moment_of(timeline, individual)) != moment:

@@ -102,7 +102,7 @@ def test_a_lesson_is_taken_handed_in_and_collected(window, take, tmp_path, monke
 def test_a_restart_keeps_the_answers_and_opening_the_lesson_anew_does_not(window, take, qtbot):
     _, player = take()
     player.answer("worse")
-    with qtbot.waitSignal(window.session.opened, timeout=PATIENCE):
+    with qtbot.waitSignal(window.session.start_changed, timeout=PATIENCE):
         window.restart(new_seed=True)
     assert player.work.answers == {1: "worse"}
     assert window.documents.modified

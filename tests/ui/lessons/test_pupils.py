@@ -6,7 +6,7 @@ import sandbox
 from sandbox.kit.edits import Remove, SetParams, Track
 from sandbox.ui.shell import documents
 from tests.support.lessons import LESSON, lesson_file
-from tests.support.window import PATIENCE, asked, run_to, until
+from tests.support.window import PATIENCE, asked, digest, run_to, until
 
 QUICK = LESSON.replace("speed = 10", "speed = 3000")
 UNLOCKED = QUICK.replace("locked = true", "")
@@ -54,12 +54,17 @@ class Pupil:
         until(lambda: self.player.handout and not self.session.playing and self.is_ticked(number))
         self.settle()
 
+    def look_at(self, number):
+        self.player.go_to(number)
+        self.settle()
+        return self.session.frame
+
     def is_ticked(self, number):
         return "✓" in self.panel._numbers[number - 1].text()
 
     def restart(self, **options):
-        with self.reopening():
-            self.window.restart(**options)
+        self.window.restart(**options)
+        self.settle()
         self.settle()
 
     def sign(self, name, answer="Better towns"):
@@ -112,18 +117,71 @@ def test_a_restart_after_a_step_keeps_the_finished_run(pupil, after, new_seed):
     assert ada.results().runs()["step"].tolist() == [60, 60]
 
 
-def test_a_run_changed_by_hand_loses_its_tick_until_it_is_run_again(pupil):
+def test_a_run_changed_by_hand_does_not_count_until_it_is_run_again(pupil):
     ada = pupil(UNLOCKED)
-    ada.do(2)
-    ada.session.seek(55)
+    run_to(ada.session, 55)
     ada.session.edit(Remove((ada.someone(),)))
     run_to(ada.session, 60)
-    ada.settle()
+    ada.look_at(2)
     assert not ada.is_ticked(2)
     assert "it had the edit “Remove" in ada.panel.status.text()
     assert ada.panel.go.text() == "Run It Again"
     ada.take("Ada")
     assert ada.results().runs()["edits"].tolist() == [0, 0]
+
+
+def test_a_change_in_the_past_leaves_the_finished_run_to_count(pupil):
+    ada = pupil(UNLOCKED)
+    ada.do(2)
+    ada.session.seek(55)
+    ada.session.edit(Remove((ada.someone(),)))
+    ada.settle()
+    assert (ada.is_ticked(2), ada.player.is_spoilt) == (True, True)
+    ada.panel.go.click()
+    until(lambda: ada.session.frame.future == "With selection")
+    ada.take("Ada")
+    assert (len(ada.session.frame.futures), ada.results().runs()["edits"].tolist()) == (3, [0, 0])
+
+
+def test_each_step_is_shown_with_its_own_run_also_after_reopening(pupil, window):
+    ada = pupil()
+    ada.do(2)
+    first = digest(ada.session)
+    assert ada.look_at(4).future == "With selection"  # the control has not been run
+    ada.do(3)
+    control = digest(ada.session)
+    for _ in range(2):
+        assert (ada.look_at(2).params.selection, digest(ada.session)) == (True, first)
+        assert (ada.is_ticked(2), ada.is_ticked(3)) == (True, True)
+        assert (ada.look_at(4).params.selection, digest(ada.session)) == (False, control)
+        window.documents.save()
+        ada.settle()
+        with ada.reopening():
+            window.documents.revert()
+        ada.settle()
+
+
+def test_running_steps_again_and_restarting_at_the_start_add_no_futures(pupil):
+    ada = pupil()
+    for _ in range(3):
+        ada.restart(new_seed=True)
+    for number in (2, 3, 3, 2, 3):
+        ada.do(number)
+        until(lambda: ada.session.frame.step == 60)
+    assert [row.name for row in ada.session.frame.futures] == ["With selection", "No selection"]
+
+
+def test_a_deleted_run_loses_its_tick_until_it_is_restored(pupil):
+    ada = pupil()
+    ada.do(2)
+    ada.do(3)
+    for change, is_ticked in (
+        (ada.session.futures.delete, False),
+        (ada.session.futures.restore, True),
+    ):
+        change("With selection")
+        ada.settle()
+        assert ada.is_ticked(2) == is_ticked
 
 
 def test_undoing_the_change_puts_the_run_right(pupil):

@@ -254,7 +254,7 @@ class LineageDock(QWidget):
         if shown and shown[0].id == subject:
             if is_on_record(timeline, shown[0]):
                 return _QueryResult(subject, None, now, newborn)
-            # Its birth was in a discarded future. Show the ancestors that remain.
+            # Its birth was in another future. Show the ancestors that remain.
             left = [each for each in self.ancestry if is_on_record(timeline, each)]
             return _QueryResult(subject, left, now, newborn)
         lineage = timeline.run_log.lineage

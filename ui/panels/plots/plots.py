@@ -15,6 +15,7 @@ from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.metrics import Plot
 from sandbox.kit.traits import HasTraits
+from sandbox.lessons.runs import control_curves
 from sandbox.records.columns import Columns, metric_values, rows_of
 from sandbox.records.history import MetricRows
 
@@ -300,6 +301,8 @@ class Plots(QWidget):
         if other := self._session.beside.cursor(timeline):
             compared = OtherRun(other.future.name, other.history)
             return replace(data, other=compared, name=timeline.future.name, is_compared=True)
+        if control := control_curves(timeline):
+            return replace(data, other=OtherRun(*control))
         if kept := self._kept:
             return replace(data, other=OtherRun(self._kept_name or KEPT_NAME, kept[1]))
         return data

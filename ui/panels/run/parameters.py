@@ -37,6 +37,7 @@ class Parameters(QWidget):
         self._reset.hide()
         self.setLayout(column(self._scroll, row(self._restart, self._reset, margin=4), spacing=0))
         session.opened.connect(self._build)
+        session.start_changed.connect(self._build)
         session.frame_changed.connect(self._show_frame)
 
     def saved(self) -> list[Saved]:
