@@ -11,6 +11,7 @@ from ..analysis.futures.differences import differences
 from ..analysis.futures.luck import LARGEST, Repeated, Values
 from ..catalog import fingerprint
 from ..engine.follower import key_of
+from ..engine.future_tree import last_shared
 from ..engine.repeats import Repeatable, repeatable_from_fork
 from ..engine.schedule import names_an_individual
 from ..engine.timeline import Progress, Timeline
@@ -39,6 +40,10 @@ def plan_repeats(
     one: Timeline, other: Timeline, seeds: int = SEEDS, progress: Progress | None = None
 ) -> RepeatPlan:
     """Plan to repeat the run's future and that of a cursor which follows it, up to their step."""
+    fork = last_shared(one.futures.journals, one.future, other.future)
+    for future in (one.future, other.future):
+        if future.cut and (fork is None or fork < future.first):
+            raise SandboxError(f"They cannot be repeated from their fork. {future.why_cut}")
     futures = repeatable_from_fork(one, one.future.name, other.future.name, progress)
     if one.step <= max(each.start for each in futures):
         raise SandboxError("The two futures have not parted yet. Play on, and then ask.")

@@ -83,14 +83,22 @@ def test_genotypes_and_parts_are_counted_among_the_living(world):
     counts = re.search(r"A has (\d+) genotypes? and B has (\d+), with (\w+) in common", who)
     assert counts.groups() == tuple(str(len(it) or "none") for it in (one, other, one & other))
 
-    said = re.search(r"“(.*?)…?”(?: as part (\d+))?.*: (\S+) have it in A, and (\S+) in B", genes)
-    text, place = said[1], said[2] and int(said[2])
+    def share(side, place, text):
+        parts = [form.parts(genome) for genome in side]
+        return np.mean(
+            [text in (it if world == "biots" else it[place : place + 1]) for it in parts]
+        )
 
-    def has(genome):
-        parts = form.parts(genome)
-        return any(it.startswith(text) for it in (parts[place - 1 : place] if place else parts))
-
-    assert said.groups()[2:] == tuple(percent(np.mean([*map(has, side)])) for side in sides)
+    parts = {part for genome in (*sides[0], *sides[1]) for part in enumerate(form.parts(genome))}
+    shares = {part: [share(side, *part) for side in sides] for part in parts}
+    most = max(np.ptp(each) for each in shares.values())
+    true = [
+        f"“{text}”{f' as part {place + 1} of the genome' * (world != 'biots')}: "
+        f"{percent(one)} have it in A, and {percent(other)} in B."
+        for (place, text), (one, other) in shares.items()
+        if abs(one - other) == pytest.approx(most)
+    ]
+    assert genes.endswith(tuple(true) if most >= 0.2 else "frequency differs by 0.2 or more.")
 
 
 def test_a_kind_that_only_one_future_has_is_named_with_its_number():

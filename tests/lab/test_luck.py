@@ -124,3 +124,10 @@ def test_an_answer_faces_either_way_but_fits_no_other_futures():
     answer = Repeated(("a", "b"), 5, {"sleep": (ONE_DRUG, OTHER_DRUG)})
     assert answer.facing(("b", "a")).values == {"sleep": (OTHER_DRUG, ONE_DRUG)}
     assert (answer.facing(("a", "b")), answer.facing(("a", "c"))) == (answer, None)
+
+
+def test_a_fork_before_a_cut_in_the_past_is_not_repeated():
+    one, other = beside_first(forked("houses", fork=2, end=6))
+    other.future.cut_past("the rules have changed", other.simulation, other.moment)
+    with pytest.raises(SandboxError, match="cannot go back before step 6"):
+        plan_repeats(one, other)

@@ -130,6 +130,7 @@ class HistoryChart(Chart):
         self._other_entries: list[LegendEntry] = []
         self._pointer: float | None = None
         self._pointer_label = ""
+        self._is_named = False  # the legend has the names of the two futures
         self.view.box.setMouseEnabled(x=self._over_time, y=False)
 
     def show_data(self, chart_data: ChartData) -> None:
@@ -175,7 +176,8 @@ class HistoryChart(Chart):
         lines = [line for line in lines if np.isfinite(line[1]).any()]
         edges = [edge for _, edge in curves.edges_of(plot, means)]
         band_pen = pen_of(theme.faded(plot.curves[:2][-1].colour, 0.2), 10)
-        self._other_entries = [LegendEntry(plot.band_title, band_pen)] if edges else []
+        whose = "of A" * data.is_compared
+        self._other_entries = [LegendEntry(plot.band_title, band_pen, whose)] if edges else []
         self._other_entries += keys
         edges = [] if plot.band_title in hidden else edges
         x_range = (first, last)
@@ -216,8 +218,7 @@ class HistoryChart(Chart):
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        was_low, is_low = (size.height() < NAMED_HEIGHT for size in (event.oldSize(), event.size()))
-        if self.chart_data.is_compared and was_low != is_low:
+        if self.chart_data.is_compared and self._is_named != self._has_room():
             self.draw()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -300,11 +301,14 @@ class HistoryChart(Chart):
             return []
         if not data.is_compared:
             return [LegendEntry(f"Faint: {data.other.name}", side_pen(B, ink, 2))]
-        has_room = self.for_file or self.height() >= NAMED_HEIGHT
+        self._is_named = has_room = self._has_room()
         return [
             LegendEntry(f"Future {LETTERS[side]}", side_pen(side, ink, 2), name * has_room, name)
             for side, name in enumerate((data.name, data.other.name))
         ]
+
+    def _has_room(self) -> bool:
+        return self.for_file or self.height() >= NAMED_HEIGHT
 
     def _note(self) -> str:
         """Say how many steps a point covers, if that is more than one."""

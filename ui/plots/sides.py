@@ -17,7 +17,7 @@ from .items import pen_of
 
 A, B = 0, 1
 BADGE, SAMPLE, GAP = 20, 26, 5  # px
-FAINT = 0.6  # the opacity of B's lines
+FAINT = 0.85  # the opacity of B's lines
 Style = Qt.PenStyle
 
 
@@ -26,7 +26,7 @@ def side_pen(side: int, colour: str | QColor, width: float, dashed: bool = False
     if side == A:
         return pen_of(colour, width, Style.DashLine if dashed else Style.SolidLine)
     faint = theme.faded(colour, FAINT * QColor(colour).alphaF())
-    return pen_of(faint, width, Style.DashDotLine if dashed else Style.DotLine)
+    return pen_of(faint, width + 0.4, Style.DashDotLine if dashed else Style.DotLine)
 
 
 class Badge(QWidget):

@@ -20,6 +20,7 @@ from .wording import LETTERS, numbers_apart
 
 MOST_TOLD = 3  # numbers, and genes
 FEW = 10  # is added to the range of a count, so that 0 against 1 is a small difference
+LEAST_SHARE = 0.2  # of the living, for a difference in one part to be worth naming
 MAX_PART = 40  # characters
 
 
@@ -121,7 +122,7 @@ def _genes(world: AnyWorld, traits: Sequence[Trait], living: Sequence[Population
             gaps.append(Gap(trait.name, trait.title, one, other, size))
     sentences = [_most("Mean genes", _ranked(gaps))]
     sentences += [_part_sentence(world, living)] if len(gaps) < MOST_TOLD else []
-    return " ".join(filter(None, sentences)) or "The genes are alike, on average."
+    return " ".join(filter(None, sentences)) or "No gene's mean differs."
 
 
 def _part_sentence(world: AnyWorld, living: Sequence[Population]) -> str:
@@ -131,8 +132,8 @@ def _part_sentence(world: AnyWorld, living: Sequence[Population]) -> str:
         return abs(one_shares.get(part, 0) - other_shares.get(part, 0))
 
     part = max(sorted(one_shares.keys() | other_shares.keys()), key=gap, default=None)
-    if part is None or not gap(part):
-        return ""
+    if part is None or gap(part) < LEAST_SHARE:
+        return f"No gene's frequency differs by {LEAST_SHARE:g} or more."
     place, text = part
     text = text if len(text) <= MAX_PART else f"{text[: MAX_PART - 1]}…"
     what = f"“{text}” as part {place:,} of the genome" if place else f"“{text}”"

@@ -55,12 +55,17 @@ def shared_species(one: Timeline, other: Timeline) -> int:
     fork = last_shared(one.futures.journals, one.future, other.future)
     if fork is None:
         return 0
-    born = [_species_table(each.simulation)["born"] for each in (one, other)]
+    tables = [_species_table(each.simulation) for each in (one, other)]
+    born = [table["born"] for table in tables]
     before = min(int((each < fork.step).sum()) for each in born)
     most = min(int((each <= fork.step).sum()) for each in born)
-    if before == most or fork < one.future.first:
+    if before == most:
         return before
-    # Those of the fork's own step may have arisen before its edit, or from it.
+    # Those of the fork's own step may have arisen before its edit, or from it. If the fork cannot
+    # be visited, or only by putting a saved past to the proof, their names must decide.
+    if fork < one.future.first or any(each.is_seam for each in one.future.unproved):
+        ours, theirs = (table["name"][before:most] for table in tables)
+        return before + int(np.cumprod(ours == theirs).sum())
     return min(most, len(_species_table(one.beside(one.future, fork).simulation)["born"]))
 
 

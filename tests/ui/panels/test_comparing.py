@@ -89,7 +89,10 @@ def test_both_worlds_keep_one_clock_and_one_camera(window, compare, world):
     run_to(session, 8)
     session.step()
     assert digest(other) == fresh(world, 9).digest
-    session.seek(4)
+    slider = window.plots.timeline
+    on_b = QPointF(slider.lanes.x_of(4), slider.lanes.y_of(FIRST)).toPoint()
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=on_b + QPoint(20, 0))
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=on_b)
     assert digest(other) == fresh(world, 4).digest
     assert {each.step - each.other.step for each in frames} == {0}
     until(lambda: "differ" in comparing.sentences.toPlainText())

@@ -4,11 +4,13 @@ import threading
 from typing import Annotated
 
 from msgspec import Meta
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
 from sandbox import SandboxError
 from sandbox.analysis.futures.luck import Repeated
 from sandbox.engine.timeline import Progress, Timeline
+from sandbox.kit.metrics import Metric
 from sandbox.lab.dispatch import SweepProgress
 from sandbox.lab.executors import ProcessExecutor
 from sandbox.lab.repeating import SEEDS, RepeatPlan, plan_repeats, run_repeats
@@ -104,12 +106,14 @@ class Luck(QWidget):
 
     def _show(self, found: Repeated) -> None:
         session = self._session
-        described = {metric.name: metric.title for metric in session.frame.described}
-        titles = {name: described.get(name, name) for name in found.values}
+        known = {metric.name: metric for metric in session.frame.described}
+        metrics = [known.get(name) or Metric(name, name, "") for name in found.values]
+        titles = {metric.name: metric.title for metric in metrics}
         measure = next(each for each in (self._measure, found.picked, *titles) if each in titles)
         self.measures.clear()
-        for name, title in titles.items():
-            self.measures.addItem(title, name)
+        for at, metric in enumerate(metrics):
+            self.measures.addItem(metric.title, metric.name)
+            self.measures.setItemData(at, tip(metric.help), Qt.ItemDataRole.ToolTipRole)
         self.measures.setCurrentIndex(list(titles).index(measure))
         verdict = found.verdict(measure, titles[measure], session.world.step_name)
         show_text(self.answer, verdict.answer)

@@ -139,6 +139,7 @@ class TimelineSlider(QSlider):
             if name != lanes.frame.future:
                 self._go(name, None)
             return
+        name = lanes.frame.future if name == lanes.compared else name  # the two have one clock
         self._dragged = name, 0
         self._pressed = at.x() if name == lanes.frame.future else -HANDLE
         self.setSliderDown(True)

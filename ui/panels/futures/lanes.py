@@ -87,6 +87,11 @@ class Lanes:
         """The height of one lane."""
         return lane_height()
 
+    @property
+    def compared(self) -> str | None:
+        """The name of the future that is beside the present one, whose lane has its colour."""
+        return self.frame.other.future if self.frame.other else None
+
     def row(self, name: str) -> FutureRow:
         return self.rows[self.places[name]]
 
@@ -116,7 +121,9 @@ class Lanes:
         in_sight = {row.name: row for row in self.rows[self.scrolled : self.scrolled + shown]}
         for row in self.rows:
             if row.name in in_sight or row.parent in in_sight:
-                painter.strokePath(self._path(row), _pen(grey, 1.5))
+                is_compared = row.name == self.compared
+                pen = _pen(colours.warn, 2.5) if is_compared else _pen(grey, 1.5)
+                painter.strokePath(self._path(row), pen)
         for row in in_sight.values():
             if row.name != frame.future:
                 _dot(painter, QPointF(self.x_of(row.end), self.y_of(row.name)), 2.5, grey)
@@ -168,7 +175,8 @@ class Lanes:
             painter.drawRoundedRect(area, 5, 5)
         painter.setFont(name_font(bold=is_present))
         area.adjust(NAME_PADDING, 0, -NAME_PADDING, 0)
-        draw_text(painter, area, row.name, colours.text if is_present else colours.muted)
+        other = colours.warn if row.name == self.compared else colours.muted
+        draw_text(painter, area, row.name, colours.text if is_present else other)
 
 
 def _pen(colour: str | QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Literal
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
@@ -18,7 +19,7 @@ from ...plots.genetics import CHARTS, FstChart, LocusChart, is_of_females
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
-from .group_chooser import GroupChooser, chip, empty, short
+from .group_chooser import NARROW, GroupChooser, chip, empty, short
 
 PAGE = "Genetics"
 ROWS = (  # of two charts each
@@ -91,15 +92,9 @@ class GeneticsPage(QWidget):
             chip(title, help, partial(self.show_row, at)) for at, (title, help) in enumerate(ROWS)
         ]
         self._loci = row(spacing=0)
+        self._title = label(" Locus ", "muted")
         choices = holding(
-            row(
-                label(" Locus ", "muted"),
-                self._loci,
-                label(" in ", "muted"),
-                self.chooser,
-                STRETCH,
-                spacing=2,
-            )
+            row(self._title, self._loci, label(" in ", "muted"), self.chooser, STRETCH, spacing=2)
         )
         choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         top = row(choices, self.against, *self.row_buttons, spacing=2)
@@ -130,6 +125,7 @@ class GeneticsPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_row(self._row)
+        self._title.setVisible(self.width() >= NARROW)
 
     def compare_with(self, group: Group | None) -> None:
         self.other = group
@@ -147,7 +143,10 @@ class GeneticsPage(QWidget):
         self._session.ask(self._survey, draw)
 
     def saved(self) -> list[Saved]:
-        return [Saved("plotted_locus", str, lambda: self.locus or None, self.show_locus)]
+        return [
+            Saved("plotted_locus", str, lambda: self.locus or None, self.show_locus),
+            Saved("genetics_row", Literal[0, 1], lambda: self._row, self.show_row),
+        ]
 
     def _survey(self, timeline: Timeline) -> GeneticSurvey | None:
         return genetic_survey(timeline, self._session.selection.group, self.other)

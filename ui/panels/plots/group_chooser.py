@@ -18,6 +18,7 @@ from ...session.session import Session
 MAX_CHOICES = 12  # of each kind in a menu; the rest are one level down
 MAX_LISTED = 100  # of each kind in all, since a planet has over a thousand islands
 MAX_TITLE = 24
+NARROW = 720  # px; a page is as narrow as this when it stands beside that of another future
 PRESSING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 Choose = Callable[[Group], object]

@@ -20,11 +20,10 @@ from ...plots.traits import Histogram, TraitChart, TraitHistory, TraitScatter
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
-from .group_chooser import MAX_CHOICES, GroupChooser, chip
+from .group_chooser import MAX_CHOICES, NARROW, GroupChooser, chip
 
 PAGE = "Traits"
 GENE_BUTTONS, NARROW_GENE_BUTTONS = 5, 2  # any further genes are in a menu
-NARROW = 720  # px, as when the page stands beside that of another future
 KEYED_HEIGHT = 260  # px; a shorter page names species only in tooltips
 
 
@@ -142,12 +141,15 @@ class TraitsPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._key.setVisible(self.height() > KEYED_HEIGHT)
-        if (event.oldSize().width() < NARROW) != (self.width() < NARROW):
+        if self._offered[1] != self._button_count():
             self._show(self.survey)
+
+    def _button_count(self) -> int:
+        return NARROW_GENE_BUTTONS if self.width() < NARROW else GENE_BUTTONS
 
     def _show_choices(self, found: TraitSurvey, trait: Trait) -> None:
         names = [each.name for each in found.traits]
-        buttons = NARROW_GENE_BUTTONS if self.width() < NARROW else GENE_BUTTONS
+        buttons = self._button_count()
         if self._offered != (names, buttons):
             self._offered = names, buttons
             clear(self._genes)
