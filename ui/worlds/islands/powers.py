@@ -1,0 +1,222 @@
+"""The powers: what each is called, how it is aimed, and how the window then shows it unfold."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainterPath
+
+from sandbox import SandboxError
+from sandbox.kit.edits import Edit, Place, Ramp
+from sandbox.lessons.locks import check_unlocked
+from sandbox.worlds.islands.editing import gradual
+from sandbox.worlds.islands.editing.edits import BOX_WIDTH, Castaways, Meteor, Volcano
+from sandbox.worlds.islands.model.upheavals import BLAST_RADIUS, CONE_RADIUS, CRATER_RADIUS, WINTER
+
+from ...session.speed import Speed
+from ...view.painting import around
+from ...view.scene import Drag, Tool, WorldScene
+
+RAMP_SPEED = 300  # turns a second, at which a gradual power takes ten seconds or less
+
+
+class Power(NamedTuple):
+    title: str
+    icon: str
+    colour: str
+    help: str
+    parameter: str = ""  # that it changes gradually, by the ramp that `change` makes
+    change: gradual.Gradual | None = None
+
+
+METEOR = Power(
+    "Meteor",
+    "meteor",
+    "#E8702A",
+    "Click where it is to fall. Its blast kills all nearby, and its dust brings a long winter",
+)
+VOLCANO = Power(
+    "Volcano",
+    "volcano",
+    "#C2413B",
+    "Click in the sea to raise an island of dark lava, which greens in time",
+)
+CASTAWAYS = Power(
+    "Castaways", "sail-boat", "#9A6BC9", "Drag from some creatures to the place to carry them to"
+)
+DROUGHT = Power(
+    "Drought",
+    "cactus",
+    "#C9A227",
+    "Take away most of the rain. Forests die, and forage grows scarce and tough",
+    "rain",
+    gradual.drought,
+)
+RAINS = Power(
+    "Rains", "weather-pouring", "#2BA58B", "Bring the usual rain back", "rain", gradual.rains
+)
+POWERS = (
+    METEOR,
+    VOLCANO,
+    CASTAWAYS,
+    Power(
+        "Ice age",
+        "snowflake",
+        "#4FA8DE",
+        f"Cool the world by {gradual.DEGREES} °C. Snow and sea ice spread, and fur pays",
+        "warmth",
+        gradual.ice_age,
+    ),
+    Power(
+        "Warming",
+        "sun-thermometer",
+        "#F09A2E",
+        f"Warm the world by {gradual.DEGREES} °C. The ice retreats, and fur costs more",
+        "warmth",
+        gradual.warming,
+    ),
+    DROUGHT,
+    Power(
+        "Flood",
+        "waves-arrow-up",
+        "#2F7FC1",
+        f"Raise the sea by {gradual.FLOOD_METRES} m. Those who cannot swim drown where it comes",
+        "sea_level",
+        gradual.flood,
+    ),
+    Power(
+        "Land bridge",
+        "bridge",
+        "#A9793F",
+        "Lower the sea until two large islands are joined",
+        "sea_level",
+        gradual.land_bridge,
+    ),
+)
+_REACHES = {METEOR.title: (CRATER_RADIUS, BLAST_RADIUS), VOLCANO.title: (CONE_RADIUS,)}
+
+
+class Powers:
+    """Uses the powers on a scene's run. `stand_back` shows enough of the map to see one unfold."""
+
+    def __init__(self, scene: WorldScene, stand_back: Callable[[], object]) -> None:
+        self._scene, self._session, self._stand_back = scene, scene.session, stand_back
+        self._aimed = ""  # the title of the tool in use
+        self._pointer: QPointF | None = None
+        self._pressed: QPointF | None = None
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool(it.title, it.icon, it.help, partial(self._press, it), in_toolbar=False)
+            for it in POWERS
+            if not it.change
+        ]
+
+    def why_locked(self, power: Power) -> str:
+        """Say why the open lesson does not allow a power, or return "" if it does."""
+        handout = self._session.origin.briefing.handout
+        like_it = Ramp({power.parameter: 0}, 1) if power.change else Meteor((0, 0))
+        try:
+            if handout:
+                check_unlocked(handout.lesson, [like_it])
+        except SandboxError as error:
+            return str(error)
+        return ""
+
+    def use(self, power: Power) -> None:
+        """Begin a gradual power, or take up one that has to be aimed."""
+        if not power.change:
+            self._scene.choosing_tool.emit(power.title)
+            return
+        frame = self._session.frame
+        with self._session.reporting_errors():
+            ramp, news = power.change(frame.params, frame.view.geography)
+            self._unleash(ramp, news, RAMP_SPEED, power.title)
+
+    # Aiming
+
+    def show_tool(self, title: str) -> None:
+        self._aimed = title
+        for power in POWERS:
+            if power.title == title:
+                self._stand_back()
+                self._session.show_status(f"{power.help}. Return works like the mouse button.")
+                for view in self._scene.views()[:1]:
+                    view.setFocus()
+        self._scene.update()
+
+    def point(self, at: QPointF | None) -> None:
+        self._pointer = at
+        if self._aimed in (*_REACHES, CASTAWAYS.title):
+            self._scene.update()
+
+    def add_outlines(self, outlines: QPainterPath) -> None:
+        """Outline what the power in hand would reach."""
+        if (at := self._pointer) is None:
+            return
+        for radius in _REACHES.get(self._aimed, ()):
+            outlines.addEllipse(at, radius, radius)
+        if self._aimed == CASTAWAYS.title:
+            outlines.addRect(around(at if self._pressed is None else self._pressed, BOX_WIDTH / 2))
+            if self._pressed is not None:
+                outlines.addRect(around(at, BOX_WIDTH / 4))
+                outlines.moveTo(self._pressed)
+                outlines.lineTo(at)
+
+    def _press(self, power: Power, at: QPointF, modifiers: Qt.KeyboardModifier) -> Drag:
+        self._pressed = at
+        self.point(at)
+        return _Aim(self.point, partial(self._let_go, power, at))
+
+    def _let_go(self, power: Power, pressed: QPointF, at: QPointF | None) -> None:
+        self._pressed = None
+        self._scene.update()
+        if at is None:
+            return
+        if power is METEOR:
+            news = f"A meteor has struck. Its dust will dim the sun for {WINTER:,} turns."
+            self._unleash(Meteor(_place(at)), news, 30)
+        elif power is VOLCANO:
+            self._unleash(Volcano(_place(at)), "A volcano is erupting.", 60)
+        elif QLineF(pressed, at).length() < BOX_WIDTH / 4:
+            self._session.show_status(f"{power.help}.")
+        else:
+            self._unleash(Castaways(_place(pressed), _place(at)), "The castaways have landed.", 0)
+
+    def _unleash(self, edit: Edit, news: str, rate: float, name: str = "") -> None:
+        """Make the edit, go back to the pointer, and play at `rate` turns a second, unless it is 0."""
+        session = self._session
+
+        def watch(_: list[int]) -> None:
+            if isinstance(edit, Ramp):
+                self._stand_back()
+            self._scene.choosing_tool.emit("")
+            session.show_status(f"{news} Undo takes it back.")
+            if rate:
+                session.set_speed(Speed(rate))
+                session.play()
+
+        session.edit(edit, name=name, then=watch)
+
+
+class _Aim(Drag):
+    """A press with a power in hand. `ended` is given its last place, or None after Escape."""
+
+    def __init__(
+        self, moved: Callable[[QPointF], object], ended: Callable[[QPointF | None], object]
+    ) -> None:
+        self._moved, self._ended = moved, ended
+
+    def move(self, at: QPointF) -> None:
+        self._moved(at)
+
+    def release(self, at: QPointF) -> None:
+        self._ended(at)
+
+    def cancel(self) -> None:
+        self._ended(None)
+
+
+def _place(at: QPointF) -> Place:
+    return round(at.x()), round(at.y())
