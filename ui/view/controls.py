@@ -220,7 +220,7 @@ class Controls(QToolBar):
         added = action(self, title, help=f"{title}: {help}", icon=icon, key=key, checked=False)
         added.triggered.connect(lambda: self._use_tool(tool))
         self.tools.addAction(added)
-        if not self._in_lesson:
+        if not self._in_lesson and (tool is None or tool.in_toolbar):
             self.insertAction(self._after_tools, added)
 
     def _use_tool(self, tool: Tool | None) -> None:

@@ -72,6 +72,7 @@ class Tool:
     help: str
     press: Callable[[QPointF, Qt.KeyboardModifier], Drag | Draggable | None]
     key: str = ""  # a letter; the window keeps V, F, N and S
+    in_toolbar: bool = True  # or else the world's palette has its button
 
 
 COLOUR_BY, MAP = "Colour by", "Map"
@@ -136,6 +137,7 @@ class WorldScene(QGraphicsScene):
 
     animation_requested = Signal(object)  # Clips to play now, with the run paused
     world_requested = Signal(str)  # a SOURCE to open in place of this run
+    palette_requested = Signal()
     choosing_tool = Signal(str)  # a tool's title to switch to, or "" for the pointer
     tool_changed = Signal(str)  # the same, sent by the window once the tool is in use
     choosing_colours = Signal(str)  # an option of COLOUR_BY for the window to choose

@@ -67,14 +67,11 @@ def test_a_half_of_the_map_is_unselected_on_leaving_traits(window, show):
 
 def test_a_brush_looks_chosen_only_while_it_is_the_tool(window, show):
     show("islands", **PLAIN)
-    brushes = window.findChild(Palette).brushes
-
-    def chosen():
-        return [kind for kind, button in brushes.items() if button.isChecked()]
-
-    assert chosen() == []
-    brushes["warm"].click()
-    brushes["sink"].click()
-    assert chosen() == ["sink"]
+    palette = window.findChild(Palette)
+    button = palette.brush_button
+    assert (button.isChecked(), button.text()) == (False, "Brush")
+    palette.brushes["warm"].trigger()
+    palette.brushes["sink"].trigger()
+    assert (button.isChecked(), button.text()) == (True, "Sink")
     window.scene.choosing_tool.emit("")
-    assert chosen() == []
+    assert (button.isChecked(), button.text()) == (False, "Brush")

@@ -1,54 +1,70 @@
-"""The palette: ready-made creatures to drag or add, and the choice of brush."""
+"""The palette: the powers, the brush, and ready-made creatures to drag or add."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from sandbox.storage.genomefile import SUFFIX, read_genome_file
 from sandbox.util.files import resource
 from sandbox.worlds.islands.editing.edits import BrushName
+from sandbox.worlds.islands.editing.gradual import is_dry
 
 from ...common import theme
 from ...common.drag_data import DragButton, DragData
-from ...common.widgets import STRETCH, column, label, row, tip
+from ...common.widgets import STRETCH, action, column, holding, label, row, tip
+from ...session.frame import Frame
 from ...view.palette_widgets import brush_slider, button_grid
 from ...view.scene import WorldScene
 from .brush import KINDS, LEAST_RADIUS, MOST_RADIUS, TITLE, LandBrush
+from .powers import DROUGHT, POWERS, RAINS, Power, Powers
 
 READY_MADE = ("grazer", "scavenger", "hunter")
 WITH_INNOVATIONS = ("swimmer", "browser", "flier")
+BRUSH_HELP = "Change one part of the land by hand: its height, warmth, moisture or shade"
 HERD = 10  # added by a click
-PICTURE = 40
+PICTURE, POWER_PICTURE = 40, 30
 
 
 class Palette(QWidget):
     def __init__(
-        self, scene: WorldScene, brush: LandBrush, add: Callable[[str, int, str], object]
+        self,
+        scene: WorldScene,
+        powers: Powers,
+        brush: LandBrush,
+        add: Callable[[str, int, str], object],
     ) -> None:
         super().__init__()
-        self._scene, self._brush = scene, brush
+        self._scene, self._powers, self._brush = scene, powers, brush
         has_innovations = scene.session.frame.params.innovations
         names = (*READY_MADE, *WITH_INNOVATIONS) if has_innovations else ("ancestor", *READY_MADE)
+        self.powers = {power.title: self._power_button(power) for power in POWERS}
+        self._water = DROUGHT  # or RAINS, which takes its button while the land is dry
+        self.brushes = {kind: self._brush_action(kind) for kind in KINDS}
+        self.brush_button = self._brush_button()
         self.creatures = {name: self._creature(name, add) for name in names}
-        self.brushes = {kind: self._brush_button(kind) for kind in KINDS}
         set_radius = partial(setattr, brush, "radius")
         size = brush_slider(LEAST_RADIUS, MOST_RADIUS, brush.radius, set_radius)
+        self._size = holding(row(label("Brush size"), size))
+        self._size.hide()
         scene.tool_changed.connect(self._show_tool)
+        scene.palette_requested.connect(self._take_focus, Qt.ConnectionType.QueuedConnection)
+        scene.session.frame_changed.connect(self._show_frame)
+        self._show_frame(scene.session.frame)
         self.setLayout(
             column(
+                label("Powers", "heading"),
+                button_grid([*self.powers.values(), self.brush_button], 3),
+                self._size,
                 label("Creatures", "heading"),
-                button_grid(self.creatures.values(), 2),
+                button_grid(self.creatures.values(), 3),
                 label(
                     f"Drag one, or click to add {HERD} whose fur and jaw suit the place.",
                     "muted",
                     wrap=True,
                 ),
-                label("Brushes", "heading"),
-                button_grid(self.brushes.values(), 2),
-                row(label("Size"), size),
                 STRETCH,
                 margin=6,
                 spacing=4,
@@ -61,27 +77,60 @@ class Palette(QWidget):
         made = DragButton(DragData(file.world, genome=file.genome, name=file.name), lambda: picture)
         made.setIconSize(QSize(PICTURE, PICTURE))
         made.clicked.connect(lambda: add(file.genome, HERD, file.name))
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         return _labelled(made, file.name, QIcon(picture) if picture else QIcon(), file.note)
 
-    def _brush_button(self, kind: BrushName) -> QToolButton:
-        made, (icon, colour, help) = QToolButton(), KINDS[kind]
+    def _power_button(self, power: Power) -> QToolButton:
+        made = QToolButton(iconSize=QSize(POWER_PICTURE, POWER_PICTURE))
+        made.setCheckable(not power.change)
+        made.clicked.connect(lambda: self._powers.use(self._water if power is DROUGHT else power))
+        return self._showing(made, power)
+
+    def _showing(self, button: QToolButton, power: Power) -> QToolButton:
+        locked = self._powers.why_locked(power)
+        button.setEnabled(not locked)
+        icon = theme.icon(power.icon, power.colour)
+        return _labelled(button, power.title, icon, locked or power.help)
+
+    def _brush_action(self, kind: BrushName) -> QAction:
+        icon, colour, help = KINDS[kind]
+        made = action(self, kind.capitalize(), partial(self._choose, kind), help=help)
+        made.setIcon(theme.icon(icon, colour))
+        return made
+
+    def _brush_button(self) -> QToolButton:
+        made = QToolButton(iconSize=QSize(POWER_PICTURE, POWER_PICTURE))
+        menu = QMenu(made, toolTipsVisible=True)
+        menu.addActions(list(self.brushes.values()))
+        made.setMenu(menu)
         made.setCheckable(True)
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        made.clicked.connect(lambda: self._choose(kind))
-        return _labelled(made, kind.capitalize(), theme.icon(icon, colour), help)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return _labelled(made, TITLE, theme.icon("brush"), BRUSH_HELP)
 
     def _choose(self, kind: BrushName) -> None:
         self._brush.kind = kind
         self._scene.choosing_tool.emit(TITLE)
 
     def _show_tool(self, title: str) -> None:
-        for kind, button in self.brushes.items():
-            button.setChecked(title == TITLE and kind == self._brush.kind)
+        for name, button in self.powers.items():
+            button.setChecked(name == title)
+        is_brushing, kind = title == TITLE, self._brush.kind
+        self._size.setVisible(is_brushing)
+        self.brush_button.setChecked(is_brushing)
+        self.brush_button.setText(kind.capitalize() if is_brushing else TITLE)
+        self.brush_button.setIcon(self.brushes[kind].icon() if is_brushing else theme.icon("brush"))
+
+    def _show_frame(self, frame: Frame) -> None:
+        if (water := RAINS if is_dry(frame.params) else DROUGHT) is not self._water:
+            self._water = water
+            self._showing(self.powers[DROUGHT.title], water)
+
+    def _take_focus(self) -> None:
+        self.powers[POWERS[0].title].setFocus(Qt.FocusReason.ShortcutFocusReason)
 
 
 def _labelled(button: QToolButton, text: str, icon: QIcon, help: str) -> QToolButton:
     button.setText(text)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     button.setIcon(icon)
     button.setToolTip(tip(help))
     button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

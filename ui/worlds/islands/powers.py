@@ -125,9 +125,9 @@ class Powers:
         return ""
 
     def use(self, power: Power) -> None:
-        """Begin a gradual power, or take up one that has to be aimed."""
+        """Begin a gradual power, or take up one that has to be aimed, or put that down again."""
         if not power.change:
-            self._scene.choosing_tool.emit(power.title)
+            self._scene.choosing_tool.emit("" if self._aimed == power.title else power.title)
             return
         frame = self._session.frame
         with self._session.reporting_errors():
@@ -185,7 +185,7 @@ class Powers:
             self._unleash(Castaways(_place(pressed), _place(at)), "The castaways have landed.", 0)
 
     def _unleash(self, edit: Edit, news: str, rate: float, name: str = "") -> None:
-        """Make the edit, go back to the pointer, and play at `rate` turns a second, unless it is 0."""
+        """Make the edit, go back to the pointer, and play at `rate` turns a second, if any."""
         session = self._session
 
         def watch(_: list[int]) -> None:

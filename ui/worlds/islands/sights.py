@@ -6,7 +6,7 @@ All of it follows from an upheaval's age, so a rewind or an exported video shows
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QRadialGradient
 
 from sandbox.worlds.islands.land.geography import Geography
@@ -18,7 +18,10 @@ from ...view.painting import around, draw_disc, round_pen
 
 WHITE_HOT, YELLOW, ORANGE, EMBER = "#FFFBEA", "#FFD34E", "#FF7A21", "#C4301B"
 SOOT, ASH, STEAM, DUSK = "#3D3538", "#8A8083", "#F4F6F8", "#33231F"
-VEIL, VEIL_TURNS = 0.42, 120  # the opacity of a meteor's dust, and the turns that it takes to spread
+VEIL, VEIL_TURNS = (
+    0.42,
+    120,
+)  # the opacity of a meteor's dust, and the turns that it takes to spread
 SMOKE_TURNS, COOLING_TURNS = 260, 260  # after a strike, and after an eruption
 RIVERS, RIVER_STEPS = 7, 26
 
@@ -74,7 +77,9 @@ def _draw_impact(painter: QPainter, meteor: Upheaval, age: float) -> None:
         for turned, out, bulk in luck:
             way, reach = _way(turned * math.tau), crater * (2.5 + 4 * out)
             tail, head = (reach * (1 - math.exp(-max(it, 0) / 20)) for it in (age - 4, age))
-            _streak(painter, at + way * tail, at + way * head, meteor.size * (7 + 11 * bulk), flying)
+            _streak(
+                painter, at + way * tail, at + way * head, meteor.size * (7 + 11 * bulk), flying
+            )
     if trail := _fading(age, 2, 16):
         _streak(painter, at + QPointF(-11, -8) * crater, at, 0.8 * crater * trail, trail)
     _glow(painter, at, crater * (2.2 + age / 20), _fading(age, 12, 46), WHITE_HOT, YELLOW)
@@ -97,7 +102,11 @@ def _draw_eruption(painter: QPainter, volcano: Upheaval, age: float, land: Geogr
                 middle = course[-1] + QPointF(0.3, -0.16) * radius * life
                 opacity = heat * math.sin(math.pi * life)
                 _puff(painter, middle, radius * (0.05 + 0.11 * life), opacity, STEAM, STEAM)
-    for colour, width, share in ((EMBER, 0.085, heat), (ORANGE, 0.05, heat**2), (YELLOW, 0.02, force)):
+    for colour, width, share in (
+        (EMBER, 0.085, heat),
+        (ORANGE, 0.05, heat**2),
+        (YELLOW, 0.02, force),
+    ):
         painter.strokePath(rivers, round_pen(faded(colour, share), width * radius))
     for life, aside, bulk in sorted(((age / 150 + it[0]) % 1, *it[1:]) for it in luck)[::-1]:
         if life * 150 < age:  # or it would have left the vent before the eruption began
@@ -112,7 +121,9 @@ def _draw_eruption(painter: QPainter, volcano: Upheaval, age: float, land: Geogr
     _glow(painter, at, (0.22 * radius + 26 * volcano.size) * pulse, heat, WHITE_HOT, ORANGE)
 
 
-def _river(vent: QPointF, angle: float, bend: float, length: float, land: Geography) -> list[QPointF]:
+def _river(
+    vent: QPointF, angle: float, bend: float, length: float, land: Geography
+) -> list[QPointF]:
     """Trace a winding flow of lava from the vent, as far as the sea."""
     course = [vent]
     for out in np.linspace(0, length, RIVER_STEPS)[1:]:
@@ -135,7 +146,9 @@ def _puff(painter: QPainter, at: QPointF, radius: float, share: float, dark: str
     """Draw a ball of smoke, lit from the north-west as the land is."""
     if share > 0:
         draw_disc(painter, at, radius, faded(dark, 0.6 * share))
-        draw_disc(painter, at - QPointF(0.16, 0.18) * radius, 0.72 * radius, faded(lit, 0.4 * share))
+        draw_disc(
+            painter, at - QPointF(0.16, 0.18) * radius, 0.72 * radius, faded(lit, 0.4 * share)
+        )
 
 
 def _streak(painter: QPainter, tail: QPointF, head: QPointF, width: float, share: float) -> None:

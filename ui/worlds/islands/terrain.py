@@ -53,6 +53,8 @@ class Terrain:
     def __init__(self, land: Land, budget: int = BUDGET) -> None:
         self._capacity = max(1, budget // TILE_BYTES)
         self._tiles: OrderedDict[Key, Tile] = OrderedDict()  # by last use
+        self._shown: set[Key] = set()  # in the last picture
+        self._outdated: list[Key] = []  # they show an earlier land, the first for the longest
         self._land: Land
         self._reset(_filled(land))
 
@@ -63,7 +65,10 @@ class Terrain:
         return QRectF(0, 0, columns * CELL, rows * CELL)
 
     def set_land(self, land: Land) -> None:
-        """Take a new state of the map, and forget only the tiles near cells that differ."""
+        """Take a new state of the map, and forget only the tiles near cells that differ.
+
+        Those in view stay until there is time to paint them again, or a rising sea would flicker.
+        """
         land = _filled(land)
         if land.height.shape != self._land.height.shape:
             self._reset(land)
@@ -89,8 +94,9 @@ class Terrain:
             cells = SIDE / (CELL * scale)
             down = _span(int(row * cells), int((row + 1) * cells), margin)
             across = _span(int(column * cells), int((column + 1) * cells), margin)
-            if changed[down, across].any():
-                del self._tiles[scale, column, row]
+            if changed[down, across].any() and (scale, column, row) not in self._outdated:
+                self._outdated.append((scale, column, row))
+        self._keep_outdated(self._shown)
 
     def paint(
         self,
@@ -108,18 +114,23 @@ class Terrain:
         seaweed that is gone, and `browsed` is the same for leaves. Snow lies where warmth plus
         `season_warmth` is below zero.
 
-        New tiles get about so many `seconds`. If that is too few, another level of zoom stands in
-        for the rest, and the result is False.
+        New tiles get about so many `seconds`. If that is too few, the earlier land or another
+        level of zoom stands in for the rest, and the result is False.
         """
         area = visible & self.rect
         if area.isEmpty():
             return True
         level = round(math.log2(min(scale, LARGEST_SCALE)) * LEVELS_PER_DOUBLING)
         deadline, wanted = perf_counter() + seconds, _tiles_over(area, _scale_of(level))
+        self._shown = set(wanted)
+        self._keep_outdated(self._shown)
         missing = [key for key in wanted if key not in self._tiles]
         missing.sort(key=lambda key: -(_rect_of(*key).center() - area.center()).manhattanLength())
         while missing and perf_counter() < deadline:
             self._tile(*missing.pop())
+        while self._outdated and perf_counter() < deadline:
+            self._tiles.pop(key := self._outdated.pop(0), None)
+            self._tile(*key)
         now = _now(grazed, browsed, season_warmth)
 
         def draw(part: QRectF, scale: float, left_out: Collection[Key] = ()) -> None:
@@ -141,7 +152,7 @@ class Terrain:
         # The tiles in use stay even if they pass the budget, or each frame would be a cold one.
         while len(self._tiles) > max(self._capacity, len(wanted) * (4 if missing else 1)):
             self._tiles.popitem(last=False)
-        return not missing
+        return not (missing or self._outdated)
 
     def overview(self, side: int) -> QImage:
         """The whole map for a minimap, with its longer edge `side` pixels long."""
@@ -160,6 +171,14 @@ class Terrain:
         self._land = Land._make(np.array(plane) for plane in land)
         self._fields: Floats = ground.fields(self._land)
         self._tiles.clear()
+        self._outdated.clear()
+
+    def _keep_outdated(self, kept: set[Key]) -> None:
+        """Forget the tiles of an earlier land, apart from these."""
+        for key in self._outdated:
+            if key not in kept:
+                self._tiles.pop(key, None)
+        self._outdated = [key for key in self._outdated if key in self._tiles]
 
     def _stand_in(self, area: QRectF, level: int) -> float:
         """The scale of the nearest level that has all its tiles there, or else a rough one."""

@@ -54,7 +54,9 @@ def rains(params: IslandsParams, land: Geography) -> Change:
 
 
 def flood(params: IslandsParams, land: Geography) -> Change:
-    ramp, rise = _shifted(params, "sea_level", FLOOD_METRES, WATER_TURNS, "The sea can rise no more.")
+    ramp, rise = _shifted(
+        params, "sea_level", FLOOD_METRES, WATER_TURNS, "The sea can rise no more."
+    )
     return Change(ramp, f"The sea is rising by {rise:,g} m, over {ramp.over:,} turns.")
 
 
@@ -75,7 +77,9 @@ def land_bridge(params: IslandsParams, land: Geography) -> Change:
 def _joined(land: Geography, islands: list[Island], fall: int) -> list[tuple[Island, Island]]:
     """List the pairs of these islands that are one when the sea is so many metres lower."""
     regions = label_regions(land.height > -fall)
-    region = {it: regions[int(it.summit[1] // CELL_PX), int(it.summit[0] // CELL_PX)] for it in islands}
+    region = {
+        it: regions[int(it.summit[1] // CELL_PX), int(it.summit[0] // CELL_PX)] for it in islands
+    }
     return [(one, other) for one, other in combinations(islands, 2) if region[one] == region[other]]
 
 

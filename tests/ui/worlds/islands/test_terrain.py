@@ -142,11 +142,12 @@ def test_a_brush_repaints_nearby_tiles_as_a_fresh_map_would():
     land = island(24, 90, moisture=70)
     land = land._replace(trees=4 * (land.height > 0), seaweed=land.height <= 0)
     terrain = Terrain(land)
-    before, held = painted(terrain), cached_bytes(terrain)
+    before = painted(terrain)
     land.height[10:13, 39:42] = -200
     land.height[3:5, 44:46] = 300
     terrain.set_land(land)
-    assert 0 < cached_bytes(terrain) < held
+    assert 0 < len(terrain._outdated) < len(terrain._tiles)
+    assert np.array_equal(painted(terrain, seconds=0), before)
     after = painted(terrain)
     assert not np.array_equal(after, before)
     assert np.array_equal(after, painted(Terrain(land)))
