@@ -267,6 +267,7 @@ class Window(QMainWindow):
         self.scene = scene_for(self.session)
         # Queued, since opening another world deletes the scene that asked.
         self.scene.world_requested.connect(self._open_source, Qt.ConnectionType.QueuedConnection)
+        self.scene.palette_requested.connect(lambda: self.folding.reveal(self._palette))
         self.state.of_scene = self.scene.saved()
         panel = self.scene.panel()
         self._palette.setWidget(panel or QWidget())

@@ -26,6 +26,7 @@ from .creature_cache import CreatureCache
 from .look import GRAZER, GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
 from .motion import BITE_TURNS, IslandsMotion
 from .showers import draw_showers
+from .sights import veil_of
 from .symbols import BURST, BURST_COLOUR, COUNTER, HALO, RIM, WAKE, hue_colours, symbols
 from .terrain import CELL, DEEP_SEA, Land, Terrain
 from .thematic_maps import ThematicMap
@@ -158,6 +159,8 @@ class IslandsRenderer(FieldRenderer[View]):
                 self.ground_complete = self.terrain.paint(
                     painter, part, scale, *now, seconds, self.view.browsed
                 )
+                if (veil := veil_of(self.view)).alpha():
+                    painter.fillRect(part, veil)
                 if self.thematic_map:
                     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                     painter.setOpacity(THEMATIC_OPACITY)

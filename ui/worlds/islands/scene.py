@@ -33,6 +33,7 @@ from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.speed import FULL
+from ...view.camera import Camera
 from ...view.field.colour_scale import ColourKey, ColourScale
 from ...view.field.group_selection import GroupClick
 from ...view.field.scene import FieldScene, busiest_part
@@ -47,11 +48,14 @@ from .genome_view import IslandsGenomeView
 from .labels import draw_names
 from .look import HUNTER, Look, look_of_genome
 from .palette import Palette
+from .powers import Powers
 from .renderer import BODIES_ZOOM, IslandsRenderer, compile_kernels
+from .sights import draw_upheavals, veil_of, veiled
 from .terrain import CELL, DEEP_SEA
 from .thematic_maps import KILLS, maps_for, recent_kills, thematic_map
 
 HOME = QSizeF(600, 300)
+FAR_ZOOM = 0.12  # from which a power is watched, unless the whole map can be seen from nearer
 HUNTER_WORTH = 25  # as many grazers, in the choice of the first view
 PICKING_RADIUS = 5  # on the screen
 SHORTEST_YEAR = 3  # seconds; a faster year is drawn with no seasons, so that snow does not flash
@@ -75,9 +79,19 @@ class IslandsScene(FieldScene):
         ]
         session.selection.locus_chosen.connect(self._colour_by_locus)
         self.brush = LandBrush(session, self.update)
+        self.powers = Powers(self, self._stand_back)
+        self.tool_changed.connect(self.powers.show_tool)
         self.name_boxes: dict[str, QRectF] = {}  # of the islands, as last drawn
         self._map_name, self._kills, self._next_kills = "", np.empty((0, 3)), 0.0
         self.setBackgroundBrush(DEEP_SEA)
+        self._open_powers = action(
+            self,
+            "P&owers",
+            self.palette_requested.emit,
+            help="Send a meteor, raise a volcano, change the climate or the sea, or add creatures",
+            icon="meteor",
+            key="P",
+        )
         self._begin_again = action(
             self,
             "New World from the &Ancestor",
@@ -98,8 +112,12 @@ class IslandsScene(FieldScene):
         super().show_frame(frame)
         rate = self.session.pace.rate
         too_fast = rate * SHORTEST_YEAR > frame.params.year_length
-        self.renderer.season_warmth = 0 if too_fast else frame.view.season_warmth
+        self.renderer.season_warmth = (
+            0 if too_fast else frame.view.season_warmth
+        ) - frame.view.chill
         self.renderer.shows_showers = rate * SHORTEST_SHOWER <= frame.params.shower_length
+        if (sea := veiled(DEEP_SEA, veil_of(frame.view))) != self.backgroundBrush().color():
+            self.setBackgroundBrush(sea)
         if self._map_name:
             self._show_map()
 
@@ -113,9 +131,11 @@ class IslandsScene(FieldScene):
 
     def _draw_overlay(self, painter: QPainter, part: QRectF, outlines: QPainterPath) -> None:
         zoom, motion = painter.worldTransform().m11(), self.renderer.motion
+        draw_upheavals(painter, self.view, self.view.turn - 1 + motion.progress)
         named = self.view.geography.islands if self.renderer.names and zoom < BODIES_ZOOM else ()
         self.name_boxes = draw_names(painter, named, self.sceneRect() & self._visible)
         self.brush.draw_preview(painter)
+        self.powers.add_outlines(outlines)
         if (id := self.session.selection.id) and (at := self.position_of(id)) is not None:
             add_ring(outlines, at, 0.6 * motion.lengths(motion.rows_of(np.array([id])))[0], zoom)
         for place in self.brush.places[-1:]:
@@ -148,6 +168,7 @@ class IslandsScene(FieldScene):
         return Draggable(id, lambda: _portrait(look, CARRIED_SIDE, self._ratio))
 
     def hover(self, at: QPointF | None) -> str:
+        self.powers.point(at)
         if at is None:
             return ""
         if name := self._name_at(at):
@@ -175,8 +196,9 @@ class IslandsScene(FieldScene):
         help = "Drag to change the land, in the way that is chosen in the palette"
         boxing = "Drag a box to see who lives there. With the pointer, hold Shift"
         return [
-            Tool(TITLE, "brush", help, self.brush.press, "B"),
+            Tool(TITLE, "brush", help, self.brush.press, "B", in_toolbar=False),
             Tool("Select a place", "selection-drag", boxing, self.box_selector.press, "M"),
+            *self.powers.tools(),
         ]
 
     def choices(self) -> dict[str, Choice]:
@@ -195,6 +217,7 @@ class IslandsScene(FieldScene):
 
     def commands(self) -> list[QAction]:
         return [
+            self._open_powers,
             self._begin_again,
             action(
                 self,
@@ -205,14 +228,14 @@ class IslandsScene(FieldScene):
         ]
 
     def buttons(self) -> list[QAction]:
-        return [self._begin_again]
+        return [self._open_powers, self._begin_again]
 
     def overlays(self) -> list[QAction]:
         help = "Name the islands when the map is seen from afar"
         return [self._switch("names", "Island &Names", help)]
 
     def panel(self) -> QWidget:
-        return Palette(self, self.brush, self.add)
+        return Palette(self, self.powers, self.brush, self.add)
 
     def genome_view(self) -> GenomeView:
         return IslandsGenomeView(self.session)
@@ -237,7 +260,8 @@ class IslandsScene(FieldScene):
 
     def headline(self, frame: Frame) -> str:
         view: View = frame.view
-        return " · ".join(filter(None, (f"Year {view.year:,}", view.season.capitalize())))
+        season = "Meteor's winter" if view.chill else view.season.capitalize()
+        return " · ".join(filter(None, (f"Year {view.year:,}", season)))
 
     def status(self, frame: Frame) -> str:
         creatures, species, hunters = (
@@ -246,6 +270,13 @@ class IslandsScene(FieldScene):
         return (
             f"{counted(creatures, 'creature')} · {species:,} species · {counted(hunters, 'hunter')}"
         )
+
+    def _stand_back(self) -> None:
+        """Zoom out to the whole map, or to as much of a huge one as still shows its creatures."""
+        for view in self.views():
+            if isinstance(view, Camera) and view.zoom > FAR_ZOOM:
+                self.session.selection.following = False
+                view.zoom_by(FAR_ZOOM / view.zoom)
 
     def _has_key(self) -> bool:
         return bool(self._map_name) or super()._has_key()
@@ -295,8 +326,9 @@ class IslandsScene(FieldScene):
         if land.cliff[cell]:
             return f"{place}\ncliffs, which cannot be crossed on foot"
         trees = f"\ntrees {land.trees[cell]:.1f} m tall, leaves {1 - view.browsed[cell]:.0%}"
+        warmth = land.warmth[cell] + view.season_warmth - view.chill
         return (
-            f"{place}\n{round(land.warmth[cell] + view.season_warmth)} °C, "
+            f"{place}\n{round(warmth)} °C, "
             f"moisture {land.moisture[cell]} of 100\nforage {1 - view.grazed[cell]:.0%}"
         ) + trees * bool(land.trees[cell])
 

@@ -12,6 +12,7 @@ from ..land.geography import Geography
 from ..model.diets import diets_of
 from ..model.params import IslandsParams
 from ..model.records import CREATURE, NONE, PX, Record, Rows, constants_of
+from ..model.upheavals import Upheaval, chill_of
 from ..model.words import REST
 from ..rules.body import season_warmth
 from ..rules.forage import deepened, pasture_depth, shower_in
@@ -69,11 +70,13 @@ class View:
     year: int  # counted from 1; it begins with spring
     season: str  # one of SEASONS, or "" with seasons off
     season_warmth: float  # added to the geography's warmth now, in °C
+    chill: float  # taken from it by meteors' dust, in °C
     geography: Geography  # the same object until the land changes or the run jumps
     grazed: NDArray[np.float32]  # by cell: the share of its forage or seaweed that is gone
     browsed: NDArray[np.float32]  # by cell: the share of its trees' leaves that is gone
     richness: float  # forage is worth eating down to this many times less than on thin pasture
     showers: tuple[Shower, ...]
+    upheavals: tuple[Upheaval, ...]  # the meteors and volcanoes that are still unfolding
     creatures: Creatures
     carcasses: Carcasses
     names: dict[int, str]  # of the living species, by number
@@ -96,12 +99,14 @@ def view(state: IslandsState, params: IslandsParams) -> View:
         year + 1 + quarter // 4,
         season,
         season_warmth(constants, state.step),
+        chill_of(state.dust),
         land,
         _share_gone(state.land["forage"], layers * params.most_forage, state.land["grows"]),
         _share_gone(state.land["leaves"], params.most_forage, land.trees > 0),
         params.least_forage / params.least_pasture if params.deep_pasture else 1,
         # A save that has just been opened has no salt until its first turn.
         _showers(state, params, constants) if params.deep_pasture and state.salt else (),
+        tuple(state.upheavals),
         _creatures(state.creatures),
         Carcasses(
             (remains["x"] / PX).astype(np.float32),
