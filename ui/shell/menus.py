@@ -120,7 +120,6 @@ class Menus:
         add("&Fit the World", canvas.fit, icon="fit-to-screen-outline", key="F")
         for button in self._controls.choices.values():
             menu.addMenu(button.options)
-        menu.addMenu(self._controls.overlays)
         menu.addSeparator()
         self._briefing = add("Scenario's &Text", world_pane.show_briefing)
         menu.addActions(folding.commands)

@@ -1,5 +1,6 @@
 """The toolbar and its actions: play, speed, undo, the scene's tools, and the current step."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -20,7 +21,7 @@ from sandbox.kit.edits import MAX_SEED
 
 from ..common import theme
 from ..common.number_box import number_field, read_typed
-from ..common.widgets import action, flat_button, label, literal
+from ..common.widgets import action, label, literal
 from ..session.frame import Frame
 from ..session.session import Session
 from ..session.speed import ACTED, PACED, Speed
@@ -37,18 +38,21 @@ class ChoiceButton(QToolButton):
     def __init__(self, title: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.chosen = ""
-        self.setText(title)
-        self.options = QMenu(title.title().replace(" By", " by"), parent, toolTipsVisible=True)
+        self._title = title
+        self.options = QMenu(parent, toolTipsVisible=True)
         self._group = QActionGroup(self)
         self.setMenu(self.options)
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
-    def show_choice(self, choice: Choice | None) -> None:
+    def show_choice(self, choice: Choice | None, switches: Sequence[QAction] = ()) -> None:
+        """List the options, and the switches under them. With switches alone it is called Show."""
+        self.setText(self._title if choice else "Show")
+        self.options.setTitle(self.text())
         for old in self._group.actions():
             self._group.removeAction(old)
             old.deleteLater()
         self.options.clear()
-        self.options.menuAction().setVisible(choice is not None)
+        self.options.menuAction().setVisible(bool(choice or switches))
         self.chosen = ""
         if choice:
             for name, help in choice.options.items():
@@ -58,6 +62,8 @@ class ChoiceButton(QToolButton):
                 option.triggered.connect(partial(self._choose, choice, name))
                 self.options.addAction(self._group.addAction(option))
             self.choose(next(iter(choice.options)))
+            self.options.addSeparator()
+        self.options.addActions(switches)
 
     def choose(self, name: str) -> None:
         """Choose the option of that name, if this world has one."""
@@ -95,11 +101,7 @@ class Controls(QToolBar):
         )
         self._speed.setIndent(6)
         self.tools = QActionGroup(self)
-        self.overlays = QMenu("&Show", self, toolTipsVisible=True)
-        show = flat_button("Show", theme.icon("eye-outline"))
-        show.setToolTip("What to draw")
-        show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        show.setMenu(self.overlays)
+        self.overlays: list[QAction] = []  # the scene's switches
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
@@ -111,7 +113,6 @@ class Controls(QToolBar):
         self._after_tools = self.addSeparator()
         self.choices = {title: ChoiceButton(title, self) for title in (COLOUR_BY, MAP)}
         self._choice_places = [self.addWidget(button) for button in self.choices.values()]
-        self._show = self.addWidget(show)
         self._after_buttons = self.addWidget(gap)
         self.addWidget(self._step_label)
         session.pace_changed.connect(self._show_pace)
@@ -143,14 +144,10 @@ class Controls(QToolBar):
             self.insertAction(self._after_buttons, each)
             if isinstance(made := self.widgetForAction(each), QToolButton):
                 made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        choices = scene.choices()
+        choices, self.overlays = scene.choices(), scene.overlays()
         for (title, button), place in zip(self.choices.items(), self._choice_places, strict=True):
-            button.show_choice(choices.get(title))
-            place.setVisible(title in choices)
-        self.overlays.clear()
-        self.overlays.addActions(scene.overlays())
-        self._show.setVisible(not self.overlays.isEmpty())
-        self.overlays.setEnabled(not self.overlays.isEmpty())
+            button.show_choice(choices.get(title), self.overlays if title == MAP else ())
+            place.setVisible(not button.options.isEmpty())
 
     @property
     def _in_lesson(self) -> bool:
@@ -182,10 +179,10 @@ class Controls(QToolBar):
             self._session.set_speed(speeds[text])
 
     def _shown_overlays(self) -> dict[str, bool]:
-        return {each.iconText(): each.isChecked() for each in self.overlays.actions()}
+        return {each.iconText(): each.isChecked() for each in self.overlays}
 
     def _show_overlays(self, shown: dict[str, bool]) -> None:
-        for each in self.overlays.actions():
+        for each in self.overlays:
             each.setChecked(shown.get(each.iconText(), each.isChecked()))
 
     def _make_actions(self, frame_clock: FrameClock) -> None:

@@ -233,7 +233,7 @@ class WorldScene(QGraphicsScene):
         return []
 
     def overlays(self) -> list[QAction]:
-        """Checkable actions for the View menu and the toolbar's Show button."""
+        """Checkable actions, which the toolbar's Map button lists under the maps."""
         return []
 
     def choices(self) -> dict[str, Choice]:

@@ -64,9 +64,9 @@ def test_a_save_keeps_the_view_and_the_rules(window, show, reopen, path, name):
     id = asked(session, lambda timeline: int(timeline.simulation.living()[0]))
     session.selection.select(id)
     session.set_speed(Speed(300))
-    for switch in window.controls.overlays.actions():
+    for switch in window.controls.overlays:
         switch.toggle()
-    shown = [switch.isChecked() for switch in window.controls.overlays.actions()]
+    shown = [switch.isChecked() for switch in window.controls.overlays]
     plots.tabs.setCurrentWidget(window.panels.story)
     asked(session)
     canvas.zoom_by(2)
@@ -78,7 +78,7 @@ def test_a_save_keeps_the_view_and_the_rules(window, show, reopen, path, name):
     assert (rules(window), len(were)) == (were, 1)
     assert (session.selection.id, session.speed, canvas.zoom) == (id, Speed(300), zoom)
     assert (canvas.visible.center() - middle).manhattanLength() * zoom < 4
-    assert [switch.isChecked() for switch in window.controls.overlays.actions()] == shown
+    assert [switch.isChecked() for switch in window.controls.overlays] == shown
     assert plots.tabs.currentWidget() is window.panels.story
     assert (window.errors, window.documents.modified) == ([], False)
     assert sandbox.start(path).digest == state

@@ -51,7 +51,7 @@ class OtherWorld(PanelContext):
                     self.shown.colour_ranges = main.colour_ranges
                 self._chosen[title] = wanted
                 choice.choose(wanted)
-        checked = {each.text(): each.isChecked() for each in self._controls.overlays.actions()}
+        checked = {each.text(): each.isChecked() for each in self._controls.overlays}
         for overlay in self._overlays:
             overlay.setChecked(checked.get(overlay.text(), overlay.isChecked()))
         self.shown.animate(seconds)

@@ -66,7 +66,7 @@ class Palette(QWidget):
                     wrap=True,
                 ),
                 STRETCH,
-                margin=6,
+                margin=4,
                 spacing=4,
             )
         )
@@ -130,8 +130,11 @@ class Palette(QWidget):
 
 def _labelled(button: QToolButton, text: str, icon: QIcon, help: str) -> QToolButton:
     button.setText(text)
+    button.setObjectName("tile")
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     button.setIcon(icon)
     button.setToolTip(tip(help))
-    button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    # Qt's hint has wide margins, with which three would not fit across the dock.
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    button.setMinimumWidth(button.fontMetrics().horizontalAdvance(text) + 4)
     return button

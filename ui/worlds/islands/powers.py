@@ -12,13 +12,20 @@ from sandbox.kit.edits import Edit, Place, Ramp
 from sandbox.lessons.locks import check_unlocked
 from sandbox.worlds.islands.editing import gradual
 from sandbox.worlds.islands.editing.edits import BOX_WIDTH, Castaways, Meteor, Volcano
-from sandbox.worlds.islands.model.upheavals import BLAST_RADIUS, CONE_RADIUS, CRATER_RADIUS, WINTER
+from sandbox.worlds.islands.model.upheavals import (
+    BLAST_RADIUS,
+    CONE_RADIUS,
+    CRATER_RADIUS,
+    ERUPTION,
+    WINTER,
+)
 
 from ...session.speed import Speed
 from ...view.painting import around
 from ...view.scene import Drag, Tool, WorldScene
+from .sights import VEIL_TURNS
 
-RAMP_SPEED = 300  # turns a second, at which a gradual power takes ten seconds or less
+BRISK = Speed(300)  # at which a gradual power, a winter or a greening takes about ten seconds
 
 
 class Power(NamedTuple):
@@ -105,6 +112,7 @@ class Powers:
         self._aimed = ""  # the title of the tool in use
         self._pointer: QPointF | None = None
         self._pressed: QPointF | None = None
+        self._slowed: tuple[Speed, range] | None = None  # a speed, and the turns that it is for
 
     def tools(self) -> list[Tool]:
         return [
@@ -132,7 +140,14 @@ class Powers:
         frame = self._session.frame
         with self._session.reporting_errors():
             ramp, news = power.change(frame.params, frame.view.geography)
-            self._unleash(ramp, news, RAMP_SPEED, power.title)
+            self._unleash(ramp, news, BRISK, name=power.title)
+
+    def keep_pace(self, turn: int) -> None:
+        """Speed up once a blast or an eruption is over, unless the user has taken charge."""
+        if self._slowed and turn not in self._slowed[1]:
+            (speed, turns), self._slowed = self._slowed, None
+            if turn >= turns.stop and self._session.pace == speed:
+                self._session.set_speed(BRISK)
 
     # Aiming
 
@@ -141,7 +156,7 @@ class Powers:
         for power in POWERS:
             if power.title == title:
                 self._stand_back()
-                self._session.show_status(f"{power.help}. Return works like the mouse button.")
+                self._session.show_status(f"{power.help}.")
                 for view in self._scene.views()[:1]:
                     view.setFocus()
         self._scene.update()
@@ -176,16 +191,18 @@ class Powers:
             return
         if power is METEOR:
             news = f"A meteor has struck. Its dust will dim the sun for {WINTER:,} turns."
-            self._unleash(Meteor(_place(at)), news, 30)
+            self._unleash(Meteor(_place(at)), news, Speed(30), VEIL_TURNS)
         elif power is VOLCANO:
-            self._unleash(Volcano(_place(at)), "A volcano is erupting.", 60)
+            self._unleash(Volcano(_place(at)), "A volcano is erupting.", Speed(60), ERUPTION)
         elif QLineF(pressed, at).length() < BOX_WIDTH / 4:
             self._session.show_status(f"{power.help}.")
         else:
-            self._unleash(Castaways(_place(pressed), _place(at)), "The castaways have landed.", 0)
+            self._unleash(Castaways(_place(pressed), _place(at)), "The castaways have landed.")
 
-    def _unleash(self, edit: Edit, news: str, rate: float, name: str = "") -> None:
-        """Make the edit, go back to the pointer, and play at `rate` turns a second, if any."""
+    def _unleash(
+        self, edit: Edit, news: str, speed: Speed | None = None, turns: int = 0, name: str = ""
+    ) -> None:
+        """Make the edit, go back to the pointer, and play at `speed`, for so many turns if given."""
         session = self._session
 
         def watch(_: list[int]) -> None:
@@ -193,8 +210,10 @@ class Powers:
                 self._stand_back()
             self._scene.choosing_tool.emit("")
             session.show_status(f"{news} Undo takes it back.")
-            if rate:
-                session.set_speed(Speed(rate))
+            if speed:
+                now = session.frame.step
+                self._slowed = (speed, range(now, now + turns)) if turns else None
+                session.set_speed(speed)
                 session.play()
 
         session.edit(edit, name=name, then=watch)

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from sandbox.worlds.islands.land.geography import Geography
 from sandbox.worlds.islands.model.genes import GENE_NAMES, GENES
 from sandbox.worlds.islands.model.habitats import AT_SEA
 from sandbox.worlds.islands.model.params import Genetics
@@ -43,6 +42,7 @@ SQUARE_SHADE = 0.72  # of its colour; having no outline, it is darkened on land 
 MOST_SQUARE = 3  # on the screen
 MOST_COVER = 0.24  # of the picture, by squares; a denser crowd is fainter, so that the land shows
 NEWBORN_SIZE, GROWING_TURNS = 0.7, 40
+LAVA_WARMTH = 40  # in °C, added to the picture of fresh lava
 THEMATIC_OPACITY = 0.88
 TILE_SECONDS = 0.006  # of a frame, for painting new ground
 CARCASS_OPACITY, FAR_DIMMED_OPACITY = 0.5, 0.2
@@ -77,7 +77,7 @@ class IslandsRenderer(FieldRenderer[View]):
         self.season_warmth = view.season_warmth
         self.shows_showers = True
         self._geography = view.geography
-        self._terrain = Terrain(_land_of(view.geography))
+        self._terrain = Terrain(_land_of(view))
         self._painted: tuple[View, object, QImage] | None = None
         self._overview: tuple[QSize, QImage] | None = None
         self._sorted: tuple[View, str, tuple[NDArray[np.intp], ColourKey]] | None = None
@@ -86,7 +86,7 @@ class IslandsRenderer(FieldRenderer[View]):
     def terrain(self) -> Terrain:
         if self.view.geography is not self._geography:
             self._geography, self._overview = self.view.geography, None
-            self._terrain.set_land(_land_of(self._geography))
+            self._terrain.set_land(_land_of(self.view))
         return self._terrain
 
     def picture(
@@ -341,5 +341,10 @@ def _mixed(colours: NDArray[np.int64], grey: int) -> NDArray[np.int64]:
     return np.asarray(sum(channels, colours & 0xFF000000))
 
 
-def _land_of(geography: Geography) -> Land:
-    return Land._make(getattr(geography, name) for name in Land._fields)
+def _land_of(view: View) -> Land:
+    """Return the land to paint. Fresh lava, which is black and dry, is too hot for snow to lie."""
+    land = Land._make(getattr(view.geography, name) for name in Land._fields)
+    if not any(each.kind == "volcano" for each in view.upheavals):
+        return land
+    freshness = np.clip((land.shade.astype(np.float32) - land.moisture - 70) / 30, 0, 1)
+    return land._replace(warmth=land.warmth + LAVA_WARMTH * freshness)

@@ -58,7 +58,7 @@ HOME = QSizeF(600, 300)
 FAR_ZOOM = 0.12  # from which a power is watched, unless the whole map can be seen from nearer
 HUNTER_WORTH = 25  # as many grazers, in the choice of the first view
 PICKING_RADIUS = 5  # on the screen
-SHORTEST_YEAR = 3  # seconds; a faster year is drawn with no seasons, so that snow does not flash
+SHORTEST_YEAR = 4  # seconds; a faster year is drawn with no seasons, so that snow does not flash
 SHORTEST_SHOWER = 0.4  # seconds; a shorter one is not drawn, for the same reason
 KILLS_SECONDS = 1  # between two updates of the map of kills, while playing
 WAYS_OF_MOVING = {"land": "", "shore": "wading ", "sea": "swimming ", "air": "flying "}
@@ -112,14 +112,14 @@ class IslandsScene(FieldScene):
         super().show_frame(frame)
         rate = self.session.pace.rate
         too_fast = rate * SHORTEST_YEAR > frame.params.year_length
-        self.renderer.season_warmth = (
-            0 if too_fast else frame.view.season_warmth
-        ) - frame.view.chill
+        season_warmth = 0 if too_fast else frame.view.season_warmth
+        self.renderer.season_warmth = season_warmth - frame.view.chill
         self.renderer.shows_showers = rate * SHORTEST_SHOWER <= frame.params.shower_length
         if (sea := veiled(DEEP_SEA, veil_of(frame.view))) != self.backgroundBrush().color():
             self.setBackgroundBrush(sea)
         if self._map_name:
             self._show_map()
+        self.powers.keep_pace(frame.step)
 
     def animate(self, seconds: float) -> None:
         moved = self.session.playing and self.renderer.motion.advance(seconds)
@@ -260,7 +260,7 @@ class IslandsScene(FieldScene):
 
     def headline(self, frame: Frame) -> str:
         view: View = frame.view
-        season = "Meteor's winter" if view.chill else view.season.capitalize()
+        season = "Dust" if view.chill else view.season.capitalize()
         return " · ".join(filter(None, (f"Year {view.year:,}", season)))
 
     def status(self, frame: Frame) -> str:

@@ -18,10 +18,7 @@ from ...view.painting import around, draw_disc, round_pen
 
 WHITE_HOT, YELLOW, ORANGE, EMBER = "#FFFBEA", "#FFD34E", "#FF7A21", "#C4301B"
 SOOT, ASH, STEAM, DUSK = "#3D3538", "#8A8083", "#F4F6F8", "#33231F"
-VEIL, VEIL_TURNS = (
-    0.42,
-    120,
-)  # the opacity of a meteor's dust, and the turns that it takes to spread
+VEIL, VEIL_TURNS = 0.42, 120  # the opacity of a meteor's dust, and the turns in which it spreads
 SMOKE_TURNS, COOLING_TURNS = 260, 260  # after a strike, and after an eruption
 RIVERS, RIVER_STEPS = 7, 26
 

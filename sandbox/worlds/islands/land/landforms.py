@@ -17,7 +17,7 @@ from ..model.upheavals import (
 )
 from .maps import Field, Map, layer
 
-CRATER_DEPTH, RIM_HEIGHT, CONE_HEIGHT = 300, 320, 1_100  # in metres
+CRATER_DEPTH, RIM_HEIGHT, CONE_HEIGHT = 300, 320, 900  # in metres
 LAVA_EDGE = 1.08  # in radii, so that it runs a little way into the sea
 SOIL = {"moisture": 75, "shade": 58}  # what lava weathers into
 
@@ -72,8 +72,8 @@ def erupted(chart: Map, volcano: Upheaval, age: int) -> tuple[Map, NDArray[np.bo
     radius = volcano.radius_at(age)
     cells, distance = patch_around(chart, volcano, radius, _SHORE)
     inside, beyond = np.maximum(1 - distance, 0), np.maximum(distance - 1, 0)
-    vent = 1.5 * np.maximum(inside - 0.84, 0)
-    rise = CONE_HEIGHT * (inside * (0.45 + 0.55 * inside) - vent) - beyond * (400 + 2600 * beyond)
+    # The summit stays in one cell as the cone grows, and so the new island keeps its name.
+    rise = CONE_HEIGHT * inside * (0.5 + 0.5 * inside) - beyond * (400 + 2600 * beyond)
     cone = volcano.base + 10 + rise * min(radius / CONE_RADIUS, 1.25)
     ground, is_lava = chart.height[cells], distance < LAVA_EDGE
     covered = np.zeros(chart.height.shape, np.bool_)

@@ -3,8 +3,10 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtTest import QTest
 
+from sandbox.ui.session.speed import Speed
 from sandbox.ui.worlds.islands.palette import Palette
-from sandbox.ui.worlds.islands.powers import POWERS
+from sandbox.ui.worlds.islands.powers import BRISK, POWERS
+from sandbox.ui.worlds.islands.sights import VEIL_TURNS
 from sandbox.worlds.islands.editing.edits import Meteor, Volcano
 from sandbox.worlds.islands.model.upheavals import ERUPTION, WINTER
 from tests.support.runs import play
@@ -59,9 +61,34 @@ def test_a_meteor_can_be_sent_from_the_keyboard(window, show):
     until(window.isActiveWindow)
     QTest.keyClick(window, Qt.Key.Key_P)
     until(window.findChild(Palette).powers["Meteor"].hasFocus)
-    for key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Left, Qt.Key.Key_Return):
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Return, Qt.Key.Key_Left, Qt.Key.Key_Return):
         QTest.keyClick(window.focusWidget(), key)
     assert [str(each) for each in journal(session)] == ["Meteor"]
+
+
+def test_the_run_speeds_up_after_the_blast_unless_the_user_chose_a_speed(window, show):
+    session = show("islands", **ISLANDS)
+    [meteor] = (tool for tool in window.scene.tools() if tool.title == "Meteor")
+    for chosen, expected in ((None, BRISK), (Speed(10), Speed(10))):
+        session.pause()
+        meteor.press(QPointF(9, 9), Qt.KeyboardModifier.NoModifier).release(QPointF(9, 9))
+        until(lambda: session.playing)
+        assert session.speed == Speed(30)
+        if chosen:
+            session.set_speed(chosen)
+        asked(session, lambda run: play(run, VEIL_TURNS))
+        window.scene.show_frame(session.frame)
+        assert session.speed == expected
+
+
+def test_the_palette_and_the_toolbar_fit_a_laptop_s_screen(window, show):
+    show("islands", **ISLANDS)
+    window.resize(1366, 768)
+    window.scene.palette_requested.emit()
+    palette = window.findChild(Palette)
+    until(palette.isVisible)
+    assert palette.minimumSizeHint().width() <= palette.parentWidget().width()
+    assert window.controls.sizeHint().width() + 100 <= 1366  # with room for a later date
 
 
 def test_the_drought_s_button_brings_the_rain_back(window, show):
@@ -112,7 +139,7 @@ def test_a_meteor_burns_and_then_darkens_the_land_until_its_winter_ends():
     assert is_fire(picture_after(session, scene, 20, near)).any()
     assert not is_fire(picture_after(session, scene, 300, near)).any()
     assert pixels(scene, far).mean() < 0.85 * clear.mean()
-    assert "winter" in scene.headline(session.frame)
+    assert "Dust" in scene.headline(session.frame)
     assert (picture_after(session, scene, WINTER, far) == clear).all()
 
 

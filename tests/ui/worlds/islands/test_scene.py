@@ -111,7 +111,7 @@ def test_a_stroke_is_previewed_and_is_one_edit(qtbot, kind, layer, sign):
     session, scene = opened()
     qtbot.addWidget(palette := scene.panel())
     with qtbot.waitSignal(scene.choosing_tool):
-        palette.brushes[kind].click()
+        palette.brushes[kind].trigger()
     before, bare, old = digest(session), pixels(scene), getattr(scene.view.geography, layer)
     stroke = scene.tools()[0].press(QPointF(100, 300), PLAINLY)
     stroke.move(QPointF(800, 300))
