@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+import sandbox
 from sandbox import SandboxError
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing import gradual
@@ -43,3 +44,24 @@ def test_a_land_bridge_needs_islands_that_it_can_join():
     apart.edit(SetMap(("100 -2500 100",)))
     with pytest.raises(SandboxError, match="too deep"):
         gradual.land_bridge(*now(apart))
+
+
+def test_a_sweep_makes_a_scenario_s_powers_in_every_run(tmp_path):
+    (path := tmp_path / "powers.toml").write_text(
+        """
+        world = "islands"
+        params = { map = "plain", width = 1600, height = 1200, founders = 100 }
+        edits = [
+            { step = 1, edit = "castaways", at = [800, 600], to = [400, 400], width = 1000 },
+            { step = 2, edit = "volcano", at = [1400, 1000], size = 0.5 },
+            { step = 3, edit = "ramp", values = { warmth = -12 }, over = 20 },
+            { step = 4, edit = "meteor", at = [400, 400] },
+        ]
+        """
+    )
+    sandbox.sweep(path, seeds=2, steps=50, out=tmp_path / "sweep", saves=True, jobs=1)
+    runs = [open_source(save) for save in (tmp_path / "sweep" / "saves").iterdir()]
+    assert len(runs) == 2
+    for run in runs:
+        assert run.simulation.params.warmth == -12
+        assert [each.kind for each in run.simulation.state.upheavals] == ["volcano", "meteor"]

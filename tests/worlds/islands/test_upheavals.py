@@ -74,7 +74,9 @@ def test_a_meteor_s_winter_is_less_growth_and_more_cold_and_it_passes():
 def test_a_volcano_raises_a_dark_island_that_greens_from_its_shore():
     timeline = world(ISLE_IN_THE_WEST, innovations=True)
     timeline.edit(Volcano((1100, 480)))
-    sizes = [geography(play(timeline, ERUPTION // 4)).islands[1].cells for _ in range(4)]
+    stages = [geography(play(timeline, ERUPTION // 4)).islands[1] for _ in range(4)]
+    sizes = [island.cells for island in stages]
+    assert len({island.name for island in stages}) == 1
     assert sizes == sorted(set(sizes))
     land = geography(timeline)
     lava, heights = land.island == 1, land.height[land.island == 1]

@@ -202,7 +202,7 @@ class Powers:
     def _unleash(
         self, edit: Edit, news: str, speed: Speed | None = None, turns: int = 0, name: str = ""
     ) -> None:
-        """Make the edit, go back to the pointer, and play at `speed`, for so many turns if given."""
+        """Make the edit, go back to the pointer, and play at `speed`, for `turns` if given."""
         session = self._session
 
         def watch(_: list[int]) -> None:

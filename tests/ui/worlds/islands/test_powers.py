@@ -46,6 +46,7 @@ def test_each_power_is_one_gesture_and_one_undo(window, show, power):
         to = pixel_of(window, elsewhere.x, elsewhere.y)
         QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=to)
     until(lambda: session.frame.undo or window.errors)
+    asked(session)  # the window reacts to an edit after its frame has come
     assert window.errors == []
     assert session.frame.undo.startswith(power.title)
     assert session.playing == (power.title != "Castaways")
