@@ -75,12 +75,13 @@ class Palette(QWidget):
         file = read_genome_file(resource("genomes", "islands", name + SUFFIX))
         picture = self._scene.portrait(file.genome, None, PICTURE, self.devicePixelRatioF())
         made = DragButton(DragData(file.world, genome=file.genome, name=file.name), lambda: picture)
-        made.setIconSize(QSize(PICTURE, PICTURE))
         made.clicked.connect(lambda: add(file.genome, HERD, file.name))
-        return _labelled(made, file.name, QIcon(picture) if picture else QIcon(), file.note)
+        return _labelled(
+            made, file.name, QIcon(picture) if picture else QIcon(), file.note, PICTURE
+        )
 
     def _power_button(self, power: Power) -> QToolButton:
-        made = QToolButton(iconSize=QSize(POWER_PICTURE, POWER_PICTURE))
+        made = QToolButton()
         made.setCheckable(not power.change)
         made.clicked.connect(lambda: self._powers.use(self._water if power is DROUGHT else power))
         return self._showing(made, power)
@@ -98,7 +99,7 @@ class Palette(QWidget):
         return made
 
     def _brush_button(self) -> QToolButton:
-        made = QToolButton(iconSize=QSize(POWER_PICTURE, POWER_PICTURE))
+        made = QToolButton()
         menu = QMenu(made, toolTipsVisible=True)
         menu.addActions(list(self.brushes.values()))
         made.setMenu(menu)
@@ -128,11 +129,14 @@ class Palette(QWidget):
         self.powers[POWERS[0].title].setFocus(Qt.FocusReason.ShortcutFocusReason)
 
 
-def _labelled(button: QToolButton, text: str, icon: QIcon, help: str) -> QToolButton:
+def _labelled(
+    button: QToolButton, text: str, icon: QIcon, help: str, side: int = POWER_PICTURE
+) -> QToolButton:
     button.setText(text)
     button.setObjectName("tile")
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     button.setIcon(icon)
+    button.setIconSize(QSize(side, side))
     button.setToolTip(tip(help))
     # Qt's hint has wide margins, with which three would not fit across the dock.
     button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
