@@ -20,6 +20,7 @@ from .analysis.descent.families import INCOMPLETE, with_descendants
 from .analysis.descent.lives import lives_table
 from .analysis.descent.phylogeny import newick_tree, phylogeny_table
 from .analysis.descent.species_table import species_table
+from .analysis.events.story import story_so_far, story_table
 from .analysis.exports.tree_sequence import tree_sequence
 from .analysis.exports.vcf import vcf_text
 from .analysis.genomes.best import best_so_far
@@ -122,6 +123,11 @@ class Run:
     def species(self) -> dict[str, NDArray[Any]]:
         """Each species that ever lived, for `pandas.DataFrame`, in a world that has species."""
         return species_table(self._timeline.simulation)
+
+    @property
+    def story(self) -> dict[str, NDArray[Any]]:
+        """The events so far, for `pandas.DataFrame`, with their causes and their evidence."""
+        return story_table(story_so_far(self._timeline))
 
     @property
     def digest(self) -> str:

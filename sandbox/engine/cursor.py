@@ -1,6 +1,5 @@
 """A simulation that moves along one future, and records whatever is new on the way."""
 
-import dataclasses
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -234,19 +233,15 @@ class Cursor:
     def _attempt(self, edit_group: EditGroup[Any], kind: str, step_result: StepResult) -> None:
         """Apply a timed or replayed edit group. If the world refuses it, log that and skip it."""
         try:
-            step_result.reports += self._apply(edit_group, self.simulation.packed())
-            event = Event(self.step, kind, str(edit_group))
+            step_result.reports += self._apply(edit_group, kind, self.simulation.packed())
         except SandboxError as error:
-            event = Event(self.step, kind, f"{edit_group} was left out: {error}", pause=True)
-        step_result.events.append(event)
+            text = f"{edit_group} was left out: {error}"
+            step_result.events.append(Event(self.step, kind, text, pause=True))
 
-    def _apply(self, edit_group: EditGroup[Any], before: Packed) -> list[Report]:
+    def _apply(self, edit_group: EditGroup[Any], kind: str, before: Packed) -> list[Report]:
         try:
-            reports = [self.simulation.apply(edit) for edit in edit_group.edits]
-            return [
-                dataclasses.replace(report, events=self.simulation.still_true(report.events))
-                for report in reports
-            ]
+            event = Event(self.step, kind, str(edit_group))
+            return self.simulation.apply_group(edit_group.edits, event, by_hand=kind == EDIT)
         except BaseException:
             self.simulation = Simulation.unpack(self.world, before)
             raise
@@ -261,6 +256,7 @@ class Cursor:
                 lineage.add(report, self._made)
         if fresh:
             run_log.log(step_result.events, self._made)
+            run_log.thin_events(self.simulation)
             if step_result.rows:
                 run_log.history.add(step_result.rows)
                 run_log.milestone.add(step_result.rows)

@@ -1,27 +1,33 @@
 """A run's history, lineage, census and events. Rewinding hides later entries but keeps them."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
+from ..kit.ecosystem.capability import MATTERS, Ecosystem
 from ..kit.report import Event, Population, Report
 from ..kit.traits import HasTraits
 from ..records.census import Census
+from ..records.crashes import CRASH, CRISIS
 from ..records.history import MAX_ROWS, History, spacing
 from ..records.lineage import Lineage
 from ..records.loci import LocusRecord, is_diploid, take_census
+from ..records.tracking import GROUP_ENDED
 from ..records.traits import TraitRecord, length
 from ..util.growable_array import GrowableArray
 from .milestone import MilestoneWatch
 from .origin import Moment
 from .simulation import Simulation
 
-MAX_EVENTS = 2_000
+MAX_EVENTS = 2_000  # a longer log drops minor events, but never one that matters
+THIN_EVERY = 500  # events
 MAX_HISTORY = 10_000_000  # values
 EDIT = "edit"  # the kinds of event that any world has
 SCHEDULED = "timed edit"
+SHARED_WEIGHTS = {GROUP_ENDED: 1.0, CRASH: 0.85, CRISIS: 0.8, SCHEDULED: MATTERS, EDIT: 0.3}
+MINOR = 0.2
 
 T = TypeVar("T")
 
@@ -38,6 +44,7 @@ class RunLog:
     # An older save does not say between which of a step's edits things happened, and may lack
     # some records. Its log is replaced when the run is first replayed from its start.
     is_rough: bool = False
+    unthinned: int = 0  # the events that have been logged since `thin_events` was last called
 
     @classmethod
     def begin(cls, simulation: Simulation) -> Self:
@@ -71,6 +78,7 @@ class RunLog:
         self._sample(simulation, living)
         events = self.census.take(simulation.step, living, self.lineage)
         self.log(events, edit_groups)
+        self.thin_events(simulation)
         return events
 
     def sample_founders(self, simulation: Simulation) -> None:
@@ -92,9 +100,32 @@ class RunLog:
         return [event.individual for _, event in self.events if event.individual]
 
     def log(self, events: Iterable[Event], edit_groups: int) -> None:
-        self.events += [(event.step + edit_groups, event) for event in events]
-        while len(self.events) > MAX_EVENTS:
-            self._thin_events()
+        new = [(event.step + edit_groups, event) for event in events]
+        self.events += new
+        self.unthinned += len(new)
+
+    def thin_events(self, simulation: Simulation) -> None:
+        """Drop minor events of a long log: the older ones of the commonest kinds.
+
+        It acts when the log passes a round number of events, and only on so many, so that what it
+        drops does not depend on how the run was cut into strides.
+        """
+        passed, new = len(self.events) // THIN_EVERY * THIN_EVERY, self.unthinned
+        self.unthinned = 0
+        if passed < MAX_EVENTS or passed <= len(self.events) - new:
+            return
+        world, events = simulation.world, [event for _, event in self.events[:passed]]
+        living = world.living_species(simulation.state) if isinstance(world, Ecosystem) else ()
+        minor = defaultdict[str, list[int]](list)
+        for at, weight in enumerate(weights_of(simulation, events)):
+            if weight < MATTERS and events[at].species not in living:
+                minor[events[at].kind].append(at)
+        dropped = set[int]()
+        while sum(map(len, minor.values())) > MAX_EVENTS // 2:
+            commonest = max(minor.values(), key=len)
+            dropped.update(commonest[: (len(commonest) + 1) // 2])
+            del commonest[: (len(commonest) + 1) // 2]
+        self.events = [each for at, each in enumerate(self.events) if at not in dropped]
 
     def events_until(self, moment: Moment) -> list[Event]:
         return [event for tick, event in self.events if tick <= moment.tick]
@@ -104,7 +135,6 @@ class RunLog:
         own = [event for _, event in self.events if event.step == step]
         earlier = [event for _, event in old.events if event.step <= step and event not in own]
         self.events[:0] = [(event.step, event) for event in earlier]
-        self.log((), edit_groups=0)  # thins them if they are now too many
 
     def cut(self, moment: Moment) -> None:
         """Forget all that came after `moment`."""
@@ -123,12 +153,20 @@ class RunLog:
             if is_diploid(simulation):
                 self.loci.add(take_census(simulation.step, living, simulation))
 
-    def _thin_events(self) -> None:
-        """Drop the older half of the commonest kind, so that rare events are kept."""
-        [(kind, number)] = Counter(event.kind for _, event in self.events).most_common(1)
-        theirs = [index for index, (_, event) in enumerate(self.events) if event.kind == kind]
-        dropped = set(theirs[: (number + 1) // 2])
-        self.events = [each for index, each in enumerate(self.events) if index not in dropped]
+
+def weights_of(simulation: Simulation, events: Sequence[Event]) -> list[float]:
+    """Weigh each event. Unless the world ranks them, the first and latest of each kind matter."""
+    world = simulation.world
+    own = [event for event in events if event.kind in world.event_kinds]
+    if isinstance(world, Ecosystem):
+        weights = dict(zip(own, world.weigh(simulation.state, simulation.params, own), strict=True))
+    else:
+        weights = dict.fromkeys({event.kind: event for event in own}.values(), 0.6)
+        weights |= dict.fromkeys({event.kind: event for event in own[::-1]}.values(), 0.7)
+    return [
+        max(weights.get(it, SHARED_WEIGHTS.get(it.kind, MINOR)), it.weight or 0, float(it.pause))
+        for it in events
+    ]
 
 
 def _copy_of(record: T) -> T:

@@ -1,7 +1,8 @@
 """A world's current state, parameters and random generator, without its past."""
 
+import dataclasses
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -127,7 +128,8 @@ class Simulation:
         if any(group.is_place for group in self.tracks.values()):
             steps = 1  # only the state says who is where
         stages = {name: ramp.next_stage(before) for name, ramp in self.ramps.items()}
-        steps = min([steps, *(stage - before for stage in stages.values())])
+        stops = self.story.steps_to_aftermath(before) if self.story else []
+        steps = min([steps, *stops, *(stage - before for stage in stages.values())])
         report = self.world.advance(self.state, self.params, self.rng, steps)
         if due := [name for name, stage in stages.items() if stage == self.step]:
             report = report.followed_by(self._move_ramps(due))
@@ -138,9 +140,21 @@ class Simulation:
         if isinstance(self.world, Ecosystem):
             living = own[:, self._metric_names().index(self.world.head_count)]
             self.story = self.story or StoryMemory()
-            events += self.story.follow(self.world, self.state, self.params, living)
+            events += self.story.follow(self.world, self.state, self.params, report, living)
         values = np.column_stack([own, *counts]) if counts else own
         return with_events(report, events), MetricRows(self._metric_names(), taken, values)
+
+    def apply_group(self, edits: Sequence[Edit], event: Event, by_hand: bool) -> list[Report]:
+        """Make some edits. The first report begins with their `event`, which says what they did."""
+        world, act, before = self.world, None, 0
+        if isinstance(world, Ecosystem):
+            self.story, before = self.story or StoryMemory(), len(self.living())
+            act = self.story.begin_act(world, self.state, self.params, edits, event.text, by_hand)
+        reports = [self.apply(edit) for edit in edits] or [Report()]
+        reports = [dataclasses.replace(it, events=self.still_true(it.events)) for it in reports]
+        if act and self.story and isinstance(world, Ecosystem):
+            event, reports = self.story.end_act(world, act, event, reports, before, by_hand)
+        return [dataclasses.replace(reports[0], events=(event, *reports[0].events)), *reports[1:]]
 
     def apply(self, edit: Edit) -> Report:
         """Make an edit. After an error this object is invalid: restore a copy."""
@@ -248,6 +262,9 @@ class Simulation:
         params = as_dict(self.params)
         tracks = {name: group.saved(at) for at, (name, group) in enumerate(self.tracks.items())}
         story, ramps = deepcopy(self.story), dict(self.ramps)
+        if isinstance(self.world, Ecosystem) and (notes := self.world.dump_notes(self.state)):
+            story = story or StoryMemory()
+            story.notes = msgspec.json.decode(msgspec.json.encode(notes))  # as a file gives them
         return Snapshot(self.seed, self.step, generator, state, params, tracks, story, ramps)
 
     @classmethod
@@ -259,7 +276,11 @@ class Simulation:
         with blaming("state"):
             state = world.load(snapshot.state, params, snapshot.step)
         simulation = cls(world, params, state, _generator(snapshot.generator), snapshot.seed)
-        simulation.story = deepcopy(snapshot.story)
+        if story := snapshot.story:
+            simulation.story = deepcopy(replace(story, notes=None))
+            if story.notes is not None and isinstance(world, Ecosystem):
+                with blaming("story"):
+                    world.load_notes(state, story.notes)
         simulation.first_parent_lines = first_parent_lines
         with blaming("ramps"):
             simulation.ramps = restored(snapshot.ramps, world.params, snapshot.step)

@@ -1,6 +1,6 @@
 """The edits that mean the same in every world. A world adds its own by subclassing `Edit`."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import msgspec
 
@@ -27,6 +27,8 @@ class Edit(
 
     The run checks each field's type and declared bounds before a world sees it.
     """
+
+    has_aftermath: ClassVar[bool] = True  # whether the story should say what came of it
 
     def __str__(self) -> str:
         """A few words for the log and the Undo menu."""
@@ -72,6 +74,8 @@ class Reseed(Edit, frozen=True, tag="reseed"):
     numbers that this run has never had, even if `seed` is the run's own.
     """
 
+    has_aftermath = False
+
     seed: Seed
     fork: bool = False
 
@@ -87,6 +91,8 @@ class Track(Edit, frozen=True, tag="track"):
     it.
     """
 
+    has_aftermath = False
+
     name: str
     rule: str | None = None
     individual: Id | None = None
@@ -101,6 +107,8 @@ class Track(Edit, frozen=True, tag="track"):
 
 
 class Untrack(Edit, frozen=True, tag="untrack"):
+    has_aftermath = False
+
     name: str
 
 

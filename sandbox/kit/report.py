@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 import numpy as np
@@ -34,6 +34,18 @@ BIRTH = np.dtype(
 DEATH = np.dtype([("id", "i8"), ("step", "i8"), ("cause", "i8")])
 
 
+# Rows of a small table: what was measured, its earlier value, and its later one.
+Evidence = Annotated[tuple[tuple[str, str, str], ...], msgspec.Meta(max_length=100)]
+
+
+class Beginning(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The earlier birth with which something began."""
+
+    step: Count
+    individual: Id
+    at: Place
+
+
 class Event(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Something worth a line in the log. With `pause`, the window stops and announces it."""
 
@@ -43,6 +55,12 @@ class Event(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     at: Place | None = None
     individual: Id | None = None
     pause: bool = False
+    species: str = ""  # the name of the one that it tells of, at the time
+    cause: str = ""  # of an extinction or a crash, from `kit/ecosystem/endings.py`
+    evidence: Evidence = ()
+    began: Beginning | None = None
+    # How much it matters at the least, from 0 to 1, if that is known as it happens.
+    weight: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
 @dataclass(frozen=True)

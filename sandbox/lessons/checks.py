@@ -16,7 +16,7 @@ from ..kit.edits import Edit, ParameterEdit, Release
 from ..kit.params import as_dict, checked, find
 from ..kit.world import AnyWorld
 from ..records.census import TAKEOVER
-from ..records.story import CRASH
+from ..records.crashes import CRASH, CRISIS
 from ..records.tracking import GROUP_ENDED
 from ..util.text import is_name
 from ..util.toml_lines import Key, TomlLines
@@ -136,7 +136,7 @@ class _Checker:
     def _check_wait(self, wait: Wait) -> None:
         limits = sum(limit is not None for limit in (wait.above, wait.below))
         if wait.event is not None and wait.metric is None and not limits:
-            kinds = [*self._world.event_kinds, CRASH, TAKEOVER, GROUP_ENDED]
+            kinds = [*self._world.event_kinds, CRASH, CRISIS, TAKEOVER, GROUP_ENDED]
             _check_known("kind of event", wait.event, kinds)
         elif wait.event is None and wait.metric is not None and limits == 1:
             _check_known("metric", wait.metric, self._metrics)

@@ -1,6 +1,6 @@
-"""What a run remembers in order to notice a crash, and to log a first time only once."""
+"""What a run remembers in order to tell of crashes, of acts, and of each first time only once."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -9,60 +9,108 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kit.ecosystem.capability import Ecosystem
-from ..kit.edits import Count
+from ..kit.ecosystem.endings import SEA_ROSE, YOU_RAISED_THE_SEA
+from ..kit.edits import Edit
 from ..kit.report import Event, Report
+from .acts import Act, Survey, toll_of, weight_of
+from .crashes import CrashWatch
 
-CRASH = "crash"
-YEARS_COMPARED = 5
-LEAST_TO_CRASH = 50  # a smaller population halves by chance
-
-
-class Year(msgspec.Struct, array_like=True):
-    """The head counts of a year's steps. Older saves have two more numbers, which are ignored."""
-
-    steps: Count
-    total: Count
-
-    @property
-    def mean(self) -> float:
-        return self.total / max(self.steps, 1)
+MOST_ACTS = 8  # whose aftermath is awaited; a further one joins the latest
 
 
-class StoryMemory(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """The recent head counts and the firsts already logged. It is no part of a run's digest."""
+class StoryMemory(msgspec.Struct, omit_defaults=True):
+    """It is no part of a run's digest. Other fields, such as older saves have, are ignored."""
 
     told: set[str] = set()  # the keys of the world's `firsts`
-    years: Annotated[list[Year], msgspec.Meta(max_length=YEARS_COMPARED)] = []  # since a crash
-    this_year: Year | None = None
+    crashes: CrashWatch = msgspec.field(default_factory=CrashWatch)
+    acts: Annotated[list[Act], msgspec.Meta(max_length=MOST_ACTS)] = []
+    notes: Any = None  # the world's own; only a snapshot holds them here
+
+    def steps_to_aftermath(self, step: int) -> list[int]:
+        """Say how far off each aftermath is, since a call must not go past one."""
+        return [max(act.due - step, 1) for act in self.acts]
 
     def follow(
-        self, world: Ecosystem[Any, Any], state: Any, params: Any, counts: NDArray[np.float64]
+        self,
+        world: Ecosystem[Any, Any],
+        state: Any,
+        params: Any,
+        report: Report,
+        counts: NDArray[np.float64],
     ) -> list[Event]:
         """Return the new events, given the head count at each of the steps just taken."""
-        events = list(self._crashes(counts, state.step - len(counts), world.year(params)))
+        first, year = state.step - len(counts), world.year(params)
+        events = list(self.crashes.follow(counts, report.deaths, first, year, world.fates))
         firsts = world.firsts(state, params)
         events += [event for key, event in firsts.items() if key not in self.told]
         self.told.update(firsts)
+        for act in self.acts:
+            act.follow(report)
+        events += [
+            act.aftermath(world, state, params) for act in self.acts if act.due <= state.step
+        ]
+        self.acts = [act for act in self.acts if act.due > state.step]
         return events
 
-    def _crashes(self, counts: NDArray[np.float64], step: int, length: int) -> Iterator[Event]:
-        """Find crashes: years whose mean is at most half that of one of the few years before."""
-        while len(counts):
-            part, counts = counts[: length - step % length], counts[length - step % length :]
-            step += len(part)
-            year = self.this_year = self.this_year or Year(0, 0)
-            year.steps, year.total = year.steps + len(part), year.total + int(part.sum())
-            if step % length:
-                return
-            best = max(self.years, key=lambda each: each.mean, default=year)
-            if best.mean >= max(2 * year.mean, LEAST_TO_CRASH):
-                self.years = []
-                text = (
-                    "The population has crashed: its mean for the year has fallen from "
-                    f"{best.mean:,.0f} to {year.mean:,.0f}"
-                )
-                yield Event(step, CRASH, text)
-            self.years, self.this_year = [*self.years, year][-YEARS_COMPARED:], None
+    def begin_act(
+        self,
+        world: Ecosystem[Any, Any],
+        state: Any,
+        params: Any,
+        edits: Sequence[Edit],
+        text: str,
+        by_hand: bool,
+    ) -> Act | None:
+        """Await the aftermath of edits that are about to be made, and return the act that will.
+
+        It is due whole years later, so that the season is the same. Edits that follow an act within
+        half a year, such as the strokes of a brush, join it.
+        """
+        if not any(edit.has_aftermath for edit in edits):
+            return None
+        year, latest = world.year(params), self.acts[-1] if self.acts else None
+        years = 1 + max(-(-getattr(edit, "over", 0) // year) for edit in edits)
+        if latest and (len(self.acts) == MOST_ACTS or 2 * (state.step - latest.before.step) < year):
+            latest.later_acts += 1
+            latest.due = max(latest.due, latest.before.step + years * year)
+            return latest
+        before = Survey.of(world, state, params)
+        self.acts.append(Act(text, before, state.step + years * year, by_hand))
+        return self.acts[-1]
+
+    def end_act(
+        self,
+        world: Ecosystem[Any, Any],
+        act: Act,
+        event: Event,
+        reports: list[Report],
+        before: int,
+        by_hand: bool,
+    ) -> tuple[Event, list[Report]]:
+        """Add what an edit group did to its event, and any crash to its last report.
+
+        `before` is the head count that it found.
+        """
+        for each in self.acts:
+            for report in reports:
+                each.follow(report)
+        act.add_newcomers(reports)
+        deaths = np.concatenate([report.deaths for report in reports])
+        count = before - len(deaths) + sum(len(report.births) for report in reports)
+        crashes = self.crashes.after_edit(count, deaths, event.step, world.fates)
+        reports = [*reports[:-1], with_events(reports[-1], list(crashes))]
+        text = ": ".join(filter(None, (event.text, toll_of(world, reports, before))))
+        weight = weight_of(before - count, before, by_hand and not act.later_acts)
+        event = msgspec.structs.replace(event, text=text, weight=weight)
+        return event, list(map(_addressed_to_user, reports)) if by_hand else reports
+
+
+def _addressed_to_user(report: Report) -> Report:
+    events = (
+        msgspec.structs.replace(each, text=each.text.replace(SEA_ROSE, YOU_RAISED_THE_SEA))
+        for each in report.events
+    )
+    return replace(report, events=tuple(events))
 
 
 def with_events(report: Report, events: list[Event]) -> Report:

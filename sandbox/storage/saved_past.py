@@ -12,7 +12,7 @@ from ..engine.cursor import Cursor
 from ..engine.journals import Journal
 from ..engine.milestone import MilestoneWatch
 from ..engine.origin import FileStruct, Moment, Step
-from ..engine.run_log import MAX_EVENTS, RunLog
+from ..engine.run_log import RunLog
 from ..engine.simulation import Simulation
 from ..errors import SandboxError, blaming
 from ..kit.edits import Count
@@ -58,7 +58,7 @@ class SavedCount(FileStruct, frozen=True):
 
 class SavedPast(FileStruct, frozen=True):
     history: Annotated[dict[str, Column], msgspec.Meta(max_length=MAX_COLUMNS)] = {}
-    events: Annotated[list[Event], msgspec.Meta(max_length=MAX_EVENTS)] = []
+    events: list[Event] = []
     lineage: list[SavedIndividual] = []
     bands: Annotated[list[SavedBand], msgspec.Meta(max_length=MAX_BANDS)] = []
     census: Annotated[list[SavedCount], msgspec.Meta(max_length=MAX_HEADCOUNTS)] = []
@@ -74,7 +74,7 @@ class SavedPast(FileStruct, frozen=True):
     totals: SavedTotals | None = None
     until: Moment | None = None  # how far the records reach, if that is past the present
     # For each event, as `Ticks.edit_groups` gives it. It is None if the log is rough.
-    events_after: Annotated[list[Count], msgspec.Meta(max_length=MAX_EVENTS)] | None = None
+    events_after: list[Count] | None = None
 
 
 def dump_log(run_log: RunLog, world: AnyWorld, journal: Journal, until: Moment) -> SavedPast:

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from sandbox import SandboxError
@@ -12,7 +11,6 @@ from sandbox.kit.ecosystem.rules import RuleDetail
 from sandbox.kit.edits import Release, Remove, Reseed, SetParams, Track
 from sandbox.kit.report import Event
 from sandbox.records.lineage import Individual
-from sandbox.records.story import CRASH, StoryMemory
 from sandbox.records.tracking import GROUP_ENDED
 from sandbox.storage import saved_lineage
 from sandbox.storage.sources import open_source
@@ -37,23 +35,10 @@ def wild():
     return play(open_source("biots/wild", 1), 2_000)
 
 
-def test_seasons_are_no_crash_but_a_halved_year_is():
-    year = np.r_[np.full(50, 900.0), np.full(50, 100.0)]
-    counts = np.concatenate([year] * 8 + [year // 4] * 3)
-    assert not list(StoryMemory()._crashes(counts[:800], 0, 100))
-    memory = StoryMemory()
-    found = [e for at in range(0, 1100, 7) for e in memory._crashes(counts[at : at + 7], at, 100)]
-    text = "The population has crashed: its mean for the year has fallen from 500 to 125"
-    assert found == [Event(900, CRASH, text)]
-
-
-def test_the_first_kill_and_the_crash_agree_with_the_metrics(wild):
-    history = wild.history.columns()
-    [kill], [crash] = of_kind(wild, "first kill"), of_kind(wild, CRASH)
+def test_the_first_kill_agrees_with_the_metrics(wild):
+    history, [kill] = wild.history.columns(), of_kind(wild, "first kill")
     assert kill.step == history["step"][history["kills"] > 0][0]
-    high, low = history["biots"][1:1001].mean(), history["biots"][1001:].mean()
-    assert crash.text.endswith(f"from {high:,.0f} to {low:,.0f}")
-    assert {kill, crash} <= {each.event for each in StoryReader().read(wild) if each.major}
+    assert kill in {each.event for each in StoryReader().read(wild) if each.major}
 
 
 def test_a_save_in_the_middle_of_a_crash_changes_no_event(wild):

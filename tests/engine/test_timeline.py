@@ -65,12 +65,27 @@ def test_a_lineage_past_its_budget_marks_its_gaps_and_still_reaches_the_founder(
         assert any(each.after_gap for each in kept) == (len(kept) < len(truth))
 
 
-def test_a_flood_of_events_does_not_drown_a_rare_one():
-    run_log = ice().run_log
-    run_log.log([Event(0, "rare", "Once")], 0)
-    run_log.log((Event(step, "common", "Again") for step in range(3 * MAX_EVENTS)), 0)
-    assert len(run_log.events) <= MAX_EVENTS
-    assert Event(0, "rare", "Once") in [event for _, event in run_log.events]
+def test_a_flood_of_events_drowns_neither_a_rare_one_nor_any_that_matters():
+    common = [Event(0, "common", f"Number {n}") for n in range(3 * MAX_EVENTS)]
+    grave = [Event(0, "grave", f"Number {n}", weight=0.5) for n in range(MAX_EVENTS + 1)]
+    timeline = ice()
+    for event in (Event(0, "rare", "Once"), *common, *grave):
+        timeline.run_log.log([event], 0)
+        timeline.run_log.thin_events(timeline.simulation)
+    kept = reopened(timeline).events
+    assert sum(event.kind == "common" for event in kept) < MAX_EVENTS
+    assert {Event(0, "rare", "Once"), common[-1], *grave} <= set(kept)
+
+
+def test_the_events_that_are_dropped_do_not_depend_on_the_strides():
+    events, logs = [Event(0, "ab"[n % 3 > 0], f"Number {n}") for n in range(3 * MAX_EVENTS)], []
+    for stride in (1, 37):
+        timeline = ice()
+        for first in range(0, len(events), stride):
+            timeline.run_log.log(events[first : first + stride], 0)
+            timeline.run_log.thin_events(timeline.simulation)
+        logs.append(timeline.events)
+    assert logs[0] == logs[1] and len(logs[0]) < MAX_EVENTS
 
 
 @pytest.mark.parametrize("step", [-1, 11, 1.5, "3"])

@@ -13,10 +13,11 @@ from ...errors import SandboxError, unknown
 from ...kit.ecosystem.capability import Ecosystem
 from ...kit.report import Event
 from ...kit.world import AnyWorld
+from ...records.acts import AFTERMATH
 from ...records.census import TAKEOVER
+from ...records.crashes import CRASH, CRISIS
 from ...records.groups import Bearers, bears
 from ...records.history import MetricRows
-from ...records.story import CRASH
 from ...records.tracking import GROUP_ENDED, TrackedGroup
 
 PAUSE = "pause"
@@ -134,7 +135,8 @@ class PauseRules:
 
 
 def event_kinds_of(world: AnyWorld) -> list[str]:
-    shared = [CRASH] * isinstance(world, Ecosystem) + [TAKEOVER] * bool(world.census_every)
+    shared = [CRASH, CRISIS, AFTERMATH] * isinstance(world, Ecosystem)
+    shared += [TAKEOVER] * bool(world.census_every)
     return [*world.event_kinds, *shared, GROUP_ENDED, SCHEDULED]
 
 

@@ -1,21 +1,19 @@
 """A run's events, ranked so that the few that matter stand out."""
 
 from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.run_log import EDIT, SCHEDULED
+from ...engine.run_log import EDIT, weights_of
 from ...engine.timeline import StepResult, Timeline
 from ...kit.ecosystem.capability import MATTERS, Ecosystem
 from ...kit.report import Event
-from ...records.story import CRASH
-from ...records.tracking import GROUP_ENDED
 
 MAX_MAJOR = 15
-SHARED_WEIGHTS = {GROUP_ENDED: 1.0, CRASH: 0.8, SCHEDULED: MATTERS, EDIT: 0.3}
-MINOR = 0.2
 REPEAT = 0.97  # each event of a kind counts so much of the one above it, to leave room for others
 
 
@@ -23,8 +21,12 @@ REPEAT = 0.97  # each event of a kind counts so much of the one above it, to lea
 class StoryEntry:
     event: Event
     weight: float
-    major: bool  # one of the few that stand out
+    major: bool  # one of the few important ones that the timeline marks
     ahead: bool  # it comes after the moment shown
+
+    @property
+    def is_important(self) -> bool:
+        return self.weight >= MATTERS
 
 
 class StoryReader:
@@ -37,27 +39,15 @@ class StoryReader:
         """Return the run's events with their ranking, the earliest first."""
         events, past = timeline.run_log.events_until(timeline.end), len(timeline.events)
         if timeline.moment == timeline.end or not self._weights.keys() >= set(events):
-            self._weights = dict(zip(events, weights_of(timeline, events), strict=True))
-        weights = [self._weights[event] for event in events]
-        major = _major(events, weights)
-        return [
-            StoryEntry(event, weights[at], at in major, at >= past)
-            for at, event in enumerate(events)
-        ]
+            weights = weights_of(timeline.simulation, events)
+            self._weights = dict(zip(events, weights, strict=True))
+        return _ranked(events, [self._weights[event] for event in events], past)
 
 
-def weights_of(timeline: Timeline, events: list[Event]) -> list[float]:
-    """Weigh each event. Unless the world ranks them, the first and latest of each kind matter."""
-    world, simulation = timeline.world, timeline.simulation
-    own = [event for event in events if event.kind in world.event_kinds]
-    if isinstance(world, Ecosystem):
-        weights = dict(zip(own, world.weigh(simulation.state, simulation.params, own), strict=True))
-    else:
-        weights = dict.fromkeys({event.kind: event for event in own}.values(), 0.6)
-        weights |= dict.fromkeys({event.kind: event for event in own[::-1]}.values(), 0.7)
+def _ranked(events: list[Event], weights: list[float], past: int) -> list[StoryEntry]:
+    major = _major(events, weights)
     return [
-        1.0 if event.pause else weights.get(event, SHARED_WEIGHTS.get(event.kind, MINOR))
-        for event in events
+        StoryEntry(event, weights[at], at in major, at >= past) for at, event in enumerate(events)
     ]
 
 
@@ -81,18 +71,41 @@ def next_that_matters(timeline: Timeline, step_result: StepResult) -> Event | No
         return None
     if not isinstance(timeline.world, Ecosystem):  # each was the latest of its kind as it happened
         return next((event for event in events[first:] if event.kind != EDIT), None)
-    weighed = zip(events[first:], weights_of(timeline, events)[first:], strict=True)
+    weighed = zip(events[first:], weights_of(timeline.simulation, events)[first:], strict=True)
     return next((event for event, weight in weighed if weight >= MATTERS), None)
 
 
-def story_table(entries: list[StoryEntry]) -> dict[str, NDArray[np.generic]]:
-    places = np.array([each.event.at or (np.nan, np.nan) for each in entries]).reshape(-1, 2)
+def story_table(entries: Sequence[StoryEntry]) -> dict[str, NDArray[Any]]:
+    """Make a row for each event. `began` and `began_with` give the birth that it goes back to."""
+    events = [each.event for each in entries]
+    places = np.array([each.at or (np.nan, np.nan) for each in events]).reshape(-1, 2)
+
+    def texts(values: Iterable[str]) -> NDArray[np.object_]:
+        return np.array(list(values), object)
+
     return {
-        "step": np.array([each.event.step for each in entries], np.int64),
-        "kind": np.array([each.event.kind for each in entries], np.str_),
-        "text": np.array([each.event.text for each in entries], np.str_),
+        "step": np.array([each.step for each in events], np.int64),
+        "kind": texts(each.kind for each in events),
+        "text": texts(each.text for each in events),
+        "species": texts(each.species for each in events),
+        "cause": texts(each.cause for each in events),
+        "important": np.array([each.is_important for each in entries], np.bool_),
+        "evidence": texts("; ".join(map(_in_words, each.evidence)) for each in events),
+        "began": np.array([each.began and each.began.step for each in events], np.float64),
+        "began_with": np.array([it.began.individual if it.began else 0 for it in events], np.int64),
         "weight": np.array([round(each.weight, 3) for each in entries]),
         "major": np.array([each.major for each in entries], np.int64),
         "x": places[:, 0],
         "y": places[:, 1],
     }
+
+
+def story_so_far(timeline: Timeline) -> list[StoryEntry]:
+    """Rank the events up to the present, by what is known of them now."""
+    events = timeline.events
+    return _ranked(events, weights_of(timeline.simulation, events), len(events))
+
+
+def _in_words(row: tuple[str, str, str]) -> str:
+    measure, earlier, later = row
+    return f"{measure}: {' → '.join(filter(None, (earlier, later)))}"

@@ -1,7 +1,7 @@
 """`Ecosystem`: a world of creatures that live, breed and die on a map, with no fitness function."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..edits import Place
 from ..report import Event
@@ -49,6 +49,20 @@ class Ecosystem(HasTraits[P, S]):
     def why_starved(self, state: S, params: P, genome: str, at: Place) -> str:
         """Give the likely reasons for a genome to starve at a place, or "" if none is known."""
         return ""
+
+    def living_species(self, state: S) -> Collection[str]:
+        """Name the species whose events may yet come to matter, so that the log keeps them."""
+        return ()
+
+    def dump_notes(self, state: S) -> object:
+        """Return what the state remembers only for the story, in a form that msgspec can encode.
+
+        A save keeps it beside the state, and the digest leaves it out.
+        """
+        return None
+
+    def load_notes(self, state: S, notes: object) -> None:
+        """Give a loaded state its notes, which are plain JSON values, or refuse them."""
 
     def firsts(self, state: S, params: P) -> Mapping[str, Event]:
         """Return events to log, each only the first time that its key is given.

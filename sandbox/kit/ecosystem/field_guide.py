@@ -4,7 +4,7 @@ A species' number is its place in the species table.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ class SpeciesSummary(NamedTuple):
     describe: Callable[[], Description]
     # How many of its living members have each diet. Over all species these add up to the metrics.
     diets: tuple[tuple[str, int], ...] = ()
+    parted: int | None = None  # the step by which it lived apart from its parent, if that is known
 
     @property
     def hunters(self) -> int:
@@ -87,9 +88,11 @@ class SpeciesCard(NamedTuple):
     meals: Sequence[Part]  # shares of its energy
     deaths: Sequence[Part]  # counts, since it arose
     genes: Sequence[GeneChange]  # those that differ most from its parent's
-    # Rules that it uses and its parent hardly does, with shares of steps. None if that is unknown.
-    gained: Mapping[str, float] | None
-    lost: Mapping[str, float] | None  # and the other way round
+    # What it does and its parent hardly does, as in "flees strangers". None if that is unknown.
+    gained: Sequence[str] | None
+    lost: Sequence[str] | None  # and the other way round
+    origins: Sequence[str] = ()  # a sentence on where each feature of its way of life began
+    end: str = ""  # a sentence on why it died out
 
 
 class Food(NamedTuple):

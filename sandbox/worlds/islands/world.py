@@ -53,8 +53,10 @@ from .observe.traits import columns_of_dead
 from .observe.view import view
 from .species.hues import species_colour
 from .state import stepping
+from .state.notes import dump_notes, load_notes
 from .state.saved import SavedIslands, dump, load
 from .state.state import IslandsState, salt_of
+from .story import telling
 
 _ON_FOOT = ("Grazer", "Scavenger", "Hunter")  # the ready-made genomes that need no innovations
 # The point that stands for the sea is off the map, since any real one may become land.
@@ -158,7 +160,9 @@ class Islands(
     ) -> Report:
         stages = [(each.next_stage(state.step), each) for each in state.upheavals]
         steps = min([steps, *(turn - state.step for turn, _ in stages)])
+        telling.before_change(state, params)
         tallies, born, dead, events = stepping.run(state, params, salt_of(rng), steps)
+        events = telling.after_turns(state, params, dead, events)
         report = report_of(state, params, born, dead, events)
         report = replace(report, metrics=measure(tallies, params))
         report = ReportWithDead(**vars(report), dead=columns_of_dead(state, params, dead))
@@ -208,6 +212,15 @@ class Islands(
         self, state: IslandsState, params: IslandsParams, events: Sequence[Event]
     ) -> list[float]:
         return weigh(state, events)
+
+    def living_species(self, state: IslandsState) -> Collection[str]:
+        return {each.name for each in state.species.open.values()}
+
+    def dump_notes(self, state: IslandsState) -> object:
+        return dump_notes(state.notes, state.creatures)
+
+    def load_notes(self, state: IslandsState, notes: object) -> None:
+        state.notes = load_notes(notes, len(state.species), state.land.size)
 
     def regions(self, state: IslandsState, params: IslandsParams) -> dict[str, Place]:
         summits = {each.name: each.summit for each in state.geography_at(params).islands}

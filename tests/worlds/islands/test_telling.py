@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from sandbox.analysis.events.story import weights_of
+from sandbox.engine.run_log import weights_of
 from sandbox.kit.ecosystem.capability import MATTERS
 from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import Put
@@ -33,7 +33,8 @@ def test_a_species_that_is_gone_before_a_survey_has_its_diet():
 
 def test_a_second_origin_of_hunting_matters_and_a_split_among_hunters_does_not():
     timeline = open_source(FOLDER / "islands-evolved.json")
-    weights = dict(zip(timeline.events, weights_of(timeline, timeline.events), strict=True))
+    events = timeline.events
+    weights = dict(zip(events, weights_of(timeline.simulation, events), strict=True))
     splits = {e.text: weight >= MATTERS for e, weight in weights.items() if "a hunter," in e.text}
     assert splits["Ferax vorax, a hunter, has split from Muscona prima"]
     assert not splits["Raspinus delicata, a hunter, has split from Raspinus edax"]

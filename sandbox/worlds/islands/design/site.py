@@ -12,6 +12,7 @@ from ..model.foods import GRAZER
 from ..model.habitats import AT_SEA
 from ..model.params import IslandsParams
 from ..model.records import CELL, CELL_PX, PX, Record, Rows
+from ..rules.body import best_fur
 from ..rules.space import could_enter
 from ..state.state import IslandsState
 
@@ -70,6 +71,6 @@ def site_at(state: IslandsState, params: IslandsParams, body: Record, at: Place 
         grazers = creatures[found[np.argsort(distances[found], kind="stable")[:MOST_NEIGHBOURS]]]
     at_home = grazers[could_enter(grazers[:, None], around).any(axis=1)]
     warmth = float(around["warmth"].mean())
-    best_fur = 100 * (params.bare_warmth - warmth) / (params.bare_warmth - params.furry_warmth)
+    fur = best_fur(params, warmth)
     nearest_grazer = b"".join(state.genomes(at_home[:1]))
-    return Site(place, bool(is_as_asked), around, grazers, all_grazers, nearest_grazer, best_fur)
+    return Site(place, bool(is_as_asked), around, grazers, all_grazers, nearest_grazer, fur)

@@ -28,6 +28,7 @@ from ..rules.body import develop_all
 from ..rules.space import could_enter
 from ..species.survey import count_deaths, mark_extinct
 from ..state.state import IslandsState, salt_of
+from ..story import telling
 from . import populating, upheaving
 from .edits import (
     AddFounders,
@@ -65,6 +66,7 @@ def create(
 
 
 def retune(state: IslandsState, old: IslandsParams, params: IslandsParams) -> Report:
+    telling.before_change(state, old)
     before = replace(state)
     # Those in the air keep the landing places that they chose, which takes more turns or fewer.
     turns = np.ceil(state.creatures["aloft"] * (old.flight_speed / params.flight_speed))
@@ -81,6 +83,7 @@ def unfold(state: IslandsState, params: IslandsParams, due: list[Upheaval]) -> R
 
 
 def apply(state: IslandsState, params: IslandsParams, edit: Edit, rng: Generator) -> Report:
+    telling.before_change(state, params)
     before, born, dead = replace(state), _NOBODY, _NOBODY
     match edit:
         case Release() | AddFounders() | Put():
@@ -121,10 +124,12 @@ def _report(
 ) -> Report:
     """Report an edit. `before` has the land as it was, on whose islands the drowned lived."""
     state.forget_index()
+    state.notes.land_changed |= state.land is not before.land
     if len(born) and state.species[-1].sketch is None:
         state.sketch_species(params)
     count_deaths(state.species, dead)
     events = mark_extinct(state.species, state.species_counts(), dead)
+    events = telling.after_edit(state, params, born, dead, events)
     report = report_of(state, params, born, dead, events)
     return ReportWithDead(**vars(report), dead=columns_of_dead(before, params, dead))
 

@@ -101,6 +101,8 @@ class Populate(Edit, frozen=True, tag="populate"):
 
 
 class Move(Edit, frozen=True, tag="move"):
+    has_aftermath = False
+
     id: Id
     to: Place
 
@@ -139,6 +141,8 @@ class Clear(Edit, frozen=True, tag="clear"):
 
 class Rename(Edit, frozen=True, tag="rename"):
     """Give a species another name. Species are numbered from 0, in order of birth."""
+
+    has_aftermath = False
 
     species: Number
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]

@@ -19,7 +19,7 @@ from ..model.genes import FINS, FUR, GENES, JAW, SIZE
 from ..model.habitats import AT_SEA, SWIMMER_FINS
 from ..model.params import IslandsParams
 from ..model.records import CELL, CELL_PX, CLIFF, NONE, OPEN, PX, UNIT, Record, Rows, constants_of
-from ..rules.body import develop_all
+from ..rules.body import best_fur, develop_all
 from ..rules.space import could_enter
 from ..species.linking import SAMPLE, first_friend, linked_groups
 from ..species.survey import found
@@ -141,10 +141,9 @@ def landing_place(state: IslandsState, params: IslandsParams) -> Place:
     regions = label_regions(state.land["ground"] == OPEN)
     if not regions.any():
         raise SandboxError("this map has no open land for the founders; lower sea_level")
-    span = params.bare_warmth - params.furry_warmth
-    best_fur = 100 * (params.bare_warmth - state.land["warmth"].astype(float)) / span
+    fur = best_fur(params, state.land["warmth"].astype(float))
     toughness = 100 - state.land["moisture"].astype(float)
-    misfit = np.abs(best_fur - GENES[FUR].usual) + np.abs(toughness - GENES[JAW].usual) / 2
+    misfit = np.abs(fur - GENES[FUR].usual) + np.abs(toughness - GENES[JAW].usual) / 2
     misfit -= 2 * np.minimum(state.land["clearance"], 3)
     misfit[regions != np.bincount(regions.ravel())[1:].argmax() + 1] = np.inf
     row, column = divmod(int(misfit.argmin()), regions.shape[1])

@@ -1,5 +1,6 @@
 """The ways to be born and to die, and the running totals of a run."""
 
+from sandbox.kit.ecosystem import causes
 from sandbox.kit.ecosystem.causes import BY_HAND, KILLING, OLD_AGE_DEATH, STARVATION, Cause
 from sandbox.kit.ecosystem.tables import Table
 from sandbox.kit.metrics import Metric
@@ -23,11 +24,11 @@ FATES = Table[Cause](BY_HAND)
 STARVED = FATES.add(STARVATION._replace(total=_STARVATIONS))
 OLD_AGE = FATES.add(OLD_AGE_DEATH._replace(total=_OLD_AGE))
 KILLED = FATES.add(KILLING._replace(total=_total("kills", "Kills", "Deaths from a bite.")))
-DROWNED = FATES.add(Cause("drowned", "drowned", "#33BBEE"))
-FELL = FATES.add(Cause("fell from a cliff", "fell from a cliff"))
-STRANDED = FATES.add(Cause("stranded", "got stranded", "#C98A5B"))
-METEOR = FATES.add(Cause("meteor", "died in a meteor's blast", "#EE7733"))
-LAVA = FATES.add(Cause("lava", "died in lava", "#882255"))
+DROWNED = FATES.add(Cause("drowned", "drowned", "#33BBEE", blame=causes.DROWNED))
+FELL = FATES.add(Cause("fell from a cliff", "fell from a cliff", blame=causes.STRANDED))
+STRANDED = FATES.add(Cause("stranded", "got stranded", "#C98A5B", blame=causes.STRANDED))
+METEOR = FATES.add(Cause("meteor", "died in a meteor's blast", "#EE7733", blame=causes.METEOR))
+LAVA = FATES.add(Cause("lava", "died in lava", "#882255", blame=causes.VOLCANO))
 CAUSES = tuple(cause.name for cause in FATES)
 
 # The kernels count each of these in a field of the tally, and the deaths of each cause in

@@ -11,13 +11,15 @@ from sandbox.util.text import percent
 
 from ..model.diets import eaten_by_diet
 from ..model.foods import HUNTER, LEAVES, PREY, SCAVENGER, SEAWEED
-from ..model.habitats import AT_SEA, IN_AIR, ON_SHORE, THE_SEA
+from ..model.habitats import AT_SEA, IN_AIR, ON_SHORE
 from ..model.params import IslandsParams
 from ..model.records import Rows
 from ..species.abundance import mean_counts
+from ..species.origins import BITING, GUT
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES, diet_of, event_at, members_of
 from ..species.ways_of_life import WayOfLife
 from ..state.state import IslandsState
+from .beginnings import traced
 
 FIRST_KILL, END_OF_LIFE, LIMIT = "first kill", "all dead", "limit"
 FIRST_HUNTERS, FIRST_SCAVENGERS, SETTLED = "first hunters", "first scavengers", "island settled"
@@ -61,6 +63,16 @@ _HUNTERS_OF = {
         "The first hunter of the air: {} can fly, and lives mostly on prey",
     ),
 }
+_NEEDS = {
+    FIRST_SCAVENGERS: (GUT,),
+    FIRST_HUNTERS: (GUT, BITING),
+    FIRST_WADERS: ("fins",),
+    FIRST_SWIMMERS: ("fins",),
+    FIRST_BROWSERS: ("neck",),
+    FIRST_FLIERS: ("wings",),
+    FIRST_SEA_HUNTERS: (GUT, BITING, "fins"),
+    FIRST_AIR_HUNTERS: (GUT, BITING, "wings"),
+}
 
 
 def firsts(state: IslandsState, params: IslandsParams) -> dict[str, Event]:
@@ -68,7 +80,7 @@ def firsts(state: IslandsState, params: IslandsParams) -> dict[str, Event]:
     if state.step % params.survey_every:
         return {}
     ways = _ways_of_life(state) if params.innovations else ()
-    return dict(_diets(state)) | dict(ways) | dict(_settlements(state, params))
+    return dict(_diets(state)) | dict(ways)
 
 
 def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
@@ -79,15 +91,23 @@ def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
                 example = state.creatures[
                     rows[eaten_by_diet(state.creatures["ate"][rows])[:, diet].argmax()]
                 ]
-                yield kind, event_at(example, state.step, kind, text.format(species.name))
+                event = event_at(example, state.step, kind, text.format(species.name), species.name)
+                yield kind, _traced(state, event, number)
 
 
 def _ways_of_life(state: IslandsState) -> Iterator[tuple[str, Event]]:
     """The largest species comes last, so that it is the one to be told of."""
     members = sorted(members_of(state.creatures).items(), key=lambda each: len(each[1]))
     for number, rows in members:
-        for kind, text, example in _shown_by(state.species[number].name, state.creatures, rows):
-            yield kind, event_at(state.creatures[example], state.step, kind, text)
+        name = state.species[number].name
+        for kind, text, example in _shown_by(name, state.creatures, rows):
+            event = event_at(state.creatures[example], state.step, kind, text, name)
+            yield kind, _traced(state, event, number)
+
+
+def _traced(state: IslandsState, event: Event, number: int) -> Event:
+    inherited = state.notes.biography(number).inherited
+    return traced(event, [each for each in inherited if each.feature in _NEEDS[event.kind]])
 
 
 def _shown_by(name: str, creatures: Rows, rows: NDArray[np.intp]) -> Iterator[tuple[str, str, int]]:
@@ -126,21 +146,6 @@ def _shown_by(name: str, creatures: Rows, rows: NDArray[np.intp]) -> Iterator[tu
     if way.food == "prey" and way.habitat in _HUNTERS_OF:
         kind, text = _HUNTERS_OF[way.habitat]
         yield kind, text.format(name), has_eaten_most(PREY, typical)
-
-
-def _settlements(state: IslandsState, params: IslandsParams) -> Iterator[tuple[str, Event]]:
-    by_age = np.argsort(state.creatures["id"])
-    homes = state.geography_at(params).island_names(state.creatures)[by_age]
-    names, islands = np.unique(homes, return_inverse=True)
-    species = state.creatures["species"][by_age]
-    for island in np.flatnonzero(np.bincount(islands) >= ESTABLISHED):
-        here, name = np.flatnonzero(islands == island), names[island]
-        commonest = int(np.bincount(species[here]).argmax())
-        members = here[species[here] == commonest]
-        if len(members) >= ESTABLISHED and name != THE_SEA:
-            eldest = state.creatures[by_age[members[0]]]
-            text = f"{state.species[commonest].name} is established on the island of {name}"
-            yield f"settled {name}", event_at(eldest, state.step, SETTLED, text)
 
 
 def weigh(state: IslandsState, events: Sequence[Event]) -> list[float]:

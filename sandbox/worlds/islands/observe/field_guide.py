@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from sandbox.kit.ecosystem.field_guide import (
     Description,
@@ -29,21 +30,16 @@ from ..model.params import IslandsParams
 from ..model.records import ENERGY_PARTS, NONE, SEA
 from ..model.words import ANCESTOR
 from ..species.hues import species_colour
-from ..species.sketch import WHOLE, Sketch, shares_of_meals, sketch_of
+from ..species.sketch import SAMPLE, WHOLE, Sketch, shares_of_meals, sketch_of
 from ..species.survey import diet_of, gene_changes, members_of, too_few
 from ..species.tree import ClosedSpecies, Species
 from ..species.ways_of_life import NO_DIET, WayOfLife
 from ..state import recent
+from ..state.notes import Words
 from ..state.state import IslandsState
-from .sentences import (
-    HABIT,
-    actions_of,
-    courtship_of,
-    diet_in,
-    level_of,
-    range_of,
-    sentence_of,
-)
+from .beginnings import origin_in_words
+from .habits import doers_among, habits_beyond
+from .sentences import courtship_of, diet_in, level_of, range_of, sentence_of, words_for
 
 _FOODS = {
     source: Food(FOODS[code].name.capitalize(), FOODS[code].colour, int(FOODS[code].diet != GRAZER))
@@ -65,6 +61,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
     changing = list({*tree.open, *eaters})
     sketches = dict(zip(changing, _sketches(state, params, changing), strict=True))
     diets = _head_counts(state)
+    words = _words(state, sketches)
     mating = params.has_sexes, params.choosiness > 0
     return [
         SpeciesSummary(
@@ -75,13 +72,35 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
             each.died,
             each.merged_into,
             count,
-            partial(_description, sketches.get(number, each), each.hue, shape, *mating),
+            partial(
+                _description,
+                sketches.get(number, each),
+                words.get(number) or state.notes.biography(number).words,
+                each.hue,
+                shape,
+                *mating,
+            ),
             diets.get(number, ()),
+            state.notes.biography(number).parted,
         )
         for number, (each, count) in enumerate(
             zip(tree.outlines, state.species_counts().tolist(), strict=True)
         )
     ]
+
+
+def words_now(state: IslandsState, number: int, sketch: Sketch, rows: NDArray[np.intp]) -> Words:
+    """Describe a living species, keeping those of its claims so far that are still true."""
+    doers, held = doers_among(state.creatures[rows[:SAMPLE]]), state.notes.biography(number).words
+    return words_for(sketch, state.land.shape, doers, held)
+
+
+def _words(state: IslandsState, sketches: dict[int, Sketch]) -> dict[int, Words]:
+    """Describe anew those that no survey has described, or all if the land has changed since."""
+    notes = state.notes
+    wanted = [at for at in sketches if notes.land_changed or notes.biography(at).words is None]
+    members = members_of(state.creatures) if wanted else {}
+    return {at: words_now(state, at, sketches[at], members[at]) for at in wanted if at in members}
 
 
 def species_diets(state: IslandsState) -> list[str]:
@@ -130,6 +149,7 @@ def _head_counts(state: IslandsState) -> dict[int, tuple[tuple[str, int], ...]]:
 @lru_cache(1024)
 def _description(
     known: Sketch | ClosedSpecies,
+    words: Words | None,
     hue: int,
     shape: tuple[int, ...],
     has_sexes: bool,
@@ -138,14 +158,19 @@ def _description(
     if isinstance(known, ClosedSpecies):
         species = known.in_full()
         known = species.sketch or _unsurveyed(species)
-    words = f"{sentence_of(known, shape)} {courtship_of(known, has_sexes, has_choice)}".strip()
-    return Description(diet_in(known), level_of(known), words, known.genome, Typical(hue))
+    words = words or words_for(known, shape)
+    text = f"{sentence_of(words)} {courtship_of(words, has_sexes, has_choice)}".strip()
+    return Description(diet_in(known), level_of(known), text, known.genome, Typical(hue))
 
 
 def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard:
-    species = state.species[number]
-    sketch, parent = _sketches(
-        state, params, [number, number if species.parent is None else species.parent]
+    species, biography = state.species[number], state.notes.biography(number)
+    elder = number if species.parent is None else species.parent
+    sketch, parent = _sketches(state, params, [number, elder])
+    live = _words(state, {number: sketch, elder: parent})
+    habits, parents = (
+        (live.get(at) or state.notes.biography(at).words or words_for(it, state.land.shape)).habits
+        for at, it in ((number, sketch), (elder, parent))
     )
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), state.land.shape[1])
     meals = zip(FOODS, sketch.share_of_each_food, strict=True)
@@ -159,8 +184,10 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         [Part(food.name, food.colour, share / WHOLE) for food, share in meals if share],
         [Part(cause, FATES[CAUSES.index(cause)].colour, count) for cause, count in deaths if count],
         _changed_genes(parent, sketch, params.has_sexes),
-        _habits_beyond(sketch, parent) if are_habits_known else None,
-        _habits_beyond(parent, sketch) if are_habits_known else None,
+        habits_beyond(habits, sketch, parent) if are_habits_known else None,
+        habits_beyond(parents, parent, sketch) if are_habits_known else None,
+        [f"{origin_in_words(each)}." for each in biography.inherited],
+        biography.end and f"It{biography.end}.",
     )
 
 
@@ -221,22 +248,3 @@ def _changed_genes(parent: Sketch, child: Sketch, has_sexes: bool) -> list[GeneC
         for at in largest
         if changes[at] >= CLEAR_CHANGE
     ]
-
-
-def _habits_beyond(one: Sketch, other: Sketch) -> dict[str, float]:
-    """The rules that one fires, and that the other fires under a tenth as often.
-
-    Those whose action the other never does come first: a new bite before a new way to find food.
-    """
-    others, done = dict(other.habits), actions_of(other)
-    beyond = [
-        (rule, share / WHOLE)
-        for rule, share in one.habits
-        if share >= HABIT and share > 10 * others.get(rule, 0)
-    ]
-
-    def rank(habit: tuple[str, float]) -> tuple[bool, bool]:
-        action = habit[0].partition(" -> ")[2]
-        return done[action] >= HABIT, not action.startswith(("bite", "flee"))
-
-    return dict(sorted(beyond, key=rank))

@@ -1,8 +1,10 @@
-"""A species in words: its body, diet and home, what its rules make it do, and how it courts."""
+"""A species in words: its body, diet and home, what its rules make it do, and how it courts.
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+A description is a set of claims. A claim is made once a measure passes a threshold, and is held
+until the measure has gone some way back. So a species near a threshold keeps its description.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,35 +13,25 @@ from sandbox.util.text import percent
 from ..genetics.genome import FORM
 from ..model.diets import diet_from
 from ..model.foods import DIETS, HUNTER, SCAVENGER
-from ..model.genes import GENES, NECK, ORNAMENT, PREFERENCE, SIZE, BodyGene
-from ..model.habitats import AT_SEA, IN_AIR, ON_LAND, THE_SEA
-from ..model.words import A_GAIT, VERBS
+from ..model.genes import GENES, NECK, ORNAMENT, PREFERENCE, SIZE
+from ..model.habitats import ON_LAND, THE_SEA
 from ..species.sketch import WHOLE, Sketch
 from ..species.ways_of_life import NO_DIET, WayOfLife
+from ..state.notes import Words
+from .habits import habits_of, most_telling
 from .ornaments import FORMS, ornament_forms
 
-_OTHERS = {
-    "friend": "possible mates",
-    "stranger": "strangers",
-    "creature": "any creature",
-    "smaller": "anything smaller",
-    "bigger": "anything bigger",
-}
-_TOWARDS_OTHERS = {verb.text[:-2]: verb.habit for verb in VERBS if verb.habit and verb.has_target}
-_PASTIMES = {
-    "chase meat": "seeks out carrion",
-    "eat meat": "eats carrion",
-    **{verb.text: verb.habit for verb in VERBS if verb.habit and not verb.has_target},
-    "chase food": "seeks out food",
-    "chase plants": "seeks out plants",
-}
-_HERDS = {AT_SEA: "swims in schools", IN_AIR: "moves in flocks"}
-_GAITS = {verb.text for verb in VERBS if verb.family == A_GAIT}
-HABIT, PASTIME = 0.003 * WHOLE, 0.05 * WHOLE  # the least shares of turns that are worth telling
 COLD, HOT, DRY, WET = 6, 21, 35, 65
 PART_TIME = 0.25 * WHOLE  # of its energy, above which a food is worth telling of
 MOST = 0.75  # of the members
 ORNAMENTED, SHOWY, CHOOSY = 22, 56, 25  # the least means that are worth telling
+# How far a measure may go back while its claim is held. A relative gene has a share of its value.
+GENE_SLACK, RELATIVE_SLACK, WARMTH_SLACK, MOISTURE_SLACK = 6, 0.08, 2, 6
+PLACE_SLACK, MEAL_SLACK = 0.15, 0.1 * WHOLE
+
+_SIDES = ("north", "south", "west", "east")
+_MIXED = {"carrion": "meat", "prey": "meat", "forage": "plants", "canopy": "plants"}
+_NOTHING_HELD = Words()
 
 
 def diet_in(sketch: Sketch) -> str:
@@ -54,42 +46,57 @@ def level_of(sketch: Sketch) -> int:
     return 2 if diet_from(*sketch.meals) == SCAVENGER else 1
 
 
-@lru_cache(4096)
-def sentence_of(sketch: Sketch, shape: tuple[int, ...]) -> str:
-    """Describe a species' body, diet, home and habits. `shape` is the map's, in cells."""
-    way, values = WayOfLife.of_sketch(sketch), FORM.read(sketch.genome).values
-    size, neck = (_adjective([(GENES[at], values[at])]) for at in (SIZE, NECK))
-    # `courtship_of` describes the ornament.
-    others = [(GENES[at], values[at]) for at in range(len(GENES)) if at not in (SIZE, ORNAMENT)]
-    animal = f"{', '.join(filter(None, (size, neck or _adjective(others))))} {way}".strip()
+def words_for(
+    sketch: Sketch,
+    shape: tuple[int, ...],
+    doers: Mapping[str, float] | None = None,
+    held: Words | None = None,
+) -> Words:
+    """Choose the claims about a species. `shape` is the map's, and `held` its claims so far."""
+    held, way = held or _NOTHING_HELD, WayOfLife.of_sketch(sketch)
+    *genes, marker = FORM.read(sketch.genome).values
+    food, ground = _food(sketch, way, held), _steady(held.ground, lambda it: _grounds(sketch, it))
+    plants, _, _, seaweed, _ = sketch.share_of_each_food
+    is_mixed = min(plants, seaweed) > PART_TIME and food == held.food
+    return Words(
+        _steady(held.size, lambda slack: _adjectives(genes, [SIZE], slack)),
+        _steady(held.feature, lambda slack: _features(genes, slack)),
+        way.habitat,
+        food,  # type: ignore[arg-type]
+        held.eats_seaweed if is_mixed else way.eats_seaweed,
+        _steady(held.sideline, lambda slack: _sidelines(sketch, food, slack)),
+        ground,
+        _steady(held.climate, lambda slack: _climates(sketch, bool(ground), slack)),
+        _steady(held.place, lambda slack: _places(sketch, shape, ground, slack)),
+        habits_of(sketch, doers, held.habits),
+        _steady(held.ornament, lambda slack: _ornaments(sketch, genes[ORNAMENT], marker, slack)),
+        genes[PREFERENCE] >= CHOOSY - GENE_SLACK * held.is_choosy,
+    )
+
+
+def sentence_of(words: Words) -> str:
+    """Describe a species' body, diet, home and habits."""
+    way = WayOfLife(words.habitat, words.food, words.eats_seaweed)
+    animal = f"{', '.join(filter(None, (words.size, words.feature)))} {way}".strip()
     subject = f"{'An' if animal[0] in 'aeiou' else 'A'} {animal}"
-    where, home = _home(sketch, shape) if sketch.cells else ("", "")
-    sideline = _sideline(sketch, way)
+    (where, home), sideline = _home(words), words.sideline
     if str(way) == way.noun:
         subject += f" of {home}" * bool(home) + f" that also {sideline}" * bool(sideline)
     else:
         subject += f" and also {sideline}" * bool(sideline) + f" {where}" * bool(where)
-    habits = ", and ".join(list(_habits(sketch))[:2])
+    habits = ", and ".join(list(most_telling(words.habits, words.habitat))[:2])
     return f"{subject}; {habits}." if habits else f"{subject}."
 
 
-def courtship_of(sketch: Sketch, has_sexes: bool, has_choice: bool) -> str:
+def courtship_of(words: Words, has_sexes: bool, has_choice: bool) -> str:
     """Describe a species' ornament and its preference for one, or return "" if both are slight.
 
     Without `has_choice`, mating is random whatever the preference.
     """
-    *genes, marker = FORM.read(sketch.genome).values
     facts = []
-    if genes[ORNAMENT] >= ORNAMENTED:
-        size = "large" if genes[ORNAMENT] >= SHOWY else "small"
-        # The marker of a species that was never surveyed is not known.
-        form = (
-            FORMS[ornament_forms(np.array([marker], np.uint64))[0]]
-            if sketch.members
-            else "ornament"
-        )
-        facts.append(f"{'males have' if has_sexes else 'it has'} a {size} {form}")
-    if has_choice and genes[PREFERENCE] >= CHOOSY:
+    if words.ornament:
+        facts.append(f"{'males have' if has_sexes else 'it has'} a {words.ornament}")
+    if has_choice and words.is_choosy:
         prefer = "females prefer males" if has_sexes else "it prefers mates"
         facts.append(f"{prefer} with larger ornaments")
     return f"{', and '.join(facts).capitalize()}." if facts else ""
@@ -104,93 +111,114 @@ def range_of(sketch: Sketch) -> str:
         )
         shares.append(("elsewhere" if may_be_at_sea else "other islands", elsewhere))
     places = ", ".join(f"{name} {percent(share / WHOLE)}" for name, share in shares)
-    ground = "water" if _is_at_sea(sketch) else "coasts" if _is_coastal(sketch) else "land"
+    grounds = _grounds(sketch, slack=False)
+    ground = "water" if "sea" in grounds else "coasts" if grounds else "land"
     warmth = f"{sketch.warmth}\N{NO-BREAK SPACE}°C".replace("-", "−")
-    climate = _climate(sketch).capitalize()
+    climate = (", ".join(_climates(sketch, bool(grounds), slack=False)) or "mild").capitalize()
     return f"{places[:1].upper()}{places[1:]}. {climate} {ground}, {warmth} on average."
 
 
-def actions_of(sketch: Sketch) -> Counter[str]:
-    """The share of turns that goes to each action, whichever rule does it."""
-    actions = Counter[str]()
-    for rule, share in sketch.habits:
-        actions[rule.partition(" -> ")[2]] += share
-    return actions
+def _steady(held: str, claims: Callable[[bool], Sequence[str]]) -> str:
+    """Keep a claim while it is true with some slack, or else take the best that is true without.
+
+    `claims` lists those that are true, the best first, given whether to allow slack.
+    """
+    if held and held in claims(True):
+        return held
+    strict = claims(False)
+    return held if held in strict else next(iter(strict), "")
 
 
-def _adjective(genes: Sequence[tuple[BodyGene, int]]) -> str:
-    """Find the word for whichever of these genes has gone furthest from its usual value."""
-    earned = [
-        (abs(value - gene.usual) / gene.high, abs(at - gene.usual), word)
-        for gene, value in genes
-        for at, word in gene.adjectives.items()
-        if (value - at) * (at - gene.usual) >= 0
-    ]
-    return max(earned)[-1] if earned else ""
+def _adjectives(values: Sequence[int], genes: Sequence[int], slack: bool) -> list[str]:
+    """Give a word for each of these genes that has gone far from its usual value, by how far."""
+    earned = []
+    for gene, value in ((GENES[at], values[at]) for at in genes):
+        passed = [
+            (abs(level - gene.usual), word)
+            for level, word in gene.adjectives.items()
+            if (value - level) * np.sign(level - gene.usual)
+            >= -slack * (RELATIVE_SLACK * level if gene.low else GENE_SLACK)
+        ]
+        if passed:
+            earned.append((abs(value - gene.usual) / gene.high, *max(passed)))
+    return [word for *_, word in sorted(earned, reverse=True)]
 
 
-def _sideline(sketch: Sketch, way: WayOfLife) -> str:
+def _features(values: Sequence[int], slack: bool) -> list[str]:
+    """A long neck comes before all else. `courtship_of` describes the ornament."""
+    others = [at for at in range(len(GENES)) if at not in (SIZE, ORNAMENT)]
+    return _adjectives(values, [NECK], slack=False) or _adjectives(values, others, slack)
+
+
+def _ornaments(sketch: Sketch, mean: int, marker: int, slack: bool) -> list[str]:
+    # The marker of a species that was never surveyed is not known.
+    form = FORMS[ornament_forms(np.array([marker], np.uint64))[0]] if sketch.members else "ornament"
+    margin = slack * GENE_SLACK
+    sizes = {"large": mean >= SHOWY - margin, "small": ORNAMENTED - margin <= mean < SHOWY + margin}
+    return [f"{size} {form}" for size, is_true in sizes.items() if is_true]
+
+
+def _food(sketch: Sketch, way: WayOfLife, held: Words) -> str:
+    """Name its main food. One that has gone over to a like food is said to live on both."""
+    plants, carrion, prey, seaweed, leaves = sketch.share_of_each_food
+    both = _MIXED.get(way.food)
+    lesser = min(carrion, prey) if both == "meat" else min(plants + seaweed, leaves)
+    has_wavered = held.food != way.food and both == _MIXED.get(held.food, held.food)
+    return both if both and has_wavered and lesser > PART_TIME else way.food
+
+
+def _sidelines(sketch: Sketch, food: str, slack: bool) -> list[str]:
     """Say what else gives it a good part of its energy, if that is prey or leaves."""
-    if way.food != "prey" and sketch.meals[HUNTER] > PART_TIME:
-        return "hunts"
-    return "eats leaves" if way.food != "canopy" and sketch.leaves > PART_TIME else ""
+    shares = {
+        "hunts": sketch.meals[HUNTER] * (food not in ("prey", "meat")),
+        "eats leaves": sketch.leaves * (food not in ("canopy", "plants")),
+    }
+    return [words for words, share in shares.items() if share > PART_TIME - slack * MEAL_SLACK]
 
 
-def _is_at_sea(sketch: Sketch) -> bool:
-    return dict(sketch.islands).get(THE_SEA, 0) >= MOST * WHOLE
+def _grounds(sketch: Sketch, slack: bool) -> list[str]:
+    """Give "sea", or "coast" if so many are in the water that "land" would mislead."""
+    share, margin = dict(sketch.islands).get(THE_SEA, 0) / WHOLE, slack * PLACE_SLACK
+    grounds = {"sea": share >= MOST - margin, "coast": 1 - MOST - margin < share < MOST + margin}
+    return [ground for ground, is_true in grounds.items() if is_true]
 
 
-def _is_coastal(sketch: Sketch) -> bool:
-    """Whether so many are in the water that "land" would mislead."""
-    return dict(sketch.islands).get(THE_SEA, 0) > (1 - MOST) * WHOLE
-
-
-def _climate(sketch: Sketch) -> str:
+def _climates(sketch: Sketch, is_water: bool, slack: bool) -> list[str]:
     """The sea is neither dry nor wet."""
-    warmth = "cold" if sketch.warmth <= COLD else "hot" if sketch.warmth >= HOT else ""
-    if _is_coastal(sketch):
-        return warmth.replace("hot", "warm") or "mild"
-    moisture = "dry" if sketch.moisture <= DRY else "wet" if sketch.moisture >= WET else ""
-    return ", ".join(filter(None, (warmth, moisture))) or "mild"
+    climates = {
+        "cold": sketch.warmth <= COLD + slack * WARMTH_SLACK,
+        "warm" if is_water else "hot": sketch.warmth >= HOT - slack * WARMTH_SLACK,
+        "dry": not is_water and sketch.moisture <= DRY + slack * MOISTURE_SLACK,
+        "wet": not is_water and sketch.moisture >= WET - slack * MOISTURE_SLACK,
+    }
+    return [climate for climate, is_true in climates.items() if is_true and sketch.cells]
 
 
-def _home(sketch: Sketch, shape: tuple[int, ...]) -> tuple[str, str]:
-    """Say where most members are, as in "on Kalo", and in words that can follow "of"."""
+def _places(sketch: Sketch, shape: tuple[int, ...], ground: str, slack: bool) -> list[str]:
+    """List the sides of the map and the island that hold most members, or else give "several"."""
+    if not sketch.cells:
+        return []
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), shape[1])
     down, across = (rows + 0.5) / shape[0], (columns + 0.5) / shape[1]
-    sides = {"north": down < 0.4, "south": down > 0.6, "west": across < 0.4, "east": across > 0.6}
-    side = next((side for side, inside in sides.items() if inside.mean() >= MOST), "")
-    climate = _climate(sketch).split(",")[0]
-    if _is_coastal(sketch):
-        preposition, ground = ("in", "sea") if _is_at_sea(sketch) else ("along", "coast")
-        home = f"the {climate} {side}ern {ground}" if side else f"{climate} {ground}s"
-        return f"{preposition} {home}", home
-    if side:
-        return f"in the {climate} {side}", f"the {climate} {side}"
-    islands = [(name, share) for name, share in sketch.islands if name != THE_SEA]
+    most, inside = MOST - slack * PLACE_SLACK, (down < 0.4, down > 0.6, across < 0.4, across > 0.6)
+    places = [side for side, each in zip(_SIDES, inside, strict=True) if each.mean() >= most]
     # Those at sea, such as fliers over a strait, have no island.
-    if islands and islands[0][1] >= MOST * (WHOLE - dict(sketch.islands).get(THE_SEA, 0)):
-        return f"on {islands[0][0]}", f"{climate} land on {islands[0][0]}"
-    return "on several islands", "several islands"
+    ashore = WHOLE - dict(sketch.islands).get(THE_SEA, 0)
+    islands = [(name, share) for name, share in sketch.islands if name != THE_SEA]
+    places += [name for name, share in islands if share >= most * ashore and not ground]
+    return places or ["several"]
 
 
-def _habits(sketch: Sketch) -> Iterator[str]:
-    """Only what rules that fire make it do. Herding, hunting and fleeing come first."""
-    if sketch.moves_in_herds and sketch.habits:  # those just released together have not yet moved
-        yield _HERDS.get(sketch.habitat, "moves in herds")
-    actions = actions_of(sketch)
-    verbs: dict[str, list[str]] = {}
-    for verb, does in _TOWARDS_OTHERS.items():
-        # Chasing a friend is how it finds a mate, which nearly all do.
-        used = [each for each in _OTHERS if actions[f"{verb} {each}"] >= HABIT]
-        if used := [each for each in used if (verb, each) != ("chase", "friend")]:
-            target = max(used, key=lambda each: actions[f"{verb} {each}"])
-            verbs.setdefault(target, []).append(does)
-    for target, doing in verbs.items():
-        yield f"{' and '.join(doing)} {_OTHERS[target]}"
-    if (
-        not (verbs or sketch.moves_in_herds)
-        and actions[pastime := max(_PASTIMES, key=actions.__getitem__)] >= PASTIME
-    ):
-        is_swimming = sketch.habitat == AT_SEA and pastime in _GAITS
-        yield "swims about" if is_swimming else _PASTIMES[pastime]
+def _home(words: Words) -> tuple[str, str]:
+    """Say where most members are, as in "on Kalo", and in words that can follow "of"."""
+    climate, place, ground = words.climate or "mild", words.place, words.ground
+    if not place:
+        return "", ""
+    if ground:
+        home = f"the {climate} {place}ern {ground}" if place in _SIDES else f"{climate} {ground}s"
+        return f"{'in' if ground == 'sea' else 'along'} {home}", home
+    if place in _SIDES:
+        return f"in the {climate} {place}", f"the {climate} {place}"
+    if place == "several":
+        return "on several islands", "several islands"
+    return f"on {place}", f"{climate} land on {place}"

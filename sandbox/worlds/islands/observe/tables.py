@@ -92,4 +92,5 @@ def species_table(state: IslandsState, params: IslandsParams) -> dict[str, NDArr
         "merged_into": names(each.merged_into for each in tree),
         "habitat": ways[:, 0],
         "food": ways[:, 1],
+        "parted": np.array([state.notes.biography(at).parted for at in range(len(tree))], float),
     }

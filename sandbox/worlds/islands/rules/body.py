@@ -1,6 +1,10 @@
 """What genes cost and what they buy."""
 
 from math import sqrt
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.compiler.decorators import entry, inlined
 
@@ -28,8 +32,11 @@ from ..model.habitats import (
     SWIMMER_FINS,
     WADER_FINS,
 )
+from ..model.params import IslandsParams
 from ..model.records import PX, Record, Rows
 from .space import cell_at
+
+Warmth = TypeVar("Warmth", float, NDArray[np.float64])
 
 
 @inlined
@@ -123,6 +130,11 @@ def spare_fur(constants: Record, creature: Record, warmth: float) -> float:
     """How far its fur is above the best for that warmth, as a share of 100."""
     best = (constants.bare_warmth - warmth) / (constants.bare_warmth - constants.furry_warmth)
     return float(gene(creature, FUR) - best)
+
+
+def best_fur(params: IslandsParams, warmth: Warmth) -> Warmth:
+    """The gene for fur that costs least at that warmth. It may be beyond the gene's range."""
+    return 100 * (params.bare_warmth - warmth) / (params.bare_warmth - params.furry_warmth)
 
 
 @inlined

@@ -28,10 +28,12 @@ def take_turns(
 ) -> int:
     """Take up to one turn for each row of `tallies`, and say how many were taken.
 
-    Of each, it takes only the phases from `first` to `last`.
+    Of each, it takes only the phases from `first` to `last`. It stops when a species dies out, so
+    that the story can see the world as it was then.
     """
+    species = arrays.tally.species
     for turn in range(len(tallies)):
-        if turn and not _has_room(arrays):
+        if turn and (arrays.tally.species < species or not _has_room(arrays)):
             return turn
         for phase in range(first, last + 1):
             if phase in (DECIDE, LIVE):

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.kit.ecosystem.causes import MERGED, UNCLEAR
 from sandbox.kit.report import Event
-from sandbox.util.text import percent
 
 from ..land.geography import Geography
-from ..model.causes import CAUSES, FATES
+from ..model.causes import CAUSES
 from ..model.diets import diet_from, eaten_by_diet
 from ..model.foods import DIETS, GRAZER, HUNTER, SCAVENGER
 from ..model.genes import RELATIVE, padded, trimmed
@@ -107,11 +107,16 @@ def gene_changes(old: Sequence[float], new: Sequence[float]) -> list[float]:
     return [(b - a) * (200 / max(a + b, 1) if relative else 1) for relative, a, b in pairs]
 
 
-def survey(tree: SpeciesTree, creatures: Rows, constants: Record, step: int) -> list[Event]:
-    """Name the groups that have stayed apart, and join the species that can breed again."""
+def survey(
+    tree: SpeciesTree, creatures: Rows, constants: Record, step: int, is_apart: NDArray[np.bool_]
+) -> list[Event]:
+    """Name the groups that have stayed apart, and join the species that can breed again.
+
+    It marks in `is_apart` each creature that is not linked with the largest part of its species.
+    """
     events = []
     for number, rows in members_of(creatures).items():
-        parts = list(_parts_to_name(creatures, rows, constants))
+        parts = list(_parts_to_name(creatures, rows, constants, is_apart))
         staying = np.setdiff1d(rows, np.concatenate(parts)) if parts else rows
         elder = tree[number]
         elder.genes, elder.diet = mean_genes(creatures, staying), _naming_diet(creatures, staying)
@@ -120,7 +125,7 @@ def survey(tree: SpeciesTree, creatures: Rows, constants: Record, step: int) -> 
             way = WayOfLife.of_members(creatures, part)
             kind = way if way.food or way.habitat else DIETS[GRAZER]
             text = f"{new.name}, a {kind}, has split from {elder.name}"
-            events.append(event_at(creatures[part[0]], step, NEW_SPECIES, text))
+            events.append(event_at(creatures[part[0]], step, NEW_SPECIES, text, new.name))
     return [*events, *_merge(tree, creatures, constants, step)]
 
 
@@ -157,25 +162,17 @@ def mark_extinct(tree: SpeciesTree, counts: NDArray[np.int64], dead: Rows) -> li
     events = []
     for number, each in sorted(last.items(), key=lambda item: (item[1]["died"], item[0])):
         step = tree[number].died = int(each["died"])
-        text = f"{tree[number].name} has died out. {_deaths_in_words(tree[number])}"
-        events.append(event_at(each, step, EXTINCTION, text))
+        name = tree[number].name
+        events.append(event_at(each, step, EXTINCTION, f"{name} has died out", name, UNCLEAR))
     tree.close_ended(counts)
     return events
 
 
-def _deaths_in_words(species: Species) -> str:
-    """The two commonest ends in its whole history, which need not be what finished it."""
-    total, ranked = sum(species.deaths.values()), Counter(species.deaths).most_common(2)
-    told = [(count, FATES[CAUSES.index(cause)].fate) for cause, count in ranked]
-    if total == 1:
-        return f"Its only member {told[0][1]}"
-    shares = " and ".join(f"{percent(count / total)} {fate}" for count, fate in told)
-    return f"Of the {total:,} members that it lost since turn {species.born:,}, {shares}"
-
-
-def event_at(creature: Record, step: int, kind: str, text: str) -> Event:
+def event_at(
+    creature: Record, step: int, kind: str, text: str, species: str = "", cause: str = ""
+) -> Event:
     place = (int(creature["x"]) / PX, int(creature["y"]) / PX)
-    return Event(step, kind, text, place, int(creature["id"]))
+    return Event(step, kind, text, place, int(creature["id"]), species=species, cause=cause)
 
 
 def _living_hues(tree: SpeciesTree) -> set[int]:
@@ -183,12 +180,12 @@ def _living_hues(tree: SpeciesTree) -> set[int]:
 
 
 def _parts_to_name(
-    creatures: Rows, rows: NDArray[np.intp], constants: Record
+    creatures: Rows, rows: NDArray[np.intp], constants: Record, is_apart: NDArray[np.bool_]
 ) -> Iterator[NDArray[np.intp]]:
     """The largest part keeps the name. Young inherit `apart`, so a part is known again."""
     groups = linked_groups(constants, creatures, rows)
     sizes, before = np.bincount(groups[groups != NONE]), creatures["apart"][rows]
-    creatures["apart"][rows] = 0
+    creatures["apart"][rows], is_apart[rows] = 0, groups != sizes.argmax()
     for group in np.argsort(-sizes, kind="stable")[1:]:
         if sizes[group] < constants["species_members"]:
             break
@@ -223,7 +220,7 @@ def _merge(tree: SpeciesTree, creatures: Rows, constants: Record, step: int) -> 
             creatures["species"][rows] = species.merged_into = other
             species.died = step
             text = f"{species.name} has merged into {tree[other].name}"
-            yield event_at(creatures[rows[0]], step, MERGER, text)
+            yield event_at(creatures[rows[0]], step, MERGER, text, species.name, MERGED)
 
 
 def _interbreed(

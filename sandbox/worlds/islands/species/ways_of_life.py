@@ -15,6 +15,9 @@ NO_DIET = "creature"  # no meal of its members is on record
 _BY_HABITAT = {ON_SHORE: "wader", AT_SEA: "swimmer", IN_AIR: "flier"}
 _BY_FOOD = {"forage": "grazer", "canopy": "browser", "carrion": "scavenger", "prey": "hunter"}
 _FEEDING = {"forage": "grazes", "canopy": "eats leaves", "carrion": "scavenges", "prey": "hunts"}
+# A description uses these for a species that has wavered between two foods.
+_BY_FOOD |= {"meat": "hunter and scavenger", "plants": "grazer and browser"}
+_FEEDING |= {"meat": "hunts and scavenges", "plants": "grazes and eats leaves"}
 
 
 class WayOfLife(NamedTuple):

@@ -40,6 +40,7 @@ from ..rules.index import LEAD, build_index
 from ..rules.turn import has_room
 from ..species.survey import sketch_living
 from ..species.tree import SpeciesTree
+from .notes import Notes
 from .recent import Recent
 
 SPARE_ROWS = 4096
@@ -59,6 +60,7 @@ class IslandsState:
     species: SpeciesTree = field(default_factory=SpeciesTree)
     recent: Recent = field(default_factory=Recent)
     upheavals: tuple[Upheaval, ...] = ()  # the meteors and volcanoes that are still unfolding
+    notes: Notes = field(default_factory=Notes)
     salt: int = 0  # as on the last turn, so that the Inspector can foresee the next
     geography: Geography | None = None  # worked out when it is first asked for
     _creatures: Rows = field(default_factory=lambda: np.empty(0, CREATURE))

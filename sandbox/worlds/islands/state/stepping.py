@@ -33,10 +33,13 @@ def run(
 
     abundance.record(state.species, arrays.species_counts, born, dead, start, state.step)
     state.recent.record(arrays, list(state.species.open), dead, state.step)
+    state.notes.origins.inherit(born)
     count_deaths(state.species, dead)
     events = mark_extinct(state.species, arrays.species_counts, dead)
     if state.step % params.survey_every == 0:
-        events += survey(state.species, state.creatures, arrays.constants, state.step)
+        is_apart = np.zeros(len(state.creatures), np.bool_)
+        events += survey(state.species, state.creatures, arrays.constants, state.step, is_apart)
+        state.notes.origins.set_apart(state.creatures["id"][is_apart], state.step)
         state.sketch_species(params)
         state.recount()
         tallies[-1] = state.tally
@@ -48,8 +51,10 @@ def _take(arrays: Arrays, tallies: Rows) -> int:
     threads = thread_count(int(arrays.tally["creatures"]) // CREATURES_PER_THREAD)
     if threads == 1:
         return take_turns(arrays, tallies, PHASES[0], PHASES[-1], _NO_OUTCOMES)
-    own, taken = for_threads(arrays, threads), 0
-    while taken < len(tallies) and (not taken or has_room(arrays)):
+    own, taken, species = for_threads(arrays, threads), 0, arrays.tally["species"]
+    while taken < len(tallies) and arrays.tally["species"] == species:
+        if taken and not has_room(arrays):
+            break
         for phase in PHASES:
             rest = (tallies[taken : taken + 1], phase, phase, _NO_OUTCOMES)
             takers = own if phase in SHARED_PHASES else own[:1]

@@ -1,0 +1,158 @@
+"""Judging why a species died out, from its last years against its earlier ones.
+
+A world counts each species now and then. When one dies out, the world lists the suspects that its
+evidence supports, and `verdict` chooses among them, or says that the evidence does not decide.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ...util.wording import listed
+from ..edits import Count
+from ..report import Event, Evidence
+from ..world import Saved
+from .causes import BY_HAND, KILLING, REMOVED, STARVATION, UNCLEAR
+
+THRIVING = 0.8  # of its greatest recent count; its last years begin when it last had so many
+WEAK = 0.5  # the strength from which a suspect is worth naming
+CLEAR_LEAD = 1.5  # a suspect must be this many times as strong as another of its sort
+FEW_DEATHS = 5  # fewer than this show no rate
+NOTABLE, FORCED_WEIGHT = 12, 0.7  # the forced end of a species with so many members matters
+# How the sea's rise is worded, and how it is worded when the user raised it on that very step.
+SEA_ROSE, YOU_RAISED_THE_SEA = "when the sea rose", "when you raised the sea"
+
+ByName = Annotated[dict[str, Count], Meta(max_length=100)]
+
+
+class Headcount(Saved):
+    """A species at one step. `lived` and `deaths` are totals so far, so two give a rate."""
+
+    step: Count
+    members: Count
+    lived: Count  # the steps that its members have taken
+    deaths: ByName  # by cause
+
+
+class Years(NamedTuple):
+    """What happened to a species between two headcounts."""
+
+    lived: int
+    deaths: Counter[str]
+
+    @classmethod
+    def between(cls, first: Headcount, last: Headcount) -> "Years":
+        return cls(max(last.lived - first.lived, 0), Counter(last.deaths) - Counter(first.deaths))
+
+    def share(self, cause: str) -> float:
+        return self.deaths[cause] / max(self.deaths.total(), 1)
+
+    def rate(self, cause: str) -> float:
+        """Deaths of that cause for each step that a member lived."""
+        return self.deaths[cause] / max(self.lived, 1)
+
+
+class Suspect(NamedTuple):
+    """A possible cause of an extinction. From a `strength` of 1, its evidence is enough."""
+
+    cause: str
+    strength: float
+    verdict: str  # follows "it", as in "was hunted out by the foxes"
+    noun: str  # names it among others, as in "the foxes"
+    is_forced: bool = False  # it is a change in the world itself, and not in who lives there
+
+
+class Decline:
+    """The last years of a species, which run from when it last thrived to its end."""
+
+    def __init__(self, counts: Sequence[Headcount], end: Headcount) -> None:
+        most = max(each.members for each in counts)
+        self.index = max(at for at, each in enumerate(counts) if each.members >= THRIVING * most)
+        self.start, self.end = counts[self.index], end
+        self.earlier = Years.between(counts[0], self.start)
+        self.last = Years.between(self.start, end)
+
+    @property
+    def has_earlier_years(self) -> bool:
+        return self.earlier.deaths.total() >= FEW_DEATHS
+
+    def toll(self, *causes: str) -> float:
+        """Its deaths of these causes in its last years, as a share of the members that it had."""
+        return sum(self.last.deaths[each] for each in causes) / max(self.start.members, 1)
+
+    def strength_of(self, cause: str, share: float, rise: float) -> float:
+        """Rate a cause of death. It is 1 with that share of the deaths and that rise in its rate.
+
+        With no earlier years to compare with, it needs half as large a share again.
+        """
+        enough = self.last.deaths[cause] / min(FEW_DEATHS, max(self.start.members, 1))
+        if not self.has_earlier_years:
+            return min(self.last.share(cause) / (1.5 * share), enough)
+        earlier = (self.earlier.deaths[cause] + 1) / max(self.earlier.lived, 1)
+        risen = (self.last.rate(cause) / earlier - 1) / (rise - 1)
+        return min(self.last.share(cause) / share, risen, enough)
+
+    def removal(self) -> Suspect:
+        toll = self.toll(*(each.name for each in BY_HAND))
+        return Suspect(REMOVED, 2 * toll, "was removed by hand", "removal by hand", True)
+
+    def evidence(self, year: int, step_name: str, *counted: str) -> Evidence:
+        """List its numbers, its rates of death, and its deaths of the causes that are `counted`."""
+        rows = [
+            (step_name.capitalize(), f"{self.start.step:,}", f"{self.end.step:,}"),
+            ("Members", f"{self.start.members:,}", "0"),
+        ]
+        for cause in (*(each.name for each in BY_HAND), *counted):
+            if number := self.last.deaths[cause]:
+                rows.append(
+                    (f"Deaths: {cause}", f"{self.earlier.deaths[cause]:,}", f"{number:,}"),
+                )
+        for cause in (KILLING.name, STARVATION.name):
+            if self.last.lived and (self.last.deaths[cause] or self.earlier.deaths[cause]):
+                before, after = (rate_of(each, cause, year) for each in (self.earlier, self.last))
+                rows.append((rate_title(cause), before if self.has_earlier_years else "", after))
+        return tuple(rows)
+
+
+def rate_title(cause: str) -> str:
+    return f"Deaths a year for each 100 alive: {cause}"
+
+
+def rate_of(years: Years, cause: str, year: int) -> str:
+    return f"{100 * year * years.rate(cause):,.0f}"
+
+
+def verdict(suspects: Iterable[Suspect]) -> tuple[str, str]:
+    """Return the cause of an extinction, and the words that follow "has died out".
+
+    A change in the world itself comes before hunters, rivals and hunger, which may follow from it.
+    """
+    named = sorted(
+        (each for each in suspects if each.strength >= WEAK),
+        key=lambda each: (not each.is_forced, -each.strength),
+    )
+    if not named:
+        return UNCLEAR, ", and the evidence shows no cause"
+    first = named[0]
+    others = [each for each in named[1:] if each.cause != first.cause]
+    is_close = any(
+        each.is_forced == first.is_forced and 1 <= each.strength > first.strength / CLEAR_LEAD
+        for each in others
+    )
+    if first.strength >= 1 and not is_close:
+        return first.cause, f": it {first.verdict}"
+    nouns = listed([each.noun for each in (first, *others[:1])])
+    return UNCLEAR, f", and the evidence does not decide why: {nouns} may have played a part"
+
+
+def judged(
+    event: Event, decline: Decline, suspects: Sequence[Suspect], evidence: Evidence
+) -> Event:
+    """Add a verdict and its evidence to the event of an extinction."""
+    cause, words = verdict(suspects)
+    is_forced = any(each.is_forced and each.cause == cause for each in suspects)
+    weight = FORCED_WEIGHT if is_forced and decline.start.members >= NOTABLE else None
+    return replace(event, text=event.text + words, cause=cause, evidence=evidence, weight=weight)

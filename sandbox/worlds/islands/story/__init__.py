@@ -1,0 +1,1 @@
+"""Keeping the evidence for the story, and judging it."""

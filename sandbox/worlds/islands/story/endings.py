@@ -1,0 +1,233 @@
+"""Why a species died out: its home, its neighbours and its deaths, then and now.
+
+Nothing here knows of the user's acts. A change is blamed only if it shows in the species' own home.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+from sandbox.kit.ecosystem import causes
+from sandbox.kit.ecosystem.causes import KILLING, STARVATION
+from sandbox.kit.ecosystem.endings import SEA_ROSE, Decline, Headcount, Suspect, judged
+from sandbox.kit.report import Event, Evidence
+from sandbox.util.text import percent
+
+from ..model.causes import CAUSES, DROWNED, FELL, LAVA, METEOR, STRANDED
+from ..model.habitats import AT_SEA
+from ..model.params import IslandsParams
+from ..rules.body import best_fur
+from ..state.notes import Home, Visit
+from ..state.state import IslandsState
+from .visits import Neighbourhoods, headcount
+
+# Each of these gives a suspect the strength 1.
+TOLL = 0.5  # of its members, killed outright
+LOST_GROUND = 0.3  # of its home
+DEGREES, DEARER = 3.0, 0.1  # the change in °C, and the rise in upkeep from the wrong fur
+DRIER, SLOWER = 0.25, 0.25  # the falls in moisture and in the growth of plants
+DUST = 0.25
+KILLED_SHARE, KILLS_RISE = 0.4, 1.5
+STARVED_SHARE, STARVATION_RISE = 0.5, 2.0
+FEWER_PREY = 0.5
+REPLACED, CHANCE = 0.5, 3.0  # a rival's gain as a share of its numbers, and in standard errors
+DWINDLED = 0.25  # of its members; a change that found fewer than this did not begin its decline
+
+
+@dataclass
+class Case:
+    """All that is known of a species at its end."""
+
+    params: IslandsParams
+    visits: Sequence[Visit]
+    now: Sequence[Home]  # for each visit, its cells as they are now
+    end: Headcount
+    final_blow: str  # the cause of death, if a change to the land or a blast killed the last ones
+    hunters: Counter[int]  # the energy that each species has had from it lately
+    names: dict[int, str]  # of its hunters and neighbours
+
+    @classmethod
+    def of(cls, state: IslandsState, params: IslandsParams, number: int, blow: str) -> "Case":
+        visits, around = state.notes.visits[number], Neighbourhoods(state, params)
+        now = [around.home(number, it.cells, it.deepest, it.habitat, it.eats_meat) for it in visits]
+        hunters = Counter[int]()
+        for meals in state.recent.meals.values():
+            hunters.update({eater: it for (eater, prey), it in meals.items() if prey == number})
+        named = {*hunters, *(other for home in now for other, _ in home.neighbours)}
+        names = {each: state.species.outlines[each].name for each in named}
+        names[number] = "its own kind"
+        return cls(params, visits, now, headcount(state, number, 0), blow, hunters, names)
+
+    @cached_property
+    def decline(self) -> Decline:
+        return Decline(self.visits, self.end)
+
+    @property
+    def thriving(self) -> Visit:
+        return self.visits[self.decline.index]
+
+    @property
+    def homes(self) -> tuple[Home, Home]:
+        """The home in which it last thrived, then and now."""
+        return self.thriving.home, self.now[self.decline.index]
+
+    def judge(self, event: Event) -> Event:
+        suspects = [
+            *self._blows(),
+            *self._changes(),
+            self._hunters(),
+            self._rivals(),
+            *self._hunger(),
+        ]
+        return judged(event, self.decline, suspects, self._evidence())
+
+    # Changes in the world
+
+    def _blows(self) -> Iterator[Suspect]:
+        """Find what killed its members outright. One that killed the last of them is enough."""
+        then, now = self.homes
+
+        def strength(*names: str) -> float:
+            return max(self.decline.toll(*names) / TOLL, 2.0 * (self.final_blow in names))
+
+        removal = self.decline.removal()
+        is_final = self.final_blow in (each.name for each in causes.BY_HAND)
+        yield removal._replace(strength=max(removal.strength, 2.0 * is_final))
+        words = "was wiped out by a meteor's blast"
+        yield Suspect(causes.METEOR, strength(CAUSES[METEOR]), words, "a meteor", True)
+        words = "was buried by lava"
+        yield Suspect(causes.VOLCANO, strength(CAUSES[LAVA]), words, "a volcano", True)
+        # A young that is born at sea without fins drowns too, so the ground must have changed.
+        if now.ground < then.ground or now.sea_level != then.sea_level or self.final_blow:
+            when = SEA_ROSE if now.sea_level > then.sea_level else "when its land sank"
+            yield Suspect(
+                causes.DROWNED, strength(CAUSES[DROWNED]), f"drowned {when}", "a flood", True
+            )
+            toll, words = strength(CAUSES[STRANDED], CAUSES[FELL]), "was stranded by rising ground"
+            yield Suspect(causes.STRANDED, toll, words, "rising ground", True)
+
+    def _changes(self) -> Iterator[Suspect]:
+        """Find what made its home worse."""
+        then, now = self.homes
+        lost = f"lost {percent(_fall(then.ground, now.ground))} of its range"
+        ground = self._change(lambda _, old, new: _fall(old.ground, new.ground) / LOST_GROUND)
+        deaths = self.decline.last.deaths
+        if self.thriving.habitat == AT_SEA or deaths[CAUSES[FELL]] > deaths[CAUSES[DROWNED]]:
+            yield Suspect(
+                causes.STRANDED, ground, f"{lost} to rising ground", "rising ground", True
+            )
+        else:
+            yield Suspect(causes.DROWNED, ground, f"{lost} to the sea", "a flood", True)
+        degrees = f"{abs(now.warmth - then.warmth):.0f}\N{NO-BREAK SPACE}°C"
+        words = f"could not bear the cold when its home cooled by {degrees}"
+        yield Suspect(causes.COLD, self._change(self._cold), words, "the cold", True)
+        words = f"could not bear the heat when its home warmed by {degrees}"
+        yield Suspect(causes.HEAT, self._change(self._heat), words, "the heat", True)
+        dried = self._change(lambda _, old, new: _fall(old.moisture, new.moisture) / DRIER)
+        yield Suspect(causes.HUNGER, dried, "went hungry in a drought", "a drought", True)
+        slowed = self._change(lambda _, old, new: _fall(old.growth, new.growth) / SLOWER)
+        words = "went hungry when plants grew more slowly"
+        yield Suspect(causes.HUNGER, slowed, words, "slower plant growth", True)
+        words = "did not last through the winter that followed a meteor"
+        yield Suspect(causes.METEOR, self._winter(), words, "a meteor's winter", True)
+
+    def _change(self, harm: Callable[[Visit, Home, Home], float]) -> float:
+        """Rate a change since it last thrived. One that came when few were left cannot decide."""
+        first = self.decline.index
+        pairs = zip(self.visits[first:], self.now[first:], strict=True)
+        harms = [harm(visit, visit.home, now) for visit, now in pairs]
+        came_late = any(
+            visit.members < DWINDLED * self.thriving.members and each >= 0.9 * harms[0]
+            for visit, each in zip(self.visits[first:], harms, strict=True)
+        )
+        return min(harms[0], 0.9) if came_late else harms[0]
+
+    def _winter(self) -> float:
+        """Rate the thickest dust of its last years, if it fell after the species last thrived."""
+        later = self.visits[self.decline.index :]
+        return max(*(each.home.dust for each in later), self.homes[1].dust) / DUST
+
+    def _cold(self, visit: Visit, then: Home, now: Home) -> float:
+        """The cold harms through the wrong fur, or through the slower growth of plants."""
+        coldest, best = self.params.coldest_growth, self.params.best_growth
+        slower = _fall(*(max(min(each.warmth, best) - coldest, 0) for each in (then, now)))
+        harm = max(self._dearer(visit, then, now) / DEARER, slower / SLOWER)
+        return min((then.warmth - now.warmth) / DEGREES, harm)
+
+    def _heat(self, visit: Visit, then: Home, now: Home) -> float:
+        return min((now.warmth - then.warmth) / DEGREES, self._dearer(visit, then, now) / DEARER)
+
+    def _dearer(self, visit: Visit, then: Home, now: Home) -> float:
+        """The share by which its fur now raises its upkeep more than it did."""
+        misfits = ((visit.fur - best_fur(self.params, each.warmth)) / 100 for each in (then, now))
+        old, new = (1 + self.params.fur_upkeep * each * each for each in misfits)
+        return new / old - 1
+
+    # Other species
+
+    def _hunters(self) -> Suspect:
+        strength = self.decline.strength_of(KILLING.name, KILLED_SHARE, KILLS_RISE)
+        number = min(self.hunters, key=lambda each: (-self.hunters[each], each), default=None)
+        if number is None or 2 * self.hunters[number] <= self.hunters.total():
+            return Suspect(causes.HUNTERS, strength, "was hunted out", "hunters")
+        name = self.names[number]
+        return Suspect(causes.HUNTERS, strength, f"was hunted out by {name}", f"hunting by {name}")
+
+    @cached_property
+    def _rival(self) -> tuple[str, int, int]:
+        """Name the rival that has gained most in its home, with its numbers there then and now."""
+        then, now = (dict(each.neighbours) for each in self.homes)
+        number = max(now, key=lambda each: now[each] - then.get(each, 0), default=None)
+        return (
+            ("", 0, 0) if number is None else (self.names[number], then.get(number, 0), now[number])
+        )
+
+    def _rivals(self) -> Suspect:
+        name, then, now = self._rival
+        own = max(self.homes[0].own, 1)
+        strength = min((now - then) / (REPLACED * own), (now - then) / (CHANCE * sqrt(then + own)))
+        words = f"lost its {'food' if self.thriving.eats_meat else 'pasture'} to {name}"
+        return Suspect(causes.COMPETITION, strength, words, f"competition from {name}")
+
+    def _hunger(self) -> Iterator[Suspect]:
+        then, now = self.homes
+        starving = self.decline.last.share(STARVATION.name) / STARVED_SHARE
+        if self.thriving.eats_meat:
+            strength = min(_fall(then.prey, now.prey) / FEWER_PREY, starving)
+            yield Suspect(causes.HUNGER, strength, "starved as its prey dwindled", "a lack of prey")
+        if self._rivals().strength < 1:  # or else the rival is why it starved
+            strength = self.decline.strength_of(STARVATION.name, STARVED_SHARE, STARVATION_RISE)
+            yield Suspect(causes.HUNGER, min(strength, 1), "starved", "hunger")
+
+    def _evidence(self) -> Evidence:
+        (then, now), params, visit = self.homes, self.params, self.thriving
+        outright = (CAUSES[each] for each in (DROWNED, STRANDED, FELL, METEOR, LAVA))
+        rows = list(self.decline.evidence(params.year_length, "turn", *outright))
+        measures: dict[str, Callable[[Home], str]] = {
+            "Sea level, in m": lambda home: f"{home.sea_level:,.0f}",
+            "Share of its range that it can enter": lambda home: percent(home.ground),
+            "Warmth of its range, in °C": lambda home: f"{home.warmth:.0f}",
+            f"Best fur there (it had {visit.fur:.0f})": lambda it: (
+                f"{best_fur(params, it.warmth):.0f}"
+            ),
+            "Moisture of its range": lambda home: f"{home.moisture:.0f}",
+            "Growth of plants": lambda home: f"{home.growth:g}",
+        }
+        rows += [
+            (title, it(then), it(now)) for title, it in measures.items() if it(then) != it(now)
+        ]
+        if dust := self._winter() * DUST:
+            rows.append(("Dust in the sky, at its thickest", "", f"{dust:.2g}"))
+        name, before, after = self._rival
+        if after > before:
+            rows.append((f"{name} in its range", f"{before:,}", f"{after:,}"))
+        if visit.eats_meat:
+            rows.append(("Plant eaters in its range", f"{then.prey:,}", f"{now.prey:,}"))
+        return tuple(rows)
+
+
+def _fall(then: float, now: float) -> float:
+    """The share that has been lost."""
+    return max(1 - now / then, 0) if then > 0 else 0.0

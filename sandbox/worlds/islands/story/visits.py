@@ -1,0 +1,90 @@
+"""Measuring a species and its home, so that its last years can be compared with earlier ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.kit.ecosystem.endings import Headcount
+
+from ..model.genes import CARNIVORY, FUR
+from ..model.params import IslandsParams
+from ..model.records import CELL, Rows
+from ..rules.space import could_enter
+from ..species.sketch import habitat_of
+from ..state.notes import HOME_CELLS, VISITS, Home, Visit
+from ..state.state import IslandsState
+
+BLOCK = 4  # cells each way; creatures are near a home if they share a block with one of its cells
+MOST_NEIGHBOURS = 6
+
+
+class Neighbourhoods:
+    """How many of each species are in each block of the map, and which species eat meat."""
+
+    def __init__(self, state: IslandsState, params: IslandsParams) -> None:
+        self._state, self._params, living = state, params, state.creatures
+        self._kinds = kinds = len(state.species)
+        blocks = self._blocks(_cells_of(state, living["x"], living["y"]))
+        keys, self._counts = np.unique(blocks * kinds + living["species"], return_counts=True)
+        self._places, self._species = np.divmod(keys, kinds)
+        has_gut = living["genes"][:, CARNIVORY] >= params.meat_threshold
+        self.eats_meat = 2 * np.bincount(living["species"], has_gut, kinds) > state.species_counts()
+
+    def home(
+        self, number: int, cells: Sequence[int], deepest: int, habitat: int, eats_meat: bool
+    ) -> Home:
+        """Measure some cells as they are now, for a species with such a body."""
+        land, params = self._state.land.reshape(-1)[list(cells)], self._params
+        near = np.isin(self._places, self._blocks(np.array(cells)))
+        counts = np.bincount(self._species[near], self._counts[near], self._kinds).astype(np.int64)
+        own, counts[number] = int(counts[number]), 0
+        rivals = np.flatnonzero(counts * (self.eats_meat == eats_meat))
+        rivals = rivals[np.argsort(-counts[rivals], kind="stable")[:MOST_NEIGHBOURS]]
+        return Home(
+            _mean(100 * could_enter({"deepest": deepest, "habitat": habitat}, land)) / 100,
+            params.sea_level,
+            _mean(land["warmth"]),
+            _mean(land["moisture"]),
+            params.growth,
+            self._state.dust,
+            tuple(zip(rivals.tolist(), counts[rivals].tolist(), strict=True)),
+            own,
+            int(counts[~self.eats_meat].sum()),
+        )
+
+    def _blocks(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
+        width = self._state.land.shape[1]
+        rows, columns = np.divmod(cells, width)
+        return np.asarray(rows // BLOCK * width + columns // BLOCK)
+
+
+def headcount(state: IslandsState, number: int, members: int) -> Headcount:
+    species = state.species[number]
+    return Headcount(state.step, members, sum(species.lived), dict(species.deaths))
+
+
+def visit(state: IslandsState, params: IslandsParams, members: dict[int, NDArray[np.intp]]) -> None:
+    """Add a visit to each of these species. Their rows are in order of key, which is random."""
+    if not members:
+        return
+    living, around = state.creatures, Neighbourhoods(state, params)
+    for number, rows in members.items():
+        sample, count = rows[:HOME_CELLS], headcount(state, number, len(rows))
+        cells = tuple(_cells_of(state, living["x"][sample], living["y"][sample]).tolist())
+        deepest = int(np.sort(living["deepest"][rows])[len(rows) // 2])
+        body = deepest, habitat_of(living, rows), bool(around.eats_meat[number])
+        home, fur = around.home(number, cells, *body), _mean(living["genes"][rows, FUR])
+        new = Visit(count.step, count.members, count.lived, count.deaths, cells, fur, *body, home)
+        earlier = [each for each in state.notes.visits.get(number, ()) if each.step < new.step]
+        state.notes.visits[number] = [*earlier, new][-VISITS:]
+
+
+def _cells_of(state: IslandsState, x: Rows, y: Rows) -> NDArray[np.int64]:
+    return np.asarray(y.astype(np.int64) // CELL * state.land.shape[1] + x.astype(np.int64) // CELL)
+
+
+def _mean(values: NDArray[np.generic]) -> float:
+    """Take a mean to one decimal place. Whole numbers add up alike on every machine."""
+    tenths = np.rint(10 * values.astype(np.float64)).astype(np.int64)
+    return round(int(tenths.sum()) / len(values)) / 10
