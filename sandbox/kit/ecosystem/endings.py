@@ -86,14 +86,15 @@ class Decline:
     def strength_of(self, cause: str, share: float, rise: float) -> float:
         """Rate a cause of death. It is 1 with that share of the deaths and that rise in its rate.
 
-        With no earlier years to compare with, it needs half as large a share again.
+        Without the rise, it needs a share that is halfway from there to all of them.
         """
         enough = self.last.deaths[cause] / min(FEW_DEATHS, max(self.start.members, 1))
+        dominant = max(self.last.share(cause) - share, 0) / ((1 - share) / 2)
         if not self.has_earlier_years:
-            return min(self.last.share(cause) / (1.5 * share), enough)
+            return min(dominant, enough)
         earlier = (self.earlier.deaths[cause] + 1) / max(self.earlier.lived, 1)
         risen = (self.last.rate(cause) / earlier - 1) / (rise - 1)
-        return min(self.last.share(cause) / share, risen, enough)
+        return min(max(min(self.last.share(cause) / share, risen), dominant), enough)
 
     def removal(self) -> Suspect:
         toll = self.toll(*(each.name for each in BY_HAND))
@@ -125,7 +126,7 @@ def rate_of(years: Years, cause: str, year: int) -> str:
     return f"{100 * year * years.rate(cause):,.0f}"
 
 
-def verdict(suspects: Iterable[Suspect]) -> tuple[str, str]:
+def verdict(suspects: Iterable[Suspect], pronoun: str) -> tuple[str, str]:
     """Return the cause of an extinction, and the words that follow "has died out".
 
     A change in the world itself comes before hunters, rivals and hunger, which may follow from it.
@@ -143,16 +144,20 @@ def verdict(suspects: Iterable[Suspect]) -> tuple[str, str]:
         for each in others
     )
     if first.strength >= 1 and not is_close:
-        return first.cause, f": it {first.verdict}"
+        return first.cause, f": {pronoun} {first.verdict}"
     nouns = listed([each.noun for each in (first, *others[:1])])
     return UNCLEAR, f", and the evidence does not decide why: {nouns} may have played a part"
 
 
 def judged(
-    event: Event, decline: Decline, suspects: Sequence[Suspect], evidence: Evidence
+    event: Event,
+    decline: Decline,
+    suspects: Sequence[Suspect],
+    evidence: Evidence,
+    pronoun: str = "it",
 ) -> Event:
     """Add a verdict and its evidence to the event of an extinction."""
-    cause, words = verdict(suspects)
+    cause, words = verdict(suspects, pronoun)
     is_forced = any(each.is_forced and each.cause == cause for each in suspects)
     weight = FORCED_WEIGHT if is_forced and decline.start.members >= NOTABLE else None
     return replace(event, text=event.text + words, cause=cause, evidence=evidence, weight=weight)

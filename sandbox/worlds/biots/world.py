@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
@@ -13,7 +14,9 @@ from sandbox.kit.ecosystem.design import Appraisal, Choice, HasDesigner
 from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Place
 from sandbox.kit.report import Event, Knockout, Report
+from sandbox.kit.traits import ReportWithDead
 from sandbox.kit.world import Setup, World
+from sandbox.util.files import decoding
 
 from .design import advice
 from .design.pen import pen
@@ -27,6 +30,7 @@ from .model.genome import FORM
 from .model.kinds import BIOTS, EGG, SPECIES, SPECIES_COLOURS
 from .model.params import BiotsParams
 from .observe.describing import inspect
+from .observe.endings import explained
 from .observe.events import events_of, weigh
 from .observe.frames import population, view
 from .observe.metrics import EVENT_KINDS, LIMIT, METRICS, MILESTONE, PLOTS, measure
@@ -34,6 +38,7 @@ from .observe.reporting import TRAITS, births_and_deaths, report_of
 from .rules.actions import poison_of
 from .space.field import MAX_THINGS, THING
 from .space.settings import settings_of
+from .state.ledger import Ledger
 from .state.saved import SavedBiots, dump, load
 from .state.state import BiotsState
 
@@ -74,7 +79,6 @@ class Biots(
     new_rule = "pain -> jump"
 
     check_edit = staticmethod(check_places)
-    apply = staticmethod(apply)
     view = staticmethod(view)
     inspect = staticmethod(inspect)
     population = staticmethod(population)
@@ -88,14 +92,30 @@ class Biots(
         return create(params, rng)
 
     def advance(self, state: BiotsState, params: BiotsParams, rng: Generator, steps: int) -> Report:
-        before = state.tallies()[0]
+        before, ledger = state.tallies()[0], state.opened_ledger()
         tallies = state.run(params, rng, min(steps, TURNS_PER_CALL))
         born, dead = births_and_deaths(state, before)
         events = events_of(state.announced, before, tallies, born, dead)
+        events = explained(ledger, params, tallies, dead.lives, state.contents.lives, events)
         if ending := self.ending(state, params):
             events += (Event(state.step, LIMIT, ending, pause=True),)
         report = report_of(born, dead, params)
         return replace(report, metrics=measure(tallies, params), events=events)
+
+    def apply(self, state: BiotsState, params: BiotsParams, edit: Edit, rng: Generator) -> Report:
+        ledger, report = state.opened_ledger(), apply(state, params, edit, rng)
+        dead = report.dead if isinstance(report, ReportWithDead) else {}
+        ledger.add_edit(state.tally, *(dead.get(it, np.empty(0)) for it in ("species", "cause")))
+        if len(report.births):
+            ledger.turn_page()
+        return report
+
+    def dump_notes(self, state: BiotsState) -> object:
+        return state.ledger
+
+    def load_notes(self, state: BiotsState, notes: object) -> None:
+        with decoding("notes"):
+            state.ledger = msgspec.convert(notes, Ledger)
 
     def measure(self, state: BiotsState, params: BiotsParams) -> NDArray[np.float64]:
         return measure(state.tallies(), params)[0]

@@ -159,7 +159,7 @@ def test_an_extinction_points_to_the_last_of_the_species():
     last = meadow.biot(IDLE, species="fox", energy=15, at=(7, 8))
     foxes, everyone = events(meadow, 9)
     assert (foxes.step, foxes.at, foxes.individual) == (3, (7, 8), last)
-    assert foxes.text == "No foxes are left; the last one starved"
+    assert foxes.text == "No foxes are left: they starved"
     assert everyone.text == "No biot is left"
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sandbox.kit.ecosystem.causes import BY_HAND, KILLING, OLD_AGE_DEATH, STARVATION, Cause
+from sandbox.kit.ecosystem.causes import BY_HAND, KILLING, OLD_AGE_DEATH, POISON, STARVATION, Cause
 from sandbox.kit.report import SHARED_OPERATORS
 
 from .codes import codes_in
@@ -41,7 +41,7 @@ IS_SEXUAL = np.array([name.startswith(("mating", "egg")) for name in OPERATORS])
 FATES = (
     *BY_HAND,
     STARVATION,
-    Cause("poisoned", "got poisoned"),
+    Cause("poisoned", "got poisoned", blame=POISON),
     OLD_AGE_DEATH,
     KILLING,
     Cause("divided", "divided", is_death=False),

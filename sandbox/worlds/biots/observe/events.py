@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from sandbox.kit.ecosystem.causes import UNCLEAR
 from sandbox.kit.report import Event
 
-from ..model.causes import FATES, KILLED
+from ..model.causes import KILLED
 from ..model.kinds import PLURALS, SPECIES, SPECIES_COUNT
 from ..space.field import Record, Rows
 from ..state.batch import Batch
@@ -76,14 +77,15 @@ def _species_events(
             announced.established ^= {species}
             if gone[row, species]:
                 last = (dead.lives["species"] == species) & (dead.lives["died"] == step)
-                fates = [FATES[each].fate for each in dead.lives["cause"][last][-1:]]
                 # Their eggs may yet hatch, so they are not said to have died out.
-                text = "; the last one ".join([f"No {name} are left", *fates])
-                yield _at_place_of_death(dead.things[last], Event(step, EXTINCTION, text))
+                text = f"No {name} are left"
+                event = Event(step, EXTINCTION, text, species=SPECIES[species], cause=UNCLEAR)
+                yield _at_place_of_death(dead.things[last], event)
             else:
                 latest = (born.lives["species"] == species) & (born.lives["born"] == step)
                 text = f"The {name} are established, {counts[row, species]:,} strong"
-                yield _at_birthplace(born.lives[latest], Event(step, NEW_SPECIES, text))
+                event = Event(step, NEW_SPECIES, text, species=SPECIES[species])
+                yield _at_birthplace(born.lives[latest], event)
 
 
 def _at_birthplace(lives: Rows, event: Event) -> Event:

@@ -27,6 +27,7 @@ from ..space.field import (
 )
 from ..space.settings import settings_of
 from .batch import Batch
+from .ledger import Ledger
 
 # The field is repacked when its rows of things have grown by this share, and by this many.
 GROWTH, LEAST_GROWTH = 0.4, 2048
@@ -45,6 +46,7 @@ class Announced:
 class BiotsState:
     def __init__(self, params: BiotsParams) -> None:
         self.announced = Announced()
+        self.ledger: Ledger | None = None  # a released save has none until it next changes
         self._params = params
         self._tally = np.zeros(1, TALLY)
         self.tally["next_id"] = 1
@@ -53,10 +55,10 @@ class BiotsState:
         self.rebuild(Batch.blank(0))
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.announced, self._params, self._tally, self.marks, self.contents
+        return self.announced, self.ledger, self._params, self._tally, self.marks, self.contents
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
-        self.announced, self._params, tally, marks, contents = kept
+        self.announced, self.ledger, self._params, tally, marks, contents = kept
         # Kernels are looked up fastest by the very dtypes that they first saw.
         self._tally, self.marks = tally.view(TALLY), marks.view(MARK)
         things, lives, rules = contents.things, contents.lives, contents.rules
@@ -65,6 +67,10 @@ class BiotsState:
     @property
     def tally(self) -> Record:
         return self._tally[0]
+
+    def opened_ledger(self) -> Ledger:
+        self.ledger = self.ledger or Ledger.begin(self.tally)
+        return self.ledger
 
     def tallies(self) -> Rows:
         """Copy the tally into an array of one row, like those that `run` returns."""

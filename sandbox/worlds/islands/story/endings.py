@@ -131,7 +131,7 @@ class Case:
         words = "went hungry when plants grew more slowly"
         yield Suspect(causes.HUNGER, slowed, words, "slower plant growth", True)
         words = "did not last through the winter that followed a meteor"
-        yield Suspect(causes.METEOR, self._winter(), words, "a meteor's winter", True)
+        yield Suspect(causes.METEOR, self._change(self._dust), words, "a meteor's winter", True)
 
     def _change(self, harm: Callable[[Visit, Home, Home], float]) -> float:
         """Rate a change since it last thrived. One that came when few were left cannot decide."""
@@ -144,10 +144,10 @@ class Case:
         )
         return min(harms[0], 0.9) if came_late else harms[0]
 
-    def _winter(self) -> float:
-        """Rate the thickest dust of its last years, if it fell after the species last thrived."""
-        later = self.visits[self.decline.index :]
-        return max(*(each.home.dust for each in later), self.homes[1].dust) / DUST
+    def _dust(self, visit: Visit, then: Home, now: Home) -> float:
+        """Dust settles again, so this takes it at its thickest."""
+        later = (each.home.dust for each in self.visits if each.step >= visit.step)
+        return (max(now.dust, *later) - then.dust) / DUST
 
     def _cold(self, visit: Visit, then: Home, now: Home) -> float:
         """The cold harms through the wrong fur, or through the slower growth of plants."""
@@ -218,8 +218,10 @@ class Case:
         rows += [
             (title, it(then), it(now)) for title, it in measures.items() if it(then) != it(now)
         ]
-        if dust := self._winter() * DUST:
-            rows.append(("Dust in the sky, at its thickest", "", f"{dust:.2g}"))
+        if dust := self._dust(visit, then, now) * DUST:
+            rows.append(
+                ("Dust in the sky, at its thickest", f"{then.dust:.2g}", f"{then.dust + dust:.2g}")
+            )
         name, before, after = self._rival
         if after > before:
             rows.append((f"{name} in its range", f"{before:,}", f"{after:,}"))
