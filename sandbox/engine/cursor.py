@@ -233,12 +233,12 @@ class Cursor:
     def _attempt(self, edit_group: EditGroup[Any], kind: str, step_result: StepResult) -> None:
         """Apply a timed or replayed edit group. If the world refuses it, log that and skip it."""
         try:
-            step_result.reports += self._apply(edit_group, kind, self.simulation.packed())
+            step_result.reports += self._apply(edit_group, self.simulation.packed(), kind)
         except SandboxError as error:
             text = f"{edit_group} was left out: {error}"
             step_result.events.append(Event(self.step, kind, text, pause=True))
 
-    def _apply(self, edit_group: EditGroup[Any], kind: str, before: Packed) -> list[Report]:
+    def _apply(self, edit_group: EditGroup[Any], before: Packed, kind: str = EDIT) -> list[Report]:
         try:
             event = Event(self.step, kind, str(edit_group))
             return self.simulation.apply_group(edit_group.edits, event, by_hand=kind == EDIT)

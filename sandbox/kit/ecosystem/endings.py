@@ -17,7 +17,7 @@ from ..report import Event, Evidence
 from ..world import Saved
 from .causes import BY_HAND, KILLING, REMOVED, STARVATION, UNCLEAR
 
-THRIVING = 0.8  # of its greatest recent count; its last years begin when it last had so many
+THRIVING = 0.65  # of its greatest recent count; its last years begin when it last had so many
 WEAK = 0.5  # the strength from which a suspect is worth naming
 CLEAR_LEAD = 1.5  # a suspect must be this many times as strong as another of its sort
 FEW_DEATHS = 5  # fewer than this show no rate

@@ -12,7 +12,7 @@ from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts
 from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, Choice, HasDesigner
 from sandbox.kit.ecosystem.rules import RuleGenome
-from sandbox.kit.edits import Place
+from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Knockout, Report
 from sandbox.kit.traits import ReportWithDead
 from sandbox.kit.world import Setup, World

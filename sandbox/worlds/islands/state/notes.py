@@ -32,6 +32,7 @@ class Home(Struct, frozen=True, array_like=True, gc=False):
 
     ground: Figure  # the share of them that it can enter
     sea_level: Figure
+    depth: Figure  # of the water, in metres, up to that from which seaweed grows least
     warmth: Figure
     moisture: Figure
     growth: Figure  # the parameter

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
+from math import inf, sqrt
 
 from sandbox.kit.ecosystem import causes
 from sandbox.kit.ecosystem.causes import KILLING, STARVATION
@@ -16,7 +16,7 @@ from sandbox.kit.report import Event, Evidence
 from sandbox.util.text import percent
 
 from ..model.causes import CAUSES, DROWNED, FELL, LAVA, METEOR, STRANDED
-from ..model.habitats import AT_SEA
+from ..model.habitats import AT_SEA, ON_SHORE
 from ..model.params import IslandsParams
 from ..rules.body import best_fur
 from ..state.notes import Home, Visit
@@ -29,10 +29,13 @@ LOST_GROUND = 0.3  # of its home
 DEGREES, DEARER = 3.0, 0.1  # the change in °C, and the rise in upkeep from the wrong fur
 DRIER, SLOWER = 0.25, 0.25  # the falls in moisture and in the growth of plants
 DUST = 0.25
+DEEPER = {ON_SHORE: 100, AT_SEA: 200}  # in metres; a wader needs the shallows more
 KILLED_SHARE, KILLS_RISE = 0.4, 1.5
 STARVED_SHARE, STARVATION_RISE = 0.5, 2.0
 FEWER_PREY = 0.5
-REPLACED, CHANCE = 0.5, 3.0  # a rival's gain as a share of its numbers, and in standard errors
+REPLACED, CHANCE = 0.3, 2.0  # a rival's gain as a share of its numbers, and in standard errors
+STRONGEST_RIVAL = 1.2  # since a neighbour also gains ground that something else has emptied
+GRADUAL = 3_500  # turns
 DWINDLED = 0.25  # of its members; a change that found fewer than this did not begin its decline
 
 
@@ -64,14 +67,20 @@ class Case:
     def decline(self) -> Decline:
         return Decline(self.visits, self.end)
 
+    @cached_property
+    def _before(self) -> int:
+        """The visit that its home is compared with. It is early enough to show a gradual change."""
+        early = [it for it in self.visits if it.step <= self.end.step - GRADUAL]
+        return min(self.decline.index, max(len(early) - 1, 0))
+
     @property
     def thriving(self) -> Visit:
-        return self.visits[self.decline.index]
+        return self.visits[self._before]
 
     @property
     def homes(self) -> tuple[Home, Home]:
-        """The home in which it last thrived, then and now."""
-        return self.thriving.home, self.now[self.decline.index]
+        """The home in which it thrived, then and now."""
+        return self.thriving.home, self.now[self._before]
 
     def judge(self, event: Event) -> Event:
         suspects = [
@@ -120,6 +129,8 @@ class Case:
             )
         else:
             yield Suspect(causes.DROWNED, ground, f"{lost} to the sea", "a flood", True)
+        words = "lost its shallows as the water deepened"
+        yield Suspect(causes.DROWNED, self._change(self._deeper), words, "a flood", True)
         degrees = f"{abs(now.warmth - then.warmth):.0f}\N{NO-BREAK SPACE}°C"
         words = f"could not bear the cold when its home cooled by {degrees}"
         yield Suspect(causes.COLD, self._change(self._cold), words, "the cold", True)
@@ -135,14 +146,17 @@ class Case:
 
     def _change(self, harm: Callable[[Visit, Home, Home], float]) -> float:
         """Rate a change since it last thrived. One that came when few were left cannot decide."""
-        first = self.decline.index
-        pairs = zip(self.visits[first:], self.now[first:], strict=True)
-        harms = [harm(visit, visit.home, now) for visit, now in pairs]
-        came_late = any(
-            visit.members < DWINDLED * self.thriving.members and each >= 0.9 * harms[0]
-            for visit, each in zip(self.visits[first:], harms, strict=True)
-        )
+        first = self._before
+        visits, homes = self.visits[first:], self.now[first:]
+        harms = [harm(visit, visit.home, now) for visit, now in zip(visits, homes, strict=True)]
+        if harms[0] <= 0:
+            return 0.0
+        untouched = [it for it, each in zip(visits, harms, strict=True) if each >= 0.9 * harms[0]]
+        came_late = untouched[-1].members < DWINDLED * self.decline.start.members
         return min(harms[0], 0.9) if came_late else harms[0]
+
+    def _deeper(self, visit: Visit, then: Home, now: Home) -> float:
+        return (now.depth - then.depth) / DEEPER.get(visit.habitat, inf)
 
     def _dust(self, visit: Visit, then: Home, now: Home) -> float:
         """Dust settles again, so this takes it at its thickest."""
@@ -187,7 +201,10 @@ class Case:
     def _rivals(self) -> Suspect:
         name, then, now = self._rival
         own = max(self.homes[0].own, 1)
-        strength = min((now - then) / (REPLACED * own), (now - then) / (CHANCE * sqrt(then + own)))
+        strength = min(
+            (now - then) / (REPLACED * own), (now - then) / (CHANCE * sqrt(then + now + 1))
+        )
+        strength = min(strength, STRONGEST_RIVAL)
         words = f"lost its {'food' if self.thriving.eats_meat else 'pasture'} to {name}"
         return Suspect(causes.COMPETITION, strength, words, f"competition from {name}")
 
@@ -205,12 +222,15 @@ class Case:
         (then, now), params, visit = self.homes, self.params, self.thriving
         outright = (CAUSES[each] for each in (DROWNED, STRANDED, FELL, METEOR, LAVA))
         rows = list(self.decline.evidence(params.year_length, "turn", *outright))
+        if visit is not self.decline.start:
+            rows.append(("Its range, on turn", f"{visit.step:,}", f"{self.end.step:,}"))
         measures: dict[str, Callable[[Home], str]] = {
             "Sea level, in m": lambda home: f"{home.sea_level:,.0f}",
             "Share of its range that it can enter": lambda home: percent(home.ground),
+            "Depth of water there, in m": lambda home: f"{home.depth:.0f}",
             "Warmth of its range, in °C": lambda home: f"{home.warmth:.0f}",
             f"Best fur there (it had {visit.fur:.0f})": lambda it: (
-                f"{best_fur(params, it.warmth):.0f}"
+                f"{min(max(best_fur(params, it.warmth), 0), 100):.0f}"
             ),
             "Moisture of its range": lambda home: f"{home.moisture:.0f}",
             "Growth of plants": lambda home: f"{home.growth:g}",

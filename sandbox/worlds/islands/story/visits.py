@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from sandbox.kit.ecosystem.endings import Headcount
 
 from ..model.genes import CARNIVORY, FUR
+from ..model.habitats import DEEP_WATER
 from ..model.params import IslandsParams
-from ..model.records import CELL, Rows
+from ..model.records import CELL, SEA, Rows
 from ..rules.space import could_enter
 from ..species.sketch import habitat_of
 from ..state.notes import HOME_CELLS, VISITS, Home, Visit
@@ -44,6 +45,7 @@ class Neighbourhoods:
         return Home(
             _mean(100 * could_enter({"deepest": deepest, "habitat": habitat}, land)) / 100,
             params.sea_level,
+            _mean(np.minimum(land["depth"], DEEP_WATER) * (land["ground"] == SEA)),
             _mean(land["warmth"]),
             _mean(land["moisture"]),
             params.growth,
