@@ -241,7 +241,7 @@ class Cursor:
     def _apply(self, edit_group: EditGroup[Any], before: Packed, kind: str = EDIT) -> list[Report]:
         try:
             event = Event(self.step, kind, str(edit_group))
-            return self.simulation.apply_group(edit_group.edits, event, by_hand=kind == EDIT)
+            return self.simulation.apply_group(edit_group, event, by_hand=kind == EDIT)
         except BaseException:
             self.simulation = Simulation.unpack(self.world, before)
             raise

@@ -97,7 +97,7 @@ class RunLog:
 
     def named(self) -> list[int]:
         """The individuals that events mention. They are never pruned."""
-        return [event.individual for _, event in self.events if event.individual]
+        return [id for _, event in self.events for id in event.individuals]
 
     def log(self, events: Iterable[Event], edit_groups: int) -> None:
         new = [(event.step + edit_groups, event) for event in events]

@@ -2,7 +2,7 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -26,7 +26,7 @@ from ..records.story import StoryMemory, with_events
 from ..records.tracking import TrackedGroup, ancestry_metric, check_free, check_name
 from ..util import packing
 from .baseline import digested, later_names
-from .origin import GeneratorState, Snapshot
+from .origin import EditGroup, GeneratorState, Snapshot
 from .ramps import RAMP_STOPPED, Ramping, ramps_of, restored
 from .tracks import follow_tracks, group_for, measure_tracks, tracked_metrics
 
@@ -144,12 +144,13 @@ class Simulation:
         values = np.column_stack([own, *counts]) if counts else own
         return with_events(report, events), MetricRows(self._metric_names(), taken, values)
 
-    def apply_group(self, edits: Sequence[Edit], event: Event, by_hand: bool) -> list[Report]:
+    def apply_group(self, group: EditGroup[Any], event: Event, by_hand: bool) -> list[Report]:
         """Make some edits. The first report begins with their `event`, which says what they did."""
-        world, act, before = self.world, None, 0
+        world, edits, act, before = self.world, group.edits, None, 0
         if isinstance(world, Ecosystem):
             self.story, before = self.story or StoryMemory(), len(self.living())
-            act = self.story.begin_act(world, self.state, self.params, edits, event.text, by_hand)
+            title = group.title or event.text
+            act = self.story.begin_act(world, self.state, self.params, edits, title, by_hand)
         reports = [self.apply(edit) for edit in edits] or [Report()]
         reports = [dataclasses.replace(it, events=self.still_true(it.events)) for it in reports]
         if act and self.story and isinstance(world, Ecosystem):

@@ -8,7 +8,6 @@ from typing import Any, Self
 from ..errors import SandboxError, quoted
 from ..kit.capabilities import Editable
 from ..kit.edits import Edit, Release, Track
-from ..kit.report import Event
 from ..records.tracking import only_measures
 from . import undo
 from .checkpoints import Checkpoints
@@ -23,7 +22,7 @@ from .navigator import Navigator
 from .origin import AnyOrigin, EditGroup, Moment, checked_edit, checked_edit_name
 from .pacing import STRIDE_SECONDS
 from .past_check import prove_next_stretch
-from .run_log import EDIT, RunLog
+from .run_log import RunLog
 from .simulation import Simulation
 from .starting import start_from
 
@@ -109,7 +108,7 @@ class Timeline(Navigator):
             made_before = self.journal[: self._made]
             self._insert(edit_group)
             self.simulation = edited
-            step_result = StepResult(None, reports, [Event(self.step, EDIT, str(edit_group))])
+            step_result = StepResult(None, reports)
             self._count_edit_group(step_result)
             self.futures.count_edit(1)
             self._follow_settings(made_before)

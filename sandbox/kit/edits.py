@@ -30,6 +30,11 @@ class Edit(
 
     has_aftermath: ClassVar[bool] = True  # whether the story should say what came of it
 
+    @property
+    def duration(self) -> int:
+        """The steps over which it unfolds."""
+        return 0
+
     def __str__(self) -> str:
         """A few words for the log and the Undo menu."""
         return str(self.__struct_config__.tag).replace("_", " ").capitalize()
@@ -58,6 +63,10 @@ class Ramp(Edit, frozen=True, tag="ramp"):
 
     values: dict[str, Value]
     over: Annotated[int, msgspec.Meta(ge=1, le=LONGEST_RAMP)]
+
+    @property
+    def duration(self) -> int:
+        return self.over
 
     def __str__(self) -> str:
         changes = (

@@ -62,6 +62,11 @@ class Event(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     # How much it matters at the least, from 0 to 1, if that is known as it happens.
     weight: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
+    @property
+    def individuals(self) -> list[int]:
+        """Those that it leads to, whose records must be kept."""
+        return [id for id in (self.individual, self.began and self.began.individual) if id]
+
 
 @dataclass(frozen=True)
 class Gauge:

@@ -1,8 +1,8 @@
-"""Saying what an act did: at once, and again when it has had a year to work."""
+"""Saying what an act did: at once, and again when it has had time to work."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -16,10 +16,12 @@ from ..util.text import counted
 from ..util.wording import listed
 
 AFTERMATH = "aftermath"
-MOST_SPECIES, MOST_TRAITS = 12, 3  # rows of the evidence
+MOST_SPECIES, MOST_TRAITS = 30, 3  # rows of the evidence
 CLEAR_SHIFT = 0.05  # of a trait's range, for its mean to be worth a row
+LEAST_GUILD = 15  # members; a smaller guild does well or badly by chance
 GRAVE, GRAVE_WEIGHT = 0.2, 0.85  # an act matters much if it changes the count by this share
 
+K = TypeVar("K")
 Mean = Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)]
 
 
@@ -29,6 +31,7 @@ class Survey(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     step: Count
     members: list[tuple[Count, Count]]  # the number of each living species, and its count
     means: dict[str, Mean]  # of the traits
+    guilds: dict[str, Count]  # the head counts of the ways of life
 
     @classmethod
     def of(cls, world: Ecosystem[Any, Any], state: Any, params: Any) -> "Survey":
@@ -38,10 +41,15 @@ class Survey(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
         names = world.species_colours(state, params)
         traits = [each.name for each in world.traits if counts and each.name in columns]
         means = {name: float(columns[name].mean()) for name in traits}
+        values = zip(world.metrics, world.measure(state, params).tolist(), strict=True)
+        guilds = {
+            it.name: int(count) for it, count in values if it.name in world.guilds and count > 0
+        }
         return cls(
             state.step,
             [(number, counts[name]) for number, name in enumerate(names) if name in counts],
             {name: round(mean, 3) for name, mean in means.items() if np.isfinite(mean)},
+            guilds,
         )
 
     @property
@@ -56,11 +64,13 @@ class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     before: Survey
     due: Count
     by_hand: bool
+    lowest: Count  # the least head count since
     later_acts: Count = 0
     ended: Count = 0  # species that have died out since
     newcomers: set[Id] | None = None  # the living among those that it added and their descendants
 
-    def follow(self, report: Report) -> None:
+    def follow(self, report: Report, lowest: int) -> None:
+        self.lowest = min(self.lowest, lowest)
         self.ended += extinctions_in([report])
         if family := self.newcomers:
             for id, parent, mate in report.births[["id", "parent", "mate"]].tolist():
@@ -83,18 +93,26 @@ class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
         when = "A year" if years == 1 else f"{years:,} years"
         more = f" and {counted(self.later_acts, 'later act')}" * bool(self.later_acts)
         facts = [f"{now.total:,} alive, against {before.total:,} before"]
+        has_halved = 2 * self.lowest <= before.total
+        if has_halved and self.lowest < now.total:
+            facts[0] += f" and {self.lowest:,} at the lowest"
         if self.newcomers is not None:
             facts.append(f"the newcomers and their descendants number {len(self.newcomers):,}")
         if self.ended:
             facts.append(f"{self.ended:,} species died out")
         text = f"{when} after “{self.text}”{more}: {'; '.join(facts)}"
+        guilds = _by_success(Counter(before.guilds), Counter(now.guilds))
         rows = [
             (world.step_name.capitalize(), f"{before.step:,}", f"{now.step:,}"),
+            *((name.capitalize(), f"{old:,}", f"{new:,}") for name, old, new in guilds),
             *_shifted_traits(world, before, now),
             *_species_rows(list(world.species_colours(state, params)), before, now),
         ]
-        weight = weight_of(abs(now.total - before.total), before.total, self.by_hand)
-        return Event(now.step, AFTERMATH, text, evidence=tuple(rows), weight=weight)
+        change = before.total - self.lowest if has_halved else abs(now.total - before.total)
+        weight = weight_of(change, before.total, self.by_hand)
+        return Event(
+            now.step, AFTERMATH, text + _fortunes(guilds), evidence=tuple(rows), weight=weight
+        )
 
 
 def toll_of(world: Ecosystem[Any, Any], reports: Sequence[Report], before: int) -> str:
@@ -132,13 +150,28 @@ def _shifted_traits(
             yield f"Mean {trait.title.lower()}", f"{old:,.0f}", f"{new:,.0f}"
 
 
+def _by_success(old: Counter[K], new: Counter[K]) -> list[tuple[K, int, int]]:
+    """List some groups with their counts then and now. Those that have done best come first."""
+    rows = [(each, old[each], new[each]) for each in old | new]
+    return sorted(rows, key=lambda row: (-row[2] / max(row[1], 1), -row[1]))
+
+
+def _fortunes(guilds: list[tuple[str, int, int]]) -> str:
+    """Say which way of life did best and which worst, if one kept twice the share of the other."""
+    common = [(name, old, new) for name, old, new in guilds if old >= LEAST_GUILD]
+    if not common or common[0][2] / common[0][1] <= 2 * common[-1][2] / common[-1][1]:
+        return ""
+    best, worst = (f"({old:,} → {new:,})" for _, old, new in (common[0], common[-1]))
+    return f". {common[0][0].capitalize()} did best {best}, and {common[-1][0]} worst {worst}"
+
+
 def _species_rows(names: list[str], before: Survey, now: Survey) -> Iterator[tuple[str, str, str]]:
-    """The commonest species, then or now. Those that have done best come first."""
+    """Give a row to each of the commonest species, then or now."""
     old, new = (Counter(dict(each.members)) for each in (before, now))
     ranked = sorted(old | new, key=lambda number: (-max(old[number], new[number]), number))
-    shown = [number for number in ranked if number < len(names)][:MOST_SPECIES]
-    for number in sorted(shown, key=lambda number: -new[number] / max(old[number], 1)):
-        yield names[number], f"{old[number]:,}", f"{new[number]:,}"
+    for number, then, later in _by_success(old, new):
+        if number in ranked[:MOST_SPECIES] and number < len(names):
+            yield names[number], f"{then:,}", f"{later:,}"
     if rest := ranked[MOST_SPECIES:]:
         then, later = (sum(each[number] for number in rest) for each in (old, new))
         yield f"{len(rest):,} other species", f"{then:,}", f"{later:,}"

@@ -45,7 +45,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
         events += [event for key, event in firsts.items() if key not in self.told]
         self.told.update(firsts)
         for act in self.acts:
-            act.follow(report)
+            act.follow(report, int(counts.min()))
         events += [
             act.aftermath(world, state, params) for act in self.acts if act.due <= state.step
         ]
@@ -69,13 +69,13 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
         if not any(edit.has_aftermath for edit in edits):
             return None
         year, latest = world.year(params), self.acts[-1] if self.acts else None
-        years = 1 + max(-(-getattr(edit, "over", 0) // year) for edit in edits)
+        years = 1 + max(edit.duration for edit in edits) // year
         if latest and (len(self.acts) == MOST_ACTS or 2 * (state.step - latest.before.step) < year):
             latest.later_acts += 1
             latest.due = max(latest.due, latest.before.step + years * year)
             return latest
         before = Survey.of(world, state, params)
-        self.acts.append(Act(text, before, state.step + years * year, by_hand))
+        self.acts.append(Act(text, before, state.step + years * year, by_hand, before.total))
         return self.acts[-1]
 
     def end_act(
@@ -91,12 +91,12 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
 
         `before` is the head count that it found.
         """
-        for each in self.acts:
-            for report in reports:
-                each.follow(report)
-        act.add_newcomers(reports)
         deaths = np.concatenate([report.deaths for report in reports])
         count = before - len(deaths) + sum(len(report.births) for report in reports)
+        for each in self.acts:
+            for report in reports:
+                each.follow(report, count)
+        act.add_newcomers(reports)
         crashes = self.crashes.after_edit(count, deaths, event.step, world.fates)
         reports = [*reports[:-1], with_events(reports[-1], list(crashes))]
         text = ": ".join(filter(None, (event.text, toll_of(world, reports, before))))

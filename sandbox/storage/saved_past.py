@@ -86,7 +86,7 @@ def dump_log(run_log: RunLog, world: AnyWorld, journal: Journal, until: Moment) 
 def dump_past(run: Cursor, until: Moment) -> SavedPast:
     """Convert a run's records up to a moment, and the ancestry of those who are alive now."""
     ticks, number = _ticks(run.journal), Numbering(run.world.genome)
-    named = [event.individual for event in run.events if event.individual]
+    named = [id for event in run.events for id in event.individuals]
     lineage = dump_lineage(run.run_log.lineage, run.simulation, run.moment, ticks, number, named)
     past = _dumped(run.run_log, run.world, ticks, until, number, run.latest.names)
     ahead = until if until > run.moment else None

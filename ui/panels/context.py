@@ -10,6 +10,7 @@ from sandbox import SandboxError
 from sandbox.analysis.genomes.named_genome import NamedGenome, named_genome_of, with_parents
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Place
+from sandbox.kit.report import Beginning
 from sandbox.kit.world import AnyWorld
 from sandbox.storage.genomefile import SUFFIX
 from sandbox.storage.library import Library
@@ -101,6 +102,23 @@ class PanelContext(QObject):
         session.selection.following = False
         session.selection.select(id)
         session.ask(place, self.look_at)
+
+    def go_to(self, step: int, id: int | None, place: Place | None, status: str) -> None:
+        """Go to a step, and show an individual and a place there."""
+
+        def arrived(_: None) -> None:
+            if id:
+                self.show_individual(id)
+            self.look_at(place)
+            self.session.show_status(status)
+
+        self.session.seek(step, arrived)
+
+    def go_to_beginning(self, began: Beginning) -> None:
+        if began.step < self.session.frame.first:
+            self.show_error("That was before this run's past begins, so it cannot be visited.")
+        else:
+            self.go_to(began.step, began.individual, began.at, "It began with this one.")
 
     def look_at(self, place: Place | None) -> None:
         if place and self.scene and self.scene.is_field:

@@ -46,6 +46,14 @@ def ancestry(
     return line
 
 
+def start_of(species: Sequence[SpeciesSummary], number: int) -> int:
+    """The step at which a species' branch begins: when it parted, or else when it was named."""
+    own = species[number]
+    if own.parted is None or own.parent is None:
+        return own.born
+    return max(own.parted, species[own.parent].born)
+
+
 def lay_out_tree(
     species: Sequence[SpeciesSummary],
     history: SpeciesHistory,
@@ -57,7 +65,7 @@ def lay_out_tree(
     Their ancestors are shown too, and the species that they merged into.
     """
     first, last = span
-    born = np.array([each.born for each in species], float)
+    born = np.array([start_of(species, at) for at in range(len(species))], float)
     ended = np.array([np.inf if each.died is None else each.died for each in species])
     present = (born <= last) & (ended >= first)
     near = (history.steps >= first) & (history.steps <= last)
@@ -105,7 +113,8 @@ def lay_out_tree(
     for at in sorted(order):
         row, parent = rows[at], species[at].parent
         start, stop = max(born[at], first), min(ended[at], last)
-        own = np.array([start, *steps[(steps > start) & (steps < stop)], stop])
+        inner = np.union1d(steps, species[at].born)
+        own = np.array([start, *inner[(inner > start) & (inner < stop)], stop])
         forks = parent in rows and bool(born[at] >= first)
         if parent is not None and parent in rows:  # it moves out from its parent to its place
             source = rows[parent]

@@ -21,6 +21,7 @@ class Ecosystem(HasTraits[P, S]):
     head_count: str  # the metric that counts the living
     fates: Sequence[Cause]  # one for each of the world's `causes`
     region = ""  # the column of `population` that names each creature's place, such as "island"
+    guilds: Sequence[str] = ()  # the metrics that count ways of life, such as "hunters"
 
     @abstractmethod
     def year(self, params: P) -> int:

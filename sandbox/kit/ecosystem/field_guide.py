@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..capabilities import HasSpecies
 from ..edits import Edit
+from ..report import Beginning
 from ..world import P, S
 
 
@@ -91,7 +92,8 @@ class SpeciesCard(NamedTuple):
     # What it does and its parent hardly does, as in "flees strangers". None if that is unknown.
     gained: Sequence[str] | None
     lost: Sequence[str] | None  # and the other way round
-    origins: Sequence[str] = ()  # a sentence on where each feature of its way of life began
+    # For each feature of its way of life: a sentence on where it began, and that birth.
+    origins: Sequence[tuple[str, Beginning]] = ()
     end: str = ""  # a sentence on why it died out
 
 

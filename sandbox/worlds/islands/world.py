@@ -91,6 +91,7 @@ class Islands(
     head_count = "creatures"
     fates = FATES
     region = "island"
+    guilds = ("grazers", "browsers", "scavengers", "hunters", "swimmers", "fliers")
     census_every = 500
     controls = GENES
     starting_points = (*_ON_FOOT, "Swimmer", "Sea hunter", "Browser", "Flier")

@@ -3,14 +3,15 @@
 import pytest
 
 from sandbox.kit.edits import Release
-from sandbox.worlds.islands.observe.sentences import courtship_of, sentence_of
+from sandbox.worlds.islands.observe.sentences import courtship_of, sentence_of, words_for
 from sandbox.worlds.islands.species.sketch import Sketch
 
 from .support import world
 
 
-def sketch(*lines):
-    return Sketch(0, 20, "\n".join((*lines, "always -> rest")), (), (1, 0, 0), (), (), 0, 0)
+def words(*lines):
+    genome = "\n".join((*lines, "always -> rest"))
+    return words_for(Sketch(0, 20, genome, (), (1, 0, 0), (), (), 0, 0), (9, 9))
 
 
 @pytest.mark.parametrize(
@@ -31,11 +32,11 @@ def sketch(*lines):
     ],
 )
 def test_courtship_is_described(lines, has_sexes, has_choice, expected):
-    assert courtship_of(sketch(*lines), has_sexes, has_choice) == expected
+    assert courtship_of(words(*lines), has_sexes, has_choice) == expected
 
 
 def test_an_ornament_takes_no_other_adjective_s_place():
-    assert sentence_of(sketch("ornament: 100", "fur: 80"), (9, 9)) == "A shaggy grazer."
+    assert sentence_of(words("ornament: 100", "fur: 80")) == "A shaggy grazer."
 
 
 @pytest.mark.parametrize(("genetics", "sex"), [("diploid", ""), ("two sexes", "male")])

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from sandbox.kit.ecosystem.field_guide import GeneChange
 from sandbox.kit.edits import Remove
 from sandbox.worlds.islands.genetics.genome import FORM
-from sandbox.worlds.islands.observe.sentences import sentence_of
+from sandbox.worlds.islands.observe.sentences import sentence_of, words_for
 from sandbox.worlds.islands.species.sketch import Sketch
 from sandbox.worlds.islands.species.tree import SpeciesTree
 from tests.support.runs import digest, play, reopened
@@ -106,4 +106,4 @@ def test_an_extinct_species_with_no_sketch_still_has_a_card():
 def test_sentences(genes, meals, habits, expected):
     genome, islands = f"{genes}\nalways -> rest", (("Kalo", 10_000),)
     sketch = Sketch(0, 2, genome, tuple(habits.items()), meals, islands, (4, 15), 2, 50)
-    assert sentence_of(sketch, (10, 10)) == expected
+    assert sentence_of(words_for(sketch, (10, 10))) == expected

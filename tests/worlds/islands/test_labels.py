@@ -12,7 +12,6 @@ from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.editing.edits import Put
 from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.foods import DIETS
-from sandbox.worlds.islands.observe.events import firsts
 from sandbox.worlds.islands.observe.sentences import range_of
 from sandbox.worlds.islands.species.sketch import Sketch
 from tests.support.runs import play
@@ -130,7 +129,8 @@ def test_an_island_is_settled_by_its_commonest_species():
     timeline = world()
     put(timeline, f"marker: ffff; {REST}", 100, 100)
     timeline.edit(Put(((200, 200),) * 15, (REST,)))
-    [event] = firsts(timeline.simulation.state, timeline.simulation.params).values()
+    events = play(timeline, timeline.simulation.params.survey_every).events
+    [event] = [each for each in events if each.kind == "island settled"]
     assert event.text.startswith(ask(timeline, "species_summaries")[1].name)
 
 

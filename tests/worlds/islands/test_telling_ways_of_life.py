@@ -18,7 +18,7 @@ from sandbox.worlds.islands.editing.edits import SetMap
 from sandbox.worlds.islands.model.habitats import AT_SEA, IN_AIR, ON_LAND, ON_SHORE, THE_SEA
 from sandbox.worlds.islands.model.names import genus
 from sandbox.worlds.islands.model.words import ANCESTOR
-from sandbox.worlds.islands.observe.sentences import range_of, sentence_of
+from sandbox.worlds.islands.observe.sentences import range_of, sentence_of, words_for
 from sandbox.worlds.islands.species.sketch import Sketch
 from sandbox.worlds.islands.world import WORLD
 from tests.support.runs import play
@@ -170,7 +170,7 @@ def test_the_food_web_has_seaweed_and_leaves(zoo):
 )
 def test_sentences(habitat, meals, places, sentence, where):
     sketch = Sketch(0, 2, "always -> rest", (), meals, (*places.items(),), (4, 15), 2, 20, habitat)
-    assert sentence_of(sketch, (10, 10)) == sentence
+    assert sentence_of(words_for(sketch, (10, 10))) == sentence
     assert range_of(sketch).startswith(where)
 
 

@@ -1,4 +1,4 @@
-"""The Story page: the few events that matter. Click one to go to its time and place."""
+"""The Story page: the events that matter. Click one to go to it, and to see its evidence."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +20,7 @@ from ...session.live_query import LiveQuery
 from ...view.scene import WorldScene
 from ..context import PanelContext
 from ..widgets import command_button, hint, line, narrow, on_return, sentence, table
+from .evidence import EvidencePane
 from .pause_rules import PauseRulesDialog
 from .timeline import TimelineSlider
 
@@ -52,8 +53,11 @@ class Story(QWidget):
         self._pages.addWidget(hint(EMPTY))
         self._pages.addWidget(self.rows)
         buttons = command_button(self.until), command_button(self.onward), self._rules
-        side = holding(column(self.kind, *buttons, STRETCH, margin=4, spacing=3))
-        self.setLayout(row(self._pages, side, spacing=2))
+        self._side = side = holding(column(self.kind, *buttons, STRETCH, margin=4, spacing=3))
+        self.evidence = EvidencePane()
+        self.setLayout(layout := row(self._pages, self.evidence, side, spacing=2))
+        for at in range(2):
+            layout.setStretch(at, 1)
         side.setFixedWidth(max(side.sizeHint().width(), 190))
 
         # The timeline shows its marks whichever page is open.
@@ -68,6 +72,8 @@ class Story(QWidget):
         self.kind.activated.connect(self._list)
         self.rows.itemClicked.connect(self._go_to_item)
         on_return(self.rows, lambda: self._go_to_item(self.rows.currentItem()))
+        self.evidence.closed.connect(lambda: self._explain(None))
+        self.evidence.beginning_chosen.connect(context.go_to_beginning)
         if slider:
             slider.mark_chosen.connect(self.go)
         for each in () if slider else buttons:
@@ -83,13 +89,8 @@ class Story(QWidget):
         self._live_query.again()
 
     def go(self, event: Event) -> None:
-        def arrived(_: None) -> None:
-            if event.individual:
-                self._context.show_individual(event.individual)
-            self._context.look_at(event.at)
-            self._session.show_status(event.text)
-
-        self._session.seek(event.step, arrived)
+        self._explain(event if event.evidence or event.began else None)
+        self._context.go_to(event.step, event.individual, event.at, event.text)
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
         world = self._session.world
@@ -103,6 +104,10 @@ class Story(QWidget):
             then(Figure(title, sheet(title, rows), partial(story_table, told)))
 
         self._session.ask(self._read, draw)
+
+    def _explain(self, event: Event | None) -> None:
+        self.evidence.show_event(event)
+        self._side.setVisible(bool(self._slider) or event is None)  # a compared page is narrow
 
     def _make_actions(self) -> None:
         self.until = action(
@@ -126,7 +131,7 @@ class Story(QWidget):
         )
 
     def _run_until(self) -> None:
-        if ahead := [each.event for each in self._entries if each.ahead and each.major]:
+        if ahead := [each.event for each in self._entries if each.ahead and each.is_important]:
             self.go(ahead[0])
             return
         self._waiting = True
@@ -148,23 +153,29 @@ class Story(QWidget):
 
     def _show(self, entries: list[StoryEntry]) -> None:
         self._entries = entries
+        if self.evidence.shown and self.evidence.shown not in (each.event for each in entries):
+            self._explain(None)
         if self._slider:
             self._slider.show_marks([each.event for each in entries if each.major])
         self._list()
 
     def _is_listed(self, entry: StoryEntry) -> bool:
         kind = self.kind.currentData()
-        return entry.major if kind == MAJOR else kind in (ALL, entry.event.kind)
+        return entry.is_important if kind == MAJOR else kind in (ALL, entry.event.kind)
 
     def _list(self) -> None:
         old, self.listed = self.listed, [each for each in self._entries if self._is_listed(each)]
         self._pages.setCurrentIndex(1 if self.listed else 0)
+        bar = self.rows.verticalScrollBar()
+        is_at_end = bar.value() == bar.maximum() and not self.evidence.shown
         for at in range(len(old) - 1, len(self.listed) - 1, -1):
             self.rows.takeTopLevelItem(at)
         self.rows.addTopLevelItems([line("", "", right=(STEP,)) for _ in self.listed[len(old) :]])
         for at, entry in enumerate(self.listed):
             if old[at : at + 1] != [entry] and (item := self.rows.topLevelItem(at)):
                 self._fill(item, entry)
+        if is_at_end and len(self.listed) > len(old):
+            self.rows.scrollToBottom()
 
     def _fill(self, item: QTreeWidgetItem, entry: StoryEntry) -> None:
         colours, font, event = theme.current(), self.font(), entry.event
@@ -174,7 +185,7 @@ class Story(QWidget):
         item.setText(TEXT, event.text)
         item.setFont(TEXT, font)
         item.setForeground(STEP, QColor(colours.muted))
-        faint = entry.ahead or not entry.major
+        faint = entry.ahead or not entry.is_important
         item.setForeground(TEXT, QColor(colours.muted if faint else colours.text))
         item.setToolTip(TEXT, tip(f"Still to come: {event.text}" if entry.ahead else event.text))
 

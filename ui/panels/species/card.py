@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,10 @@ from sandbox.kit.ecosystem.field_guide import (
     SpeciesCard,
     SpeciesSummary,
 )
+from sandbox.kit.report import Beginning
 from sandbox.kit.traits import HasTraits, Trait
 from sandbox.util.text import percent
+from sandbox.util.wording import listed
 
 from ...common import theme
 from ...common.widgets import STRETCH, column, flat_button, holding, label, literal, row, show_text
@@ -49,12 +52,15 @@ class CardData(NamedTuple):
         if species.merged_into is not None:
             numbers += f" into {self.species[species.merged_into].name}"
         differences = [f"{_title(each, self.traits)} {_against(each)}" for each in card.genes]
-        rules = [
-            f"{verb} “{rule.replace('->', '→')}”"
-            for verb, used, most in (("Uses", card.gained, 3), ("Has little use for", card.lost, 1))
-            for rule in list(used or ())[:most]
+        habits = [
+            f"{lead} {listed(own[:most])}."
+            for lead, own, most in (("It", card.gained, 3), ("Only its parent", card.lost, 2))
+            if own
         ]
-        same_rules = "It uses much the same rules." * (card.gained is not None)
+        same_habits = "It behaves in much the same way." * (card.gained is not None)
+        split = f"Split from it {when}."
+        if species.parted is not None and species.parted < species.born:
+            split = f"Apart from it since {step} {species.parted:,}, and named {when}."
         parent = "" if species.parent is None else self.species[species.parent].name
         as_of = f" As on {step} {card.as_of:,}." if card.range and card.as_of != self.step else ""
         dead = sum(part.amount for part in card.deaths)
@@ -63,10 +69,12 @@ class CardData(NamedTuple):
             "Name": species.name,
             "Description": species.sentence,
             "Numbers": numbers,
+            "End": card.end,
             "Parent": parent,
-            "Origin": f"Split from it {when}." if parent else origin,
+            "Origin": split if parent else origin,
+            "Beginnings": "\n".join(text for text, _ in card.origins),
             "Genes": "\n".join(differences) or (parent and "Its body is much the same."),
-            "Rules": "\n".join(rules) or (parent and same_rules),
+            "Habits": "\n".join(habits) or (parent and same_habits),
             "Range": card.range + as_of,
             "Diet": f"By energy: {_shares(card.meals)}" if card.meals else "No meal is on record.",
             "Hunts": self._names(self.prey),
@@ -129,6 +137,7 @@ def _shares(parts: Sequence[Part]) -> str:
 
 class Card(QWidget):
     parent_chosen = Signal()
+    beginning_chosen = Signal(Beginning)
 
     def __init__(self, portraits: Portraits, for_file: bool = False) -> None:
         super().__init__()
@@ -159,15 +168,24 @@ class Card(QWidget):
                 label("Unlike its parent", "heading"),
                 self._genes,
                 self._text("Genes"),
-                self._text("Rules"),
+                self._text("Habits"),
                 spacing=2,
             )
         )
+        self.beginnings = label(wrap=True)
+        self.beginnings.setTextFormat(Qt.TextFormat.RichText)
+        self.beginnings.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.beginnings.setToolTip("The first of its line to show that feature. Click to go there.")
+        self.beginnings.linkActivated.connect(
+            lambda at: self.beginning_chosen.emit(self._origins[int(at)][1])
+        )
+        self._origins: Sequence[tuple[str, Beginning]] = ()
         where = column(label("Range", "heading"), self._text("Range"), STRETCH, spacing=2)
         self.setLayout(
             column(
                 row(self._portrait, top, spacing=8),
-                column(self._descent, self._text("Origin", "muted"), spacing=0),
+                self._text("End"),
+                column(self._descent, self._text("Origin", "muted"), self.beginnings, spacing=2),
                 self._differences,
                 row(where, self._map),
                 self._section("Diet", self._meals, "Diet", "Hunts"),
@@ -193,6 +211,9 @@ class Card(QWidget):
         self._genes.paint_with(partial(self._paint_genes, data))
         for name, text in self.texts.items():
             show_text(text, facts[name])
+        self._origins = data.card.origins
+        lines = (self._linked(at, text) for at, (text, _) in enumerate(self._origins))
+        show_text(self.beginnings, "<br>".join(lines))
         self._portrait.setPixmap(self._portraits.picture(species, PORTRAIT) or QPixmap())
         for part in (self._descent, self._differences):
             part.setVisible(species.parent is not None)
@@ -204,6 +225,9 @@ class Card(QWidget):
         for bar, parts in ((self._meals, data.card.meals), (self._deaths, data.card.deaths)):
             bar.setVisible(bool(parts))
             bar.paint_with(partial(_paint_parts, parts))
+
+    def _linked(self, at: int, text: str) -> str:
+        return escape(text) + f" <a href='{at}'>Go&nbsp;there</a>" * (not self._for_file)
 
     def _text(self, fact: str, role: str = "") -> QLabel:
         made = self.texts[fact] = label("", role, wrap=True)

@@ -91,6 +91,7 @@ class FieldGuide(QWidget):
         on_return(self.rows, lambda: self._choose(self.rows.currentIndex()))
         self.back.clicked.connect(lambda: self._session.selection.select_group(None))
         self.card.parent_chosen.connect(self._choose_parent)
+        self.card.beginning_chosen.connect(context.go_to_beginning)
         self._session.selection.group_changed.connect(self._live_query.again)
         self._session.opened.connect(lambda: self._show(_GuideData([], None)))
 

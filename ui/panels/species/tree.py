@@ -19,7 +19,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.descent.newick import labels_for
-from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, ancestry, lay_out_tree
+from sandbox.analysis.descent.tree_layout import (
+    Branch,
+    TreeLayout,
+    ancestry,
+    lay_out_tree,
+    start_of,
+)
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.ecosystem.field_guide import SpeciesSummary
@@ -120,6 +126,7 @@ class TreeChart(Chart):
             "diet": np.array([each.diet for each in species], object),
             "description": np.array([each.sentence for each in species], object),
             "label": np.array(labels_for(each.name for each in species), object),
+            "parted": np.array([each.parted for each in species], float),
         }
 
     def describe(self, at: QPointF) -> str:
@@ -128,8 +135,10 @@ class TreeChart(Chart):
         if (number := self._fork_at(at)) is not None:
             child = self.data.species[number]
             parent = self.data.species[child.parent or 0]
-            when = f"{self.data.step_name} {child.born:,}"
-            return f"{child.name} split from {parent.name} on {when}.\nClick to rewind to it."
+            step, start = self.data.step_name, start_of(self.data.species, number)
+            named = f", and was named on {step} {child.born:,}" * (start < child.born)
+            split = f"{child.name} split from {parent.name} on {step} {start:,}{named}"
+            return f"{split}.\nClick to rewind to the split."
         if (number := self._branch_at(at)) is not None:
             return self.describe_species(number)
         more = f" {self.tree.left_out:,} minor species are left out." if self.tree.left_out else ""
@@ -160,6 +169,9 @@ class TreeChart(Chart):
                 painter.setPen(pen_of(fill))  # so that a rare species shows; a wider pen is slow
                 painter.setBrush(fill)
                 painter.drawPolygon(to_pixels.map(shape))
+            for line, fill in unnamed:
+                painter.setPen(pen_of(fill, 1, Qt.PenStyle.DashLine))
+                painter.drawPolyline(to_pixels.map(line))
             painter.setBrush(QColor(colours.surface))
             for place, opacity in forks:
                 ink = theme.tinted(colours.text, colours.surface, 0.8 * opacity)
@@ -168,13 +180,13 @@ class TreeChart(Chart):
 
         # A parent covers the start of its child, and the lit cover the dimmed.
         branches = sorted(self.tree.branches, key=lambda b: (self.opacity(b.species), -b.species))
-        shapes = [
-            (
-                polygon_of(b.steps, b.middle - b.thickness / 2, b.middle + b.thickness / 2),
-                colour(b.species),
-            )
-            for b in branches
-        ]
+        shapes, unnamed = [], []
+        for b in branches:
+            named = min(int(b.steps.searchsorted(species[b.species].born)), len(b.steps) - 1)
+            edges = (b.middle[named:] + side * b.thickness[named:] / 2 for side in (-1, 1))
+            shapes.append((polygon_of(b.steps[named:], *edges), colour(b.species)))
+            points = map(QPointF, b.steps[: named + 1], b.middle[: named + 1])
+            unnamed.append((QPolygonF(list(points)), colour(b.species)))
         forks = [
             (QPointF(b.steps[0], b.middle[0]), self.opacity(b.species)) for b in branches if b.forks
         ]
@@ -231,6 +243,9 @@ class TreeChart(Chart):
         )
         ink = pen_of(colours.text)
         entries = [LegendEntry(title, ink, symbol=sign) for title, sign, drawn in marks if drawn]
+        if any(b.steps[0] < species[b.species].born for b in forks):
+            dashed = pen_of(colours.text, 1, Qt.PenStyle.DashLine)
+            entries.insert(1, LegendEntry("Apart, not yet named", dashed))
         self.legend.show_entries(entries, "A branch is as thick as its species is numerous")
 
     def legend_clicked(self, title: str) -> None:
@@ -403,12 +418,12 @@ class TreePage(TreeChart):
         self._session.selection.toggle_group(Species(self.data.species[number].name))
 
     def _rewind(self, number: int) -> None:
-        """Rewind to a species' origin and select it, by the name that it had at the time."""
+        """Rewind to a split, and select the species, or its parent if it is not yet named."""
         assert self.data
-        session = self._session
+        session, parent = self._session, self.data.species[number].parent or 0
 
         def select(species: list[SpeciesSummary]) -> None:
-            if number < len(species):
-                session.selection.select_group(Species(species[number].name))
+            for at in [each for each in (number, parent) if each < len(species)][:1]:
+                session.selection.select_group(Species(species[at].name))
 
-        session.seek(self.data.species[number].born, lambda _: session.ask(summaries, select))
+        session.seek(start_of(self.data.species, number), lambda _: session.ask(summaries, select))

@@ -8,7 +8,7 @@ from sandbox.kit.ecosystem.conditions import ConditionLine
 from sandbox.kit.edits import Edit, Id, Place
 
 from ..land.rows import Lines
-from ..model.upheavals import MAX_UPHEAVALS, Size, Upheaval
+from ..model.upheavals import MAX_UPHEAVALS, WINTER, Size, Upheaval
 from ..species.tree import MAX_NAME, Number
 
 MAX_AT_ONCE = 1_000_000
@@ -123,6 +123,10 @@ class Meteor(Edit, frozen=True, tag="meteor"):
 
     at: Place
     size: Size = 1
+
+    @property
+    def duration(self) -> int:
+        return WINTER
 
 
 class Volcano(Edit, frozen=True, tag="volcano"):

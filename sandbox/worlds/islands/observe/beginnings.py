@@ -35,12 +35,16 @@ def origin_in_words(inheritance: Inheritance) -> str:
     return f"{_SUBJECTS[inheritance.feature]} back to {source} on turn {origin.step:,}{among}"
 
 
+def beginning_of(inheritance: Inheritance) -> Beginning:
+    return Beginning(inheritance.origin.step, inheritance.origin.id, inheritance.origin.at)
+
+
 def traced(event: Event, inherited: Sequence[Inheritance]) -> Event:
     """Add to an event the latest of these origins, which completed a way of life."""
     if not inherited:
         return event
     decisive = max(inherited, key=lambda each: each.origin.id)
-    origin, rows = decisive.origin, []
+    rows = []
     for each in inherited:
         rows.append((f"First with its {each.feature}", "", f"turn {each.origin.step:,}"))
         rows.append(("Members that have it from that one", "", f"{each.heirs} of {each.members}"))
@@ -48,5 +52,5 @@ def traced(event: Event, inherited: Sequence[Inheritance]) -> Event:
         event,
         text=f"{event.text}. {origin_in_words(decisive)}",
         evidence=(*event.evidence, *rows),
-        began=Beginning(origin.step, origin.id, origin.at),
+        began=beginning_of(decisive),
     )

@@ -37,7 +37,7 @@ from ..species.ways_of_life import NO_DIET, WayOfLife
 from ..state import recent
 from ..state.notes import Words
 from ..state.state import IslandsState
-from .beginnings import origin_in_words
+from .beginnings import beginning_of, origin_in_words
 from .habits import doers_among, habits_beyond
 from .sentences import courtship_of, diet_in, level_of, range_of, sentence_of, words_for
 
@@ -186,7 +186,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         _changed_genes(parent, sketch, params.has_sexes),
         habits_beyond(habits, sketch, parent) if are_habits_known else None,
         habits_beyond(parents, parent, sketch) if are_habits_known else None,
-        [f"{origin_in_words(each)}." for each in biography.inherited],
+        [(f"{origin_in_words(it)}.", beginning_of(it)) for it in biography.inherited],
         biography.end and f"It{biography.end}.",
     )
 
