@@ -85,16 +85,16 @@ def run():
 
 def test_a_cull_is_told_at_once_with_its_crash_and_again_after_a_year(run):
     ids = run.population["id"]
-    run.remove(ids[10:])
+    run.remove(ids[60:])
     [act], [crash] = (story(run, kind).itertuples() for kind in ("edit", "crash"))
-    assert act.text.endswith(f": {len(ids) - 10} of {len(ids)} got removed by hand")
+    assert act.text.endswith(f": {len(ids) - 60} of {len(ids)} got removed by hand")
     assert act.important and (crash.step, crash.cause) == (600, "removed")
     run.advance(200)
     members = run.metrics["creatures"]
     run.advance(333)
     [aftermath] = story(run, "aftermath").itertuples()
     assert aftermath.step == 800 and aftermath.text.startswith("A year after “Remove ")
-    assert aftermath.text.endswith(f"”: {members} alive, against {len(ids)} before")
+    assert f"”: {members} alive, against {len(ids)} before" in aftermath.text
     assert f"{run.species['name'][0]}: {len(ids)} → {members}" in aftermath.evidence
 
 

@@ -50,7 +50,7 @@ def test_a_maze_has_no_route_only_if_its_first_edits_open_none(tmp_path, cell, w
 
 def test_a_record_in_houses_is_not_announced_if_the_group_changes_the_rules():
     town = Release("\n".join((["RHHHHHHH", "RRRRRRRR", "RHHHHHHH"] * 3)[:8]))
-    assert "A new record" in told(open_source("houses", 1), town)[0]
+    assert "A new record" in told(open_source("houses", 1), town)[1]
     timeline = open_source("houses", 1)
     texts = told(timeline, town, SetParams({"entry_x": 7, "entry_y": 3, "diagonals": True}))
     assert "record" not in " ".join(texts)
@@ -58,7 +58,7 @@ def test_a_record_in_houses_is_not_announced_if_the_group_changes_the_rules():
 
 def test_an_irreducible_board_is_not_announced_if_the_group_starts_again():
     board = Release("353444\n463364\nSLLSLL")
-    assert "irreducibly" in told(open_source("ice", 1, {"ball": 15}), board)[0]
+    assert "irreducibly" in told(open_source("ice", 1, {"ball": 15}), board)[1]
     assert "irreducibly" not in " ".join(told(open_source("ice", 1, {"ball": 15}), board, Reset()))
 
 
@@ -67,7 +67,7 @@ def test_a_flight_is_not_announced_if_the_group_puts_a_body_in_its_way():
     list(evolved.play(5))
     simulation = evolved.simulation
     genome = simulation.world.champion(simulation.state, simulation.params).genome
-    assert "An Orbiter" in told(open_source("orbiters", 1), Release(genome))[0]
+    assert "An Orbiter" in told(open_source("orbiters", 1), Release(genome))[1]
     x, y = map(float, genome.split()[:2])
     texts = told(open_source("orbiters", 1), Release(genome), AddBody((x, y), 20))
     assert "An Orbiter" not in " ".join(texts)

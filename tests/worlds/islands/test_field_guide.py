@@ -9,6 +9,7 @@ from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.observe.sentences import sentence_of, words_for
 from sandbox.worlds.islands.species.sketch import Sketch
 from sandbox.worlds.islands.species.tree import SpeciesTree
+from sandbox.worlds.islands.state.notes import Notes
 from tests.support.runs import digest, play, reopened
 
 from .support import creature, put, world
@@ -42,8 +43,7 @@ def test_a_card_says_how_a_species_differs_from_its_parent():
     assert (child.parent, child.born, child.members, parent.members) == (0, 30, 4, 6)
     assert FORM.read(child.genome).values[-1] == 0xFFFF
     assert card(timeline, 1).genes == [GeneChange("size", 100, 150, 300)]
-    assert card(timeline, 1).gained == {"always -> turn left": 1}
-    assert card(timeline, 1).lost == {"always -> rest": 1}
+    assert card(timeline, 1).gained == card(timeline, 1).lost == []  # turning is no habit
     assert card(timeline, 1).places.tolist() == [[1.5, 1.5]] * 4
     assert child.sentence.startswith("A large creature of the ") and "north" in child.sentence
     assert "flees" not in child.sentence  # it has the rule, which never fires
@@ -75,6 +75,7 @@ def test_an_extinct_species_with_no_sketch_still_has_a_card():
     timeline.edit(Remove((hunter,)))
     state = timeline.simulation.state
     state.species = SpeciesTree(replace(each, sketch=None) for each in state.species)
+    state.notes = Notes()
     state.species.close_ended(state.species_counts())
     assert summaries(timeline)[0].sentence == "A large creature."
     assert card(timeline, 0).range == ""

@@ -126,23 +126,20 @@ def test_a_grazer_that_also_bites_did_not_starve_of_its_bite():
 
 
 def test_an_island_is_settled_by_its_commonest_species():
-    timeline = world()
+    timeline = world(survey_every=10)
     put(timeline, f"marker: ffff; {REST}", 100, 100)
     timeline.edit(Put(((200, 200),) * 15, (REST,)))
-    events = play(timeline, timeline.simulation.params.survey_every).events
+    events = play(timeline, 10).events
     [event] = [each for each in events if each.kind == "island settled"]
     assert event.text.startswith(ask(timeline, "species_summaries")[1].name)
 
 
-def test_an_extinction_says_which_deaths_it_counts():
+def test_an_extinction_is_not_blamed_on_the_removal_of_one_in_hundreds():
     timeline = world(lifespan=5)
     put(timeline, REST, 100, 100)
     timeline.edit(Put(((200, 200),) * 300, (REST,)), Remove((1,)))
-    [text] = [event.text for event in play(timeline, 9).events if event.kind == "extinction"]
-    assert text.endswith(
-        "Of the 301 members that it lost since turn 0, "
-        ">99% died of old age and <1% got removed by hand"
-    )
+    [end] = [event for event in play(timeline, 9).events if event.kind == "extinction"]
+    assert end.cause == "unclear" and ("Members", "301", "0") in end.evidence
 
 
 def test_a_shared_list_of_rules_is_not_called_one_genotype():

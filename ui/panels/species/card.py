@@ -57,7 +57,7 @@ class CardData(NamedTuple):
             for lead, own, most in (("It", card.gained, 3), ("Only its parent", card.lost, 2))
             if own
         ]
-        same_habits = "It behaves in much the same way." * (card.gained is not None)
+        same_habits = "No habit sets it apart." * (card.gained is not None)
         split = f"Split from it {when}."
         if species.parted is not None and species.parted < species.born:
             split = f"Apart from it since {step} {species.parted:,}, and named {when}."

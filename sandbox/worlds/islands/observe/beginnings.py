@@ -13,12 +13,12 @@ from ..species.ways_of_life import WayOfLife
 
 _BY_FOOD = {"prey": (BITING, GUT), "carrion": (GUT,), "canopy": ("neck",)}
 _BY_HABITAT = {ON_SHORE: ("fins",), AT_SEA: ("fins",), IN_AIR: ("wings",)}
-_SUBJECTS = {
-    GUT: "Its gut for meat goes",
-    BITING: "Its bite goes",
-    "fins": "Its fins go",
-    "neck": "Its long neck goes",
-    "wings": "Its wings go",
+_NOUNS = {
+    GUT: "gut for meat",
+    BITING: "bite",
+    "neck": "long neck",
+    "fins": "fins",
+    "wings": "wings",
 }
 
 
@@ -31,8 +31,10 @@ def origin_in_words(inheritance: Inheritance) -> str:
     """Word an origin, as in "Its fins go back to a birth on turn 9,120"."""
     origin, share = inheritance.origin, inheritance.heirs / max(inheritance.members, 1)
     source = "a birth" if origin.born else "a creature that was added"
-    among = f", in {percent(share)} of its members" * (share <= 0.5)
-    return f"{_SUBJECTS[inheritance.feature]} back to {source} on turn {origin.step:,}{among}"
+    noun = _NOUNS[inheritance.feature]
+    subject = f"Its {noun}" if share > 0.5 else f"The {noun} of {percent(share)} of its members"
+    verb = "go" if noun.endswith("s") else "goes"
+    return f"{subject} {verb} back to {source} on turn {origin.step:,}"
 
 
 def beginning_of(inheritance: Inheritance) -> Beginning:
@@ -46,8 +48,10 @@ def traced(event: Event, inherited: Sequence[Inheritance]) -> Event:
     decisive = max(inherited, key=lambda each: each.origin.id)
     rows = []
     for each in inherited:
-        rows.append((f"First with its {each.feature}", "", f"turn {each.origin.step:,}"))
-        rows.append(("Members that have it from that one", "", f"{each.heirs} of {each.members}"))
+        first = f"First with its {_NOUNS[each.feature]}: creature {each.origin.id}"
+        rows.append((first, "", f"turn {each.origin.step:,}"))
+        heirs = f"{each.heirs:,} of {each.members:,}"
+        rows.append(("Members that have it from that one", "", heirs))
     return replace(
         event,
         text=f"{event.text}. {origin_in_words(decisive)}",

@@ -22,6 +22,8 @@ from ..state.state import IslandsState
 from .endings import Case
 from .visits import visit
 
+GROWN = 1.25  # times its greatest recent count
+
 Members = dict[int, NDArray[np.intp]]
 
 
@@ -66,8 +68,11 @@ def after_edit(
     """Take note of an edit's newcomers, and explain its extinctions."""
     state.notes.origins.inherit(born)
     if len(born):
-        members = members_of(state.creatures)
-        visit(state, params, {at: it for at, it in members.items() if at not in state.notes.visits})
+        # A species that newcomers have founded, or made much larger, starts from this count.
+        most = {at: max(it.members for it in each) for at, each in state.notes.visits.items()}
+        joined, members = set(born["species"].tolist()), members_of(state.creatures)
+        grown = {at for at in joined & members.keys() if len(members[at]) > GROWN * most.get(at, 0)}
+        visit(state, params, {at: members[at] for at in sorted(grown)})
     return [_ending(state, params, each, dead, is_edit=True) for each in events]
 
 
