@@ -102,11 +102,11 @@ def test_a_click_on_a_fork_rewinds_to_the_split(panels, tmp_path):
     assert session.selection.group == Species(parent.name) and page.opacity(0) > page.opacity(1)
 
     fork = page.tree.branches[1]
+    told = page.describe(QPointF(fork.steps[0], fork.middle[0]))
+    assert "on turn 10, and was named on turn 30." in told
     click_at(page, page.view.box.mapViewToScene(QPointF(fork.steps[0], fork.middle[0])))
-    until(lambda: session.selection.group == Species(hunter.name) and page.span == (0, 30))
-    assert session.frame.step == 30
-    session.seek(29)
     until(lambda: len(page.tree.branches) == 1)
+    assert session.frame.step == fork.steps[0] == hunter.parted == 10  # the first survey
 
 
 def test_the_food_web_points_from_the_prey_to_the_hunter(panels, tmp_path):

@@ -43,7 +43,7 @@ def test_a_card_says_how_a_species_differs_from_its_parent():
     assert (child.parent, child.born, child.members, parent.members) == (0, 30, 4, 6)
     assert FORM.read(child.genome).values[-1] == 0xFFFF
     assert card(timeline, 1).genes == [GeneChange("size", 100, 150, 300)]
-    assert card(timeline, 1).gained == card(timeline, 1).lost == []  # turning is no habit
+    assert (card(timeline, 1).gained, card(timeline, 1).lost) == ([], ["often rests"])
     assert card(timeline, 1).places.tolist() == [[1.5, 1.5]] * 4
     assert child.sentence.startswith("A large creature of the ") and "north" in child.sentence
     assert "flees" not in child.sentence  # it has the rule, which never fires
