@@ -111,7 +111,9 @@ def test_fleeing_turns_aside_at_the_shore_to_either_side():
     ],
 )
 def test_an_action_needs_the_right_target_at_the_right_distance(action, distance, works):
-    timeline = haploid_world(sight_range=80, camouflage=0, reach=20, mate_range=50)
+    timeline = haploid_world(
+        sight_range=80, camouflage=0, reach=20, mate_range=50, last_resort=False
+    )
     put_carcass(timeline, X - distance, Y)
     put(timeline, STILL, X + distance, Y, energy=4000)
     assert fires(timeline, put(timeline, f"always -> {action}", X, Y, energy=4000)) == works
@@ -185,7 +187,7 @@ def test_a_mate_pays_its_share_of_a_young_by_size():
 
 
 def test_a_haploids_mate_must_be_in_sight():
-    timeline = haploid_world(sight_range=30, mate_range=60, camouflage=0)
+    timeline = haploid_world(sight_range=30, mate_range=60, camouflage=0, last_resort=False)
     put(timeline, STILL, X + 31, Y, energy=4000)
     assert not fires(timeline, put(timeline, "always -> mate", X, Y, energy=4000))
 

@@ -195,8 +195,8 @@ def test_the_metrics_agree_with_the_table_of_the_living(genetics):
     }.items():
         alleles = "".join(table[locus])
         assert metrics[f"{locus}_frequency"] == pytest.approx(alleles.count(letter) / len(alleles))
-    for gene in WORLD.traits:
-        assert metrics[f"sd_{gene.name}"] == pytest.approx(table[gene.name].std(ddof=0), abs=1e-6)
+    for name in {gene.name for gene in WORLD.traits} - {"herding"}:  # which is switched off
+        assert metrics[f"sd_{name}"] == pytest.approx(table[name].std(ddof=0), abs=1e-6)
     copies = WORLD.alleles_at_sites([WORLD.genome.parse(each) for each in table["genome"]])
     dna = copies[..., [site.kind == "dna" for site in WORLD.sites]]
     assert metrics["heterozygosity"] == pytest.approx((dna[:, 0] != dna[:, 1]).mean())
@@ -219,7 +219,7 @@ def test_a_saved_world_goes_on_as_the_unbroken_one_does(genetics, tmp_path):
 
 @pytest.mark.parametrize(("mate_range", "births"), [(56, 0), (70, 1)])
 def test_the_mating_range_sets_how_far_a_diploid_looks(mate_range, births):
-    timeline = world(mate_range=mate_range)
+    timeline = world(mate_range=mate_range, last_resort=False)
     put(timeline, "always -> mate", 100, 160, **RICH)
     put(timeline, "always -> rest", 240, 160, **RICH)
     assert len(living(play(timeline, 1))) == 2 + births

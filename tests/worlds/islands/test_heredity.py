@@ -18,8 +18,9 @@ RULES = (
     "always -> split",
     "see bigger near -> flee bigger",
     "not hungry -> turn left",
-    "feel plants -> eat plants",
+    "feel food -> eat food",
 )
+FOODS, GROUNDS = ["meat", "food"], ["shore", "water", "land"]  # mutation never writes `plants`
 BIRTHS = 2000
 UNCHANGING = {"gene_mutation": 0, "marker_mutation": 0, "rule_mutation": 0, "long_steps": 0}
 
@@ -128,21 +129,20 @@ def test_rules_are_deleted_more_often_than_added():
 def test_a_change_of_target_keeps_the_sense_and_the_verb():
     changed = [each for each in mutant_rules() if change_to(each) == "alter the target of both"]
     new = {rule for each in changed for rule in each} - set(RULES)
-    targets = ["plants", "meat", "food", "shore", "friend", "stranger", "creature", "smaller"]
+    targets = [*FOODS, *GROUNDS, "friend", "stranger", "creature", "smaller"]
     fleeing = {f"see {each} near -> flee {each}" for each in targets}
-    assert new == fleeing | {"feel meat -> eat meat", "feel food -> eat food"}
+    assert new == fleeing | {"feel meat -> eat meat"}
 
 
 def test_mutation_can_reach_every_word_and_makes_no_action_that_could_never_work():
     new = {rule for rules in mutant_rules() for rule in rules} - set(RULES)
     conditions, actions = map(set, zip(*(rule.split(" -> ") for rule in new), strict=True))
-    foods = ["plants", "meat", "food"]
     creatures = ["friend", "stranger", "creature", "smaller", "bigger"]
-    targets = [*foods, "shore", *creatures]
+    targets = [*FOODS, *GROUNDS, *creatures]
     assert actions == {
-        *("rest", "turn left", "turn right", "crawl", "move", "run", "mate", "split"),
+        *("rest", "turn left", "turn right", "crawl", "move", "run", "fly", "mate", "split"),
         *(f"{verb} {target}" for verb in ("chase", "flee") for target in targets),
-        *(f"eat {target}" for target in foods),
+        *(f"eat {target}" for target in FOODS),
         *(f"bite {target}" for target in creatures),
     }
     senses = "always never not sometimes feel see ahead left right near hungry full pain hot cold"

@@ -93,7 +93,7 @@ def test_a_coat_that_matches_the_ground_is_seen_only_from_near(coat, seen):
 def test_nobody_is_seen_bitten_or_courted_across_sea_or_cliff(barrier):
     rows = [row.replace("~", barrier) for row in STRAIT]
     for rule in ("see creature -> rest", "always -> bite creature", "always -> mate"):
-        timeline = world(rows, reach=60, mate_range=60, camouflage=0)
+        timeline = world(rows, reach=60, mate_range=60, camouflage=0, last_resort=False)
         one = put(timeline, rule, 126, 100, energy=4000)
         put(timeline, "always -> rest", 162, 100, energy=4000)
         assert fires(timeline, one) == (barrier == "."), rule
@@ -139,7 +139,7 @@ def test_parents_pay_for_their_young(verb, paid):
     ],
 )
 def test_two_breed_only_under_the_genetic_distance(other, births):
-    timeline = world(breeding_distance=10, fur_weight=20)
+    timeline = world(breeding_distance=10, fur_weight=20, last_resort=False)
     put(timeline, "always -> mate", 100, 100, energy=4000)
     put(timeline, f"{other}; always -> rest", 110, 100, energy=4000)
     assert play(timeline, 1).simulation.values()["births"] == births

@@ -108,11 +108,13 @@ def test_the_tables_have_the_promised_columns_and_follow_a_new_name(genetics):
     run = sandbox.start("islands", 1, width=960, height=640, genetics=genetics)
     run._timeline.edit(Rename(0, "=Finch"))
     genes = ["size", "speed", "sight", "carnivory", "fur", "jaw", "coat", "armour"]
-    meals = ["ate_plants", "ate_carrion", "ate_prey"]
+    meals = ["ate_plants", "ate_carrion", "ate_prey", "ate_seaweed", "ate_leaves"]
     living = ["id", "parent", "mate", "species", "island", "x", "y", "age", "energy"]
     loci = ["morph", "spots", "blood", "tail", "eyes"]
-    paired = ["ornament", "preference", "sex", *loci, "heterozygosity"] * (genetics != "haploid")
-    assert list(run.population) == [*living, *genes, *paired, *meals, "genome"]
+    is_diploid = genetics != "haploid"
+    later = ["ornament", "preference"] * is_diploid + ["fins", "neck", "wings"]
+    paired = ["sex", *loci, "heterozygosity"] * is_diploid
+    assert list(run.population) == [*living, *genes, *later, *paired, *meals, "genome"]
     assert {"name", "parent", "born", "died", "count", *genes} <= set(run.species)
     assert set(run.population["species"]) == {"=Finch"}
     assert run.species["count"].tolist() == [run.params["founders"]]

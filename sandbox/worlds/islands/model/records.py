@@ -271,7 +271,10 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
         for gene, is_in_use in zip(GENES, genes, strict=True)
     ]
     actions = [
-        code for code in USEFUL_ACTIONS if verbs[code >> TERM_SHIFT] and targets[code & TARGET_BITS]
+        code
+        for code in USEFUL_ACTIONS
+        if verbs[code >> TERM_SHIFT]
+        and (targets[code & TARGET_BITS] or not VERBS[code >> TERM_SHIFT].has_target)
     ]
     drawn = {
         "senses": np.flatnonzero(senses).tolist(),
