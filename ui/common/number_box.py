@@ -9,8 +9,8 @@ import math
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QToolTip, QWidget
 
 from sandbox import SandboxError
@@ -137,6 +137,16 @@ class NumberBox(QAbstractSpinBox):
         if self._parameter.kind is int:
             step = step if abs(value) >= 1000 else 1
         self.setValue(round(value + steps * step, 12))
+
+    def event(self, event: QEvent) -> bool:
+        """Leave Undo and Redo to the window, unless a number is being typed."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            is_typing = self.lineEdit().isUndoAvailable() or self.lineEdit().isRedoAvailable()
+            if (event.matches(keys.Undo) or event.matches(keys.Redo)) and not is_typing:
+                event.ignore()
+                return False
+        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the form

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -114,3 +114,9 @@ class Chart(QWidget):
         if self.zoomed:
             self.zoomed = False
             self.draw()
+
+
+def has_crossed(event: QResizeEvent, height: int) -> bool:
+    """Whether a widget may have passed that height. One that was hidden has no old size."""
+    old, new = event.oldSize(), event.size()
+    return not old.isValid() or (old.height() < height) != (new.height() < height)

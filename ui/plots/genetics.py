@@ -14,7 +14,7 @@ from sandbox.records.loci import GENOTYPES
 from ..common import theme
 from ..common.genotype_colours import genotype_colours
 from ..common.widgets import STRETCH, column, label
-from .chart import Chart, Table
+from .chart import Chart, Table, has_crossed
 from .items import pen_of
 from .legend import LegendEntry
 from .traits import DASHED, TALL
@@ -90,8 +90,9 @@ class LocusChart(Chart):
         view, steps = self.view, self.survey.steps
         is_tall = self.for_file or self.height() >= TALL
         view.begin(self.step_name.capitalize() * is_tall, self.y_title)
-        self.corner_title.setText("" if is_tall else self.step_name.capitalize())
-        span = max(self.survey.last - steps[0], 10)
+        self.corner_title.setText("" if is_tall or self.partner else self.step_name.capitalize())
+        last = steps[-1] if self.partner else self.survey.last  # the other may go further
+        span = max(last - steps[0], 10)
         view.set_ranges((steps[0] - span / 150, steps[0] + span + span / 100), (-0.04, 1.04))
         view.y_axis.setTickSpacing(levels=[(0.25 if is_tall else 0.5, 0)])
         shown = [each for each in self.series if (each.key or each.title) not in self.legend.hidden]
@@ -113,7 +114,7 @@ class LocusChart(Chart):
         self.legend.show_entries(list(entries.values()), self._note)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (event.oldSize().height() < TALL) != (event.size().height() < TALL):
+        if has_crossed(event, TALL):
             self.draw()
 
     def _prepare(self, survey: GeneticSurvey, locus: Locus, at: int) -> None:

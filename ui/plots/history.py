@@ -66,6 +66,17 @@ class ChartData:
     name: str = RUN_NAME  # tells its rows from the other's in a table
     is_compared: bool = False  # the two are futures at one step, A and B
 
+    @property
+    def rates_like(self) -> MetricRows | None:
+        """B's rates cover the same steps as A's, even if B has finished sooner."""
+        return self.rows if self.is_compared else None
+
+    def compared_with(self, other: OtherRun, name: str) -> "ChartData":
+        """Make this run A, under that name, and the other B."""
+        ours = curves.on_shared_steps(self.rows, other.rows)
+        theirs = OtherRun(other.name, curves.on_shared_steps(other.rows, self.rows))
+        return replace(self, rows=ours, other=theirs, name=name, is_compared=True)
+
 
 def plots_of(world: AnyWorld, origin: Origin, tracked: Sequence[str]) -> list[Plot]:
     """The scenario's plots, the world's, and one of the tracked groups if there are any."""
@@ -137,7 +148,11 @@ class HistoryChart(Chart):
         self.chart_data = chart_data
         values = {curve: curves.values_of(curve, chart_data.rows) for curve in self.plot.curves}
         others = chart_data.other.rows if chart_data.other and chart_data.is_compared else None
-        self._theirs = {curve: curves.values_of(curve, others) for curve in values if others}
+        self._theirs = {
+            curve: curves.values_of(curve, others, chart_data.rates_like)
+            for curve in values
+            if others
+        }
         self._values = {
             curve: each
             for curve, each in values.items()
@@ -152,7 +167,8 @@ class HistoryChart(Chart):
     def table(self) -> Table:
         data = self.chart_data
         plot = replace(self.plot, curves=tuple(self._values) or self.plot.curves)
-        table = curves.table_of(plot, [(data.name, data.rows), *filter(None, [data.other])])
+        runs = [(data.name, data.rows), *filter(None, [data.other])]
+        table = curves.table_of(plot, runs, data.rates_like)
         rows = len(table["step"])
         return table | {title: np.full(rows, level) for title, level in data.guides.items()}
 
@@ -230,7 +246,8 @@ class HistoryChart(Chart):
             first, last = self.view.viewRange()[0]
             return first, last
         data, first = self.chart_data, int(self.chart_data.rows.steps[0])
-        last = max(data.last, data.other.rows.steps[-1] if data.other else 0)
+        last = data.rows.steps[-1] if self.partner else data.last  # the other may go further
+        last = max(last, data.other.rows.steps[-1] if data.other else 0)
         return first, max(last, first + (1 if self.for_file else MIN_SPAN))
 
     def _sample(
@@ -239,7 +256,8 @@ class HistoryChart(Chart):
         """The rows to draw, and each curve's height at them. A file gets every row."""
         kept = np.arange(len(rows)) if self.for_file else curves.sample(rows.steps, first, last)
         means = smoothed(rows.under(self.plot.metrics).where(kept))
-        return means, {curve: curves.line_of(curve, rows, kept) for curve in self.plot.curves}
+        like = self.chart_data.rates_like
+        return means, {curve: curves.line_of(curve, rows, kept, like) for curve in self.plot.curves}
 
     def _metric(self, name: str) -> Metric:
         return self._metrics.get(name) or Metric(name, name, "")

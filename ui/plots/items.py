@@ -9,7 +9,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTransform
+
+LABEL_GAP = 4  # px between two labels of an x axis
 
 Ticks = list[tuple[float | None, list[float]]]
 
@@ -37,6 +39,18 @@ class Axis(pg.AxisItem):
         if self.logMode:
             return [format_tick(10**value) for value in values]
         return [format_tick(round(value / spacing) * spacing) for value in values]
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        """Space the ticks of a narrow chart's x axis widely enough for their labels."""
+        levels: list[tuple[float, float]] = super().tickSpacing(low, high, size)
+        if self.orientation != "bottom" or not (levels and size > 0 and low < high):
+            return levels
+        gap, metrics = levels[0][0], QFontMetrics(self.style["tickFont"] or self.font())
+        widest = max(map(metrics.horizontalAdvance, self.tickStrings([low, high], 1, gap)))
+        if gap >= (least := (widest + LABEL_GAP) * (high - low) / size):
+            return levels
+        gaps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
+        return [(float(gaps[gaps >= least][0]), 0)]
 
     def logTickValues(self, low: float, high: float, size: float, linear: Ticks) -> Ticks:
         if high - low < 1:

@@ -11,6 +11,7 @@ from ..common import theme
 from ..common.widgets import tip
 
 SWATCH, GAP = 18, 12
+MOST_SPARE = 36  # px that an entry keeps from a longer value, so that rows hold still
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Legend(QWidget):
         self._for_file = for_file
         self._places: list[QRectF] = []
         self._note_place = QRectF()
-        self._widths: dict[str, float] = {}  # the most that each has needed, so rows hold still
+        self._widths: dict[str, float] = {}  # by title
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Legend")
@@ -63,7 +64,8 @@ class Legend(QWidget):
 
         for entry in entries:
             needed = SWATCH + 4 + metrics.horizontalAdvance(f"{entry.title} {entry.value}")
-            self._widths[entry.title] = max(before.get(entry.title, 0), needed)
+            spare = before.get(entry.title, 0) - needed
+            self._widths[entry.title] = needed + (spare if 0 < spare <= MOST_SPARE else 0)
         self._places = [next_place(self._widths[entry.title]) for entry in entries]
         self._note_place = next_place(metrics.horizontalAdvance(note)) if note else QRectF()
         self.setFixedHeight(round(y + height) if entries else 0)

@@ -22,7 +22,7 @@ Style = Qt.PenStyle
 
 
 def side_pen(side: int, colour: str | QColor, width: float, dashed: bool = False) -> QPen:
-    """The pen for a line of one future. Those of B are faint and dotted."""
+    """The pen for a line of one future. Those of B are dotted."""
     if side == A:
         return pen_of(colour, width, Style.DashLine if dashed else Style.SolidLine)
     faint = theme.faded(colour, FAINT * QColor(colour).alphaF())

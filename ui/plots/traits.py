@@ -16,7 +16,7 @@ from sandbox.records.groups import GeneRange, Mask, Species
 
 from ..common import theme
 from ..view.polygons import polygon
-from .chart import Chart, Table
+from .chart import Chart, Table, has_crossed
 from .items import PlotDrawing, pen_of
 from .legend import LegendEntry, format_number
 
@@ -64,7 +64,7 @@ class TraitChart(Chart):
         raise NotImplementedError
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (event.oldSize().height() < TALL) != (event.size().height() < TALL):
+        if has_crossed(event, TALL):
             self.draw()
 
     def _x_title(self, title: str) -> str:
@@ -269,7 +269,8 @@ class TraitHistory(TraitChart):
         first = steps[0] if len(steps) else 0
         lines = [each.mean for each in (self.everyone, *self.species.values())]
         heights = range_of([group.low, group.high, *lines])
-        view.set_ranges((first, max(survey.last, first + 10)), heights)
+        last = steps.max(initial=0) if self.partner else survey.last  # the other may go further
+        view.set_ranges((first, max(last, first + 10)), heights)
         band, bold = theme.faded(view.colours.accent, 0.16), pen_of(view.colours.text, 2.4)
         view.add_areas([(steps, group.low, group.high, band)])
         means = group.mean[group.individuals > 0]

@@ -16,25 +16,26 @@ RATE_WINDOWS = 40  # a rate is taken over this share of the history
 MOST_POINTS = 600
 
 
-def values_of(curve: Curve, rows: MetricRows) -> Values:
+def values_of(curve: Curve, rows: MetricRows, like: MetricRows | None = None) -> Values:
+    """A curve's value at each row. A rate covers as many rows as one of `like` would."""
     values = metric_values(rows, curve.metric)
     if curve.per is None:
         return values * curve.scale
     per = metric_values(rows, curve.per)
-    earlier = _rate_starts(rows)
+    earlier = _rate_starts(rows, like)
     growth = per - per[earlier]
     rates = np.full(len(rows), np.nan)
     return np.divide(values - values[earlier], growth, rates, where=growth > 0) * curve.scale
 
 
-def _rate_starts(rows: MetricRows) -> NDArray[np.intp]:
+def _rate_starts(rows: MetricRows, like: MetricRows | None) -> NDArray[np.intp]:
     """For each row, the earlier one from which a rate is measured."""
-    return np.maximum(0, np.arange(len(rows)) - max(1, len(rows) // RATE_WINDOWS))
+    return np.maximum(0, np.arange(len(rows)) - max(1, len(like or rows) // RATE_WINDOWS))
 
 
-def rates_from(rows: MetricRows) -> NDArray[np.int64]:
+def rates_from(rows: MetricRows, like: MetricRows | None = None) -> NDArray[np.int64]:
     """The first step that the rate at each row covers."""
-    return np.minimum(rows.steps[_rate_starts(rows)] + 1, rows.steps)
+    return np.minimum(rows.steps[_rate_starts(rows, like)] + 1, rows.steps)
 
 
 def means_from(rows: MetricRows) -> NDArray[np.int64]:
@@ -55,11 +56,24 @@ def edges_of(plot: Plot, rows: MetricRows) -> list[tuple[str, Values]]:
     return [(f"{name}_low", np.maximum(middle - spread, 0)), (f"{name}_high", middle + spread)]
 
 
-def line_of(curve: Curve, rows: MetricRows, kept: NDArray[np.intp] | slice = slice(None)) -> Values:
+def line_of(
+    curve: Curve,
+    rows: MetricRows,
+    kept: NDArray[np.intp] | slice = slice(None),
+    like: MetricRows | None = None,
+) -> Values:
     """The heights of a curve at the kept rows. A rate already covers every step."""
     if curve.per is not None:
-        return values_of(curve, rows)[kept]
+        return values_of(curve, rows, like)[kept]
     return values_of(curve, smoothed(rows.under([curve.metric]).where(kept)))
+
+
+def on_shared_steps(rows: MetricRows, other: MetricRows) -> MetricRows:
+    """Drop the rows that the other history has thinned away, so that a shared past is one line."""
+    steps, theirs = rows.steps, other.steps
+    kept = np.isin(steps, theirs) | (steps < theirs[0]) | (steps > theirs[-1])
+    kept[[0, -1]] = True
+    return rows.where(kept)
 
 
 def sample(steps: NDArray[np.int64], first: float, last: float) -> NDArray[np.intp]:
@@ -70,29 +84,31 @@ def sample(steps: NDArray[np.int64], first: float, last: float) -> NDArray[np.in
     return np.unique(np.r_[start, np.arange(-(-start // every) * every, stop, every), stop - 1])
 
 
-def table_of(plot: Plot, runs: Sequence[tuple[str, MetricRows]]) -> dict[str, NDArray[Any]]:
+def table_of(
+    plot: Plot, runs: Sequence[tuple[str, MetricRows]], like: MetricRows | None = None
+) -> dict[str, NDArray[Any]]:
     """The numbers that a plot draws of some named runs, one run under another.
 
     A value that covers several steps ends at `step`, and begins at `mean_from` or `rate_from`.
     """
-    tables = [_numbers_of(plot, rows) for _, rows in runs]
+    tables = [_numbers_of(plot, rows, like) for _, rows in runs]
     table = {name: np.concatenate([each[name] for each in tables]) for name in tables[0]}
     notes: dict[str, NDArray[Any]] = {}
     firsts = np.concatenate([means_from(rows) for _, rows in runs])
     if not all(curve.per for curve in plot.curves) and (firsts < table["step"]).any():
         notes["mean_from"] = firsts
     if any(curve.per for curve in plot.curves):
-        notes["rate_from"] = np.concatenate([rates_from(rows) for _, rows in runs])
+        notes["rate_from"] = np.concatenate([rates_from(rows, like) for _, rows in runs])
     if len(runs) > 1:
         notes["run"] = np.repeat([name for name, _ in runs], [len(rows) for _, rows in runs])
     # A tracked group can have any name.
     return table | {f"{name}_" if name in table else name: notes[name] for name in notes}
 
 
-def _numbers_of(plot: Plot, rows: MetricRows) -> dict[str, Values]:
+def _numbers_of(plot: Plot, rows: MetricRows, like: MetricRows | None) -> dict[str, Values]:
     means = smoothed(rows)
     table = {name: metric_values(means, name) for name in ("step", plot.against)}
-    table |= {_column_name(curve): line_of(curve, rows) for curve in plot.curves}
+    table |= {_column_name(curve): line_of(curve, rows, like=like) for curve in plot.curves}
     return table | dict(edges_of(plot, means))
 
 

@@ -6,16 +6,21 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
 import sandbox
 from sandbox.catalog import LISTINGS
 from sandbox.kit.edits import SetParams, Track
+from sandbox.kit.metrics import Curve, Plot
 from sandbox.lab.executors import ThreadExecutor
 from sandbox.records.groups import GeneRange
+from sandbox.records.history import MetricRows
+from sandbox.ui.common.number_box import NumberBox
 from sandbox.ui.panels.comparing import luck as luck_module
 from sandbox.ui.panels.comparing.comparing import ONE_FUTURE
 from sandbox.ui.plots.figure import save_figure
+from sandbox.ui.plots.history import ChartData, HistoryChart, OtherRun
 from sandbox.ui.session import beside
 from sandbox.ui.shell import documents
 from sandbox.ui.view.scene import COLOUR_BY
@@ -251,3 +256,40 @@ def test_the_what_if_curves_of_a_released_save_are_drawn_and_saved_again(
     until(lambda: chart.chart_data.other)
     assert chart.chart_data.other.rows.columns()["grazers"].tolist() == kept["grazers"]
     assert chart.legend.entries[-1].title == "Faint: kept from before"
+
+
+def test_undo_takes_back_a_fork_while_its_number_box_has_the_focus(window, show):
+    session = show("islands", **samples_of("islands").PARAMS)
+    run_to(session, 6)
+    session.seek(2)
+    asked(session)
+    window.folding.reveal(window.parameters)
+    window.activateWindow()
+    box = next(each for each in window.parameters.findChildren(NumberBox) if each.isVisible())
+    box.setFocus()
+    until(box.hasFocus)
+    box.selectAll()
+    QTest.keyClicks(box, "5")
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    asked(session)
+    assert len(session.frame.futures) == 2
+    QTest.keySequence(box, QKeySequence.StandardKey.Undo)
+    asked(session)
+    assert [each.name for each in session.frame.futures] == [FIRST]
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [((4_000, 4), (4_000, 16)), ((4_000, 4), (1_500, 1))])
+def test_a_shared_past_is_one_line_however_each_history_is_thinned(qapp, ours, theirs):
+    def history(last, every):
+        steps = np.arange(0, last + 1, every)
+        return MetricRows(("births",), steps, (steps + 90 * np.sin(steps / 100))[:, None])
+
+    chart = HistoryChart(
+        Plot("Births", "Births", (Curve("births", "red", per="step"),)), (), "turn"
+    )
+    chart.show_data(
+        ChartData(history(*ours), 0).compared_with(OtherRun("B", history(*theirs)), "A")
+    )
+    shared = pd.DataFrame(chart.table()).query("0 < step <= 1_500")
+    one, other = (rows.drop(columns="run").to_numpy() for _, rows in shared.groupby("run"))
+    assert len(one) > 90 and np.array_equal(one, other)

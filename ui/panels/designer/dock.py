@@ -169,7 +169,9 @@ class Designer(QWidget):
         text, has_controls = self.text_page, isinstance(self._world, HasDesigner)
         tabbed = has_controls and self.width() < WIDE
         home = self._columns if has_controls else self._controls
-        self.pages.setVisible(has_controls)
+        # The pages must never show above the text, or the window would grow to hold both.
+        if not has_controls:
+            self.pages.hide()
         text.reference.setVisible(not tabbed)
         if tabbed and self.pages.indexOf(text) < 0:
             self.pages.addTab(text, "Text")
@@ -179,6 +181,7 @@ class Designer(QWidget):
                 layout.removeWidget(text)
             home.insertWidget(1, text, 1)
             text.show()
+        self.pages.setVisible(has_controls)
 
     def _make_actions(self) -> None:
         def command(text: str, short: str, do: Take, help: str, icon: str = "") -> QAction:

@@ -58,7 +58,7 @@ class FuturesMenu(QMenu):
         futures, frame = self._session.futures, self._session.frame
         menu = QMenu(self.parentWidget())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("&Go to Its End", lambda: futures.switch(name))
+        menu.addAction(f"&Go to the End of “{literal(name)}”", lambda: futures.switch(name))
         menu.addAction("&Rename…", lambda: self.ask_for_name(name))
         menu.addAction("&Delete", lambda: futures.delete(name)).setEnabled(len(frame.futures) > 1)
         menu.popup(at)

@@ -1,8 +1,10 @@
 """The My creatures page: how each released or tracked group is doing, and what it dies of."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import cycle
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.groups.summary import GroupSummary, shares, summaries
@@ -16,7 +18,9 @@ from ...common.widgets import button, clear, column, label, row, tip
 from ...plots.figure import WIDTH, Figure, on_white
 from ...plots.history import ChartData, HistoryChart, history_figure
 from ...session.live_query import LiveQuery
+from ...session.window_state import Saved
 from ..context import PanelContext
+from ..plots.group_chooser import NARROW
 from ..widgets import line, on_return, table
 
 PAGE = "My creatures"
@@ -37,6 +41,7 @@ class MyCreatures(QWidget):
         self._context, self._session = context, context.session
         self.groups: list[GroupSummary] = []
         self.charts: list[HistoryChart] = []
+        self._all_charts: Charts = []
         self.rows = table(PAGE, "Group", "Alive", "Share", "How they are doing", stretch=FATE)
         self.rows.setToolTip(tip(ABOUT))
         self.drift = label(role="muted", wrap=True)
@@ -63,6 +68,13 @@ class MyCreatures(QWidget):
         item = self.rows.currentItem()
         return self.groups[self.rows.indexOfTopLevelItem(item)] if item else None
 
+    def saved(self) -> list[Saved]:
+        """What the page of a compared future copies from this one."""
+        return [Saved("my_creatures", str, self._chosen, self._choose)]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._describe()
+
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
         session = self._session
 
@@ -76,7 +88,9 @@ class MyCreatures(QWidget):
 
     def _show(self, answer: tuple[list[GroupSummary], Charts]) -> None:
         groups, charts = answer
-        if [chart.plot for chart in self.charts] != [plot for plot, _ in charts]:
+        is_new = [plot for plot, _ in self._all_charts] != [plot for plot, _ in charts]
+        self._all_charts = charts
+        if is_new:
             self.rows.clear()
             self.groups = groups
             self.rows.addTopLevelItems(
@@ -84,11 +98,6 @@ class MyCreatures(QWidget):
             )
             if latest := self.rows.topLevelItem(len(groups) - 1):
                 self.rows.setCurrentItem(latest)
-            clear(self._chart_place)
-            step_name = self._session.world.step_name
-            self.charts = [HistoryChart(plot, (), step_name) for plot, _ in charts]
-            for chart in self.charts:
-                self._chart_place.addWidget(chart)
         self.groups = groups
         for at, group in enumerate(groups):
             if item := self.rows.topLevelItem(at):
@@ -96,9 +105,34 @@ class MyCreatures(QWidget):
                 item.setText(SHARE, percent(group.share))
                 item.setText(FATE, group.fate)
                 item.setToolTip(FATE, tip(f"{group.fate}\n{group.reason}".strip()))
+        self._describe()
+
+    def _draw_charts(self) -> None:
+        """Draw every group, or on a narrow page only the chosen one."""
+        charts = self._all_charts
+        if self.width() < NARROW:
+            charts = [
+                (replace(plot, curves=(curve,)), data)
+                for plot, data in charts
+                for curve in plot.curves
+                if curve.metric == self._chosen()
+            ]
+        if [chart.plot for chart in self.charts] != [plot for plot, _ in charts]:
+            clear(self._chart_place)
+            step_name = self._session.world.step_name
+            self.charts = [HistoryChart(plot, (), step_name) for plot, _ in charts]
+            for chart in self.charts:
+                self._chart_place.addWidget(chart)
         for chart, (_, data) in zip(self.charts, charts, strict=True):
             chart.show_data(data)
-        self._describe()
+
+    def _chosen(self) -> str | None:
+        return self.group.group.title if self.group else None
+
+    def _choose(self, title: str) -> None:
+        for at, each in enumerate(self.groups):
+            if each.group.title == title and (item := self.rows.topLevelItem(at)):
+                self.rows.setCurrentItem(item)
 
     def _describe(self) -> None:
         group, text = self.group, "" if self.groups else NO_GROUPS
@@ -107,7 +141,9 @@ class MyCreatures(QWidget):
         if group and group.typical and group.design:
             changes = group.changes[:MAX_CHANGES] + ("…",) * (len(group.changes) > MAX_CHANGES)
             text = f"A typical one, against your design: {', '.join(changes) or 'no change'}"
+        self.compare.setVisible(self.width() >= NARROW)
         self.drift.setText((group and group.reason) or text)
+        self._draw_charts()
 
     def _light(self) -> None:
         if group := self.group:

@@ -115,11 +115,11 @@ class GeneticsPage(QWidget):
         self._show(self.survey)
 
     def show_row(self, chosen: int) -> None:
-        """Show one row of charts, or both if there is room."""
+        """Show one row of charts, or both if there is room. A narrow page offers only the other."""
         self._row, has_room = chosen, self.height() >= BOTH_ROWS_HEIGHT
         for at, (charts, button) in enumerate(zip(self._rows, self.row_buttons, strict=True)):
             charts.setVisible(has_room or at == chosen)
-            button.setVisible(not has_room)
+            button.setVisible(not has_room and (at != chosen or self.width() >= NARROW))
             button.setChecked(at == chosen)
         self.against.setHidden(self._rows[1].isHidden())
 
@@ -179,7 +179,8 @@ class GeneticsPage(QWidget):
         self.chooser.show_group(found.group, found.halves, found.living.columns)
         one, other = (short(each.title) for each in found.pair)
         first = "" if found.group else f": {one}"  # a selected group's button already names it
-        self.against.setText(f"FST{first} against {other} ▾")
+        groups = f"{first} against {other}" if self.width() >= NARROW else ""
+        self.against.setText(f"FST{groups} ▾")
         self.note.setText(_note(found, locus))
         self.note.setVisible(bool(self.note.text()))
         for chart in self.charts:

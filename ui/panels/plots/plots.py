@@ -300,7 +300,7 @@ class Plots(QWidget):
         data = ChartData(timeline.history, timeline.end.step, timeline.events)
         if other := self._session.beside.cursor(timeline):
             compared = OtherRun(other.future.name, other.history)
-            return replace(data, other=compared, name=timeline.future.name, is_compared=True)
+            return data.compared_with(compared, timeline.future.name)
         if control := control_curves(timeline):
             return replace(data, other=OtherRun(*control))
         if kept := self._kept:
