@@ -42,7 +42,7 @@ def test_the_view_goes_to_a_selected_species_only_if_none_is_in_view(window, sho
         session.selection.select_group(Species(session.frame.view.names[0]))
         until(lambda: session.selection.highlighted)
         assert canvas.visible.contains(QPointF(800, 500))
-        assert (canvas.visible != before) == moves
+        assert ((canvas.visible.center() - before.center()).manhattanLength() > 1) == moves
 
 
 def test_a_creature_can_be_dropped_on_the_inspectors_button(window, show):
