@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import sqrt
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -19,6 +20,7 @@ AFTERMATH = "aftermath"
 MOST_SPECIES, MOST_TRAITS = 30, 3  # rows of the evidence
 CLEAR_SHIFT = 0.05  # of a trait's range, for its mean to be worth a row
 LEAST_GUILD = 15  # members; a smaller guild does well or badly by chance
+LEAST_SPECIES, APART = 3, 2.4  # on each side, and standard errors of a rank sum, to compare them
 GRAVE, GRAVE_WEIGHT = 0.2, 0.85  # an act matters much if it changes the count by this share
 
 K = TypeVar("K")
@@ -30,31 +32,36 @@ class Survey(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     step: Count
     members: list[tuple[Count, Count]]  # the number of each living species, and its count
-    means: dict[str, Mean]  # of the traits
+    means: dict[str, list[Mean]]  # of each trait, in each of those species
     guilds: dict[str, Count]  # the head counts of the ways of life
 
     @classmethod
     def of(cls, world: Ecosystem[Any, Any], state: Any, params: Any) -> "Survey":
         assert isinstance(world, World)
         columns = world.population(state, params).columns
-        counts = Counter(columns["species"].tolist())
-        names = world.species_colours(state, params)
-        traits = [each.name for each in world.traits if counts and each.name in columns]
-        means = {name: float(columns[name].mean()) for name in traits}
+        living, which = np.unique(columns["species"], return_inverse=True)
+        numbers = {name: at for at, name in enumerate(world.species_colours(state, params))}
+        counts = np.bincount(which)
+        traits = [each.name for each in world.traits if len(which) and each.name in columns]
+        means = {name: np.bincount(which, columns[name]) / counts for name in traits}
         values = zip(world.metrics, world.measure(state, params).tolist(), strict=True)
         guilds = {
             it.name: int(count) for it, count in values if it.name in world.guilds and count > 0
         }
         return cls(
             state.step,
-            [(number, counts[name]) for number, name in enumerate(names) if name in counts],
-            {name: round(mean, 3) for name, mean in means.items() if np.isfinite(mean)},
+            [(numbers[name], int(n)) for name, n in zip(living.tolist(), counts, strict=True)],
+            {name: it.round(3).tolist() for name, it in means.items() if np.isfinite(it).all()},
             guilds,
         )
 
     @property
     def total(self) -> int:
         return sum(count for _, count in self.members)
+
+    def mean(self, trait: str) -> float:
+        pairs = zip(self.means[trait], self.members, strict=False)
+        return sum(mean * count for mean, (_, count) in pairs) / max(self.total, 1)
 
 
 class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -66,7 +73,7 @@ class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     by_hand: bool
     lowest: Count  # the least head count since
     later_acts: Count = 0
-    ended: Count = 0  # species that have died out since
+    ended: list[str] = []  # the species that have died out since
     newcomers: set[Id] | None = None  # the living among those that it added and their descendants
 
     def follow(self, report: Report, lowest: int) -> None:
@@ -99,14 +106,16 @@ class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
         if self.newcomers is not None:
             facts.append(f"the newcomers and their descendants number {len(self.newcomers):,}")
         if self.ended:
-            facts.append(f"{self.ended:,} species died out")
+            facts.append(f"{len(self.ended):,} species died out")
         text = f"{when} after “{self.text}”{more}: {'; '.join(facts)}"
         guilds = _by_success(Counter(before.guilds), Counter(now.guilds))
+        names = list(world.species_colours(state, params))
+        text += _survivors(world, before, now, [name in self.ended for name in names])
         rows = [
             (world.step_name.capitalize(), f"{before.step:,}", f"{now.step:,}"),
             *((name.capitalize(), f"{old:,}", f"{new:,}") for name, old, new in guilds),
             *_shifted_traits(world, before, now),
-            *_species_rows(list(world.species_colours(state, params)), before, now),
+            *_species_rows(names, before, now),
         ]
         change = before.total - self.lowest if has_halved else abs(now.total - before.total)
         weight = weight_of(change, before.total, self.by_hand)
@@ -122,13 +131,13 @@ def toll_of(world: Ecosystem[Any, Any], reports: Sequence[Report], before: int) 
         f"{count:,} of {before:,} {world.fates[code].fate}" for code, count in deaths.most_common()
     ]
     if ended := extinctions_in(reports):
-        facts.append(f"{ended:,} species died out")
+        facts.append(f"{len(ended):,} species died out")
     return listed(facts)
 
 
-def extinctions_in(reports: Sequence[Report]) -> int:
+def extinctions_in(reports: Sequence[Report]) -> list[str]:
     events = (event for report in reports for event in report.events)
-    return sum(bool(each.species) and each.cause not in ("", MERGED) for each in events)
+    return [each.species for each in events if each.species and each.cause not in ("", MERGED)]
 
 
 def weight_of(change: int, before: int, is_wanted: bool) -> float | None:
@@ -140,13 +149,13 @@ def _shifted_traits(
     world: Ecosystem[Any, Any], before: Survey, now: Survey
 ) -> Iterator[tuple[str, str, str]]:
     shifts = {
-        trait: abs(now.means[trait.name] - before.means[trait.name]) / (trait.high - trait.low)
+        trait: abs(now.mean(trait.name) - before.mean(trait.name)) / (trait.high - trait.low)
         for trait in world.traits
         if trait.name in before.means and trait.name in now.means
     }
     for trait in sorted(shifts, key=shifts.__getitem__, reverse=True)[:MOST_TRAITS]:
         if shifts[trait] >= CLEAR_SHIFT:
-            old, new = before.means[trait.name], now.means[trait.name]
+            old, new = before.mean(trait.name), now.mean(trait.name)
             yield f"Mean {trait.title.lower()}", f"{old:,.0f}", f"{new:,.0f}"
 
 
@@ -163,6 +172,32 @@ def _fortunes(guilds: list[tuple[str, int, int]]) -> str:
         return ""
     best, worst = (f"({old:,} → {new:,})" for _, old, new in (common[0], common[-1]))
     return f". {common[0][0].capitalize()} did best {best}, and {common[-1][0]} worst {worst}"
+
+
+def _survivors(world: Ecosystem[Any, Any], before: Survey, now: Survey, ended: list[bool]) -> str:
+    """Say what, before the act, best told the species that would last from those that would not."""
+    living = dict(now.members)
+    lasted = [at for at, (number, _) in enumerate(before.members) if number in living]
+    gone = [at for at, (it, _) in enumerate(before.members) if it < len(ended) and ended[it]]
+    if min(len(lasted), len(gone)) < LEAST_SPECIES:
+        return ""
+    measures = {"numbers": np.array([count for _, count in before.members], float)}
+    for trait in world.traits:
+        if len(means := before.means.get(trait.name, [])) == len(before.members):
+            measures[trait.title.lower()] = np.array(means)
+    error = sqrt(len(lasted) * len(gone) * (len(lasted) + len(gone) + 1) / 3)
+    gaps = {
+        name: abs(np.sign(np.subtract.outer(values[lasted], values[gone]).round()).sum()) / error
+        for name, values in measures.items()
+    }
+    name = max(gaps, key=gaps.__getitem__)
+    if gaps[name] < APART:
+        return ". No one trait set the surviving species apart"
+    kept, lost = (f"{measures[name][each].mean():,.0f}" for each in (lasted, gone))
+    return (
+        f". Beforehand, the surviving species stood out in {name}: {kept} on average, "
+        f"against {lost} in those that died out"
+    )
 
 
 def _species_rows(names: list[str], before: Survey, now: Survey) -> Iterator[tuple[str, str, str]]:

@@ -28,9 +28,8 @@ from sandbox.worlds.islands.species.ways_of_life import WayOfLife
 
 from .islands import ask
 from .mature import mature_world
-from .ways_of_life import advance
 
-EARLIER, LATER = 8_000, 6_000  # turns that are watched before the act, and after it
+LATER = 6_000  # turns that are watched after the act
 PLANTED = {
     "flood": causes.DROWNED,
     "cold": causes.COLD,
@@ -128,7 +127,6 @@ def futures_of(seed, folder):
     if not (path := folder / f"causes-{seed}.json").exists():
         start = Timeline.begin(mature_world(seed)).simulation
         with using_threads(1):
-            advance(start, EARLIER)
             found = {act: extinctions(start, act) for act in (UNTOUCHED, RESEEDED, *PLANTED)}
         folder.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(found), encoding="utf-8")

@@ -118,7 +118,9 @@ class PanelContext(QObject):
         if began.step < self.session.frame.first:
             self.show_error("That was before this run's past begins, so it cannot be visited.")
         else:
-            self.go_to(began.step, began.individual, began.at, "It began with this one.")
+            self.session.selection.select_group(None)
+            status = "It began with this one. Lineage shows what changed."
+            self.go_to(began.step, began.individual, began.at, status)
 
     def look_at(self, place: Place | None) -> None:
         if place and self.scene and self.scene.is_field:

@@ -5,7 +5,7 @@ evidence supports, and `verdict` chooses among them, or says that the evidence d
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -66,11 +66,14 @@ class Suspect(NamedTuple):
 
 
 class Decline:
-    """The last years of a species, which run from when it last thrived to its end."""
+    """The last years of a species, which run from when it last thrived to its end.
 
-    def __init__(self, counts: Sequence[Headcount], end: Headcount) -> None:
+    It thrived while it had that `share` of its greatest count.
+    """
+
+    def __init__(self, counts: Sequence[Headcount], end: Headcount, share: float = THRIVING):
         most = max(each.members for each in counts)
-        self.index = max(at for at, each in enumerate(counts) if each.members >= THRIVING * most)
+        self.index = max(at for at, each in enumerate(counts) if each.members >= share * most)
         self.start, self.end = counts[self.index], end
         self.earlier = Years.between(counts[0], self.start)
         self.last = Years.between(self.start, end)
@@ -126,10 +129,11 @@ def rate_of(years: Years, cause: str, year: int) -> str:
     return f"{100 * year * years.rate(cause):,.0f}"
 
 
-def verdict(suspects: Iterable[Suspect], pronoun: str) -> tuple[str, str]:
+def verdict(suspects: Sequence[Suspect], pronoun: str) -> tuple[str, str]:
     """Return the cause of an extinction, and the words that follow "has died out".
 
     A change in the world itself comes before hunters, rivals and hunger, which may follow from it.
+    Of the suspects with one cause, the first that is strong enough gives the words.
     """
     named = sorted(
         (each for each in suspects if each.strength >= WEAK),
@@ -144,7 +148,8 @@ def verdict(suspects: Iterable[Suspect], pronoun: str) -> tuple[str, str]:
         for each in others
     )
     if first.strength >= 1 and not is_close:
-        return first.cause, f": {pronoun} {first.verdict}"
+        words = next(it.verdict for it in suspects if it.cause == first.cause and it.strength >= 1)
+        return first.cause, f": {pronoun} {words}"
     nouns = listed([each.noun for each in (first, *others[:1])])
     return UNCLEAR, f", and the evidence does not decide why: {nouns} may have played a part"
 
@@ -159,5 +164,6 @@ def judged(
     """Add a verdict and its evidence to the event of an extinction."""
     cause, words = verdict(suspects, pronoun)
     is_forced = any(each.is_forced and each.cause == cause for each in suspects)
-    weight = FORCED_WEIGHT if is_forced and decline.start.members >= NOTABLE else None
+    is_notable = is_forced and decline.start.members >= NOTABLE
+    weight = max(FORCED_WEIGHT * is_notable, event.weight or 0) or None
     return replace(event, text=event.text + words, cause=cause, evidence=evidence, weight=weight)

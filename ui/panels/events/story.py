@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QComboBox, QStackedLayout, QTreeWidgetItem, QWidget
 
 from sandbox.analysis.events.pause_rules import event_kinds_of
@@ -87,6 +88,10 @@ class Story(QWidget):
         self._reader = StoryReader()
         self._show([])
         self._live_query.again()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.rows.selectedItems():
+            QTimer.singleShot(0, self, self.rows.scrollToBottom)  # once the rows are laid out
 
     def go(self, event: Event) -> None:
         self._explain(event if event.evidence or event.began else None)

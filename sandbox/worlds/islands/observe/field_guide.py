@@ -187,7 +187,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         habits_beyond(habits, sketch, parent) if are_habits_known else None,
         habits_beyond(parents, parent, sketch) if are_habits_known else None,
         [(f"{origin_in_words(it)}.", beginning_of(it)) for it in biography.inherited],
-        biography.end and f"It{biography.end}.",
+        biography.end and f"{biography.end[0].upper()}{biography.end[1:]}.",
     )
 
 

@@ -40,6 +40,7 @@ class Home(Struct, frozen=True, array_like=True, gc=False):
     neighbours: tuple[tuple[Number, Count], ...]  # the commonest rivals nearby, and their numbers
     own: Count  # its own members nearby
     prey: Count  # the plant eaters nearby
+    rain: Figure = 0  # the parameter
 
 
 class Visit(Headcount):
@@ -76,7 +77,7 @@ class Biography(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     parted: Count | None = None  # when it came to live apart from its parent species
     inherited: tuple[Inheritance, ...] = ()  # what its way of life needs, the decisive first
     words: Words | None = None
-    end: Phrase = ""
+    end: Phrase = ""  # why it died out, as in "it starved"
 
 
 _UNKNOWN = Biography()

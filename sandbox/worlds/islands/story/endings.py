@@ -11,7 +11,7 @@ from math import inf, sqrt
 
 from sandbox.kit.ecosystem import causes
 from sandbox.kit.ecosystem.causes import KILLING, STARVATION
-from sandbox.kit.ecosystem.endings import SEA_ROSE, Decline, Headcount, Suspect, judged
+from sandbox.kit.ecosystem.endings import NOTABLE, SEA_ROSE, Decline, Headcount, Suspect, judged
 from sandbox.kit.report import Event, Evidence
 from sandbox.util.text import percent
 
@@ -65,7 +65,10 @@ class Case:
 
     @cached_property
     def decline(self) -> Decline:
-        return Decline(self.visits, self.end)
+        """Its last years. If only the last of them show hunters, it is judged by those."""
+        whole, late = Decline(self.visits, self.end), Decline(self.visits, self.end, DWINDLED)
+        is_telling = late.start.members >= NOTABLE and _hunted(whole) < 1 <= _hunted(late)
+        return late if is_telling else whole
 
     @cached_property
     def _before(self) -> int:
@@ -90,7 +93,10 @@ class Case:
             self._rivals(),
             *self._hunger(),
         ]
-        return judged(event, self.decline, suspects, self._evidence())
+        # A crater or a cone also changes the ground and its climate, which are then no suspects.
+        upheavals = (causes.METEOR, causes.VOLCANO)
+        blasts = [it for it in self._blows() if it.cause in upheavals and it.strength >= 1]
+        return judged(event, self.decline, blasts or suspects, self._evidence())
 
     # Changes in the world
 
@@ -137,7 +143,8 @@ class Case:
         words = f"could not bear the heat when its home warmed by {degrees}"
         yield Suspect(causes.HEAT, self._change(self._heat), words, "the heat", True)
         dried = self._change(lambda _, old, new: _fall(old.moisture, new.moisture) / DRIER)
-        yield Suspect(causes.HUNGER, dried, "went hungry in a drought", "a drought", True)
+        noun = "a drought" if now.rain < then.rain else "a drier home"
+        yield Suspect(causes.HUNGER, dried, f"went hungry in {noun}", noun, True)
         slowed = self._change(lambda _, old, new: _fall(old.growth, new.growth) / SLOWER)
         words = "went hungry when plants grew more slowly"
         yield Suspect(causes.HUNGER, slowed, words, "slower plant growth", True)
@@ -182,7 +189,7 @@ class Case:
     # Other species
 
     def _hunters(self) -> Suspect:
-        strength = self.decline.strength_of(KILLING.name, KILLED_SHARE, KILLS_RISE)
+        strength = _hunted(self.decline)
         number = min(self.hunters, key=lambda each: (-self.hunters[each], each), default=None)
         if number is None or 2 * self.hunters[number] <= self.hunters.total():
             return Suspect(causes.HUNTERS, strength, "was hunted out", "hunters")
@@ -204,6 +211,8 @@ class Case:
         strength = min(
             (now - then) / (REPLACED * own), (now - then) / (CHANCE * sqrt(then + now + 1))
         )
+        if _hunted(self.decline) >= 1:  # deaths are better evidence than a neighbour's gains
+            strength /= 2
         strength = min(strength, STRONGEST_RIVAL)
         words = f"lost its {'food' if self.thriving.eats_meat else 'pasture'} to {name}"
         return Suspect(causes.COMPETITION, strength, words, f"competition from {name}")
@@ -248,6 +257,10 @@ class Case:
         if visit.eats_meat:
             rows.append(("Plant eaters in its range", f"{then.prey:,}", f"{now.prey:,}"))
         return tuple(rows)
+
+
+def _hunted(decline: Decline) -> float:
+    return decline.strength_of(KILLING.name, KILLED_SHARE, KILLS_RISE)
 
 
 def _fall(then: float, now: float) -> float:

@@ -87,7 +87,8 @@ def _ending(
         return event
     event = Case.of(state, params, number, CAUSES[last["cause"]] * is_edit).judge(event)
     del state.notes.visits[number]
-    state.notes.revise({number: {"end": event.text.removeprefix(event.species)}})
+    why = event.text.removeprefix(f"{event.species} has died out").lstrip(":, ")
+    state.notes.revise({number: {"end": why.removeprefix("and ")}})
     return event
 
 
@@ -100,7 +101,8 @@ def _describe(state: IslandsState, params: IslandsParams, members: Members) -> N
             continue
         ids, way = state.creatures["id"][rows], WayOfLife.of_sketch(species.sketch)
         found = (state.notes.origins.inheritance(each, ids) for each in features_of(way))
-        changes[number] = {"inherited": tuple(filter(None, found))}
+        # A bite counts only with a gut for meat. If one birth gives both, the gut was the new one.
+        changes[number] = {"inherited": tuple({it.origin.id: it for it in found if it}.values())}
         if any(species.sketch.meals):
             changes[number]["words"] = words_now(state, number, species.sketch, rows)
     state.notes.revise(changes)

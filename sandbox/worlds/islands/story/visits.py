@@ -53,6 +53,7 @@ class Neighbourhoods:
             tuple(zip(rivals.tolist(), counts[rivals].tolist(), strict=True)),
             own,
             int(counts[~self.eats_meat].sum()),
+            params.rain,
         )
 
     def _blocks(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
