@@ -97,6 +97,8 @@ class Decline:
             return min(dominant, enough)
         earlier = (self.earlier.deaths[cause] + 1) / max(self.earlier.lived, 1)
         risen = (self.last.rate(cause) / earlier - 1) / (rise - 1)
+        if risen < 0:  # it cannot decide, since it killed faster while the species throve
+            dominant = min(dominant, WEAK)
         return min(max(min(self.last.share(cause) / share, risen), dominant), enough)
 
     def removal(self) -> Suspect:

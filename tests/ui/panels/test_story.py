@@ -5,12 +5,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from sandbox.kit.edits import Track
-from sandbox.records.groups import Tracked
+from sandbox.kit.edits import SetParams, Track
+from sandbox.records.groups import Species, Tracked
+from sandbox.storage.document import Document
 from sandbox.ui.plots.figure import save_figure
 from sandbox.ui.view.releasing import release_group
 from tests.support.panels import cells, click, youngest
+from tests.support.runs import play
 from tests.support.window import PATIENCE, asked, run_to, until
+from tests.worlds.islands.support import put_many
+from tests.worlds.islands.test_species import AGELESS, SURVEYED
+from tests.worlds.islands.test_telling_ways_of_life import INLAND, OFFSHORE, coast
 
 
 def exported(figure, folder):
@@ -95,3 +100,30 @@ def test_the_ancestors_have_portraits_and_export_and_idle_rules_fold(panels, sho
     assert [each.isHidden() for each in rules.rows[:2]] == [True, False]
     rules.unfold.click()
     assert not rules.rows[0].isHidden()
+
+
+def test_a_click_shows_the_evidence_and_leads_to_the_first_with_fins(panels):
+    page, guide, session = panels.story, panels.guide, panels.session
+    timeline = coast(**SURVEYED | {"breeding_distance": 100}, **AGELESS)
+    put_many(timeline, "always -> eat plants", [INLAND] * 6)
+    [first, *_] = put_many(play(timeline, 2), "fins: 95; always -> eat plants", [OFFSHORE] * 4)
+    timeline.edit(SetParams({"breeding_distance": 8}))
+    session.open(lambda: Document(play(timeline, 50)))
+    until(lambda: guide.species)
+    session.pause()
+    panels.page_commands[page].trigger()
+    until(lambda: any(each.event.began for each in page.listed))
+    [(row, split)] = [(at, it.event) for at, it in enumerate(page.listed) if it.event.began]
+    click(page.rows, row)
+    until(lambda: session.frame.step == 30)
+    assert page.evidence.isVisible() and page.evidence.text.text() == f"{split.text}."
+    assert page.evidence.table.itemAtPosition(0, 3).widget().text() == "turn 10"
+    page.evidence.rewind.click()
+    until(lambda: (session.frame.step, session.selection.id) == (2, first))
+
+    session.seek(40)
+    until(lambda: len(guide.species) == 2 and session.frame.step == 40)
+    session.selection.select_group(Species(split.species))
+    until(lambda: "fins" in guide.card.beginnings.text())
+    guide.card.beginnings.linkActivated.emit("0")
+    until(lambda: session.frame.step == 2 and session.selection.group is None)

@@ -122,7 +122,7 @@ class Meteor(Edit, frozen=True, tag="meteor"):
     """Dig a crater, send out a blast that kills, and dim the sun for a few thousand turns."""
 
     at: Place
-    size: Size = 1
+    size: Size = 1.0
 
     @property
     def duration(self) -> int:
@@ -133,7 +133,7 @@ class Volcano(Edit, frozen=True, tag="volcano"):
     """Raise a cone of dark lava, which weathers into soil. In the sea it is a new island."""
 
     at: Place
-    size: Size = 1
+    size: Size = 1.0
 
 
 class Clear(Edit, frozen=True, tag="clear"):
