@@ -123,7 +123,8 @@ AnyOrigin = Origin[Any, Any]
 
 def edit_kinds(world: AnyWorld) -> dict[str, type[Edit]]:
     """Every edit that a world takes, by its tag."""
-    return {str(each.__struct_config__.tag): each for each in (*SHARED_EDITS, *world.edits)}
+    kinds: tuple[type[Edit], ...] = (*SHARED_EDITS, *world.edits)
+    return {str(each.__struct_config__.tag): each for each in kinds}
 
 
 def edit_type(world: AnyWorld) -> Any:

@@ -26,7 +26,7 @@ def save(document: Document, path: StrPath, detail: Detail = Detail.FULL) -> Non
     """As `savefile.save`. It returns once the file is written."""
     timeline = document.timeline
     # A new process would import a plug-in's code as it is now, which may have been edited.
-    stays_here = LISTINGS[timeline.world.name].plugin or not _is_large(timeline.simulation.state)
+    stays_here = LISTINGS[timeline.world.name].plugin or not is_large(timeline.simulation.state)
     if stays_here or not _saved_apart(document, path, detail):
         savefile.save(document, path, detail)
 
@@ -66,7 +66,7 @@ def _saved_apart(document: Document, path: StrPath, detail: Detail) -> bool:
     return True
 
 
-def _is_large(state: object) -> bool:
+def is_large(state: object) -> bool:
     try:
         pickle.dump(state, _Counter(), pickle.HIGHEST_PROTOCOL)
     except OverflowError:

@@ -7,7 +7,9 @@ Time is processor time, on one thread. TURNS is the length of a default Islands 
 import statistics
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from importlib.resources import files
+from multiprocessing import get_context
 
 import msgspec
 
@@ -40,8 +42,8 @@ def opened(text):
 def seeks(text):
     """Time a seek to the end of each stored stretch, each in a save that has just been opened."""
     for landmark in opened(text).future.landmarks:
-        timeline = opened(text)
-        yield timed(timeline.seek, max(0, landmark.moment.step - 1))[1]
+        timeline, step = opened(text), max(0, landmark.moment.step - 1)
+        yield timed(timeline.seek, step)[1], step
         assert not timeline.cut
 
 
@@ -51,12 +53,23 @@ def size_of(text, keys):
     return sum(len(fields.get(key, b"")) for key in keys)
 
 
+def open_and_seek(path, step):
+    """Time both. In a new process each loads its own kernels, and opening imports the world."""
+    timeline, opening = timed(open_source, path)
+    timeline.threads = 1
+    return opening, timed(timeline.seek, step)[1]
+
+
 def opening_world():
     path = files("sandbox.saves") / "islands-evolved.json"
     play(open_source(path), 200)  # loads the kernels
     opening = timed(open_source, path)[1]
-    result = f"{max(seeks(path.read_bytes())):.2f} s"
-    line("The slowest seek in the opening world", result, f"{opening:.2f} s, as to open it")
+    slowest, step = max(seeks(path.read_bytes()))
+    what = "The slowest seek in the opening world"
+    line(f"{what}, opened again", f"{slowest:.2f} s", f"{opening:.2f} s, as to open it")
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        opening, slowest = pool.submit(open_and_seek, path, step).result()
+    line(f"{what}, in a new process", f"{slowest:.2f} s", f"{opening:.2f} s, as to open it")
 
 
 def long_run(turns):
@@ -71,7 +84,7 @@ def long_run(turns):
     line("Saving it the first time, and again", f"{first:.1f} s, {again:.1f} s")
     reopened, opening = timed(opened, text)
     line(f"Opening it, with {len(reopened.future.landmarks) - 1} moments", f"{opening:.2f} s")
-    times = list(seeks(text))
+    times = [seconds for seconds, _ in seeks(text)]
     slowest = max(times)
     line("The median of a seek to the end of each stretch", f"{statistics.median(times):.2f} s")
     result = f"{slowest:.2f} s, or 1/{running / slowest:.0f}"

@@ -72,6 +72,7 @@ class Session(QObject):
         self.prepare: Prepare = lambda begin, is_wanted: _with_frame(begin())
         # Called before edits are made. It may raise SandboxError, as a locked lesson does.
         self.check_edits: Callable[[Sequence[Edit]], None] = lambda edits: None
+        self._epoch = self._run_epoch = 0  # worlds opened so far, as counted by each thread
         self._jobs = jobs = BackgroundJobs(self, threaded=False)
         self.runner = Runner(
             lambda event: jobs.deliver(self._guarded(self._stopped, self._run_epoch), event),
@@ -79,7 +80,6 @@ class Session(QObject):
         )
         self.beside = Beside(self, jobs)
         self.listen(self.beside.keep_up)
-        self._epoch = self._run_epoch = 0  # worlds opened so far, as counted by each thread
         self._holds = 0
         self._running_to = False
         self._travel_id = 0

@@ -254,7 +254,9 @@ class Autosave(QObject):
     def _start_writing(self, document: Document, timeline: Timeline) -> None:
         """Copy the run and write the copy in the background, since a large world takes seconds."""
         copy = replace(document, timeline=timeline.copy())
-        write = partial(self._write, copy, self._next_path(), Detail.QUICK)
+        # A small world's moments are compressed only once, and a large one's again in every save.
+        detail = Detail.QUICK if save_process.is_large(timeline.simulation.state) else Detail.SPARSE
+        write = partial(self._write, copy, self._next_path(), detail)
         self._jobs.run(write, self._written, self._failed)
 
     def _write(self, document: Document, path: Path, detail: Detail) -> float:

@@ -3,6 +3,7 @@
 import shutil
 import threading
 
+import numpy as np
 import pytest
 
 import sandbox
@@ -10,7 +11,8 @@ from sandbox.storage import savefile
 from sandbox.ui.shell import autosave
 from sandbox.ui.shell.autosave import KEPT_SAVES, Autosave
 from sandbox.util.files import user_folder
-from tests.support.window import digest, run_to, until
+from tests.storage.test_stored_past import run_with_checkpoints
+from tests.support.window import asked, digest, run_to, until
 
 
 @pytest.fixture
@@ -111,3 +113,12 @@ def test_an_autosave_that_cannot_be_written_says_so_and_the_run_goes_on(window, 
     until(lambda: "Autosave failed" in window.statusBar().currentMessage())
     run_to(session, 5)
     assert session.frame.step == 5
+
+
+def test_an_autosave_holds_moments_from_all_through_the_run(window, show):
+    session = show("ice", population=12)
+    asked(session, lambda timeline: run_with_checkpoints(timeline, 400))
+    window.autosave.save()
+    until((path := window.autosave.folder / "000001.json").exists)
+    steps = [each.moment.step for each in savefile.load(path).timeline.future.landmarks]
+    assert steps[-1] == 400 and np.diff([0, *steps]).max() <= 400 / 10

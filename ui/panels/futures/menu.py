@@ -45,7 +45,8 @@ class FuturesMenu(QMenu):
         session.frame_changed.connect(self._show_frame)
 
     def ask_for_name(self, name: str) -> None:
-        dialog = QInputDialog(self.parentWidget(), windowTitle="Rename the Future")
+        dialog = QInputDialog(self.parentWidget())
+        dialog.setWindowTitle("Rename the Future")
         dialog.setLabelText("Name")
         dialog.setTextValue(name)
         dialog.resize(NAME_FIELD_WIDTH, 0)
@@ -77,7 +78,7 @@ class FuturesMenu(QMenu):
             old.deleteLater()
         for row in in_tree_order(frame.futures):
             text = f"{literal(row.name)}\tto {session.world.step_name} {row.end:,}"
-            entry = self.addAction(text, lambda name=row.name: session.futures.switch(name))
+            entry = self.addAction(text, partial(self._go_to, row.name))
             self._listed.addAction(entry).setCheckable(True)
             entry.setChecked(row.name == frame.future)
         if len(frame.futures) == 1:
@@ -85,4 +86,10 @@ class FuturesMenu(QMenu):
         self.removed.clear()
         self.removed.setEnabled(bool(frame.removed))
         for name in frame.removed:
-            self.removed.addAction(literal(name), lambda name=name: session.futures.restore(name))
+            self.removed.addAction(literal(name), partial(self._restore, name))
+
+    def _go_to(self, name: str, *_: object) -> None:
+        self._session.futures.switch(name)
+
+    def _restore(self, name: str, *_: object) -> None:
+        self._session.futures.restore(name)
