@@ -140,13 +140,15 @@ class Luck(QWidget):
         if plan is None or self._running or not self._session.beside.is_on:
             return
         self._running = running = plan, threading.Event()
-        doing = f"Repeating both futures up to {self._session.world.step_name} {plan.step:,}"
+        name = self._session.world.step_name
+        doing = f"Repeating both futures up to {name} {plan.step:,}"
+        meanwhile = f"You can go on looking. For a quicker answer, ask at a {name} nearer the fork."
 
         def show(progress: SweepProgress) -> None:
             if running is self._running:
                 self._bar.setRange(0, progress.total)
                 self._bar.setValue(progress.done)
-                self.text.tell(f"{doing}: {progress}.", faint="You can go on looking meanwhile.")
+                self.text.tell(f"{doing}: {progress}.", faint=meanwhile)
 
         def run() -> Repeated | None:
             return run_repeats(
