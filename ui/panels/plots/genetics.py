@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -13,7 +14,7 @@ from sandbox.kit.ecosystem.genetics import Locus
 from sandbox.kit.world import AnyWorld
 from sandbox.records.groups import Group
 
-from ...common.widgets import STRETCH, clear, column, holding, label, row
+from ...common.widgets import STRETCH, clear, column, holding, label, row, tip
 from ...plots.figure import Figure, figure_of, run_title
 from ...plots.genetics import CHARTS, FstChart, LocusChart, is_of_females
 from ...session.live_query import LiveQuery
@@ -126,6 +127,7 @@ class GeneticsPage(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_row(self._row)
         self._title.setVisible(self.width() >= NARROW)
+        self._live_query.again()  # the note and the buttons depend on the room
 
     def compare_with(self, group: Group | None) -> None:
         self.other = group
@@ -181,10 +183,18 @@ class GeneticsPage(QWidget):
         first = "" if found.group else f": {one}"  # a selected group's button already names it
         groups = f"{first} against {other}" if self.width() >= NARROW else ""
         self.against.setText(f"FST{groups} ▾")
-        self.note.setText(_note(found, locus))
-        self.note.setVisible(bool(self.note.text()))
+        self._show_note(_note(found, locus))
         for chart in self.charts:
             chart.show_survey(found, locus, self._session.world.step_name)
+
+    def _show_note(self, note: str) -> None:
+        """Show it whole, or else as one line if the charts need the room."""
+        self.note.setToolTip(tip(note))
+        if self.width() < NARROW and self.height() < BOTH_ROWS_HEIGHT:
+            room = self.width() - 12
+            note = self.fontMetrics().elidedText(note, Qt.TextElideMode.ElideRight, room)
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
 
     def _fill_against(self) -> None:
         menu, chooser = self.against.menu(), self.chooser
