@@ -129,7 +129,8 @@ def test_an_empty_world_has_empty_charts_and_a_haploid_one_has_no_page(window, s
     until(lambda: plots.traits.survey)
     page = plots.traits
     more = {each.text(): each for each in page.more_genes.menu().actions()}
-    assert "fur" in page.gene_buttons and list(more) == ["Jaw", "Coat shade", "Armour"]
+    assert "fur" in page.gene_buttons
+    assert list(more) == ["Jaw", "Coat shade", "Armour", "Fins", "Neck", "Wings"]
     more["Coat shade"].trigger()
     assert (page.histogram.trait.name, page.more_genes.text()) == ("coat", "Coat shade ▾")
 
