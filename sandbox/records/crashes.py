@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..kit.ecosystem.causes import UNCLEAR, Cause
 from ..kit.ecosystem.endings import ByName, Years, rate_of, rate_title
 from ..kit.edits import Count
-from ..kit.report import Event
+from ..kit.report import Event, Report
 from ..util.text import percent
 
 CRASH, CRISIS = "crash", "crisis"
@@ -31,6 +31,7 @@ class Part(msgspec.Struct, array_like=True):
     total: Count = 0
     lowest: Count = 0
     deaths: ByName = {}
+    births: Count = 0
 
 
 class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -44,12 +45,12 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
     def follow(
         self,
         counts: NDArray[np.float64],
-        deaths: NDArray[np.void],
+        report: Report,
         step: int,
         year: int,
         fates: Sequence[Cause],
     ) -> Iterator[Event]:
-        """Take in the head counts of the steps that follow `step`, and the deaths in them."""
+        """Take in the head counts of the steps that follow `step`, and their report."""
         if year != self.year:
             self.year, self.parts, self.current = year, [], Part()
         while len(counts):
@@ -60,8 +61,12 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             part, lowest = self.current, int(taken.min())
             part.lowest = min(part.lowest, lowest) if part.steps else lowest
             part.steps, part.total = part.steps + len(taken), part.total + int(taken.sum())
-            within = (deaths["step"] > step) & (deaths["step"] <= step + len(taken))
-            self._add_deaths(deaths["cause"][within], fates)
+            births, deaths = (
+                rows[(rows["step"] > step) & (rows["step"] <= step + len(taken))]
+                for rows in (report.births, report.deaths)
+            )
+            part.births += len(births)
+            self._add_deaths(deaths["cause"], fates)
             step, counts = step + len(taken), counts[len(taken) :]
             if len(fallen):
                 yield self._sudden_crash(step, int(taken[-1]), fates)
@@ -114,7 +119,8 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             len(pairs),
         )
         split = len(self.parts) - min(falling + (not self.current.deaths), len(year) - 1)
-        before, during = self.parts[:split][-len(year) :], [*self.parts[split:], self.current]
+        during = [*self.parts[split:], self.current]
+        before = self.parts[max(split - len(year), 0) :][: len(during)]  # in the same season
         text = (
             f"The population has crashed to {count:,}, from at least {usual:,} at this time "
             "last year"
@@ -165,6 +171,11 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             if last.share(name) >= LEAST_SHARE and last.share(name) > earlier.share(name):
                 text += f". Of the dead, {now} {fate.fate}, against {then} before"
                 rows, cause = ((f"Share of deaths: {name}", then, now), *rows), fate.blame
+        old, new = (100 * self.year * _birth_rate(each) for each in (before, during))
+        if last.lived:
+            rows = (*rows, ("Births a year for each 100 alive", f"{old:,.0f}", f"{new:,.0f}"))
+        if last.lived and cause == UNCLEAR and old > RISE * new:
+            text += f". Births fell from {old:,.0f} to {new:,.0f} a year for each 100 alive"
         return msgspec.structs.replace(
             event, text=text, cause=cause, evidence=(*event.evidence, *rows)
         )
@@ -172,6 +183,10 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
 
 def _mean(parts: list[Part]) -> float:
     return sum(each.total for each in parts) / max(sum(each.steps for each in parts), 1)
+
+
+def _birth_rate(parts: list[Part]) -> float:
+    return sum(each.births for each in parts) / max(sum(each.total for each in parts), 1)
 
 
 def _years(parts: list[Part]) -> Years:

@@ -40,7 +40,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
     ) -> list[Event]:
         """Return the new events, given the head count at each of the steps just taken."""
         first, year = state.step - len(counts), world.year(params)
-        events = list(self.crashes.follow(counts, report.deaths, first, year, world.fates))
+        events = list(self.crashes.follow(counts, report, first, year, world.fates))
         firsts = world.firsts(state, params)
         events += [event for key, event in firsts.items() if key not in self.told]
         self.told.update(firsts)

@@ -8,7 +8,7 @@ import pytest
 
 import sandbox
 from sandbox.kit.ecosystem.causes import BY_HAND, KILLING, STARVATION
-from sandbox.kit.report import DEATH
+from sandbox.kit.report import BIRTH, DEATH, Report
 from sandbox.records.crashes import CrashWatch
 
 FATES = (*BY_HAND, STARVATION, KILLING)
@@ -16,14 +16,17 @@ YEAR = np.r_[np.full(50, 900.0), np.full(50, 300.0)]
 SMALL = {"width": 1280, "height": 960, "map": "plain", "founders": 200, "year_length": 200}
 
 
-def watched(counts, kills_from=None, stride=7):
-    """Follow years of 100 steps. One starves on each step, and two are killed from some step on."""
+def watched(counts, kills_from=None, stride=7, births_until=None):
+    """Follow years of 100 steps. On each, one is born and one starves. Later, two are killed."""
     watch, events = CrashWatch(), []
     deaths = [(0, step, FATES.index(STARVATION)) for step in range(1, len(counts) + 1)]
     if kills_from:
         deaths += 2 * [(0, at, FATES.index(KILLING)) for at in range(kills_from, len(counts) + 1)]
+    births = np.zeros(births_until or len(counts), BIRTH)
+    births["step"] = np.arange(len(births)) + 1
+    report = Report(births=births, deaths=np.array(deaths, DEATH))
     for at in range(0, len(counts), stride):
-        events += watch.follow(counts[at : at + stride], np.array(deaths, DEATH), at, 100, FATES)
+        events += watch.follow(counts[at : at + stride], report, at, 100, FATES)
     return events
 
 
@@ -49,6 +52,14 @@ def test_a_sudden_crash_is_told_once_and_on_its_step(stride):
         "The population has crashed to 225, from at least 900 at this time last year. "
         "Of the dead, 67% got killed, against 0% before"
     )
+
+
+def test_a_crash_with_no_rise_in_deaths_tells_of_a_fall_in_births():
+    counts = np.tile(YEAR, 8)
+    counts[323:] //= 4
+    [crash] = watched(counts, births_until=320)
+    assert crash.cause == "unclear"
+    assert crash.text.endswith("Births fell from 11 to 0 a year for each 100 alive")
 
 
 def test_a_slow_fall_is_a_crash_once_a_year_has_half_of_an_earlier_one():

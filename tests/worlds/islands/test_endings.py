@@ -51,6 +51,13 @@ def test_a_blow_is_named_with_its_dead(edit, cause, why, death):
     assert end.weight >= 0.5
 
 
+def test_a_blow_that_leaves_some_alive_is_not_said_to_have_killed_them_all():
+    timeline = settled(lifespan=20, **FREE)
+    timeline.edit(Remove(tuple(range(1, 12))))
+    end, _ = end_of(timeline, 100)
+    assert end.text.endswith("it lost 11 members to removal by hand, and never recovered")
+
+
 def test_swimmers_are_stranded_when_the_sea_falls():
     timeline = settled(f"fins: 95; {STILL}", ("~" * 10,) * 10, **FREE)
     timeline.edit(SetParams({"sea_level": -300}))

@@ -15,7 +15,7 @@ from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import SetMap
 from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.genes import CARNIVORY
-from sandbox.worlds.islands.observe.sentences import sentence_of, words_for
+from sandbox.worlds.islands.observe.sentences import confirmed, sentence_of, words_for
 from sandbox.worlds.islands.species.sketch import Sketch
 from tests.analysis.test_crashes_and_acts import numbers_in
 from tests.storage.test_frozen_format_2 import FOLDER
@@ -151,6 +151,24 @@ def test_a_description_is_held_while_a_gene_wavers_and_changes_when_it_moves():
     edge = next(size for size, it in zip(sizes, described(sizes), strict=True) if "large" in it)
     texts = described([edge - 2, edge, edge - 2, edge + 2, edge - 3, 100])
     assert ["large" in each for each in texts] == [False, True, True, True, True, False]
+
+
+def test_a_claim_that_is_true_only_at_every_other_survey_is_not_made():
+    held = seen = None
+    for warmth, is_cold in ((9, False), (5, False), (9, False), (5, False), (5, True), (7, True)):
+        sketch = Sketch(0, 20, "always -> rest", (), (1, 0, 0), (), (4, 15), warmth, 50)
+        now = words_for(sketch, (10, 10), held=held)
+        held, seen = confirmed(now, held, seen), now
+        assert ("cold" in sentence_of(held)) == is_cold
+
+
+def test_a_species_of_waders_and_swimmers_is_said_to_be_both():
+    held, texts = None, []
+    for waders in (60, 45, 55, 45, 20):
+        counts = [0, waders, 100 - waders, 0]
+        sketch = Sketch(0, 9, "always -> rest", (), (0, 0, 0), (), (), 0, 0, np.argmax(counts))
+        texts.append(sentence_of(held := words_for(sketch, (9, 9), None, held, counts)))
+    assert texts == ["A wader.", *["A wader. Many are swimmers."] * 3, "A swimmer."]
 
 
 def test_a_way_of_life_goes_back_to_the_birth_of_the_first_with_its_gene():

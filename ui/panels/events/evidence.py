@@ -35,7 +35,7 @@ class EvidencePane(QWidget):
         self.table.setColumnStretch(0, 1)
         self.rewind = button(
             "Go to Where It Began",
-            lambda: self.shown and self.beginning_chosen.emit(self.shown.began),
+            lambda: self.beginning_chosen.emit(self.shown and self.shown.began),
             help="Rewind to the first of its line to show the decisive feature, and select it",
             icon="history",
         )

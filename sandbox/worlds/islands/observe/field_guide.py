@@ -92,7 +92,8 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
 def words_now(state: IslandsState, number: int, sketch: Sketch, rows: NDArray[np.intp]) -> Words:
     """Describe a living species, keeping those of its claims so far that are still true."""
     doers, held = doers_among(state.creatures[rows[:SAMPLE]]), state.notes.biography(number).words
-    return words_for(sketch, state.land.shape, doers, held)
+    habitats = np.bincount(state.creatures["habitat"][rows], minlength=len(HABITATS)).tolist()
+    return words_for(sketch, state.land.shape, doers, held, habitats)
 
 
 def _words(state: IslandsState, sketches: dict[int, Sketch]) -> dict[int, Words]:

@@ -1,12 +1,14 @@
 """A species in words: its body, diet and home, what its rules make it do, and how it courts.
 
 A description is a set of claims. A claim is made once a measure passes a threshold, and is held
-until the measure has gone some way back. So a species near a threshold keeps its description.
+until the measure has gone some way back. So a species near a threshold keeps its description. A
+claim that can be left out also waits for a second survey, so that a season does not bring it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from sandbox.util.text import percent
 
@@ -31,6 +33,7 @@ PLACE_SLACK, MEAL_SLACK = 0.15, 0.1 * WHOLE
 
 _SIDES = ("north", "south", "west", "east")
 _MIXED = {"carrion": "meat", "prey": "meat", "forage": "plants", "canopy": "plants"}
+_MANY = ("live on land", "are waders", "are swimmers", "can fly")  # by habitat
 _NOTHING_HELD = Words()
 
 
@@ -51,8 +54,12 @@ def words_for(
     shape: tuple[int, ...],
     doers: Mapping[str, float] | None = None,
     held: Words | None = None,
+    habitats: Sequence[int] = (),
 ) -> Words:
-    """Choose the claims about a species. `shape` is the map's, and `held` its claims so far."""
+    """Choose the claims about a species. `shape` is the map's, and `held` its claims so far.
+
+    `habitats` counts its members in each.
+    """
     held, way = held or _NOTHING_HELD, WayOfLife.of_sketch(sketch)
     *genes, marker = FORM.read(sketch.genome).values
     food, ground = _food(sketch, way, held), _steady(held.ground, lambda it: _grounds(sketch, it))
@@ -61,7 +68,7 @@ def words_for(
     return Words(
         _steady(held.size, lambda slack: _adjectives(genes, [SIZE], slack)),
         _steady(held.feature, lambda slack: _features(genes, slack)),
-        way.habitat,
+        *_habitats(way.habitat, habitats if held is not _NOTHING_HELD else (), held),
         food,  # type: ignore[arg-type]
         held.eats_seaweed if is_mixed else way.eats_seaweed,
         _steady(held.sideline, lambda slack: _sidelines(sketch, food, slack)),
@@ -72,6 +79,19 @@ def words_for(
         _steady(held.ornament, lambda slack: _ornaments(sketch, genes[ORNAMENT], marker, slack)),
         genes[PREFERENCE] >= CHOOSY - GENE_SLACK * held.is_choosy,
     )
+
+
+def confirmed(words: Words, held: Words | None, seen: Words | None) -> Words:
+    """Leave out the optional claims that were neither `held` nor `seen` at the last survey."""
+    if held is None or seen is None:
+        return words
+    new = {
+        name: ""
+        for name in ("size", "feature", "sideline", "climate")
+        if getattr(words, name) not in (getattr(held, name), getattr(seen, name))
+    }
+    habits = tuple(each for each in words.habits if each in (*held.habits, *seen.habits))
+    return replace(words, **new, habits=habits)
 
 
 def sentence_of(words: Words) -> str:
@@ -85,7 +105,8 @@ def sentence_of(words: Words) -> str:
     else:
         subject += f" and also {sideline}" * bool(sideline) + f" {where}" * bool(where)
     habits = ", and ".join(list(most_telling(words.habits, words.habitat))[:2])
-    return f"{subject}; {habits}." if habits else f"{subject}."
+    mixed = "" if words.other_habitat is None else f" Many {_MANY[words.other_habitat]}."
+    return (f"{subject}; {habits}." if habits else f"{subject}.") + mixed
 
 
 def courtship_of(words: Words, has_sexes: bool, has_choice: bool) -> str:
@@ -156,6 +177,16 @@ def _ornaments(sketch: Sketch, mean: int, marker: int, slack: bool) -> list[str]
     margin = slack * GENE_SLACK
     sizes = {"large": mean >= SHOWY - margin, "small": ORNAMENTED - margin <= mean < SHOWY + margin}
     return [f"{size} {form}" for size, is_true in sizes.items() if is_true]
+
+
+def _habitats(commonest: int, counts: Sequence[int], held: Words) -> tuple[int, int | None]:
+    """Keep a habitat while it has half as many as the commonest, and name its rival."""
+    common = [at for at, count in enumerate(counts) if 2 * count >= counts[commonest]]
+    if held.habitat not in common:
+        return commonest, None
+    if commonest != held.habitat:
+        return held.habitat, commonest
+    return commonest, held.other_habitat if held.other_habitat in common else None
 
 
 def _food(sketch: Sketch, way: WayOfLife, held: Words) -> str:

@@ -100,7 +100,7 @@ class Origins:
             return None
         id = min(heirs, key=lambda each: (-heirs[each], each))
         origin = self.known.get(id)
-        return origin and Inheritance(feature, origin, heirs[id], len(ids))
+        return None if origin is None else Inheritance(feature, origin, heirs[id], len(ids))
 
     def of_living(self, living: Rows) -> "Origins":
         """Copy this without the dead, who can have no more young."""

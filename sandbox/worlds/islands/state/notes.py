@@ -24,6 +24,7 @@ VISIT_EVERY, VISITS = 1_000, 8  # turns between visits to a species, and how man
 HOME_CELLS = 16
 
 Figure = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Habitat = Annotated[int, Meta(ge=0, lt=len(HABITATS))]
 Phrase = Annotated[str, Meta(max_length=400)]
 
 
@@ -49,7 +50,7 @@ class Visit(Headcount):
     cells: Annotated[tuple[Count, ...], Meta(min_length=1, max_length=HOME_CELLS)]
     fur: Figure
     deepest: Count
-    habitat: Annotated[int, Meta(ge=0, lt=len(HABITATS))]
+    habitat: Habitat
     eats_meat: bool
     home: Home
 
@@ -59,7 +60,8 @@ class Words(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     size: Phrase = ""
     feature: Phrase = ""
-    habitat: Annotated[int, Meta(ge=0, lt=len(HABITATS))] = 0
+    habitat: Habitat = 0
+    other_habitat: Habitat | None = None  # one that about as many members have
     food: Literal["", "forage", "canopy", "carrion", "prey", "meat", "plants"] = ""
     eats_seaweed: bool = False
     sideline: Phrase = ""
@@ -77,6 +79,7 @@ class Biography(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     parted: Count | None = None  # when it came to live apart from its parent species
     inherited: tuple[Inheritance, ...] = ()  # what its way of life needs, the decisive first
     words: Words | None = None
+    seen: Words | None = None  # all that was true at the last survey, including what was new
     end: Phrase = ""  # why it died out, as in "it starved"
 
 

@@ -13,7 +13,7 @@ from sandbox.kit.ecosystem import causes
 from sandbox.kit.ecosystem.causes import KILLING, STARVATION
 from sandbox.kit.ecosystem.endings import NOTABLE, SEA_ROSE, Decline, Headcount, Suspect, judged
 from sandbox.kit.report import Event, Evidence
-from sandbox.util.text import percent
+from sandbox.util.text import counted, percent
 
 from ..model.causes import CAUSES, DROWNED, FELL, LAVA, METEOR, STRANDED
 from ..model.habitats import AT_SEA, ON_SHORE
@@ -50,9 +50,12 @@ class Case:
     final_blow: str  # the cause of death, if a change to the land or a blast killed the last ones
     hunters: Counter[int]  # the energy that each species has had from it lately
     names: dict[int, str]  # of its hunters and neighbours
+    last_death: str = ""  # its cause
 
     @classmethod
-    def of(cls, state: IslandsState, params: IslandsParams, number: int, blow: str) -> "Case":
+    def of(
+        cls, state: IslandsState, params: IslandsParams, number: int, death: str, is_edit: bool
+    ) -> "Case":
         visits, around = state.notes.visits[number], Neighbourhoods(state, params)
         now = [around.home(number, it.cells, it.deepest, it.habitat, it.eats_meat) for it in visits]
         hunters = Counter[int]()
@@ -61,7 +64,8 @@ class Case:
         named = {*hunters, *(other for home in now for other, _ in home.neighbours)}
         names = {each: state.species.outlines[each].name for each in named}
         names[number] = "its own kind"
-        return cls(params, visits, now, headcount(state, number, 0), blow, hunters, names)
+        blow = death if is_edit or death in (CAUSES[METEOR], CAUSES[LAVA]) else ""
+        return cls(params, visits, now, headcount(state, number, 0), blow, hunters, names, death)
 
     @cached_property
     def decline(self) -> Decline:
@@ -104,24 +108,25 @@ class Case:
         """Find what killed its members outright. One that killed the last of them is enough."""
         then, now = self.homes
 
-        def strength(*names: str) -> float:
-            return max(self.decline.toll(*names) / TOLL, 2.0 * (self.final_blow in names))
+        def blow(cause: str, noun: str, words: str, loss: str, *deaths: str) -> Suspect:
+            strength = max(self.decline.toll(*deaths) / TOLL, 2.0 * (self.final_blow in deaths))
+            if self.last_death not in deaths:
+                dead = counted(sum(self.decline.last.deaths[each] for each in deaths), "member")
+                words = f"lost {dead} to {loss or noun}, and never recovered"
+            return Suspect(cause, strength, words, noun, True)
 
-        removal = self.decline.removal()
-        is_final = self.final_blow in (each.name for each in causes.BY_HAND)
-        yield removal._replace(strength=max(removal.strength, 2.0 * is_final))
-        words = "was wiped out by a meteor's blast"
-        yield Suspect(causes.METEOR, strength(CAUSES[METEOR]), words, "a meteor", True)
-        words = "was buried by lava"
-        yield Suspect(causes.VOLCANO, strength(CAUSES[LAVA]), words, "a volcano", True)
+        by_hand = (each.name for each in causes.BY_HAND)
+        yield blow(causes.REMOVED, "removal by hand", "was removed by hand", "", *by_hand)
+        blast = "a meteor's blast"
+        yield blow(causes.METEOR, "a meteor", f"was wiped out by {blast}", blast, CAUSES[METEOR])
+        yield blow(causes.VOLCANO, "a volcano", "was buried by lava", "lava", CAUSES[LAVA])
         # A young that is born at sea without fins drowns too, so the ground must have changed.
         if now.ground < then.ground or now.sea_level != then.sea_level or self.final_blow:
             when = SEA_ROSE if now.sea_level > then.sea_level else "when its land sank"
-            yield Suspect(
-                causes.DROWNED, strength(CAUSES[DROWNED]), f"drowned {when}", "a flood", True
-            )
-            toll, words = strength(CAUSES[STRANDED], CAUSES[FELL]), "was stranded by rising ground"
-            yield Suspect(causes.STRANDED, toll, words, "rising ground", True)
+            drowned, loss = f"drowned {when}", f"drowning {when}"
+            yield blow(causes.DROWNED, "a flood", drowned, loss, CAUSES[DROWNED])
+            words = "was stranded by rising ground"
+            yield blow(causes.STRANDED, "rising ground", words, "", CAUSES[STRANDED], CAUSES[FELL])
 
     def _changes(self) -> Iterator[Suspect]:
         """Find what made its home worse."""

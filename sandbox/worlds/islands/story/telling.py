@@ -15,6 +15,7 @@ from ..model.records import CELL, Rows
 from ..observe.beginnings import features_of, traced
 from ..observe.events import ESTABLISHED, SETTLED
 from ..observe.field_guide import words_now
+from ..observe.sentences import confirmed
 from ..species.survey import EXTINCTION, NEW_SPECIES, event_at, members_of, too_few
 from ..species.ways_of_life import WayOfLife
 from ..state.notes import VISIT_EVERY
@@ -85,7 +86,7 @@ def _ending(
     number = int(last["species"])
     if number not in state.notes.visits:  # only a save that was edited by hand lacks them
         return event
-    event = Case.of(state, params, number, CAUSES[last["cause"]] * is_edit).judge(event)
+    event = Case.of(state, params, number, CAUSES[last["cause"]], is_edit).judge(event)
     del state.notes.visits[number]
     why = event.text.removeprefix(f"{event.species} has died out").lstrip(":, ")
     state.notes.revise({number: {"end": why.removeprefix("and ")}})
@@ -104,7 +105,9 @@ def _describe(state: IslandsState, params: IslandsParams, members: Members) -> N
         # A bite counts only with a gut for meat. If one birth gives both, the gut was the new one.
         changes[number] = {"inherited": tuple({it.origin.id: it for it in found if it}.values())}
         if any(species.sketch.meals):
-            changes[number]["words"] = words_now(state, number, species.sketch, rows)
+            old = state.notes.biography(number)
+            seen = words_now(state, number, species.sketch, rows)
+            changes[number] |= {"words": confirmed(seen, old.words, old.seen), "seen": seen}
     state.notes.revise(changes)
     state.notes.land_changed = False
 
