@@ -24,7 +24,7 @@ class FuturesMenu(QMenu):
         self._session = session
         self.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self.rename = action(
-            self, "&Rename This Future…", lambda: self.ask_for_name(session.frame.future), key="F2"
+            self, "&Rename This Future…", lambda: self.ask_for_name(session.frame.future)
         )
         self.delete = action(
             self,
