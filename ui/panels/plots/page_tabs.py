@@ -3,12 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QMenu, QTabBar, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QTabBar, QTabWidget, QToolButton, QWidget
 
-from ...common.widgets import STRETCH, holding, row
+from ...common.widgets import STRETCH, holding, row, tip
+from .population import PAGE as POPULATION
 
+DIETS = "Diets"
 MAIN_PAGES = (
-    "Population",
+    POPULATION,
     "Tree of life",
     "Traits",
     "Genetics",
@@ -23,7 +25,7 @@ class PageTabs(QTabWidget):
     """The pages of the Plots dock. A page that is not `isTabVisible` is not offered at all.
 
     Its own tab bar is hidden. Put `header` above it, which also has a tab for a page from More
-    while that page is showing.
+    while that page is showing. Diets has no tab of its own: a switch on Population turns to it.
     """
 
     def __init__(self) -> None:
@@ -36,7 +38,10 @@ class PageTabs(QTabWidget):
         self.more.setText("More")
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setMenu(QMenu(self.more))
-        self._row = row(self.bar, self.more, STRETCH, spacing=2)
+        self.by_diet = QCheckBox("By diet")
+        self.by_diet.setToolTip(tip("Count each diet and way of life, in place of each species"))
+        self.by_diet.clicked.connect(self._show_diets)
+        self._row = row(self.bar, self.more, STRETCH, self.by_diet, spacing=2)
         self.header = holding(self._row)
         self._tabbed: list[int] = []  # the page of each tab of `bar`
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -59,7 +64,10 @@ class PageTabs(QTabWidget):
         self._soon.start()
 
     def arrange(self) -> None:
-        current, main = self.currentIndex(), self._main()
+        current, main, pair = self.currentIndex(), self._main(), self._paired()
+        self.by_diet.setVisible(current in pair)
+        self.by_diet.setChecked(current in pair[1:])
+        current = pair[0] if current in pair else current
         self._tabbed = main + [current] * (current >= 0 and current not in main)
         with QSignalBlocker(self.bar):
             while self.bar.count() > len(self._tabbed):
@@ -72,8 +80,17 @@ class PageTabs(QTabWidget):
                     self.bar.setCurrentIndex(tab)
         self.more.setVisible(len(main) < len(self._offered()))
 
+    def _show_diets(self, shown: bool) -> None:
+        self.setCurrentIndex(self._paired()[shown])
+
+    def _paired(self) -> tuple[int, ...]:
+        """Return the pages Population and Diets, or nothing unless there are both."""
+        pages = {self.tabText(index): index for index in reversed(range(self.count()))}
+        return (pages[POPULATION], pages[DIETS]) if {POPULATION, DIETS} <= pages.keys() else ()
+
     def _offered(self) -> list[int]:
-        return [index for index in range(self.count()) if self.isTabVisible(index)]
+        folded = self._paired()[1:]
+        return [at for at in range(self.count()) if self.isTabVisible(at) and at not in folded]
 
     def _main(self) -> list[int]:
         """The pages that get a tab. The first always does, since a scenario puts its own there."""
