@@ -1,4 +1,4 @@
-"""Draw the pictures of the New World dialog: `make_pictures.py [WORLD or SCENARIO]...`"""
+"""Draw the gallery's pictures: `make_pictures.py [WORLD, SCENARIO or EXAMPLE]...`"""
 
 import sys
 
@@ -6,11 +6,10 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage
 
 from sandbox.catalog import LISTINGS
-from sandbox.storage.scenario import scenario_path, scenarios
 from sandbox.storage.sources import open_source
-from sandbox.ui.shell.new_world import PICTURE, PICTURE_SUFFIX
-from sandbox.ui.view.offscreen import OffscreenRenderer, save_png
-from sandbox.util.files import resource
+from sandbox.ui.shell.gallery import Entry, entries
+from sandbox.ui.shell.new_world import PICTURE
+from sandbox.ui.view.offscreen import OffscreenRenderer
 
 SEED = 3
 # The steps to take, and where to look: the left, top and width as shares of the scene's home.
@@ -25,13 +24,18 @@ SHOTS = {
 # For a scenario, the steps to take. The rest of its shot is its world's, or all of an island.
 SCENARIO_STEPS = {"islands": 450, "biots": 400, "maze": 6, "houses": 60, "ice": 30, "orbiters": 6}
 # These scenarios have a shot of their own, in shares of the whole map.
-CLOSE_UPS = {"islands/herds": (30_100, 0.617, 0.815, 0.217)}
+CLOSE_UPS = {
+    "islands/herds": (30_100, 0.617, 0.815, 0.217),
+    "islands/planet": (0, 0, 0.08, 0.999),
+    "biots/continent": (0, 0.4, 0.4, 0.12),
+}
 WHOLE = (0, 0, 1)
-HUGE = ("islands/planet", "biots/continent")  # they show their world's picture
 
 
-def picture_of(source: str, steps: int, left: float, top: float, width: float) -> QImage:
-    timeline = open_source(source, SEED)
+def picture_of(
+    source: str, seed: int | None, steps: int, left: float, top: float, width: float
+) -> QImage:
+    timeline = open_source(source, seed)
     list(timeline.play(steps))
     renderer = OffscreenRenderer(timeline)
     home = renderer.scene.sceneRect() if source in CLOSE_UPS else renderer.scene.home()
@@ -46,17 +50,19 @@ def picture_of(source: str, steps: int, left: float, top: float, width: float) -
     return renderer.picture(QSize(PICTURE * 2), area)
 
 
+def shot_of(entry: Entry) -> tuple[int, float, float, float]:
+    """Return the steps to take for an entry's picture, and where to look."""
+    if entry.source in LISTINGS:
+        return SHOTS.get(entry.source, (10, *WHOLE))
+    place = WHOLE if entry.world in ("islands", "maze") else SHOTS[entry.world][1:]
+    if entry.is_saved:
+        return 0, *place
+    return CLOSE_UPS.get(entry.source, (SCENARIO_STEPS[entry.world], *place))
+
+
 if __name__ == "__main__":
-    resource("pictures").mkdir(exist_ok=True)
-    for name in sys.argv[1:] or [
-        *LISTINGS,
-        *(each.name for each in scenarios() if each.name not in HUGE),
-    ]:
-        world = name.partition("/")[0]
-        if path := scenario_path(name):
-            shot = WHOLE if world in ("islands", "maze") else SHOTS[world][1:]
-            picture = picture_of(name, *CLOSE_UPS.get(name, (SCENARIO_STEPS[world], *shot)))
-            picture.save(str(path.with_suffix(PICTURE_SUFFIX)), quality=82)
-        else:
-            picture = picture_of(name, *SHOTS.get(name, (10, *WHOLE)))
-            save_png(picture, resource("pictures", f"{name}.png"))
+    for entry in entries():
+        name = entry.picture.stem if entry.is_saved else entry.source
+        if name in sys.argv[1:] or not sys.argv[1:]:
+            picture = picture_of(entry.source, None if entry.is_saved else SEED, *shot_of(entry))
+            picture.save(str(entry.picture), quality=82 if entry.picture.suffix == ".jpg" else -1)

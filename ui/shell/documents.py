@@ -194,16 +194,15 @@ class Documents(QObject):
         self._session.ask(origin_again, again)
 
     def fill_recent(self, menu: QMenu) -> None:
-        self._fill(menu, recent_files())
+        menu.clear()
+        for path, name in recent_files().items():
+            entry = menu.addAction(literal(name), lambda *_, path=path: self.open(path))
+            entry.setToolTip(tip(str(path)))
         for left in unsaved_worlds():
             text = literal(f"Unsaved: {left.note.title} ({left.time:%d %b, %H:%M})")
             menu.addAction(text, lambda *_, left=left: self.unsaved_chosen.emit(left.folder))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
-
-    def fill_examples(self, menu: QMenu) -> None:
-        names = {path: path.stem.replace("-", ": ", 1).replace("-", " ") for path in examples()}
-        self._fill(menu, {path: name.capitalize() for path, name in names.items()})
 
     # Saving
 
@@ -341,12 +340,6 @@ class Documents(QObject):
         path = choose_save(self._window, title, f"{stem} {ending}", {"Saved world": SAVE_SUFFIX})
         session.hold(False)
         return path
-
-    def _fill(self, menu: QMenu, names: dict[Path, str]) -> None:
-        menu.clear()
-        for path, name in names.items():
-            entry = menu.addAction(literal(name), lambda *_, path=path: self.open(path))
-            entry.setToolTip(tip(str(path)))
 
 
 def _same_file(one: Path | None, other: Path | None) -> bool:

@@ -60,12 +60,12 @@ class Menus:
 
     def fill_file(self, documents: Documents, exports: list[QAction]) -> None:
         menu, add = self.file, _adding_to(self.file)
-        new = add("&New World…", documents.new, icon="earth-plus", key=Keys.New)
+        help = "Choose a world, a saved example, a lesson or a game"
+        new = add("&New World…", documents.new, help=help, icon="earth-plus", key=Keys.New)
         help, icon = "Open a saved world, a scenario or a maze file", "folder-open-outline"
         add("&Open…", documents.choose_and_open, help=help, icon=icon, key=Keys.Open)
-        recent, examples = menu.addMenu("Open &Recent"), menu.addMenu("Open E&xample")
+        recent = menu.addMenu("Open &Recent")
         recent.aboutToShow.connect(lambda: documents.fill_recent(recent))
-        documents.fill_examples(examples)
         menu.addSeparator()
         self._saving = [
             add("&Save", documents.save, icon="content-save-outline", key=Keys.Save),

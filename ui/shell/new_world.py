@@ -1,4 +1,4 @@
-"""The New World dialog: a gallery of the worlds and their scenarios, by purpose, and a seed."""
+"""The New World dialog: the gallery's cards by purpose, and a seed."""
 
 from typing import get_args
 
@@ -18,52 +18,40 @@ from PySide6.QtWidgets import (
 
 from sandbox.catalog import LISTINGS, broken_worlds
 from sandbox.kit.edits import MAX_SEED
-from sandbox.storage.scenario import Purpose, Scenario, scenario_path, scenarios
+from sandbox.storage.scenario import Purpose
 
 from ..common import theme
 from ..common.number_box import NumberBox, number_field
 from ..common.widgets import STRETCH, column, draw_text, flowed, holding, label, row, scrolling
 from ..panels.widgets import Index
 from ..view.painting import draw_box, grown
+from .gallery import Entry, entries
 
 PICTURE = QSize(160, 100)
-PICTURE_SUFFIX = ".jpg"  # of a picture beside a scenario's file
 PADDING = 8
 COLUMNS, ROWS = 4, 3
 TEXT_WIDTH = 270
 SUBTITLE = Qt.ItemDataRole.UserRole
 PURPOSES: dict[Purpose, str] = {
-    "watch": "Worlds that evolve by themselves.",
+    "watch": "Worlds that evolve by themselves, new or already run.",
     "learn": "Lessons in a few steps, and experiments that answer one question.",
     "play": "Worlds to change with your own hands.",
 }
-TEACHING_ORDER = [
-    f"islands/{name}"
-    for name in ("selection", "camouflage", "drift", "bottleneck", "barrier", "predator-prey")
-]
-
-
-def _gallery_order(scenario: Scenario) -> int:
-    """A scenario's place in the gallery: the course in teaching order, other lessons, the rest."""
-    if scenario.name in TEACHING_ORDER:
-        return TEACHING_ORDER.index(scenario.name)
-    return len(TEACHING_ORDER) + (not scenario.steps)
 
 
 class NewWorldDialog(QDialog):
     def __init__(self, parent: QWidget, world: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("New World")
-        plain = [Scenario(name, each.title, each.blurb) for name, each in LISTINGS.items()]
-        self._all = plain + sorted(scenarios(), key=_gallery_order)
-        self.listed: list[Scenario] = []
+        self._all = entries()
+        self.listed: list[Entry] = []
         self.tabs, self._about = QTabBar(expanding=False), label(role="muted")
         self.tabs.setAccessibleName("Purpose")
         self.tabs.setStyleSheet("font-size: 12pt")
         for purpose in get_args(Purpose):
             self.tabs.addTab(purpose.capitalize())
         self.cards = QListWidget()
-        self.cards.setAccessibleName("Worlds and scenarios")
+        self.cards.setAccessibleName("Worlds, examples and scenarios")
         self.cards.setViewMode(QListWidget.ViewMode.IconMode)
         self.cards.setMovement(QListWidget.Movement.Static)
         self.cards.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -78,7 +66,8 @@ class NewWorldDialog(QDialog):
         self._seed.setFixedWidth(140)
         self._seed.setAccessibleName("Seed")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        self._accept = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._accept.setDefault(True)
         hint = label("The same seed gives the same run.", "muted")
         broken = (label(f"Left out: {why}", "muted", wrap=True) for why in broken_worlds().values())
         self.setLayout(
@@ -104,15 +93,15 @@ class NewWorldDialog(QDialog):
 
     @property
     def source(self) -> str:
-        return self.listed[self.cards.currentRow()].name
+        return self.listed[self.cards.currentRow()].source
 
     @property
     def seed(self) -> int | None:
         seed: int | None = self._seed.value()
-        return seed
+        return seed if self._seed.isEnabled() else None
 
     def accept(self) -> None:
-        if self._seed.commit():
+        if not self._seed.isEnabled() or self._seed.commit():
             super().accept()
 
     def _fill(self, tab: int) -> None:
@@ -121,23 +110,21 @@ class NewWorldDialog(QDialog):
         self.cards.clear()
         self.listed = [each for each in self._all if each.purpose == purpose]
         for each in self.listed:
-            world, _, scenario = each.name.partition("/")
-            kind = f"lesson in {each.steps} steps" if each.steps else ""
-            subtitle = " · ".join(filter(None, [LISTINGS[world].title, kind]))
-            card = QListWidgetItem(_picture(each), each.title or each.name, self.cards)
-            card.setData(SUBTITLE, subtitle if scenario else "The plain world")
+            QListWidgetItem(_picture(each), each.title, self.cards).setData(SUBTITLE, each.subtitle)
         self.cards.setCurrentRow(0)
 
     def _describe(self, index: int) -> None:
         if index >= 0:
-            self._title.setText(self.listed[index].title)
-            self._text.setText(flowed(self.listed[index].text).replace("\n", "\n\n"))
+            entry = self.listed[index]
+            self._title.setText(entry.title)
+            self._text.setText(flowed(entry.text).replace("\n", "\n\n"))
+            self._seed.setEnabled(not entry.is_saved)
+            self._accept.setText("Open" if entry.is_saved else "Create")
 
 
-def _picture(scenario: Scenario) -> QIcon:
-    """A scenario's own picture, or else its world's."""
-    file, world = scenario_path(scenario.name), LISTINGS[scenario.name.partition("/")[0]]
-    paths = [file.with_suffix(PICTURE_SUFFIX), world.picture] if file else [world.picture]
+def _picture(entry: Entry) -> QIcon:
+    """An entry's own picture, or else its world's."""
+    paths = entry.picture, LISTINGS[entry.world].picture
     found = next((path for path in paths if path.exists()), None)
     return QIcon(str(found)) if found else theme.icon("puzzle-outline")
 

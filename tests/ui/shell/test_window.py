@@ -34,6 +34,7 @@ from sandbox.ui.common import dialogs
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.session.speed import ACTED, FULL, PACED, Speed
 from sandbox.ui.shell import documents
+from sandbox.ui.shell.gallery import entries
 from sandbox.ui.shell.new_world import NewWorldDialog
 from sandbox.ui.view.crosshair import STRIDE
 from sandbox.util.files import examples
@@ -377,9 +378,25 @@ def test_the_chooser_offers_every_scenario_under_one_purpose(window):
         for card in range(chooser.cards.count()):
             chooser.cards.setCurrentRow(card)
             offered[chooser.source] = chooser.tabs.tabText(tab)
-    assert offered.keys() == {*LISTINGS, *(each.name for each in scenarios())}
-    examples = [offered[name] for name in ("islands", "biots/rocks", "orbiters/artillery")]
-    assert examples == ["Watch", "Learn", "Play"]
+    assert offered.keys() == {*LISTINGS, *(it.name for it in scenarios()), *map(str, examples())}
+    tabs = [offered[name] for name in ("islands", "biots/rocks", "orbiters/artillery")]
+    assert tabs == ["Watch", "Learn", "Play"]
+
+
+def test_each_card_has_its_own_words_and_picture():
+    cards = entries()
+    assert all(card.text for card in cards)
+    assert len({(card.title, card.subtitle) for card in cards}) == len(cards)
+    assert len({card.subtitle for card in cards[: len(LISTINGS)]}) == len(LISTINGS)
+    assert len({card.picture.read_bytes() for card in cards}) == len(cards)
+
+
+def test_an_example_takes_no_seed_which_would_change_its_future(window):
+    chooser = NewWorldDialog(window, "maze")
+    chooser._seed.setValue(7)
+    assert chooser.seed == 7
+    chooser.cards.setCurrentRow([each.is_saved for each in chooser.listed].index(True))
+    assert chooser.seed is None
 
 
 @pytest.mark.parametrize("path", examples(), ids=lambda path: path.stem)

@@ -84,6 +84,6 @@ def test_each_shape_has_its_own_picture(qapp):
 def test_the_new_world_dialog_offers_a_plugin_and_explains_a_broken_one(window, tmp_path):
     with installed(tmp_path, entry="bugs = bugs:LISTING\nants = ants:LISTING"):
         dialog = NewWorldDialog(window, "biots")
-        dialog.cards.setCurrentRow([each.name for each in dialog.listed].index("bugs"))
+        dialog.cards.setCurrentRow([each.source for each in dialog.listed].index("bugs"))
         assert dialog.source == "bugs"
         assert any("No module named 'ants'" in each.text() for each in dialog.findChildren(QLabel))
