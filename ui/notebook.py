@@ -20,6 +20,7 @@ from sandbox.storage.document import Document
 
 from .common.application import application
 from .export.drawing import metrics_figure, page_of
+from .export.world_picture import captioned_picture
 from .plots.figure import Figure, figure_png, figure_svg, run_title
 from .plots.runs import runs_figure
 from .plots.sweep import sweep_figure
@@ -43,7 +44,7 @@ class _Drawing:
 
     def world_picture(self, timeline: Timeline) -> Picture:
         with _using_qt():
-            image = _rendered(timeline, OffscreenRenderer.picture)
+            image = _rendered(timeline, lambda renderer: captioned_picture(renderer.scene))
         world, png = timeline.world, png_of(image)
         title = run_title(world, timeline.simulation.seed, f"{world.step_name} {timeline.step:,}")
         size = image.size().scaled(SHOWN_SIZE, Qt.AspectRatioMode.KeepAspectRatio)

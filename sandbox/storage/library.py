@@ -8,6 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import SandboxError, blaming, quoted
+from ..kit.ecosystem.design import HasDesigner
+from ..kit.params import Params
 from ..kit.world import AnyWorld
 from ..util.files import StrPath, attempting, resource, user_folder, write
 from ..util.text import is_name, tidy
@@ -52,6 +54,13 @@ class Library:
 
     def ready_made(self) -> list[GenomeFile]:
         return [self.read(path) for path in self._ready_made_paths()]
+
+    def starting_points(self, params: Params) -> list[GenomeFile]:
+        """List the ready-made creatures that a run can hold, in the order that the window has."""
+        if not isinstance(self.world, HasDesigner):
+            return []
+        files = {each.name: each for each in self.ready_made()}
+        return [files[name] for name in self.world.starting_points_in(params)]
 
     def named(self, name: str) -> LibraryEntry | None:
         """The user's own entry of that name, in any letter case."""

@@ -33,6 +33,7 @@ from ..plots.history import ChartData, OtherRun, history_figure, kept_curves, pl
 from ..view.offscreen import OffscreenRenderer, save_png
 from ..view.scene import WorldScene
 from .video import writing_video
+from .world_picture import captioned_picture
 
 DrawPage = Callable[[WorldScene], Figure]
 
@@ -100,7 +101,7 @@ def save_plot(timeline: Timeline, draw: DrawPage, path: Path) -> None:
 
 
 def save_picture(timeline: Timeline, path: Path) -> None:
-    save_png(OffscreenRenderer(timeline).picture(), path)
+    save_png(captioned_picture(OffscreenRenderer(timeline).scene), path)
 
 
 @contextmanager

@@ -32,9 +32,10 @@ from ..plots.figure import Figure, save_figure
 from ..session.session import Session
 from ..view.canvas import Canvas
 from ..view.frame_clock import FrameClock
-from ..view.offscreen import picture_of, save_png
+from ..view.offscreen import save_png
 from .gallery import Living, gallery_page
 from .recording import RecordingDialog
+from .world_picture import captioned_picture
 
 PICTURE_KINDS = {"Picture": ".png"}
 PAGE_KINDS = {"Web page": ".html"}
@@ -56,7 +57,11 @@ class Exports:
         for text, do, help in (
             ("&Plot…", self.plot, "The page of plots that is showing, as PNG, SVG or CSV"),
             ("&Metrics…", self.metrics, "The history of every metric, as CSV"),
-            ("Picture of the &World…", lambda: self.picture(whole=True), "All of it, as PNG"),
+            (
+                "Picture of the &World…",
+                lambda: self.picture(whole=True),
+                "All of it, with a key, as PNG",
+            ),
             (
                 "Picture of the &View…",
                 lambda: self.picture(whole=False),
@@ -103,7 +108,7 @@ class Exports:
     def picture(self, whole: bool) -> None:
         canvas = self._canvas
         if (path := self._choose("Export a Picture", "", PICTURE_KINDS)) and canvas.shown:
-            image = picture_of(canvas.shown, area=None if whole else canvas.visible)
+            image = captioned_picture(canvas.shown, None if whole else canvas.visible)
             canvas.shown.look(canvas.visible, canvas.zoom, canvas.devicePixelRatioF())
             self._write(path, lambda: save_png(image, path))
 

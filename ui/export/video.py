@@ -19,6 +19,7 @@ from ..common.file_formats import ffmpeg
 from ..session.frame import Frame
 from ..view.offscreen import picture_of
 from ..view.scene import WorldScene
+from .world_picture import date_of
 
 RATE = 25  # frames a second; a GIF counts in hundredths
 CAPTION_HEIGHT = 28  # under the picture, for the step
@@ -43,9 +44,7 @@ class VideoWriter:
             even = QSize(picture.width() // 2 * 2, picture.height() // 2 * 2)  # as H.264 needs
             self._size = even.expandedTo(QSize(320, 2))
             self._encoder = self._start()
-        step = f"{scene.session.world.step_name.capitalize()} {frame.step:,}"
-        caption = " · ".join(filter(None, (step, scene.headline(frame), scene.status(frame))))
-        image = self._captioned(picture, caption, scene.backgroundBrush().color())
+        image = self._captioned(picture, date_of(scene, frame), scene.backgroundBrush().color())
         assert self._encoder.stdin
         try:
             self._encoder.stdin.write(image.constBits())

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
-from ..common.widgets import tool_button
+from ..common.widgets import tip, tool_button
 from .painting import AreaPainter
 
 
@@ -16,6 +16,20 @@ def button_grid(buttons: Iterable[QWidget], columns: int, spacing: int = 1) -> Q
     for place, button in enumerate(buttons):
         grid.addWidget(button, *divmod(place, columns))
     return grid
+
+
+def as_tile(button: QToolButton, text: str, icon: QIcon, side: int, help: str) -> QToolButton:
+    """Give a button of a grid its picture, with its name underneath."""
+    button.setObjectName("tile")
+    button.setText(text)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button.setIcon(icon)
+    button.setIconSize(QSize(side, side))
+    button.setToolTip(tip(help))
+    # Qt's hint has wide margins, with which three would not fit across the dock.
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    button.setMinimumWidth(button.fontMetrics().horizontalAdvance(text) + 4)
+    return button
 
 
 def command_button(command: QAction) -> QToolButton:

@@ -88,6 +88,15 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class KeyEntry:
+    """A line of the key under an exported picture."""
+
+    pictures: tuple[QImage, ...]
+    name: str
+    alive: int | None = None  # in the picture
+
+
+@dataclass(frozen=True)
 class Shade:
     """A range of steps to tint behind the plots."""
 
@@ -256,6 +265,10 @@ class WorldScene(QGraphicsScene):
     def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
         """A square picture of an inspected object, or of a genome alone if `detail` is None."""
         return None
+
+    def key(self, side: int) -> list[KeyEntry]:
+        """Explain what is in the area last given to `look`, with pictures of up to `side` px."""
+        return []
 
     def headline(self, frame: Frame) -> str:
         """A word or two to follow the step in the toolbar, such as the season."""

@@ -94,7 +94,7 @@ class Islands(
     guilds = ("grazers", "browsers", "scavengers", "hunters", "swimmers", "fliers")
     census_every = 500
     controls = GENES
-    starting_points = (*_ON_FOOT, "Swimmer", "Sea hunter", "Browser", "Flier")
+    starting_points = (*_ON_FOOT, "Swimmer", "Sea hunter", "Browser", "Flier", "Ancestor")
     file_forms = FORMS
     new_rule = "see bigger -> flee bigger"
     loci = tuple(LOCI)
@@ -146,7 +146,7 @@ class Islands(
         return [term.text for term in terms if not is_switched_on(params, term.switch)]
 
     def starting_points_in(self, params: IslandsParams) -> Sequence[str]:
-        return self.starting_points if params.innovations else _ON_FOOT
+        return self.starting_points if params.innovations else (*_ON_FOOT, "Ancestor")
 
     def create(
         self, params: IslandsParams, rng: Generator, layout: str

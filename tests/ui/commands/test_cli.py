@@ -195,7 +195,7 @@ def test_a_run_s_plots_picture_and_phylogeny(cli):
     run = "run biots --seed 1 --steps 600 --set width=600 --set height=400"
     cli(run, "--save", "a.json", "--png", "a.png", "--phylogeny", "tree.csv", "--plot", "a.svg")
     assert {"Biots, seed 1: Population", "Turn", "Number of biots", "All"} <= set(words_in("a.svg"))
-    assert QImage("a.png").size().toTuple() == (1920, 1280)
+    assert QImage("a.png").width() == 1920 and QImage("a.png").height() > 1280  # with its caption
     metrics, tree = sandbox.start("a.json").metrics, pd.read_csv("tree.csv")
     assert tree.destruction_time.isna().sum() == metrics["biots"]
     assert tree.mate.notna().sum() == metrics["sexual_births"]

@@ -5,9 +5,7 @@ from tests.support.window import asked, drop, until
 
 
 def own(panels):
-    return {
-        each.genome_file.name: each for each in panels.library_dock.entries if not each.ready_made
-    }
+    return {each.genome_file.name: each for each in panels.library_dock.entries}
 
 
 def choose(panels, name):

@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QMenu
 from sandbox.kit.ecosystem.field_guide import Food
 from sandbox.kit.edits import Release
 from sandbox.storage.document import Document
+from sandbox.storage.genomefile import GenomeFile
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.panels.species.food_web import web_data
 from sandbox.ui.panels.species.web_picture import WebPicture
 from sandbox.ui.plots.history import ChartData, HistoryChart
+from sandbox.ui.view.camera import Viewpoint
+from sandbox.ui.view.field.ready_mades import ReadyMades
 from sandbox.worlds.islands.world import WORLD
 from tests.support.runs import play
 from tests.support.window import asked, until
@@ -47,7 +50,7 @@ def test_the_new_genes_words_and_creatures_are_offered_only_with_innovations(
         *(action in phrases(first.action) for action in ("fly", "chase water")),
         "see land ahead" in phrases(first.condition),
         "Sea hunter" in design.starts,
-        "swimmer" in palette.creatures,
+        "Swimmer" in palette.ready_mades.buttons,
     ]
     assert offered == [innovations] * 8
     assert "chase food" in phrases(first.action)
@@ -65,11 +68,44 @@ def test_a_swimmer_is_released_in_the_water_from_the_designer_and_the_library(
     until(lambda: len(asked(session, living)) == 10)
     panels.look_at(INLAND)
     library = panels.library_dock
+    library.refresh(panels.library.keep(GenomeFile(ready_made("Swimmer"), name="Mine")).path)
     until(lambda: library.entries)
-    library.list.setCurrentRow([each.genome_file.name for each in library.entries].index("Swimmer"))
+    assert [each.genome_file.name for each in library.entries] == ["Mine"]
     library.release.trigger()
     until(lambda: len(asked(session, living)) == 11)
     assert set(asked(session, living).island) == {"the sea"} and not window.errors
+
+
+def test_a_click_on_the_swimmer_brings_the_water_into_view(window, panels, qtbot):
+    session = open_in(window, qtbot, world(("." * 90 + "~" * 10,) * 20))
+    canvas, buttons = window.world_pane.canvas, window.findChild(ReadyMades).buttons
+    assert list(buttons) == list(panels.designer.design.starts)
+    canvas.set_viewpoint(Viewpoint(100, 100, 3))
+    buttons["Swimmer"].click()
+    until(lambda: session.selection.id or window.errors)
+    assert set(asked(session, living).island) == {"the sea"} and not window.errors
+    assert canvas.visible.contains(window.scene.position_of(session.selection.id))
+
+
+def test_a_click_on_the_swimmer_says_so_if_there_is_no_water(window, qtbot):
+    open_in(window, qtbot, world(("." * 20,) * 20))
+    window.findChild(ReadyMades).buttons["Swimmer"].click()
+    until(lambda: window.errors)
+    assert window.errors == ["this map has no sea to put swimmers in"]
+
+
+def test_diets_is_a_view_of_the_population_tab(window, qtbot):
+    open_in(window, qtbot, coast())
+    plots, tabs = window.plots, window.plots.tabs
+    window.state.restore({"plot": "Diets"})  # as a save or a lesson of version 0.2 names it
+    assert tabs.bar.tabText(tabs.bar.currentIndex()) == "Population" and tabs.by_diet.isChecked()
+    assert plots.charts[0].plot.page == "Diets"
+    tabs.by_diet.click()
+    assert tabs.currentWidget() is plots.population
+    tabs.more.menu().aboutToShow.emit()
+    assert "Diets" not in [each.text() for each in tabs.more.menu().actions()]
+    plots.show_page("Traits")
+    assert tabs.by_diet.isHidden()
 
 
 def test_a_swimmer_can_be_dropped_in_the_water_and_not_on_land(window, panels, qtbot):

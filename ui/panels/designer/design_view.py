@@ -53,6 +53,7 @@ class DesignView(QObject):
         self.body, self.rules, self.advice = BodyPage(), RulesPage(), AdviceList()
         self.alleles, self.has_alleles = AllelesPage(), False
         self.pen, self.portrait, self.cost = Pen(context), label(), label(wrap=True)
+        self._ready: list[GenomeFile] = []
         self.starts: dict[str, QAction] = {}
         self.portrait.setFixedSize(PORTRAIT, PORTRAIT)
         self.portrait.setAccessibleName("Portrait")
@@ -110,18 +111,15 @@ class DesignView(QObject):
             self.rules.offer(
                 form, conditions_of(form, off), actions_of(form, world.is_possible, off)
             )
-            ready = {each.name: each for each in self._context.library.ready_made()}
-            for name in world.starting_points_in(params):
-                self.starts[name] = self._start_menu.addAction(
-                    name, partial(self._start, ready[name])
-                )
-                self.starts[name].setToolTip(tip(ready[name].note))
+            self._ready = self._context.library.starting_points(params)
+            for ready in self._ready:
+                start = self._start_menu.addAction(ready.name, partial(self._start, ready))
+                start.setToolTip(tip(ready.note))
+                self.starts[ready.name] = start
 
     def _draw_starts(self) -> None:
-        for ready in self._context.library.ready_made():
-            if ready.name in self.starts and (
-                picture := self._context.portrait(ready.genome, ICON)
-            ):
+        for ready in self._ready:
+            if picture := self._context.portrait(ready.genome, ICON):
                 self.starts[ready.name].setIcon(picture)
 
     def _start(self, start: GenomeFile) -> None:

@@ -1,4 +1,4 @@
-"""The Library dock: stored genomes, for any world of this kind."""
+"""The Library dock: the genomes that the user has kept, for any world of this kind."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -143,7 +143,7 @@ class LibraryDock(QWidget):
 
     def _list(self, entries: list[LibraryEntry], chosen: Path | None) -> None:
         chosen = chosen or (self.entry.path if self.entry else None)
-        self.entries = entries
+        self.entries = entries = [each for each in entries if not each.ready_made]
         self._cards.pictures.clear()
         self.list.clear()
         for entry in entries:
@@ -157,12 +157,12 @@ class LibraryDock(QWidget):
 
     def _describe(self) -> None:
         entry = self.entry
-        valid, own = bool(entry and not entry.problem), bool(entry and not entry.ready_made)
+        valid = bool(entry and not entry.problem)
         for command in (self.edit, self.cross, self.export):
             command.setEnabled(valid)
         self.release.setEnabled(valid and isinstance(self._session.world, Editable))
-        self.rename.setEnabled(valid and own)
-        self.delete.setEnabled(own and entry is not None and entry.path.suffix.lower() == SUFFIX)
+        self.rename.setEnabled(valid)
+        self.delete.setEnabled(entry is not None and entry.path.suffix.lower() == SUFFIX)
         problem = entry.problem.removeprefix(str(entry.path.parent))[1:] if entry else ""
         world, params = self._session.world, self._session.frame.params
         if entry and valid and isinstance(world, HasGenetics):
@@ -291,8 +291,8 @@ class _CardDelegate(QStyledItemDelegate):
             theme.icon("alert-outline", colours.bad).paint(painter, box.adjusted(8, 8, -8, -8))
         elif picture := self.portrait(entry):
             painter.drawPixmap(box, picture)
-        about = ["Ready-made"] * entry.ready_made + [entry.genome_file.note or entry.path.name]
-        under = "Cannot be read. Click to see why." if entry.problem else " · ".join(about)
+        about = entry.genome_file.note or entry.path.name
+        under = "Cannot be read. Click to see why." if entry.problem else about
         words = area.adjusted(PORTRAIT + 14, 0, -6, 0)
         half = option.fontMetrics.height() // 2
         draw_text(painter, words.translated(0, -half), entry.genome_file.name, colours.text)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPainterPath
 
+from sandbox.analysis.genomes.appraising import suit
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.traits import Trait
 
@@ -25,6 +26,7 @@ from .group_selection import BoxSelector
 from .motion import Motion, V
 from .selection import draw_outlines
 
+WELL_IN_VIEW = 0.6  # of the view's width and height, about its middle
 SEARCH_CELLS = 4  # across and down a part, in the search for the busiest
 
 
@@ -153,6 +155,27 @@ class FieldScene(WorldScene):
             release_group(
                 self.session, drag_data.name, drag_data.genome, 1, place, self.select_first
             )
+
+    def add_suited(self, genome: str, count: int, name: str) -> None:
+        """Release copies as near the middle of the view as they can live, with genes to suit.
+
+        If that place is out of view, or near its edge, the view goes there.
+        """
+        session, middle = self.session, self._visible.center()
+        inner = QRectF(QPointF(), self._visible.size() * WELL_IN_VIEW)
+        inner.moveCenter(middle)
+
+        def release(suited: tuple[str, Place | None]) -> None:
+            text, at = suited
+
+            def show(ids: list[int]) -> None:
+                self.select_first(ids)
+                if at and not inner.contains(*at):
+                    session.look_requested.emit(*at)
+
+            release_group(session, name, text, count, at, show)
+
+        session.ask(lambda run: suit(run.simulation, genome, (middle.x(), middle.y())), release)
 
     # What a world supplies or extends
 

@@ -69,7 +69,11 @@ class KindButton(DragButton):
 
 class Palette(QWidget):
     def __init__(
-        self, session: Session, tool_state: ToolState, add: Callable[[int], object]
+        self,
+        session: Session,
+        tool_state: ToolState,
+        add: Callable[[int], object],
+        ready_mades: QWidget,
     ) -> None:
         super().__init__()
         self._session, self._tool_state = session, tool_state
@@ -112,6 +116,7 @@ class Palette(QWidget):
                 only,
                 lasting,
                 label("Drag any of these onto the field.", "muted", wrap=True),
+                ready_mades,
                 STRETCH,
                 margin=6,
             )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QAction, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import QAction, QImage, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from sandbox.kit.edits import Place, Remove
@@ -32,16 +32,17 @@ from ...common.drag_data import DragData
 from ...common.widgets import action
 from ...session.frame import Frame
 from ...session.session import Session
+from ...view.field.ready_mades import ReadyMades
 from ...view.field.scene import FieldScene, busiest_part
 from ...view.field.surface import compile_kernels
-from ...view.scene import Drag, Draggable, GenomeView, Shade, Tool
+from ...view.scene import Drag, Draggable, GenomeView, KeyEntry, Shade, Tool
 from . import seasons
 from .genome_view import BiotsGenomeView
 from .overlay import TAGS, Tag, draw_overlay
 from .palette import Palette
-from .renderer import DOTS_ZOOM, BiotsRenderer
+from .renderer import DOTS_ZOOM, MOST_SPRITES, SPRITES_ZOOM, BiotsRenderer
 from .sprite_surface import atlas_tasks
-from .sprite_table import portrait_of, sprite_of
+from .sprite_table import DOT_COLOURS, portrait_of, sprite_of
 from .tool_state import ToolState, no_ids
 from .tools import Toolbox
 
@@ -184,7 +185,7 @@ class BiotsScene(FieldScene):
         return [*tags, *(self._switch(*each) for each in switches)]
 
     def panel(self) -> QWidget:
-        return Palette(self.session, self.tool_state, self.add)
+        return Palette(self.session, self.tool_state, self.add, ReadyMades(self))
 
     def genome_view(self) -> GenomeView:
         return BiotsGenomeView(self.session)
@@ -207,6 +208,20 @@ class BiotsScene(FieldScene):
         else:
             return None
         return sprites.portrait(sprite, side, ratio)
+
+    def key(self, side: int) -> list[KeyEntry]:
+        renderer, season = self.renderer, self.view.season
+        kinds = self.view.things.kind[renderer.motion.rows_in(self._visible)]
+        counts = np.bincount(kinds, minlength=len(KINDS))[:SPECIES_COUNT]
+        is_far = self._zoom < SPRITES_ZOOM or len(kinds) > MOST_SPRITES
+        entries = []
+        for kind in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+            pictures = [sprites.portrait(sprite_of(kind, season=season), side, 1).toImage()]
+            if is_far and not (renderer.gene or renderer.by_lineage):
+                pictures.insert(0, QImage(side // 3, side // 3, QImage.Format.Format_RGB32))
+                pictures[0].fill(int(DOT_COLOURS[season][kind]))
+            entries.append(KeyEntry(tuple(pictures), KINDS[kind].capitalize(), int(counts[kind])))
+        return entries
 
     def headline(self, frame: Frame) -> str:
         view: View = frame.view

@@ -14,7 +14,8 @@ from ...view.field.selection import INK, PAPER
 from ...view.painting import round_pen
 from .terrain import CELL
 
-LEAST_AREA, LARGE_AREA = 22**2, 130**2  # of an island on the screen, in px²
+LEAST_AREA = 22**2  # of an island on the screen, in px²
+LETTERS = ((450**2, 28), (200**2, 20), (130**2, 15), (0, 11))  # their height, by its least area
 MOST_NAMES = 24
 EDGE = 3
 
@@ -36,9 +37,8 @@ def draw_names(painter: QPainter, islands: Sequence[Island], part: QRectF) -> di
     taken: dict[str, QRectF] = {}
     painter.setWorldMatrixEnabled(False)
     for island in sorted(named, key=lambda each: -each.cells)[:MOST_NAMES]:
-        picture = _lettering(
-            island.name, 15 if island.cells * cell_area > LARGE_AREA else 11, ratio
-        )
+        height = next(height for area, height in LETTERS if island.cells * cell_area > area)
+        picture = _lettering(island.name, height, ratio)
         box = QRectF(QPointF(), picture.deviceIndependentSize())
         box.moveCenter(to_screen.map(QPointF(island.x, island.y)))
         if not any(box.intersects(other) for other in taken.values()):

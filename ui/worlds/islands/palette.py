@@ -1,50 +1,36 @@
 """The palette: the powers, the brush, and ready-made creatures to drag or add."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from sandbox.storage.genomefile import SUFFIX, read_genome_file
-from sandbox.util.files import resource
 from sandbox.worlds.islands.editing.edits import BrushName
 from sandbox.worlds.islands.editing.gradual import is_dry
 
 from ...common import theme
-from ...common.drag_data import DragButton, DragData
-from ...common.widgets import STRETCH, action, column, holding, label, row, tip
+from ...common.widgets import STRETCH, action, column, holding, label, row
 from ...session.frame import Frame
-from ...view.palette_widgets import brush_slider, button_grid
-from ...view.scene import WorldScene
+from ...view.field.ready_mades import ReadyMades
+from ...view.field.scene import FieldScene
+from ...view.palette_widgets import as_tile, brush_slider, button_grid
 from .brush import KINDS, LEAST_RADIUS, MOST_RADIUS, TITLE, LandBrush
 from .powers import DROUGHT, POWERS, RAINS, Power, Powers
 
-READY_MADE = ("grazer", "scavenger", "hunter")
-WITH_INNOVATIONS = ("swimmer", "browser", "flier")
 BRUSH_HELP = "Change one part of the land by hand: its height, warmth, moisture or shade"
-HERD = 10  # added by a click
-PICTURE, POWER_PICTURE = 40, 30
+PICTURE = 30
 
 
 class Palette(QWidget):
-    def __init__(
-        self,
-        scene: WorldScene,
-        powers: Powers,
-        brush: LandBrush,
-        add: Callable[[str, int, str], object],
-    ) -> None:
+    def __init__(self, scene: FieldScene, powers: Powers, brush: LandBrush) -> None:
         super().__init__()
         self._scene, self._powers, self._brush = scene, powers, brush
-        has_innovations = scene.session.frame.params.innovations
-        names = (*READY_MADE, *WITH_INNOVATIONS) if has_innovations else ("ancestor", *READY_MADE)
         self.powers = {power.title: self._power_button(power) for power in POWERS}
         self._water = DROUGHT  # or RAINS, which takes its button while the land is dry
         self.brushes = {kind: self._brush_action(kind) for kind in KINDS}
         self.brush_button = self._brush_button()
-        self.creatures = {name: self._creature(name, add) for name in names}
+        self.ready_mades = ReadyMades(scene)
         set_radius = partial(setattr, brush, "radius")
         size = brush_slider(LEAST_RADIUS, MOST_RADIUS, brush.radius, set_radius)
         self._size = holding(row(label("Brush size"), size))
@@ -58,26 +44,11 @@ class Palette(QWidget):
                 label("Powers", "heading"),
                 button_grid([*self.powers.values(), self.brush_button], 3),
                 self._size,
-                label("Creatures", "heading"),
-                button_grid(self.creatures.values(), 3),
-                label(
-                    f"Drag one, or click to add {HERD} whose fur and jaw suit the place.",
-                    "muted",
-                    wrap=True,
-                ),
+                self.ready_mades,
                 STRETCH,
                 margin=4,
                 spacing=4,
             )
-        )
-
-    def _creature(self, name: str, add: Callable[[str, int, str], object]) -> QToolButton:
-        file = read_genome_file(resource("genomes", "islands", name + SUFFIX))
-        picture = self._scene.portrait(file.genome, None, PICTURE, self.devicePixelRatioF())
-        made = DragButton(DragData(file.world, genome=file.genome, name=file.name), lambda: picture)
-        made.clicked.connect(lambda: add(file.genome, HERD, file.name))
-        return _labelled(
-            made, file.name, QIcon(picture) if picture else QIcon(), file.note, PICTURE
         )
 
     def _power_button(self, power: Power) -> QToolButton:
@@ -90,7 +61,7 @@ class Palette(QWidget):
         locked = self._powers.why_locked(power)
         button.setEnabled(not locked)
         icon = theme.icon(power.icon, power.colour)
-        return _labelled(button, power.title, icon, locked or power.help)
+        return as_tile(button, power.title, icon, PICTURE, locked or power.help)
 
     def _brush_action(self, kind: BrushName) -> QAction:
         icon, colour, help = KINDS[kind]
@@ -105,7 +76,7 @@ class Palette(QWidget):
         made.setMenu(menu)
         made.setCheckable(True)
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return _labelled(made, TITLE, theme.icon("brush"), BRUSH_HELP)
+        return as_tile(made, TITLE, theme.icon("brush"), PICTURE, BRUSH_HELP)
 
     def _choose(self, kind: BrushName) -> None:
         self._brush.kind = kind
@@ -127,18 +98,3 @@ class Palette(QWidget):
 
     def _take_focus(self) -> None:
         self.powers[POWERS[0].title].setFocus(Qt.FocusReason.ShortcutFocusReason)
-
-
-def _labelled(
-    button: QToolButton, text: str, icon: QIcon, help: str, side: int = POWER_PICTURE
-) -> QToolButton:
-    button.setText(text)
-    button.setObjectName("tile")
-    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-    button.setIcon(icon)
-    button.setIconSize(QSize(side, side))
-    button.setToolTip(tip(help))
-    # Qt's hint has wide margins, with which three would not fit across the dock.
-    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    button.setMinimumWidth(button.fontMetrics().horizontalAdvance(text) + 4)
-    return button

@@ -63,6 +63,10 @@ def compile_kernels() -> None:
     surfaces.compile_kernels()
 
 
+def shows_bodies(zoom: float, in_view: int) -> bool:
+    return zoom >= BODIES_ZOOM and in_view <= MOST_BODIES
+
+
 class IslandsRenderer(FieldRenderer[View]):
     motion: IslandsMotion
 
@@ -97,7 +101,7 @@ class IslandsRenderer(FieldRenderer[View]):
             self._ground(part, size, exact).copy(), corner.x(), corner.y(), zoom * ratio
         )
         rows = self.motion.rows_in(part, MARGIN)
-        if zoom >= BODIES_ZOOM and len(rows) <= MOST_BODIES:
+        if shows_bodies(zoom, len(rows)):
             self._draw_carcasses(surface, part)
             self._draw_bodies(surface, rows, zoom, exact)
         else:

@@ -9,11 +9,9 @@ import numpy as np
 import shiboken6
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QAction, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import QAction, QImage, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.genomes.appraising import suit
-from sandbox.kit.edits import Place
 from sandbox.records.groups import Region
 from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
@@ -39,17 +37,24 @@ from ...view.field.group_selection import GroupClick
 from ...view.field.scene import FieldScene, busiest_part
 from ...view.field.selection import add_ring
 from ...view.file_preview import show_preview
-from ...view.releasing import release_group
-from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, Tool
+from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, KeyEntry, Tool
 from . import creature, file_preview
 from .brush import TITLE, LandBrush
 from .colourings import SEX
 from .genome_view import IslandsGenomeView
+from .key import shapes_key, species_key
 from .labels import draw_names
 from .look import HUNTER, Look, look_of_genome
 from .palette import Palette
 from .powers import Powers
-from .renderer import BODIES_ZOOM, IslandsRenderer, compile_kernels
+from .renderer import (
+    BODIES_ZOOM,
+    MARGIN,
+    MOST_SHAPED_DOTS,
+    IslandsRenderer,
+    compile_kernels,
+    shows_bodies,
+)
 from .sights import draw_upheavals, veil_of, veiled
 from .terrain import CELL, DEEP_SEA
 from .thematic_maps import KILLS, maps_for, recent_kills, thematic_map
@@ -132,7 +137,9 @@ class IslandsScene(FieldScene):
     def _draw_overlay(self, painter: QPainter, part: QRectF, outlines: QPainterPath) -> None:
         zoom, motion = painter.worldTransform().m11(), self.renderer.motion
         draw_upheavals(painter, self.view, self.view.turn - 1 + motion.progress)
-        named = self.view.geography.islands if self.renderer.names and zoom < BODIES_ZOOM else ()
+        is_exported = isinstance(painter.device(), QImage)
+        has_names = self.renderer.names and (zoom < BODIES_ZOOM or is_exported)
+        named = self.view.geography.islands if has_names else ()
         self.name_boxes = draw_names(painter, named, self.sceneRect() & self._visible)
         self.brush.draw_preview(painter)
         self.powers.add_outlines(outlines)
@@ -235,19 +242,18 @@ class IslandsScene(FieldScene):
         return [self._switch("names", "Island &Names", help)]
 
     def panel(self) -> QWidget:
-        return Palette(self, self.powers, self.brush, self.add)
+        return Palette(self, self.powers, self.brush)
 
     def genome_view(self) -> GenomeView:
         return IslandsGenomeView(self.session)
 
-    def add(self, genome: str, count: int, name: str = "") -> None:
-        """Release copies as near the middle of the view as they can live, with genes to suit."""
-        session, middle = self.session, self._visible.center()
-
-        def release(suited: tuple[str, Place | None]) -> None:
-            release_group(session, name, suited[0], count, suited[1], self.select_first)
-
-        session.ask(lambda run: suit(run.simulation, genome, (middle.x(), middle.y())), release)
+    def key(self, side: int) -> list[KeyEntry]:
+        renderer = self.renderer
+        rows = renderer.motion.rows_in(self._visible)
+        species = [] if renderer.gene else species_key(renderer, rows, side)
+        drawn = len(renderer.motion.rows_in(self._visible, MARGIN))
+        has_shapes = 0 < drawn <= MOST_SHAPED_DOTS and not shows_bodies(self._zoom, drawn)
+        return species + (shapes_key(side) if has_shapes else [])
 
     def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
         if genome is None:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QSizeF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
 
 from sandbox.worlds.islands.species.hues import species_colour
 
@@ -45,7 +45,18 @@ def symbols(width: float) -> Atlas:
     return atlas
 
 
-def _draw(painter: QPainter, symbol: int) -> None:
+def symbol_picture(symbol: int, colour: QColor, side: int) -> QImage:
+    """Draw one of the dots for a key."""
+
+    def paint(painter: QPainter) -> None:
+        painter.translate(side / 2, side / 2)
+        painter.scale(side / 3.6, side / 3.6)
+        _draw(painter, symbol, colour)
+
+    return painted(QSizeF(side, side), 1, paint).toImage()
+
+
+def _draw(painter: QPainter, symbol: int, colour: QColor = PAPER) -> None:
     if symbol == WAKE:
         _draw_wake(painter)
         return
@@ -60,7 +71,7 @@ def _draw(painter: QPainter, symbol: int) -> None:
         BURST: (BURST_COLOUR, PAPER, 0.2),
         RIM: (theme.faded(PAPER, 0.7), theme.faded(PAPER, 0), 0.1),
         HALO: (theme.faded(HALO_COLOUR, 0.6), theme.faded(HALO_COLOUR, 0.5), 0.14),
-    }.get(symbol, (PAPER, INK, 0.45))
+    }.get(symbol, (colour, INK, 0.45))
     painter.strokePath(path, round_pen(line, width))
     painter.fillPath(path, fill)
 

@@ -16,13 +16,13 @@ from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.panels.plots.population import PopulationPage
 from sandbox.ui.session.session import Session
 from sandbox.ui.session.speed import FULL
+from sandbox.ui.view.field.ready_mades import HERD
 from sandbox.ui.view.offscreen import picture_of
 from sandbox.ui.view.scene import scene_for
 from sandbox.ui.worlds.islands import creature_cache
 from sandbox.ui.worlds.islands.anatomy.build import Pose, Stance
 from sandbox.ui.worlds.islands.brush import KINDS
 from sandbox.ui.worlds.islands.look import looks
-from sandbox.ui.worlds.islands.palette import HERD, READY_MADE
 from sandbox.ui.worlds.islands.symbols import BURST_COLOUR
 from sandbox.util.files import resource
 from sandbox.worlds.islands.editing.edits import Brush
@@ -146,12 +146,12 @@ def test_a_flood_over_everyone_is_an_extinction_that_undo_reverses():
     assert digest(session) == before
 
 
-@pytest.mark.parametrize("name", READY_MADE)
+@pytest.mark.parametrize("name", ["Grazer", "Scavenger", "Hunter", "Ancestor"])
 def test_the_palette_adds_on_the_land_nearest_to_the_view(qtbot, name):
     session, scene = opened(Brush("sink", (HERE,), 200))
     scene.look(AROUND, 1, 1)
     qtbot.addWidget(palette := scene.panel())
-    palette.creatures[name].click()
+    palette.ready_mades.buttons[name].click()
     creatures = scene.view.creatures
     assert (len(creatures.id), session.errors) == (HERD, [])
     assert np.hypot(creatures.x - HERE[0], creatures.y - HERE[1]).max() < 320
