@@ -23,6 +23,7 @@ SHOTS = {
 }
 # For a scenario, the steps to take. The rest of its shot is its world's, or all of an island.
 SCENARIO_STEPS = {"islands": 450, "biots": 400, "maze": 6, "houses": 60, "ice": 30, "orbiters": 6}
+SCENARIO_STEPS["ice/no-threshold"] = 250  # early on, it is the same run as ice/irreducible
 # These scenarios have a shot of their own, in shares of the whole map.
 CLOSE_UPS = {
     "islands/herds": (30_100, 0.617, 0.815, 0.217),
@@ -57,7 +58,8 @@ def shot_of(entry: Entry) -> tuple[int, float, float, float]:
     place = WHOLE if entry.world in ("islands", "maze") else SHOTS[entry.world][1:]
     if entry.is_saved:
         return 0, *place
-    return CLOSE_UPS.get(entry.source, (SCENARIO_STEPS[entry.world], *place))
+    steps = SCENARIO_STEPS.get(entry.source, SCENARIO_STEPS[entry.world])
+    return CLOSE_UPS.get(entry.source, (steps, *place))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QTabBar
 
+from sandbox.storage.genomefile import GenomeFile
 from sandbox.storage.scenario import opening_source
 from sandbox.ui.common.docking import LEFT, RIGHT
 from sandbox.ui.common.drag_data import DragData
@@ -82,6 +83,8 @@ def test_nothing_can_be_released_into_a_world_that_takes_no_edits(window, begin,
     editor, library = window.panels.designer, window.panels.library_dock
     begin("biots")
     editor.field.put("always -> move")
+    window.panels.library.keep(GenomeFile("always -> move", name="Mover"))
+    library.refresh()
     until(lambda: editor.release.isEnabled() and library.entries)
     library.list.setCurrentRow(0)
     assert library.release.isEnabled()
