@@ -39,6 +39,7 @@ from ..widgets import DATA, Index, paint_backing
 
 PORTRAIT = 40
 ADVICE = "Drag an individual here to keep it. Drag one out to release it into the world."
+WHERE_READY_MADE = "The ready-made creatures are in the Palette."
 HOW_TO_FIT = "Edit opens a copy in the Designer, where you can change that."
 KEEP_BOTH, REPLACE, DELETE = "Keep Both", "Replace", "Delete"
 
@@ -168,7 +169,8 @@ class LibraryDock(QWidget):
         if entry and valid and isinstance(world, HasGenetics):
             error = misfit(world, params, entry.genome_file.genome)
             problem = f"It does not fit this world: {error}. {HOW_TO_FIT}" if error else ""
-        self.note.setText(problem or (entry and entry.genome_file.note[:400]) or ADVICE)
+        advice = f"{ADVICE} {WHERE_READY_MADE}" if isinstance(world, HasDesigner) else ADVICE
+        self.note.setText(problem or (entry and entry.genome_file.note[:400]) or advice)
         set_role(self.note, "bad" if problem else "muted")
 
     def _ask_name(self, title: str, name: str) -> str | None:

@@ -13,7 +13,7 @@ from .scene import FieldScene
 
 HERD = 10  # added by a click
 PICTURE, COLUMNS = 40, 3
-ADVICE = f"Click to add {HERD}, or drag one to the world or the Designer."
+ADVICE = f"Click to add {HERD}, or drag one."
 
 
 class ReadyMades(QWidget):
@@ -27,7 +27,7 @@ class ReadyMades(QWidget):
                 label("Ready-made creatures", "heading"),
                 button_grid(self.buttons.values(), COLUMNS),
                 label(ADVICE, "muted", wrap=True),
-                spacing=4,
+                spacing=2,
             )
         )
 
