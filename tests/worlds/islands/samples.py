@@ -54,7 +54,7 @@ EDITS = (
     Meteor((630, 470), 0.25),
 )
 BAD_EDITS = (
-    Release("always -> fly"),
+    Release("always -> teleport"),
     Release("size: 2\nalways -> move"),
     Release(GENOME, at=(-5, 10)),
     Put(((1, 1), (2, 2), (3, 3)), (GENOME, GENOME)),
