@@ -21,6 +21,7 @@ MOST_PARTS = (YEARS_COMPARED + 1) * PARTS
 LEAST_TO_CRASH, LEAST_FOR_CRISIS = 50, 200  # a smaller population falls so far by chance
 CRISIS_LEVEL = 0.8  # of an earlier year's mean
 RISE = 1.5  # in the rate of a cause of death, from which it is blamed
+LEAST_DEATHS = 10  # in a stretch, for its rates to mean something
 LEAST_SHARE = 0.25  # of the deaths, for a cause that is blamed
 
 
@@ -118,7 +119,8 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             (at for at, (now, then) in enumerate(pairs) if now.lowest > CRISIS_LEVEL * then.lowest),
             len(pairs),
         )
-        split = len(self.parts) - min(falling + (not self.current.deaths), len(year) - 1)
+        is_too_short = sum(self.current.deaths.values()) < LEAST_DEATHS
+        split = len(self.parts) - min(falling + is_too_short, len(year) - 1)
         during = [*self.parts[split:], self.current]
         before = self.parts[max(split - len(year), 0) :][: len(during)]  # in the same season
         text = (
@@ -174,7 +176,7 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         old, new = (100 * self.year * _birth_rate(each) for each in (before, during))
         if last.lived:
             rows = (*rows, ("Births a year for each 100 alive", f"{old:,.0f}", f"{new:,.0f}"))
-        if last.lived and cause == UNCLEAR and old > RISE * new:
+        if last.deaths.total() >= LEAST_DEATHS and cause == UNCLEAR and old > RISE * new:
             text += f". Births fell from {old:,.0f} to {new:,.0f} a year for each 100 alive"
         return msgspec.structs.replace(
             event, text=text, cause=cause, evidence=(*event.evidence, *rows)

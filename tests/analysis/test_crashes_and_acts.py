@@ -57,7 +57,7 @@ def test_a_sudden_crash_is_told_once_and_on_its_step(stride):
 def test_a_crash_with_no_rise_in_deaths_tells_of_a_fall_in_births():
     counts = np.tile(YEAR, 8)
     counts[323:] //= 4
-    [crash] = watched(counts, births_until=320)
+    [crash] = watched(counts, births_until=310)
     assert crash.cause == "unclear"
     assert crash.text.endswith("Births fell from 11 to 0 a year for each 100 alive")
 
