@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from sandbox.kit.capabilities import HasArena
-from sandbox.kit.ecosystem.field_guide import HasFieldGuide
+from sandbox.kit.ecosystem.field_guide import HasFieldGuide, HasFoodWeb
 from sandbox.kit.ecosystem.genetics import HasGenetics
 
 from ..common.widgets import action
@@ -139,8 +139,8 @@ class Panels(PanelContext):
         tabs.setTabVisible(tabs.indexOf(self.genotypes), bool(world.census_every))
         self._tracked = -1
         self._offer_my_creatures(self.session.frame)
-        for page in (self.tree, self.food_web):
-            tabs.setTabVisible(tabs.indexOf(page), isinstance(world, HasFieldGuide))
+        tabs.setTabVisible(tabs.indexOf(self.tree), isinstance(world, HasFieldGuide))
+        tabs.setTabVisible(tabs.indexOf(self.food_web), isinstance(world, HasFoodWeb))
         for each in self.page_commands.keys() - {self.my_creatures}:
             self.page_commands[each].setVisible(tabs.isTabVisible(tabs.indexOf(each)))
         for contest in (self._arena, self._tournament):

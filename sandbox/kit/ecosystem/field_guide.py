@@ -1,11 +1,11 @@
-"""The capability behind the field guide, the tree of life and the food web, and its values.
+"""The capabilities behind the field guide, the tree of life and the food web, and their values.
 
 A species' number is its place in the species table.
 """
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,12 +109,14 @@ class Flow(NamedTuple):
     source: int | Food
     eater: int
     energy: float  # gained in a step, on average
+    parts: tuple[tuple[str, float], ...] = ()  # shares of it, each with words like "as eggs"
 
 
 class FoodWeb(NamedTuple):
     first: int  # the steps between which the flows were measured
     last: int
     flows: Sequence[Flow]
+    note: str = ""  # on how to read this world's arrows
 
     def intakes(self) -> dict[int, float]:
         """All the energy that each eater gains in a step."""
@@ -124,19 +126,23 @@ class FoodWeb(NamedTuple):
         return intakes
 
 
-class HasFieldGuide(HasSpecies[P, S]):
-    """The world can describe each of its species, living or extinct."""
+class HasFoodWeb(ABC, Generic[P, S]):
+    """The world records what each of its species eats."""
 
     @abstractmethod
     def species_summaries(self, state: S, params: P) -> list[SpeciesSummary]:
-        """One for each row of the species table."""
-
-    @abstractmethod
-    def species_card(self, state: S, params: P, number: int) -> SpeciesCard: ...
+        """One for each species, in order of number."""
 
     @abstractmethod
     def food_web(self, state: S, params: P) -> FoodWeb:
         """Who has eaten what lately."""
+
+
+class HasFieldGuide(HasSpecies[P, S], HasFoodWeb[P, S]):
+    """The world can describe each of its species, living or extinct."""
+
+    @abstractmethod
+    def species_card(self, state: S, params: P, number: int) -> SpeciesCard: ...
 
     @abstractmethod
     def species_renamed(self, number: int, name: str) -> Edit:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
@@ -11,12 +10,12 @@ from numpy.typing import NDArray
 from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts
 from sandbox.kit.ecosystem.capability import Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, Choice, HasDesigner
+from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFoodWeb, SpeciesSummary
 from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Knockout, Report
 from sandbox.kit.traits import ReportWithDead
 from sandbox.kit.world import Setup, World
-from sandbox.util.files import decoding
 
 from .design import advice
 from .design.pen import pen
@@ -32,13 +31,14 @@ from .model.params import BiotsParams
 from .observe.describing import inspect
 from .observe.endings import explained
 from .observe.events import events_of, weigh
+from .observe.food_web import food_web, summaries
 from .observe.frames import population, view
 from .observe.metrics import EVENT_KINDS, LIMIT, METRICS, MILESTONE, PLOTS, measure
 from .observe.reporting import TRAITS, births_and_deaths, report_of
 from .rules.actions import poison_of
 from .space.field import MAX_THINGS, THING
 from .space.settings import settings_of
-from .state.ledger import Ledger
+from .state.notes import dump_notes, load_notes
 from .state.saved import SavedBiots, dump, load
 from .state.state import BiotsState
 
@@ -51,6 +51,7 @@ class Biots(
     HasKnockouts[BiotsParams, BiotsState],
     Ecosystem[BiotsParams, BiotsState],
     HasDesigner[BiotsParams, BiotsState],
+    HasFoodWeb[BiotsParams, BiotsState],
     HasArena,
 ):
     name = "biots"
@@ -84,6 +85,8 @@ class Biots(
     population = staticmethod(population)
     dump = staticmethod(dump)
     load = staticmethod(load)
+    dump_notes = staticmethod(dump_notes)
+    load_notes = staticmethod(load_notes)
     setup = staticmethod(setup)
     arena = staticmethod(arena)
     is_possible = staticmethod(advice.is_possible)
@@ -94,6 +97,7 @@ class Biots(
     def advance(self, state: BiotsState, params: BiotsParams, rng: Generator, steps: int) -> Report:
         before, ledger = state.tallies()[0], state.opened_ledger()
         tallies = state.run(params, rng, min(steps, TURNS_PER_CALL))
+        state.meals.record(before, tallies)
         born, dead = births_and_deaths(state, before)
         events = events_of(state.announced, before, tallies, born, dead)
         events = explained(ledger, params, tallies, dead.lives, state.contents.lives, events)
@@ -110,12 +114,11 @@ class Biots(
             ledger.turn_page()
         return report
 
-    def dump_notes(self, state: BiotsState) -> object:
-        return state.ledger
+    def food_web(self, state: BiotsState, params: BiotsParams) -> FoodWeb:
+        return food_web(state)
 
-    def load_notes(self, state: BiotsState, notes: object) -> None:
-        with decoding("notes"):
-            state.ledger = msgspec.convert(notes, Ledger)
+    def species_summaries(self, state: BiotsState, params: BiotsParams) -> list[SpeciesSummary]:
+        return summaries(state)
 
     def measure(self, state: BiotsState, params: BiotsParams) -> NDArray[np.float64]:
         return measure(state.tallies(), params)[0]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.ecosystem.field_guide import Food, HasFieldGuide
+from sandbox.kit.ecosystem.field_guide import Flow, Food, HasFoodWeb
 from sandbox.records.groups import Species
 from sandbox.util.text import percent
 
@@ -25,7 +25,6 @@ from .common import (
     name_font,
     numbers_of,
     selected_species,
-    summaries,
 )
 from .web_picture import FOOD_WIDTH, MOST_IN_A_ROW, WebData, WebPicture
 
@@ -34,10 +33,11 @@ PAGE = "Food web"
 
 def web_data(timeline: Timeline) -> WebData | None:
     world, simulation = timeline.world, timeline.simulation
-    if not isinstance(world, HasFieldGuide):
+    if not isinstance(world, HasFoodWeb):
         return None
     web = world.food_web(simulation.state, simulation.params)
-    return WebData(summaries(timeline), web, world.step_name)
+    species = world.species_summaries(simulation.state, simulation.params)
+    return WebData(species, web, world.step_name)
 
 
 class WebChart(Chart):
@@ -80,8 +80,8 @@ class WebChart(Chart):
         return (
             "Arrows point from food to eater. Each is as wide as the energy gained in "
             f"{step}s {web.first + 1:,} to {web.last:,}. "
-            f"Those under {LEAST_SHARE:.0%} of an eater's energy are left out.{limit}"
-        )
+            f"Those under {LEAST_SHARE:.0%} of an eater's energy are left out.{limit} {web.note}"
+        ).rstrip()
 
     def describe(self, at: QPointF) -> str:
         if not (self.data and self.picture):
@@ -95,6 +95,8 @@ class WebChart(Chart):
             if arrow.intersects(near):
                 share = flow.energy / data.web.intakes()[flow.eater]
                 source = "its own kind" if flow.source == flow.eater else data.name(flow.source)
+                parts = ", ".join(f"{percent(part)} {how}" for how, part in flow.parts)
+                source += f" ({parts})" * bool(parts)
                 return (
                     f"{data.name(flow.eater)} got {percent(share)} of its energy from {source}: "
                     f"on average {flow.energy:,.1f} a {data.step_name}, all members together."
@@ -130,6 +132,18 @@ class WebChart(Chart):
             else:
                 self._paint_species(painter, picture, node)
         painter.setOpacity(1)
+        self._paint_cannibalism(painter, picture, lit)
+
+    def _paint_cannibalism(self, painter: QPainter, picture: WebPicture, lit: list[Flow]) -> None:
+        """Write by each loop how much of the species' energy came from its own kind."""
+        intakes = picture.data.web.intakes()
+        painter.setFont(theme.font(10))
+        painter.setPen(QColor(self.view.colours.text))
+        for flow in lit:
+            if flow.source == flow.eater and (place := picture.loop_labels.get(flow.eater)):
+                text = f"{percent(flow.energy / intakes[flow.eater])}\nown kind"
+                align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                painter.drawText(place, align, text)
 
     def _paint_food(self, painter: QPainter, picture: WebPicture, food: Food) -> None:
         box, colours = picture.boxes[food], self.view.colours

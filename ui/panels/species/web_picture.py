@@ -1,11 +1,11 @@
 """Where the nodes and arrows of a food web lie, in pixels."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainterPath, QPainterPathStroker, QPolygonF
 
 from sandbox.kit.ecosystem.field_guide import Flow, Food, FoodWeb, SpeciesSummary
@@ -14,6 +14,7 @@ from ...plots.items import pen_of
 from .common import LEAST_SHARE
 
 MOST_IN_A_ROW, BAR_HEIGHT, FOOD_WIDTH, NAME_WIDTH, NAME_HEIGHT = 28, 16, 62, 84, 24
+LOOP_LABEL = QSizeF(46, 28)
 GAP = 4  # between the plants in the bar
 
 Node = int | Food
@@ -80,6 +81,18 @@ class WebPicture:
         self.widths = {flow: max(flow.energy * per_energy, 1) for flow in self._flows}
         widest_first = sorted(self._flows, key=lambda each: -each.energy)
         self.arrows = {flow: self._arrow(flow) for flow in widest_first}
+        self.loop_labels = dict(self._loop_labels())
+
+    def _loop_labels(self) -> Iterator[tuple[int, QRectF]]:
+        """Place a label to the left of each loop that has room for one."""
+        for flow, arrow in self.arrows.items():
+            if flow.source == flow.eater:
+                loop, label = arrow.boundingRect(), QRectF(QPointF(), LOOP_LABEL)
+                label.moveCenter(loop.center())
+                label.moveRight(loop.left() - 2)
+                taken = (*self.boxes.values(), *self.names.values())
+                if label.left() >= self.area.left() and not any(map(label.intersects, taken)):
+                    yield flow.eater, label
 
     def _staples(self, nodes: list[Node], flows: list[Flow]) -> dict[Node, float]:
         """Find where along the bar each of these feeds, as a mean of the plants' places in it.

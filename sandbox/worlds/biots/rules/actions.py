@@ -45,6 +45,7 @@ from ..model.kinds import (
     TREES,
     WINTER,
 )
+from ..model.meals import EGGS_OF, PLANT_SOURCE
 from ..model.outcomes import (
     ALREADY_CARRYING,
     FIRES,
@@ -254,9 +255,17 @@ def _digest(field: Field, biot: Record, meal: Record, energy: int) -> None:
         fit = life.body[CARNIVORY] if flesh else 100 - life.body[CARNIVORY]
         energy = energy * settings.yields[fit] // WHOLE_YIELD
     gain(tally, biot, energy)
+    tally.meals[biot.kind, _source_of(field, meal)] += energy
     if settings.diet_records:
         tally.food[biot.kind] += energy
         tally.prey[biot.kind] += energy * (meal.grown & (meal.kind == MEAT))
+
+
+@inlined
+def _source_of(field: Field, meal: Record) -> int:
+    if meal.kind == EGG:
+        return EGGS_OF + field.lives[meal.life].species
+    return meal.heading if meal.kind == MEAT else PLANT_SOURCE[meal.kind]
 
 
 @entry

@@ -14,6 +14,7 @@ from ..model.constants import (
     SPROUTING_ROOM,
 )
 from ..model.kinds import GONE, GRAVESTONE, HEADING_COUNT, MEAT, ROCKS, TREES
+from ..model.meals import CARRION_OF, KILLS_OF
 from ..space.field import MAX_ENERGY, NONE, Field, Record
 from ..space.grid import is_near, link, unlink
 
@@ -115,6 +116,7 @@ def end_life(field: Field, slot: int, cause: int) -> None:
     if biot.energy > 0:
         meat = field.things[add(field, MEAT, biot.x, biot.y)]
         meat.energy, meat.grown = biot.energy, field.settings.diet_records & (cause == KILLED)
+        meat.heading = (KILLS_OF if cause == KILLED else CARRION_OF) + life.species
     else:
         mark(field, GRAVESTONE, biot)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..model.body import GRADED_COUNT, TRAIT_COUNT
 from ..model.causes import TOTALS
 from ..model.kinds import BIOTS, EVERYTHING, KINDS, SPECIES_COUNT, TREES
+from ..model.meals import SOURCE_COUNT
 
 Record = Any  # one row of a record array: `thing.x` in a kernel, `thing["x"]` in Python
 Rows = NDArray[Any]
@@ -36,7 +37,7 @@ THING = record(
     y="i4",
     next="i4",  # the slot of the next thing in its cell's list
     kind="i1",
-    heading="i1",
+    heading="i1",  # or, for meat, its source in `model/meals.py`
     permanent="?",
     grown="?",  # a tree that is no longer a sapling; or, where diets are recorded, a kill's meat
     energy="i4",
@@ -92,6 +93,7 @@ TALLY = record(
     **dict.fromkeys(("energy", "rule_count", "generations"), "i8"),  # sums over the biots
     **dict.fromkeys(("traits", "squared_traits"), ("i8", GRADED_COUNT)),  # so are these
     **dict.fromkeys(("food", "prey"), ("i8", SPECIES_COUNT)),  # energy eaten: all, and from kills
+    meals=("i8", (SPECIES_COUNT, SOURCE_COUNT)),  # energy gained since the state was made or loaded
     young_allowed="i8",  # in what is left of this turn
     **dict.fromkeys(TOTALS, "i8"),
 )

@@ -28,6 +28,7 @@ from ..space.field import (
 from ..space.settings import settings_of
 from .batch import Batch
 from .ledger import Ledger
+from .meals import Meals
 
 # The field is repacked when its rows of things have grown by this share, and by this many.
 GROWTH, LEAST_GROWTH = 0.4, 2048
@@ -47,6 +48,7 @@ class BiotsState:
     def __init__(self, params: BiotsParams) -> None:
         self.announced = Announced()
         self.ledger: Ledger | None = None  # a released save has none until it next changes
+        self.meals = Meals(0)
         self._params = params
         self._tally = np.zeros(1, TALLY)
         self.tally["next_id"] = 1
@@ -55,10 +57,11 @@ class BiotsState:
         self.rebuild(Batch.blank(0))
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.announced, self.ledger, self._params, self._tally, self.marks, self.contents
+        notes = self.announced, self.ledger, self.meals
+        return *notes, self._params, self._tally, self.marks, self.contents
 
     def __setstate__(self, kept: tuple[Any, ...]) -> None:
-        self.announced, self.ledger, self._params, tally, marks, contents = kept
+        self.announced, self.ledger, self.meals, self._params, tally, marks, contents = kept
         # Kernels are looked up fastest by the very dtypes that they first saw.
         self._tally, self.marks = tally.view(TALLY), marks.view(MARK)
         things, lives, rules = contents.things, contents.lives, contents.rules
@@ -82,7 +85,7 @@ class BiotsState:
 
     @step.setter
     def step(self, step: int) -> None:
-        self.tally["step"] = step
+        self.tally["step"], self.meals = step, Meals(step)
 
     @property
     def biots(self) -> int:
