@@ -32,6 +32,7 @@ from .engine.scripted_edits import edit_named, ids_of, plain
 from .engine.timed_edits import name_apart
 from .errors import SandboxError, explaining_memory_errors, quoted
 from .kit.capabilities import Best, HasFitness
+from .kit.ecosystem.field_guide import HasFieldGuide
 from .kit.edits import Release, SetParams, Track
 from .kit.params import Value, as_dict, checked
 from .kit.world import Score
@@ -39,6 +40,7 @@ from .lab.folder import check_not_a_record
 from .notebook.cards import run_card
 from .notebook.picture import Picture, drawing
 from .notebook.progress import progress_bar
+from .records.tracking import MAX_NAME
 from .storage.document import Document
 from .storage.genomefile import GenomeFile, parse_genome_file
 from .storage.overwriting import save_without_loss
@@ -212,11 +214,17 @@ class Run:
         *,
         at: tuple[float, float] | None = None,
         track: str | None = None,
+        species: str | None = None,
     ) -> None:
-        """Add copies of a genome. With `track`, a metric of that name counts their family."""
+        """Add copies of a genome. With `track`, a metric of that name counts their family.
+
+        In Islands they are a species called `species`, or else as the genome's `name:` line says.
+        """
         genome_file = _genome_file_of(genome)
         genome_file.check_world(self._timeline.world)
-        self._timeline.edit(Release(genome_file.genome, count, plain(at), track))
+        if species is None and isinstance(self._timeline.world, HasFieldGuide):
+            species = genome_file.name[:MAX_NAME] or None
+        self._timeline.edit(Release(genome_file.genome, count, plain(at), track, species))
 
     def remove(self, ids: int | Iterable[int]) -> None:
         """Remove individuals, as one edit. With no ids, no edit is made."""

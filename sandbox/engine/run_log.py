@@ -163,6 +163,10 @@ def weights_of(simulation: Simulation, events: Sequence[Event]) -> list[float]:
     else:
         weights = dict.fromkeys({event.kind: event for event in own}.values(), 0.6)
         weights |= dict.fromkeys({event.kind: event for event in own[::-1]}.values(), 0.7)
+    # A released family that ends with the species of its name needs only that one line.
+    ends = {(it.step, f"“{it.species}” has died out") for it in own if it.species and it.cause}
+    families = (it for it in events if it.kind == GROUP_ENDED)
+    weights |= {it: MINOR for it in families if (it.step, it.text.partition(": ")[0]) in ends}
     return [
         max(weights.get(it, SHARED_WEIGHTS.get(it.kind, MINOR)), it.weight or 0, float(it.pause))
         for it in events

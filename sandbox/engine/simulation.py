@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ..errors import SandboxError, blaming, unknown
 from ..kit.capabilities import Editable, HasLayout
 from ..kit.ecosystem.capability import Ecosystem
+from ..kit.ecosystem.field_guide import HasFieldGuide
 from ..kit.edits import Edit, Ramp, Release, Reseed, SetParams, Track, Untrack
 from ..kit.metrics import Metric
 from ..kit.params import as_dict, normal_name, override, parameters
@@ -176,6 +177,8 @@ class Simulation:
             case Untrack(name=name):
                 if self.tracks.pop(name, None) is None:
                     raise SandboxError(unknown("tracked count", name, self.tracks))
+            case Release(species=str()) if not isinstance(self.world, HasFieldGuide):
+                raise SandboxError(f"{self.world.name} has no species that can be named")
             case _ if isinstance(self.world, Editable):
                 report = self.world.apply(self.state, self.params, edit, self.rng)
             case _:

@@ -124,15 +124,24 @@ class Untrack(Edit, frozen=True, tag="untrack"):
 class Release(Edit, frozen=True, tag="release"):
     """Add copies of a genome, around `at` in a world that has places.
 
-    With `track`, they and their descendants are counted as a metric of that name.
+    With `track`, they and their descendants are counted as a metric of that name. In a world that
+    names its species, `species` makes them one of that name, whose colour is `hue` for good.
     """
 
     genome: str
     count: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 1
     at: Place | None = None
     track: str | None = None
+    species: str | None = None
+    hue: Annotated[int, msgspec.Meta(ge=0, lt=360)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.hue is not None and self.species is None:
+            raise ValueError("hue is the colour of a species, so it needs the name of one")
 
     def __str__(self) -> str:
+        if self.species:
+            return f"Release {self.count:,} of “{self.species}”"
         return "Release a copy" if self.count == 1 else f"Release {self.count:,} copies"
 
 

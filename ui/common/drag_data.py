@@ -18,6 +18,8 @@ class DragData(msgspec.Struct, frozen=True):
     kind: str | None = None
     genome: str | None = None
     name: str = ""  # of the genome
+    count: int = 1  # of its copies
+    hue: int | None = None  # of the species that they are to be
 
     def mime(self) -> QMimeData:
         data = QMimeData()

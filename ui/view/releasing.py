@@ -3,11 +3,18 @@
 from collections.abc import Callable
 
 from sandbox.engine.timeline import Timeline
+from sandbox.kit.ecosystem.field_guide import HasFieldGuide
 from sandbox.kit.edits import Place, Release
+from sandbox.kit.world import AnyWorld
 from sandbox.records.groups import MAX_TRACKS
 from sandbox.records.tracking import group_name
 
 from ..session.session import Failed, Session
+
+
+def species_name(world: AnyWorld, name: str) -> str | None:
+    """The name that a release gives to its species, or None in a world that does not name them."""
+    return group_name(name, frozenset()) if isinstance(world, HasFieldGuide) else None
 
 
 def release_group(
@@ -18,10 +25,12 @@ def release_group(
     at: Place | None = None,
     then: Callable[[list[int]], object] | None = None,
     failed: Failed = None,
+    hue: int | None = None,
 ) -> None:
     """Release copies of a genome, and track their descendants under `name`.
 
-    A name that is taken gets a number. `then` is given the new ids.
+    Where species have names, it is theirs too. A name that is taken gets a number. `then` is given
+    the new ids.
     """
 
     def free(timeline: Timeline) -> str | None:
@@ -39,6 +48,7 @@ def release_group(
             if then:
                 then(ids)
 
-        session.edit(Release(genome, count, at, track), then=released, failed=failed)
+        edit = Release(genome, count, at, track, species_name(session.world, name), hue)
+        session.edit(edit, then=released, failed=failed)
 
     session.ask(free, release, failed)

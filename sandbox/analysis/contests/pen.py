@@ -1,43 +1,109 @@
-"""Trying a design in a small world of its own."""
+"""The test pen: a copy of the world as it is now, in which a design is released and followed."""
 
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
+from typing import Literal
 
 from msgspec.structs import replace
 
-from ...engine.origin import AnyOrigin
+from ...engine.origin import AnyOrigin, Briefing
 from ...engine.simulation import Simulation
 from ...engine.timeline import Timeline
-from ...kit.ecosystem.capability import deaths_in_words
-from ...kit.ecosystem.design import PEN_GROUP, HasDesigner
-from ...kit.ecosystem.rules import RuleGenome
-from ...kit.edits import Place
-from ...storage.sources import origin_of
+from ...kit.ecosystem.capability import Ecosystem, deaths_in_words
+from ...kit.edits import Release, Reseed
+from ...util.text import counted
 
-SEED = 1  # fixed, so that two designs are tried with the same random numbers
+GROUP = "design in the pen"  # the track that counts the copies and their descendants
+TRIES, YEARS = 3, 5
+# A try of a very large world is cut short after its creatures have taken so many steps in all.
+MOST_WORK = 20_000_000
+LOOK_EVERY = 100  # steps
+
+Outlook = Literal["good", "mixed", "bad"]
 
 
 @dataclass(frozen=True)
-class PenReport:
-    step: int
-    members: frozenset[int]  # the living copies and descendants
-    generation: int  # the highest among them
-    text: str
+class Try:
+    """How the design's line stood when one try was over."""
+
+    steps: int  # after the release
+    alive: int
+    deaths: dict[str, int]
 
 
-def pen_origin(simulation: Simulation, genome: RuleGenome, at: Place | None) -> AnyOrigin:
-    world, name = simulation.world, simulation.world.name
-    assert isinstance(world, HasDesigner)
-    setup = world.pen(simulation.state, simulation.params, genome, at)
-    return replace(origin_of(name, setup), seed=SEED)
+@dataclass(frozen=True)
+class Pen:
+    """A moment of a run, and the release that is to be tried there."""
+
+    origin: AnyOrigin  # for its timed edits
+    simulation: Simulation
+    release: Release
+
+    @classmethod
+    def of(cls, timeline: Timeline, release: Release) -> "Pen":
+        simulation = timeline.simulation.copy()
+        simulation.tracks, simulation.totals = {}, None
+        origin = replace(timeline.origin, briefing=Briefing(), pending=())
+        return cls(origin, simulation, replace(release, track=GROUP))
+
+    @property
+    def year(self) -> int:
+        world = self.simulation.world
+        assert isinstance(world, Ecosystem)
+        return world.year(self.simulation.params)
+
+    @property
+    def steps(self) -> int:
+        """How long each try lasts."""
+        living = len(self.simulation.living()) + self.release.count
+        return max(min(YEARS * self.year, MOST_WORK // living), 1)
+
+    def begin(self, number: int = 0) -> Timeline:
+        """Start a try. The first has the world's own luck, and so is what a release now gives."""
+        timeline = Timeline(self.origin, self.simulation.copy())
+        timeline.run_log.lineage.adopt_living(timeline.simulation.population(), timeline.step)
+        timeline.edit(*[Reseed(number, fork=True)] * (number > 0), self.release)
+        return timeline
+
+    def tries(self, is_wanted: Callable[[], bool] = lambda: True) -> Iterator[Try]:
+        """Make each try in turn, for as long as they are wanted."""
+        start = self.simulation.step
+        for number in range(TRIES):
+            run, end = self.begin(number), start + self.steps
+            run.threads = 1  # the open world may need the others
+            while run.step < end and run.can_go_on and members_in(run) is not None:
+                if not is_wanted():
+                    return
+                run.stride(min(end - run.step, LOOK_EVERY))
+            group = run.simulation.tracks[GROUP]
+            yield Try((group.ended or run.step) - start, len(group.members), group.deaths)
+
+    def verdict(self, tries: Sequence[Try]) -> tuple[Outlook, str]:
+        """Say how these tries went."""
+        lasted = [each for each in tries if each.alive]
+        if ended := [each for each in tries if not each.alive]:
+            deaths = sum((Counter(each.deaths) for each in ended), Counter[str]())
+            commonest = deaths_in_words(self.simulation.world, dict(deaths.most_common(2)))
+            text = f"Died out in {_of(ended, tries)}, within {self._time(ended, max)}"
+            return "mixed" if lasted else "bad", f"{text}: {commonest}."
+        alive = round(median(each.alive for each in lasted))
+        text = f"Lasted {self._time(lasted, min)} in {_of(lasted, tries)}"
+        return "good", f"{text}, with {'about ' * (len(tries) > 1)}{alive:,} alive."
+
+    def _time(self, tries: Sequence[Try], pick: Callable[[list[int]], int]) -> str:
+        steps = pick([each.steps for each in tries])
+        if steps % self.year:
+            return counted(steps, self.simulation.world.step_name)
+        return counted(steps // self.year, "year")
 
 
-def pen_report(timeline: Timeline) -> PenReport:
-    simulation, unit = timeline.simulation, timeline.world.step_name
-    group = simulation.tracks[PEN_GROUP]
-    generation = group.latest_generation
-    if alive := len(group.members):
-        text = f"Pen, {unit} {timeline.step:,}: {alive:,} alive, up to generation {generation:,}"
-    else:
-        text = f"Pen: died out at {unit} {group.ended or timeline.step:,}"
-    text = "; ".join(filter(None, (text, deaths_in_words(timeline.world, group.deaths)))) + "."
-    return PenReport(timeline.step, frozenset(group.members), generation, text)
+def members_in(run: Timeline) -> frozenset[int] | None:
+    """The living copies and descendants in a try, or None once no egg of theirs can hatch."""
+    group = run.simulation.tracks[GROUP]
+    return frozenset(group.members) if group.ended is None else None
+
+
+def _of(some: Sequence[Try], tries: Sequence[Try]) -> str:
+    return "the first try" if len(tries) == 1 else f"{len(some)} of {len(tries)} tries"

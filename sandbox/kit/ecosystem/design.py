@@ -7,11 +7,16 @@ from itertools import groupby
 from typing import Generic, NamedTuple
 
 from ..edits import Place
-from ..world import P, S, Setup
+from ..world import P, S
 from .rules import NEGATED, Gene, Rule, RuleForm, RuleGenome
 
-PEN_GROUP = "design"  # the track that counts the design and its descendants in a test pen
 ALWAYS, NEVER = 0, NEGATED  # the codes of these two conditions, in every world
+
+
+class Tint(NamedTuple):
+    """The `detail` with which a scene draws a design's portrait in its own colour."""
+
+    hue: int
 
 
 class Choice(NamedTuple):
@@ -80,12 +85,14 @@ class HasDesigner(ABC, Generic[P, S]):
     def appraise(self, state: S, params: P, genome: RuleGenome, at: Place | None) -> Appraisal:
         """It is called whenever a slider moves, so it must be quick."""
 
-    @abstractmethod
-    def pen(self, state: S, params: P, genome: RuleGenome, at: Place | None) -> Setup:
-        """A small world like this one at `at`, with prey if the design needs any.
+    def hue_of_design(
+        self, state: S, params: P, genome: RuleGenome, name: str, held: int | None
+    ) -> int | None:
+        """Choose the colour of the species that a design would found, in a world that names them.
 
-        A few copies of the design are released in it, and tracked as PEN_GROUP.
+        `held` is the last answer, which is kept if it will still do.
         """
+        return None
 
 
 def cannot_digest(food: str, share: float) -> str:

@@ -37,6 +37,7 @@ class SpeciesSummary(NamedTuple):
     # How many of its living members have each diet. Over all species these add up to the metrics.
     diets: tuple[tuple[str, int], ...] = ()
     parted: int | None = None  # the step by which it lived apart from its parent, if that is known
+    designed: bool = False  # by the user
 
     @property
     def hunters(self) -> int:

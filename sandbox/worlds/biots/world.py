@@ -15,10 +15,9 @@ from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Edit, Place
 from sandbox.kit.report import Event, Knockout, Report
 from sandbox.kit.traits import ReportWithDead
-from sandbox.kit.world import Setup, World
+from sandbox.kit.world import World
 
 from .design import advice
-from .design.pen import pen
 from .editing.editor import apply, check_places, create
 from .editing.edits import Clear, Erase, EraseBox, Move, Put, Scatter, Shift, Strew
 from .editing.setups import arena, setup
@@ -162,11 +161,6 @@ class Biots(
         self, state: BiotsState, params: BiotsParams, genome: RuleGenome, at: Place | None
     ) -> Appraisal:
         return advice.appraise(advice.Design(genome), params, at)
-
-    def pen(
-        self, state: BiotsState, params: BiotsParams, genome: RuleGenome, at: Place | None
-    ) -> Setup:
-        return pen(advice.Design(genome), params)
 
 
 WORLD = Biots()

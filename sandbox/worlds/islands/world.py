@@ -23,7 +23,6 @@ from sandbox.kit.world import Setup, World
 
 from .design import advice, mates
 from .design.design import Design, is_possible
-from .design.pen import pen
 from .design.site import Site, site_at
 from .editing import applying
 from .editing.edits import EDITS, Rename
@@ -51,6 +50,7 @@ from .observe.reporting import report_of
 from .observe.tables import brood, inherited, population, species_table
 from .observe.traits import columns_of_dead
 from .observe.view import view
+from .species.designed import distinct_hue, namesake
 from .species.hues import species_colour
 from .state import stepping
 from .state.notes import dump_notes, load_notes
@@ -270,10 +270,17 @@ class Islands(
     ) -> Appraisal:
         return advice.appraise(*_design_at(state, params, genome, at))
 
-    def pen(
-        self, state: IslandsState, params: IslandsParams, genome: RuleGenome, at: Place | None
-    ) -> Setup:
-        return pen(*_design_at(state, params, genome, at))
+    def hue_of_design(
+        self,
+        state: IslandsState,
+        params: IslandsParams,
+        genome: RuleGenome,
+        name: str,
+        held: int | None,
+    ) -> int:
+        design, tree = Design(genome, params), state.species
+        own = namesake(tree, state.creatures, design.constants, design.body, name)
+        return distinct_hue(tree, genome, held) if own is None else tree[own].hue
 
 
 def _design_at(

@@ -44,7 +44,7 @@ class AdviceList(QScrollArea):
             self._add("alert", colours.warn, each.text, each.remedy)
         if advice is not None and not advice:
             text = " ".join([WELL, *notes]) if notes else ALL_WELL
-            self._add("check-circle", colours.good, text, None)
+            self._add("information-outline", colours.muted, text, None)  # only the pen can tick it
         elif notes:
             self._add("information-outline", colours.muted, " ".join(notes), None)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
 from sandbox.analysis.genomes import alleles
 from sandbox.analysis.genomes.appraising import suit
@@ -14,20 +14,25 @@ from sandbox.analysis.genomes.draft import Draft
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.analysis.genomes.phrases import actions_of, conditions_of
 from sandbox.engine.timeline import Timeline
-from sandbox.kit.ecosystem.design import Advice, Appraisal, HasDesigner, Remedy
+from sandbox.kit.ecosystem.design import Advice, Appraisal, HasDesigner, Remedy, Tint
 from sandbox.kit.ecosystem.genetics import HasGenetics, Locus
 from sandbox.kit.ecosystem.rules import Gene, RuleGenome
-from sandbox.kit.edits import Place
+from sandbox.kit.edits import Place, Release
 from sandbox.storage.genomefile import GenomeFile
+from sandbox.util.text import tidy
 
+from ...common.drag_data import DragData
+from ...common.number_box import NumberBox
 from ...common.widgets import column, holding, label, row, tip
 from ...session.live_query import LiveQuery
+from ...view.releasing import species_name
 from ..context import PanelContext
 from .advice_list import AdviceList
 from .alleles_page import AllelesPage
 from .body_page import BodyPage
 from .genome_text import GenomeField
-from .pen import Pen
+from .pen import PenView
+from .portrait import Portrait
 from .rules_page import RulesPage
 
 PORTRAIT, ICON = 104, 32
@@ -40,8 +45,13 @@ class DesignView(QObject):
 
     started = Signal(NamedGenome)  # a starting point was chosen
 
-    def __init__(self, context: PanelContext, field: GenomeField) -> None:
+    def __init__(
+        self, context: PanelContext, field: GenomeField, name: QLineEdit, copies: NumberBox
+    ) -> None:
         super().__init__(field)
+        self._name, self._copies = name, copies
+        self._species: str | None = None  # the name of the species that it would found
+        self.hue: int | None = None  # of that species
         self._context, self._field = context, field
         self._world: HasDesigner[Any, Any] | None = None
         self._genome: RuleGenome | None = None
@@ -52,15 +62,15 @@ class DesignView(QObject):
         self._last_setting = ("", "")  # its name, and the text after it was changed
         self.body, self.rules, self.advice = BodyPage(), RulesPage(), AdviceList()
         self.alleles, self.has_alleles = AllelesPage(), False
-        self.pen, self.portrait, self.cost = Pen(context), label(), label(wrap=True)
         self._ready: list[GenomeFile] = []
+        self.pen, self.cost = PenView(context), label(wrap=True)
+        self.portrait = Portrait(self._carried)
         self.starts: dict[str, QAction] = {}
         self.portrait.setFixedSize(PORTRAIT, PORTRAIT)
-        self.portrait.setAccessibleName("Portrait")
         self.pen.setFixedHeight(PORTRAIT)
-        for text in (self.cost, self.pen.tally):
-            text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for text in (self.cost, self.pen.verdict):
             text.setMinimumHeight(2 * text.fontMetrics().lineSpacing())
+        self.cost.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.start_button = QPushButton("Start from a Ready-made Creature")
         self._start_menu = QMenu(self.start_button, toolTipsVisible=True)
         self._start_menu.aboutToShow.connect(self._draw_starts)
@@ -82,6 +92,8 @@ class DesignView(QObject):
         timer.start()
 
         field.checked.connect(self._show_text)
+        name.editingFinished.connect(self._rename)
+        copies.valueChanged.connect(self._query.again)
         self.body.changed.connect(self._set)
         self.alleles.changed.connect(self._set_alleles)
         self.alleles.sex_chosen.connect(
@@ -94,7 +106,8 @@ class DesignView(QObject):
         self.advice.remedy_chosen.connect(self._apply_remedy)
 
     def show_world(self, world: HasDesigner[Any, Any] | None) -> None:
-        self._world, self._genome, self.starts = world, None, {}
+        self._world, self._genome, self.starts, self.hue = world, None, {}, None
+        self.pen.try_out(None)
         self.pen.end()
         self.advice.show_advice(None)
         self._start_menu.clear()
@@ -162,7 +175,8 @@ class DesignView(QObject):
         world, packed = self._world, self._field.genome
         self._genome = genome = world.genome.unpack(packed) if world and packed else None
         self._check_fit()
-        self.pen.try_out(None if self._misfit else genome)
+        if self._misfit or genome is None:
+            self.pen.try_out(None)
         self.advice.setVisible(genome is not None)
         for page in (self.body, self.alleles, self.rules):
             page.setEnabled(genome is not None)
@@ -175,15 +189,28 @@ class DesignView(QObject):
                 self.alleles.show_karyotype(karyotype)
             self.body.show_values(values)
             self.rules.show_rules(genome.rules)
-            if picture := self._context.portrait(self._field.toPlainText(), PORTRAIT):
-                self.portrait.setPixmap(picture)
+            self._draw_portrait()
             self._at = self._context.middle()
-            self._query.again()
+            self._rename()
         else:
             self.advice.show_advice(None)
             if not self._field.toPlainText().strip():
                 self.portrait.clear()
                 self.cost.setText(EMPTY)
+
+    def _draw_portrait(self) -> None:
+        tint = None if self.hue is None else Tint(self.hue)
+        if picture := self._context.portrait(self._field.toPlainText(), PORTRAIT, tint):
+            self.portrait.setPixmap(picture)
+
+    def _carried(self) -> DragData | None:
+        """What a drag of the portrait releases."""
+        self._field.settle()
+        if self._genome is None or not self._copies.commit():
+            return None
+        world, text = self._context.session.world.name, self._field.toPlainText()
+        name, count = tidy(self._name.text()), self._copies.value()
+        return DragData(world, genome=text, name=name, count=count, hue=self.hue)
 
     def _check_fit(self) -> None:
         world, self._misfit = self._world, None
@@ -192,25 +219,40 @@ class DesignView(QObject):
             self._misfit = alleles.advice_on_fit(Draft(world.genome, text), world, params)
             self._field.mark(alleles.misfit(world, params, text))
 
+    def _try_out(self, at: Place | None) -> None:
+        assert self._world
+        text = self._world.genome.text(self._field.genome or b"")
+        self.pen.try_out(Release(text, self._copies.value(), at, None, self._species, self.hue))
+
+    def _rename(self) -> None:
+        self._species = species_name(self._context.session.world, self._name.text())
+        self._query.again()
+
     def _follow_view(self) -> None:
         if self._genome and self._at != (at := self._context.middle()):
             self._at = at
             self._query.again()
 
-    def _appraise(self, timeline: Timeline) -> tuple[RuleGenome, Appraisal] | None:
+    def _appraise(self, timeline: Timeline) -> tuple[RuleGenome, Appraisal, int | None] | None:
         world, genome, simulation = self._world, self._genome, timeline.simulation
         if world is None or genome is None or world.genome is not simulation.world.genome:
             return None
-        return genome, world.appraise(simulation.state, simulation.params, genome, self._at)
+        state, params = simulation.state, simulation.params
+        hue = world.hue_of_design(state, params, genome, self._species or "", self.hue)
+        return genome, world.appraise(state, params, genome, self._at), hue
 
-    def _show_appraisal(self, answer: tuple[RuleGenome, Appraisal] | None) -> None:
+    def _show_appraisal(self, answer: tuple[RuleGenome, Appraisal, int | None] | None) -> None:
         if answer and self._genome:
-            genome, appraisal = answer
+            genome, appraisal, hue = answer
             self.cost.setText(appraisal.summary)
             if genome == self._genome:
                 self._judged = genome
+                if hue != self.hue:
+                    self.hue = hue
+                    self._draw_portrait()
                 if self._misfit:
                     self.advice.show_advice((self._misfit,))
                 else:
                     self.advice.show_advice(appraisal.advice, appraisal.notes)
+                    self._try_out(appraisal.at)
                 self.rules.mark({index for each in appraisal.advice for index in each.rules})

@@ -70,13 +70,13 @@ class Designer(QWidget):
         self._remembered = ("", "")
         self.text_page = TextPage()
         self.field = self.text_page.field
-        self.design = design = DesignView(context, self.field)
         self.name = _NameField(maxLength=MAX_NAME, placeholderText="Name")
         self.name.setAccessibleName("Name")
-        self.name.setToolTip(tip("The copies and their descendants are counted by this name"))
+        self.name.setToolTip(tip("The copies and their descendants are known by this name"))
         self.verdict = label(wrap=True)
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.copies = spin("Copies to release", 1, MAX_COPIES, 1)
+        self.design = design = DesignView(context, self.field, self.name, self.copies)
         self.pages = QTabWidget(tabBarAutoHide=True)
         self.pages.addTab(scrolling(design.body), "Body")
         self.pages.addTab(scrolling(design.alleles), "Alleles")
@@ -158,7 +158,8 @@ class Designer(QWidget):
         self._arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(holds_genome(event.mimeData()))
+        is_own = event.source() is self.design.portrait
+        event.setAccepted(holds_genome(event.mimeData()) and not is_own)
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
@@ -292,7 +293,8 @@ class Designer(QWidget):
                 self._show_status(f"Released {count:,}{one_sex}.")
                 self._context.look_at(at)
 
-            release_group(self._session, name, draft.genome, count, at, released, self._show_error)
+            copies = name, draft.genome, count, at
+            release_group(self._session, *copies, released, self._show_error, self.design.hue)
 
         if isinstance(self._world, HasDesigner):
             self._session.ask(

@@ -1,47 +1,60 @@
-"""The test pen: a small world of its own, which begins again whenever the design changes."""
+"""The test pen: a copy of the world, in which the design is released again whenever it changes."""
 
+from math import dist
+from threading import Event
+
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QTransform
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
-from sandbox.analysis.contests.pen import PenReport, pen_origin, pen_report
-from sandbox.engine.origin import AnyOrigin
-from sandbox.engine.timeline import Timeline
-from sandbox.kit.ecosystem.rules import RuleGenome
+from sandbox import SandboxError
+from sandbox.analysis.contests.pen import TRIES, YEARS, Pen, Try, members_in
+from sandbox.kit.ecosystem.capability import Ecosystem
+from sandbox.kit.edits import Release
 from sandbox.storage.document import Document
 
-from ...common.widgets import label, tip
+from ...common import theme
+from ...common.widgets import holding, label, row, tip
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.speed import Speed
 from ...view.frame_clock import FrameClock
 from ...view.scene import WorldScene, scene_for
 from ..context import PanelContext
+from ..widgets import sentence
 
-SPEED = Speed(60)
-ZOOM = 0.7
-LAST_STEP = 10_000
+RATE, MOST_WORK = 30, 100_000  # steps a second, and steps of all creatures together in a second
+ZOOM, ICON = 0.7, 16
+NEARBY = 150  # px; the place of release can move so far without a new test
 SETTLE_MILLISECONDS = 300  # without a change, before it begins again
+TESTING = "Trying it in a copy of this world…"
 HELP = (
-    "A small test world with no mutation, and with prey if needed. It has this world's other "
-    "settings and, where the map has climates, this place's. Click to begin again."
+    f"The test pen releases the design in a copy of this world, among those who live there, "
+    f"and follows it for {YEARS} years in each of {TRIES} tries. This is the first try. "
+    "Click to begin again from the world as it is now."
 )
 
 
-class Pen(QGraphicsView):
-    """A view of the test world. It follows one of the design's line, and runs only while seen."""
+class PenView(QGraphicsView):
+    """Shows the first try, and gives the verdict of all in `tally`. It runs only while seen."""
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__()
         self._context = context
-        self._genome: RuleGenome | None = None
-        self._begun = False
+        self._release: Release | None = None
+        self._revision = -1  # of the world, when it was copied
+        self._given_up: Event | None = None  # tells the tries under way to stop
         self._scene: WorldScene | None = None
         self.session: Session | None = None
-        self.report: PenReport | None = None
-        self.tally = label(role="muted", wrap=True)
+        self.pen: Pen | None = None
+        self.tries: list[Try] = []
+        self._sign, self.verdict = label(), label(wrap=True)
+        self._sign.setFixedWidth(ICON)
+        self.tally = holding(row(self._sign, self.verdict, spacing=4, stretch=1))
         self.setAccessibleName("Test pen")
-        self.setToolTip(tip(HELP))
+        for part in (self, self.tally):
+            part.setToolTip(tip(HELP))
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFrameShape(QGraphicsView.Shape.NoFrame)
@@ -57,14 +70,14 @@ class Pen(QGraphicsView):
         self._timer.start()
         context.session.leaving.connect(self.end)
 
-    def try_out(self, genome: RuleGenome | None) -> None:
-        if genome != self._genome:
-            self._genome, self._begun = genome, False
+    def try_out(self, release: Release | None) -> None:
+        if not _are_alike(release, self._release):
+            self._release = release
+            self._give_up()
             self._timer.start()
 
     def end(self) -> None:
-        self._begun, self.report = False, None
-        self.tally.clear()
+        self._give_up()
         if session := self.session:
             self.session = self._scene = None
             session.close()
@@ -75,52 +88,95 @@ class Pen(QGraphicsView):
         self.end()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._begun = False
+        self._give_up()
+
+    def _give_up(self) -> None:
+        """Stop the tries, and take back their verdict."""
+        if self._given_up:
+            self._given_up.set()
+        self._given_up, self.pen, self.tries = None, None, []
+        self._say("")
 
     def _run_if_visible(self) -> None:
-        genome, at = self._genome, self._context.middle()
+        release, world = self._release, self._context.session
         is_hidden = self.viewport().visibleRegion().isEmpty() or self.window().isMinimized()
-        if genome is None or is_hidden:
+        if release is None or is_hidden:
             self.end()
-        elif not self._begun:
-            self._begun = True
-            self._context.session.ask(
-                lambda run: pen_origin(run.simulation, genome, at), self._begin
-            )
+        elif self._given_up is None or self._revision != world.frame.revision:
+            self._give_up()
+            self._given_up = given_up = Event()
+            self._revision = world.frame.revision
+            self._say(TESTING)
+            world.ask(lambda run: Pen.of(run, release), lambda pen: self._begin(pen, given_up))
 
-    def _begin(self, origin: AnyOrigin) -> None:
-        if self._begun:
-            self.session = self.session or self._new_session()
-            self.session.open(lambda: Document(Timeline.begin(origin)))
+    def _begin(self, pen: Pen, given_up: Event) -> None:
+        tries, world = pen.tries(lambda: not given_up.is_set()), self._context.session
+
+        def make_next() -> None:
+            world.background(lambda: next(tries, None), add, refuse)
+
+        def add(done: Try | None) -> None:
+            if done and not given_up.is_set():
+                self.tries.append(done)
+                self._show_verdict(pen)
+                make_next()
+
+        def refuse(error: Exception) -> None:
+            if not given_up.is_set():
+                self._say(sentence(str(error)))
+            if not isinstance(error, SandboxError):
+                world.report(error)
+
+        if not given_up.is_set():
+            self.pen, self.session = pen, self.session or self._new_session()
+            self.session.open(lambda: Document(pen.begin()), failed=lambda _: None)
+            make_next()
+
+    def _show_verdict(self, pen: Pen) -> None:
+        outlook, text = pen.verdict(self.tries)
+        colours, unit = theme.current(), self._context.session.world.step_name
+        signs = {
+            "good": ("check-circle", colours.good),
+            "mixed": ("alert", colours.warn),
+            "bad": ("close-circle", colours.bad),
+        }
+        self._say(f"Released here at {unit} {pen.simulation.step:,}: {text[0].lower()}{text[1:]}")
+        if len(self.tries) == TRIES:
+            self._sign.setPixmap(theme.icon(*signs[outlook]).pixmap(ICON))
+
+    def _say(self, text: str) -> None:
+        self.verdict.setText(text)
+        self._sign.setPixmap(theme.icon("timer-sand").pixmap(ICON) if text else QPixmap())
 
     def _new_session(self) -> Session:
         session = Session(self)
         clock = FrameClock(session)
         clock.ticked.connect(self._follow)
-        LiveQuery(session, self.viewport(), pen_report, self._show_report).setParent(session)
+        LiveQuery(session, self.viewport(), members_in, self._select_member).setParent(session)
         session.opened.connect(lambda: self._show(session, clock))
-        session.error_reported.connect(self.tally.setText)
         session.fault_raised.connect(self._context.session.fault_raised)
         session.start()
         return session
 
     def _show(self, session: Session, clock: FrameClock) -> None:
-        old, self._scene, self.report = self._scene, scene_for(session), None
+        old, self._scene = self._scene, scene_for(session)
         self._scene.setParent(session)
         clock.show_scene(self._scene)
         self.setScene(self._scene)
         if old:
             old.deleteLater()
-        session.set_speed(SPEED)
+        assert isinstance(session.world, Ecosystem)
+        living = max(session.frame.metrics[session.world.head_count], 1)
+        session.set_speed(Speed(min(RATE, MOST_WORK / living)))
+        if self.pen and (at := self.pen.release.at):
+            self.centerOn(*at)
         session.play()
 
-    def _show_report(self, report: PenReport) -> None:
-        self.report = report
-        self.tally.setText(report.text)
-        if session := self.session:
-            if session.selection.id not in report.members:
-                session.selection.select(max(report.members, default=None))
-            if not report.members or report.step >= LAST_STEP:
+    def _select_member(self, members: frozenset[int] | None) -> None:
+        if (session := self.session) and (pen := self.pen):
+            if session.selection.id not in (members or ()):
+                session.selection.select(max(members or (), default=None))
+            if members is None or session.frame.step >= pen.simulation.step + pen.steps:
                 session.pause()
 
     def _follow(self) -> None:
@@ -130,3 +186,10 @@ class Pen(QGraphicsView):
                 self.centerOn(place)
             seen = self.viewportTransform().inverted()[0].mapRect(QRectF(self.viewport().rect()))
             scene.look(seen, ZOOM, self.devicePixelRatioF())
+
+
+def _are_alike(one: Release | None, other: Release | None) -> bool:
+    """Whether two releases differ at most by a short way between their places."""
+    if one and other and one.at and other.at:
+        return replace(one, at=other.at) == other and dist(one.at, other.at) <= NEARBY
+    return one == other

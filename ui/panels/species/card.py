@@ -49,6 +49,11 @@ class CardData(NamedTuple):
         species, card, step = self.species[self.number], self.card, self.step_name
         when = f"on {step} {species.born:,}"
         numbers, origin = numbers_of(species, step), f"Arrived {when}, with no parent species."
+        if species.parent is not None:
+            origin = f"Split from it {when}."
+        if species.designed:
+            variety = ", as a variety of it" * (species.parent is not None)
+            origin = f"Designed by hand and released {when}{variety}."
         if species.merged_into is not None:
             numbers += f" into {self.species[species.merged_into].name}"
         differences = [f"{_title(each, self.traits)} {_against(each)}" for each in card.genes]
@@ -71,7 +76,7 @@ class CardData(NamedTuple):
             "Numbers": numbers,
             "End": card.end,
             "Parent": parent,
-            "Origin": split if parent else origin,
+            "Origin": origin,
             "Beginnings": "\n".join(text for text, _ in card.origins),
             "Genes": "\n".join(differences) or (parent and "Its body is much the same."),
             "Habits": "\n".join(habits) or (parent and same_habits),

@@ -152,9 +152,9 @@ class FieldScene(WorldScene):
         if drag_data.id is not None:
             self.session.edit(self.move_edit(drag_data.id, place))
         elif drag_data.genome is not None:
-            release_group(
-                self.session, drag_data.name, drag_data.genome, 1, place, self.select_first
-            )
+            release = drag_data.name, drag_data.genome, drag_data.count, place
+            then = self.select_first if drag_data.count == 1 else None
+            release_group(self.session, *release, then, hue=drag_data.hue)
 
     def add_suited(self, genome: str, count: int, name: str) -> None:
         """Release copies as near the middle of the view as they can live, with genes to suit.

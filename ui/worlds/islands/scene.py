@@ -16,6 +16,7 @@ from sandbox.records.groups import Region
 from sandbox.util.elevation import is_elevation
 from sandbox.util.text import counted
 from sandbox.worlds.islands.editing.edits import Move
+from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.land.relief import SUFFIXES
 from sandbox.worlds.islands.model.diets import diet_name
 from sandbox.worlds.islands.model.genes import GENES
@@ -24,7 +25,7 @@ from sandbox.worlds.islands.model.loci import LOCI, NAMED_LOCI
 from sandbox.worlds.islands.model.records import is_switched_on
 from sandbox.worlds.islands.observe.field_guide import Typical
 from sandbox.worlds.islands.observe.view import View
-from sandbox.worlds.islands.species.survey import FIRST_HUE
+from sandbox.worlds.islands.species.designed import usual_hue
 
 from ...common.dialogs import choose_open
 from ...common.widgets import action
@@ -258,7 +259,7 @@ class IslandsScene(FieldScene):
     def portrait(self, genome: str | None, detail: Any, side: int, ratio: float) -> QPixmap | None:
         if genome is None:
             return None
-        hue = FIRST_HUE if detail is None else detail.hue
+        hue = usual_hue(FORM.read(genome)) if detail is None else detail.hue
         look = look_of_genome(genome, hue, self.renderer.is_diploid)
         if isinstance(detail, Typical) and self.renderer.has_sexes:
             look = look._replace(is_male=True)  # as only a male shows the species' ornament

@@ -29,7 +29,6 @@ class Site:
     cells: Rows  # of its surroundings, or of the whole map if it can be nowhere
     grazers: Rows  # the nearest that it can reach without flying
     all_grazers: int  # how many it can reach without flying, however far
-    nearest_grazer: bytes  # the genome of one that could live in `cells`, or nothing
     best_fur: float  # may lie outside the gene's range
 
     @property
@@ -69,8 +68,6 @@ def site_at(state: IslandsState, params: IslandsParams, body: Record, at: Place 
         all_grazers = int(grazing.sum())
         found = np.flatnonzero(grazing & (distances <= NEIGHBOURHOOD))
         grazers = creatures[found[np.argsort(distances[found], kind="stable")[:MOST_NEIGHBOURS]]]
-    at_home = grazers[could_enter(grazers[:, None], around).any(axis=1)]
     warmth = float(around["warmth"].mean())
     fur = best_fur(params, warmth)
-    nearest_grazer = b"".join(state.genomes(at_home[:1]))
-    return Site(place, bool(is_as_asked), around, grazers, all_grazers, nearest_grazer, fur)
+    return Site(place, bool(is_as_asked), around, grazers, all_grazers, fur)

@@ -180,7 +180,7 @@ def _add(
             populating.spread_ages(constants, newcomers)
     populating.prepare(newcomers, params)
     operator = FOUNDER if isinstance(edit, AddFounders) else RELEASED
-    return populating.admit(state, constants, newcomers, operator)
+    return populating.admit(state, constants, newcomers, operator, edit)
 
 
 def _rewritten(state: IslandsState, params: IslandsParams, id: int, genome: str) -> Rows:

@@ -83,6 +83,7 @@ class Members(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     creatures: Annotated[tuple[ConditionLine, ...], Meta(min_length=1, max_length=MAX_AT_ONCE)]
     diet: str = "grazer"
     parent: str | None = None  # the name of an earlier species
+    designed: bool = False
 
 
 class Populate(Edit, frozen=True, tag="populate"):

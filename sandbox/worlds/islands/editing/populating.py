@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sandbox.errors import SandboxError
-from sandbox.kit.edits import Place
+from sandbox.kit.edits import Edit, Place, Release
 
 from ..genetics import fitting
+from ..genetics.genome import FORM
 from ..land.terrain import label_regions
 from ..model.draws import draws
 from ..model.genes import FINS, FUR, GENES, JAW, SIZE
@@ -21,6 +22,7 @@ from ..model.params import IslandsParams
 from ..model.records import CELL, CELL_PX, CLIFF, NONE, OPEN, PX, UNIT, Record, Rows, constants_of
 from ..rules.body import best_fur, develop_all
 from ..rules.space import could_enter
+from ..species.designed import name_design
 from ..species.linking import SAMPLE, first_friend, linked_groups
 from ..species.survey import found
 from ..state.state import IslandsState
@@ -170,11 +172,17 @@ def spread_ages(constants: Record, founders: Rows) -> None:
     founders["age"] = draws(founders["key"], _AGE) % np.maximum(founders["lifespan"], 1)
 
 
-def admit(state: IslandsState, constants: Record, newcomers: Rows, operator: int) -> Rows:
-    """Give them ids and species, and add them to the living."""
+def admit(
+    state: IslandsState, constants: Record, newcomers: Rows, operator: int, edit: Edit | None = None
+) -> Rows:
+    """Give them ids and species, and add them to the living. Their `edit` may name the species."""
     newcomers["operator"] = operator
     enrol(state, constants, newcomers)
-    _classify(state, constants, newcomers)
+    if isinstance(edit, Release) and edit.species is not None:
+        design = FORM.read(edit.genome), edit.species, edit.hue
+        name_design(state.species, state.creatures, constants, newcomers, *design)
+    else:
+        _classify(state, constants, newcomers)
     state.creatures = np.concatenate([state.creatures, newcomers])
     return newcomers
 

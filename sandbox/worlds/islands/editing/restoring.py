@@ -77,7 +77,8 @@ def as_it_stands(state: IslandsState) -> Populate:
             elder = tree[elder].parent
         parent = None if elder is None else tree[elder].name
         genomes, lines = tuple(map(FORM.text, state.genomes(members))), tuple(map(_line, members))
-        species.append(Members(own.name, own.hue, genomes, lines, DIETS[own.diet], parent))
+        diet = DIETS[own.diet]
+        species.append(Members(own.name, own.hue, genomes, lines, diet, parent, own.designed))
     carcasses = sorted(state.carcasses[["x", "y", "size", "meat", "age"]].tolist())
     return Populate(
         tuple(species),
@@ -171,6 +172,7 @@ def _add_species(
     parent = numbers.get(members.parent or "")
     numbers[members.name] = len(state.species)
     state.species.append(Species(members.name, state.step, members.hue, genes, diet, parent))
+    state.species[-1].designed = members.designed
     return rows
 
 

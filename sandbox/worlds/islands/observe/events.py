@@ -42,6 +42,7 @@ WEIGHTS = {
     MERGER: 0.1,
 }
 EVENT_KINDS = (NEW_SPECIES, EXTINCTION, *WEIGHTS)
+DESIGNED = 0.95  # the weight of a designed species' end, and of each split from it
 ESTABLISHED = 15  # creatures that make a diet or a settlement more than an accident
 WADING = 0.1  # of its energy from seaweed, which shows that a species with fins uses them
 MAJOR_SETTLEMENTS = 2  # the first islands to be settled matter
@@ -151,21 +152,27 @@ def _shown_by(name: str, creatures: Rows, rows: NDArray[np.intp]) -> Iterator[tu
 def weigh(state: IslandsState, events: Sequence[Event]) -> list[float]:
     """A split or an extinction matters by how common its species has been.
 
-    So does each new origin of hunting.
+    So does each new origin of hunting, and all that befalls a species that the user designed.
     """
     tree, steps = state.species.outlines, {event.step for event in events}
     peaks, greatest = _peaks(state)
     by_step: dict[tuple[str, int | None], list[tuple[str, float]]] = {}
-    first_split = min((each.born for each in tree if each.parent is not None), default=0)
+    splits = (each.born for each in tree if each.parent is not None and not each.designed)
+    first_split = min(splits, default=0)
     for number in [at for at, each in enumerate(tree) if each.born in steps or each.died in steps]:
         species, peak, most = tree[number], float(peaks[number]), greatest[number]
         size = peak / (MAJOR_HUNTER_SHARE if species.diet == HUNTER else MAJOR_SHARE)
         weight = MATTERS * size if size < 1 else MATTERS + 0.2 * peak
-        by_step.setdefault((EXTINCTION, species.died), []).append((species.name, weight))
-        if species.parent is not None:
+        end = (EXTINCTION if species.merged_into is None else MERGER, species.died)
+        if species.designed or end[0] == EXTINCTION:
+            ending = species.name, DESIGNED if species.designed else weight
+            by_step.setdefault(end, []).append(ending)
+        if species.parent is not None and not species.designed:
             took_to_hunting = species.diet == HUNTER != tree[species.parent].diet
             if species.born == first_split or (took_to_hunting and most >= ESTABLISHED):
                 weight = 0.8
+            if tree[species.parent].designed:
+                weight = DESIGNED
             by_step.setdefault((NEW_SPECIES, species.born), []).append((species.name, weight))
 
     first_settled = [event for event in events if event.kind == SETTLED][:MAJOR_SETTLEMENTS]
@@ -174,7 +181,8 @@ def weigh(state: IslandsState, events: Sequence[Event]) -> list[float]:
         if event in first_settled:
             return 0.6
         then = by_step.get((event.kind, event.step), [])
-        named = [each for each in then if event.text.startswith(each[0])]  # unless renamed since
+        named = [each for each in then if each[0] == event.species]  # unless renamed since
+        named = named or [each for each in then if event.text.startswith(each[0])]
         return max((weight for _, weight in named or then), default=WEIGHTS.get(event.kind, 0))
 
     return [weight_of(event) for event in events]

@@ -82,6 +82,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
             ),
             diets.get(number, ()),
             state.notes.biography(number).parted,
+            each.designed,
         )
         for number, (each, count) in enumerate(
             zip(tree.outlines, state.species_counts().tolist(), strict=True)

@@ -44,7 +44,7 @@ def hue_for(diet: str, near: int, taken: Collection[int]) -> int:
     """Of the diet's hues that stand well apart from those `taken`, the closest to `near`."""
 
     def merit(hue: int) -> tuple[int, int]:
-        return min([DISTINCT, *(_gap(hue, other) for other in taken)]), -_gap(hue, near)
+        return min(DISTINCT, room_around(hue, taken)), -_gap(hue, near)
 
     return max(BANDS[diet], key=merit) % 360
 
@@ -53,7 +53,12 @@ def first_hue(diet: str, taken: Collection[int]) -> int:
     """For a species that has no relative to resemble: the hue furthest from all that are taken."""
     if not taken:
         return hue_for(diet, 0, ())
-    return max(BANDS[diet], key=lambda hue: min(_gap(hue, other) for other in taken)) % 360
+    return max(BANDS[diet], key=lambda hue: room_around(hue, taken)) % 360
+
+
+def room_around(hue: int, taken: Collection[int]) -> int:
+    """The degrees from a hue to the nearest of those that are taken."""
+    return min((_gap(hue, other) for other in taken), default=180)
 
 
 def _gap(one: int, other: int) -> int:

@@ -82,18 +82,19 @@ def found(
     key, taken = int(creatures["key"][rows[0]]), tree.names
     look = _look(creatures, rows)
     if parent is None:
-        hue = first_hue(DIETS[diet], _living_hues(tree))
+        hue = first_hue(DIETS[diet], living_hues(tree))
         name = f"{genus(look or DIETS[diet], key)} prima"
         name = species_name(None, look or DIETS[diet], genes, key, taken) if name in taken else name
     else:
         elder = tree[parent]
         elder.sketch = None  # it included these
-        hue = hue_for(DIETS[diet], elder.hue, _living_hues(tree))
+        hue = hue_for(DIETS[diet], elder.hue, living_hues(tree))
         first, *rest = elder.name.split()
         has_room = tree.genus_sizes[first] < GENUS_SIZE
         staying = np.setdiff1d(np.flatnonzero(creatures["species"] == parent), rows)
         is_alike = diet == elder.diet and look == _look(creatures, staying)
-        kept = first if is_alike and len(rest) == 1 and has_room else None
+        has_genus = len(rest) == 1 and not elder.designed
+        kept = first if is_alike and has_genus and has_room else None
         changes = gene_changes(elder.genes, genes)
         name = species_name(kept, look or DIETS[diet], changes, key, taken)
     creatures["species"][rows], creatures["apart"][rows] = len(tree), 0
@@ -139,8 +140,8 @@ def sketch_living(
             continue
         species.sketch = sketch_of(creatures, rows, land, step, is_diploid)
         diet = clear_diet(*(share / WHOLE for share in species.sketch.meals))
-        if diet and not suits(species.hue, diet):
-            species.hue = hue_for(diet, species.hue, _living_hues(tree))
+        if diet and not (species.designed or suits(species.hue, diet)):
+            species.hue = hue_for(diet, species.hue, living_hues(tree))
 
 
 def too_few(species: Species, members: int) -> bool:
@@ -175,7 +176,7 @@ def event_at(
     return Event(step, kind, text, place, int(creature["id"]), species=species, cause=cause)
 
 
-def _living_hues(tree: SpeciesTree) -> set[int]:
+def living_hues(tree: SpeciesTree) -> set[int]:
     return {each.hue for each in tree.open.values() if each.died is None}
 
 

@@ -46,6 +46,7 @@ class Species(Saved):
     linked: Number = 0  # how many surveys in a row found that it could breed with a relative
     deaths: dict[str, Count] = {}  # of its members, by cause
     sketch: Sketch | None = None
+    designed: bool = False  # its user made it, and chose its name and hue
 
 
 class ClosedSpecies(Struct, frozen=True, gc=False):
@@ -58,6 +59,7 @@ class ClosedSpecies(Struct, frozen=True, gc=False):
     parent: int | None
     died: int | None
     merged_into: int | None
+    designed: bool
     lived: tuple[int, ...]
     rest: bytes  # the other fields, compressed
 
