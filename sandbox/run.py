@@ -29,6 +29,7 @@ from .analysis.groups.population_table import population_table
 from .engine.origin import checked_edit
 from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
+from .engine.standing import Standing, standing_of
 from .engine.timed_edits import name_apart
 from .errors import SandboxError, explaining_memory_errors, quoted
 from .kit.capabilities import Best, HasFitness
@@ -173,6 +174,11 @@ class Run:
         It is of species where there are any, unless `individuals` asks for everyone who has lived.
         """
         return newick_tree(self._timeline, individuals)
+
+    @property
+    def challenge(self) -> Standing | None:
+        """How the scenario's challenge stands, if it has one. `outcome` is "won", "lost" or ""."""
+        return standing_of(self._timeline.simulation)
 
     @explaining_memory_errors()
     def vcf(self) -> str:

@@ -14,6 +14,7 @@ from ..records.groups import MAX_TRACKS
 from ..records.story import StoryMemory
 from ..records.tracking import SavedGroup
 from ..util.text import is_name, tidy
+from .challenge import Attempt, Challenge
 from .lesson import Handout
 from .ramps import Ramping
 
@@ -80,6 +81,7 @@ class Snapshot(FileStruct, Generic[S], frozen=True):
     tracks: Annotated[dict[str, SavedGroup], msgspec.Meta(max_length=MAX_TRACKS)] = {}
     story: StoryMemory | None = None
     ramps: dict[str, Ramping] = {}
+    attempt: Attempt | None = None
 
 
 class Cut(FileStruct, Generic[S], frozen=True):
@@ -92,7 +94,7 @@ class Cut(FileStruct, Generic[S], frozen=True):
 
 
 class Briefing(FileStruct, frozen=True):
-    """A scenario's title, text, lesson and display options. They do not affect the run."""
+    """A scenario's title, text, lesson, challenge and display options. No rule reads them."""
 
     title: str = ""
     text: str = ""
@@ -100,6 +102,7 @@ class Briefing(FileStruct, frozen=True):
     paused: bool = False
     plots: Annotated[tuple[Plot, ...], msgspec.Meta(max_length=MAX_PLOTS)] = ()
     handout: Handout | None = None
+    challenge: Challenge | None = None
 
 
 class Origin(FileStruct, Generic[E, S], frozen=True):

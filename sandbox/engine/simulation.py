@@ -28,7 +28,9 @@ from ..records.tracking import TrackedGroup, ancestry_metric, check_free, check_
 from ..util import packing
 from .baseline import digested, later_names
 from .origin import EditGroup, GeneratorState, Snapshot
+from .challenge import Attempt
 from .ramps import RAMP_STOPPED, Ramping, ramps_of, restored
+from .standing import judge, steps_to_judging
 from .tracks import follow_tracks, group_for, measure_tracks, tracked_metrics
 
 _NO_STEPS = np.empty(0, np.int64)
@@ -47,6 +49,7 @@ class Simulation:
     story: StoryMemory | None = None
     first_parent_lines: tuple[str, ...] = ()  # as in the run's `Origin`
     ramps: dict[str, Ramping] = field(default_factory=dict)  # those under way, by parameter
+    attempt: Attempt | None = None  # at the scenario's challenge
 
     @classmethod
     def create(cls, world: AnyWorld, params: Any, seed: int, layout: str) -> tuple[Self, Report]:
@@ -130,7 +133,8 @@ class Simulation:
             steps = 1  # only the state says who is where
         stages = {name: ramp.next_stage(before) for name, ramp in self.ramps.items()}
         stops = self.story.steps_to_aftermath(before) if self.story else []
-        steps = min([steps, *stops, *(stage - before for stage in stages.values())])
+        judging = steps_to_judging(self)
+        steps = min([steps, *stops, *judging, *(stage - before for stage in stages.values())])
         report = self.world.advance(self.state, self.params, self.rng, steps)
         if due := [name for name, stage in stages.items() if stage == self.step]:
             report = report.followed_by(self._move_ramps(due))
@@ -142,12 +146,16 @@ class Simulation:
             living = own[:, self._metric_names().index(self.world.head_count)]
             self.story = self.story or StoryMemory()
             events += self.story.follow(self.world, self.state, self.params, report, living)
+        if self.step - before in judging:
+            events += judge(self)
         values = np.column_stack([own, *counts]) if counts else own
         return with_events(report, events), MetricRows(self._metric_names(), taken, values)
 
     def apply_group(self, group: EditGroup[Any], event: Event, by_hand: bool) -> list[Report]:
         """Make some edits. The first report begins with their `event`, which says what they did."""
         world, edits, act, before = self.world, group.edits, None, 0
+        if self.attempt and by_hand:
+            self.attempt.count(edits)
         if isinstance(world, Ecosystem):
             self.story, before = self.story or StoryMemory(), len(self.living())
             title = group.title or event.text
@@ -269,7 +277,8 @@ class Simulation:
         if isinstance(self.world, Ecosystem) and (notes := self.world.dump_notes(self.state)):
             story = story or StoryMemory()
             story.notes = msgspec.json.decode(msgspec.json.encode(notes))  # as a file gives them
-        return Snapshot(self.seed, self.step, generator, state, params, tracks, story, ramps)
+        unfolding = story, ramps, deepcopy(self.attempt)
+        return Snapshot(self.seed, self.step, generator, state, params, tracks, *unfolding)
 
     @classmethod
     def restore(
@@ -286,6 +295,7 @@ class Simulation:
                 with blaming("story"):
                     world.load_notes(state, story.notes)
         simulation.first_parent_lines = first_parent_lines
+        simulation.attempt = deepcopy(snapshot.attempt)
         with blaming("ramps"):
             simulation.ramps = restored(snapshot.ramps, world.params, snapshot.step)
         with blaming("tracks"):

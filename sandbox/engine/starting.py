@@ -4,9 +4,11 @@ from ..catalog import load_world
 from ..errors import blaming
 from ..kit.params import override
 from ..records.lineage import Lineage
+from .challenge import Attempt
 from .origin import AnyOrigin
 from .run_log import RunLog
 from .simulation import Simulation
+from .standing import judge
 
 
 def start_from(origin: AnyOrigin) -> tuple[Simulation, RunLog]:
@@ -37,6 +39,9 @@ def start_from(origin: AnyOrigin) -> tuple[Simulation, RunLog]:
                 preview = preview or simulation.copy()
                 for edit in edit_group.edits:
                     preview.check_ahead(edit)
+    if challenge := origin.briefing.challenge:
+        simulation.attempt = Attempt(challenge)
+        events += judge(simulation)
     run_log = RunLog.begin(simulation)
     run_log.lineage = lineage
     run_log.log(simulation.still_true(events), edit_groups=0)

@@ -90,6 +90,8 @@ class Timeline(Navigator):
         """
         edits = tuple(checked_edit(self.world, edit) for edit in edits)
         edit_group = EditGroup(self.step, edits, checked_edit_name(name))
+        if attempt := self.simulation.attempt:
+            attempt.check_allowed(edits)
         if isinstance(self.world, Editable):
             for edit in edit_group.edits:
                 self.world.check_edit(self.simulation.state, self.simulation.params, edit)

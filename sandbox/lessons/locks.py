@@ -6,7 +6,7 @@ from ..engine.lesson import Lesson
 from ..errors import SandboxError
 from ..kit.edits import Edit, ParameterEdit, SetParams
 from ..kit.params import normal_name
-from ..records.tracking import only_measures
+from ..records.tracking import is_harmless
 
 
 def offers(lesson: Lesson, parameter: str) -> bool:
@@ -33,8 +33,3 @@ def check_unlocked(lesson: Lesson, edits: Iterable[Edit]) -> None:
         is_free = lesson.tools or isinstance(edit, SetParams) or is_harmless(edit)
         if lesson.locked is True and not is_free:
             raise SandboxError("This lesson is locked, so its world cannot be changed by hand.")
-
-
-def is_harmless(edit: Edit) -> bool:
-    """Whether an edit only counts a group or names a species, and so cannot change a run."""
-    return only_measures((edit,)) or edit.__struct_config__.tag == "rename"

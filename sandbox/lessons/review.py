@@ -16,8 +16,9 @@ from ..errors import SandboxError
 from ..kit.edits import ParameterEdit, SetParams
 from ..kit.params import Value, as_dict, checked
 from ..records.columns import columns_of, metric_values, rows_of
+from ..records.tracking import is_harmless
 from ..util.text import counted
-from .locks import is_harmless, locks, offers
+from .locks import locks, offers
 from .tasks import end_of, start_of, tasks_of, variant_at
 from .variants import handout_of, lesson_parameters, own_start, variant_origin
 from .work import EarlierRun, RunReview

@@ -194,6 +194,11 @@ def only_measures(edits: tuple[Edit, ...]) -> bool:
     return all(isinstance(edit, Track | Untrack) for edit in edits)
 
 
+def is_harmless(edit: Edit) -> bool:
+    """Whether an edit only counts a group or names a species, and so cannot change a run."""
+    return only_measures((edit,)) or edit.__struct_config__.tag == "rename"
+
+
 def check_name(name: str, taken: frozenset[str]) -> None:
     if not is_name(name) or len(name) > MAX_NAME:
         raise SandboxError(f"a tracked count needs a name of 1 to {MAX_NAME} printable characters")

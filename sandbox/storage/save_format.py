@@ -4,6 +4,7 @@ from typing import Annotated, Any, Generic, Literal
 
 import msgspec
 
+from ..engine.challenge import Attempt
 from ..engine.origin import Cut, E, EditGroup, FileStruct, GeneratorState, Moment, Origin, S, Step
 from ..engine.ramps import Ramping
 from ..kit.edits import MAX_SEED, Count, Seed
@@ -89,6 +90,7 @@ class SaveFile(
     tracks: Annotated[dict[str, SavedGroup], msgspec.Meta(max_length=MAX_TRACKS)] = {}
     story: StoryMemory | None = None
     ramps: dict[str, Ramping] = {}
+    attempt: Attempt | None = None
     origin: Origin[E, S] | None = None
     journal: list[EditGroup[E]] = []
     journal_digest: str = ""  # of the origins and journals, to tell if they were edited by hand

@@ -81,6 +81,7 @@ def encode(document: Document, detail: Detail = Detail.FULL) -> bytes:
         tracks=snapshot.tracks,
         story=snapshot.story,
         ramps=snapshot.ramps,
+        attempt=snapshot.attempt,
         origin=stated_in_full(timeline.origin, timeline.world),
         journal=timeline.journal,
         waiting=sum(each.step == timeline.step for each in timeline.journal[made:]),

@@ -13,9 +13,11 @@ import tomli_w
 
 from ..catalog import LISTINGS, load_world
 from ..engine.baseline import VERSIONS, added, earlier_defaults
+from ..engine.challenge import Challenge
 from ..engine.lesson import Lesson
-from ..engine.origin import AnyOrigin, Briefing, EditGroup, FileStruct, Origin, Step
+from ..engine.origin import AnyOrigin, Briefing, EditGroup, FileStruct, Origin, Step, edit_kinds
 from ..engine.schedule import Schedule
+from ..engine.standing import goal_metrics
 from ..engine.timed_edits import added_metrics, schedule_of, tables_of, timed_edit
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.capabilities import HasLayoutFiles
@@ -61,6 +63,7 @@ class _ScenarioFile(FileStruct, frozen=True):
     lesson: Lesson | None = None
     purpose: Purpose | None = None
     layout_file: str = ""
+    challenge: Challenge | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class Scenario:
     text: str
     purpose: Purpose = "watch"
     steps: int = 0  # of its lesson
+    is_challenge: bool = False
 
 
 def scenario_path(name: str) -> Path | None:
@@ -95,9 +99,9 @@ def _described(name: str, path: Path) -> Scenario:
         file, _ = _read(path)
     except SandboxError as error:  # a plug-in's mistake must not hide the others
         return Scenario(name, f"{path.stem} (cannot be read)", str(error))
-    purpose = file.purpose or ("learn" if file.lesson else "watch")
+    purpose = file.purpose or ("learn" if file.lesson else "play" if file.challenge else "watch")
     steps = len(file.lesson.steps) if file.lesson else 0
-    return Scenario(name, file.title, file.text.strip(), purpose, steps)
+    return Scenario(name, file.title, file.text.strip(), purpose, steps, bool(file.challenge))
 
 
 def read_scenario(path: Path) -> AnyOrigin:
@@ -115,8 +119,11 @@ def read_scenario(path: Path) -> AnyOrigin:
         first_edits = [EditGroup(0, (edit,)) for edit in setup.edits]
         schedule = schedule_of(chain(first_edits, _timed_edits(world, file.edits, lines)))
         _check_plots(world, file.plots, schedule, lines)
+        _check_challenge(world, file, schedule, lines)
         title, text = file.title or stem_of(path), file.text.strip()
-        briefing = Briefing(title, text, file.stop_at, file.paused, file.plots)
+        briefing = Briefing(
+            title, text, file.stop_at, file.paused, file.plots, None, file.challenge
+        )
         origin: AnyOrigin = Origin(world.name, file.seed, params, setup.layout, schedule, briefing)
         return with_lesson(origin, file.lesson, lines) if file.lesson else origin
 
@@ -137,6 +144,7 @@ def scenario_text(origin: AnyOrigin) -> str:
         briefing.plots,
         tables_of(origin.schedule),
         handout.lesson if handout and handout.variant is None else None,
+        challenge=briefing.challenge,
     )
     _check_count(file.edits)
     fields = _without_nones(msgspec.to_builtins(file))
@@ -270,6 +278,26 @@ def _check_plots(
             if name not in known:
                 with lines.naming("plots", index, "curves"):
                     raise SandboxError(f"plots: {unknown('metric', name, known)}")
+
+
+def _check_challenge(
+    world: AnyWorld, file: _ScenarioFile, schedule: Schedule, lines: TomlLines
+) -> None:
+    if (challenge := file.challenge) is None:
+        return
+    metrics = [each.name for each in (*world.metrics, *goal_metrics(world))]
+    metrics += added_metrics(schedule)
+    with blaming("challenge"):
+        if file.lesson:
+            raise SandboxError("a scenario can have a lesson or a challenge, but not both")
+        for index, goal in enumerate(challenge.goals):
+            if goal.metric not in metrics:
+                with lines.naming("challenge", "goals", index):
+                    raise SandboxError(unknown("metric", goal.metric, metrics))
+        for tool in challenge.tools or ():
+            if tool not in edit_kinds(world):
+                with lines.naming("challenge", "tools"):
+                    raise SandboxError(unknown("tool", tool, edit_kinds(world)))
 
 
 def _without_nones(value: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 from sandbox.engine.follower import FuturePair
 from sandbox.engine.future_tree import FutureRow
+from sandbox.engine.standing import Standing, standing_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.metrics import Metric
 
@@ -29,6 +30,7 @@ class Frame:
     undo: str  # what Undo and Redo would do, in words; empty if nothing
     redo: str
     revision: int  # differs from the last frame's after an edit or a jump
+    challenge: Standing | None
     other: "Frame | None" = None  # the same step of the future that is being compared with this
     pair: FuturePair | None = None  # given with `other`
 
@@ -54,4 +56,5 @@ def frame_of(timeline: Timeline) -> Frame:
         str(timeline.undoable or ""),
         str(timeline.redoable or ""),
         timeline.revision,
+        standing_of(simulation),
     )

@@ -15,6 +15,7 @@ from ..common.widgets import button, column, flowed, holding, label, row, set_ro
 from ..session.frame import Frame
 from ..session.session import Session
 from .canvas import Canvas
+from .challenge_bar import ChallengeBar
 from .scene import Clip, WorldScene
 
 HOW_TO_SEE_STAGES = "Move the speed slider left to see these acted out."
@@ -46,7 +47,9 @@ class WorldPane(QWidget):
         self.worlds.addWidget(self.canvas, 2, 0)
         self.worlds.setRowStretch(2, 1)
         self.worlds.setColumnStretch(0, 1)
-        layout = column(self.briefing, self.notice, self._stage_bar, self.worlds, spacing=2)
+        self.challenge = ChallengeBar(session)
+        above = self.briefing, self.challenge, self.notice, self._stage_bar
+        layout = column(*above, self.worlds, spacing=2)
         layout.setStretchFactor(self.worlds, 1)
         self.setLayout(layout)
 

@@ -44,7 +44,7 @@ class Pen:
     @classmethod
     def of(cls, timeline: Timeline, release: Release) -> "Pen":
         simulation = timeline.simulation.copy()
-        simulation.tracks, simulation.totals = {}, None
+        simulation.tracks, simulation.totals, simulation.attempt = {}, None, None
         origin = replace(timeline.origin, briefing=Briefing(), pending=())
         return cls(origin, simulation, replace(release, track=GROUP))
 

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 
 from ..edits import Place
+from ..metrics import Metric
 from ..report import Event
 from ..traits import HasTraits
 from ..world import P, S
@@ -22,6 +23,7 @@ class Ecosystem(HasTraits[P, S]):
     fates: Sequence[Cause]  # one for each of the world's `causes`
     region = ""  # the column of `population` that names each creature's place, such as "island"
     guilds: Sequence[str] = ()  # the metrics that count ways of life, such as "hunters"
+    goal_metrics: Sequence[Metric] = ()  # counts for challenges, too slow to record at each step
 
     @abstractmethod
     def year(self, params: P) -> int:
@@ -34,6 +36,10 @@ class Ecosystem(HasTraits[P, S]):
     def calendar_year(self, state: S, params: P) -> int:
         """Return the number of the present year, counted from 1, as the world's scene shows it."""
         return state.step // self.year(params) + 1
+
+    def measure_goals(self, state: S, params: P) -> dict[str, int]:
+        """Return the present value of each of `goal_metrics`."""
+        return {}
 
     def regions(self, state: S, params: P) -> Mapping[str, Place]:
         """Return a lasting point of each region, such as an island's summit, by its name."""

@@ -43,6 +43,7 @@ from .model.records import CELL_PX, grid_shape, is_switched_on
 from .model.words import ANCESTOR, SENSES, TARGETS, VERBS
 from .observe import field_guide
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
+from .observe.goals import GOAL_METRICS, measure_goals
 from .observe.history import species_history
 from .observe.inspection import inspect
 from .observe.metrics import METRICS, MILESTONE, PLOTS, measure
@@ -92,6 +93,7 @@ class Islands(
     fates = FATES
     region = "island"
     guilds = ("grazers", "browsers", "scavengers", "hunters", "swimmers", "fliers")
+    goal_metrics = GOAL_METRICS
     census_every = 500
     controls = GENES
     starting_points = (*_ON_FOOT, "Swimmer", "Sea hunter", "Browser", "Flier", "Ancestor")
@@ -104,6 +106,7 @@ class Islands(
 
     apply = staticmethod(applying.apply)
     firsts = staticmethod(firsts)
+    measure_goals = staticmethod(measure_goals)
     view = staticmethod(view)
     inspect = staticmethod(inspect)
     population = staticmethod(population)

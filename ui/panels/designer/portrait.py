@@ -31,7 +31,5 @@ class Portrait(QLabel):
             self._pressed = None
             if drag_data := self._carried():
                 side = round(CARRIED_SIDE * self.pixmap().devicePixelRatio())
-                small = self.pixmap().scaledToWidth(
-                    side, Qt.TransformationMode.SmoothTransformation
-                )
-                start_drag(self, drag_data, small)
+                smoothly = Qt.TransformationMode.SmoothTransformation
+                start_drag(self, drag_data, self.pixmap().scaledToWidth(side, smoothly))

@@ -23,7 +23,7 @@ from ..model.body import CARNIVORY
 from ..model.codes import set_of
 from ..model.constants import COST, MAX_AGE_AT_BIRTH, VALID_TARGETS, WHOLE_YIELD
 from ..model.genome import FORM, Genome
-from ..model.kinds import BIOTS, EDIBLE, EVERYTHING, FLESH, FUNGUS, SPECIES_COUNT
+from ..model.kinds import BIOTS, EDIBLE, EVERYTHING, FLESH, FUNGUS
 from ..model.params import BiotsParams
 from ..model.words import ATTACK, EAT, GRAB, STEERING, TARGET_KINDS
 from ..rules.upkeep import upkeep_of
@@ -71,11 +71,6 @@ class Design:
             return not (depths[index] or steers or steered)
 
         return blockers(self.rules, lambda action: action >> TERM_SHIFT in ending, is_plain)
-
-    def prey_species(self) -> list[int]:
-        """The other species that it attacks."""
-        others = (each for each in range(SPECIES_COUNT) if each != self.species)
-        return [each for each in others if set_of(each) & self.prey]
 
     def _follows(self, index: int, *verbs: int) -> bool:
         return index > 0 and self.written[index - 1] in verbs

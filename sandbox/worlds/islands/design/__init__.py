@@ -1,1 +1,1 @@
-"""Help for someone who designs a creature: costs, advice and a test pen."""
+"""Help for someone who designs a creature: costs and advice."""

@@ -230,8 +230,3 @@ def with_marker(genome: RuleGenome, marker: int) -> RuleGenome:
     pair = pair_in(genome)
     pair["marker"] = np.uint64(marker).astype(np.int64)
     return with_pair(genome, pair)
-
-
-def without_sex(text: str) -> str:
-    """Drop the line that states a genome's sex, so that its copies can breed with each other."""
-    return "\n".join(line for line in text.splitlines() if not line.startswith("sex:"))
