@@ -27,8 +27,8 @@ from ..records.story import StoryMemory, with_events
 from ..records.tracking import TrackedGroup, ancestry_metric, check_free, check_name
 from ..util import packing
 from .baseline import digested, later_names
-from .origin import EditGroup, GeneratorState, Snapshot
 from .challenge import Attempt
+from .origin import EditGroup, GeneratorState, Snapshot
 from .ramps import RAMP_STOPPED, Ramping, ramps_of, restored
 from .standing import judge, steps_to_judging
 from .tracks import follow_tracks, group_for, measure_tracks, tracked_metrics

@@ -2,12 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.analysis.contests.pen import pen_origin, pen_report
 from sandbox.analysis.genomes import appraising
-from sandbox.analysis.genomes.appraising import suit
 from sandbox.analysis.genomes.draft import Draft
 from sandbox.catalog import load_world
-from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Release
 from sandbox.storage.library import Library
 from sandbox.storage.sources import open_source
@@ -147,17 +144,6 @@ def test_a_place_at_sea_becomes_the_nearest_land(asked, nearest):
     """The sea lies from x = 64 to 256, and a place is the middle of a cell of 32 px."""
     simulation = islands_world(("..~~~~~~..",) * 10).simulation
     assert appraised(simulation, SOUND, asked).at == nearest
-
-
-def test_a_hunter_has_prey_in_its_pen_and_lasts_ten_generations(worlds):
-    simulation = worlds["islands"]
-    form, hunter = simulation.world.genome, ready_made(simulation.world, "Hunter")
-    suited, at = suit(simulation, hunter, None)
-    pen = Timeline.begin(pen_origin(simulation, form.read(suited), at))
-    assert pen.simulation.values()["grazers"] > len(pen_report(pen).members) > 0
-    list(pen.play(3000))
-    assert pen.simulation.values()["kills"] > 0
-    assert pen_report(pen).generation >= 10
 
 
 def test_the_manual_shows_the_ready_made_hunter():

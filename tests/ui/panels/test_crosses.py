@@ -209,7 +209,7 @@ def test_the_designer_edits_alleles_and_sex_and_its_pen_runs(panels, show):
     text = "coat: 50/40  # pale\neyes: e\ndna: f/0\nmorph: d/D\nsex: X/Y" + RULES
     assert designer.field.toPlainText() == text
     assert not design.alleles.letters["eyes"][1].isEnabled()
-    until(lambda: design.pen.report and design.pen.report.step > 0)
+    until(lambda: design.pen.tries)
     designer.release.trigger()
     until(lambda: designer.verdict.text().startswith("Released 10, all male"))
 
@@ -224,7 +224,7 @@ def test_the_designer_makes_a_diploid_genome_fit_a_haploid_world(panels, show):
     assert "line 2: size has two different alleles" in design.advice.advice[0].text
     design.advice.buttons[0].click()
     assert designer.field.toPlainText() == "# mine\nsize: 110" + RULES
-    until(lambda: design.pen.report)
+    until(lambda: design.pen.tries)
 
 
 def test_the_keyboard_carries_one_creature_to_another(window, panels, show):

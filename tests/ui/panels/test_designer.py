@@ -41,7 +41,7 @@ def test_a_hunter_is_designed_saved_and_released_with_no_typing(panels, show, an
     until(lambda: design.advice.buttons and "too little" in design.advice.advice[0].text)
     design.advice.buttons[0].click()
     assert design.body.sliders["fur"].value() == 41
-    until(lambda: design.pen.report and design.pen.report.step > 0)
+    until(lambda: design.pen.tries)
     assert digest(session) == before
 
     answers.append(path := tmp_path / "mine.genome")
@@ -50,6 +50,8 @@ def test_a_hunter_is_designed_saved_and_released_with_no_typing(panels, show, an
     designer.release.trigger()
     until(lambda: designer.verdict.text().startswith("Released"))
     assert session.frame.metrics["My hunter"] == 10
+    view = session.frame.view
+    assert view.hues[list(view.names).index("My hunter")] == design.hue
     panels.window.docking.reveal(panels.library_dock)
     until(lambda: design.pen.session is None)
 

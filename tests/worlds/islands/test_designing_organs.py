@@ -8,15 +8,13 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.analysis.contests.pen import pen_origin, pen_report
+from sandbox.analysis.contests.pen import GROUP, Pen
 from sandbox.analysis.contests.tournament import read_tournament
 from sandbox.analysis.genomes.appraising import appraise, suit
 from sandbox.analysis.genomes.draft import Draft
-from sandbox.engine.timeline import Timeline
 from sandbox.kit.edits import Release
 from sandbox.storage.library import Library
 from sandbox.worlds.islands.editing.edits import SetMap
-from sandbox.worlds.islands.model.records import SEA
 from sandbox.worlds.islands.model.words import ANCESTOR
 from sandbox.worlds.islands.world import WORLD
 from tests.support.runs import play
@@ -189,27 +187,6 @@ def test_why_it_starved(genes, at, params, reason):
     assert WORLD.why_starved(simulation.state, simulation.params, text, at).startswith(reason)
 
 
-def pen_for(timeline, text, at):
-    text, _ = suit(timeline.simulation, text, at)
-    return Timeline.begin(pen_origin(timeline.simulation, WORLD.genome.read(text), at))
-
-
-@pytest.mark.parametrize(
-    ("genes", "at", "water"),
-    [("fins: 90", INLAND, 1), ("fins: 40", BEACH, 0.4), ("fins: 0", BEACH, 0)],
-)
-def test_the_pen_has_the_water_and_the_trees_of_the_site(genes, at, water):
-    timeline = coast(FOREST)
-    land = pen_for(timeline, design(genes), at).simulation.state.land
-    is_sea = land["ground"] == SEA
-    assert is_sea.mean() == water and (land["depth"][is_sea] == 100).all()
-    assert (land["trees"][~is_sea] == timeline.simulation.state.land["trees"].max()).all()
-
-
-def test_a_swimmer_has_water_in_its_pen_on_a_map_with_none():
-    assert pen_report(play(pen_for(world(), design("fins: 90"), None), 50)).members
-
-
 @pytest.mark.parametrize(
     ("name", "params", "food"),
     [
@@ -226,12 +203,12 @@ def test_a_ready_made_creature_fares_in_the_world_as_it_does_in_the_pen(name, pa
         timeline.edit(Release(suit(timeline.simulation, ready_made("Swimmer"), INLAND)[0], 200))
     text, at = suit(timeline.simulation, ready_made(name), INLAND)
     assert (appraise(timeline.simulation, text, at).advice == ()) == bool(food)
-    pen = pen_for(timeline, text, INLAND)
-    timeline.edit(Release(text, 10, at, "design"))
+    pen = Pen.of(timeline, Release(text, 10, at)).begin()
+    timeline.edit(Release(text, 10, at, GROUP))
     for run in (play(pen, 1000), play(timeline, 1000)):
-        eaten = living(run).query("design == 1").filter(like="ate_").sum()
+        eaten = living(run).query(f"`{GROUP}` == 1").filter(like="ate_").sum()
         assert eaten[f"ate_{food}"] > eaten.sum() / 3 if food else not eaten.any()
-        assert (pen_report(run).generation >= 2) == bool(food)
+        assert (run.simulation.tracks[GROUP].latest_generation >= 2) == bool(food)
 
 
 @pytest.mark.parametrize("name", ["Hunter", "Scavenger"])

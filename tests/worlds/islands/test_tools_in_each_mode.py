@@ -9,15 +9,17 @@ import pytest
 import sandbox
 from sandbox import SandboxError
 from sandbox.analysis.contests.arena import Arena
-from sandbox.analysis.contests.pen import pen_origin
+from sandbox.analysis.contests.pen import Pen
 from sandbox.catalog import load_world
+from sandbox.kit.edits import Release
 from sandbox.run import Run
 from sandbox.storage.document import Document
 from sandbox.storage.genomefile import GenomeFile
 from sandbox.storage.library import Library
 from sandbox.storage.scenario_draft import draft_from_state, write_scenario
-from sandbox.storage.sources import launch, resolve
+from sandbox.storage.sources import resolve
 from sandbox.ui.cli import main
+from sandbox.worlds.islands.editing.edits import Clear
 from sandbox.worlds.islands.model.words import ANCESTOR
 from tests.support.runs import play
 
@@ -208,11 +210,12 @@ def test_a_knockout_lacks_one_rule_and_nothing_else(genetics):
 
 
 @with_chromosomes
-def test_the_copies_of_a_male_breed_in_the_pen(genetics):
-    simulation = evolved(genetics, 0)._timeline.simulation
-    pen = play(launch(pen_origin(simulation, ISLANDS.genome.read(MALE), None)), 400)
-    assert pen.simulation.params.genetics == genetics
-    assert pen.simulation.values()["sexual_births"] > 0
+def test_the_pen_shows_that_copies_of_a_male_cannot_breed_by_themselves(genetics):
+    timeline = evolved(genetics, 0)._timeline
+    timeline.edit(Clear())
+    text = MALE if genetics == "two sexes" else MALE.replace("sex: X/Y", "")
+    pen = play(Pen.of(timeline, Release(text, 10)).begin(), 400)
+    assert (pen.simulation.values()["births"] == 0) == (genetics == "two sexes")
 
 
 def test_a_sweep_can_vary_the_genetics(tmp_path, capsys):

@@ -51,6 +51,8 @@ class CardData(NamedTuple):
         numbers, origin = numbers_of(species, step), f"Arrived {when}, with no parent species."
         if species.parent is not None:
             origin = f"Split from it {when}."
+        if species.parted is not None and species.parted < species.born:
+            origin = f"Apart from it since {step} {species.parted:,}, and named {when}."
         if species.designed:
             variety = ", as a variety of it" * (species.parent is not None)
             origin = f"Designed by hand and released {when}{variety}."
@@ -63,9 +65,6 @@ class CardData(NamedTuple):
             if own
         ]
         same_habits = "No habit sets it apart." * (card.gained is not None)
-        split = f"Split from it {when}."
-        if species.parted is not None and species.parted < species.born:
-            split = f"Apart from it since {step} {species.parted:,}, and named {when}."
         parent = "" if species.parent is None else self.species[species.parent].name
         as_of = f" As on {step} {card.as_of:,}." if card.range and card.as_of != self.step else ""
         dead = sum(part.amount for part in card.deaths)
