@@ -31,11 +31,13 @@ def test_the_first_try_is_what_a_release_gives(source, params, genome):
 
 
 def test_a_design_that_thrives_alone_dies_out_among_better_residents():
+    still = {"founders": 0, "year_length": 1000, "mutation": False}
+
     def outlook(founders):
-        timeline = open_source("islands", 1, PLAIN | {"founders": 0, "year_length": 600})
+        timeline = open_source("islands", 1, PLAIN | still)
         if founders:
             timeline.edit(Release(SOUND, founders))
-        wasteful = f"armour: 45\nmarker: ffffffff00000000\n{SOUND}"
+        wasteful = f"armour: 80\nmarker: ffffffff00000000\n{SOUND}"
         pen = Pen.of(play(timeline, 600), Release(wasteful, 10))
         return pen.verdict(list(pen.tries()))[0]
 

@@ -14,7 +14,7 @@ from tests.support.window import asked, digest, until
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="it needs Xvfb and xdotool")
-def test_a_creature_dragged_to_the_inspector_is_shown_and_one_dropped_on_the_field_moves():
+def test_a_creature_is_dragged_to_the_inspector_and_about_and_a_design_onto_the_field():
     command = ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, "-m", __name__]
     environment = os.environ | {"QT_QPA_PLATFORM": "xcb"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=400)
@@ -32,7 +32,9 @@ def drag_for_real(window):
     def drag(widget, offset):
         canvas.look_at(window.scene.position_of(id))
         start = canvas.viewport().mapToGlobal(canvas.mapFromScene(window.scene.position_of(id)))
-        end = widget.mapToGlobal(widget.rect().center() + offset)
+        drag_between(start, widget.mapToGlobal(widget.rect().center() + offset))
+
+    def drag_between(start, end):
         script = f"mousemove {start.x()} {start.y()} sleep 0.3 mousedown 1"
         for share in (0.2, 0.5, 0.9, 1):
             at = start + (end - start) * share
@@ -50,6 +52,14 @@ def drag_for_real(window):
     drag(canvas, QPoint(-150, 60))
     until(lambda: window.inspector.inspection.at != was)
     until(lambda: session.frame.undo.startswith("Move"))  # a frame can come after the Inspector
+
+    designer = window.panels.designer
+    window.folding.reveal(designer)
+    designer.design.starts["Herbivore"].trigger()
+    until(lambda: designer.design.pen.tries)
+    parts = designer.design.portrait, canvas
+    drag_between(*(part.mapToGlobal(part.rect().center()) for part in parts))
+    until(lambda: session.frame.metrics.get("My herbivore") == 10)
     window.close_for_good()
 
 

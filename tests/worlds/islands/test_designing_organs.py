@@ -199,8 +199,9 @@ def test_why_it_starved(genes, at, params, reason):
 )
 def test_a_ready_made_creature_fares_in_the_world_as_it_does_in_the_pen(name, params, food):
     timeline = coast(FOREST, **params)
-    if food == "prey":
-        timeline.edit(Release(suit(timeline.simulation, ready_made("Swimmer"), INLAND)[0], 200))
+    if food == "prey":  # in the narrow sea of `coast` it eats every swimmer, and then starves
+        timeline = world(("." * 15 + "~" * 45,) * 40)
+        timeline.edit(Release(suit(timeline.simulation, ready_made("Swimmer"), INLAND)[0], 1200))
     text, at = suit(timeline.simulation, ready_made(name), INLAND)
     assert (appraise(timeline.simulation, text, at).advice == ()) == bool(food)
     pen = Pen.of(timeline, Release(text, 10, at)).begin()
