@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from .catalog import LISTINGS
+from .engine.standing import goal_metrics
 from .kit.params import format_value, parameters
 from .kit.world import AnyWorld
 
@@ -16,6 +17,7 @@ def page(world: AnyWorld) -> str:
         "<!-- Made from the declarations by scripts/make_reference.py. -->\n\n"
         f"## Parameters\n\n{parameter_tables(world)}\n\n"
         f"## Metrics\n\n{metric_table(world)}\n\n"
+        f"{goal_table(world)}"
         f"## A genome as text\n\n{word_tables(world)}\n"
     )
 
@@ -34,6 +36,13 @@ def metric_table(world: AnyWorld) -> str:
     return table(
         ("Metric", "Meaning"), ((f"`{each.name}`", plain(each.help)) for each in world.metrics)
     )
+
+
+def goal_table(world: AnyWorld) -> str:
+    """A section on what else a challenge can count, if the world has any such thing."""
+    rows = [(f"`{each.name}`", plain(each.help)) for each in goal_metrics(world)]
+    about = "The goal of a challenge can also name these. They are not in the history."
+    return f"## Goals\n\n{about}\n\n{table(('Count', 'Meaning'), rows)}\n\n" if rows else ""
 
 
 def word_tables(world: AnyWorld) -> str:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import SandboxError, unknown
 from ..kit.ecosystem.capability import Ecosystem, deaths_in_words
+from ..kit.ecosystem.field_guide import HasFieldGuide
 from ..kit.edits import Place, Track
 from ..kit.metrics import Metric
 from ..kit.report import Event, Population, Report
@@ -49,6 +50,15 @@ def tracked_metrics(run: Tracking) -> Iterator[Metric]:
             yield Metric(name, f"{name} ({FIRST_PARENT_LINE})", help)
         else:
             yield Metric(name, name, f"{definition(run.world, group)}.")
+
+
+def design_colours(run: Tracking) -> dict[str, str]:
+    """The colour of each released family that has a species of its name."""
+    names = [name for name, group in run.tracks.items() if group.design]
+    if not (names and isinstance(run.world, HasFieldGuide) and isinstance(run.world, Ecosystem)):
+        return {}
+    colours = run.world.species_colours(run.state, run.params)
+    return {name: colours[name] for name in names if name in colours}
 
 
 def definition(world: AnyWorld, group: TrackedGroup) -> str:

@@ -55,10 +55,10 @@ def test_the_verdict_counts_the_tries():
     lasted, died = Try(1000, 40, {}), Try(350, 0, {"starved": 9, "old age": 1})
     assert pen.verdict([lasted] * 3) == (
         "good",
-        "Lasted 5 years in 3 of 3 tries, with about 40 alive.",
+        "Tried from turn 0: lasted 5 years in 3 of 3 tries, with 40 alive.",
     )
     assert pen.verdict([lasted, died, died]) == (
         "mixed",
-        "Died out in 2 of 3 tries, within 350 turns: 18 starved, 2 died of old age.",
+        "Tried from turn 0: died out in 2 of 3 tries; 90% starved.",
     )
     assert list(pen.tries(lambda: False)) == []

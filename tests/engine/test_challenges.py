@@ -55,7 +55,7 @@ def test_it_is_won_once_the_goal_has_held_and_a_rewind_takes_that_back(start, tm
         assert each.challenge.verdict == "Challenge won on turn 120, with 1 act."
         assert each.story["important"][list(each.story["kind"]).index("challenge won")]
     run.set(warmth=3)  # the world is free now
-    run._timeline.seek(100)
+    run.seek(100)
     assert run.challenge.outcome == ""
 
 
@@ -88,7 +88,7 @@ def test_an_act_against_the_rules_is_refused_and_costs_nothing(start):
     run.release(IDLE)
     with pytest.raises(SandboxError, match="no acts left"):
         run.release(IDLE)
-    run._timeline.undo()
+    run.undo()
     assert run.challenge.acts_left == 1
 
 

@@ -11,6 +11,7 @@ from sandbox.analysis.groups.frequencies import genetic_survey
 from sandbox.analysis.groups.traits import survey
 from sandbox.engine.timed_edits import tracked_names
 from sandbox.engine.timeline import Timeline
+from sandbox.engine.tracks import design_colours
 from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.metrics import MAX_CURVES, Curve, Plot
 from sandbox.kit.traits import HasTraits
@@ -43,7 +44,7 @@ def page_of(document: Document, page: str | None) -> DrawPage:
     timeline, world = document.timeline, document.timeline.world
     later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.edit_groups :])
     tracked = list(dict.fromkeys([*timeline.simulation.tracks, *tracked_names(later)]))
-    plots = plots_of(world, timeline.origin, tracked)
+    plots = plots_of(world, timeline.origin, tracked, design_colours(timeline.simulation))
     pages = list(dict.fromkeys(plot.page.lower() for plot in plots))
     by_species = [POPULATION.lower()] if isinstance(world, HasSpecies) else []
     pages = by_species + pages

@@ -78,9 +78,13 @@ class ChartData:
         return replace(self, rows=ours, other=theirs, name=name, is_compared=True)
 
 
-def plots_of(world: AnyWorld, origin: Origin, tracked: Sequence[str]) -> list[Plot]:
+def plots_of(
+    world: AnyWorld, origin: Origin, tracked: Sequence[str], colours: Mapping[str, str]
+) -> list[Plot]:
     """The scenario's plots, the world's, and one of the tracked groups if there are any."""
-    counts = Plot(TRACKED_PAGE, "Individuals", tuple(map(Curve, tracked, cycle(theme.SERIES))))
+    usual = zip(tracked, cycle(theme.SERIES))
+    curves = tuple(Curve(name, colours.get(name, colour)) for name, colour in usual)
+    counts = Plot(TRACKED_PAGE, "Individuals", curves)
 
     def titled(curve: Curve) -> Curve:
         if curve.metric not in origin.first_parent_lines:

@@ -7,6 +7,7 @@ from sandbox.engine.follower import FuturePair
 from sandbox.engine.future_tree import FutureRow
 from sandbox.engine.standing import Standing, standing_of
 from sandbox.engine.timeline import Timeline
+from sandbox.engine.tracks import design_colours
 from sandbox.kit.metrics import Metric
 
 
@@ -31,6 +32,7 @@ class Frame:
     redo: str
     revision: int  # differs from the last frame's after an edit or a jump
     challenge: Standing | None
+    colours: dict[str, str]  # of the tracked groups that have their own
     other: "Frame | None" = None  # the same step of the future that is being compared with this
     pair: FuturePair | None = None  # given with `other`
 
@@ -57,4 +59,5 @@ def frame_of(timeline: Timeline) -> Frame:
         str(timeline.redoable or ""),
         timeline.revision,
         standing_of(simulation),
+        design_colours(simulation),
     )

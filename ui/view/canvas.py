@@ -220,7 +220,8 @@ class Canvas(Camera):
     def _mate_for(self, dropped: DragData, place: QPointF) -> int | None:
         """Return the id of another creature at this place, in a run that has crosses."""
         world, params = self._session.world, self._session.frame.params
-        if dropped.kind or not (isinstance(world, HasGenetics) and world.is_diploid(params)):
+        is_one = dropped.kind is None and dropped.count == 1
+        if not (is_one and isinstance(world, HasGenetics) and world.is_diploid(params)):
             return None
         under = self.shown and self.shown.press(place, Qt.KeyboardModifier.NoModifier)
         return under.id if isinstance(under, Draggable) and under.id != dropped.id else None

@@ -12,6 +12,7 @@ from ..session.frame import Frame
 from ..session.session import Session
 
 ICON, BAR_WIDTH = 16, 90
+AGAIN = "Undo, or go back in time, to try again"
 
 
 class ChallengeBar(QFrame):
@@ -45,7 +46,8 @@ class ChallengeBar(QFrame):
             show_text(self.held, held if is_open and standing.hold else "")
             limits = (standing.acts_left, "act"), (standing.steps_left, unit)
             left = " and ".join(counted(count, what) for count, what in limits if count is not None)
-            show_text(self.left, f"{left} left" if left and is_open else "")
+            notes = {"": left and f"{left} left", "won": "The world is yours now", "lost": AGAIN}
+            show_text(self.left, notes[standing.outcome])
 
     def _show_goals(self, standing: Standing) -> None:
         colours = theme.current()

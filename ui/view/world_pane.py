@@ -84,6 +84,8 @@ class WorldPane(QWidget):
             self.briefing.hide()
         self.show_clip(None)
         self.canvas.show_scene(scene)
+        if self._session.frame.challenge:  # a plan needs the whole map
+            self.canvas.fit()
 
     def show_briefing(self) -> None:
         self.briefing.tell(flowed(self._session.origin.briefing.text) or self._introduction)

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from ...engine.origin import AnyOrigin, Briefing
 from ...engine.simulation import Simulation
 from ...engine.timeline import Timeline
-from ...kit.ecosystem.capability import Ecosystem, deaths_in_words
+from ...kit.ecosystem.capability import Ecosystem, fate_in_words
 from ...kit.edits import Release, Reseed
-from ...util.text import counted
+from ...util.text import counted, percent
 
 GROUP = "design in the pen"  # the track that counts the copies and their descendants
 TRIES, YEARS = 3, 5
@@ -81,22 +81,20 @@ class Pen:
             yield Try((group.ended or run.step) - start, len(group.members), group.deaths)
 
     def verdict(self, tries: Sequence[Try]) -> tuple[Outlook, str]:
-        """Say how these tries went."""
+        """Say how these tries went. The number alive is their median."""
+        world, year = self.simulation.world, self.year
+        start = f"Tried from {world.step_name} {self.simulation.step:,}"
         lasted = [each for each in tries if each.alive]
         if ended := [each for each in tries if not each.alive]:
             deaths = sum((Counter(each.deaths) for each in ended), Counter[str]())
-            commonest = deaths_in_words(self.simulation.world, dict(deaths.most_common(2)))
-            text = f"Died out in {_of(ended, tries)}, within {self._time(ended, max)}"
-            return "mixed" if lasted else "bad", f"{text}: {commonest}."
-        alive = round(median(each.alive for each in lasted))
-        text = f"Lasted {self._time(lasted, min)} in {_of(lasted, tries)}"
-        return "good", f"{text}, with {'about ' * (len(tries) > 1)}{alive:,} alive."
-
-    def _time(self, tries: Sequence[Try], pick: Callable[[list[int]], int]) -> str:
-        steps = pick([each.steps for each in tries])
-        if steps % self.year:
-            return counted(steps, self.simulation.world.step_name)
-        return counted(steps // self.year, "year")
+            why = "".join(
+                f"; {percent(count / deaths.total())} {fate_in_words(world, cause)}"
+                for cause, count in deaths.most_common(1)
+            )
+            return "mixed" if lasted else "bad", f"{start}: died out in {_of(ended, tries)}{why}."
+        steps, alive = min(it.steps for it in lasted), round(median(it.alive for it in lasted))
+        time = counted(steps, world.step_name) if steps % year else counted(steps // year, "year")
+        return "good", f"{start}: lasted {time} in {_of(lasted, tries)}, with {alive:,} alive."
 
 
 def members_in(run: Timeline) -> frozenset[int] | None:

@@ -134,13 +134,13 @@ class PenView(QGraphicsView):
 
     def _show_verdict(self, pen: Pen) -> None:
         outlook, text = pen.verdict(self.tries)
-        colours, unit = theme.current(), self._context.session.world.step_name
+        colours = theme.current()
         signs = {
             "good": ("check-circle", colours.good),
             "mixed": ("alert", colours.warn),
             "bad": ("close-circle", colours.bad),
         }
-        self._say(f"Released here at {unit} {pen.simulation.step:,}: {text[0].lower()}{text[1:]}")
+        self._say(text)
         if len(self.tries) == TRIES:
             self._sign.setPixmap(theme.icon(*signs[outlook]).pixmap(ICON))
 

@@ -15,7 +15,7 @@ CARRIED_SIDE = 52
 class Portrait(QLabel):
     def __init__(self, carried: Callable[[], DragData | None]) -> None:
         super().__init__()
-        self._carried = carried
+        self.carried = carried
         self._pressed: QPointF | None = None
         self.setAccessibleName("Portrait")
         self.setToolTip(tip("Drag it onto the map to release the copies there"))
@@ -29,7 +29,7 @@ class Portrait(QLabel):
             return
         if (event.position() - self._pressed).manhattanLength() >= QApplication.startDragDistance():
             self._pressed = None
-            if drag_data := self._carried():
+            if drag_data := self.carried():
                 side = round(CARRIED_SIDE * self.pixmap().devicePixelRatio())
                 smoothly = Qt.TransformationMode.SmoothTransformation
                 start_drag(self, drag_data, self.pixmap().scaledToWidth(side, smoothly))

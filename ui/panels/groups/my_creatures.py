@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.groups.summary import GroupSummary, shares, summaries
 from sandbox.engine.timeline import Timeline
+from sandbox.engine.tracks import design_colours
 from sandbox.kit.ecosystem.capability import Ecosystem
-from sandbox.kit.ecosystem.field_guide import HasFieldGuide
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.util.text import percent
 
@@ -164,8 +164,7 @@ class MyCreatures(QWidget):
 def _look_up(timeline: Timeline) -> tuple[list[GroupSummary], Charts]:
     """Return the summaries, with one chart for the families and one for the other groups."""
     colours = dict(zip(timeline.simulation.tracks, cycle(theme.SERIES)))
-    if isinstance(world := timeline.world, HasFieldGuide):  # a design has its species' colour
-        colours |= world.species_colours(timeline.simulation.state, timeline.simulation.params)
+    colours |= design_colours(timeline.simulation)
     titles = {metric.name: metric.title for metric in timeline.simulation.metrics}
     axes = (
         "Share of ancestry, %",

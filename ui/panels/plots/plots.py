@@ -250,7 +250,9 @@ class Plots(QWidget):
 
     def _build(self) -> None:
         session = self._session
-        plots = plots_of(session.world, session.origin, session.frame.tracked)
+        plots = plots_of(
+            session.world, session.origin, session.frame.tracked, session.frame.colours
+        )
         if plots == self._plots:
             return
         showing, self._plots = self.tabs.tabText(self.tabs.currentIndex()), plots

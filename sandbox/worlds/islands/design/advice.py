@@ -29,6 +29,7 @@ from .site import Site
 
 NOTABLE_COST, NOTABLE_LOSS = 0.25, 0.2  # of the wrong fur, and of the wrong jaw
 MANY_FRIENDS = 0.25  # of the grazers nearby
+CARNIVORE = 95  # the carnivory that a meat eater is advised to have
 FEW_PREY = 10  # nearby
 CANNOT_BREED = "It cannot breed."
 MUST_MATE = "It cannot breed: with two sexes none can split, so it needs a rule to mate."
@@ -87,15 +88,17 @@ def _on_living(design: Design) -> Iterator[Advice]:
         return None if verbs & written else Remedy("Add a rule", new_rules=(rule,))
 
     plants, meat = design.eats_plants, design.eats_meat
+    could_digest_more = design.from_meat < POOR_DIGESTION and design.genes[CARNIVORY] < CARNIVORE
     if not (plants or meat):
         yield Advice("It never eats.", adding({EAT, BITE}, "feel food -> eat food"))
     elif not (meat or design.grazes):
         yield Advice(
             cannot_digest("plants", design.from_plants), Remedy("Lower carnivory", {"carnivory": 0})
         )
-    elif design.from_meat < POOR_DIGESTION and (BITE in design.verbs or not design.grazes):
+    elif could_digest_more and (BITE in design.verbs or not design.grazes):
         yield Advice(
-            cannot_digest("meat", design.from_meat), Remedy("Raise carnivory", {"carnivory": 95})
+            cannot_digest("meat", design.from_meat),
+            Remedy("Raise carnivory", {"carnivory": CARNIVORE}),
         )
     if design.params.has_sexes:
         if words.MATE not in design.verbs:

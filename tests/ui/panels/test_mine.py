@@ -1,0 +1,56 @@
+"""A design on the map, a challenge above it, and Biots' cannibals, in the window."""
+
+from PySide6.QtCore import QPointF
+
+from sandbox.ui.common.drag_data import DragData
+from sandbox.worlds.islands.species.hues import species_colour
+from tests.support.window import asked, drop, run_to, until
+
+
+def dropped(window, at):
+    canvas, design = window.world_pane.canvas, window.panels.designer.design
+    drop(canvas.viewport(), design.portrait.carried().mime(), QPointF(canvas.mapFromScene(*at)))
+    asked(window.session)
+    asked(window.session)
+
+
+def start_from(window, name):
+    designer = window.panels.designer
+    window.docking.reveal(designer)
+    designer.design.starts[name].trigger()
+    until(lambda: designer.design.pen.tries)
+    return designer.design
+
+
+def test_a_swimmer_is_released_in_water_with_its_colour_and_refused_on_land(window, show):
+    session = show("islands", map="ring", width=1280, height=960, year_length=100)
+    design = start_from(window, "Swimmer")
+    window.world_pane.canvas.fit()
+    creatures = session.frame.view.creatures
+    dropped(window, (creatures.x[0], creatures.y[0]))
+    assert "can live only in the water" in window.errors.pop() and not session.frame.tracked
+    dropped(window, (640, 480))
+    assert session.frame.metrics["My swimmer"] == 10
+    assert session.frame.colours == {"My swimmer": species_colour(design.hue)}
+
+
+def test_a_challenge_shows_its_goals_and_pauses_at_its_end(window, show):
+    session, bar = show("islands/prudent-hunter"), window.world_pane.challenge
+    assert bar.goals[0].text() == "Hunters: 0 (needs at least 1)"
+    assert bar.left.text() == "1 act and 7,000 turns left"
+    run_to(session, 5000)
+    assert (session.frame.step, bar.title.text()) == (2000, "Challenge lost")
+    show("biots")
+    assert bar.isHidden()
+
+
+def test_biots_has_a_food_web_with_its_cannibals_labelled(window, show):
+    session, page = show("biots", founders=0, drift=False), window.panels.food_web
+    cannibal = "species: fox\nalways -> eat meat\nalways -> grab friend\nalways -> turn left"
+    window.scene.drop(DragData("biots", genome=cannibal, count=40), QPointF(400, 400))
+    run_to(session, 60)
+    window.plots.tabs.setCurrentWidget(page)
+    until(lambda: page.picture and page.picture.loop_labels)
+    [flow] = page.data.web.flows
+    assert page.data.name(flow.source) == page.data.name(flow.eater) == "fox"
+    assert "A loop is cannibalism" in page.explanation()
