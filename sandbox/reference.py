@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from .catalog import LISTINGS
-from .engine.standing import goal_metrics
+from .kit.ecosystem.capability import goal_metrics
 from .kit.params import format_value, parameters
 from .kit.world import AnyWorld
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from ..kit.ecosystem.capability import Ecosystem
+from ..kit.ecosystem.capability import Ecosystem, goal_metrics
 from ..kit.metrics import Metric
 from ..kit.report import Event
 from ..kit.world import AnyWorld
@@ -39,11 +39,6 @@ class Standing(NamedTuple):
     hold: int  # and for which they must be
     steps_left: int | None
     acts_left: int | None
-
-
-def goal_metrics(world: AnyWorld) -> Sequence[Metric]:
-    """What a goal can name in a world, besides the run's metrics."""
-    return world.goal_metrics if isinstance(world, Ecosystem) else ()
 
 
 def standing_of(run: Attempting) -> Standing | None:

@@ -17,10 +17,10 @@ from ..engine.challenge import Challenge
 from ..engine.lesson import Lesson
 from ..engine.origin import AnyOrigin, Briefing, EditGroup, FileStruct, Origin, Step, edit_kinds
 from ..engine.schedule import Schedule
-from ..engine.standing import goal_metrics
 from ..engine.timed_edits import added_metrics, schedule_of, tables_of, timed_edit
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.capabilities import HasLayoutFiles
+from ..kit.ecosystem.capability import goal_metrics
 from ..kit.edits import Edit, Seed
 from ..kit.metrics import MAX_PLOTS, Plot
 from ..kit.params import Value, checked, parameters

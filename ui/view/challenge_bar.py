@@ -22,7 +22,8 @@ class ChallengeBar(QFrame):
         self.title, self.held, self.left = label(role="heading"), label(), label(role="muted")
         self._signs = [QLabel() for _ in range(MAX_GOALS)]
         self.goals = [label() for _ in range(MAX_GOALS)]
-        self._progress = QProgressBar(textVisible=False, maximumWidth=BAR_WIDTH)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setMaximumWidth(BAR_WIDTH)
         for text in (*self.goals, self.held, self.left):
             text.setMinimumWidth(1)  # a long goal must not widen the window
         goals = (row(*each, spacing=3) for each in zip(self._signs, self.goals, strict=True))

@@ -79,6 +79,11 @@ class Ecosystem(HasTraits[P, S]):
         return {}
 
 
+def goal_metrics(world: object) -> Sequence[Metric]:
+    """What the goal of a challenge can name in a world, besides the run's metrics."""
+    return world.goal_metrics if isinstance(world, Ecosystem) else ()
+
+
 def fate_in_words(world: object, cause: str) -> str:
     """Word a cause of death as a verb, such as "died of old age"."""
     known = world.fates if isinstance(world, Ecosystem) else ()

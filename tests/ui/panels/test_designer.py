@@ -51,7 +51,7 @@ def test_a_hunter_is_designed_saved_and_released_with_no_typing(panels, show, an
     until(lambda: designer.verdict.text().startswith("Released"))
     assert session.frame.metrics["My hunter"] == 10
     view = session.frame.view
-    assert view.hues[list(view.names).index("My hunter")] == design.hue
+    assert ("My hunter", design.hue) in [(name, view.hues[at]) for at, name in view.names.items()]
     panels.window.docking.reveal(panels.library_dock)
     until(lambda: design.pen.session is None)
 

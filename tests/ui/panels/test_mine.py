@@ -48,6 +48,7 @@ def test_biots_has_a_food_web_with_its_cannibals_labelled(window, show):
     session, page = show("biots", founders=0, drift=False), window.panels.food_web
     cannibal = "species: fox\nalways -> eat meat\nalways -> grab friend\nalways -> turn left"
     window.scene.drop(DragData("biots", genome=cannibal, count=40), QPointF(400, 400))
+    until(lambda: session.frame.tracked)
     run_to(session, 60)
     window.plots.tabs.setCurrentWidget(page)
     until(lambda: page.picture and page.picture.loop_labels)

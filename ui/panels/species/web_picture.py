@@ -79,6 +79,9 @@ class WebPicture:
         self._flows = [f for f in flows if f.source in self.boxes and f.eater in self.boxes]
         per_energy = 0.7 * self.side / max((each.energy for each in self._flows), default=1)
         self.widths = {flow: max(flow.energy * per_energy, 1) for flow in self._flows}
+        for flow in self._flows:
+            if flow.source == flow.eater:  # a wider loop would be a blot, so its label must tell
+                self.widths[flow] = min(self.widths[flow], self.side / 6)
         widest_first = sorted(self._flows, key=lambda each: -each.energy)
         self.arrows = {flow: self._arrow(flow) for flow in widest_first}
         self.loop_labels = dict(self._loop_labels())

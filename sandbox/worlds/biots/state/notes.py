@@ -16,10 +16,12 @@ class Notes(Saved):
 
 
 def dump_notes(state: BiotsState) -> Notes | None:
-    return state.ledger and Notes(state.ledger, dump_meals(state.meals, state.contents.things))
+    if state.ledger is None:
+        return None
+    return Notes(state.ledger, dump_meals(state.meals, state.contents.things))
 
 
-def load_notes(state: BiotsState, plain: object) -> None:
+def load_notes(state: BiotsState, notes: object) -> None:
     with decoding("notes"):
-        notes = msgspec.convert(plain, Notes)
-    state.ledger, state.meals = notes.ledger, load_meals(notes.meals, state.contents.things)
+        saved = msgspec.convert(notes, Notes)
+    state.ledger, state.meals = saved.ledger, load_meals(saved.meals, state.contents.things)
