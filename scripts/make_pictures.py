@@ -24,9 +24,12 @@ SHOTS = {
 # For a scenario, the steps to take. The rest of its shot is its world's, or all of an island.
 SCENARIO_STEPS = {"islands": 450, "biots": 400, "maze": 6, "houses": 60, "ice": 30, "orbiters": 6}
 SCENARIO_STEPS["ice/no-threshold"] = 250  # early on, it is the same run as ice/irreducible
+SCENARIO_STEPS["islands/rising-sea"] = 3_600
 # These scenarios have a shot of their own, in shares of the whole map.
 CLOSE_UPS = {
     "islands/herds": (30_100, 0.617, 0.815, 0.217),
+    "islands/among-hunters": (300, 0.3, 0.3, 0.3),
+    "islands/prudent-hunter": (300, 0.62, 0.3, 0.3),
     "islands/planet": (0, 0, 0.08, 0.999),
     "biots/continent": (0, 0.4, 0.4, 0.12),
 }

@@ -48,6 +48,7 @@ def _place_in_course(scenario: Scenario) -> int:
 def _scenario(scenario: Scenario) -> Entry:
     name, world = scenario.name, scenario.name.partition("/")[0]
     kind = f"lesson in {scenario.steps} steps" if scenario.steps else ""
+    kind = "challenge" if scenario.is_challenge else kind
     subtitle = " · ".join(filter(None, [LISTINGS[world].title, kind]))
     picture = (scenario_path(name) or Path(name)).with_suffix(PICTURE_SUFFIX)
     return Entry(
