@@ -53,21 +53,21 @@ class Navigator(Cursor):
         with self._proving():
             prove_whole_past(self.future, progress)
 
-    def recall_births(self) -> bool:
-        """Replay the last stretch before the present that a save did not hold the births of.
+    def recall_births(self, step: int) -> bool:
+        """Replay the stretch with that step in it, if a save did not hold its births.
 
-        It looks only a little way back, and returns whether it found one.
+        All who were alive then are on record afterwards. Return whether there was such a stretch.
         """
-        recent = [each for each in self.future.landmarks if each.moment <= self.moment][-2:]
+        end = next((each for each in self.future.landmarks if each.moment.step >= step), None)
         unproved = self.future.unproved
+        if end is None or end.is_proved or end.moment <= self.future.first:
+            return False
         # Looking must not cut a past that is in doubt, or set off a replay of all of it.
         if self.run_log.is_rough or any(each.is_seam for each in unproved):
             return False
-        wanted = [each for each in recent if each in unproved]
         with self._proving():
-            for landmark in wanted[-1:]:
-                prove(self.future, landmark)
-        return bool(wanted)
+            prove(self.future, end)
+        return True
 
     def enter(self, future: Future, target: Moment, progress: Progress | None = None) -> None:
         """Go to a moment of any future. After an error the run stands where it did before."""

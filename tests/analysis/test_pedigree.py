@@ -45,7 +45,7 @@ def chromosomes_with(text):
 def test_each_stretch_has_the_alleles_of_the_copy_that_its_shade_names(genetics):
     timeline = evolved(genetics, mutation=False).timeline
     lineage, telling, selfed = timeline.run_log.lineage, 0, set()
-    born = (lineage.find(id) for id in range(1, len(lineage), 5))
+    born = (lineage.find(id) for id in range(1, len(lineage)))
     for one in (each for each in born if each.parent):
         drawn = chromosomes_of(WORLD, timeline.simulation.params, one)
         selfed.add(drawn.is_selfed)
@@ -68,7 +68,8 @@ def test_a_founder_has_no_grandparents_and_a_haploid_has_no_chromosomes():
     timeline = evolved("haploid").timeline
     assert chromosomes_of(WORLD, timeline.simulation.params, living(timeline)[0]) is None
     names = [locus.name for locus in loci_in_use(WORLD, timeline.simulation.params)]
-    assert names == ["size", "speed", "sight", "carnivory", "fur", "jaw", "coat", "armour"]
+    first = ["size", "speed", "sight", "carnivory", "fur", "jaw", "coat", "armour"]
+    assert names == [*first, "fins", "neck", "wings"]
 
 
 @pytest.mark.parametrize(
@@ -165,7 +166,7 @@ def test_a_save_with_little_room_keeps_the_nearest_generations(monkeypatch):
     room = (len(parents) + 1) * lineage.size // len(lineage)
     assert np.isin(parents, lineage.recent_ancestors([ids], 3, room)).all()
     monkeypatch.setattr(saved_lineage, "PEDIGREE_BYTES", room)
-    monkeypatch.setattr(type(document.timeline), "recall_births", lambda _: False)
+    monkeypatch.setattr(type(document.timeline), "recall_births", lambda *_: False)
     found = pedigrees(savefile.decode(savefile.encode(document)).timeline)
     assert all(parent.is_on_record for each in found for parent in each.subject.parents)
     missing = [

@@ -126,7 +126,7 @@ def test_a_save_in_a_sweep_s_folder_is_not_lost_when_its_run_is_made_again(tmp_p
 
 
 @pytest.mark.parametrize("genetics", ["haploid", "diploid"])
-def test_an_older_sweep_of_islands_is_extended_only_as_haploid(tmp_path, genetics):
+def test_an_older_sweep_of_islands_is_extended_only_under_its_own_rules(tmp_path, genetics):
     folder = shutil.copytree(FROZEN / "islands-sweep", tmp_path / "sweep")
     world = {"width": 640, "height": 480, "map": "plain", "founders": 15, "genetics": genetics}
     design = {"vary": {"seasons": [True, False]}, "seeds": 3, "steps": 120, "every": 40}
@@ -135,7 +135,7 @@ def test_an_older_sweep_of_islands_is_extended_only_as_haploid(tmp_path, genetic
             sandbox.sweep("islands", out=folder, **design, **world)
         return
     results = sandbox.sweep("islands", out=folder, **design, **world)
-    alone = sandbox.start("islands", 3, seasons=False, **world)
+    alone = sandbox.start("islands", 3, seasons=False, innovations=False, **world)
     alone.advance(120)
     assert results.runs()["digest"][-1] == alone.digest
     assert len({*map(tuple, map(pd.read_csv, (folder / "populations").iterdir()))}) == 1

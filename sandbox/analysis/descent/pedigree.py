@@ -93,8 +93,11 @@ def pedigree_of(timeline: Timeline, id: int | None) -> Pedigree | None:
     living = timeline.simulation.living()
     sexes = (FEMALE, MALE) if world.has_sexes(params) else ("", "")
 
-    def relative(id: int, sex: str, generations: int) -> Relative:
+    gaps = []  # the steps on which a parent that is not on record had its young
+
+    def relative(id: int, sex: str, generations: int, alive_on: int) -> Relative:
         if (individual := lineage.find(id)) is None:
+            gaps.append(alive_on)
             return Relative(id, sex)
         ids = [
             each for each in dict.fromkeys((individual.parent, individual.mate)) if each != NOBODY
@@ -110,10 +113,10 @@ def pedigree_of(timeline: Timeline, id: int | None) -> Pedigree | None:
             alleles=karyotype.alleles,
             genes=genes_shown(world, individual.genome),
             parent_count=len(ids),
-            parents=tuple(relative(*each, generations - 1) for each in above),
+            parents=tuple(relative(*each, generations - 1, individual.step) for each in above),
         )
 
-    root = relative(subject.id, "", PEDIGREE_GENERATIONS)
-    if not all(each.is_on_record for each in root.with_ancestors()) and timeline.recall_births():
+    root = relative(subject.id, "", PEDIGREE_GENERATIONS, subject.step)
+    if any(map(timeline.recall_births, gaps)):
         return pedigree_of(timeline, id)  # a stored moment holds few of the recent dead
     return Pedigree(root, loci_in_use(world, params), world.is_diploid(params))
