@@ -61,4 +61,5 @@ def test_the_verdict_counts_the_tries():
         "mixed",
         "Tried from turn 0: died out in 2 of 3 tries; 90% starved.",
     )
+    assert pen.verdict([Try(199, 40, {})] * 3)[0] == "mixed"
     assert list(pen.tries(lambda: False)) == []

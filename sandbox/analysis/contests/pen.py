@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ...engine.origin import AnyOrigin, Briefing
 from ...engine.simulation import Simulation
 from ...engine.timeline import Timeline
+from ...errors import SandboxError
 from ...kit.ecosystem.capability import Ecosystem, fate_in_words
 from ...kit.edits import Release, Reseed
 from ...util.text import counted, percent
@@ -19,6 +20,7 @@ GROUP = "design in the pen"  # the track that counts the copies and their descen
 TRIES, YEARS = 3, 5
 # A try of a very large world is cut short after its creatures have taken so many steps in all.
 MOST_WORK = 20_000_000
+MOST_CREATURES = 20_000  # copies of a larger world take too much memory
 LOOK_EVERY = 100  # steps
 
 Outlook = Literal["good", "mixed", "bad"]
@@ -43,6 +45,8 @@ class Pen:
 
     @classmethod
     def of(cls, timeline: Timeline, release: Release) -> "Pen":
+        if len(timeline.simulation.living()) > MOST_CREATURES:
+            raise SandboxError(f"the pen cannot copy a world of over {MOST_CREATURES:,} creatures")
         simulation = timeline.simulation.copy()
         simulation.tracks, simulation.totals, simulation.attempt = {}, None, None
         origin = replace(timeline.origin, briefing=Briefing(), pending=())
@@ -94,7 +98,8 @@ class Pen:
             return "mixed" if lasted else "bad", f"{start}: died out in {_of(ended, tries)}{why}."
         steps, alive = min(it.steps for it in lasted), round(median(it.alive for it in lasted))
         time = counted(steps, world.step_name) if steps % year else counted(steps // year, "year")
-        return "good", f"{start}: lasted {time} in {_of(lasted, tries)}, with {alive:,} alive."
+        outlook: Outlook = "good" if steps == YEARS * year else "mixed"  # less proves little
+        return outlook, f"{start}: lasted {time} in {_of(lasted, tries)}, with {alive:,} alive."
 
 
 def members_in(run: Timeline) -> frozenset[int] | None:

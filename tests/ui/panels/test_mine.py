@@ -55,3 +55,12 @@ def test_biots_has_a_food_web_with_its_cannibals_labelled(window, show):
     [flow] = page.data.web.flows
     assert page.data.name(flow.source) == page.data.name(flow.eater) == "fox"
     assert "A loop is cannibalism" in page.explanation()
+
+
+def test_the_pen_says_when_a_world_is_too_large_to_copy(window, show, monkeypatch):
+    monkeypatch.setattr("sandbox.analysis.contests.pen.MOST_CREATURES", 50)
+    show("biots")
+    window.docking.reveal(designer := window.panels.designer)
+    designer.design.starts["Herbivore"].trigger()
+    until(lambda: "cannot copy a world of over 50" in designer.design.pen.verdict.text())
+    assert not window.errors and designer.design.pen.session is None

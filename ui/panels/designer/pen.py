@@ -1,5 +1,6 @@
 """The test pen: a copy of the world, in which the design is released again whenever it changes."""
 
+from functools import partial
 from math import dist
 from threading import Event
 
@@ -78,6 +79,9 @@ class PenView(QGraphicsView):
 
     def end(self) -> None:
         self._give_up()
+        self._close_session()
+
+    def _close_session(self) -> None:
         if session := self.session:
             self.session = self._scene = None
             session.close()
@@ -107,25 +111,27 @@ class PenView(QGraphicsView):
             self._given_up = given_up = Event()
             self._revision = world.frame.revision
             self._say(TESTING)
-            world.ask(lambda run: Pen.of(run, release), lambda pen: self._begin(pen, given_up))
+            begin, refuse = (partial(each, given_up) for each in (self._begin, self._refuse))
+            world.ask(lambda run: Pen.of(run, release), begin, refuse)
 
-    def _begin(self, pen: Pen, given_up: Event) -> None:
+    def _refuse(self, given_up: Event, error: Exception) -> None:
+        if not isinstance(error, SandboxError):
+            self._context.session.report(error)
+        elif not given_up.is_set():
+            self._close_session()
+            self._say(sentence(str(error)), "information-outline")
+
+    def _begin(self, given_up: Event, pen: Pen) -> None:
         tries, world = pen.tries(lambda: not given_up.is_set()), self._context.session
 
         def make_next() -> None:
-            world.background(lambda: next(tries, None), add, refuse)
+            world.background(lambda: next(tries, None), add, partial(self._refuse, given_up))
 
         def add(done: Try | None) -> None:
             if done and not given_up.is_set():
                 self.tries.append(done)
                 self._show_verdict(pen)
                 make_next()
-
-        def refuse(error: Exception) -> None:
-            if not given_up.is_set():
-                self._say(sentence(str(error)))
-            if not isinstance(error, SandboxError):
-                world.report(error)
 
         if not given_up.is_set():
             self.pen, self.session = pen, self.session or self._new_session()
@@ -144,9 +150,9 @@ class PenView(QGraphicsView):
         if len(self.tries) == TRIES:
             self._sign.setPixmap(theme.icon(*signs[outlook]).pixmap(ICON))
 
-    def _say(self, text: str) -> None:
+    def _say(self, text: str, icon: str = "timer-sand") -> None:
         self.verdict.setText(text)
-        self._sign.setPixmap(theme.icon("timer-sand").pixmap(ICON) if text else QPixmap())
+        self._sign.setPixmap(theme.icon(icon).pixmap(ICON) if text else QPixmap())
 
     def _new_session(self) -> Session:
         session = Session(self)
