@@ -140,7 +140,7 @@ def test_a_flood_over_everyone_is_an_extinction_that_undo_reverses():
     session.edit(SetParams({"sea_level": 500}))
     assert scene.status(session.frame).startswith("0 creatures")
     assert scene.home() == scene.sceneRect()
-    scene.add(RESTER, 1)
+    scene.add_suited(RESTER, 1, "Rester")
     assert "no open land" in session.errors[0]
     undo(session)
     assert digest(session) == before
