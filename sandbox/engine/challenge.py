@@ -16,7 +16,16 @@ from .lesson import Later, Name
 
 WON, LOST = "challenge won", "challenge lost"  # kinds of event
 MAX_GOALS = 4
-_TOOLS_IN_WORDS = {"ramp": "gradual changes", "set": "changes of parameters"}
+_TOOLS_IN_WORDS = {
+    "release": "release creatures",
+    "remove": "remove creatures",
+    "castaways": "carry castaways",
+    "volcano": "raise a volcano",
+    "meteor": "send a meteor",
+    "brush": "use the brush",
+    "ramp": "make gradual changes",
+    "set": "change parameters",
+}
 
 
 class Goal(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -78,10 +87,9 @@ class Attempt(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
         acts, challenge = [each for each in edits if is_act(each)], self.challenge
         if self.outcome or not acts:
             return
-        tools = challenge.tools
-        if tools and any(each.__struct_config__.tag not in tools for each in acts):
-            allowed = ", ".join(_TOOLS_IN_WORDS.get(each, each) for each in tools)
-            raise SandboxError(f"This challenge does not allow that. It allows only: {allowed}.")
+        for each in acts:
+            if refusal := why_forbidden(challenge.tools, str(each.__struct_config__.tag)):
+                raise SandboxError(refusal)
         if self.acts_left == 0:
             raise SandboxError("You have no acts left. Undo one, or go back in time, to try again.")
         released = sum(each.count for each in acts if isinstance(each, Release))
@@ -132,6 +140,14 @@ class Reading(NamedTuple):
     def __str__(self) -> str:
         value = f"{self.value:,g}" if isfinite(self.value) else "none"
         return f"{self.title}: {value} (needs {self.goal.wanted})"
+
+
+def why_forbidden(tools: Sequence[str] | None, tool: str) -> str:
+    """Say why a kind of edit is not among a challenge's `tools`, or return "" if it is."""
+    if not tools or tool in tools:
+        return ""
+    allowed = " or ".join(_TOOLS_IN_WORDS.get(each, f"use “{each}”") for each in tools)
+    return f"In this challenge you can only {allowed}."
 
 
 def is_act(edit: Edit) -> bool:

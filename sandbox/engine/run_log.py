@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from ..kit.ecosystem.capability import MATTERS, Ecosystem
 from ..kit.report import Event, Population, Report
 from ..kit.traits import HasTraits
+from ..records.acts import summed_up
 from ..records.census import Census
 from ..records.crashes import CRASH, CRISIS
 from ..records.history import MAX_ROWS, History, spacing
@@ -167,8 +168,13 @@ def weights_of(simulation: Simulation, events: Sequence[Event]) -> list[float]:
     ends = {(it.step, f"“{it.species}” has died out") for it in own if it.species and it.cause}
     families = (it for it in events if it.kind == GROUP_ENDED)
     weights |= {it: MINOR for it in families if (it.step, it.text.partition(": ")[0]) in ends}
+    lesser = summed_up(events)  # these are left with the weight that the world gives them
     return [
-        max(weights.get(it, SHARED_WEIGHTS.get(it.kind, MINOR)), it.weight or 0, float(it.pause))
+        max(
+            weights.get(it, SHARED_WEIGHTS.get(it.kind, MINOR)),
+            0 if it in lesser else it.weight or 0,
+            float(it.pause),
+        )
         for it in events
     ]
 

@@ -163,7 +163,7 @@ class Simulation:
         reports = [self.apply(edit) for edit in edits] or [Report()]
         reports = [dataclasses.replace(it, events=self.still_true(it.events)) for it in reports]
         if act and self.story and isinstance(world, Ecosystem):
-            event, reports = self.story.end_act(world, act, event, reports, before, by_hand)
+            event, reports = self.story.end_act(world, act, edits, event, reports, before, by_hand)
         return [dataclasses.replace(reports[0], events=(event, *reports[0].events)), *reports[1:]]
 
     def apply(self, edit: Edit) -> Report:

@@ -39,6 +39,8 @@ class Standing(NamedTuple):
     hold: int  # and for which they must be
     steps_left: int | None
     acts_left: int | None
+    tools: tuple[str, ...] | None  # the kinds of edit that are allowed, or None if all are
+    year: int | None  # its steps, in a world that has years
 
 
 def standing_of(run: Attempting) -> Standing | None:
@@ -48,7 +50,10 @@ def standing_of(run: Attempting) -> Standing | None:
     held = 0 if attempt.since is None else min(run.step - attempt.since, hold)
     left = None if by is None else max(by - run.step, 0)
     goals = _readings(run, attempt)
-    return Standing(attempt.outcome, attempt.verdict, goals, held, hold, left, attempt.acts_left)
+    tools = None if attempt.outcome else attempt.challenge.tools
+    year = run.world.year(run.params) if isinstance(run.world, Ecosystem) else None
+    limits = left, attempt.acts_left, tools
+    return Standing(attempt.outcome, attempt.verdict, goals, held, hold, *limits, year)
 
 
 def steps_to_judging(run: Attempting) -> list[int]:

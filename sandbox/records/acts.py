@@ -2,66 +2,67 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import sqrt
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
 import msgspec
-import numpy as np
 
-from ..kit.ecosystem.capability import MATTERS, Ecosystem
+from ..kit.ecosystem.capability import MATTERS, Ecosystem, fate_in_words
 from ..kit.ecosystem.causes import MERGED
 from ..kit.edits import Count, Id
 from ..kit.report import EDITED, Event, Report
 from ..kit.world import World
 from ..util.text import counted
 from ..util.wording import listed
+from .survivors import Survey, Survival
 
-AFTERMATH = "aftermath"
-MOST_SPECIES, MOST_TRAITS = 30, 3  # rows of the evidence
+AFTERMATH, TOLL, RECOVERY = "aftermath", "toll", "recovery"
+MOST_TRAITS = 3  # rows of the evidence
 CLEAR_SHIFT = 0.05  # of a trait's range, for its mean to be worth a row
-LEAST_GUILD = 15  # members; a smaller guild does well or badly by chance
-LEAST_SPECIES, APART = 3, 2.4  # on each side, and standard errors of a rank sum, to compare them
+MOST_ENDS = 3  # that still matter, of the extinctions that an aftermath tells of
+LEAST_TO_RECOVER = 6  # species; fewer halve and double by chance
 GRAVE, GRAVE_WEIGHT = 0.2, 0.85  # an act matters much if it changes the count by this share
 
-K = TypeVar("K")
-Mean = Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)]
 
+class Toll(msgspec.Struct, forbid_unknown_fields=True):
+    """The deaths from a blast or a flow that is still spreading, or from several that overlap."""
 
-class Survey(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """The living at one step."""
+    cause: str
+    began: Count
+    due: Count
+    before: Count  # the head count that it found
+    dead: Count = 0
 
-    step: Count
-    members: list[tuple[Count, Count]]  # the number of each living species, and its count
-    means: dict[str, list[Mean]]  # of each trait, in each of those species
-    guilds: dict[str, Count]  # the head counts of the ways of life
+    def follow(self, world: Ecosystem[Any, Any], report: Report) -> None:
+        codes = report.deaths["cause"].tolist()
+        self.dead += sum(world.fates[code].name == self.cause for code in codes)
 
-    @classmethod
-    def of(cls, world: Ecosystem[Any, Any], state: Any, params: Any) -> "Survey":
+    def told(self, world: Ecosystem[Any, Any]) -> Event:
         assert isinstance(world, World)
-        columns = world.population(state, params).columns
-        living, which = np.unique(columns["species"], return_inverse=True)
-        numbers = {name: at for at, name in enumerate(world.species_colours(state, params))}
-        counts = np.bincount(which)
-        traits = [each.name for each in world.traits if len(which) and each.name in columns]
-        means = {name: np.bincount(which, columns[name]) / counts for name in traits}
-        values = zip(world.metrics, world.measure(state, params).tolist(), strict=True)
-        guilds = {
-            it.name: int(count) for it, count in values if it.name in world.guilds and count > 0
-        }
-        return cls(
-            state.step,
-            [(numbers[name], int(n)) for name, n in zip(living.tolist(), counts, strict=True)],
-            {name: it.round(3).tolist() for name, it in means.items() if np.isfinite(it).all()},
-            guilds,
+        text = (
+            f"In {counted(self.due - self.began, world.step_name)}, {self.dead:,} "
+            f"{fate_in_words(world, self.cause)}, out of a population of {self.before:,}"
         )
+        return Event(self.due, TOLL, text, weight=weight_of(self.dead, self.before, True))
 
-    @property
-    def total(self) -> int:
-        return sum(count for _, count in self.members)
 
-    def mean(self, trait: str) -> float:
-        pairs = zip(self.means[trait], self.members, strict=False)
-        return sum(mean * count for mean, (_, count) in pairs) / max(self.total, 1)
+class Recovery(msgspec.Struct, forbid_unknown_fields=True):
+    """The wait for as many species as there were before an act that ended half of them."""
+
+    text: str
+    began: Count
+    species: Count
+    survivors: Count
+
+    def told(self, world: Ecosystem[Any, Any], state: Any, params: Any) -> Event | None:
+        now = len(Survey.of(world, state, params).members)
+        if now < self.species:
+            return None
+        when = _years(state.step - self.began, world.year(params))
+        text = (
+            f"{when} after “{self.text}”, life is as varied as before: {now:,} species, against "
+            f"{self.species:,} then, of which {self.survivors:,} survived"
+        )
+        return Event(state.step, RECOVERY, text, weight=GRAVE_WEIGHT)
 
 
 class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -93,11 +94,13 @@ class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
             if self.newcomers:
                 self.newcomers.difference_update(report.deaths["id"].tolist())
 
-    def aftermath(self, world: Ecosystem[Any, Any], state: Any, params: Any) -> Event:
+    def aftermath(
+        self, world: Ecosystem[Any, Any], state: Any, params: Any
+    ) -> tuple[Event, Recovery | None]:
+        """Tell what came of it. After a mass extinction, also return the recovery to wait for."""
         assert isinstance(world, World)
         before, now = self.before, Survey.of(world, state, params)
-        years = max(round((now.step - before.step) / world.year(params)), 1)
-        when = "A year" if years == 1 else f"{years:,} years"
+        when = _years(now.step - before.step, world.year(params))
         more = f" and {counted(self.later_acts, 'later act')}" * bool(self.later_acts)
         facts = [f"{now.total:,} alive, against {before.total:,} before"]
         has_halved = 2 * self.lowest <= before.total
@@ -108,31 +111,48 @@ class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
         if self.ended:
             facts.append(f"{len(self.ended):,} species died out")
         text = f"{when} after “{self.text}”{more}: {'; '.join(facts)}"
-        guilds = _by_success(Counter(before.guilds), Counter(now.guilds))
         names = list(world.species_colours(state, params))
-        text += _survivors(world, before, now, [name in self.ended for name in names])
-        rows = [
+        survival = Survival(before, now, names, world.descent(state))
+        sentences, patterns = survival.account({it.name: it.title.lower() for it in world.traits})
+        rows = (
             (world.step_name.capitalize(), f"{before.step:,}", f"{now.step:,}"),
-            *((name.capitalize(), f"{old:,}", f"{new:,}") for name, old, new in guilds),
+            *patterns,
             *_shifted_traits(world, before, now),
-            *_species_rows(names, before, now),
-        ]
+            *survival.species_rows(),
+        )
         change = before.total - self.lowest if has_halved else abs(now.total - before.total)
         weight = weight_of(change, before.total, self.by_hand)
-        return Event(
-            now.step, AFTERMATH, text + _fortunes(guilds), evidence=tuple(rows), weight=weight
-        )
+        text, species = ". ".join([text, *sentences]), len(before.members)
+        event = Event(now.step, AFTERMATH, text, evidence=rows, weight=weight)
+        is_mass_extinction = LEAST_TO_RECOVER <= species <= 2 * len(survival.gone)
+        if not is_mass_extinction or len(now.members) >= species:
+            return event, None
+        return event, Recovery(self.text, before.step, species, len(survival.lasted))
 
 
-def toll_of(world: Ecosystem[Any, Any], reports: Sequence[Report], before: int) -> str:
+def summed_up(events: Sequence[Event]) -> set[Event]:
+    """Find the extinctions that an aftermath stands for: all that it lists but the largest few."""
+    lesser = set[str]()
+    for event in events:
+        if event.kind == AFTERMATH:
+            ends = (row for row in event.evidence if row[2] == "0")
+            lesser.update([name for name, *_ in ends if not name.startswith("Mean ")][MOST_ENDS:])
+    return {event for event in events if event.cause and event.species in lesser}
+
+
+def toll_of(
+    world: Ecosystem[Any, Any], reports: Sequence[Report], before: int, is_spreading: bool
+) -> str:
     """Word the deaths and the extinctions of an edit group, or return "" if there were none."""
     deaths = Counter(code for each in reports for code in each.deaths["cause"].tolist())
-    facts = [
-        f"{count:,} of {before:,} {world.fates[code].fate}" for code, count in deaths.most_common()
-    ]
+    fates = [(count, world.fates[code].fate) for code, count in deaths.most_common()]
+    if is_spreading and deaths:
+        fates = [(deaths.total(), "died at once")]
+    facts = [f"{count:,} of {before:,} {fate}" for count, fate in fates[:1]]
+    facts += [f"{count:,} {fate}" for count, fate in fates[1:]]
     if ended := extinctions_in(reports):
         facts.append(f"{len(ended):,} species died out")
-    return listed(facts)
+    return listed(facts) + ", and it is still spreading" * (is_spreading and bool(facts))
 
 
 def extinctions_in(reports: Sequence[Report]) -> list[str]:
@@ -159,54 +179,6 @@ def _shifted_traits(
             yield f"Mean {trait.title.lower()}", f"{old:,.0f}", f"{new:,.0f}"
 
 
-def _by_success(old: Counter[K], new: Counter[K]) -> list[tuple[K, int, int]]:
-    """List some groups with their counts then and now. Those that have done best come first."""
-    rows = [(each, old[each], new[each]) for each in old | new]
-    return sorted(rows, key=lambda row: (-row[2] / max(row[1], 1), -row[1]))
-
-
-def _fortunes(guilds: list[tuple[str, int, int]]) -> str:
-    """Say which way of life did best and which worst, if one kept twice the share of the other."""
-    common = [(name, old, new) for name, old, new in guilds if old >= LEAST_GUILD]
-    if not common or common[0][2] / common[0][1] <= 2 * common[-1][2] / common[-1][1]:
-        return ""
-    best, worst = (f"({old:,} → {new:,})" for _, old, new in (common[0], common[-1]))
-    return f". {common[0][0].capitalize()} did best {best}, and {common[-1][0]} worst {worst}"
-
-
-def _survivors(world: Ecosystem[Any, Any], before: Survey, now: Survey, ended: list[bool]) -> str:
-    """Say what, before the act, best told the species that would last from those that would not."""
-    living = dict(now.members)
-    lasted = [at for at, (number, _) in enumerate(before.members) if number in living]
-    gone = [at for at, (it, _) in enumerate(before.members) if it < len(ended) and ended[it]]
-    if min(len(lasted), len(gone)) < LEAST_SPECIES:
-        return ""
-    measures = {"numbers": np.array([count for _, count in before.members], float)}
-    for trait in world.traits:
-        if len(means := before.means.get(trait.name, [])) == len(before.members):
-            measures[trait.title.lower()] = np.array(means)
-    error = sqrt(len(lasted) * len(gone) * (len(lasted) + len(gone) + 1) / 3)
-    gaps = {
-        name: abs(np.sign(np.subtract.outer(values[lasted], values[gone]).round()).sum()) / error
-        for name, values in measures.items()
-    }
-    name = max(gaps, key=gaps.__getitem__)
-    if gaps[name] < APART:
-        return ". No one trait set the surviving species apart"
-    kept, lost = (f"{measures[name][each].mean():,.0f}" for each in (lasted, gone))
-    return (
-        f". Beforehand, the surviving species stood out in {name}: {kept} on average, "
-        f"against {lost} in those that died out"
-    )
-
-
-def _species_rows(names: list[str], before: Survey, now: Survey) -> Iterator[tuple[str, str, str]]:
-    """Give a row to each of the commonest species, then or now."""
-    old, new = (Counter(dict(each.members)) for each in (before, now))
-    ranked = sorted(old | new, key=lambda number: (-max(old[number], new[number]), number))
-    for number, then, later in _by_success(old, new):
-        if number in ranked[:MOST_SPECIES] and number < len(names):
-            yield names[number], f"{then:,}", f"{later:,}"
-    if rest := ranked[MOST_SPECIES:]:
-        then, later = (sum(each[number] for number in rest) for each in (old, new))
-        yield f"{len(rest):,} other species", f"{then:,}", f"{later:,}"
+def _years(steps: int, year: int) -> str:
+    years = max(round(steps / year), 1)
+    return "A year" if years == 1 else f"{years:,} years"

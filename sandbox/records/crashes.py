@@ -42,6 +42,7 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
     parts: Annotated[list[Part], msgspec.Meta(max_length=MOST_PARTS)] = []  # since the last crash
     since_crisis: Annotated[int, msgspec.Meta(ge=0, le=MOST_PARTS)] = MOST_PARTS  # parts
     current: Part = msgspec.field(default_factory=Part)
+    is_falling: bool = False  # since the last crash, without a pause
 
     def follow(
         self,
@@ -74,7 +75,7 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             if step == last:
                 part, self.current = self.current, Part()
                 if part.steps == last - first:
-                    self.parts = [*self.parts, part][-MOST_PARTS:]
+                    self._keep(part)
                     self.since_crisis = min(self.since_crisis + 1, MOST_PARTS)
                     yield from self._slow_fall(step, fates)
 
@@ -85,6 +86,11 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         self._add_deaths(deaths["cause"], fates)
         if len(deaths) and count <= self._crash_level():
             yield self._sudden_crash(step, count, fates)
+
+    def _keep(self, part: Part) -> None:
+        """Keep a part to compare later ones with. The rest of a crash's fall is no standard."""
+        self.is_falling &= not self.parts or _mean([part]) < _mean(self.parts[-1:])
+        self.parts = [part] if self.is_falling else [*self.parts, part][-MOST_PARTS:]
 
     @property
     def _each_year(self) -> int:
@@ -108,8 +114,9 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         return min((each.lowest for each in earlier), default=0)
 
     def _crash_level(self) -> float:
+        """A count that is no lower than it has just been is no crash, however low it is."""
         usual = self._usual_lowest()
-        return usual / 2 if usual >= LEAST_TO_CRASH else -1
+        return min(usual / 2, self.parts[-1].lowest - 1) if usual >= LEAST_TO_CRASH else -1
 
     def _sudden_crash(self, step: int, count: int, fates: Sequence[Cause]) -> Event:
         usual, year = self._usual_lowest(), self.parts[-self._each_year :]
@@ -128,7 +135,7 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             "last year"
         )
         row = ("Population", f"at least {usual:,}", f"{count:,}")
-        self.parts, self.current = [], Part()
+        self.parts, self.current, self.is_falling = [], Part(), True
         return self._blamed(Event(step, CRASH, text, evidence=(row,)), before, during, fates)
 
     def _slow_fall(self, step: int, fates: Sequence[Cause]) -> Iterator[Event]:
@@ -153,6 +160,7 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             event = self._blamed(event, years[best], years[0], fates)
             if kind == CRASH or event.cause != UNCLEAR:
                 self.parts, self.since_crisis = [] if kind == CRASH else parts, 0
+                self.is_falling = kind == CRASH
                 yield event
                 return
 

@@ -12,8 +12,9 @@ from ..kit.ecosystem.capability import Ecosystem
 from ..kit.ecosystem.endings import SEA_ROSE, YOU_RAISED_THE_SEA
 from ..kit.edits import Edit
 from ..kit.report import Event, Report
-from .acts import Act, Survey, toll_of, weight_of
+from .acts import Act, Recovery, Toll, toll_of, weight_of
 from .crashes import CrashWatch
+from .survivors import Survey
 
 MOST_ACTS = 8  # whose aftermath is awaited; a further one joins the latest
 
@@ -24,11 +25,14 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
     told: set[str] = set()  # the keys of the world's `firsts`
     crashes: CrashWatch = msgspec.field(default_factory=CrashWatch)
     acts: Annotated[list[Act], msgspec.Meta(max_length=MOST_ACTS)] = []
+    tolls: Annotated[list[Toll], msgspec.Meta(max_length=MOST_ACTS)] = []  # one for each cause
+    recovery: Recovery | None = None
     notes: Any = None  # the world's own; only a snapshot holds them here
 
     def steps_to_aftermath(self, step: int) -> list[int]:
-        """Say how far off each aftermath is, since a call must not go past one."""
-        return [max(act.due - step, 1) for act in self.acts]
+        """Say how far off each aftermath and each toll is, since a call must not go past one."""
+        dues = [*(act.due for act in self.acts), *(toll.due for toll in self.tolls)]
+        return [max(due - step, 1) for due in dues]
 
     def follow(
         self,
@@ -44,11 +48,19 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
         firsts = world.firsts(state, params)
         events += [event for key, event in firsts.items() if key not in self.told]
         self.told.update(firsts)
+        for toll in self.tolls:
+            toll.follow(world, report)
+        events += [it.told(world) for it in self.tolls if it.due <= state.step and it.dead]
+        self.tolls = [toll for toll in self.tolls if toll.due > state.step]
+        news = report.events  # a new species is named only at a step at which a call returns
+        has_news = any(it.step == state.step and it.species and not it.cause for it in news)
+        if self.recovery and has_news and (recovered := self.recovery.told(world, state, params)):
+            events, self.recovery = [*events, recovered], None
         for act in self.acts:
             act.follow(report, int(counts.min()))
-        events += [
-            act.aftermath(world, state, params) for act in self.acts if act.due <= state.step
-        ]
+            if act.due <= state.step:
+                aftermath, recovery = act.aftermath(world, state, params)
+                events, self.recovery = [*events, aftermath], recovery or self.recovery
         self.acts = [act for act in self.acts if act.due > state.step]
         return events
 
@@ -82,6 +94,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
         self,
         world: Ecosystem[Any, Any],
         act: Act,
+        edits: Sequence[Edit],
         event: Event,
         reports: list[Report],
         before: int,
@@ -97,9 +110,17 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
             for report in reports:
                 each.follow(report, count)
         act.add_newcomers(reports)
+        spreads = list(filter(None, map(world.spread_of, edits)))
+        for cause, steps in spreads:
+            if not (toll := next((it for it in self.tolls if it.cause == cause), None)):
+                self.tolls.append(toll := Toll(cause, event.step, event.step, before))
+            toll.due = max(toll.due, event.step + steps)
+        for toll in self.tolls:
+            for report in reports:
+                toll.follow(world, report)
         crashes = self.crashes.after_edit(count, deaths, event.step, world.fates)
         reports = [*reports[:-1], with_events(reports[-1], list(crashes))]
-        text = ": ".join(filter(None, (event.text, toll_of(world, reports, before))))
+        text = ": ".join(filter(None, (event.text, toll_of(world, reports, before, bool(spreads)))))
         weight = weight_of(before - count, before, by_hand and not act.later_acts)
         event = msgspec.structs.replace(event, text=text, weight=weight)
         return event, list(map(_addressed_to_user, reports)) if by_hand else reports

@@ -54,6 +54,18 @@ def test_a_sudden_crash_is_told_once_and_on_its_step(stride):
     )
 
 
+@pytest.mark.parametrize("stride", [1, 7])
+def test_the_rest_of_a_fall_and_the_recovery_are_no_second_crash(stride):
+    counts = np.r_[np.full(300, 1500), np.geomspace(1500, 60, 80), np.linspace(60, 400, 420)]
+    counts = counts.round() + np.tile([0, 3, -3, 0], 200)
+    assert [each.step < 380 for each in watched(counts, stride=stride)] == [True]
+
+
+def test_a_count_that_rises_less_than_last_spring_has_not_crashed_to_it():
+    counts = np.r_[np.tile(YEAR, 3), np.linspace(310, 440, 50).round()]
+    assert not watched(counts)
+
+
 def test_a_crash_with_no_rise_in_deaths_tells_of_a_fall_in_births():
     counts = np.tile(YEAR, 8)
     counts[323:] //= 4

@@ -47,7 +47,7 @@ def test_it_is_won_once_the_goal_has_held_and_a_rewind_takes_that_back(start, tm
     run = start()
     run.release(IDLE, 3, species="Mine")
     run.advance(119)
-    assert run.challenge[:1] + run.challenge[3:] == ("", 69, 70, 211, 1)
+    assert run.challenge[:1] + run.challenge[3:7] == ("", 69, 70, 211, 1)
     assert str(run.challenge.goals[0]) == "Your creatures: 3 (needs at least 3)"
     run.save(path := tmp_path / "nearly.json")
     for each in (run, sandbox.start(path)):
@@ -76,7 +76,7 @@ def test_it_is_lost_when_time_is_too_short_or_the_last_act_fails(start):
 
 def test_an_act_against_the_rules_is_refused_and_costs_nothing(start):
     run = start()
-    with pytest.raises(SandboxError, match="allows only: release, remove"):
+    with pytest.raises(SandboxError, match="can only release creatures or remove creatures"):
         run.set(warmth=3)
     with pytest.raises(SandboxError, match="at most 5"):
         run.release(IDLE, 6)

@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QRect,
     QRectF,
     QSize,
     Qt,
@@ -161,6 +162,22 @@ class _CellDelegate(QStyledItemDelegate):
         painter.restore()
 
 
+class _WrappingDelegate(_CellDelegate):
+    """Gives a cell the height that its text needs at its column's width."""
+
+    def __init__(self, rows: QTreeWidget) -> None:
+        super().__init__(rows)
+        self._header = rows.header()
+
+    def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
+        return str(value)  # a leading space would indent only the first line
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        option = QStyleOptionViewItem(option)
+        option.rect = QRect(0, 0, self._header.sectionSize(index.column()), 1)
+        return super().sizeHint(option, index)
+
+
 def paint_backing(painter: QPainter, option: QStyleOptionViewItem) -> None:
     """Paint a pale background for a selected row, so that its own colours stay readable."""
     if option.state & QStyle.StateFlag.State_Selected:
@@ -184,6 +201,14 @@ def table(name: str, *headers: str, stretch: int = 0) -> QTreeWidget:
     header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
     return made
+
+
+def wrap_column(rows: QTreeWidget, column: int) -> None:
+    """Let the long texts of a column take several lines."""
+    rows.setUniformRowHeights(False)
+    rows.setWordWrap(True)
+    rows.setItemDelegateForColumn(column, _WrappingDelegate(rows))
+    rows.header().sectionResized.connect(rows.scheduleDelayedItemsLayout)
 
 
 def bar_column(rows: QTreeWidget, column: int, width: int) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QProgressBar, QSizePolicy, QWidget
 
 from sandbox.catalog import InstalledWorld
+from sandbox.engine.challenge import LOST, WON
 from sandbox.kit.report import Event
 
 from ..common import theme
@@ -120,6 +121,8 @@ class WorldPane(QWidget):
         self._place_progress()
 
     def _announce(self, event: Event) -> None:
+        if event.kind in (WON, LOST):  # the challenge's own bar tells of these
+            return
         self.notice.tell(event.text)
         self._announced = event.text, self._session.frame.revision
         if event.individual:

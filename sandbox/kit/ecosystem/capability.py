@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
-from ..edits import Place
+from ..edits import Edit, Place
 from ..metrics import Metric
 from ..report import Event
 from ..traits import HasTraits
@@ -11,6 +12,13 @@ from ..world import P, S
 from .causes import Cause
 
 MATTERS = 0.5  # an event of this weight or more stands out, on a scale from 0 to 1
+
+
+class Descent(NamedTuple):
+    """Where a species came from, and whether it ended by joining another."""
+
+    parent: int | None
+    has_merged: bool
 
 
 class Ecosystem(HasTraits[P, S]):
@@ -22,7 +30,6 @@ class Ecosystem(HasTraits[P, S]):
     head_count: str  # the metric that counts the living
     fates: Sequence[Cause]  # one for each of the world's `causes`
     region = ""  # the column of `population` that names each creature's place, such as "island"
-    guilds: Sequence[str] = ()  # the metrics that count ways of life, such as "hunters"
     goal_metrics: Sequence[Metric] = ()  # counts for challenges, too slow to record at each step
 
     @abstractmethod
@@ -56,6 +63,18 @@ class Ecosystem(HasTraits[P, S]):
     def why_starved(self, state: S, params: P, genome: str, at: Place) -> str:
         """Give the likely reasons for a genome to starve at a place, or "" if none is known."""
         return ""
+
+    def spread_of(self, edit: Edit) -> tuple[str, int] | None:
+        """For an edit that goes on killing, return the cause of those deaths and for how long."""
+        return None
+
+    def ways_of_life(self, state: S) -> dict[str, list[int]]:
+        """Sort the living species, by number, into ways of life such as "hunters"."""
+        return {}
+
+    def descent(self, state: S) -> Sequence[Descent]:
+        """Return the descent of each species that ever lived, or nothing if species never split."""
+        return ()
 
     def living_species(self, state: S) -> Collection[str]:
         """Name the species whose events may yet come to matter, so that the log keeps them."""

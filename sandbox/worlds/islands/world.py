@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sandbox.kit.capabilities import Editable, HasArena, HasKnockouts, HasLayoutFiles
-from sandbox.kit.ecosystem.capability import Ecosystem
+from sandbox.kit.ecosystem.capability import Descent, Ecosystem
 from sandbox.kit.ecosystem.design import Appraisal, HasDesigner
 from sandbox.kit.ecosystem.field_guide import FoodWeb, HasFieldGuide
 from sandbox.kit.ecosystem.genetics import HasGenetics
@@ -25,7 +25,7 @@ from .design import advice, mates
 from .design.design import Design, is_possible
 from .design.site import Site, site_at
 from .editing import applying
-from .editing.edits import EDITS, Rename
+from .editing.edits import EDITS, Meteor, Rename, Volcano
 from .editing.setups import arena, check_match, check_side, setup
 from .genetics import sites as chromosomes
 from .genetics.fitting import fitted as fitted_genome
@@ -34,12 +34,13 @@ from .land.fitting import Heights, fitted, suited_cliffs, suited_size
 from .land.maps import LIMITS
 from .land.relief import FORMS, is_map_file, read_map_file
 from .land.rows import lines_of_layer, read_layer
-from .model.causes import CAUSES, FATES, OPERATORS
+from .model.causes import CAUSES, FATES, LAVA, METEOR, OPERATORS
 from .model.genes import GENES
 from .model.habitats import THE_SEA
 from .model.loci import CHROMOSOME_LENGTHS, LOCI
 from .model.params import MAX_CREATURES, IslandsParams
 from .model.records import CELL_PX, grid_shape, is_switched_on
+from .model.upheavals import BLAST, ERUPTION
 from .model.words import ANCESTOR, SENSES, TARGETS, VERBS
 from .observe import field_guide
 from .observe.events import END_OF_LIFE, EVENT_KINDS, LIMIT, firsts, weigh
@@ -53,6 +54,8 @@ from .observe.traits import columns_of_dead
 from .observe.view import view
 from .species.designed import distinct_hue, namesake
 from .species.hues import species_colour
+from .species.survey import members_of
+from .species.ways_of_life import NO_DIET, WayOfLife
 from .state import stepping
 from .state.notes import dump_notes, load_notes
 from .state.saved import SavedIslands, dump, load
@@ -62,6 +65,10 @@ from .story import telling
 _ON_FOOT = ("Grazer", "Scavenger", "Hunter")  # the ready-made genomes that need no innovations
 # The point that stands for the sea is off the map, since any real one may become land.
 _ALL_WATER = (-1.0, -1.0)
+_SPREADS: dict[type[Edit], tuple[str, int]] = {
+    Meteor: (CAUSES[METEOR], BLAST),
+    Volcano: (CAUSES[LAVA], ERUPTION),
+}
 
 
 class Islands(
@@ -92,7 +99,6 @@ class Islands(
     head_count = "creatures"
     fates = FATES
     region = "island"
-    guilds = ("grazers", "browsers", "scavengers", "hunters", "swimmers", "fliers")
     goal_metrics = GOAL_METRICS
     census_every = 500
     controls = GENES
@@ -216,6 +222,22 @@ class Islands(
         self, state: IslandsState, params: IslandsParams, events: Sequence[Event]
     ) -> list[float]:
         return weigh(state, events)
+
+    def spread_of(self, edit: Edit) -> tuple[str, int] | None:
+        return _SPREADS.get(type(edit))
+
+    def ways_of_life(self, state: IslandsState) -> dict[str, list[int]]:
+        ways: dict[str, list[int]] = {}
+        for number, rows in members_of(state.creatures).items():
+            if (noun := WayOfLife.of_members(state.creatures, rows).noun) != NO_DIET:
+                ways.setdefault(f"{noun}s", []).append(number)
+        return dict(sorted(ways.items()))
+
+    def descent(self, state: IslandsState) -> Sequence[Descent]:
+        return [
+            Descent(None if each.designed else each.parent, each.merged_into is not None)
+            for each in state.species.outlines
+        ]
 
     def living_species(self, state: IslandsState) -> Collection[str]:
         return {each.name for each in state.species.open.values()}

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF
 
 from sandbox.ui.common.drag_data import DragData
+from sandbox.ui.worlds.islands.palette import Palette
 from sandbox.worlds.islands.species.hues import species_colour
 from tests.support.window import asked, drop, run_to, until
 
@@ -37,9 +38,16 @@ def test_a_swimmer_is_released_in_water_with_its_colour_and_refused_on_land(wind
 def test_a_challenge_shows_its_goals_and_pauses_at_its_end(window, show):
     session, bar = show("islands/prudent-hunter"), window.world_pane.challenge
     assert bar.goals[0].text() == "Hunters: 0 (needs at least 1)"
-    assert bar.left.text() == "1 act and 7,000 turns left"
+    assert bar.held.text() == "Held for 0 of 5,000 turns (5 years)"
+    assert bar.left.text() == "1 release left, and 2,000 turns (2 years) to meet the goals"
+    palette = window.findChild(Palette)
+    forbidden = [*palette.powers.values(), palette.brush_button]
+    assert not any(each.isEnabled() for each in forbidden) and palette.ready_mades.isEnabled()
+    assert "you can only release creatures" in forbidden[0].toolTip()
     run_to(session, 5000)
     assert (session.frame.step, bar.title.text()) == (2000, "Challenge lost")
+    assert f"{bar.title.text()} {bar.verdict.text()}" == session.frame.challenge.verdict
+    assert window.world_pane.notice.isHidden() and all(each.isEnabled() for each in forbidden)
     show("biots")
     assert bar.isHidden()
 

@@ -8,7 +8,6 @@ import pytest
 
 import sandbox
 from sandbox.kit.edits import Release, SetParams
-from sandbox.records.acts import Survey, _survivors
 from sandbox.run import Run
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
@@ -102,9 +101,12 @@ def test_the_flood_is_told_with_the_numbers_of_the_history(played):
     ended = species.died.between(FLOOD + 1, later.step) & (species.merged_into == "")
     ended = ended.sum() + (story.query("step == @FLOOD").kind == "extinction").sum()
     assert (f"; {ended} species died out" in later.text) == bool(ended)
-    assert evidence["Grazers"] == [history.grazers[FLOOD], run.metrics["grazers"]]
-    for name, count in living.species.value_counts().items():
-        assert evidence[name][1] == count
+    lines = {title.partition(",")[0]: counts for title, counts in evidence.items()}
+    founders = living.species
+    while (is_new := founders.map(species.born) > FLOOD).any():
+        founders = founders.where(~is_new, founders.map(species.parent))
+    for name, count in founders.value_counts().items():
+        assert lines[name][1] == count
 
 
 def test_a_future_has_the_story_of_a_fresh_run_and_keeps_it_in_a_save(played):
@@ -198,19 +200,6 @@ def test_a_flood_that_parts_an_island_settles_no_new_one():
     play(timeline, 20).edit(SetParams({"sea_level": 300}))
     assert len(set(Run(Document(play(timeline, 20))).population["island"])) == 2
     assert [each.step for each in timeline.events if each.kind == "island settled"] == [10]
-
-
-@pytest.mark.parametrize(
-    ("furs", "said"),
-    [
-        ([70, 80, 90, 80, 80, 10, 20, 30, 20, 20], "stood out in fur: 80 on average, against 20"),
-        ([70, 10, 90, 20, 80, 80, 20, 30, 80, 20], "No one trait set the surviving species apart"),
-    ],
-)
-def test_the_survivors_are_said_to_differ_only_if_they_clearly_did(furs, said):
-    before = Survey(0, [(number, 10) for number in range(10)], {"fur": furs}, {})
-    now = Survey(9, before.members[:5], {}, {})
-    assert said in _survivors(world().world, before, now, [False] * 5 + [True] * 5)
 
 
 def test_a_released_save_goes_on_without_telling_anything_again():

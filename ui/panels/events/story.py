@@ -20,7 +20,7 @@ from ...plots.sheet import SheetRow, sheet
 from ...session.live_query import LiveQuery
 from ...view.scene import WorldScene
 from ..context import PanelContext
-from ..widgets import command_button, hint, line, narrow, on_return, sentence, table
+from ..widgets import command_button, hint, line, narrow, on_return, sentence, table, wrap_column
 from .evidence import EvidencePane
 from .pause_rules import PauseRulesDialog
 from .timeline import TimelineSlider
@@ -46,6 +46,7 @@ class Story(QWidget):
         self.listed: list[StoryEntry] = []  # the earliest first
         self.rows = table("Story", "Step", "What happened", stretch=TEXT)
         self.rows.setHeaderHidden(True)
+        wrap_column(self.rows, TEXT)
         self.kind = narrow(QComboBox())
         self.kind.setAccessibleName("Events to list")
         self._make_actions()

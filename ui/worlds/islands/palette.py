@@ -10,7 +10,7 @@ from sandbox.worlds.islands.editing.edits import BrushName
 from sandbox.worlds.islands.editing.gradual import is_dry
 
 from ...common import theme
-from ...common.widgets import STRETCH, action, column, holding, label, row
+from ...common.widgets import STRETCH, action, column, holding, label, row, tip
 from ...session.frame import Frame
 from ...view.field.ready_mades import ReadyMades
 from ...view.field.scene import FieldScene
@@ -28,6 +28,7 @@ class Palette(QWidget):
         self._scene, self._powers, self._brush = scene, powers, brush
         self.powers = {power.title: self._power_button(power) for power in POWERS}
         self._water = DROUGHT  # or RAINS, which takes its button while the land is dry
+        self._tools: tuple[str, ...] | None = None  # those that an open challenge allows
         self.brushes = {kind: self._brush_action(kind) for kind in KINDS}
         self.brush_button = self._brush_button()
         self.ready_mades = ReadyMades(scene)
@@ -92,9 +93,19 @@ class Palette(QWidget):
         self.brush_button.setIcon(self.brushes[kind].icon() if is_brushing else theme.icon("brush"))
 
     def _show_frame(self, frame: Frame) -> None:
-        if (water := RAINS if is_dry(frame.params) else DROUGHT) is not self._water:
-            self._water = water
-            self._showing(self.powers[DROUGHT.title], water)
+        water, tools = RAINS if is_dry(frame.params) else DROUGHT, None
+        if frame.challenge:
+            tools = frame.challenge.tools
+        if (water, tools) == (self._water, self._tools):
+            return
+        self._water, self._tools = water, tools
+        for power in POWERS:
+            self._showing(self.powers[power.title], water if power is DROUGHT else power)
+        others = (self.brush_button, "brush", BRUSH_HELP), (self.ready_mades, "release", "")
+        for widget, tool, help in others:
+            refusal = self._powers.why_forbidden(tool)
+            widget.setEnabled(not refusal)
+            widget.setToolTip((refusal or help) and tip(refusal or help))
 
     def _take_focus(self) -> None:
         self.powers[POWERS[0].title].setFocus(Qt.FocusReason.ShortcutFocusReason)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainterPath
 
 from sandbox import SandboxError
+from sandbox.engine.challenge import why_forbidden
 from sandbox.kit.edits import Edit, Place, Ramp
 from sandbox.lessons.locks import check_unlocked
 from sandbox.worlds.islands.editing import gradual
@@ -122,7 +123,7 @@ class Powers:
         ]
 
     def why_locked(self, power: Power) -> str:
-        """Say why the open lesson does not allow a power, or return "" if it does."""
+        """Say why a lesson or a challenge forbids a power, or return "" if none does."""
         handout = self._session.origin.briefing.handout
         like_it = Ramp({power.parameter: 0}, 1) if power.change else Meteor((0, 0))
         try:
@@ -130,7 +131,12 @@ class Powers:
                 check_unlocked(handout.lesson, [like_it])
         except SandboxError as error:
             return str(error)
-        return ""
+        return self.why_forbidden("ramp" if power.change else power.title.lower())
+
+    def why_forbidden(self, tool: str) -> str:
+        """Say why an open challenge forbids a kind of edit, or return "" if none does."""
+        standing = self._session.frame.challenge
+        return why_forbidden(standing.tools if standing else None, tool)
 
     def use(self, power: Power) -> None:
         """Begin a gradual power, or take up one that has to be aimed, or put that down again."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from sandbox.kit.ecosystem.capability import MATTERS
@@ -26,6 +27,7 @@ FIRST_HUNTERS, FIRST_SCAVENGERS, SETTLED = "first hunters", "first scavengers", 
 FIRST_WADERS, FIRST_SWIMMERS = "first waders", "first swimmers"
 FIRST_BROWSERS, FIRST_FLIERS = "first browsers", "first fliers"
 FIRST_SEA_HUNTERS, FIRST_AIR_HUNTERS = "first sea hunters", "first air hunters"
+RETURN = "way of life regained"
 WEIGHTS = {
     END_OF_LIFE: 1.0,
     FIRST_SWIMMERS: 0.95,
@@ -37,6 +39,7 @@ WEIGHTS = {
     FIRST_HUNTERS: 0.95,
     FIRST_KILL: 0.9,
     LIMIT: 0.9,
+    RETURN: 0.8,
     FIRST_SCAVENGERS: 0.75,
     SETTLED: 0.4,
     MERGER: 0.1,
@@ -74,6 +77,8 @@ _NEEDS = {
     FIRST_SEA_HUNTERS: (GUT, BITING, "fins"),
     FIRST_AIR_HUNTERS: (GUT, BITING, "wings"),
 }
+_BY_FOOD = {"carrion": FIRST_SCAVENGERS, "prey": FIRST_HUNTERS, "canopy": FIRST_BROWSERS}
+_BY_HABITAT = {ON_SHORE: FIRST_WADERS, AT_SEA: FIRST_SWIMMERS, IN_AIR: FIRST_FLIERS}
 
 
 def firsts(state: IslandsState, params: IslandsParams) -> dict[str, Event]:
@@ -82,6 +87,24 @@ def firsts(state: IslandsState, params: IslandsParams) -> dict[str, Event]:
         return {}
     ways = _ways_of_life(state) if params.innovations else ()
     return dict(_diets(state)) | dict(ways)
+
+
+def kinds_of(way: WayOfLife) -> list[str]:
+    """List the first times that a species with this way of life could be told of in."""
+    kinds = [_BY_FOOD.get(way.food), _BY_HABITAT.get(way.habitat)]
+    if way.food == "prey" and way.habitat in _HUNTERS_OF:
+        kinds.append(_HUNTERS_OF[way.habitat][0])
+    return list(filter(None, kinds))
+
+
+def return_of(state: IslandsState, kind: str, lost: int) -> Event | None:
+    """Tell of a way of life that was `lost` on that turn, if a species now shows it again."""
+    if (first := (dict(_diets(state)) | dict(_ways_of_life(state))).get(kind)) is None:
+        return None
+    who, proof = kind.removeprefix("first ").capitalize(), first.text.partition(": ")[2]
+    proof = proof.replace("their leaves", "the leaves of trees")
+    text = f"{who} are back, after they were lost by turn {lost:,}: {proof}"
+    return replace(first, kind=RETURN, text=text)
 
 
 def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:

@@ -83,6 +83,13 @@ class Biography(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     end: Phrase = ""  # why it died out, as in "it starved"
 
 
+class Tenure(Struct, frozen=True, array_like=True):
+    """The species that last had a way of life, and the survey since which none has."""
+
+    species: tuple[Number, ...]
+    lost: Count | None = None
+
+
 _UNKNOWN = Biography()
 
 
@@ -95,6 +102,7 @@ class Notes:
     # By cell: whether it is on an island that has been settled.
     settled: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, np.bool_))
     land_changed: bool = False  # since the last survey
+    tenures: dict[str, Tenure] = field(default_factory=dict)  # by the kind of its first event
 
     def biography(self, number: int) -> Biography:
         return self.biographies[number] if number < len(self.biographies) else _UNKNOWN
@@ -117,6 +125,7 @@ class SavedNotes(Saved):
     biographies: list[Biography]
     settled: list[Count]  # the cells at which each stretch of settled cells begins and ends
     land_changed: bool = False
+    tenures: dict[str, Tenure] = {}
 
 
 def dump_notes(notes: Notes, living: NDArray[np.void]) -> SavedNotes | None:
@@ -132,6 +141,7 @@ def dump_notes(notes: Notes, living: NDArray[np.void]) -> SavedNotes | None:
         list(notes.biographies),
         np.flatnonzero(np.diff(notes.settled, prepend=False, append=False)).tolist(),
         notes.land_changed,
+        dict(sorted(notes.tenures.items())),
     )
 
 
@@ -156,6 +166,7 @@ def load_notes(plain: object, species: int, cells: int) -> Notes:
         Shared(saved.biographies),
         edges.cumsum()[:cells] % 2 == 1,
         saved.land_changed,
+        saved.tenures,
     )
 
 

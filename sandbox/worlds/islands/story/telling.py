@@ -21,6 +21,7 @@ from ..species.ways_of_life import WayOfLife
 from ..state.notes import VISIT_EVERY
 from ..state.state import IslandsState
 from .endings import Case
+from .returns import returns
 from .visits import visit
 
 GROWN = 1.25  # times its greatest recent count
@@ -54,6 +55,7 @@ def after_turns(
     if is_survey:
         _describe(state, params, members)
         events = [*(_split(state, each, members) for each in events), *_settlements(state, params)]
+        events += returns(state, params, {at: len(rows) for at, rows in members.items()})
     if is_visit:
         notes.origins = notes.origins.of_living(state.creatures)
     notes.visits = {number: each for number, each in notes.visits.items() if number in members}
