@@ -52,8 +52,10 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
             toll.follow(world, report)
         events += [it.told(world) for it in self.tolls if it.due <= state.step and it.dead]
         self.tolls = [toll for toll in self.tolls if toll.due > state.step]
-        news = report.events  # a new species is named only at a step at which a call returns
-        has_news = any(it.step == state.step and it.species and not it.cause for it in news)
+        # It is looked for only where a call must return: at a species' naming or an aftermath.
+        has_news = any(act.due <= state.step for act in self.acts) or any(
+            each.step == state.step and each.species and not each.cause for each in report.events
+        )
         if self.recovery and has_news and (recovered := self.recovery.told(world, state, params)):
             events, self.recovery = [*events, recovered], None
         for act in self.acts:

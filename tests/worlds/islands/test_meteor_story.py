@@ -109,7 +109,7 @@ def test_a_recovery_is_told_when_there_are_as_many_species_as_before():
     for genome in kinds[1:]:
         assert not [each for each in timeline.events if each.kind == "recovery"]
         timeline.edit(Release(genome, 5))
-        play(timeline, 60)
+        play(timeline, 100)
     [recovery] = [each for each in timeline.events if each.kind == "recovery"]
     assert recovery.text.endswith("6 species, against 6 then, of which 1 survived")
     assert timeline.simulation.values()["species"] == 6
