@@ -171,8 +171,8 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         earlier, last = _years(before), _years(during)
         fate = max(fates, key=lambda each: last.rate(each.name) - earlier.rate(each.name))
         rows = tuple(
-            (rate_title(name), rate_of(earlier, name, self.year), rate_of(last, name, self.year))
-            for name in (each.name for each in fates)
+            (rate_title(it), rate_of(earlier, name, self.year), rate_of(last, name, self.year))
+            for it, name in ((each, each.name) for each in fates)
             if last.lived and earlier.deaths[name] and last.deaths[name]
         )
         name, text, cause = fate.name, event.text, UNCLEAR
@@ -183,7 +183,8 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
                 rows, cause = ((f"Share of deaths: {name}", then, now), *rows), fate.blame
         old, new = (100 * self.year * _birth_rate(each) for each in (before, during))
         if last.lived:
-            rows = (*rows, ("Births a year for each 100 alive", f"{old:,.0f}", f"{new:,.0f}"))
+            title = "Born in a year, per 100 alive at a time"
+            rows = (*rows, (title, f"{old:,.0f}", f"{new:,.0f}"))
         if last.deaths.total() >= LEAST_DEATHS and cause == UNCLEAR and old > RISE * new:
             text += f". Births fell from {old:,.0f} to {new:,.0f} a year for each 100 alive"
         return msgspec.structs.replace(

@@ -105,7 +105,7 @@ def test_symbols_are_shaded_as_in_a_textbook(name, shadings):
 def test_a_gene_that_is_not_the_mean_of_its_alleles_is_explained():
     dark = chromosomes_with("coat: 44/42\nmorph: D/d\nsize: 90/101")
     assert dark.effect(LOCI["coat"]) == "mean 43, shows 83"
-    assert dark.effect(LOCI["size_2"]) == "mean of all 8 is 96"
+    assert dark.effect(LOCI["size_2"]) == "helps give size 96"
     titles = [dark.title(LOCI[name]) for name in ("size", "size_4", "coat", "tail")]
     assert titles == ["size 1", "size 4", "coat", "tail"]
     assert dark.explanation(LOCI["coat"]).endswith("another locus changes to 83.")

@@ -22,6 +22,7 @@ from ..view.canvas import Canvas, dropped_file
 from ..view.scene import WorldScene
 
 Take = Callable[[NamedGenome], object]
+CLOSE_ZOOM = 1.5  # at which a newborn's body can be made out
 
 
 class PanelContext(QObject):
@@ -29,6 +30,7 @@ class PanelContext(QObject):
     keeping = Signal(NamedGenome)
     comparing = Signal(NamedGenome, NamedGenome)
     crossing = Signal(list)  # a request to cross these: two genomes, one or none
+    inspector_requested = Signal()
     reveal_requested = Signal(QWidget)  # bring the dock that holds this widget to the front
 
     def __init__(self, window: QWidget, session: Session, canvas: Canvas) -> None:
@@ -119,7 +121,9 @@ class PanelContext(QObject):
             self.show_error("That was before this run's past begins, so it cannot be visited.")
         else:
             self.session.selection.select_group(None)
-            status = "It began with this one. Lineage shows what changed."
+            self._canvas.zoom_by(max(CLOSE_ZOOM / self._canvas.zoom, 1))
+            self.inspector_requested.emit()
+            status = "It began with this one. The Inspector says what was new in it."
             self.go_to(began.step, began.individual, began.at, status)
 
     def look_at(self, place: Place | None) -> None:

@@ -48,6 +48,7 @@ class Session(QObject):
     pace_changed = Signal()  # `playing` or `speed` has changed
     status_posted = Signal(str)  # for the status bar
     error_reported = Signal(str)  # bad input, and nothing has changed
+    edited = Signal()  # an edit by hand has been made
     fault_raised = Signal(Exception)  # a bug; the run stays at its last good step
     announced = Signal(Event)  # the run has paused at this event
     working = Signal(str, float)  # a long job's text ("" when done) and progress (−1: unknown)
@@ -205,6 +206,7 @@ class Session(QObject):
             return [id for report in step_result.reports for id in report.births["id"].tolist()]
 
         def made(born: list[int]) -> None:
+            self.edited.emit()
             self.refresh(lambda _: then and then(born))
 
         try:

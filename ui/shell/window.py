@@ -262,6 +262,7 @@ class Window(QMainWindow):
         self.controls.tool_chosen.connect(canvas.use)
         self.parameters.restarting.connect(self.restart)
         self.panels.reveal_requested.connect(self.folding.reveal)
+        self.panels.inspector_requested.connect(lambda: self.folding.reveal(self.inspector))
         self.comparing.begun.connect(self.folding.make_room)
         self.comparing.ended.connect(self.folding.take_room_back)
         self.frame_clock.ticked.connect(self.comparing.tick)

@@ -210,9 +210,8 @@ class Canvas(Camera):
             put_down()
             return
         menu.clear()
-        cross = action(
-            menu, "&Cross These Two…", lambda: self.crossing_requested.emit(dropped, mate)
-        )
+        title = f"&Cross with Creature {mate}, Which Is Here…"
+        cross = action(menu, title, lambda: self.crossing_requested.emit(dropped, mate))
         put = action(menu, "&Move Here" if dropped.id else "&Release Here", put_down)
         menu.addActions([cross, put])
         menu.popup(self.viewport().mapToGlobal(pixel.toPoint()))

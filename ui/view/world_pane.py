@@ -29,7 +29,7 @@ class WorldPane(QWidget):
         super().__init__()
         self._session = session
         self._stages: tuple[str, ...] = ()
-        self._introduction = ""
+        self._introduction = self._error = ""
         self._ending: str | None = None
         self._was_playing = self._animating = False
         self.canvas = Canvas(session)
@@ -74,6 +74,7 @@ class WorldPane(QWidget):
         session.frame_changed.connect(self._show_ending)
         session.announced.connect(self._announce)
         session.error_reported.connect(self.show_error)
+        session.edited.connect(self._drop_error)
         session.working.connect(self._working)
 
     def show_scene(self, scene: WorldScene) -> None:
@@ -107,7 +108,12 @@ class WorldPane(QWidget):
         self._stage_bar.setVisible(bool(self._stages))
 
     def show_error(self, text: str) -> None:
+        self._error = text
         self.notice.tell(text, "trouble")
+
+    def _drop_error(self) -> None:
+        if self.notice.text.text() == self._error:
+            self.notice.hide()
 
     def illustrate_progress(self, world: InstalledWorld | None) -> None:
         """Show a picture of a world above the progress bar, until the job ends."""

@@ -128,7 +128,8 @@ def range_of(
     values = np.log10(values[values > 0]) if log else values
     low, high = (float(values.min()), float(values.max())) if len(values) else (0, 1)
     if high - low <= 1e-9 * abs(high):
-        low, high = low - max(1, abs(low) / 100), high + max(1, abs(high) / 100)
+        floor = 0 if low >= 0 and not log else -np.inf  # a count or a share has nothing below 0
+        low, high = max(low - max(1, abs(low) / 100), floor), high + max(1, abs(high) / 100)
     return low - pad * (high - low), high + pad * (high - low)
 
 

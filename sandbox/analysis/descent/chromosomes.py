@@ -60,8 +60,8 @@ class Chromosomes:
             mean, shown = self._mean(locus.gene), self.genes[locus.gene]
             if mean != shown:
                 return f"mean {mean}, shows {shown}"
-            count = 2 * len(self._loci_of(locus.gene))
-            return f"mean of all {count} is {mean}" if count > 2 else f"its {locus.gene} is {mean}"
+            is_shared = len(self._loci_of(locus.gene)) > 1
+            return f"{'helps give' if is_shared else 'gives'} {locus.gene} {mean}"
         hides = f", hides {hidden}" if (hidden := hidden_allele(locus, alleles)) else ""
         return locus.phenotype(locus.genotype(alleles)) + hides
 

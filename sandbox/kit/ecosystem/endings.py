@@ -15,7 +15,7 @@ from ...util.wording import listed
 from ..edits import Count
 from ..report import Event, Evidence
 from ..world import Saved
-from .causes import BY_HAND, KILLING, REMOVED, STARVATION, UNCLEAR
+from .causes import BY_HAND, KILLING, REMOVED, STARVATION, UNCLEAR, Cause
 
 THRIVING = 0.65  # of its greatest recent count; its last years begin when it last had so many
 WEAK = 0.5  # the strength from which a suspect is worth naming
@@ -116,15 +116,16 @@ class Decline:
                 rows.append(
                     (f"Deaths: {cause}", f"{self.earlier.deaths[cause]:,}", f"{number:,}"),
                 )
-        for cause in (KILLING.name, STARVATION.name):
+        for fate in (KILLING, STARVATION):
+            cause = fate.name
             if self.last.lived and (self.last.deaths[cause] or self.earlier.deaths[cause]):
                 before, after = (rate_of(each, cause, year) for each in (self.earlier, self.last))
-                rows.append((rate_title(cause), before if self.has_earlier_years else "", after))
+                rows.append((rate_title(fate), before if self.has_earlier_years else "", after))
         return tuple(rows)
 
 
-def rate_title(cause: str) -> str:
-    return f"Deaths a year for each 100 alive: {cause}"
+def rate_title(cause: Cause) -> str:
+    return f"{cause.fate.capitalize()} in a year, per 100 alive at a time"
 
 
 def rate_of(years: Years, cause: str, year: int) -> str:

@@ -96,6 +96,7 @@ class SpeciesCard(NamedTuple):
     # For each feature of its way of life: a sentence on where it began, and that birth.
     origins: Sequence[tuple[str, Beginning]] = ()
     end: str = ""  # a sentence on why it died out
+    members: int = 0  # at `as_of`, if that is known
 
 
 class Food(NamedTuple):

@@ -30,7 +30,9 @@ def test_a_swimmer_is_released_in_water_with_its_colour_and_refused_on_land(wind
     creatures = session.frame.view.creatures
     dropped(window, (creatures.x[0], creatures.y[0]))
     assert "can live only in the water" in window.errors.pop() and not session.frame.tracked
+    assert window.world_pane.notice.text.text().startswith("That place is on land")
     dropped(window, (640, 480))
+    assert window.world_pane.notice.isHidden()
     assert session.frame.metrics["My swimmer"] == 10
     assert session.frame.colours == {"My swimmer": species_colour(design.hue)}
 

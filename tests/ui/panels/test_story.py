@@ -124,6 +124,7 @@ def test_a_click_shows_the_evidence_and_leads_to_the_first_with_fins(panels):
     session.seek(40)
     until(lambda: len(guide.species) == 2 and session.frame.step == 40)
     session.selection.select_group(Species(split.species))
+    assert window.world_pane.canvas.zoom >= 1.5
     until(lambda: "fins" in guide.card.beginnings.text())
     guide.card.beginnings.linkActivated.emit("0")
     until(lambda: session.frame.step == 2 and session.selection.group is None)

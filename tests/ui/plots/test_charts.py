@@ -127,3 +127,7 @@ def test_a_paused_run_is_drawn_again_after_a_change_of_theme(window, show, monke
 )
 def test_an_area_is_drawn_over_each_stretch_that_has_values(mask, runs):
     assert [list(range(len(mask)))[part] for part in runs_of(np.array(mask, bool))] == runs
+
+
+def test_the_axis_of_a_single_share_does_not_run_far_below_zero():
+    assert range_of([[0.07]], pad=0) == (0, 1.07) and range_of([[-3]], pad=0) == (-4, -2)

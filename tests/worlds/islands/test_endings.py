@@ -106,7 +106,10 @@ def test_a_rival_that_takes_its_place_is_named_and_counted():
     end, evidence = end_of(timeline, 1_000)
     timeline.seek(end.step)
     [(rival, count)] = living(timeline)["species"].value_counts().items()
-    assert (end.cause, evidence[f"{rival} in its range"]) == ("competition", ("0", str(count)))
+    assert (end.cause, evidence[f"Members of {rival} in its range"]) == (
+        "competition",
+        ("0", str(count)),
+    )
     assert end.text.endswith(f"it lost its pasture to {rival}")
 
 

@@ -95,7 +95,7 @@ def test_a_flood_over_everyone_is_a_plain_extinction_that_undo_takes_back():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (Release(ANCESTOR, at=(10, 10)), r"\(10, 10\) is at sea"),
+        (Release(ANCESTOR, at=(10, 10)), r"That place is at sea; .* \(x 10, y 10\)"),
         (Release(ANCESTOR, at=(40, 10)), "is on a cliff"),
         (Move(1, (320, 10)), "is outside the map"),
         (SetMap(height=("1 x",)), "row 1 must hold only whole numbers"),

@@ -69,6 +69,15 @@ def test_the_aftermath_stands_for_the_lesser_extinctions(struck):
     assert ends[largest] and 2 * ends.sum() < len(ends)
 
 
+def test_a_lost_species_is_shown_as_it_was_before_its_decline(struck):
+    run, before, _, story, _ = struck
+    simulation, names = run._timeline.simulation, run.species["name"].tolist()
+    lost = before[before.species.isin(story[story.kind == "extinction"].species)]
+    for name, members in lost.species.value_counts()[:5].items():
+        card = simulation.world.species_card(simulation.state, simulation.params, names.index(name))
+        assert card.members >= members / 3 and card.as_of <= story.step.min() + 500
+
+
 def test_the_toll_of_lava_is_counted_across_a_save():
     timeline = world(**FREE, lifespan=10**4)
     put_many(timeline, STILL, [(160, 160)] * 2 + [(230, 160)] * 3)

@@ -185,7 +185,11 @@ def test_a_way_of_life_goes_back_to_the_birth_of_the_first_with_its_gene():
     line = origins.lines["gut for meat"]
     carriers = living[living.carnivory >= limit].id.tolist()
     assert carriers and set(carriers) == line.keys() & set(living.id)
-    lineage = timeline.run_log.lineage
+    lineage, now = timeline.run_log.lineage, timeline.simulation
+    assert any(line[id] == id for id in carriers)
+    for id, gene in zip(living.id, living.carnivory, strict=True):
+        told = now.world.inspect(now.state, now.params, id).subtitle
+        assert (f"a gut for meat (carnivory {gene})" in told) == (line.get(id) == id)
     for id in carriers:
         ancestors = lineage.ancestry(id)[::-1]
         genes = [FORM.read(FORM.text(each.genome)).values[CARNIVORY] for each in ancestors]
@@ -208,3 +212,11 @@ def test_a_released_save_goes_on_without_telling_anything_again():
     new = play(timeline, 1_000).events[len(old) :]
     assert timeline.events[: len(old)] == old
     assert not {each.kind for each in new} & {"first hunters", "first kill", "island settled"}
+
+
+def test_a_side_of_the_map_that_a_species_is_only_just_in_is_not_held():
+    def at(row, column):
+        return Sketch(0, 20, "always -> rest", (), (1, 0, 0), (), (100 * row + column,), 0, 50)
+
+    west = words_for(at(50, 10), (100, 100))
+    assert (west.place, words_for(at(20, 38), (100, 100), held=west).place) == ("west", "north")

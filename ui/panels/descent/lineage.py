@@ -36,6 +36,7 @@ from sandbox.analysis.genomes.genome_diff import DiffLine
 from sandbox.analysis.genomes.named_genome import named_genome_from_bytes, title_of
 from sandbox.engine.origin import Moment
 from sandbox.engine.timeline import Timeline
+from sandbox.kit.ecosystem.design import Tint
 from sandbox.kit.ecosystem.genetics import HasGenetics, Locus
 from sandbox.kit.edits import Remove
 from sandbox.kit.report import NOBODY
@@ -84,6 +85,7 @@ class _QueryResult:
     ancestry: list[Individual] | None  # None if it is still the one that is shown
     now: Moment
     newborn: int | None  # the ancestor last rewound to, while it has only just been born
+    tint: Tint | None = None  # the colour of the subject's species, if it is alive and has one
 
 
 class LineageDock(QWidget):
@@ -94,6 +96,7 @@ class LineageDock(QWidget):
         self._visited: Individual | None = None  # selecting it leaves the subject as it is
         self.ancestry: list[Individual] = []
         self.births: list[Birth] = []
+        self._tint: Tint | None = None
 
         self.title, self.status = label(role="heading"), label(ADVICE, "muted", wrap=True)
         self.title.setMinimumWidth(1)
@@ -259,13 +262,16 @@ class LineageDock(QWidget):
             return _QueryResult(subject, left, now, newborn)
         lineage = timeline.run_log.lineage
         ancestry = lineage.ancestry(subject) if subject and lineage.find(subject) else []
-        return _QueryResult(subject, ancestry, now, newborn)
+        run = timeline.simulation
+        seen = run.world.inspect(run.state, run.params, subject) if subject and ancestry else None
+        hue = getattr(seen and seen.detail, "hue", None)
+        return _QueryResult(subject, ancestry, now, newborn, None if hue is None else Tint(hue))
 
     def _show(self, answer: _QueryResult) -> None:
         if answer.subject != self._subject:
             return
         if answer.ancestry is not None:
-            self.ancestry = answer.ancestry
+            self.ancestry, self._tint = answer.ancestry, answer.tint
             self._subject = self.ancestry[-1].id if self.ancestry else self._subject
             self._list()
         self.cards.now = answer.now
@@ -324,7 +330,7 @@ class LineageDock(QWidget):
             notes.append("after ancestors no longer on record")
         when = f"{world.step_name} {one.step:,}"
         title = title_of(world, one.id, one.genome)
-        portrait = self._context.portrait(world.genome.text(one.genome), PORTRAIT)
+        portrait = self._context.portrait(world.genome.text(one.genome), PORTRAIT, self._tint)
         return AncestorCard(birth, title, when, how, lines, notes, portrait)
 
     def _changes(self, birth: Birth) -> list[DiffLine]:

@@ -178,6 +178,8 @@ class DesignView(QObject):
         if self._misfit or genome is None:
             self.pen.try_out(None)
         self.advice.setVisible(genome is not None)
+        for part in (self.portrait, self.pen, self.pen.tally):
+            part.setVisible(bool(self._field.toPlainText().strip()))
         for page in (self.body, self.alleles, self.rules):
             page.setEnabled(genome is not None)
         if world and packed and genome:

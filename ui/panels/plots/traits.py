@@ -132,12 +132,13 @@ class TraitsPage(QWidget):
         self._show_choices(found, trait)
         for chart in self.charts:
             chart.show_survey(found, trait, self._session.world.step_name)
+        bars = [name for name in self.histogram.bars if name in found.colours][:MAX_CHOICES]
         entries = [
             LegendEntry(name, pen_of(QColor(found.colours[name]), 10), help="Click to select it")
-            for name in dict.fromkeys([*self.histogram.bars, *self.history.species])
+            for name in dict.fromkeys([*bars, *self.history.species])
             if name in found.colours
         ]
-        self._key.show_entries(entries[:MAX_CHOICES])
+        self._key.show_entries(entries)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._key.setVisible(self.height() > KEYED_HEIGHT)

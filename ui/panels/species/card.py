@@ -21,7 +21,7 @@ from sandbox.kit.ecosystem.field_guide import (
 )
 from sandbox.kit.report import Beginning
 from sandbox.kit.traits import HasTraits, Trait
-from sandbox.util.text import percent
+from sandbox.util.text import counted, percent
 from sandbox.util.wording import listed
 
 from ...common import theme
@@ -58,6 +58,9 @@ class CardData(NamedTuple):
             origin = f"Designed by hand and released {when}{variety}."
         if species.merged_into is not None:
             numbers += f" into {self.species[species.merged_into].name}"
+        elif species.died is not None and card.members:
+            had = counted(card.members, "member")
+            numbers += f". Shown as on {step} {card.as_of:,}, when it had {had}"
         differences = [f"{_title(each, self.traits)} {_against(each)}" for each in card.genes]
         habits = [
             f"{lead} {listed(own[:most])}."
@@ -92,8 +95,8 @@ class CardData(NamedTuple):
 
     def _names(self, numbers: list[int]) -> str:
         names = ["its own kind" if at == self.number else self.species[at].name for at in numbers]
-        more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
-        return ", ".join(names[:MOST_LISTED]) + more
+        more = [f"{len(names) - MOST_LISTED:,} more"] * (len(names) > MOST_LISTED)
+        return listed([*names[:MOST_LISTED], *more])
 
 
 def card_data(timeline: Timeline, species: list[SpeciesSummary], number: int) -> CardData:

@@ -56,7 +56,8 @@ def open_place(state: IslandsState, place: Place, creature: Record) -> tuple[int
     """Convert a place in px to what kernels hold, or say why this creature cannot be there."""
     x, y = place_on_map(state, place)
     if not could_enter(creature, cell := state.land[y // CELL, x // CELL]):
-        raise SandboxError(f"({place[0]:g}, {place[1]:g}) is {why_closed(creature, cell)}")
+        where = f"x {place[0]:g}, y {place[1]:g}"
+        raise SandboxError(f"That place is {why_closed(creature, cell)} ({where})")
     return x, y
 
 

@@ -92,8 +92,8 @@ def _check_switched_on(genome: RuleGenome, params: IslandsParams) -> None:
         if switch and not is_switched_on(params, switch):
             if switch == "innovations":
                 raise SandboxError(
-                    f"there is no {quoted(name)} in this world; begin a new one with "
-                    "“Fins, necks and wings” on (innovations = true)"
+                    f"the genome uses {quoted(name)}, but this world has no such innovations; "
+                    "begin a new one with “Fins, necks and wings” on"
                 )
             value = format_value(getattr(params, switch))
             raise SandboxError(f"there is no {quoted(name)} in a world whose {switch} is {value}")

@@ -6,9 +6,12 @@ from msgspec.structs import replace
 
 from sandbox.kit.report import Beginning, Event
 from sandbox.util.text import percent
+from sandbox.util.wording import listed
 
+from ..model.genes import GENE_NAMES
 from ..model.habitats import AT_SEA, IN_AIR, ON_SHORE
-from ..species.origins import BITING, GUT, Inheritance
+from ..model.records import Record
+from ..species.origins import BITING, GUT, Inheritance, Origins
 from ..species.ways_of_life import WayOfLife
 
 _BY_FOOD = {"prey": (BITING, GUT), "carrion": (GUT,), "canopy": ("neck",)}
@@ -19,6 +22,13 @@ _NOUNS = {
     "neck": "long neck",
     "fins": "fins",
     "wings": "wings",
+}
+_NEW = {  # each feature as it first shows, and its gene
+    GUT: ("a gut for meat", "carnivory"),
+    BITING: ("a rule to bite, and the gut for it", ""),
+    "neck": ("a longer neck", "neck"),
+    "fins": ("fins", "fins"),
+    "wings": ("wings", "wings"),
 }
 
 
@@ -35,6 +45,17 @@ def origin_in_words(inheritance: Inheritance) -> str:
     subject = f"Its {noun}" if share > 0.5 else f"The {noun} of {percent(share)} of its members"
     verb = "go" if noun.endswith("s") else "goes"
     return f"{subject} {verb} back to {source} on turn {origin.step:,}"
+
+
+def novelty_of(origins: Origins, creature: Record) -> str:
+    """Say which features a creature was the first of its line to be born with, or return ""."""
+    id, news = int(creature["id"]), []
+    for feature, line in origins.lines.items():
+        if line.get(id) == id and id in origins.known and origins.known[id].born:
+            words, gene = _NEW[feature]
+            value = f" ({gene} {creature['genes'][GENE_NAMES.index(gene)]})" if gene else ""
+            news.append(words + value)
+    return f"The first of its line with {listed(news)}" if news else ""
 
 
 def beginning_of(inheritance: Inheritance) -> Beginning:

@@ -74,7 +74,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
             count,
             partial(
                 _description,
-                sketches.get(number, each),
+                sketches.get(number) or _prime(state, number) or each,
                 words.get(number) or state.notes.biography(number).words,
                 each.hue,
                 shape,
@@ -190,6 +190,7 @@ def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard
         habits_beyond(parents, parent, sketch) if are_habits_known else None,
         [(f"{origin_in_words(it)}.", beginning_of(it)) for it in biography.inherited],
         biography.end and f"{biography.end[0].upper()}{biography.end[1:]}.",
+        sketch.members,
     )
 
 
@@ -216,7 +217,15 @@ def _sketches(state: IslandsState, params: IslandsParams, numbers: list[int]) ->
     return list(map(latest, numbers))
 
 
+def _prime(state: IslandsState, number: int) -> Sketch | None:
+    """For a species that has died out, give the sketch from before its last decline."""
+    biography = state.notes.biography(number)
+    return biography.prime[0] if biography.end and biography.prime else None
+
+
 def _last_sketch(state: IslandsState, number: int, species: Species) -> Sketch:
+    if prime := _prime(state, number):
+        return prime
     return _with_meals(species.sketch, number, state) if species.sketch else _unsurveyed(species)
 
 

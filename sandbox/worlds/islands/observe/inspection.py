@@ -28,6 +28,7 @@ from ..species.sketch import showing_each_gene, turns_lived
 from ..species.tree import Species
 from ..state.state import IslandsState
 from .abilities import abilities_of, metres
+from .beginnings import novelty_of
 
 _PLACES = [term.text for term in TARGETS if term.family != A_CREATURE]  # it does not run at these
 ON_FOOT = Phrasebook(
@@ -88,8 +89,10 @@ def inspect(state: IslandsState, params: IslandsParams, id: int) -> Inspection |
     kin = state.creatures["species"] == rows["species"][0]
     sums = state.creatures["genes"][kin].sum(axis=0)
     means = tuple((sums / showing_each_gene(state.creatures["sex"][kin])).tolist())
+    lines = inspection.subtitle, novelty_of(state.notes.origins, rows[0])
     return replace(
         inspection,
+        subtitle="\n".join(filter(None, lines)),
         facts=facts,
         doing=doing,
         detail=replace(inspection.detail, species_genes=means),

@@ -14,7 +14,7 @@ from sandbox.util.text import percent
 
 from ..genetics.genome import FORM
 from ..model.diets import diet_from
-from ..model.foods import DIETS, HUNTER, SCAVENGER
+from ..model.foods import DIETS, GRAZER, HUNTER, SCAVENGER
 from ..model.genes import GENES, NECK, ORNAMENT, PREFERENCE, SIZE
 from ..model.habitats import ON_LAND, THE_SEA
 from ..species.sketch import WHOLE, Sketch
@@ -30,6 +30,7 @@ ORNAMENTED, SHOWY, CHOOSY = 22, 56, 25  # the least means that are worth telling
 # How far a measure may go back while its claim is held. A relative gene has a share of its value.
 GENE_SLACK, RELATIVE_SLACK, WARMTH_SLACK, MOISTURE_SLACK = 6, 0.08, 2, 6
 PLACE_SLACK, MEAL_SLACK = 0.15, 0.1 * WHOLE
+MAIN_SIDE, SIDE_SLACK = 0.7, 0.15  # of the distance from the middle towards its furthest side
 
 _SIDES = ("north", "south", "west", "east")
 _MIXED = {"carrion": "meat", "prey": "meat", "forage": "plants", "canopy": "plants"}
@@ -199,10 +200,11 @@ def _food(sketch: Sketch, way: WayOfLife, held: Words) -> str:
 
 
 def _sidelines(sketch: Sketch, food: str, slack: bool) -> list[str]:
-    """Say what else gives it a good part of its energy, if that is prey or leaves."""
+    """Say what else gives it a good part of its energy, if that is prey, leaves or plants."""
     shares = {
         "hunts": sketch.meals[HUNTER] * (food not in ("prey", "meat")),
         "eats leaves": sketch.leaves * (food not in ("canopy", "plants")),
+        "eats plants": sketch.meals[GRAZER] * (food in ("carrion", "prey", "meat")),
     }
     return [words for words, share in shares.items() if share > PART_TIME - slack * MEAL_SLACK]
 
@@ -232,7 +234,11 @@ def _places(sketch: Sketch, shape: tuple[int, ...], ground: str, slack: bool) ->
     rows, columns = np.divmod(np.array(sketch.cells, np.int64), shape[1])
     down, across = (rows + 0.5) / shape[0], (columns + 0.5) / shape[1]
     most, inside = MOST - slack * PLACE_SLACK, (down < 0.4, down > 0.6, across < 0.4, across > 0.6)
-    places = [side for side, each in zip(_SIDES, inside, strict=True) if each.mean() >= most]
+    # Of two sides, one that it is only just in does not describe it.
+    south, east = down.mean() - 0.5, across.mean() - 0.5
+    least = (MAIN_SIDE - slack * SIDE_SLACK) * max(abs(south), abs(east))
+    sides = zip(_SIDES, inside, (-south, south, -east, east), strict=True)
+    places = [side for side, each, far in sides if each.mean() >= most and far >= least]
     # Those at sea, such as fliers over a strait, have no island.
     ashore = WHOLE - dict(sketch.islands).get(THE_SEA, 0)
     islands = [(name, share) for name, share in sketch.islands if name != THE_SEA]

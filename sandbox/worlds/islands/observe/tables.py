@@ -69,7 +69,7 @@ def brood(params: IslandsParams, mother: str, father: str, count: int, seed: int
 def species_table(state: IslandsState, params: IslandsParams) -> dict[str, NDArray[Any]]:
     """A row for each that ever lived, with its mean genes.
 
-    The genes and diet of one that has died out or merged are as last surveyed.
+    The genes of one that has died out or merged are as last surveyed, and its diet as on its card.
     """
     tree = list(state.species)
     genes = np.array([padded(each.genes) for each in tree]).reshape(-1, GENE_COUNT)

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
+from sandbox.errors import SandboxError
 from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Count
 from sandbox.kit.report import FOUNDER
@@ -78,6 +79,15 @@ def sketch_of(
         moves_in_herds=moves_in_herds(creatures, rows, sample, land),
         **shares_of_meals(creatures["ate"][rows].astype(np.int64)),
     )
+
+
+def check_sketch(sketch: Sketch, cells: int) -> None:
+    """Refuse a stored sketch that cannot be shown on a map of so many cells."""
+    FORM.read(sketch.genome)
+    for rule, _ in sketch.habits:
+        FORM.vocabulary.read(rule)
+    if max(sketch.cells, default=0) >= cells:
+        raise SandboxError("one of its cells is outside the map")
 
 
 def shares_of_meals(eaten: NDArray[np.int64]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from sandbox.errors import SandboxError
+from sandbox.errors import SandboxError, blaming
 from sandbox.kit.ecosystem.endings import Headcount
 from sandbox.kit.edits import Count, Id
 from sandbox.kit.world import Saved
@@ -18,6 +18,7 @@ from sandbox.util.packing import Shared
 
 from ..model.habitats import HABITATS
 from ..species.origins import FEATURES, Inheritance, Origin, Origins
+from ..species.sketch import Sketch, check_sketch
 from ..species.tree import Number
 
 VISIT_EVERY, VISITS = 1_000, 8  # turns between visits to a species, and how many are kept
@@ -81,6 +82,9 @@ class Biography(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     words: Words | None = None
     seen: Words | None = None  # all that was true at the last survey, including what was new
     end: Phrase = ""  # why it died out, as in "it starved"
+    # It and its description when it last had half of its greatest recent numbers. One that has died
+    # out is shown so, since its last few may have been unlike the rest.
+    prime: tuple[Sketch, Words | None] | None = None
 
 
 class Tenure(Struct, frozen=True, array_like=True):
@@ -156,6 +160,9 @@ def load_notes(plain: object, species: int, cells: int) -> Notes:
         raise SandboxError("notes: they tell of a species that the world has not had")
     if any(max(visit.cells) >= cells for visit in visits) or max([0, *saved.settled]) > cells:
         raise SandboxError("notes: a cell is outside the map")
+    with blaming("notes"):
+        for sketch, _ in filter(None, (each.prime for each in saved.biographies)):
+            check_sketch(sketch, cells)
     edges = np.bincount(np.array(saved.settled, np.intp), minlength=cells + 1)
     lines = {feature: _ungrouped(saved.lines.get(feature, [])) for feature in FEATURES}
     known = {origin.id: origin for origin in saved.origins}

@@ -41,6 +41,7 @@ from ..model.upheavals import MAX_UPHEAVALS, Upheaval
 from ..model.words import MAX_RULES
 from ..rules.body import develop_all
 from ..species.abundance import period_at
+from ..species.sketch import check_sketch
 from ..species.tree import Number, Species, SpeciesTree
 from .recent import MAX_KILLS, SOURCES, SPAN, Recent
 from .state import IslandsState
@@ -300,8 +301,4 @@ def _check_species(state: IslandsState) -> None:
             for cause in each.deaths:
                 _code("cause", cause, CAUSES)
             if each.sketch:
-                FORM.read(each.sketch.genome)
-                for rule, _ in each.sketch.habits:
-                    FORM.vocabulary.read(rule)
-                if max(each.sketch.cells, default=0) >= state.land.size:
-                    raise SandboxError("one of its cells is outside the map")
+                check_sketch(each.sketch, state.land.size)

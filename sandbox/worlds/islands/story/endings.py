@@ -11,13 +11,22 @@ from math import inf, sqrt
 
 from sandbox.kit.ecosystem import causes
 from sandbox.kit.ecosystem.causes import KILLING, STARVATION
-from sandbox.kit.ecosystem.endings import NOTABLE, SEA_ROSE, Decline, Headcount, Suspect, judged
+from sandbox.kit.ecosystem.endings import (
+    NOTABLE,
+    SEA_ROSE,
+    WEAK,
+    Decline,
+    Headcount,
+    Suspect,
+    judged,
+)
 from sandbox.kit.report import Event, Evidence
 from sandbox.util.text import counted, percent
 
 from ..model.causes import CAUSES, DROWNED, FELL, LAVA, METEOR, STRANDED
 from ..model.habitats import AT_SEA, ON_SHORE
 from ..model.params import IslandsParams
+from ..model.upheavals import DIMMING
 from ..rules.body import best_fur
 from ..state.notes import Home, Visit
 from ..state.state import IslandsState
@@ -253,12 +262,11 @@ class Case:
             (title, it(then), it(now)) for title, it in measures.items() if it(then) != it(now)
         ]
         if dust := self._dust(visit, then, now) * DUST:
-            rows.append(
-                ("Dust in the sky, at its thickest", f"{then.dust:.2g}", f"{then.dust + dust:.2g}")
-            )
+            growth = (percent(1 / (1 + DIMMING * each)) for each in (then.dust, then.dust + dust))
+            rows.append(("Growth of plants under the thickest dust", next(growth), next(growth)))
         name, before, after = self._rival
-        if after > before:
-            rows.append((f"{name} in its range", f"{before:,}", f"{after:,}"))
+        if self._rivals().strength >= WEAK:
+            rows.append((f"Members of {name} in its range", f"{before:,}", f"{after:,}"))
         if visit.eats_meat:
             rows.append(("Plant eaters in its range", f"{then.prey:,}", f"{now.prey:,}"))
         return tuple(rows)

@@ -91,7 +91,10 @@ def _ending(
     event = Case.of(state, params, number, CAUSES[last["cause"]], is_edit).judge(event)
     del state.notes.visits[number]
     why = event.text.removeprefix(f"{event.species} has died out").lstrip(":, ")
-    state.notes.revise({number: {"end": why.removeprefix("and ")}})
+    changes: dict[str, Any] = {"end": why.removeprefix("and ")}
+    if prime := state.notes.biography(number).prime:
+        changes["words"] = prime[1]
+    state.notes.revise({number: changes})
     return event
 
 
@@ -110,6 +113,9 @@ def _describe(state: IslandsState, params: IslandsParams, members: Members) -> N
             old = state.notes.biography(number)
             seen = words_now(state, number, species.sketch, rows)
             changes[number] |= {"words": confirmed(seen, old.words, old.seen), "seen": seen}
+            visits = state.notes.visits.get(number, ())
+            if 2 * len(rows) >= max((each.members for each in visits), default=0):
+                changes[number]["prime"] = species.sketch, changes[number]["words"]
     state.notes.revise(changes)
     state.notes.land_changed = False
 
