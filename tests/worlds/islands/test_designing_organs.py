@@ -75,7 +75,7 @@ def test_sliders_words_and_starting_points_are_offered_only_where_they_are_switc
     ],
 )
 def test_a_world_without_innovations_names_the_gene_or_word_that_it_lacks(line, name):
-    with pytest.raises(SandboxError, match=f"no .{name}. in .*innovations"):
+    with pytest.raises(SandboxError, match=f"uses .{name}., but .*innovations"):
         world(innovations=False).edit(Release(design(line)))
 
 

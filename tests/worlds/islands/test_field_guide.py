@@ -66,7 +66,7 @@ def test_the_food_web_has_the_energy_that_the_hunter_gained():
     timeline, hunter = hunt()
     before, simulation = digest(timeline), timeline.simulation
     [flow] = timeline.world.food_web(simulation.state, simulation.params).flows
-    assert flow == (1, 0, pytest.approx(creature(timeline, hunter)["ate"][2] / 20, abs=0.01))
+    assert flow[:3] == (1, 0, pytest.approx(creature(timeline, hunter)["ate"][2] / 20, abs=0.01))
     assert summaries(timeline) and card(timeline, 0) and digest(timeline) == before
 
 

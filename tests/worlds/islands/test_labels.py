@@ -38,6 +38,7 @@ def test_metrics_cards_and_the_inspector_agree_on_diets():
         play(timeline, 310)
         living, metrics = timeline.simulation.population(), timeline.simulation.values()
         meals = np.column_stack([living.columns[name] for name in MEALS])
+        meals[:, 0] += living.columns["ate_seaweed"] + living.columns["ate_leaves"]
         fed = meals.any(axis=1)
         told = np.array(DIETS)[ask(timeline, "view").creatures.diet]
         assert told[fed].tolist() == [diet_by_the_manual(*each) for each in meals[fed]]

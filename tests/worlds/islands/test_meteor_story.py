@@ -21,6 +21,7 @@ from .test_story_claims import evidence_of
 def struck():
     """Give the living before a meteor, and the run's story and species four years after it."""
     run = sandbox.start(Path(__file__).parents[3] / "saves/islands-evolved.json")
+    run.advance(-run.step % 500)  # to a survey
     before, species, start = pd.DataFrame(run.population), pd.DataFrame(run.species), run.step
     run.edit("meteor", at=before[["x", "y"]].iloc[0].tolist())
     at_once = len(before) - run.metrics["creatures"]

@@ -37,6 +37,7 @@ from sandbox.analysis.genomes.named_genome import named_genome_from_bytes, title
 from sandbox.engine.origin import Moment
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.design import Tint
+from sandbox.kit.ecosystem.field_guide import HasFieldGuide
 from sandbox.kit.ecosystem.genetics import HasGenetics, Locus
 from sandbox.kit.edits import Remove
 from sandbox.kit.report import NOBODY
@@ -262,10 +263,11 @@ class LineageDock(QWidget):
             return _QueryResult(subject, left, now, newborn)
         lineage = timeline.run_log.lineage
         ancestry = lineage.ancestry(subject) if subject and lineage.find(subject) else []
-        run = timeline.simulation
-        seen = run.world.inspect(run.state, run.params, subject) if subject and ancestry else None
-        hue = getattr(seen and seen.detail, "hue", None)
-        return _QueryResult(subject, ancestry, now, newborn, None if hue is None else Tint(hue))
+        run, tint = timeline.simulation, None
+        if subject and isinstance(run.world, HasFieldGuide):
+            seen = timeline.world.inspect(run.state, run.params, subject)
+            tint = Tint(seen.detail.hue) if seen and seen.detail else None
+        return _QueryResult(subject, ancestry, now, newborn, tint)
 
     def _show(self, answer: _QueryResult) -> None:
         if answer.subject != self._subject:
