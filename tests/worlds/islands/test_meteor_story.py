@@ -123,3 +123,11 @@ def test_a_recovery_is_told_when_there_are_as_many_species_as_before():
     [recovery] = [each for each in timeline.events if each.kind == "recovery"]
     assert recovery.text.endswith("6 species, against 6 then, of which 1 survived")
     assert timeline.simulation.values()["species"] == 6
+
+
+def test_a_way_of_life_that_was_never_told_of_is_not_lost():
+    """These have fins but eat no seaweed, so they are not the first to wade."""
+    timeline = world(**FREE, innovations=True, survey_every=10, lifespan=10**4)
+    timeline.edit(Release("fins: 50\nalways -> rest", 20))
+    timeline.edit(Release("wings: 100\nsize: 50\nalways -> rest", 20))
+    assert [*play(timeline, 30).simulation.state.notes.tenures] == ["first fliers"]

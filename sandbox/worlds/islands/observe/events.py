@@ -97,9 +97,14 @@ def kinds_of(way: WayOfLife) -> list[str]:
     return list(filter(None, kinds))
 
 
+def shown_now(state: IslandsState, kind: str) -> Event | None:
+    """Return the event that would tell of a way of life as a first, if a species shows it now."""
+    return (dict(_diets(state)) | dict(_ways_of_life(state))).get(kind)
+
+
 def return_of(state: IslandsState, kind: str, lost: int) -> Event | None:
     """Tell of a way of life that was `lost` on that turn, if a species now shows it again."""
-    if (first := (dict(_diets(state)) | dict(_ways_of_life(state))).get(kind)) is None:
+    if (first := shown_now(state, kind)) is None:
         return None
     who, proof = kind.removeprefix("first ").capitalize(), first.text.partition(": ")[2]
     proof = proof.replace("their leaves", "the leaves of trees")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sandbox.kit.report import Event
 
 from ..model.params import IslandsParams
-from ..observe.events import ESTABLISHED, kinds_of, return_of
+from ..observe.events import ESTABLISHED, kinds_of, return_of, shown_now
 from ..species.ways_of_life import WayOfLife
 from ..state.notes import Tenure
 from ..state.state import IslandsState
@@ -26,7 +26,8 @@ def returns(state: IslandsState, params: IslandsParams, counts: dict[int, int]) 
     for kind in sorted({*tenures, *holders}):
         old, now = tenures.get(kind), Tenure(tuple(holders.get(kind, ())))
         if old is None:
-            if any(counts[number] >= ESTABLISHED for number in now.species):
+            # It cannot come back until its first time has been told.
+            if max(map(counts.__getitem__, now.species)) >= ESTABLISHED and shown_now(state, kind):
                 tenures[kind] = now
         elif not now.species:
             tenures[kind] = Tenure(old.species, old.lost or step)
