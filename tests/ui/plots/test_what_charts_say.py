@@ -114,7 +114,7 @@ def test_the_population_plot_and_the_tree_of_life_tell_a_merger_from_an_extincti
     tree = window.plots.tabs.currentWidget()
     until(lambda: tree.tree.branches)
     assert (list(tree.arrows), list(tree.crosses)) == ([1], [2])
-    assert list(legend_of(tree)) == ["Split", "Extinction", "Merger"]
+    assert list(legend_of(tree)) == ["Split", "Apart, not yet named", "Extinction", "Merger"]
     assert tree.describe(tree.arrows[1].p1()).endswith(f"on turn 60 into {first}.")
     branch = next(each for each in tree.tree.branches if each.species == 0)
     middle, thickness = (

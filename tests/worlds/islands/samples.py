@@ -61,7 +61,7 @@ BAD_EDITS = (
     Move(10**9, (1, 1)),
     Rewrite(10**9, GENOME),
     Remove((10**9,)),
-    SetMap(height=("-5 -5", "-5 -5")),
+    SetMap(height=("9001 0", "0 0")),
     SetMap(height=("1 2", "3")),
     Rename(10**6, "Nobody"),
     AddFounders(1_000_000),

@@ -118,7 +118,7 @@ def test_upheavals_are_exact_however_the_run_is_divided_rewound_or_reopened():
 
 
 def test_upheavals_give_the_same_digest_on_every_machine():
-    assert digest(play(upheaved(), 700))[:16] == "106f6a10ae4edf07"
+    assert digest(play(upheaved(), 700))[:16] == "68471ba366dd86b4"
 
 
 def test_a_scenario_of_the_world_as_it_stands_goes_on_unfolding(tmp_path):
