@@ -69,7 +69,7 @@ def figures_of(seed, params):
 
 
 def study(options, **params):
-    measure = partial(figures_of, params=params | {"genetics": options.genetics})
+    measure = partial(figures_of, params=params)
     runs = pd.DataFrame(list(each_seed(measure, options, 30)))
     tell(f"Crowding of {HERDED} or more", runs["crowding"] >= HERDED, crowding=runs["crowding"])
     tell("A card says that a species moves in herds or flocks", runs.pop("herds"))

@@ -31,6 +31,7 @@ FIRST_SEED = 1001  # the rules were tuned on seeds under 100
 MEMBERS = 15
 SAMPLE_EVERY = 1_000
 TRIAL_TURNS, TRIALS = 200, 5
+FIRST_RULES = {"genetics": "haploid", "innovations": False, "map": "archipelago"}
 
 COMPARED = ("creatures", "hunters", "species", "sexual", "fur", "jaw", "rules")
 WITHOUT = {
@@ -91,11 +92,11 @@ def genetics_of(run):
     }
 
 
-def kill_rate(seed, genetics, hunters, places, genomes):
+def kill_rate(seed, params, hunters, places, genomes):
     """Kills for each 1,000 turns lived by these prey, among the hunters and with no mutation."""
     kills = turns = 0
     for trial in range(TRIALS):
-        timeline = open_source("islands", seed, {"founders": 0, "genetics": genetics})
+        timeline = open_source("islands", seed, params | {"founders": 0})
         put = Put(tuple(map(tuple, places)), tuple(genomes))
         hunt = Put(tuple(map(tuple, hunters[["x", "y"]].values)), tuple(hunters["genome"]))
         timeline.edit(Reseed(trial), SetParams({"mutation": False}), Clear(), put, hunt)
@@ -107,7 +108,7 @@ def kill_rate(seed, genetics, hunters, places, genomes):
     return 1000 * kills / turns
 
 
-def answer(seed, genetics, hunters, early, late):
+def answer(seed, params, hunters, early, late):
     """The kill rates of early and of late prey, in the same places on the hunters' islands."""
     late = late[late["island"].isin(hunters["island"])]
     if late.empty:
@@ -115,7 +116,7 @@ def answer(seed, genetics, hunters, early, late):
     places = late[["x", "y"]].values
     nearest = np.linalg.norm(places[:, None] - early[["x", "y"]].values, axis=2).argmin(axis=1)
     genomes = (early["genome"].iloc[nearest], late["genome"])
-    return [kill_rate(seed, genetics, hunters, places, each) for each in genomes]
+    return [kill_rate(seed, params, hunters, places, each) for each in genomes]
 
 
 def follow(seed, turns, params):
@@ -140,7 +141,7 @@ def follow(seed, turns, params):
             theirs = table(hunters[0])
             theirs = theirs[theirs["species"].isin(hunters[1])]
             found["answer"] = answer(
-                seed, params["genetics"], theirs, grazers(table(early)), grazers(table(simulation))
+                seed, params, theirs, grazers(table(early)), grazers(table(simulation))
             )
     return found
 
@@ -166,7 +167,7 @@ def runs(options, count, turns, params=None):
     options.out.mkdir(parents=True, exist_ok=True)
     seeds = range(options.first_seed, options.first_seed + (options.seeds or count))
     with ProcessPoolExecutor(options.jobs) as pool:
-        params = {"genetics": options.genetics} | (params or {})
+        params = options.params | (params or {})
         return list(pool.map(partial(stored, options.out, turns, params), seeds))
 
 
@@ -196,9 +197,8 @@ def wait(options):
     firsts = [min(each["hunted"], default=np.inf) for each in runs(options, 30, 100_000)]
     seed = options.first_seed + int(np.argsort(firsts, kind="stable")[len(firsts) // 2])
     scenario = options.out / "wait.toml"
-    scenario.write_text(
-        f'world = "islands"\ndefaults = "0.3"\n[params]\ngenetics = "{options.genetics}"\n'
-    )
+    lines = [f"{name} = {json.dumps(value)}" for name, value in options.params.items()]
+    scenario.write_text("\n".join(['world = "islands"', 'defaults = "0.3"', "[params]", *lines]))
     print(f"Seed {seed} in the window:", window.measured("hunters", str(scenario), seed=seed))
 
 
@@ -218,16 +218,14 @@ def prey_answer(options):
 
 def sea(options):
     seeds = range(options.first_seed, options.first_seed + (options.seeds or 30))
-    strays, regions, births = zip(
-        *(crossings(seed, 2_000, options.genetics) for seed in seeds), strict=True
-    )
+    found = [crossings(seed, 2_000, **options.params) for seed in seeds]
+    strays, regions, births = zip(*found, strict=True)
     tell("No line crosses", [not each for each in strays], regions=regions, births=births)
 
 
-def first_share(genetics, seed):
-    run = sandbox.start(
-        "islands", seed, genetics=genetics, map="plain", width=640, height=480, founders=0
-    )
+def first_share(params, seed):
+    field = {"map": "plain", "width": 640, "height": 480, "founders": 0}
+    run = sandbox.start("islands", seed, **params | field)
     for name in ("first", "second"):
         run.release(ANCESTOR, 20, at=(320, 240), track=name)
     run.advance(2_000)
@@ -237,9 +235,7 @@ def first_share(genetics, seed):
 def fairness(options):
     seeds = range(options.first_seed, options.first_seed + (options.seeds or 1_000))
     with ProcessPoolExecutor(options.jobs) as pool:
-        shares = np.array(
-            list(pool.map(partial(first_share, options.genetics), seeds, chunksize=50))
-        )
+        shares = np.array(list(pool.map(partial(first_share, options.params), seeds, chunksize=50)))
     margin = 1.96 * shares.std(ddof=1) / len(shares) ** 0.5
     print(f"The first group holds {shares.mean():.1%} ± {margin:.1%}, over {len(shares):,} seeds")
 
@@ -273,7 +269,14 @@ def ask(questions, description):
     parser.add_argument("--out", type=Path, default=Path("build/islands-study"))
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--seeds", type=int)
-    parser.add_argument("--genetics", default="diploid")
+    parser.add_argument(
+        "--first-rules",
+        dest="params",
+        action="store_const",
+        const=FIRST_RULES,
+        default={"genetics": "diploid"},
+        help="haploids with no fins, necks or wings, on the map `archipelago`",
+    )
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for question in arguments.questions:

@@ -66,7 +66,7 @@ def stored(out, turns, params, seed):
 def runs(options, count, turns, innovations=True):
     options.out.mkdir(parents=True, exist_ok=True)
     seeds = range(options.first_seed, options.first_seed + (options.seeds or count))
-    params = {"genetics": options.genetics, "innovations": innovations}
+    params = options.params | {"innovations": innovations}
     with ProcessPoolExecutor(options.jobs) as pool:
         return list(pool.map(partial(stored, options.out, turns, params), seeds))
 

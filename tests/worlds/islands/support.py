@@ -94,7 +94,7 @@ def creature(timeline, id):
     return None if row is None else state.creatures[row]
 
 
-def crossings(seed, turns, genetics="diploid"):
+def crossings(seed, turns, **more):
     """How often a creature, or its young, was found on other ground than its line was put on.
 
     Also gives the number of separate regions that were settled, and the number of births.
@@ -102,7 +102,7 @@ def crossings(seed, turns, genetics="diploid"):
     """
     params = {"width": 1280, "height": 960, "founders": 0, "rafting": 0, "mutation_rate": 5}
     params |= {"fur_upkeep": 0, "jaw_loss": 0}  # so that extremes live long enough to breed
-    params |= {"stride": 20, "cliff_height": 900, "genetics": genetics}
+    params |= {"stride": 20, "cliff_height": 900, "innovations": False} | more
     timeline = open_source("islands", seed, params)
     genes = [gene for gene in GENES if not gene.switch]
     extremes = [[f"{gene.name}: {end}" for end in (gene.low, gene.high)] for gene in genes]
