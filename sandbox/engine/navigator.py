@@ -60,7 +60,7 @@ class Navigator(Cursor):
         """
         end = next((each for each in self.future.landmarks if each.moment.step >= step), None)
         unproved = self.future.unproved
-        if end is None or end.is_proved or end.moment <= self.future.first:
+        if end is None or end not in unproved:
             return False
         # Looking must not cut a past that is in doubt, or set off a replay of all of it.
         if self.run_log.is_rough or any(each.is_seam for each in unproved):
