@@ -11,11 +11,15 @@ from ..kit.params import Value
 
 MAX_STEPS = 40
 MAX_VARIANTS = 8
+MAX_CHOICES = 10
+MAX_MARKS = 100
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Line = Annotated[str, Meta(max_length=500)]
 Paragraphs = Annotated[str, Meta(max_length=10_000)]
 Later = Annotated[int, Meta(ge=1, le=2**53)]
+Number = Annotated[float, Meta(ge=-1e15, le=1e15)]
+Choices = Annotated[tuple[Line, ...], Meta(max_length=MAX_CHOICES)]
 
 
 class _Table(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -89,6 +93,42 @@ class Variant(_Table, frozen=True):
     edits: tuple[dict[str, Any], ...] = ()  # timed edits to add
 
 
+class Case(_Table, frozen=True):
+    """A choice that is right when the run's number is at least `above` and at most `below`."""
+
+    choice: Line
+    above: Number | None = None
+    below: Number | None = None
+
+    def holds(self, value: float) -> bool:
+        is_high = self.above is None or value >= self.above
+        return is_high and (self.below is None or value <= self.below)
+
+
+class AnswerKey(_Table, frozen=True):
+    """An answer that is a fixed `value`, or that is read from each pupil's own run.
+
+    `metric` gives a number, which `cases` can turn into a choice. `largest` and `smallest` have a
+    metric for each choice. Wherever a metric is named, a formula of metrics will do.
+    """
+
+    value: Number | None = None
+    metric: Line = ""
+    largest: Choices = ()
+    smallest: Choices = ()
+    cases: Annotated[tuple[Case, ...], Meta(max_length=2 * MAX_CHOICES)] = ()
+    within: Annotated[float, Meta(ge=0, le=1e15)] | None = None
+    variant: str | None = None  # the one that the step is about, if left out
+    at: Count | None = None  # where the lesson's steps leave that run, if left out
+    since: Count | None = None  # take the change since this time
+    minus: str | None = None  # take the difference from this variant
+
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        """All that it reads from a run."""
+        return (self.metric,) if self.metric else self.largest or self.smallest
+
+
 class LessonStep(_Table, frozen=True):
     """One step of a lesson: its text, and optionally a task and a question.
 
@@ -107,7 +147,35 @@ class LessonStep(_Table, frozen=True):
     wait_for: Wait | None = None
     repeat: Repeat | None = None
     question: Line = ""
-    choices: Annotated[tuple[Line, ...], Meta(max_length=10)] = ()
+    choices: Choices = ()
+    # With choices, text is the right one. Without, it is a model answer for the teacher.
+    answer: Paragraphs | Number | Choices | AnswerKey | None = None
+    unit: Annotated[str, Meta(max_length=30)] = ""  # of a number
+    feedback: Paragraphs = ""
+    marks: Annotated[int, Meta(ge=0, le=MAX_MARKS)] | None = None  # see `worth`
+    prediction: bool = False
+
+    @property
+    def key(self) -> AnswerKey | None:
+        """The answer, if it is a number or is read from the run."""
+        if isinstance(self.answer, int | float):
+            return AnswerKey(self.answer)
+        return self.answer if isinstance(self.answer, AnswerKey) else None
+
+    @property
+    def wants_number(self) -> bool:
+        return not self.choices and bool(self.key or self.unit)
+
+    @property
+    def has_key(self) -> bool:
+        """Whether an answer can be checked without the teacher."""
+        return bool(self.key or (self.choices and self.answer))
+
+    @property
+    def worth(self) -> int:
+        """Its marks. Unless they are stated, a prediction or a choice with no key has none."""
+        is_opinion = self.prediction or (self.choices and not self.answer)
+        return int(bool(self.question) and not is_opinion) if self.marks is None else self.marks
 
     @property
     def waits(self) -> bool:

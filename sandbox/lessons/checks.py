@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ..catalog import load_world
-from ..engine.lesson import Handout, Lesson, LessonStep, Repeat, Variant, Wait
+from ..engine.lesson import AnswerKey, Handout, Lesson, LessonStep, Repeat, Variant, Wait
 from ..engine.origin import AnyOrigin, EditGroup, checked_edit
 from ..engine.schedule import Schedule
 from ..engine.timed_edits import Table, added_metrics, tables_of, timed_edit
@@ -18,8 +18,10 @@ from ..kit.world import AnyWorld
 from ..records.census import TAKEOVER
 from ..records.crashes import CRASH, CRISIS
 from ..records.tracking import GROUP_ENDED
+from ..util.formulas import names_in
 from ..util.text import is_name
 from ..util.toml_lines import Key, TomlLines
+from .tasks import predicted_step, started_variants
 from .variants import edit_names
 
 
@@ -58,7 +60,10 @@ class _Checker:
         with self._at("control"):
             _check_known("variant", lesson.control or lesson.name, self._names)
         steps = tuple(self._step(at, each) for at, each in enumerate(lesson.steps))
-        return replace(lesson, locked=locked, variants=variants, steps=steps)
+        self._lesson = lesson = replace(lesson, locked=locked, variants=variants, steps=steps)
+        for at, step in enumerate(steps):  # a prediction may name a group that a later step tracks
+            self._check_question(at, step)
+        return lesson
 
     @contextmanager
     def _at(self, *keys: Key) -> Iterator[None]:
@@ -100,9 +105,6 @@ class _Checker:
             controls = self._parameters(step.controls)
         with self._at("steps", at, "restart"):
             _check_known("variant", step.restart or self._lesson.name, self._names)
-        with self._at("steps", at, "choices"):
-            if step.choices and not step.question:
-                raise SandboxError("choices need a question")
         with self._at("steps", at, "button"):
             if step.button and not step.has_task:
                 raise SandboxError("a button needs restart, edits, run, run_to or wait_for")
@@ -151,3 +153,61 @@ class _Checker:
             _check_known("variant", name, self._names)
         if not (repeat.run_to or self._stop_at):
             raise SandboxError("repeat needs run_to, since the scenario has no stop_at")
+
+    def _check_question(self, at: int, step: LessonStep) -> None:
+        for name in ("choices", "answer", "unit", "feedback", "marks", "prediction"):
+            with self._at("steps", at, name):
+                if not step.question and getattr(step, name) != getattr(LessonStep("?"), name):
+                    raise SandboxError(f"a step with {name} needs a question")
+        with self._at("steps", at, "prediction"):
+            if step.prediction and predicted_step(self._lesson, at + 1) is None:
+                raise SandboxError("a prediction needs something to run, in its step or after it")
+        with self._at("steps", at, "unit"):
+            if step.unit and step.choices:
+                raise SandboxError("a unit is for a number, so it cannot go with choices")
+        with self._at("steps", at, "answer"):
+            if step.key:
+                self._check_key(at + 1, step, step.key)
+            elif isinstance(step.answer, tuple) and not step.choices:
+                raise SandboxError("a list of answers needs choices")
+            elif step.choices and step.answer:
+                for choice in step.answer if isinstance(step.answer, tuple) else [step.answer]:
+                    _check_known("choice", str(choice), step.choices)
+
+    def _check_key(self, number: int, step: LessonStep, key: AnswerKey) -> None:
+        _check_shape(step, key)
+        for formula in key.formulas:
+            # A misspelt name of two words is no formula, and should get "did you mean".
+            is_one_name = formula in self._metrics or not set(formula) & set("+-*/^²×÷−('")
+            for name in [formula] if is_one_name else names_in(formula):
+                _check_known("metric", name, self._metrics)
+        started = started_variants(self._lesson, None if step.prediction else number)
+        for name in filter(None, (key.variant, key.minus)):
+            _check_known("variant", name, self._names)
+            if name not in started:
+                when = "" if step.prediction else " before this question"
+                raise SandboxError(f"no step runs {quoted(name)}{when}")
+        last = max(self._stop_at or 0, *(each.run_to or 0 for each in self._lesson.steps))
+        if last and (latest := max(key.at or 0, key.since or 0)) > last:
+            raise SandboxError(f"no run gets as far as {latest:,}, since they stop at {last:,}")
+        if key.at is not None and key.since is not None and key.since >= key.at:
+            raise SandboxError("since must be earlier than at")
+
+
+def _check_shape(step: LessonStep, key: AnswerKey) -> None:
+    """Check that a key's parts fit together, and fit the question's choices."""
+    ranked = key.largest or key.smallest
+    if sum(map(bool, (key.value is not None, key.metric, key.largest, key.smallest))) != 1:
+        raise SandboxError("an answer needs one of value, metric, largest and smallest")
+    if key.value is not None and step.choices:
+        raise SandboxError("with choices, give the right one's words between quotation marks")
+    if key.value is not None and key != AnswerKey(key.value, within=key.within):
+        raise SandboxError("a value is the same in every run, so it takes only within")
+    if ranked and (key.cases or len(ranked) != len(step.choices)):
+        raise SandboxError("largest and smallest need one metric for each choice, and no cases")
+    if key.metric and bool(key.cases) != bool(step.choices):
+        raise SandboxError("a metric needs cases if there are choices, and cases need choices")
+    for case in key.cases:
+        _check_known("choice", case.choice, step.choices)
+        if case.above is not None and case.below is not None and case.above > case.below:
+            raise SandboxError(f"no number is above {case.above:g} and below {case.below:g}")

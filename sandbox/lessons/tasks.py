@@ -43,3 +43,14 @@ def _end_of(tasks: list[LessonStep]) -> int | None:
     if not tasks or tasks[-1].wait_for or not tasks[-1].run_to:
         return None
     return max(step.run_to or 0 for step in tasks if not step.wait_for)
+
+
+def started_variants(lesson: Lesson, number: int | None = None) -> set[str]:
+    """The names of the variants that have been started by a step, or by the lesson's end."""
+    return {lesson.name, *(step.restart for step in lesson.steps[:number] if step.restart)}
+
+
+def predicted_step(lesson: Lesson, number: int) -> int | None:
+    """The step whose task a prediction is about: the first with one, from its own step on."""
+    later = enumerate(lesson.steps[number - 1 :], number)
+    return next((at for at, step in later if step.has_task), None)
