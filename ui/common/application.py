@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from sandbox.util.files import resource
 
 from . import theme
+from .focus import FocusKeys
 from .overrides import guard_overrides
 
 NO_DISPLAY_STATUS = 2  # as for any other bad input
@@ -24,6 +25,7 @@ def application(*, offscreen: bool = False) -> QApplication:
     if app.applicationName() != "Demiurge":
         app.setApplicationName("Demiurge")
         guard_overrides()
+        FocusKeys(app)
         app.setWindowIcon(QIcon(str(resource("icon.svg"))))
         theme.apply(app)
     return app

@@ -6,8 +6,8 @@ from pathlib import Path
 import shiboken6
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenu, QScrollArea, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QScrollArea, QWidget
 
 from sandbox.errors import blaming
 from sandbox.kit.ecosystem.field_guide import HasFieldGuide
@@ -26,7 +26,7 @@ from ..panels.plots.plots import Plots
 from ..panels.run.parameters import Parameters
 from ..session.session import Session
 from ..session.window_state import WindowState
-from ..view.canvas import CLICKING_KEYS, dropped_file
+from ..view.canvas import dropped_file
 from ..view.controls import Controls
 from ..view.frame_clock import FrameClock
 from ..view.scene import WorldScene, scene_for
@@ -191,15 +191,6 @@ class Window(QMainWindow):
             event.acceptProposedAction()
             self.session.selection.select(drag_data.id)
             self.folding.reveal(self.inspector)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Let Return press the button that has the focus, since Space plays and pauses."""
-        if event.key() in CLICKING_KEYS and isinstance(
-            button := self.focusWidget(), QAbstractButton
-        ):
-            button.click()
-        else:
-            super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing:

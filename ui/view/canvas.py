@@ -21,14 +21,13 @@ from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.edits import Id
 
 from ..common.drag_data import DragData, drag_data_of, start_drag
+from ..common.focus import RETURN_KEYS
 from ..common.widgets import action, tip
 from ..session.session import Session
 from ..session.window_state import Saved
 from .camera import Camera
 from .crosshair import ADVICE, ARROWS, Crosshair
 from .scene import Drag, Draggable, Tool
-
-CLICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Canvas(Camera):
@@ -126,9 +125,9 @@ class Canvas(Camera):
         key, crosshair = event.key(), self.crosshair
         if key == Qt.Key.Key_Escape and self._held is not None:
             self._cancel_drag()
-        elif key in CLICKING_KEYS and crosshair.isHidden():
+        elif key in RETURN_KEYS and crosshair.isHidden():
             self._show_crosshair()
-        elif key in CLICKING_KEYS:
+        elif key in RETURN_KEYS:
             if self._pressed is None and not event.isAutoRepeat():
                 self._press(event, crosshair.pixel)
         elif key in ARROWS and crosshair.isVisible():
@@ -142,7 +141,7 @@ class Canvas(Camera):
             super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() in CLICKING_KEYS and self.crosshair.isVisible() and not event.isAutoRepeat():
+        if event.key() in RETURN_KEYS and self.crosshair.isVisible() and not event.isAutoRepeat():
             pixel, held = self.crosshair.pixel, self._held
             if self.shown and isinstance(held, Draggable) and self._is_drag(pixel):
                 self._drop(DragData(self._session.world.name, held.id), pixel)

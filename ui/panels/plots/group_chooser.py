@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
 from sandbox.kit.traits import Columns
@@ -19,26 +17,13 @@ MAX_CHOICES = 12  # of each kind in a menu; the rest are one level down
 MAX_LISTED = 100  # of each kind in all, since a planet has over a thousand islands
 MAX_TITLE = 24
 NARROW = 720  # px; a page is as narrow as this when it stands beside that of another future
-PRESSING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 Choose = Callable[[Group], object]
 
 
-class _Chip(QToolButton):
-    """A button that Space or Enter presses while it has the focus. Elsewhere, Space is Play."""
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in PRESSING_KEYS:
-            if event.type() == QEvent.Type.KeyPress:
-                (self.showMenu if self.menu() else self.click)()
-            event.accept()
-            return True
-        return super().event(event)
-
-
 def chip(text: str, help: str, do: Callable[[], object] | None = None) -> QToolButton:
     """Make a small flat button. Without `do`, it opens a menu."""
-    button = _Chip(autoRaise=True)
+    button = QToolButton(autoRaise=True)
     button.setCheckable(True)
     button.setText(literal(text))
     button.setToolTip(tip(help))

@@ -1,0 +1,77 @@
+"""Give the control that has the focus its own keys, ahead of the window's shortcuts.
+
+Qt offers a key to the shortcuts first. Space would then play the world in place of pressing a
+button, and a letter typed into a list would choose a tool.
+"""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
+
+RETURN_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+SPACE = Qt.Key.Key_Space
+_Modifier = Qt.KeyboardModifier
+_COMMANDS = _Modifier.ControlModifier | _Modifier.AltModifier | _Modifier.MetaModifier
+_ALT_GR = _Modifier.ControlModifier | _Modifier.AltModifier  # as Windows reports it
+
+
+class FocusKeys(QObject):
+    """Watches the keys of whichever control has the focus, in any window."""
+
+    def __init__(self, app: QApplication) -> None:
+        super().__init__(app)
+        app.focusChanged.connect(self._follow)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and isinstance(watched, QWidget)):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride and _is_its_own(watched, event):
+            event.accept()
+            return True
+        is_press = event.type() == QEvent.Type.KeyPress and not event.modifiers() & _COMMANDS
+        return is_press and isinstance(watched, QAbstractButton) and _press(watched, event)
+
+    def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
+        if old:
+            old.removeEventFilter(self)
+        if new:
+            new.installEventFilter(self)
+
+
+def _is_its_own(control: QWidget, key: QKeyEvent) -> bool:
+    """Whether a key means something to the control itself."""
+    commands = key.modifiers() & _COMMANDS
+    is_character = bool(key.text()) and key.text().isprintable()
+    if isinstance(control, QAbstractButton):
+        return key.key() == SPACE and not commands
+    if isinstance(control, QAbstractItemView):
+        has_box = control.currentIndex().data(Qt.ItemDataRole.CheckStateRole) is not None
+        return key.key() == SPACE and has_box and not commands
+    is_typed = is_character and (not commands or commands == _ALT_GR)
+    is_box = isinstance(control, QLineEdit | QPlainTextEdit) and not control.isReadOnly()
+    return is_typed and (is_box or isinstance(control, QComboBox))
+
+
+def _press(button: QAbstractButton, key: QKeyEvent) -> bool:
+    """Press a button with Return as well as with Space. Return False to leave the key to Qt."""
+    if isinstance(button, QToolButton) and button.menu() and key.key() in (SPACE, *RETURN_KEYS):
+        button.showMenu()
+        return True
+    # On a tick box in a dialog, Return is for the dialog's default button.
+    is_tick = not isinstance(button, QPushButton | QToolButton)
+    if key.key() not in RETURN_KEYS or (is_tick and isinstance(button.window(), QDialog)):
+        return False
+    if not key.isAutoRepeat():
+        button.click()
+    return True
