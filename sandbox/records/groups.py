@@ -190,6 +190,8 @@ class Genotype(Group):
         assert isinstance(run.world, HasGenetics)
         if not run.world.is_diploid(run.params):
             raise SandboxError(f"this world is haploid, so nobody has {self.title}")
+        if self.column not in ("sex", *(each.name for each in run.world.named_loci(run.params))):
+            raise SandboxError(f"this world has no locus {self.column}, so nobody has {self.title}")
         if (self.column == "sex" or len(self.value) == 1) and not run.world.has_sexes(run.params):
             raise SandboxError(f"all in this world are hermaphrodites, so nobody has {self.title}")
 

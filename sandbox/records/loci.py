@@ -56,8 +56,8 @@ def is_diploid(run: Present) -> bool:
     return isinstance(run.world, HasGenetics) and run.world.is_diploid(run.params)
 
 
-def named_loci(world: object) -> list[Locus]:
-    return [each for each in world.loci if each.letters] if isinstance(world, HasGenetics) else []
+def named_loci(run: Present) -> list[Locus]:
+    return run.world.named_loci(run.params) if isinstance(run.world, HasGenetics) else []
 
 
 def dna_sites(world: object) -> NDArray[np.bool_]:
@@ -126,7 +126,7 @@ def _counted(
     """Add up the groups. `members` pairs rows of `living` with the groups that they count in."""
     rows, groups = (np.concatenate(each) for each in zip(*members, strict=True))
     width, genotypes = len(GENOTYPES), {}
-    for locus in named_loci(run.world):
+    for locus in named_loci(run):
         column, codes = living.columns[locus.name], np.zeros(len(living.ids), np.intp)
         for code, alleles in enumerate(GENOTYPES[1:], 1):
             codes[column == locus.genotype(alleles)] = code

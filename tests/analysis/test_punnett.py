@@ -137,7 +137,7 @@ def test_the_verdict_follows_the_counts():
 )
 def test_a_cross_starts_on_the_locus_that_shows_most(mother, father, chosen, best):
     parents = Cross(mother, father, "tail").parents
-    assert most_telling(loci_by_preference(WORLD, chosen), parents).name == best
+    assert most_telling(loci_by_preference(WORLD, WORLD.params(), chosen), parents).name == best
 
 
 MIXED = """size: 120/100  # big

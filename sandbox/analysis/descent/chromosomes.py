@@ -145,7 +145,7 @@ def loci_in_use(world: AnyWorld, params: Any) -> tuple[Locus, ...]:
         return ()
     genes = genes_in_use(world, params)
     if world.is_diploid(params):
-        return tuple(each for each in world.loci if each.letters or each.gene in genes)
+        return tuple(each for each in world.loci_in(params) if each.letters or each.gene in genes)
     return tuple(each for each in world.loci if each.name in genes)
 
 

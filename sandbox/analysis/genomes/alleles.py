@@ -72,6 +72,7 @@ def advice_on_fit(draft: Draft, world: HasGenetics[Any], params: Any) -> Advice 
         return None
     assert isinstance(world, HasDesigner)
     off = {each.name for each in world.controls} - {each.name for each in world.controls_in(params)}
+    off |= {each.name for each in world.loci} - {each.name for each in world.loci_in(params)}
     lines = dict.fromkeys(off, "")
     if world.is_diploid(params):
         lines |= {} if world.has_sexes(params) else {SEX: ""}

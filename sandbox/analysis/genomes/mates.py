@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.simulation import Simulation
 from ...kit.ecosystem.genetics import FATHER, FEMALE, MALE, MOTHER, HasGenetics, Locus
 from .named_genome import NamedGenome, named_genome_from_bytes
-from .punnett import genotype_of, named_loci
+from .punnett import genotype_of
 
 SEX_OF_SIDE = {MOTHER: FEMALE, FATHER: MALE}
 MOST_MOTHERS = 5  # that are tried for each locus, in the search for a pair of carriers
@@ -96,13 +96,13 @@ class Mates:
         return found
 
 
-def loci_by_preference(world: HasGenetics[Any], chosen: str | None) -> list[Locus]:
+def loci_by_preference(world: HasGenetics[Any], params: Any, chosen: str | None) -> list[Locus]:
     """List the named loci: the one that the user has chosen, then those that can hide an allele.
 
     Of these, one whose hidden allele is the unusual one comes first, as it gives the best surprise.
     """
     return sorted(
-        named_loci(world),
+        world.named_loci(params),
         key=lambda locus: (
             locus.name != chosen,
             locus.recessive is None,

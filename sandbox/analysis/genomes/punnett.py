@@ -77,10 +77,6 @@ def punnett_square(
     return Square(tuple(loci), eggs, sperm, shows_sex, recombination, notation)
 
 
-def named_loci(world: HasGenetics[Any]) -> list[Locus]:
-    return [locus for locus in world.loci if locus.letters]
-
-
 def genotype_of(parent: Karyotype, locus: Locus) -> str:
     return locus.genotype(parent.alleles[locus.name])
 

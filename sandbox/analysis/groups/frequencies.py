@@ -109,7 +109,7 @@ def genetic_survey(
     own = members[group] if group else np.ones(len(living.ids), np.bool_)
     return GeneticSurvey(
         group,
-        tuple(named_loci(world)),
+        tuple(named_loci(run)),
         world.has_sexes(run.params),
         len(np.unique(living.columns["species"][own])) if "species" in living.columns else 0,
         np.array([each.step for each in (*past, now)]),
@@ -127,7 +127,8 @@ def _followed(
     timeline: Timeline, group: Group | None, past: Sequence[LocusCounts], now: LocusCounts, row: int
 ) -> GroupCounts:
     """Gather a group's row from each census. `row` is its place in `now`."""
-    key, loci, since = now.groups[row], named_loci(timeline.world), _last_untracked(timeline, group)
+    key, since = now.groups[row], _last_untracked(timeline, group)
+    loci = named_loci(timeline.simulation)
     genotypes = np.zeros((len(past) + 1, len(loci), len(GENOTYPES)), np.int64)
     heterozygous = np.zeros(len(past) + 1)
     found = [

@@ -36,6 +36,7 @@ class Locus:
     usual: int = 0  # the allele of a genome that leaves it out
     counted: int = 0  # the allele whose frequency is a metric
     is_sex_linked: bool = False
+    switch: str = ""  # a parameter that must be on for a run to have this named locus
 
     @property
     def recessive(self) -> int | None:
@@ -89,6 +90,13 @@ class HasGenetics(ABC, Generic[P]):
     sites: Sequence[Site]  # in order along the chromosomes
     chromosome_lengths: Sequence[int]  # in places; the last pair decides sex, where there are sexes
     gene_symbols: Mapping[str, str]  # by locus, where textbooks raise its letters after a symbol
+
+    def loci_in(self, params: P) -> list[Locus]:
+        """List the loci, without any named one that is switched off in this run."""
+        return [each for each in self.loci if not each.switch or getattr(params, each.switch)]
+
+    def named_loci(self, params: P) -> list[Locus]:
+        return [each for each in self.loci_in(params) if each.letters]
 
     @abstractmethod
     def is_diploid(self, params: P) -> bool: ...

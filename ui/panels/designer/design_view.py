@@ -119,7 +119,8 @@ class DesignView(QObject):
             self._genes = {each.name: each for each in controls if isinstance(each, Gene)}
             self.body.offer(controls)
             if isinstance(world, HasGenetics):
-                self.alleles.offer(world.loci, [*self._genes.values()], world.has_sexes(params))
+                loci, genes = world.loci_in(params), [*self._genes.values()]
+                self.alleles.offer(loci, genes, world.has_sexes(params))
             off = world.words_off(params)
             self.rules.offer(
                 form, conditions_of(form, off), actions_of(form, world.is_possible, off)

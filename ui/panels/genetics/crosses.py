@@ -17,7 +17,6 @@ from sandbox.analysis.genomes.punnett import (
     Square,
     genotype_of,
     most_telling,
-    named_loci,
     punnett_square,
 )
 from sandbox.analysis.genomes.tally import on_stillbirths, outcomes_of
@@ -150,7 +149,7 @@ class CrossWindow(ToolWindow):
 
     @property
     def _preferred_loci(self) -> list[Locus]:
-        return loci_by_preference(self._genetics, self.session.selection.locus)
+        return loci_by_preference(self._genetics, self._params, self.session.selection.locus)
 
     @property
     def _notation(self) -> Notation:
@@ -319,7 +318,7 @@ class CrossWindow(ToolWindow):
         self.second.clear()
         self.second.addItem("no other locus")
         for menu, at in ((self.first, 0), (self.second, 1)):
-            for locus in named_loci(self._genetics):
+            for locus in self._genetics.named_loci(self._params):
                 genotypes = " × ".join(
                     self._notation.genotype(locus, genotype_of(each, locus)) for each in known
                 )

@@ -211,12 +211,13 @@ class IslandsScene(FieldScene):
 
     def choices(self) -> dict[str, Choice]:
         colours = super().choices()[COLOUR_BY]
-        loci = NAMED_LOCI if self.renderer.is_diploid else ()
+        params = self.session.frame.params
+        loci = [it for it in NAMED_LOCI if params.is_diploid and is_switched_on(params, it.switch)]
         options = {**colours.options, **{locus.name: locus.meaning for locus in loci}}
         titles = {**colours.titles, **{locus.name: f"Genotype at {locus.name}" for locus in loci}}
         if self.renderer.has_sexes:
             options[SEX] = "Females and males. A male also has horns"
-        maps = Choice(maps_for(self.session.frame.params), self.map_by)
+        maps = Choice(maps_for(params), self.map_by)
         return {COLOUR_BY: Choice(options, self.colour_by, titles), MAP: maps}
 
     def map_by(self, name: str) -> None:

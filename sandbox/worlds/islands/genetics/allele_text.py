@@ -136,6 +136,8 @@ def lines_of_pair(pair: Rows, *, with_dna: bool = True) -> list[str]:
         if not is_implied:
             lines.append(f"{name}: {alleles[0]}/{alleles[1]}")
     for at, locus in enumerate(NAMED_LOCI):
+        if locus.switch and mother[at] == father[at] == locus.usual:
+            continue
         letters = (locus.letters[each] for each in (mother[at], father[at]) if each != ABSENT)
         lines.append(f"{locus.name}: {'/'.join(letters)}")
     if (sex := pair["sex"][1]) != NO_SEX:

@@ -86,6 +86,9 @@ def _check_switched_on(genome: RuleGenome, params: IslandsParams) -> None:
     """Refuse a genome that uses a gene or a word of a feature that is off in this run."""
     genes = zip(GENES, genome.values, strict=False)
     used = [(gene.name, gene.switch) for gene, value in genes if value != gene.usual]
+    if genome.chromosomes:
+        named = zip(NAMED_LOCI, pair_in(genome)["alleles"].T.tolist(), strict=False)
+        used += [(each.name, each.switch) for each, pair in named if pair != [each.usual] * 2]
     for rule in genome.rules:
         used += _switched_words(rule)
     for name, switch in used:

@@ -142,15 +142,18 @@ def vary(constants: Record, founders: Rows, chromosomes: Rows, unusual: float) -
                     own = draw(key, 2 * POSITION_OF[locus] + side)
                     alleles[locus] = _stepped(alleles[locus], which, deviation, own)
         if constants.is_diploid:
-            _give_unusual_alleles(founder, chromosomes, unusual)
+            _give_unusual_alleles(constants, founder, chromosomes, unusual)
             express(founder, chromosomes)
 
 
 @inlined
-def _give_unusual_alleles(founder: Record, chromosomes: Rows, chance: float) -> None:
+def _give_unusual_alleles(
+    constants: Record, founder: Record, chromosomes: Rows, chance: float
+) -> None:
     key = draw(founder.key, NAMED_ALLELES)
     for side in range(2):
         alleles = chromosomes[founder.pair, side].alleles
         for locus in range(NAMED_COUNT):
-            if alleles[locus] >= 0 and uniform(key, 2 * POSITION_OF[locus] + side) < chance:
+            has_locus = constants.locus_is_on[locus] and alleles[locus] >= 0
+            if has_locus and uniform(key, 2 * POSITION_OF[locus] + side) < chance:
                 alleles[locus] = 1 - USUAL_ALLELES[locus]

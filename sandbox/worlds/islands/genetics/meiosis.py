@@ -103,5 +103,6 @@ def flip_sites(constants: Record, gamete: Record, side: int, young_key: int) -> 
         if (
             uniform(own, POSITION_OF[locus]) < rate * constants.allele_mutation
             and gamete.alleles[locus] >= 0
+            and constants.locus_is_on[locus]
         ):
             gamete.alleles[locus] ^= 1

@@ -29,6 +29,13 @@ FELL = FATES.add(Cause("fell from a cliff", "fell from a cliff", blame=causes.ST
 STRANDED = FATES.add(Cause("stranded", "got stranded", "#C98A5B", blame=causes.STRANDED))
 METEOR = FATES.add(Cause("meteor", "died in a meteor's blast", "#EE7733", blame=causes.METEOR))
 LAVA = FATES.add(Cause("lava", "died in lava", "#882255", blame=causes.VOLCANO))
+POISONINGS = _total(
+    "poisonings",
+    "Poisonings",
+    "Deaths from the poison. It is undefined in a world that has had no poison, "
+    "and has no locus for resistance.",
+)
+POISONED = FATES.add(Cause("poisoned", "got poisoned", "#AA3377", POISONINGS, blame=causes.POISON))
 CAUSES = tuple(cause.name for cause in FATES)
 
 # The kernels count each of these in a field of the tally, and the deaths of each cause in

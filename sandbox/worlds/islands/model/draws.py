@@ -15,7 +15,7 @@ KEY_LIMIT = 2**53  # any JSON reader keeps such a number exactly
 # The purposes of a turn's draws. Each rule's `sometimes` has its own, from WHIMS on, so a new
 # purpose goes after the last of those.
 RAFT, SIDE, DODGE, CHILD, WHIMS = range(5)
-CHOICE, ESCAPE, CONFUSION = range(WHIMS + MAX_RULES, WHIMS + MAX_RULES + 3)
+CHOICE, ESCAPE, CONFUSION, POISON = range(WHIMS + MAX_RULES, WHIMS + MAX_RULES + 4)
 SHOWERS = -2  # is drawn from the run's salt, whose draws from 0 up belong to the turns
 
 

@@ -77,6 +77,18 @@ EYES = LOCI.add(
         is_sex_linked=True,
     )
 )
+RESISTANCE = LOCI.add(
+    Locus(
+        "resistance",
+        3,
+        24,
+        "R is dominant, and makes it immune to the poison. That is its only effect.",
+        letters="Rr",
+        phenotypes=("resistant", "resistant", "not resistant"),
+        usual=1,
+        switch="resistance_locus",
+    )
+)
 NAMED_COUNT = len(LOCI)
 NAMED_LOCI = tuple(LOCI)
 

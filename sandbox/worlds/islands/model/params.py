@@ -394,6 +394,28 @@ class _Rules(Params, frozen=True):
     anaemia: Annotated[
         float, _diploid("Anaemia", "The share of young with blood SS that are lost at birth.", 1)
     ] = 0.0
+    resistance_locus: Annotated[
+        bool,
+        param(
+            "Locus for resistance",
+            "Diploids have one more named locus, whose allele R makes them immune to the poison.",
+            group="Chromosomes",
+            restart=True,
+            added=("0.3", False),
+        ),
+    ] = False
+    poison: Annotated[
+        float,
+        param(
+            "Poison",
+            "The chance, each turn, that a creature without the allele R for resistance dies. "
+            "It causes no mutations.",
+            0,
+            1,
+            group="Chromosomes",
+            added=("0.3", 0.0),
+        ),
+    ] = 0.0
 
     last_resort: Annotated[
         bool,

@@ -17,7 +17,7 @@ from .causes import COUNTED, FATES
 from .foods import FOOD_COUNT, HEAD_COUNTS
 from .genes import GENE_COUNT, GENES
 from .habitats import HABITAT_COUNTS
-from .loci import AUTOSOMES, DNA_AT_A_PLACE, LOCUS_COUNT, NAMED_COUNT
+from .loci import AUTOSOMES, DNA_AT_A_PLACE, LOCUS_COUNT, NAMED_COUNT, NAMED_LOCI
 from .params import IslandsParams
 from .words import MAX_RULES, PLANTS, SENSES, TARGET_COUNT, TARGETS, USEFUL_ACTIONS, VERBS
 
@@ -208,6 +208,7 @@ CONSTANTS = _record(
     upkeeps=("f8", GENE_COUNT),
     origins=("f8", GENE_COUNT),
     gene_is_on=("u1", GENE_COUNT),
+    locus_is_on=("u1", NAMED_COUNT),
     senses=_choices(len(SENSES)),
     targets=_choices(TARGET_COUNT),
     actions=_choices(len(USEFUL_ACTIONS)),
@@ -263,6 +264,7 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
         for table in (GENES, SENSES, VERBS, TARGETS)
     )
     constants["gene_is_on"] = genes
+    constants["locus_is_on"] = [is_switched_on(params, each.switch) for each in NAMED_LOCI]
     # To a grazer, `plants` means the same as `food`, so rules would drift to it. A young that could
     # live on meat would then never look for any, and lost hunters would stay lost.
     targets[PLANTS] = not params.innovations
@@ -298,7 +300,7 @@ def total_of(tallies: Rows, name: str) -> NDArray[np.int64]:
     return tallies[name]
 
 
-for _name in {gene.switch for gene in GENES} | {term.switch for term in SENSES + VERBS + TARGETS}:
+for _name in {row.switch for table in (GENES, NAMED_LOCI, SENSES, VERBS, TARGETS) for row in table}:
     _switch = parameters(IslandsParams).get(_name)
     if _name and not (_switch and _switch.added and _switch.restart):
         raise ImportError(f"the switch {_name} must be a parameter with `added` and `restart`")

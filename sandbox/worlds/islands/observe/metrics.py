@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
 
-from ..model.causes import TOTALS
+from ..model.causes import POISONINGS, TOTALS
 from ..model.foods import HEAD_COUNTS
 from ..model.genes import GENE_NAMES
 from ..model.habitats import FLIER_LIFT, HABITAT_COUNTS, SWIMMER_FINS
@@ -109,7 +109,7 @@ PLOTS = (
     Plot(
         "Births and deaths",
         "Deaths in 100 turns",
-        _rates(starvations=_YELLOW, old_age_deaths=_BLUE, kills=_RED),
+        _rates(starvations=_YELLOW, old_age_deaths=_BLUE, kills=_RED, poisonings=_PURPLE),
     ),
 )
 
@@ -122,6 +122,9 @@ def measure(tallies: Rows, params: IslandsParams) -> NDArray[np.float64]:
     diploids = living * (1 if constants["is_diploid"] else np.nan)
     means = tallies["genes"] / with_gene
     copies = 2 * diploids[:, None] - tallies["males"][:, None] * _IS_SEX_LINKED
+    totals = {each: total_of(tallies, each.name) for each in TOTALS}
+    if not (params.poison or params.resistance_locus):
+        totals[POISONINGS] = np.where(totals[POISONINGS], totals[POISONINGS], np.nan)
     return np.column_stack(
         [
             creatures,
@@ -129,11 +132,11 @@ def measure(tallies: Rows, params: IslandsParams) -> NDArray[np.float64]:
             *(tallies[name] for name in HEAD_COUNTS),
             tallies["rules"] / living,
             means,
-            *(total_of(tallies, each.name) for each in TOTALS),
+            *totals.values(),
             np.sqrt(np.maximum(tallies["squares"] / with_gene - means * means, 0)),
             tallies["males"] * (1 if constants["has_sexes"] else np.nan),
             tallies["heterozygous"] / diploids / DNA_SITES,
-            tallies["copies"] / copies,
+            tallies["copies"] / copies * np.where(constants["locus_is_on"], 1, np.nan),
             *(
                 tallies[name] * (1 if params.innovations else np.nan)
                 for name in (*HABITAT_COUNTS, "browsers")

@@ -26,7 +26,8 @@ def inherited_columns(creatures: Rows, params: IslandsParams) -> dict[str, NDArr
     columns["sex"] = np.array(SEXES)[creatures["sex"]]
     if not params.is_diploid:
         return columns
-    for at, locus in enumerate(NAMED_LOCI):
+    for at in np.flatnonzero(constants_of(params, 0)["locus_is_on"]).tolist():
+        locus = NAMED_LOCI[at]
         counted, other = locus.counted, 1 - locus.counted
         pairs = ((other, other), (other, counted), (counted, counted), (other,), (counted,))
         has_one_copy = (creatures["sex"] == MALE) & locus.is_sex_linked

@@ -4,11 +4,12 @@ from numpy import uint64
 
 from sandbox.compiler.decorators import CACHE_LINE, apart, atomic_add, inlined, prefetch
 
-from ..model.causes import BY_SPLIT, DROWNED, FELL, KILLED, OLD_AGE, STARVED
+from ..model.causes import BY_SPLIT, DROWNED, FELL, KILLED, OLD_AGE, POISONED, STARVED
 from ..model.diets import MEAT_GUT
-from ..model.draws import KEY_LIMIT
+from ..model.draws import KEY_LIMIT, POISON, uniform
 from ..model.foods import DIET_OF_FOOD, FOOD_COUNT, GRAZER, HUNTER, LEAVES, PREY, SCAVENGER
 from ..model.genes import CARNIVORY, SIZE
+from ..model.loci import RESISTANCE
 from ..model.records import CLIFF, CREATURE, ENERGY_PARTS, NONE, SHARER, Arrays, Record
 from ..model.words import BITE, EAT
 from .body import cost_of_young
@@ -55,8 +56,15 @@ def live(arrays: Arrays, first: int, last: int) -> None:
         elif cell.depth and not creature.aloft and (cell.ground == CLIFF or not creature.deepest):
             # It was born at sea with no fins, or the ground changed while it was in the air.
             _list_death(arrays, own, FELL if cell.ground == CLIFF else DROWNED)
+        elif constants.poison > 0 and _is_poisoned(constants, creature, intent):
+            _list_death(arrays, own, POISONED)
         else:
             enter(arrays, creature, entries[own].row, own)
+
+
+@inlined
+def _is_poisoned(constants: Record, creature: Record, intent: Record) -> bool:
+    return not creature.copies[RESISTANCE] and uniform(intent.lot, POISON) < constants.poison
 
 
 @inlined

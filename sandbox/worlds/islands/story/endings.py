@@ -23,7 +23,7 @@ from sandbox.kit.ecosystem.endings import (
 from sandbox.kit.report import Event, Evidence
 from sandbox.util.text import counted, percent
 
-from ..model.causes import CAUSES, DROWNED, FELL, LAVA, METEOR, STRANDED
+from ..model.causes import CAUSES, DROWNED, FELL, LAVA, METEOR, POISONED, STRANDED
 from ..model.habitats import AT_SEA, ON_SHORE
 from ..model.params import IslandsParams
 from ..model.upheavals import DIMMING
@@ -129,6 +129,7 @@ class Case:
         blast = "a meteor's blast"
         yield blow(causes.METEOR, "a meteor", f"was wiped out by {blast}", blast, CAUSES[METEOR])
         yield blow(causes.VOLCANO, "a volcano", "was buried by lava", "lava", CAUSES[LAVA])
+        yield blow(causes.POISON, "the poison", "was poisoned", "", CAUSES[POISONED])
         # A young that is born at sea without fins drowns too, so the ground must have changed.
         if now.ground < then.ground or now.sea_level != then.sea_level or self.final_blow:
             when = SEA_ROSE if now.sea_level > then.sea_level else "when its land sank"
@@ -243,7 +244,7 @@ class Case:
 
     def _evidence(self) -> Evidence:
         (then, now), params, visit = self.homes, self.params, self.thriving
-        outright = (CAUSES[each] for each in (DROWNED, STRANDED, FELL, METEOR, LAVA))
+        outright = (CAUSES[each] for each in (DROWNED, STRANDED, FELL, METEOR, LAVA, POISONED))
         rows = list(self.decline.evidence(params.year_length, "turn", *outright))
         if visit is not self.decline.start:
             rows.append(("Its range, on turn", f"{visit.step:,}", f"{self.end.step:,}"))

@@ -10,14 +10,15 @@ from sandbox.ui.common.sprites import ALPHA, pixels_of
 from sandbox.ui.worlds.islands.anatomy.build import Pose, Stance
 from sandbox.ui.worlds.islands.creature import image, portrait
 from sandbox.ui.worlds.islands.look import ORNAMENT_STEPS, look_of_genome, looks
-from sandbox.worlds.islands.model.loci import NAMED_LOCI
 from sandbox.worlds.islands.observe.ornaments import FORMS
+from sandbox.worlds.islands.world import WORLD
 from tests.support.window import asked
 
 from .test_scene import HERE, PLAIN, count_of, opened, pixels
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
+NAMED_LOCI = WORLD.named_loci(WORLD.params())
 REST = "always -> rest"
 MIXED = {"founders": 200, "founder_alleles": 0.5}
 
