@@ -36,6 +36,7 @@ from sandbox.analysis.genomes.named_genome import NamedGenome
 
 from ..common import theme
 from ..common.widgets import action, button, label, show_text
+from ..session.session import Session
 from .context import PanelContext, holds_genome
 
 DATA = Qt.ItemDataRole.UserRole
@@ -45,14 +46,29 @@ CELL_PADDING = QSize(6, 4)
 Index = QModelIndex | QPersistentModelIndex
 
 
+class Problem(QLabel):
+    """A line that tells of a mistake in the user's input. It is hidden while there is none."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._session = session
+        self.setProperty("role", "bad")
+        self.hide()
+
+    def tell(self, problem: Exception | str) -> None:
+        if isinstance(problem, SandboxError | str):
+            show_text(self, sentence(str(problem)))
+        else:
+            self._session.fault_raised.emit(problem)
+
+
 class ToolWindow(QDialog):
     """A small window beside the world. It closes with the main window, or when a world opens."""
 
     def __init__(self, context: PanelContext, title: str) -> None:
         super().__init__(context.window)
         self.context, self.session = context, context.session
-        self.problem = label(role="bad", wrap=True)
-        self.problem.hide()
+        self.problem = Problem(context.session)
         self.setWindowTitle(title)
         context.session.opened.connect(self.close)
         context.window.installEventFilter(self)
@@ -65,10 +81,7 @@ class ToolWindow(QDialog):
 
     def show_problem(self, problem: Exception | str) -> None:
         """Show an input error in this window. "" hides it."""
-        if isinstance(problem, SandboxError | str):
-            show_text(self.problem, sentence(str(problem)))
-        else:
-            self.session.fault_raised.emit(problem)
+        self.problem.tell(problem)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():

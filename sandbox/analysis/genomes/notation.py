@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...kit.ecosystem.genetics import ABSENT, Locus
 
-_RAISED = str.maketrans("ASEe", "ᴬˢᴱᵉ")
+_RAISED = str.maketrans("AaSEe12", "ᴬᵃˢᴱᵉ¹²")
 
 
 @dataclass(frozen=True)

@@ -42,10 +42,10 @@ class Square:
         return Outcome(tuple(locus.genotype(alleles) for locus, *alleles in pairs), sex)
 
     def genotype(self, outcome: Outcome) -> str:
-        return _with_sex(self.notation.genotypes(self.loci, outcome.genotypes), outcome)
+        return with_sex_named(self.notation.genotypes(self.loci, outcome.genotypes), outcome.sex)
 
     def phenotype(self, outcome: Outcome) -> str:
-        return _with_sex(phenotypes(self.loci, outcome.genotypes), outcome)
+        return with_sex_named(phenotypes(self.loci, outcome.genotypes), outcome.sex)
 
     def chances(self, naming: Naming) -> dict[str, float]:
         """Return the chance of each genotype or phenotype, in the order that a textbook uses."""
@@ -113,5 +113,5 @@ def _gametes(parent: Karyotype, loci: Sequence[Locus], recombination: float) -> 
     return tuple(sorted(gametes, key=lambda each: (ABSENT in each.alleles, each.alleles)))
 
 
-def _with_sex(name: str, outcome: Outcome) -> str:
-    return f"{name} {_YOUNG_OF_SEX[outcome.sex]}" if outcome.sex else name
+def with_sex_named(name: str, sex: str) -> str:
+    return f"{name} {_YOUNG_OF_SEX[sex]}" if sex else name

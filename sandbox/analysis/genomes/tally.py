@@ -22,6 +22,7 @@ class Tally:
 
     chances: Mapping[str, float]
     observed: Mapping[str, int]
+    estimated: int = 0  # how many numbers were taken from the counts, to work out the chances
 
     @classmethod
     def of(cls, chances: Mapping[str, float], classes: Sequence[str]) -> "Tally":
@@ -33,7 +34,7 @@ class Tally:
 
     @property
     def degrees_of_freedom(self) -> int:
-        return len(self.chances) - 1
+        return max(len(self.chances) - 1 - self.estimated, 0)
 
     @property
     def chi_squared(self) -> float:
@@ -43,6 +44,15 @@ class Tally:
     @property
     def p_value(self) -> float:
         return chi_squared_tail(self.chi_squared, self.degrees_of_freedom)
+
+    @property
+    def fits(self) -> bool:
+        return self.p_value >= SIGNIFICANCE
+
+    @property
+    def needed(self) -> int:
+        """The least total for which the test can be trusted."""
+        return math.ceil(round(FEWEST_EXPECTED / min(self.chances.values()), 6))
 
     @property
     def figures(self) -> str:
@@ -67,14 +77,12 @@ class Tally:
     def verdict(self) -> str:
         if not self.degrees_of_freedom:
             return "The square allows only one kind of young, so there is nothing to test."
-        needed = math.ceil(round(FEWEST_EXPECTED / min(self.chances.values()), 6))
-        if self.total < needed:
+        if self.total < self.needed:
             return (
                 f"These are too few to trust the test, which needs {FEWEST_EXPECTED} expected in "
-                f"every class. Breed at least {needed:,}."
+                f"every class. Breed at least {self.needed:,}."
             )
-        fits = self.p_value >= SIGNIFICANCE
-        fit, advice = ("fit", "") if fits else ("do not fit", ON_A_MISFIT)
+        fit, advice = ("fit", "") if self.fits else ("do not fit", ON_A_MISFIT)
         share = percent(self.p_value).replace("<", "under ").replace(">", "over ")
         return (
             f"The counts {fit} the square: chance alone gives a gap at least this large "

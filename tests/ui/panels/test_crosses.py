@@ -49,7 +49,7 @@ def living(session):
 
 
 def test_the_menu_finds_two_carriers_and_the_world_is_left_alone(panels, show):
-    session, cross = show("islands", **PLAIN), panels.cross
+    session, cross = show("islands", **PLAIN), panels.cross.bench
     before = digest(session)
     panels.crosses.trigger()
     breed(cross)
@@ -67,7 +67,7 @@ def test_the_menu_finds_two_carriers_and_the_world_is_left_alone(panels, show):
 
 
 def test_two_double_heterozygotes_are_found_and_their_square_shows_the_ratio(panels, show):
-    session, cross = show("islands", **PLAIN | {"founders": 200}), panels.cross
+    session, cross = show("islands", **PLAIN | {"founders": 200}), panels.cross.bench
     panels.crosses.trigger()
     until(cross.breed.isEnabled)
     cross.second.setCurrentIndex(cross.second.findData("eyes"))
@@ -95,13 +95,13 @@ def test_two_double_heterozygotes_are_found_and_their_square_shows_the_ratio(pan
 def test_find_says_when_there_is_none(panels, show):
     show("islands", **PLAIN | {"founders": 0})
     panels.crossing.emit([named("A", "tail: T/t"), named("B", "tail: T/t")])
-    until(panels.cross.breed.isEnabled)
-    panels.cross.cards[1].wishes.actions()[0].trigger()
+    until(panels.cross.bench.breed.isEnabled)
+    panels.cross.bench.cards[1].wishes.actions()[0].trigger()
     until(lambda: "no other living father that is Tt" in panels.cross.problem.text())
 
 
 def test_an_f1_is_crossed_backcrossed_released_and_kept(panels, show, answers):
-    session, cross = show("islands", **PLAIN | {"founders": 0}), panels.cross
+    session, cross = show("islands", **PLAIN | {"founders": 0}), panels.cross.bench
     panels.crosses.trigger()
     until(cross.isVisible)
     for card, text in zip(cross.cards, ("tail: T", "tail: t"), strict=True):
@@ -141,11 +141,11 @@ def test_a_pair_that_cannot_breed_is_told_why(panels, show, mother, father, why)
     show("islands", genetics="two sexes", **PLAIN)
     panels.crossing.emit([named("A", mother), named("B", father)])
     until(lambda: why in panels.cross.problem.text())
-    assert not panels.cross.breed.isEnabled()
+    assert not panels.cross.bench.breed.isEnabled()
 
 
 def test_a_selected_male_becomes_the_father_and_gets_a_mate(panels, show):
-    session, cross = show("islands", genetics="two sexes", **PLAIN), panels.cross
+    session, cross = show("islands", genetics="two sexes", **PLAIN), panels.cross.bench
     table = living(session)
     session.selection.select(male := int(table["id"][table["sex"] == "male"][0]))
     until(panels.cross_selected.isEnabled)
@@ -164,15 +164,15 @@ def test_one_creature_dropped_on_another_asks_whether_to_cross_or_move(window, p
         assert digest(session) == before
         canvas.drop_menu.close()
         canvas.drop_menu.actions()[choice].trigger()
-        until(lambda: all(panels.cross.parents))
-    assert [parent.id for parent in panels.cross.parents] == [1, 2]
+        until(lambda: all(panels.cross.bench.parents))
+    assert [parent.id for parent in panels.cross.bench.parents] == [1, 2]
     assert digest(session) != before
 
 
 def test_a_haploid_world_explains_and_another_world_has_no_crosses(window, panels, show):
     show("islands", **PLAIN)
     panels.crosses.trigger()
-    breed(panels.cross)
+    breed(panels.cross.bench)
     show("houses")
     assert not panels.cross.isVisible()
     assert not panels.crosses.isVisible()
@@ -236,8 +236,8 @@ def test_the_keyboard_carries_one_creature_to_another(window, panels, show):
         canvas.crosshair.put(QPointF(canvas.mapFromScene(panels.scene.position_of(id))))
         key(canvas, Qt.Key.Key_Return)
     QTest.keyClick(canvas.drop_menu, Qt.Key.Key_C)
-    until(lambda: all(panels.cross.parents))
-    assert [parent.id for parent in panels.cross.parents] == [1, 2]
+    until(lambda: all(panels.cross.bench.parents))
+    assert [parent.id for parent in panels.cross.bench.parents] == [1, 2]
     assert digest(session) == before
 
 
@@ -249,7 +249,7 @@ def test_carriers_are_found_in_a_reopened_save_after_a_rewind(panels, show, tmp_
     session.seek(100)
     until(lambda: session.frame.step == 100)
     panels.crosses.trigger()
-    breed(panels.cross)
+    breed(panels.cross.bench)
     run.seek(100)
-    assert {parent.genome for parent in panels.cross.parents} <= set(run.population["genome"])
+    assert {parent.genome for parent in panels.cross.bench.parents} <= set(run.population["genome"])
     assert digest(session) == run.digest

@@ -16,6 +16,7 @@ from ..context import PanelContext
 from ..widgets import Index
 
 PORTRAIT, CELL_WIDTH = 52, 68
+MOST_SHOWN = 200
 SIGNS = {FEMALE: " ♀", MALE: " ♂"}
 Role = Qt.ItemDataRole
 

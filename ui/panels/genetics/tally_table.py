@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from itertools import cycle, product, starmap
 
-from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from sandbox.analysis.genomes.punnett import Naming, Outcome, Square
-from sandbox.analysis.genomes.tally import Tally, whole_ratio
+from sandbox.analysis.genomes.tally import Tally
 
-from ...common import theme
 from ...common.genotype_colours import genotype_colours
-from ...common.widgets import column, label, tip
-from ..widgets import RIGHT, line, table
-from .punnett_square import TINT
+from ...common.widgets import column, tip
+from .counts_table import CountsTable
 
 PHENOTYPE, GENOTYPE = range(2)
-NUMBERS = (1, 2, 3)  # the columns that hold them
 # Two loci give up to twelve classes of young, which must stay apart as tints.
 CLASS_COLOURS = (
     *("#3a6fe6", "#e69f00", "#009e73", "#d92d52", "#9b4de0", "#22c8e8"),
@@ -37,15 +33,11 @@ class TallyTable(QWidget):
         self.tabs.setAccessibleName("Count by")
         for title in ("By phenotype", "By genotype"):
             self.tabs.addTab(title)
-        self.rows = table("Counts", "Young", "Ratio", "Expected", "Observed")
+        self.counts = CountsTable("Young")
+        self.rows = self.counts.rows
         self.rows.setSelectionMode(self.rows.SelectionMode.MultiSelection)
         self.rows.setToolTip(tip("Select a row to see only those young below"))
-        for at in NUMBERS:
-            self.rows.headerItem().setTextAlignment(at, RIGHT)
-        self.figures, self.verdict = label(role="heading"), label(wrap=True)
-        layout = column(self.tabs, self.rows, self.figures, self.verdict, spacing=3)
-        layout.setStretchFactor(self.rows, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.tabs, self.counts, spacing=3))
         self._remark = ""
         self.tabs.currentChanged.connect(self._count)
         self.tabs.currentChanged.connect(self.chosen)
@@ -80,11 +72,8 @@ class TallyTable(QWidget):
         return colours
 
     def _count(self) -> None:
-        with QSignalBlocker(self.rows):
-            self.rows.clear()
-        self.figures.clear()
-        self.verdict.clear()
         if not self._square:
+            self.counts.clear()
             self.coloured.emit(None, {})
             return
         naming = self._naming(self._square)
@@ -92,23 +81,5 @@ class TallyTable(QWidget):
         colours = self._colour(self._square, list(chances))
         names = {each: naming(each) for each in set(self._outcomes)}
         tally = Tally.of(chances, [names[each] for each in self._outcomes])
-        whole = whole_ratio(list(chances.values()))
-        ratio = map(str, whole) if whole else (f"{each:.1%}" for each in chances.values())
-        total = tally.total
-        for (name, chance), part in zip(chances.items(), ratio, strict=True):
-            counts = (f"{chance * total:,.1f}", f"{tally.observed[name]:,}") if total else ()
-            item = line(name, part, *counts, right=NUMBERS)
-            item.setIcon(0, _swatch(colours[name]))
-            item.setToolTip(0, tip(name))
-            self.rows.addTopLevelItem(item)
-        self.figures.setText(tally.figures if total else "")
-        findings = (tally.observed_ratio, tally.verdict) if total else ()
-        self.verdict.setText(" ".join(filter(None, (*findings, self._remark))))
-
-
-def _swatch(colour: str) -> QIcon:
-    picture = QPixmap(14, 14)
-    picture.fill(theme.faded(colour, TINT))
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt would tint it
-    return icon
+        findings = (tally.observed_ratio, tally.verdict) if tally.total else ()
+        self.counts.show_tally(tally, colours, " ".join(filter(None, (*findings, self._remark))))
