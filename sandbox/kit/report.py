@@ -56,7 +56,7 @@ class Event(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     individual: Id | None = None
     pause: bool = False
     species: str = ""  # the name of the one that it tells of, at the time
-    cause: str = ""  # of an extinction or a crash, from `kit/ecosystem/endings.py`
+    cause: str = ""  # of an extinction or a crash, from `kit/ecosystem/causes.py`
     evidence: Evidence = ()
     began: Beginning | None = None
     # How much it matters at the least, from 0 to 1, if that is known as it happens.

@@ -13,6 +13,7 @@ import numpy as np
 
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem import causes
+from sandbox.kit.ecosystem.rules import RuleGenome
 from sandbox.kit.edits import Ramp, Release, Reseed
 from sandbox.util.threads import using_threads
 from sandbox.worlds.islands.editing.edits import Meteor, Put
@@ -73,7 +74,8 @@ def rivals(state):
             *genes, marker = typical.values
             for gene in (CARNIVORY, ARMOUR, ORNAMENT, PREFERENCE):
                 genes[gene] = 0
-            text = FORM.text(FORM.pack(typical._replace(values=(*genes, marker ^ 0xFFFF_FFFF))))
+            # The chromosomes are left out, since they would overrule these genes and this marker.
+            text = FORM.text(FORM.pack(RuleGenome((*genes, marker ^ 0xFFFF_FFFF), typical.rules)))
             yield text, living[np.tile(rows, RIVALS_EACH)]
 
 
@@ -113,6 +115,9 @@ def extinctions(start, act):
     """Play one future, and list its extinctions. `is_old` marks a species older than the act."""
     simulation, old = start.copy(), {each.name for each in start.state.species.outlines}
     events = [each for edit in edits_of(act, start.state) for each in simulation.apply(edit).events]
+    if act in ("hunter", "rival"):
+        counts = simulation.state.species_counts()[: len(start.state.species)]
+        assert (counts == start.state.species_counts()).all(), "the newcomers joined a resident"
     while (left := start.step + LATER - simulation.step) > 0:
         events += simulation.advance(left)[0].events
     return [

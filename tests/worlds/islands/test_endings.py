@@ -100,9 +100,39 @@ def test_the_hunters_are_named():
     assert end.text.endswith(f"it was hunted out by {summaries(timeline)[1].name}")
 
 
+RIVAL = "marker: ffff; always -> eat plants"
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_swarm_that_was_released_in_its_range_is_named_and_counted(is_reopened):
+    timeline = settled()
+    put_many(timeline, RIVAL, HOME)
+    put_many(timeline, RIVAL, HOME)
+    end, evidence = end_of(reopened(timeline) if is_reopened else timeline, 1_000)
+    rival = summaries(timeline)[1].name
+    assert end.text.endswith(f"it was crowded out after 30 of {rival} were released in its range")
+    assert evidence["It and its rivals in its range, before and after the release"] == ("15", "45")
+
+
+@pytest.mark.parametrize(
+    ("genome", "places"),
+    [
+        (RIVAL, HOME[:5]),
+        (RIVAL, [(x + 180, y + 180) for x, y in HOME[:1] * 30]),
+        (f"marker: ffff; carnivory: 100; {STILL}", 2 * HOME),
+    ],
+    ids=["too few", "too far", "another diet"],
+)
+def test_other_newcomers_are_no_swarm(genome, places):
+    timeline = settled()
+    put_many(timeline, genome, places)
+    end, _ = end_of(timeline, 1_000)
+    assert "released" not in end.text
+
+
 def test_a_rival_that_takes_its_place_is_named_and_counted():
     timeline = settled()
-    put_many(timeline, "marker: ffff; always -> eat plants", 2 * HOME, energy=10**5)
+    put_many(timeline, RIVAL, HOME[:10], energy=10**5)
     end, evidence = end_of(timeline, 1_000)
     timeline.seek(end.step)
     [(rival, count)] = living(timeline)["species"].value_counts().items()

@@ -54,6 +54,8 @@ class Visit(Headcount):
     habitat: Habitat
     eats_meat: bool
     home: Home
+    # The rivals that have been released near those cells since this visit, by species.
+    newcomers: tuple[tuple[Number, Count], ...] = ()
 
 
 class Words(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -155,7 +157,7 @@ def load_notes(plain: object, species: int, cells: int) -> Notes:
         saved = msgspec.convert(plain, SavedNotes)
     visits = [visit for _, each in saved.visits for visit in each]
     numbers = [number for number, _ in saved.visits]
-    numbers += [number for visit in visits for number, _ in visit.home.neighbours]
+    numbers += [at for visit in visits for at, _ in (*visit.home.neighbours, *visit.newcomers)]
     if max([len(saved.biographies) - 1, *numbers]) >= species:
         raise SandboxError("notes: they tell of a species that the world has not had")
     if any(max(visit.cells) >= cells for visit in visits) or max([0, *saved.settled]) > cells:

@@ -14,6 +14,7 @@ from sandbox.kit.ecosystem.causes import KILLING, STARVATION
 from sandbox.kit.ecosystem.endings import (
     NOTABLE,
     SEA_ROSE,
+    THRIVING,
     WEAK,
     Decline,
     Headcount,
@@ -43,6 +44,7 @@ KILLED_SHARE, KILLS_RISE = 0.4, 1.5
 STARVED_SHARE, STARVATION_RISE = 0.5, 2.0
 FEWER_PREY = 0.5
 REPLACED, CHANCE = 0.3, 2.0  # a rival's gain as a share of its numbers, and in standard errors
+SWARM = 1.0  # the rivals released in its home, for each that was feeding there
 STRONGEST_RIVAL = 1.2  # since a neighbour also gains ground that something else has emptied
 GRADUAL = 3_500  # turns
 DWINDLED = 0.25  # of its members; a change that found fewer than this did not begin its decline
@@ -71,6 +73,7 @@ class Case:
         for meals in state.recent.meals.values():
             hunters.update({eater: it for (eater, prey), it in meals.items() if prey == number})
         named = {*hunters, *(other for home in now for other, _ in home.neighbours)}
+        named |= {other for each in visits for other, _ in each.newcomers}
         names = {each: state.species.outlines[each].name for each in named}
         names[number] = "its own kind"
         blow = death if is_edit or death in (CAUSES[METEOR], CAUSES[LAVA]) else ""
@@ -102,6 +105,7 @@ class Case:
         suspects = [
             *self._blows(),
             *self._changes(),
+            *self._swarms(),
             self._hunters(),
             self._rivals(),
             *self._hunger(),
@@ -203,6 +207,29 @@ class Case:
 
     # Other species
 
+    @cached_property
+    def _swarmed(self) -> Visit | None:
+        """The visit after which most rivals were released in its home, if it then fell for good."""
+        later = [each.members for each in (*self.visits[1:], self.end)]
+        falls = (
+            each
+            for at, each in enumerate(self.visits)
+            if max(later[at:]) < THRIVING * each.members
+            and each.members >= DWINDLED * self.decline.start.members
+            and _newcomers(each) >= NOTABLE
+        )
+        return max(falls, key=_newcomers, default=None)
+
+    def _swarms(self) -> Iterator[Suspect]:
+        """A swarm eats its food and feeds its hunters, so it comes before both."""
+        if visit := self._swarmed:
+            (number, most), total = visit.newcomers[0], _newcomers(visit)
+            who = f"{most:,} of {self.names[number]}"
+            who += f" and {counted(total - most, 'other rival')}" * (total > most)
+            words = f"was crowded out after {who} were released in its range"
+            strength = total / (SWARM * max(_mouths(visit.home), 1))
+            yield Suspect(causes.COMPETITION, strength, words, "the released rivals", True)
+
     def _hunters(self) -> Suspect:
         strength = _hunted(self.decline)
         number = min(self.hunters, key=lambda each: (-self.hunters[each], each), default=None)
@@ -268,6 +295,10 @@ class Case:
         name, before, after = self._rival
         if self._rivals().strength >= WEAK:
             rows.append((f"Members of {name} in its range", f"{before:,}", f"{after:,}"))
+        if swarmed := self._swarmed:
+            then_there = _mouths(swarmed.home)
+            counts = f"{then_there:,}", f"{then_there + _newcomers(swarmed):,}"
+            rows.append(("It and its rivals in its range, before and after the release", *counts))
         if visit.eats_meat:
             rows.append(("Plant eaters in its range", f"{then.prey:,}", f"{now.prey:,}"))
         return tuple(rows)
@@ -275,6 +306,15 @@ class Case:
 
 def _hunted(decline: Decline) -> float:
     return decline.strength_of(KILLING.name, KILLED_SHARE, KILLS_RISE)
+
+
+def _newcomers(visit: Visit) -> int:
+    return sum(count for _, count in visit.newcomers)
+
+
+def _mouths(home: Home) -> int:
+    """Count those in a home that share its food."""
+    return home.own + sum(count for _, count in home.neighbours)
 
 
 def _fall(then: float, now: float) -> float:

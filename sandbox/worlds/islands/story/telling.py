@@ -22,7 +22,7 @@ from ..state.notes import VISIT_EVERY
 from ..state.state import IslandsState
 from .endings import Case
 from .returns import returns
-from .visits import visit
+from .visits import count_newcomers, visit
 
 GROWN = 1.25  # times its greatest recent count
 
@@ -76,6 +76,7 @@ def after_edit(
         joined, members = set(born["species"].tolist()), members_of(state.creatures)
         grown = {at for at in joined & members.keys() if len(members[at]) > GROWN * most.get(at, 0)}
         visit(state, params, {at: members[at] for at in sorted(grown)})
+        count_newcomers(state, params, born)
     return [_ending(state, params, each, dead, is_edit=True) for each in events]
 
 

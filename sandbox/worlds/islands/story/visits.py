@@ -1,8 +1,10 @@
 """Measuring a species and its home, so that its last years can be compared with earlier ones."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from sandbox.kit.ecosystem.endings import Headcount
@@ -26,7 +28,7 @@ class Neighbourhoods:
     def __init__(self, state: IslandsState, params: IslandsParams) -> None:
         self._state, self._params, living = state, params, state.creatures
         self._kinds = kinds = len(state.species)
-        blocks = self._blocks(_cells_of(state, living["x"], living["y"]))
+        blocks = _blocks_of(state, _cells_of(state, living["x"], living["y"]))
         keys, self._counts = np.unique(blocks * kinds + living["species"], return_counts=True)
         self._places, self._species = np.divmod(keys, kinds)
         has_gut = living["genes"][:, CARNIVORY] >= params.meat_threshold
@@ -37,7 +39,7 @@ class Neighbourhoods:
     ) -> Home:
         """Measure some cells as they are now, for a species with such a body."""
         land, params = self._state.land.reshape(-1)[list(cells)], self._params
-        near = np.isin(self._places, self._blocks(np.array(cells)))
+        near = np.isin(self._places, _blocks_of(self._state, np.array(cells)))
         counts = np.bincount(self._species[near], self._counts[near], self._kinds).astype(np.int64)
         own, counts[number] = int(counts[number]), 0
         rivals = np.flatnonzero(counts * (self.eats_meat == eats_meat))
@@ -55,11 +57,6 @@ class Neighbourhoods:
             int(counts[~self.eats_meat].sum()),
             params.rain,
         )
-
-    def _blocks(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
-        width = self._state.land.shape[1]
-        rows, columns = np.divmod(cells, width)
-        return np.asarray(rows // BLOCK * width + columns // BLOCK)
 
 
 def headcount(state: IslandsState, number: int, members: int) -> Headcount:
@@ -81,6 +78,29 @@ def visit(state: IslandsState, params: IslandsParams, members: dict[int, NDArray
         new = Visit(count.step, count.members, count.lived, count.deaths, cells, fur, *body, home)
         earlier = [each for each in state.notes.visits.get(number, ()) if each.step < new.step]
         state.notes.visits[number] = [*earlier, new][-VISITS:]
+
+
+def count_newcomers(state: IslandsState, params: IslandsParams, released: Rows) -> None:
+    """Add to each resident species' last visit the rivals that were just released in its home.
+
+    A swarm may have starved or been eaten by the next visit, which would then show no sign of it.
+    """
+    blocks = _blocks_of(state, _cells_of(state, released["x"], released["y"]))
+    eats_meat = released["genes"][:, CARNIVORY] >= params.meat_threshold
+    for number, (*earlier, last) in state.notes.visits.items():
+        are_rivals = (released["species"] != number) & (eats_meat == last.eats_meat)
+        if state.species[number].born < state.step and are_rivals.any():
+            are_near = np.isin(blocks, _blocks_of(state, np.array(last.cells)))
+            counts = Counter(released["species"][are_rivals & are_near].tolist())
+            counts.update(dict(last.newcomers))
+            newcomers = tuple(counts.most_common(MOST_NEIGHBOURS))
+            state.notes.visits[number] = [*earlier, replace(last, newcomers=newcomers)]
+
+
+def _blocks_of(state: IslandsState, cells: NDArray[np.int64]) -> NDArray[np.int64]:
+    width = state.land.shape[1]
+    rows, columns = np.divmod(cells, width)
+    return np.asarray(rows // BLOCK * width + columns // BLOCK)
 
 
 def _cells_of(state: IslandsState, x: Rows, y: Rows) -> NDArray[np.int64]:
