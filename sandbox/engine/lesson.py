@@ -71,6 +71,7 @@ class Repeat(_Table, frozen=True):
     beside: Annotated[tuple[str, ...], Meta(max_length=3)] = ()
     times: Annotated[int, Meta(ge=2, le=500)] = 30
     run_to: Later | None = None  # the scenario's `stop_at`, if left out
+    frequency: bool = False  # draw a share from 0 to 1, and not as a percentage
 
     @property
     def measures(self) -> list[tuple[str, str | None]]:
@@ -198,6 +199,7 @@ class Lesson(_Table, frozen=True):
     locked: bool | tuple[str, ...] = False
     tools: bool = False  # whether pupils are meant to change the world by hand
     variants: Annotated[tuple[Variant, ...], Meta(max_length=MAX_VARIANTS)] = ()
+    generations: bool = True  # whether time is shown in them, in a world that counts them
 
     @property
     def variant_names(self) -> list[str]:

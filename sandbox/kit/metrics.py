@@ -9,6 +9,8 @@ from msgspec import Meta
 MAX_PLOTS = 20
 MAX_CURVES = 40
 
+Height = Annotated[float, Meta(ge=-1e12, le=1e12)]
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -23,15 +25,25 @@ class Curve:
     """One line of a plot.
 
     With `per`, the metric is a running total, and the line is its recent growth divided by that of
-    `per`: "step", or another total.
+    `per`: "step", or another total. With `share_of`, the line is the metric divided by that one.
     """
 
     metric: str
     colour: str
     title: str = ""  # the metric's own, if empty
     per: str | None = None
-    scale: Annotated[float, Meta(ge=-1e12, le=1e12)] = 1
+    scale: Height = 1
     dashed: bool = False
+    share_of: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.per and self.share_of:
+            raise ValueError("a curve can have per or share_of, but not both")
+
+    @property
+    def metrics(self) -> list[str]:
+        """All that it reads."""
+        return [name for name in (self.metric, self.per, self.share_of) if name]
 
 
 @dataclass(frozen=True)
@@ -50,11 +62,14 @@ class Plot:
     marks: tuple[str, ...] = ()  # kinds of event to mark, beside edits
     against: str = "step"  # another metric makes it a phase plot
     spread: str | None = None  # in place of `band`: shaded so far each side of the first curve
+    limits: tuple[Height, Height] | None = None  # the y axis covers at least these
+    level: Height | None = None  # a dashed line across the chart
+    level_title: str = ""
 
     @property
     def metrics(self) -> list[str]:
         """All that it reads."""
-        curves = (name for curve in self.curves for name in (curve.metric, curve.per))
+        curves = (name for curve in self.curves for name in curve.metrics)
         return [name for name in (self.against, *(self.band or ()), self.spread, *curves) if name]
 
 

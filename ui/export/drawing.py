@@ -7,6 +7,7 @@ from itertools import cycle
 from pathlib import Path
 
 from sandbox import SandboxError
+from sandbox.analysis.charts.clock import clock_of
 from sandbox.analysis.groups.frequencies import genetic_survey
 from sandbox.analysis.groups.traits import survey
 from sandbox.engine.timed_edits import tracked_names
@@ -29,7 +30,7 @@ from ..panels.plots.population import PAGE as POPULATION
 from ..panels.plots.population import population_figure, species_history
 from ..panels.plots.traits import PAGE as TRAITS
 from ..panels.plots.traits import traits_figure
-from ..plots.figure import Figure, save_figure
+from ..plots.figure import Figure, save_figure, with_clock
 from ..plots.history import ChartData, OtherRun, history_figure, kept_curves, plots_of
 from ..view.offscreen import OffscreenRenderer, save_png
 from ..view.scene import WorldScene
@@ -76,7 +77,7 @@ def page_of(document: Document, page: str | None) -> DrawPage:
         variant = handout.variant if handout else None
         return history_figure(world, timeline.simulation.seed, charts, variant)
 
-    return draw
+    return lambda scene: with_clock(draw(scene), clock_of(timeline))
 
 
 def metrics_figure(

@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from sandbox.analysis.charts.clock import Clock
+
 from ..common.widgets import column, holding, label, row, show_text, tip
 from .legend import Legend
 from .plot_view import PlotView
@@ -86,6 +88,14 @@ class Chart(QWidget):
     def redraw_paired(self) -> None:
         """Draw it again, because its partner has changed."""
         self.draw()
+
+    def set_clock(self, clock: Clock | None) -> None:
+        """Show time in that clock's generations, or in steps if there is none."""
+        old, self.view.clock = self.view.clock, clock
+        if (old is None) != (clock is None):
+            self.draw()
+        elif self.view.x_axis.clock:
+            self.view.x_axis.set_clock(clock)
 
     def set_title(self, title: str) -> None:
         self.title.setText(title)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from sandbox.analysis.charts.clock import Clock
 from sandbox.catalog import LISTINGS
 from sandbox.kit.world import AnyWorld
 from sandbox.storage.tables import write_columns
@@ -63,6 +64,13 @@ def figure_of(title: str, charts: Sequence[Chart]) -> Figure:
         return {name: values for chart in charts for name, values in chart.table().items()}
 
     return Figure(title, on_white(charts, WIDTH), table)
+
+
+def with_clock(figure: Figure, clock: Clock | None) -> Figure:
+    """Have a figure's charts show time in that clock's generations, if there is one."""
+    for chart in figure.widget.findChildren(Chart):
+        chart.set_clock(clock)
+    return figure
 
 
 def on_white(parts: Sequence[QWidget], width: int) -> QWidget:

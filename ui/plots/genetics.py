@@ -77,7 +77,7 @@ class LocusChart(Chart):
         if not self.survey:
             return ""
         index = int(np.abs(self.survey.steps - at.x()).argmin())
-        lines = [f"{self.y_title} at {self.step_name} {self.survey.steps[index]:,}"]
+        lines = [f"{self.y_title} at {self.view.when(self.step_name, self.survey.steps[index])}"]
         known = [each for each in self.series if np.isfinite(each.values[index])]
         lines += [f"{each.title}: {format_frequency(each.values[index])}" for each in known]
         for name, counts in self._counts.items() if known else ():
@@ -89,8 +89,9 @@ class LocusChart(Chart):
             return
         view, steps = self.view, self.survey.steps
         is_tall = self.for_file or self.height() >= TALL
-        view.begin(self.step_name.capitalize() * is_tall, self.y_title)
-        self.corner_title.setText("" if is_tall or self.partner else self.step_name.capitalize())
+        view.begin(self.step_name.capitalize() * is_tall, self.y_title, over_time=True)
+        needs_title = not (is_tall or self.partner or view.clock)
+        self.corner_title.setText(self.step_name.capitalize() * needs_title)
         last = steps[-1] if self.partner else self.survey.last  # the other may go further
         span = max(last - steps[0], 10)
         view.set_ranges((steps[0] - span / 150, steps[0] + span + span / 100), (-0.04, 1.04))

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QResizeEvent, QTransform
 
 from sandbox.analysis.charts import curves
+from sandbox.analysis.charts.clock import Clock
 from sandbox.analysis.charts.curves import Values, range_of
 from sandbox.analysis.futures.wording import LETTERS
 from sandbox.engine.origin import Origin
@@ -65,6 +66,7 @@ class ChartData:
     shades: Callable[[float, float], list[Shade]] = lambda first, last: []
     name: str = RUN_NAME  # tells its rows from the other's in a table
     is_compared: bool = False  # the two are futures at one step, A and B
+    clock: Clock | None = None
 
     @property
     def rates_like(self) -> MetricRows | None:
@@ -75,7 +77,7 @@ class ChartData:
         """Make this run A, under that name, and the other B."""
         ours = curves.on_shared_steps(self.rows, other.rows)
         theirs = OtherRun(other.name, curves.on_shared_steps(other.rows, self.rows))
-        return replace(self, rows=ours, other=theirs, name=name, is_compared=True)
+        return replace(self, rows=ours, other=theirs, name=name, is_compared=True, clock=None)
 
 
 def plots_of(
@@ -149,7 +151,7 @@ class HistoryChart(Chart):
         self.view.box.setMouseEnabled(x=self._over_time, y=False)
 
     def show_data(self, chart_data: ChartData) -> None:
-        self.chart_data = chart_data
+        self.chart_data, self.view.clock = chart_data, chart_data.clock
         values = {curve: curves.values_of(curve, chart_data.rows) for curve in self.plot.curves}
         others = chart_data.other.rows if chart_data.other and chart_data.is_compared else None
         self._theirs = {
@@ -174,7 +176,7 @@ class HistoryChart(Chart):
         runs = [(data.name, data.rows), *filter(None, [data.other])]
         table = curves.table_of(plot, runs, data.rates_like)
         rows = len(table["step"])
-        return table | {title: np.full(rows, level) for title, level in data.guides.items()}
+        return table | {title: np.full(rows, level) for title, level in self._levels().items()}
 
     def draw(self) -> None:
         data, plot, view, hidden = self.chart_data, self.plot, self.view, self.legend.hidden
@@ -203,15 +205,16 @@ class HistoryChart(Chart):
         x_range = (first, last)
         if not self._over_time:
             x_range = range_of([x, *(each for each, _, _ in lines)], pad=0.03)
-        for (title, level), colour in zip(data.guides.items(), cycle(GUIDE_COLOURS)):
+        for (title, level), colour in zip(self._levels().items(), cycle(GUIDE_COLOURS)):
             pen = pen_of(colour, 1.5, DASHED)
             self._other_entries.append(LegendEntry(title, pen, format_number(level)))
             lines += [] if title in hidden else [(np.array(x_range), np.full(2, level), pen)]
 
         step_title = self._step_name.capitalize() if self.for_file else ""
         x_title = step_title if self._over_time else self._metric(plot.against).title
-        view.begin(x_title, plot.axis, plot.log)
-        view.set_ranges(x_range, range_of([*edges, *(y for _, y, _ in lines)], plot.log))
+        view.begin(x_title, plot.axis, plot.log, self._over_time)
+        heights_drawn = [*edges, *(y for _, y, _ in lines), plot.limits or ()]
+        view.set_ranges(x_range, range_of(heights_drawn, plot.log))
         if self._over_time:
             kinds = (EDIT, SCHEDULED, *plot.marks)
             marks = (event for event in data.events if event.kind in kinds)
@@ -263,6 +266,12 @@ class HistoryChart(Chart):
         like = self.chart_data.rates_like
         return means, {curve: curves.line_of(curve, rows, kept, like) for curve in self.plot.curves}
 
+    def _levels(self) -> dict[str, float]:
+        """The level lines, by title."""
+        plot = self.plot
+        own = {} if plot.level is None else {plot.level_title or "Level": plot.level}
+        return {**self.chart_data.guides, **own}
+
     def _metric(self, name: str) -> Metric:
         return self._metrics.get(name) or Metric(name, name, "")
 
@@ -284,9 +293,10 @@ class HistoryChart(Chart):
         steps, row, heights, name = self._steps, -1, self._values, self._step_name
         if self._pointer is not None and len(steps):
             row, heights = int(np.abs(steps - self._pointer).argmin()), self._heights
-            self._pointer_label = f"{name} {steps[row]:,}"
+            self._pointer_label = self.view.when(name, steps[row])
             if firsts := {each[row] for each in self._firsts} - {steps[row]}:
-                self._pointer_label = f"mean of {name}s {_either(firsts)} to {steps[row]:,}"
+                mean = f"mean of {name}s {_either(firsts)} to {steps[row]:,}"
+                self._pointer_label = self.view.when(name, steps[row], mean)
         entries = [
             LegendEntry(
                 self._title(curve),
@@ -334,6 +344,8 @@ class HistoryChart(Chart):
 
     def _note(self) -> str:
         """Say how many steps a point covers, if that is more than one."""
+        if self.view.clock and not self.for_file:
+            return ""  # the pointer's label says so
         spans = {int((self._steps - firsts).max(initial=0)) + 1 for firsts in self._firsts} - {1}
         return f"Lines are means over {_either(spans)} {self._step_name}s" if spans else ""
 

@@ -11,7 +11,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTransform
 
+from sandbox.analysis.charts.clock import Clock
+
 LABEL_GAP = 4  # px between two labels of an x axis
+GENERATION_GAP = 48  # the least px between two ticks of an axis of generations
 
 Ticks = list[tuple[float | None, list[float]]]
 
@@ -26,16 +29,46 @@ def format_tick(value: float) -> str:
     return f"{value + 0.0:,.10g}".replace("-", "−")
 
 
-class Axis(pg.AxisItem):
-    """An axis that writes numbers in full, and has a few round ticks on any logarithmic range."""
+def _round_up(least: float) -> float:
+    """The first of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least so much."""
+    gaps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
+    return float(gaps[gaps >= least][0])
 
+
+class Axis(pg.AxisItem):
+    """An axis that writes numbers in full, and has a few round ticks on any logarithmic range.
+
+    With a `clock`, it is an axis of steps that has its ticks where whole generations were reached.
+    """
+
+    clock: Clock | None = None
     overhang = 10  # how many pixels a label may reach past the right end
 
     def boundingRect(self) -> QRectF:
         """Widen the bounds, because pyqtgraph drops a label that reaches outside them."""
         return QRectF(super().boundingRect()).adjusted(-20, -8, self.overhang, 8)
 
+    def set_clock(self, clock: Clock | None) -> None:
+        if clock or self.clock:
+            self.clock, self.picture = clock, None
+            self.update()
+
+    def tickValues(self, low: float, high: float, size: float) -> Ticks:
+        if not (clock := self.clock):
+            ticks: Ticks = super().tickValues(low, high, size)
+            return ticks
+        ends = np.clip([low, high], *clock.steps[[0, -1]])
+        first, last = clock.at(ends)
+        gap = 1.0
+        if first < last and size > 0:  # the run may have crossed only a part of the axis
+            reached = size * (ends[1] - ends[0]) / (high - low)
+            gap = _round_up(max(1, GENERATION_GAP * (last - first) / reached))
+        steps = clock.reaches(gap * np.arange(np.ceil(first / gap), last // gap + 1))
+        return [(gap, steps[np.isfinite(steps)].tolist())]
+
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.clock:
+            return [format_tick(round(each)) for each in self.clock.at(values)]
         if self.logMode:
             return [format_tick(10**value) for value in values]
         return [format_tick(round(value / spacing) * spacing) for value in values]
@@ -49,8 +82,7 @@ class Axis(pg.AxisItem):
         widest = max(map(metrics.horizontalAdvance, self.tickStrings([low, high], 1, gap)))
         if gap >= (least := (widest + LABEL_GAP) * (high - low) / size):
             return levels
-        gaps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
-        return [(float(gaps[gaps >= least][0]), 0)]
+        return [(_round_up(least), 0)]
 
     def logTickValues(self, low: float, high: float, size: float, linear: Ticks) -> Ticks:
         if high - low < 1:

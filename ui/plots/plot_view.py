@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 )
 from shiboken6 import isValid
 
+from sandbox.analysis.charts.clock import Clock
 from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
@@ -53,6 +54,7 @@ class PlotView(pg.PlotWidget):
         self.font_size = self._usual_font_size = 12 if for_file else 11
         self.drawn: list[Any] = []
         self.partner: PlotView | None = None  # shares each axis that the mouse cannot move
+        self.clock: Clock | None = None  # with one, an axis of time shows generations
         self._wanted: tuple[Range, Range] | None = None  # the ranges that its own items need
         self._style: tuple[theme.Theme, str, str, bool] | None = None
         self._y_title, self._tick_width = "", 0
@@ -80,13 +82,24 @@ class PlotView(pg.PlotWidget):
     def colours(self) -> theme.Theme:
         return theme.LIGHT if self.for_file else theme.current()
 
-    def begin(self, x_title: str, y_title: str, log: bool = False) -> None:
+    def begin(self, x_title: str, y_title: str, log: bool = False, over_time: bool = False) -> None:
         """Remove what was drawn, and title the axes. `log` applies to the y axis."""
+        self.x_axis.set_clock(self.clock if over_time else None)
+        x_title = "Generation" if self.x_axis.clock else x_title
         while self.drawn:
             self.box.removeItem(self.drawn.pop())
         if (style := (self.colours, x_title, y_title, log)) != self._style:
             self._style = style
             self._apply_style(*style)
+
+    def when(self, step_name: str, step: float, words: str = "") -> str:
+        """Word a time, as "turn 300" or, with a clock, as "generation 3.1 (turn 300)".
+
+        Any `words` take the place of "turn 300".
+        """
+        words = words or f"{step_name} {step:,.0f}"
+        generation = float(self.clock.at(step)) if self.clock else np.nan
+        return f"generation {generation:,.1f} ({words})" if np.isfinite(generation) else words
 
     def set_font_size(self, pixels: int | None) -> None:
         """Set the size of the axes' text. None restores the usual size."""

@@ -66,7 +66,7 @@ class StackedChart(Chart):
 
     def draw(self) -> None:
         view, colours = self.view, self.view.colours
-        view.begin(self.step_name.capitalize() if self.for_file else "", self.y_title)
+        view.begin(self.step_name.capitalize() * self.for_file, self.y_title, over_time=True)
         self.legend.show_entries(
             [
                 LegendEntry(s.name, pen_of(s.colour, 10), self.latest(s), self.legend_help)
@@ -120,7 +120,7 @@ class StackedChart(Chart):
 
     def describe_series(self, series: Series, index: int) -> str:
         value = format_number(series.values[index])
-        return f"{series.name}: {value} at {self.step_name} {self.steps[index]:,.0f}"
+        return f"{series.name}: {value} at {self.view.when(self.step_name, self.steps[index])}"
 
     def choose(self, at: QPointF) -> None:
         if found := self.series_at(at):

@@ -236,7 +236,7 @@ class TraitHistory(TraitChart):
         lines = [
             f"{name}: {each.mean[index]:,.0f}" for name, each in courses if each.individuals[index]
         ]
-        heading = f"{self._y_title} at {self.step_name} {self.steps[index]:,}"
+        heading = f"{self._y_title} at {self.view.when(self.step_name, self.steps[index])}"
         if (sampled := self.everyone.sampled[index]) < round(self.everyone.individuals[index]):
             heading += f", from a sample of {sampled:,}"
         return "\n".join([heading, *lines])
@@ -265,7 +265,7 @@ class TraitHistory(TraitChart):
 
     def _draw(self, survey: TraitSurvey) -> None:
         view, steps, group = self.view, self.steps.astype(float), self.group
-        view.begin(self._x_title(self.step_name.capitalize()), self._y_title)
+        view.begin(self._x_title(self.step_name.capitalize()), self._y_title, over_time=True)
         first = steps[0] if len(steps) else 0
         lines = [each.mean for each in (self.everyone, *self.species.values())]
         heights = range_of([group.low, group.high, *lines])

@@ -1,5 +1,6 @@
 """The toolbar and its actions: play, speed, undo, the scene's tools, and the current step."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from sandbox import SandboxError
+from sandbox.analysis.charts.clock import GENERATION, counts_generations
 from sandbox.errors import unknown
 from sandbox.kit.edits import MAX_SEED
 
@@ -268,6 +270,9 @@ class Controls(QToolBar):
     def _show_frame(self, frame: Frame) -> None:
         headline = self._scene.headline(frame) if self._scene else ""
         where = f"{self._session.world.step_name.capitalize()} {frame.step:,}"
+        generation = frame.metrics.get(GENERATION, math.nan)
+        if counts_generations(self._session.origin) and not math.isnan(generation):
+            where, headline = f"Generation {generation:,.1f}", where
         self._step_label.setText(" · ".join(filter(None, (where, headline))))
         for command, verb, edit_group in (
             (self.undo, "&Undo", frame.undo),

@@ -19,6 +19,9 @@ MOST_POINTS = 600
 def values_of(curve: Curve, rows: MetricRows, like: MetricRows | None = None) -> Values:
     """A curve's value at each row. A rate covers as many rows as one of `like` would."""
     values = metric_values(rows, curve.metric)
+    if curve.share_of is not None:
+        whole = metric_values(rows, curve.share_of)
+        values = np.divide(values, whole, np.full(len(rows), np.nan), where=whole != 0)
     if curve.per is None:
         return values * curve.scale
     per = metric_values(rows, curve.per)
@@ -65,7 +68,7 @@ def line_of(
     """The heights of a curve at the kept rows. A rate already covers every step."""
     if curve.per is not None:
         return values_of(curve, rows, like)[kept]
-    return values_of(curve, smoothed(rows.under([curve.metric]).where(kept)))
+    return values_of(curve, smoothed(rows.under(curve.metrics).where(kept)))
 
 
 def on_shared_steps(rows: MetricRows, other: MetricRows) -> MetricRows:
@@ -114,7 +117,8 @@ def _numbers_of(plot: Plot, rows: MetricRows, like: MetricRows | None) -> dict[s
 
 def _column_name(curve: Curve) -> str:
     if curve.per is None:
-        return curve.metric if curve.scale == 1 else f"{curve.metric}_times_{curve.scale:g}"
+        name = f"{curve.metric}_share_of_{curve.share_of}" if curve.share_of else curve.metric
+        return name if curve.scale == 1 else f"{name}_times_{curve.scale:g}"
     per = curve.per if curve.scale == 1 else f"{curve.scale:g}_{curve.per.removesuffix('s')}s"
     return f"{curve.metric}_per_{per}"
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox import SandboxError
+from sandbox.analysis.charts.clock import clock_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.ecosystem.genetics import HasGenetics
@@ -21,7 +22,7 @@ from sandbox.records.history import MetricRows
 
 from ...common.widgets import column, holding, literal, row, tool_button
 from ...plots.chart import Chart, Table
-from ...plots.figure import Exportable, Figure
+from ...plots.figure import Exportable, Figure, with_clock
 from ...plots.history import (
     KEPT_KEY,
     KEPT_NAME,
@@ -172,7 +173,9 @@ class Plots(QWidget):
                 lambda one: copy.ask_figure(lambda two: then(both_figures(pair.names, (one, two))))
             )
         elif isinstance(page, Exportable):
-            page.ask_figure(then)
+            session.ask(
+                clock_of, lambda clock: page.ask_figure(lambda it: then(with_clock(it, clock)))
+            )
         else:
             then(Figure(title, page, no_table))
 
@@ -281,6 +284,8 @@ class Plots(QWidget):
             wanted = page is self.tabs.currentWidget() or any(map(page.has_values, runs))
             if wanted != self.tabs.isTabVisible(index := self.tabs.indexOf(page)):
                 self.tabs.setTabVisible(index, wanted)
+        for chart in (self.population, *self.traits.charts, *self.genetics.charts):
+            chart.set_clock(chart_data.clock)
         for chart in self.charts:
             chart.show_data(self._complete(chart.plot, chart_data))
             if not self.enlarger.left_out:
@@ -299,7 +304,9 @@ class Plots(QWidget):
 
     def _chart_data(self, timeline: Timeline) -> ChartData:
         """Gather the run's curves, with those of the compared future or else of an earlier run."""
-        data = ChartData(timeline.history, timeline.end.step, timeline.events)
+        data = ChartData(
+            timeline.history, timeline.end.step, timeline.events, clock=clock_of(timeline)
+        )
         if other := self._session.beside.cursor(timeline):
             compared = OtherRun(other.future.name, other.history)
             return data.compared_with(compared, timeline.future.name)

@@ -1,9 +1,10 @@
-"""Colouring creatures by their genotype at a named locus, or by their sex."""
+"""Colouring creatures by a gene, by their genotype at a named locus, by sex or by diet."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.kit.ecosystem.genetics import Locus
+from sandbox.worlds.islands.model.foods import DIETS
 from sandbox.worlds.islands.model.loci import FEMALE, MALE, NAMED_LOCI, SEXES
 from sandbox.worlds.islands.observe.view import Creatures
 
@@ -12,17 +13,28 @@ from ...view.field.colour_scale import Category, ColourKey
 
 SEX = "sex"
 SEX_COLOURS = {FEMALE: "#f58a2c", MALE: "#7a4fe0"}
+DIET = "diet"
+DIET_COLOURS = ("#FFFFFF", "#F0E442", "#0B4FD8")  # they differ in lightness, so any eye can tell
 LOCUS_NAMES = tuple(locus.name for locus in NAMED_LOCI)
+# A coat is drawn as pale or dark as it is. Deep jaws thrive on dry, yellow ground, where the usual
+# yellow for a high value would pass for camouflage.
+OWN_COLOURS = {
+    "coat": ("#FFF8E6", "#9C8468", "#1E1712"),
+    "jaw": ("#F2FBFF", "#7CC4F5", "#2F62D9", "#1B1464"),
+}
 
 
 def categories(
     name: str, creatures: Creatures, has_sexes: bool
 ) -> tuple[NDArray[np.intp], ColourKey]:
-    """Sort creatures by SEX or by a named locus. Return each one's line in the key, and the key."""
+    """Sort creatures by SEX, DIET or a locus. Return each one's line in the key, and the key."""
     is_male = creatures.sex == MALE
     if name == SEX:
         title, lines = "Sex", is_male.astype(np.intp)
         kinds = [(colour, SEXES[sex].capitalize(), "") for sex, colour in SEX_COLOURS.items()]
+    elif name == DIET:
+        title, lines = "Diet", np.maximum(creatures.diet, 0).astype(np.intp)
+        kinds = [(each, f"{DIETS[at].capitalize()}s", "") for at, each in enumerate(DIET_COLOURS)]
     else:
         at = LOCUS_NAMES.index(name)
         locus, title = NAMED_LOCI[at], f"Genotype at {name}"

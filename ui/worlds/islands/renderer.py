@@ -20,7 +20,7 @@ from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, Surface, power_of_two, stamps
 from .anatomy.build import Pose, Setting, Stance
 from .anatomy.coats import DARK_COAT
-from .colourings import categories
+from .colourings import OWN_COLOURS, categories
 from .creature_cache import CreatureCache
 from .look import GRAZER, GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
 from .motion import BITE_TURNS, IslandsMotion
@@ -130,10 +130,10 @@ class IslandsRenderer(FieldRenderer[View]):
             return None
         gene = GENES[GENE_NAMES.index(self.gene)]
         low, high = self.gene_range or (gene.low, gene.high)
-        return ColourScale(gene.title, low, high, GENE_COLOURS)
+        return ColourScale(gene.title, low, high, OWN_COLOURS.get(gene.name, GENE_COLOURS))
 
     def categories(self) -> tuple[NDArray[np.intp], ColourKey] | None:
-        """Each creature's line in the key, and the key, if the colours show a genotype or sex."""
+        """Each creature's line in the key, and the key, if the colours show a few kinds."""
         if not self.gene or self.gene in GENE_NAMES:
             return None
         if not self._sorted or self._sorted[0] is not self.view or self._sorted[1] != self.gene:
