@@ -89,11 +89,11 @@ class Docking(QObject):
                 self._unavailable.remove(dock)
                 dock.setVisible(self.is_open(self._window.dockWidgetArea(dock)))
 
-    def resize(self, area: Qt.DockWidgetArea) -> None:
+    def resize(self, area: Qt.DockWidgetArea, bottom_share: float = BOTTOM_SHARE) -> None:
         """Give one side of the window its usual size."""
         window, size, direction = self._window, SIZES[area], Qt.Orientation.Horizontal
         if area == BOTTOM:
-            size = max(size, round(BOTTOM_SHARE * window.height()))
+            size = max(size, round(bottom_share * window.height()))
             direction = Qt.Orientation.Vertical
         docks = [dock for dock in self._docked_in(area) if not dock.isHidden()]
         window.resizeDocks(docks, [size] * len(docks), direction)

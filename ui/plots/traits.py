@@ -23,6 +23,7 @@ from .legend import LegendEntry, format_number
 MAX_SPECIES = 20  # that get a colour of their own
 MAX_LINES = 8
 TALL = 220  # px
+WIDE = 400  # px; a narrower histogram has room for only one entry in its legend
 MAX_DOTS = 1_200
 DASHED = Qt.PenStyle.DashLine
 OTHERS = "Other species"
@@ -173,7 +174,8 @@ class Histogram(TraitChart):
             total = f"n = {self.founders.sum():,.0f}"
             help = "Counted on the same axis as the bars"
             entries.insert(0, LegendEntry(self._outline_title(survey), pen, total, help))
-        self.legend.show_entries(entries if self.for_file else entries[: int(self.founders.any())])
+        shown = [each for each in entries if self.for_file or each.title not in self.bars]
+        self.legend.show_entries(shown if self.width() >= WIDE or self.for_file else shown[:1])
 
     def _outline_title(self, survey: TraitSurvey) -> str:
         """Name the first sample. It is a later one if the run began empty."""

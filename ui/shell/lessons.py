@@ -11,7 +11,7 @@ from sandbox.kit.traits import HasTraits
 from sandbox.lessons.variants import as_handed_out
 from sandbox.storage.sources import launch_document
 
-from ..common.docking import LEFT, RIGHT, Docking
+from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
 from ..lessons.panel import LessonPanel
 from ..lessons.player import LessonPlayer
 from ..panels.plots.plots import Plots
@@ -24,6 +24,8 @@ from ..view.scene import COLOUR_BY, MAP
 from ..view.world_pane import WorldPane
 from .documents import Documents
 from .folding import Folding
+
+CHARTS_SHARE = 0.38  # of the window's height, since pupils read numbers off the charts
 
 
 class Lessons(QObject):
@@ -69,6 +71,7 @@ class Lessons(QObject):
             if area in (LEFT, RIGHT):
                 dock.hide()
         self.show_views()
+        self._docking.resize(BOTTOM, CHARTS_SHARE)
         player.show_step(player.number)
         if mistake := self._first_mistake():
             QTimer.singleShot(0, self, lambda: self._session.error_reported.emit(mistake))

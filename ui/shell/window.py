@@ -340,8 +340,12 @@ class Window(QMainWindow):
             self._reveal_unasked(self.panels.guide)
 
     def _reveal_group(self) -> None:
-        """Show the Inspector for a box, island or range. Other groups have panels of their own."""
-        if isinstance(self.session.selection.group, Box | Region | GeneRange):
+        """Show the Inspector for a box, island or range. Other groups have panels of their own.
+
+        In a lesson it stays closed, since it would squeeze the chart that the pupil is reading.
+        """
+        is_plain = isinstance(self.session.selection.group, Box | Region | GeneRange)
+        if is_plain and not self.lessons.player.handout:
             self.docking.reveal(self.inspector)
 
     def _reveal_unasked(self, part: QWidget) -> None:

@@ -39,7 +39,7 @@ from .model.genes import GENES
 from .model.habitats import THE_SEA
 from .model.loci import CHROMOSOME_LENGTHS, LOCI
 from .model.params import MAX_CREATURES, IslandsParams
-from .model.records import CELL_PX, grid_shape, is_switched_on
+from .model.records import CELL_PX, constants_of, grid_shape, is_switched_on
 from .model.upheavals import BLAST, ERUPTION
 from .model.words import ANCESTOR, SENSES, TARGETS, VERBS
 from .observe import field_guide
@@ -53,6 +53,7 @@ from .observe.tables import brood, inherited, population, species_table
 from .observe.traits import columns_of_dead
 from .observe.view import view
 from .species.designed import distinct_hue, namesake
+from .species.divide import divide_of
 from .species.hues import species_colour
 from .species.survey import members_of
 from .species.ways_of_life import NO_DIET, WayOfLife
@@ -171,10 +172,13 @@ class Islands(
         stages = [(each.next_stage(state.step), each) for each in state.upheavals]
         steps = min([steps, *(turn - state.step for turn, _ in stages)])
         telling.before_change(state, params)
+        divide = state.notes.divide
         tallies, born, dead, events = stepping.run(state, params, salt_of(rng), steps)
         events = telling.after_turns(state, params, dead, events)
         report = report_of(state, params, born, dead, events)
-        report = replace(report, metrics=measure(tallies, params))
+        report = replace(report, metrics=measure(tallies, params, divide))
+        if state.notes.divide is not divide:  # the last turn ended with a survey
+            report = report.ending_with(self.measure(state, params))
         report = ReportWithDead(**vars(report), dead=columns_of_dead(state, params, dead))
         if due := [each for turn, each in stages if turn == state.step]:
             report = report.followed_by(applying.unfold(state, params, due))
@@ -193,7 +197,7 @@ class Islands(
         return applying.retune(state, old, new)
 
     def measure(self, state: IslandsState, params: IslandsParams) -> NDArray[np.float64]:
-        return np.asarray(measure(state.tallies, params)[0])
+        return np.asarray(measure(state.tallies, params, state.notes.divide)[0])
 
     def ending(self, state: IslandsState, params: IslandsParams) -> str | None:
         if len(state.creatures) >= params.population_limit:
@@ -208,6 +212,7 @@ class Islands(
     def call_rare_kernels(self, state: IslandsState, params: IslandsParams, rng: Generator) -> None:
         self.cross(params, ANCESTOR, ANCESTOR, 1, 0)
         self.crossings(np.zeros(1, np.int64))
+        divide_of(state.creatures, constants_of(params, 0))
         self.appraise(state, params, FORM.read(f"neck: 50\nwings: 100\nsize: 50{ANCESTOR}"), None)
         state.salt = salt_of(rng)  # as after a turn, so that the view has showers
         view(state, structs.replace(params, deep_pasture=True))

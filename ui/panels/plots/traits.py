@@ -24,6 +24,7 @@ from .group_chooser import MAX_CHOICES, NARROW, GroupChooser, chip
 
 PAGE = "Traits"
 GENE_BUTTONS, NARROW_GENE_BUTTONS = 5, 2  # any further genes are in a menu
+WIDTHS, LESSON_WIDTHS = (6, 8, 5), (11, 5, 3)  # of the three charts
 KEYED_HEIGHT = 260  # px; a shorter page names species only in tooltips
 
 
@@ -81,11 +82,11 @@ class TraitsPage(QWidget):
             )
         )
         choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        charts = row(*self.charts, spacing=2)
-        for index, stretch in enumerate((6, 8, 5)):
-            charts.setStretch(index, stretch)
+        self._row = charts = row(*self.charts, spacing=2)
         top = row(choices, self._against, stretch=0)
         self.setLayout(column(top, charts, self._key, margin=1, spacing=1))
+
+        self._share_width()
 
         self._live_query = LiveQuery(session, self, self._survey, self._show, every=0.5)
         session.selection.group_changed.connect(self._live_query.again)
@@ -123,6 +124,14 @@ class TraitsPage(QWidget):
 
     def _forget(self) -> None:
         self.survey = None
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """In a lesson, the histogram gets most of the width, since pupils count its bars."""
+        session = self._session
+        in_lesson = session.is_open and session.origin.briefing.handout is not None
+        for index, stretch in enumerate(LESSON_WIDTHS if in_lesson else WIDTHS):
+            self._row.setStretch(index, stretch)
 
     def _show(self, found: TraitSurvey | None) -> None:
         self.survey = found

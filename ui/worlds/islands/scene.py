@@ -41,7 +41,7 @@ from ...view.file_preview import show_preview
 from ...view.scene import COLOUR_BY, MAP, Choice, Drag, Draggable, GenomeView, KeyEntry, Tool
 from . import creature, file_preview
 from .brush import TITLE, LandBrush
-from .colourings import SEX
+from .colourings import DIET, SEX
 from .genome_view import IslandsGenomeView
 from .key import shapes_key, species_key
 from .labels import draw_names
@@ -215,6 +215,7 @@ class IslandsScene(FieldScene):
         loci = [it for it in NAMED_LOCI if params.is_diploid and is_switched_on(params, it.switch)]
         options = {**colours.options, **{locus.name: locus.meaning for locus in loci}}
         titles = {**colours.titles, **{locus.name: f"Genotype at {locus.name}" for locus in loci}}
+        options[DIET] = "Grazers, scavengers and hunters, by what each has eaten"
         if self.renderer.has_sexes:
             options[SEX] = "Females and males. A male also has horns"
         maps = Choice(maps_for(params), self.map_by)

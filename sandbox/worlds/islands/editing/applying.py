@@ -176,8 +176,8 @@ def _add(
         populating.scatter(state, newcomers, salt, at)
         unusual = params.founder_alleles if edit.genome is None else 0.0
         vary(constants, newcomers, state.chromosomes, unusual)
-        if constants["is_diploid"]:
-            populating.spread_ages(constants, newcomers)
+    if params.all_ages or (params.is_diploid and isinstance(edit, AddFounders)):
+        populating.spread_ages(constants, newcomers)
     populating.prepare(newcomers, params)
     operator = FOUNDER if isinstance(edit, AddFounders) else RELEASED
     return populating.admit(state, constants, newcomers, operator, edit)

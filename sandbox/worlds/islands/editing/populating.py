@@ -205,7 +205,7 @@ def _classify(state: IslandsState, constants: Record, newcomers: Rows) -> None:
         rows = order[groups == group]
         friend = first_friend(constants, newcomers[rows[0]], residents)
         if friend == NONE:
-            found(state.species, newcomers, rows, None, state.step)
+            found(state.species, newcomers, rows, None, state.step, constants["true_genera"])
         else:
             newcomers["species"][rows] = residents["species"][friend]
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sandbox.compiler.decorators import entry, inlined
 
 from ..model.genes import COAT, GENE_COUNT, RELATIVE
-from ..model.records import Record
+from ..model.records import Record, Rows
 
 
 @inlined
@@ -49,6 +49,18 @@ def fill_distances(
     for which in range(GENE_COUNT):
         parts[which] = gene_distance(constants, one, other, which)
     parts[GENE_COUNT] = marker_distance(constants, one, other)
+
+
+@entry
+def fill_distance_table(constants: Record, creatures: Rows, table: NDArray[np.float64]) -> None:
+    """Write the distance between each two of some creatures."""
+    for row in range(len(creatures)):
+        for column in range(row + 1):
+            one, other = creatures[row], creatures[column]
+            distance = marker_distance(constants, one, other)
+            for which in range(GENE_COUNT):
+                distance += gene_distance(constants, one, other, which)
+            table[row, column] = table[column, row] = distance
 
 
 @inlined

@@ -1,6 +1,6 @@
 """Made-up names for species and islands. The same key and traits give the same name."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import count
 
 from .genes import GENES
@@ -34,16 +34,31 @@ def genus(diet: str, key: int) -> str:
     return _pick(_STARTS[diet], key) + _pick(_ENDINGS[diet], key >> 10)
 
 
+def unused_genus(diet: str, key: int, used: Container[str]) -> str:
+    """A genus that is not used. Once most have been, it has a number."""
+    names = (genus(diet, key + 1031 * at) + f"-{at}" * (at > 200) for at in count())
+    return next(name for name in names if name not in used)
+
+
 def species_name(
-    parent_genus: str | None, diet: str, changes: Sequence[float], key: int, taken: Collection[str]
+    parent_genus: str | None,
+    diet: str,
+    changes: Sequence[float],
+    key: int,
+    taken: Collection[str],
+    keeps_genus: bool = False,
 ) -> str:
-    """A name that is not taken. `changes` is how far each gene is from the parent species'."""
+    """A name that is not taken. `changes` is how far each gene is from the parent species'.
+
+    If the first names that it tries in `parent_genus` are taken, it tries other genera, unless it
+    `keeps_genus`.
+    """
 
     def candidates() -> Iterator[str]:
         by_change = sorted(zip(changes, GENES, strict=False), key=lambda pair: -abs(pair[0]))
         for attempt in count():
             first = genus(diet, key + 1031 * attempt)
-            first = parent_genus if parent_genus and not attempt else first
+            first = parent_genus if parent_genus and (keeps_genus or not attempt) else first
             for change, gene in by_change[:2]:
                 epithet = _pick(gene.epithets[change > 0], (key >> 20) + attempt)
                 yield f"{first} {epithet}" + (f" {len(taken) + attempt}" if attempt > 50 else "")

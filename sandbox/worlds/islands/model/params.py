@@ -143,6 +143,17 @@ class _Rules(Params, frozen=True):
             restart=True,
         ),
     ] = 2.0
+    all_ages: Annotated[
+        bool,
+        param(
+            "Newcomers of all ages",
+            "Creatures that are landed, released or put in get ages from all through their lives, "
+            "so that they do not die of old age together. Diploid founders always do.",
+            group="New world",
+            restart=True,
+            added=("0.3", False),
+        ),
+    ] = False
 
     year_length: Annotated[int, _land("Year", "In turns.", 4, 10**6)] = 1000
     season_swing: Annotated[
@@ -540,6 +551,17 @@ class _Rules(Params, frozen=True):
     species_surveys: Annotated[
         int, _species("Surveys to be named", "How many in a row must find it apart.", 1, 100)
     ] = 4
+    true_genera: Annotated[
+        bool,
+        param(
+            "A genus is a branch",
+            "Species that share a first name are one whole branch of the tree of life. Otherwise "
+            "at most three relatives share one, and another species may happen to have it too.",
+            group="Species",
+            restart=True,
+            added=("0.3", False),
+        ),
+    ] = False
 
     @property
     def is_diploid(self) -> bool:

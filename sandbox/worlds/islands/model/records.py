@@ -185,6 +185,7 @@ TALLY = _record(
     **dict.fromkeys((*HEAD_COUNTS, *HABITAT_COUNTS, "browsers"), "i8"),
     # These are sums over the living, as are `rules` and the head counts.
     males="i8",
+    generations="i8",
     heterozygous="i8",
     copies=("i8", NAMED_COUNT),
     genes=("i8", GENE_COUNT),

@@ -1,6 +1,7 @@
 """The metrics of Islands, read from the tally, and their plots."""
 
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
@@ -12,6 +13,7 @@ from ..model.habitats import FLIER_LIFT, HABITAT_COUNTS, SWIMMER_FINS
 from ..model.loci import DNA_SITES, NAMED_LOCI
 from ..model.params import IslandsParams
 from ..model.records import Rows, constants_of, total_of
+from ..species.divide import SAMPLE, Divide
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES
 
 METRICS = (
@@ -75,6 +77,28 @@ METRICS = (
         "Browsers",
         "Creatures that got over half their energy from the leaves of trees.",
     ),
+    Metric(
+        "mean_generation",
+        "Mean generation",
+        "Of the living. A founder's is 0, and a young's is one more than its mother's.",
+        whole=False,
+    ),
+    *(
+        Metric(
+            f"{name}_{where}",
+            f"{title} {words}",
+            f"{help} {pair}, at the last survey. It is from a sample of {SAMPLE} of each half.",
+            whole=False,
+        )
+        for name, title, help in (
+            ("distance", "Genetic distance", "The mean genetic distance of pairs"),
+            ("failures", "Failing crosses", "The share that are too unlike to breed, of pairs"),
+        )
+        for where, words, pair in (
+            ("across", "across the map", "with one from the north half and one from the south"),
+            ("within", "within a half", "from the same half of the map, north or south"),
+        )
+    ),
 )
 _IS_SEX_LINKED = np.array([locus.is_sex_linked for locus in NAMED_LOCI])
 MILESTONE = Milestone("hunters", "hunters", low=15)
@@ -114,7 +138,7 @@ PLOTS = (
 )
 
 
-def measure(tallies: Rows, params: IslandsParams) -> NDArray[np.float64]:
+def measure(tallies: Rows, params: IslandsParams, divide: Divide) -> NDArray[np.float64]:
     """Work out a row of metrics from each tally. Those of a feature that is off are undefined."""
     constants, creatures = constants_of(params, 0), tallies["creatures"]
     living = np.where(creatures, creatures, np.nan)
@@ -141,5 +165,7 @@ def measure(tallies: Rows, params: IslandsParams) -> NDArray[np.float64]:
                 tallies[name] * (1 if params.innovations else np.nan)
                 for name in (*HABITAT_COUNTS, "browsers")
             ),
+            tallies["generations"] / living,
+            np.tile(np.array(astuple(divide), float), (len(tallies), 1)),
         ]
     )

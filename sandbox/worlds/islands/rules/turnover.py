@@ -118,6 +118,7 @@ def _count(arrays: Arrays, creature: Record, change: int) -> None:
     tally.swimmers += change * (creature.habitat == AT_SEA)
     tally.fliers += change * (creature.habitat == IN_AIR)
     tally.browsers += change * is_browser(creature)
+    tally.generations += change * creature.generation
     tally.males += change * (creature.sex == MALE)
     tally.species -= counts[creature.species] > 0
     counts[creature.species] += change

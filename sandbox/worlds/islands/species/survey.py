@@ -17,7 +17,7 @@ from ..model.causes import CAUSES
 from ..model.diets import diet_from, eaten_by_diet
 from ..model.foods import DIETS, GRAZER, HUNTER, SCAVENGER
 from ..model.genes import RELATIVE, padded, trimmed
-from ..model.names import genus, species_name
+from ..model.names import species_name, unused_genus
 from ..model.records import NONE, PX, Record, Rows
 from .hues import clear_diet, first_hue, hue_for, suits
 from .linking import linked_groups
@@ -28,9 +28,8 @@ from .ways_of_life import WayOfLife
 NEW_SPECIES, EXTINCTION, MERGER = "new species", "extinction", "species merged"
 FIRST_HUE = first_hue("grazer", ())
 ENOUGH = 8  # members to show what a species is like
-GENUS_SIZE = (
-    3  # species; a later one gets a genus of its own, so that names stay easy to tell apart
-)
+# Without `true_genera`, a later species gets a genus of its own, so that names are easy to tell.
+GENUS_SIZE = 3
 COMPARED = 64  # of each of two species, to tell whether they can breed again
 
 
@@ -75,28 +74,37 @@ def _look(creatures: Rows, rows: NDArray[np.intp]) -> str:
 
 
 def found(
-    tree: SpeciesTree, creatures: Rows, rows: NDArray[np.intp], parent: int | None, step: int
+    tree: SpeciesTree,
+    creatures: Rows,
+    rows: NDArray[np.intp],
+    parent: int | None,
+    step: int,
+    true_genera: bool,
 ) -> Species:
     """Make these creatures a new species."""
     genes, diet = mean_genes(creatures, rows), _naming_diet(creatures, rows)
     key, taken = int(creatures["key"][rows[0]]), tree.names
     look = _look(creatures, rows)
+    kind = look or DIETS[diet]
+    own = unused_genus(kind, key, tree.genus_sizes if true_genera else ())
     if parent is None:
         hue = first_hue(DIETS[diet], living_hues(tree))
-        name = f"{genus(look or DIETS[diet], key)} prima"
-        name = species_name(None, look or DIETS[diet], genes, key, taken) if name in taken else name
+        name = f"{own} prima"
+        name = species_name(None, kind, genes, key, taken) if name in taken else name
     else:
         elder = tree[parent]
         elder.sketch = None  # it included these
         hue = hue_for(DIETS[diet], elder.hue, living_hues(tree))
         first, *rest = elder.name.split()
-        has_room = tree.genus_sizes[first] < GENUS_SIZE
         staying = np.setdiff1d(np.flatnonzero(creatures["species"] == parent), rows)
         is_alike = diet == elder.diet and look == _look(creatures, staying)
-        has_genus = len(rest) == 1 and not elder.designed
-        kept = first if is_alike and has_genus and has_room else None
-        changes = gene_changes(elder.genes, genes)
-        name = species_name(kept, look or DIETS[diet], changes, key, taken)
+        size, changes = tree.genus_sizes[first], gene_changes(elder.genes, genes)
+        if true_genera:  # a new genus inside one that has branched would cut that one in two
+            stays = rest and not elder.designed and (is_alike or size > 1)
+            name = species_name(first if stays else own, kind, changes, key, taken, True)
+        else:
+            stays = len(rest) == 1 and not elder.designed and is_alike and size < GENUS_SIZE
+            name = species_name(first if stays else None, kind, changes, key, taken)
     creatures["species"][rows], creatures["apart"][rows] = len(tree), 0
     tree.append(Species(name[:MAX_NAME], step, hue, genes, diet, parent))
     return tree[-1]
@@ -122,7 +130,7 @@ def survey(
         elder = tree[number]
         elder.genes, elder.diet = mean_genes(creatures, staying), _naming_diet(creatures, staying)
         for part in parts:
-            new = found(tree, creatures, part, number, step)
+            new = found(tree, creatures, part, number, step, constants["true_genera"])
             way = WayOfLife.of_members(creatures, part)
             kind = way if way.food or way.habitat else DIETS[GRAZER]
             text = f"{new.name}, a {kind}, has split from {elder.name}"

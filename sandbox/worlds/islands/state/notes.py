@@ -17,6 +17,7 @@ from sandbox.util.files import decoding
 from sandbox.util.packing import Shared
 
 from ..model.habitats import HABITATS
+from ..species.divide import Divide
 from ..species.origins import FEATURES, Inheritance, Origin, Origins
 from ..species.sketch import Sketch, check_sketch
 from ..species.tree import Number
@@ -109,6 +110,7 @@ class Notes:
     settled: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, np.bool_))
     land_changed: bool = False  # since the last survey
     tenures: dict[str, Tenure] = field(default_factory=dict)  # by the kind of its first event
+    divide: Divide = field(default_factory=Divide)  # at the last survey
 
     def biography(self, number: int) -> Biography:
         return self.biographies[number] if number < len(self.biographies) else _UNKNOWN
@@ -132,6 +134,7 @@ class SavedNotes(Saved):
     settled: list[Count]  # the cells at which each stretch of settled cells begins and ends
     land_changed: bool = False
     tenures: dict[str, Tenure] = {}
+    divide: Divide = Divide()
 
 
 def dump_notes(notes: Notes, living: NDArray[np.void]) -> SavedNotes | None:
@@ -148,6 +151,7 @@ def dump_notes(notes: Notes, living: NDArray[np.void]) -> SavedNotes | None:
         np.flatnonzero(np.diff(notes.settled, prepend=False, append=False)).tolist(),
         notes.land_changed,
         dict(sorted(notes.tenures.items())),
+        notes.divide,
     )
 
 
@@ -176,6 +180,7 @@ def load_notes(plain: object, species: int, cells: int) -> Notes:
         edges.cumsum()[:cells] % 2 == 1,
         saved.land_changed,
         saved.tenures,
+        saved.divide,
     )
 
 

@@ -159,6 +159,7 @@ class IslandsState:
         for name in ("copies", "heterozygous"):
             tally[name] = creatures[name].sum(axis=0, dtype=np.int64)
         tally["males"] = np.count_nonzero(creatures["sex"] == MALE)
+        tally["generations"] = creatures["generation"].sum()
         tally["rules"] = creatures["rule_count"].sum(dtype=np.int64)
         diets = diets_of(creatures)
         for diet, name in enumerate(HEAD_COUNTS):

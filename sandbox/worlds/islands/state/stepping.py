@@ -11,6 +11,7 @@ from ..model.params import IslandsParams
 from ..model.records import TALLY, Arrays, Rows
 from ..rules.turn import PHASES, SHARED_PHASES, has_room, take_turns
 from ..species import abundance
+from ..species.divide import divide_of
 from ..species.survey import count_deaths, mark_extinct, survey
 from . import recent
 from .state import IslandsState, for_threads
@@ -40,6 +41,7 @@ def run(
         is_apart = np.zeros(len(state.creatures), np.bool_)
         events += survey(state.species, state.creatures, arrays.constants, state.step, is_apart)
         state.notes.origins.set_apart(state.creatures["id"][is_apart], state.step)
+        state.notes.divide = divide_of(state.creatures, arrays.constants)
         state.sketch_species(params)
         state.recount()
         tallies[-1] = state.tally

@@ -10,7 +10,7 @@ from sandbox.worlds.islands.species.hues import shown_hue
 
 from ..look import GREY
 
-LIGHTNESS = (0.82, 0.72, 0.61, 0.5, 0.38)  # by step of `coat`
+LIGHTNESS = (0.82, 0.72, 0.61, 0.46, 0.24)  # by step of `coat`
 # A diploid's dark morph is two steps darker, and must be plain to see from any step.
 DIPLOID_LIGHTNESS = (0.87, 0.75, 0.61, 0.33, 0.21)
 DARK_COAT = 3  # the first step at which a diploid's markings are lighter than its coat
