@@ -1,0 +1,78 @@
+"""What a lesson's charts add: generations on the axis, frequencies, limits and a level line."""
+
+import numpy as np
+import pytest
+
+import sandbox
+from sandbox.analysis.charts.clock import Clock, clock_of
+from sandbox.kit.metrics import Curve, Plot
+from sandbox.records.history import MetricRows
+from sandbox.storage.sources import open_source
+from sandbox.ui.plots.history import ChartData, HistoryChart
+from tests.support.runs import play
+from tests.support.window import run_to, until
+
+
+def ticks_of(view):
+    axis = view.x_axis
+    [(gap, steps)] = axis.tickValues(*view.viewRange()[0], axis.width())
+    return dict(zip(axis.tickStrings(steps, 1, gap), steps, strict=True))
+
+
+def test_a_lessons_axes_mark_the_turns_at_which_the_run_reached_each_generation(window, show):
+    session = show("islands/selection")
+    run_to(session, 500)
+    run = sandbox.start("islands/selection", 1)
+    run.advance(500)
+    means, plots = run.history["mean_generation"], window.plots
+
+    def check(chart):
+        until(lambda: chart.view.x_axis.clock and chart.view.x_axis.clock.steps[-1] == 500)
+        until(lambda: chart.view.viewRange()[0][1] >= 500)
+        ticks = ticks_of(chart.view)
+        assert chart.view.x_axis.labelText == "Generation"
+        assert len(ticks) >= 2
+        for label, step in ticks.items():
+            assert step == pytest.approx(np.argmax(means >= int(label)), abs=1)
+
+    check(plots.charts[0])
+    plots.ask_figure((figures := []).append)
+    until(lambda: figures)
+    check(figures[0].widget.findChild(HistoryChart))
+    for page, chart in (("Traits", plots.traits.history), ("Population", plots.population)):
+        plots.show_page(page)
+        check(chart)
+    assert plots.traits.histogram.view.x_axis.clock is None
+
+    show("islands", map="plain", width=640, height=480)
+    until(lambda: plots.population.view.x_axis.clock is None)
+
+
+def test_a_clock_keeps_its_ticks_after_a_rewind_and_only_a_lesson_has_one():
+    timeline = play(open_source("islands/selection", 1), 200)
+    reached = clock_of(timeline).at(200)
+    timeline.seek(50)
+    assert clock_of(timeline).at(200) == reached > 0.5
+    assert clock_of(open_source("islands/land-bridge", 1)) is None
+
+
+def test_a_clock_never_runs_back_and_needs_the_start_of_the_run():
+    steps = np.arange(0, 60, 10)
+    clock = Clock.of(steps, np.array([0, 2, 1, 4, np.nan, np.nan]))
+    assert clock.at([5, 20, 30]).tolist() == [1, 2, 4]
+    assert clock.reaches([0, 2, 4]).tolist() == [0, 10, 30]
+    assert np.isnan([*clock.at([40]), *clock.reaches([5])]).all()
+    assert Clock.of(steps, np.array([np.nan] * 4 + [7, 8])) is None
+    assert Clock.mean_of([clock, Clock.of(steps, steps / 5)]).at([30, 50]).tolist() == [5, 10]
+
+
+def test_a_frequency_is_drawn_from_0_to_1_beside_its_level(qtbot):
+    curve = Curve("dark", "#000000", "Dark", share_of="all")
+    plot = Plot("Page", "Frequency", (curve,), limits=(0, 1), level=0.25, level_title="At first")
+    rows = MetricRows(("dark", "all"), np.arange(3), np.array([[1.0, 4], [3, 10], [0, 0]]))
+    qtbot.addWidget(chart := HistoryChart(plot, (), "turn"))
+    chart.show_data(ChartData(rows, 2))
+    table = chart.table()
+    np.testing.assert_equal(table["dark_share_of_all"], [0.25, 0.3, np.nan])
+    assert table["At first"].tolist() == [0.25] * 3
+    assert chart.view.viewRange()[1] == pytest.approx([-0.05, 1.05])
