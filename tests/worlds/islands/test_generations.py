@@ -3,11 +3,10 @@
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 import pytest
 
-import sandbox
 from sandbox.kit.edits import Release
+from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.editing.edits import AddFounders, Put
 from tests.support.runs import play, reopened
 
@@ -35,17 +34,16 @@ def test_newcomers_of_all_ages_die_of_old_age_a_few_at_a_time(edit):
 
 @pytest.mark.parametrize("genetics", ["haploid", "two sexes"])
 def test_the_mean_generation_is_that_of_the_runs_own_births(genetics):
-    run = sandbox.start("islands", 1, genetics=genetics, **SMALL)
-    run.advance(2_000)
-    lives = pd.DataFrame(run.lives()).set_index("id").sort_index()
-    generations = {}
-    for id, parent in lives["parent"].items():
-        generations[id] = generations.get(parent, -1) + 1
-    lives["counted"] = pd.Series(generations)
-    for step in (0, 700, 2_000):
-        alive = lives[(lives["born"] <= step) & ~(lives["died"] <= step)]
-        assert run.history["mean_generation"][step] == pytest.approx(alive["counted"].mean())
-    assert run.metrics["mean_generation"] > 3
+    timeline = open_source("islands", 1, SMALL | {"genetics": genetics})
+    generations = dict.fromkeys(timeline.simulation.living().tolist(), 0)
+    for _ in range(4):
+        for result in timeline.play(500):
+            for id, parent in result.reports[0].births[["id", "parent"]].tolist():
+                generations[id] = generations[parent] + 1
+        counted = np.mean([generations[id] for id in timeline.simulation.living().tolist()])
+        assert timeline.simulation.values()["mean_generation"] == pytest.approx(counted)
+    assert reopened(timeline).simulation.values()["mean_generation"] == pytest.approx(counted)
+    assert counted > 3
 
 
 def test_the_divide_compares_every_pair_of_a_small_world():

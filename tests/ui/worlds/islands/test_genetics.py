@@ -28,7 +28,8 @@ def look_of(*lines):
 
 
 def drawn(look):
-    return pixels_of(image(look, 3)).astype(int)
+    picture = image(look, 3)  # it must outlive the view of its pixels
+    return pixels_of(picture).astype(int)
 
 
 def solid(look):
