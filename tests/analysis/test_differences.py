@@ -141,7 +141,7 @@ def test_two_species_that_arose_after_the_fork_differ_whatever_their_numbers_and
     assert (shared_species(one, other), is_shared(one, other, "Guests")) == (1, False)
     assert differences(one, other).sentences[0] == (
         "1 species lives in both. Only in A: Guests (1). Only in B: Guests (1). "
-        "Namesakes arose separately, after the fork."
+        "The two called Guests arose separately, after the fork."
     )
 
 

@@ -90,7 +90,7 @@ def test_the_interval_is_that_of_the_paired_t_test():
     assert verdict(ONE_DRUG, OTHER_DRUG)[:2] == (
         "Not luck.",
         "On 10 new seeds, Sleep at turn 1,500 averaged 0.75 in A and 2.33 in B: "
-        "A is lower by 1.58 (95% interval 0.7 to 2.46).",
+        "A is lower by 1.58 (95% interval 0.7 to 2.46). A was lower on 9 of them.",
     )
 
 
@@ -106,6 +106,8 @@ def test_luck_is_ruled_out_one_time_in_twenty_when_there_is_no_effect(monkeypatc
         ([1, 2, 3], [1, 2, 3], "No difference.", "the same in A as in B every time"),
         ([3, 4, 5], [1, 2, 3], "Not luck.", "A was higher by 2 every time"),
         ([1, 5, 3], [2, 1, 3], "It may be luck.", "1, but the 95% interval −5.57 to 7.57 includes"),
+        ([0, 0, 3], [4, 0, 5], "It may be luck.", "above 0 on 1 seed in A, and on 2 in B."),
+        ([4, 5, 6, 2], [1, 1, 1, 3], "It may be luck.", "A was higher on 3 of them."),
         ([1, None, 3], [1, 2, None], "It cannot be told.", "on only 1 of 3 seeds"),
         ([3, 4, 5, None], [1, 2, 3, 4], "Not luck.", "the 3 of 4 new seeds that gave both a value"),
     ],

@@ -101,9 +101,8 @@ def _species_sentences(one: Timeline, other: Timeline) -> str:
         return f"Both have the same {f'{len(both):,} ' * (len(both) > 1)}species."
     verb = "live" if len(both) > 1 else "lives"
     sentences = [f"{f'{len(both):,}' if both else 'No'} species {verb} in both.", *_only_in(only)]
-    named = [{name for name, _ in _commonest(side)} for side in only]
-    if named[0] & named[1]:
-        sentences.append("Namesakes arose separately, after the fork.")
+    if namesakes := sorted(dict(only[0]).keys() & dict(only[1]).keys()):
+        sentences.append(f"The two called {namesakes[0]} arose separately, after the fork.")
     return " ".join(sentences)
 
 

@@ -1,5 +1,6 @@
 """The answer to "Is it luck?": two futures repeated on the same seeds, and what that shows."""
 
+from math import isfinite, nan
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -46,8 +47,11 @@ class Repeated(FileStruct, frozen=True):
         turned = {name: (other, one) for name, (one, other) in self.values.items()}
         return structs.replace(self, keys=keys, values=turned)
 
-    def verdict(self, metric: str, title: str, step_name: str) -> Verdict:
-        """Judge the difference in one metric, from the seeds on which both futures have it."""
+    def verdict(self, metric: str, title: str, step_name: str, own_gap: float = nan) -> Verdict:
+        """Judge the difference in one metric, from the seeds on which both futures have it.
+
+        `own_gap` is A less B in the futures themselves, if that is known.
+        """
         values = np.array(self.values[metric], float)
         one, other = values[:, np.isfinite(values).all(axis=0)]
         seeds, what = values.shape[1], f"{title} at {step_name} {self.step:,}"
@@ -55,7 +59,7 @@ class Repeated(FileStruct, frozen=True):
             sentence = f"{what} has a value in both on only {len(one)} of {counted(seeds, 'seed')}."
             return Verdict("It cannot be told.", sentence, " ".join(self.notes))
         caution = (
-            "This measure differed most in your run. The repeats are new runs, so the test is fair."
+            "This measure differed most in your run. The repeats are new, so the test is fair."
             if metric == self.picked
             else "If you try many measures, about 1 in 20 will pass by luck alone."
         )
@@ -63,7 +67,26 @@ class Repeated(FileStruct, frozen=True):
         if len(one) < seeds:
             on = f"the {len(one)} of {seeds} new seeds that gave both a value"
         answer, finding = _judged(one, other)
-        return Verdict(answer, f"On {on}, {what} {finding}.", " ".join([*self.notes, caution]))
+        sentences = [f"On {on}, {what} {finding}.", _how_often(one, other)]
+        if isfinite(own_gap) and own_gap:
+            sentences.append(f"In your run, A is {_way(own_gap)} by {number(abs(own_gap))}.")
+        return Verdict(answer, " ".join(filter(None, sentences)), " ".join([*self.notes, caution]))
+
+
+def _way(gap: float) -> str:
+    return "lower" if gap < 0 else "higher"
+
+
+def _how_often(one: NDArray[np.float64], other: NDArray[np.float64]) -> str:
+    """Count the seeds behind the means, since a mean can come from one run or from all."""
+    gaps = one - other
+    if not np.ptp(gaps):
+        return ""
+    if min(one.min(), other.min()) == 0:
+        present = counted(np.count_nonzero(one), "seed")
+        return f"It was above 0 on {present} in A, and on {np.count_nonzero(other)} in B."
+    way = _way(gaps.mean())
+    return f"A was {way} on {np.count_nonzero(gaps < 0 if way == 'lower' else gaps > 0)} of them."
 
 
 def _judged(one: NDArray[np.float64], other: NDArray[np.float64]) -> tuple[str, str]:
@@ -72,7 +95,7 @@ def _judged(one: NDArray[np.float64], other: NDArray[np.float64]) -> tuple[str, 
         return "No difference.", "was the same in A as in B every time"
     means = "averaged {} in A and {} in B".format(*numbers_apart(one.mean(), other.mean()))
     size, margin = abs(float(gaps.mean())), paired_margin(gaps)
-    way = "lower" if gaps.mean() < 0 else "higher"
+    way = _way(gaps.mean())
     if not margin:
         return "Not luck.", f"{means}: A was {way} by {number(size)} every time"
     interval = "{:.0%} interval {} to {}".format(

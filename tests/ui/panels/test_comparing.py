@@ -219,6 +219,14 @@ def test_is_it_luck_is_answered_saved_and_shown_only_for_those_futures(
     answer = answer_of(window)
     assert answer[0] == "Not luck." and "A is lower" in answer[1] and luck.ask.isHidden()
 
+    gap = session.frame.other.metrics["best"] - session.frame.metrics["best"]
+    assert answer[1].count(f"In your run, A is lower by {gap:g}.") == 1
+
+    window.comparing.action.trigger()
+    run_to(session, 20)
+    window.comparing.action.trigger()
+    until(lambda: session.frame.other and session.frame.step == 12)
+
     path = save_and_open()
     until(lambda: window.comparing.other)
     assert answer_of(window) == answer and not window.documents.modified

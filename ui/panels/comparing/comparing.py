@@ -82,8 +82,8 @@ class Comparing(QObject):
         set_role(self.summary, "card")
         parts = row(self.sentences, self.luck, spacing=18)
         parts.setContentsMargins(10, 5, 8, 4)
-        parts.setStretch(0, 3)
-        parts.setStretch(1, 2)
+        parts.setStretch(0, 1)
+        parts.setStretch(1, 1)
         self.summary.setLayout(parts)
         pane.worlds.addWidget(self.summary, 0, 0, 1, 2)
         for side, heading in enumerate(self.headings):
@@ -146,9 +146,16 @@ class Comparing(QObject):
         self._choose_a(self._wanted)
 
     def _run_on(self) -> None:
-        """Take both to the end of the longer, unless the user has rewound to where they differ."""
+        """Take both to the end of the longer, unless the user has rewound to where they differ.
+
+        A pair that has been tested for luck goes to the step of that test.
+        """
         session, frame = self._session, self._session.frame
         if not (frame.other and frame.pair) or (frame.pair.forked or 0) < frame.step < frame.last:
+            return
+        if (answer := self.luck.answer_for(frame.pair.keys)) and answer.step <= frame.last:
+            session.pause()
+            session.seek(answer.step)
             return
         goal = frame.other.last
 

@@ -1,6 +1,7 @@
 """The button "Is it luck?", the progress of its runs, and its answer."""
 
 import threading
+from math import nan
 from typing import Annotated
 
 from msgspec import Meta
@@ -72,6 +73,10 @@ class Luck(QWidget):
             self._running = None
             self.update_answer()
 
+    def answer_for(self, keys: tuple[str, str]) -> Repeated | None:
+        faced = (each.facing(keys) for each in reversed(self._answers))
+        return next(filter(None, faced), None)
+
     def update_answer(self) -> None:
         """Show what belongs to the session's frame."""
         frame = self._session.frame
@@ -81,13 +86,13 @@ class Luck(QWidget):
             self._session.show_status("A future has changed, so its repeats were stopped.")
             self.stop()
         has_parted, name = frame.step > (pair.forked or 0), self._session.world.step_name
-        faced = (each.facing(pair.keys) for each in reversed(self._answers))
-        found = None if self._running else next(filter(None, faced), None)
+        found = None if self._running else self.answer_for(pair.keys)
         self.ask.setEnabled(has_parted)
         self.ask.setHidden(self.is_running or bool(found and found.step == frame.step))
         self.ask.setText(f"Ask for This {name.capitalize()}" if found else "Is it luck?")
         set_role(self.ask, "" if found else "main")
-        if (state := (found, self._measure, self.is_running, has_parted)) == self._shown:
+        is_there = bool(found and frame.other and frame.step == frame.other.step == found.step)
+        if (state := (found, self._measure, self.is_running, has_parted, is_there)) == self._shown:
             return
         self._shown = state
         for part in (self._bar, self.cancel):
@@ -95,19 +100,21 @@ class Luck(QWidget):
         self.measures.setVisible(found is not None)
         show_text(self.answer, "Is it luck?" * self.is_running)
         if found:
-            self._show(found)
+            self._show(found, is_there)
         elif not self.is_running:
             self.text.tell(
                 faint=f"One run proves nothing. This repeats both futures from their fork up to "
-                f"this {name}, on {SEEDS} new seeds."
+                f"this {name}, on {SEEDS} new seeds. The nearer the fork, the quicker."
                 if has_parted
                 else "Play on, until the two futures have parted."
             )
 
-    def _show(self, found: Repeated) -> None:
-        session = self._session
-        known = {metric.name: metric for metric in session.frame.described}
+    def _show(self, found: Repeated, is_there: bool) -> None:
+        """If both worlds are at the answer's step, it is set against their own difference."""
+        session, frame = self._session, self._session.frame
+        known = {metric.name: metric for metric in frame.described}
         metrics = [known.get(name) or Metric(name, name, "") for name in found.values]
+        metrics.sort(key=lambda metric: metric.title.casefold())
         titles = {metric.name: metric.title for metric in metrics}
         measure = next(each for each in (self._measure, found.picked, *titles) if each in titles)
         self.measures.clear()
@@ -115,7 +122,10 @@ class Luck(QWidget):
             self.measures.addItem(metric.title, metric.name)
             self.measures.setItemData(at, tip(metric.help), Qt.ItemDataRole.ToolTipRole)
         self.measures.setCurrentIndex(list(titles).index(measure))
-        verdict = found.verdict(measure, titles[measure], session.world.step_name)
+        own_gap = nan
+        if is_there and frame.other:
+            own_gap = frame.metrics.get(measure, nan) - frame.other.metrics.get(measure, nan)
+        verdict = found.verdict(measure, titles[measure], session.world.step_name, own_gap)
         show_text(self.answer, verdict.answer)
         self.text.tell(verdict.sentence, faint=verdict.caution)
 
