@@ -82,8 +82,8 @@ class Comparing(QObject):
         set_role(self.summary, "card")
         parts = row(self.sentences, self.luck, spacing=18)
         parts.setContentsMargins(10, 5, 8, 4)
-        parts.setStretch(0, 1)
-        parts.setStretch(1, 1)
+        parts.setStretch(0, 4)
+        parts.setStretch(1, 3)
         self.summary.setLayout(parts)
         pane.worlds.addWidget(self.summary, 0, 0, 1, 2)
         for side, heading in enumerate(self.headings):
