@@ -54,3 +54,24 @@ def predicted_step(lesson: Lesson, number: int) -> int | None:
     """The step whose task a prediction is about: the first with one, from its own step on."""
     later = enumerate(lesson.steps[number - 1 :], number)
     return next((at for at, step in later if step.has_task), None)
+
+
+def read_step(
+    lesson: Lesson, number: int, variant: str | None, is_prediction: bool, time: int | None = None
+) -> int:
+    """The step that leaves a run where a question's key reads it, or 0 if no step has that run.
+
+    Here `variant` is a name, or None for the one that the question is about. A prediction looks
+    ahead, to the last task before the next restart or the next prediction.
+    """
+    steps = dict(enumerate(lesson.steps, 1))
+    if is_prediction and (first := predicted_step(lesson, number)):
+        later = (at for at in steps if at > first and (steps[at].restart or steps[at].prediction))
+        number = max(at for at in range(first, next(later, len(steps) + 1)) if steps[at].has_task)
+    wanted = variant or variant_at(lesson, number) or lesson.name
+    own = [at for at in steps if (variant_at(lesson, at) or lesson.name) == wanted]
+    past, tasks = [at for at in own if at <= number], [at for at in own if steps[at].has_task]
+    if is_prediction and time:
+        reaching = (at for at in tasks if at >= number and (steps[at].run_to or 0) >= time)
+        past += [*reaching][:1]
+    return max(past or (tasks if is_prediction else []), default=0)

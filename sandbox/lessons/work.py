@@ -58,6 +58,13 @@ class EarlierRun(FileStruct, frozen=True):
         return RunReview(self.variant, self.last_step, self.undone | short, self.by_hand or "")
 
 
+class Seen(FileStruct, frozen=True):
+    """The run that was open when an answer was given, and where it stood."""
+
+    future: Count | None  # its number
+    time: Count
+
+
 class Work(FileStruct, frozen=True):
     """What a pupil has done. Steps are counted from 1.
 
@@ -69,6 +76,24 @@ class Work(FileStruct, frozen=True):
     answers: dict[int, Annotated[str, Meta(max_length=MAX_ANSWER)]] = {}
     done: frozenset[int] = frozenset()
     earlier: Annotated[tuple[EarlierRun, ...], Meta(max_length=MAX_VARIANTS + 1)] = ()
+    seen: dict[int, Seen] = {}
+    final: frozenset[int] = frozenset()  # answers that were checked, and locked predictions
+    late: frozenset[int] = frozenset()  # predictions that were not made when their run began
+
+    def with_answer(self, number: int, text: str, seen: Seen) -> "Work":
+        """Set an answer, unless it is final."""
+        if number in self.final:
+            return self
+        answers = self.answers | {number: text[:MAX_ANSWER]}
+        answers = {at: each for at, each in answers.items() if each}
+        all_seen = {at: each for at, each in (self.seen | {number: seen}).items() if at in answers}
+        return replace(self, answers=answers, seen=all_seen)
+
+    def with_predictions_locked(self, numbers: Iterable[int]) -> "Work":
+        """Lock these predictions. One that has not been made can still be, but it is late."""
+        open_ones = set(numbers) - self.final - self.late
+        made = {number for number in open_ones if self.answers.get(number, "").strip()}
+        return replace(self, final=self.final | made, late=self.late | (open_ones - made))
 
     def runs(self, lesson: Lesson, open_run: RunReview) -> dict[str | None, RunReview]:
         """The run that counts for each variant: the one nearest to what the lesson asks for."""

@@ -76,3 +76,52 @@ def _as_released(timeline):
         "ended": timeline.simulation.ending is not None,
         "columns": columns_of(timeline.history, 300),
     }
+
+
+# Steps 1 to 4 are a prediction, a run, a number from that run, and a choice with a fixed key.
+MARKED = """
+world = "houses"
+title = "Marked <i>towns"
+stop_at = 20
+
+[lesson]
+name = "With selection"
+variants = [{ name = "No selection", params = { selection = false } }]
+
+[[lesson.steps]]
+title = "Predict"
+question = "The mean will…"
+choices = ["rise", "fall"]
+prediction = true
+answer = { metric = "mean", since = 0, cases = [
+    { choice = "rise", above = 0 },
+    { choice = "fall" },
+] }
+feedback = "Better plans have more offspring."
+
+[[lesson.steps]]
+title = "Run"
+view = { speed = 3000 }
+run = true
+
+[[lesson.steps]]
+title = "Measure"
+question = "What is the mean now?"
+answer = { metric = "mean", within = 0.01 }
+marks = 2
+
+[[lesson.steps]]
+title = "Choose"
+question = "What picks the parents?"
+choices = ["fitness", "chance"]
+answer = "fitness"
+feedback = "Chance only breaks ties."
+
+[[lesson.steps]]
+title = "Explain"
+restart = "No selection"
+run = true
+question = "Why?"
+answer = "Fitter plans breed more."
+marks = 3
+"""

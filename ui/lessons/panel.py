@@ -1,9 +1,10 @@
 """The lesson beside the world: one step at a time, with its buttons, controls and question."""
 
 import dataclasses
+from itertools import pairwise
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QSizePolicy, QToolButton
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QSizePolicy, QToolButton, QWidget
 
 from sandbox.kit.params import MAIN_GROUP, as_dict, parameters
 from sandbox.lessons.work import MAX_PUPIL
@@ -27,7 +28,7 @@ from ..common.widgets import (
 )
 from ..session.session import Session
 from .player import LessonPlayer
-from .question import Question
+from .question import FeedbackCard, Question
 from .repeats import Repeats
 
 WIDTH = 340
@@ -47,6 +48,9 @@ class LessonPanel(QFrame):
         self._repeats: dict[int, Repeats] = {}  # by step
         self._repeats_of: object = None
         self._look: object = None  # of the step's button
+        self.question: Question | None = None
+        self.outcomes: dict[int, FeedbackCard] = {}  # of earlier steps' predictions
+        self._cards_shown = 0
 
         self._title, self._number_row = label(role="title", wrap=True), row(spacing=2)
         self.heading, self.text = label(role="changed", wrap=True), label(wrap=True)
@@ -87,6 +91,7 @@ class LessonPanel(QFrame):
         player.step_opened.connect(self._show_step)
         for signal in (player.changed, session.pace_changed, session.frame_changed):
             signal.connect(self._show_state)
+        player.answering.refused.connect(lambda why: self.question and self.question.refuse(why))
         session.opened.connect(self._drop_old_repeats)
 
     def _show_step(self) -> None:
@@ -101,11 +106,7 @@ class LessonPanel(QFrame):
         self.repeat.setText(f"Try It {step.repeat.times} Times" if step.repeat else "")
         self._show_numbers()
         self._show_controls()
-        clear(self._question)
-        if step.question:
-            question = Question(step, player.work.answers.get(number, ""))
-            question.answered.connect(player.answer)
-            self._question.addWidget(question)
+        self._show_question()
         asks = bool(player.lesson.questions)
         self.pupil.setText(player.work.pupil)
         self.pupil.setVisible(asks and number in (1, count))
@@ -113,7 +114,32 @@ class LessonPanel(QFrame):
         self.back.setVisible(number > 1)
         self.next.setVisible(number < count)
         self._scroll.verticalScrollBar().setValue(0)
+        self._cards_shown = len(player.steps)  # the step opens at its top, whatever it shows
         self._show_state()
+        self._order_tabs()
+
+    def _show_question(self) -> None:
+        player, number = self._player, self._player.number
+        clear(self._question)
+        settled = player.answering.predictions_settled_by(number)
+        self.outcomes = {at: FeedbackCard(player.steps[at - 1].question) for at in settled}
+        for card in self.outcomes.values():
+            self._question.addWidget(card)
+        self.question = None
+        if player.step.question:
+            self.question = Question(player.step, player.work.answers.get(number, ""))
+            self.question.answered.connect(player.answer)
+            self.question.checking.connect(lambda: player.answering.check(number))
+            self._question.addWidget(self.question)
+
+    def _order_tabs(self) -> None:
+        """Have the Tab key go down the panel. Qt would put a step's new controls last."""
+        form = self._form.findChildren(QWidget) if self._form else []
+        fields = [each for each in form if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        asked = [*self.outcomes.values(), *(self.question.controls if self.question else ())]
+        foot = self.pupil, self.back, self.next, self.hand_in, self.next_pupil
+        for pair in pairwise([*self._numbers, *fields, self.go, self.repeat, *asked, *foot]):
+            self.setTabOrder(*pair)
 
     def _show_numbers(self) -> None:
         steps = self._player.steps if len(self._player.steps) <= MOST_NUMBERS else ()
@@ -123,6 +149,7 @@ class LessonPanel(QFrame):
             each.setCheckable(True)
             each.setChecked(number == self._player.number)
             each.setToolTip(tip(step.title))
+            each.setAccessibleName(f"Step {number}: {step.title}")
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             each.clicked.connect(lambda *_, number=number: self._player.go_to(number))
             self._number_row.addWidget(each)
@@ -155,6 +182,7 @@ class LessonPanel(QFrame):
             ticked = (step.has_task or step.question) and not player.lacks(number)
             each.setText(f"{number} ✓" if ticked else str(number))
         self._show_task()
+        self._show_feedback()
         lacks, missing = player.lacks(player.number), player.missing()
         self.next_pupil.setVisible(bool(lesson.questions) and work.is_answered(lesson))
         self.next.setText("Skip" if lacks else "Next")
@@ -162,6 +190,19 @@ class LessonPanel(QFrame):
         self.missing.setVisible(bool(missing) and not self.hand_in.isHidden())
         set_role(self.next, "" if lacks else "main")
         set_role(self.hand_in, "" if missing else "main")
+
+    def _show_feedback(self) -> None:
+        answering, number, work = self._player.answering, self._player.number, self._player.work
+        for at, card in self.outcomes.items():
+            card.show_feedback(answering.feedback(at))
+        if question := self.question:
+            feedback = answering.feedback(number)
+            question.show_state(number in work.final, number in work.late, feedback)
+        cards = [*self.outcomes.values(), *([question.feedback] if question else [])]
+        cards = [card for card in cards if not card.isHidden()]
+        if len(cards) > self._cards_shown:  # it has its size only once it has been laid out
+            QTimer.singleShot(50, cards[-1], lambda: self._scroll.ensureWidgetVisible(cards[-1]))
+        self._cards_shown = len(cards)
 
     def _show_task(self) -> None:
         player, session = self._player, self._session
@@ -185,12 +226,17 @@ class LessonPanel(QFrame):
             stop = "It stops by itself when there is something to see."
         if player.is_spoilt:
             stop = f"This run does not count, because it had {player.open_run.by_hand}."
-        self.status.setText(stop)
-        self.status.setVisible(player.is_spoilt or (under_way and not done))
+        elif not under_way or done:
+            stop = ""
+        waiting = player.answering.open_predictions(player.number) if step.has_task else []
+        if unmade := [at for at in waiting if at not in player.work.answers]:
+            stop = f"Make your prediction in step {unmade[0]} before you press this. {stop}"
+        show_text(self.status, stop.strip())
 
     def _show_repeats(self) -> None:
         number, repeat = self._player.number, self._player.step.repeat
         assert repeat
+        self._player.lock_predictions()
         if number not in self._repeats:
             window = self.window()
             self._repeats[number] = made = Repeats(window, self._session.origin, repeat)

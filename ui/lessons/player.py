@@ -1,8 +1,6 @@
-"""Take the open run through its lesson: which step is open, what its button does, and the work."""
+"""Take the open run through its lesson: which step is open, and what its button does."""
 
-import secrets
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
@@ -16,22 +14,24 @@ from sandbox.kit.edits import Edit, SetParams
 from sandbox.kit.params import Value, find
 from sandbox.kit.report import Event
 from sandbox.lessons.locks import check_unlocked
-from sandbox.lessons.review import own_parameters, review
-from sandbox.lessons.runs import OtherRuns, begin_run
-from sandbox.lessons.tasks import start_of, tasks_until, variant_at
+from sandbox.lessons.review import own_parameters
+from sandbox.lessons.runs import begin_run
+from sandbox.lessons.tasks import start_of, tasks_until
 from sandbox.lessons.variants import variant_origin
-from sandbox.lessons.work import MAX_ANSWER, EarlierRun, RunReview, Work, best_runs
+from sandbox.lessons.work import RunReview, Work
 from sandbox.storage.sources import configured, fresh_seed
 
 from ..session.frame import Frame
 from ..session.session import Session
 from ..session.window_state import Saved
+from .answering import Answering
+from .open_runs import OpenRuns
 
 STEP_KEY = "lesson_step"
 
 
 class LessonPlayer(QObject):
-    """Keeps the open step and the pupil's work, and carries out tasks. Steps count from 1."""
+    """Keeps the open step, and carries out tasks. Steps count from 1."""
 
     step_opened = Signal()
     changed = Signal()  # `work`, `open_run` or the other runs have changed
@@ -39,14 +39,10 @@ class LessonPlayer(QObject):
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
         self._session = session
-        self.handout: Handout | None = None
         self.number = 1
-        self.open_run = RunReview(None, 0)
-        self._other_runs: list[EarlierRun] = []  # those of the other futures
-        self._reviewer = OtherRuns()
-        self._revision: int | None = None  # of the run, when it was last looked at
-        self._reviewed: object = None  # the future and its edits, that `open_run` is a review of
-        self._started: set[int] = set()  # the steps whose button has begun a run
+        self._runs = OpenRuns(session)
+        self.answering = Answering(self, session, self._runs)
+        self.answering.changed.connect(self.changed)
         self._chosen: dict[str, Value] = {}  # with the open step's controls
         self._waits = PauseRules()
         self._watched: int | None = None  # the step whose wait pauses the run
@@ -63,9 +59,16 @@ class LessonPlayer(QObject):
         return self._session.document.lesson_work
 
     @property
+    def handout(self) -> Handout | None:
+        return self._runs.handout
+
+    @property
+    def open_run(self) -> RunReview:
+        return self._runs.open_run
+
+    @property
     def lesson(self) -> Lesson:
-        assert self.handout
-        return self.handout.lesson
+        return self._runs.lesson
 
     @property
     def steps(self) -> tuple[LessonStep, ...]:
@@ -78,8 +81,7 @@ class LessonPlayer(QObject):
     @property
     def variant(self) -> str:
         """The name of the variant that is running."""
-        assert self.handout
-        return self.handout.variant or self.handout.lesson.name
+        return self._runs.variant
 
     @property
     def goal(self) -> int | None:
@@ -89,35 +91,36 @@ class LessonPlayer(QObject):
     @property
     def under_way(self) -> bool:
         """Whether the run is that of the open step, and needs only to be played on."""
-        return self._is_waiting(self.number) and not self._is_over(self.step, self._session.frame)
+        is_over = self._is_over(self.step, self._session.frame)
+        return self._runs.is_waiting(self.number) and not is_over
 
     @property
     def is_spoilt(self) -> bool:
         """Whether the open step's run was changed by hand, so that its button starts it again."""
-        return bool(self.open_run.by_hand) and self.variant == self._own_variant(self.number)
+        return bool(self.open_run.by_hand) and self.variant == self._runs.own_variant(self.number)
 
     @property
     def has_acted(self) -> bool:
         """Whether the open step only makes edits, and the open run has had them."""
         step, number = self.step, self.number
         only_edits = step.edits and not step.waits and step.restart is None
-        return bool(only_edits) and self._is_made(number) and not self.is_spoilt
+        return bool(only_edits) and self._runs.is_made(number) and not self.is_spoilt
 
     def is_done(self, number: int) -> bool:
-        return self._all_work.has_done(self.lesson, number, self.open_run)
+        return self._runs.work.has_done(self.lesson, number, self.open_run)
 
     def lacks(self, number: int) -> str:
-        return self._all_work.lacks(self.lesson, number, self.open_run)
+        return self._runs.work.lacks(self.lesson, number, self.open_run)
 
     def missing(self) -> list[str]:
-        return self._all_work.missing(self.lesson, self.open_run)
+        return self._runs.work.missing(self.lesson, self.open_run)
 
     def saved(self) -> list[Saved]:
         return [Saved(STEP_KEY, int, lambda: self.handout and self.number, self._set_number)]
 
     def begin(self) -> None:
         """Take up the lesson of a world that has opened, before its window state is restored."""
-        self._started = set(self.work.done)
+        self._runs.started = set(self.work.done)
         self._take_up_run()
 
     def go_to(self, number: int) -> None:
@@ -129,18 +132,21 @@ class LessonPlayer(QObject):
         """Open a step. An unfinished step goes on waiting while the pupil looks at another."""
         self.number, self._chosen, session = number, {}, self._session
         left = self._watched
-        unfinished = left is not None and not self._is_credited(left) and self._is_waiting(left)
+        unfinished = left and not self._is_credited(left) and self._runs.is_waiting(left)
         if not unfinished or (self.under_way and not session.playing):
             self._watch_open_step()
         self.step_opened.emit()
         self._check_run(session.frame)
 
     def set_pupil(self, name: str) -> None:
-        self._change(pupil=name, id=self.work.id or secrets.token_hex(8))
+        self.answering.set_pupil(name)
 
     def answer(self, text: str) -> None:
-        answers = self.work.answers | {self.number: text[:MAX_ANSWER]}
-        self._change(answers={at: each for at, each in answers.items() if each})
+        self.answering.answer(self.number, text)
+
+    def lock_predictions(self) -> None:
+        """Lock the predictions up to the open step, because their outcome is about to be seen."""
+        self.answering.lock_predictions(self.number)
 
     def set_parameter(self, name: str, typed: object) -> None:
         with self._session.reporting_errors():
@@ -157,14 +163,16 @@ class LessonPlayer(QObject):
         session, step = self._session, self.step
         if step.waits and self._watched != self.number:
             self._watch_open_step()
-        own, chosen = self._own_variant(self.number), self._chosen
-        other = self._best_other(own) if self._latest_variant(self.number) == own else None
+        runs, chosen = self._runs, self._chosen
+        own = runs.own_variant(self.number)
+        other = runs.best_other(own) if runs.latest_variant(self.number) == own else None
         is_astray = self.variant != own or self.is_spoilt
         if self.under_way:
+            self.lock_predictions()
             (session.pause if session.playing else session.play)()
         elif is_astray and other and not (other.by_hand or chosen):
             session.futures.switch(other.future, then=lambda _: self._once_reviewed(self._resume))
-        elif self._is_waiting(self.number) and not (chosen and step.restart):  # watch it again
+        elif self._runs.is_waiting(self.number) and not (chosen and step.restart):  # watch it again
             session.seek(self._first_step(), lambda _: session.play())
         elif is_astray or step.restart is not None:
             self._restart(own, lambda _: chosen, then=self._edit_and_play)
@@ -176,18 +184,9 @@ class LessonPlayer(QObject):
         changes = dict(changes)
         self._restart(self.variant, lambda timeline: own_parameters(timeline) | changes, new_seed)
 
-    @property
-    def _all_work(self) -> Work:
-        return self.work.with_runs(self.lesson, self._other_runs)
-
     def _take_up_run(self) -> None:
-        """Begin to follow a run that has another start: that of a new world, or of a variant."""
-        self.handout = handout = self._session.origin.briefing.handout
-        self._revision = self._reviewed = None
-        if handout:
-            undone = frozenset(range(1, len(self.steps) + 1))  # until it has been reviewed
-            self.open_run = RunReview(handout.variant, 0, undone)
-        if handout and self._watched:
+        self._runs.take_up()
+        if self.handout and self._watched:
             self._watch_open_step()
 
     def _show_own_run(self) -> None:
@@ -196,30 +195,16 @@ class LessonPlayer(QObject):
                 self._once_reviewed(self._show_own_run)
 
         number = self.number
-        variant = self._latest_variant(number)
-        if variant != self.variant and (run := self._best_other(variant)):
+        variant = self._runs.latest_variant(number)
+        if variant != self.variant and (run := self._runs.best_other(variant)):
             self._session.futures.switch(run.future, then=check_again)
-
-    def _best_other(self, variant: str) -> EarlierRun | None:
-        """The best of the other futures that are runs of a variant."""
-        best = best_runs(self.lesson, self._other_runs)
-        return best.get(None if variant == self.lesson.name else variant)
-
-    def _latest_variant(self, number: int) -> str:
-        """The variant that a step is about. If its run has not begun, the last one that has."""
-        for at in range(number, 0, -1):
-            variant = self.steps[at - 1].restart
-            has_run = variant == self.variant or self._best_other(variant or "")
-            if variant and has_run and self._is_started(at):
-                return variant
-        return self.lesson.name
 
     def _once_reviewed(self, then: Callable[[], object]) -> None:
         self._session.refresh(lambda _: then())
 
     def _resume(self) -> None:
         """Press the button again, now that the run is that of the open step."""
-        if self.variant == self._own_variant(self.number) and not self.is_spoilt:
+        if self.variant == self._runs.own_variant(self.number) and not self.is_spoilt:
             self.press()
 
     def _watch_open_step(self) -> None:
@@ -237,10 +222,6 @@ class LessonPlayer(QObject):
         goal = self._goal(step)
         return bool(frame.ending or (goal and frame.step >= goal))
 
-    def _own_variant(self, number: int) -> str:
-        """The name of the variant that a step is about."""
-        return variant_at(self.lesson, number) or self.lesson.name
-
     def _first_step(self) -> int:
         """The time to rewind to, to watch the open step again."""
         frame, first = self._session.frame, 0
@@ -248,33 +229,8 @@ class LessonPlayer(QObject):
             first = step.run_to or (0 if step.restart else first)
         return max(frame.first, first if first < frame.step else 0)
 
-    def _is_started(self, number: int) -> bool:
-        """Whether a run of this step's variant may be the one that its `restart` begins."""
-        # A run of a variant that no earlier step is about can only have come from this one.
-        is_new = self._own_variant(number) not in map(self._own_variant, range(number))
-        return is_new or number in self._started
-
-    def _is_made(self, number: int) -> bool:
-        """Whether the open run has had a step's restart and edits."""
-        step = self.steps[number - 1]
-        is_started = step.restart is None or self._is_started(number)
-        is_edited = not step.edits or number in self.open_run.pressed
-        return is_started and is_edited and self.variant == self._own_variant(number)
-
-    def _is_waiting(self, number: int) -> bool:
-        """Whether a step has a wait, and the open run is the one for it."""
-        is_ready = self._is_made(number) and not self.open_run.by_hand
-        return self.steps[number - 1].waits and is_ready and self._skipped_before(number) is None
-
     def _is_credited(self, number: int) -> bool:
         return number in self.work.done and number not in self.open_run.undone
-
-    def _skipped_before(self, number: int) -> int | None:
-        """The first earlier step that must still be done for edits to come at the right time."""
-        tasks, run = tasks_until(self.lesson, number), self.open_run
-        last_edits = max((at for at, step in tasks.items() if step.edits), default=0)
-        skipped = (at for at in tasks if at < number and at <= last_edits and at in run.undone)
-        return next(skipped, None)
 
     def _restart(
         self,
@@ -287,14 +243,14 @@ class LessonPlayer(QObject):
         session = self._session
         seed = fresh_seed() if new_seed else session.frame.seed
         tasks = tasks_until(self.lesson, self.number)
-        started = {at for at in tasks if self._own_variant(at) == variant}
+        started = {at for at in tasks if self._runs.own_variant(at) == variant}
 
         def begin(timeline: Timeline, progress: Progress) -> None:
             origin = configured(variant_origin(timeline.origin, variant), seed, params_of(timeline))
             begin_run(timeline, origin, progress)
 
         def begun(_: None) -> None:
-            self._started |= started
+            self._runs.started |= started
             self._watch_open_step()
             self._once_reviewed(then)
 
@@ -302,10 +258,12 @@ class LessonPlayer(QObject):
 
     def _edit_and_play(self) -> None:
         session, step, number = self._session, self.step, self.number
-        if skipped := self._skipped_before(number):
+        if skipped := self._runs.skipped_before(number):
             self.go_to(skipped)
             session.show_status(f"Step {skipped} comes before step {number}, so do it first.")
             return
+
+        self.lock_predictions()
 
         def play(_: object = None) -> None:
             if step.waits:
@@ -341,49 +299,37 @@ class LessonPlayer(QObject):
 
     def _check_event(self, event: Event) -> None:
         number = self._watched
-        if number and event is self._awaited and self._waits.set and self._is_waiting(number):
+        if number and event is self._awaited and self._waits.set and self._runs.is_waiting(number):
             self._waits.set = ()
             self._credit(number)
 
     def _check_run(self, frame: Frame) -> None:
         """Review the run again if its edits have changed, and credit the steps that are done."""
-        known, reviewer = self._reviewed, self._reviewer
 
-        def look(timeline: Timeline) -> tuple[object, RunReview | None, list[EarlierRun]]:
-            key = timeline.future.number, timeline.future.last
-            return key, None if key == known else review(timeline), reviewer.of(timeline)
-
-        def note(found: tuple[object, RunReview | None, list[EarlierRun]]) -> None:
-            self._reviewed, reviewed, self._other_runs = found
-            self.open_run = reviewed or self.open_run
+        def reviewed() -> None:
             self.changed.emit()
             self._check_done(self._session.frame)
 
-        if self.handout and frame.revision != self._revision:
-            self._revision = frame.revision
-            self._session.ask(look, note)
-        else:
+        if not self._runs.review_if_changed(frame.revision, reviewed):
             self._check_done(frame)
 
     def _check_done(self, frame: Frame) -> None:
         for number, step in enumerate(self.steps, 1):
-            if not self._is_credited(number) and self._is_waiting(number):
+            if not self._is_credited(number) and self._runs.is_waiting(number):
                 wait = step.wait_for if number == self._watched else None
                 if self._is_over(step, frame) or (wait and _holds(wait, frame)):
                     self._credit(number)
+        if self.handout:
+            self.answering.follow_run()
 
     def _credit(self, number: int) -> None:
         """Record that a step is done."""
         if number == self._watched and number != self.number:
             self._watch_open_step()
-        self.open_run = self.open_run._replace(undone=self.open_run.undone - {number})
+        self._runs.open_run = self.open_run._replace(undone=self.open_run.undone - {number})
         self._session.document.lesson_work = replace(self.work, done=self.work.done | {number})
+        self.answering.follow_run()
         self.changed.emit()
-
-    def _change(self, **fields: Any) -> None:
-        if (work := replace(self.work, **fields)) != self.work:
-            self._session.document.lesson_work = work
-            self.changed.emit()
 
     def _set_number(self, number: int) -> None:
         if not 1 <= number <= len(self.steps):
@@ -391,8 +337,9 @@ class LessonPlayer(QObject):
         self.number = number
 
     def _leave(self) -> None:
-        self.handout, self.number, self._started = None, 1, set()
-        self._other_runs, self._reviewer = [], OtherRuns()
+        self.number = 1
+        self._runs.forget()
+        self.answering.forget()
         self._waits.set, self._watched, self._session.pause_at = (), None, None
 
 

@@ -1,45 +1,137 @@
-"""A step's question, with choices to pick from or a box to write in."""
+"""A step's question, with choices to pick from or a box to write in, and then its feedback."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QButtonGroup, QPlainTextEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
+from sandbox import SandboxError
 from sandbox.engine.lesson import LessonStep
+from sandbox.lessons.answers import typed_numbers, with_unit
+from sandbox.lessons.feedback import Feedback
 from sandbox.lessons.work import MAX_ANSWER
 
-from ..common.widgets import column, label, row
+from ..common.widgets import STRETCH, button, column, flowed, label, row, set_role, show_text
 
 ANSWER_HEIGHT = 96
+MAX_NUMBER = 80  # characters
+ONE_TRY = "You cannot change it after checking."
+OPEN = "This is a prediction, so it is never marked wrong. It is locked once the run begins."
+LOCKED = "Your prediction is locked, because the run has begun."
+LATE = "The run has begun, so your teacher will see that this was not predicted beforehand."
 
 
 class Question(QWidget):
     answered = Signal(str)
+    checking = Signal()
 
     def __init__(self, step: LessonStep, answer: str) -> None:
         super().__init__()
+        self._step = step
         layout = column(label(step.question, "heading", wrap=True), spacing=8)
         self.setLayout(layout)
         self._choices = QButtonGroup(self)
+        self.box: QLineEdit | QPlainTextEdit | None = None
+        self.hint, self.note = label(role="muted", wrap=True), label(role="muted", wrap=True)
+        self.check, self.feedback = button("Check", self.checking.emit), FeedbackCard()
+        self.check.setAccessibleName("Check your answer")
+        self.check.setAccessibleDescription(ONE_TRY)
         for text in step.choices:
             choice = _Choice(text)
             choice.button.setChecked(text == answer)
-            choice.button.clicked.connect(lambda *_, text=text: self.answered.emit(text))
+            choice.button.setAccessibleDescription(step.question)
+            choice.button.clicked.connect(lambda *_, text=text: self._give(text))
             self._choices.addButton(choice.button)
             layout.addWidget(choice)
-        if not step.choices:
-            self._box = QPlainTextEdit(placeholderText="Your answer", tabChangesFocus=True)
-            self._box.setPlainText(answer)
-            self._box.setAccessibleName(step.question)
-            self._box.setFixedHeight(ANSWER_HEIGHT)
-            self._box.textChanged.connect(self._type)
-            limit = f"Only the first {MAX_ANSWER:,} characters are kept."
-            self._too_long = label(limit, "bad", wrap=True)
-            self._too_long.hide()
-            layout.addLayout(column(self._box, self._too_long))
+        if step.wants_number:
+            self.box = line = QLineEdit(answer, placeholderText="A number", maxLength=MAX_NUMBER)
+            line.textEdited.connect(self._give)
+            line.editingFinished.connect(lambda: self._show_reading(line.text(), is_done=True))
+            line.returnPressed.connect(self.focusNextChild)
+            layout.addLayout(row(line, label(step.unit), STRETCH))
+        elif not step.choices:
+            self.box = box = QPlainTextEdit(placeholderText="Your answer", tabChangesFocus=True)
+            box.setPlainText(answer)
+            box.setFixedHeight(ANSWER_HEIGHT)
+            box.textChanged.connect(lambda: self._give(box.toPlainText()))
+            layout.addWidget(box)
+        if self.box:
+            self.box.setAccessibleName(f"{step.question} {step.unit}".strip())
+        layout.addWidget(self.hint)
+        layout.addLayout(row(self.check, self.note, spacing=10, stretch=1))
+        layout.addWidget(self.feedback)
+        self._show_reading(answer, is_done=True)
 
-    def _type(self) -> None:
-        self._too_long.setVisible(len(text := self._box.toPlainText()) > MAX_ANSWER)
+    @property
+    def controls(self) -> list[QWidget]:
+        """What the Tab key goes through, in order."""
+        return [*self._choices.buttons(), *filter(None, [self.box]), self.check, self.feedback]
+
+    def show_state(self, is_final: bool, is_late: bool, feedback: Feedback | None) -> None:
+        step, had_focus = self._step, self.check.hasFocus()
+        self.feedback.show_feedback(feedback)
+        if had_focus and feedback:
+            self.feedback.setFocus()  # so that a screen reader says it, and Tab goes on from here
+        can_check = bool(step.has_key or step.feedback) and not (step.prediction or is_final)
+        self.check.setVisible(can_check)
+        if step.prediction:
+            locked = "" if feedback else LOCKED
+            show_text(self.note, LATE if is_late else locked if is_final else OPEN)
+        else:
+            show_text(self.note, ONE_TRY * can_check)
+        for choice in self._choices.buttons():
+            choice.setEnabled(not is_final)
+        if self.box:
+            self.box.setReadOnly(is_final)
+
+    def refuse(self, why: str) -> None:
+        """Say why the answer cannot be checked yet."""
+        self._show_hint(why, "bad")
+
+    def _give(self, text: str) -> None:
+        self._show_reading(text, is_done=False)
         self.answered.emit(text)
+
+    def _show_reading(self, text: str, is_done: bool) -> None:
+        """Say how a number was understood. Why it was not waits until the typing is done."""
+        self._show_hint("")
+        if len(text) > MAX_ANSWER:
+            self.refuse(f"Only the first {MAX_ANSWER:,} characters are kept.")
+        elif self._step.wants_number and text.strip():
+            try:
+                first, *others = (each.value for each in typed_numbers(self._step, text))
+            except SandboxError as error:
+                self._show_hint(str(error), "bad" if is_done else "muted")
+                return
+            if set(others) <= {first} and text.strip() != with_unit(first, ""):
+                self._show_hint(f"Read as {with_unit(first, self._step.unit)}")
+
+    def _show_hint(self, text: str, role: str = "muted") -> None:
+        show_text(self.hint, text)
+        set_role(self.hint, role)
+
+
+class FeedbackCard(QFrame):
+    """Says whether an answer was right, or puts a prediction beside what happened."""
+
+    def __init__(self, about: str = "") -> None:
+        """`about` is the question, if that is not on show."""
+        super().__init__()
+        self._shown: Feedback | None = None
+        self.heading, self.text = label(role="heading", wrap=True), label(wrap=True)
+        question = [label(about, "muted", wrap=True)] if about else []
+        self.setLayout(column(*question, self.heading, self.text, margin=10))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.hide()
+
+    def show_feedback(self, feedback: Feedback | None) -> None:
+        self.setVisible(feedback is not None)
+        if feedback and feedback != self._shown:
+            self._shown = feedback
+            sign = {True: "✓ ", False: "✗ ", None: ""}[feedback.is_right]
+            self.heading.setText(sign + feedback.heading)
+            show_text(self.text, flowed(feedback.text).replace("\n", "\n\n"))
+            self.setAccessibleName(f"{feedback.heading} {feedback.text}")
+            set_role(self, "trouble" if feedback.is_right is False else "hint")
 
 
 class _Choice(QWidget):
