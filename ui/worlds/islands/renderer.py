@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from sandbox.worlds.islands.model.genes import COAT, GENE_NAMES, GENES
+from sandbox.worlds.islands.model.genes import GENE_NAMES, GENES
 from sandbox.worlds.islands.model.habitats import AT_SEA
 from sandbox.worlds.islands.model.params import Genetics
 from sandbox.worlds.islands.observe.view import View
@@ -33,7 +33,6 @@ from .thematic_maps import ThematicMap
 BODIES_ZOOM = 0.55  # in screen px to one of the map's; below it creatures are dots
 MOST_BODIES = 2_000  # in view; a denser crowd is drawn as dots at any zoom
 MOST_SHAPED_DOTS = 6_000  # in view; more are drawn as plain squares
-PALEST_COAT, DARKEST_COAT = 20, 80  # beyond these, a dot is a shade of its species' colour
 MOST_HALOS = 100  # a larger group is easy to find, and its halos would hide the land
 MARGIN = 70  # px beyond a part, from which a creature can reach or glide into it
 LEAST_DOT, MOST_DOT, DOT_WIDTH = 5.5, 8.5, 22  # the first two on the screen, the last on the map
@@ -189,9 +188,7 @@ class IslandsRenderer(FieldRenderer[View]):
             return scale.pens(self._gene_values()[rows]), scale.colours
         if found := self.categories():
             return found[0][rows], found[1].colours
-        coats = self.view.creatures.genes[rows, COAT]
-        shades = (coats < PALEST_COAT) + 2 * (coats >= DARKEST_COAT)
-        return self._hues(rows) + 360 * shades, hue_colours()
+        return self._hues(rows), hue_colours()
 
     def _colours(self, rows: Rows) -> NDArray[np.int64]:
         pens, colours = self._pens(rows)

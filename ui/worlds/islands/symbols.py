@@ -25,10 +25,8 @@ BURST_COLOUR, HALO_COLOUR = QColor("#E5383B"), QColor("#FFE14D")
 
 @cache
 def hue_colours() -> NDArray[np.int64]:
-    """The colour of a species by its hue, then the same for a pale coat, and for a dark one."""
-    usual = [QColor(species_colour(hue)) for hue in range(360)]
-    shades = [theme.tinted(each, to, 0.3) for to in ("#FFFFFF", "#000000") for each in usual]
-    return np.array([each.rgb() for each in (*usual, *shades)], np.int64)
+    """The colour of a species, by its hue."""
+    return np.array([QColor(species_colour(hue)).rgb() for hue in range(360)], np.int64)
 
 
 @cache

@@ -82,7 +82,8 @@ def test_only_a_full_swimmer_has_a_broad_tail_fin(carnivory):
 
 def test_each_step_of_armour_shows():
     steps = looks(armour=(0, *STEPS["armour"]))
-    assert len({pixels_of(image(look, 2)).tobytes() for look in steps}) == len(steps)
+    pictures = [image(look, 2) for look in steps]
+    assert len({pixels_of(each).tobytes() for each in pictures}) == len(steps)
 
 
 def test_a_large_animal_is_also_more_heavily_built():
