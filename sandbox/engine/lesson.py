@@ -2,28 +2,24 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 
 from ..errors import SandboxError
 from ..kit.edits import Count, Place, Seed
 from ..kit.params import Value
+from .lesson_crosses import Cross, Mystery, Name
+from .lesson_crosses import Table as _Table
 
 MAX_STEPS = 40
 MAX_VARIANTS = 8
 MAX_CHOICES = 10
 MAX_MARKS = 100
 
-Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Line = Annotated[str, Meta(max_length=500)]
 Paragraphs = Annotated[str, Meta(max_length=10_000)]
 Later = Annotated[int, Meta(ge=1, le=2**53)]
 Number = Annotated[float, Meta(ge=-1e15, le=1e15)]
 Choices = Annotated[tuple[Line, ...], Meta(max_length=MAX_CHOICES)]
-
-
-class _Table(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
 
 
 class View(_Table, frozen=True):
@@ -38,6 +34,8 @@ class View(_Table, frozen=True):
     fit: bool = False
     look_at: Place | None = None
     zoom: Annotated[float, Meta(gt=0, le=1000)] = 1
+    locus: Line = ""  # to follow on the Genetics page, with its table of counts
+    group: Line = ""  # a tracked group to select
 
     def __post_init__(self) -> None:
         if (ends := self.colour_range) and not (self.colour_by and ends[0] < ends[1]):
@@ -123,6 +121,7 @@ class AnswerKey(_Table, frozen=True):
     at: Count | None = None  # where the lesson's steps leave that run, if left out
     since: Count | None = None  # take the change since this time
     minus: str | None = None  # take the difference from this variant
+    mystery: bool = False  # the right choice is the name of the pupil's own pattern
 
     @property
     def formulas(self) -> tuple[str, ...]:
@@ -155,6 +154,7 @@ class LessonStep(_Table, frozen=True):
     feedback: Paragraphs = ""
     marks: Annotated[int, Meta(ge=0, le=MAX_MARKS)] | None = None  # see `worth`
     prediction: bool = False
+    cross: Cross | None = None  # to breed, in the place of the world
 
     @property
     def key(self) -> AnswerKey | None:
@@ -200,6 +200,7 @@ class Lesson(_Table, frozen=True):
     tools: bool = False  # whether pupils are meant to change the world by hand
     variants: Annotated[tuple[Variant, ...], Meta(max_length=MAX_VARIANTS)] = ()
     generations: bool = True  # whether time is shown in them, in a world that counts them
+    mystery: Mystery | None = None
 
     @property
     def variant_names(self) -> list[str]:

@@ -82,6 +82,10 @@ class RunLog:
         self.thin_events(simulation)
         return events
 
+    def count_loci(self, simulation: Simulation) -> None:
+        """Count only the genotypes at the named loci, between two censuses."""
+        self.loci.add(take_census(simulation.step, simulation.population(), simulation))
+
     def sample_founders(self, simulation: Simulation) -> None:
         """Take the first sample of traits and count of loci if there is none, or anew at step 0."""
         if simulation.step == 0:

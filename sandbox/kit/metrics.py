@@ -35,6 +35,7 @@ class Curve:
     scale: Height = 1
     dashed: bool = False
     share_of: str | None = None
+    theory: bool = False  # it is what theory expects, and is drawn as a pale band
 
     def __post_init__(self) -> None:
         if self.per and self.share_of:

@@ -15,13 +15,12 @@ from ..common import theme
 from ..common.genotype_colours import genotype_colours
 from ..common.widgets import STRETCH, column, label
 from .chart import Chart, Table, has_crossed
-from .items import pen_of
+from .items import THEORY_WIDTH, pen_of, theory_pen
 from .legend import LegendEntry
 from .traits import DASHED, TALL
 
 MAX_DOTS = 24  # with more censuses than this, a line does not mark each one
-BOLD, THIN, FAINT = 2.2, 1.4, 7  # the widths of lines
-FAINTNESS = 0.25
+BOLD, THIN = 2.2, 1.4  # the widths of lines
 EXPECTED = "Hardy–Weinberg"
 SAMPLED = f"from a sample of at most {DNA_SAMPLE} of a group"
 # The lines of a locus differ by more than colour. These are for none, one and two of allele 1.
@@ -97,9 +96,9 @@ class LocusChart(Chart):
         view.set_ranges((steps[0] - span / 150, steps[0] + span + span / 100), (-0.04, 1.04))
         view.y_axis.setTickSpacing(levels=[(0.25 if is_tall else 0.5, 0)])
         shown = [each for each in self.series if (each.key or each.title) not in self.legend.hidden]
-        for each in sorted(shown, key=lambda each: each.pen.widthF() != FAINT):
+        for each in sorted(shown, key=lambda each: each.pen.widthF() != THEORY_WIDTH):
             view.add_line(steps, each.values, each.pen)
-            known, is_faint = np.pad(np.isfinite(each.values), 1), each.pen.widthF() == FAINT
+            known, is_faint = np.pad(np.isfinite(each.values), 1), each.pen.widthF() == THEORY_WIDTH
             dotted = known[1:-1]
             if len(steps) > MAX_DOTS or is_faint:
                 dotted = dotted & ~known[:-2] & ~known[2:]  # a lone value makes no line
@@ -124,7 +123,7 @@ class LocusChart(Chart):
 
     def _faint(self, colour: str = "") -> QPen:
         """The pen for what theory expects."""
-        return pen_of(theme.faded(colour or self.view.colours.muted, FAINTNESS), FAINT)
+        return theory_pen(colour or self.view.colours.muted)
 
     def _now_only(self, value: float) -> Values:
         assert self.survey

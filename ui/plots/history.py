@@ -30,7 +30,7 @@ from ..common import theme
 from ..view.scene import Shade
 from .chart import Chart, Table
 from .figure import Figure, figure_of, run_title
-from .items import PlotDrawing, pen_of
+from .items import PlotDrawing, pen_of, theory_pen
 from .legend import LegendEntry, format_number
 from .sides import A, B, side_pen
 
@@ -194,7 +194,8 @@ class HistoryChart(Chart):
         if data.other and keys[-1].title not in hidden:
             kept, heights = self._sample(data.other.rows, first, last)
             kept_x, self._their_points = metric_values(kept, plot.against), (kept.steps, heights)
-            lines += [(kept_x, heights[each], self._pen(each, B)) for each in self._visible()]
+            measured = (each for each in self._visible() if not each.theory)
+            lines += [(kept_x, heights[each], self._pen(each, B)) for each in measured]
         lines = [line for line in lines if np.isfinite(line[1]).any()]
         edges = [edge for _, edge in curves.edges_of(plot, means)]
         band_pen = pen_of(theme.faded(plot.curves[:2][-1].colour, 0.2), 10)
@@ -282,6 +283,8 @@ class HistoryChart(Chart):
         return [each for each in self.plot.curves if self._title(each) not in self.legend.hidden]
 
     def _pen(self, curve: Curve, side: int = A) -> QPen:
+        if curve.theory:
+            return theory_pen(curve.colour)
         pointed = self.legend.pointed
         bold = pointed == self._title(curve)
         is_curve = pointed in [self._title(each) for each in self._visible()]
@@ -300,7 +303,9 @@ class HistoryChart(Chart):
         entries = [
             LegendEntry(
                 self._title(curve),
-                pen_of(curve.colour, 3, DOTTED if curve.dashed else SOLID),
+                theory_pen(curve.colour)
+                if curve.theory
+                else pen_of(curve.colour, 3, DOTTED if curve.dashed else SOLID),
                 "" if self.for_file else self._reading(curve, heights[curve][row]),
                 self._metric(curve.metric).help,
             )

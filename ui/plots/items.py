@@ -13,16 +13,25 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTransform
 
 from sandbox.analysis.charts.clock import Clock
 
+from ..common import theme
+
 LABEL_GAP = 4  # px between two labels of an x axis
 GENERATION_GAP = 48  # the least px between two ticks of an axis of generations
 
 Ticks = list[tuple[float | None, list[float]]]
+
+THEORY_WIDTH, THEORY_OPACITY = 7, 0.25
 
 
 def pen_of(
     colour: str | QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine
 ) -> QPen:
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def theory_pen(colour: str) -> QPen:
+    """The pen for what theory expects: a wide, pale band."""
+    return pen_of(theme.faded(colour, THEORY_OPACITY), THEORY_WIDTH)
 
 
 def format_tick(value: float) -> str:

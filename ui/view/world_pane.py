@@ -89,6 +89,13 @@ class WorldPane(QWidget):
         if self._session.frame.challenge:  # a plan needs the whole map
             self.canvas.fit()
 
+    def cover(self, part: QWidget, is_covered: bool) -> None:
+        """Show a part in the place of the canvas, or the canvas again."""
+        if self.worlds.indexOf(part) < 0:
+            self.worlds.addWidget(part, 2, 0)
+        part.setVisible(is_covered)
+        self.canvas.setVisible(not is_covered)
+
     def show_briefing(self) -> None:
         self.briefing.tell(flowed(self._session.origin.briefing.text) or self._introduction)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox.analysis.genomes.tally import Tally, whole_ratio
 
 from ...common import theme
-from ...common.widgets import column, label, tip
+from ...common.widgets import column, label, show_text, tip
 from ..widgets import RIGHT, line, table
 from .punnett_square import TINT
 
@@ -38,6 +38,7 @@ class CountsTable(QWidget):
         self,
         tally: Tally,
         colours: Mapping[str, str],
+        figures: str,
         verdict: str,
         shares: Sequence[str] | None = None,
     ) -> None:
@@ -50,7 +51,7 @@ class CountsTable(QWidget):
             item.setIcon(0, _swatch(colours.get(name, theme.current().muted)))
             item.setToolTip(0, tip(name))
             self.rows.addTopLevelItem(item)
-        self.figures.setText(tally.figures if total else "")
+        show_text(self.figures, figures)
         self.verdict.setText(verdict)
 
 

@@ -82,4 +82,5 @@ class TallyTable(QWidget):
         names = {each: naming(each) for each in set(self._outcomes)}
         tally = Tally.of(chances, [names[each] for each in self._outcomes])
         findings = (tally.observed_ratio, tally.verdict) if tally.total else ()
-        self.counts.show_tally(tally, colours, " ".join(filter(None, (*findings, self._remark))))
+        verdict = " ".join(filter(None, (*findings, self._remark)))
+        self.counts.show_tally(tally, colours, tally.figures if tally.total else "", verdict)

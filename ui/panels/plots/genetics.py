@@ -4,22 +4,25 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QToolButton, QWidget
 
 from sandbox.analysis.groups.frequencies import EVERYONE_ELSE, GeneticSurvey, genetic_survey
+from sandbox.analysis.groups.hardy_weinberg import GenotypeTest
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.ecosystem.genetics import Locus
 from sandbox.kit.world import AnyWorld
 from sandbox.records.groups import Group
 
+from ...common.genotype_colours import genotype_colours
 from ...common.widgets import STRETCH, clear, column, holding, label, row, tip
 from ...plots.figure import Figure, figure_of, run_title
 from ...plots.genetics import CHARTS, FstChart, LocusChart, is_of_females
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
+from ..genetics.counts_table import CountsTable
 from .group_chooser import NARROW, GroupChooser, chip, empty, short
 
 PAGE = "Genetics"
@@ -27,7 +30,9 @@ ROWS = (  # of two charts each
     ("Frequencies", "Alleles and genotypes, with what Hardy–Weinberg expects"),
     ("Diversity", "Heterozygosity, and FST between two groups"),
 )
+COUNTS_DIGITS = 46  # the width of the table of counts
 BOTH_ROWS_HEIGHT = 400  # px; a shorter page shows one row at a time
+COUNTS_ROOM = QSize(900, 190)  # a smaller page has no table of counts, unless a lesson asks for it
 
 
 def genetics_figure(
@@ -80,9 +85,13 @@ class GeneticsPage(QWidget):
         self._session = session
         self.survey: GeneticSurvey | None = None
         self.locus = ""
+        self._tested: GenotypeTest | None = None
         self.other: Group | None = None  # what F_ST compares the selected group with
         self.locus_buttons: dict[str, QToolButton] = {}
         self.charts = [kind() for kind in CHARTS]
+        self.counts, self.needs_counts = CountsTable("Genotype", "In theory"), False
+        self.counts.rows.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.counts.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.chooser = GroupChooser(session, self._example)
         self.against = chip("", "The two groups that the fixation index compares")
         self.against.setCheckable(False)
@@ -100,7 +109,8 @@ class GeneticsPage(QWidget):
         choices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         top = row(choices, self.against, *self.row_buttons, spacing=2)
         top.setStretch(0, 1)
-        self._rows = [holding(row(*self.charts[at : at + 2], spacing=2)) for at in (0, 2)]
+        parts = (*self.charts[:2], self.counts), self.charts[2:]
+        self._rows = [holding(row(*each, spacing=2)) for each in parts]
         for charts in self._rows:  # or two rows would set the least height of the whole dock
             charts.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         page = column(top, *self._rows, self.note, margin=1, spacing=2)
@@ -123,6 +133,9 @@ class GeneticsPage(QWidget):
             button.setVisible(not has_room and (at != chosen or self.width() >= NARROW))
             button.setChecked(at == chosen)
         self.against.setHidden(self._rows[1].isHidden())
+        is_roomy = self.size().boundedTo(COUNTS_ROOM) == COUNTS_ROOM
+        self.counts.setFixedWidth(self.counts.fontMetrics().horizontalAdvance("0") * COUNTS_DIGITS)
+        self.counts.setVisible(is_roomy or self.needs_counts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_row(self._row)
@@ -155,6 +168,7 @@ class GeneticsPage(QWidget):
 
     def _forget(self) -> None:
         self.survey = self.other = None
+        self.needs_counts = False
 
     def _example(self) -> str:
         if not self.survey:
@@ -184,8 +198,19 @@ class GeneticsPage(QWidget):
         groups = f"{first} against {other}" if self.width() >= NARROW else ""
         self.against.setText(f"FST{groups} ▾")
         self._show_note(_note(found, locus))
+        self._show_counts(found, locus)
         for chart in self.charts:
             chart.show_survey(found, locus, self._session.world.step_name)
+
+    def _show_counts(self, found: GeneticSurvey, locus: Locus) -> None:
+        """Test the living against Hardy–Weinberg. Unchanged counts keep the table's focus."""
+        counts = found.counts.genotypes[-1, found.loci.index(locus), :3].tolist()
+        test = GenotypeTest.of(locus, counts)
+        if test != self._tested:
+            self._tested = test
+            self.counts.show_tally(
+                test.tally, genotype_colours(locus), test.figures, test.verdict, test.shares
+            )
 
     def _show_note(self, note: str) -> None:
         """Show it whole, or else as one line if the charts need the room."""

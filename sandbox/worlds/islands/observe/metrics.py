@@ -99,6 +99,13 @@ METRICS = (
             ("within", "within a half", "from the same half of the map, north or south"),
         )
     ),
+    Metric(
+        "blood_equilibrium",
+        "Equilibrium of blood S",
+        "The frequency at which S would settle under random mating, with no drift or mutation: "
+        "malaria ÷ (malaria + anaemia).",
+        whole=False,
+    ),
 )
 _IS_SEX_LINKED = np.array([locus.is_sex_linked for locus in NAMED_LOCI])
 MILESTONE = Milestone("hunters", "hunters", low=15)
@@ -149,6 +156,7 @@ def measure(tallies: Rows, params: IslandsParams, divide: Divide) -> NDArray[np.
     totals = {each: total_of(tallies, each.name) for each in TOTALS}
     if not (params.poison or params.resistance_locus):
         totals[POISONINGS] = np.where(totals[POISONINGS], totals[POISONINGS], np.nan)
+    losses = params.is_diploid * (params.malaria + params.anaemia)
     return np.column_stack(
         [
             creatures,
@@ -167,5 +175,6 @@ def measure(tallies: Rows, params: IslandsParams, divide: Divide) -> NDArray[np.
             ),
             tallies["generations"] / living,
             np.tile(np.array(astuple(divide), float), (len(tallies), 1)),
+            np.full(len(tallies), params.malaria / losses if losses else np.nan),
         ]
     )
