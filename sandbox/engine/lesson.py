@@ -186,6 +186,11 @@ class LessonStep(_Table, frozen=True):
     def has_task(self) -> bool:
         return self.waits or self.restart is not None or bool(self.edits)
 
+    @property
+    def has_outcome(self) -> bool:
+        """Whether it runs or breeds something that can be predicted."""
+        return self.has_task or self.cross is not None
+
 
 class Lesson(_Table, frozen=True):
     """A scenario's `[lesson]` table.

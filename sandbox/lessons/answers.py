@@ -13,6 +13,7 @@ from ..util.text import tidy
 from .readings import PupilsRuns
 from .tasks import read_step, tasks_until
 from .typed_numbers import TypedNumber, is_per_cent, read_typed
+from .variants import handout_of
 from .work import Work
 
 ROUNDING = 1e-9
@@ -42,7 +43,9 @@ def expected_answers(
         keys = dict(enumerate(timeline.origin.briefing.handout.lesson.steps, 1))
     found = {}
     for number, step in keys.items():
-        if step.has_key:
+        if step.key and step.key.mystery:
+            found[number] = _own_pattern(timeline, work)
+        elif step.has_key:
             seen = None if step.prediction else work.seen.get(number)
             found[number] = _expected(PupilsRuns(timeline, seen), number, step)
     return {number: each for number, each in found.items() if each is not None}
@@ -96,6 +99,17 @@ def with_unit(number: float, unit: str) -> str:
     figures = f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else f"{number + 0.0:.4g}"
     is_joined = not unit or unit.startswith(":") or (is_per_cent(unit) and unit[0] == "%")
     return f"{figures}{'' if is_joined else ' '}{unit}"
+
+
+def mystery_seed(work: Work, run_seed: int) -> int:
+    """The seed that decides a pupil's mystery."""
+    return run_seed if work.mystery_seed is None else work.mystery_seed
+
+
+def _own_pattern(timeline: Timeline, work: Work) -> Expected:
+    if (mystery := handout_of(timeline.origin).lesson.mystery) is None:
+        return Expected()
+    return Expected((mystery.pattern_of(mystery_seed(work, timeline.simulation.seed)).name,))
 
 
 def _expected(runs: PupilsRuns, number: int, step: LessonStep) -> Expected | None:

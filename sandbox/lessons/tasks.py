@@ -53,7 +53,7 @@ def started_variants(lesson: Lesson, number: int | None = None) -> set[str]:
 def predicted_step(lesson: Lesson, number: int) -> int | None:
     """The step whose task a prediction is about: the first with one, from its own step on."""
     later = enumerate(lesson.steps[number - 1 :], number)
-    return next((at for at, step in later if step.has_task), None)
+    return next((at for at, step in later if step.has_outcome), None)
 
 
 def read_step(
@@ -67,7 +67,8 @@ def read_step(
     steps = dict(enumerate(lesson.steps, 1))
     if is_prediction and (first := predicted_step(lesson, number)):
         later = (at for at in steps if at > first and (steps[at].restart or steps[at].prediction))
-        number = max(at for at in range(first, next(later, len(steps) + 1)) if steps[at].has_task)
+        ahead = range(first, next(later, len(steps) + 1))
+        number = max((at for at in ahead if steps[at].has_task), default=first)
     wanted = variant or variant_at(lesson, number) or lesson.name
     own = [at for at in steps if (variant_at(lesson, at) or lesson.name) == wanted]
     past, tasks = [at for at in own if at <= number], [at for at in own if steps[at].has_task]

@@ -7,6 +7,7 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from ..engine.lesson import MAX_VARIANTS, Lesson, Line
+from ..engine.lesson_crosses import MAX_CROSSES, MysteryCross
 from ..engine.origin import FileStruct
 from ..kit.edits import Count, Seed
 from ..kit.params import Value
@@ -79,6 +80,8 @@ class Work(FileStruct, frozen=True):
     seen: dict[int, Seen] = {}
     final: frozenset[int] = frozenset()  # answers that were checked, and locked predictions
     late: frozenset[int] = frozenset()  # predictions that were not made when their run began
+    crosses: Annotated[tuple[MysteryCross, ...], Meta(max_length=MAX_CROSSES)] = ()
+    mystery_seed: Seed | None = None  # the run's at the first of those, so that a restart keeps it
 
     def with_answer(self, number: int, text: str, seen: Seen) -> "Work":
         """Set an answer, unless it is final."""
@@ -116,6 +119,8 @@ class Work(FileStruct, frozen=True):
         step = lesson.steps[number - 1]
         if step.has_task and not self.has_done(lesson, number, open_run):
             return f"step {number} is not done"
+        if step.cross and not (self.crosses if step.cross.mystery else number in self.done):
+            return f"step {number} has no cross"
         if step.question and not self.answers.get(number, "").strip():
             return f"step {number} has no answer"
         return ""

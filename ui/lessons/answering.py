@@ -7,7 +7,14 @@ from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
 from sandbox.engine.lesson import LessonStep
-from sandbox.lessons.answers import Expected, expected_answers, needed_step, typed_numbers
+from sandbox.engine.lesson_crosses import MysteryCross
+from sandbox.lessons.answers import (
+    Expected,
+    expected_answers,
+    mystery_seed,
+    needed_step,
+    typed_numbers,
+)
 from sandbox.lessons.feedback import Feedback, after_check, after_run
 from sandbox.lessons.tasks import predicted_step
 from sandbox.lessons.work import Seen, Work
@@ -62,6 +69,18 @@ class Answering(QObject):
         else:
             keys = {number: step}
             self._session.ask(lambda timeline: expected_answers(timeline, work, keys), finish)
+
+    def note_breeding(self, number: int) -> None:
+        """Record that a step's cross has been bred, which settles the predictions up to it."""
+        self.lock_predictions(number)
+        self._keep(replace(self.work, done=self.work.done | {number}))
+        self.follow_run()
+
+    def cross_mystery(self, number: int, cross: MysteryCross) -> None:
+        work = self.work
+        seed = mystery_seed(work, self._session.frame.seed)
+        self._keep(replace(work, crosses=(*work.crosses, cross), mystery_seed=seed))
+        self.note_breeding(number)
 
     def lock_predictions(self, last: int) -> None:
         """Lock the predictions of the steps up to this one."""

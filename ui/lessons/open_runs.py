@@ -114,6 +114,8 @@ class OpenRuns:
         """Whether the run has gone into a step's task, by its button or by any other."""
         if number in self._session.document.lesson_work.done:
             return True
+        if not self.lesson.steps[number - 1].has_task:  # only Breed begins a cross
+            return False
         tasks = tasks_until(self.lesson, number)
         follows_a_wait = any(step.waits for at, step in tasks.items() if at < number)
         start = start_of(self.lesson, number) if follows_a_wait else 0

@@ -179,7 +179,7 @@ class LessonPanel(QFrame):
             self._form.show_values(as_dict(frame.params))
         for number, each in enumerate(self._numbers, 1):
             step = lesson.steps[number - 1]
-            ticked = (step.has_task or step.question) and not player.lacks(number)
+            ticked = (step.has_outcome or step.question) and not player.lacks(number)
             each.setText(f"{number} ✓" if ticked else str(number))
         self._show_task()
         self._show_feedback()
@@ -228,9 +228,10 @@ class LessonPanel(QFrame):
             stop = f"This run does not count, because it had {player.open_run.by_hand}."
         elif not under_way or done:
             stop = ""
-        waiting = player.answering.open_predictions(player.number) if step.has_task else []
+        waiting = player.answering.open_predictions(player.number) if step.has_outcome else []
         if unmade := [at for at in waiting if at not in player.work.answers]:
-            stop = f"Make your prediction in step {unmade[0]} before you press this. {stop}"
+            pressed = "this" if step.has_task else "Breed"
+            stop = f"Make your prediction in step {unmade[0]} before you press {pressed}. {stop}"
         show_text(self.status, stop.strip())
 
     def _show_repeats(self) -> None:
