@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import (
     QInputDialog,
     QMenu,
-    QSizePolicy,
     QSlider,
     QToolBar,
     QToolButton,
@@ -28,6 +27,7 @@ from ..session.frame import Frame
 from ..session.session import Session
 from ..session.speed import ACTED, PACED, Speed
 from ..session.window_state import Saved
+from .date_label import DateLabel
 from .frame_clock import FrameClock
 from .scene import COLOUR_BY, MAP, Choice, Tool, WorldScene
 
@@ -97,15 +97,13 @@ class Controls(QToolBar):
         self._slider.setAccessibleName("Speed")
         self._slider.setToolTip("Speed")
         self._slider.valueChanged.connect(lambda notch: session.set_speed(self._speeds[notch]))
-        self._speed, self._step_label = label(role="muted"), label(role="title")
+        self._speed, self.date = label(role="muted"), DateLabel()
         self._speed.setMinimumWidth(
             self.fontMetrics().horizontalAdvance("3,000 generations/s") + 12
         )
         self._speed.setIndent(6)
         self.tools = QActionGroup(self)
         self.overlays: list[QAction] = []  # the scene's switches
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
         self.addActions([self.play, self.step])
         self.addWidget(self._slider)
@@ -115,8 +113,7 @@ class Controls(QToolBar):
         self._after_tools = self.addSeparator()
         self.choices = {title: ChoiceButton(title, self) for title in (COLOUR_BY, MAP)}
         self._choice_places = [self.addWidget(button) for button in self.choices.values()]
-        self._after_buttons = self.addWidget(gap)
-        self.addWidget(self._step_label)
+        self._after_buttons = self.addWidget(self.date)
         session.pace_changed.connect(self._show_pace)
         session.frame_changed.connect(self._show_frame)
 
@@ -273,7 +270,7 @@ class Controls(QToolBar):
         generation = frame.metrics.get(GENERATION, math.nan)
         if counts_generations(self._session.origin) and not math.isnan(generation):
             where, headline = f"Generation {generation:,.1f}", where
-        self._step_label.setText(" · ".join(filter(None, (where, headline))))
+        self.date.show_date(" · ".join(filter(None, (where, headline))))
         for command, verb, edit_group in (
             (self.undo, "&Undo", frame.undo),
             (self.redo, "&Redo", frame.redo),

@@ -39,6 +39,16 @@ def test_the_world_gets_over_half_of_a_laptops_window(window, begin, world):
     assert area(drawn) > area(window) / 2
 
 
+@pytest.mark.parametrize(("width", "shown"), [(1_366, "Turn 0 · Year 1"), (1_100, "Turn 0")])
+def test_the_turn_stays_in_sight_in_a_narrow_window(window, begin, qtbot, width, shown):
+    begin("islands").seek(0)
+    window.resize(width, 700)
+    date = window.controls.date
+    until(lambda: window.width() == width and date.text().startswith(shown))
+    assert not date.visibleRegion().isEmpty()
+    assert date.fontMetrics().horizontalAdvance(date.text()) <= date.width()
+
+
 def test_each_button_opens_its_part_and_folds_it_again(window, begin):
     begin("ice")
     parts = (window.parameters, window.plots.tabs.currentWidget(), window.inspector)

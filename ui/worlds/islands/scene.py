@@ -100,7 +100,7 @@ class IslandsScene(FieldScene):
         )
         self._begin_again = action(
             self,
-            "New World from the &Ancestor",
+            "Start from the &Ancestor",
             partial(self.world_requested.emit, session.world.name),
             help="Begin on a new map, with one species of grazer",
             icon="sprout-outline",
