@@ -36,6 +36,11 @@ def with_lesson(origin: AnyOrigin, lesson: Lesson, lines: TomlLines | None = Non
     return replace(origin, briefing=replace(origin.briefing, handout=handout))
 
 
+def awaitable_events(world: AnyWorld) -> list[str]:
+    """The kinds of event for which a step can wait."""
+    return [*world.event_kinds, CRASH, CRISIS, TAKEOVER, GROUP_ENDED]
+
+
 def _check_known(what: str, name: str, known: Collection[str]) -> None:
     if name not in known:
         raise SandboxError(unknown(what, name, known))
@@ -138,8 +143,7 @@ class _Checker:
     def _check_wait(self, wait: Wait) -> None:
         limits = sum(limit is not None for limit in (wait.above, wait.below))
         if wait.event is not None and wait.metric is None and not limits:
-            kinds = [*self._world.event_kinds, CRASH, CRISIS, TAKEOVER, GROUP_ENDED]
-            _check_known("kind of event", wait.event, kinds)
+            _check_known("kind of event", wait.event, awaitable_events(self._world))
         elif wait.event is None and wait.metric is not None and limits == 1:
             _check_known("metric", wait.metric, self._metrics)
         else:

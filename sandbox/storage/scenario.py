@@ -29,6 +29,7 @@ from ..lessons.checks import with_lesson
 from ..util.files import MEGABYTE, decoding, path_of, read_text, stem_of
 from ..util.numerals import COMMA_ADVICE, WITH_COMMAS
 from ..util.toml_lines import STRING_OR_COMMENT, TomlLines
+from ..util.toml_text import toml_text
 
 Purpose = Literal["watch", "learn", "play"]
 
@@ -39,6 +40,7 @@ MAX_VALUES = 1_000_000
 MAX_EDITS = 5_000
 DEFAULTS_COMMENT = "# These had their default values when this file was written.\n"
 
+_HEADED = ("edits", "plots", "lesson", "lesson.variants", "lesson.steps", "challenge")
 _MISTAKE = "this scenario has a mistake"
 # Outside an array, no comma of TOML's own is followed by digits.
 _NUMBER_WITH_COMMAS = re.compile(
@@ -107,29 +109,45 @@ def _described(name: str, path: Path) -> Scenario:
 def read_scenario(path: Path) -> AnyOrigin:
     with blaming(path):
         file, lines = _read(path)
-        with lines.naming("world"):
-            world = load_world(file.world.strip().lower())
-        with blaming("params"):
-            params = _read_params(world, file.params, lines)
-        with lines.naming("layout_file"):
-            setup = _setup_of(world, file, path.parent)
-        with lines.naming("defaults"):
-            params = _earlier_defaults(world, file.defaults, params) | dict(setup.params) | params
-        _check_count(file.edits)
-        first_edits = [EditGroup(0, (edit,)) for edit in setup.edits]
-        schedule = schedule_of(chain(first_edits, _timed_edits(world, file.edits, lines)))
-        _check_plots(world, file.plots, schedule, lines)
-        _check_challenge(world, file, schedule, lines)
-        title, text = file.title or stem_of(path), file.text.strip()
-        briefing = Briefing(
-            title, text, file.stop_at, file.paused, file.plots, None, file.challenge
-        )
-        origin: AnyOrigin = Origin(world.name, file.seed, params, setup.layout, schedule, briefing)
-        return with_lesson(origin, file.lesson, lines) if file.lesson else origin
+        return _origin_of(file, lines, path.parent, stem_of(path))
+
+
+def origin_of_tables(tables: dict[str, Any]) -> AnyOrigin:
+    """Read a scenario from its tables, as if they were those of a file."""
+    with decoding(_MISTAKE):
+        file = msgspec.convert(tables, _ScenarioFile)
+    return _origin_of(file, TomlLines(""), Path(), "")
+
+
+def _origin_of(file: _ScenarioFile, lines: TomlLines, folder: Path, stem: str) -> AnyOrigin:
+    with lines.naming("world"):
+        world = load_world(file.world.strip().lower())
+    with blaming("params"):
+        params = _read_params(world, file.params, lines)
+    with lines.naming("layout_file"):
+        setup = _setup_of(world, file, folder)
+    with lines.naming("defaults"):
+        params = _earlier_defaults(world, file.defaults, params) | dict(setup.params) | params
+    _check_count(file.edits)
+    first_edits = [EditGroup(0, (edit,)) for edit in setup.edits]
+    schedule = schedule_of(chain(first_edits, _timed_edits(world, file.edits, lines)))
+    _check_plots(world, file.plots, schedule, lines)
+    _check_challenge(world, file, schedule, lines)
+    title, text = file.title or stem, file.text.strip()
+    briefing = Briefing(title, text, file.stop_at, file.paused, file.plots, None, file.challenge)
+    origin: AnyOrigin = Origin(world.name, file.seed, params, setup.layout, schedule, briefing)
+    return with_lesson(origin, file.lesson, lines) if file.lesson else origin
 
 
 def scenario_text(origin: AnyOrigin) -> str:
     """Write an origin that has no snapshot as the text of a scenario."""
+    text = toml_text(scenario_tables(origin), _HEADED) + _params_table(origin)
+    _check_size(text)  # what is written must open again
+    return text
+
+
+def scenario_tables(origin: AnyOrigin) -> dict[str, Any]:
+    """Return the tables of an origin's scenario, without its parameters."""
     briefing, handout = origin.briefing, origin.briefing.handout
     file = _ScenarioFile(
         origin.world,
@@ -147,10 +165,11 @@ def scenario_text(origin: AnyOrigin) -> str:
         challenge=briefing.challenge,
     )
     _check_count(file.edits)
-    fields = _without_nones(msgspec.to_builtins(file))
-    text = tomli_w.dumps(fields, multiline_strings=True) + _params_table(origin)
-    _check_size(text)  # what is written must open again
-    return text
+    tables: dict[str, Any] = without_nones(msgspec.to_builtins(file))
+    for step in tables.get("lesson", {}).get("steps", ()):
+        if "wait_for" not in step and step.get("run_to", -1) == briefing.stop_at:
+            step["run"] = bool(step.pop("run_to"))  # so that it follows a change of `stop_at`
+    return tables
 
 
 def _setup_of(world: AnyWorld, file: _ScenarioFile, folder: Path) -> Setup:
@@ -300,12 +319,12 @@ def _check_challenge(
                     raise SandboxError(unknown("tool", tool, edit_kinds(world)))
 
 
-def _without_nones(value: Any) -> Any:
+def without_nones(value: Any) -> Any:
     """Remove each None, which TOML lacks. A parameter's becomes "auto"; any other is a default."""
     if isinstance(value, dict):
         if (key := "values" if value.get("edit") == "set" else "params") in value:
             value[key] = {
                 name: "auto" if each is None else each for name, each in value[key].items()
             }
-        return {key: _without_nones(each) for key, each in value.items() if each is not None}
-    return [_without_nones(each) for each in value] if isinstance(value, list | tuple) else value
+        return {key: without_nones(each) for key, each in value.items() if each is not None}
+    return [without_nones(each) for each in value] if isinstance(value, list | tuple) else value

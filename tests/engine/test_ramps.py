@@ -6,12 +6,12 @@ import pytest
 import sandbox
 from sandbox import SandboxError
 from sandbox.engine.lesson import Lesson, LessonStep
-from sandbox.engine.origin import Briefing
 from sandbox.engine.ramps import MOST_STAGES, Ramping
 from sandbox.kit.edits import Ramp, SetParams
 from sandbox.lessons.locks import check_unlocked
+from sandbox.storage.drafts.from_run import as_it_stands
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.storage.scenario import read_scenario
-from sandbox.storage.scenario_draft import draft_from_state, scenario_from_draft, write_scenario
 from sandbox.storage.sources import launch, open_document, open_source
 from tests.support.runs import digest, play, reopened
 from tests.worlds.islands.samples import PARAMS
@@ -205,10 +205,7 @@ def test_a_sweep_and_a_scenario_go_on_with_a_ramp_that_is_under_way(scenario, tm
     assert sandbox.start(saved).params["mutation_rate"] == 0.5
 
     timeline = open_source(path)
-    origin = scenario_from_draft(
-        timeline.world, draft_from_state(timeline).start, (), Briefing(), 1
-    )
-    again = launch(origin)
+    again = launch(as_it_stands(timeline).start, 1)
     assert play(again, 5).simulation.params.mutation_rate < 0.5
     assert play(again, 1).simulation.params.mutation_rate == 0.5
 

@@ -10,8 +10,9 @@ from sandbox import SandboxError
 from sandbox.analysis.contests.arena import Arena, shares
 from sandbox.analysis.groups.summary import summaries
 from sandbox.storage.document import Document
+from sandbox.storage.drafts.from_run import as_it_stands
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.storage.genomefile import parse_genome_file
-from sandbox.storage.scenario_draft import draft_from_state, write_scenario
 from sandbox.storage.sources import launch, open_source, origin_again, resolve
 from tests.storage.test_frozen_format_2 import FOLDER
 
@@ -98,7 +99,7 @@ def test_a_scenario_of_the_world_as_it_stands_keeps_a_family_s_ancestry(tmp_path
     run, _ = begun("islands")
     run.track("kin", individuals=run.population["id"][::2])
     run.advance(400)
-    write_scenario(draft_from_state(run._timeline).start, path := tmp_path / "mine.toml")
+    write_scenario(as_it_stands(run._timeline).start, path := tmp_path / "mine.toml")
     assert run.metrics["kin_ancestry"] < run.metrics["kin"] / run.metrics["creatures"]
     assert sandbox.start(path).metrics["kin_ancestry"] == run.metrics["kin_ancestry"]
 

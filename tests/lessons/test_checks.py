@@ -7,8 +7,9 @@ from sandbox.kit.params import as_dict
 from sandbox.lessons.variants import variant_origin
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
+from sandbox.storage.drafts.from_run import from_its_beginning
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.storage.scenario import read_scenario, scenario_text, scenarios
-from sandbox.storage.scenario_draft import draft_from_origin, scenario_from_draft, write_scenario
 from sandbox.storage.sources import launch, open_source, resolve
 from tests.support.lessons import LESSON, lesson_file
 
@@ -78,11 +79,8 @@ def test_a_variant_holds_its_parameters_and_leaves_out_edits(tmp_path):
 def test_a_lesson_is_written_again_whole(tmp_path):
     text = LESSON.replace("selection = false", 'entry_y = "auto"') + TIMED
     timeline = open_source(lesson_file(tmp_path, text))
-    lesson, draft = timeline.origin.briefing.handout.lesson, draft_from_origin(timeline)
-    origin = scenario_from_draft(
-        timeline.world, draft.start, draft.timed, timeline.origin.briefing, None
-    )
-    write_scenario(origin, tmp_path / "copy.toml")
+    lesson = timeline.origin.briefing.handout.lesson
+    write_scenario(from_its_beginning(timeline).origin(), tmp_path / "copy.toml")
     assert read_scenario(tmp_path / "copy.toml").briefing.handout.lesson == lesson
 
 

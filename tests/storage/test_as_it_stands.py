@@ -9,7 +9,8 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.storage.scenario_draft import draft_from_state, write_scenario
+from sandbox.storage.drafts.from_run import as_it_stands
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.storage.sources import open_source
 from tests.support.runs import digest, play, reopened
 
@@ -19,7 +20,7 @@ HISTORY = {"id", "key", "born", "generation", "parent", "mate", "offspring", "or
 
 
 def standing(timeline, folder):
-    write_scenario(draft_from_state(timeline).start, path := folder / "made.toml")
+    write_scenario(as_it_stands(timeline).start, path := folder / "made.toml")
     return open_source(path, 9)
 
 

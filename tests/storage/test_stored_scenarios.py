@@ -9,21 +9,17 @@ import pytest
 import sandbox
 from sandbox import SandboxError
 from sandbox.engine import baseline
-from sandbox.engine.origin import Briefing
 from sandbox.kit.edits import SetParams, Track
 from sandbox.kit.params import param
+from sandbox.storage.drafts.from_run import from_its_beginning
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.storage.scenario import DEFAULTS_COMMENT
-from sandbox.storage.scenario_draft import draft_from_origin, scenario_from_draft, write_scenario
 from sandbox.storage.sources import open_document, open_source
 from tests.support.params import redeclare
 
 
 def stored(timeline, folder):
-    draft = draft_from_origin(timeline)
-    origin = scenario_from_draft(
-        timeline.world, draft.start, draft.timed, Briefing(), draft.start.seed
-    )
-    write_scenario(origin, path := folder / "mine.toml")
+    write_scenario(from_its_beginning(timeline).origin(), path := folder / "mine.toml")
     return path
 
 

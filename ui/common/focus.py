@@ -4,6 +4,9 @@ Qt offers a key to the shortcuts first. Space would then play the world in place
 button, and a letter typed into a list would choose a tool.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
@@ -12,9 +15,11 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
+    QScrollArea,
     QToolButton,
     QWidget,
 )
@@ -75,3 +80,31 @@ def _press(button: QAbstractButton, key: QKeyEvent) -> bool:
     if not key.isAutoRepeat():
         button.click()
     return True
+
+
+def tab_stops(widget: QWidget) -> list[QWidget]:
+    """The controls that Tab visits inside a widget, in the order of its layouts."""
+    return [
+        each
+        for each in _controls(widget)
+        if each.isVisibleTo(widget) and each.isEnabled() and each is not widget
+    ]
+
+
+def tab_in_reading_order(widget: QWidget) -> None:
+    """Have Tab follow a widget's layouts. Qt's own order is that in which controls were made."""
+    for earlier, later in pairwise(_controls(widget)):
+        QWidget.setTabOrder(earlier, later)
+
+
+def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _controls(item.widget() or item.layout())
+    elif isinstance(part, QScrollArea):
+        yield from [part] if part.focusPolicy() & Qt.FocusPolicy.TabFocus else []
+        yield from _controls(part.widget())
+    elif part and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    elif part:
+        yield from _controls(part.layout())

@@ -93,7 +93,7 @@ class _Row:
             self._field = QCheckBox()
             self._field.clicked.connect(ask)
         elif parameter.choices:
-            self._field = _Choice()
+            self._field = Choice()
             self._field.addItems(parameter.choices)
             self._field.textActivated.connect(ask)
         else:
@@ -141,7 +141,9 @@ class _Row:
                 self._field.setValue(value)
 
 
-class _Choice(QComboBox):
+class Choice(QComboBox):
+    """A drop-down list for a form that scrolls."""
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the form
 

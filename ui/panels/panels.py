@@ -30,7 +30,6 @@ from .plots.plots import Plots
 from .plots.population import PopulationPage
 from .plots.traits import PAGE as TRAITS
 from .plots.traits import TraitsPage
-from .run.save_scenario import SaveScenario
 from .species import food_web, tree
 from .species.common import Portraits
 from .species.guide import FieldGuide
@@ -51,7 +50,6 @@ class Panels(PanelContext):
         self.knockouts = KnockoutsPanel(self)
         self.arena = ArenaPanel(self)
         self.pause_rules_dialog, self.tracking = PauseRulesDialog(self), TrackingDialog(self)
-        self.scenario = SaveScenario(self)
         self.family, self.genotypes = FamilyTree(self), Genotypes(self)
         self.story = Story(self, self.pause_rules_dialog, plots.timeline)
         self.my_creatures, self._tracked = MyCreatures(self), 0
@@ -87,12 +85,6 @@ class Panels(PanelContext):
             lambda: self.cross.begin([]),
             help="Cross two creatures, and count the young against a Punnett square",
             icon="gender-male-female",
-        )
-        self.save_scenario = action(
-            self,
-            "Save as S&cenario…",
-            self.scenario.begin,
-            help="Make one file that sets this world up for anyone, with a text and timed edits",
         )
         self._arena = action(
             self, "&Arena…", self.arena.begin, help="Set two genomes against each other"

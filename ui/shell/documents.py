@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -61,6 +62,18 @@ class _File:
         return fingerprint(self.path) not in (None, self.fingerprint)
 
 
+class Editor(Protocol):
+    """The lesson editor. While it is open, its lesson is what is saved and asked about."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def is_unsaved(self) -> bool: ...
+
+    def save(self, then: Callable[[], object] = ..., *, anew: bool = False) -> None: ...
+
+
 class Documents(QObject):
     changed = Signal()  # `title` or `modified` has changed
     unsaved_chosen = Signal(Path)  # the folder of a world that was kept when its window closed
@@ -75,10 +88,13 @@ class Documents(QObject):
         self._file: _File | None = None
         self._opening: _File | None = None
         self._writing: object = None  # the latest save's job, until it is done
+        self.editor: Editor | None = None
 
     @property
     def title(self) -> str:
         session = self._session
+        if self.editor:
+            return f"{self.editor.title} – Lesson editor"
         names = [session.path.name if session.path else "", session.origin.briefing.title]
         return " – ".join(dict.fromkeys(filter(None, [*names, LISTINGS[session.world.name].title])))
 
@@ -92,6 +108,8 @@ class Documents(QObject):
     @property
     def is_worth_asking(self) -> bool:
         """Whether to ask before the open world is closed unsaved. A young run can be made again."""
+        if self.editor:
+            return self.editor.is_unsaved
         session, is_young = self._session, monotonic() - self._opened_at < YOUNG_SECONDS
         return self.modified and bool(
             not is_young or session.frame.edited or session.path or self._has_new_work
@@ -101,6 +119,8 @@ class Documents(QObject):
     def needs_no_file(self) -> bool:
         """Whether a world is open that has no file, and no pupil's work that must be handed in."""
         session = self._session
+        if self.editor:  # its draft is kept with the world
+            return not self._writing
         if not session.is_open or session.path or self._writing:
             return False
         return not (session.document.lesson_work.pupil or session.document.lesson_work.answers)
@@ -208,7 +228,9 @@ class Documents(QObject):
 
     def save(self, then: Callable[[], object] = lambda: None, opening: Path | None = None) -> None:
         """Save to the open file, or ask for one. Never write `opening`, which is to be read."""
-        if self._file and not self._holds_a_hand_in(self._file):
+        if self.editor:
+            self.editor.save(then)
+        elif self._file and not self._holds_a_hand_in(self._file):
             self._write(self._file, then, opening, replace=False)
         else:
             self.save_as(then, opening)
@@ -216,6 +238,12 @@ class Documents(QObject):
     def save_as(
         self, then: Callable[[], object] = lambda: None, opening: Path | None = None
     ) -> None:
+        if self.editor:
+            self.editor.save(then, anew=True)
+        else:
+            self.save_world_as(then, opening)
+
+    def save_world_as(self, then: Callable[[], object], opening: Path | None = None) -> None:
         if path := self._choose_path("Save World", "copy" if opening and self._file else ""):
             self._save_to(path, then, opening)
 
@@ -238,7 +266,13 @@ class Documents(QObject):
             return
         at = f"It is at {session.world.step_name} {session.frame.step:,}."
         session.hold(True)
-        if session.path and _same_file(opening, session.path):
+        if self.editor:
+            question, detail = (
+                f"Save “{self.editor.title}” first?",
+                "This closes the lesson editor.",
+            )
+            answer = ask(self._window, question, detail, "Save", "Discard")
+        elif session.path and _same_file(opening, session.path):
             question = f"Revert to {session.path.name} as it was saved?"
             detail = f"The open world has changed since. {at}"
             answer = ask(self._window, question, detail, "Save a Copy First…", "Revert")
@@ -258,7 +292,7 @@ class Documents(QObject):
         """List a run in Open Recent by its seed, if it is closing with no file and no question."""
         session = self._session
         has_start = session.is_open and not (session.path or session.origin.snapshot)
-        if has_start and not self.is_worth_asking:
+        if has_start and not (self.is_worth_asking or self.editor):
             remember_run(session.origin)
 
     @property

@@ -43,6 +43,7 @@ class Lessons(QObject):
         super().__init__(window)
         self._session, self._docking, self._folding = session, docking, folding
         self._canvas, self._controls, self._plots = world_pane.canvas, controls, plots
+        self._documents = documents
         self.player = LessonPlayer(self, session)
         self.panel = LessonPanel(session, self.player)
         # A toolbar has the window's full height, and no dock can be stacked on it.
@@ -54,12 +55,11 @@ class Lessons(QObject):
         self.player.step_opened.connect(lambda: self._apply(self.player.step))
         self.panel.handing_in.connect(documents.hand_in)
 
-        def start_afresh() -> None:
-            session.show_status("")  # it names the last hand-in
-            origin = session.origin
-            documents.begin(lambda: launch_document(as_handed_out(origin)))
-
-        self.panel.clearing.connect(start_afresh)
+    def start_afresh(self) -> None:
+        """Open the lesson again, for the next pupil."""
+        self._session.show_status("")  # it names the last hand-in
+        origin = self._session.origin
+        self._documents.begin(lambda: launch_document(as_handed_out(origin)))
 
     def start(self) -> None:
         """Show the lesson of a world that has opened, once its window state is restored."""
@@ -82,7 +82,9 @@ class Lessons(QObject):
             self._apply(step)
 
     def _apply(self, step: LessonStep) -> None:
-        view = step.view or View()
+        self.show_view(step.view or View())
+
+    def show_view(self, view: View) -> None:
         if view.trait:
             self._plots.traits.show_gene(view.trait)
         if view.plot:

@@ -45,7 +45,7 @@ class Menus:
         need_world = (self.edit, self.world, self.view, self.lab, self.export, self._controls)
         for widget in need_world:
             widget.setEnabled(is_open)
-        for command in (*self._saving, self._panels.save_scenario):
+        for command in self._saving:
             command.setEnabled(is_open)
 
     def show_scene(self, scene: WorldScene) -> None:
@@ -58,7 +58,7 @@ class Menus:
         self._briefing.setEnabled(bool(scene.session.origin.briefing.text or scene.introduction))
         self.enable(True)
 
-    def fill_file(self, documents: Documents, exports: list[QAction]) -> None:
+    def fill_file(self, documents: Documents, write: QAction, exports: list[QAction]) -> None:
         menu, add = self.file, _adding_to(self.file)
         help = "Choose a world, a saved example, a lesson or a game"
         new = add("&New World…", documents.new, help=help, icon="earth-plus", key=Keys.New)
@@ -75,7 +75,8 @@ class Menus:
         self.revert = add("Re&vert", documents.revert, help=help)
         self.revert.setEnabled(False)
         documents.changed.connect(lambda: self.revert.setEnabled(self._session.path is not None))
-        menu.addAction(self._panels.save_scenario)
+        menu.addAction(write)
+        self._saving.append(write)
         self.export.addActions(exports)
         menu.addMenu(self.export)
         menu.addSeparator()

@@ -9,8 +9,7 @@ import msgspec
 
 from sandbox import SandboxError
 from sandbox.engine.origin import AnyOrigin
-from sandbox.storage.scenario import SUFFIX
-from sandbox.storage.scenario_draft import scenario_text
+from sandbox.storage.scenario import SUFFIX, scenario_text
 from sandbox.util.files import user_folder, write
 
 from ..common.dialogs import settings

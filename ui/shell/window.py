@@ -1,6 +1,7 @@
 """The main window. It creates and connects the parts, and gives each the open world's scene."""
 
 import gc
+from functools import partial
 from pathlib import Path
 
 import shiboken6
@@ -17,6 +18,7 @@ from sandbox.util.memory import release_freed
 
 from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
 from ..common.drag_data import DragData, drag_data_of
+from ..common.widgets import action
 from ..export.menu import Exports
 from ..lab.menu import Lab
 from ..panels.comparing.comparing import Comparing
@@ -41,6 +43,8 @@ from .menus import Menus
 from .preparing import Preparing
 from .projector import Projector
 from .status import Status
+from .step_views import StepViews
+from .writing import Writing
 
 COLLECT_SECONDS, RELEASE_SECONDS = 0.5, 10
 TITLE_MILLISECONDS = 500
@@ -103,6 +107,7 @@ class Window(QMainWindow):
         self.lessons = Lessons(
             self, session, self.documents, docking, folding, controls, plots, self.world_pane
         )
+        self.writing = self._make_editor()
         self.projector = Projector(
             self, docking, folding, self.lessons, controls, plots, self.world_pane
         )
@@ -134,11 +139,13 @@ class Window(QMainWindow):
             self.panels.pause_rules_dialog,
             self.lessons.player,
             self.comparing,
+            self.writing,
         ):
             self.state.add(owner.saved())
         self._connect()
         self.docking.restore()
-        self.lessons.side.hide()  # the last layout may have had it
+        for side in (self.lessons.side, self.writing.side):
+            side.hide()  # the last layout may have had it
         self.world_pane.canvas.setFocus()
         # Qt crashes if a cycle that holds a widget is collected on another thread.
         self._collector = GarbageCollector(COLLECT_SECONDS)
@@ -149,6 +156,9 @@ class Window(QMainWindow):
         session.start()
 
     def restart(self, *, new_seed: bool = False) -> None:
+        if self.writing.is_open and not self.writing.is_tried:
+            self.writing.restart(new_seed=new_seed)
+            return
         restarting = self.lessons.player if self.lessons.player.handout else self.documents
         restarting.restart(self.parameters.pending, new_seed=new_seed)
 
@@ -213,6 +223,21 @@ class Window(QMainWindow):
             gc.enable()
             QTimer.singleShot(0, self, self.close)
 
+    def _make_editor(self) -> Writing:
+        session, lessons = self.session, self.lessons
+        canvas = self.world_pane.canvas
+        views = StepViews(session, canvas, self.controls, self.plots, lessons.show_view)
+        docks = [
+            action(self, title, partial(self.folding.reveal, part))
+            for title, part in (("Parameters", self.parameters), ("Designer", self.panels.designer))
+        ]
+        parts = self.documents, self.docking, self.controls, self.parameters
+        writing = Writing(self, session, *parts, views, docks)
+        lessons.panel.clearing.connect(
+            lambda: writing.try_it() if writing.is_tried else lessons.start_afresh()
+        )
+        return writing
+
     def _make_menus(self) -> Menus:
         session, canvas, documents = self.session, self.world_pane.canvas, self.documents
         self._exports = Exports(
@@ -220,7 +245,7 @@ class Window(QMainWindow):
         )
         self.panels.guide.export_requested.connect(self._exports.card)
         menus = Menus(self, session, self.controls, self.panels)
-        menus.fill_file(documents, self._exports.commands)
+        menus.fill_file(documents, self.writing.action, self._exports.commands)
         menus.fill_edit(self.inspector)
         menus.fill_world(self.restart, self.comparing.action, self.plots.futures)
         menus.fill_view(self.world_pane, self.docking, self.folding)
@@ -310,6 +335,7 @@ class Window(QMainWindow):
         self.lessons.player.begin()
         mistakes = self.state.restore(session.document.window)
         self.lessons.start()
+        self.writing.start()
         self.projector.arrange()
         self.documents.note_opened()
         if mistakes:

@@ -12,7 +12,8 @@ from sandbox.kit.edits import Release, Rewrite, SetParams
 from sandbox.kit.params import parameters
 from sandbox.run import Run
 from sandbox.storage.document import Document
-from sandbox.storage.scenario_draft import draft_from_state, write_scenario
+from sandbox.storage.drafts import from_run
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.worlds.islands.editing.edits import AddFounders, Brush, Move, Populate, Put, SetMap
 from sandbox.worlds.islands.editing.restoring import as_it_stands
 from sandbox.worlds.islands.genetics.genome import FORM
@@ -175,7 +176,7 @@ def test_a_scenario_cannot_put_a_walker_in_the_air():
 
 
 def as_scenario(timeline, path):
-    write_scenario(draft_from_state(timeline).start, path / "stood.toml")
+    write_scenario(from_run.as_it_stands(timeline).start, path / "stood.toml")
     return sandbox.start(path / "stood.toml")._timeline
 
 

@@ -14,9 +14,10 @@ from sandbox.catalog import load_world
 from sandbox.kit.edits import Release
 from sandbox.run import Run
 from sandbox.storage.document import Document
+from sandbox.storage.drafts.from_run import as_it_stands
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.storage.genomefile import GenomeFile
 from sandbox.storage.library import Library
-from sandbox.storage.scenario_draft import draft_from_state, write_scenario
 from sandbox.storage.sources import resolve
 from sandbox.ui.cli import main
 from sandbox.worlds.islands.editing.edits import Clear
@@ -113,7 +114,7 @@ def test_every_edit_that_brings_a_genome_is_undone_and_replayed(genetics, tmp_pa
 def test_a_world_saved_as_a_scenario_begins_as_it_stood(genetics, tmp_path):
     run = evolved(genetics)
     run.track("kin", individuals=run.population["id"][:5])
-    write_scenario(draft_from_state(run._timeline).start, tmp_path / "stood.toml")
+    write_scenario(as_it_stands(run._timeline).start, tmp_path / "stood.toml")
     again = sandbox.start(tmp_path / "stood.toml")
     assert again.params["genetics"] == genetics
     was, now = (

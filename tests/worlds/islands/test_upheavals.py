@@ -1,13 +1,14 @@
 import json
 
+import msgspec
 import numpy as np
 import pytest
 
 import sandbox
 from sandbox import SandboxError
-from sandbox.engine.origin import Briefing
+from sandbox.storage.drafts.from_run import as_it_stands
+from sandbox.storage.drafts.saving import write_scenario
 from sandbox.storage.scenario import read_scenario
-from sandbox.storage.scenario_draft import draft_from_state, scenario_from_draft, write_scenario
 from sandbox.storage.sources import launch, open_source
 from sandbox.worlds.islands.editing.edits import Castaways, Meteor, Volcano
 from sandbox.worlds.islands.model.upheavals import (
@@ -123,8 +124,8 @@ def test_upheavals_give_the_same_digest_on_every_machine():
 
 def test_a_scenario_of_the_world_as_it_stands_goes_on_unfolding(tmp_path):
     timeline, path = play(upheaved(), 100), tmp_path / "mine.toml"
-    start = draft_from_state(timeline).start
-    write_scenario(scenario_from_draft(timeline.world, start, (), Briefing(), 1), path)
+    start = as_it_stands(timeline).start
+    write_scenario(msgspec.structs.replace(start, seed=1), path)
     one, other = (
         play(each, 2_300).simulation.state for each in (timeline, launch(read_scenario(path)))
     )

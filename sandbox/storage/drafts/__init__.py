@@ -1,0 +1,1 @@
+"""A scenario or a lesson while it is being written."""

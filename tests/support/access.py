@@ -1,0 +1,46 @@
+"""What a screen reader would be told of a window's controls."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QMenu,
+    QProgressBar,
+    QScrollBar,
+    QTabBar,
+    QWidget,
+)
+
+CONTROLS = QAbstractButton | QAbstractSlider | QAbstractItemView | QProgressBar
+# Qt describes their parts itself.
+WHOLES = QComboBox | QAbstractSpinBox | QTabBar | QMenu
+
+
+def unnamed(window):
+    """Describe each control in a window that has no name, whether or not it is showing."""
+    captioned = {each.buddy() for each in window.findChildren(QLabel) if each.text()}
+    found = set()
+    for widget in window.findChildren(QWidget):
+        takes_focus = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+        if not (takes_focus or isinstance(widget, CONTROLS)) or _is_qts_own(widget):
+            continue
+        text = widget.text() if isinstance(widget, QAbstractButton | QLabel) else ""
+        if not (widget.accessibleName() or widget in captioned or any(map(str.isalpha, text))):
+            found.add(" in ".join(type(each).__name__ for each in _ancestry(widget)[:5]))
+    return sorted(found)
+
+
+def _is_qts_own(widget):
+    is_part = any(isinstance(each, WHOLES) for each in _ancestry(widget)[1:])
+    is_named = widget.objectName().startswith(("qt_", "Scroll"))
+    is_corner = widget.metaObject().className() == "QTableCornerButton"
+    return is_part or is_named or is_corner or isinstance(widget, QScrollBar | QHeaderView)
+
+
+def _ancestry(widget):
+    return [widget, *_ancestry(widget.parentWidget())] if widget else []

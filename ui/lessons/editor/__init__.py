@@ -1,0 +1,1 @@
+"""The lesson editor: a panel of forms over a draft."""

@@ -1,0 +1,289 @@
+"""The editor's panel: its pages, the list of steps, and the line that tells of mistakes."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QListWidget,
+    QMenu,
+    QScrollArea,
+    QSizePolicy,
+    QTabBar,
+    QWidget,
+)
+
+from sandbox.engine.lesson import MAX_STEPS
+from sandbox.storage.drafts.draft import Draft
+from sandbox.storage.drafts.mistakes import Mistake, mistakes_of
+from sandbox.storage.drafts.templates import TEMPLATES, new_step
+
+from ...common.focus import tab_in_reading_order, tab_stops
+from ...common.widgets import (
+    STRETCH,
+    action,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    set_role,
+    show_text,
+    tool_button,
+)
+from ...panels.widgets import sentence
+from .form import Form
+from .pages import PupilsPage, VariantsPage, WorldPage
+from .step_page import StepPage, Views
+
+WIDTH_LETTERS = 54
+WORLD, VARIANTS, STEPS, PUPILS = range(4)
+CHECK_MILLISECONDS = 300
+MOST_UNDOS = 50
+LISTED_STEPS = 5  # that show at once
+NO_STEPS = (
+    "A lesson shows its steps one at a time. The usual ones are a prediction, a run, a question "
+    "about it, the control, and an explanation.\n\nWith no steps, it is saved as a scenario."
+)
+
+
+class EditorPanel(QFrame):
+    changed = Signal(bool)  # the draft has; with True, so has its world
+    trying = Signal()
+    saving = Signal()
+    closing = Signal()
+
+    draft: Draft
+
+    def __init__(self, views: Views, commands: Sequence[QAction]) -> None:
+        """`commands` are for the World page to offer."""
+        super().__init__()
+        self._views, self._commands = views, commands
+        self._undos: list[tuple[Draft, int]] = []
+        self.mistakes: list[Mistake] = []
+        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("Pages of the lesson editor")
+        for title in ("World", "Variants", "Steps", "Pupils"):
+            self.tabs.addTab(title)
+        self._scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setStyleSheet("QScrollArea, QScrollArea > .QWidget { background: none }")
+        self.problem, self.go_there = (
+            label(role="bad", wrap=True),
+            button("Show Me", self.show_mistake),
+        )
+        self.undo = action(
+            self, "Undo", self._undo, help="Undo the editor's last change", icon="undo"
+        )
+        close = action(self, "Close the Editor", self.closing.emit, icon="close")
+        self.try_it = button("Try It as a Pupil", self.trying.emit, icon="school-outline")
+        self.save = button("Save…", self.saving.emit)
+        set_role(self.save, "main")
+        top = row(label("Lesson editor", "title"), STRETCH, *map(tool_button, (self.undo, close)))
+        self._step_tools = self._make_step_tools()
+        trouble = row(self.problem, self.go_there, stretch=0)
+        foot = row(self.try_it, STRETCH, self.save)
+        self.setLayout(
+            column(top, self.tabs, self._step_tools, self._scroll, trouble, foot, margin=10)
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setAccessibleName("Lesson editor")
+        set_role(self, "card")
+        self._checking = QTimer(self, singleShot=True, interval=CHECK_MILLISECONDS)
+        self._checking.timeout.connect(self.check)
+        self.tabs.currentChanged.connect(self._turn)
+        self.steps.currentRowChanged.connect(self._turn)
+
+    def begin(self, draft: Draft) -> None:
+        self.draft, self._undos = draft, []
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(STEPS if draft.steps else WORLD)
+        self._list_steps(0)
+        self._turn()
+
+    @property
+    def form(self) -> QWidget:
+        """The fields of the open page."""
+        form = self._scroll.widget()
+        assert form
+        return form
+
+    # What the forms call
+
+    def typed(self, *, in_world: bool = False) -> None:
+        self._checking.start()
+        self.changed.emit(in_world)
+
+    def change(self, do: Callable[[], object], *, in_world: bool = False) -> None:
+        self._undos = [*self._undos[1 - MOST_UNDOS :], (self.draft.copy(), self.steps.currentRow())]
+        do()
+        self.changed.emit(in_world)
+        self.refresh()
+
+    def show_problem(self, problem: Exception | str) -> None:
+        """Tell of something that went wrong, until the next change."""
+        self._checking.stop()
+        show_text(self.problem, sentence(str(problem)))
+        self.go_there.hide()
+
+    # Mistakes
+
+    def check(self) -> bool:
+        """Look for mistakes, tell of the nearest, and return whether there are none."""
+        self.tell(mistakes_of(self.draft))
+        return not self.mistakes
+
+    def tell(self, mistakes: list[Mistake]) -> None:
+        self._checking.stop()
+        self.mistakes = mistakes
+        here = [each for each in mistakes if self._is_open(each)]
+        show_text(self.problem, str([*here, *mistakes, ""][0]))
+        self.go_there.setVisible(bool(mistakes) and not here)
+        self._list_steps(self.steps.currentRow())
+
+    def show_mistake(self) -> None:
+        """Turn to the first mistake."""
+        mistakes = self.mistakes
+        if mistakes[0].part == "step":
+            self.steps.setCurrentRow(mistakes[0].place)
+        self.tabs.setCurrentIndex(_page_of(mistakes[0]))
+        self.tell(mistakes)
+        self._focus(tab_stops(self.form)[:1])
+
+    def _is_open(self, mistake: Mistake) -> bool:
+        is_other_step = mistake.part == "step" and mistake.place != self.steps.currentRow()
+        return _page_of(mistake) == self.tabs.currentIndex() and not is_other_step
+
+    # Pages
+
+    def refresh(self) -> None:
+        """Make the open page again. The focus goes to a field that is new, or else stays."""
+        before = [each.accessibleName() for each in tab_stops(self.form)]
+        focused, bar = QApplication.focusWidget(), self._scroll.verticalScrollBar()
+        name = focused.accessibleName() if focused and self.form.isAncestorOf(focused) else None
+        place = bar.value()
+        self._turn()
+        bar.setValue(place)
+        if name is not None:
+            stops = tab_stops(self.form)
+            same = [each for each in stops if each.accessibleName() == name]
+            new = [each for each in stops if each.accessibleName() not in before]
+            near = stops[: before.index(name) + 1][-1:] if name in before else []
+            self._focus(
+                [*(new if focused and focused.inherits("QPushButton") else []), *same, *near]
+            )
+
+    def _focus(self, candidates: Sequence[QWidget]) -> None:
+        for widget in candidates[:1]:
+            widget.setFocus(Qt.FocusReason.TabFocusReason)
+            QTimer.singleShot(0, widget, partial(self._scroll.ensureWidgetVisible, widget))
+
+    def _turn(self) -> None:
+        page, old = self.tabs.currentIndex(), self._scroll.widget()
+        if old and old.isAncestorOf(QApplication.focusWidget()):
+            self.tabs.setFocus()  # or Qt would pass the focus on, perhaps out of the editor
+        self._list_steps(self.steps.currentRow())
+        if old := self._scroll.takeWidget():  # one of its fields may be calling this
+            old.deleteLater()
+        self._step_tools.setVisible(page == STEPS)
+        self._scroll.setWidget(self._make_page(page))
+        self.form.setAutoFillBackground(False)
+        self.form.show()
+        self.setFixedWidth(WIDTH_LETTERS * self.fontMetrics().horizontalAdvance("0"))
+        self.undo.setEnabled(bool(self._undos))
+        self.try_it.setEnabled(bool(self.draft.steps))
+        self.check()
+        tab_in_reading_order(self)
+
+    def _make_page(self, page: int) -> QWidget:
+        if page == WORLD:
+            return WorldPage(self, self._commands)
+        if page != STEPS:
+            return VariantsPage(self) if page == VARIANTS else PupilsPage(self)
+        if self.draft.steps:
+            return StepPage(self, self.draft.steps[self.steps.currentRow()], self._views)
+        empty = Form(self)
+        empty.note(NO_STEPS)
+        return empty
+
+    def _undo(self) -> None:
+        """Go back to just before the last change that was more than typing."""
+        draft, step = self._undos.pop()
+        now, self.draft = self.draft, draft
+        self._list_steps(step)
+        self.changed.emit(now.world_origin() != draft.world_origin())
+        self.refresh()
+
+    # Steps
+
+    def _make_step_tools(self) -> QWidget:
+        self.steps = QListWidget()
+        self.steps.setAccessibleName("Steps")
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.add_step = button("Add a Step", lambda: None, icon="plus")
+        self.add_step.setMenu(menu := QMenu(self))
+        for title in TEMPLATES:
+            menu.addAction(title, partial(self._add_step, title))
+        self.earlier, self.later, self.copy, self.delete = commands = [
+            action(self, "Move the Step Up", partial(self._move, -1), icon="arrow-up"),
+            action(self, "Move the Step Down", partial(self._move, 1), icon="arrow-down"),
+            action(self, "Copy the Step", self._copy, icon="content-copy"),
+            action(self, "Delete the Step", self._delete, icon="trash-can-outline"),
+        ]
+        return holding(column(self.steps, row(self.add_step, STRETCH, *map(tool_button, commands))))
+
+    def _list_steps(self, current: int) -> None:
+        steps, shown = self.draft.steps, self.steps
+        wrong = {each.place for each in self.mistakes if each.part == "step"}
+        current = min(max(current, 0), len(steps) - 1)
+        with QSignalBlocker(shown):
+            while shown.count() > len(steps):
+                shown.takeItem(shown.count() - 1)
+            shown.addItems([""] * (len(steps) - shown.count()))
+            for at, step in enumerate(steps):
+                note = "  (unfinished)" if at in wrong else ""
+                shown.item(at).setText(f"{at + 1}. {step.get('title', '')}{note}")
+            shown.setCurrentRow(current)
+        shown.setVisible(bool(steps))
+        shown.setFixedHeight(min(len(steps), LISTED_STEPS) * max(shown.sizeHintForRow(0), 0) + 6)
+        shown.scrollToItem(shown.currentItem())
+        self.earlier.setEnabled(current > 0)
+        self.later.setEnabled(current < len(steps) - 1)
+        self.delete.setEnabled(bool(steps))
+        self.copy.setEnabled(0 < len(steps) < MAX_STEPS)
+        self.add_step.setEnabled(len(steps) < MAX_STEPS)
+
+    def _add_step(self, template: str) -> None:
+        self._insert(partial(new_step, self.draft, template))
+
+    def _copy(self) -> None:
+        self._insert(partial(deepcopy, self.draft.steps[self.steps.currentRow()]))
+
+    def _insert(self, make: Callable[[], dict[str, object]]) -> None:
+        """Add a step after the open one, and put the focus in its title."""
+
+        def insert() -> None:
+            self.draft.steps.insert(at := self.steps.currentRow() + 1, make())
+            self._list_steps(at)
+
+        self.change(insert)
+        self._focus(tab_stops(self.form))
+
+    def _move(self, by: int) -> None:
+        def move() -> None:
+            steps, at = self.draft.steps, self.steps.currentRow()
+            steps.insert(at + by, steps.pop(at))
+            self._list_steps(at + by)
+
+        self.change(move)
+
+    def _delete(self) -> None:
+        self.change(partial(self.draft.steps.pop, self.steps.currentRow()))
+
+
+def _page_of(mistake: Mistake) -> int:
+    return {"world": WORLD, "variant": VARIANTS, "step": STEPS}[mistake.part]
