@@ -1,22 +1,26 @@
 """The Python API for sweeps and their results. Everything returned is a copy."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from .errors import SandboxError, quoted
 from .kit.params import Value
+from .lab.alignment import aligned
 from .lab.comparison import Comparison, compare
 from .lab.dispatch import executor_for, run_plan
 from .lab.loaded_runs import Choice, LoadedRuns, load_runs
+from .lab.measures import measures_of
 from .lab.plan import Sources, origins_of, plan_sweep
 from .lab.populations import Columns, renamed, stacked
+from .lab.response import response
 from .lab.rows import Row, leading_rows, pupil_rows, run_rows, setting_rows
 from .lab.run_lines import run_lines
 from .notebook.cards import results_card
 from .notebook.picture import Picture, drawing
 from .notebook.progress import progress_bar
+from .run import Run
 from .util.files import StrPath
 from .util.text import counted
 
@@ -33,6 +37,10 @@ class Results:
 
     def _repr_html_(self) -> str:
         return results_card(self._loaded_runs)
+
+    def aligned(self) -> "Results":
+        """The same runs with steps counted from each one's start, to compare different moments."""
+        return Results(aligned(self._loaded_runs))
 
     def runs(self, metric: str | None = None, window: tuple[int, int] | None = None) -> Columns:
         """A row for each run. `value` is a given metric's last, or its mean over `window`."""
@@ -77,7 +85,10 @@ class Results:
     def summary(
         self, metric: str, window: tuple[int, int] | None = None, control: Choice | None = None
     ) -> Columns:
-        """A row for each setting, with its difference from the control: by default, the first."""
+        """A row for each setting, with its difference from the control: by default, the first.
+
+        `metric` may also be "reached", "steps_to_until" or a measure. A yes or no gives a share.
+        """
         return _columns(setting_rows(self._compare(metric, window, control)))
 
     def pupils(self) -> Columns:
@@ -93,15 +104,22 @@ class Results:
         log: bool = False,
         each: bool = False,
         share_of: str | None = None,
+        against: str | None = None,
     ) -> Picture:
-        """A median and a band for each setting, or with `each` a line for each run."""
+        """A median and a band for each setting, or with `each` a line for each run.
+
+        A measure or "reached" is drawn against what was varied, and so is a metric with `against`.
+        """
         found = self._loaded_runs if only is None else self._loaded_runs.only(only)
         if all(outcome.error for outcome in found.outcomes):
             raise SandboxError("there is no finished run to plot")
         if not each and share_of is None:
-            return drawing().sweep_plot(compare(found, metric, window, None), log)
-        if window is not None:
-            raise SandboxError("a line for each run shows every step, so leave out the window")
+            comparison = compare(found, metric, window, None)
+            shown = comparison if against is None else response(comparison, against)
+            return drawing().sweep_plot(shown, log)
+        if window is not None or against is not None:
+            extra = "the window" if against is None else "against"
+            raise SandboxError(f"a line for each run shows every step, so leave out {extra}")
         return drawing().sweep_plot(run_lines(found, metric, share_of), log)
 
     def _compare(
@@ -120,6 +138,8 @@ def sweep(
     steps: int,
     out: StrPath,
     vary: Mapping[str, Iterable[Value]] | None = None,
+    until: str | None = None,
+    measure: Mapping[str, Callable[[Run], object]] | None = None,
     first_seed: int = 1,
     every: int | None = None,
     populations: bool = True,
@@ -134,6 +154,10 @@ def sweep(
     count or a list. Several sources, in a list or by name in a dict, are compared as treatments.
     The folder keeps each run's last population, and with `saves` a save of it. A run that fails
     has its cause in the column `error`, and is warned of.
+
+    `vary` also takes a field of a named edit, such as "warming.over". A run stops where it meets
+    `until`, such as "creatures == 0". Each function in `measure` is given the `Run` as it ends, and
+    returns a number, True, False or None, for a column of that name.
     """
     if not isinstance(vary, Mapping | None):
         raise SandboxError(f"vary gives each parameter's values in a dict, not as {quoted(vary)}")
@@ -153,13 +177,15 @@ def sweep(
         every=every,
         populations=populations,
         saves=saves,
+        until=until,
+        measures=measures_of({} if measure is None else measure, Run),
     )
     for note in plan.notes:
         warnings.warn(note, stacklevel=2)
     with progress_bar(at_once=True) as show:
         ended = run_plan(plan, out, make_executor, lambda now: show(now.done, now.total, str(now)))
-    if ended.notice:
-        warnings.warn(ended.notice, stacklevel=2)
+    for notice in filter(None, (ended.notice, ended.measure_notice)):
+        warnings.warn(notice, stacklevel=2)
     if failures := ended.failures:
         warnings.warn(
             f"{len(failures):,} of the runs failed; one: {failures[0].error}", stacklevel=2

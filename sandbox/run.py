@@ -31,6 +31,7 @@ from .engine.schedule import check_made
 from .engine.scripted_edits import edit_named, ids_of, plain
 from .engine.standing import Standing, standing_of
 from .engine.timed_edits import name_apart
+from .engine.until import read_until
 from .errors import SandboxError, explaining_memory_errors, quoted
 from .kit.capabilities import Best, HasFitness
 from .kit.ecosystem.field_guide import HasFieldGuide
@@ -194,17 +195,22 @@ class Run:
         return tree_sequence(self._timeline)
 
     @explaining_memory_errors()
-    def advance(self, steps: int = 1) -> None:
+    def advance(self, steps: int = 1, *, until: str | None = None) -> bool | None:
         """Take that many steps, or fewer if the run finishes.
+
+        With `until`, such as "hunters >= 15", it stops at the first step at which that holds,
+        which may be the present one, and returns whether it does.
 
         If the world refuses a timed edit, it raises at that step. Called again, it goes on without.
         """
         first, steps = self.step, whole("the number of steps", steps)
-        name = self._timeline.world.step_name
+        timeline, name = self._timeline, self._timeline.world.step_name
+        condition = None if until is None else read_until(until, timeline.metric_names)
         with progress_bar() as show:
-            for step_result in self._timeline.play(steps):
+            for step_result in timeline.play(steps, condition):
                 check_made(step_result.events)
                 show(self.step - first, steps, f"{name} {self.step:,} of {first + steps:,}")
+        return None if condition is None else timeline.meets(condition)
 
     @explaining_memory_errors()
     def set(self, **params: Value) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from sandbox import SandboxError
 from sandbox.engine.timeline import Timeline
 from sandbox.lab.comparison import Comparison
+from sandbox.lab.response import Response
 from sandbox.lab.run_lines import RunLines
 from sandbox.notebook.picture import Drawing, Picture
 from sandbox.storage.document import Document
@@ -22,8 +23,8 @@ from .common.application import application
 from .export.drawing import metrics_figure, page_of
 from .export.world_picture import captioned_picture
 from .plots.figure import Figure, figure_png, figure_svg, run_title
+from .plots.outcomes import comparison_figure
 from .plots.runs import runs_figure
-from .plots.sweep import sweep_figure
 from .view.offscreen import OffscreenRenderer, png_of
 
 T = TypeVar("T")
@@ -50,11 +51,11 @@ class _Drawing:
         size = image.size().scaled(SHOWN_SIZE, Qt.AspectRatioMode.KeepAspectRatio)
         return Picture(title, png, _svg_around(png, title, image.size()), max(1, size.width()))
 
-    def sweep_plot(self, runs: Comparison | RunLines, log: bool) -> Picture:
+    def sweep_plot(self, runs: Comparison | Response | RunLines, log: bool) -> Picture:
         with _using_qt():
             if isinstance(runs, RunLines):
                 return _picture(runs_figure(runs, log=log))
-            return _picture(sweep_figure(runs, log))
+            return _picture(comparison_figure(runs, log))
 
 
 DRAWING: Drawing = _Drawing()

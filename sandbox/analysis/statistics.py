@@ -1,7 +1,8 @@
-"""Means over a window, bands across runs, and the interval of a difference."""
+"""Means over a window, bands across runs, and intervals of means, shares and differences."""
 
 import math
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,6 +112,35 @@ def paired_margin(differences: Values) -> float:
         return 0.0
     count = len(differences)
     return student_t(count - 1) * float(differences.std(ddof=1)) / math.sqrt(count)
+
+
+def mean_interval(values: Values) -> tuple[float, float]:
+    """Student's interval for a mean, or NaN if these runs cannot show how much runs vary."""
+    if len(values) < FEWEST_RUNS or not (margin := paired_margin(values)):
+        return math.nan, math.nan
+    return float(values.mean()) - margin, float(values.mean()) + margin
+
+
+def share_interval(values: Values) -> tuple[float, float]:
+    """Wilson's interval for the share of ones among zeros and ones. It has width at 0 and at 1."""
+    if not (count := len(values)):
+        return math.nan, math.nan
+    share, pull = float(values.mean()), NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2 / count
+    middle = (share + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return 0.0 if share == 0 else middle - margin, 1.0 if share == 1 else middle + margin
+
+
+def share_difference_interval(values: Values, control: Values) -> tuple[float, float]:
+    """Newcombe's interval for the difference of two shares, which joins their Wilson intervals."""
+    if not (len(values) and len(control)):
+        return math.nan, math.nan
+    ours, theirs = float(values.mean()), float(control.mean())
+    (our_low, our_high), (their_low, their_high) = share_interval(values), share_interval(control)
+    return (
+        ours - theirs - math.hypot(ours - our_low, their_high - theirs),
+        ours - theirs + math.hypot(our_high - ours, theirs - their_low),
+    )
 
 
 def student_t(freedom: float) -> float:

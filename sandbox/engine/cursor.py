@@ -21,6 +21,8 @@ from .origin import AnyOrigin, Cut, EditGroup, Moment
 from .pacing import STRIDE_SECONDS, Pacer
 from .run_log import EDIT, SCHEDULED, RunLog
 from .simulation import Simulation
+from .timed_edits import added_metrics
+from .until import Until
 
 # Called with the steps done and the total. It may raise to cancel.
 Progress = Callable[[int, int], None]
@@ -107,6 +109,16 @@ class Cursor:
         return self.simulation.totals
 
     @property
+    def metric_names(self) -> list[str]:
+        """The names of the metrics, with those that later edits will add."""
+        later = (*self.origin.schedule, *self.journal[self._made :])
+        now = (metric.name for metric in self.simulation.metrics)
+        return list(dict.fromkeys([*now, *added_metrics(later)]))
+
+    def meets(self, until: Until | None) -> bool:
+        return until is not None and until.holds(self.simulation.measure())
+
+    @property
     def events(self) -> list[Event]:
         return self.run_log.events_until(self.moment)
 
@@ -117,14 +129,16 @@ class Cursor:
 
     # Moving
 
-    def stride_towards(self, goal: Moment, seconds: float = STRIDE_SECONDS) -> StepResult:
-        """Take at least one step towards `goal`, in about that time.
+    def stride_towards(
+        self, goal: Moment, seconds: float = STRIDE_SECONDS, until: Until | None = None
+    ) -> StepResult:
+        """Take at least one step towards `goal`, in about that time, but none past `until`.
 
         If it stands between two of a step's edit groups, make the rest of them and take no step.
         After any error, Ctrl+C included, it stands where it did before.
         """
         recording = self.future.awake
-        moment, until = self.moment, recording.until
+        moment, recorded = self.moment, recording.until
         try:
             if self._edit_is_due(goal.edit_groups):
                 no_rows = self.simulation.measure().where(np.array([False]))
@@ -132,10 +146,11 @@ class Cursor:
                 self._apply_edit_groups(step_result, goal.edit_groups)
                 self.revision += 1
                 return step_result
-            step_result = self._advance(goal.step - self.step, seconds, goal.edit_groups)
+            step_result = self._advance(goal, seconds, until)
         except BaseException:
-            recording.run_log.cut(until)
-            recording.checkpoints, recording.until = self.checkpoints.between(START, until), until
+            recording.run_log.cut(recorded)
+            recording.checkpoints = self.checkpoints.between(START, recorded)
+            recording.until = recorded
             self._restore(self.future.checkpoint_before(moment))
             self.replay(moment)
             raise
@@ -174,18 +189,18 @@ class Cursor:
     def _edit_is_due(self, edit_groups: int) -> bool:
         return self._made < edit_groups and self.journal[self._made].step <= self.step
 
-    def _advance(self, most: int, seconds: float, edit_groups: int) -> StepResult:
-        """Step, then make the timed edits and the first `edit_groups` groups that are due."""
+    def _advance(self, goal: Moment, seconds: float, until: Until | None) -> StepResult:
+        """Step, then make the timed edits and those of the goal's edit groups that are due."""
         recording = self.future.awake
         fresh = self.moment >= recording.until
         if fresh and self.step == 0:
             self.run_log.sample_founders(self.simulation)  # edits may have changed who they are
         census_step = self.run_log.census.next_step(self.step)
-        steps = self._pacer.plan(most, seconds)
+        steps = self._pacer.plan(goal.step - self.step, seconds)
         began = perf_counter()
         with using_threads(self.threads):
             most = min([steps, *self._distances(census_step if fresh else recording.until.step)])
-            report, rows = self.simulation.advance(most)
+            report, rows = self._take_steps(most, until)
         took = perf_counter() - began
         self._pacer.record(len(rows), took)
 
@@ -199,10 +214,21 @@ class Cursor:
         if fresh and self.step == census_step:
             step_result.events += self.run_log.count(self.simulation, self._made)
         recording.until = max(recording.until, self.moment)
-        self._apply_edit_groups(step_result, edit_groups)
+        self._apply_edit_groups(step_result, goal.edit_groups)
         if self.checkpoints.due_after(took):
             self.checkpoints.take(self.simulation, self.moment)
         return step_result
+
+    def _take_steps(self, most: int, until: Until | None) -> tuple[Report, MetricRows]:
+        """A world cannot be stopped within its batch, so one that passes `until` is taken again."""
+        if until is None or most == 1:
+            return self.simulation.advance(most)
+        start, before = self.step, self.simulation.packed()
+        report, rows = self.simulation.advance(most)
+        if (met := until.first_step(rows)) < self.step:
+            self.simulation = Simulation.unpack(self.world, before)
+            return self.simulation.advance(int(met) - start)
+        return report, rows
 
     def _distances(self, stop: int | None) -> list[int]:
         """How far it is to that step, and to each other one that a stride must not pass over."""

@@ -25,6 +25,7 @@ from .past_check import prove_next_stretch
 from .run_log import RunLog
 from .simulation import Simulation
 from .starting import start_from
+from .until import Until
 
 __all__ = ["Progress", "StepResult", "Timeline"]
 
@@ -64,13 +65,15 @@ class Timeline(Navigator):
 
     # Going on
 
-    def play(self, steps: int) -> Iterator[StepResult]:
-        """Take that many steps, or fewer if the run finishes."""
+    def play(self, steps: int, until: Until | None = None) -> Iterator[StepResult]:
+        """Take that many steps, or fewer if the run finishes or meets `until`."""
         goal = self.step + steps
-        while self.step < goal and self.can_go_on:
-            yield self.stride(goal - self.step)
+        while self.step < goal and self.can_go_on and not self.meets(until):
+            yield self.stride(goal - self.step, until=until)
 
-    def stride(self, most: int, seconds: float = STRIDE_SECONDS) -> StepResult:
+    def stride(
+        self, most: int, seconds: float = STRIDE_SECONDS, until: Until | None = None
+    ) -> StepResult:
         """Take from 1 to `most` steps of an unfinished run, as `stride_towards` does."""
         with self._proving():
             landmark = prove_next_stretch(self.future, self.moment)
@@ -81,7 +84,7 @@ class Timeline(Navigator):
             most = min(most, (landmark or self.end).step - self.step)
         elif any(each.stand_in == self.future.number for each in self.futures.undone):
             self.futures.end_redo()
-        return self.stride_towards(Moment(self.step + most, self.end.edit_groups), seconds)
+        return self.stride_towards(Moment(self.step + most, self.end.edit_groups), seconds, until)
 
     def edit(self, *edits: Edit, name: str = "") -> StepResult:
         """Make the edits as one edit group, or raise and change nothing.

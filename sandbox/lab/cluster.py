@@ -30,7 +30,7 @@ class Probe(NamedTuple):
     @classmethod
     def of(cls, task: Task) -> "Probe":
         design = structs.replace(task.design, steps=min(task.design.steps, PROBE_STEPS))
-        short = replace(task, design=design, population=False, save=False)
+        short = replace(task.bare(), design=design)
         return cls(short, run_task(short).outcome.digest)
 
 

@@ -17,6 +17,8 @@ from ..analysis.statistics import (
     margin_of_error,
     median_time,
     quartiles,
+    share_difference_interval,
+    share_interval,
     window_mean,
 )
 from ..errors import SandboxError, quoted
@@ -25,9 +27,11 @@ from ..records.history import MetricRows
 from ..storage.sources import whole
 from ..util.numerals import read_number
 from ..util.text import counted
+from .alignment import shifted
 from .common_step import common_step, is_recorded, stands_at, value_at
 from .design import Outcome, Setting
 from .loaded_runs import Choice, LoadedRuns
+from .own_outcomes import OwnOutcome, own_outcome
 from .replay import replayed
 
 MOST_STEPS = 1_200  # along one curve
@@ -41,9 +45,9 @@ class SettingRuns:
     setting: Setting
     label: str
     outcomes: Sequence[Outcome]
-    traces: Sequence[MetricRows]
+    traces: Sequence[MetricRows]  # none, if the user's own outcome is compared
     values: Values  # of each run, as the comparison's `measure` says
-    times: Values  # the steps to the milestone, of each run that had the same time to reach it
+    times: Values  # the steps to what is `timed`, of each run that had the same time to reach it
     failed: int
     final: Sequence[bool]  # for each run, whether its last value stands for later steps
     estimated: int = 0  # how many of the values rest on a guess about steps with no record
@@ -73,14 +77,23 @@ class Comparison:
     groups: Sequence[SettingRuns]
     control: SettingRuns
     step: int | None = None  # at which saves of different lengths are compared
+    own: OwnOutcome | None = None  # if it compares one of these, and no metric of the world
+
+    @property
+    def kind(self) -> str:
+        """What a run's value is: a "number", a yes or no that gives a "share", or a "time"."""
+        return self.own.kind if self.own else "number"
 
     @property
     def measure(self) -> str:
         """Which value is taken from each run, in words."""
+        if self.own:
+            return self.own.meaning
         step_name = self.loaded_runs.world.step_name
+        since = "" if self.loaded_runs.starts is None else " since its start"
         if self.window is not None:
-            return f"mean over {step_name}s {self.window[0]:,} to {self.window[1]:,}"
-        return "last value" if self.step is None else f"value at {step_name} {self.step:,}"
+            return f"mean over {step_name}s {self.window[0]:,} to {self.window[1]:,}{since}"
+        return "last value" if self.step is None else f"value at {step_name} {self.step:,}{since}"
 
     @property
     def heading(self) -> str:
@@ -93,7 +106,13 @@ class Comparison:
     @property
     def caveat(self) -> str:
         """What the reader must know before trusting these numbers, or ""."""
-        own = (self._at_one_step(), self._filled_up(), self._estimated())
+        own = (
+            self._at_one_step(),
+            self._unaligned(),
+            self._stopped(),
+            self._filled_up(),
+            self._estimated(),
+        )
         loaded_runs = self.loaded_runs
         return " ".join(filter(None, (*own, loaded_runs.milestone_caveat, loaded_runs.seed_caveat)))
 
@@ -127,6 +146,26 @@ class Comparison:
                 "or had a parameter changed later."
             )
         return told
+
+    def _unaligned(self) -> str:
+        starts = {int(trace.steps[0]) for group in self.groups for trace in group.traces}
+        if self.window is None or len(starts) < 2 or self.loaded_runs.steps is None:
+            return ""
+        return (
+            f"The runs start at different {self.loaded_runs.world.step_name}s, so this window is "
+            "another part of each. Align them to count from their starts."
+        )
+
+    def _stopped(self) -> str:
+        if self.own:
+            return self.own.caveat
+        runs = [each for group in self.groups for each in group.outcomes if each.has_reached]
+        if self.window is not None:
+            runs = [each for each in runs if each.step < self.window[1]]
+        return bool(runs) * (
+            f"{counted(len(runs), 'run')} stopped at “{self.loaded_runs.until}”, "
+            f"and the value there stands for all later {self.loaded_runs.world.step_name}s."
+        )
 
     def _filled_up(self) -> str:
         count = sum(
@@ -182,9 +221,9 @@ class Comparison:
         return [(steps, quartiles(group.curves(steps), len(steps))) for group in self.groups]
 
     def value_of(self) -> dict[tuple[int, int, str], float]:
-        """Each run's value, keyed by setting, seed and file."""
+        """Each run's value, keyed by setting, seed and file. A time never reached is NaN."""
         return {
-            (*outcome.key, outcome.file): value
+            (*outcome.key, outcome.file): outcome.until if self.kind == "time" else value
             for group in self.groups
             for outcome, value in zip(group.outcomes, group.values.tolist(), strict=True)
         }
@@ -195,6 +234,9 @@ class Comparison:
         if group is not control and len(values) and len(control.defined):
             gap = float(values.mean() - control.defined.mean())
         margin = margin_of_error(group.independent, control.independent)
+        interval = gap - margin, gap + margin
+        if self.kind == "share" and group is not control:
+            interval = share_difference_interval(values, control.defined)
         stats = {
             "runs": len(group.outcomes),
             "failed": group.failed,
@@ -203,12 +245,18 @@ class Comparison:
             "value_mean": float(values.mean()) if len(values) else math.nan,
             "value_sd": float(values.std(ddof=1)) if len(values) > 1 else math.nan,
             "difference": gap,
-            "ci_low": gap - margin,
-            "ci_high": gap + margin,
+            "ci_low": interval[0],
+            "ci_high": interval[1],
         }
-        if milestone := self.loaded_runs.milestone:
+        if self.kind == "share":
+            low, high = share_interval(values)
+            stats |= {"yes": int(values.sum()), "share": stats["value_mean"]}
+            stats |= {"share_low": low, "share_high": high}
+        if self.kind == "time":
+            stats["value_median"] = median_time(group.times)
+        if timed := self.loaded_runs.timed:
             stats["reached"] = int(np.isfinite(group.times).sum())
-            stats[f"median_{milestone}"] = median_time(group.times)
+            stats[f"median_{timed}"] = median_time(group.times)
         return stats
 
 
@@ -219,7 +267,10 @@ def compare(
     control: Choice | None = None,
 ) -> Comparison:
     """Compare a metric across the settings. The control is the first, unless one is named."""
-    described, labels = loaded_runs.metric(metric), loaded_runs.labels()
+    own, labels = own_outcome(loaded_runs, metric), loaded_runs.labels()
+    described = own.metric if own else loaded_runs.metric(metric)
+    if own and window is not None:
+        raise SandboxError(f"{metric} has one value for each run, so it takes no window")
     span = None if window is None else _checked(window)
     chosen = loaded_runs.settings[:1] if control is None else loaded_runs.matching(control)
     if len(chosen) > 1:
@@ -232,18 +283,20 @@ def compare(
     for setting in loaded_runs.settings:
         every = theirs[setting.number]
         good = [each for each in every if not each.error]
-        traces = [loaded_runs.series(each, [described.name]) for each in good]
-        values = np.array(
-            [_last_value(loaded_runs, *run) for run in zip(good, traces, strict=True)]
-        )
+        if own:
+            traces, values = [], np.array([own.value(each) for each in good])
+        else:
+            traces = [loaded_runs.series(each, [described.name]) for each in good]
+            runs = zip(good, traces, strict=True)
+            values = np.array([_last_value(loaded_runs, *run) for run in runs])
         final = [loaded_runs.is_final(each) for each in good]
-        times, failed = np.array([each.milestone for each in good]), len(every) - len(good)
+        times, failed = _times(loaded_runs, good), len(every) - len(good)
         group = SettingRuns(
             setting, labels[setting.number], good, traces, values, times, failed, final
         )
         groups[setting.number] = group if step is None else _at(step, group)
     comparison = Comparison(
-        loaded_runs, described, span, list(groups.values()), groups[chosen[0].number], step
+        loaded_runs, described, span, list(groups.values()), groups[chosen[0].number], step, own
     )
     if span is None:
         return comparison
@@ -262,8 +315,13 @@ def compare(
 
 def _last_value(loaded_runs: LoadedRuns, outcome: Outcome, trace: MetricRows) -> float:
     """A run's last value, or NaN if its world filled up before the sweep's last step."""
-    is_short = outcome.step - trace.steps[0] < (loaded_runs.steps or 0)
-    return math.nan if is_short and loaded_runs.filled_up(outcome) else float(trace.values[-1, 0])
+    return math.nan if loaded_runs.is_cut_short(outcome) else float(trace.values[-1, 0])
+
+
+def _times(loaded_runs: LoadedRuns, runs: Sequence[Outcome]) -> Values:
+    if loaded_runs.until:
+        return np.array([each.until for each in runs if not loaded_runs.is_cut_short(each)])
+    return np.array([each.milestone for each in runs])
 
 
 def _at(step: int, group: SettingRuns) -> SettingRuns:
@@ -300,10 +358,19 @@ def _over(
         if _replay_cost(loaded_runs, outcome, trace, window):
             with suppress(SandboxError):
                 if may_replay:
-                    finer = replayed(loaded_runs.reopen(outcome).timeline, trace, window)
+                    finer = _finer(loaded_runs, outcome, trace, window)
             estimated += finer is None
         means.append(window_mean(finer or trace, window, loaded_runs.is_final(outcome)))
     return replace(group, values=np.array(means), estimated=estimated)
+
+
+def _finer(
+    loaded_runs: LoadedRuns, outcome: Outcome, trace: MetricRows, window: Window
+) -> MetricRows:
+    """Replay a run, which counts its own steps even if its trace is aligned."""
+    start = (loaded_runs.starts or {}).get((outcome.setting, outcome.file), 0)
+    timeline, span = loaded_runs.reopen(outcome).timeline, (window[0] + start, window[1] + start)
+    return shifted(replayed(timeline, shifted(trace, start), span), -start)
 
 
 def read_window(text: str) -> Window:

@@ -7,8 +7,12 @@ from math import isclose, isnan, nan
 
 import msgspec
 
+from ..engine.edit_fields import with_fields, without_fields
+from ..engine.origin import AnyOrigin
 from ..kit.capabilities import Best
 from ..kit.params import AUTO, Value, format_value
+
+REACHED, UNTIL, MEASURE_ERROR = "reached", "steps_to_until", "measure_error"  # columns
 
 
 class Treatment(msgspec.Struct, frozen=True):
@@ -47,6 +51,8 @@ class Design(msgspec.Struct, frozen=True, omit_defaults=True):
     milestone: str  # the name of its column, or empty
     plugin_code: str = ""  # a hash of the source, if the world is a plug-in
     best: tuple[str, ...] = ()  # the columns for the fields of `Best`, if there is fitness
+    until: str = ""  # the condition at which a run stops
+    measures: dict[str, str] = {}  # a hash of each of the user's functions, by its column
 
     def settings(self) -> list[Setting]:
         combinations = product(self.treatments, product(*self.vary.values()))
@@ -59,7 +65,17 @@ class Design(msgspec.Struct, frozen=True, omit_defaults=True):
         return next(each for each in self.treatments if each.name == setting.treatment)
 
     def overrides(self, setting: Setting) -> dict[str, Value]:
-        return {**self.params, **setting.values}
+        """The world's parameters that a setting changes."""
+        return without_fields({**self.params, **setting.values})
+
+    def edited(self, origin: AnyOrigin, setting: Setting) -> AnyOrigin:
+        """Return a treatment's origin, with the fields of its edits as a setting has them."""
+        return with_fields(origin, {**self.params, **setting.values})
+
+    @property
+    def own_outcomes(self) -> tuple[str, ...]:
+        """The columns that come from `until` and from the user's functions."""
+        return *((REACHED, UNTIL) if self.until else ()), *self.measures
 
     @property
     def leading(self) -> list[str]:
@@ -75,8 +91,9 @@ class Design(msgspec.Struct, frozen=True, omit_defaults=True):
     def columns(self) -> list[str]:
         """The columns of `runs.csv`. The digest is last, so a truncated row can be detected."""
         timed = [self.milestone] if self.milestone else []
-        measured = [*timed, *self.metrics, *self.best]
-        return [*self.leading, "step", "finished", *measured, "error", "digest"]
+        measured = [*self.own_outcomes, *timed, *self.metrics, *self.best]
+        errors = [MEASURE_ERROR, "error"] if self.measures else ["error"]
+        return [*self.leading, "step", "finished", *measured, *errors, "digest"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +114,18 @@ class Outcome:
     changed_at: int = 0  # the step at which a saved world's parameters were last set by hand
     pupil: str = ""  # who handed it in
     best: Best | None = None
+    until: float = nan  # the steps that it took to meet the sweep's condition
+    measures: Mapping[str, float] = field(default_factory=dict)  # numbers, or truth values
+    measure_error: str = ""
+
+    @property
+    def has_reached(self) -> bool:
+        return not isnan(self.until)
+
+    def own_cells(self, columns: Sequence[str]) -> dict[str, object]:
+        """Its cells in these of a design's `own_outcomes`."""
+        cells = {REACHED: self.has_reached, UNTIL: self.until, **self.measures}
+        return {name: nan if self.error else cells[name] for name in columns}
 
     @property
     def key(self) -> tuple[int, int]:

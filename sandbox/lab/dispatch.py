@@ -38,10 +38,20 @@ class SweepProgress:
     seconds: float = 0
     disk: int = 0  # the bytes that this command is expected to write
     notice: str = ""  # at the end, about the folder
+    unmeasured: tuple[Outcome, ...] = ()  # the runs in which one of the user's functions failed
 
     @property
     def done(self) -> int:
         return self.found + self.made
+
+    @property
+    def measure_notice(self) -> str:
+        if not (runs := self.unmeasured):
+            return ""
+        return (
+            f"A measure failed in {counted(len(runs), 'run')}, and has no value there. "
+            f"With setting {runs[0].setting} and seed {runs[0].seed}, {runs[0].measure_error}"
+        )
 
     def __str__(self) -> str:
         words = f"{self.done:,} of {self.total:,} runs"
@@ -95,6 +105,10 @@ def run_plan(
             progress = replace(progress, made=made, seconds=seconds, disk=forecast.total)
             if outcome.error:
                 progress = replace(progress, failures=(*progress.failures, outcome))
+            if outcome.measure_error:
+                progress = replace(progress, unmeasured=(*progress.unmeasured, outcome))
+                if len(progress.unmeasured) == 1 and progress.done < total:  # it may be a typo
+                    logging.getLogger("demiurge").warning("%s", progress.measure_notice)
             on_progress(progress)
     return replace(progress, notice=folder.notice)
 

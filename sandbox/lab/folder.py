@@ -21,7 +21,7 @@ from ..kit.params import Value, parameters
 from ..records.history import MetricRows
 from ..storage.tables import cell, csv_reader, text_of
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text
-from .design import Design, Outcome, Setting
+from .design import MEASURE_ERROR, UNTIL, Design, Outcome, Setting
 from .populations import Columns, read_population
 
 FORMAT = 1
@@ -230,6 +230,9 @@ class Folder:
             {name: _number(row[name]) for name in design.metrics},
             digest=row["digest"],
             best=Best(text_of(genome), _number(fitness), int(step)) if step else None,
+            until=_number(row[UNTIL]) if design.until else math.nan,
+            measures={name: _number_or_truth(row[name]) for name in design.measures},
+            measure_error=text_of(row[MEASURE_ERROR]) if design.measures else "",
         )
 
 
@@ -273,6 +276,10 @@ def _rows(lines: list[str], header: Sequence[str]) -> Iterator[tuple[int, list[s
         yield from rows
     except csv.Error as error:
         raise SandboxError(f"line {reader.line_num}: {error}") from None
+
+
+def _number_or_truth(text: str) -> float:
+    return text.lower() == "true" if text.lower() in ("true", "false") else _number(text)
 
 
 def _number(text: str) -> float:

@@ -1,5 +1,6 @@
 """Check that a folder is free for a sweep, or holds the same one."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib.metadata import version
@@ -88,6 +89,8 @@ def _check_same(folder: Folder, design: Design) -> None:
             "set parameters": design.params,
             "steps": design.steps,
             "every": design.every,
+            "until": design.until or "none",
+            "measures": list(design.measures),
             "version of the world's rules": rules,
             "plug-in": plugin,
         }
@@ -99,8 +102,9 @@ def _check_same(folder: Folder, design: Design) -> None:
     )
     # A folder keeps its own columns, though a later version may measure more.
     own = replace(folder.design, treatments=tuple(_as_read_today(folder)))
-    same = own == replace(design, metrics=own.metrics, best=own.best, plugin_code=own.plugin_code)
-    difference = next(differing, "")
+    kept = {name: getattr(own, name) for name in ("metrics", "best", "plugin_code", "measures")}
+    same = own == replace(design, **kept)
+    difference = next(differing, "") or _changed_measure(folder, design)
     if not difference and folder.has_other_plugin_code():
         difference = "the plug-in's code has changed"
     difference = difference or ("" if same else "its source has changed")
@@ -108,6 +112,16 @@ def _check_same(folder: Folder, design: Design) -> None:
         raise SandboxError(
             f"{folder.path} holds a different sweep ({difference}); choose another folder"
         )
+
+
+def _changed_measure(folder: Folder, design: Design) -> str:
+    """Name a function that has changed. One that has failed in every run so far may be mended."""
+    changed = [name for name, it in design.measures.items() if it != folder.design.measures[name]]
+    for run in folder.outcomes().values() if changed else ():
+        for name in () if run.error else changed:
+            if not (run.measure_error and math.isnan(run.measures[name])):
+                return f"the measure {name} has changed, or something that it uses has"
+    return ""
 
 
 def _as_read_today(folder: Folder) -> Iterator[Treatment]:
@@ -125,6 +139,7 @@ def _check_labels(folder: Folder, plan: Plan) -> None:
     """Refuse a folder in which an older version made other edits at step 0 than this one would."""
     for setting in folder.settings:
         origin = folder.stated_in_full(plan.origins[setting.treatment])
+        origin = plan.design.edited(origin, setting)
         schedule = overridden(origin, plan.design.overrides(setting), seed=True)
         if folder.schedule_of(origin, setting) != schedule:
             edit = f"an edit at step 0 of {quoted(setting.treatment)}"

@@ -1,6 +1,5 @@
 """Begin a sweep's folder, and add results to it."""
 
-import dataclasses
 import io
 import platform
 import sqlite3
@@ -22,7 +21,7 @@ from ..storage.document import Document
 from ..storage.scenario import scenario_text
 from ..storage.tables import CsvWriter, table
 from ..util.files import IN_USE, FileInUse, StrPath, attempting, path_of, unused_name, write
-from .design import Outcome, Setting
+from .design import MEASURE_ERROR, Outcome, Setting
 from .folder import DESCRIPTION, FORMAT, RUNS, SPARE_RUNS, Description, Folder
 from .folder_checks import check_folder, subfolders
 from .plan import Plan
@@ -38,7 +37,10 @@ class FolderWriter(Folder):
     def __init__(self, path: Path, plan: Plan) -> None:
         super().__init__(path)
         self._plan, self._rules = plan, fingerprint(plan.design.world)
-        self._origins = {name: self.stated_in_full(each) for name, each in plan.origins.items()}
+        origins = {name: self.stated_in_full(each) for name, each in plan.origins.items()}
+        self._origins = {
+            each.number: self.design.edited(origins[each.treatment], each) for each in self.settings
+        }
         self.finished = self.outcomes()
         self._runs = path / RUNS  # or the spare that takes its rows
 
@@ -55,7 +57,7 @@ class FolderWriter(Folder):
     def is_complete(self, setting: int, seed: int) -> bool:
         """Whether a run is done, and has every file that the plan asks for."""
         outcome = self.finished.get((setting, seed))
-        if outcome is None or outcome.error:
+        if outcome is None or outcome.error or outcome.measure_error:
             return False
         # Resuming an older folder does not make all its runs again for what it never kept.
         populations = self._plan.populations and self.description.has_populations
@@ -84,13 +86,14 @@ class FolderWriter(Folder):
         by_length = sorted(self.finished.values(), key=lambda each: (each.step, -each.seed))
         longest = {each.setting: each.seed for each in by_length if each.digest}
         return [
-            dataclasses.replace(task, population=False, save=False)
+            task.bare()
             for task in (self._task(self.settings[at - 1], seed) for at, seed in longest.items())
         ]
 
     def _task(self, setting: Setting, seed: int) -> Task:
-        origin, keeps = self._origins[setting.treatment], (self._plan.populations, self._plan.saves)
-        return Task(self.design, setting, seed, origin, self._rules, *keeps, self.forks(seed))
+        plan, origin = self._plan, self._origins[setting.number]
+        options = plan.populations, plan.saves, self.forks(seed)
+        return Task(self.design, setting, seed, origin, self._rules, *options, plan.measures)
 
     def add(self, done: TaskResult) -> bool:
         """Write a result, and its row of `runs.csv` last, so that no row lacks its files.
@@ -158,7 +161,8 @@ class FolderWriter(Folder):
     def _cells(self, outcome: Outcome) -> list[object]:
         design = self.design
         row: dict[str, object] = {**outcome.metrics, design.milestone: outcome.milestone}
-        row |= outcome.best_cells(design.best)
+        row |= outcome.best_cells(design.best) | outcome.own_cells(design.own_outcomes)
+        row |= {MEASURE_ERROR: outcome.measure_error} if design.measures else {}
         facts = {"step": outcome.step, "finished": outcome.finished, "digest": outcome.digest}
         known = {"error": outcome.error} if outcome.error else row | facts
         rest = design.columns[len(design.leading) :]
@@ -203,6 +207,7 @@ def _describe(path: Path, plan: Plan) -> None:
             plugin_hash=fingerprint(world.name).plugin,
         )
     )
+    description.design = replace(description.design, measures=plan.design.measures)
     if description.unforked_seeds is None:
         description.unforked_seeds = description.seeds
     description.seeds = list(dict.fromkeys([*description.seeds, *_stretches(plan.seeds)]))

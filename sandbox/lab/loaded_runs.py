@@ -12,6 +12,7 @@ from msgspec import structs
 
 from ..analysis.groups.population_table import population_table
 from ..catalog import load_world
+from ..engine.edit_fields import is_edit_field, short_name
 from ..errors import SandboxError, quoted, unknown
 from ..kit.metrics import Metric
 from ..kit.params import Value, find, parameters
@@ -23,7 +24,7 @@ from ..storage.document import Document
 from ..storage.sources import configured, launch, resolve, schedule_notice
 from ..util.files import StrPath, path_of
 from ..util.text import counted, tidy
-from .design import Outcome, Setting, typed, value_labels
+from .design import REACHED, UNTIL, Outcome, Setting, typed, value_labels
 from .folder import DESCRIPTION, POPULATIONS, SAVES, SERIES, SOURCES, TOTALS, Folder
 from .plan import milestone_column
 from .populations import Columns
@@ -59,9 +60,24 @@ class LoadedRuns:
     unread: tuple[str, ...] = ()  # a sentence for each file that was left out
     class_work: ClassWork | None = None  # if the saves are a lesson's hand-ins
     seed_caveat: str = ""  # if a run of an older sweep is not independent of the save it began from
+    until: str = ""  # the condition at which a sweep's runs stop
+    own_outcomes: tuple[str, ...] = ()  # as a sweep's design has these two
+    measures: tuple[str, ...] = ()
+    # If they are aligned: the step that each now counts from, by its setting and file.
+    starts: Mapping[tuple[int, str], int] | None = None
 
     def metric(self, name: str) -> Metric:
-        return metric_named(self.world, self.metrics, name)
+        """Find a metric that has a value at each step."""
+        if name in self.own_outcomes:
+            raise SandboxError(f"{name} has one value for each run, and none for each step")
+        if name in (REACHED, UNTIL) and name not in self.metrics:
+            raise SandboxError(f"only a sweep with `until` has {name}")
+        return metric_named(self.world, (*self.own_outcomes, *self.metrics), name)
+
+    @property
+    def time_axis(self) -> str:
+        """What its steps are, such as "turn"."""
+        return self.world.step_name + ("" if self.starts is None else "s since the start")
 
     @cached_property
     def _value_labels(self) -> dict[str, dict[Value, str]]:
@@ -122,13 +138,29 @@ class LoadedRuns:
     def milestone(self) -> str:
         return milestone_column(self.world)
 
+    @property
+    def timed(self) -> str:
+        """The column that a summary times. Runs that `until` stops may miss the milestone."""
+        return UNTIL if self.until else self.milestone
+
+    @property
+    def timed_event(self) -> str:
+        """What that column times, in words."""
+        return self.until or self.milestone.removeprefix("steps_to_").replace("_", " ")
+
     def filled_up(self, outcome: Outcome) -> bool:
         """Whether a run stopped because it reached its world's population limit."""
         return outcome.finished and "population_limit" in parameters(self.world.params)
 
+    def is_cut_short(self, outcome: Outcome) -> bool:
+        """Whether a sweep's run filled up before its last step, and before it met `until`."""
+        if self.steps is None or outcome.has_reached or not self.filled_up(outcome):
+            return False
+        return bool(outcome.step - self.series(outcome, self.metrics[:1]).steps[0] < self.steps)
+
     def is_final(self, outcome: Outcome) -> bool:
         """Whether a run's last value also stands for all later steps."""
-        return outcome.finished and not self.filled_up(outcome)
+        return outcome.has_reached or (outcome.finished and not self.filled_up(outcome))
 
     @property
     def milestone_caveat(self) -> str:
@@ -144,6 +176,12 @@ class LoadedRuns:
         name, equals, value = part.partition("=")
         if not equals:
             return part.lower() == setting.treatment.lower()
+        if is_edit_field(name):
+            return any(
+                short_name(each) == short_name(name)
+                and value.strip() in (self.value_label(setting, each), typed(own), str(own))
+                for each, own in setting.values.items()
+            )
         parameter = find(self.world.params, name)
         if parameter.name not in setting.values:
             return False
@@ -193,7 +231,7 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
     def reopen(outcome: Outcome) -> Document:
         setting = folder.settings[outcome.setting - 1]
         source = folder.path / design.treatment(setting).file
-        origin = folder.stated_in_full(resolve(source))
+        origin = design.edited(folder.stated_in_full(resolve(source)), setting)
         overrides = design.overrides(setting)
         if origin.snapshot:
             timeline = start_run(origin, outcome.seed, overrides, folder.forks(outcome.seed))
@@ -204,9 +242,8 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
         notice = schedule_notice(timeline)
         if folder.has_other_plugin_code() or folder.description.rules != timeline.world.rules:
             notice = OTHER_RULES
-        return with_briefing(
-            Document(timeline, notice=notice), stop_at=timeline.step + design.steps
-        )
+        steps = int(outcome.until) if outcome.has_reached else design.steps
+        return with_briefing(Document(timeline, notice=notice), stop_at=timeline.step + steps)
 
     outcomes = list(folder.outcomes().values())
     world = load_world(design.world)
@@ -228,6 +265,9 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
         design.steps,
         design.best,
         seed_caveat=_seed_caveat(folder, outcomes),
+        until=design.until,
+        own_outcomes=design.own_outcomes,
+        measures=tuple(design.measures),
     )
 
 

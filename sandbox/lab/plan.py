@@ -5,6 +5,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -15,13 +16,15 @@ from msgspec.structs import replace
 
 from ..catalog import LISTINGS, code_digest, load_world
 from ..engine.baseline import added, in_effect
+from ..engine.edit_fields import find_setting, is_edit_field, short_name
 from ..engine.origin import AnyOrigin, Briefing
 from ..engine.schedule import clashes, inexact_edits
 from ..engine.timed_edits import added_metrics
+from ..engine.until import Until, read_until
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best, HasFitness
 from ..kit.edits import MAX_SEED
-from ..kit.params import Parameter, Value, checked, find
+from ..kit.params import Parameter, Value
 from ..kit.world import AnyWorld
 from ..records.tracking import ancestry_metric
 from ..storage.scenario import SUFFIX, scenario_path
@@ -30,6 +33,7 @@ from ..util.files import StrPath
 from ..util.numerals import range_values
 from ..util.text import counted, is_name
 from .design import Design, Setting, Treatment, typed
+from .measures import Measure
 
 MAX_SETTINGS = 1_000
 MAX_RUNS = 100_000
@@ -51,6 +55,7 @@ class Plan:
     notes: tuple[str, ...] = ()  # where a source's later edits and the request disagree
     populations: bool = True  # whether to keep each run's last population
     saves: bool = False  # and a save of it
+    measures: tuple[Measure, ...] = ()
 
 
 def plan_sweep(
@@ -64,13 +69,16 @@ def plan_sweep(
     every: int | None = None,
     populations: bool = True,
     saves: bool = False,
+    until: str | None = None,
+    measures: tuple[Measure, ...] = (),
 ) -> Plan:
     """Check a request for a sweep, start each setting once, and return the plan."""
     world = one_world(origins)
-    varied, range_notes = _varied(world, vary)
-    fixed = checked(world.params, params)
-    if both := varied.keys() & fixed.keys():
-        raise SandboxError(f"{min(both)} is both varied and set")
+    varied, range_notes = _varied(origins, vary)
+    declared = ((setting_in(origins, name), value) for name, value in params.items())
+    fixed = {parameter.name: parameter.read(value) for parameter, value in declared}
+    if both := repeated(map(short_name, [*varied, *fixed])):
+        raise SandboxError(f"{both[0]} is both varied and set")
     steps = whole("the number of steps", steps)
     seeds = _seeds(seeds, first_seed)
     for name, wanted in (("populations", populations), ("saves", saves)):
@@ -78,11 +86,7 @@ def plan_sweep(
             raise SandboxError(f"{name} must be True or False, not {quoted(wanted)}")
     _check_size(len(origins) * math.prod(map(len, varied.values())), len(seeds))
 
-    notes = [
-        f"{name}: {note}"
-        for name, origin in origins.items()
-        for note in _notes(origin, {*varied, *fixed}, steps)
-    ]
+    notes = [f"{name}: {it}" for name, origin in origins.items() for it in _notes(origin, steps)]
     # A new seed begins a future without the edits that lay ahead of a rewound save.
     origins = {name: replace(origin, pending=()) for name, origin in origins.items()}
     treatments = tuple(
@@ -95,6 +99,7 @@ def plan_sweep(
             has_ancestry = group.is_family and name not in origin.first_parent_lines
             metrics += [name, ancestry_metric(name)] if has_ancestry else [name]
         metrics += added_metrics(origin.schedule)
+    condition = None if until is None else read_until(until, metrics)
     design = Design(
         world.name,
         treatments,
@@ -106,15 +111,19 @@ def plan_sweep(
         milestone_column(world),
         code_digest(world),
         _best_columns(world, [*metrics, *varied]),
+        str(condition or ""),
+        {measure.name: measure.digest for measure in measures},
     )
+    if taken := [it for it in repeated([*design.columns, "value"]) if it in design.measures]:
+        raise SandboxError(f"a sweep has a column {taken[0]!r}; give the measure another name")
     if taken := repeated(design.columns):
         raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
     for setting in design.settings():
-        inexact = _check_starts(design, setting, origins[setting.treatment], seeds[0])
-        notes += [f"{setting.treatment}: {note}" for note in inexact]
+        found = _check_starts(design, setting, origins[setting.treatment], seeds[0], condition)
+        notes += [f"{setting.treatment}: {note}" for note in found]
     check_effect([(origins[each.treatment], design.overrides(each)) for each in design.settings()])
     told = (*range_notes, *dict.fromkeys(notes))
-    return Plan(design, origins, seeds, told, populations, saves)
+    return Plan(design, origins, seeds, told, populations, saves, measures)
 
 
 def origins_of(sources: Sources) -> dict[str, AnyOrigin]:
@@ -213,13 +222,24 @@ def one_world(origins: Mapping[str, AnyOrigin]) -> AnyWorld:
     return load_world(worlds[0])
 
 
-def _varied(world: AnyWorld, vary: Varied) -> tuple[dict[str, tuple[Value, ...]], list[str]]:
+def setting_in(origins: Mapping[str, AnyOrigin], name: str) -> Parameter:
+    """Find a parameter, or a field of a named edit, which every treatment must then have."""
+    one_world(origins)
+    for treatment, origin in reversed(list(origins.items())):
+        with blaming(treatment) if is_edit_field(name) else nullcontext():
+            parameter = find_setting(origin, name)
+    return parameter
+
+
+def _varied(
+    origins: Mapping[str, AnyOrigin], vary: Varied
+) -> tuple[dict[str, tuple[Value, ...]], list[str]]:
     """Check each parameter's values. Return them, with a note on each range that stops short."""
     varied, notes = {}, []
     for given, listed in vary:
-        parameter = find(world.params, str(given))
+        parameter = setting_in(origins, str(given))
         name = parameter.name
-        if name in varied:
+        if short_name(name) in map(short_name, varied):
             raise SandboxError(f"{name} is varied twice; give all its values at once")
         if isinstance(listed, str) and ":" in listed:
             listed = [listed]
@@ -235,9 +255,9 @@ def _varied(world: AnyWorld, vary: Varied) -> tuple[dict[str, tuple[Value, ...]]
     return varied, notes
 
 
-def _notes(origin: AnyOrigin, asked: set[str], steps: int) -> list[str]:
+def _notes(origin: AnyOrigin, steps: int) -> list[str]:
     start = origin.snapshot.step if origin.snapshot else 0
-    notes = clashes(origin, asked, True, (start, start + steps))
+    notes = []
     if pending := [group for group in origin.pending if group.step <= start + steps]:
         notes.append(
             f"It was rewound, and the runs leave out {counted(len(pending), 'later edit')}, "
@@ -284,15 +304,24 @@ def source_digest(origin: AnyOrigin) -> str:
     return hashlib.sha256(rules).hexdigest()
 
 
-def _check_starts(design: Design, setting: Setting, origin: AnyOrigin, seed: int) -> list[str]:
-    """Check that a setting can start, and return a note on each edit that it makes inexact."""
+def _check_starts(
+    design: Design, setting: Setting, origin: AnyOrigin, seed: int, until: Until | None
+) -> list[str]:
+    """Check that a setting can start, and return a note on whatever would surprise its user."""
     values = (f"{name}={typed(value)}" for name, value in setting.values.items())
+    overrides = design.overrides(setting)
     with blaming(", ".join([setting.treatment, *values])):
-        simulation = launch(origin, seed, design.overrides(setting)).simulation
+        origin = design.edited(origin, setting)
+        timeline = launch(origin, seed, overrides)
+        simulation = timeline.simulation
         # A change of parameters can renew a limit, so only the changed settings would go on.
         if origin.snapshot and design.steps and simulation.ending:
             raise SandboxError(f"its runs would take no step. {simulation.ending}")
-    inexact = inexact_edits(origin.schedule, simulation, simulation.step + design.steps)
+    start, last = simulation.step, simulation.step + design.steps
+    notes = clashes(origin, overrides.keys(), True, (start, last))
+    notes += inexact_edits(origin.schedule, simulation, last)
+    if timeline.meets(until):
+        notes.append(f"“{until}” can hold at the start, and such a run takes no step.")
     if setting.number == 1 and not simulation.ending:
         simulation.advance(1)  # compiles the rules once, and not in every process
-    return inexact
+    return notes

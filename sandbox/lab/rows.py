@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..errors import SandboxError
 from .comparison import Comparison
-from .design import Outcome
+from .design import MEASURE_ERROR, Outcome
 from .loaded_runs import LoadedRuns
 
 Row = dict[str, object]
@@ -18,6 +18,7 @@ def run_rows(loaded_runs: LoadedRuns, comparison: Comparison | None = None) -> l
     for row, outcome in zip(rows, loaded_runs.outcomes, strict=True):
         row |= {"edits": outcome.edits} if outcome.file else {}
         row |= {"step": math.nan if outcome.error else outcome.step, "finished": outcome.finished}
+        row |= outcome.own_cells(loaded_runs.own_outcomes)
         row |= {loaded_runs.milestone: outcome.milestone} if loaded_runs.milestone else {}
         row |= {"value": values.get((*outcome.key, outcome.file), math.nan)} if comparison else {}
         for name in loaded_runs.metrics:
@@ -25,6 +26,7 @@ def run_rows(loaded_runs: LoadedRuns, comparison: Comparison | None = None) -> l
                 outcome.metrics.get(name, math.nan)
             )
         row |= outcome.best_cells(loaded_runs.best_columns)
+        row |= {MEASURE_ERROR: outcome.measure_error} if loaded_runs.measures else {}
         row |= {"error": outcome.error, "digest": outcome.digest}
     return rows
 

@@ -57,4 +57,4 @@ def run_lines(
     }
     axis = axis or ", % of ".join(each.title for each in metrics)
     column = "_percent_of_".join(names)
-    return RunLines(column, axis, share_of is not None, loaded_runs.world.step_name, settings)
+    return RunLines(column, axis, share_of is not None, loaded_runs.time_axis, settings)

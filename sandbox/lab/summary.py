@@ -5,6 +5,7 @@ import math
 from ..analysis.statistics import CONFIDENCE, FEWEST_ALIKE, FEWEST_RUNS
 from ..util.text import counted
 from .comparison import Comparison, SettingRuns
+from .design import REACHED
 
 NOTHING = "-"
 MOST_PAIRS = 5
@@ -19,6 +20,12 @@ def run_table(comparison: Comparison) -> list[list[str]]:
     """A table with a header, and a row for each run."""
     loaded_runs, values = comparison.loaded_runs, comparison.value_of()
     labels, world = loaded_runs.labels(), loaded_runs.world
+    timed = loaded_runs.timed if comparison.kind == "time" else loaded_runs.timed.replace("_", " ")
+
+    def shown(value: float) -> str:
+        is_answer = comparison.kind == "share" and not math.isnan(value)
+        return ("yes" if value else "no") if is_answer else rounded(value)
+
     rows = [
         {
             "pupil": run.pupil,
@@ -27,9 +34,9 @@ def run_table(comparison: Comparison) -> list[list[str]]:
             "seed": str(run.seed),
             "edits": f"{run.edits:,}" if run.edits else "",
             f"{world.step_name}s": "" if run.error else f"{run.step:,}",
-            comparison.metric.name: rounded(values.get((*run.key, run.file), math.nan)),
-            loaded_runs.milestone.replace("_", " "): rounded(run.milestone),
-            "error": run.error,
+            comparison.metric.name: shown(values.get((*run.key, run.file), math.nan)),
+            timed: rounded(run.until if loaded_runs.until else run.milestone),
+            "error": run.error or run.measure_error,
         }
         for run in loaded_runs.outcomes
     ]
@@ -39,7 +46,13 @@ def run_table(comparison: Comparison) -> list[list[str]]:
 def footnote(comparison: Comparison) -> str:
     """The text under a summary: what it measures, and what it leaves out."""
     text = f"Of each run, {comparison.metric.name}: its {comparison.measure}."
-    if len(comparison.groups) > 1:
+    if comparison.kind == "share":
+        text = f"Of each run, {comparison.metric.name}: {comparison.measure}."
+        text += f"\nShare: of the runs with yes, with Wilson's {CONFIDENCE:.0%} interval."
+        text += "\nDifference: from the control's share, with Newcombe's." * (
+            len(comparison.groups) > 1
+        )
+    elif len(comparison.groups) > 1:
         text += (
             f"\nDifference: of the mean from the control's, with Welch's {CONFIDENCE:.0%} interval."
         )
@@ -93,12 +106,21 @@ def _row(comparison: Comparison, group: SettingRuns) -> dict[str, str]:
         "setting": f"{group.setting.number}: {group.label}",
         "runs": f"{stats['runs']:,}",
         **{name: f"{stats[name]:,}" if stats[name] else "" for name in ("failed", "undefined")},
-        **{name: rounded(stats[f"value_{name}"]) for name in ("median", "mean", "sd")},
+        **_averages(comparison, stats),
         "difference": "control" if group is comparison.control and comparison.groups[1:] else gap,
         f"{CONFIDENCE:.0%} interval": f"{low} to {high}" if low else "",
     }
-    if world.milestone:
-        median = stats[f"median_{comparison.loaded_runs.milestone}"]
-        row[world.milestone.name.replace("_", " ")] = f"{stats['reached']:,}"
-        row[f"median {world.step_name}s to it"] = rounded(median)
+    if timed := comparison.loaded_runs.timed:
+        if comparison.metric.name != REACHED:
+            row[comparison.loaded_runs.timed_event] = f"{stats['reached']:,}"
+        if comparison.kind != "time":
+            row[f"median {world.step_name}s to it"] = rounded(stats[f"median_{timed}"])
     return row
+
+
+def _averages(comparison: Comparison, stats: dict[str, float]) -> dict[str, str]:
+    if comparison.kind != "share":
+        return {name: rounded(stats[f"value_{name}"]) for name in ("median", "mean", "sd")}
+    share, low, high = (rounded(stats[name]) for name in ("share", "share_low", "share_high"))
+    interval = f"{low} to {high}" if share else ""
+    return {"yes": f"{stats['yes']:,}", "share": share, "its interval": interval}

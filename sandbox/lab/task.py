@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..analysis.genomes.best import best_so_far
 from ..analysis.groups.population_table import population_table
@@ -13,6 +13,7 @@ from ..engine.origin import AnyOrigin
 from ..engine.repeats import Repeatable
 from ..engine.schedule import check_made, refusal
 from ..engine.timeline import Timeline
+from ..engine.until import read_until
 from ..errors import SandboxError
 from ..kit.edits import Reseed, SetParams
 from ..kit.params import Value
@@ -23,6 +24,7 @@ from ..storage.sources import launch
 from ..storage.tables import CsvWriter, SeriesWriter
 from ..util.threads import using_threads
 from .design import Design, Outcome, Setting
+from .measures import Measure, take_measures
 from .populations import packed, renamed, types_of
 
 MAX_CAUSE = 300
@@ -38,8 +40,13 @@ class Task:
     population: bool = True  # whether to return its last population
     save: bool = False
     fork: bool = True  # as `start_run` takes it
+    measures: tuple[Measure, ...] = ()
     # If given, the run repeats this future's edits, and goes on past one that the world refuses.
     future: Repeatable | None = None
+
+    def bare(self) -> "Task":
+        """The same run, for its digest and metrics alone."""
+        return replace(self, population=False, save=False, measures=())
 
 
 @dataclass(frozen=True)
@@ -105,7 +112,8 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
 
     record(rows := timeline.latest, always=True)
     reached, has_refused = first_reached(milestone, rows), False
-    for step_result in timeline.play(design.steps):
+    until = read_until(design.until, design.metrics) if design.until else None
+    for step_result in timeline.play(design.steps, until):
         assert step_result.rows is not None
         if is_cancelled():
             return failure(task, "it was stopped")
@@ -118,6 +126,7 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
             reached = first_reached(milestone, step_result.rows)
     simulation = timeline.simulation
     record(rows.where(slice(-1, None)), always=True)
+    measures, measure_error = take_measures(task.measures, timeline)
     outcome = Outcome(
         task.setting.number,
         task.seed,
@@ -127,6 +136,9 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
         simulation.values(),
         digest=simulation.digest(),
         best=best_so_far(timeline) if design.best else None,
+        until=simulation.step - start if timeline.meets(until) else math.nan,
+        measures=measures,
+        measure_error=measure_error,
     )
     living = renamed(population_table(timeline), design.leading) if task.population else {}
     return TaskResult(

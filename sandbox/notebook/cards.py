@@ -41,6 +41,10 @@ def results_card(loaded_runs: LoadedRuns) -> str:
     if loaded_runs.steps is not None:
         heading += f" of {counted(loaded_runs.steps, loaded_runs.world.step_name)}"
     notes = [f"Metrics: {', '.join(loaded_runs.metrics)}"]
+    if loaded_runs.until:
+        heading += f", or until {loaded_runs.until}"
+    if loaded_runs.own_outcomes:
+        notes.insert(0, f"Outcomes: {', '.join(loaded_runs.own_outcomes)}")
     if len(labels) > len(rows):
         notes.append(f"The first {len(rows)} of {len(labels):,} settings:")
     return _card(heading, notes, ("setting", "runs", "ended by itself", "failed"), rows)

@@ -13,6 +13,7 @@ from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..lab.comparison import Comparison
 from ..lab.folder import check_not_a_record
+from ..lab.response import Response
 from ..lab.run_lines import RunLines
 from ..storage.document import Document
 from ..storage.tables import write_columns
@@ -66,7 +67,7 @@ class Drawing(Protocol):
 
     def world_picture(self, timeline: Timeline) -> Picture: ...
 
-    def sweep_plot(self, runs: Comparison | RunLines, log: bool) -> Picture: ...
+    def sweep_plot(self, runs: Comparison | Response | RunLines, log: bool) -> Picture: ...
 
 
 def drawing() -> Drawing:

@@ -16,6 +16,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ..catalog import LISTINGS, broken_worlds, load_world
+from ..engine.edit_fields import is_edit_field, with_fields, without_fields
 from ..engine.origin import AnyOrigin, Briefing, EditGroup, Origin
 from ..engine.repeats import origin_at
 from ..engine.schedule import clashes, inexact_edits, overridden
@@ -49,6 +50,8 @@ def open_document(
 ) -> Document:
     """Start a run of `source`. A saved world comes with its past and the window's state."""
     found = _find(source)
+    if any(map(is_edit_field, overrides)):
+        return _with_other_edits(found, seed, overrides)
     if isinstance(found, Document):
         timeline = _adjusted(found.timeline, seed, overrides)
         found.notice = f"{found.notice} {schedule_notice(timeline, seed, overrides)}".strip()
@@ -60,6 +63,19 @@ def open_document(
             timeline = Timeline.begin(origin)
             return Document(timeline, notice=schedule_notice(timeline, seed, overrides))
     return Document(Timeline.begin(origin))
+
+
+def _with_other_edits(
+    found: AnyOrigin | Document, seed: int | None, overrides: Overrides
+) -> Document:
+    """Start a run with other fields in its timed edits. A save's past belongs to the old ones."""
+    origin = origin_here(found.timeline) if isinstance(found, Document) else found
+    document = launch_document(with_fields(origin, overrides), seed, without_fields(overrides))
+    if isinstance(found, Document):
+        anew = "With other timed edits it is a new run, so it has none of the save's past."
+        had_past = found.timeline.first.step < found.timeline.step
+        document.notice = " ".join(filter(None, (found.notice, document.notice, anew * had_past)))
+    return document
 
 
 def open_source(

@@ -49,6 +49,10 @@ FirstSeed = Annotated[int, number("Seeds count up from K.", "K")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a parameter.")
 ]
+UntilText = Annotated[
+    str | None,
+    typer.Option(metavar="CONDITION", help='Stop a run once this holds, as in "creatures == 0".'),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 

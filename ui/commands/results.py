@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from sandbox import SandboxError
+from sandbox.lab.alignment import aligned
 from sandbox.lab.comparison import Comparison, compare, read_window
 from sandbox.lab.loaded_runs import files_read, load_runs
+from sandbox.lab.response import response
 from sandbox.lab.rows import pupil_rows, run_rows, setting_rows
 from sandbox.lab.run_lines import run_lines
 from sandbox.lab.summary import footnote, summary_table
@@ -20,7 +22,10 @@ from .options import Json, check_outputs, check_unread, output, print_json, prin
 Folder = Annotated[
     Path, typer.Argument(metavar="DIR", help="A sweep's folder, or one of saved worlds.")
 ]
-MetricName = Annotated[str, typer.Option(metavar="NAME", help="The metric to compare.")]
+MetricName = Annotated[
+    str, typer.Option(metavar="NAME", help="A metric, a measure, reached or steps_to_until.")
+]
+Aligned = Annotated[bool, typer.Option("--aligned", help="Count steps from each run's start.")]
 WindowText = Annotated[
     str | None,
     typer.Option(
@@ -45,24 +50,31 @@ def plot(
         str | None,
         typer.Option(metavar="NAME", help="Draw each run as a percentage of this other metric."),
     ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="KEY", help="Draw each run's value against what was varied."),
+    ] = None,
+    align: Aligned = False,
 ) -> None:
     """Draw a median and a band for each setting, and the runs side by side."""
     kind_of(out, FIGURE_KINDS)
-    if (each := each or share_of is not None) and window is not None:
-        raise SandboxError("a line for each run shows every step, so leave out --window")
+    if (each := each or share_of is not None) and (window, against) != (None, None):
+        extra = "--window" if against is None else "--against"
+        raise SandboxError(f"a line for each run shows every step, so leave out {extra}")
     _check_outputs(folder, out)
-    comparison = _compare(folder, metric, window, only)
+    comparison = _compare(folder, metric, window, only, align)
+    shown = comparison if against is None else response(comparison, against)
 
     from ..common.application import application
     from ..plots.figure import save_figure
+    from ..plots.outcomes import comparison_figure
     from ..plots.runs import runs_figure
-    from ..plots.sweep import sweep_figure
 
     application(offscreen=True)
     if each:
         save_figure(runs_figure(run_lines(comparison.loaded_runs, metric, share_of), log=log), out)
     else:
-        save_figure(sweep_figure(comparison, log), out)
+        save_figure(comparison_figure(shown, log), out)
 
 
 def summary(
@@ -76,6 +88,7 @@ def summary(
         ),
     ] = None,
     only: Only = None,
+    align: Aligned = False,
     json: Json = False,
     csv: Annotated[Path | None, output("Write a row for each setting.")] = None,
     runs: Annotated[Path | None, output("Write a row for each run.")] = None,
@@ -86,7 +99,7 @@ def summary(
     """Print each setting's figures, and its difference from a control."""
     _check_outputs(folder, csv, runs, pupils)
     check_table_names(csv, runs, pupils)
-    comparison = _compare(folder, metric, window, only, control, needs_runs=pupils is None)
+    comparison = _compare(folder, metric, window, only, align, control, needs_runs=pupils is None)
     if pupils:
         write_rows(pupils, pupil_rows(comparison.loaded_runs))
     if csv:
@@ -116,12 +129,13 @@ def _compare(
     metric: str,
     window: str | None,
     only: str | None,
+    align: bool,
     control: str | None = None,
     *,
     needs_runs: bool = True,
 ) -> Comparison:
     span = None if window is None else read_window(window)
-    loaded_runs = load_runs(folder)
+    loaded_runs = aligned(load_runs(folder)) if align else load_runs(folder)
     for problem in loaded_runs.unread:
         print_note(f"Left out {problem}")
     comparison = compare(

@@ -1,5 +1,6 @@
 """`demiurge run`: a run with no window."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,9 +23,10 @@ from sandbox.analysis.genomes.best import best_so_far
 from sandbox.analysis.groups.population_table import population_table
 from sandbox.engine.run_log import EDIT, SCHEDULED
 from sandbox.engine.schedule import refusal
-from sandbox.engine.timed_edits import added_metrics
 from sandbox.engine.timeline import StepResult, Timeline
+from sandbox.engine.until import Until, read_until
 from sandbox.kit.params import assignments
+from sandbox.lab.design import REACHED, UNTIL
 from sandbox.storage.document import Document
 from sandbox.storage.overwriting import save_without_loss
 from sandbox.storage.sources import check_save_name, locate, open_document, whole
@@ -45,6 +47,7 @@ from .options import (
     Seed,
     Settings,
     Source,
+    UntilText,
     check_outputs,
     check_unread,
     number,
@@ -66,6 +69,7 @@ def run(
     source: Source,
     seed: Seed = None,
     steps: Annotated[int | None, number("Counted from the source's current step.")] = None,
+    until: UntilText = None,
     settings: Settings = None,
     threads: Annotated[int | None, number("For a large world. By default, one a core.")] = None,
     json: Json = False,
@@ -113,6 +117,7 @@ def run(
     document = open_document(source, seed, assignments(settings or ()))
     timeline = document.timeline
     timeline.threads = threads
+    condition = None if until is None else read_until(until, timeline.metric_names)
     if species:
         species_table(timeline.simulation)  # a world that has none is refused before it runs
     if as_vcf := _ends_in(population, VCF_SUFFIX):
@@ -133,7 +138,7 @@ def run(
         draw = drawing.page_of(document, page)
     chunk = frame_spacing(video, steps, frame_every) if video else steps
 
-    refused = ""
+    refused, start = "", timeline.step
     with stopping_on_signals() as stop:
         with progress_bar() as bar, Outputs() as files:
             series = files.open(_series(timeline, csv, every)) if csv else None
@@ -147,7 +152,7 @@ def run(
                 f"{timeline.world.name}, seed {timeline.simulation.seed}", total=steps
             )
             try:
-                for step_result in _in_chunks(timeline, steps, chunk, add_frame, stop):
+                for step_result in _in_chunks(timeline, steps, chunk, add_frame, stop, condition):
                     assert step_result.rows is not None
                     bar.advance(task, len(step_result.rows))
                     if series:
@@ -173,7 +178,7 @@ def run(
             if plot:
                 files.add(partial(drawing.save_plot, timeline, draw, plot))
             files.finish()
-        _report(timeline, json)
+        _report(timeline, json, condition, start)
     if refused:
         print_note(f"The run stopped {refused}")
         raise typer.Exit(FAILED)
@@ -205,28 +210,29 @@ def _default_steps(timeline: Timeline) -> int:
 
 
 def _in_chunks(
-    timeline: Timeline, steps: int, chunk: int, between: Callable[[], None], stop: threading.Event
+    timeline: Timeline,
+    steps: int,
+    chunk: int,
+    between: Callable[[], None],
+    stop: threading.Event,
+    until: Until | None,
 ) -> Iterator[StepResult]:
     """Play, and call `between` at the start, after every `chunk` steps, and at the end."""
     goal = timeline.step + steps
     between()
     while timeline.step < goal and not timeline.simulation.ending and not stop.is_set():
-        for step_result in timeline.play(min(chunk, goal - timeline.step)):
+        if timeline.meets(until):
+            break
+        for step_result in timeline.play(min(chunk, goal - timeline.step), until):
             yield step_result
             if stop.is_set():
                 break
         between()
 
 
-def _metric_names(timeline: Timeline) -> list[str]:
-    """The metrics' names, with those that later edits will add."""
-    later = (*timeline.origin.schedule, *timeline.journal[timeline.moment.edit_groups :])
-    return list(dict.fromkeys([*timeline.simulation.measure().names, *added_metrics(later)]))
-
-
 @contextmanager
 def _series(timeline: Timeline, path: Path, every: int) -> Iterator[SeriesWriter]:
-    names = _metric_names(timeline)
+    names = timeline.metric_names
     with table(path, ["step", *names]) as out:
         series = SeriesWriter(out, names, every)
         series.add(timeline.simulation.measure(), always=True)
@@ -234,17 +240,20 @@ def _series(timeline: Timeline, path: Path, every: int) -> Iterator[SeriesWriter
         series.add(timeline.simulation.measure(), always=True)
 
 
-def _report(timeline: Timeline, json: bool) -> None:
+def _report(timeline: Timeline, json: bool, until: Until | None, start: int) -> None:
     simulation = timeline.simulation
     if simulation.ending:
         print_note(simulation.ending)
-    facts = {
+    facts: dict[str, object] = {
         "world": timeline.world.name,
         "seed": simulation.seed,
         "step": simulation.step,
         "finished": simulation.ending is not None,
         "digest": simulation.digest(),
     }
+    if until:
+        is_met = timeline.meets(until)
+        facts |= {REACHED: is_met, UNTIL: simulation.step - start if is_met else math.nan}
     if json:
         best = best_so_far(timeline)
         print_json(facts | {"metrics": simulation.values(), "best": best and best._asdict()})

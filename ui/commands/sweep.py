@@ -2,25 +2,28 @@
 
 import os
 import re
+import runpy
+import sys
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sandbox import SandboxError
-from sandbox.errors import blaming, quoted
-from sandbox.kit.params import assignments, find
-from sandbox.kit.world import AnyWorld
+from sandbox import Run, SandboxError
+from sandbox.engine.origin import AnyOrigin
+from sandbox.errors import blaming, quoted, unknown
+from sandbox.kit.params import assignments
 from sandbox.lab.dispatch import SweepProgress, executor_for, run_plan
 from sandbox.lab.folder import RUNS
-from sandbox.lab.plan import MAX_RUNS, named_origins, one_world, plan_sweep, spelled_out
+from sandbox.lab.measures import Measure, measures_of
+from sandbox.lab.plan import MAX_RUNS, named_origins, plan_sweep, setting_in, spelled_out
 from sandbox.util.file_choices import split_choices
 from sandbox.util.files import path_of
 from sandbox.util.numerals import WITH_COMMAS, listed_values
 
 from ..common.signals import stopping_on_signals
-from .options import FirstSeed, Settings, number, print_note, progress_bar
+from .options import FirstSeed, Settings, UntilText, number, print_note, progress_bar
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -45,9 +48,20 @@ def sweep(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=A,B,C", help="Try each of these values, or FIRST:LAST:STEP."),
+        typer.Option(
+            metavar="KEY=A,B,C",
+            help="Try these values, or FIRST:LAST:STEP. KEY is a parameter, or EDIT.FIELD.",
+        ),
     ] = None,
     settings: Settings = None,
+    until: UntilText = None,
+    measure: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE.py:FUNCTION",
+            help="Record what this function gives for each run. NAME=FILE.py:FUNCTION names it.",
+        ),
+    ] = None,
     first_seed: FirstSeed = 1,
     every: Annotated[
         int | None,
@@ -65,7 +79,7 @@ def sweep(
     origins = named_origins(map(_treatment, sources))
     plan = plan_sweep(
         origins,
-        [_values(one_world(origins), text) for text in vary or ()],
+        [_values(origins, text) for text in vary or ()],
         assignments(settings or ()),
         seeds=_seeds(seeds),
         steps=steps,
@@ -73,13 +87,15 @@ def sweep(
         every=every,
         populations=populations,
         saves=saves,
+        until=until,
+        measures=_measures(measure or []),
     )
     for note in plan.notes:
         print_note(note)
     with stopping_on_signals() as stop, progress_bar(timed=False) as bar:
         sweep_progress = run_plan(plan, out, make_executor, _ProgressDisplay(bar), stop)
-    if sweep_progress.notice:
-        print_note(sweep_progress.notice)
+    for notice in filter(None, (sweep_progress.notice, sweep_progress.measure_notice)):
+        print_note(notice)
     for failure in sweep_progress.failures[:MAX_FAILURES]:
         print_note(f"Setting {failure.setting}, seed {failure.seed} failed: {failure.error}")
     if sweep_progress.done < sweep_progress.total:
@@ -87,7 +103,7 @@ def sweep(
         raise typer.Exit(stop.status)
     earlier = f" ({sweep_progress.found:,} from before)" if sweep_progress.found else ""
     print_note(f"{sweep_progress}{earlier}: {out / RUNS}")
-    if sweep_progress.failures:
+    if sweep_progress.failures or sweep_progress.unmeasured:
         raise typer.Exit(SOME_FAILED)
 
 
@@ -138,10 +154,40 @@ def _seeds(text: str) -> int | list[int]:
     return [int(str(each)) for each in listed]
 
 
-def _values(world: AnyWorld, text: str) -> tuple[str, list[str]]:
+def _measures(texts: list[str]) -> tuple[Measure, ...]:
+    """Run each file of `--measure` once, as Python would run a script, and pack its functions."""
+    functions, files = {}, dict[str, dict[str, object]]()
+    for text in texts:
+        named, _, function = text.rpartition(":")
+        name, file = _treatment(named)
+        if not (file and function.isidentifier()):
+            raise SandboxError(f"--measure takes FILE.py:FUNCTION, not {quoted(text)}")
+        if file not in files:
+            files[file] = _names_in(path_of(file))
+        if function not in files[file]:
+            raise SandboxError(f"{file}: {unknown('function', function, files[file])}")
+        if (name or function) in functions:
+            raise SandboxError(f"two measures are called {quoted(name or function)}")
+        functions[name or function] = files[file][function]
+    return measures_of(functions, Run)
+
+
+def _names_in(path: Path) -> dict[str, object]:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's own raises on some names)
+        raise SandboxError(f"{path}: no such file")
+    sys.path.insert(0, folder := str(path.resolve().parent))  # for the files beside it
+    try:
+        return runpy.run_path(str(path))
+    except Exception as error:
+        raise SandboxError(f"{path} cannot be run: {type(error).__name__}: {error}") from None
+    finally:
+        sys.path.remove(folder)
+
+
+def _values(origins: dict[str, AnyOrigin], text: str) -> tuple[str, list[str]]:
     name, equals, values = text.partition("=")
     if not equals:
         raise SandboxError(f"--vary takes KEY=A,B,C, not {quoted(text)}")
-    parameter = find(world.params, name)
+    parameter = setting_in(origins, name)
     with blaming(parameter.name):
         return name, listed_values(values, parameter.high)

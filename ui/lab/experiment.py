@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
 from sandbox import SandboxError
+from sandbox.engine.edit_fields import edit_fields
 from sandbox.engine.origin import AnyOrigin
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
@@ -75,7 +76,8 @@ class Experiment(QDialog):
         session = self._session
         if not self.running:
             steps = session.origin.briefing.stop_at or session.world.default_steps
-            self.form.show_world(session.world, session.frame.params, steps)
+            fields = edit_fields(session.origin)
+            self.form.show_world(session.world, session.frame.params, steps, fields)
             self._show_state()
 
     def choose_results(self) -> None:

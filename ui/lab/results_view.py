@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QTabWidget, QWidget
 
 from sandbox import SandboxError
+from sandbox.lab.alignment import aligned, starts_of
 from sandbox.lab.comparison import Comparison, compare
 from sandbox.lab.design import Outcome
 from sandbox.lab.loaded_runs import LoadedRuns, ReadSeries, load_runs
@@ -23,8 +24,9 @@ from ..common.text_table import TextTable
 from ..common.widgets import SPIN_LIMIT, STRETCH, button, column, holding, label, row, spin
 from ..lessons.class_view import ClassView
 from ..plots.figure import save_figure
+from ..plots.outcomes import ResponseChart, WaitingChart, chart_for, comparison_figure
 from ..plots.runs import RunsChart, runs_figure
-from ..plots.sweep import SweepChart, sweep_figure
+from ..plots.sweep import SweepChart
 from ..session.background_jobs import BackgroundJobs
 
 MAX_CACHED_SERIES = 5_000
@@ -68,8 +70,15 @@ class ResultsView(QWidget):
         self.each, self.share_of = QCheckBox("A line for each run"), QComboBox()
         self.share_of.setAccessibleName("As a share of")
         self.lines, self.class_view, self._figures = RunsChart(), ClassView(), QStackedWidget()
-        self._figures.addWidget(self.figure)
-        self._figures.addWidget(self.lines)
+        charts: tuple[SweepChart, ResponseChart, WaitingChart]
+        charts = self.figure, ResponseChart(), WaitingChart()
+        self.charts = {type(chart): chart for chart in charts}
+        for chart in (*charts, self.lines):
+            self._figures.addWidget(chart)
+            chart.picked.connect(self._open_run)
+        self.aligned = QCheckBox("Align starts")
+        self.aligned.setToolTip("Count steps from each run's own start")
+        self.aligned.hide()  # until runs are shown that start at different steps
         self.figure.setMinimumSize(480, 320)
         self.figure.show_message(NO_RESULTS)
         self._footnote = label("", "muted", wrap=True)
@@ -91,7 +100,8 @@ class ResultsView(QWidget):
         self.share_of.hide()
         window = self.windowed, self.first, label("to"), self.last
         export = button("Export…", self.export, help="What this tab shows", icon="export-variant")
-        self._bar = holding(row(label("Metric"), self.metrics, *window, self.log, STRETCH, export))
+        scales = self.aligned, self.log
+        self._bar = holding(row(label("Metric"), self.metrics, *window, *scales, STRETCH, export))
         self._bar.setEnabled(False)
         self.setLayout(column(self._bar, self.tabs))
 
@@ -103,8 +113,7 @@ class ResultsView(QWidget):
             field.setKeyboardTracking(False)
             field.setFixedWidth(96)
             field.valueChanged.connect(self._window_moved)
-        self.figure.picked.connect(self._open_run)
-        self.lines.picked.connect(self._open_run)
+        self.aligned.toggled.connect(self._align)
         self.each.toggled.connect(self.share_of.setVisible)
         self.runs.activated.connect(self.open_chosen)
 
@@ -143,12 +152,12 @@ class ResultsView(QWidget):
         if not (path := choose_save(self, "Export", stem, TABLE_KINDS if tab else FIGURE_KINDS)):
             return
         try:
-            if tab == FIGURE and self.each.isChecked() and self.lines.lines:
+            if tab == FIGURE and self._figures.currentWidget() is self.lines and self.lines.lines:
                 save_figure(runs_figure(self.lines.lines, log=self.log.isChecked()), path)
             elif tab == CLASS:
                 write_rows(path, pupil_rows(comparison.loaded_runs))
             elif tab == FIGURE:
-                save_figure(sweep_figure(comparison, self.log.isChecked()), path)
+                save_figure(comparison_figure(comparison, self.log.isChecked()), path)
             else:
                 runs = run_rows(comparison.loaded_runs, comparison)
                 write_rows(path, setting_rows(comparison) if tab == SUMMARY else runs)
@@ -183,8 +192,10 @@ class ResultsView(QWidget):
     def _fill_choices(self, loaded_runs: LoadedRuns) -> None:
         chosen = self.metrics.currentText()
         self.metrics.clear()
-        self.metrics.addItems(loaded_runs.metrics)
-        self.metrics.setCurrentText(chosen)
+        self.metrics.addItems([*loaded_runs.own_outcomes, *loaded_runs.metrics])
+        if chosen in loaded_runs.own_outcomes or not loaded_runs.own_outcomes:
+            self.metrics.setCurrentText(chosen)
+        self.aligned.setChecked(False)
         self.control.clear()
         self.control.addItems([f"{at}: {words}" for at, words in loaded_runs.labels().items()])
         self.windowed.setChecked(False)
@@ -206,26 +217,33 @@ class ResultsView(QWidget):
                 self.share_of.setCurrentIndex(max(0, self.share_of.findData(share_of)))
 
     def _compare(self, loaded_runs: LoadedRuns) -> None:
-        window = (self.first.value(), self.last.value()) if self.windowed.isChecked() else None
+        has_steps = self.metrics.currentText() not in loaded_runs.own_outcomes
+        for control in (self.windowed, self.each, self.share_of, self.aligned):
+            control.setEnabled(has_steps)
+        is_windowed, is_aligned = has_steps and self.windowed.isChecked(), self.aligned.isChecked()
+        window = (self.first.value(), self.last.value()) if is_windowed else None
         asked = (self.metrics.currentText(), window, self.control.currentIndex() + 1)
-        each, share_of = self.each.isChecked(), self.share_of.currentData()
+        each, share_of = has_steps and self.each.isChecked(), self.share_of.currentData()
 
-        def work() -> tuple[Comparison, RunLines | None]:
-            lines = run_lines(loaded_runs, asked[0], share_of) if each else None
-            return compare(loaded_runs, *asked), lines
+        def work() -> tuple[Comparison, RunLines | None, bool]:
+            runs = aligned(loaded_runs) if is_aligned else loaded_runs
+            lines = run_lines(runs, asked[0], share_of) if each else None
+            return compare(runs, *asked), lines, len(set(starts_of(loaded_runs).values())) > 1
 
         self._jobs.run(work, lambda found: self._show(*found), self._failed)
 
-    def _show(self, comparison: Comparison, lines: RunLines | None) -> None:
-        self._figures.setCurrentWidget(self.lines if lines else self.figure)
+    def _show(self, comparison: Comparison, lines: RunLines | None, can_align: bool) -> None:
+        chart = self.charts[chart_for(comparison)]
+        self._figures.setCurrentWidget(self.lines if lines else chart)
+        self.aligned.setVisible(can_align)
         if lines:
             self.lines.show_lines(lines, self.log.isChecked())
         self.comparison = comparison
         self._bar.setEnabled(True)
         try:
-            self.figure.show_comparison(comparison, self.log.isChecked())
+            chart.show_comparison(comparison, self.log.isChecked())
         except SandboxError as error:
-            self.figure.show_message(str(error))
+            chart.show_message(str(error))
         self.summary.show_rows(summary_table(comparison))
         self._footnote.setText(footnote(comparison))
         at = self.runs.currentIndex().row()
@@ -236,7 +254,7 @@ class ResultsView(QWidget):
         self.runs.selectRow(names.index(name) if name in names else 0)
         self._open.setEnabled(bool(self._listed))
         for field in (self.first, self.last):
-            field.setEnabled(self.windowed.isChecked())
+            field.setEnabled(comparison.window is not None)
         if not self.windowed.isChecked() and (span := comparison.span):
             last = span[1] if comparison.step is None else comparison.step
             self.first.setValue(min((span[0] + last) // 2, SPIN_LIMIT))
@@ -252,6 +270,10 @@ class ResultsView(QWidget):
         self._busy = False
         if self._stale:
             self.refresh()
+
+    def _align(self) -> None:
+        self.windowed.setChecked(False)  # its steps were counted the other way
+        self.refresh()
 
     def _window_moved(self) -> None:
         if self.windowed.isChecked():

@@ -1,8 +1,10 @@
 """The Experiment form: what to vary, over how many seeds, and the output folder."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
@@ -32,9 +34,14 @@ from ..common.widgets import (
 
 DEFAULT_SEEDS = 10
 MAX_VARIED = 3
+NO_FIELDS: Mapping[str, Parameter] = MappingProxyType({})
 STARTS = (
     "The beginning: a new world for each seed, with the current parameters.\n"
     "This moment: the open world as it is now, with a different future for each seed."
+)
+UNTIL = (
+    "Stop each run once a metric meets a test, such as {metric} >= 15. "
+    "The results then say how many runs got there, and when."
 )
 
 
@@ -49,11 +56,18 @@ class SweepRequest:
     jobs: int
     saves: bool
     out: Path
+    until: str | None = None
 
     def plan(self, name: str, origin: AnyOrigin) -> Plan:
         """Check the request against the world that it starts from, and plan its runs."""
         return plan_sweep(
-            {name: origin}, self.vary, {}, seeds=self.seeds, steps=self.steps, saves=self.saves
+            {name: origin},
+            self.vary,
+            {},
+            seeds=self.seeds,
+            steps=self.steps,
+            saves=self.saves,
+            until=self.until,
         )
 
 
@@ -65,12 +79,15 @@ class SetupForm(QWidget):
         self.varied: list[Varied] = []
         self._world: AnyWorld | None = None
         self._values: dict[str, Value] = {}
+        self._fields = NO_FIELDS  # of the scenario's named edits
         self._offered = ""  # the folder that was last suggested
         self.start = QComboBox()
         self.start.addItems(["The beginning", "This moment"])
         self.start.setToolTip(tip(STARTS))
         self.seeds = spin("Seeds", 1, MAX_RUNS, DEFAULT_SEEDS)
         self.steps = spin("Steps", 1, SPIN_LIMIT, 1)
+        self.until = QLineEdit(placeholderText="optional")
+        self.until.setAccessibleName("Or until")
         self.jobs = spin("Runs at once", 1, cores(), max(1, cores() - 1))
         self.saves = QCheckBox("Save each run")
         self.saves.setToolTip(tip("Keep each run's whole world, and not only its last population."))
@@ -84,6 +101,7 @@ class SetupForm(QWidget):
         form.addRow("Start from", self.start)
         form.addRow("Seeds", self.seeds)
         form.addRow(self._steps_title, self.steps)
+        form.addRow("Or until", self.until)
         form.addRow("Processes", self.jobs)
         form.addRow("Folder", row(self.folder, tool_button(browse), spacing=2))
         form.addRow("", self.saves)
@@ -91,14 +109,24 @@ class SetupForm(QWidget):
         self.setLayout(column(*parts, label("Runs", "heading"), form, STRETCH, spacing=8))
         self.seeds.valueChanged.connect(self.changed)
 
-    def show_world(self, world: AnyWorld, params: Params, steps: int) -> None:
-        """Follow the open world. The form is reset only if the kind of world has changed."""
-        self._values = as_dict(params)
-        if world is not self._world:
-            self._world = world
+    def show_world(
+        self,
+        world: AnyWorld,
+        params: Params,
+        steps: int,
+        fields: Mapping[str, Parameter] = NO_FIELDS,
+    ) -> None:
+        """Follow the open world. The form is reset only where it has other things to offer."""
+        is_new, has_other_edits = world is not self._world, fields != self._fields
+        self._world, self._fields = world, fields
+        self._values = as_dict(params) | {name: each.default for name, each in fields.items()}
+        if is_new or has_other_edits:
             for each in list(self.varied):
                 self._remove(each)
             self.add_varied()
+        if is_new:
+            self.until.clear()
+            self.until.setToolTip(tip(UNTIL.format(metric=world.metrics[0].name)))
             self.steps.setValue(min(steps, SPIN_LIMIT))
             self.steps.setAccessibleName(title := f"{world.step_name.capitalize()}s")
             self._steps_title.setText(title)
@@ -118,9 +146,11 @@ class SetupForm(QWidget):
 
     def add_varied(self) -> None:
         assert self._world
-        known = list(parameters(self._world.params).values())
+        known = [*self._fields.values(), *parameters(self._world.params).values()]
         taken = [each.parameter for each in self.varied]
-        first = min(known, key=lambda each: (each in taken, each.restart))
+        first = min(
+            known, key=lambda each: (each in taken, each.restart, each.name in self._fields)
+        )
         varied = Varied(known, first, self._values)
         varied.removed.connect(lambda: self._remove(varied))
         varied.values.textChanged.connect(self.changed)
@@ -145,6 +175,7 @@ class SetupForm(QWidget):
             self.jobs.value(),
             self.saves.isChecked(),
             path_of(self.folder.text().strip()),
+            self.until.text().strip() or None,
         )
 
     def _remove(self, varied: "Varied") -> None:

@@ -4,6 +4,7 @@ import html
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainterPath, QPen
 
@@ -17,7 +18,6 @@ from sandbox.util.text import counted
 from ..common import theme
 from ..common.widgets import tip
 from .chart import Chart, Table
-from .figure import Figure, figure_of
 from .items import pen_of
 from .legend import LegendEntry
 from .plot_view import PlotView
@@ -29,35 +29,68 @@ RING.addEllipse(QPointF(), 0.5, 0.5)
 RING.addEllipse(QPointF(), 0.33, 0.33)
 
 
-def sweep_figure(comparison: Comparison, log: bool = False) -> Figure:
-    chart = SweepChart(for_file=True)
-    chart.show_comparison(comparison, log)
-    return figure_of(chart.title.text(), [chart])
+def check_lines(count: int, what: str) -> None:
+    if count > MAX_SETTINGS:
+        raise SandboxError(
+            f"a figure holds {MAX_SETTINGS} {what}, not {count:,}; "
+            "choose some with `demiurge plot --only KEY=VALUE`"
+        )
 
 
-class SweepChart(Chart):
-    picked = Signal(Outcome)  # a run whose dot was double-clicked
+def series_pen(index: int, view: PlotView) -> QPen:
+    style, colour = divmod(index, len(theme.SERIES))
+    lighter = QColor(theme.SERIES[colour]).lighter(135 if view.colours.dark else 100)
+    return pen_of(lighter, 2, Qt.PenStyle(Qt.PenStyle.SolidLine.value + style))
 
-    def __init__(self, for_file: bool = False) -> None:
+
+def spread(count: int) -> NDArray[np.float64]:
+    """Offsets from −1 to 1 that keep so many dots apart, the same each time."""
+    return ((np.arange(count) * GOLDEN_RATIO + 0.5) % 1 - 0.5) * 2
+
+
+class RunDots(Chart):
+    """A chart with a dot for each run in its `runs_view`, which a double click opens."""
+
+    picked = Signal(Outcome)
+
+    def __init__(self, for_file: bool, apart: bool) -> None:
         super().__init__(for_file, legend_below=True)
         self.dots: list[tuple[float, float, Outcome]] = []  # x and y in `runs_view`
-        self._groups: list[SettingRuns] = []
-        self.runs_view = PlotView(for_file)
-        self.runs_view.y_axis.setStyle(showValues=False)
-        self.views.addWidget(self.runs_view, 42)
-        self.views.setStretch(0, 58)
+        self.runs_view = PlotView(for_file) if apart else self.view
         self.setAccessibleName("Figure")
         self.setAccessibleDescription("The Summary and Runs tabs give its numbers.")
         self.runs_view.pointed.connect(self._point_at_run)
         self.runs_view.double_clicked.connect(self._pick_run)
+
+    def _run_at(self, at: QPointF) -> Outcome | None:
+        x, y = [dot[0] for dot in self.dots], [dot[1] for dot in self.dots]
+        index = self.runs_view.nearest(x, y, at)
+        return None if index is None else self.dots[index][2]
+
+    def _point_at_run(self, at: QPointF) -> None:
+        run, shapes = self._run_at(at), Qt.CursorShape
+        name = f"{run.file or f'Seed {run.seed}'}. Double-click to open it." if run else ""
+        self.runs_view.setToolTip(tip(name))
+        self.runs_view.viewport().setCursor(
+            shapes.PointingHandCursor if run else shapes.ArrowCursor
+        )
+
+    def _pick_run(self, at: QPointF) -> None:
+        if run := self._run_at(at):
+            self.picked.emit(run)
+
+
+class SweepChart(RunDots):
+    def __init__(self, for_file: bool = False) -> None:
+        super().__init__(for_file, apart=True)
+        self._groups: list[SettingRuns] = []
+        self.runs_view.y_axis.setStyle(showValues=False)
+        self.views.addWidget(self.runs_view, 42)
+        self.views.setStretch(0, 58)
         self.runs_view.box.sigResized.connect(self._label_settings)
 
     def show_comparison(self, comparison: Comparison, log: bool = False) -> None:
-        if (count := len(comparison.groups)) > MAX_SETTINGS:
-            raise SandboxError(
-                f"a figure holds {MAX_SETTINGS} settings, not {count:,}; "
-                "choose some with `demiurge plot --only KEY=VALUE`"
-            )
+        check_lines(len(comparison.groups), "settings")
         self._comparison, self._groups, self._log = comparison, list(comparison.groups), log
         self._bands = comparison.bands()
         self._ended_early = [
@@ -107,7 +140,7 @@ class SweepChart(Chart):
         y_range = range_of([*values, *(self._early_ends(at)[1] for at in shown)], self._log)
 
         y_title = comparison.metric.title + " (log scale)" * self._log
-        view.begin(comparison.loaded_runs.world.step_name.capitalize(), y_title, self._log)
+        view.begin(comparison.loaded_runs.time_axis.capitalize(), y_title, self._log)
         view.set_ranges(range_of([self._bands[0][0], comparison.window or ()], pad=0), y_range)
         runs_view.begin("Setting", "", self._log)
         runs_view.set_ranges((-0.5, len(entries) - 0.5), y_range)
@@ -134,7 +167,7 @@ class SweepChart(Chart):
     def _draw_runs(self, index: int, foot: float) -> None:
         view, group, colour = self.runs_view, self._groups[index], self._pen(index).color()
         reach = min(0.3, 0.16 * len(self._groups))
-        x = index + ((np.arange(len(group.values)) * GOLDEN_RATIO + 0.5) % 1 - 0.5) * 2 * reach
+        x = index + spread(len(group.values)) * reach
         missing, early = np.isnan(group.values), np.array(self._ended_early[index], bool)
         y = np.where(missing, foot, group.values)
         for which, size, symbol in (
@@ -174,13 +207,10 @@ class SweepChart(Chart):
         axis.setTicks([ticks])
 
     def _pen(self, index: int) -> QPen:
-        style, colour = divmod(index, len(theme.SERIES))
-        lighter = QColor(theme.SERIES[colour]).lighter(135 if self.view.colours.dark else 100)
-        return pen_of(lighter, 2, Qt.PenStyle(Qt.PenStyle.SolidLine.value + style))
+        return series_pen(index, self.view)
 
     def _counts(self, index: int) -> str:
-        group, milestone = self._groups[index], self._comparison.loaded_runs.world.milestone
-        name = milestone.name.replace("_", " ") if milestone else ""
+        group, name = self._groups[index], self._comparison.loaded_runs.timed_event
         counts = {
             f"reached “{name}”": np.isfinite(group.times).sum(),
             "ended early": sum(self._ended_early[index]),
@@ -209,20 +239,3 @@ class SweepChart(Chart):
         if self._log:
             sentences.append("Zero and below are drawn at the foot of the axis.")
         return sentences
-
-    def _run_at(self, at: QPointF) -> Outcome | None:
-        x, y = [dot[0] for dot in self.dots], [dot[1] for dot in self.dots]
-        index = self.runs_view.nearest(x, y, at)
-        return None if index is None else self.dots[index][2]
-
-    def _point_at_run(self, at: QPointF) -> None:
-        run, shapes = self._run_at(at), Qt.CursorShape
-        name = f"{run.file or f'Seed {run.seed}'}. Double-click to open it." if run else ""
-        self.runs_view.setToolTip(tip(name))
-        self.runs_view.viewport().setCursor(
-            shapes.PointingHandCursor if run else shapes.ArrowCursor
-        )
-
-    def _pick_run(self, at: QPointF) -> None:
-        if run := self._run_at(at):
-            self.picked.emit(run)
