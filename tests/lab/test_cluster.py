@@ -81,6 +81,12 @@ def test_dask_gives_the_same_tables_as_one_job_even_if_a_worker_is_killed(dask, 
     assert saved.digest == rows_of(tmp_path / "calm/runs.csv")[-1]["digest"]
     assert data_of(tmp_path / "calm") == one_job
 
+    own = {"until": "mean >= 25", "measure": {"gap": lambda run: run.best.fitness - run.step}}
+    there = quick_sweep(tmp_path / "there", scheduler=dask.address, **own).runs()
+    assert there["gap"].tolist() == (there["best_fitness"] - there["step"]).tolist()
+    quick_sweep(tmp_path / "here", **own)
+    assert data_of(tmp_path / "there") == data_of(tmp_path / "here")
+
     def kill_in_a_run(address):
         wait_for(lambda: dask.client.call_stack().get(address))
         victim.kill()

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 import sandbox
 from sandbox.ui.lab import results_view
+from sandbox.ui.plots.outcomes import ResponseChart
 from tests.support.sweeps import quick_sweep, rows_of, workers_of
 from tests.support.window import digest, run_to, until
 
@@ -132,3 +133,39 @@ def test_a_class_s_folder_is_summed_up_and_exported(window, show, tmp_path, monk
     results.open_chosen()
     until(lambda: session.frame.seed == 13)
     assert digest(session) == run.digest
+
+
+def test_the_dialog_varies_a_named_edit_and_shows_how_many_met_until(window, show, tmp_path):
+    (path := tmp_path / "calm.toml").write_text(
+        'world = "houses"\n[[edits]]\nname = "calm"\nedit = "ramp"\nover = 9\n'
+        "values = { mutation_rate = 0 }",
+        encoding="utf-8",
+    )
+    show(path)
+    dialog = set_up(window, "selection", "", seeds=3, steps=40)
+    dialog.form.varied[0].choice.setCurrentText("Calm: over")
+    dialog.form.varied[0].values.setText("1, 1000")
+    dialog.form.until.setText("mean >= 28")
+    dialog.go.click()
+    until(lambda: drawn(dialog) == 6 and not dialog.running)
+    options = {"vary": {"calm.over": [1, 1000]}, "steps": 40, "until": "mean >= 28"}
+    expected = quick_sweep(tmp_path / "out", path, **options).summary("reached")
+    chart = dialog.results.charts[ResponseChart]
+    assert chart.isVisible() and not dialog.results.windowed.isEnabled()
+    assert chart.table()["share"].tolist() == expected["share"].tolist()
+    assert not dialog.results.aligned.isVisible()
+
+
+def test_starts_can_be_aligned_where_they_differ(window, show, tmp_path):
+    run, saves = sandbox.start("houses", 1), [tmp_path / "a.json", tmp_path / "b.json"]
+    for save in saves:
+        run.advance(10)
+        run.save(save)
+    sandbox.sweep(saves, seeds=1, steps=5, out=tmp_path / "out")
+    show("houses")
+    dialog = window.lab.experiment()
+    dialog.show_results(tmp_path / "out")
+    until(dialog.results.aligned.isVisible)
+    assert dialog.results.comparison.span == (10, 25)
+    dialog.results.aligned.click()
+    until(lambda: dialog.results.comparison.span == (0, 5))
