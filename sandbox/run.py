@@ -34,6 +34,7 @@ from .engine.timed_edits import name_apart
 from .engine.until import read_until
 from .errors import SandboxError, explaining_memory_errors, quoted
 from .kit.capabilities import Best, HasFitness
+from .kit.ecosystem.capability import Ecosystem
 from .kit.ecosystem.field_guide import HasFieldGuide
 from .kit.edits import Release, SetParams, Track
 from .kit.params import Value, as_dict, checked
@@ -127,6 +128,15 @@ class Run:
     def species(self) -> dict[str, NDArray[Any]]:
         """Each species that ever lived, for `pandas.DataFrame`, in a world that has species."""
         return species_table(self._timeline.simulation)
+
+    @property
+    def land(self) -> dict[str, NDArray[Any]]:
+        """Each cell of the map as it is now, for `pandas.DataFrame`, in Islands."""
+        now, world = self._timeline.simulation, self._timeline.world
+        table = world.land_table(now.state, now.params) if isinstance(world, Ecosystem) else None
+        if table is None:
+            raise SandboxError(f"{self.world} has no map of cells with heights and climates")
+        return table
 
     @property
     def story(self) -> dict[str, NDArray[Any]]:

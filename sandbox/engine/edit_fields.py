@@ -96,7 +96,7 @@ def _changed(
 
 
 def _fields_of(world: AnyWorld, edit: Edit) -> Iterator[Parameter]:
-    for attribute, declared in _declared(type(edit)).items():  # type: ignore[arg-type]
+    for attribute, declared in _declared(type(edit)).items():
         yield replace(declared, default=getattr(edit, attribute))
     if isinstance(edit, ParameterEdit):
         for name, value in edit.values.items():

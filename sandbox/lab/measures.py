@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -91,10 +90,10 @@ def _plain(value: Any) -> float:
 
 
 def _cause(error: BaseException) -> str:
-    """Word an error, with the last line of the function's own file that it passed through."""
+    """Word an error, with the last line of the user's own code that it passed through."""
     frames = [it for it in traceback.extract_tb(error.__traceback__) if it.filename != __file__]
     own = [each for each in frames if each.filename == frames[0].filename]
-    where = f" (line {own[-1].lineno} of {PurePath(own[-1].filename).name})" if own else ""
+    where = f" (line {own[-1].lineno}, in {own[-1].name})" if own else ""
     kind = "" if isinstance(error, SandboxError) else f"{type(error).__name__}: "
     return f"{kind}{tidy(str(error))[:200]}{where}"
 

@@ -114,8 +114,8 @@ def plan_sweep(
         str(condition or ""),
         {measure.name: measure.digest for measure in measures},
     )
-    if taken := [it for it in repeated([*design.columns, "value"]) if it in design.measures]:
-        raise SandboxError(f"a sweep has a column {taken[0]!r}; give the measure another name")
+    if own := [it for it in repeated([*design.columns, "value"]) if it in design.measures]:
+        raise SandboxError(f"a sweep has a column {own[0]!r}; give the measure another name")
     if taken := repeated(design.columns):
         raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
     for setting in design.settings():
@@ -235,7 +235,7 @@ def _varied(
     origins: Mapping[str, AnyOrigin], vary: Varied
 ) -> tuple[dict[str, tuple[Value, ...]], list[str]]:
     """Check each parameter's values. Return them, with a note on each range that stops short."""
-    varied, notes = {}, []
+    varied, notes = dict[str, tuple[Value, ...]](), []
     for given, listed in vary:
         parameter = setting_in(origins, str(given))
         name = parameter.name

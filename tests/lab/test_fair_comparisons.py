@@ -56,8 +56,9 @@ def test_a_save_that_stopped_too_soon_has_no_value_but_one_that_finished_has(tmp
 def test_a_sweep_s_run_has_no_value_for_steps_that_only_another_treatment_took(tmp_path):
     sources = {"new": "houses", "old": saved(tmp_path / "old.json", 10)}
     results = quick_sweep(tmp_path / "out", sources, vary={}, seeds=1)
-    assert np.isnan(results.runs("best", (5, 20))["value"]).tolist() == [False, True]
-    assert np.isnan(results.runs("best", (10, 30))["value"]).tolist() == [True, False]
+    with pytest.warns(UserWarning, match="start at different generations"):
+        assert np.isnan(results.runs("best", (5, 20))["value"]).tolist() == [False, True]
+        assert np.isnan(results.runs("best", (10, 30))["value"]).tolist() == [True, False]
 
 
 @pytest.mark.parametrize("made_by", ["start", "edit"])

@@ -2,16 +2,14 @@ import numpy as np
 import pytest
 
 from sandbox import SandboxError
-from sandbox.catalog import load_world
 from sandbox.lab.design import value_labels
 from sandbox.lab.plan import origins_of, plan_sweep
 from sandbox.ui.commands.sweep import _seeds, _values
 
-HOUSES = load_world("houses")
-
 
 def plan_of(vary):
-    return plan_sweep(origins_of("houses"), [_values(HOUSES, vary)], {}, seeds=1, steps=0)
+    origins = origins_of("houses")
+    return plan_sweep(origins, [_values(origins, vary)], {}, seeds=1, steps=0)
 
 
 @pytest.mark.parametrize(

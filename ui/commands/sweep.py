@@ -159,9 +159,9 @@ def _measures(texts: list[str]) -> tuple[Measure, ...]:
     functions, files = {}, dict[str, dict[str, object]]()
     for text in texts:
         named, _, function = text.rpartition(":")
-        name, file = _treatment(named)
-        if not (file and function.isidentifier()):
+        if not (named and function.isidentifier()):
             raise SandboxError(f"--measure takes FILE.py:FUNCTION, not {quoted(text)}")
+        name, file = _treatment(named)
         if file not in files:
             files[file] = _names_in(path_of(file))
         if function not in files[file]:

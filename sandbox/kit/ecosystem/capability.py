@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from ..edits import Edit, Place
 from ..metrics import Metric
@@ -55,6 +57,10 @@ class Ecosystem(HasTraits[P, S]):
     def region_at(self, state: S, params: P, place: Place) -> str:
         """Return the name of the region that a point is in, or "" if it is in none."""
         return ""
+
+    def land_table(self, state: S, params: P) -> dict[str, NDArray[Any]] | None:
+        """Return a row for each cell of the map, or None if the map is not made of cells."""
+        return None
 
     def where(self, place: Place) -> str:
         """Word the region that one of `regions` stands for, as in "on that island"."""

@@ -49,7 +49,7 @@ from .observe.history import species_history
 from .observe.inspection import inspect
 from .observe.metrics import METRICS, MILESTONE, PLOTS, measure
 from .observe.reporting import report_of
-from .observe.tables import brood, inherited, population, species_table
+from .observe.tables import brood, inherited, land_table, population, species_table
 from .observe.traits import columns_of_dead
 from .observe.view import view
 from .species.designed import distinct_hue, namesake
@@ -117,6 +117,7 @@ class Islands(
     view = staticmethod(view)
     inspect = staticmethod(inspect)
     population = staticmethod(population)
+    land_table = staticmethod(land_table)
     species_table = staticmethod(species_table)
     species_history = staticmethod(species_history)
     species_summaries = staticmethod(field_guide.summaries)

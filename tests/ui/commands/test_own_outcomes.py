@@ -75,7 +75,7 @@ def test_a_bad_measure_is_explained(cli):
         ("mine.py:gaps", 2, "did you mean 'gap'"),
         ("none.py:gap", 2, "no such file"),
         ("bad.py:gap", 2, "ModuleNotFoundError"),
-        ("ratio=mine.py:broken", 1, "ratio: ZeroDivisionError: division by zero (line 4 of mine"),
+        ("ratio=mine.py:broken", 1, "ratio: ZeroDivisionError: division by zero (line 4, in bro"),
     ):
         result = cli("sweep houses --seeds 1 --steps 1 --out out --measure", measure)
         assert (result.status, words in result.err) == (status, True)

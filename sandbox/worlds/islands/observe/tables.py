@@ -1,4 +1,4 @@
-"""The living and the species, as tables."""
+"""The living, the species and the land, as tables."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,8 +14,9 @@ from ..genetics.bodies import creatures_with, genomes_of
 from ..genetics.crosses import cross
 from ..model.foods import FOODS
 from ..model.genes import GENE_COUNT, padded
+from ..model.habitats import THE_SEA
 from ..model.params import IslandsParams
-from ..model.records import PX, Rows, is_switched_on
+from ..model.records import CELL_PX, PX, Rows, is_switched_on
 from ..species.survey import members_of
 from ..state.state import IslandsState
 from .field_guide import species_diets, ways_of_life
@@ -94,3 +95,24 @@ def species_table(state: IslandsState, params: IslandsParams) -> dict[str, NDArr
         "food": ways[:, 1],
         "parted": np.array([state.notes.biography(at).parted for at in range(len(tree))], float),
     }
+
+
+def land_table(state: IslandsState, params: IslandsParams) -> dict[str, NDArray[Any]]:
+    """A row for each cell, row by row from the top left corner."""
+    land = state.geography_at(params)
+    y, x = (np.indices(land.height.shape) + 0.5) * CELL_PX
+    names = np.array([*(island.name for island in land.islands), THE_SEA], object)
+    layers: dict[str, NDArray[Any]] = {
+        "x": x,
+        "y": y,
+        # As wide numbers, so that a script's arithmetic on them cannot wrap round.
+        "height": land.height.astype(np.int64),
+        "warmth": land.warmth.astype(np.float64).round(4),
+        "moisture": land.moisture.astype(np.int64),
+        "shade": land.shade.astype(np.int64),
+        "forage": state.land["forage"].astype(np.int64),
+        "island": names[land.island],
+        "leaves": state.land["leaves"].astype(np.int64),
+        "cliff": land.cliff,
+    }
+    return {name: layer.flatten() for name, layer in layers.items()}
