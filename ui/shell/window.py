@@ -276,6 +276,8 @@ class Window(QMainWindow):
         self.frame_clock.ticked.connect(canvas.follow)
         self.frame_clock.clip_begun.connect(self.world_pane.show_clip)
         self.controls.tool_chosen.connect(canvas.use)
+        # Its button hides, and would leave the focus on Reset All for the next Space to press.
+        self.parameters.restarting.connect(canvas.setFocus)
         self.parameters.restarting.connect(self.restart)
         self.panels.reveal_requested.connect(self.folding.reveal)
         self.panels.inspector_requested.connect(lambda: self.folding.reveal(self.inspector))

@@ -42,7 +42,7 @@ from .documents import Documents
 
 KEY = "lesson_draft"
 RESTART_MILLISECONDS = 700  # after the last key that changes the world
-KEPT_STATE = ("camera", "plot", "colours", "show", "speed", "trait")  # as the world starts again
+KEPT_STATE = ("plot", "colours", "show", "speed", "trait")  # as the world starts again
 BEGINNING, NOW = "At the Beginning of This Run", "As It Stands Now"
 NEW_POPULATION = "This keeps the set-up, and each opening draws a new population."
 UNTRACKED = "So these lines cannot be tracked: {}."
@@ -242,7 +242,9 @@ class Writing(QObject):
             then()
 
         copy = draft.copy()
-        state = {k: v for k, v in self._documents.state.collect().items() if k in KEPT_STATE}
+        is_other_map = bool(params) or seed is not None
+        kept = KEPT_STATE if is_other_map else (*KEPT_STATE, "camera")
+        state = {key: each for key, each in self._documents.state.collect().items() if key in kept}
         self._open(make, opened)
 
     def _open(self, make: Callable[[], Document], then: Then) -> None:
