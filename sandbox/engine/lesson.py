@@ -9,6 +9,7 @@ from ..kit.edits import Count, Place, Seed
 from ..kit.params import Value
 from .lesson_crosses import Cross, Mystery, Name
 from .lesson_crosses import Table as _Table
+from .lesson_specimens import Evidence, Kinship, Specimens
 
 MAX_STEPS = 40
 MAX_VARIANTS = 8
@@ -31,6 +32,7 @@ class View(_Table, frozen=True):
     colour_range: tuple[Count, Count] | None = None  # in place of that gene's whole range
     map: Line = ""
     speed: Annotated[float, Meta(gt=0)] | None = None  # steps a second
+    tempo: Annotated[float, Meta(ge=0.5, le=8)] | None = None  # act steps out, in place of `speed`
     fit: bool = False
     look_at: Place | None = None
     zoom: Annotated[float, Meta(gt=0, le=1000)] = 1
@@ -121,6 +123,7 @@ class AnswerKey(_Table, frozen=True):
     at: Count | None = None  # where the lesson's steps leave that run, if left out
     since: Count | None = None  # take the change since this time
     minus: str | None = None  # take the difference from this variant
+    specimens: Kinship = ""  # in place of a metric
     mystery: bool = False  # the right choice is the name of the pupil's own pattern
 
     @property
@@ -145,6 +148,7 @@ class LessonStep(_Table, frozen=True):
     run: bool = False  # the reader makes it a `run_to`, at the scenario's `stop_at`
     run_to: Later | None = None
     wait_for: Wait | None = None
+    rewind_to: Count | None = None  # what its button does, in place of a task
     repeat: Repeat | None = None
     question: Line = ""
     choices: Choices = ()
@@ -154,6 +158,8 @@ class LessonStep(_Table, frozen=True):
     feedback: Paragraphs = ""
     marks: Annotated[int, Meta(ge=0, le=MAX_MARKS)] | None = None  # see `worth`
     prediction: bool = False
+    specimens: Evidence = ""  # to show, in the place of the world
+    tree: bool = False  # the answer is a tree of the specimens, which the pupil builds
     cross: Cross | None = None  # to breed, in the place of the world
 
     @property
@@ -165,7 +171,12 @@ class LessonStep(_Table, frozen=True):
 
     @property
     def wants_number(self) -> bool:
-        return not self.choices and bool(self.key or self.unit)
+        return not (self.choices or self.tree) and bool(self.key or self.unit)
+
+    @property
+    def asks_of_specimens(self) -> bool:
+        """Whether the history of the species would give its answer away."""
+        return self.tree or bool(self.key and self.key.specimens)
 
     @property
     def has_key(self) -> bool:
@@ -204,6 +215,7 @@ class Lesson(_Table, frozen=True):
     locked: bool | tuple[str, ...] = False
     tools: bool = False  # whether pupils are meant to change the world by hand
     variants: Annotated[tuple[Variant, ...], Meta(max_length=MAX_VARIANTS)] = ()
+    specimens: Specimens | None = None
     generations: bool = True  # whether time is shown in them, in a world that counts them
     mystery: Mystery | None = None
 

@@ -5,12 +5,14 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..analysis.descent.cladograms import nearest_first, text_of, whole_tree
 from ..engine.lesson import AnswerKey, Lesson, LessonStep
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..util.formulas import value_of
 from ..util.text import tidy
 from .readings import PupilsRuns
+from .specimens import specimens_at
 from .tasks import read_step, tasks_until
 from .typed_numbers import TypedNumber, is_per_cent, read_typed
 from .variants import handout_of
@@ -71,6 +73,8 @@ def needed_step(lesson: Lesson, number: int) -> int:
 
 def is_right(step: LessonStep, answer: str, expected: Expected) -> bool:
     """Judge an answer. Raises SandboxError, in words for the pupil, if it cannot be read."""
+    if step.tree:
+        return text_of(whole_tree(answer)) in expected.choices
     if step.choices:
         if tidy(answer) not in map(tidy, step.choices):
             raise SandboxError("This is not one of the choices.")
@@ -115,6 +119,8 @@ def _own_pattern(timeline: Timeline, work: Work) -> Expected:
 def _expected(runs: PupilsRuns, number: int, step: LessonStep) -> Expected | None:
     if (key := step.key) is None or key.value is not None:
         return fixed_answer(step)
+    if key.specimens:
+        return _of_specimens(runs, number, key)
     numbers, time = [0.0] * len(key.formulas), None
     for sign, variant in [(1, key.variant), *[(-1, key.minus)] * bool(key.minus)]:
         last = read_step(runs.lesson, number, variant, step.prediction, key.at)
@@ -132,6 +138,15 @@ def _expected(runs: PupilsRuns, number: int, step: LessonStep) -> Expected | Non
     if not step.choices:
         return Expected(number=numbers[0], time=time)
     return Expected(_right_choices(step, key, numbers), time=time)
+
+
+def _of_specimens(runs: PupilsRuns, number: int, key: AnswerKey) -> Expected | None:
+    has_run, found = specimens_at(runs, number)
+    if found is None:
+        return Expected() if has_run else None
+    if key.specimens == "sister":
+        return Expected(tuple(found.sisters), time=found.step)
+    return Expected(tuple(map(text_of, nearest_first(found.letters, found.dna))), time=found.step)
 
 
 def _right_choices(step: LessonStep, key: AnswerKey, numbers: list[float]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from ..engine.future import Future
 from ..engine.lesson import Lesson, LessonStep
 from ..engine.origin import Moment
 from ..engine.replay import cursor_before
+from ..engine.simulation import Simulation
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..records.columns import metric_values
@@ -51,6 +52,19 @@ class PupilsRuns:
 
         Return None if no run of that step's variant has got so far.
         """
+        found = self._find(number, time)
+        with suppress(SandboxError):
+            return found and _reading(*found)
+        return None
+
+    def simulation_after(self, number: int) -> Simulation | None:
+        """Return the world as the steps up to this one leave it. It must not be changed."""
+        found = self._find(number, None)
+        with suppress(SandboxError):
+            return found and _simulation(*found)
+        return None
+
+    def _find(self, number: int, time: int | None) -> tuple[Timeline, Moment] | None:
         found = []
         for future in self._futures_of(variant_at(self.lesson, number)):
             with suppress(SandboxError):  # a run that cannot be replayed has nothing to read
@@ -58,13 +72,11 @@ class PupilsRuns:
                 if (moment := self._moment(run, number, time)) is None:
                     continue
                 if future is self._shown:
-                    return _reading(run, moment)
+                    return run, moment
                 reviewed = review(run)
                 merit = future.origin.seed == self.seed, not reviewed.by_hand, -len(reviewed.undone)
                 found.append(((*merit, future.number), run, moment))
-        with suppress(SandboxError):
-            return _reading(*max(found, key=lambda each: each[0])[1:]) if found else None
-        return None
+        return max(found, key=lambda each: each[0])[1:] if found else None
 
     def _futures_of(self, variant: str | None) -> list[Future]:
         """The futures that are runs of a variant, with the one that was open first."""
@@ -120,15 +132,20 @@ def _end_of_wait(run: Timeline, step: LessonStep, start: int) -> int:
 
 def _reading(run: Timeline, moment: Moment) -> Reading:
     """Read a moment from the history if a row has it, and otherwise from a replay."""
-    if moment == run.moment:
-        return Reading(moment.step, run.simulation.values())
     rows = run.run_log.history.rows
     is_edited = any(edit_group.step == moment.step for edit_group in run.journal)
-    if not is_edited and len(places := np.flatnonzero(rows.steps == moment.step)):
+    places = np.flatnonzero(rows.steps == moment.step)
+    if moment != run.moment and not is_edited and len(places):
         values = rows.values[places[0]].tolist()
         return Reading(moment.step, dict(zip(rows.names, values, strict=True)))
+    return Reading(moment.step, _simulation(run, moment).values())
+
+
+def _simulation(run: Timeline, moment: Moment) -> Simulation:
+    if moment == run.moment:
+        return run.simulation
     if moment < run.first or moment.step > MOST_REPLAY:
         raise SandboxError("that moment cannot be replayed")
     cursor, _ = cursor_before(run, moment.step)
     cursor.replay(moment)
-    return Reading(moment.step, cursor.simulation.values())
+    return cursor.simulation

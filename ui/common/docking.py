@@ -24,6 +24,7 @@ class Docking(QObject):
         self._window = window
         self.docks: dict[QDockWidget, Qt.DockWidgetArea] = {}
         self._unavailable: set[QDockWidget] = set()
+        self._withheld: list[QDockWidget] | None = None  # those to show again
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowTabbedDocks | options.GroupedDragging)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -42,8 +43,18 @@ class Docking(QObject):
             signal.connect(lambda _: self._tab_timer.start())
         return dock
 
+    def withhold(self, is_withheld: bool) -> None:
+        """Hide every dock and let none be opened, or else bring back those that were open."""
+        if is_withheld == (self._withheld is not None):
+            return
+        were_open = self._withheld or []
+        self._withheld = [it for it in self.docks if not it.isHidden()] if is_withheld else None
+        for dock in self.docks:
+            dock.toggleViewAction().setEnabled(not is_withheld)
+            dock.setVisible(dock in were_open and dock not in self._unavailable)
+
     def reveal(self, content: QWidget) -> None:
-        for dock in self._holding(content):
+        for dock in self._holding(content) if self._withheld is None else ():
             if not dock.isFloating():
                 self.unfold(self._window.dockWidgetArea(dock))
             dock.show()
@@ -69,7 +80,7 @@ class Docking(QObject):
                 each.hide()
 
     def unfold(self, area: Qt.DockWidgetArea) -> None:
-        if not self.is_open(area):
+        if not self.is_open(area) and self._withheld is None:
             docks = [dock for dock in self._docked_in(area) if dock not in self._unavailable]
             for dock in docks:
                 dock.show()
@@ -103,7 +114,7 @@ class Docking(QObject):
         for dock, area in self.docks.items():
             dock.setFloating(False)
             window.addDockWidget(area, dock)
-            dock.show()
+            dock.setVisible(self._withheld is None)
             if firsts.setdefault(area, dock) is not dock:
                 window.tabifyDockWidget(firsts[area], dock)
         for area, dock in firsts.items():
@@ -125,6 +136,7 @@ class Docking(QObject):
             window.restoreState(layout, LAYOUT_VERSION)
 
     def remember(self) -> None:
+        self.withhold(False)
         settings().setValue("geometry", self._window.saveGeometry())
         settings().setValue("layout", self._window.saveState(LAYOUT_VERSION))
 

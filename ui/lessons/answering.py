@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
+from sandbox.analysis.descent.cladograms import whole_tree
 from sandbox.engine.lesson import LessonStep
 from sandbox.engine.lesson_crosses import MysteryCross
 from sandbox.lessons.answers import (
@@ -16,6 +17,7 @@ from sandbox.lessons.answers import (
     typed_numbers,
 )
 from sandbox.lessons.feedback import Feedback, after_check, after_run
+from sandbox.lessons.specimens import run_asked_about
 from sandbox.lessons.tasks import predicted_step
 from sandbox.lessons.work import Seen, Work
 
@@ -43,12 +45,12 @@ class Answering(QObject):
         self._keep(replace(self.work, pupil=name, id=self.work.id or secrets.token_hex(8)))
 
     def answer(self, number: int, text: str) -> None:
-        self._keep(self.work.with_answer(number, text, self._seen()))
+        self._keep(self.work.with_answer(number, text, self._seen(number)))
 
     def check(self, number: int) -> None:
         """Make an answer final, unless it cannot be read or its run has yet to be made."""
         step, answer = self._step(number), self.work.answers.get(number, "")
-        work = self.work.with_answer(number, answer, self._seen())
+        work = self.work.with_answer(number, answer, self._seen(number))
 
         def finish(found: dict[int, Expected]) -> None:
             if step.has_key and number not in found:
@@ -64,6 +66,8 @@ class Answering(QObject):
                 raise SandboxError("Give an answer first.")
             if step.wants_number:
                 typed_numbers(step, answer)
+            if step.tree:
+                whole_tree(answer)
         except SandboxError as error:
             self.refused.emit(str(error))
         else:
@@ -144,7 +148,11 @@ class Answering(QObject):
     def _step(self, number: int) -> LessonStep:
         return self._runs.lesson.steps[number - 1]
 
-    def _seen(self) -> Seen:
+    def _seen(self, number: int) -> Seen:
+        if self._step(number).asks_of_specimens and (
+            seen := run_asked_about(self._runs.lesson, self.work)
+        ):
+            return seen
         return Seen(self._runs.future, self._session.frame.step)
 
     def _keep(self, work: Work) -> None:

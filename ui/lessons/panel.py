@@ -94,6 +94,10 @@ class LessonPanel(QFrame):
         player.answering.refused.connect(lambda why: self.question and self.question.refuse(why))
         session.opened.connect(self._drop_old_repeats)
 
+    def offer_specimens(self, letters: list[str]) -> None:
+        if self.question and self.question.builder:
+            self.question.builder.offer(letters)
+
     def _show_step(self) -> None:
         player, briefing = self._player, self._session.origin.briefing
         step, number, count = player.step, player.number, len(player.steps)
@@ -101,7 +105,7 @@ class LessonPanel(QFrame):
         self.heading.setText(f"Step {number} of {count}: {step.title}")
         paragraphs = flowed("\n\n".join([briefing.text * (number == 1), step.text]).strip())
         show_text(self.text, paragraphs.replace("\n", "\n\n"))
-        self.go.setVisible(step.has_task)
+        self.go.setVisible(step.has_task or step.rewind_to is not None)
         self.repeat.setVisible(step.repeat is not None)
         self.repeat.setText(f"Try It {step.repeat.times} Times" if step.repeat else "")
         self._show_numbers()
@@ -209,7 +213,10 @@ class LessonPanel(QFrame):
         step, goal, done = player.step, player.goal, player.is_done(player.number)
         under_way, name = player.under_way, session.world.step_name
         text, icon = step.button or ("Run" if step.waits else "Do It"), "play"
-        if under_way and session.playing:
+        if step.rewind_to is not None:
+            text, icon = step.button or "Rewind", "rewind"
+            done = session.frame.step <= step.rewind_to
+        elif under_way and session.playing:
             text, icon = "Pause", "pause"
         elif player.is_spoilt or (step.waits and done and not under_way):
             text, icon = "Run It Again", "replay"

@@ -67,6 +67,11 @@ class LessonPlayer(QObject):
         return self._runs.open_run
 
     @property
+    def future(self) -> int | None:
+        """The number of the future that is open."""
+        return self._runs.future
+
+    @property
     def lesson(self) -> Lesson:
         return self._runs.lesson
 
@@ -124,7 +129,10 @@ class LessonPlayer(QObject):
         self._take_up_run()
 
     def go_to(self, number: int) -> None:
-        """Open a step, with the run that it is about."""
+        """Open a step, with the run that it is about. Leaving a step that rewinds undoes that."""
+        frame = self._session.frame
+        if self.step.rewind_to is not None and number != self.number and frame.step < frame.last:
+            self._session.seek(frame.last)
         self.show_step(number)
         self._show_own_run()
 
@@ -161,6 +169,9 @@ class LessonPlayer(QObject):
     def press(self) -> None:
         """Do what the open step's button says."""
         session, step = self._session, self.step
+        if step.rewind_to is not None:
+            self._rewind(step.rewind_to)
+            return
         if step.waits and self._watched != self.number:
             self._watch_open_step()
         runs, chosen = self._runs, self._chosen
@@ -183,6 +194,14 @@ class LessonPlayer(QObject):
         """Start the open run again, with the parameters that were set by hand and with these."""
         changes = dict(changes)
         self._restart(self.variant, lambda timeline: own_parameters(timeline) | changes, new_seed)
+
+    def _rewind(self, time: int) -> None:
+        session = self._session
+        undone = (at for at in tasks_until(self.lesson, self.number) if not self.is_done(at))
+        if first := next(undone, None):
+            session.show_status(f"There is nothing to rewind until you have done step {first}.")
+        else:
+            session.seek(min(max(time, session.frame.first), session.frame.last))
 
     def _take_up_run(self) -> None:
         self._runs.take_up()

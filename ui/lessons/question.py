@@ -11,6 +11,7 @@ from sandbox.lessons.feedback import Feedback
 from sandbox.lessons.work import MAX_ANSWER
 
 from ..common.widgets import STRETCH, button, column, flowed, label, row, set_role, show_text
+from .tree_builder import TreeBuilder
 
 ANSWER_HEIGHT = 96
 MAX_NUMBER = 80  # characters
@@ -42,7 +43,11 @@ class Question(QWidget):
             choice.button.clicked.connect(lambda *_, text=text: self._give(text))
             self._choices.addButton(choice.button)
             layout.addWidget(choice)
-        if step.wants_number:
+        self.builder = TreeBuilder(answer) if step.tree else None
+        if self.builder:
+            self.builder.built.connect(self._give)
+            layout.addWidget(self.builder)
+        elif step.wants_number:
             self.box = line = QLineEdit(answer, placeholderText="A number", maxLength=MAX_NUMBER)
             line.textEdited.connect(self._give)
             line.editingFinished.connect(lambda: self._show_reading(line.text(), is_done=True))
@@ -64,14 +69,17 @@ class Question(QWidget):
     @property
     def controls(self) -> list[QWidget]:
         """What the Tab key goes through, in order."""
-        return [*self._choices.buttons(), *filter(None, [self.box]), self.check, self.feedback]
+        given = self.builder.controls if self.builder else filter(None, [self.box])
+        return [*self._choices.buttons(), *given, self.check, self.feedback]
 
     def show_state(self, is_final: bool, is_late: bool, feedback: Feedback | None) -> None:
         step, had_focus = self._step, self.check.hasFocus()
         self.feedback.show_feedback(feedback)
         if had_focus and feedback:
             self.feedback.setFocus()  # so that a screen reader says it, and Tab goes on from here
-        can_check = bool(step.has_key or step.feedback) and not (step.prediction or is_final)
+        can_check = bool(step.has_key or step.feedback or step.tree) and not (
+            step.prediction or is_final
+        )
         self.check.setVisible(can_check)
         if step.prediction:
             locked = "" if feedback else LOCKED
@@ -82,6 +90,8 @@ class Question(QWidget):
             choice.setEnabled(not is_final)
         if self.box:
             self.box.setReadOnly(is_final)
+        if self.builder:
+            self.builder.set_final(is_final)
 
     def refuse(self, why: str) -> None:
         """Say why the answer cannot be checked yet."""

@@ -196,7 +196,10 @@ def test_the_metrics_agree_with_the_table_of_the_living(genetics):
         alleles = "".join(table[locus])
         assert metrics[f"{locus}_frequency"] == pytest.approx(alleles.count(letter) / len(alleles))
     for name in {gene.name for gene in WORLD.traits} - {"herding"}:  # which is switched off
-        assert metrics[f"sd_{name}"] == pytest.approx(table[name].std(ddof=0), abs=1e-6)
+        hidden_in = {"ornament": "female", "preference": "male"}.get(name)
+        shown = table[name][table["sex"] != hidden_in]
+        assert metrics[f"mean_{name}"] == pytest.approx(shown.mean())
+        assert metrics[f"sd_{name}"] == pytest.approx(shown.std(ddof=0), abs=1e-6)
     copies = WORLD.alleles_at_sites([WORLD.genome.parse(each) for each in table["genome"]])
     dna = copies[..., [site.kind == "dna" for site in WORLD.sites]]
     assert metrics["heterozygosity"] == pytest.approx((dna[:, 0] != dna[:, 1]).mean())

@@ -8,7 +8,7 @@ from sandbox.kit.metrics import Curve, Metric, Milestone, Plot
 
 from ..model.causes import POISONINGS, TOTALS
 from ..model.foods import HEAD_COUNTS
-from ..model.genes import GENE_NAMES
+from ..model.genes import GENE_NAMES, ORNAMENT, PREFERENCE
 from ..model.habitats import FLIER_LIFT, HABITAT_COUNTS, SWIMMER_FINS
 from ..model.loci import DNA_SITES, NAMED_LOCI
 from ..model.params import IslandsParams
@@ -16,6 +16,10 @@ from ..model.records import Rows, constants_of, total_of
 from ..species.divide import SAMPLE, Divide
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES
 
+_ONE_SEX = dict.fromkeys(GENE_NAMES, "") | {
+    GENE_NAMES[gene]: f", or with two sexes the {sex}, since only they show it"
+    for gene, sex in ((ORNAMENT, "males"), (PREFERENCE, "females"))
+}
 METRICS = (
     Metric("creatures", "Creatures", "How many are alive."),
     Metric("species", "Species", "Named species that have a living member."),
@@ -37,11 +41,17 @@ METRICS = (
         "The young of a hunter count as hunters until their first meal.",
     ),
     Metric("mean_rules", "Mean rules", "The mean length of a living list of rules.", whole=False),
-    *(Metric(f"mean_{name}", f"Mean {name}", "Of the living.", whole=False) for name in GENE_NAMES),
+    *(
+        Metric(f"mean_{name}", f"Mean {name}", f"Of the living{_ONE_SEX[name]}.", whole=False)
+        for name in GENE_NAMES
+    ),
     *TOTALS,
     *(
         Metric(
-            f"sd_{name}", f"SD of {name}", "The standard deviation among the living.", whole=False
+            f"sd_{name}",
+            f"SD of {name}",
+            f"The standard deviation among the living{_ONE_SEX[name]}.",
+            whole=False,
         )
         for name in GENE_NAMES
     ),
@@ -150,6 +160,9 @@ def measure(tallies: Rows, params: IslandsParams, divide: Divide) -> NDArray[np.
     constants, creatures = constants_of(params, 0), tallies["creatures"]
     living = np.where(creatures, creatures, np.nan)
     with_gene = living[:, None] * np.where(constants["gene_is_on"], 1, np.nan)
+    if constants["has_sexes"]:
+        showing = np.column_stack([tallies["males"], creatures - tallies["males"]])
+        with_gene[:, [ORNAMENT, PREFERENCE]] = np.where(showing, showing, np.nan)
     diploids = living * (1 if constants["is_diploid"] else np.nan)
     means = tallies["genes"] / with_gene
     copies = 2 * diploids[:, None] - tallies["males"][:, None] * _IS_SEX_LINKED
