@@ -179,7 +179,8 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         if fate.blame and last.rate(name) >= RISE * earlier.rate(name):
             then, now = percent(earlier.share(name)), percent(last.share(name))
             if last.share(name) >= LEAST_SHARE and last.share(name) > earlier.share(name):
-                text += f". Of the dead, {now} {fate.fate}, against {then} before"
+                lately = f"Of those who died in the last {sum(it.steps for it in during):,} turns"
+                text += f". {lately}, {now} {fate.fate}, against {then} before"
                 rows, cause = ((f"Share of deaths: {name}", then, now), *rows), fate.blame
         old, new = (100 * self.year * _birth_rate(each) for each in (before, during))
         if last.lived:

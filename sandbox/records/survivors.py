@@ -154,7 +154,7 @@ class Survival:
         if not groups:
             return nothing, []
         told = listed([groups[at] for at in (clear or hints)[:MOST_PATTERNS]])
-        doubt = f"With {len(compared):,} species to compare, chance alone could explain that"
+        doubt = f"Among only {len(compared):,} species, chance alone could give such patterns"
         chance = "Chance alone is unlikely to explain that" if clear else doubt
         return [f"The lost include {told}", chance], rows
 

@@ -50,7 +50,7 @@ def test_a_sudden_crash_is_told_once_and_on_its_step(stride):
     assert (crash.step, crash.kind, crash.cause) == (324, "crash", "hunters")
     assert crash.text == (
         "The population has crashed to 225, from at least 900 at this time last year. "
-        "Of the dead, 67% got killed, against 0% before"
+        "Of those who died in the last 4 turns, 67% got killed, against 0% before"
     )
 
 

@@ -26,7 +26,7 @@ def test_a_weak_pattern_of_place_is_told_with_its_doubt_and_one_of_fur_is_not():
     values = [4, 6, 8, 10, 1, 2, 3, 5, 7, 9]
     assert survival({"y": values}, range(4)).account({})[0][1:] == [
         "The lost include all 3 that lived furthest north",
-        "With 10 species to compare, chance alone could explain that",
+        "Among only 10 species, chance alone could give such patterns",
     ]
     assert survival({"fur": values}, range(4)).account({})[0][1].startswith("Nothing that was")
 

@@ -70,6 +70,7 @@ class Panels(PanelContext):
         self.page_commands = {page: self._page_command(name, page) for name, page in pages.items()}
         plots.came_forward.connect(lambda: self.reveal_requested.emit(plots))
         self.enlarge = plots.enlarger.action
+        self.inspector_requested.connect(lambda: self.enlarge.setChecked(False))  # it hides the map
         self.cross_selected = action(
             self,
             "Cross It with A&nother…",

@@ -9,6 +9,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
+from sandbox.engine.cursor import StepResult
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.simulation import Simulation
 from sandbox.engine.timeline import Progress, Timeline
@@ -65,6 +66,7 @@ class Session(QObject):
         self.was_saved = False  # it came from the user's own save, or an autosave
         self.playing = False
         self.speed = Speed(30)
+        self.awaited = ""  # a kind of event; the next one pauses the run
         self.pause_at: int | None = None  # a lesson's step, in place of the scenario's `stop_at`
         self.selection = Selection(self, parent=self)
         self.futures = FutureCommands(self)
@@ -81,6 +83,7 @@ class Session(QObject):
         )
         self.beside = Beside(self, jobs)
         self.listen(self.beside.keep_up)
+        self.listen(self._find_awaited)
         self._holds = 0
         self._running_to = False
         self._travel_id = 0
@@ -298,6 +301,7 @@ class Session(QObject):
     def _switch_to(self, document: Document, frame: Frame) -> None:
         timeline = document.timeline
         self.pause()
+        self.awaited = ""
         self.beside.stop()
         self.leaving.emit()
         self._epoch = epoch = self._epoch + 1
@@ -316,6 +320,12 @@ class Session(QObject):
         self.frame_changed.emit(frame)
         if document.notice:
             self.announced.emit(Event(frame.step, "notice", document.notice))
+
+    def _find_awaited(self, timeline: Timeline, step_result: StepResult) -> Event | None:
+        found = next((each for each in step_result.events if each.kind == self.awaited), None)
+        if found:
+            self.awaited = ""
+        return found
 
     def _stopped(self, pause_event: Event | None) -> None:
         self.pause()

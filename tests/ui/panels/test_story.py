@@ -118,7 +118,9 @@ def test_a_click_shows_the_evidence_and_leads_to_the_first_with_fins(window, pan
     until(lambda: session.frame.step == 30)
     assert page.evidence.isVisible() and page.evidence.text.text() == f"{split.text}."
     assert page.evidence.table.itemAtPosition(0, 3).widget().text() == "turn 10"
+    panels.enlarge.setChecked(True)
     page.evidence.rewind.click()
+    assert not panels.enlarge.isChecked()
     until(lambda: (session.frame.step, session.selection.id) == (2, first))
     assert window.world_pane.canvas.zoom >= 1.49 and window.inspector.isVisible()
 

@@ -162,6 +162,7 @@ def test_a_claim_that_is_true_only_at_every_other_survey_is_not_made():
         now = words_for(sketch, (10, 10), held=held)
         held, seen = confirmed(now, held, seen), now
         assert ("cold" in sentence_of(held)) == is_cold
+        assert warmth > 5 or "mild" not in sentence_of(held)
 
 
 def test_a_species_of_waders_and_swimmers_is_said_to_be_both():

@@ -83,6 +83,7 @@ class Story(QWidget):
         pausing.changed.connect(self._count_rules)
 
     def show_scene(self, scene: WorldScene) -> None:
+        self.onward.setText(f"Go to the &Latest {self._session.world.step_name.capitalize()}")
         self.kind.clear()
         for kind in (MAJOR, ALL, *event_kinds_of(self._session.world), EDIT):
             self.kind.addItem(sentence(kind), kind)

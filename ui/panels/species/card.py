@@ -205,8 +205,8 @@ class Card(QWidget):
 
     def show_card(self, data: CardData) -> None:
         species, facts = data.species[data.number], data.facts()
-        for name in ("Hunts", "Hunted by"):
-            facts[name] = facts[name] and f"{name} {facts[name]}."
+        for name, lead in (("Hunts", "Lately it has hunted"), ("Hunted by", "Lately hunted by")):
+            facts[name] = facts[name] and f"{lead} {facts[name]}."
         if data.card.genes:
             self._genes.setAccessibleName(facts["Genes"])
             facts["Genes"] = ""

@@ -11,6 +11,7 @@ from sandbox import SandboxError
 from sandbox.engine.challenge import why_forbidden
 from sandbox.kit.edits import Edit, Place, Ramp
 from sandbox.lessons.locks import check_unlocked
+from sandbox.records.acts import AFTERMATH
 from sandbox.worlds.islands.editing import gradual
 from sandbox.worlds.islands.editing.edits import BOX_WIDTH, Castaways, Meteor, Volcano
 from sandbox.worlds.islands.model.upheavals import (
@@ -114,6 +115,7 @@ class Powers:
         self._pointer: QPointF | None = None
         self._pressed: QPointF | None = None
         self._slowed: tuple[Speed, range] | None = None  # a speed, and the turns that it is for
+        self._own_speed: Speed | None = None  # the user's, to go back to after the aftermath
 
     def tools(self) -> list[Tool]:
         return [
@@ -149,7 +151,14 @@ class Powers:
             self._unleash(ramp, news, BRISK, name=power.title)
 
     def keep_pace(self, turn: int) -> None:
-        """Speed up once a blast or an eruption is over, unless the user has taken charge."""
+        """Speed up after a blast or an eruption, and go back to the user's speed at the aftermath.
+
+        A speed that the user has chosen meanwhile is left alone.
+        """
+        if self._own_speed and not self._session.awaited:
+            speed, self._own_speed = self._own_speed, None
+            if self._session.speed == BRISK:
+                self._session.set_speed(speed)
         if self._slowed and turn not in self._slowed[1]:
             (speed, turns), self._slowed = self._slowed, None
             if turn >= turns.stop and self._session.pace == speed:
@@ -208,7 +217,10 @@ class Powers:
     def _unleash(
         self, edit: Edit, news: str, speed: Speed | None = None, turns: int = 0, name: str = ""
     ) -> None:
-        """Make the edit, go back to the pointer, and play at `speed`, for `turns` if given."""
+        """Make the edit, and go back to the pointer. With a `speed`, play on to the aftermath.
+
+        That speed is only for the first `turns`, if they are given.
+        """
         session = self._session
 
         def watch(_: list[int]) -> None:
@@ -219,6 +231,7 @@ class Powers:
             if speed:
                 now = session.frame.step
                 self._slowed = (speed, range(now, now + turns)) if turns else None
+                self._own_speed, session.awaited = self._own_speed or session.speed, AFTERMATH
                 session.set_speed(speed)
                 session.play()
 

@@ -102,13 +102,15 @@ def shown_now(state: IslandsState, kind: str) -> Event | None:
     return (dict(_diets(state)) | dict(_ways_of_life(state))).get(kind)
 
 
-def return_of(state: IslandsState, kind: str, lost: int) -> Event | None:
+def return_of(state: IslandsState, kind: str, lost: int, year: int) -> Event | None:
     """Tell of a way of life that was `lost` on that turn, if a species now shows it again."""
     if (first := shown_now(state, kind)) is None:
         return None
     who, proof = kind.removeprefix("first ").capitalize(), first.text.partition(": ")[2]
     proof = proof.replace("their leaves", "the leaves of trees")
     text = f"{who} are back, after they were lost by turn {lost:,}: {proof}"
+    if first.began and first.began.step < lost - year:
+        text += ", long before that loss"
     return replace(first, kind=RETURN, text=text)
 
 

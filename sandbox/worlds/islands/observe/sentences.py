@@ -32,6 +32,7 @@ GENE_SLACK, RELATIVE_SLACK, WARMTH_SLACK, MOISTURE_SLACK = 6, 0.08, 2, 6
 PLACE_SLACK, MEAL_SLACK = 0.15, 0.1 * WHOLE
 MAIN_SIDE, SIDE_SLACK = 0.7, 0.15  # of the distance from the middle towards its furthest side
 
+MILD = "mild"
 _SIDES = ("north", "south", "west", "east")
 _MIXED = {"carrion": "meat", "prey": "meat", "forage": "plants", "canopy": "plants"}
 _MANY = ("live on land", "are waders", "are swimmers", "can fly")  # by habitat
@@ -136,7 +137,8 @@ def range_of(sketch: Sketch) -> str:
     grounds = _grounds(sketch, slack=False)
     ground = "water" if "sea" in grounds else "coasts" if grounds else "land"
     warmth = f"{sketch.warmth}\N{NO-BREAK SPACE}°C".replace("-", "−")
-    climate = (", ".join(_climates(sketch, bool(grounds), slack=False)) or "mild").capitalize()
+    climates = [each for each in _climates(sketch, bool(grounds), slack=False) if each != MILD]
+    climate = (", ".join(climates) or MILD).capitalize()
     return f"{places[:1].upper()}{places[1:]}. {climate} {ground}, {warmth} on average."
 
 
@@ -223,6 +225,7 @@ def _climates(sketch: Sketch, is_water: bool, slack: bool) -> list[str]:
         "warm" if is_water else "hot": sketch.warmth >= HOT - slack * WARMTH_SLACK,
         "dry": not is_water and sketch.moisture <= DRY + slack * MOISTURE_SLACK,
         "wet": not is_water and sketch.moisture >= WET - slack * MOISTURE_SLACK,
+        MILD: COLD < sketch.warmth < HOT,
     }
     return [climate for climate, is_true in climates.items() if is_true and sketch.cells]
 
@@ -248,14 +251,14 @@ def _places(sketch: Sketch, shape: tuple[int, ...], ground: str, slack: bool) ->
 
 def _home(words: Words) -> tuple[str, str]:
     """Say where most members are, as in "on Kalo", and in words that can follow "of"."""
-    climate, place, ground = words.climate or "mild", words.place, words.ground
+    climate, place, ground = f"{words.climate} ".lstrip(), words.place, words.ground
     if not place:
         return "", ""
     if ground:
-        home = f"the {climate} {place}ern {ground}" if place in _SIDES else f"{climate} {ground}s"
+        home = f"the {climate}{place}ern {ground}" if place in _SIDES else f"{climate}{ground}s"
         return f"{'in' if ground == 'sea' else 'along'} {home}", home
     if place in _SIDES:
-        return f"in the {climate} {place}", f"the {climate} {place}"
+        return f"in the {climate}{place}", f"the {climate}{place}"
     if place == "several":
         return "on several islands", "several islands"
-    return f"on {place}", f"{climate} land on {place}"
+    return f"on {place}", f"{climate}land on {place}"

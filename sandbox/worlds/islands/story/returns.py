@@ -20,7 +20,10 @@ def returns(state: IslandsState, params: IslandsParams, counts: dict[int, int]) 
     holders: dict[str, list[int]] = {}
     for number in counts:
         if sketch := state.species[number].sketch:
-            for kind in kinds_of(WayOfLife.of_sketch(sketch)):
+            way = WayOfLife.of_sketch(sketch)
+            if words := state.notes.biography(number).words:  # which wavers less than a survey
+                way = way._replace(habitat=words.habitat)
+            for kind in kinds_of(way):
                 holders.setdefault(kind, []).append(number)
     tenures, step, year = state.notes.tenures, state.step, params.year_length
     for kind in sorted({*tenures, *holders}):
@@ -33,6 +36,6 @@ def returns(state: IslandsState, params: IslandsParams, counts: dict[int, int]) 
             tenures[kind] = Tenure(old.species, old.lost or step)
         elif not old.lost or step - old.lost < year or {*old.species} & {*now.species}:
             tenures[kind] = now
-        elif event := return_of(state, kind, old.lost):
+        elif event := return_of(state, kind, old.lost, year):
             tenures[kind] = now
             yield event

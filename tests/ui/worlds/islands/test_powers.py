@@ -82,6 +82,18 @@ def test_the_run_speeds_up_after_the_blast_unless_the_user_chose_a_speed(window,
         assert session.speed == expected
 
 
+def test_a_power_plays_to_its_aftermath_and_gives_the_speed_back(window, show):
+    session = show("islands", **ISLANDS, year_length=100)
+    session.set_speed(Speed(10))
+    [volcano] = (tool for tool in window.scene.tools() if tool.title == "Volcano")
+    volcano.press(QPointF(9, 9), Qt.KeyboardModifier.NoModifier).release(QPointF(9, 9))
+    until(lambda: session.playing)
+    session.set_speed(BRISK)
+    until(lambda: "A year after “Volcano”" in window.world_pane.notice.text.text())
+    until(lambda: session.speed == Speed(10))
+    assert (session.playing, session.frame.step) == (False, 100)
+
+
 def test_the_palette_and_the_toolbar_fit_a_laptop_s_screen(window, show):
     show("islands", **ISLANDS)
     window.resize(1366, 768)
