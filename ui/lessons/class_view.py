@@ -1,50 +1,219 @@
-"""The Class tab of the results: a row for each pupil, and the chosen pupil's answers in full."""
+"""The Class tab of the results: the marks sheet, where the teacher marks and overrules."""
 
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from msgspec import structs
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
-from sandbox.lessons.hand_ins import OTHER_LESSON, ClassWork
+from sandbox import SandboxError
+from sandbox.lessons.hand_ins import OTHER_LESSON, matching_steps
+from sandbox.lessons.marks import Mark, typed_mark
+from sandbox.lessons.marks_sheet import ClassWork
+from sandbox.lessons.teachers_marks import (
+    MARKS_FILE,
+    ChosenKey,
+    Status,
+    TeachersMarks,
+    change_marks,
+    read_marks,
+)
+from sandbox.storage.scenario import SUFFIX, read_scenario
+from sandbox.util.text import counted
+from sandbox.util.wording import listed
 
-from ..common.text_table import TextTable
-from ..common.widgets import column, label
+from ..common.dialogs import CANCEL, ask, choose_open
+from ..common.widgets import button, column, label, row, set_role, show_text
+from .marking_pane import MarkingPane
+from .marks_table import MarksTable
+from .printing.dialog import PrintDialog
+from .printing.papers import papers_of_class
 
-MAX_WIDTH = 230  # of a column; a longer answer is cut short, and shown whole below
+HOW = (
+    "Type a mark to give it and go on. Your marks are in bold, and are saved at once in "
+    f"{MARKS_FILE}, beside the hand-ins."
+)
 
 
 class ClassView(QWidget):
+    regrouped = Signal()  # a status or the key has changed, so the class must be judged again
+    error_reported = Signal(str)
+    status_posted = Signal(str)
+
     def __init__(self) -> None:
         super().__init__()
-        self._work: ClassWork | None = None
-        self.counts, self.table = label(wrap=True), TextTable("Pupils", all_text=True)
-        self.table.setWordWrap(False)
-        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.answers = QPlainTextEdit(readOnly=True)
-        self.answers.setAccessibleName("Answers")
-        layout = column(self.counts, self.table, self.answers, margin=4)
-        layout.setStretch(1, 3)
-        layout.setStretch(2, 2)
-        self.setLayout(layout)
-        self.table.selectionModel().currentRowChanged.connect(lambda at: self._show_pupil(at.row()))
+        self.work: ClassWork | None = None
+        self.counts, self.table, self.pane = label(wrap=True), MarksTable(), MarkingPane()
+        self.next = button("Next to Mark", self.go_to_unmarked)
+        help = "Mark against your own copy of the lesson"
+        self.key = button("Choose Key…", self.choose_key, help=help, icon="key-outline")
+        help = "The class's reports, or the worksheet with its answers"
+        self.printing = button("Print…", self.print, help=help, icon="printer-outline")
+        table, pane = self.table, self.pane
+        head = row(self.counts, self.next, self.key, self.printing, stretch=0)
+        sheet = row(column(table, label(HOW, "muted", wrap=True)), pane, spacing=10)
+        sheet.setStretch(0, 2)
+        sheet.setStretch(1, 1)
+        self.setLayout(column(head, sheet, margin=4))
+        marking = pane.mark, pane.full, pane.zero, pane.undo, pane.reading, pane.status
+        for pair in pairwise([self.next, self.key, self.printing, table, *marking]):
+            self.setTabOrder(*pair)
+        self.setFocusProxy(table)
+
+        table.currentCellChanged.connect(self._show_current)
+        table.digit_typed.connect(self._take_digit)
+        table.entered.connect(self._go_to_field)
+        table.cleared.connect(lambda: self._give(None))
+        pane.mark_cleared.connect(lambda: self._give(None))
+        pane.mark_typed.connect(self._take_mark)
+        pane.status_chosen.connect(self._overrule)
 
     def show_work(self, work: ClassWork) -> None:
-        self._work, rows = work, work.rows()
-        counts = Counter(each.status for each in work.hand_ins).most_common()
-        listed = ", ".join(f"{count:,} {status}" for status, count in counts)
-        listed = listed.replace(OTHER_LESSON, f"of {OTHER_LESSON}")
-        self.counts.setText(f"Hand-ins: {listed}. Only finished ones are in the other tabs.")
-        cells = [[" ".join(str(value).split()) for value in row.values()] for row in rows]
-        self.table.show_rows([list(rows[0]), *cells])
-        for at in range(len(rows[0])):
-            self.table.setColumnWidth(at, min(MAX_WIDTH, self.table.columnWidth(at)))
-        self.table.selectRow(0)
+        """Show a class. If it is the one that is showing, the current cell stays."""
+        is_same = self.work is not None and self.work.folder == work.folder
+        chosen, number = self.table.hand_in, self.table.number
+        with suppress(SandboxError):  # marks may have been given while the class was being read
+            work = replace(work, teachers=read_marks(work.folder))
+        self.work = work
+        self.table.show_work(work)
+        self._show_counts()
+        files = [each.file for each in work.hand_ins]
+        if is_same and chosen and chosen.file in files:
+            self.table.go_to(files.index(chosen.file), number)
+        else:
+            self.table.go_to(0, None)
+            self.go_to_unmarked()
 
-    def _show_pupil(self, at: int) -> None:
-        if self._work and at >= 0:
-            hand_in = self._work.hand_ins[at]
-            head = f"{hand_in.pupil or hand_in.file}: {hand_in.status}"
-            parts = [f"{head} ({hand_in.reason})" if hand_in.reason else head]
-            for number, question, answer in hand_in.answers:
-                parts.append(f"{number}. {question}\n{answer or '(no answer)'}")
-            self.answers.setPlainText("\n\n".join(parts))
+    def go_to_unmarked(self) -> None:
+        """Go to the next answer that is still to be marked, one question after another."""
+        here = self.table.number or 0, self.table.currentRow()
+        if places := self._unmarked():
+            number, at = next((place for place in places if place > here), places[0])
+            self.table.go_to(at, number)
+        self.table.setFocus()
+
+    def choose_key(self) -> None:
+        """Ask for the teacher's own copy of the lesson, or offer to do without the chosen one."""
+        assert self.work
+        if chosen := self.work.teachers.key:
+            question, other = f"The key is that of {chosen.file}.", "Choose Another…"
+            answer = ask(self, question, "", other, "Use the Hand-ins' Key")
+            if answer != other:
+                if answer != CANCEL:
+                    self._set_key(None)
+                return
+        if not (path := choose_open(self, "Choose the Lesson with the Key", "Lesson", [SUFFIX])):
+            return
+        try:
+            handout = read_scenario(path).briefing.handout
+            if not (handout and matching_steps(handout.lesson, self.work.lesson)):
+                raise SandboxError(f"{path.name} has none of this class's questions")
+        except SandboxError as error:
+            self.error_reported.emit(str(error))
+        else:
+            self._set_key(ChosenKey(path.name, handout.lesson))
+
+    def print(self) -> None:
+        assert self.work
+        dialog = PrintDialog(self, papers_of_class(self.work, self.table.hand_in))
+        dialog.saved.connect(self.status_posted)
+        dialog.open()
+
+    @property
+    def _mark(self) -> Mark | None:
+        """That of the current cell, if it is worth any."""
+        hand_in, number = self.table.hand_in, self.table.number
+        mark = self.work.marks_of(hand_in).get(number or 0) if self.work and hand_in else None
+        return mark if mark and mark.worth else None
+
+    def _unmarked(self) -> list[tuple[int, int]]:
+        """The step and the row of each answer that is still to be marked."""
+        assert self.work
+        rows = enumerate(map(self.work.marks_of, self.work.hand_ins))
+        return sorted((n, at) for at, marks in rows for n in marks if marks[n].points is None)
+
+    def _show_counts(self) -> None:
+        work, left = self.work, len(self._unmarked())
+        assert work
+        counts = Counter(each.status for each in work.hand_ins).most_common()
+        statuses = ", ".join(f"{count:,} {status}" for status, count in counts)
+        statuses = statuses.replace(OTHER_LESSON, f"of {OTHER_LESSON}")
+        progress = f"{counted(left, 'answer')} still to mark." if left else "Everything is marked."
+        key = "The key is the one that most hand-ins have."
+        if work.teachers.key:
+            key = f"The key is that of {work.teachers.key.file}."
+        if disputed := [str(number) for number in sorted(work.key.disputed)]:
+            key = f"The hand-ins disagree on the key to {listed(disputed)}, so choose your own."
+        self.counts.setText(
+            f"Hand-ins: {statuses}. Only finished ones are in the other tabs.\n{progress} {key}"
+        )
+        self.next.setEnabled(bool(left))
+        set_role(self.next, "main" if left else "")
+
+    def _show_current(self) -> None:
+        if self.work and (hand_in := self.table.hand_in):
+            self.pane.show_hand_in(self.work, hand_in, self.table.number)
+
+    def _take_digit(self, digit: str) -> None:
+        """Give a mark of one digit at once. One that may be longer is finished in the field."""
+        if (mark := self._mark) and mark.worth < 10:
+            self._take_mark(digit)
+        elif mark:
+            self.pane.mark.setFocus()
+            self.pane.mark.setText(digit)
+
+    def _go_to_field(self) -> None:
+        if self._mark:
+            self.pane.mark.setFocus()
+            self.pane.mark.selectAll()
+        else:
+            self.pane.status.setFocus()
+
+    def _take_mark(self, text: str) -> None:
+        """Give a mark, and go to the next answer to the same question."""
+        if not (mark := self._mark):
+            return
+        try:
+            points = typed_mark(text, mark.worth) if text.strip() else None
+        except SandboxError as error:
+            show_text(self.pane.problem, str(error))
+            return
+        if self._give(points):
+            table, number, at = self.table, self.table.number, self.table.currentRow()
+            rows = [row for step, row in self._unmarked() if step == number]
+            following = [*(row for row in rows if row > at), *rows] if mark.points is None else []
+            table.go_to([*following, min(at + 1, table.rowCount() - 1)][0], number)
+            table.setFocus()
+
+    def _give(self, points: float | None) -> bool:
+        mark = self._mark
+        return bool(mark and self._change(lambda marks: marks.with_mark(mark.answered, points)))
+
+    def _overrule(self, status: Status) -> None:
+        hand_in = self.table.hand_in
+        assert hand_in
+        own = None if status == (hand_in.overruled or hand_in.status) else status
+        if self._change(lambda marks: marks.with_status(hand_in.fingerprint, hand_in.file, own)):
+            self.regrouped.emit()
+
+    def _set_key(self, key: ChosenKey | None) -> None:
+        if self._change(lambda marks: structs.replace(marks, key=key)):
+            self.regrouped.emit()
+
+    def _change(self, change: Callable[[TeachersMarks], TeachersMarks]) -> bool:
+        """Save a change, and show it only if that succeeds."""
+        assert self.work
+        try:
+            self.work = replace(self.work, teachers=change_marks(self.work.folder, change))
+        except SandboxError as error:
+            self._show_current()
+            show_text(self.pane.problem, f"That was not saved: {error}")
+            return False
+        self.table.show_marks(self.work)
+        self._show_counts()
+        self._show_current()
+        return True

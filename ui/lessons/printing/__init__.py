@@ -1,0 +1,1 @@
+"""Worksheets and reports, on paper or as PDF."""

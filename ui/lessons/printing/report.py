@@ -1,0 +1,91 @@
+"""One pupil's work on paper: the answers, any marks, and charts of that pupil's own runs."""
+
+from collections.abc import Mapping
+
+from sandbox.catalog import load_world
+from sandbox.engine.lesson import Lesson, LessonStep
+from sandbox.lessons.feedback import after_check, after_run, right_answer
+from sandbox.lessons.hand_ins import FINISHED, HandIn
+from sandbox.lessons.marks import Mark
+from sandbox.lessons.marks_sheet import ClassWork
+from sandbox.util.text import counted
+
+from ...common.widgets import flowed
+from .pages import HEADING, INDENT, INK, KEY, MUTED, SMALL, TITLE, Booklet
+from .report_charts import add_charts
+
+
+def own_report(hand_in: HandIn, told: Mapping[int, bool]) -> Booklet:
+    """The report that a pupil prints. It gives away no answer that the window has not."""
+    booklet, clock = _begun(hand_in), load_world(hand_in.world).step_name
+    for number, question, answer in hand_in.answers:
+        step, expected = hand_in.lesson.steps[number - 1], hand_in.expected.get(number)
+        first = _add_answer(booklet, f"{number}. {question}", answer)
+        if told.get(number):
+            tell = after_run if step.prediction else after_check
+            heading, text, is_right = tell(step, answer, expected, clock)
+            _add_remarks(booklet, heading * (is_right is not None), text)
+        booklet.keep_together(first)
+    add_charts(booklet, hand_in)
+    return booklet
+
+
+def marked_report(work: ClassWork, hand_in: HandIn) -> Booklet:
+    """The report that a teacher hands back."""
+    booklet, marks = _begun(hand_in), work.marks_of(hand_in)
+    if marks and work.out_of:
+        left = work.left_to_mark(hand_in)
+        rest = f", with {counted(left, 'answer')} still to mark" * bool(left)
+        booklet.text(f"Marks: {work.total_of(hand_in):g} of {work.out_of}{rest}", HEADING, KEY, bold=True)
+    if hand_in.status != FINISHED:
+        reason = "" if hand_in.overruled else f": {hand_in.reason}"
+        booklet.text(f"{hand_in.status.capitalize()}{reason}.", ink=MUTED)
+    for number, mark in marks.items():
+        _add_marked(booklet, work.lesson, number, mark, load_world(hand_in.world).step_name)
+    shown = {(mark.answered.step, mark.answered.question) for mark in marks.values()}
+    for number, question, answer in hand_in.answers:
+        if (number, question) not in shown:
+            booklet.keep_together(_add_answer(booklet, f"{number}. {question}", answer))
+    add_charts(booklet, hand_in)
+    return booklet
+
+
+def _begun(hand_in: HandIn) -> Booklet:
+    name = hand_in.pupil or "No name"
+    booklet = Booklet(f"{name}: {hand_in.title}")
+    booklet.text(hand_in.title, TITLE, bold=True)
+    booklet.text(name, HEADING)
+    return booklet
+
+
+def _add_answer(booklet: Booklet, question: str, answer: str) -> int:
+    """Add a question and its answer, and return the place of their first strip."""
+    booklet.gap(12)
+    first = len(booklet.strips)
+    booklet.text(question, bold=True)
+    booklet.text(answer or "No answer", ink=INK if answer else MUTED, indent=INDENT)
+    return first
+
+
+def _add_marked(booklet: Booklet, lesson: Lesson, number: int, mark: Mark, clock: str) -> None:
+    step = lesson.steps[number - 1]
+    first = _add_answer(booklet, f"{number}. {mark.answered.question}", mark.answered.answer)
+    key = right_answer(step, mark.expected, clock) if mark.expected and mark.expected.is_known else ""
+    _add_remarks(booklet, _points(step, mark), key, step.feedback)
+    booklet.keep_together(first)
+
+
+def _points(step: LessonStep, mark: Mark) -> str:
+    late = mark.note if step.prediction else ""
+    if not mark.worth:
+        return late
+    if mark.points is None:
+        return "Not marked yet."
+    return f"{mark.points:g} of {counted(mark.worth, 'mark')}. {late}".strip()
+
+
+def _add_remarks(booklet: Booklet, verdict: str, *remarks: str) -> None:
+    booklet.gap(2)
+    booklet.text(verdict, SMALL, KEY, bold=True, indent=INDENT)
+    for remark in remarks:
+        booklet.text(flowed(remark.strip()), SMALL, MUTED, indent=INDENT)
