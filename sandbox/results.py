@@ -92,7 +92,7 @@ class Results:
         return _columns(setting_rows(self._compare(metric, window, control)))
 
     def pupils(self) -> Columns:
-        """A row for each hand-in of a lesson, with its status and its answers."""
+        """A row for each hand-in of a lesson, with its status, answers and marks."""
         return _columns(pupil_rows(self._loaded_runs))
 
     def plot(

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 
@@ -17,7 +17,8 @@ from ..errors import SandboxError, quoted, unknown
 from ..kit.metrics import Metric
 from ..kit.params import Value, find, parameters
 from ..kit.world import AnyWorld
-from ..lessons.hand_ins import FINISHED, OTHER_LESSON, ClassWork, class_work
+from ..lessons.marks_sheet import ClassWork, class_work, is_class
+from ..lessons.teachers_marks import MARKS_FILE
 from ..lessons.variants import control_name
 from ..records.history import MetricRows
 from ..storage.document import Document
@@ -28,7 +29,14 @@ from .design import REACHED, UNTIL, Outcome, Setting, typed, value_labels
 from .folder import DESCRIPTION, POPULATIONS, SAVES, SERIES, SOURCES, TOTALS, Folder
 from .plan import milestone_column
 from .populations import Columns
-from .saved_runs import SavedRun, control_first, duplicates_among, read_save, with_briefing
+from .saved_runs import (
+    RunsOfFile,
+    SavedRun,
+    control_first,
+    duplicates_among,
+    read_save,
+    with_briefing,
+)
 from .task import start_run
 
 MAX_SAVES = 2_000
@@ -36,7 +44,7 @@ OTHER_RULES = (
     "The world's code has changed since the sweep, so this run may differ from its record."
 )
 # Figures and tables that were written beside the saves are skipped silently.
-_OUTPUTS = (".png", ".svg", ".csv", ".html", ".mp4", ".gif")
+_OUTPUTS = (".png", ".svg", ".csv", ".html", ".mp4", ".gif", ".pdf")
 
 # A setting's number, a treatment's name, or parameters' values: as `KEY=VALUE,…` or in a dict.
 Choice = str | int | Mapping[str, Value]
@@ -59,6 +67,7 @@ class LoadedRuns:
     best_columns: tuple[str, ...] = ()  # of a sweep that records the best so far
     unread: tuple[str, ...] = ()  # a sentence for each file that was left out
     class_work: ClassWork | None = None  # if the saves are a lesson's hand-ins
+    regroup: Callable[[], "LoadedRuns"] | None = None  # a class, by the teacher's latest marks
     seed_caveat: str = ""  # if a run of an older sweep is not independent of the save it began from
     until: str = ""  # the condition at which a sweep's runs stop
     own_outcomes: tuple[str, ...] = ()  # as a sweep's design has these two
@@ -215,7 +224,9 @@ def load_runs(where: StrPath) -> LoadedRuns:
         if (path / DESCRIPTION).is_file():
             return _of_sweep(Folder(path))
         if path.is_dir():
-            return _of_saves(path, sorted(_files_in(path)))
+            return _of_saves(
+                path, sorted(each for each in _files_in(path) if each.name != MARKS_FILE)
+            )
         if path.is_file():
             return _of_saves(path.parent, [path])
     except OSError as error:
@@ -312,21 +323,8 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
             unread.append(str(error))
     if not files:
         raise SandboxError("\n".join([f"{folder} holds no sweep and no saved world", *unread[:20]]))
-    if work := class_work([each.hand_in for each in files]):
-        unread += [f"{folder / e.file}: {e.status} ({e.reason})" for e in work.left_out]
-        statuses = {each.file: each.status for each in work.hand_ins}
-        ours = [each for each in files if statuses[each.hand_in.file] != OTHER_LESSON]
-        saves = [
-            replace(run, title=work.name_of(hand_in, run.variant), variant=None)
-            for hand_in, runs in ours
-            if statuses[hand_in.file] == FINISHED
-            for run in (runs if hand_in.counts_open_run else runs[1:])
-        ]
-        # The control comes first, with the parameters that most pupils had.
-        sizes, lesson = Counter(save.kind for save in saves), work.lesson
-        saves.sort(key=lambda save: (-sizes[save.kind], len(save.changes), save.kind))
-        saves.sort(key=lambda save: (save.title != control_name(lesson), save.title != lesson.name))
-        return _loaded(ours[0].runs[0], saves, unread, work)
+    if is_class([each.hand_in for each in files]):
+        return _of_class(folder, files, unread)
     saves = [each.runs[0] for each in files]
     [(name, _)] = Counter(save.world for save in saves).most_common(1)
     unread += [
@@ -339,6 +337,24 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
     unread += [f"{folder / file}: {why}" for file, why in sorted(duplicates.items())]
     saves = control_first([save for save in saves if save.outcome.file not in duplicates])
     return _loaded(saves[0], saves, unread, None)
+
+
+def _of_class(folder: Path, files: list[RunsOfFile], unread: list[str]) -> LoadedRuns:
+    work = class_work([each.hand_in for each in files], folder)
+    runs = {each.hand_in.file: each.runs for each in files}
+    saves = [
+        replace(run, title=work.name_of(hand_in, run.variant), variant=None)
+        for hand_in in sorted(work.hand_ins, key=lambda each: Path(each.file))
+        for run in runs[hand_in.file][0 if hand_in.counts_open_run else 1 :]
+        if work.pools(hand_in, run.variant)
+    ]
+    # The control comes first, with the parameters that most pupils had.
+    sizes, lesson = Counter(save.kind for save in saves), work.lesson
+    saves.sort(key=lambda save: (-sizes[save.kind], len(save.changes), save.kind))
+    saves.sort(key=lambda save: (save.title != control_name(lesson), save.title != lesson.name))
+    left_out = [f"{folder / each.file}: {each.status} ({each.reason})" for each in work.left_out]
+    loaded = _loaded(runs[work.model.file][0], saves, unread + left_out, work)
+    return replace(loaded, regroup=partial(_of_class, folder, files, unread))
 
 
 def _loaded(

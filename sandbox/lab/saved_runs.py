@@ -116,7 +116,8 @@ def read_save(path: Path, name: str) -> RunsOfFile:
     document = savefile.load(path, to_run=False)
     timeline = document.timeline
     with blaming(path):
-        hand_in = HandIn.of(timeline, document.lesson_work, name, path.stat().st_mtime)
+        saved_at, again = path.stat().st_mtime, lambda: savefile.load(path, to_run=False).timeline
+        hand_in = HandIn.of(timeline, document.lesson_work, name, saved_at, again)
     simulation, world, history = timeline.simulation, timeline.world, timeline.history
     made = timeline.journal[: timeline.moment.edit_groups]
     edits = tuple((it.step, edit) for it in made for edit in it.edits if not only_measures((edit,)))

@@ -157,7 +157,7 @@ class HandIn:
             for step in lesson.steps
             if step.has_task
         ]
-        setup = self.world, handout.seed, params, handout.edits, variants, tasks
+        setup = self.world, handout.seed, params, handout.edits, variants, tasks, lesson.mystery
         return msgspec.json.encode(setup, order="sorted")
 
 

@@ -30,7 +30,9 @@ def key_in_words(origin: AnyOrigin, lesson: Lesson, number: int) -> str:
 
 def _when(lesson: Lesson, number: int, key: AnswerKey, clock: str) -> str:
     last = read_step(lesson, number, key.variant, lesson.steps[number - 1].prediction, key.at)
-    words = f"after step {needed_step(lesson, number)}" if key.at is None else f"at {clock} {key.at:,}"
+    words = (
+        f"after step {needed_step(lesson, number)}" if key.at is None else f"at {clock} {key.at:,}"
+    )
     if lesson.variants:
         words += f" in the run “{variant_at(lesson, last) or lesson.name}”"
     if key.since is not None:

@@ -3,8 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from ..engine.lesson import Lesson
 from ..util.wording import listed
@@ -14,13 +15,14 @@ from .hand_ins import DOUBLED, FINISHED, OTHER_LESSON, HandIn, matching_steps
 from .marks import Mark, automatic_mark
 from .statuses import with_statuses
 from .tasks import tasks_of
-from .teachers_marks import Answered, TeachersMarks
+from .teachers_marks import Answered, TeachersMarks, read_marks
 
 
 @dataclass(frozen=True)
 class ClassWork:
     """A class's hand-ins, and the lesson that they were marked against."""
 
+    folder: Path  # where the teacher's marks are kept
     model: HandIn  # one of the commonest lesson
     key: ClassKey
     hand_ins: Sequence[HandIn]  # by name
@@ -45,7 +47,7 @@ class ClassWork:
         return names.get(variant or hand_in.lesson.name, variant or "")
 
     def pools(self, hand_in: HandIn, variant: str | None) -> bool:
-        """Whether a run is in the class's charts. No overruling puts in one that cannot be compared."""
+        """Whether a run is in the class's charts, which no overruling does for an unfit one."""
         if hand_in.status != FINISHED or hand_in.experiment != self.model.experiment:
             return False
         run = hand_in.work.runs(hand_in.lesson, hand_in.open_run).get(variant)
@@ -53,7 +55,7 @@ class ClassWork:
         return bool(is_whole or not hand_in.overruled)
 
     def marks_of(self, hand_in: HandIn) -> dict[int, Mark]:
-        """A hand-in's marks by the class's steps. One that is doubled or of another lesson has none."""
+        """A hand-in's marks, by step. One that is doubled or of another lesson has none."""
         return self._marks[hand_in.file]
 
     def total_of(self, hand_in: HandIn) -> float:
@@ -153,8 +155,9 @@ def is_class(saves: Sequence[HandIn]) -> bool:
     return 2 * sum(each.is_written for each in saves) >= len(saves)
 
 
-def class_work(saves: Sequence[HandIn], teachers: TeachersMarks) -> ClassWork:
+def class_work(saves: Sequence[HandIn], folder: Path) -> ClassWork:
     """Mark each save of a class against the commonest lesson."""
+    teachers = read_marks(folder)
     written = [each for each in saves if each.is_written]
     experiments = Counter(each.experiment for each in written)
     wordings = Counter(map(_wording, written))
@@ -168,7 +171,7 @@ def class_work(saves: Sequence[HandIn], teachers: TeachersMarks) -> ClassWork:
         for each in hand_ins
         if each.handout and each.status not in (DOUBLED, OTHER_LESSON)
     }
-    return ClassWork(model, key, hand_ins, expected, teachers)
+    return ClassWork(folder, model, key, hand_ins, expected, teachers)
 
 
 def _wording(hand_in: HandIn) -> tuple[object, ...]:

@@ -24,7 +24,9 @@ def with_statuses(
         if copies and (own := copies[0]).status != given.status:
             reason = f"the teacher set this; it was {own.status}"
             reason += f" ({own.reason})" if own.reason else ""
-            by_file[own.file] = replace(own, status=given.status, reason=reason, overruled=own.status)
+            by_file[own.file] = replace(
+                own, status=given.status, reason=reason, overruled=own.status
+            )
     return list(by_file.values())
 
 

@@ -73,7 +73,7 @@ def read_marks(folder: Path) -> TeachersMarks:
         return TeachersMarks()
     with blaming(path):
         text = read_text(path, MAX_FILE)
-        with decoding("the marks cannot be read", text):
+        with decoding("mend these marks, or move the file away to begin again", text):
             return msgspec.json.decode(text, type=TeachersMarks)
 
 

@@ -9,7 +9,7 @@ import msgspec
 from sandbox.kit.params import changed
 from sandbox.lessons.runs import begin_run
 from sandbox.lessons.variants import variant_origin
-from sandbox.lessons.work import Work
+from sandbox.lessons.work import Seen, Work
 from sandbox.records.columns import columns_of
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
@@ -125,3 +125,23 @@ question = "Why?"
 answer = "Fitter plans breed more."
 marks = 3
 """
+
+
+def marked_hand_in(source, path, pupil, seed, *, error=0, steps=20, minute=0, **changes):
+    """Save a pupil's work on MARKED, with a number that is `error` away from the run's own.
+
+    `changes` replace fields of the work, except that `answers` are added. Return the run's mean.
+    """
+    timeline = played(open_source(source, seed), steps)
+    mean, seen = timeline.simulation.values()["mean"], Seen(timeline.future.number, steps)
+    lesson = timeline.origin.briefing.handout.lesson
+    variant = variant_origin(timeline.origin, lesson.variants[0].name)
+    begin_run(timeline, configured(variant, seed, {}))
+    played(timeline, 20)
+    answers = {1: "fall", 3: f"{mean + error:.3f}", 4: "fitness", 5: f"{pupil} says why."}
+    changes = {"id": pupil, "done": frozenset({2, 5}), "seen": {3: seen}} | changes
+    changes["answers"] = answers | changes.get("answers", {})
+    path.parent.mkdir(exist_ok=True)
+    savefile.save(Document(timeline, lesson_work=Work(pupil, **changes)), path)
+    os.utime(path, (1e9 + 60 * minute,) * 2)
+    return mean

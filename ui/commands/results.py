@@ -93,7 +93,7 @@ def summary(
     csv: Annotated[Path | None, output("Write a row for each setting.")] = None,
     runs: Annotated[Path | None, output("Write a row for each run.")] = None,
     pupils: Annotated[
-        Path | None, output("Write a row for each hand-in, with its answers.")
+        Path | None, output("Write a row for each hand-in, with its answers and marks.")
     ] = None,
 ) -> None:
     """Print each setting's figures, and its difference from a control."""

@@ -1,7 +1,8 @@
 """The right side of the Experiment dialog: a folder's figure, its summary and its runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -12,7 +13,7 @@ from sandbox.lab.alignment import aligned, starts_of
 from sandbox.lab.comparison import Comparison, compare
 from sandbox.lab.design import Outcome
 from sandbox.lab.loaded_runs import LoadedRuns, ReadSeries, load_runs
-from sandbox.lab.rows import pupil_rows, run_rows, setting_rows
+from sandbox.lab.rows import run_rows, setting_rows
 from sandbox.lab.run_lines import RunLines, run_lines
 from sandbox.lab.summary import footnote, run_table, summary_table
 from sandbox.records.history import MetricRows
@@ -52,6 +53,7 @@ class ResultsView(QWidget):
         self._loaded_runs: LoadedRuns | None = None
         self._jobs = BackgroundJobs(self)
         self._busy = self._stale = self._reread = False
+        self._load: Callable[[], LoadedRuns] | None = None
         self._listed: list[Outcome] = []
         self._cache: dict[tuple[object, ...], MetricRows] = {}
 
@@ -116,9 +118,12 @@ class ResultsView(QWidget):
         self.aligned.toggled.connect(self._align)
         self.each.toggled.connect(self.share_of.setVisible)
         self.runs.activated.connect(self.open_chosen)
+        self.class_view.regrouped.connect(self._regroup)
+        self.class_view.error_reported.connect(self.error_reported)
 
     def show_folder(self, folder: Path) -> None:
         self.folder, self._loaded_runs, self._cache = folder, None, {}
+        self._load = partial(load_runs, folder)
         self.reread()
 
     def reread(self) -> None:
@@ -127,14 +132,12 @@ class ResultsView(QWidget):
 
     def refresh(self) -> None:
         self._stale = True
-        if self._busy or (folder := self.folder) is None:
+        if self._busy or (load := self._load) is None:
             return
         self._busy, self._stale = True, False
         if self._reread or self._loaded_runs is None:
             self._reread = False
-            self._jobs.run(
-                lambda: load_runs(folder), lambda found: self._read(folder, found), self._failed
-            )
+            self._jobs.run(load, lambda found: self._read(load, found), self._failed)
         else:
             self._compare(self._loaded_runs)
 
@@ -154,8 +157,8 @@ class ResultsView(QWidget):
         try:
             if tab == FIGURE and self._figures.currentWidget() is self.lines and self.lines.lines:
                 save_figure(runs_figure(self.lines.lines, log=self.log.isChecked()), path)
-            elif tab == CLASS:
-                write_rows(path, pupil_rows(comparison.loaded_runs))
+            elif tab == CLASS and self.class_view.work:
+                write_rows(path, self.class_view.work.rows())
             elif tab == FIGURE:
                 save_figure(comparison_figure(comparison, self.log.isChecked()), path)
             else:
@@ -166,8 +169,16 @@ class ResultsView(QWidget):
         else:
             self.status_posted.emit(f"Exported {path.name}")
 
-    def _read(self, folder: Path, loaded_runs: LoadedRuns) -> None:
-        if folder != self.folder:
+    def _regroup(self) -> None:
+        """Judge a class again, without reading its hand-ins again."""
+        work, comparison = self.class_view.work, self.comparison
+        regroup = comparison.loaded_runs.regroup if comparison else None
+        if regroup and work and self.folder in (work.folder, work.folder / work.model.file):
+            self._load, self._loaded_runs = partial(regroup), None
+            self.refresh()
+
+    def _read(self, load: Callable[[], LoadedRuns], loaded_runs: LoadedRuns) -> None:
+        if load is not self._load:  # something newer has been asked for
             self._finish()
             return
         if self._loaded_runs is None:

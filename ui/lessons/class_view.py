@@ -42,7 +42,6 @@ HOW = (
 class ClassView(QWidget):
     regrouped = Signal()  # a status or the key has changed, so the class must be judged again
     error_reported = Signal(str)
-    status_posted = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -119,9 +118,7 @@ class ClassView(QWidget):
 
     def print(self) -> None:
         assert self.work
-        dialog = PrintDialog(self, papers_of_class(self.work, self.table.hand_in))
-        dialog.saved.connect(self.status_posted)
-        dialog.open()
+        PrintDialog(self, papers_of_class(self.work, self.table.hand_in)).open()
 
     @property
     def _mark(self) -> Mark | None:

@@ -60,8 +60,8 @@ class MarksTable(QTableWidget):
         return dict(enumerate(self._numbers, FIRST_QUESTION)).get(self.currentColumn())
 
     def go_to(self, row: int, number: int | None) -> None:
-        is_asked = number is not None and number in self._numbers
-        self.setCurrentCell(row, FIRST_QUESTION + self._numbers.index(number) if is_asked else 0)  # type: ignore[arg-type]
+        columns = (at for at, own in enumerate(self._numbers, FIRST_QUESTION) if own == number)
+        self.setCurrentCell(row, next(columns, 0))
 
     def show_work(self, work: ClassWork) -> None:
         self.setRowCount(0)

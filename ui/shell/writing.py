@@ -333,7 +333,7 @@ class Writing(QObject):
             self._open(partial(launch_document, origin), partial(self._show, is_tried=True))
 
         self._session.pause()
-        self._once_sound(go, self.panel.show_mistake)
+        self.once_sound(go, self.panel.show_mistake)
 
     def come_back(self) -> None:
         def arrived() -> None:
@@ -347,7 +347,7 @@ class Writing(QObject):
         else:  # the trial was recovered from a save
             self._launch(self.draft, {}, arrived)
 
-    def _once_sound(self, then: Callable[[AnyOrigin], object], otherwise: Then) -> None:
+    def once_sound(self, then: Callable[[AnyOrigin], object], otherwise: Then) -> None:
         """Call `then` with the scenario, if it has no mistake and each of its variants starts."""
 
         def check() -> None:
@@ -406,7 +406,7 @@ class Writing(QObject):
             then()
 
         window = self._window
-        self._once_sound(write, offer_a_draft)
+        self.once_sound(write, offer_a_draft)
 
 
 def _notice_of(standing: Standing) -> str:

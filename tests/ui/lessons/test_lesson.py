@@ -84,11 +84,8 @@ def test_a_lesson_is_taken_handed_in_and_collected(window, take, tmp_path, monke
     experiment.show_results(folder)
     results = experiment.results
     until(lambda: results.lines.lines)
-    assert results.class_view.table.rows[1][:4] == [
-        "<b>Ada</b>",
-        "finished",
-        "worse",
-        "It adds houses",
+    assert results.class_view.table.rows == [
+        ["<b>Ada</b>", "finished", "–", "?", "0 + ?", "It adds houses"]
     ]
     lines = results.lines.lines.settings.values()
     assert [[line.name for line in each] for each in lines] == [["<b>Ada</b>"]] * 2

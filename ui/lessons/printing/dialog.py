@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, Qt, QTimer, Signal
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, Qt, QTimer
 from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QComboBox, QDialog, QGraphicsView, QWidget
@@ -43,8 +43,6 @@ def save_pdf(booklets: Sequence[Booklet], title: str, path: Path) -> None:
 
 
 class PrintDialog(QDialog):
-    saved = Signal(str)  # a sentence for the status bar
-
     def __init__(self, parent: QWidget, papers: Sequence[Paper]) -> None:
         super().__init__(parent)
         self._papers = papers
@@ -92,7 +90,6 @@ class PrintDialog(QDialog):
                 self._tell(str(error), "bad")
             else:
                 self._tell(f"Saved {path.name}")
-                self.saved.emit(self.note.text())
 
     def choose_printer(self) -> None:
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)

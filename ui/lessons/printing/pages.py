@@ -24,6 +24,8 @@ INDENT = 24
 INK, MUTED, RULE, KEY = "#000000", "#555b63", "#9aa0a8", theme.LIGHT.accent
 BODY, SMALL, HEADING, TITLE = 14, 12, 16, 24
 
+Drawing = tuple[str, float, float]  # SVG, and its width and height on the page
+
 
 @dataclass(frozen=True)
 class Strip:
@@ -61,9 +63,10 @@ class Booklet:
         """Add a line to write on, with any words before and after it."""
         self.strips.append(Strip(LINE_GAP, partial(_draw_blank, before, after, width)))
 
-    def drawings(self, svgs: Sequence[str], width: float, height: float) -> None:
-        """Add drawings of one size, side by side."""
-        self.strips.append(Strip(height, partial(_draw_svgs, svgs, width, height)))
+    def drawings(self, drawings: Sequence[Drawing]) -> None:
+        """Add drawings side by side."""
+        height = max(height for _, _, height in drawings)
+        self.strips.append(Strip(height, partial(_draw_svgs, drawings)))
 
     def keep_together(self, first: int, with_next: bool = False) -> None:
         """Keep the strips from this one on on one page, if they fit on one."""
@@ -178,11 +181,10 @@ def _draw_blank(before: str, after: str, width: float, painter: QPainter) -> Non
     painter.drawLine(QLineF(left, base, width, base))
 
 
-def _draw_svgs(svgs: Sequence[str], width: float, height: float, painter: QPainter) -> None:
-    for at, svg in enumerate(svgs):
-        area = QRectF(at * width, 0, width, height)
-        painter.setClipRect(area)
-        QSvgRenderer(svg.encode()).render(painter, area)
+def _draw_svgs(drawings: Sequence[Drawing], painter: QPainter) -> None:
+    for svg, width, height in drawings:
+        QSvgRenderer(svg.encode()).render(painter, QRectF(0, 0, width, height))
+        painter.translate(width, 0)
 
 
 def _draw_foot(painter: QPainter, text: str, number: str, height: float) -> None:

@@ -1,6 +1,6 @@
 """What can be printed from a lesson, from the editor and from a class's marks sheet."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from sandbox.engine.lesson import Lesson
@@ -21,12 +21,12 @@ class Paper(NamedTuple):
     booklets: Callable[[], Iterable[Booklet]]
 
 
-def papers_of_pupil(hand_in: HandIn, told: Mapping[int, bool]) -> list[Paper]:
-    """What a pupil can print. `told` says which steps' feedback the window has shown."""
+def papers_of_pupil(hand_in: HandIn, told: Collection[int], has_begun: bool) -> list[Paper]:
+    """What a pupil can print. `told` lists the steps whose feedback the window has shown."""
     stem = f"{hand_in.pupil} {hand_in.title} report"
     report = Paper("My report", stem, lambda: [own_report(hand_in, told)])
     blank = worksheets(hand_in.origin, hand_in.lesson)[0]
-    return [report, blank] if hand_in.is_written else [blank, report]
+    return [report, blank] if has_begun else [blank, report]
 
 
 def papers_of_class(work: ClassWork, chosen: HandIn | None) -> list[Paper]:
@@ -47,5 +47,7 @@ def worksheets(origin: AnyOrigin, lesson: Lesson) -> list[Paper]:
     title = origin.briefing.title
     return [
         Paper("Worksheet", f"{title} worksheet", lambda: [worksheet(origin, lesson, False)]),
-        Paper("Worksheet with answers", f"{title} answers", lambda: [worksheet(origin, lesson, True)]),
+        Paper(
+            "Worksheet with answers", f"{title} answers", lambda: [worksheet(origin, lesson, True)]
+        ),
     ]

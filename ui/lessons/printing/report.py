@@ -1,6 +1,6 @@
 """One pupil's work on paper: the answers, any marks, and charts of that pupil's own runs."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from sandbox.catalog import load_world
 from sandbox.engine.lesson import Lesson, LessonStep
@@ -15,13 +15,13 @@ from .pages import HEADING, INDENT, INK, KEY, MUTED, SMALL, TITLE, Booklet
 from .report_charts import add_charts
 
 
-def own_report(hand_in: HandIn, told: Mapping[int, bool]) -> Booklet:
+def own_report(hand_in: HandIn, told: Collection[int]) -> Booklet:
     """The report that a pupil prints. It gives away no answer that the window has not."""
     booklet, clock = _begun(hand_in), load_world(hand_in.world).step_name
     for number, question, answer in hand_in.answers:
         step, expected = hand_in.lesson.steps[number - 1], hand_in.expected.get(number)
         first = _add_answer(booklet, f"{number}. {question}", answer)
-        if told.get(number):
+        if number in told:
             tell = after_run if step.prediction else after_check
             heading, text, is_right = tell(step, answer, expected, clock)
             _add_remarks(booklet, heading * (is_right is not None), text)
@@ -36,7 +36,9 @@ def marked_report(work: ClassWork, hand_in: HandIn) -> Booklet:
     if marks and work.out_of:
         left = work.left_to_mark(hand_in)
         rest = f", with {counted(left, 'answer')} still to mark" * bool(left)
-        booklet.text(f"Marks: {work.total_of(hand_in):g} of {work.out_of}{rest}", HEADING, KEY, bold=True)
+        booklet.text(
+            f"Marks: {work.total_of(hand_in):g} of {work.out_of}{rest}", HEADING, KEY, bold=True
+        )
     if hand_in.status != FINISHED:
         reason = "" if hand_in.overruled else f": {hand_in.reason}"
         booklet.text(f"{hand_in.status.capitalize()}{reason}.", ink=MUTED)
@@ -70,7 +72,9 @@ def _add_answer(booklet: Booklet, question: str, answer: str) -> int:
 def _add_marked(booklet: Booklet, lesson: Lesson, number: int, mark: Mark, clock: str) -> None:
     step = lesson.steps[number - 1]
     first = _add_answer(booklet, f"{number}. {mark.answered.question}", mark.answered.answer)
-    key = right_answer(step, mark.expected, clock) if mark.expected and mark.expected.is_known else ""
+    key = (
+        right_answer(step, mark.expected, clock) if mark.expected and mark.expected.is_known else ""
+    )
     _add_remarks(booklet, _points(step, mark), key, step.feedback)
     booklet.keep_together(first)
 

@@ -52,10 +52,11 @@ def _add_paragraphs(booklet: Booklet, text: str) -> None:
 
 
 def _presses(step: LessonStep) -> str:
-    """Say which buttons of the window a step asks for."""
-    buttons = [step.button_text] * step.has_task
-    buttons += [f"Try It {step.repeat.times} Times"] if step.repeat else []
-    return f"Press {', and then '.join(buttons)}." if buttons else ""
+    """Say what a step asks to be done in the window."""
+    deeds = [f"press {step.button}" if step.button else "run this step"] * step.has_task
+    deeds += ["press Breed"] if step.cross else []
+    deeds += [f"press Try It {step.repeat.times} Times"] if step.repeat else []
+    return f"In the window, {', and then '.join(deeds)}." if deeds else ""
 
 
 def _label(step: LessonStep) -> str:

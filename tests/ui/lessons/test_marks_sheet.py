@@ -1,0 +1,95 @@
+"""Marking a class in the window."""
+
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from sandbox.lessons.teachers_marks import MARKS_FILE
+from sandbox.ui.lab import results_view
+from sandbox.ui.lessons import class_view
+from tests.support.lessons import MARKED, lesson_file, marked_hand_in
+from tests.support.window import PATIENCE
+
+
+@pytest.fixture
+def folder(tmp_path):
+    lesson, folder = lesson_file(tmp_path, MARKED), tmp_path / "class"
+    marked_hand_in(lesson, folder / "a.json", "Ada", 1)
+    marked_hand_in(lesson, folder / "b.json", "Ben", 2, error=1, answers={5: ""})
+    marked_hand_in(lesson, folder / "c.json", "<i>Cy", 3)
+    return folder
+
+
+@pytest.fixture
+def results(window, show, folder, qtbot):
+    show("houses")
+    experiment = window.lab.experiment()
+    with qtbot.waitSignal(experiment.results.shown, timeout=PATIENCE):
+        experiment.show_results(folder)
+    return experiment.results
+
+
+def marks(results):
+    return [row[3:7] for row in results.class_view.table.rows]
+
+
+def test_a_question_is_marked_across_the_class_from_the_keyboard(
+    results, folder, qtbot, monkeypatch
+):
+    table, pane = results.class_view.table, results.class_view.pane
+    assert [row[0] for row in table.rows] == ["<i>Cy", "Ada", "Ben"]
+    assert marks(results) == [["2", "1", "?", "3 + ?"]] * 2 + [["0", "1", "0", "1"]]
+    assert (pane.answer.text(), pane.key.text()) == (
+        "<i>Cy says why.",
+        "Model answer: Fitter plans breed more.",
+    )
+    QTest.keyClicks(table, "7")
+    assert "from 0 to 3" in pane.problem.text()
+    QTest.keyClicks(table, "3")
+    assert pane.answer.text() == "Ada says why."
+    QTest.keyClick(table, Qt.Key.Key_Return)
+    QTest.keyClicks(pane.mark, "1,5")
+    QTest.keyClick(pane.mark, Qt.Key.Key_Return)
+    for key in (Qt.Key.Key_Left, Qt.Key.Key_0, Qt.Key.Key_Left, Qt.Key.Key_1):
+        QTest.keyClick(table, key)
+    assert marks(results)[2] == ["1", "0", "0", "1"]
+    QTest.keyClick(table, Qt.Key.Key_Delete)
+    wanted = [["2", "1", "3", "6"], ["2", "1", "1.5", "4.5"], ["0", "0", "0", "0"]]
+    assert marks(results) == wanted
+    assert "Everything is marked" in results.class_view.counts.text()
+
+    monkeypatch.setattr(results_view, "choose_save", lambda *_: folder / "marks.csv")
+    results.export()
+    with (folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["total"] for row in csv.DictReader(file)] == ["6", "4.5", "0"]
+    with qtbot.waitSignal(results.shown, timeout=PATIENCE):
+        results.show_folder(folder)
+    assert marks(results) == wanted
+
+
+def test_an_overruled_status_changes_the_other_tabs(results, qtbot):
+    view = results.class_view
+    view.table.go_to(2, None)
+    for status, runs in (("finished", 6), ("unfinished", 4)):
+        with qtbot.waitSignal(results.shown, timeout=PATIENCE):
+            view.pane.status.textActivated.emit(status)
+        assert (view.table.hand_in.pupil, view.table.rows[2][1]) == ("Ben", status)
+        assert len(results.comparison.loaded_runs.outcomes) == runs
+    assert view.work.teachers.statuses == ()
+
+
+def test_the_teacher_can_choose_the_key(results, qtbot, tmp_path, monkeypatch):
+    own = lesson_file(tmp_path, MARKED.replace('answer = "fitness"', 'answer = "chance"'))
+    monkeypatch.setattr(class_view, "choose_open", lambda *_: own)
+    with qtbot.waitSignal(results.shown, timeout=PATIENCE):
+        results.class_view.key.click()
+    assert [row[1] for row in marks(results)] == ["0"] * 3
+
+
+def test_a_mark_that_cannot_be_saved_is_not_shown_as_given(results, folder):
+    (folder / MARKS_FILE).mkdir()
+    QTest.keyClicks(results.class_view.table, "3")
+    assert marks(results)[0][2] == "?"
+    assert results.class_view.pane.problem.text().startswith("That was not saved")

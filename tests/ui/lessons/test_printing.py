@@ -1,0 +1,89 @@
+"""Worksheets and reports. Their words are read back from a drawing of the same pages."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from sandbox.lab.loaded_runs import load_runs
+from sandbox.storage.scenario import read_scenario, scenarios
+from sandbox.storage.sources import resolve
+from sandbox.ui.lessons.printing import dialog
+from sandbox.ui.lessons.printing.pages import Booklet, paginated
+from sandbox.ui.lessons.printing.papers import papers_of_class, worksheets
+from tests.support.lessons import MARKED, lesson_file, marked_hand_in
+from tests.support.window import until
+from tests.ui.lessons.test_pupils import pupil  # noqa: F401
+
+
+def words(booklet):
+    buffer, svg = QBuffer(), QSvgGenerator()
+    svg.setOutputDevice(buffer)
+    with QPainter(svg) as painter:
+        for strip in booklet.strips:
+            if strip.paint:
+                strip.paint(painter)
+    texts = ElementTree.fromstring(buffer.data().data()).iterfind(".//{*}text")
+    return " ".join(" ".join(each.text or "" for each in texts).split())
+
+
+def pages_in(path):
+    return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
+
+
+def offered(window):
+    window.printing.action.trigger()
+    until(lambda: window.findChild(dialog.PrintDialog))
+    printing = window.findChild(dialog.PrintDialog)
+    until(printing.save.isEnabled)
+    return printing, [printing.choice.itemText(at) for at in range(printing.choice.count())]
+
+
+def test_only_the_teachers_copy_has_the_answers(qapp, tmp_path):
+    origin = read_scenario(lesson_file(tmp_path, MARKED))
+    papers = worksheets(origin, origin.briefing.handout.lesson)
+    blank, teachers = (words(*paper.booklets()) for paper in papers)
+    for text in ("Marked <i>towns", "Why? [3 marks]", "chance"):
+        assert text in blank
+        assert text in teachers
+    for text in ("Fitter plans breed more.", "only breaks ties", "after step 2", "within 0.01"):
+        assert text in teachers
+        assert text not in blank
+
+
+@pytest.mark.parametrize("name", [each.name for each in scenarios() if each.steps])
+def test_a_built_in_lessons_worksheets_have_every_question(qapp, name):
+    origin = resolve(name)
+    lesson = origin.briefing.handout.lesson
+    for paper in worksheets(origin, lesson):
+        printed = words(*paper.booklets()).replace(" ", "")
+        assert all("".join(each.split()) in printed for each in lesson.questions.values())
+
+
+def test_a_class_gets_a_report_each_with_its_own_marks_and_charts(qapp, tmp_path):
+    lesson, folder = lesson_file(tmp_path, MARKED), tmp_path / "class"
+    means = [
+        marked_hand_in(lesson, folder / "a.json", "Ada", 1, answers={5: "<b>x</b> &amp; <img>"}),
+        marked_hand_in(lesson, folder / "b.json", "Ben", 2, error=1),
+    ]
+    booklets = [*papers_of_class(load_runs(folder).class_work, None)[0].booklets()]
+    ada, ben = map(words, booklets)
+    assert "<b>x</b> &amp; <img>" in ada
+    assert "Marks: 3 of 6, with 1 answer still to mark" in ada
+    assert f"0 of 2 marks. In your run, at generation 20: {means[1]:.4g}" in ben
+    assert "With selection" in ben
+    assert "No selection" in ben
+    assert "Fitter plans" not in ben
+    dialog.save_pdf(booklets, "Reports", folder / "reports.pdf")
+    assert pages_in(folder / "reports.pdf") >= 2
+    assert load_runs(folder).unread == ()
+
+
+def test_a_long_answer_goes_on_over_the_page_and_loses_no_line(qapp):
+    booklet = Booklet("")
+    booklet.text("line\n" * 120)
+    booklet.keep_together(0)
+    assert [len(page) for page in paginated(booklet.strips, 990)] == [50, 50, 20]
