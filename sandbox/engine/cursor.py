@@ -19,7 +19,7 @@ from .future import START, Future
 from .journals import Journal
 from .origin import AnyOrigin, Cut, EditGroup, Moment
 from .pacing import STRIDE_SECONDS, Pacer
-from .run_log import EDIT, SCHEDULED, RunLog
+from .run_log import EDIT, SCHEDULED, RunLog, next_count
 from .simulation import Simulation
 from .timed_edits import added_metrics
 from .until import Until
@@ -196,10 +196,11 @@ class Cursor:
         if fresh and self.step == 0:
             self.run_log.sample_founders(self.simulation)  # edits may have changed who they are
         census_step = self.run_log.census.next_step(self.step)
+        count_step = next_count(self.origin.briefing, self.simulation, census_step)
         steps = self._pacer.plan(goal.step - self.step, seconds)
         began = perf_counter()
         with using_threads(self.threads):
-            most = min([steps, *self._distances(census_step if fresh else recording.until.step)])
+            most = min([steps, *self._distances(count_step if fresh else recording.until.step)])
             report, rows = self._take_steps(most, until)
         took = perf_counter() - began
         self._pacer.record(len(rows), took)
@@ -213,6 +214,8 @@ class Cursor:
         self._record(step_result, fresh)
         if fresh and self.step == census_step:
             step_result.events += self.run_log.count(self.simulation, self._made)
+        elif fresh and self.step == count_step:
+            self.run_log.count_loci(self.simulation)
         recording.until = max(recording.until, self.moment)
         self._apply_edit_groups(step_result, goal.edit_groups)
         if self.checkpoints.due_after(took):

@@ -19,12 +19,13 @@ from ..records.tracking import GROUP_ENDED
 from ..records.traits import TraitRecord, length
 from ..util.growable_array import GrowableArray
 from .milestone import MilestoneWatch
-from .origin import Moment
+from .origin import Briefing, Moment
 from .simulation import Simulation
 
 MAX_EVENTS = 2_000  # a longer log drops minor events, but never one that matters
 THIN_EVERY = 500  # events
 MAX_HISTORY = 10_000_000  # values
+LESSON_COUNTS = 24  # of genotypes, by the end of a lesson's run
 EDIT = "edit"  # the kinds of event that any world has
 SCHEDULED = "timed edit"
 SHARED_WEIGHTS = {GROUP_ENDED: 1.0, CRASH: 0.85, CRISIS: 0.8, SCHEDULED: MATTERS, EDIT: 0.3}
@@ -157,6 +158,16 @@ class RunLog:
             self.traits.sample(world, simulation.step, living, simulation.tracks, species)
             if is_diploid(simulation):
                 self.loci.add(take_census(simulation.step, living, simulation))
+
+
+def next_count(briefing: Briefing, simulation: Simulation, census_step: int | None) -> int | None:
+    """When genotypes are next counted. A lesson's run is too short to wait for each census."""
+    if not (census_step and briefing.handout and briefing.stop_at and is_diploid(simulation)):
+        return census_step
+    every = max(briefing.stop_at // LESSON_COUNTS, 1)
+    if simulation.step >= 3 * briefing.stop_at:  # it has been played on, far past the lesson
+        return census_step
+    return min(census_step, (simulation.step // every + 1) * every)
 
 
 def weights_of(simulation: Simulation, events: Sequence[Event]) -> list[float]:

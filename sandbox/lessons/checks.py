@@ -13,7 +13,7 @@ from ..engine.schedule import Schedule
 from ..engine.timed_edits import Table, added_metrics, tables_of, timed_edit
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.edits import Edit, ParameterEdit, Release
-from ..kit.params import as_dict, checked, find
+from ..kit.params import as_dict, checked, find, override
 from ..kit.world import AnyWorld
 from ..records.census import TAKEOVER
 from ..records.crashes import CRASH, CRISIS
@@ -21,6 +21,7 @@ from ..records.tracking import GROUP_ENDED
 from ..util.formulas import names_in
 from ..util.text import is_name
 from ..util.toml_lines import Key, TomlLines
+from .cross_checks import check_cross, check_mystery, check_mystery_key
 from .tasks import predicted_step, started_variants
 from .variants import edit_names
 
@@ -54,7 +55,7 @@ class _Checker:
         self._schedule: Schedule = origin.schedule
         self._lesson, self._lines, self._stop_at = lesson, lines, origin.briefing.stop_at
         self._metrics = [each.name for each in self._world.metrics] + added_metrics(origin.schedule)
-        self._names = [lesson.name]
+        self._names, self._params = [lesson.name], origin.params
 
     def checked(self) -> Lesson:
         lesson, locked = self._lesson, self._lesson.locked
@@ -64,6 +65,9 @@ class _Checker:
         variants = tuple(self._variant(at, each) for at, each in enumerate(lesson.variants))
         with self._at("control"):
             _check_known("variant", lesson.control or lesson.name, self._names)
+        if lesson.mystery:
+            with self._at("mystery"):
+                check_mystery(self._world, self._starting_params(), lesson.mystery)
         steps = tuple(self._step(at, each) for at, each in enumerate(lesson.steps))
         self._lesson = lesson = replace(lesson, locked=locked, variants=variants, steps=steps)
         for at, step in enumerate(steps):  # a prediction may name a group that a later step tracks
@@ -123,7 +127,15 @@ class _Checker:
         if step.repeat:
             with self._at("steps", at, "repeat"):
                 self._check_repeat(step.repeat)
+        if step.cross:
+            with self._at("steps", at, "cross"):
+                if step.has_task:
+                    raise SandboxError("a cross hides the world, so its step cannot run or edit it")
+                check_cross(self._world, self._starting_params(), step.cross, self._lesson.mystery)
         return replace(step, controls=controls, edits=tuple(edits))
+
+    def _starting_params(self) -> object:
+        return override(self._world.params(), self._params)
 
     def _parameters(self, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(find(self._world.params, name).name for name in names))
@@ -170,7 +182,9 @@ class _Checker:
             if step.unit and step.choices:
                 raise SandboxError("a unit is for a number, so it cannot go with choices")
         with self._at("steps", at, "answer"):
-            if step.key:
+            if step.key and step.key.mystery:
+                check_mystery_key(step, self._lesson.mystery)
+            elif step.key:
                 self._check_key(at + 1, step, step.key)
             elif isinstance(step.answer, tuple) and not step.choices:
                 raise SandboxError("a list of answers needs choices")

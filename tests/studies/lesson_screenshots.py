@@ -21,6 +21,7 @@ from sandbox.ui.common.application import application
 from sandbox.ui.lessons.repeats import Repeats
 from sandbox.ui.session.speed import FULL
 from sandbox.ui.shell.window import Window
+from tests.studies.lessons.mendel import CROSSES
 from tests.support.colour_blindness import KINDS, as_seen
 from tests.support.window import asked, until
 
@@ -42,6 +43,21 @@ def save(widget, path):
     print(f"{path}.png", flush=True)
 
 
+def breed(benches, cross):
+    """Breed a step's cross. For a mystery, make both F1s and an F2, and test the first pattern."""
+    if not cross.mystery:
+        until(benches.cross.breed.isEnabled)
+        benches.cross.breed.click()
+        until(lambda: benches.cross.bred)
+        return
+    bench = benches.mystery
+    for stocks in () if bench.crosses.topLevelItemCount() else CROSSES:
+        for parent, stock in zip(bench.parents, stocks, strict=True):
+            parent.stocks.setCurrentIndex(stock)
+        bench.breed.click()
+    bench.patterns.setCurrentIndex(bench.patterns.currentIndex() + 1)
+
+
 def take_step(window, path, options):
     panel, player, session = window.lessons.panel, window.lessons.player, window.session
     number, step = player.number, player.step
@@ -54,6 +70,9 @@ def take_step(window, path, options):
         panel.go.click()
         until(lambda: player.is_done(number) and not session.playing)
         asked(session)
+        save(window, f"{path}-done")
+    if step.cross:
+        breed(window.lessons.benches, step.cross)
         save(window, f"{path}-done")
     if step.view and step.view.trait:
         halves = window.plots.traits.chooser.buttons

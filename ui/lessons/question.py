@@ -16,9 +16,9 @@ from .tree_builder import TreeBuilder
 ANSWER_HEIGHT = 96
 MAX_NUMBER = 80  # characters
 ONE_TRY = "You cannot change it after checking."
-OPEN = "This is a prediction, so it is never marked wrong. It is locked once the run begins."
-LOCKED = "Your prediction is locked, because the run has begun."
-LATE = "The run has begun, so your teacher will see that this was not predicted beforehand."
+OPEN = "This is a prediction, so it is never marked wrong. It is locked once the experiment begins."
+LOCKED = "Your prediction is locked, because the experiment has begun."
+LATE = "The experiment has begun, so your teacher will see that this was not predicted beforehand."
 
 
 class Question(QWidget):

@@ -25,7 +25,7 @@ from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
 from ..view.polygons import polygon
-from .items import Axis, Line, PlotDrawing, pen_of
+from .items import THEORY_WIDTH, Axis, Line, PlotDrawing, pen_of
 
 AXIS_WIDTH = 58
 NEAR_PIXELS = 8
@@ -167,7 +167,7 @@ class PlotView(pg.PlotWidget):
         line = Line(np.asarray(x, float), self.heights(y), pen=pen, connect=connect, antialias=True)
         # As separate segments, a long line draws tens of times faster, but its joints show.
         is_long = np.size(x) > 120 and pen.style() == Qt.PenStyle.SolidLine
-        line.setSegmentedLineMode("on" if is_long else "off")
+        line.setSegmentedLineMode("on" if is_long and pen.widthF() < THEORY_WIDTH else "off")
         self.add(line)
 
     def add_dots(

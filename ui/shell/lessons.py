@@ -6,14 +6,20 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QToolBar
 
 from sandbox.engine.lesson import LessonStep, View
+from sandbox.engine.timed_edits import added_metrics
 from sandbox.errors import unknown
+from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.traits import HasTraits
 from sandbox.lessons.variants import as_handed_out
+from sandbox.records.groups import Tracked
 from sandbox.storage.sources import launch_document
 
 from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
+from ..lessons.benches import Benches
 from ..lessons.panel import LessonPanel
 from ..lessons.player import LessonPlayer
+from ..panels.context import PanelContext
+from ..panels.plots.genetics import PAGE as GENETICS_PAGE
 from ..panels.plots.plots import Plots
 from ..plots.history import TRACKED_PAGE
 from ..session.session import Session
@@ -39,6 +45,7 @@ class Lessons(QObject):
         controls: Controls,
         plots: Plots,
         world_pane: WorldPane,
+        context: PanelContext,
     ) -> None:
         super().__init__(window)
         self._session, self._docking, self._folding = session, docking, folding
@@ -46,13 +53,16 @@ class Lessons(QObject):
         self._documents = documents
         self.player = LessonPlayer(self, session)
         self.panel = LessonPanel(session, self.player)
+        self.benches, self._world_pane = Benches(context, self.player), world_pane
+        world_pane.cover(self.benches, is_covered=False)
+        session.leaving.connect(self.show_world)
         # A toolbar has the window's full height, and no dock can be stacked on it.
         self.side = QToolBar("Lesson", movable=False)
         self.side.setObjectName("lesson")
         self.side.addWidget(self.panel)
         self.side.hide()
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.side)
-        self.player.step_opened.connect(lambda: self._apply(self.player.step))
+        self.player.step_opened.connect(self._open_step)
         self.panel.handing_in.connect(documents.hand_in)
 
     def start_afresh(self) -> None:
@@ -81,12 +91,35 @@ class Lessons(QObject):
         for step in self.player.steps[: self.player.number]:
             self._apply(step)
 
+    def show_world(self) -> None:
+        """Bring back the world and its charts, if a step's cross has taken their place."""
+        if not self.benches.isHidden():
+            self._world_pane.cover(self.benches, is_covered=False)
+            self._docking.reveal(self._plots)
+            self._docking.resize(BOTTOM, CHARTS_SHARE)
+
+    def _open_step(self) -> None:
+        step = self.player.step
+        if not step.cross:
+            self.show_world()
+        self._apply(step)
+        if step.cross:
+            self._docking.fold(self._plots)
+            self._world_pane.cover(self.benches, is_covered=True)
+            self.benches.show_step(step.cross, after=self.panel.next_pupil)
+
     def _apply(self, step: LessonStep) -> None:
         self.show_view(step.view or View())
 
     def show_view(self, view: View) -> None:
         if view.trait:
             self._plots.traits.show_gene(view.trait)
+        if view.group in self._session.frame.tracked:
+            self._session.selection.select_group(Tracked(view.group))
+        if view.locus:
+            self._plots.genetics.show_counts_of(view.locus)
+            self._plots.show_page(GENETICS_PAGE)
+            self._folding.reveal(self._plots)
         if view.plot:
             self._plots.show_page(view.plot)
             self._folding.reveal(self._plots)
@@ -112,11 +145,16 @@ class Lessons(QObject):
         options = {title: choice.options for title, choice in scene.choices().items()}
         colourings, world = options.get(COLOUR_BY, ()), self._session.world
         traits = world.traits if isinstance(world, HasTraits) else ()
+        loci = (
+            world.named_loci(self._session.frame.params) if isinstance(world, HasGenetics) else ()
+        )
         known: dict[str, Collection[str]] = {
             "plot": [TRACKED_PAGE, *self._plots.page_titles()],
             # A gene that is switched off is not among the colourings.
             "trait": [trait.name for trait in traits if trait.name in colourings],
             "colour_by": colourings,
+            "locus": [each.name for each in loci if each.name in colourings],
+            "group": added_metrics(self._session.origin.schedule),
             "map": options.get(MAP, ()),
         }
         lines = dict(enumerate(handout.lines, 1))

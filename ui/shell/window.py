@@ -105,7 +105,15 @@ class Window(QMainWindow):
         )
         docking, folding, controls, plots = self.docking, self.folding, self.controls, self.plots
         self.lessons = Lessons(
-            self, session, self.documents, docking, folding, controls, plots, self.world_pane
+            self,
+            session,
+            self.documents,
+            docking,
+            folding,
+            controls,
+            plots,
+            self.world_pane,
+            self.panels,
         )
         self.writing = self._make_editor()
         self.projector = Projector(
@@ -213,6 +221,7 @@ class Window(QMainWindow):
             self._closing = True
             self.projector.action.setChecked(False)
             self.session.beside.stop()
+            self.lessons.show_world()
             self.docking.remember()
             self.panels.designer.remember()
             self.session.close()

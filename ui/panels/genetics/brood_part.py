@@ -33,7 +33,7 @@ class BroodPart(QWidget):
         self.caption.setMinimumWidth(1)
         self.as_parent = [
             button(
-                f"Use as &{role}",
+                f"Use as {role[0]}&{role[1:]}",  # Alt+F is for the File menu
                 partial(self._use_as, side),
                 help="Put the selected young in that parent's place, as for a backcross",
             )

@@ -42,10 +42,11 @@ class CountsTable(QWidget):
         verdict: str,
         shares: Sequence[str] | None = None,
     ) -> None:
-        """Show a row for each class. `shares` takes the place of the ratio."""
+        """Show a row for each class that is expected or found. `shares` replace the ratio."""
         self.clear()
-        total, shares = tally.total, shares or _ratio(list(tally.chances.values()))
-        for (name, chance), share in zip(tally.chances.items(), shares, strict=True):
+        chances = {name: tally.chances.get(name, 0) for name in (*tally.chances, *tally.observed)}
+        total, shares = tally.total, shares or _ratio(list(chances.values()))
+        for (name, chance), share in zip(chances.items(), shares, strict=True):
             counts = (f"{chance * total:,.1f}", f"{tally.observed[name]:,}") if total else ()
             item = line(name, share, *counts, right=NUMBERS)
             item.setIcon(0, _swatch(colours.get(name, theme.current().muted)))

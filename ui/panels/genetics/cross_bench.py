@@ -310,14 +310,17 @@ class CrossBench(QWidget):
             self.brood.show_young((), NO_YOUNG)
             return
         square, young, shown = self._square_of(bred), bred.brood.young, []
+        # A lesson's parents may be of any generation, which only its text can say.
+        whose = "" if self._for_lesson else f" of generation {bred.generation}"
         for at in self.tally.picks(self._outcomes)[:MOST_SHOWN]:
             outcome, text = self._outcomes[at], self.session.world.genome.text(young.genomes[at])
-            genome = NamedGenome(f"Young {at + 1:,} of generation {bred.generation}", text)
+            genome = NamedGenome(f"Young {at + 1:,}{whose}", text)
             genotype = square.notation.genotypes(square.loci, outcome.genotypes)
             sex = str(young.columns["sex"][at])
             shown.append(Young(genome, genotype, square.phenotype(outcome), sex, bred.stock.detail))
         names = " × ".join(parent.name for parent in bred.parents)
-        caption = f"Generation {bred.generation}: {len(young.ids):,} young of {names}."
+        caption = f"{len(young.ids):,} young of {names}."
+        caption = caption if self._for_lesson else f"Generation {bred.generation}: {caption}"
         if len(shown) < len(young.ids):
             caption += f" Showing {len(shown):,}."
         self.brood.show_young(shown, caption)

@@ -11,6 +11,7 @@ from sandbox.analysis.genomes.punnett import Gamete, Outcome, Square
 from ...common import theme
 
 TITLE, HEADER, LEFT_HEADER, GAP = 16, 34, 56, 2  # in px
+NAMED = 85  # px; a narrower cell of a two-locus square has no room for a phenotype
 TINT = 0.4  # the opacity of a colour, behind text
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
@@ -76,7 +77,10 @@ class PunnettSquare(QWidget):
         if len(square.loci) == 1:
             self._paint_lines(painter, cell, genotype, square.phenotype(outcome), 1.7)
         else:
-            self._paint_lines(painter, cell, genotype, _share(egg.chance * sperm.chance), 1)
+            # Where there is room the phenotype is named, so that colour is not its only sign.
+            has_room = cell.height() >= 4 * self.fontMetrics().height() and cell.width() >= NAMED
+            looks = f"{square.phenotype(outcome)}\n" * has_room
+            self._paint_lines(painter, cell, genotype, looks + _share(egg.chance * sperm.chance), 1)
 
     def _paint_lines(
         self, painter: QPainter, area: QRectF, first: str, second: str, scale: float

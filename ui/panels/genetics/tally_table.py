@@ -16,8 +16,8 @@ from .counts_table import CountsTable
 PHENOTYPE, GENOTYPE = range(2)
 # Two loci give up to twelve classes of young, which must stay apart as tints.
 CLASS_COLOURS = (
-    *("#3a6fe6", "#e69f00", "#009e73", "#d92d52", "#9b4de0", "#22c8e8"),
-    *("#8a8f98", "#d4e000", "#ff70d0", "#8a4b12", "#30e040", "#1b2a70"),
+    *("#3a6fe6", "#e69f00", "#009e73", "#20242c", "#9b4de0", "#22c8e8"),
+    *("#d92d52", "#d4e000", "#ff70d0", "#8a4b12", "#30e040", "#1b2a70"),
 )
 
 

@@ -89,8 +89,9 @@ class GeneticsPage(QWidget):
         self.other: Group | None = None  # what F_ST compares the selected group with
         self.locus_buttons: dict[str, QToolButton] = {}
         self.charts = [kind() for kind in CHARTS]
-        self.counts, self.needs_counts = CountsTable("Genotype", "In theory"), False
+        self.counts, self._needs_counts = CountsTable("Genotype", "In theory"), False
         self.counts.rows.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.counts.setContentsMargins(6, 0, 2, 0)
         self.counts.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.chooser = GroupChooser(session, self._example)
         self.against = chip("", "The two groups that the fixation index compares")
@@ -125,6 +126,12 @@ class GeneticsPage(QWidget):
         self.locus = name
         self._show(self.survey)
 
+    def show_counts_of(self, locus: str) -> None:
+        """Follow a locus, and show its table of counts however small the page is."""
+        self._needs_counts = True
+        self.show_locus(locus)
+        self.show_row(0)
+
     def show_row(self, chosen: int) -> None:
         """Show one row of charts, or both if there is room. A narrow page offers only the other."""
         self._row, has_room = chosen, self.height() >= BOTH_ROWS_HEIGHT
@@ -135,7 +142,7 @@ class GeneticsPage(QWidget):
         self.against.setHidden(self._rows[1].isHidden())
         is_roomy = self.size().boundedTo(COUNTS_ROOM) == COUNTS_ROOM
         self.counts.setFixedWidth(self.counts.fontMetrics().horizontalAdvance("0") * COUNTS_DIGITS)
-        self.counts.setVisible(is_roomy or self.needs_counts)
+        self.counts.setVisible(is_roomy or self._needs_counts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_row(self._row)
@@ -168,7 +175,7 @@ class GeneticsPage(QWidget):
 
     def _forget(self) -> None:
         self.survey = self.other = None
-        self.needs_counts = False
+        self._needs_counts = False
 
     def _example(self) -> str:
         if not self.survey:
