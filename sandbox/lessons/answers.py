@@ -43,7 +43,7 @@ def expected_answers(
     if keys is None:
         assert timeline.origin.briefing.handout
         keys = dict(enumerate(timeline.origin.briefing.handout.lesson.steps, 1))
-    found = {}
+    found: dict[int, Expected | None] = {}
     for number, step in keys.items():
         if step.key and step.key.mystery:
             found[number] = _own_pattern(timeline, work)

@@ -157,7 +157,8 @@ class HandIn:
             for step in lesson.steps
             if step.has_task
         ]
-        setup = self.world, handout.seed, params, handout.edits, variants, tasks, lesson.mystery
+        puzzles = lesson.mystery, lesson.specimens
+        setup = self.world, handout.seed, params, handout.edits, variants, tasks, puzzles
         return msgspec.json.encode(setup, order="sorted")
 
 

@@ -8,6 +8,8 @@ from ..util.numerals import read_number
 from .answers import Expected, is_right
 from .teachers_marks import Answered
 
+LATE = "It was made after the run began."
+
 
 class Mark(NamedTuple):
     """One pupil's answer to one question, and what it has earned."""
@@ -35,7 +37,7 @@ def automatic_mark(
     if not answered.answer:
         return mark(False)
     if step.prediction:
-        return mark(not is_late, "It was made after the run began." * is_late)
+        return mark(not is_late, LATE * is_late)
     if not step.has_key:
         return mark(None)
     if expected is None:
@@ -45,7 +47,8 @@ def automatic_mark(
     try:
         return mark(is_right(step, answered.answer, expected))
     except SandboxError:
-        return mark(None, f"It is not {'one of the choices' if step.choices else 'one number'}.")
+        wanted = "one of the choices" if step.choices else "one number"
+        return mark(None, f"It is not {'a whole tree' if step.tree else wanted}.")
 
 
 def typed_mark(text: str, worth: int) -> float:

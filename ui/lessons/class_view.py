@@ -29,7 +29,7 @@ from sandbox.util.wording import listed
 from ..common.dialogs import CANCEL, ask, choose_open
 from ..common.widgets import button, column, label, row, set_role, show_text
 from .marking_pane import MarkingPane
-from .marks_table import MarksTable
+from .marks_table import DECIMAL_MARKS, MarksTable
 from .printing.dialog import PrintDialog
 from .printing.papers import papers_of_class
 
@@ -46,6 +46,7 @@ class ClassView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.work: ClassWork | None = None
+        self._last_digit: tuple[int, int | None, str] | None = None  # with its row and step
         self.counts, self.table, self.pane = label(wrap=True), MarksTable(), MarkingPane()
         self.next = button("Next to Mark", self.go_to_unmarked)
         help = "Mark against your own copy of the lesson"
@@ -152,14 +153,22 @@ class ClassView(QWidget):
         set_role(self.next, "main" if left else "")
 
     def _show_current(self) -> None:
+        self._last_digit = None
         if self.work and (hand_in := self.table.hand_in):
             self.pane.show_hand_in(self.work, hand_in, self.table.number)
 
     def _take_digit(self, digit: str) -> None:
         """Give a mark of one digit at once. One that may be longer is finished in the field."""
-        if (mark := self._mark) and mark.worth < 10:
+        table, last, mark = self.table, self._last_digit, self._mark
+        here = table.currentRow(), table.number, digit
+        if mark and mark.worth < 10 and digit not in DECIMAL_MARKS:
             self._take_mark(digit)
-        elif mark:
+            self._last_digit = here
+            return
+        if last and digit in DECIMAL_MARKS:  # the 5 of 1.5 must not go to the next pupil
+            table.go_to(*last[:2])
+            digit = last[2] + digit
+        if self._mark:
             self.pane.mark.setFocus()
             self.pane.mark.setText(digit)
 
@@ -195,6 +204,7 @@ class ClassView(QWidget):
         assert hand_in
         own = None if status == (hand_in.overruled or hand_in.status) else status
         if self._change(lambda marks: marks.with_status(hand_in.fingerprint, hand_in.file, own)):
+            self.pane.status.setCurrentText(status)
             self.regrouped.emit()
 
     def _set_key(self, key: ChosenKey | None) -> None:

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit
 
 from sandbox.catalog import load_world
@@ -13,6 +14,7 @@ from sandbox.lessons.marks import Mark
 from sandbox.lessons.marks_sheet import ClassWork
 from sandbox.lessons.teachers_marks import Status
 
+from ..common.focus import RETURN_KEYS
 from ..common.widgets import (
     STRETCH,
     button,
@@ -92,6 +94,10 @@ class MarkingPane(QFrame):
         self.mark.setAccessibleName(f"Mark, out of {mark.worth}")
         self._out_of.setText(f"of {mark.worth}")
         self.undo.setEnabled(mark.teachers is not None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in RETURN_KEYS:  # the dialog would take it to mean Run
+            super().keyPressEvent(event)
 
     def _show(self, question: str, answer: str, key: str) -> None:
         show_text(self._question, question)

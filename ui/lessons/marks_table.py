@@ -7,7 +7,7 @@ from PySide6.QtGui import QBrush, QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from sandbox.lessons.hand_ins import FINISHED, HandIn
-from sandbox.lessons.marks import Mark
+from sandbox.lessons.marks import LATE, Mark
 from sandbox.lessons.marks_sheet import ClassWork
 
 from ..common import theme
@@ -18,12 +18,13 @@ FIRST_QUESTION = 2  # the column after the pupil and the status
 NAME_WIDTH = 220  # at the most
 PADDING = 14
 TO_MARK = "?"
+DECIMAL_MARKS = (".", ",")
 
 
 class MarksTable(QTableWidget):
     """Its last column has everyone's answer to the current question, or else notes."""
 
-    digit_typed = Signal(str)
+    digit_typed = Signal(str)  # or a decimal mark
     cleared = Signal()  # Delete was pressed
     entered = Signal()  # Return was pressed
 
@@ -40,7 +41,7 @@ class MarksTable(QTableWidget):
         self.setWordWrap(False)
         self.setShowGrid(False)
         self.verticalHeader().hide()
-        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setHighlightSections(False)
         self.currentCellChanged.connect(self._move)
 
     @property
@@ -68,11 +69,11 @@ class MarksTable(QTableWidget):
         self._work, self._numbers = work, list(work.lesson.questions)
         steps = [work.lesson.steps[number - 1] for number in self._numbers]
         titles = [
-            f"Step {number}\n{f'of {step.worth}' if step.worth else 'no marks'}"
+            f"Q{number}\n{f'/{step.worth}' if step.worth else ''}"
             for number, step in zip(self._numbers, steps, strict=True)
         ]
         self.setColumnCount(len(titles) + 4)
-        self.setHorizontalHeaderLabels(["Pupil", "Status", *titles, f"Total\nof {work.out_of}", ""])
+        self.setHorizontalHeaderLabels(["Pupil", "Status", *titles, f"Total\n/{work.out_of}", ""])
         for at, step in enumerate(steps, FIRST_QUESTION):
             self._header(at).setToolTip(tip(step.question))
         for at in (0, 1, self.columnCount() - 1):
@@ -81,10 +82,13 @@ class MarksTable(QTableWidget):
         self.setRowCount(len(work.hand_ins))
         self.show_marks(work)
         self._fill_last_column()
-        self.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
-        for at in range(self.columnCount() - 1):
-            self.setColumnWidth(at, min(NAME_WIDTH, self.columnWidth(at) + PADDING))
-        self.setColumnWidth(self.columnCount() - 1, NAME_WIDTH)  # it stretches, if there is room
+        header, last = self.horizontalHeader(), self.columnCount() - 1
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        for at in range(last):
+            self.resizeColumnToContents(at)
+            padding = 0 if FIRST_QUESTION <= at < last - 1 else PADDING
+            self.setColumnWidth(at, min(NAME_WIDTH, self.columnWidth(at) + padding))
+        header.setSectionResizeMode(last, QHeaderView.ResizeMode.Stretch)
 
     def show_marks(self, work: ClassWork) -> None:
         """Fill in the marks again. The hand-ins must be the same ones."""
@@ -102,7 +106,7 @@ class MarksTable(QTableWidget):
             self._fill(row, self.columnCount() - 2, text, ink, centred=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.number and event.text().isdecimal():
+        if self.number and (event.text().isdecimal() or event.text() in DECIMAL_MARKS):
             if not event.isAutoRepeat():  # a key that is held must not mark the whole class
                 self.digit_typed.emit(event.text())
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
@@ -119,7 +123,7 @@ class MarksTable(QTableWidget):
     def _fill_last_column(self) -> None:
         work, number, last = self._work, self.number, self.columnCount() - 1
         assert work
-        self._header(last).setText(f"Answers to step {number}" if number else "Notes")
+        self._header(last).setText(f"Answers to Q{number}" if number else "Notes")
         for row, hand_in in enumerate(work.hand_ins):
             mark = work.marks_of(hand_in).get(number or 0)
             text = mark.answered.answer if mark else work.notes_on(hand_in)
@@ -129,7 +133,9 @@ class MarksTable(QTableWidget):
     def _fill_mark(self, row: int, column: int, mark: Mark | None) -> None:
         colours = theme.current()
         text, spoken, ink = "", "not marked", colours.text
-        if mark and not mark.worth:
+        if mark and not mark.worth and mark.note == LATE:
+            text, spoken, ink = "late", LATE, colours.warn
+        elif mark and not mark.worth:
             text, spoken, ink = "–", "no marks", colours.muted
         elif mark and mark.points is None:
             text, spoken, ink = TO_MARK, "to be marked", colours.accent

@@ -58,7 +58,9 @@ class Menus:
         self._briefing.setEnabled(bool(scene.session.origin.briefing.text or scene.introduction))
         self.enable(True)
 
-    def fill_file(self, documents: Documents, write: QAction, exports: list[QAction]) -> None:
+    def fill_file(
+        self, documents: Documents, of_lessons: list[QAction], exports: list[QAction]
+    ) -> None:
         menu, add = self.file, _adding_to(self.file)
         help = "Choose a world, a saved example, a lesson or a game"
         new = add("&New World…", documents.new, help=help, icon="earth-plus", key=Keys.New)
@@ -75,8 +77,8 @@ class Menus:
         self.revert = add("Re&vert", documents.revert, help=help)
         self.revert.setEnabled(False)
         documents.changed.connect(lambda: self.revert.setEnabled(self._session.path is not None))
-        menu.addAction(write)
-        self._saving.append(write)
+        menu.addActions(of_lessons)
+        self._saving += of_lessons
         self.export.addActions(exports)
         menu.addMenu(self.export)
         menu.addSeparator()

@@ -41,6 +41,7 @@ from .hints import Hints
 from .lessons import Lessons
 from .menus import Menus
 from .preparing import Preparing
+from .printing import Printing
 from .projector import Projector
 from .status import Status
 from .step_views import StepViews
@@ -116,6 +117,7 @@ class Window(QMainWindow):
             self.panels,
         )
         self.writing = self._make_editor()
+        self.printing = Printing(self, session, self.lessons.player, self.writing)
         self.projector = Projector(
             self, docking, folding, self.lessons, controls, plots, self.world_pane
         )
@@ -254,7 +256,9 @@ class Window(QMainWindow):
         )
         self.panels.guide.export_requested.connect(self._exports.card)
         menus = Menus(self, session, self.controls, self.panels)
-        menus.fill_file(documents, self.writing.action, self._exports.commands)
+        menus.fill_file(
+            documents, [self.writing.action, self.printing.action], self._exports.commands
+        )
         menus.fill_edit(self.inspector)
         menus.fill_world(self.restart, self.comparing.action, self.plots.futures)
         menus.fill_view(self.world_pane, self.docking, self.folding)

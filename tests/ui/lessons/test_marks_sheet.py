@@ -49,8 +49,8 @@ def test_a_question_is_marked_across_the_class_from_the_keyboard(
     assert "from 0 to 3" in pane.problem.text()
     QTest.keyClicks(table, "3")
     assert pane.answer.text() == "Ada says why."
-    QTest.keyClick(table, Qt.Key.Key_Return)
-    QTest.keyClicks(pane.mark, "1,5")
+    QTest.keyClicks(table, "1,")
+    QTest.keyClicks(pane.mark, "5")
     QTest.keyClick(pane.mark, Qt.Key.Key_Return)
     for key in (Qt.Key.Key_Left, Qt.Key.Key_0, Qt.Key.Key_Left, Qt.Key.Key_1):
         QTest.keyClick(table, key)

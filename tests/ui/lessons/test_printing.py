@@ -87,3 +87,29 @@ def test_a_long_answer_goes_on_over_the_page_and_loses_no_line(qapp):
     booklet.text("line\n" * 120)
     booklet.keep_together(0)
     assert [len(page) for page in paginated(booklet.strips, 990)] == [50, 50, 20]
+
+
+def test_a_pupil_can_print_no_answer_that_was_not_checked(pupil, tmp_path, monkeypatch):  # noqa: F811
+    ada = pupil(MARKED)
+    ada.player.answer("fall")
+    ada.do(2)
+    ada.look_at(4)
+    ada.player.answer("chance")
+    printing, names = offered(ada.window)
+    assert names == ["My report", "Worksheet"]
+    report = words(*printing.booklets)
+    assert "What happened in your run: rise" in report
+    assert "breaks ties" not in report
+    assert "The answer" not in report
+    monkeypatch.setattr(dialog, "choose_save", lambda *_: tmp_path / "report.pdf")
+    printing.save.click()
+    assert pages_in(tmp_path / "report.pdf") == printing.preview.pageCount()
+
+
+def test_print_is_offered_only_with_a_lesson_and_the_editor_has_the_answers(window, show, tmp_path):
+    show("houses")
+    assert not window.printing.action.isVisible()
+    show(lesson_file(tmp_path, MARKED))
+    window.writing.action.trigger()
+    until(lambda: window.writing.is_open)
+    assert offered(window)[1] == ["Worksheet", "Worksheet with answers"]

@@ -61,6 +61,7 @@ class PrintDialog(QDialog):
         pages = self.preview.findChild(QGraphicsView)
         assert pages
         pages.setAccessibleName("The pages")
+        pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.save = button("Save as PDF…", self.choose_file, icon="file-pdf-box")
         self.send = button("Print…", self.choose_printer, icon="printer-outline")
         close = button("Close", self.close)

@@ -32,13 +32,13 @@ def papers_of_pupil(hand_in: HandIn, told: Collection[int], has_begun: bool) -> 
 def papers_of_class(work: ClassWork, chosen: HandIn | None) -> list[Paper]:
     title, marked = work.model.title, [each for each in work.hand_ins if work.marks_of(each)]
     papers = []
+    if marked:
+        name, stem = f"The whole class's reports ({len(marked):,})", f"{title} reports"
+        papers.append(Paper(name, stem, lambda: (marked_report(work, each) for each in marked)))
     if chosen and chosen.handout:
         name = f"The report of {chosen.pupil or chosen.file}"
         stem = f"{chosen.pupil} {title} report"
         papers.append(Paper(name, stem, lambda: [marked_report(work, chosen)]))
-    if marked:
-        name, stem = f"The whole class's reports ({len(marked):,})", f"{title} reports"
-        papers.append(Paper(name, stem, lambda: (marked_report(work, each) for each in marked)))
     return papers + worksheets(work.model.origin, work.lesson)
 
 

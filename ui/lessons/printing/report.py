@@ -20,7 +20,7 @@ def own_report(hand_in: HandIn, told: Collection[int]) -> Booklet:
     booklet, clock = _begun(hand_in), load_world(hand_in.world).step_name
     for number, question, answer in hand_in.answers:
         step, expected = hand_in.lesson.steps[number - 1], hand_in.expected.get(number)
-        first = _add_answer(booklet, f"{number}. {question}", answer)
+        first = _add_answer(booklet, number, question, answer, step)
         if number in told:
             tell = after_run if step.prediction else after_check
             heading, text, is_right = tell(step, answer, expected, clock)
@@ -47,7 +47,8 @@ def marked_report(work: ClassWork, hand_in: HandIn) -> Booklet:
     shown = {(mark.answered.step, mark.answered.question) for mark in marks.values()}
     for number, question, answer in hand_in.answers:
         if (number, question) not in shown:
-            booklet.keep_together(_add_answer(booklet, f"{number}. {question}", answer))
+            step = hand_in.lesson.steps[number - 1]
+            booklet.keep_together(_add_answer(booklet, number, question, answer, step))
     add_charts(booklet, hand_in)
     return booklet
 
@@ -60,21 +61,22 @@ def _begun(hand_in: HandIn) -> Booklet:
     return booklet
 
 
-def _add_answer(booklet: Booklet, question: str, answer: str) -> int:
+def _add_answer(booklet: Booklet, number: int, question: str, answer: str, step: LessonStep) -> int:
     """Add a question and its answer, and return the place of their first strip."""
     booklet.gap(12)
     first = len(booklet.strips)
-    booklet.text(question, bold=True)
+    booklet.text(f"{number}. {question}", bold=True)
+    answer = f"My prediction: {answer}" if answer and step.prediction else answer
     booklet.text(answer or "No answer", ink=INK if answer else MUTED, indent=INDENT)
     return first
 
 
 def _add_marked(booklet: Booklet, lesson: Lesson, number: int, mark: Mark, clock: str) -> None:
     step = lesson.steps[number - 1]
-    first = _add_answer(booklet, f"{number}. {mark.answered.question}", mark.answered.answer)
-    key = (
-        right_answer(step, mark.expected, clock) if mark.expected and mark.expected.is_known else ""
-    )
+    first = _add_answer(booklet, number, mark.answered.question, mark.answered.answer, step)
+    expected, is_plainly_right = mark.expected, bool(step.choices and mark.automatic)
+    is_told = step.prediction or not is_plainly_right
+    key = right_answer(step, expected, clock) if expected and expected.is_known and is_told else ""
     _add_remarks(booklet, _points(step, mark), key, step.feedback)
     booklet.keep_together(first)
 

@@ -6,6 +6,7 @@ import numpy as np
 from shiboken6 import delete
 
 from sandbox.analysis.charts.clock import GENERATION, Clock, counts_generations
+from sandbox.analysis.charts.curves import values_of
 from sandbox.catalog import load_world
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.lessons.hand_ins import HandIn
@@ -18,7 +19,7 @@ from ...plots.history import ChartData, HistoryChart, plots_of
 from .pages import HEADING, WIDTH, Booklet, Drawing
 
 MOST_PLOTS = 4
-PLOT_HEIGHT = 190
+PLOT_HEIGHT = 210
 SHRUNK = 0.85  # charts are drawn larger than they are printed, to make room for their legends
 
 
@@ -52,7 +53,7 @@ def _lessons_plots(hand_in: HandIn) -> list[Plot]:
 
 
 def _has_values(plot: Plot, runs: Sequence[MetricRows]) -> bool:
-    columns = (metric_values(rows, curve.metric) for rows in runs for curve in plot.curves)
+    columns = (values_of(curve, rows) for rows in runs for curve in plot.curves)
     return any(np.isfinite(column).any() for column in columns)
 
 
@@ -61,20 +62,20 @@ def _drawings(
 ) -> list[Drawing]:
     """Draw one plot of each run, all to one scale."""
     world, charts = load_world(hand_in.world), []
-    last = max(int(rows.steps[-1]) for rows in runs.values())
     for name, rows in runs.items():
         generations = metric_values(rows, GENERATION)
         clock = Clock.of(rows.steps, generations) if counts_generations(hand_in.origin) else None
         chart = HistoryChart(plot, world.metrics, world.step_name, for_file=True)
-        chart.show_data(ChartData(rows, last, clock=clock))
+        chart.show_data(ChartData(rows, int(rows.steps[-1]), clock=clock))
         if hand_in.lesson.variants:
             chart.set_title(name)
         chart.view.setFixedHeight(PLOT_HEIGHT)
         charts.append(chart)
-    heights = [end for each in charts if not each.is_empty for end in each.view.viewRange()[1]]
+    ranges = np.array([chart.view.viewRange() for chart in charts if not chart.is_empty])
+    x, y = zip(ranges[:, :, 0].min(axis=0), ranges[:, :, 1].max(axis=0), strict=True)
     drawn = []
     for chart in charts:
-        chart.view.set_ranges(chart.view.viewRange()[0], (min(heights), max(heights)))
+        chart.view.set_ranges(x, y)
         page = on_white([chart], round(width / SHRUNK))
         svg = figure_svg(Figure(plot.axis, page, chart.table))
         drawn.append((svg, width, page.height() * width / page.width()))

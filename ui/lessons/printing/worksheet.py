@@ -7,10 +7,10 @@ from sandbox.lessons.key_wording import key_in_words
 from sandbox.util.text import counted
 
 from ...common.widgets import flowed
-from .pages import HEADING, KEY, MUTED, SMALL, TITLE, WIDTH, Booklet
+from .pages import HEADING, KEY, MUTED, SMALL, TITLE, WIDTH, Booklet, Strip
 
 LEAST_LINES, MOST_LINES = 3, 10  # to write an answer on
-NUMBER_WIDTH = 200
+NUMBER_WIDTH, TREE_HEIGHT = 200, 170
 
 
 def worksheet(origin: AnyOrigin, lesson: Lesson, with_answers: bool) -> Booklet:
@@ -54,6 +54,7 @@ def _add_paragraphs(booklet: Booklet, text: str) -> None:
 def _presses(step: LessonStep) -> str:
     """Say what a step asks to be done in the window."""
     deeds = [f"press {step.button}" if step.button else "run this step"] * step.has_task
+    deeds += [f"press {step.button}" if step.button else "rewind"] * (step.rewind_to is not None)
     deeds += ["press Breed"] if step.cross else []
     deeds += [f"press Try It {step.repeat.times} Times"] if step.repeat else []
     return f"In the window, {', and then '.join(deeds)}." if deeds else ""
@@ -67,7 +68,10 @@ def _label(step: LessonStep) -> str:
 def _add_room(booklet: Booklet, step: LessonStep) -> None:
     for choice in step.choices:
         booklet.choice(choice, is_ticked=False)
-    if step.wants_number:
+    if step.tree:
+        booklet.text("Draw your tree here.", SMALL, MUTED)
+        booklet.strips.append(Strip(TREE_HEIGHT, lambda _: None))  # unlike a gap, it must fit
+    elif step.wants_number:
         booklet.blank(after=step.unit, width=NUMBER_WIDTH)
     elif not step.choices:
         for _ in range(min(MOST_LINES, max(LEAST_LINES, 2 * step.worth))):
