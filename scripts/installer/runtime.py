@@ -9,7 +9,7 @@ from tools import PYTHON_VERSION, pip_install, remove
 
 PACKAGES = Path("Lib/site-packages")
 # pyqtgraph imports the last three.
-QT_MODULES = ("Core", "Gui", "Svg", "Widgets", "OpenGL", "OpenGLWidgets", "Test")
+QT_MODULES = ("Core", "Gui", "PrintSupport", "Svg", "Widgets", "OpenGL", "OpenGLWidgets", "Test")
 QT_PLUGINS = (
     *("platforms/qwindows", "platforms/qoffscreen", "iconengines/qsvgicon"),
     *(f"imageformats/q{name}" for name in ("gif", "jpeg", "svg", "tiff", "webp")),
@@ -34,7 +34,7 @@ _IN_WINDOWS = """
     advapi32 authz bcrypt bcryptprimitives comdlg32 crypt32 d3d11 d3d12 d3d9 dwmapi dwrite dxgi
     gdi32 icuuc imm32 iphlpapi kernel32 mpr mscms msvcrt netapi32 ntdll ole32 oleaut32 propsys
     rpcrt4 setupapi shell32 shlwapi ucrtbase uiautomationcore user32 userenv uxtheme version winmm
-    ws2_32 wtsapi32
+    winspool.drv ws2_32 wtsapi32
 """
 
 

@@ -192,6 +192,18 @@ def test_a_released_hand_in_is_collected_whole_and_can_be_marked(give, folder):
     assert math.isnan(row["total"])
 
 
+@pytest.mark.parametrize("path", sorted(FROZEN.glob("lessons/*.toml")), ids=lambda path: path.stem)
+def test_a_released_lesson_opens_and_its_answers_are_collected(path, folder):
+    timeline = open_source(path, 1)
+    lesson = timeline.origin.briefing.handout.lesson
+    answers = {at: (lesson.steps[at - 1].choices or ["Because."])[0] for at in lesson.questions}
+    folder.mkdir()
+    savefile.save(Document(timeline, lesson_work=Work("Ada", answers=answers)), folder / "a.json")
+    work, ada = hand_in_of(folder, "a.json")
+    assert [*work.answers_of(ada).values()] == [*answers.values()]
+    assert work.left_to_mark(ada) == work.out_of == [*answers.values()].count("Because.") > 0
+
+
 def own_key(tmp_path, key, text=MARKED):
     """A run of MARKED to its end, with this key in step 3, and the run's history."""
     timeline = played(open_source(lesson_file(tmp_path, text.replace(MEAN, key)), 1), 20)

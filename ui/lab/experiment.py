@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
 from sandbox import SandboxError
@@ -84,6 +84,9 @@ class Experiment(QDialog):
         if name := QFileDialog.getExistingDirectory(self, "A Sweep, or Saved Worlds"):
             self.clashes.hide()
             self.show_results(Path(name))
+            self._show_status(f"Reading {Path(name).name}…")  # a class can take half a minute
+            once = Qt.ConnectionType.SingleShotConnection
+            self.results.shown.connect(lambda: self._show_status(""), once)
 
     def show_results(self, folder: Path) -> None:
         self._show_status("")

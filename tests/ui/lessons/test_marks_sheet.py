@@ -5,10 +5,12 @@ import csv
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from sandbox.lessons.teachers_marks import MARKS_FILE
 from sandbox.ui.lab import results_view
 from sandbox.ui.lessons import class_view
+from tests.support.access import unnamed
 from tests.support.lessons import MARKED, lesson_file, marked_hand_in
 from tests.support.window import PATIENCE
 
@@ -23,11 +25,14 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def results(window, show, folder, qtbot):
+def results(window, show, folder, qtbot, monkeypatch):
     show("houses")
     experiment = window.lab.experiment()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
     with qtbot.waitSignal(experiment.results.shown, timeout=PATIENCE):
-        experiment.show_results(folder)
+        experiment.choose_results()
+        assert experiment.note.text() == "Reading class…"
+    assert (experiment.note.text(), unnamed(experiment.results.class_view)) == ("", [])
     return experiment.results
 
 

@@ -13,7 +13,7 @@ from sandbox.storage.scenario import read_scenario, scenarios
 from sandbox.storage.sources import resolve
 from sandbox.ui.lessons.printing import dialog
 from sandbox.ui.lessons.printing.pages import Booklet, paginated
-from sandbox.ui.lessons.printing.papers import papers_of_class, worksheets
+from sandbox.ui.lessons.printing.papers import Paper, papers_of_class, worksheets
 from tests.support.lessons import MARKED, lesson_file, marked_hand_in
 from tests.support.window import until
 from tests.ui.lessons.test_pupils import pupil  # noqa: F401
@@ -113,3 +113,22 @@ def test_print_is_offered_only_with_a_lesson_and_the_editor_has_the_answers(wind
     window.writing.action.trigger()
     until(lambda: window.writing.is_open)
     assert offered(window)[1] == ["Worksheet", "Worksheet with answers"]
+
+
+def test_the_printer_gets_the_pages_that_were_asked_for(window, tmp_path, monkeypatch):
+    class Accepted:
+        def __init__(self, printer, _):
+            printer.setOutputFileName(str(tmp_path / "printed.pdf"))
+            printer.setFromTo(2, 3)
+
+        def exec(self):
+            return True
+
+    booklet = Booklet("")
+    booklet.text("line\n" * 200)
+    monkeypatch.setattr(dialog, "QPrintDialog", Accepted)
+    printing = dialog.PrintDialog(window, [Paper("Lines", "lines", lambda: [booklet])])
+    until(printing.send.isEnabled)
+    printing.send.click()
+    assert printing.preview.pageCount() > 3
+    assert pages_in(tmp_path / "printed.pdf") == 2
