@@ -161,7 +161,12 @@ def class_work(saves: Sequence[HandIn], folder: Path) -> ClassWork:
     written = [each for each in saves if each.is_written]
     experiments = Counter(each.experiment for each in written)
     wordings = Counter(map(_wording, written))
-    model = max(written, key=lambda each: (experiments[each.experiment], wordings[_wording(each)]))
+
+    def support(each: HandIn) -> tuple[int, int, int]:
+        """In a tie, the copy that has lost no question is the class's."""
+        return experiments[each.experiment], wordings[_wording(each)], len(each.lesson.questions)
+
+    model = max(written, key=support)
     hand_ins = with_statuses(saves, model, teachers.statuses)
     hand_ins.sort(key=lambda each: (not each.pupil, each.pupil.casefold(), each.file))
     alike = [each for each in written if each.experiment == model.experiment]

@@ -151,6 +151,13 @@ def test_the_teachers_own_copy_outvotes_the_class(give, folder, tmp_path):
     assert sheet(folder) == {"Ada": [2, 0, None]}
 
 
+def test_a_question_that_one_of_two_pupils_took_out_is_still_asked(give, folder):
+    without = MARKED[: MARKED.index('question = "Why?"')]
+    give("Abe", 1, without)
+    give("Ben", 2)
+    assert sheet(folder) == {"Abe": [2, 1, None], "Ben": [2, 1, None]}
+
+
 def test_a_damaged_file_of_marks_is_named_and_never_replaced(give, folder):
     give("Ada", 1)
     (folder / MARKS_FILE).write_text('{"marks": [', encoding="utf-8")

@@ -31,9 +31,8 @@ def worksheet(origin: AnyOrigin, lesson: Lesson, with_answers: bool) -> Booklet:
         booklet.text(f"{number}. {step.title}", HEADING, bold=True)
         booklet.gap(3)
         _add_paragraphs(booklet, step.text)
-        if presses := _presses(step):
-            booklet.text(presses, ink=MUTED)
-            booklet.gap(6)
+        if not step.prediction:
+            _add_presses(booklet, step)
         if step.question:
             booklet.text(f"{step.question}{_label(step)}", bold=True)
             booklet.gap(5)
@@ -41,6 +40,9 @@ def worksheet(origin: AnyOrigin, lesson: Lesson, with_answers: bool) -> Booklet:
                 _add_answer(booklet, origin, lesson, number)
             else:
                 _add_room(booklet, step)
+        if step.prediction:
+            booklet.gap(6)
+            _add_presses(booklet, step)
         booklet.keep_together(first)
     return booklet
 
@@ -51,13 +53,15 @@ def _add_paragraphs(booklet: Booklet, text: str) -> None:
         booklet.gap(6)
 
 
-def _presses(step: LessonStep) -> str:
-    """Say what a step asks to be done in the window."""
+def _add_presses(booklet: Booklet, step: LessonStep) -> None:
+    """Say what a step asks to be done in the window, unless its text does."""
     deeds = [f"press {step.button}" if step.button else "run this step"] * step.has_task
     deeds += [f"press {step.button}" if step.button else "rewind"] * (step.rewind_to is not None)
     deeds += ["press Breed"] if step.cross else []
     deeds += [f"press Try It {step.repeat.times} Times"] if step.repeat else []
-    return f"In the window, {', and then '.join(deeds)}." if deeds else ""
+    if deeds := [deed for deed in deeds if deed.casefold() not in flowed(step.text).casefold()]:
+        booklet.text(f"In the window, {', and then '.join(deeds)}.", ink=MUTED)
+        booklet.gap(6)
 
 
 def _label(step: LessonStep) -> str:
