@@ -6,6 +6,7 @@ import msgspec
 
 from sandbox.engine.lesson import View
 from sandbox.engine.timed_edits import Table
+from sandbox.records.groups import Tracked
 
 from ..panels.plots.plots import Plots
 from ..session.session import Session
@@ -15,7 +16,7 @@ from ..view.controls import Controls
 from ..view.scene import COLOUR_BY, MAP
 
 CHOICES = {"colour_by": COLOUR_BY, "map": MAP}
-CAPTURED = ("plot", "trait", "speed", "fit", "look_at", "zoom", *CHOICES)
+CAPTURED = ("plot", "trait", "locus", "group", "speed", "tempo", "fit", "look_at", "zoom", *CHOICES)
 FASTEST = PACED[-2].rate  # a file cannot hold "no delay"
 
 
@@ -38,11 +39,17 @@ class StepViews:
         view: Table = {"plot": plots.page_titles()[plots.tabs.currentIndex()]}
         if plots.tabs.currentWidget() is plots.traits and (survey := plots.traits.survey):
             view["trait"] = plots.traits.gene or survey.traits[0].name
+        if plots.tabs.currentWidget() is plots.genetics and plots.genetics.locus:
+            view["locus"] = plots.genetics.locus
+        if isinstance(group := self._session.selection.group, Tracked):
+            view["group"] = group.name
         for key, title in CHOICES.items():
             if choice := scene.choices().get(title):
                 view[key] = self._controls.choices[title].chosen or next(iter(choice.options))
         if rate := self._session.speed.rate:
             view["speed"] = min(rate, FASTEST)
+        else:
+            view["tempo"] = self._session.speed.tempo
         if canvas.visible.adjusted(-2, -2, 2, 2).contains(scene.sceneRect()):
             view["fit"] = True
         else:
@@ -60,13 +67,15 @@ class StepViews:
     def describe(self, view: Table) -> str:
         scene, parts = self._canvas.shown, []
         if "plot" in view:
-            gene = f", for {view['trait'].replace('_', ' ')}" if "trait" in view else ""
-            parts.append(f"The page {view['plot']}{gene}")
+            parts.append(f"The page {view['plot']}")
+        for key, words in (("trait", "The gene"), ("locus", "The locus"), ("group", "The group")):
+            parts += [f"{words} {view[key]}"] if key in view else []
         for key, title in CHOICES.items():
             if key in view and scene and (choice := scene.choices().get(title)):
                 parts.append(f"{title}: {choice.titles.get(view[key], view[key])}")
         if "look_at" in view or view.get("fit"):
             parts.append("A part of the world" if "look_at" in view else "The whole world")
-        if "speed" in view:
-            parts.append(Speed(view["speed"]).text(self._session.world.step_name))
+        if "speed" in view or "tempo" in view:
+            speed = Speed(view.get("speed", 0), view.get("tempo", 0))
+            parts.append(speed.text(self._session.world.step_name))
         return " · ".join(parts) or "A view of its own"

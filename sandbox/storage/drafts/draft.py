@@ -17,7 +17,7 @@ from ...engine.schedule import names_an_individual, without
 from ...engine.timed_edits import Table, added_metrics, schedule_of, tables_of, timed_edit
 from ...kit.edits import Ramp, Seed, SetParams, Track
 from ...kit.metrics import Plot
-from ...kit.params import Value, checked
+from ...kit.params import Value, as_dict, checked
 from ...kit.world import AnyWorld
 from ...lessons.variants import control_name
 from ..scenario import origin_of_tables, scenario_tables, without_nones
@@ -75,6 +75,18 @@ class Draft(msgspec.Struct):
     def control(self) -> str:
         """The name of the variant that the others are compared with."""
         return str(self.lesson.get("control", self.own_name))
+
+    def differs(self, variant: Table) -> bool:
+        """Whether a variant is any different from the unchanged world."""
+        own = as_dict(self.world.params()) | self.params
+        params = checked(self.world.params, variant.get("params", {}))
+        timed = (name for each in self.changes for e in each.edits for name in e.get("values", ()))
+        return bool(
+            variant.get("edits")
+            or any(variant["name"] in each.left_out_of for each in self.changes)
+            or any(value != own[name] for name, value in params.items())
+            or params.keys() & set(timed)  # its value holds against those changes
+        )
 
     def give_an_end(self) -> int:
         """Return the step at which runs end. If there is none, take the world's usual one."""

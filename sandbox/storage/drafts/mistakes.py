@@ -22,6 +22,7 @@ _REWORDED = {
     r"(run|repeat) needs .*stop_at": "say where runs end, on the World page",
     r"since must be earlier than at": "the change must be measured from an earlier time",
     r"no number is above (\S+) and below (\S+)": r"no number is from \1 up to \2",
+    r"a prediction needs .*": "a prediction needs a run after it, so add one",
     r"plots: ": "one of its charts cannot be drawn, because ",
 }
 
@@ -45,6 +46,11 @@ def mistakes_of(draft: Draft) -> list[Mistake]:
     ]
     if draft.steps and not draft.scenario.get("title", "").strip():
         found.append(Mistake("world", 0, "give the lesson a title, on the World page"))
+    found += [
+        Mistake("variant", at, "the control is the same as your world; say what differs")
+        for at, variant in enumerate(draft.variants)
+        if draft.steps and variant["name"] == draft.control and not draft.differs(variant)
+    ]
     if not found:
         try:
             draft.origin()
@@ -84,6 +90,8 @@ def _lacks(draft: Draft, step: Table) -> Iterator[str]:
         yield "say what its button does"
     if "run_to" in step and not step["run_to"]:
         yield f"say to which {draft.world.step_name} it plays"
+    if step.get("rewind_to", 0) is None:
+        yield f"say to which {draft.world.step_name} it rewinds"
     if step.get("wait_for", {}).get("metric") == "":
         yield "choose the measure that it waits for"
     if "repeat" in step and not all(_listed(step["repeat"].get("metric", ""))):

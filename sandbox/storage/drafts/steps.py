@@ -10,13 +10,13 @@ from typing import Any, Literal
 
 from ...engine.timed_edits import Table
 
-Kind = Literal["", "choice", "number", "written"]
+Kind = Literal["", "choice", "number", "written", "tree"]
 
 RIGHT = "_right"  # the places of the right choices
 KIND = "_kind"  # of its question
 ASIDE = "_aside"  # what was typed into parts that are now switched off, by the name of the part
-TASK_KEYS = ("button", "restart", "edits", "run", "run_to", "wait_for")
-ANSWER_KEYS = ("choices", "answer", "unit", RIGHT)
+TASK_KEYS = ("button", "restart", "edits", "run", "run_to", "wait_for", "rewind_to")
+ANSWER_KEYS = ("choices", "answer", "unit", "tree", RIGHT)
 QUESTION_KEYS = ("question", "feedback", "marks", "prediction")
 
 
@@ -25,6 +25,7 @@ def opened_step(table: Table) -> Table:
     choices, answer = step.get("choices", []), step.get("answer")
     is_number = isinstance(answer, int | float | dict) or step.get("unit")
     kind = "choice" if choices else "number" if is_number else "written"
+    kind = "tree" if step.get("tree") else kind
     step[KIND] = kind if step.get("question") else ""
     if isinstance(answer, dict):
         for case in answer.get("cases", ()):
@@ -100,7 +101,7 @@ def remove_choice(step: Table, place: int) -> None:
 
 
 def has_task(step: Table) -> bool:
-    return any(step.get(key) for key in TASK_KEYS if key != "button")
+    return "rewind_to" in step or any(step.get(key) for key in TASK_KEYS if key != "button")
 
 
 def _forget_other_keys(step: Table) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from sandbox.analysis.charts.clock import GENERATION
 from sandbox.engine.lesson import MAX_VARIANTS
 from sandbox.engine.timed_edits import Table
 from sandbox.kit.metrics import MAX_PLOTS
@@ -207,6 +208,9 @@ class PupilsPage(WorldForm):
             )
         if not draft.steps:
             return
+        if any(each.name == GENERATION for each in self.world.metrics):
+            is_on, show = lesson.get("generations", True), partial(lesson.__setitem__, "generations")
+            self.add("", self.tick("Show them time in generations", is_on, show))
         self.heading("What pupils may change")
         locked = lesson.get("locked", False)
         locks: dict[str, object] = {"none": False, "some": [], "all": True}

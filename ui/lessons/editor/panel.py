@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
-    QApplication,
     QFrame,
     QListWidget,
     QMenu,
@@ -40,7 +39,7 @@ from .form import Form
 from .pages import PupilsPage, VariantsPage, WorldPage
 from .step_page import StepPage, Views
 
-WIDTH_LETTERS = 54
+WIDTH_LETTERS, WIDEST = 54, 600
 WORLD, VARIANTS, STEPS, PUPILS = range(4)
 CHECK_MILLISECONDS = 300
 MOST_UNDOS = 50
@@ -163,7 +162,7 @@ class EditorPanel(QFrame):
     def refresh(self) -> None:
         """Make the open page again. The focus goes to a field that is new, or else stays."""
         before = [each.accessibleName() for each in tab_stops(self.form)]
-        focused, bar = QApplication.focusWidget(), self._scroll.verticalScrollBar()
+        focused, bar = self.window().focusWidget(), self._scroll.verticalScrollBar()
         name = focused.accessibleName() if focused and self.form.isAncestorOf(focused) else None
         place = bar.value()
         self._turn()
@@ -184,7 +183,7 @@ class EditorPanel(QFrame):
 
     def _turn(self) -> None:
         page, old = self.tabs.currentIndex(), self._scroll.widget()
-        if old and old.isAncestorOf(QApplication.focusWidget()):
+        if old and old.isAncestorOf(self.window().focusWidget()):
             self.tabs.setFocus()  # or Qt would pass the focus on, perhaps out of the editor
         self._list_steps(self.steps.currentRow())
         if old := self._scroll.takeWidget():  # one of its fields may be calling this
@@ -193,7 +192,7 @@ class EditorPanel(QFrame):
         self._scroll.setWidget(self._make_page(page))
         self.form.setAutoFillBackground(False)
         self.form.show()
-        self.setFixedWidth(WIDTH_LETTERS * self.fontMetrics().horizontalAdvance("0"))
+        self.setFixedWidth(min(WIDTH_LETTERS * self.fontMetrics().horizontalAdvance("0"), WIDEST))
         self.undo.setEnabled(bool(self._undos))
         self.try_it.setEnabled(bool(self.draft.steps))
         self.check()
@@ -234,7 +233,9 @@ class EditorPanel(QFrame):
             action(self, "Copy the Step", self._copy, icon="content-copy"),
             action(self, "Delete the Step", self._delete, icon="trash-can-outline"),
         ]
-        return holding(column(self.steps, row(self.add_step, STRETCH, *map(tool_button, commands))))
+        tools = holding(column(row(self.add_step, STRETCH, *map(tool_button, commands)), self.steps))
+        tools.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        return tools
 
     def _list_steps(self, current: int) -> None:
         steps, shown = self.draft.steps, self.steps

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox.engine.lesson import MAX_CHOICES, MAX_MARKS
 from sandbox.engine.timed_edits import Table
 from sandbox.storage.drafts.steps import (
+    ASIDE,
     KIND,
     RIGHT,
     Kind,
@@ -28,7 +29,9 @@ KINDS: dict[Kind, str] = {
     "number": "A number",
     "written": "A written answer",
 }
+TREE: dict[Kind, str] = {"tree": "A tree of the specimens"}  # only where a lesson came with it
 PREDICTION = "It is locked once the run begins, and is never marked wrong."
+OTHER = "other"  # a kind of key that the editor keeps, but has no fields for
 KEY_PARTS = ("answer", RIGHT)
 
 
@@ -39,8 +42,9 @@ class QuestionForm(WorldForm):
 
     def add_question(self) -> None:
         step, kind = self.step, self.step.get(KIND, "")
+        kinds = KINDS | TREE if kind == "tree" or "tree" in step.get(ASIDE, ()) else KINDS
         self.heading()
-        self.add("Question", self.choice("Kind of question", KINDS, kind, partial(set_kind, step)))
+        self.add("Question", self.choice("Kind of question", kinds, kind, partial(set_kind, step)))
         if not kind:
             return
         self.add("", self.text("Question", step, "question", 500, "What pupils are asked"))
@@ -48,7 +52,7 @@ class QuestionForm(WorldForm):
             self._add_choices()
         elif kind == "number":
             self._add_number()
-        else:
+        elif kind == "written":
             hint = "A model answer, to mark against. Pupils do not see it."
             self.add("", self.text("Model answer", step, "answer", 10_000, hint))
         is_prediction = bool(step.get("prediction"))
@@ -65,11 +69,13 @@ class QuestionForm(WorldForm):
     def _add_source(self, titles: dict[str, str], blanks: dict[str, Table]) -> str:
         """Add the choice of where the right answer comes from, and return which it is."""
         step, key = self.step, self.step.get("answer", {})
-        now = next((each for each in titles if each in key), "")
+        now = next((each for each in titles if each in key), OTHER if key else "")
+        if now == OTHER or f"key {OTHER}" in step.get(ASIDE, ()):
+            titles = titles | {OTHER: "Worked out by the lesson itself"}
 
         def choose(source: str) -> None:
             put_aside(step, f"key {now}", KEY_PARTS)
-            bring_back(step, f"key {source}", {"answer": blanks[source]} if source else {})
+            bring_back(step, f"key {source}", {"answer": blanks[source]} if source in blanks else {})
 
         caption = "What happens" if step.get("prediction") else "Right answer"
         self.add(caption, self.choice("Where the right answer comes from", titles, now, choose))
@@ -102,7 +108,7 @@ class QuestionForm(WorldForm):
         }
         blanks["cases"] = {"metric": "", "cases": [{"choice": at} for at in range(len(choices))]}
         source = self._add_source(titles, blanks)
-        if not key:
+        if source in ("", OTHER):
             return
         if source == "cases":
             self.add_formula("Measure", "Measure for the answer", key, "metric")
@@ -142,7 +148,7 @@ class QuestionForm(WorldForm):
         if source == "metric":
             self.add_formula("Measure", "Measure for the answer", key, "metric")
             self._add_reading(key)
-        elif source:
+        elif source == "value":
             self.add("Number", self.number("Right number", key, "value", ANY_NUMBER), STRETCH)
         unit = self.key_line("Unit", step, "unit", 30, "unit")
         if source:
