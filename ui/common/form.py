@@ -103,7 +103,7 @@ class _Row:
             self._field.refused.connect(form.refused)
         self._field.setObjectName(parameter.name)
         self._field.setAccessibleName(parameter.title)
-        self._field.setFixedWidth(FIELD_WIDTH)
+        self._field.setFixedWidth(theme.scaled(FIELD_WIDTH))
         default = format_value(parameter.default)
         restart = " It needs a restart." if parameter.restart else ""
         facts = f"{parameter.name}: {parameter.allowed}; by default {default}."
@@ -120,7 +120,8 @@ class _Row:
         line = grid.rowCount()
         if parameter.choices:  # a wide choice takes room from its own title, and from no other
             wanted = self._field.sizeHint().width()
-            self._field.setFixedWidth(min(max(wanted, FIELD_WIDTH), MAX_CHOICE_WIDTH))
+            least, most = theme.scaled(FIELD_WIDTH), theme.scaled(MAX_CHOICE_WIDTH)
+            self._field.setFixedWidth(min(max(wanted, least), most))
         grid.addLayout(row(self._title, self._field, spacing=2, stretch=0), line, 0)
         grid.addWidget(self._reset, line, 1)
 

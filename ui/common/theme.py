@@ -60,6 +60,7 @@ DARK = Theme(
 )
 # Okabe and Ito's colours, which colour-blind eyes can tell apart.
 SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#8a8f98")
+TITLE_POINTS = 12
 
 
 def current() -> Theme:
@@ -72,8 +73,39 @@ def apply(app: QApplication) -> None:
     theme = current()
     app.setStyle("Fusion")
     app.setPalette(_palette(theme))
+    _set_style_sheet(app)
+
+
+def text_scale() -> float:
+    """How many times its usual size the window's text is."""
+    app = QApplication.instance()
+    return float(app and app.property("text_scale") or 1)
+
+
+def scale_text(scale: float) -> bool:
+    """Set the size of the text in every window, and return whether that changed it."""
+    app, old = QApplication.instance(), text_scale()
+    if scale == old or not isinstance(app, QApplication):
+        return False
+    face = app.font()
+    if face.pointSizeF() > 0:
+        face.setPointSizeF(face.pointSizeF() / old * scale)
+    else:
+        face.setPixelSize(round(face.pixelSize() / old * scale))
+    app.setProperty("text_scale", scale)
+    app.setFont(face)
+    _set_style_sheet(app)  # which makes the styled widgets take the new font
+    return True
+
+
+def scaled(pixels: float) -> int:
+    """A length that should grow with the text."""
+    return round(pixels * text_scale())
+
+
+def _set_style_sheet(app: QApplication) -> None:
     sheet = resource("style.qss").read_text(encoding="utf-8")
-    app.setStyleSheet(sheet % asdict(theme))
+    app.setStyleSheet(sheet % (asdict(current()) | {"title_size": scaled(TITLE_POINTS)}))
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:

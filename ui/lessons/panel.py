@@ -30,8 +30,9 @@ from ..session.session import Session
 from .player import LessonPlayer
 from .question import FeedbackCard, Question
 from .repeats import Repeats
+from .step_area import StepArea
 
-WIDTH = 340
+WIDTH, WIDTH_PER_SCALE = 340, 140  # at the usual size of text, and more for larger text
 MOST_NUMBERS = 9  # a longer lesson has no button for each step
 
 
@@ -74,16 +75,13 @@ class LessonPanel(QFrame):
 
         task = column(self.go, self._bar, self.status, self.repeat)
         step = self.heading, self.text, self._controls, task, self._question, STRETCH
-        self._scroll = scrolling(page := holding(column(*step, spacing=12)))
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setStyleSheet("QScrollArea, QScrollArea > * > .QWidget { background: none }")
-        self._scroll.viewport().setAutoFillBackground(False)
-        page.setAutoFillBackground(False)
+        self._scroll = StepArea(holding(column(*step, spacing=12)))
         foot = row(self.back, STRETCH, self.next, self.hand_in)
         parts = self._title, self._number_row, self._scroll, self.missing, self.pupil, foot
         self.setLayout(column(*parts, self.next_pupil, margin=14, spacing=10))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        self.setFixedWidth(WIDTH)
+        self.fit_text()
+        self._bar.setAccessibleName("Progress of the run")
         self.setAccessibleName("Lesson")
         set_role(self, "card")
 
@@ -97,6 +95,9 @@ class LessonPanel(QFrame):
     def offer_specimens(self, letters: list[str]) -> None:
         if self.question and self.question.builder:
             self.question.builder.offer(letters)
+
+    def fit_text(self) -> None:
+        self.setFixedWidth(WIDTH + theme.scaled(WIDTH_PER_SCALE) - WIDTH_PER_SCALE)
 
     def _show_step(self) -> None:
         player, briefing = self._player, self._session.origin.briefing
@@ -117,10 +118,10 @@ class LessonPanel(QFrame):
         self.hand_in.setVisible(asks and number == count)
         self.back.setVisible(number > 1)
         self.next.setVisible(number < count)
-        self._scroll.verticalScrollBar().setValue(0)
         self._cards_shown = len(player.steps)  # the step opens at its top, whatever it shows
         self._show_state()
         self._order_tabs()
+        self._scroll.open_step(self.heading.text(), self.text.text())
 
     def _show_question(self) -> None:
         player, number = self._player, self._player.number
@@ -142,7 +143,7 @@ class LessonPanel(QFrame):
         fields = [each for each in form if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         asked = [*self.outcomes.values(), *(self.question.controls if self.question else ())]
         foot = self.pupil, self.back, self.next, self.hand_in, self.next_pupil
-        for pair in pairwise([*self._numbers, *fields, self.go, self.repeat, *asked, *foot]):
+        for pair in pairwise([*self._numbers, self._scroll, *fields, self.go, self.repeat, *asked, *foot]):
             self.setTabOrder(*pair)
 
     def _show_numbers(self) -> None:

@@ -74,7 +74,7 @@ class Writing(QObject):
         """`commands` open the docks with which a world is set up."""
         super().__init__(window)
         self._window, self._session, self._documents = window, session, documents
-        self._docking, self._parameters = docking, parameters
+        self._docking, self._parameters, self._views = docking, parameters, views
         self.is_open = self.is_tried = False
         self._stored: Stored | None = None  # what the save that is opening holds
         self._coming: Document | None = None  # a world that the editor itself is opening
@@ -207,7 +207,11 @@ class Writing(QObject):
                     self.draft.set_parameters(pending)
                     self.draft.seed = self._session.frame.seed
                     self._show_draft()
+                if len(plots := self._session.origin.briefing.plots) > charts:
+                    self._views.show({"plot": plots[-1].page})
                 then()
+
+            charts = len(self._session.origin.briefing.plots)
 
             self._launch(self.draft, pending, started, seed=seed)
 

@@ -92,6 +92,9 @@ def test_an_allele_is_followed_on_one_island_and_exported(window, show):
     session.selection.choose_locus("morph")
     assert window.plots.tabs.currentWidget() is page
     until(lambda: page.survey)
+    window.activateWindow()
+    page.locus_buttons["tail"].setFocus()
+    until(page.locus_buttons["tail"].hasFocus)
     QTest.keyClick(page.locus_buttons["tail"], Qt.Key.Key_Space)
     assert session.selection.locus == "tail"
     (menu := page.chooser.regions.menu()).aboutToShow.emit()

@@ -17,6 +17,7 @@ from .question_fields import ANY_NUMBER, QuestionForm
 
 MOST_MEASURES, MOST_BESIDE = 4, 3
 USUAL_TIMES = 30
+KEPT_PARTS = {"cross": "a cross to breed", "specimens": "a table of specimens"}
 NO_SHARE = Option(None, "Nothing", "Draw the measure as it is.")
 
 
@@ -35,6 +36,9 @@ class StepPage(QuestionForm):
         super().__init__(owner, step)
         self.add("Title", self.key_line("Title of the step", step, "title", 60))
         self.add("", self.text("Text of the step", step, "text", 10_000, "What pupils read"))
+        for key, what in KEPT_PARTS.items():
+            if key in step:
+                self.note(f"This step also shows {what}, which the editor keeps as it is.")
         self.add_question()
         if self._add_part("A button that runs or changes the world", TASK_KEYS, self._first_task):
             self._add_task()
@@ -99,9 +103,10 @@ class StepPage(QuestionForm):
             "metric": "Plays until a measure is reached",
             "event": "Plays until something happens",
             "": "Does not play",
+            "rewind_to": "Only rewinds",
         }
         wait = step.get("wait_for", {})
-        now = next((key for key in ("metric", "event", "run_to", "run") if key in wait | step), "")
+        now = next((key for key in ("metric", "event", "run_to", "run", "rewind_to") if key in wait | step), "")
         self.add("It then", self.choice("How far the button plays", plays, now, self._play))
         if wait:
             self._add_wait(wait)
@@ -109,18 +114,22 @@ class StepPage(QuestionForm):
             caption = f"At the latest, {name}" if wait else name.capitalize()
             box = self.number(caption, step, "run_to", (1, LAST_STEP), "the end" if wait else None)
             self.add(caption, box, STRETCH)
-        usual = "Run" if now else "Do It"
+        if now == "rewind_to":
+            caption = f"To {name}"
+            self.add(caption, self.number(caption, step, now, (0, LAST_STEP)), STRETCH)
+        usual = {"": "Do It", "rewind_to": "Rewind"}.get(now, "Run")
         self.add("Its words", self.key_line("Words on the button", step, "button", 60, usual))
 
     def _play(self, how: str) -> None:
         step, end = self.step, self.draft.give_an_end()
-        for key in ("run", "run_to", "wait_for"):
+        for key in ("run", "run_to", "wait_for", "rewind_to"):
             step.pop(key, None)
         ways: dict[str, Table] = {
             "run": {"run": True},
             "run_to": {"run_to": max(end // 2, 1)},
             "metric": {"wait_for": {"metric": "", "above": 0.0}},
             "event": {"wait_for": {"event": awaitable_events(self.world)[0]}},
+            "rewind_to": {"rewind_to": 0},
             "": {"edits": step.get("edits", [])},
         }
         step.update(ways[how])
@@ -183,6 +192,10 @@ class StepPage(QuestionForm):
                 each.append(each[-1])
             repeat["metric"] = [*metrics, metric]
 
+        def set_whole(metric: str | None) -> None:
+            put(repeat, "share_of", metric)
+            put(repeat, "frequency", bool(metric and repeat.get("frequency")))
+
         for at, metric in enumerate(metrics):
             name = f"easure {at + 1} to draw"
             removers = [self.remover(f"m{name}", partial(remove, at))] if len(metrics) > 1 else []
@@ -194,9 +207,10 @@ class StepPage(QuestionForm):
                 store = partial(titles.__setitem__, at)
                 self.add("titled", self.line(f"Title of m{name}", titles[at], store, 60))
         if not isinstance(whole, list):
-            store = partial(put, repeat, "share_of")
-            share = self.measure("As a share of", whole or NO_SHARE.title, store, NO_SHARE)
+            share = self.measure("As a share of", whole or NO_SHARE.title, set_whole, NO_SHARE)
             self.add("as a share of", share)
+        if whole:
+            self.add(" ", self.key_tick("From 0 to 1, not in per cent", repeat, "frequency"))
         if all(metrics) and len(metrics) < MOST_MEASURES:
             name = "Draw Another Measure"
             self.add(" ", self.picking(f"{name}…", name, self.measure_options, add), STRETCH)

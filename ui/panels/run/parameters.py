@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -30,6 +30,7 @@ class Parameters(QWidget):
         self._form = ParamsForm(())
         self._form_of: type | None = None  # the class of parameters that it was made for
         self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._restart = button("Restart to apply", self.restarting.emit, icon="restart")
         self._restart.setDefault(True)
         self._reset = button("Reset all", self._reset_all, help="Go back to every default")
@@ -53,6 +54,11 @@ class Parameters(QWidget):
                 raise SandboxError(unknown("parameter for a restart", name, waiting))
         self.pending = {name: declared[name].read(value) for name, value in values.items()}
         self._show()
+
+    def fit_text(self) -> None:
+        self._form_of = None
+        if self._session.is_open:
+            self._fill()
 
     def _build(self) -> None:
         self.pending = {}
