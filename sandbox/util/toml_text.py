@@ -1,6 +1,6 @@
 """Write TOML as a person would: short values on one line, and headers only for the main tables."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import tomli_w
@@ -8,13 +8,14 @@ import tomli_w
 WIDTH = 100
 
 
-def toml_text(table: Mapping[str, Any], headed: Collection[str]) -> str:
-    """Write a table. `headed` names those that get a header, as in "lesson.steps"."""
+def toml_text(table: Mapping[str, Any], headed: Sequence[str]) -> str:
+    """Write a table. `headed` names those that get a header, in order, as in "lesson.steps"."""
     return "".join(_lines(table, "", headed)).lstrip("\n")
 
 
-def _lines(table: Mapping[str, Any], prefix: str, headed: Collection[str]) -> Iterator[str]:
-    later = {key: value for key, value in table.items() if value and prefix + key in headed}
+def _lines(table: Mapping[str, Any], prefix: str, headed: Sequence[str]) -> Iterator[str]:
+    keys = (name.removeprefix(prefix) for name in headed if name.rpartition(".")[0] == prefix[:-1])
+    later = {key: table[key] for key in keys if table.get(key)}
     for key, value in table.items():
         if key not in later:
             yield f"{_key(key)} = {_value(value, WIDTH - len(key) - 3)}\n"

@@ -79,7 +79,7 @@ def apply(app: QApplication) -> None:
 def text_scale() -> float:
     """How many times its usual size the window's text is."""
     app = QApplication.instance()
-    return float(app and app.property("text_scale") or 1)
+    return float((app and app.property("text_scale")) or 1)
 
 
 def scale_text(scale: float) -> bool:

@@ -21,7 +21,6 @@ from ..common.widgets import (
     label,
     literal,
     row,
-    scrolling,
     set_role,
     show_text,
     tip,
@@ -143,7 +142,9 @@ class LessonPanel(QFrame):
         fields = [each for each in form if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         asked = [*self.outcomes.values(), *(self.question.controls if self.question else ())]
         foot = self.pupil, self.back, self.next, self.hand_in, self.next_pupil
-        for pair in pairwise([*self._numbers, self._scroll, *fields, self.go, self.repeat, *asked, *foot]):
+        for pair in pairwise(
+            [*self._numbers, self._scroll, *fields, self.go, self.repeat, *asked, *foot]
+        ):
             self.setTabOrder(*pair)
 
     def _show_numbers(self) -> None:

@@ -10,6 +10,7 @@ from sandbox.lessons.answers import typed_numbers, with_unit
 from sandbox.lessons.feedback import Feedback
 from sandbox.lessons.work import MAX_ANSWER
 
+from ..common import theme
 from ..common.widgets import STRETCH, button, column, flowed, label, row, set_role, show_text
 from .tree_builder import TreeBuilder
 
@@ -40,7 +41,8 @@ class Question(QWidget):
             choice = _Choice(text)
             choice.button.setChecked(text == answer)
             choice.button.setAccessibleDescription(step.question)
-            choice.button.clicked.connect(lambda *_, text=text: self._give(text))
+            # An arrow key chooses without a click.
+            choice.button.toggled.connect(lambda is_on, text=text: is_on and self._give(text))
             self._choices.addButton(choice.button)
             layout.addWidget(choice)
         self.builder = TreeBuilder(answer) if step.tree else None
@@ -56,7 +58,7 @@ class Question(QWidget):
         elif not step.choices:
             self.box = box = QPlainTextEdit(placeholderText="Your answer", tabChangesFocus=True)
             box.setPlainText(answer)
-            box.setFixedHeight(ANSWER_HEIGHT)
+            box.setFixedHeight(theme.scaled(ANSWER_HEIGHT))
             box.textChanged.connect(lambda: self._give(box.toPlainText()))
             layout.addWidget(box)
         if self.box:

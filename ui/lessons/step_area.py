@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from ..common.focus import RETURN_KEYS, SPACE
+from .question import FeedbackCard
 
 STYLE = "QScrollArea, QScrollArea > * > .QWidget { background: none }"
 
@@ -12,7 +13,7 @@ STYLE = "QScrollArea, QScrollArea > * > .QWidget { background: none }"
 class StepArea(QScrollArea):
     """A screen reader says its step, the arrow keys scroll it, and Tab goes to its controls.
 
-    Space and Return do as Tab does. So a second press of the key that opened a step cannot begin
+    Space and Return do as Tab does, here and on feedback. So a second press of a key cannot begin
     the run, which would lock the pupil's prediction.
     """
 
@@ -34,7 +35,9 @@ class StepArea(QScrollArea):
         self.setFocus()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in (SPACE, *RETURN_KEYS) and self.hasFocus():
+        is_press = isinstance(event, QKeyEvent) and event.key() in (SPACE, *RETURN_KEYS)
+        if is_press and (self.hasFocus() or isinstance(self.focusWidget(), FeedbackCard)):
+            assert isinstance(event, QKeyEvent)
             if event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat():
                 self.focusNextChild()
             event.accept()

@@ -42,7 +42,9 @@ class ChartPointer(QObject):
             crosshair.appear()
             crosshair.nudge(key)
             self.pointed.emit(crosshair.pixel)
-            QToolTip.showText(plot.mapToGlobal(crosshair.pixel.toPoint()) + TIP_OFFSET, plot.toolTip(), plot)
+            QToolTip.showText(
+                plot.mapToGlobal(crosshair.pixel.toPoint()) + TIP_OFFSET, plot.toolTip(), plot
+            )
             return True
         if key.key() in RETURN_KEYS and crosshair.isVisible():
             self.clicked.emit(crosshair.pixel)

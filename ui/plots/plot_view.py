@@ -25,6 +25,7 @@ from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
 from ..view.polygons import polygon
+from .chart_pointer import ChartPointer
 from .items import THEORY_WIDTH, Axis, Line, PlotDrawing, pen_of
 
 AXIS_WIDTH = 58
@@ -51,7 +52,8 @@ class PlotView(pg.PlotWidget):
         # pyqtgraph's menu is off because its SVG export fails.
         super().__init__(enableMenu=False, axisItems={"bottom": self.x_axis, "left": self.y_axis})
         self.for_file, self.box = for_file, self.getViewBox()
-        self.font_size = self._usual_font_size = 12 if for_file else 11
+        self._usual_font_size = 12 if for_file else 11
+        self.font_size = self._wanted_font_size()
         self.drawn: list[Any] = []
         self.partner: PlotView | None = None  # shares each axis that the mouse cannot move
         self.clock: Clock | None = None  # with one, an axis of time shows generations
@@ -77,6 +79,10 @@ class PlotView(pg.PlotWidget):
         self.scene().sigMouseMoved.connect(self._moved)
         self.scene().sigMouseClicked.connect(self._clicked)
         self.setBackground(self.colours.surface)
+        self.setAccessibleName("Plot")
+        self.pointer = ChartPointer(self)
+        self.pointer.pointed.connect(self._moved)
+        self.pointer.clicked.connect(lambda at: self.clicked.emit(self.box.mapSceneToView(at)))
 
     @property
     def colours(self) -> theme.Theme:
@@ -101,9 +107,12 @@ class PlotView(pg.PlotWidget):
         generation = float(self.clock.at(step)) if self.clock else np.nan
         return f"generation {generation:,.1f} ({words})" if np.isfinite(generation) else words
 
-    def set_font_size(self, pixels: int | None) -> None:
-        """Set the size of the axes' text. None restores the usual size."""
-        if (pixels := pixels or self._usual_font_size) != self.font_size:
+    def _wanted_font_size(self) -> int:
+        return self._usual_font_size if self.for_file else theme.scaled(self._usual_font_size)
+
+    def fit_text(self) -> None:
+        """Give the axes' text the size that the window's has now."""
+        if (pixels := self._wanted_font_size()) != self.font_size:
             self.font_size = pixels
             for axis in (self.x_axis, self.y_axis):
                 axis.setStyle(tickFont=theme.font(pixels))

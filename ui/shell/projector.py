@@ -5,20 +5,12 @@ from PySide6.QtWidgets import QMainWindow
 
 from ..common.docking import RIGHT, Docking
 from ..common.widgets import action, tool_button
-from ..lessons.panel import WIDTH
 from ..panels.plots.plots import Plots
 from ..plots.chart import Chart
-from ..plots.plot_view import PlotView
-from ..view.controls import Controls
-from ..view.world_pane import WorldPane
 from .folding import Folding
 from .lessons import Lessons
+from .text_size import TextSize
 
-TEXT = "* { font-size: 19px } QLabel[role=title] { font-size: 25px }"
-TOOLBAR_TEXT = "QLabel[role=title] { font-size: 25px }"
-TABS_TEXT = "QTabBar, QToolButton { font-size: 12px }"
-AXIS_PIXELS = 17
-LESSON_WIDTH = 400
 CHART_SHARE = 0.47  # of the width beside the lesson
 POLL_MILLISECONDS = 200  # a page makes its charts when it is first shown
 
@@ -30,19 +22,13 @@ class Projector(QObject):
         docking: Docking,
         folding: Folding,
         lessons: Lessons,
-        controls: Controls,
         plots: Plots,
-        world_pane: WorldPane,
+        text_size: TextSize,
     ) -> None:
         super().__init__(window)
         self._window, self._docking, self._folding = window, docking, folding
         self._lessons, self._plots = lessons, plots
-        self._styles = {
-            lessons.panel: TEXT,
-            world_pane: TEXT,
-            plots: TEXT + TABS_TEXT,
-            controls: TOOLBAR_TEXT,
-        }
+        self._text_size = text_size
         self._layout, self._chart = QByteArray(), 0
         self.action = action(
             self,
@@ -82,7 +68,9 @@ class Projector(QObject):
             if dock.widget() is self._plots:
                 dock.setFloating(False)
                 window.addDockWidget(RIGHT, dock)
-                width = CHART_SHARE * (window.width() - LESSON_WIDTH * (not side.isHidden()))
+                width = CHART_SHARE * (
+                    window.width() - self._lessons.panel.width() * (not side.isHidden())
+                )
                 window.resizeDocks([dock], [round(width)], Qt.Orientation.Horizontal)
             else:
                 dock.hide()
@@ -90,9 +78,7 @@ class Projector(QObject):
 
     def _toggle(self) -> None:
         window, is_on, side = self._window, self.is_on, self._lessons.side
-        for widget, style in self._styles.items():
-            widget.setStyleSheet(style if is_on else "")
-        self._lessons.panel.setFixedWidth(LESSON_WIDTH if is_on else WIDTH)
+        self._text_size.project(is_on)
         self._next_button.setVisible(is_on)
         if is_on:
             self._layout = window.saveState()
@@ -102,7 +88,6 @@ class Projector(QObject):
             self._timer.stop()
             self.next_chart.setEnabled(False)
             self._plots.enlarger.show_all()
-            self._size_axes(None)
             in_lesson = not side.isHidden()
             window.restoreState(self._layout)
             side.setVisible(in_lesson)
@@ -119,14 +104,9 @@ class Projector(QObject):
     def _keep_one_chart(self) -> None:
         page, enlarger = self._plots.tabs.currentWidget(), self._plots.enlarger
         charts = page.findChildren(Chart) if page else []
-        self._size_axes(AXIS_PIXELS)
         self.next_chart.setEnabled(len(charts) > 1)
         if charts and not enlarger.action.isChecked():
             chosen = charts[self._chart % len(charts)]
             enlarger.left_out = [each for each in charts if each is not chosen]
             for each in charts:
                 each.setVisible(each is chosen)
-
-    def _size_axes(self, pixels: int | None) -> None:
-        for view in self._plots.tabs.findChildren(PlotView):
-            view.set_font_size(pixels)

@@ -16,6 +16,7 @@ from sandbox.records.groups import Box, GeneRange, Region, Species
 from sandbox.storage import genomefile
 from sandbox.util.memory import release_freed
 
+from ..common import theme
 from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
 from ..common.drag_data import DragData, drag_data_of
 from ..common.widgets import action
@@ -26,6 +27,7 @@ from ..panels.inspector import Inspector
 from ..panels.panels import Panels
 from ..panels.plots.plots import Plots
 from ..panels.run.parameters import Parameters
+from ..plots.plot_view import PlotView
 from ..session.session import Session
 from ..session.window_state import WindowState
 from ..view.canvas import dropped_file
@@ -45,6 +47,7 @@ from .printing import Printing
 from .projector import Projector
 from .status import Status
 from .step_views import StepViews
+from .text_size import TextSize, stored_text_size
 from .writing import Writing
 
 COLLECT_SECONDS, RELEASE_SECONDS = 0.5, 10
@@ -56,6 +59,7 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
+        theme.scale_text(stored_text_size() / 100)  # before any part measures its text
         self.scene: WorldScene | None = None
         self._world_name = ""
         self._closing = False
@@ -118,9 +122,8 @@ class Window(QMainWindow):
         )
         self.writing = self._make_editor()
         self.printing = Printing(self, session, self.lessons.player, self.writing)
-        self.projector = Projector(
-            self, docking, folding, self.lessons, controls, plots, self.world_pane
-        )
+        self.text_size = TextSize(self)
+        self.projector = Projector(self, docking, folding, self.lessons, plots, self.text_size)
         self.hints = Hints(self, session, self.plots.timeline, self.folding.commands[:2])
         status = Status(session, self.folding.commands, self.hints.notice)
         self.setStatusBar(status)
@@ -263,6 +266,7 @@ class Window(QMainWindow):
         menus.fill_world(self.restart, self.comparing.action, self.plots.futures)
         menus.fill_view(self.world_pane, self.docking, self.folding)
         menus.view.addSeparator()
+        menus.view.addMenu(self.text_size.menu)
         menus.view.addActions([self.projector.action, self.projector.next_chart])
         menus.fill_lab(self.lab.commands)
         menus.help.addActions(self.help.commands)
@@ -283,6 +287,7 @@ class Window(QMainWindow):
         session.selection.group_changed.connect(self._reveal_group)
         session.fault_raised.connect(self._fault_raised)
         self.documents.changed.connect(self._update_title)
+        self.text_size.changed.connect(self._fit_text)
         timer = QTimer(self, interval=TITLE_MILLISECONDS)  # work outside the run brings no frame
         timer.timeout.connect(self._update_title)
         timer.start()
@@ -298,6 +303,13 @@ class Window(QMainWindow):
         self.comparing.ended.connect(self.folding.take_room_back)
         self.frame_clock.ticked.connect(self.comparing.tick)
         canvas.file_dropped.connect(self._take_later)
+
+    def _fit_text(self) -> None:
+        """Size again the parts that measured the text when they were made."""
+        for part in (self.lessons.panel, self.parameters, *self.findChildren(PlotView)):
+            part.fit_text()
+        if self.writing.is_open:
+            self.writing.panel.refresh()
 
     def _take_later(self, path: Path, place: QPointF | None) -> None:
         """Wait until the drop is over, so that a question does not block the file manager."""

@@ -209,7 +209,10 @@ class PupilsPage(WorldForm):
         if not draft.steps:
             return
         if any(each.name == GENERATION for each in self.world.metrics):
-            is_on, show = lesson.get("generations", True), partial(lesson.__setitem__, "generations")
+            is_on, show = (
+                lesson.get("generations", True),
+                partial(lesson.__setitem__, "generations"),
+            )
             self.add("", self.tick("Show them time in generations", is_on, show))
         self.heading("What pupils may change")
         locked = lesson.get("locked", False)

@@ -7,9 +7,11 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QFrame,
     QListWidget,
     QMenu,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QTabBar,
@@ -160,7 +162,7 @@ class EditorPanel(QFrame):
     # Pages
 
     def refresh(self) -> None:
-        """Make the open page again. The focus goes to a field that is new, or else stays."""
+        """Make the open page again. A button passes the focus to any field that it has added."""
         before = [each.accessibleName() for each in tab_stops(self.form)]
         focused, bar = self.window().focusWidget(), self._scroll.verticalScrollBar()
         name = focused.accessibleName() if focused and self.form.isAncestorOf(focused) else None
@@ -170,11 +172,10 @@ class EditorPanel(QFrame):
         if name is not None:
             stops = tab_stops(self.form)
             same = [each for each in stops if each.accessibleName() == name]
-            new = [each for each in stops if each.accessibleName() not in before]
+            fields = (each for each in stops if not isinstance(each, QAbstractButton))
+            new = [each for each in fields if each.accessibleName() not in before]
             near = stops[: before.index(name) + 1][-1:] if name in before else []
-            self._focus(
-                [*(new if focused and focused.inherits("QPushButton") else []), *same, *near]
-            )
+            self._focus([*(new if isinstance(focused, QPushButton) else []), *same, *near])
 
     def _focus(self, candidates: Sequence[QWidget]) -> None:
         for widget in candidates[:1]:
@@ -233,7 +234,9 @@ class EditorPanel(QFrame):
             action(self, "Copy the Step", self._copy, icon="content-copy"),
             action(self, "Delete the Step", self._delete, icon="trash-can-outline"),
         ]
-        tools = holding(column(row(self.add_step, STRETCH, *map(tool_button, commands)), self.steps))
+        tools = holding(
+            column(row(self.add_step, STRETCH, *map(tool_button, commands)), self.steps)
+        )
         tools.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         return tools
 

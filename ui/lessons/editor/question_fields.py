@@ -32,6 +32,8 @@ KINDS: dict[Kind, str] = {
 TREE: dict[Kind, str] = {"tree": "A tree of the specimens"}  # only where a lesson came with it
 PREDICTION = "It is locked once the run begins, and is never marked wrong."
 OTHER = "other"  # a kind of key that the editor keeps, but has no fields for
+READING_KEYS = ("variant", "at", "since", "minus")
+UNFOLDED = "_unfolded"  # whether the fields for those keys are showing
 KEY_PARTS = ("answer", RIGHT)
 
 
@@ -53,13 +55,11 @@ class QuestionForm(WorldForm):
         elif kind == "number":
             self._add_number()
         elif kind == "written":
-            hint = "A model answer, to mark against. Pupils do not see it."
-            self.add("", self.text("Model answer", step, "answer", 10_000, hint))
+            hint = "For you to mark against. Pupils do not see it."
+            self.add("Model answer", self.text("Model answer", step, "answer", 10_000, hint))
         is_prediction = bool(step.get("prediction"))
         when = "the run is over" if is_prediction else "the answer is checked"
-        self.add(
-            "", self.text("Feedback", step, "feedback", 10_000, f"Feedback, shown once {when}")
-        )
+        self.add("Feedback", self.text("Feedback", step, "feedback", 10_000, f"Shown once {when}"))
         is_opinion = is_prediction or (kind == "choice" and not any(map(step.get, KEY_PARTS)))
         marks = self.number("Marks", step, "marks", (0, MAX_MARKS), "0" if is_opinion else "1")
         self.add("Marks", marks, STRETCH, self.key_tick("It is a prediction", step, "prediction"))
@@ -75,7 +75,9 @@ class QuestionForm(WorldForm):
 
         def choose(source: str) -> None:
             put_aside(step, f"key {now}", KEY_PARTS)
-            bring_back(step, f"key {source}", {"answer": blanks[source]} if source in blanks else {})
+            bring_back(
+                step, f"key {source}", {"answer": blanks[source]} if source in blanks else {}
+            )
 
         caption = "What happens" if step.get("prediction") else "Right answer"
         self.add(caption, self.choice("Where the right answer comes from", titles, now, choose))
@@ -161,14 +163,23 @@ class QuestionForm(WorldForm):
 
     def _add_reading(self, key: Table) -> None:
         """Add the fields that say in which run, and when, a measure is read."""
+
+        def unfold(is_on: bool) -> None:
+            self.step[UNFOLDED] = is_on
+            for each in READING_KEYS:
+                key.pop(each, None)
+
         name = self.step_name
-        at = self.number(f"The {name} to read", key, "at", (0, LAST_STEP), "its end")
-        since = self.number(f"The {name} to count from", key, "since", (0, LAST_STEP), "never")
+        is_on = bool(self.step.get(UNFOLDED) or key.keys() & set(READING_KEYS))
+        self.add(" ", self.tick("At another time, or as a change", is_on, unfold))
+        if not is_on:
+            return
         if self.draft.variants:
             self.add("In the run", self.variant("Run to read", key, "variant", "This step's run"))
+        at = self.number(f"The {name} to read", key, "at", (0, LAST_STEP), "its end")
         self.add(f"At {name}", at, STRETCH)
-        self.add(f"Less its value at {name}", since, STRETCH)
+        since = self.number(f"The {name} to count from", key, "since", (0, LAST_STEP), "")
+        self.add(f"As the change since {name}", since, STRETCH)
         if self.draft.variants:
-            self.add(
-                "Less its value in", self.variant("Run to take away", key, "minus", "No other run")
-            )
+            other = self.variant("Run to take away", key, "minus", "No other run")
+            self.add("As the difference from", other)

@@ -10,13 +10,16 @@ from sandbox.storage.drafts.changes import Change
 from sandbox.storage.drafts.steps import TASK_KEYS, bring_back, put_aside
 from sandbox.storage.drafts.templates import new_repeat
 
-from ...common.widgets import STRETCH, button, label
+from ...common.widgets import STRETCH, button, label, tip
 from .form import LAST_STEP, Owner, put
 from .picker import Option
 from .question_fields import ANY_NUMBER, QuestionForm
 
 MOST_MEASURES, MOST_BESIDE = 4, 3
 USUAL_TIMES = 30
+CAPTURE_HELP = (
+    "Have this step show the chart, the colours, the place and the speed that you see now"
+)
 KEPT_PARTS = {"cross": "a cross to breed", "specimens": "a table of specimens"}
 NO_SHARE = Option(None, "Nothing", "Draw the measure as it is.")
 
@@ -36,6 +39,7 @@ class StepPage(QuestionForm):
         super().__init__(owner, step)
         self.add("Title", self.key_line("Title of the step", step, "title", 60))
         self.add("", self.text("Text of the step", step, "text", 10_000, "What pupils read"))
+        self._add_view(views)
         for key, what in KEPT_PARTS.items():
             if key in step:
                 self.note(f"This step also shows {what}, which the editor keeps as it is.")
@@ -47,7 +51,6 @@ class StepPage(QuestionForm):
             f"Offer Try It {times} Times", ("repeat",), self._first_repeat, "Offer many runs"
         ):
             self._add_repeat(step["repeat"])
-        self._add_view(views)
         self.heading("Parameters that pupils can set in this step")
         self.add_parameter_list(step, "controls", "Offer a Parameter")
 
@@ -106,7 +109,14 @@ class StepPage(QuestionForm):
             "rewind_to": "Only rewinds",
         }
         wait = step.get("wait_for", {})
-        now = next((key for key in ("metric", "event", "run_to", "run", "rewind_to") if key in wait | step), "")
+        now = next(
+            (
+                key
+                for key in ("metric", "event", "run_to", "run", "rewind_to")
+                if key in wait | step
+            ),
+            "",
+        )
         self.add("It then", self.choice("How far the button plays", plays, now, self._play))
         if wait:
             self._add_wait(wait)
@@ -219,12 +229,11 @@ class StepPage(QuestionForm):
 
     def _add_view(self, views: Views) -> None:
         step, view = self.step, self.step.get("view", {})
-        self.heading("What the window shows")
         capture = self.button("Capture the View", lambda: step.update(view=views.capture(view)))
+        capture.setToolTip(tip(CAPTURE_HELP))
         if not view:
-            self.note("It stays as the step before left it. Or arrange the window, and capture it.")
-            self.add("", capture, STRETCH)
+            self.add("View", capture, label("or keep the last", "muted"), STRETCH)
             return
         remover = self.remover("the view", partial(step.pop, "view"))
-        self.add("", label(views.describe(view), wrap=True), remover)
-        self.add("", capture, button("Show It", partial(views.show, view)), STRETCH)
+        self.add("View", capture, button("Show It", partial(views.show, view)), STRETCH, remover)
+        self.note(views.describe(view))
