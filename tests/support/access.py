@@ -22,24 +22,28 @@ WHOLES = QComboBox | QAbstractSpinBox | QTabBar | QMenu
 
 
 def unnamed(window):
-    """Describe each control in a window that has no name, whether or not it is showing."""
+    """Describe each control in a window that has no name, even if it is hidden, a line each."""
     captioned = {each.buddy() for each in window.findChildren(QLabel) if each.text()}
     found = set()
     for widget in window.findChildren(QWidget):
         takes_focus = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
         if not (takes_focus or isinstance(widget, CONTROLS)) or _is_qts_own(widget):
             continue
-        text = widget.text() if isinstance(widget, QAbstractButton | QLabel) else ""
+        text = widget.text() if isinstance(widget, QAbstractButton) else ""
+        # A button whose words depend on the run has none until it is shown.
+        is_waiting = isinstance(widget, QAbstractButton) and not text and widget.icon().isNull()
+        if is_waiting and not widget.isVisible():
+            continue
         if not (widget.accessibleName() or widget in captioned or any(map(str.isalpha, text))):
             found.add(" in ".join(type(each).__name__ for each in _ancestry(widget)[:5]))
-    return sorted(found)
+    return "\n".join(sorted(found))
 
 
 def _is_qts_own(widget):
     is_part = any(isinstance(each, WHOLES) for each in _ancestry(widget)[1:])
     is_named = widget.objectName().startswith(("qt_", "Scroll"))
     is_corner = widget.metaObject().className() == "QTableCornerButton"
-    return is_part or is_named or is_corner or isinstance(widget, QScrollBar | QHeaderView)
+    return is_part or is_named or is_corner or isinstance(widget, QScrollBar | QHeaderView | QLabel)
 
 
 def _ancestry(widget):

@@ -20,12 +20,15 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
+    QTabWidget,
     QToolButton,
     QWidget,
 )
 
 RETURN_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 SPACE = Qt.Key.Key_Space
+_TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+_ORDERED = "tabs_in_reading_order"
 _Modifier = Qt.KeyboardModifier
 _COMMANDS = _Modifier.ControlModifier | _Modifier.AltModifier | _Modifier.MetaModifier
 _ALT_GR = _Modifier.ControlModifier | _Modifier.AltModifier  # as Windows reports it
@@ -44,6 +47,8 @@ class FocusKeys(QObject):
         if event.type() == QEvent.Type.ShortcutOverride and _is_its_own(watched, event):
             event.accept()
             return True
+        if event.type() == QEvent.Type.KeyPress and event.key() in _TABS:
+            _order_around(watched)
         is_press = event.type() == QEvent.Type.KeyPress and not event.modifiers() & _COMMANDS
         return is_press and isinstance(watched, QAbstractButton) and _press(watched, event)
 
@@ -92,8 +97,14 @@ def tab_stops(widget: QWidget) -> list[QWidget]:
 
 
 def tab_in_reading_order(widget: QWidget) -> None:
-    """Have Tab follow a widget's layouts. Qt's own order is that in which controls were made."""
-    for earlier, later in pairwise(_controls(widget)):
+    """Have Tab follow a widget's layouts, even as they change. Qt goes by the age of controls."""
+    widget.setProperty(_ORDERED, True)
+
+
+def _order_around(control: QWidget | None) -> None:
+    while control and not control.property(_ORDERED):
+        control = None if control.isWindow() else control.parentWidget()
+    for earlier, later in pairwise(_controls(control)):
         QWidget.setTabOrder(earlier, later)
 
 
@@ -101,6 +112,9 @@ def _controls(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
         for item in filter(None, map(part.itemAt, range(part.count()))):
             yield from _controls(item.widget() or item.layout())
+    elif isinstance(part, QTabWidget):
+        yield from _controls(part.tabBar())
+        yield from _controls(part.currentWidget())
     elif isinstance(part, QScrollArea):
         yield from [part] if part.focusPolicy() & Qt.FocusPolicy.TabFocus else []
         yield from _controls(part.widget())

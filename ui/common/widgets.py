@@ -166,8 +166,11 @@ def holding(layout: QLayout) -> QWidget:
     return made
 
 
-def scrolling(content: QWidget) -> QScrollArea:
-    made = QScrollArea(widgetResizable=True)
+def scrolling(content: QWidget, name: str = "") -> QScrollArea:
+    """Let a widget scroll. Name one that is read, so that Tab stops there and the keys scroll it."""
+    made = QScrollArea(widgetResizable=True, accessibleName=name)
+    if not name:
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setWidget(content)
     return made
 

@@ -37,7 +37,10 @@ class RecordingDialog(QDialog):
         self.every = spin("Steps between frames", 1, frame.last, usual)
         self.part = QComboBox()
         self.part.addItems(["The whole world", "The part in view"])
-        self._length, self._bar = label("", "muted"), QProgressBar(textVisible=False)
+        self._length, self._bar = (
+            label("", "muted"),
+            QProgressBar(accessibleName="Progress of the video", textVisible=False),
+        )
         self._go = button("Record…", self._choose)
         self._go.setDefault(True)
 

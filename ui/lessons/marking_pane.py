@@ -46,7 +46,7 @@ class MarkingPane(QFrame):
         self._question, self.answer = label(role="heading", wrap=True), label(wrap=True)
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.key = label(role="muted", wrap=True)
-        self.mark = QLineEdit(maxLength=6)
+        self.mark = QLineEdit(maxLength=6, accessibleName="Marks")
         self.mark.setFixedWidth(56)
         self._out_of, self.problem = label(), label(role="bad", wrap=True)
         self.full = button("Full Marks", lambda: self.mark_typed.emit(str(self._worth)))
@@ -57,7 +57,7 @@ class MarkingPane(QFrame):
         self._worth = 0
 
         page = holding(column(self._question, self.answer, self.key, STRETCH, spacing=12))
-        self.reading = scrolling(page)
+        self.reading = scrolling(page, "The answer")
         self.reading.setAccessibleName("The answer in full")
         self.reading.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reading.setStyleSheet("QScrollArea, QScrollArea > * > .QWidget { background: none }")

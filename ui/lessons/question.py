@@ -133,6 +133,7 @@ class FeedbackCard(QFrame):
         question = [label(about, "muted", wrap=True)] if about else []
         self.setLayout(column(*question, self.heading, self.text, margin=10))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName("Feedback")
         self.hide()
 
     def show_feedback(self, feedback: Feedback | None) -> None:

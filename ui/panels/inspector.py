@@ -107,7 +107,11 @@ class Inspector(QWidget):
         self._empty = hint(EMPTY)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._empty)
-        self._pages.addWidget(holding(column(self.toolbar, scrolling(holding(body)), spacing=0)))
+        self._pages.addWidget(
+            holding(
+                column(self.toolbar, scrolling(holding(body), "The selected individual"), spacing=0)
+            )
+        )
         self.group_inspector, self._group_is_latest = GroupInspector(session), False
         self._pages.addWidget(self.group_inspector)
         session.selection.group_changed.connect(self._select_group)
@@ -371,7 +375,10 @@ class _Portrait(QLabel):
 class _Bar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._bar, self._text = QProgressBar(textVisible=False, maximum=1000), label()
+        self._bar, self._text = (
+            QProgressBar(accessibleName="Level", textVisible=False, maximum=1000),
+            label(),
+        )
         self._bar.setFixedWidth(72)
         self.setLayout(row(self._bar, self._text, STRETCH))
 

@@ -47,7 +47,7 @@ class NewWorldDialog(QDialog):
         self.listed: list[Entry] = []
         self.tabs, self._about = QTabBar(expanding=False), label(role="muted")
         self.tabs.setAccessibleName("Purpose")
-        self.tabs.setStyleSheet("font-size: 12pt")
+        self.tabs.setStyleSheet(f"font-size: {theme.scaled(theme.TITLE_POINTS)}pt")
         for purpose in get_args(Purpose):
             self.tabs.addTab(purpose.capitalize())
         self.cards = QListWidget()
@@ -58,7 +58,9 @@ class NewWorldDialog(QDialog):
         self.cards.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.cards.setItemDelegate(_Card(self.cards))
         self._title, self._text = label(role="title", wrap=True), label(wrap=True)
-        details = scrolling(holding(column(self._title, self._text, STRETCH, spacing=8)))
+        details = scrolling(
+            holding(column(self._title, self._text, STRETCH, spacing=8)), "Description"
+        )
         details.setFixedWidth(TEXT_WIDTH)
         self._seed = NumberBox(number_field("the seed", 0, MAX_SEED, optional=True), blank="any")
         self._seed.refused.connect(self._seed.explain)
@@ -152,7 +154,7 @@ class _Card(QStyledItemDelegate):
             (index.data(), 13, colours.text),
             (index.data(SUBTITLE), 11, colours.muted),
         ):
-            painter.setFont(theme.font(pixels))
+            painter.setFont(theme.font(theme.scaled(pixels)))
             draw_text(painter, place, text, colour)
             place.translate(0, line)
         painter.restore()

@@ -68,9 +68,8 @@ class Projector(QObject):
             if dock.widget() is self._plots:
                 dock.setFloating(False)
                 window.addDockWidget(RIGHT, dock)
-                width = CHART_SHARE * (
-                    window.width() - self._lessons.panel.width() * (not side.isHidden())
-                )
+                taken = 0 if side.isHidden() else self._lessons.panel.width()
+                width = CHART_SHARE * (window.width() - taken)
                 window.resizeDocks([dock], [round(width)], Qt.Orientation.Horizontal)
             else:
                 dock.hide()

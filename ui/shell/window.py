@@ -19,6 +19,7 @@ from sandbox.util.memory import release_freed
 from ..common import theme
 from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
 from ..common.drag_data import DragData, drag_data_of
+from ..common.focus import tab_in_reading_order
 from ..common.widgets import action
 from ..export.menu import Exports
 from ..lab.menu import Lab
@@ -72,6 +73,7 @@ class Window(QMainWindow):
         self.inspector = Inspector(session)
         self.parameters = Parameters(session)
         self.plots = Plots(session)
+        tab_in_reading_order(self.plots)
         self.panels = Panels(self, session, self.world_pane.canvas, self.plots)
         self.comparing = Comparing(
             self, session, self.world_pane, self.controls, self.plots, self.panels.copy_page

@@ -23,7 +23,7 @@ class ChallengeBar(QFrame):
         self.held, self.left = label(wrap=True), label(role="muted", wrap=True)
         self._signs = [QLabel() for _ in range(MAX_GOALS)]
         self.goals = [label(wrap=True) for _ in range(MAX_GOALS)]
-        self._progress = QProgressBar(textVisible=False)
+        self._progress = QProgressBar(accessibleName="Progress towards the goal", textVisible=False)
         self._progress.setFixedWidth(BAR_WIDTH)
         goals = (part for each in zip(self._signs, self.goals, strict=True) for part in each)
         first = row(self.title, self.verdict, *goals)

@@ -54,7 +54,10 @@ class WorldPane(QWidget):
         layout.setStretchFactor(self.worlds, 1)
         self.setLayout(layout)
 
-        self._progress_text, self._progress_bar = label(wrap=True), QProgressBar(textVisible=False)
+        self._progress_text, self._progress_bar = (
+            label(wrap=True),
+            QProgressBar(accessibleName="Progress", textVisible=False),
+        )
         self._progress = QFrame(self)
         self._picture, self._blurb = QLabel(), label(role="muted", wrap=True)
         for part in (self._picture, self._blurb):

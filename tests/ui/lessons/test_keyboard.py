@@ -54,6 +54,7 @@ def test_a_lesson_is_taken_and_handed_in(window, show, keys, monkeypatch, tmp_pa
     monkeypatch.setattr(documents, "choose_save", lambda *_: tmp_path / "mine.json")
     session = show(lesson_file(tmp_path, LESSON.replace("speed = 10", "speed = 3000")))
     panel, player = window.lessons.panel, window.lessons.player
+    assert QApplication.focusWidget().accessibleName() == panel.heading.text()
     assert isinstance(keys(Key.Key_Tab), QRadioButton)
     keys(Key.Key_Space, Key.Key_Down, Key.Key_Down)
     tab_to(keys, lambda each: isinstance(each, QLineEdit))

@@ -37,12 +37,13 @@ def test_in_every_world_with_its_docks_pages_and_tool_windows(window, show, sour
         if command.isVisible() and not isinstance(command.menu(), QMenu):
             command.trigger()
             asked(session)
-    assert unnamed(window) == []
+    found = unnamed(window)
+    assert not found, found
 
 
 def test_in_the_gallery_and_the_list_to_choose_from(window):
-    assert unnamed(NewWorldDialog(window, "maze")) == []
-    assert unnamed(Picker(window, "Measure", [])) == []
+    assert unnamed(NewWorldDialog(window, "maze")) == ""
+    assert unnamed(Picker(window, "Measure", [])) == ""
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -53,8 +54,9 @@ def test_at_each_step_of_a_lesson_and_in_its_editor(window, show, name):
     for step in range(len(player.steps)):
         player.go_to(step + 1)
         editor.steps.setCurrentRow(step)
-        assert unnamed(window.lessons.panel) + unnamed(editor) == []
+        assert unnamed(window.lessons.panel) + unnamed(editor) == ""
     for page in range(editor.tabs.count()):
         editor.tabs.setCurrentIndex(page)
-        assert unnamed(editor) == []
-    assert unnamed(window) == []
+        assert unnamed(editor) == ""
+    found = unnamed(window)
+    assert not found, found

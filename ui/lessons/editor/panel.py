@@ -94,6 +94,7 @@ class EditorPanel(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.setAccessibleName("Lesson editor")
         set_role(self, "card")
+        tab_in_reading_order(self)
         self._checking = QTimer(self, singleShot=True, interval=CHECK_MILLISECONDS)
         self._checking.timeout.connect(self.check)
         self.tabs.currentChanged.connect(self._turn)
@@ -197,7 +198,6 @@ class EditorPanel(QFrame):
         self.undo.setEnabled(bool(self._undos))
         self.try_it.setEnabled(bool(self.draft.steps))
         self.check()
-        tab_in_reading_order(self)
 
     def _make_page(self, page: int) -> QWidget:
         if page == WORLD:

@@ -46,7 +46,7 @@ class Luck(QWidget):
         self.measures.setAccessibleName("Measure")
         self.measures.setToolTip(tip("Judge another measure, from the same runs"))
         self.measures.activated.connect(lambda _: self._choose(self.measures.currentData()))
-        self._bar = QProgressBar(textVisible=False)
+        self._bar = QProgressBar(accessibleName="Progress of the repeats", textVisible=False)
         top = row(self.answer, self.measures, self._bar, self.cancel, self.ask, STRETCH)
         top.setStretch(2, 4)
         self.setLayout(column(top, self.text, spacing=2))

@@ -40,7 +40,7 @@ class EvidencePane(QWidget):
             icon="history",
         )
         parts = self.text, row(self.rewind, STRETCH), self.table, STRETCH
-        self._area = scrolling(holding(column(*parts, margin=4, spacing=3)))
+        self._area = scrolling(holding(column(*parts, margin=4, spacing=3)), "Evidence")
         self._area.setAccessibleName("Evidence")
         close = action(self, "Close the Evidence", self.closed.emit, icon="close")
         self.setLayout(row(self._area, column(tool_button(close), STRETCH), spacing=0))

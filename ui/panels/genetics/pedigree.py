@@ -281,7 +281,7 @@ class PedigreeView(QWidget):
         self._empty = hint(EMPTY)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._empty)
-        self._pages.addWidget(holding(column(top, scrolling(holding(body)), margin=6)))
+        self._pages.addWidget(holding(column(top, scrolling(holding(body), "Pedigree"), margin=6)))
 
         self._live_query = LiveQuery(context.session, self, self._look_up, self._show)
         self._selection.changed.connect(self._live_query.again)

@@ -47,7 +47,7 @@ class GroupInspector(QWidget):
         )
         header = row(self.title, tool_button(show_all), stretch=0)
         body = column(header, self.count, self.fate, self.details, STRETCH, margin=6, spacing=2)
-        self.setLayout(column(scrolling(holding(body)), margin=1))
+        self.setLayout(column(scrolling(holding(body), "The selected group"), margin=1))
         self._live_query = LiveQuery(session, self, self._summary, self._show, every=0.5)
         session.selection.group_changed.connect(self._start)
 

@@ -27,6 +27,7 @@ def chip(text: str, help: str, do: Callable[[], object] | None = None) -> QToolB
     button.setCheckable(True)
     button.setText(literal(text))
     button.setToolTip(tip(help))
+    button.setAccessibleDescription(help)
     button.setStyleSheet("QToolButton { padding: 1px 2px } ::menu-indicator { image: none }")
     if do:
         button.clicked.connect(lambda: do())

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QMenu, QTabBar, QTabWidget, QToolButton, QWidget
 
 from ...common.widgets import STRETCH, holding, row, tip
@@ -32,6 +32,7 @@ class PageTabs(QTabWidget):
         super().__init__(documentMode=True)
         self.setAccessibleName("Plots")
         self.tabBar().hide()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or Tab would stick at its hidden bar
         self.bar = QTabBar(documentMode=True, expanding=False, drawBase=False)
         self.bar.setAccessibleName("Pages of plots")
         self.more = QToolButton(autoRaise=True)

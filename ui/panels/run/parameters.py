@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sandbox import SandboxError
 from sandbox.errors import unknown
@@ -13,7 +13,7 @@ from sandbox.kit.params import Value, as_dict, changed, parameters
 from sandbox.lessons.locks import locks
 
 from ...common.form import ParamsForm
-from ...common.widgets import button, column, row
+from ...common.widgets import button, column, row, scrolling
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.window_state import Saved
@@ -29,8 +29,7 @@ class Parameters(QWidget):
         self._shown: Any = None
         self._form = ParamsForm(())
         self._form_of: type | None = None  # the class of parameters that it was made for
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll = scrolling(self._form)
         self._restart = button("Restart to apply", self.restarting.emit, icon="restart")
         self._restart.setDefault(True)
         self._reset = button("Reset all", self._reset_all, help="Go back to every default")

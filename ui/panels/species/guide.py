@@ -83,7 +83,11 @@ class FieldGuide(QWidget):
         tools = row(self.back, STRETCH, tool_button(self.rename), tool_button(export), spacing=0)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(holding(column(self.tabs, self.rows, margin=4, spacing=4)))
-        self._pages.addWidget(holding(column(tools, scrolling(self.card), margin=2, spacing=0)))
+        self._pages.addWidget(
+            holding(
+                column(tools, scrolling(self.card, "The selected species"), margin=2, spacing=0)
+            )
+        )
 
         self._live_query = LiveQuery(self._session, self, self._look_up, self._show, every=1)
         self.tabs.currentChanged.connect(self._fill_list)

@@ -48,7 +48,10 @@ class ArenaRunner(QWidget):
         self.go = button("Run", self._run_or_cancel)
         self.go.setDefault(True)
         self.go.setMinimumWidth(80)
-        self._unit, self._bar = label(), QProgressBar(textVisible=False, maximum=1000)
+        self._unit, self._bar = (
+            label(),
+            QProgressBar(accessibleName="Progress of the bouts", textVisible=False, maximum=1000),
+        )
         self.setLayout(
             row(self.seeds, label("seeds of"), self.steps, self._unit, self._bar, self.go)
         )
