@@ -167,7 +167,7 @@ def holding(layout: QLayout) -> QWidget:
 
 
 def scrolling(content: QWidget, name: str = "") -> QScrollArea:
-    """Let a widget scroll. Name one that is read, so that Tab stops there and the keys scroll it."""
+    """Let a widget scroll. With a name, Tab stops there, so that the arrow keys can scroll it."""
     made = QScrollArea(widgetResizable=True, accessibleName=name)
     if not name:
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)

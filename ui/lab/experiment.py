@@ -44,7 +44,10 @@ class Experiment(QDialog):
         self.form, self.results = SetupForm(), ResultsView()
         self.go = button("", self._start_or_stop)
         self.go.setDefault(True)
-        self.note, self._bar = label("", "muted", wrap=True), QProgressBar(textVisible=False)
+        self.note, self._bar = (
+            label("", "muted", wrap=True),
+            QProgressBar(accessibleName="Progress of the runs", textVisible=False),
+        )
         self.clashes = label("", "bad", wrap=True)
         self.clashes.hide()
         self._browse = button(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
@@ -51,6 +51,7 @@ class Chart(QWidget):
         self.legend.clicked.connect(self.legend_clicked)
         self.view.box.sigRangeChangedManually.connect(self._zoom)
         self.view.pointed.connect(self._point)
+        self.view.pointer.left.connect(lambda: self.leaveEvent(QEvent(QEvent.Type.Leave)))
         self.view.clicked.connect(self.choose)
         self.view.double_clicked.connect(self._show_all)
 

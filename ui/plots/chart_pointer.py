@@ -16,6 +16,7 @@ class ChartPointer(QObject):
 
     pointed = Signal(QPointF)
     clicked = Signal(QPointF)
+    left = Signal()
 
     def __init__(self, plot: QWidget) -> None:
         super().__init__(plot)
@@ -30,8 +31,9 @@ class ChartPointer(QObject):
             tabs = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
             if event.type() == QEvent.Type.FocusIn and event.reason() in tabs:
                 self.crosshair.appear()
-            elif event.type() == QEvent.Type.FocusOut:
+            elif event.type() == QEvent.Type.FocusOut and self.crosshair.isVisible():
                 self.crosshair.hide()
+                self.left.emit()
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             return self._press(watched, event)
         return False

@@ -52,6 +52,7 @@ class Legend(QWidget):
 
     def show_entries(self, entries: list[LegendEntry], note: str = "") -> None:
         self.entries, self.note = entries, note
+        self.setAccessibleName(", ".join(["Legend", *(f"{e.title} {e.value}" for e in entries)]))
         metrics, before, self._widths = self.fontMetrics(), self._widths, {}
         x, y, height = float(GAP), 2.0, metrics.height() + 1 + 3 * self._for_file
 
@@ -96,6 +97,9 @@ class Legend(QWidget):
                 painter.setOpacity(1)
             painter.setPen(QColor(colours.muted))
             painter.drawText(self._note_place, middle, self.note)
+            if self.hasFocus():
+                painter.setPen(QColor(colours.accent))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -114,6 +118,7 @@ class Legend(QWidget):
 
     def focusOutEvent(self, event: QEvent) -> None:
         self._point(None)
+        self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and self.entries:

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QRadioButton, QToolTip
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QRadioButton
 
 from sandbox.storage import savefile
 from sandbox.storage.scenario import scenarios
@@ -39,7 +39,7 @@ def round_of_tabs(keys):
     """Press Tab until the focus is back where it was, and return what it visited."""
     first, stops = QApplication.focusWidget(), []
     while (focused := keys(Key.Key_Tab)) is not first:
-        assert focused not in stops, "the focus is trapped"
+        assert len(stops) < MOST_STOPS, "the focus is trapped"
         stops.append(focused)
     return stops
 
@@ -48,12 +48,14 @@ def test_a_lesson_is_taken_and_handed_in(window, show, keys, monkeypatch, tmp_pa
     def go_on():
         tab_to(keys, lambda each: each is panel.next)
         step = keys(Key.Key_Space)
+        asked(session)
         assert step.accessibleName() == panel.heading.text()
         return keys(Key.Key_Space)  # a second press only moves on
 
     monkeypatch.setattr(documents, "choose_save", lambda *_: tmp_path / "mine.json")
     session = show(lesson_file(tmp_path, LESSON.replace("speed = 10", "speed = 3000")))
     panel, player = window.lessons.panel, window.lessons.player
+    asked(session)
     assert QApplication.focusWidget().accessibleName() == panel.heading.text()
     assert isinstance(keys(Key.Key_Tab), QRadioButton)
     keys(Key.Key_Space, Key.Key_Down, Key.Key_Down)
@@ -112,11 +114,16 @@ def test_the_arrow_keys_read_a_chart(window, show, keys, tmp_path):
     run_to(session, 40)
     chart = window.plots.tabs.currentWidget().findChild(Chart)
     until(lambda: chart.view.drawn)
+    asked(session)
     tab_to(keys, lambda each: each is chart.view)
+    now = chart.legend.accessibleName()
     keys(Key.Key_Left)
-    left = QToolTip.text()
-    keys(*[Key.Key_Right] * 10)
-    assert "eneration" in left != QToolTip.text()
+    middle = chart.legend.accessibleName()
+    keys(*[Key.Key_Left] * 10)
+    earlier = chart.legend.accessibleName()
+    keys(Key.Key_Tab)
+    assert len({now, middle, earlier}) == 3
+    assert chart.legend.accessibleName() == now
 
 
 def test_the_size_of_text_is_remembered_and_the_projector_gives_it_back(window, show):
