@@ -217,6 +217,18 @@ class Window(QMainWindow):
             self.session.selection.select(drag_data.id)
             self.folding.reveal(self.inspector)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Pass over the docks that are behind others, which Qt keeps outside the window."""
+        passed: set[QWidget | None] = set()
+        while super().focusNextPrevChild(forward):
+            part = focused = self.focusWidget()
+            while part and (parent := part.parentWidget()) is not self:
+                part = parent
+            if focused in passed or not part or part.geometry().intersects(self.rect()):
+                return True
+            passed.add(focused)
+        return False
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing:
             self.autosave.quit(self.close_for_good)

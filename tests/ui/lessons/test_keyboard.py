@@ -95,8 +95,6 @@ def test_whatever_has_the_focus_shows_it(window, show, keys):
         return window.grab(place).toImage()
 
     session = show("islands/selection")
-    for dock in window.docking.docks:
-        dock.setVisible(dock.widget() is window.plots)
     run_to(session, 20)
     hidden = []
     for _ in round_of_tabs(keys):
