@@ -1,4 +1,4 @@
-"""What a screen reader would be told of a window's controls."""
+"""What a screen reader would be told of a window's controls, and where the Tab key goes."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -6,16 +6,20 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
+    QApplication,
+    QCheckBox,
     QComboBox,
     QHeaderView,
     QLabel,
     QMenu,
     QProgressBar,
+    QRadioButton,
     QScrollBar,
     QTabBar,
     QWidget,
 )
 
+MOST_STOPS = 300
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractItemView | QProgressBar
 # Qt describes their parts itself.
 WHOLES = QComboBox | QAbstractSpinBox | QTabBar | QMenu
@@ -30,13 +34,31 @@ def unnamed(window):
         if not (takes_focus or isinstance(widget, CONTROLS)) or _is_qts_own(widget):
             continue
         text = widget.text() if isinstance(widget, QAbstractButton) else ""
+        has_words = any(map(str.isalpha, text))
         # A button whose words depend on the run has none until it is shown.
-        is_waiting = isinstance(widget, QAbstractButton) and not text and widget.icon().isNull()
-        if is_waiting and not widget.isVisible():
+        is_waiting = isinstance(widget, QAbstractButton) and widget.icon().isNull()
+        if (
+            is_waiting
+            and not widget.isVisible()
+            and not isinstance(widget, QCheckBox | QRadioButton)
+        ):
             continue
-        if not (widget.accessibleName() or widget in captioned or any(map(str.isalpha, text))):
+        if not (widget.accessibleName() or widget in captioned or has_words):
             found.add(" in ".join(type(each).__name__ for each in _ancestry(widget)[:5]))
     return "\n".join(sorted(found))
+
+
+def tab_to(keys, is_wanted):
+    return next(each for _ in range(MOST_STOPS) if is_wanted(each := keys(Qt.Key.Key_Tab)))
+
+
+def round_of_tabs(keys):
+    """Press Tab until the focus is back where it was, and return what it visited."""
+    first, stops = QApplication.focusWidget(), []
+    while (focused := keys(Qt.Key.Key_Tab)) is not first:
+        assert len(stops) < MOST_STOPS, "the focus is trapped"
+        stops.append(focused)
+    return stops
 
 
 def _is_qts_own(widget):

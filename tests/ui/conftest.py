@@ -4,12 +4,14 @@ import threading
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from sandbox.storage.sources import open_document
 from sandbox.ui.common.application import application
 from sandbox.ui.common.docking import RIGHT
 from sandbox.ui.shell.window import Window
-from tests.support.window import PATIENCE
+from tests.support.window import PATIENCE, until
 
 
 @pytest.fixture(scope="session")
@@ -53,3 +55,17 @@ def show(window, qtbot):
         return window.session
 
     return show
+
+
+@pytest.fixture
+def keys(window):
+    """Presses keys in the window as a user would, and gives what then has the focus."""
+
+    def press(*keys):
+        for key in keys:
+            QTest.keyClick(window.windowHandle(), key)
+        return QApplication.focusWidget()
+
+    window.activateWindow()
+    until(window.isActiveWindow)
+    return press

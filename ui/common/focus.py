@@ -87,6 +87,12 @@ def _press(button: QAbstractButton, key: QKeyEvent) -> bool:
     return True
 
 
+def let_tab_pass(tabs: QTabWidget) -> None:
+    """Keep the focus from sticking before some pages, as it does in Qt if their bar is hidden."""
+    tabs.setFocusProxy(None)  # type: ignore[arg-type]
+    tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+
 def tab_stops(widget: QWidget) -> list[QWidget]:
     """The controls that Tab visits inside a widget, in the order of its layouts."""
     return [

@@ -2,7 +2,6 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QRadioButton
 
 from sandbox.storage import savefile
@@ -11,37 +10,12 @@ from sandbox.ui.common import theme
 from sandbox.ui.plots.chart import Chart
 from sandbox.ui.shell import documents
 from sandbox.ui.shell.text_size import stored_text_size
+from tests.support.access import round_of_tabs, tab_to
 from tests.support.lessons import LESSON, lesson_file
 from tests.support.window import asked, run_to, until
 
 Key = Qt.Key
 LESSONS = [each.name for each in scenarios() if each.steps]
-MOST_STOPS = 80
-
-
-@pytest.fixture
-def keys(window):
-    def press(*keys):
-        for key in keys:
-            QTest.keyClick(window.windowHandle(), key)
-        return QApplication.focusWidget()
-
-    window.activateWindow()
-    until(window.isActiveWindow)
-    return press
-
-
-def tab_to(keys, is_wanted):
-    return next(each for _ in range(MOST_STOPS) if is_wanted(each := keys(Key.Key_Tab)))
-
-
-def round_of_tabs(keys):
-    """Press Tab until the focus is back where it was, and return what it visited."""
-    first, stops = QApplication.focusWidget(), []
-    while (focused := keys(Key.Key_Tab)) is not first:
-        assert len(stops) < MOST_STOPS, "the focus is trapped"
-        stops.append(focused)
-    return stops
 
 
 def test_a_lesson_is_taken_and_handed_in(window, show, keys, monkeypatch, tmp_path):

@@ -1,4 +1,7 @@
-"""Every control has a name for a screen reader: in each world's window, and in the dialogs."""
+"""Every control has a name for a screen reader: in each world's window, and in the dialogs.
+
+On the way, each dock is checked for a place where the Tab key would stick.
+"""
 
 import pytest
 from PySide6.QtWidgets import QDialog, QMenu
@@ -7,7 +10,7 @@ from sandbox.storage.scenario import scenarios
 from sandbox.ui.lessons.editor.picker import Picker
 from sandbox.ui.shell.new_world import NewWorldDialog
 from tests.storage.test_drafts import draft_of
-from tests.support.access import unnamed
+from tests.support.access import round_of_tabs, unnamed
 from tests.support.panels import WORLDS, youngest
 from tests.support.window import asked, run_to
 
@@ -15,7 +18,9 @@ LESSONS = [each.name for each in scenarios() if each.steps]
 
 
 @pytest.mark.parametrize("source", [*WORLDS, "islands/two-sexes"])
-def test_in_every_world_with_its_docks_pages_and_tool_windows(window, show, source, monkeypatch):
+def test_in_every_world_with_its_docks_pages_and_tool_windows(
+    window, show, keys, source, monkeypatch
+):
     monkeypatch.setattr(QDialog, "exec", lambda _: 0)
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getExistingDirectory", lambda *_: "")
     session = show(source)
@@ -25,6 +30,8 @@ def test_in_every_world_with_its_docks_pages_and_tool_windows(window, show, sour
     for dock in window.docking.docks:
         window.docking.reveal(dock.widget())
         asked(session)
+        window.world_pane.canvas.setFocus()
+        round_of_tabs(keys)
     for page in range(window.plots.tabs.count()):
         if window.plots.tabs.isTabVisible(page):
             window.plots.tabs.setCurrentIndex(page)

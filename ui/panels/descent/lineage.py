@@ -47,6 +47,7 @@ from sandbox.util.text import counted
 from ...common import theme
 from ...common.dialogs import choose_save
 from ...common.file_formats import FIGURE_KINDS
+from ...common.focus import let_tab_pass
 from ...common.widgets import STRETCH, action, column, draw_text, holding, label, row, tip
 from ...plots.chart import Table
 from ...plots.figure import Figure, run_title, save_figure
@@ -118,7 +119,8 @@ class LineageDock(QWidget):
         top = row(self.title, STRETCH, self.every)
         self._empty = hint(EMPTY)
         line, self.pedigree, self.tabs = QWidget(), PedigreeView(context), QTabWidget()
-        self.tabs.setAccessibleName("Ways to show the ancestors")
+        self.tabs.tabBar().setAccessibleName("Ways to show the ancestors")
+        let_tab_pass(self.tabs)
         self.tabs.addTab(line, "Line of descent")
         self.tabs.addTab(self.pedigree, "Pedigree")
         self.setLayout(column(self.tabs))

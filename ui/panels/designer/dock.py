@@ -22,6 +22,7 @@ from sandbox.util.text import tidy
 
 from ...common import dialogs
 from ...common.dialogs import settings
+from ...common.focus import let_tab_pass
 from ...common.widgets import (
     STRETCH,
     action,
@@ -78,6 +79,8 @@ class Designer(QWidget):
         self.copies = spin("Copies to release", 1, MAX_COPIES, 1)
         self.design = design = DesignView(context, self.field, self.name, self.copies)
         self.pages = QTabWidget(tabBarAutoHide=True)
+        let_tab_pass(self.pages)
+        self.pages.tabBar().setAccessibleName("Pages of the Designer")
         self.pages.addTab(scrolling(design.body), "Body")
         self.pages.addTab(scrolling(design.alleles), "Alleles")
         self.pages.addTab(design.rules, "Rules")

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QCheckBox, QMenu, QTabBar, QTabWidget, QToolButton, QWidget
 
+from ...common.focus import let_tab_pass
 from ...common.widgets import STRETCH, holding, row, tip
 from .population import PAGE as POPULATION
 
@@ -32,7 +33,8 @@ class PageTabs(QTabWidget):
         super().__init__(documentMode=True)
         self.setAccessibleName("Plots")
         self.tabBar().hide()
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or Tab would stick at its hidden bar
+        self.tabBar().setAccessibleName("All pages of plots")
+        let_tab_pass(self)
         self.bar = QTabBar(documentMode=True, expanding=False, drawBase=False)
         self.bar.setAccessibleName("Pages of plots")
         self.more = QToolButton(autoRaise=True)
