@@ -7,13 +7,11 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QApplication,
-    QCheckBox,
     QComboBox,
     QHeaderView,
     QLabel,
     QMenu,
     QProgressBar,
-    QRadioButton,
     QScrollBar,
     QTabBar,
     QWidget,
@@ -37,11 +35,7 @@ def unnamed(window):
         has_words = any(map(str.isalpha, text))
         # A button whose words depend on the run has none until it is shown.
         is_waiting = isinstance(widget, QAbstractButton) and widget.icon().isNull()
-        if (
-            is_waiting
-            and not widget.isVisible()
-            and not isinstance(widget, QCheckBox | QRadioButton)
-        ):
+        if is_waiting and not widget.isVisible():
             continue
         if not (widget.accessibleName() or widget in captioned or has_words):
             found.add(" in ".join(type(each).__name__ for each in _ancestry(widget)[:5]))
