@@ -22,7 +22,8 @@ from ..util.formulas import names_in
 from ..util.text import is_name
 from ..util.toml_lines import Key, TomlLines
 from .cross_checks import check_cross, check_mystery, check_mystery_key
-from .tasks import predicted_step, started_variants
+from .specimen_checks import check_specimens, check_use_of_specimens
+from .tasks import predicted_step, started_variants, tasks_until
 from .variants import edit_names
 
 
@@ -68,10 +69,16 @@ class _Checker:
         if lesson.mystery:
             with self._at("mystery"):
                 check_mystery(self._world, self._starting_params(), lesson.mystery)
+        if lesson.specimens:
+            with self._at("specimens"):
+                check_specimens(self._world, self._starting_params(), lesson.specimens)
         steps = tuple(self._step(at, each) for at, each in enumerate(lesson.steps))
         self._lesson = lesson = replace(lesson, locked=locked, variants=variants, steps=steps)
         for at, step in enumerate(steps):  # a prediction may name a group that a later step tracks
             self._check_question(at, step)
+            if step.rewind_to is not None:
+                with self._at("steps", at, "rewind_to"):
+                    self._check_rewind(at + 1, step, step.rewind_to)
         return lesson
 
     @contextmanager
@@ -115,8 +122,10 @@ class _Checker:
         with self._at("steps", at, "restart"):
             _check_known("variant", step.restart or self._lesson.name, self._names)
         with self._at("steps", at, "button"):
-            if step.button and not step.has_task:
-                raise SandboxError("a button needs restart, edits, run, run_to or wait_for")
+            if step.button and not step.has_task and step.rewind_to is None:
+                raise SandboxError(
+                    "a button needs restart, edits, run, run_to, wait_for or rewind_to"
+                )
         edits = []
         for index, table in enumerate(step.edits):
             with self._at("steps", at, "edits", index):
@@ -161,6 +170,13 @@ class _Checker:
         else:
             raise SandboxError("wait_for needs an event, or a metric with one of above and below")
 
+    def _check_rewind(self, number: int, step: LessonStep, time: int) -> None:
+        if step.has_task:
+            raise SandboxError("a step that rewinds cannot also run, restart or edit the world")
+        earlier = tasks_until(self._lesson, number).values()
+        if not any(each.wait_for or (each.run_to or 0) > time for each in earlier):
+            raise SandboxError(f"no earlier step runs past {time:,}, so there is nothing to rewind")
+
     def _check_repeat(self, repeat: Repeat) -> None:
         for metric, whole in repeat.measures:
             _check_known("metric", metric, self._metrics)
@@ -181,7 +197,11 @@ class _Checker:
         with self._at("steps", at, "unit"):
             if step.unit and step.choices:
                 raise SandboxError("a unit is for a number, so it cannot go with choices")
+        with self._at("steps", at, "specimens"):
+            check_use_of_specimens(self._lesson, step)
         with self._at("steps", at, "answer"):
+            if step.key and step.key.specimens:
+                return
             if step.key and step.key.mystery:
                 check_mystery_key(step, self._lesson.mystery)
             elif step.key:

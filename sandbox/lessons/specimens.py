@@ -146,7 +146,9 @@ def collect(simulation: Simulation, wanted: Specimens) -> Collection | None:
 
 def _commonest_kin(species: Sequence[SpeciesSummary]) -> list[int]:
     """List the living species of the family that has most of them, the commonest first."""
-    roots = {at: ancestry(species, at)[-1] for at, each in enumerate(species) if each.members}
+    lines = [ancestry(species, at) for at, each in enumerate(species) if each.members]
+    # A species that was designed has a parent if it can breed with one, which is no descent.
+    roots = {it[0]: it[-1] for it in lines if not any(species[at].designed for at in it[:-1])}
     largest = [root for root, _ in Counter(roots.values()).most_common(1)]
     kin = (at for at, root in roots.items() if root in largest)
     return sorted(kin, key=lambda at: -species[at].members)

@@ -10,6 +10,7 @@ from sandbox.engine.timed_edits import added_metrics
 from sandbox.errors import unknown
 from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.traits import HasTraits
+from sandbox.lessons.specimens import unanswered
 from sandbox.lessons.variants import as_handed_out
 from sandbox.records.groups import Tracked
 from sandbox.storage.sources import launch_document
@@ -18,6 +19,7 @@ from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
 from ..lessons.benches import Benches
 from ..lessons.panel import LessonPanel
 from ..lessons.player import LessonPlayer
+from ..lessons.specimen_bench import SpecimenBench
 from ..panels.context import PanelContext
 from ..panels.plots.genetics import PAGE as GENETICS_PAGE
 from ..panels.plots.plots import Plots
@@ -54,7 +56,11 @@ class Lessons(QObject):
         self.player = LessonPlayer(self, session)
         self.panel = LessonPanel(session, self.player)
         self.benches, self._world_pane = Benches(context, self.player), world_pane
-        world_pane.cover(self.benches, is_covered=False)
+        self.specimens = SpecimenBench(context, self.player)
+        for part in (self.benches, self.specimens):
+            world_pane.cover(part, is_covered=False)
+        self.specimens.collected.connect(self.panel.offer_specimens)
+        self.player.changed.connect(self._follow_answers)
         session.leaving.connect(self.show_world)
         # A toolbar has the window's full height, and no dock can be stacked on it.
         self.side = QToolBar("Lesson", movable=False)
@@ -92,21 +98,40 @@ class Lessons(QObject):
             self._apply(step)
 
     def show_world(self) -> None:
-        """Bring back the world and its charts, if a step's cross has taken their place."""
-        if not self.benches.isHidden():
-            self._world_pane.cover(self.benches, is_covered=False)
-            self._docking.reveal(self._plots)
-            self._docking.resize(BOTTOM, CHARTS_SHARE)
+        """Bring back the world and its charts, if a cross or specimens have taken their place."""
+        for part in (self.benches, self.specimens):
+            if not part.isHidden():
+                self._world_pane.cover(part, is_covered=False)
+                self._docking.withhold(False)
+                self._docking.reveal(self._plots)
+                self._docking.resize(BOTTOM, CHARTS_SHARE)
+                if layout := self.side.window().layout():
+                    layout.activate()  # so that a view is fitted to the room that it will have
+
+    @property
+    def _hides_history(self) -> bool:
+        """Whether the open step shows specimens, or the world would give their tree away."""
+        player = self.player
+        return bool(player.step.specimens or unanswered(player.lesson, player.work))
 
     def _open_step(self) -> None:
         step = self.player.step
-        if not step.cross:
+        cover = self.benches if step.cross else self.specimens if self._hides_history else None
+        if cover is None or cover.isHidden():
             self.show_world()
         self._apply(step)
+        if cover:
+            self._docking.withhold(True)
+            self._world_pane.cover(cover, is_covered=True)
         if step.cross:
-            self._docking.fold(self._plots)
-            self._world_pane.cover(self.benches, is_covered=True)
             self.benches.show_step(step.cross, after=self.panel.next_pupil)
+        elif cover:
+            self.specimens.show_step(after=self.panel.next_pupil)
+
+    def _follow_answers(self) -> None:
+        """Show the world if an answer that hid it was checked just as its step was left."""
+        if self.player.handout and not self.specimens.isHidden() and not self._hides_history:
+            self._open_step()
 
     def _apply(self, step: LessonStep) -> None:
         self.show_view(step.view or View())
@@ -128,7 +153,9 @@ class Lessons(QObject):
         for title, chosen in ((COLOUR_BY, view.colour_by), (MAP, view.map)):
             if chosen:
                 self._controls.choices[title].choose(chosen)
-        if view.speed:
+        if view.tempo:
+            self._session.set_speed(Speed(tempo=view.tempo))
+        elif view.speed:
             self._session.set_speed(Speed(view.speed))
         if view.look_at:
             self._canvas.set_viewpoint(Viewpoint(*view.look_at, view.zoom))

@@ -1,0 +1,112 @@
+"""Building trees of a run's species, and rewinding in a lesson."""
+
+import pytest
+
+from sandbox.lessons.answers import expected_answers
+from tests.support.specimens import SPECIMENS
+from tests.support.window import asked
+from tests.ui.lessons.test_feedback import check, choose, reopen
+from tests.ui.lessons.test_pupils import QUICK, pupil  # noqa: F401
+
+TRAITS, DNA, SISTER, TRUE_TREE, WORLD = range(2, 7)
+
+
+@pytest.fixture
+def ada(pupil):  # noqa: F811
+    return pupil(SPECIMENS)
+
+
+def join(ada, *names):
+    """Press the builder's buttons, by what they say."""
+    for name in names:
+        shown = (each for each in ada.panel.question.builder.parts if each.isVisible())
+        next(each for each in shown if each.text() == name).click()
+
+
+def cells(ada):
+    table = ada.window.lessons.specimens.table
+    columns = range(table.columnCount())
+    return [[table.item(row, at).text() for at in columns] for row in range(table.rowCount())]
+
+
+def is_hidden(ada):
+    window = ada.window
+    window.folding.reveal(window.plots)
+    window.folding.reveal(window.panels.guide)
+    seen = [each.isVisible() for each in (window.world_pane.canvas, window.plots)]
+    assert seen[0] == seen[1] == window.panels.guide.isVisible()
+    return not seen[0]
+
+
+def test_the_true_tree_and_the_world_are_hidden_until_every_answer_is_checked(ada):
+    bench = ada.window.lessons.specimens
+    ada.look_at(TRAITS)
+    assert bench.message.text() == "The specimens are collected at the end of step 1."
+    ada.do(1)
+    ada.look_at(TRAITS)
+    assert [len(row) for row in cells(ada)] == [2, 2, 2]
+    join(ada, "A", "C")
+    assert check(ada) == "Join all the species into one tree first."
+    ada.panel.question.builder.undo.click()
+    join(ada, "C", "B", "A", "(B, C)")
+    assert check(ada) == "Your answer is recorded. "
+    assert ada.player.work.answers == {TRAITS: "(A, (B, C))"}
+    for number in (1, TRUE_TREE, WORLD):
+        ada.look_at(number)
+        assert is_hidden(ada)
+    ada.look_at(TRUE_TREE)
+    assert bench.message.text().endswith("pressed Check in steps 3 and 4.")
+    assert not any(each.isVisible() for each in (bench.table, *bench.trees))
+
+    ada.look_at(DNA)
+    gaps = {letter: int(gap) for letter, gap in zip("BC", cells(ada)[0][2:], strict=True)}
+    near, far = sorted(gaps, key=gaps.get)
+    join(ada, "A", near, f"(A, {near})", far)
+    assert check(ada).startswith("Right.")
+    ada.look_at(SISTER)
+    choose(ada, far)
+    assert check(ada).startswith("Not right.")
+    reopen(ada)
+    ada.look_at(TRUE_TREE)
+    assert [each.remark.text()[0] for each in bench.trees[:2]] == ["✗", "✓"]
+    assert bench.trees[2].accessibleName().startswith(f"The true tree: ((A, {near}), {far})")
+    assert {row[-1] for row in cells(ada)} == {"Elder", "Younger", "Youngest"}
+    ada.look_at(WORLD)
+    assert not is_hidden(ada)
+
+
+def test_every_answer_is_about_the_run_of_the_first_that_was_checked(ada):
+    ada.do(1)
+    ada.look_at(SISTER)
+    before = cells(ada)
+    choose(ada, "B")
+    check(ada)
+    first = ada.player.future
+    ada.restart(new_seed=True)
+    ada.do(1)
+    ada.look_at(DNA)
+    assert cells(ada) == before
+    join(ada, "A", "B", "(A, B)", "C")
+    check(ada)
+    work = ada.player.work
+    assert work.seen[DNA].future == first != ada.player.future
+    keys = asked(ada.session, lambda timeline: expected_answers(timeline, work))
+    assert keys[DNA].choices[0].startswith(f"((A, {keys[SISTER].choices[0]})")
+
+
+def test_another_world_gets_back_the_docks(ada, show):
+    assert is_hidden(ada)
+    show("islands")
+    assert not is_hidden(ada)
+
+
+def test_a_step_rewinds_the_run_until_it_is_left(pupil):  # noqa: F811
+    step = '[[lesson.steps]]\ntitle = "Change one thing"'
+    ada = pupil(QUICK.replace(step, f'[[lesson.steps]]\ntitle = "Back"\nrewind_to = 7\n\n{step}'))
+    ada.do(2)
+    assert ada.look_at(3).step == 60
+    ada.panel.go.click()
+    ada.settle()
+    assert ada.session.frame.step == 7
+    assert ada.look_at(2).step == 60
+    assert ada.player.is_done(2)
