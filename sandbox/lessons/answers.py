@@ -146,7 +146,7 @@ def _of_specimens(runs: PupilsRuns, number: int, key: AnswerKey) -> Expected | N
         return Expected() if has_run else None
     if key.specimens == "sister":
         return Expected(tuple(found.sisters), time=found.step)
-    return Expected(tuple(map(text_of, nearest_first(found.letters, found.dna))), time=found.step)
+    return Expected(tuple(map(text_of, nearest_first(found.letters, found.dna))))
 
 
 def _right_choices(step: LessonStep, key: AnswerKey, numbers: list[float]) -> tuple[str, ...]:

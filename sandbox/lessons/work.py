@@ -123,6 +123,8 @@ class Work(FileStruct, frozen=True):
             return f"step {number} has no cross"
         if step.question and not self.answers.get(number, "").strip():
             return f"step {number} has no answer"
+        if step.asks_of_specimens and number not in self.final:
+            return f"step {number} is not checked"
         return ""
 
     def changes_by_hand(self, lesson: Lesson, open_run: RunReview) -> list[str]:

@@ -43,18 +43,23 @@ class Docking(QObject):
             signal.connect(lambda _: self._tab_timer.start())
         return dock
 
+    @property
+    def is_withheld(self) -> bool:
+        return self._withheld is not None
+
     def withhold(self, is_withheld: bool) -> None:
         """Hide every dock and let none be opened, or else bring back those that were open."""
-        if is_withheld == (self._withheld is not None):
+        if is_withheld == self.is_withheld:
             return
         were_open = self._withheld or []
         self._withheld = [it for it in self.docks if not it.isHidden()] if is_withheld else None
         for dock in self.docks:
             dock.toggleViewAction().setEnabled(not is_withheld)
             dock.setVisible(dock in were_open and dock not in self._unavailable)
+        self._tab_timer.start()
 
     def reveal(self, content: QWidget) -> None:
-        for dock in self._holding(content) if self._withheld is None else ():
+        for dock in () if self.is_withheld else self._holding(content):
             if not dock.isFloating():
                 self.unfold(self._window.dockWidgetArea(dock))
             dock.show()
@@ -80,7 +85,7 @@ class Docking(QObject):
                 each.hide()
 
     def unfold(self, area: Qt.DockWidgetArea) -> None:
-        if not self.is_open(area) and self._withheld is None:
+        if not (self.is_open(area) or self.is_withheld):
             docks = [dock for dock in self._docked_in(area) if dock not in self._unavailable]
             for dock in docks:
                 dock.show()
@@ -114,7 +119,7 @@ class Docking(QObject):
         for dock, area in self.docks.items():
             dock.setFloating(False)
             window.addDockWidget(area, dock)
-            dock.setVisible(self._withheld is None)
+            dock.setVisible(not self.is_withheld)
             if firsts.setdefault(area, dock) is not dock:
                 window.tabifyDockWidget(firsts[area], dock)
         for area, dock in firsts.items():

@@ -16,12 +16,12 @@ from sandbox.lessons.tasks import tasks_until
 from sandbox.util.wording import listed
 
 from ..common import theme
-from ..common.widgets import column, label, row
+from ..common.widgets import STRETCH, column, holding, label, row
 from ..panels.context import PanelContext
 from .player import LessonPlayer
 from .tree_drawing import TreeCard
 
-PORTRAIT, MOST_TREES = 52, 3
+PORTRAIT, SIGN, MOST_TREES = 52, 64, 3
 SOURCES = {"traits": "traits", "dna": "DNA"}
 HIDDEN = "The world is hidden, since it would give the family tree away."
 TOO_FEW = f"This run has fewer than {FEWEST} related species, so it has no tree to work out."
@@ -41,6 +41,10 @@ class SpecimenBench(QWidget):
         self._shown: object = None
         self.message, self.title = label(role="title", wrap=True), label(role="heading", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        sign = label()
+        sign.setPixmap(theme.icon("eye-off-outline", theme.current().muted).pixmap(SIGN, SIGN))
+        sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._curtain = holding(column(STRETCH, sign, self.message, STRETCH, spacing=12))
         self.table = QTableWidget()
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
@@ -50,8 +54,8 @@ class SpecimenBench(QWidget):
         for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.trees = [TreeCard() for _ in range(MOST_TREES)]
-        trees = row(*self.trees, spacing=10)
-        layout = column(self.message, self.title, self.table, trees, margin=10, spacing=8)
+        self._trees = trees = holding(row(*self.trees, spacing=10))
+        layout = column(self._curtain, self.title, self.table, trees, margin=10, spacing=8)
         for part in (self.table, trees):
             layout.setStretchFactor(part, 1)
         self.setLayout(layout)
@@ -100,8 +104,8 @@ class SpecimenBench(QWidget):
             return
         self._shown, message = state, self._why_not_shown()
         self.message.setText(message)
-        self.message.setVisible(bool(message))
-        for part in (self.title, self.table, *self.trees):
+        self._curtain.setVisible(bool(message))
+        for part in (self.title, self.table, self._trees, *self.trees):
             part.setVisible(not message)
         if found and not message:
             portraits = self._portraits(found)

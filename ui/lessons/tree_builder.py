@@ -9,7 +9,7 @@ from sandbox.analysis.descent.cladograms import Forest, joined, read_forest, tex
 from sandbox.engine.lesson_specimens import MAX_SPECIMENS
 from sandbox.util.wording import listed
 
-from ..common.widgets import STRETCH, button, column, label, row
+from ..common.widgets import button, column, label, row
 
 NO_SPECIMENS = "There are no specimens yet."
 
@@ -33,7 +33,7 @@ class TreeBuilder(QWidget):
             label("", "muted", wrap=True),
         )
         self._row = row(*self.parts, spacing=4)
-        self.setLayout(column(self._row, row(self.note, STRETCH, self.undo, stretch=0)))
+        self.setLayout(column(self._row, row(self.note, self.undo, stretch=0)))
         self._show()
 
     @property

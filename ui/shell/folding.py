@@ -132,6 +132,7 @@ class Folding(QObject):
     def _update_commands(self) -> None:
         for part, command in self._parts.items():
             command.setChecked(self._is_shown(part))
+            command.setEnabled(not self._docking.is_withheld)
 
     def _unfold_plots(self, *_: object) -> None:
         self._fold_plots(False)
