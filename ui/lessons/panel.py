@@ -183,8 +183,8 @@ class LessonPanel(QFrame):
         if self._form and frame.params != self._shown_params:
             self._shown_params = frame.params
             self._form.show_values(as_dict(frame.params))
-        for number, each in enumerate(self._numbers, 1):
-            step = lesson.steps[number - 1]
+        # The buttons may still be those of a longer lesson that was open before this one.
+        for number, (each, step) in enumerate(zip(self._numbers, lesson.steps, strict=False), 1):
             ticked = (step.has_outcome or step.question) and not player.lacks(number)
             each.setText(f"{number} ✓" if ticked else str(number))
         self._show_task()
