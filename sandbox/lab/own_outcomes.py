@@ -19,6 +19,11 @@ class OwnOutcome:
     kind: Literal["number", "share", "time"]
     meaning: str  # what a run's value is, in words
 
+    @property
+    def subject(self) -> str:
+        """What it is, for a title."""
+        return self.metric.name if self.metric.name in self.loaded_runs.measures else self.meaning
+
     def value(self, run: Outcome) -> float:
         """A run's value. One that never met `until` is timed at the sweep's length."""
         loaded_runs, name = self.loaded_runs, self.metric.name
@@ -56,14 +61,14 @@ def own_outcome(loaded_runs: LoadedRuns, name: str) -> OwnOutcome | None:
     if name in loaded_runs.measures:
         values = [each.measures[name] for each in loaded_runs.outcomes if not each.error]
         if {type(each) for each in values if not math.isnan(each)} == {bool}:
-            metric = Metric(name, f"Share of runs with {name}", "")
+            metric = Metric(name, "Share of runs", "")
             return OwnOutcome(loaded_runs, metric, "share", "yes or no, as it ended")
         return OwnOutcome(loaded_runs, Metric(name, name, ""), "number", "value as it ended")
     if until and name == REACHED:
-        metric = Metric(name, f"Share of runs that met {until}", "")
+        metric = Metric(name, "Share of runs", "")
         meaning = f"meeting “{until}” within {loaded_runs.steps:,} {steps}"
         return OwnOutcome(loaded_runs, metric, "share", meaning)
     if until and name == UNTIL:
-        metric = Metric(name, f"{steps.capitalize()} until {until}", "")
+        metric = Metric(name, f"{steps.capitalize()} taken", "")
         return OwnOutcome(loaded_runs, metric, "time", f"{steps} until “{until}”")
     return None

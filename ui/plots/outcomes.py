@@ -64,7 +64,8 @@ class ResponseChart(RunDots):
         self._log = log and not self._is_share
         self._estimates = {it.setting.number: self._estimate(it) for it in comparison.groups}
         world = LISTINGS[comparison.loaded_runs.world.name]
-        self.set_title(f"{world.title}: {comparison.metric.name} by {shown.axis}")
+        subject = comparison.own.subject if comparison.own else comparison.metric.name
+        self.set_title(f"{world.title}: {subject}{',' * (' ' in subject)} by {shown.axis}")
         self.set_caption(" ".join(filter(None, self._caption())))
         self.show_message("")
         self.draw()
@@ -141,7 +142,10 @@ class ResponseChart(RunDots):
     def _estimate(self, group: SettingRuns) -> tuple[float, float, float]:
         interval = share_interval if self._is_share else mean_interval
         mean = float(group.defined.mean()) if len(group.defined) else np.nan
-        return mean, *interval(group.independent)
+        low, high = interval(group.independent)
+        if self._comparison.kind == "time":
+            low, high = np.clip([low, high], 0, self._comparison.loaded_runs.steps).tolist()
+        return mean, low, high
 
     def _label_axis(self) -> None:
         """Put a tick at each value, and leave out the labels that would overlap."""
@@ -215,7 +219,7 @@ class WaitingChart(RunDots):
     def draw(self) -> None:
         view, loaded_runs = self.view, self._comparison.loaded_runs
         x_title = f"{loaded_runs.world.step_name.capitalize()}s since the start"
-        view.begin(x_title, f"Share of runs that have met {loaded_runs.until}")
+        view.begin(x_title, "Share of runs that have met it")
         view.set_ranges((0, loaded_runs.steps or 1), SHARE_RANGE)
         entries, self.dots = [], []
         for at, group in enumerate(self._comparison.groups):

@@ -211,9 +211,10 @@ class SweepChart(RunDots):
 
     def _counts(self, index: int) -> str:
         group, name = self._groups[index], self._comparison.loaded_runs.timed_event
+        early = compress(group.outcomes, self._ended_early[index])
         counts = {
             f"reached “{name}”": np.isfinite(group.times).sum(),
-            "ended early": sum(self._ended_early[index]),
+            "ended early": sum(not run.has_reached for run in early),
             "failed": group.failed,
         }
         parts = [f"{number:,} {words}" for words, number in counts.items() if number]
