@@ -59,13 +59,15 @@ class Results:
         found = self._loaded_runs
         names = [found.metric(name).name for name in metrics] or found.metrics
         good = [outcome for outcome in found.outcomes if not outcome.error]
-        traces = (found.series(outcome, names) for outcome in good)
-        parts = [(each.averaged() if means else each).columns() for each in traces]
-        lengths = [len(part["step"]) for part in parts]
+        traces = (found.series(outcome, names, totals=means) for outcome in good)
+        if not (parts := [each.averaged() if means else each for each in traces]):
+            return {}
+        steps = np.concatenate([each.steps for each in parts])
+        values = np.concatenate([each.values.T for each in parts], axis=1)
         leading = _columns(leading_rows(found, good))
-        return {name: np.repeat(column, lengths) for name, column in leading.items()} | {
-            name: np.concatenate([part[name] for part in parts]) for name in (parts or [{}])[0]
-        }
+        lengths = [len(each) for each in parts]
+        runs = {name: np.repeat(column, lengths) for name, column in leading.items()}
+        return runs | {"step": steps} | dict(zip(names, np.ascontiguousarray(values), strict=True))
 
     def population(self) -> Columns:
         """A row for each individual alive at the end of each run, with its setting and seed."""

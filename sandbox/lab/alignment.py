@@ -25,8 +25,8 @@ def aligned(loaded_runs: LoadedRuns) -> LoadedRuns:
     return replace(
         loaded_runs,
         outcomes=[moved(each, -1) for each in loaded_runs.outcomes],
-        series=lambda run, names: shifted(
-            loaded_runs.series(moved(run, 1), names), -starts[run.setting, run.file]
+        series=lambda run, names, totals=True: shifted(
+            loaded_runs.series(moved(run, 1), names, totals), -starts[run.setting, run.file]
         ),
         starts=starts,
     )
@@ -35,8 +35,7 @@ def aligned(loaded_runs: LoadedRuns) -> LoadedRuns:
 def starts_of(loaded_runs: LoadedRuns) -> dict[tuple[int, str], int]:
     """The step at which the runs start, by setting and file."""
     runs = {(each.setting, each.file): each for each in loaded_runs.outcomes if not each.error}
-    first = loaded_runs.metrics[:1]
-    return {key: int(loaded_runs.series(run, first).steps[0]) for key, run in runs.items()}
+    return {key: loaded_runs.start_of(run) for key, run in runs.items()}
 
 
 def shifted(rows: MetricRows, by: int) -> MetricRows:

@@ -19,7 +19,7 @@ from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best
 from ..kit.params import Value, parameters
 from ..records.history import MetricRows
-from ..storage.tables import cell, csv_reader, text_of
+from ..storage.tables import cell, csv_reader, plain_numbers, text_of
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text
 from .design import MEASURE_ERROR, UNTIL, Design, Outcome, Setting
 from .populations import Columns, read_population
@@ -158,18 +158,20 @@ class Folder:
                     outcomes[outcome.key] = outcome
         return outcomes
 
-    def series(self, outcome: Outcome, names: Sequence[str]) -> MetricRows:
-        """A run's series, with its totals if the series skips steps and the folder has them."""
+    def series(self, outcome: Outcome, names: Sequence[str], totals: bool = True) -> MetricRows:
+        """A run's series, with its `totals` if the series skips steps and the folder has them."""
         design = self.design
         header = [*design.leading, "step", *design.metrics]
         rows = self._read(self.series_path(outcome), header, names, outcome)
+        if not totals:
+            return rows
         if not (path := self.totals_path(outcome)).exists():
             return rows.totalled()
         wanted = [f"{name}_{part}" for part in ("sum", "steps") for name in names]
-        totals = self._read(path, ["step", *design.totals], wanted, outcome)
-        if not np.isin(rows.steps, totals.steps).all() or np.isnan(totals.values).any():
+        kept = self._read(path, ["step", *design.totals], wanted, outcome)
+        if not np.isin(rows.steps, kept.steps).all() or np.isnan(kept.values).any():
             raise SandboxError(f"{path}: it lacks totals for some steps of its series")
-        sums = totals.values[totals.steps.searchsorted(rows.steps)]
+        sums = kept.values[kept.steps.searchsorted(rows.steps)]
         return MetricRows(rows.names, rows.steps, rows.values, sums.reshape(len(rows), 2, -1))
 
     def population(self, outcome: Outcome) -> Columns | None:
@@ -183,8 +185,12 @@ class Folder:
     ) -> MetricRows:
         wanted = [header.index(name) for name in ("step", *names)]
         with blaming(path):
-            rows = _rows(read_text(path, MAX_TABLE).split("\n"), header)
-            numbers = np.array([_numbers(line, cells, wanted) for line, cells in rows])
+            text, first = read_text(path, MAX_TABLE), header.index("step")
+            if (plain := plain_numbers(text, header, first)) is not None:
+                numbers = plain[:, np.subtract(wanted, first)]
+            else:  # it has been edited, so read it line by line, and name any that is wrong
+                rows = _rows(text.split("\n"), header)
+                numbers = np.array([_numbers(line, cells, wanted) for line, cells in rows])
             if not len(numbers):
                 raise SandboxError("it has no rows")
             steps = numbers[:, 0]

@@ -92,8 +92,11 @@ class FolderWriter(Folder):
 
     def _task(self, setting: Setting, seed: int) -> Task:
         plan, origin = self._plan, self._origins[setting.number]
-        options = plan.populations, plan.saves, self.forks(seed)
-        return Task(self.design, setting, seed, origin, self._rules, *options, plan.measures)
+        options = plan.populations, plan.saves, self.forks(seed), plan.measures
+        # An older folder's families follow first parents only, so its runs restore the save anew.
+        is_same = origin.first_parent_lines == plan.origins[setting.treatment].first_parent_lines
+        restored = plan.restored.get(setting.treatment) if is_same else None
+        return Task(self.design, setting, seed, origin, self._rules, *options, restored)
 
     def add(self, done: TaskResult) -> bool:
         """Write a result, and its row of `runs.csv` last, so that no row lacks its files.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
+from typing import Protocol
 
 from msgspec import structs
 
@@ -48,7 +49,13 @@ _OUTPUTS = (".png", ".svg", ".csv", ".html", ".mp4", ".gif", ".pdf")
 
 # A setting's number, a treatment's name, or parameters' values: as `KEY=VALUE,…` or in a dict.
 Choice = str | int | Mapping[str, Value]
-ReadSeries = Callable[[Outcome, Sequence[str]], MetricRows]  # a run's rows, of the named metrics
+
+
+class ReadSeries(Protocol):
+    def __call__(
+        self, outcome: Outcome, names: Sequence[str], /, totals: bool = True
+    ) -> MetricRows:
+        """Read a run's rows of the named metrics. It is quicker without the totals for means."""
 
 
 @dataclass(frozen=True)
@@ -161,11 +168,14 @@ class LoadedRuns:
         """Whether a run stopped because it reached its world's population limit."""
         return outcome.finished and "population_limit" in parameters(self.world.params)
 
+    def start_of(self, outcome: Outcome) -> int:
+        return int(self.series(outcome, self.metrics[:1], totals=False).steps[0])
+
     def is_cut_short(self, outcome: Outcome) -> bool:
         """Whether a sweep's run filled up before its last step, and before it met `until`."""
         if self.steps is None or outcome.has_reached or not self.filled_up(outcome):
             return False
-        return bool(outcome.step - self.series(outcome, self.metrics[:1]).steps[0] < self.steps)
+        return outcome.step - self.start_of(outcome) < self.steps
 
     def is_final(self, outcome: Outcome) -> bool:
         """Whether a run's last value also stands for all later steps."""
@@ -384,7 +394,7 @@ def _loaded(
         list(settings.values()) or [Setting(1, sample.treatment, {})],
         tuple(dict.fromkeys(name for save in saves or [sample] for name in save.history.names)),
         outcomes,
-        lambda outcome, names: found[outcome.setting, outcome.file].history.under(names),
+        lambda run, names, totals=True: found[run.setting, run.file].history.under(names),
         lambda outcome: found[outcome.setting, outcome.file].reopen(),
         population,
         "A hand-in keeps only the curves of the runs that a restart ended",

@@ -1,12 +1,13 @@
 """Check a user's request for a sweep, and turn it into a plan whose settings all start."""
 
+import dataclasses
 import hashlib
 import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from ..engine.edit_fields import find_setting, is_edit_field, short_name
 from ..engine.origin import AnyOrigin, Briefing
 from ..engine.schedule import clashes, inexact_edits
 from ..engine.timed_edits import added_metrics
+from ..engine.timeline import Timeline
 from ..engine.until import Until, read_until
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best, HasFitness
@@ -56,6 +58,7 @@ class Plan:
     populations: bool = True  # whether to keep each run's last population
     saves: bool = False  # and a save of it
     measures: tuple[Measure, ...] = ()
+    restored: Mapping[str, Timeline] = field(default_factory=dict)  # each save, opened once
 
 
 def plan_sweep(
@@ -118,12 +121,13 @@ def plan_sweep(
         raise SandboxError(f"a sweep has a column {own[0]!r}; give the measure another name")
     if taken := repeated(design.columns):
         raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
+    restored = {name: Timeline.begin(it) for name, it in origins.items() if it.snapshot}
+    plan = Plan(design, origins, seeds, (), populations, saves, measures, restored)
     for setting in design.settings():
-        found = _check_starts(design, setting, origins[setting.treatment], seeds[0], condition)
+        found = _check_starts(plan, setting, condition)
         notes += [f"{setting.treatment}: {note}" for note in found]
     check_effect([(origins[each.treatment], design.overrides(each)) for each in design.settings()])
-    told = (*range_notes, *dict.fromkeys(notes))
-    return Plan(design, origins, seeds, told, populations, saves, measures)
+    return dataclasses.replace(plan, notes=(*range_notes, *dict.fromkeys(notes)))
 
 
 def origins_of(sources: Sources) -> dict[str, AnyOrigin]:
@@ -304,15 +308,13 @@ def source_digest(origin: AnyOrigin) -> str:
     return hashlib.sha256(rules).hexdigest()
 
 
-def _check_starts(
-    design: Design, setting: Setting, origin: AnyOrigin, seed: int, until: Until | None
-) -> list[str]:
+def _check_starts(plan: Plan, setting: Setting, until: Until | None) -> list[str]:
     """Check that a setting can start, and return a note on whatever would surprise its user."""
     values = (f"{name}={typed(value)}" for name, value in setting.values.items())
-    overrides = design.overrides(setting)
+    design, overrides = plan.design, plan.design.overrides(setting)
     with blaming(", ".join([setting.treatment, *values])):
-        origin = design.edited(origin, setting)
-        timeline = launch(origin, seed, overrides)
+        origin = design.edited(plan.origins[setting.treatment], setting)
+        timeline = launch(origin, plan.seeds[0], overrides, plan.restored.get(setting.treatment))
         simulation = timeline.simulation
         # A change of parameters can renew a limit, so only the changed settings would go on.
         if origin.snapshot and design.steps and simulation.ending:

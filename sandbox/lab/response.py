@@ -1,4 +1,4 @@
-"""Lay out the settings of a comparison along one thing that they vary, for a chart."""
+"""Lay out the settings of a comparison along something that was varied or measured, for a chart."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis.statistics import Values
 from ..engine.edit_fields import short_name
 from ..errors import SandboxError
-from .comparison import Comparison, SettingRuns
+from .comparison import Comparison, SettingRuns, compare
 from .design import Setting
 from .loaded_runs import unknown_among
 
@@ -22,10 +22,12 @@ class Response:
     """Each setting has a place on the axis. Those that differ in nothing else form a line."""
 
     comparison: Comparison
-    axis: str  # a varied parameter, or "treatment"
+    axis: str  # a varied parameter, "treatment", a measure or a metric
     scale: str  # "linear", "log", or "" if its values are no numbers and stand in a row
     ticks: dict[str, float]  # the place of each value, by its label, from left to right
     lines: dict[str, list[tuple[float, SettingRuns]]]  # by label, each from left to right
+    # If the axis is measured: each run's place, by setting. A setting stands at their mean.
+    measured: dict[int, Values] | None = None
 
 
 def response(comparison: Comparison, against: str | None = None) -> Response:
@@ -40,10 +42,9 @@ def response(comparison: Comparison, against: str | None = None) -> Response:
     known = [*settings[0].values, TREATMENT]
     varied = [name for name in known if len({label(each, name) for each in settings}) > 1]
     numeric = [name for name in known[:-1] if _are_numbers([it.values[name] for it in settings])]
-    if against is None:
-        axis = next(iter([*(name for name in varied if name in numeric), *varied, *known]))
-    elif not (axis := {short_name(it): it for it in known}.get(short_name(str(against)), "")):
-        raise SandboxError(unknown_among("varied parameter", str(against), known))
+    usual = next(iter([*(name for name in varied if name in numeric), *varied, *known]))
+    named = {short_name(each): each for each in known}.get(short_name(str(against)))
+    axis = named or usual
 
     values = {label(each, axis): each.cells[axis] for each in settings}
     scale, places = "", np.arange(len(values), dtype=float)
@@ -58,7 +59,23 @@ def response(comparison: Comparison, against: str | None = None) -> Response:
         lines.setdefault(", ".join(others), []).append((ticks[label(setting, axis)], group))
     for line in lines.values():
         line.sort(key=lambda point: point[0])
-    return Response(comparison, axis, scale, ticks, lines)
+    shown = Response(comparison, axis, scale, ticks, lines)
+    return shown if named or against is None else _along_measured(shown, against, known)
+
+
+def _along_measured(shown: Response, name: str, varied: list[str]) -> Response:
+    """Keep the lines, and place each run at its own value of a measure or a metric."""
+    comparison, loaded_runs = shown.comparison, shown.comparison.loaded_runs
+    if name not in (known := [*loaded_runs.measures, *loaded_runs.metrics]):
+        raise SandboxError(unknown_among("parameter or measure", str(name), [*varied, *known]))
+    other = compare(loaded_runs, name, None if name in loaded_runs.measures else comparison.window)
+    measured = {group.setting.number: group.values for group in other.groups}
+    means = {it.setting.number: other.summary(it)["value_mean"] for it in other.groups}
+    lines = {
+        label: [(means[group.setting.number], group) for _, group in line]
+        for label, line in shown.lines.items()
+    }
+    return Response(comparison, name, "linear", {}, lines, measured)
 
 
 def _are_numbers(values: Sequence[object]) -> bool:

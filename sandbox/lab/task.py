@@ -41,6 +41,7 @@ class Task:
     save: bool = False
     fork: bool = True  # as `start_run` takes it
     measures: tuple[Measure, ...] = ()
+    restored: Timeline | None = None  # as `launch` takes it
     # If given, the run repeats this future's edits, and goes on past one that the world refuses.
     future: Repeatable | None = None
 
@@ -77,10 +78,16 @@ def failure(task: Task, cause: str) -> TaskResult:
     )
 
 
-def start_run(origin: AnyOrigin, seed: int, overrides: dict[str, Value], fork: bool) -> Timeline:
+def start_run(
+    origin: AnyOrigin,
+    seed: int,
+    overrides: dict[str, Value],
+    fork: bool,
+    restored: Timeline | None = None,
+) -> Timeline:
     """Start a sweep's run. Without `fork`, a save is reseeded as sweeps did before version 0.3."""
     if fork or not origin.snapshot:
-        return launch(origin, seed, overrides)
+        return launch(origin, seed, overrides, restored)
     timeline = launch(origin)
     timeline.edit(Reseed(seed), *([SetParams(overrides)] if overrides else []))
     return timeline
@@ -94,7 +101,8 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
     if task.future:
         timeline = task.future.begin(task.seed)
     else:
-        timeline = start_run(task.origin, task.seed, design.overrides(task.setting), task.fork)
+        overrides = design.overrides(task.setting)
+        timeline = start_run(task.origin, task.seed, overrides, task.fork, task.restored)
     start, milestone, text = timeline.step, timeline.world.milestone, io.StringIO()
     out = CsvWriter(text, [*design.leading, "step", *design.metrics])
     series = SeriesWriter(

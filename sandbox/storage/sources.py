@@ -120,11 +120,19 @@ def origin_again(timeline: Timeline) -> AnyOrigin:
 
 
 def launch(
-    origin: AnyOrigin, seed: int | None = None, overrides: Overrides = UNCHANGED
+    origin: AnyOrigin,
+    seed: int | None = None,
+    overrides: Overrides = UNCHANGED,
+    restored: Timeline | None = None,
 ) -> Timeline:
-    """Start a run from `origin`, as `open_source` would start it from its source."""
+    """Start a run from `origin`, as `open_source` would start it from its source.
+
+    `restored` is a run that has just begun from the same snapshot, and is far quicker to copy.
+    """
     if origin.snapshot:
-        return _adjusted(Timeline.begin(origin), seed, overrides)
+        timeline = restored.copy() if restored else Timeline.begin(origin)
+        timeline.origin = origin
+        return _adjusted(timeline, seed, overrides)
     return Timeline.begin(configured(origin, seed, overrides))
 
 

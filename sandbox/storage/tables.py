@@ -1,11 +1,13 @@
 """Numbers and users' text as CSV that pandas, R and a spreadsheet all read as it is."""
 
 import csv
+import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 _BOOLEANS = (bool, np.bool_)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_ROWS_OF_NUMBERS = msgspec.json.Decoder(list[list[float]])
+_EMPTY = -7e307
 
 
 def cell(value: object) -> object:
@@ -50,6 +54,30 @@ def csv_reader(lines: Iterable[str], *, spaced: bool = False) -> "Reader":
     return csv.reader(lines, skipinitialspace=spaced)
 
 
+def plain_numbers(text: str, header: Sequence[str], first: int) -> NDArray[np.float64] | None:
+    """Quickly read the columns from `first` on, of a table that is as `SeriesWriter` wrote it.
+
+    Return None for any other. Such rows are nearly JSON, whose reader is fast and exact.
+    """
+    CsvWriter(expected := io.StringIO(), header)
+    top, _, body = text.partition("\n")
+    if f"{top}\n" != expected.getvalue() or not body.endswith("\n"):
+        return None
+    lines = body[:-1].split("\n")
+    leading = lines[0].rsplit(",", len(header) - first)[0] + "," if first else ""
+    if not all(line.startswith(leading) for line in lines):
+        return None
+    rows = ",],[".join([line[len(leading) :] for line in lines])
+    # An empty cell becomes a number that no table holds, since numpy is slow to convert None.
+    rows = f"[[{rows},]]".replace(",,", f",{_EMPTY},").replace(",,", f",{_EMPTY},")
+    try:
+        numbers = np.array(_ROWS_OF_NUMBERS.decode(rows.replace(",]", "]")), np.float64)
+    except (msgspec.DecodeError, ValueError):
+        return None
+    numbers[numbers == _EMPTY] = math.nan
+    return numbers if numbers.shape == (len(lines), len(header) - first) else None
+
+
 class CsvWriter:
     def __init__(self, file: TextIO, header: Sequence[str] = ()) -> None:
         self._writer = csv.writer(file, lineterminator="\n")
@@ -58,6 +86,13 @@ class CsvWriter:
 
     def add(self, rows: Iterable[Iterable[object]]) -> None:
         self._writer.writerows(map(cell, row) for row in rows)
+
+    def add_numbers(self, leading: Sequence[object], numbers: NDArray[np.float64]) -> None:
+        """Add rows that all begin with the same cells. It writes what `add` would, but sooner."""
+        cells, start = numbers.astype(object), [*map(cell, leading)]
+        whole = (np.floor(numbers) == numbers) & (np.abs(numbers) < 2**53)
+        cells[whole], cells[np.isnan(numbers)] = numbers[whole].astype(np.int64), ""
+        self._writer.writerows([start + row for row in cells.tolist()])
 
 
 @contextmanager
@@ -92,6 +127,5 @@ class SeriesWriter:
     def add(self, rows: MetricRows, *, always: bool = False) -> None:
         due = (always | (rows.steps % self._every == 0)) & (rows.steps > self._written)
         if rows := rows.where(due).under(self._names):
-            pairs = zip(rows.steps.tolist(), rows.values.tolist(), strict=True)
-            self._out.add([*self._leading, step, *values] for step, values in pairs)
+            self._out.add_numbers(self._leading, np.column_stack([rows.steps, rows.values]))
             self._written = int(rows.steps[-1])

@@ -75,10 +75,8 @@ def played(source, steps, **params):
 def timed_edits(parameter):
     """One at each of 2,000 turns of Islands. They are slight, so that both worlds stay as large."""
     usual = sandbox.start("islands", 1, **SMALL["islands"]).params[parameter]
-    edits = (
-        f'[[edits]]\nstep = {step}\nedit = "set"\nvalues = {{ {parameter} = {usual + step % 2 / 100} }}'
-        for step in range(1, 2001)
-    )
+    edit = '[[edits]]\nstep = {}\nedit = "set"\nvalues.{} = {}'
+    edits = (edit.format(step, parameter, usual + step / 100_000) for step in range(1, 2001))
     times = []
     for text in ("\n".join(edits), ""):
         path = new_folder().with_suffix(".toml")

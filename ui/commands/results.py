@@ -52,7 +52,7 @@ def plot(
     ] = None,
     against: Annotated[
         str | None,
-        typer.Option(metavar="KEY", help="Draw each run's value against what was varied."),
+        typer.Option(metavar="KEY", help="Draw each run's value against this one."),
     ] = None,
     align: Aligned = False,
 ) -> None:

@@ -190,12 +190,12 @@ class ResultsView(QWidget):
         """Read each run's file once, however often the folder is read again."""
         cache = self._cache
 
-        def series(outcome: Outcome, names: Sequence[str]) -> MetricRows:
-            key = (*outcome.key, outcome.file, outcome.digest, *names)
+        def series(outcome: Outcome, names: Sequence[str], totals: bool = True) -> MetricRows:
+            key = (*outcome.key, outcome.file, outcome.digest, totals, *names)
             if key not in cache:
                 if len(cache) > MAX_CACHED_SERIES:
                     cache.clear()
-                cache[key] = read(outcome, names)
+                cache[key] = read(outcome, names, totals)
             return cache[key]
 
         return series

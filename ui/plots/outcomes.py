@@ -71,22 +71,25 @@ class ResponseChart(RunDots):
         self.draw()
 
     def table(self) -> Table:
-        name = "share" if self._is_share else "mean"
-        return _table(
-            [
-                group.setting.cells
-                | {"runs": len(group.defined)}
-                | dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
-                for group, estimate in zip(
-                    self._comparison.groups, self._estimates.values(), strict=True
-                )
-            ]
-        )
+        shown = self._response
+        assert shown
+        name, rows = "share" if self._is_share else "mean", []
+        places = {it.setting.number: x for line in shown.lines.values() for x, it in line}
+        for group in self._comparison.groups:
+            number = group.setting.number
+            middle, low, high = self._estimates[number]
+            row = group.setting.cells | ({shown.axis: places[number]} if shown.measured else {})
+            estimate = {name: middle, f"{name}_low": low, f"{name}_high": high}
+            rows.append(row | {"runs": len(group.defined)} | estimate)
+        return _table(rows)
 
     def draw(self) -> None:
         if not (shown := self._response):
             return
-        view, places = self.view, np.array(list(shown.ticks.values()))
+        view, measured = self.view, shown.measured
+        places = np.array(
+            range_of(measured.values(), pad=0) if measured else [*shown.ticks.values()]
+        )
         entries = [LegendEntry(it, series_pen(at, view)) for at, it in enumerate(shown.lines)]
         self.legend.show_entries(entries if len(entries) > 1 else [])
         lines = {at: it for at, it in enumerate(shown.lines) if it not in self.legend.hidden}
@@ -103,15 +106,16 @@ class ResponseChart(RunDots):
 
         # Lines that share a place stand side by side, each in a lane of its own.
         lane = min(0.6 * gap, 1.6 * margin) / len(entries)
-        lane = min(lane, 0.03 * span) if shown.scale else lane
+        lane = 0 if measured else min(lane, 0.03 * span) if shown.scale else lane
         foot = y_range[0] + 0.015 * (y_range[1] - y_range[0])
         self.dots = []
         for at, label in lines.items():
             xs = np.array([x for x, _ in shown.lines[label]]) + lane * (at - (len(entries) - 1) / 2)
             line = [group for _, group in shown.lines[label]]
             for x, group in zip(xs, line, strict=True) if not self._is_share else ():
-                offsets = 0.4 * lane * spread(len(group.values))
-                self._draw_runs(at, group, x + offsets, 10**foot if self._log else foot)
+                scattered = x + 0.4 * lane * spread(len(group.values))
+                own = measured[group.setting.number] if measured else scattered
+                self._draw_runs(at, group, own, 10**foot if self._log else foot)
             self._draw_estimates(at, xs, line, is_bold=label == self.legend.pointed)
 
     def _draw_runs(self, index: int, group: SettingRuns, x: Values, foot: float) -> None:
@@ -121,7 +125,8 @@ class ResponseChart(RunDots):
         y = np.where(missing, foot, group.values)
         marks = (~missing & ~never, 5, "o"), (~missing & never, 8, "t1"), (missing, 8, RING)
         for which, size, symbol in marks:
-            self.view.add_dots(x[which], y[which], colour, size, symbol)
+            drawn = which & np.isfinite(x)
+            self.view.add_dots(x[drawn], y[drawn], colour, size, symbol)
         self.dots += zip(x.tolist(), y.tolist(), group.outcomes, strict=True)
 
     def _draw_estimates(
@@ -133,10 +138,10 @@ class ResponseChart(RunDots):
         if self._response.scale:
             pen.setWidthF(3 if is_bold else 1.5)
             view.add_line(x, estimates[:, 0], pen)
-        if (known := np.isfinite(estimates[:, 1])).any():
+        if (known := np.isfinite(x + estimates[:, 1])).any():
             ends = estimates[known, 1:].ravel()
             view.add_line(np.repeat(x[known], 2), ends, pen_of(pen.color(), 2), "pairs")
-        known = np.isfinite(estimates[:, 0])
+        known = np.isfinite(x + estimates[:, 0])
         view.add_dots(x[known], estimates[known, 0], pen.color(), 12 if is_bold else 10)
 
     def _estimate(self, group: SettingRuns) -> tuple[float, float, float]:
@@ -159,7 +164,7 @@ class ResponseChart(RunDots):
             fits = place * scale - half >= edge
             ticks.append((place, label if fits else ""))
             edge = place * scale + half if fits else edge
-        self.view.x_axis.setTicks([ticks])
+        self.view.x_axis.setTicks(None if shown.measured else [ticks])
 
     def _caption(self) -> list[str]:
         comparison = self._comparison
@@ -180,6 +185,9 @@ class ResponseChart(RunDots):
                 bool(missing) * "○: a run with no value; means leave it out.",
                 self._log * "Zero and below are drawn at the foot of the axis.",
             ]
+        if self._response and self._response.measured:
+            axis = self._response.axis
+            sentences.append(f"A setting stands at the mean {axis} of its runs that have one.")
         return [*sentences, _failures(comparison), comparison.caveat]
 
 

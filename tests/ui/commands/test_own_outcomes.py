@@ -65,6 +65,8 @@ def test_the_figures_hold_the_numbers_of_the_runs(cli, swept):
     assert "calm.over (log scale)" in drawing and "selection=off" in drawing
     assert "Wilson" in cli("summary out --metric reached --control calm.over=1,selection=on").out
     assert "There are: calm.over" in cli("plot out --out a.svg --metric gap --against rain").err
+    assert cli("plot out --out a.csv --metric best --against gap").status == 0
+    assert pd.read_csv("a.csv")["gap"].tolist() == pytest.approx(by_setting["gap"].mean().tolist())
 
 
 def test_a_bad_measure_is_explained(cli):
