@@ -19,7 +19,7 @@ from .future import START, Future
 from .journals import Journal
 from .origin import AnyOrigin, Cut, EditGroup, Moment
 from .pacing import STRIDE_SECONDS, Pacer
-from .run_log import EDIT, SCHEDULED, RunLog, next_count
+from .run_log import EDIT, SCHEDULED, RunLog
 from .simulation import Simulation
 from .timed_edits import added_metrics
 from .until import Until
@@ -191,32 +191,29 @@ class Cursor:
 
     def _advance(self, goal: Moment, seconds: float, until: Until | None) -> StepResult:
         """Step, then make the timed edits and those of the goal's edit groups that are due."""
-        recording = self.future.awake
-        fresh = self.moment >= recording.until
-        if fresh and self.step == 0:
+        recording, start = self.future.awake, self.step
+        fresh = (start, self._made) >= recording.until
+        if fresh and start == 0:
             self.run_log.sample_founders(self.simulation)  # edits may have changed who they are
-        census_step = self.run_log.census.next_step(self.step)
-        count_step = next_count(self.origin.briefing, self.simulation, census_step)
-        steps = self._pacer.plan(goal.step - self.step, seconds)
+        census_step = self.run_log.census.next_step(start)
+        if (steps := self._pacer.plan(goal.step - start, seconds)) > 1:
+            steps = min([steps, *self._distances(census_step if fresh else recording.until.step)])
         began = perf_counter()
         with using_threads(self.threads):
-            most = min([steps, *self._distances(count_step if fresh else recording.until.step)])
-            report, rows = self._take_steps(most, until)
-        took = perf_counter() - began
-        self._pacer.record(len(rows), took)
+            report, rows = self._take_steps(steps, until)
+        self._pacer.record(len(rows), perf_counter() - began)
 
-        step_result = StepResult(None, [report])
-        for edit_group in self.origin.schedule[self._timed(self.step - 1) : self._timed(self.step)]:
+        step_result, now = StepResult(None, [report]), self.step
+        for edit_group in self.origin.schedule[self._timed(now - 1) : self._timed(now)]:
             self._attempt(edit_group, SCHEDULED, step_result)
             rows = rows.ending_with(self.simulation.measure())
-        step_result.rows = rows.following(self.totals)
-        self.simulation.totals = step_result.rows.where(np.array([-1]))
+        took = perf_counter() - began  # as a replay would, which makes the timed edits too
+        step_result.rows = rows = rows.following(self.totals)
+        self.simulation.totals = rows.where(np.array([-1])) if len(rows) > 1 else rows
         self._record(step_result, fresh)
-        if fresh and self.step == census_step:
+        if fresh and now == census_step:
             step_result.events += self.run_log.count(self.simulation, self._made)
-        elif fresh and self.step == count_step:
-            self.run_log.count_loci(self.simulation)
-        recording.until = max(recording.until, self.moment)
+        recording.until = max(recording.until, Moment(now, self._made))
         self._apply_edit_groups(step_result, goal.edit_groups)
         if self.checkpoints.due_after(took):
             self.checkpoints.take(self.simulation, self.moment)

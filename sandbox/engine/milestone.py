@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..kit.metrics import Milestone
 from ..records.history import MetricRows
 
@@ -13,9 +11,7 @@ def first_reached(milestone: Milestone | None, rows: MetricRows) -> float:
     """The first of these steps at which the milestone holds, or NaN."""
     if milestone is None:
         return math.nan
-    values = rows.under([milestone.metric]).values[:, 0]
-    met = np.flatnonzero((milestone.low <= values) & (values <= milestone.high))
-    return float(rows.steps[met[0]]) if len(met) else math.nan
+    return rows.first_step(rows.between(milestone.metric, milestone.low, milestone.high))
 
 
 @dataclass

@@ -75,6 +75,8 @@ class Simulation:
 
         A group hides a metric of the same name, which it can have only if that was added later.
         """
+        if not self.tracks:
+            return tuple(self.world.metrics)
         own = (metric for metric in self.world.metrics if metric.name not in self.tracks)
         return (*own, *tracked_metrics(self))
 
@@ -117,10 +119,12 @@ class Simulation:
         )
 
     def _metric_names(self) -> tuple[str, ...]:
-        return tuple(metric.name for metric in self.metrics)
+        return tuple([metric.name for metric in self.metrics])
 
     def _shown(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Leave out of the world's own metrics any that a tracked group hides."""
+        if not self.tracks:
+            return values
         hidden = [at for at, metric in enumerate(self.world.metrics) if metric.name in self.tracks]
         return np.delete(values, hidden, axis=-1) if hidden else values
 
@@ -136,20 +140,21 @@ class Simulation:
         judging = steps_to_judging(self)
         steps = min([steps, *stops, *judging, *(stage - before for stage in stages.values())])
         report = self.world.advance(self.state, self.params, self.rng, steps)
-        if due := [name for name, stage in stages.items() if stage == self.step]:
+        now, names = self.step, self._metric_names()
+        if due := [name for name, stage in stages.items() if stage == now]:
             report = report.followed_by(self._move_ramps(due))
             report = report.ending_with(self.world.measure(self.state, self.params))
-        taken = np.arange(before + 1, self.step + 1)
+        taken = np.arange(before + 1, now + 1)
         counts, events = follow_tracks(self, report, taken)
         own = self._shown(report.metrics)
         if isinstance(self.world, Ecosystem):
-            living = own[:, self._metric_names().index(self.world.head_count)]
+            living = own[:, names.index(self.world.head_count)]
             self.story = self.story or StoryMemory()
             events += self.story.follow(self.world, self.state, self.params, report, living)
-        if self.step - before in judging:
+        if now - before in judging:
             events += judge(self)
         values = np.column_stack([own, *counts]) if counts else own
-        return with_events(report, events), MetricRows(self._metric_names(), taken, values)
+        return with_events(report, events), MetricRows(names, taken, values)
 
     def apply_group(self, group: EditGroup[Any], event: Event, by_hand: bool) -> list[Report]:
         """Make some edits. The first report begins with their `event`, which says what they did."""

@@ -88,6 +88,8 @@ def follow_tracks(
     Returns each of `tracked_metrics` at each step, and an event for each family that has ended.
     A report does not say who has moved, so with a place among the groups it must be of one step.
     """
+    if not run.tracks:
+        return [], []
     world, columns, events = run.world, list[NDArray[Any]](), []
     fates = world.fates if isinstance(world, Ecosystem) else ()
     ignored = [each.name for each in fates if not each.is_death]

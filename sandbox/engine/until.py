@@ -28,12 +28,11 @@ class Until:
 
     def first_step(self, rows: MetricRows) -> float:
         """The first of these steps at which it holds, or NaN. An undefined metric meets no test."""
-        met = np.zeros(len(rows), np.bool_)
-        for tests in self.alternatives:
-            values = rows.under([each.gene for each in tests]).values
-            lows, highs = [each.low for each in tests], [each.high for each in tests]
-            met |= ((values >= lows) & (values <= highs)).all(axis=1)
-        return float(rows.steps[met.argmax()]) if met.any() else math.nan
+        met = [
+            np.all([rows.between(each.gene, each.low, each.high) for each in tests], axis=0)
+            for tests in self.alternatives
+        ]
+        return rows.first_step(np.any(met, axis=0))
 
     def holds(self, rows: MetricRows) -> bool:
         return not math.isnan(self.first_step(rows))

@@ -4,7 +4,7 @@ Shared code tests for one with `isinstance`, and offers the matching tools only 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ..util.files import MEGABYTE, read_text
 from .edits import Edit
+from .genome import Genomes
 from .params import Value
 from .report import Event, Knockout, Report
 from .world import ArenaSetup, P, S, Score, Setup
@@ -145,6 +146,14 @@ class SpeciesHistory(NamedTuple):
     def numbers(self) -> list[int]:
         """The species that have a row of their own."""
         return list(range(len(self.counts))) if self.major is None else self.major.tolist()
+
+
+class WritesInBulk(ABC):
+    """Many genomes can be written together, far sooner than one by one. Tables then use this."""
+
+    @abstractmethod
+    def genome_texts(self, genomes: Genomes) -> Iterable[str]:
+        """Give what the world's `genome.text` would, for each."""
 
 
 class HasSpecies(ABC, Generic[P, S]):

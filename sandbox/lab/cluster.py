@@ -96,6 +96,7 @@ class Cluster:
         return 2 * threads
 
     def submit(self, task: Task) -> Future[TaskResult]:
+        task = replace(task, restored=None)  # the network would be slower than opening the save
         self._probe = self._probe or Probe.of(task)
         future: Future[TaskResult] = self._executor.submit(
             sweep_run, self._version, pickle.dumps((task, self._probe))

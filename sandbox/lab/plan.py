@@ -121,7 +121,9 @@ def plan_sweep(
         raise SandboxError(f"a sweep has a column {own[0]!r}; give the measure another name")
     if taken := repeated(design.columns):
         raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
-    restored = {name: Timeline.begin(it) for name, it in origins.items() if it.snapshot}
+    # A plug-in's World need not pickle, so each of its runs opens the save for itself.
+    saved = {} if LISTINGS[world.name].plugin else origins
+    restored = {name: Timeline.begin(each) for name, each in saved.items() if each.snapshot}
     plan = Plan(design, origins, seeds, (), populations, saves, measures, restored)
     for setting in design.settings():
         found = _check_starts(plan, setting, condition)

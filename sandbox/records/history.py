@@ -38,6 +38,18 @@ class MetricRows:
             self.names, self.steps[chosen], self.values[chosen], totals, self.exact_from
         )
 
+    def between(self, name: str, low: float, high: float) -> NDArray[np.bool_]:
+        """Say in which rows a metric is from `low` to `high`. One that is missing never is."""
+        if name not in self.names:
+            return np.zeros(len(self), np.bool_)
+        values = self.values[:, self.names.index(name)]
+        return (low <= values) & (values <= high)
+
+    def first_step(self, chosen: NDArray[np.bool_]) -> float:
+        """The step of the first row that is chosen, or NaN."""
+        [places] = chosen.nonzero()
+        return float(self.steps[places[0]]) if len(places) else np.nan
+
     def under(self, names: Sequence[str]) -> "MetricRows":
         """Return the same rows with exactly these columns, and NaN in any that they lacked."""
         if tuple(names) == self.names:
@@ -74,7 +86,9 @@ class MetricRows:
         totals = _terms(rows.values)
         # One term at a time, so that rounding does not depend on how a run is cut into strides.
         totals[0] += before.sums()[-1]
-        return MetricRows(rows.names, rows.steps, rows.values, totals.cumsum(axis=0, out=totals))
+        if len(totals) > 1:
+            totals.cumsum(axis=0, out=totals)
+        return MetricRows(rows.names, rows.steps, rows.values, totals)
 
     def totalled(self) -> "MetricRows":
         """Return the rows with totals. Missing ones assume each value held until the next."""
@@ -161,9 +175,10 @@ class History:
             old = self.rows
             self._keep(old.where((old.steps % wanted == 0) | (old.steps == first)))
         self._spacing = wanted
-        rows = rows.where(rows.steps % wanted == 0)
-        if new_names := [name for name in rows.names if name not in self._names]:
-            self._keep(self.rows.under([*self._names, *new_names]))
+        if wanted > 1:
+            rows = rows.where(rows.steps % wanted == 0)
+        if rows.names != self._names and not set(rows.names).issubset(self._names):
+            self._keep(self.rows.under([*dict.fromkeys([*self._names, *rows.names])]))
         if rows:
             rows = rows.under(self._names)
             self._steps.append(rows.steps)

@@ -297,5 +297,8 @@ def indices_of(ids: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.
     """The index of each of `wanted` in the sorted `ids`, or −1."""
     if not len(ids):
         return np.full(len(wanted), -1)
-    indices = np.minimum(ids.searchsorted(wanted), len(ids) - 1)
+    # Ids often run on with no gap, and then they need no search.
+    indices = np.clip(wanted - ids[0], 0, len(ids) - 1)
+    if not np.array_equal(ids[indices], np.clip(wanted, ids[0], ids[-1])):
+        indices = np.minimum(ids.searchsorted(wanted), len(ids) - 1)
     return np.where(ids[indices] == wanted, indices, -1)

@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 
 _BOOLEANS = (bool, np.bool_)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_ROWS_OF_NUMBERS = msgspec.json.Decoder(list[list[float]])
-_EMPTY = -7e307
+_NUMBERS = msgspec.json.Decoder(list[float])
 
 
 def cell(value: object) -> object:
@@ -67,15 +66,19 @@ def plain_numbers(text: str, header: Sequence[str], first: int) -> NDArray[np.fl
     leading = lines[0].rsplit(",", len(header) - first)[0] + "," if first else ""
     if not all(line.startswith(leading) for line in lines):
         return None
-    rows = ",],[".join([line[len(leading) :] for line in lines])
-    # An empty cell becomes a number that no table holds, since numpy is slow to convert None.
-    rows = f"[[{rows},]]".replace(",,", f",{_EMPTY},").replace(",,", f",{_EMPTY},")
-    try:
-        numbers = np.array(_ROWS_OF_NUMBERS.decode(rows.replace(",]", "]")), np.float64)
-    except (msgspec.DecodeError, ValueError):
+    rows = [f"{line[len(leading) :]}," for line in lines]
+    letters, width = np.frombuffer("".join(rows).encode(), np.uint8), len(header) - first
+    ends = np.flatnonzero(letters == ord(","))  # of each cell
+    if not np.array_equal(ends[width - 1 :: width] + 1, np.cumsum([*map(len, rows)])):
         return None
-    numbers[numbers == _EMPTY] = math.nan
-    return numbers if numbers.shape == (len(lines), len(header) - first) else None
+    is_empty, kept = np.diff(ends, prepend=-1) == 1, np.ones(len(letters), np.bool_)
+    kept[ends[is_empty]] = False
+    numbers = np.full(len(ends), math.nan)
+    try:
+        numbers[~is_empty] = _NUMBERS.decode(b"[%b]" % letters[kept][:-1].tobytes())
+    except msgspec.DecodeError:
+        return None
+    return numbers.reshape(-1, width)
 
 
 class CsvWriter:

@@ -4,6 +4,7 @@ Each figure is a ratio of processor times, which are taken in turns within this 
 row, write a function that measures its ratio once, and mark it with `row`.
 """
 
+import pickle
 import statistics
 import sys
 import time
@@ -16,6 +17,8 @@ from typing import NamedTuple
 import pandas as pd
 
 import sandbox
+from sandbox.lab.plan import origins_of, plan_sweep
+from sandbox.lab.task import start_run
 from sandbox.storage.document import Document
 
 from . import islands
@@ -127,18 +130,33 @@ def large_save():
     return path
 
 
-@row("Each run of a sweep from a save of 16,000 creatures, in turns", "100", "30")
-def sweep_from_a_save():
-    """All that a further run of no turns costs, with its digest, but without its population."""
-    few, many = (
-        seconds(
-            sandbox.sweep, large_save(), seeds=seeds, steps=0, populations=False, out=new_folder()
-        )
-        for seeds in (1, 9)
-    )
+@cache
+def large_turn():
     run = sandbox.start(large_save(), threads=1)
     run.advance(5)
-    return (many - few) / 8 / (seconds(run.advance, 100) / 100)
+    return seconds(run.advance, 100) / 100
+
+
+@row("Starting each run of a sweep from a save of 16,000 creatures, in turns", "100", "30")
+def start_from_a_save():
+    """Sending it to a worker process, starting it with a changed parameter, and its first turn."""
+    plan = plan_sweep(origins_of(large_save()), [], {}, seeds=1, steps=1)
+    [parts] = zip(plan.origins.values(), plan.restored.values(), strict=True)
+
+    def start():
+        origin, restored = pickle.loads(pickle.dumps(parts, pickle.HIGHEST_PROTOCOL))
+        list(start_run(origin, 1, {"rain": 0.9}, True, restored).play(1))
+
+    return seconds(start) / large_turn()
+
+
+@row("The same with its end, which is its digest and its last population", "", "")
+def whole_run_from_a_save():
+    few, many = (
+        seconds(sandbox.sweep, large_save(), seeds=seeds, steps=1, out=new_folder())
+        for seeds in (1, 4)
+    )
+    return (many - few) / 3 / large_turn()
 
 
 def print_row(each):

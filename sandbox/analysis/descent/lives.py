@@ -18,7 +18,7 @@ from ...records.groups import region_of
 from ...records.lineage import indices_of
 from ...records.traits import joined, length, where
 from ...util.growable_array import GrowableArray
-from ..groups.population_table import Table, text_column
+from ..groups.population_table import Table, genome_column, label_column
 
 
 class _Cohort:
@@ -29,7 +29,8 @@ class _Cohort:
         self.births = GrowableArray(np.empty(0, BIRTH))
         self.deaths = GrowableArray(np.empty(0, DEATH))
         self.offspring = GrowableArray(np.empty(0, np.int64))
-        self.genomes: list[bytes] = []
+        self._genes = GrowableArray(np.empty(0, np.uint8))
+        self._lengths = GrowableArray(np.empty(0, np.int64))
         self.at_death: list[Columns] = []  # their species and regions, where the world tells them
         self._ids = GrowableArray(np.empty(0, np.int64))  # a field of `births` is slow to search
         self._last_death = 0
@@ -37,14 +38,16 @@ class _Cohort:
     def add(self, report: Report) -> None:
         births = report.births
         theirs = (births["step"] >= self._first) & (births["step"] <= self._last)
-        self.births.append(births[theirs])
+        self.births.append(births.compress(theirs))
         self._ids.append(births["id"][theirs])
         self.offspring.append(np.zeros(np.count_nonzero(theirs), np.int64))
-        self.genomes += report.genomes.select(theirs)
+        genomes = report.genomes.select(theirs)
+        self._genes.append(genomes.genes)
+        self._lengths.append(genomes.lengths)
         mates = births["mate"][births["mate"] != births["parent"]]
         parents = self.rows_of(np.concatenate([births["parent"], mates]))
         np.add.at(self.offspring.rows, parents[parents >= 0], 1)
-        deaths = report.deaths[self.rows_of(report.deaths["id"]) >= 0]
+        deaths = report.deaths.compress(self.rows_of(report.deaths["id"]) >= 0)
         self.deaths.append(deaths)
         self._last_death = int(deaths["step"].max(initial=self._last_death))
         if isinstance(report, ReportWithDead) and length(dead := report.dead):
@@ -53,6 +56,12 @@ class _Cohort:
 
     def rows_of(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
         return indices_of(self._ids.rows, ids)
+
+    def genomes(self, rows: NDArray[np.intp]) -> Genomes:
+        """The genomes of these rows, which rise."""
+        chosen = np.zeros(len(self._lengths), np.bool_)
+        chosen[rows] = True
+        return Genomes(self._genes.rows, self._lengths.rows).select(chosen)
 
     @property
     def end(self) -> float:
@@ -72,9 +81,9 @@ def lives_table(timeline: Timeline, first: int, last: int) -> Table:
     for report in replay.reports(enough=lambda step: step > cohort.end + world.gestation):
         cohort.add(report)
 
-    deaths = cohort.deaths.rows[cohort.deaths.rows["id"].argsort()]
+    deaths = cohort.deaths.rows.take(cohort.deaths.rows["id"].argsort(kind="stable"))
     rows = cohort.rows_of(deaths["id"])
-    births, genomes = cohort.births.rows[rows], Genomes.of(cohort.genomes[row] for row in rows)
+    births, genomes = cohort.births.rows.take(rows), cohort.genomes(rows)
     life = {
         **{name: births[name].copy() for name in ("id", "parent", "mate")},
         "born": births["step"].copy(),
@@ -82,11 +91,11 @@ def lives_table(timeline: Timeline, first: int, last: int) -> Table:
         "born_by": np.array(world.operators, object)[births["operator"]],
         "died_by": np.array(world.causes, object)[deaths["cause"]],
         "offspring": cohort.offspring.rows[rows],
-        "label": text_column(world.genome.label, genomes),
+        "label": label_column(world, genomes),
     }
     if isinstance(world, HasTraits):
         life |= _at_death(world, timeline.simulation, joined(cohort.at_death), life["id"], labels)
-    text = {"genome": text_column(world.genome.text, genomes)}
+    text = {"genome": genome_column(world, genomes)}
     if isinstance(world, HasGenetics):
         named = world.inherited(timeline.simulation.params, genomes).items()
     else:

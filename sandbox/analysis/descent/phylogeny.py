@@ -23,7 +23,7 @@ from ...records.lineage import Lineage, indices_of
 from ...storage.tables import table
 from ...util.files import StrPath, write
 from ...util.growable_array import GrowableArray
-from ..groups.population_table import Table, text_column
+from ..groups.population_table import Table, genome_column, label_column
 from .newick import ROOT, newick
 from .species_table import species_table
 
@@ -68,10 +68,11 @@ class Phylogeny:
         world = self._world
         operators, causes = np.array(world.operators, object), np.array([*world.causes, ""], object)
         for births, ancestors, genomes, died, cause in self._parts():
-            lists = [f"[{ancestor or ''}]" for ancestor in ancestors.tolist()]
+            distinct, which = np.unique(ancestors, return_inverse=True)
+            lists = [f"[{ancestor or ''}]" for ancestor in distinct.tolist()]
             columns = (
                 births["id"],
-                np.array(lists, object),
+                np.array(lists, object)[which],
                 births["step"],
                 died,
                 np.isnan(died),
@@ -79,8 +80,8 @@ class Phylogeny:
                 births["mate"],
                 operators[births["operator"]],
                 causes[cause],
-                text_column(world.genome.label, genomes),
-                text_column(world.genome.text, genomes),
+                label_column(world, genomes),
+                genome_column(world, genomes),
             )
             yield dict(zip(COLUMNS, columns, strict=True))
 
@@ -98,7 +99,7 @@ class Phylogeny:
     ) -> Iterator[tuple[NDArray[np.void], Ids, Genomes, NDArray[np.float64], NDArray[np.int64]]]:
         """Births, ancestors, genomes, and the steps and causes of death: NaN and −1 if alive."""
         ids, deaths = np.sort(self._ids.rows), self._deaths.rows
-        deaths = deaths[deaths["id"].argsort()]
+        deaths = deaths.take(deaths["id"].argsort(kind="stable"))
         dead = np.ascontiguousarray(deaths["id"])
         steps, causes = np.append(deaths["step"], math.nan), np.append(deaths["cause"], -1)
         self._spool.seek(0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import tee
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ from numpy.typing import NDArray
 
 from ...engine.simulation import Simulation
 from ...engine.timeline import Timeline
+from ...kit.capabilities import WritesInBulk
+from ...kit.genome import GenomeForm, Genomes
+from ...kit.world import AnyWorld
 
 Table = dict[str, NDArray[Any]]
 
@@ -31,11 +35,24 @@ def population_table(timeline: Timeline) -> Table:
 def living_table(simulation: Simulation) -> Table:
     """Copy the living into a table: `id`, the world's own columns, and `genome` as text."""
     population = simulation.population()
-    genomes = text_column(simulation.world.genome.text, population.genomes)
+    genomes = genome_column(simulation.world, population.genomes)
     columns = {"id": population.ids, **population.columns}
     return {name: column.copy() for name, column in columns.items()} | {"genome": genomes}
 
 
-def text_column(text: Callable[[bytes], str], genomes: Iterable[bytes]) -> NDArray[np.object_]:
+def genome_column(world: AnyWorld, genomes: Genomes) -> NDArray[np.object_]:
+    if not isinstance(world, WritesInBulk):
+        return _text_column(world.genome.text, genomes)
+    texts, again = tee(world.genome_texts(genomes))
+    return np.fromiter(map(dict[str, str]().setdefault, texts, again), object, len(genomes))
+
+
+def label_column(world: AnyWorld, genomes: Genomes) -> NDArray[np.object_]:
+    if type(world.genome).label is GenomeForm.label:  # which labels nothing
+        return np.full(len(genomes), "", object)
+    return _text_column(world.genome.label, genomes)
+
+
+def _text_column(text: Callable[[bytes], str], genomes: Iterable[bytes]) -> NDArray[np.object_]:
     """The text of each genome. Equal genomes share one string."""
     return np.fromiter(map(cache(text), genomes), object)

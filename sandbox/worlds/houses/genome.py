@@ -1,17 +1,20 @@
 """The genome: as text, rows of R and H; as bytes, the width, the height and each row's bits."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.compiler.decorators import kernel
 from sandbox.errors import GenomeError, SandboxError, quoted
-from sandbox.kit.genome import GenomeForm, Word, lines_of
+from sandbox.kit.genome import GenomeForm, Genomes, Word, lines_of
 
 from .params import MAX_SIDE, Puzzle
 from .streets import Layout, Squares, to_layout, to_squares
 
 ROAD, HOUSE = "R", "H"
 HEADER_BYTES = 2
+WRITTEN_AT_ONCE = 2_048  # genomes
 
 
 @kernel
@@ -36,9 +39,15 @@ def encode(roads: Squares) -> bytes:
 
 
 def decode(genome: bytes) -> Squares:
-    width, height = genome[:HEADER_BYTES]
-    strips = np.frombuffer(genome, np.uint8, offset=HEADER_BYTES).reshape(-1, height)
-    return np.unpackbits(strips.T, axis=1, count=width, bitorder="little").astype(bool)
+    return np.asarray(_decode_all(np.frombuffer(genome, np.uint8)[np.newaxis])[0])
+
+
+def _decode_all(genomes: NDArray[np.uint8]) -> Squares:
+    """Decode a matrix of genomes of one size, each into a layer."""
+    width, height = genomes[0, :HEADER_BYTES].tolist()
+    strips = genomes[:, HEADER_BYTES:].reshape(len(genomes), -1, height).transpose(0, 2, 1).copy()
+    bits = np.unpackbits(strips.ravel(), bitorder="little").reshape(len(genomes), height, -1)
+    return bits[:, :, :width].astype(bool)
 
 
 def read_roads(text: str) -> Squares:
@@ -60,8 +69,22 @@ def read_roads(text: str) -> Squares:
 
 
 def write_roads(roads: Squares) -> str:
-    letters = np.where(roads, ord(ROAD), ord(HOUSE)).astype(np.uint8)
-    return b"\n".join(row.tobytes() for row in letters).decode()
+    return _write_all(roads[np.newaxis])[0]
+
+
+def write_genomes(genomes: Genomes) -> Iterator[str]:
+    """Write the genomes of one run, which are all of one size."""
+    rows = genomes.genes.reshape(len(genomes), genomes.lengths.max(initial=0))
+    for start in range(0, len(rows), WRITTEN_AT_ONCE):
+        yield from _write_all(_decode_all(rows[start : start + WRITTEN_AT_ONCE]))
+
+
+def _write_all(layouts: Squares) -> list[str]:
+    count, height, width = layouts.shape
+    letters = np.full((count, height, width + 1), ord("\n"), np.uint8)
+    letters[:, :, :-1] = layouts * np.uint8(ord(ROAD) - ord(HOUSE)) + np.uint8(ord(HOUSE))
+    letters[:, -1, -1] = ord(",")
+    return letters.tobytes().decode().split(",")[:-1]
 
 
 def read_layout(text: str, puzzle: Puzzle) -> Layout:

@@ -1,6 +1,6 @@
 """Houses' parameters, and the forms in which kernels take them."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, NamedTuple
 
 from sandbox.errors import SandboxError
@@ -126,5 +126,6 @@ class HousesParams(Params, frozen=True):
         return Puzzle(self.width, self.height, self.entry_x, entry_y, self.diagonals)
 
 
+@lru_cache(16)
 def config_of(params: HousesParams) -> Config:
     return make_config(Config, params)

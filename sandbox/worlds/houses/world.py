@@ -6,7 +6,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sandbox.kit.capabilities import Best, Editable, HasFitness, HasKnockouts, HasPreview
+from sandbox.kit.capabilities import (
+    Best,
+    Editable,
+    HasFitness,
+    HasKnockouts,
+    HasPreview,
+    WritesInBulk,
+)
 from sandbox.kit.edits import Edit
 from sandbox.kit.ga.population import check_no_place
 from sandbox.kit.params import Value, override
@@ -16,7 +23,7 @@ from sandbox.kit.world import Score, World
 from .breeding import blank_recipes
 from .edits import apply, create, retune
 from .evolution import evolve
-from .genome import FORM, read_roads, write_layout
+from .genome import FORM, read_roads, write_genomes, write_layout
 from .metrics import EVENT_KINDS, METRICS, MILESTONE, PLOTS, measure
 from .params import HousesParams, Puzzle, config_of
 from .preview import preview_step
@@ -35,6 +42,7 @@ class Houses(
     HasFitness[HousesParams, HousesState],
     HasKnockouts[HousesParams, HousesState],
     HasPreview[HousesParams, HousesState],
+    WritesInBulk,
 ):
     name = "houses"
     step_name = "generation"
@@ -55,6 +63,7 @@ class Houses(
     ending = staticmethod(ending)
     view = staticmethod(view)
     preview_step = staticmethod(preview_step)
+    genome_texts = staticmethod(write_genomes)
     dump = staticmethod(dump)
     load = staticmethod(load)
 

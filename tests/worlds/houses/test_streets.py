@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from sandbox.errors import GenomeError, SandboxError
-from sandbox.worlds.houses.genome import read_roads, write_roads
+from sandbox.kit.genome import Genomes
+from sandbox.worlds.houses.genome import FORM, read_roads, write_genomes, write_roads
 from sandbox.worlds.houses.params import HousesParams, Puzzle
 from sandbox.worlds.houses.streets import fitness_of, survey, to_layout
 from sandbox.worlds.houses.world import WORLD
@@ -106,3 +107,11 @@ def test_knockouts_flip_each_square_but_the_entry():
     for each in flips:
         assert each.fitness == plain_fitness(places(read_roads(each.genome)), params.puzzle)
     assert {each.part: each.fitness for each in flips}["road at (1, 4)"] == 3
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (8, 3), (19, 5)])
+def test_genomes_written_in_bulk_are_those_that_were_read(width, height):
+    letters = np.random.default_rng(1).choice(["R", "H"], (2_100, height, width))
+    texts = ["\n".join(map("".join, layout)) for layout in letters.tolist()]
+    assert list(write_genomes(Genomes.of(map(FORM.parse, texts)))) == texts
+    assert list(write_genomes(Genomes.of())) == []

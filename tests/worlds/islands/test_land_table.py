@@ -1,10 +1,14 @@
 """`run.land` describes the cells that the creatures stand on."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import sandbox
 from sandbox import SandboxError
+from sandbox.kit.params import override
+from sandbox.storage.sources import open_source
+from sandbox.worlds.islands.land.terrain import land_of
 
 
 def test_each_creature_is_on_the_island_of_its_cell():
@@ -37,3 +41,11 @@ def test_it_has_the_layers_that_were_set_and_is_a_copy():
     assert (run.digest, run.land["height"][0]) == (digest, 300)
     with pytest.raises(SandboxError, match="no map of cells"):
         sandbox.start("houses", 1).land  # noqa: B018
+
+
+@pytest.mark.parametrize("change", [{"warmth": -25.0}, {"sea_level": 200}, {"cliff_height": 400}])
+def test_land_made_from_the_old_cells_is_as_if_made_anew(change):
+    now = open_source("islands", 1, {"width": 960, "height": 640}).simulation
+    old, params = now.state.land, override(now.params, change)
+    made = (land_of(now.state.map, params, old["forage"], old["leaves"], it) for it in (old, None))
+    assert np.array_equal(*made)

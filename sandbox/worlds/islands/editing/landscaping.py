@@ -69,9 +69,11 @@ def lay_out(state: IslandsState, chart: Map, params: IslandsParams) -> Rows:
     """Put a map, under these parameters, into the state. Gives those who die of it."""
     before = _cells_under(state, state.creatures)
     state.map, state.geography = chart, None
-    state.land = land_of(chart, params, state.land["forage"], state.land["leaves"])
+    state.land = land_of(chart, params, state.land["forage"], state.land["leaves"], state.land)
     ground = _cells_under(state, state.carcasses)["ground"]
-    state.carcasses = state.carcasses[(ground == OPEN) | (ground == SEA) & params.innovations]
+    state.carcasses = state.carcasses.compress(
+        (ground == OPEN) | (ground == SEA) & params.innovations
+    )
     # One that was born on ground that it would not enter is left alone, unless that gets worse.
     now, living = _cells_under(state, state.creatures), state.creatures
     is_stranded = (living["habitat"] == AT_SEA) & (now["ground"] == OPEN) & (before["depth"] > 0)
@@ -81,4 +83,4 @@ def lay_out(state: IslandsState, chart: Map, params: IslandsParams) -> Rows:
 
 
 def _cells_under(state: IslandsState, things: Rows) -> Rows:
-    return np.asarray(state.land[things["y"] // CELL, things["x"] // CELL])
+    return state.land.take(things["y"] // CELL * state.land.shape[1] + things["x"] // CELL)

@@ -212,7 +212,7 @@ def _classify(state: IslandsState, constants: Record, newcomers: Rows) -> None:
 
 def take_out(state: IslandsState, leaving: NDArray[np.bool_], causes: ArrayLike) -> Rows:
     """Remove some of the living, leaving no carcass. Gives their rows in order of id."""
-    dead = state.creatures[leaving]
+    dead = state.creatures.compress(leaving)
     dead["cause"], dead["died"] = np.broadcast_to(causes, leaving.shape)[leaving], state.step
-    state.creatures = state.creatures[~leaving]
+    state.creatures = state.creatures.compress(~leaving)
     return dead[np.argsort(dead["id"])]

@@ -27,8 +27,13 @@ WETTEST_FOREST = 90  # the moisture from which trees are tallest
 FULL = 2**31 - 1  # as forage or leaves, this fills every cell
 
 
-def land_of(chart: Map, params: IslandsParams, forage: ArrayLike, leaves: ArrayLike) -> Rows:
-    """The cells as kernels read them. None has more forage or leaves than it can hold."""
+def land_of(
+    chart: Map, params: IslandsParams, forage: ArrayLike, leaves: ArrayLike, old: Rows | None = None
+) -> Rows:
+    """The cells as kernels read them. None has more forage or leaves than it can hold.
+
+    If the `old` cells have the same depths, the ways between them are not worked out again.
+    """
     land = np.zeros(chart.height.shape, LAND)
     altitude = chart.height.astype(np.int64) - params.sea_level
     dry_ground = np.where(chart.height > params.cliff_height, CLIFF, OPEN)
@@ -39,8 +44,15 @@ def land_of(chart: Map, params: IslandsParams, forage: ArrayLike, leaves: ArrayL
     land["warmth"] = chart.warmth / 10 + params.warmth - cooling
     land["moisture"] = np.minimum(np.rint(chart.moisture * params.rain), 100)
     land["shade"], land["claim"], land["leaf_claim"] = chart.shade, KEY_LIMIT, KEY_LIMIT
-    land["clearance"], land["clear_ways"] = _clearance(is_open), _clear_ways(is_open)
-    land["deepest_near"], land["grows"] = _deepest_near(land["depth"]), is_open
+    land["grows"] = is_open
+    if old is not None and np.array_equal(old["depth"], land["depth"]):
+        for name in ("clearance", "clear_ways", "deepest_near"):
+            land[name] = old[name]
+    else:
+        land["deepest_near"] = _deepest_near(land["depth"])
+        for inside in (is_open, is_sea) if params.innovations else (is_open,):
+            land["clearance"] += _clearance(inside)
+            land["clear_ways"] |= _clear_ways(inside)
     if params.innovations:
         _add_sea(land, chart)
         _add_trees(land)
@@ -55,8 +67,6 @@ def land_of(chart: Map, params: IslandsParams, forage: ArrayLike, leaves: ArrayL
 def _add_sea(land: Rows, chart: Map) -> None:
     """Make the sea a place to live. Rain does not change how tough its seaweed is."""
     is_sea = land["ground"] == SEA
-    land["clearance"] += _clearance(is_sea)
-    land["clear_ways"] |= _clear_ways(is_sea)
     land["grows"] |= is_sea & (land["warmth"] >= SEA_ICE)
     deep = np.minimum(land["depth"][is_sea].astype(np.int64), DEEP_WATER)
     land["shade"][is_sea] = PALEST_SEA + (DARKEST_SEA - PALEST_SEA) * deep // DEEP_WATER
