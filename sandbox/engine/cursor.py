@@ -19,7 +19,7 @@ from .future import START, Future
 from .journals import Journal
 from .origin import AnyOrigin, Cut, EditGroup, Moment
 from .pacing import STRIDE_SECONDS, Pacer
-from .run_log import EDIT, SCHEDULED, RunLog
+from .run_log import EDIT, SCHEDULED, RunLog, next_count
 from .simulation import Simulation
 from .timed_edits import added_metrics
 from .until import Until
@@ -196,8 +196,9 @@ class Cursor:
         if fresh and start == 0:
             self.run_log.sample_founders(self.simulation)  # edits may have changed who they are
         census_step = self.run_log.census.next_step(start)
+        count_step = next_count(self.origin.briefing, self.simulation, census_step)
         if (steps := self._pacer.plan(goal.step - start, seconds)) > 1:
-            steps = min([steps, *self._distances(census_step if fresh else recording.until.step)])
+            steps = min([steps, *self._distances(count_step if fresh else recording.until.step)])
         began = perf_counter()
         with using_threads(self.threads):
             report, rows = self._take_steps(steps, until)
@@ -213,6 +214,8 @@ class Cursor:
         self._record(step_result, fresh)
         if fresh and now == census_step:
             step_result.events += self.run_log.count(self.simulation, self._made)
+        elif fresh and now == count_step:
+            self.run_log.count_loci(self.simulation)
         recording.until = max(recording.until, Moment(now, self._made))
         self._apply_edit_groups(step_result, goal.edit_groups)
         if self.checkpoints.due_after(took):
