@@ -10,6 +10,7 @@ from sandbox.storage.sources import open_source
 from sandbox.ui.shell.gallery import Entry, entries
 from sandbox.ui.shell.new_world import PICTURE
 from sandbox.ui.view.offscreen import OffscreenRenderer
+from sandbox.ui.view.scene import COLOUR_BY
 
 SEED = 3
 # The steps to take, and where to look: the left, top and width as shares of the scene's home.
@@ -25,15 +26,19 @@ SHOTS = {
 SCENARIO_STEPS = {"islands": 450, "biots": 400, "maze": 6, "houses": 60, "ice": 30, "orbiters": 6}
 SCENARIO_STEPS["ice/no-threshold"] = 250  # early on, it is the same run as ice/irreducible
 SCENARIO_STEPS["islands/rising-sea"] = 3_600
+SCENARIO_STEPS["islands/sickle-cell"] = 2_500
 # These scenarios have a shot of their own, in shares of the whole map.
 CLOSE_UPS = {
     "islands/herds": (30_100, 0.617, 0.815, 0.217),
     "islands/among-hunters": (300, 0.3, 0.3, 0.3),
     "islands/prudent-hunter": (300, 0.62, 0.3, 0.3),
+    "islands/mendel": (0, 0.345, 0.335, 0.19),
+    "islands/hardy-weinberg": (600, 0.2, 0.3, 0.17),
     "islands/planet": (0, 0, 0.08, 0.999),
     "biots/continent": (0, 0.4, 0.4, 0.12),
 }
 WHOLE = (0, 0, 1)
+COLOURINGS = {"islands/sickle-cell": "blood"}
 
 
 def picture_of(
@@ -42,6 +47,8 @@ def picture_of(
     timeline = open_source(source, seed)
     list(timeline.play(steps))
     renderer = OffscreenRenderer(timeline)
+    if source in COLOURINGS:
+        renderer.scene.choices()[COLOUR_BY].choose(COLOURINGS[source])
     home = renderer.scene.sceneRect() if source in CLOSE_UPS else renderer.scene.home()
     area = QRectF(0, 0, 1, PICTURE.height() / PICTURE.width())
     if (left, top, width) == WHOLE:

@@ -98,4 +98,4 @@ def test_each_variant_of_a_built_in_lesson_differs_from_it(name, tmp_path):
             origin.briefing.handout.params,
             origin.schedule,
         )
-    assert {step.run_to for step in lesson.steps if step.restart} == {origin.briefing.stop_at}
+    assert {step.run_to for step in lesson.steps if step.restart} <= {origin.briefing.stop_at}

@@ -11,7 +11,10 @@ from sandbox.util.files import examples, resource
 PICTURE_SUFFIX = ".jpg"  # of a scenario's picture, beside its file, and of an example's
 TEACHING_ORDER = [
     f"islands/{name}"
-    for name in ("selection", "camouflage", "drift", "bottleneck", "barrier", "predator-prey")
+    for name in (
+        *("selection", "camouflage", "drift", "bottleneck", "barrier", "predator-prey"),
+        *("mendel", "hardy-weinberg", "sickle-cell"),
+    )
 ]
 
 

@@ -19,6 +19,7 @@ from ..context import PanelContext
 from .brood_list import BroodList, Young
 from .parent_card import ROLES
 
+INTERCROSS = "&Cross These Two"
 SPREAD = 14  # px; the young are released this near to a place that is known to be land
 
 
@@ -40,7 +41,7 @@ class BroodPart(QWidget):
             for side, role in enumerate(ROLES)
         ]
         self.intercross = button(
-            "",
+            INTERCROSS,
             lambda: self.pair_chosen.emit(self._selected[0], self._selected[-1]),
             help="Cross the two selected young, or a selected hermaphrodite with itself",
         )
@@ -71,7 +72,7 @@ class BroodPart(QWidget):
         for use, sex in zip(self.as_parent, (FEMALE, MALE), strict=True):
             use.setEnabled(sexes in ([""], [sex]))
         can_self = sexes == [""]
-        self.intercross.setText("&Self-fertilise" if can_self else "&Cross These Two")
+        self.intercross.setText("&Self-fertilise" if can_self else INTERCROSS)
         self.intercross.setEnabled(can_self or len(sexes) == 2)
         self.release.setEnabled(bool(sexes))
         self.keep.setEnabled(len(sexes) == 1)
