@@ -9,7 +9,7 @@ from itertools import product, starmap
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QComboBox, QFrame, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
 
 from sandbox.analysis.genomes.mystery import SEXES, Litter, Puzzle, Seen, stocks_at_hand
 from sandbox.analysis.genomes.named_genome import NamedGenome
@@ -59,8 +59,8 @@ class MysteryBench(QWidget):
         self.note = label(role="muted", wrap=True)
         self.young.setDragEnabled(False)
         self.young.setSelectionMode(BroodList.SelectionMode.SingleSelection)
-        self.crosses.setMinimumHeight(110)
-        self.punnett.setMinimumHeight(190)
+        self.crosses.setMinimumHeight(100)
+        self.crosses.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.patterns.setAccessibleName("Pattern to test")
         self.patterns.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         set_role(self.breed, "main")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sandbox.analysis.genomes.tally import Tally, whole_ratio
 
@@ -23,6 +23,7 @@ class CountsTable(QWidget):
         self.rows = table("Counts", counted, share, "Expected", "Observed")
         for at in NUMBERS:
             self.rows.headerItem().setTextAlignment(at, RIGHT)
+        self.rows.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.figures, self.verdict = label(role="heading"), label(wrap=True)
         layout = column(self.rows, self.figures, self.verdict, spacing=3)
         layout.setStretchFactor(self.rows, 1)

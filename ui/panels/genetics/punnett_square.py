@@ -24,7 +24,7 @@ class PunnettSquare(QWidget):
         self.square: Square | None = None
         self.colours: Mapping[Outcome, str] = {}
         self.setAccessibleName("Punnett square")
-        self.setMinimumSize(QSize(360, 220))
+        self.setMinimumSize(QSize(290, 190))
 
     def show_square(self, square: Square | None, colours: Mapping[Outcome, str]) -> None:
         self.square, self.colours = square, colours

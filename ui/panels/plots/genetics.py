@@ -32,7 +32,7 @@ ROWS = (  # of two charts each
 )
 COUNTS_DIGITS = 46  # the width of the table of counts
 BOTH_ROWS_HEIGHT = 400  # px; a shorter page shows one row at a time
-COUNTS_ROOM = QSize(900, 190)  # a smaller page has no table of counts, unless a lesson asks for it
+COUNTS_ROOM = QSize(900, 200)  # a smaller page has no table of counts, unless a lesson asks for it
 
 
 def genetics_figure(
@@ -134,7 +134,7 @@ class GeneticsPage(QWidget):
 
     def show_row(self, chosen: int) -> None:
         """Show one row of charts, or both if there is room. A narrow page offers only the other."""
-        self._row, has_room = chosen, self.height() >= BOTH_ROWS_HEIGHT
+        self._row, has_room = chosen, self.height() >= BOTH_ROWS_HEIGHT and not self._needs_counts
         for at, (charts, button) in enumerate(zip(self._rows, self.row_buttons, strict=True)):
             charts.setVisible(has_room or at == chosen)
             button.setVisible(not has_room and (at != chosen or self.width() >= NARROW))
@@ -143,6 +143,8 @@ class GeneticsPage(QWidget):
         is_roomy = self.size().boundedTo(COUNTS_ROOM) == COUNTS_ROOM
         self.counts.setFixedWidth(self.counts.fontMetrics().horizontalAdvance("0") * COUNTS_DIGITS)
         self.counts.setVisible(is_roomy or self._needs_counts)
+        # Each of a lesson's runs adds a lane to the timeline, which would squeeze the charts.
+        self._rows[0].setMinimumHeight(COUNTS_ROOM.height() * self._needs_counts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_row(self._row)
@@ -176,6 +178,7 @@ class GeneticsPage(QWidget):
     def _forget(self) -> None:
         self.survey = self.other = None
         self._needs_counts = False
+        self.show_row(self._row)
 
     def _example(self) -> str:
         if not self.survey:
