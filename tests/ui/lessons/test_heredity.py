@@ -130,7 +130,7 @@ def test_the_mystery_is_solved_from_the_keyboard_and_marked_as_the_pupils_own(ta
     ada.panel.next.setFocus()
     until(ada.panel.next.hasFocus)
     bench = ada.window.lessons.benches.mystery
-    assert unnamed(ada.window.lessons.benches) == []
+    assert not unnamed(ada.window.lessons.benches)
     for stocks in ((0, 0), (1, 1), (0, 1), (1, 0), (2, 2)):
         for parent, stock in zip(bench.parents, stocks, strict=True):
             tab_to(parent.stocks)
