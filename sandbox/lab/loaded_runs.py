@@ -234,9 +234,7 @@ def load_runs(where: StrPath) -> LoadedRuns:
         if (path / DESCRIPTION).is_file():
             return _of_sweep(Folder(path))
         if path.is_dir():
-            return _of_saves(
-                path, sorted(each for each in _files_in(path) if each.name != MARKS_FILE)
-            )
+            return _of_saves(path, sorted(set(_files_in(path)) - {path / MARKS_FILE}))
         if path.is_file():
             return _of_saves(path.parent, [path])
     except OSError as error:
@@ -328,6 +326,8 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
     files, unread = [], []
     for path in paths:
         try:
+            if path.name == MARKS_FILE:
+                raise SandboxError(f"{path}: these marks count only when their folder is opened")
             files.append(read_save(path, path.relative_to(folder).as_posix()))
         except SandboxError as error:
             unread.append(str(error))

@@ -158,6 +158,13 @@ def test_a_question_that_one_of_two_pupils_took_out_is_still_asked(give, folder)
     assert sheet(folder) == {"Abe": [2, 1, None], "Ben": [2, 1, None]}
 
 
+def test_marks_in_a_folder_below_are_not_passed_over_in_silence(give, folder):
+    give("Ada", 1)
+    mark(folder, "Ada.json", 5, 1)
+    assert load_runs(folder).unread == ()
+    assert any("their folder is opened" in each for each in load_runs(folder.parent).unread)
+
+
 def test_a_damaged_file_of_marks_is_named_and_never_replaced(give, folder):
     give("Ada", 1)
     (folder / MARKS_FILE).write_text('{"marks": [', encoding="utf-8")
