@@ -166,6 +166,7 @@ class Docking(QObject):
             if tabs.parent() is self._window:  # so that a dock is never narrower than its titles
                 tabs.setElideMode(Qt.TextElideMode.ElideNone)
                 tabs.setUsesScrollButtons(False)
+                tabs.setAccessibleName("Docks")
         self._hide_old_tabs()
         self.changed.emit()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from sandbox.kit.params import MAIN_GROUP, Parameter, Value, format_value
 
@@ -69,6 +69,8 @@ class ParamsForm(QWidget):
 
 def _group_button(title: str, group: QWidget) -> QToolButton:
     toggle = flat_button(literal(title), theme.icon("chevron-right"))
+    # A long title is cut short, and does not push the fields out of sight.
+    toggle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     group.hide()
 
     def show_or_hide() -> None:

@@ -259,7 +259,8 @@ class PlotView(pg.PlotWidget):
         title.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
         title.setTextWidth(room if wraps else -1)
         extra = round(title.boundingRect().height()) - metrics.height() - 8 if wraps else 0
-        self.y_axis.setWidth(max(AXIS_WIDTH, self._tick_width + 24 + extra))
+        grown = self.font_size - self._usual_font_size  # and so has the title's height
+        self.y_axis.setWidth(max(AXIS_WIDTH, self._tick_width + 24 + grown + extra))
         self.y_axis.resizeEvent()  # centres the title
 
     def _moved(self, pixel: QPointF) -> None:

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QDialog,
@@ -91,7 +91,9 @@ class NewWorldDialog(QDialog):
         self.cards.setCurrentRow(list(LISTINGS).index(world))
         self.cards.setFocus()
         card = _card_size(self.fontMetrics().height())
-        self.resize(COLUMNS * card.width() + TEXT_WIDTH + 62, ROWS * card.height() + 116)
+        columns, rows = (round(count / theme.text_scale()) for count in (COLUMNS, ROWS))
+        around = QSize(TEXT_WIDTH + 62, theme.scaled(116))
+        self.resize(QSize(columns * card.width(), rows * card.height()) + around)
 
     @property
     def source(self) -> str:
@@ -132,7 +134,7 @@ def _picture(entry: Entry) -> QIcon:
 
 
 def _card_size(line: int) -> QSize:
-    return PICTURE + QSize(2 * PADDING, 2 * PADDING + 2 * line + 6)
+    return PICTURE * theme.text_scale() + QSize(2 * PADDING, 2 * PADDING + 2 * line + 6)
 
 
 class _Card(QStyledItemDelegate):
@@ -147,7 +149,8 @@ class _Card(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
             draw_box(painter, grown(QRectF(option.rect), -2), 7, colours.wash, colours.accent, 1.5)
-        place = QRect(option.rect.left() + PADDING, option.rect.top() + PADDING, *PICTURE.toTuple())
+        corner = option.rect.topLeft() + QPoint(PADDING, PADDING)
+        place = QRect(corner, PICTURE * theme.text_scale())
         index.data(Qt.ItemDataRole.DecorationRole).paint(painter, place)
         place.setRect(place.left(), place.bottom() + 5, place.width(), line)
         for text, pixels, colour in (

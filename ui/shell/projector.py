@@ -11,6 +11,7 @@ from .folding import Folding
 from .lessons import Lessons
 from .text_size import TextSize
 
+TABS_TEXT = "* { font-size: 12px }"  # so that they fit above one chart
 CHART_SHARE = 0.47  # of the width beside the lesson
 POLL_MILLISECONDS = 200  # a page makes its charts when it is first shown
 
@@ -78,6 +79,7 @@ class Projector(QObject):
     def _toggle(self) -> None:
         window, is_on, side = self._window, self.is_on, self._lessons.side
         self._text_size.project(is_on)
+        self._plots.tabs.header.setStyleSheet(TABS_TEXT if is_on else "")
         self._next_button.setVisible(is_on)
         if is_on:
             self._layout = window.saveState()

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ...engine.origin import EditGroup
 from ...engine.timed_edits import Table, timed_edit
-from ...kit.edits import Ramp, SetParams
+from ...kit.edits import Ramp, Release, SetParams
 from ...kit.metrics import Metric
 from ...kit.params import find, format_value
 from ...kit.world import AnyWorld
@@ -28,6 +28,8 @@ def described(world: AnyWorld, edits: Sequence[Table]) -> str:
     """Say what these edits do, with each parameter under its title."""
     timed = [timed_edit(world, edit) for edit in edits]
     first = timed[0].edits[0]
+    if len(timed) == 1 and isinstance(first, Release) and first.track and not first.species:
+        return f"{timed[0]}, as “{first.track}”"
     if len(timed) > 1 or not isinstance(first, SetParams | Ramp):
         return str(EditGroup(0, tuple(each.edits[0] for each in timed), timed[0].name))
     words = ", ".join(

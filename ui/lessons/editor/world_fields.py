@@ -1,5 +1,6 @@
 """Fields for a world's parameters, metrics and edits, each under its plain title."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ from ...common.widgets import STRETCH, label
 from .form import LAST_STEP, Form
 from .picker import Option
 
+MOST_RELEASED = 100_000
 FORMULA = Option(None, "A formula…", "Work something out from several measures, such as a share.")
 FORMULA_HINT = "Use + − * / ^, brackets, sqrt and abs, as in 100 * 'Hunters' / 'Creatures'."
 
@@ -121,6 +123,9 @@ class WorldForm(Form):
         first, remover = edits[0], self.remover(where, remove, in_world)
         sets = len(edits) == 1 and first["edit"] in ("set", "ramp")
         words = first.get("name", "").capitalize() if sets else described(self.world, edits)
+        is_release = len(edits) == 1 and first["edit"] == "release"
+        if is_release:  # its number has a field, and may change
+            words = re.sub(r"(?<=elease )(a copy|[\d,]+( copies)?)", "copies", words, count=1)
         when: list[QWidget] = []
         if is_timed:
             field = number_field(f"The {self.step_name} of {where}", 0, LAST_STEP)
@@ -129,6 +134,11 @@ class WorldForm(Form):
         self.add("", label(words or "A change of parameters", wrap=True), *when, remover)
         if sets:
             self._add_values(first, where, in_world)
+        elif is_release:
+            field = number_field(f"The number released in {where}", 1, MOST_RELEASED)
+            count = NumberBox(field, first.get("count", 1))
+            store = partial(first.__setitem__, "count")
+            self.add_indented("How many", self.box(count, store, in_world))
 
     def edit_options(self, *, movable: bool) -> list[Option]:
         """Offer each parameter that can change during a run, and the world's own changes."""

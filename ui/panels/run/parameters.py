@@ -12,11 +12,14 @@ from sandbox.kit.edits import SetParams
 from sandbox.kit.params import Value, as_dict, changed, parameters
 from sandbox.lessons.locks import locks
 
+from ...common import theme
 from ...common.form import ParamsForm
 from ...common.widgets import button, column, row, scrolling
 from ...session.frame import Frame
 from ...session.session import Session
 from ...session.window_state import Saved
+
+LEAST_WIDTH = 210
 
 
 class Parameters(QWidget):
@@ -36,6 +39,7 @@ class Parameters(QWidget):
         self._restart.hide()
         self._reset.hide()
         self.setLayout(column(self._scroll, row(self._restart, self._reset, margin=4), spacing=0))
+        self.setMinimumWidth(theme.scaled(LEAST_WIDTH))
         session.opened.connect(self._build)
         session.start_changed.connect(self._build)
         session.frame_changed.connect(self._show_frame)
@@ -55,6 +59,7 @@ class Parameters(QWidget):
         self._show()
 
     def fit_text(self) -> None:
+        self.setMinimumWidth(theme.scaled(LEAST_WIDTH))
         self._form_of = None
         if self._session.is_open:
             self._fill()
