@@ -4,7 +4,7 @@ Qt offers a key to the shortcuts first. Space would then play the world in place
 button, and a letter typed into a list would choose a tool.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -85,6 +85,20 @@ def _press(button: QAbstractButton, key: QKeyEvent) -> bool:
     if not key.isAutoRepeat():
         button.click()
     return True
+
+
+def move_focus_into_sight(window: QWidget, move: Callable[[], bool]) -> bool:
+    """Move the focus on until it is in a part that lies inside the window, if it can be moved."""
+    passed: set[QWidget | None] = set()
+    while move():
+        focused = window.focusWidget()
+        part: QWidget | None = focused
+        while part and part.parentWidget() is not window:
+            part = part.parentWidget()
+        if focused in passed or not part or part.geometry().intersects(window.rect()):
+            return True
+        passed.add(focused)
+    return False
 
 
 def let_tab_pass(tabs: QTabWidget) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QToolBar,
@@ -166,9 +167,16 @@ def holding(layout: QLayout) -> QWidget:
     return made
 
 
+def progress_bar(name: str, maximum: int = 100) -> QProgressBar:
+    made = QProgressBar(textVisible=False, maximum=maximum)
+    made.setAccessibleName(name)
+    return made
+
+
 def scrolling(content: QWidget, name: str = "") -> QScrollArea:
     """Let a widget scroll. With a name, Tab stops there, so that the arrow keys can scroll it."""
-    made = QScrollArea(widgetResizable=True, accessibleName=name)
+    made = QScrollArea(widgetResizable=True)
+    made.setAccessibleName(name)
     if not name:
         made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setWidget(content)

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
 from sandbox import SandboxError
 from sandbox.engine.origin import Moment
@@ -13,7 +13,7 @@ from sandbox.engine.timeline import Timeline
 from ..common.dialogs import choose_save
 from ..common.file_formats import DEFAULT_FRAMES, VIDEO_KINDS, frame_spacing
 from ..common.number_box import numbers_are_valid
-from ..common.widgets import STRETCH, button, column, label, row, spin
+from ..common.widgets import STRETCH, button, column, label, progress_bar, row, spin
 from ..session.background_jobs import Cancelled
 from ..session.session import Session
 from ..view.canvas import Canvas
@@ -39,7 +39,7 @@ class RecordingDialog(QDialog):
         self.part.addItems(["The whole world", "The part in view"])
         self._length, self._bar = (
             label("", "muted"),
-            QProgressBar(accessibleName="Progress of the video", textVisible=False),
+            progress_bar("Progress of the video"),
         )
         self._go = button("Record…", self._choose)
         self._go.setDefault(True)

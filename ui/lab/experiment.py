@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from sandbox import SandboxError
 from sandbox.engine.edit_fields import edit_fields
@@ -19,7 +19,17 @@ from sandbox.storage.document import Document
 from sandbox.storage.sources import origin_again, origin_here
 
 from ..common.application import application
-from ..common.widgets import button, column, holding, label, row, scrolling, set_role, show_text
+from ..common.widgets import (
+    button,
+    column,
+    holding,
+    label,
+    progress_bar,
+    row,
+    scrolling,
+    set_role,
+    show_text,
+)
 from ..session.background_jobs import BackgroundJobs
 from ..session.session import Session
 from .results_view import ResultsView
@@ -46,7 +56,7 @@ class Experiment(QDialog):
         self.go.setDefault(True)
         self.note, self._bar = (
             label("", "muted", wrap=True),
-            QProgressBar(accessibleName="Progress of the runs", textVisible=False),
+            progress_bar("Progress of the runs"),
         )
         self.clashes = label("", "bad", wrap=True)
         self.clashes.hide()

@@ -4,7 +4,7 @@ import dataclasses
 from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from sandbox.kit.params import MAIN_GROUP, as_dict, parameters
 from sandbox.lessons.work import MAX_PUPIL
@@ -20,6 +20,7 @@ from ..common.widgets import (
     holding,
     label,
     literal,
+    progress_bar,
     row,
     set_role,
     show_text,
@@ -56,7 +57,7 @@ class LessonPanel(QFrame):
         self.heading, self.text = label(role="changed", wrap=True), label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.go = button("", player.press)
-        self._bar, self.status = QProgressBar(textVisible=False), label(role="muted", wrap=True)
+        self._bar, self.status = progress_bar("Progress of the run"), label(role="muted", wrap=True)
         self.repeat = button("Try It Many Times", self._show_repeats, icon="chart-multiple")
         self._controls, self._question = column(), column()
         self.pupil = QLineEdit(placeholderText="Your name", maxLength=MAX_PUPIL)
@@ -80,7 +81,6 @@ class LessonPanel(QFrame):
         self.setLayout(column(*parts, self.next_pupil, margin=14, spacing=10))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.fit_text()
-        self._bar.setAccessibleName("Progress of the run")
         self.setAccessibleName("Lesson")
         set_role(self, "card")
 

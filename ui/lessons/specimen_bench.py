@@ -46,6 +46,7 @@ class SpecimenBench(QWidget):
         sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._curtain = holding(column(STRETCH, sign, self.message, STRETCH, spacing=12))
         self.table = QTableWidget()
+        self.table.setAccessibleName("Specimens")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setTabKeyNavigation(False)

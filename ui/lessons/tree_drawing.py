@@ -24,6 +24,7 @@ class TreeCard(QFrame):
         self.drawing = _Drawing()
         self.setLayout(column(self.title, self.drawing, self.remark, margin=10))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that a screen reader can say the tree
+        self.setAccessibleName("Tree")
         set_role(self, "card")
 
     def show_tree(

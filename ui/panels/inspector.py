@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QMouseEvent, QPi
 from PySide6.QtWidgets import (
     QFormLayout,
     QLabel,
-    QProgressBar,
     QSizePolicy,
     QStackedLayout,
     QTabBar,
@@ -35,6 +34,7 @@ from ..common.widgets import (
     column,
     holding,
     label,
+    progress_bar,
     row,
     scrolling,
     small_toolbar,
@@ -376,7 +376,7 @@ class _Bar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._bar, self._text = (
-            QProgressBar(accessibleName="Level", textVisible=False, maximum=1000),
+            progress_bar("Level", maximum=1000),
             label(),
         )
         self._bar.setFixedWidth(72)

@@ -19,7 +19,7 @@ from sandbox.util.memory import release_freed
 from ..common import theme
 from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
 from ..common.drag_data import DragData, drag_data_of
-from ..common.focus import tab_in_reading_order
+from ..common.focus import move_focus_into_sight, tab_in_reading_order
 from ..common.widgets import action
 from ..export.menu import Exports
 from ..lab.menu import Lab
@@ -219,15 +219,7 @@ class Window(QMainWindow):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Pass over the docks that are behind others, which Qt keeps outside the window."""
-        passed: set[QWidget | None] = set()
-        while super().focusNextPrevChild(forward):
-            part = focused = self.focusWidget()
-            while part and (parent := part.parentWidget()) is not self:
-                part = parent
-            if focused in passed or not part or part.geometry().intersects(self.rect()):
-                return True
-            passed.add(focused)
-        return False
+        return move_focus_into_sight(self, partial(super().focusNextPrevChild, forward))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing:
@@ -320,8 +312,10 @@ class Window(QMainWindow):
 
     def _fit_text(self) -> None:
         """Size again the parts that measured the text when they were made."""
-        for part in (self.lessons.panel, self.parameters, *self.findChildren(PlotView)):
-            part.fit_text()
+        self.lessons.panel.fit_text()
+        self.parameters.fit_text()
+        for view in self.findChildren(PlotView):
+            view.fit_text()
         if self.writing.is_open:
             self.writing.panel.refresh()
 

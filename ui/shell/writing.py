@@ -105,7 +105,7 @@ class Writing(QObject):
         self.panel.changed.connect(self._changed)
         self.panel.trying.connect(self.try_it)
         self.panel.saving.connect(self.save)
-        self.panel.closing.connect(partial(documents.after_confirming, self._close))
+        self.panel.closing.connect(partial(documents.after_confirming, self._leave))
         session.leaving.connect(lambda: self._store(None))
         session.frame_changed.connect(self._watch)
 
@@ -161,7 +161,7 @@ class Writing(QObject):
         self._close()
         if self._stored and self._stored.draft.world_name == self._session.world.name:
             self._adopt(self._stored)
-            self._seen = None  # the draft has its edits already
+            self._seen, self._revision = None, -1  # the draft has its edits already
 
     def _store(self, stored: Stored | None) -> None:
         if stored and not (self.is_open and stored.draft == self.draft):
@@ -177,6 +177,11 @@ class Writing(QObject):
             if area == RIGHT:
                 dock.hide()
         self._show(is_tried=stored.is_tried)
+
+    def _leave(self) -> None:
+        """Close the editor, and leave its world open with nothing more to ask about."""
+        self._close()
+        self._documents.note_opened()
 
     def _close(self) -> None:
         self._restarting.stop()
@@ -295,27 +300,27 @@ class Writing(QObject):
             return list(timeline.journal[: timeline.end.edit_groups])
 
         def take(journal: Journal) -> None:
-            if self.is_open and not self.is_tried and self._coming is None:
+            if self.is_open and not self.is_tried:
                 self._take_in(journal)
             then()
 
         self._session.ask(look, take)
 
     def _take_in(self, journal: Journal) -> None:
-        gone, new = list(journal if self._seen is None else self._seen), []
+        def follow() -> None:
+            start = as_dict(self._session.world.params()) | self._session.origin.params
+            for group in new:
+                self.draft.add(group)
+            for group in [] if new else gone:
+                self.draft.take_back(group, start | parameters_set(journal))
+
+        gone, new = list(journal if self._seen is None else self._seen), Journal()
         for group in journal:
             (gone.remove if group in gone else new.append)(group)
         self._seen = journal
-        for group in new:
-            self.draft.add(group)
-        if new and gone:  # an edit in the past left later ones behind, which the draft keeps
-            self._restarting.start()
-        elif gone:
-            start = as_dict(self._session.world.params()) | self._session.origin.params
-            for group in gone:
-                self.draft.take_back(group, start | parameters_set(journal))
         if new or gone:
-            self._show_draft()
+            # An edit in the past leaves later ones behind, but the draft keeps them.
+            self.panel.change(follow, in_world=bool(new and gone))
 
     def _once_ready(self, then: Then) -> None:
         """Call `then` once the draft has all that was done in the window, and its world starts."""

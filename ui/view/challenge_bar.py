@@ -1,13 +1,13 @@
 """Two lines above the world that show how its challenge stands."""
 
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
 from sandbox.engine.challenge import MAX_GOALS
 from sandbox.engine.standing import Standing
 from sandbox.util.text import counted
 
 from ..common import theme
-from ..common.widgets import column, label, row, set_role, show_text
+from ..common.widgets import column, label, progress_bar, row, set_role, show_text
 from ..session.frame import Frame
 from ..session.session import Session
 
@@ -23,7 +23,7 @@ class ChallengeBar(QFrame):
         self.held, self.left = label(wrap=True), label(role="muted", wrap=True)
         self._signs = [QLabel() for _ in range(MAX_GOALS)]
         self.goals = [label(wrap=True) for _ in range(MAX_GOALS)]
-        self._progress = QProgressBar(accessibleName="Progress towards the goal", textVisible=False)
+        self._progress = progress_bar("Progress towards the goal")
         self._progress.setFixedWidth(BAR_WIDTH)
         goals = (part for each in zip(self._signs, self.goals, strict=True) for part in each)
         first = row(self.title, self.verdict, *goals)

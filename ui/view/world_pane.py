@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
 from sandbox.catalog import InstalledWorld
 from sandbox.engine.challenge import LOST, WON
@@ -12,7 +12,7 @@ from sandbox.kit.report import Event
 
 from ..common import theme
 from ..common.notice import Notice
-from ..common.widgets import button, column, flowed, holding, label, row, set_role
+from ..common.widgets import button, column, flowed, holding, label, progress_bar, row, set_role
 from ..session.frame import Frame
 from ..session.session import Session
 from .canvas import Canvas
@@ -56,7 +56,7 @@ class WorldPane(QWidget):
 
         self._progress_text, self._progress_bar = (
             label(wrap=True),
-            QProgressBar(accessibleName="Progress", textVisible=False),
+            progress_bar("Progress"),
         )
         self._progress = QFrame(self)
         self._picture, self._blurb = QLabel(), label(role="muted", wrap=True)

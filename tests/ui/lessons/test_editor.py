@@ -144,6 +144,9 @@ def test_steps_are_moved_and_deleted_and_that_can_be_undone(show, writer, tmp_pa
     panel.steps.setCurrentRow(2)
     panel.delete.trigger()
     assert (titles(), writer.writing.is_unsaved) == ([second, first, fourth], True)
+    writer.fill("Title of the step", "Mine")
+    panel.undo.trigger()
+    assert titles() == [second, first, fourth]
     panel.undo.trigger()
     assert titles() == [second, first, third, fourth]
     writer.page("World")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QRadioBut
 from sandbox.storage import savefile
 from sandbox.storage.scenario import scenarios
 from sandbox.ui.common import theme
+from sandbox.ui.common.dialogs import settings
 from sandbox.ui.plots.chart import Chart
 from sandbox.ui.shell import documents
 from sandbox.ui.shell.text_size import stored_text_size
@@ -110,6 +111,15 @@ def test_the_size_of_text_is_remembered_and_the_projector_gives_it_back(window, 
     assert theme.text_scale() == 1.25
     normal.trigger()
     assert window.lessons.panel.text.fontMetrics().height() == usual
+
+
+def test_a_window_that_starts_with_the_largest_text_fits_a_small_screen(request, qapp):
+    settings().setValue("text_size", 150)
+    least = request.getfixturevalue("window").minimumSizeHint()
+    scale = theme.text_scale()
+    theme.scale_text(1)
+    settings().remove("text_size")
+    assert (scale, least.width() <= 1366, least.height() <= 700) == (1.5, True, True)
 
 
 def test_every_lesson_fits_a_small_screen_at_the_largest_size(window, show):

@@ -145,8 +145,8 @@ class VariantsPage(WorldForm):
             title = find(self.world.params, name).title
             usual = format_value(self.value_at_start(name)).removesuffix(".0")
             remover = self.remover(f"{title} from {where}", partial(params.pop, name))
-            words = label(f"{title}, in place of {usual}", wrap=True)
-            self.add("", words, self.value(params, name, where), remover)
+            caption = label(f"{title}, in place of {usual}", wrap=True)
+            self.add("", caption, self.value(params, name, where), remover)
         left_out = [each for each in draft.changes if variant["name"] in each.left_out_of]
         for change in left_out:
             words = f"{described(self.world, change.edits)} ({self.when(change)})"

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QTabBar,
     QWidget,
@@ -32,6 +31,7 @@ from ...common.widgets import (
     holding,
     label,
     row,
+    scrolling,
     set_role,
     show_text,
     tool_button,
@@ -65,12 +65,15 @@ class EditorPanel(QFrame):
         super().__init__()
         self._views, self._commands = views, commands
         self._undos: list[tuple[Draft, int]] = []
+        self._untyped: tuple[Draft, int] | None = (
+            None  # as this page found it, until a key is typed
+        )
         self.mistakes: list[Mistake] = []
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Pages of the lesson editor")
         for title in ("World", "Variants", "Steps", "Pupils"):
             self.tabs.addTab(title)
-        self._scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroll = scrolling(QWidget())
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setStyleSheet("QScrollArea, QScrollArea > .QWidget { background: none }")
         self.problem, self.go_there = (
@@ -117,11 +120,13 @@ class EditorPanel(QFrame):
     # What the forms call
 
     def typed(self, *, in_world: bool = False) -> None:
+        if self._untyped:
+            self._remember(self._untyped)
         self._checking.start()
         self.changed.emit(in_world)
 
     def change(self, do: Callable[[], object], *, in_world: bool = False) -> None:
-        self._undos = [*self._undos[1 - MOST_UNDOS :], (self.draft.copy(), self.steps.currentRow())]
+        self._remember((self.draft.copy(), self.steps.currentRow()))
         do()
         self.changed.emit(in_world)
         self.refresh()
@@ -195,6 +200,7 @@ class EditorPanel(QFrame):
         self.form.setAutoFillBackground(False)
         self.form.show()
         self.setFixedWidth(min(WIDTH_LETTERS * self.fontMetrics().horizontalAdvance("0"), WIDEST))
+        self._untyped = self.draft.copy(), self.steps.currentRow()
         self.undo.setEnabled(bool(self._undos))
         self.try_it.setEnabled(bool(self.draft.steps))
         self.check()
@@ -210,8 +216,12 @@ class EditorPanel(QFrame):
         empty.note(NO_STEPS)
         return empty
 
+    def _remember(self, before: tuple[Draft, int]) -> None:
+        self._undos, self._untyped = [*self._undos[1 - MOST_UNDOS :], before], None
+        self.undo.setEnabled(True)
+
     def _undo(self) -> None:
-        """Go back to just before the last change that was more than typing."""
+        """Undo one change, or all that was typed on one page since a change."""
         draft, step = self._undos.pop()
         now, self.draft = self.draft, draft
         self._list_steps(step)

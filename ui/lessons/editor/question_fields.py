@@ -84,7 +84,7 @@ class QuestionForm(WorldForm):
         return now
 
     def _add_choices(self) -> None:
-        step, choices, key = self.step, self.step["choices"], self.step.get("answer")
+        step, choices, key = self.step, self.step["choices"], self.step.get("answer", {})
         right = step.get(RIGHT, [])
 
         def mark(at: int, is_right: bool) -> None:

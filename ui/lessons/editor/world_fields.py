@@ -53,7 +53,8 @@ class WorldForm(Form):
             box = NumberBox(replace(parameter, name=parameter.title, title=title), now)
             return self.box(box, store, in_world)
         titles: dict[Value, str] = {each: each for each in parameter.choices}
-        return self.choice(title, titles or {True: "on", False: "off"}, now, store, in_world)
+        titles = titles or {True: "on", False: "off"}
+        return self.choice(title, titles, now, store, in_world)
 
     def add_parameter_list(self, table: Table, key: str, adding: str) -> None:
         """List some parameters by their titles, with a button that adds another."""

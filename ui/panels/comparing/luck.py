@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from sandbox import SandboxError
 from sandbox.analysis.futures.luck import Repeated
@@ -18,7 +18,17 @@ from sandbox.lab.repeating import SEEDS, RepeatPlan, plan_repeats, run_repeats
 from sandbox.util.threads import cores
 
 from ...common.application import application
-from ...common.widgets import STRETCH, button, column, label, row, set_role, show_text, tip
+from ...common.widgets import (
+    STRETCH,
+    button,
+    column,
+    label,
+    progress_bar,
+    row,
+    set_role,
+    show_text,
+    tip,
+)
 from ...session.background_jobs import BackgroundJobs
 from ...session.session import Session
 from ...session.window_state import Saved
@@ -46,7 +56,7 @@ class Luck(QWidget):
         self.measures.setAccessibleName("Measure")
         self.measures.setToolTip(tip("Judge another measure, from the same runs"))
         self.measures.activated.connect(lambda _: self._choose(self.measures.currentData()))
-        self._bar = QProgressBar(accessibleName="Progress of the repeats", textVisible=False)
+        self._bar = progress_bar("Progress of the repeats")
         top = row(self.answer, self.measures, self._bar, self.cancel, self.ask, STRETCH)
         top.setStretch(2, 4)
         self.setLayout(column(top, self.text, spacing=2))

@@ -60,6 +60,9 @@ class _NameField(QLineEdit):
             self.selectAll()
 
 
+LEAST_HEIGHT = 330
+
+
 class Designer(QWidget):
     """The dock that edits one genome. A world without a language of rules gets only the text."""
 
@@ -103,6 +106,7 @@ class Designer(QWidget):
         self._columns = row(controls, margin=6, stretch=0)
         self._controls = controls
         self.setLayout(self._columns)
+        self.setMinimumHeight(LEAST_HEIGHT)  # or large text would make the window too tall
         self.setAcceptDrops(True)
 
         self.field.checked.connect(self._update_status)

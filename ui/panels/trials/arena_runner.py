@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from sandbox.analysis.contests.arena import (
     DEFAULT_SEEDS,
@@ -21,7 +21,7 @@ from sandbox.storage.genomefile import GenomeFile
 from sandbox.storage.sources import origin_here
 
 from ...common.number_box import numbers_are_valid
-from ...common.widgets import button, label, row, spin
+from ...common.widgets import button, label, progress_bar, row, spin
 from ...session.background_jobs import Cancelled
 from ..widgets import DATA, Bar, ToolWindow, bar_column, line, table
 
@@ -50,7 +50,7 @@ class ArenaRunner(QWidget):
         self.go.setMinimumWidth(80)
         self._unit, self._bar = (
             label(),
-            QProgressBar(accessibleName="Progress of the bouts", textVisible=False, maximum=1000),
+            progress_bar("Progress of the bouts", maximum=1000),
         )
         self.setLayout(
             row(self.seeds, label("seeds of"), self.steps, self._unit, self._bar, self.go)
