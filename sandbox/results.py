@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from .kit.params import Value
 from .lab.alignment import aligned
 from .lab.comparison import Comparison, compare
 from .lab.dispatch import executor_for, run_plan
+from .lab.folder_writer import new_folder
 from .lab.loaded_runs import Choice, LoadedRuns, load_runs
 from .lab.measures import measures_of
-from .lab.plan import Sources, origins_of, plan_sweep
+from .lab.plan import USUAL_SEEDS, Sources, origins_of, plan_sweep
 from .lab.populations import Columns, renamed, stacked
 from .lab.response import response
 from .lab.rows import Row, leading_rows, pupil_rows, run_rows, setting_rows
@@ -21,15 +23,15 @@ from .notebook.cards import results_card
 from .notebook.picture import Picture, drawing
 from .notebook.progress import progress_bar
 from .run import Run
-from .util.files import StrPath
+from .util.files import StrPath, path_of
 from .util.text import counted
 
 
 class Results:
     """Finished runs. Each table is a dict of arrays, ready for `pandas.DataFrame`."""
 
-    def __init__(self, loaded_runs: LoadedRuns) -> None:
-        self._loaded_runs = loaded_runs
+    def __init__(self, loaded_runs: LoadedRuns, folder: Path) -> None:
+        self._loaded_runs, self._folder = loaded_runs, folder
 
     def __repr__(self) -> str:
         found = self._loaded_runs
@@ -38,9 +40,14 @@ class Results:
     def _repr_html_(self) -> str:
         return results_card(self._loaded_runs)
 
+    @property
+    def folder(self) -> Path:
+        """Where they were read from."""
+        return self._folder
+
     def aligned(self) -> "Results":
         """The same runs with steps counted from each one's start, to compare different moments."""
-        return Results(aligned(self._loaded_runs))
+        return Results(aligned(self._loaded_runs), self._folder)
 
     def runs(self, metric: str | None = None, window: tuple[int, int] | None = None) -> Columns:
         """A row for each run. `value` is a given metric's last, or its mean over `window`."""
@@ -136,9 +143,9 @@ class Results:
 def sweep(
     source: Sources,
     *,
-    seeds: int | Iterable[int],
-    steps: int,
-    out: StrPath,
+    seeds: int | Iterable[int] = USUAL_SEEDS,
+    steps: int | None = None,
+    out: StrPath | None = None,
     vary: Mapping[str, Iterable[Value]] | None = None,
     until: str | None = None,
     measure: Mapping[str, Callable[[Run], object]] | None = None,
@@ -155,7 +162,8 @@ def sweep(
     `vary` gives each parameter a list, or a range with both ends such as "0:1:0.1". `seeds` is a
     count or a list. Several sources, in a list or by name in a dict, are compared as treatments.
     The folder keeps each run's last population, and with `saves` a save of it. A run that fails
-    has its cause in the column `error`, and is warned of.
+    has its cause in the column `error`, and is warned of. By default, `steps` is as for
+    `demiurge run`, and `out` is a new folder among the user's experiments.
 
     `vary` also takes a field of a named edit, such as "warming.over". A run stops where it meets
     `until`, such as "creatures == 0". Each function in `measure` is given the `Run` as it ends, and
@@ -182,6 +190,7 @@ def sweep(
         until=until,
         measures=measures_of({} if measure is None else measure, Run),
     )
+    out = new_folder(plan.design.world) if out is None else out
     for note in plan.notes:
         warnings.warn(note, stacklevel=2)
     with progress_bar(at_once=True) as show:
@@ -200,7 +209,7 @@ def read_results(folder: StrPath) -> Results:
     loaded_runs = load_runs(folder)
     for problem in loaded_runs.unread:
         warnings.warn(f"left out {problem}", stacklevel=2)
-    return Results(loaded_runs)
+    return Results(loaded_runs, path_of(folder))
 
 
 def _columns(rows: Sequence[Row]) -> Columns:

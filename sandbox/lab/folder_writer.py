@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 
 import msgspec
@@ -20,7 +20,16 @@ from ..storage import savefile
 from ..storage.document import Document
 from ..storage.scenario import scenario_text
 from ..storage.tables import CsvWriter, table
-from ..util.files import IN_USE, FileInUse, StrPath, attempting, path_of, unused_name, write
+from ..util.files import (
+    IN_USE,
+    FileInUse,
+    StrPath,
+    attempting,
+    path_of,
+    unused_name,
+    user_folder,
+    write,
+)
 from .design import MEASURE_ERROR, Outcome, Setting
 from .folder import DESCRIPTION, FORMAT, RUNS, SPARE_RUNS, Description, Folder
 from .folder_checks import check_folder, subfolders
@@ -171,6 +180,12 @@ class FolderWriter(Folder):
         rest = design.columns[len(design.leading) :]
         leading = self.settings[outcome.setting - 1].cells.values()
         return [*leading, outcome.seed, *(known.get(name, "") for name in rest)]
+
+
+def new_folder(world: str) -> Path:
+    """A name that is not yet taken among the user's experiments."""
+    paths = (user_folder() / "experiments" / f"{world}-{number}" for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 @contextmanager

@@ -22,7 +22,9 @@ class OwnOutcome:
     @property
     def subject(self) -> str:
         """What it is, for a title."""
-        return self.metric.name if self.metric.name in self.loaded_runs.measures else self.meaning
+        if self.metric.name in self.loaded_runs.measures:
+            return self.metric.name
+        return self.meaning.replace("whether it", "runs that", 1)
 
     def value(self, run: Outcome) -> float:
         """A run's value. One that never met `until` is timed at the sweep's length."""
@@ -66,7 +68,7 @@ def own_outcome(loaded_runs: LoadedRuns, name: str) -> OwnOutcome | None:
         return OwnOutcome(loaded_runs, Metric(name, name, ""), "number", "value as it ended")
     if until and name == REACHED:
         metric = Metric(name, "Share of runs", "")
-        meaning = f"meeting “{until}” within {loaded_runs.steps:,} {steps}"
+        meaning = f"whether it met “{until}” within {loaded_runs.steps:,} {steps}"
         return OwnOutcome(loaded_runs, metric, "share", meaning)
     if until and name == UNTIL:
         metric = Metric(name, f"{steps.capitalize()} taken", "")

@@ -37,6 +37,7 @@ from ..util.text import counted, is_name
 from .design import Design, Setting, Treatment, typed
 from .measures import Measure
 
+USUAL_SEEDS = 10
 MAX_SETTINGS = 1_000
 MAX_RUNS = 100_000
 MAX_ROWS = 1_000_000  # in one run's series
@@ -67,7 +68,7 @@ def plan_sweep(
     params: Overrides,
     *,
     seeds: int | Iterable[int],
-    steps: int,
+    steps: int | None,
     first_seed: int = 1,
     every: int | None = None,
     populations: bool = True,
@@ -82,6 +83,9 @@ def plan_sweep(
     fixed = {parameter.name: parameter.read(value) for parameter, value in declared}
     if both := repeated(map(short_name, [*varied, *fixed])):
         raise SandboxError(f"{both[0]} is both varied and set")
+    if steps is None:
+        starts = ((it, it.snapshot.step if it.snapshot else 0) for it in origins.values())
+        steps = max(usual_steps(*each) for each in starts)
     steps = whole("the number of steps", steps)
     seeds = _seeds(seeds, first_seed)
     for name, wanted in (("populations", populations), ("saves", saves)):
@@ -151,6 +155,12 @@ def named_origins(sources: Iterable[tuple[str | None, StrPath]]) -> dict[str, An
             raise SandboxError(f"two treatments are called {quoted(name)}; give each its own name")
         origins[name] = origin
     return origins
+
+
+def usual_steps(origin: AnyOrigin, step: int) -> int:
+    """The steps from this one to a scenario's `stop_at`, or else its world's usual number."""
+    to_stop = (origin.briefing.stop_at or 0) - step
+    return to_stop if to_stop > 0 else load_world(origin.world).default_steps
 
 
 def milestone_column(world: AnyWorld) -> str:

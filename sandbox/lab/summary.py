@@ -121,6 +121,6 @@ def _row(comparison: Comparison, group: SettingRuns) -> dict[str, str]:
 def _averages(comparison: Comparison, stats: dict[str, float]) -> dict[str, str]:
     if comparison.kind != "share":
         return {name: rounded(stats[f"value_{name}"]) for name in ("median", "mean", "sd")}
-    share, low, high = (rounded(stats[name]) for name in ("share", "share_low", "share_high"))
-    interval = f"{low} to {high}" if share else ""
-    return {"yes": f"{stats['yes']:,}", "share": share, "its interval": interval}
+    share, low, high = (f"{stats[name]:.3f}" for name in ("share", "share_low", "share_high"))
+    cells = {"yes": f"{stats['yes']:,}", "share": share, "its interval": f"{low} to {high}"}
+    return dict.fromkeys(cells, "") if math.isnan(stats["share"]) else cells

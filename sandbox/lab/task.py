@@ -87,7 +87,7 @@ def start_run(
 ) -> Timeline:
     """Start a sweep's run. Without `fork`, a save is reseeded as sweeps did before version 0.3."""
     if fork or not origin.snapshot:
-        return launch(origin, seed, overrides, restored)
+        return launch(origin, seed, overrides, restored=restored)
     timeline = launch(origin)
     timeline.edit(Reseed(seed), *([SetParams(overrides)] if overrides else []))
     return timeline

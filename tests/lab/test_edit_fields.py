@@ -93,3 +93,25 @@ def test_aligned_runs_count_from_their_own_starts(tmp_path):
     assert (steps.min().tolist(), steps.max().tolist()) == ([0, 0], [40, 40])
     assert aligned.runs()["step"].tolist() == [40, 40]
     assert results.runs()["step"].tolist() == [47, 92]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_runs_that_copy_one_opened_save_are_those_that_open_it_anew(jobs, tmp_path):
+    run = sandbox.start(scenario(tmp_path), 1)
+    run.advance(20)
+    run.track("kin", individuals=run.population["id"][:9])
+    run.save(save := tmp_path / "save.json")
+    measure = {
+        "dead": lambda run: len(run.lives(21)["id"]),
+        "rows": lambda run: len(run.history["step"]),
+    }
+    options = {"seeds": 2, "steps": 60, "jobs": jobs, "saves": True, "measure": measure}
+    runs = sandbox.sweep(save, vary={"rain": [0.2, 2]}, out=tmp_path / "out", **options).runs()
+    for row in pd.DataFrame(runs).itertuples():
+        own = sandbox.start(save, row.seed, rain=row.rain)
+        own.advance(60)
+        kept = sandbox.start(tmp_path / f"out/saves/setting-{row.setting}-seed-{row.seed}.json")
+        kept.seek(20)
+        kept.advance(60)
+        assert row.digest == own.digest == kept.digest
+        assert (row.kin, row.dead, row.rows) == (own.metrics["kin"], len(own.lives(21)["id"]), 61)

@@ -62,7 +62,7 @@ def test_reached_is_a_share_with_intervals_at_zero_and_one(timed):
     assert (summary["difference"][1], summary["ci_low"][1]) == (-1, -1)
     assert -1 < summary["ci_high"][1] < 0
     comparison = compare(load_runs(folder), "reached")
-    assert summary_table(comparison)[2][1:5] == ["6", "0", "0", "0 to 0.3903"]
+    assert summary_table(comparison)[2][1:5] == ["6", "0", "0.000", "0.000 to 0.390"]
     assert "Welch" not in footnote(comparison)
     assert run_table(comparison)[1][3] == "yes"
 

@@ -27,6 +27,7 @@ from sandbox.engine.timeline import StepResult, Timeline
 from sandbox.engine.until import Until, read_until
 from sandbox.kit.params import assignments
 from sandbox.lab.design import REACHED, UNTIL
+from sandbox.lab.plan import usual_steps
 from sandbox.storage.document import Document
 from sandbox.storage.overwriting import save_without_loss
 from sandbox.storage.sources import check_save_name, locate, open_document, whole
@@ -130,7 +131,7 @@ def run(
         for event in timeline.events:
             if event.kind not in (EDIT, SCHEDULED):
                 print_note(event.text)
-    steps = _default_steps(timeline) if steps is None else steps
+    steps = usual_steps(timeline.origin, timeline.step) if steps is None else steps
     if png or plot or video:
         from ..export import drawing
     if plot:
@@ -202,11 +203,6 @@ def _show_replay(bar: "Progress", task: "TaskID", stop: StopRequest, done: int, 
 def _save(document: Document, path: Path) -> None:
     for notice in save_without_loss(document, path):
         print_note(notice)
-
-
-def _default_steps(timeline: Timeline) -> int:
-    to_stop = (timeline.origin.briefing.stop_at or 0) - timeline.step
-    return to_stop if to_stop > 0 else timeline.world.default_steps
 
 
 def _in_chunks(

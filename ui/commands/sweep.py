@@ -16,8 +16,16 @@ from sandbox.errors import blaming, quoted, unknown
 from sandbox.kit.params import assignments
 from sandbox.lab.dispatch import SweepProgress, executor_for, run_plan
 from sandbox.lab.folder import RUNS
+from sandbox.lab.folder_writer import new_folder
 from sandbox.lab.measures import Measure, measures_of
-from sandbox.lab.plan import MAX_RUNS, named_origins, plan_sweep, setting_in, spelled_out
+from sandbox.lab.plan import (
+    MAX_RUNS,
+    USUAL_SEEDS,
+    named_origins,
+    plan_sweep,
+    setting_in,
+    spelled_out,
+)
 from sandbox.util.file_choices import split_choices
 from sandbox.util.files import path_of
 from sandbox.util.numerals import WITH_COMMAS, listed_values
@@ -43,9 +51,11 @@ def sweep(
     seeds: Annotated[
         str,
         typer.Option(metavar="N|A,B,C", help="How many runs at each setting, or a list of seeds."),
-    ],
-    steps: Annotated[int, number("Counted from the source's current step.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
+    ] = str(USUAL_SEEDS),
+    steps: Annotated[int | None, number("Counted from the source's current step.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For the results. By default, a new folder.")
+    ] = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(
@@ -74,7 +84,7 @@ def sweep(
         str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")
     ] = None,
 ) -> None:
-    """Run every setting over many seeds. The same command goes on where it stopped."""
+    """Run every setting over many seeds. With the same --out, it goes on where it stopped."""
     make_executor = executor_for(jobs, scheduler)
     origins = named_origins(map(_treatment, sources))
     plan = plan_sweep(
@@ -92,6 +102,9 @@ def sweep(
     )
     for note in plan.notes:
         print_note(note)
+    if out is None:
+        out = new_folder(plan.design.world)
+        print_note(f'Writing a new folder. To go on with it later, add --out "{out}"')
     with stopping_on_signals() as stop, progress_bar(timed=False) as bar:
         sweep_progress = run_plan(plan, out, make_executor, _ProgressDisplay(bar), stop)
     for notice in filter(None, (sweep_progress.notice, sweep_progress.measure_notice)):

@@ -247,6 +247,7 @@ class ResultsView(QWidget):
         chart = self.charts[chart_for(comparison)]
         self._figures.setCurrentWidget(self.lines if lines else chart)
         self.aligned.setVisible(can_align)
+        self.log.setEnabled(comparison.kind == "number")
         if lines:
             self.lines.show_lines(lines, self.log.isChecked())
         self.comparison = comparison

@@ -14,8 +14,9 @@ from sandbox.engine.origin import AnyOrigin
 from sandbox.kit.params import Parameter, Params, Value, as_dict, parameters
 from sandbox.kit.world import AnyWorld
 from sandbox.lab.design import typed
-from sandbox.lab.plan import MAX_RUNS, Plan, plan_sweep, values_of
-from sandbox.util.files import path_of, user_folder
+from sandbox.lab.folder_writer import new_folder
+from sandbox.lab.plan import MAX_RUNS, USUAL_SEEDS, Plan, plan_sweep, values_of
+from sandbox.util.files import path_of
 from sandbox.util.threads import cores
 
 from ..common.number_box import as_typed, numbers_are_valid, typed_list
@@ -32,7 +33,6 @@ from ..common.widgets import (
     tool_button,
 )
 
-DEFAULT_SEEDS = 10
 MAX_VARIED = 3
 NO_FIELDS: Mapping[str, Parameter] = MappingProxyType({})
 STARTS = (
@@ -84,7 +84,7 @@ class SetupForm(QWidget):
         self.start = QComboBox()
         self.start.addItems(["The beginning", "This moment"])
         self.start.setToolTip(tip(STARTS))
-        self.seeds = spin("Seeds", 1, MAX_RUNS, DEFAULT_SEEDS)
+        self.seeds = spin("Seeds", 1, MAX_RUNS, USUAL_SEEDS)
         self.steps = spin("Steps", 1, SPIN_LIMIT, 1)
         self.until = QLineEdit(placeholderText="optional")
         self.until.setAccessibleName("Or until")
@@ -137,10 +137,7 @@ class SetupForm(QWidget):
         assert self._world
         if self.folder.text() not in ("", self._offered):
             return False
-        number = 1
-        while (path := user_folder() / "experiments" / f"{self._world.name}-{number}").exists():
-            number += 1
-        self._offered = str(path)
+        self._offered = str(new_folder(self._world.name))
         self.folder.setText(self._offered)
         return True
 

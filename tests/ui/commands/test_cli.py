@@ -128,7 +128,6 @@ def test_score_prints_a_genome_s_figures(cli, tmp_path):
         ("score houses gone.txt", "gone.txt"),
         ("score ice town.json", "town.json: line"),
         ("score biots town.json", "arena"),
-        ("sweep houses --seeds 1 --steps 1", "--out"),
         ("sweep houses --seeds 1 --steps 1 --out out --vary width", "KEY=A,B,C"),
         ("sweep houses --seeds 1 --steps 1 --out out --vary width=4 --vary width=5", "twice"),
         ("sweep a=houses a=houses/city --seeds 1 --steps 1 --out out", "two treatments"),

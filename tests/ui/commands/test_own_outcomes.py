@@ -91,3 +91,13 @@ def test_an_aligned_plot_starts_every_line_at_zero(cli):
     drawn = pd.read_csv("a.csv")
     assert drawn["step"].tolist() == [*range(6)] * 2
     assert drawn["median"].tolist() == pytest.approx(sandbox.read_results("out").series()["mean"])
+
+
+def test_a_sweep_needs_only_its_source(cli):
+    Path("calm.toml").write_text(f"stop_at = 12\n{SCENARIO}", encoding="utf-8")
+    first = sandbox.sweep("calm.toml")
+    assert first.runs()["step"].tolist() == [12] * 10
+    result = cli("sweep calm.toml --vary calm.over=1,1000,4000")
+    second = first.folder.with_name("houses-2")
+    assert (result.status, f'--out "{second}"' in result.err) == (0, True)
+    assert sandbox.read_results(second).summary("best")["calm.over"].tolist() == [1, 1000, 4000]
