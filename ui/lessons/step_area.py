@@ -2,11 +2,13 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from ..common.focus import RETURN_KEYS, SPACE
+from ..common.widgets import set_role
 from .question import FeedbackCard
 
+MARK_WIDTH, MARGIN = 3, 8  # of the line that shows the focus, and up to the text
 STYLE = "QScrollArea, QScrollArea > * > .QWidget { background: none }"
 
 
@@ -20,7 +22,11 @@ class StepArea(QScrollArea):
     def __init__(self, page: QWidget) -> None:
         super().__init__(widgetResizable=True)
         self.setWidget(page)
-        self.setObjectName("step")
+        # A border from the style sheet would make Qt misjudge the room, and cut the text short.
+        self.setViewportMargins(MARGIN, 0, 0, 0)
+        self._mark = QFrame(self)
+        set_role(self._mark, "focus")
+        self._mark.hide()
         self.setAccessibleName("Step")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet(STYLE)
@@ -35,6 +41,9 @@ class StepArea(QScrollArea):
         self.setFocus()
 
     def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut, QEvent.Type.Resize):
+            self._mark.setGeometry(0, 0, MARK_WIDTH, self.height())
+            self._mark.setVisible(self.hasFocus())
         is_press = isinstance(event, QKeyEvent) and event.key() in (SPACE, *RETURN_KEYS)
         if is_press and (self.hasFocus() or isinstance(self.focusWidget(), FeedbackCard)):
             assert isinstance(event, QKeyEvent)

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QRadioButton
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPlainTextEdit, QRadioButton
 
 from sandbox.storage import savefile
 from sandbox.storage.scenario import scenarios
@@ -136,6 +136,9 @@ def test_every_lesson_fits_a_small_screen_at_the_largest_size(window, show):
                 asked(session)
                 least, page = window.minimumSizeHint(), panel.heading.parentWidget()
                 is_cut = page.minimumSizeHint().width() > page.parentWidget().width()
+                texts = (each for each in page.findChildren(QLabel) if each.isVisible())
+                QApplication.sendPostedEvents()
+                is_cut |= any(each.heightForWidth(each.width()) > each.height() for each in texts)
                 if least.width() > 1366 or least.height() > 700 or is_cut:
                     too_big.append((name, number, least, is_cut))
     finally:
