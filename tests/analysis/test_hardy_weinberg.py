@@ -14,7 +14,7 @@ def test_the_statistic_is_n_times_f_squared_with_one_degree_of_freedom():
     test = of(30, 40, 30)  # a fifth of the expected heterozygotes are missing
     assert test.tally.chi_squared == pytest.approx(100 * 0.2**2)
     assert test.figures == "χ² = 4.00, 1 degree of freedom, P = 0.045"
-    assert test.verdict == "The counts do not fit: heterozygotes are too few."
+    assert test.verdict == "The counts do not fit: too few heterozygotes."
 
 
 def test_p_is_the_frequency_of_the_first_allele():

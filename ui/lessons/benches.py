@@ -1,6 +1,5 @@
 """The crosses that a lesson's steps open, in the place of the world."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
@@ -63,10 +62,6 @@ class Benches(QScrollArea):
     def _show_mystery(self) -> None:
         player, frame = self._player, self._session.frame
         if player.handout and player.step.cross and player.step.cross.mystery:
-            assert player.lesson.mystery
-            params, seed = (
-                replace(frame.params, mutation=False),
-                mystery_seed(player.work, frame.seed),
-            )
-            puzzle = Puzzle(self._session.world, params, player.lesson.mystery, seed)
+            seed = mystery_seed(player.work, frame.seed)
+            puzzle = Puzzle.of(self._session.world, player.handout, seed)
             self.mystery.show_crosses(puzzle, player.work.crosses)

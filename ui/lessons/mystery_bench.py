@@ -3,7 +3,6 @@
 It is given only what can be seen of each creature, so it has no genotype to give away.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import product, starmap
 
@@ -131,15 +130,11 @@ class MysteryBench(QWidget):
             parent.portrait.setAccessibleName(f"A {seen.form} {sex}")
 
     def _list_crosses(self, puzzle: Puzzle) -> None:
-        names, forms = puzzle.stock_names, [form.name for form in puzzle.mystery.forms]
+        names = puzzle.stock_names
         with QSignalBlocker(self.crosses):
             self.crosses.clear()
             for number, cross in enumerate(self._crosses):
-                born = Counter(self._litters[number])
-                counts = (
-                    ", ".join(f"{born[f, sex]:,} {f}" for f in forms if born[f, sex]) or "none"
-                    for sex in SEXES
-                )
+                counts = puzzle.counts_of(self._litters[number])
                 item = line(str(number + 1), names[cross.mother], names[cross.father], *counts)
                 self.crosses.addTopLevelItem(item)
                 self.crosses.setCurrentItem(item)

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from ...engine.lesson import Handout
 from ...engine.lesson_crosses import Mystery, MysteryCross, Pattern, Specimen, seed_for
 from ...kit.ecosystem.genetics import ABSENT, FEMALE, MALE, HasGenetics, Karyotype, Locus
 from ...kit.ecosystem.rules import RuleForm
+from ...kit.params import override
 from ...kit.world import AnyWorld
 from .alleles import with_alleles, with_sex
 from .draft import Draft
@@ -78,6 +80,13 @@ class Puzzle:
     mystery: Mystery
     seed: int
 
+    @classmethod
+    def of(cls, world: AnyWorld, handout: Handout, seed: int) -> "Puzzle":
+        """Use the lesson's own parameters, so that nothing done to a run changes the young."""
+        assert handout.lesson.mystery
+        params = override(world.params(), handout.params | {"mutation": False})
+        return cls(world, params, handout.lesson.mystery, seed)
+
     @property
     def stock_names(self) -> list[str]:
         lines = self.mystery.forms[0].name, self.mystery.forms[-1].name
@@ -108,6 +117,15 @@ class Puzzle:
         shown = replace(self._disguised(pattern), letters=self._locus(pattern).letters)
         kinds = zip(young[pattern.locus].tolist(), young["sex"].tolist(), strict=True)
         return [Seen(shown.phenotype(genotype), sex) for genotype, sex in kinds]
+
+    def counts_of(self, litter: Litter) -> list[str]:
+        """Describe the daughters and then the sons, as in "52 dark, 44 pale"."""
+        born, forms = Counter(litter), [form.name for form in self.mystery.forms]
+        by_sex = ([Seen(form, sex) for form in forms] for sex in SEXES)
+        return [
+            ", ".join(f"{born[kind]:,} {kind.form}" for kind in kinds if born[kind]) or "none"
+            for kinds in by_sex
+        ]
 
     def trial(self, pattern: Pattern, cross: MysteryCross, litter: Litter) -> Trial:
         """Test any pattern against a litter. Daughters and sons are always counted apart."""

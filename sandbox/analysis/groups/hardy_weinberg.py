@@ -58,4 +58,4 @@ class GenotypeTest(NamedTuple):
             return "The counts fit Hardy–Weinberg proportions."
         _, heterozygote, _ = tally.chances
         are_few = tally.observed[heterozygote] < tally.chances[heterozygote] * tally.total
-        return f"The counts do not fit: heterozygotes are too {'few' if are_few else 'many'}."
+        return f"The counts do not fit: too {'few' if are_few else 'many'} heterozygotes."

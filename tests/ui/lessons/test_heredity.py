@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLabel
 
 from sandbox.analysis.groups.population_table import living_table
 from sandbox.lab.loaded_runs import load_runs
+from sandbox.ui.lessons.printing.papers import papers_of_class
 from tests.studies.lessons.mendel import crosses_of_a_pupil
 from tests.support.access import unnamed
 from tests.support.window import asked, run_to, until
 from tests.ui.lessons.test_feedback import check, choose, reopen
+from tests.ui.lessons.test_printing import words
 from tests.ui.lessons.test_pupils import pupil  # noqa: F401
 
 Key = Qt.Key
@@ -66,16 +68,16 @@ def tab_to(widget):
 
 
 def words_in(window):
-    """All that the window says, shown or not, without its pictures."""
-    words = []
+    """All that a part of the window says, shown or not, without its pictures."""
+    told = []
     for each in window.findChildren(QWidget):
-        words += [each.toolTip(), each.accessibleName(), each.accessibleDescription()]
+        told += [each.toolTip(), each.accessibleName(), each.accessibleDescription()]
         if isinstance(each, QLabel):
-            words.append(each.text())
+            told.append(each.text())
         if isinstance(each, QAbstractItemView | QComboBox) and (model := each.model()):
             cells = (model.index(row, 0) for row in range(model.rowCount()))
-            words += [str(cell.data()) for cell in cells]
-    return set(words)
+            told += [str(cell.data()) for cell in cells]
+    return set(told)
 
 
 def test_a_square_is_covered_until_breeding_locks_the_prediction(taking):
@@ -151,6 +153,9 @@ def test_the_mystery_is_solved_from_the_keyboard_and_marked_as_the_pupils_own(ta
     ada.hand_in()
     work = load_runs(ada.folder).class_work
     assert [work.marks_of(each)[7].points for each in work.hand_ins] == [2]
+    [report] = papers_of_class(work, None)[0].booklets()
+    assert "Daughters: {}. Sons: {}.".format(*crosses[-1][3:]) in words(report)
+    assert "My run" not in words(report)
     reopen(ada)
     assert rows_of(bench.crosses) == crosses
 

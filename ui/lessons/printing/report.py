@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 
+from sandbox.analysis.genomes.mystery import Puzzle
 from sandbox.catalog import load_world
 from sandbox.engine.lesson import Lesson, LessonStep
+from sandbox.lessons.answers import mystery_seed
 from sandbox.lessons.feedback import after_check, after_run, right_answer
 from sandbox.lessons.hand_ins import FINISHED, HandIn
 from sandbox.lessons.marks import Mark
@@ -26,6 +28,7 @@ def own_report(hand_in: HandIn, told: Collection[int]) -> Booklet:
             heading, text, is_right = tell(step, answer, expected, clock)
             _add_remarks(booklet, heading * (is_right is not None), text)
         booklet.keep_together(first)
+    _add_crosses(booklet, hand_in)
     add_charts(booklet, hand_in)
     return booklet
 
@@ -49,6 +52,7 @@ def marked_report(work: ClassWork, hand_in: HandIn) -> Booklet:
         if (number, question) not in shown:
             step = hand_in.lesson.steps[number - 1]
             booklet.keep_together(_add_answer(booklet, number, question, answer, step))
+    _add_crosses(booklet, hand_in)
     add_charts(booklet, hand_in)
     return booklet
 
@@ -79,6 +83,23 @@ def _add_marked(booklet: Booklet, lesson: Lesson, number: int, mark: Mark, clock
     key = right_answer(step, expected, clock) if expected and expected.is_known and is_told else ""
     _add_remarks(booklet, _points(step, mark), key, step.feedback)
     booklet.keep_together(first)
+
+
+def _add_crosses(booklet: Booklet, hand_in: HandIn) -> None:
+    """List the pupil's crosses of a mystery, which a written answer may quote."""
+    handout, work = hand_in.handout, hand_in.work
+    if not (handout and handout.lesson.mystery and work.crosses):
+        return
+    puzzle = Puzzle.of(load_world(hand_in.world), handout, mystery_seed(work, hand_in.seed))
+    booklet.gap(18)
+    first = len(booklet.strips)
+    booklet.text("My crosses", HEADING, bold=True)
+    booklet.keep_together(first, with_next=True)
+    for number, cross in enumerate(work.crosses, 1):
+        mother, father = (puzzle.stock_names[each] for each in (cross.mother, cross.father))
+        daughters, sons = puzzle.counts_of(puzzle.breed(cross, number))
+        booklet.text(f"{number}. Mother: {mother}. Father: {father}.", SMALL, bold=True)
+        booklet.text(f"Daughters: {daughters}. Sons: {sons}.", SMALL, indent=INDENT)
 
 
 def _points(step: LessonStep, mark: Mark) -> str:

@@ -26,7 +26,7 @@ SHRUNK = 0.85  # charts are drawn larger than they are printed, to make room for
 def add_charts(booklet: Booklet, hand_in: HandIn) -> None:
     runs = {name: rows_of(columns) for name, columns in hand_in.curves.items()}
     plots = [plot for plot in _lessons_plots(hand_in) if _has_values(plot, [*runs.values()])]
-    if not plots:
+    if not plots or not any(rows.steps[-1] for rows in runs.values()):
         return
     booklet.gap(18)
     first = len(booklet.strips)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractListModel, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QEvent, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListView
 
@@ -50,7 +50,7 @@ class BroodList(QListView):
         self.setIconSize(QSize(PORTRAIT, PORTRAIT))
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setDragEnabled(True)
-        self.setFixedHeight(PORTRAIT + self.fontMetrics().height() + 26)
+        self.show_young(())
 
     @property
     def young(self) -> Sequence[Young]:
@@ -62,8 +62,14 @@ class BroodList(QListView):
 
     def show_young(self, young: Sequence[Young]) -> None:
         metrics = self.fontMetrics()
+        self.setFixedHeight(PORTRAIT + metrics.height() + 26)
         widths = [metrics.horizontalAdvance(each.caption) + 14 for each in young]
         self._model.replace(young, QSize(max([CELL_WIDTH, *widths]), self.height() - 16))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.show_young(self.young)
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         young = self.young[self.currentIndex().row()]
