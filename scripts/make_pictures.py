@@ -26,6 +26,8 @@ SHOTS = {
 SCENARIO_STEPS = {"islands": 450, "biots": 400, "maze": 6, "houses": 60, "ice": 30, "orbiters": 6}
 SCENARIO_STEPS["ice/no-threshold"] = 250  # early on, it is the same run as ice/irreducible
 SCENARIO_STEPS["islands/rising-sea"] = 3_600
+SCENARIO_STEPS["islands/family-tree"] = 20_000
+SCENARIO_STEPS["islands/resistance"] = 1_400
 SCENARIO_STEPS["islands/sickle-cell"] = 2_500
 # These scenarios have a shot of their own, in shares of the whole map.
 CLOSE_UPS = {
@@ -34,11 +36,16 @@ CLOSE_UPS = {
     "islands/prudent-hunter": (300, 0.62, 0.3, 0.3),
     "islands/mendel": (0, 0.345, 0.335, 0.19),
     "islands/hardy-weinberg": (600, 0.2, 0.3, 0.17),
+    "islands/sexual-selection": (1_500, 0.4, 0.42, 0.2),
     "islands/planet": (0, 0, 0.08, 0.999),
     "biots/continent": (0, 0.4, 0.4, 0.12),
 }
 WHOLE = (0, 0, 1)
-COLOURINGS = {"islands/sickle-cell": "blood"}
+COLOURINGS = {
+    "islands/resistance": "resistance",
+    "islands/family-tree": "fur",
+    "islands/sickle-cell": "blood",
+}
 
 
 def picture_of(
