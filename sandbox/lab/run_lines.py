@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.charts import curves
+from ..analysis.charts.clock import GENERATION, Clock
 from ..records.columns import metric_values, smoothed
 from .design import Outcome
 from .loaded_runs import LoadedRuns
@@ -25,9 +26,21 @@ class RunLine:
 class RunLines:
     column: str  # the name of the values in a table
     axis: str
-    is_share: bool  # the values are per cent
+    is_share: bool  # the values are out of `whole`
     step_name: str
     settings: Mapping[str, Sequence[RunLine]]  # by label
+    whole: int = 100
+    clocks: Mapping[str, Clock | None] = field(default_factory=dict)  # the mean of each setting's
+
+    def as_frequencies(self) -> "RunLines":
+        """Return the same shares on a scale from 0 to 1."""
+        settings = {
+            label: [replace(line, values=line.values / self.whole) for line in lines]
+            for label, lines in self.settings.items()
+        }
+        column = self.column.replace("_percent_of_", "_share_of_")
+        axis = self.axis.replace(", % of ", ", share of ")
+        return replace(self, column=column, axis=axis, settings=settings, whole=1)
 
 
 def run_lines(
@@ -57,4 +70,17 @@ def run_lines(
     }
     axis = axis or ", % of ".join(each.title for each in metrics)
     column = "_percent_of_".join(names)
-    return RunLines(column, axis, share_of is not None, loaded_runs.time_axis, settings)
+    lines = RunLines(column, axis, share_of is not None, loaded_runs.time_axis, settings)
+    work = loaded_runs.class_work
+    is_timed = work and work.lesson.generations and metric != GENERATION
+    return replace(lines, clocks=clocks_of(loaded_runs)) if is_timed else lines
+
+
+def clocks_of(loaded_runs: LoadedRuns) -> dict[str, Clock | None]:
+    """The mean clock of each setting's runs, by its label, if the runs count generations."""
+    if GENERATION not in loaded_runs.metrics:
+        return {}
+    return {
+        label: Clock.mean_of([it for each in lines if (it := Clock.of(each.steps, each.values))])
+        for label, lines in run_lines(loaded_runs, GENERATION).settings.items()
+    }

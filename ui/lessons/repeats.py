@@ -12,13 +12,16 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from sandbox import SandboxError
+from sandbox.analysis.charts.clock import counts_generations
 from sandbox.engine.lesson import Repeat
 from sandbox.engine.origin import AnyOrigin, Briefing
+from sandbox.engine.schedule import filtered
+from sandbox.kit.edits import Edit, Track, Untrack
 from sandbox.lab.dispatch import SweepProgress, run_plan
 from sandbox.lab.executors import ProcessExecutor
 from sandbox.lab.loaded_runs import LoadedRuns, load_runs
 from sandbox.lab.plan import Plan, plan_sweep
-from sandbox.lab.run_lines import RunLines, run_lines
+from sandbox.lab.run_lines import RunLines, clocks_of, run_lines
 from sandbox.lessons.variants import handout_of, variant_origin
 from sandbox.util.threads import cores
 
@@ -89,7 +92,7 @@ class Repeats(QDialog):
             nonlocal drawn
             is_due = monotonic() > drawn + REDRAW_SECONDS or progress.done == progress.total
             if progress.done and is_due:
-                lines = _repeat_lines(load_runs(out), repeat)
+                lines = _repeat_lines(load_runs(out), repeat, counts_generations(self._origin))
                 self._jobs.deliver(lambda found: self._show(progress, found), lines)
                 drawn = monotonic()
 
@@ -127,7 +130,7 @@ class Repeats(QDialog):
 def _plan_repeat(origin: AnyOrigin, repeat: Repeat) -> Plan:
     """Plan runs of the lesson's world and of the variants beside it, on seeds 1, 2, 3 and so on."""
     names = dict.fromkeys((repeat.variant or handout_of(origin).lesson.name, *repeat.beside))
-    origins = {name: replace(variant_origin(origin, name), briefing=Briefing()) for name in names}
+    origins = {name: _bare(variant_origin(origin, name), repeat) for name in names}
     steps = repeat.run_to or origin.briefing.stop_at or 0
     every = max(1, steps // REPEAT_ROWS)
     return plan_sweep(
@@ -135,18 +138,38 @@ def _plan_repeat(origin: AnyOrigin, repeat: Repeat) -> Plan:
     )
 
 
-def _repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat) -> RunLines:
+def _bare(origin: AnyOrigin, repeat: Repeat) -> AnyOrigin:
+    """Leave out the lesson, and the counts by place that are not drawn, since they slow a run."""
+    drawn = {name for measure in repeat.measures for name in measure}
+
+    def if_needed(edit: Edit) -> Edit | None:
+        if isinstance(edit, Track) and edit.name not in drawn and (edit.box or edit.place):
+            return edit if edit.name in untracked else None
+        return edit
+
+    edits = (edit for each in origin.schedule for edit in each.edits)
+    untracked = {edit.name for edit in edits if isinstance(edit, Untrack)}
+    return replace(origin, briefing=Briefing(), schedule=filtered(origin.schedule, if_needed))
+
+
+def _repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat, in_generations: bool) -> RunLines:
     """Make a group of lines for each metric and variant."""
     found = [run_lines(loaded_runs, *measure, repeat.axis) for measure in repeat.measures]
+    found = [it.as_frequencies() if repeat.frequency and it.is_share else it for it in found]
+    clocks = clocks_of(loaded_runs) if in_generations else {}
     if len(found) == 1:
-        return found[0]
+        return dataclasses.replace(found[0], clocks=clocks)
     titles = repeat.titles or [metric for metric, _ in repeat.measures]
-    settings = {
-        f"{title}, {label}" if repeat.beside else title: lines
+    groups = [
+        (f"{title}, {label}" if repeat.beside else title, lines, clocks.get(label))
         for title, each in zip(titles, found, strict=True)
         for label, lines in each.settings.items()
-    }
-    unit = "Per cent" if found[0].is_share else "Value"
+    ]
+    unit = ("Frequency" if repeat.frequency else "Per cent") if found[0].is_share else "Value"
     return dataclasses.replace(
-        found[0], column=unit.lower(), axis=repeat.axis or unit, settings=settings
+        found[0],
+        column=unit.lower(),
+        axis=repeat.axis or unit,
+        settings={title: lines for title, lines, _ in groups},
+        clocks={title: clock for title, _, clock in groups},
     )

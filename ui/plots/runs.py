@@ -23,7 +23,6 @@ from .legend import LegendEntry
 from .plot_view import NEAR_PIXELS, PlotView
 
 MOST_PLOTS = 4  # more settings share one plot
-SHARE_RANGE = (-2.0, 102.0)
 
 
 def runs_figure(lines: RunLines, title: str = "", log: bool = False) -> Figure:
@@ -90,17 +89,20 @@ class RunsChart(Chart):
         every = [line for _, runs in settings for line in runs]
         x_range = range_of([line.steps for line in every], pad=0)
         y_range = range_of([line.values for line in every], self._log)
-        if lines.is_share and not self._log and not any((e.values > 100).any() for e in every):
-            y_range = SHARE_RANGE
+        whole, unit = lines.whole, "%" * (lines.whole == 100)
+        if lines.is_share and not self._log and not any((e.values > whole).any() for e in every):
+            y_range = range_of([(0, whole)], pad=0.02)
         titles = [f"{label} ({counted(len(runs), 'run')})" for label, runs in settings]
         for at, plot in enumerate(self.plots):
             plot.setVisible(at < (len(settings) if apart else 1))
-            plot.begin(lines.step_name.capitalize(), "" if at else lines.axis, self._log)
+            # Settings that share a plot share no clock.
+            plot.clock = lines.clocks.get(settings[at][0]) if apart and at < len(settings) else None
+            plot.begin(lines.step_name.capitalize(), "" if at else lines.axis, self._log, True)
             plot.set_ranges(x_range, y_range)
             title = html.escape(titles[at]) if apart and at < len(titles) else None
-            if title and lines.is_share and _ends(every, 100):
+            if title and lines.is_share and _ends(every, whole):
                 runs = settings[at][1]
-                title += f": {_ends(runs, 100)} end at 100%, {_ends(runs, 0)} at 0%"
+                title += f": {_ends(runs, whole)} end at {whole}{unit}, {_ends(runs, 0)} at 0{unit}"
             size = f"{plot.font_size + 2}px"
             plot.getPlotItem().setTitle(title, color=plot.colours.text, size=size, bold=True)
             plot.getPlotItem().titleLabel.setMinimumWidth(0)  # a long title must not widen it
