@@ -284,8 +284,9 @@ class Plots(QWidget):
             wanted = page is self.tabs.currentWidget() or any(map(page.has_values, runs))
             if wanted != self.tabs.isTabVisible(index := self.tabs.indexOf(page)):
                 self.tabs.setTabVisible(index, wanted)
-        for chart in (self.population, *self.traits.charts, *self.genetics.charts):
-            chart.set_clock(chart_data.clock)
+        for other_chart in self.tabs.findChildren(Chart):
+            if not isinstance(other_chart, HistoryChart):
+                other_chart.set_clock(chart_data.clock)
         for chart in self.charts:
             chart.show_data(self._complete(chart.plot, chart_data))
             if not self.enlarger.left_out:

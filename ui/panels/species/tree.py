@@ -101,7 +101,8 @@ class TreeChart(Chart):
 
     def draw(self) -> None:
         view, data, span = self.view, self.data, self.span
-        view.begin(data.step_name.capitalize() if data and self.for_file else "", "the species")
+        x_title = data.step_name.capitalize() if data and self.for_file else ""
+        view.begin(x_title, "the species", over_time=True)
         self.tree = TreeLayout([], 0)
         if data:
             self.tree = lay_out_tree(data.species, data.history, span, self.selected)
