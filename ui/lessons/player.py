@@ -111,6 +111,16 @@ class LessonPlayer(QObject):
         only_edits = step.edits and not step.waits and step.restart is None
         return bool(only_edits) and self._runs.is_made(number) and not self.is_spoilt
 
+    @property
+    def takes_new_seed(self) -> bool:
+        """Whether the open step's run is made again with a new seed, and not just replayed.
+
+        It is replayed if the lesson gives everyone one seed, or if the step goes on from another.
+        """
+        assert self.handout
+        begins_run = list(tasks_until(self.lesson, self.number)) == [self.number]
+        return begins_run and self.handout.seed is None
+
     def is_done(self, number: int) -> bool:
         return self._runs.work.has_done(self.lesson, number, self.open_run)
 
@@ -183,8 +193,8 @@ class LessonPlayer(QObject):
             (session.pause if session.playing else session.play)()
         elif is_astray and other and not (other.by_hand or chosen):
             session.futures.switch(other.future, then=lambda _: self._once_reviewed(self._resume))
-        elif self._runs.is_waiting(self.number) and not (chosen and step.restart):  # watch it again
-            session.seek(self._first_step(), lambda _: session.play())
+        elif runs.is_waiting(self.number) and not (chosen and step.restart):
+            self._go_again()
         elif is_astray or step.restart is not None:
             self._restart(own, lambda _: chosen, then=self._edit_and_play)
         elif not self.has_acted:
@@ -202,6 +212,13 @@ class LessonPlayer(QObject):
             session.show_status(f"There is nothing to rewind until you have done step {first}.")
         else:
             session.seek(min(max(time, session.frame.first), session.frame.last))
+
+    def _go_again(self) -> None:
+        """Make the open step's run again with a new seed, or else rewind it and play it."""
+        if self.takes_new_seed:
+            self._restart(self.variant, own_parameters, new_seed=True, then=self._edit_and_play)
+        else:
+            self._session.seek(self._first_step(), lambda _: self._session.play())
 
     def _take_up_run(self) -> None:
         self._runs.take_up()

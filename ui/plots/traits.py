@@ -23,7 +23,7 @@ from .legend import LegendEntry, format_number
 MAX_SPECIES = 20  # that get a colour of their own
 MAX_LINES = 8
 TALL = 220  # px
-WIDE = 400  # px; a narrower histogram has room for only one entry in its legend
+WIDE = 400  # px; a narrower histogram has no gaps between its bars, and one entry in its legend
 MAX_DOTS = 1_200
 DASHED = Qt.PenStyle.DashLine
 OTHERS = "Other species"
@@ -164,6 +164,9 @@ class Histogram(TraitChart):
             (x, np.repeat(low, 2), np.repeat(high, 2), self._colour(name))
             for name, low, high in zip(self.bars, tops, tops[1:], strict=False)
         )
+        if self.width() >= WIDE and not self.for_file:  # so that neighbouring bars can be counted
+            gaps = np.column_stack([0 * self.everyone, self.everyone]).ravel()
+            view.add_line(self.edges[1:].repeat(2), gaps, pen_of(view.colours.surface), "pairs")
         entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name in self.bars]
         entries += self._unselected_entry(survey)
         if self.founders.any():

@@ -205,7 +205,7 @@ def test_a_gene_has_the_same_colours_in_a_run_and_its_control(window, show):
     show("islands/selection")
     player = window.lessons.player
     assert ends() == (30, 70)
-    player.go_to(4)
+    player.go_to(6)
     player.press()
     until(lambda: player.handout and player.handout.variant and window.session.playing)
     window.session.pause()

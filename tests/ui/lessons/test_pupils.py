@@ -294,3 +294,44 @@ def test_a_steps_edits_may_follow_a_run_that_ended_early(pupil):
     assert ada.session.frame.step < 50_000
     ada.do(2)
     assert (ada.is_ticked(1), ada.player.open_run.by_hand) == (True, "")
+
+
+def run_again(ada):
+    """Press Run It Again, and wait until the run has gone back and come to its end once more."""
+    steps = []
+    ada.session.frame_changed.connect(lambda frame: steps.append(frame.step))
+    ada.panel.go.click()
+    until(lambda: steps and min(steps) < steps[-1] == 60 and not ada.session.playing)
+    ada.settle()
+
+
+def test_running_it_again_takes_a_new_seed_which_the_save_repeats_and_the_class_counts_once(pupil):
+    ada = pupil()
+    ada.take("Ada")
+    first = ada.look_at(2).seed
+    assert ada.panel.go.text() == "Run It Again"
+    run_again(ada)
+    seed = ada.session.frame.seed
+    assert (seed != first, len(ada.session.frame.futures), ada.is_ticked(2)) == (True, 3, True)
+    alone = sandbox.start("houses", seed)
+    alone.advance(60)
+    assert ada.session.frame.metrics["mean"] == alone.metrics["mean"]
+
+    ada.look_at(4)
+    ada.hand_in()
+    results = ada.results()
+    assert sorted(results.pupils()["status"]) == ["doubled", "finished"]
+    assert sorted(results.runs()["seed"]) == sorted([first, seed])
+
+
+@pytest.mark.parametrize(("text", "number"), [(f"seed = 1\n{QUICK}", 2), (WITH_EDITS, 3)])
+def test_a_run_with_the_lessons_seed_or_that_goes_on_from_another_is_only_replayed(
+    pupil, text, number
+):
+    ada = pupil(text)
+    for each in range(2, number + 1):
+        ada.do(each)
+    before = digest(ada.session)
+    assert ada.panel.go.text() == "Watch It Again"
+    run_again(ada)
+    assert (digest(ada.session), len(ada.session.frame.futures)) == (before, 1)

@@ -57,7 +57,7 @@ def test_the_founders_outline_is_as_high_as_their_count(made, founders):
     fur = sandbox.Run(Document(timeline)).population["fur"]
     chart = trait_chart(made(Histogram()), play(timeline, 300))
     counts = np.histogram(fur, chart.edges)[0]
-    [outline] = [each.yData for each in chart.view.drawn if isinstance(each, Line)]
+    *_, outline = [each.yData for each in chart.view.drawn if isinstance(each, Line)]
     assert np.nan_to_num(outline)[1:-1:2].tolist() == counts.tolist()
     assert chart.view.viewRange()[1][1] > counts.max() != chart.everyone.max()
     assert f"Founders: {counts.max()}" in chart.describe(

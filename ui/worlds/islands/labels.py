@@ -1,5 +1,6 @@
 """The names of islands, written over the map when it is seen from afar."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -20,10 +21,13 @@ MOST_NAMES = 24
 EDGE = 3
 
 
-def draw_names(painter: QPainter, islands: Sequence[Island], part: QRectF) -> dict[str, QRectF]:
+def draw_names(
+    painter: QPainter, islands: Sequence[Island], part: QRectF, offshore: bool = False
+) -> dict[str, QRectF]:
     """Write the islands' names, and return the part of the map that each covers.
 
-    The largest islands go first, and a name that would cover another is left out.
+    The largest islands go first, and a name that would cover another is left out. With
+    `offshore`, a name that would hide much of its island goes below it.
     """
     to_screen, ratio = painter.worldTransform(), painter.device().devicePixelRatioF()
     cell_area = (CELL * to_screen.m11()) ** 2
@@ -41,6 +45,9 @@ def draw_names(painter: QPainter, islands: Sequence[Island], part: QRectF) -> di
         picture = _lettering(island.name, height, ratio)
         box = QRectF(QPointF(), picture.deviceIndependentSize())
         box.moveCenter(to_screen.map(QPointF(island.x, island.y)))
+        radius = math.sqrt(island.cells * cell_area / math.pi)
+        if offshore and box.width() > 0.7 * radius:
+            box.translate(0, radius + box.height() / 2)
         if not any(box.intersects(other) for other in taken.values()):
             painter.drawPixmap(box.topLeft().toPoint(), picture)
             taken[island.name] = box
