@@ -3,23 +3,35 @@
 from .support import Lesson, each_seed, scenario, tell
 
 MEMBERS = 12
+APART = 7_900  # the turn at which pupils read the charts, just before the sea falls
+NEARLY_ALL = 0.8
+PLAYED_ON = 10_000
 
 
-def species_at_contact(seed, variant=None):
-    """The names of the species of 12 or more when the sea is due to fall, and at the end."""
+def meeting(seed, variant=None, later=()):
+    """The metrics before the sea falls, and the species of 12 or more at each of some turns.
+
+    Those are when the sea is due to fall, the lesson's end, and any `later` ones.
+    """
     run, names = Lesson("barrier", seed, variant), []
-    for turn in (scenario("barrier").schedule[-1].step, run.stop):
+    apart = run.run_to(APART).simulation.values()
+    for turn in (scenario("barrier").schedule[-1].step, run.stop, *later):
         counts = run.run_to(turn).living["species"].value_counts()
         names.append(set(counts.index[counts >= MEMBERS]))
-    return names
+    return apart, names
 
 
 def barrier(options):
     for arm in ("The sea rises", "No barrier"):
-        runs = each_seed(options, species_at_contact, variant=arm)
-        tell(f"{arm}, two stay two", [len(met) == 2 and met == last for met, last in runs])
-        tell("  more than one at contact", [len(met) > 1 for met, _ in runs])
-        tell("  more than one at the end", [len(last) > 1 for _, last in runs])
+        runs = each_seed(options, meeting, variant=arm, later=[PLAYED_ON])
+        shown = ("distance_across", "distance_within", "failures_across", "failures_within")
+        figures = {name: [apart[name] for apart, _ in runs] for name in shown}
+        failing = [each >= NEARLY_ALL for each in figures["failures_across"]]
+        tell(f"{arm}, nearly all matings across fail", failing, **figures)
+        species = [names for _, names in runs]
+        tell("  two stay two", [len(met) == 2 and met == last for met, last, _ in species])
+        tell("  more than one at the end", [len(last) > 1 for _, last, _ in species])
+        tell("  two still two, played on", [len(met) == 2 and met == on for met, _, on in species])
 
 
 STUDIES = {"barrier": barrier}

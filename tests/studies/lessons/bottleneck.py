@@ -1,6 +1,5 @@
-"""Whether a population that grew from a few has less variation."""
+"""Whether a population that grew from a few founders, or a few survivors, has fewer alleles."""
 
-import numpy as np
 import pandas as pd
 
 from .support import Lesson, each_seed, tell
@@ -13,13 +12,13 @@ def diversity(values):
     return 1 - (values.value_counts(normalize=True) ** 2).sum()
 
 
-def variation(seed, **params):
-    """The coats on the source island and on the castaways' island, at the end."""
-    run = Lesson("bottleneck", seed, **params)
+def variation(seed, variant=None):
+    """The coats on the northern and the southern island, at the end. Each shade is an allele."""
+    run = Lesson("bottleneck", seed, variant)
     living = run.run_to(run.stop).living
     south = living["y"] > run.simulation.params.height / 2
-    coats = {"source": living["coat"][~south], "castaways": living["coat"][south]}
-    measures = {"count": len, "diversity": diversity, "shades": pd.Series.nunique, "sd": np.std}
+    coats = {"north": living["coat"][~south], "south": living["coat"][south]}
+    measures = {"count": len, "diversity": diversity, "shades": pd.Series.nunique}
     return {
         f"{island} {name}": measure(values)
         for name, measure in measures.items()
@@ -27,13 +26,15 @@ def variation(seed, **params):
     }
 
 
+def has_lost_alleles(found):
+    """Whether the south has filled, and has at most half as many alleles as the north."""
+    return found["south count"] >= SETTLED and 2 * found["south shades"] <= found["north shades"]
+
+
 def bottleneck(options):
-    for arm, settings in (("Cut off", {}), ("With rafts", {"rafting": 0.05})):
-        runs = pd.DataFrame(each_seed(options, variation, **settings))
-        settled = runs["castaways count"] >= SETTLED
-        less = runs["castaways diversity"] < runs["source diversity"]
-        tell(f"{arm}, less diverse", settled & less, **runs)
-        tell(f"{arm}, a smaller deviation", settled & (runs["castaways sd"] < runs["source sd"]))
+    for arm in ("Cut off", "Flood", "With rafts"):
+        runs = each_seed(options, variation, variant=arm)
+        tell(f"{arm}, far fewer alleles", [*map(has_lost_alleles, runs)], **pd.DataFrame(runs))
 
 
 STUDIES = {"bottleneck": bottleneck}

@@ -22,6 +22,11 @@ def takeovers(seed, limit=DRIFT_LIMIT):
     return [(each.split()[0], *found.get(each, (np.inf, False))) for each in ISLANDS]
 
 
+def frequency_on_one_land(seed):
+    run = Lesson("drift", seed, "One land")
+    return (run.run_to(run.stop).living["coat"] > 50).mean()
+
+
 def drift(options):
     rows = [row for each in each_seed(options, takeovers, DRIFT_SEEDS) for row in each]
     islands = pd.DataFrame(rows, columns=["size", "turn", "dark"])
@@ -31,6 +36,8 @@ def drift(options):
     for size, each in islands.groupby("size"):
         tell(f"On {size} islands", each["dark"], turn=each["turn"])
         print(f"  one colour by turn {stop:,}: {(each['turn'] <= stop).sum()}")
+    ends = each_seed(options, frequency_on_one_land)
+    tell("One land keeps both alleles", [0 < each < 1 for each in ends], frequency=ends)
 
 
 STUDIES = {"drift": drift}

@@ -5,6 +5,7 @@ from itertools import pairwise
 from .support import Lesson, each_seed, tell
 
 SMOOTHING, START_UP, SWING, CYCLES = 101, 400, 1.25, 4
+CAPACITY_WITHIN = 40  # half of what the lesson's key allows, which is read from the last count
 
 
 def turning_points(values):
@@ -37,6 +38,13 @@ def hunting_cycles(seed, variant=None):
     return cycles(run.run_to(run.stop).series("grazers", "hunters"))
 
 
+def grazers_late(seed, variant=None):
+    """The mean number of grazers in the second half of the run, and the number at its end."""
+    run = Lesson("predator-prey", seed, variant)
+    counts = run.run_to(run.stop).series("grazers")["grazers"]
+    return counts.loc[run.stop // 2 :].mean(), counts.iloc[-1]
+
+
 def predator_prey(options):
     for arm in ("Hunters", "No hunters"):
         runs = each_seed(options, hunting_cycles, variant=arm)
@@ -45,6 +53,9 @@ def predator_prey(options):
         passed = [each >= CYCLES for each in lagging]
         tell(f"{arm}, four cycles with a lag", passed, cycles=lagging, length=lengths, lag=lags)
         tell("  any cycle", [bool(each) for each in runs])
+        means, ends = zip(*each_seed(options, grazers_late, variant=arm), strict=True)
+        steady = [abs(mean - end) <= CAPACITY_WITHIN for mean, end in zip(means, ends, strict=True)]
+        tell("  the last count is near the mean", steady, grazers=means)
 
 
 STUDIES = {"predator-prey": predator_prey}

@@ -2,12 +2,15 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import sandbox
+from sandbox.worlds.islands.model.genes import CARNIVORY
 from tests.studies.lessons import barrier, bottleneck, camouflage, drift, predator_prey, selection
-from tests.studies.lessons.support import Lesson
+from tests.studies.lessons.support import Lesson, scenario
 
 SEED = 1
+FIRST_SIX = ("selection", "camouflage", "drift", "bottleneck", "barrier", "predator-prey")
 
 
 def test_the_study_runs_a_lesson_as_the_app_does():
@@ -35,16 +38,65 @@ def test_drift_starts_at_a_quarter_and_leaves_one_colour_on_small_islands():
     assert np.median(small) <= 3_000
 
 
-def test_castaways_fill_their_island_with_few_shades():
-    found = bottleneck.variation(SEED)
-    assert found["castaways count"] >= bottleneck.SETTLED
-    assert found["castaways shades"] <= 3 < found["source shades"]
+def test_with_no_drought_the_jaws_narrow_more_than_drift_would_have_it():
+    assert selection.jaw_spread(SEED) < selection.jaw_spread(SEED, jaw_loss=0.0)
+    assert selection.jaw_spread(SEED) <= selection.NARROWER
 
 
-def test_a_barrier_makes_two_species_that_stay_two():
-    met, last = barrier.species_at_contact(SEED)
-    assert len(met) == 2
-    assert met == last
+def test_founders_and_survivors_fill_their_island_with_few_alleles_unless_others_join_them():
+    runs = [bottleneck.variation(SEED, each) for each in ("Cut off", "Flood", "With rafts")]
+    assert [bottleneck.has_lost_alleles(each) for each in runs] == [True, True, False]
+    assert runs[0]["south shades"] <= 3
+
+
+def test_a_barrier_makes_matings_fail_and_two_species_that_stay_two():
+    apart, (met, last) = barrier.meeting(SEED)
+    assert (len(met), last) == (2, met)
+    control, (_, species) = barrier.meeting(SEED, "No barrier")
+    assert apart["failures_across"] >= barrier.NEARLY_ALL > control["failures_across"]
+    assert len(species) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "variant", "first", "last", "words", "stated"),
+    [
+        ("selection", None, 0, 300, "about two generations", 2),
+        ("camouflage", None, 0, 200, "about one generation", 1),
+        ("camouflage", None, 0, 3_000, "about 24 generations", 24),
+        ("drift", None, 0, 8_000, "about 125 generations", 125),
+        ("bottleneck", None, 0, 1_500, "about 13 generations", 13),
+        ("bottleneck", "Flood", 0, 250, "about two generations", 2),
+        ("bottleneck", "Flood", 250, 600, "about three generations", 3),
+        ("barrier", None, 0, 500, "about 13 generations", 13),
+        ("barrier", None, 500, 8_000, "about 190 generations", 190),
+        ("barrier", None, 8_000, 8_600, "about 15 generations", 15),
+    ],
+)
+def test_each_stated_time_is_that_of_the_runs_own_generations(
+    name, variant, first, last, words, stated
+):
+    briefing, run = scenario(name).briefing, Lesson(name, SEED, variant)
+    steps = briefing.handout.lesson.steps
+    assert words in " ".join([briefing.text, *(it.text + it.question for it in steps)]).lower()
+    assert {first, last} <= {0, *run.ahead, run.stop}
+    begin, end = (run.run_to(it).simulation.values()["mean_generation"] for it in (first, last))
+    assert end - begin == pytest.approx(stated, rel=0.1, abs=0.5)
+
+
+def test_a_grazers_generation_among_hunters_is_as_long_as_stated():
+    run = Lesson("predator-prey", SEED).run_to(3_000)
+    living = run.simulation.state.creatures
+    generations = living["generation"][living["genes"][:, CARNIVORY] < 50].mean()
+    assert "about 160 turns" in scenario("predator-prey").briefing.text
+    assert 3_000 / generations == pytest.approx(160, rel=0.1)
+
+
+@pytest.mark.parametrize("name", FIRST_SIX)
+def test_founders_do_not_die_of_old_age_together(name):
+    run = Lesson(name, SEED)
+    founders, lifespan = len(run.living), run.simulation.params.lifespan
+    deaths = run.run_to(lifespan + 20).series("old_age_deaths")["old_age_deaths"]
+    assert 0 < deaths.diff(5).max() < founders / 5
 
 
 def test_hunters_cycle_behind_their_prey():
