@@ -3,9 +3,9 @@
 from .support import Lesson, each_seed, scenario, tell
 
 MEMBERS = 12
-APART = 7_900  # the turn at which pupils read the charts, just before the sea falls
+APART = 9_300  # the turn at which pupils read the charts, just before the sea falls
 NEARLY_ALL = 0.8
-PLAYED_ON = 10_000
+PLAYED_ON = 11_400
 
 
 def meeting(seed, variant=None, later=()):

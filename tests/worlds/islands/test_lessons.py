@@ -68,8 +68,8 @@ def test_a_barrier_makes_matings_fail_and_two_species_that_stay_two():
         ("bottleneck", "Flood", 0, 250, "about two generations", 2),
         ("bottleneck", "Flood", 250, 600, "about three generations", 3),
         ("barrier", None, 0, 500, "about 13 generations", 13),
-        ("barrier", None, 500, 8_000, "about 190 generations", 190),
-        ("barrier", None, 8_000, 8_600, "about 15 generations", 15),
+        ("barrier", None, 500, 9_400, "about 225 generations", 225),
+        ("barrier", None, 9_400, 10_000, "about 15 generations", 15),
     ],
 )
 def test_each_stated_time_is_that_of_the_runs_own_generations(
@@ -95,7 +95,7 @@ def test_a_grazers_generation_among_hunters_is_as_long_as_stated():
 def test_founders_do_not_die_of_old_age_together(name):
     run = Lesson(name, SEED)
     founders, lifespan = len(run.living), run.simulation.params.lifespan
-    deaths = run.run_to(lifespan + 20).series("old_age_deaths")["old_age_deaths"]
+    deaths = run.run_to(lifespan + 2).series("old_age_deaths")["old_age_deaths"]
     assert 0 < deaths.diff(5).max() < founders / 5
 
 

@@ -14,7 +14,7 @@ from ...view.field.colour_scale import Category, ColourKey
 SEX = "sex"
 SEX_COLOURS = {FEMALE: "#f58a2c", MALE: "#7a4fe0"}
 DIET = "diet"
-DIET_COLOURS = ("#E69F00", "#FFFFFF", "#1F55E0")  # they differ in lightness, so any eye can tell
+DIET_COLOURS = ("#FFDD55", "#8A8F98", "#1F55E0")  # they differ in lightness, so any eye can tell
 LOCUS_NAMES = tuple(locus.name for locus in NAMED_LOCI)
 # A coat is drawn as pale or dark as it is. Deep jaws thrive on dry, yellow ground, where the usual
 # yellow for a high value would pass for camouflage.

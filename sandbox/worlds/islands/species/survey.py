@@ -100,7 +100,7 @@ def found(
         is_alike = diet == elder.diet and look == _look(creatures, staying)
         size, changes = tree.genus_sizes[first], gene_changes(elder.genes, genes)
         if true_genera:  # a new genus inside one that has branched would cut that one in two
-            stays = rest and not elder.designed and (is_alike or size > 1)
+            stays = bool(rest) and (is_alike or size > 1)
             name = species_name(first if stays else own, kind, changes, key, taken, True)
         else:
             stays = len(rest) == 1 and not elder.designed and is_alike and size < GENUS_SIZE
