@@ -19,7 +19,11 @@ from tests.support.runs import digest
 FOLDER = FROZEN / "format-2"
 DIGESTS = json.loads((FOLDER / "digests.json").read_bytes())
 SCENARIOS = json.loads((FOLDER / "scenario-digests.json").read_bytes())
-REWRITTEN = {"islands/planet": "planet.toml"}  # built-in scenarios, and their released files
+# Built-in scenarios that have changed since, and their released files.
+REWRITTEN = {"islands/planet": "planet.toml"} | {
+    f"islands/{name}": f"lessons/{name}.toml"
+    for name in ("barrier", "bottleneck", "camouflage", "drift", "predator-prey", "selection")
+}
 DEFAULTS = json.loads((FOLDER / "defaults.json").read_bytes())
 SAVES = [*DIGESTS, "islands-what-if", "hand-ins/bottleneck"]
 

@@ -178,6 +178,9 @@ class LessonPlayer(QObject):
 
     def press(self) -> None:
         """Do what the open step's button says."""
+        self._press(may_reseed=True)
+
+    def _press(self, may_reseed: bool) -> None:
         session, step = self._session, self.step
         if step.rewind_to is not None:
             self._rewind(step.rewind_to)
@@ -194,7 +197,7 @@ class LessonPlayer(QObject):
         elif is_astray and other and not (other.by_hand or chosen):
             session.futures.switch(other.future, then=lambda _: self._once_reviewed(self._resume))
         elif runs.is_waiting(self.number) and not (chosen and step.restart):
-            self._go_again()
+            self._go_again(new_seed=may_reseed and self.takes_new_seed)
         elif is_astray or step.restart is not None:
             self._restart(own, lambda _: chosen, then=self._edit_and_play)
         elif not self.has_acted:
@@ -213,9 +216,9 @@ class LessonPlayer(QObject):
         else:
             session.seek(min(max(time, session.frame.first), session.frame.last))
 
-    def _go_again(self) -> None:
+    def _go_again(self, new_seed: bool) -> None:
         """Make the open step's run again with a new seed, or else rewind it and play it."""
-        if self.takes_new_seed:
+        if new_seed:
             self._restart(self.variant, own_parameters, new_seed=True, then=self._edit_and_play)
         else:
             self._session.seek(self._first_step(), lambda _: self._session.play())
@@ -241,7 +244,7 @@ class LessonPlayer(QObject):
     def _resume(self) -> None:
         """Press the button again, now that the run is that of the open step."""
         if self.variant == self._runs.own_variant(self.number) and not self.is_spoilt:
-            self.press()
+            self._press(may_reseed=False)
 
     def _watch_open_step(self) -> None:
         """Have the run pause where the open step stops it."""

@@ -161,8 +161,8 @@ def test_each_step_is_shown_with_its_own_run_also_after_reopening(pupil, window)
         ada.settle()
 
 
-def test_running_steps_again_and_restarting_at_the_start_add_no_futures(pupil):
-    ada = pupil()
+def test_watching_steps_again_and_restarting_at_the_start_add_no_futures(pupil):
+    ada = pupil(f"seed = 1\n{QUICK}")
     for _ in range(3):
         ada.restart(new_seed=True)
     for number in (2, 3, 3, 2, 3):
@@ -319,7 +319,8 @@ def test_running_it_again_takes_a_new_seed_which_the_save_repeats_and_the_class_
 
     ada.look_at(4)
     ada.hand_in()
-    results = ada.results()
+    with pytest.warns(UserWarning, match="a later save of the same work"):
+        results = ada.results()
     assert sorted(results.pupils()["status"]) == ["doubled", "finished"]
     assert sorted(results.runs()["seed"]) == sorted([first, seed])
 

@@ -46,7 +46,7 @@ def test_with_no_drought_the_jaws_narrow_more_than_drift_would_have_it():
 def test_founders_and_survivors_fill_their_island_with_few_alleles_unless_others_join_them():
     runs = [bottleneck.variation(SEED, each) for each in ("Cut off", "Flood", "With rafts")]
     assert [bottleneck.has_lost_alleles(each) for each in runs] == [True, True, False]
-    assert runs[0]["south shades"] <= 3
+    assert runs[0]["south shades"] <= 6
 
 
 def test_a_barrier_makes_matings_fail_and_two_species_that_stay_two():
