@@ -6,6 +6,7 @@ from itertools import pairwise
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QToolButton, QWidget
 
+from sandbox.analysis.charts.clock import GENERATION
 from sandbox.kit.params import MAIN_GROUP, as_dict, parameters
 from sandbox.lessons.work import MAX_PUPIL
 
@@ -221,7 +222,8 @@ class LessonPanel(QFrame):
         elif under_way and session.playing:
             text, icon = "Pause", "pause"
         elif player.is_spoilt or (step.waits and done and not under_way):
-            text, icon = "Run It Again", "replay"
+            is_new = player.is_spoilt or player.takes_new_seed
+            text, icon = "Run It Again" if is_new else "Watch It Again", "replay"
         if (look := (text, icon, done)) != self._look:
             self._look = look
             self.go.setText(literal(text))
@@ -231,6 +233,8 @@ class LessonPanel(QFrame):
         self._bar.setVisible(under_way and goal is not None)
         self._bar.setValue(100 * session.frame.step // goal if goal else 0)
         stop = f"It stops at {name} {goal:,}." if goal else ""
+        if goal and player.lesson.generations and GENERATION in session.frame.metrics:
+            stop = "It stops by itself."  # at a turn, whose generation is not yet known
         if step.wait_for:
             stop = "It stops by itself when there is something to see."
         if player.is_spoilt:

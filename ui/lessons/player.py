@@ -1,6 +1,7 @@
 """Take the open run through its lesson: which step is open, and what its button does."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
@@ -195,7 +196,9 @@ class LessonPlayer(QObject):
             self.lock_predictions()
             (session.pause if session.playing else session.play)()
         elif is_astray and other and not (other.by_hand or chosen):
-            session.futures.switch(other.future, then=lambda _: self._once_reviewed(self._resume))
+            # From a spoilt run, the pupil wants the good one back, and no new one.
+            resume = partial(self._resume, may_reseed=not self.is_spoilt)
+            session.futures.switch(other.future, then=lambda _: self._once_reviewed(resume))
         elif runs.is_waiting(self.number) and not (chosen and step.restart):
             self._go_again(new_seed=may_reseed and self.takes_new_seed)
         elif is_astray or step.restart is not None:
@@ -241,10 +244,10 @@ class LessonPlayer(QObject):
     def _once_reviewed(self, then: Callable[[], object]) -> None:
         self._session.refresh(lambda _: then())
 
-    def _resume(self) -> None:
+    def _resume(self, may_reseed: bool) -> None:
         """Press the button again, now that the run is that of the open step."""
         if self.variant == self._runs.own_variant(self.number) and not self.is_spoilt:
-            self._press(may_reseed=False)
+            self._press(may_reseed)
 
     def _watch_open_step(self) -> None:
         """Have the run pause where the open step stops it."""

@@ -333,5 +333,6 @@ def test_a_run_with_the_lessons_seed_or_that_goes_on_from_another_is_only_replay
     for each in range(2, number + 1):
         ada.do(each)
     before = digest(ada.session)
+    assert ada.panel.go.text() == "Watch It Again"
     run_again(ada)
     assert (digest(ada.session), len(ada.session.frame.futures)) == (before, 1)
