@@ -17,8 +17,8 @@ from sandbox.engine.lesson_crosses import MAX_CROSSES, MAX_YOUNG, MysteryCross
 from ..common.genotype_colours import AMBER, BLUE, RED
 from ..common.widgets import STRETCH, button, column, label, row, set_role, spin
 from ..panels.context import PanelContext
+from ..panels.counts_table import CountsTable
 from ..panels.genetics.brood_list import MOST_SHOWN, BroodList, Young
-from ..panels.genetics.counts_table import CountsTable
 from ..panels.genetics.parent_card import ROLES
 from ..panels.genetics.punnett_square import PunnettSquare
 from ..panels.widgets import line, table

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from sandbox.analysis.genomes.punnett import Gamete, Outcome, Square
 
 from ...common import theme
+from ..counts_table import TINT
 
 TITLE, HEADER, LEFT_HEADER, GAP = 16, 34, 56, 2  # in px
 NAMED = 85  # px; a narrower cell of a two-locus square has no room for a phenotype
-TINT = 0.4  # the opacity of a colour, behind text
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 

@@ -11,7 +11,7 @@ from sandbox.analysis.genomes.tally import Tally
 
 from ...common.genotype_colours import genotype_colours
 from ...common.widgets import column, tip
-from .counts_table import CountsTable
+from ..counts_table import CountsTable
 
 PHENOTYPE, GENOTYPE = range(2)
 # Two loci give up to twelve classes of young, which must stay apart as tints.

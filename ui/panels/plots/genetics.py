@@ -22,7 +22,7 @@ from ...plots.genetics import CHARTS, FstChart, LocusChart, is_of_females
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
-from ..genetics.counts_table import CountsTable
+from ..counts_table import CountsTable
 from .group_chooser import NARROW, GroupChooser, chip, empty, short
 
 PAGE = "Genetics"

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sandbox.analysis.genomes.tally import Tally, whole_ratio
 
-from ...common import theme
-from ...common.widgets import column, label, show_text, tip
-from ..widgets import RIGHT, line, table
-from .punnett_square import TINT
+from ..common import theme
+from ..common.widgets import column, label, show_text, tip
+from .widgets import RIGHT, line, table
 
 NUMBERS = (1, 2, 3)  # the columns that hold them
+TINT = 0.4  # the opacity of a class's colour, which a Punnett square puts behind text
 
 
 class CountsTable(QWidget):
