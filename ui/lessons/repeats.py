@@ -9,7 +9,7 @@ from time import monotonic
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from sandbox import SandboxError
 from sandbox.analysis.charts.clock import counts_generations
@@ -28,7 +28,7 @@ from sandbox.util.threads import cores
 from ..common.application import application
 from ..common.dialogs import choose_save
 from ..common.file_formats import FIGURE_KINDS
-from ..common.widgets import button, column, label, row, set_role
+from ..common.widgets import button, column, label, progress_bar, row, set_role
 from ..plots.figure import save_figure
 from ..plots.runs import RunsChart, runs_figure
 from ..session.background_jobs import BackgroundJobs
@@ -49,7 +49,7 @@ class Repeats(QDialog):
         self.running = self.complete = False
         self.chart, self.note = RunsChart(), label("", "muted", wrap=True)
         self.chart.show_message("Starting the runs…")
-        self._bar = QProgressBar(textVisible=False)
+        self._bar = progress_bar("Progress of the runs")
         self._bar.setFixedWidth(160)
         self._export = button("Export…", self.export, icon="export-variant")
         self._export.setEnabled(False)

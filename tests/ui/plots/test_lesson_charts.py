@@ -2,15 +2,23 @@
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QColor
 
 import sandbox
 from sandbox.analysis.charts.clock import Clock, clock_of
+from sandbox.engine.lesson import Repeat
 from sandbox.kit.metrics import Curve, Plot
+from sandbox.lab.executors import ThreadExecutor
 from sandbox.records.history import MetricRows
-from sandbox.storage.sources import open_source
+from sandbox.storage.sources import open_document, open_source, resolve
+from sandbox.ui.lessons import repeats
 from sandbox.ui.plots.history import ChartData, HistoryChart
+from sandbox.ui.worlds.islands.colourings import DIET_COLOURS, OWN_COLOURS
+from tests.support.colour_blindness import KINDS, as_seen
 from tests.support.runs import play
-from tests.support.window import run_to, until
+from tests.support.window import asked, run_to, until
+
+LUMA = (0.2126, 0.7152, 0.0722)
 
 
 def ticks_of(view):
@@ -76,3 +84,40 @@ def test_a_frequency_is_drawn_from_0_to_1_beside_its_level(qtbot):
     np.testing.assert_equal(table["dark_share_of_all"], [0.25, 0.3, np.nan])
     assert table["At first"].tolist() == [0.25] * 3
     assert chart.view.viewRange()[1] == pytest.approx([-0.05, 1.05])
+
+
+def test_repeats_draw_each_runs_frequency_over_the_mean_of_their_generations(window, monkeypatch):
+    monkeypatch.setattr(repeats, "ProcessExecutor", lambda _: ThreadExecutor())
+    repeat = Repeat("medium", share_of="grazers", frequency=True, times=2, run_to=250)
+    dialog = repeats.Repeats(window, resolve("islands/camouflage"), repeat)
+    dialog.show()
+    until(lambda: dialog.complete and dialog.chart.lines)
+    ends = [play(open_source("islands/camouflage", it), 250).simulation.values() for it in (1, 2)]
+    [lines] = dialog.chart.lines.settings.values()
+    frequencies = [each["medium"] / each["grazers"] for each in ends]
+    assert [line.values[-1] for line in lines] == pytest.approx(frequencies)
+    view = dialog.chart.view
+    assert view.viewRange()[1] == pytest.approx([-0.02, 1.02])
+    assert view.x_axis.clock.at(250) == pytest.approx(np.mean([e["mean_generation"] for e in ends]))
+    dialog.close()
+
+
+def test_pressing_north_leaves_a_lessons_histogram_large(window):
+    window.session.open(lambda: open_document("islands/bottleneck", 1))
+    player, page = window.lessons.player, window.plots.traits
+    until(lambda: player.handout and window.lessons.side.isVisible())
+    player.go_to(3)
+    until(lambda: page.survey)
+    page.chooser.buttons["North"].click()
+    until(lambda: page.survey.group)
+    asked(window.session)
+    assert page.histogram.width() > 500
+    assert page.histogram.height() > 160
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_hunters_and_grazers_and_the_ends_of_a_scale_differ_in_lightness_to_any_eye(kind):
+    pairs = [DIET_COLOURS[::2], *((stops[0], stops[-1]) for stops in OWN_COLOURS.values())]
+    for pair in pairs:
+        pale, dark = as_seen([QColor(each).getRgb()[:3] for each in pair], kind) @ LUMA
+        assert pale - dark > 100
