@@ -27,6 +27,8 @@ from PySide6.QtWidgets import (
 
 RETURN_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 SPACE = Qt.Key.Key_Space
+_Mode = QAbstractItemView.SelectionMode
+_SELECTS_SEVERAL = (_Mode.MultiSelection, _Mode.ExtendedSelection)
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 _ORDERED = "tabs_in_reading_order"
 _Modifier = Qt.KeyboardModifier
@@ -67,7 +69,8 @@ def _is_its_own(control: QWidget, key: QKeyEvent) -> bool:
         return key.key() == SPACE and not commands
     if isinstance(control, QAbstractItemView):
         has_box = control.currentIndex().data(Qt.ItemDataRole.CheckStateRole) is not None
-        return key.key() == SPACE and has_box and not commands
+        selects = control.selectionMode() in _SELECTS_SEVERAL
+        return key.key() == SPACE and (has_box or selects) and not commands
     is_typed = is_character and (not commands or commands == _ALT_GR)
     is_box = isinstance(control, QLineEdit | QPlainTextEdit) and not control.isReadOnly()
     return is_typed and (is_box or isinstance(control, QComboBox))

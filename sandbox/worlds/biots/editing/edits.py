@@ -39,7 +39,7 @@ class Put(Edit, frozen=True, tag="put"):
     """Add one thing at each place. A permanent thing never ages, and cannot be hurt or pushed.
 
     `ages`, `energies` and `genomes` are each empty, or hold one value for all or for each place.
-    `conditions` has a line for each place, with all else that Save as Scenario keeps of a thing.
+    `conditions` has a line for each place, with all else that a scenario keeps of a thing.
     """
 
     kind: str

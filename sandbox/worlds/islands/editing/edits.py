@@ -87,7 +87,7 @@ class Members(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class Populate(Edit, frozen=True, tag="populate"):
-    """Add whole species and carcasses, and replace the forage, as Save as Scenario found them."""
+    """Add whole species and carcasses, and replace the forage, as they stood in another run."""
 
     species: tuple[Members, ...] = ()
     carcasses: tuple[ConditionLine, ...] = ()
