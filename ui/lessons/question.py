@@ -42,7 +42,7 @@ class Question(QWidget):
             choice.button.setChecked(text == answer)
             choice.button.setAccessibleDescription(step.question)
             # An arrow key chooses without a click.
-            choice.button.toggled.connect(lambda is_on, text=text: is_on and self._give(text))
+            choice.button.toggled.connect(lambda is_on, text=text: self._choose(text, is_on))
             self._choices.addButton(choice.button)
             layout.addWidget(choice)
         self.builder = TreeBuilder(answer) if step.tree else None
@@ -98,6 +98,10 @@ class Question(QWidget):
     def refuse(self, why: str) -> None:
         """Say why the answer cannot be checked yet."""
         self._show_hint(why, "bad")
+
+    def _choose(self, text: str, is_on: bool) -> None:
+        if is_on:
+            self._give(text)
 
     def _give(self, text: str) -> None:
         self._show_reading(text, is_done=False)
