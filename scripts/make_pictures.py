@@ -43,7 +43,6 @@ CLOSE_UPS = {
 WHOLE = (0, 0, 1)
 COLOURINGS = {
     "islands/resistance": "resistance",
-    "islands/family-tree": "fur",
     "islands/sickle-cell": "blood",
 }
 

@@ -23,7 +23,6 @@ from ..kit.ecosystem.field_guide import HasFieldGuide, SpeciesSummary
 from ..kit.ecosystem.genetics import MOTHER, HasGenetics
 from ..kit.genome import Genomes
 from ..kit.report import Population
-from ..records.groups import region_of
 from ..records.loci import dna_sites
 from .readings import PupilsRuns
 from .tasks import read_step
@@ -39,7 +38,6 @@ class Specimen:
     letter: str
     id: int
     species: str
-    home: str
     genome: str
     traits: tuple[str, ...]  # a word for each of the lesson's traits
     is_unusual: tuple[bool, ...]  # whether each is the high form, or that of the unusual allele
@@ -119,13 +117,11 @@ def collect(simulation: Simulation, wanted: Specimens) -> Collection | None:
     words = [_words(trait, living, world) for trait in wanted.traits]
     unusual = [_unusual_word(trait, world) for trait in wanted.traits]
     rows = [_typical(living.columns["species"] == species[at].name, words) for at in numbers]
-    homes = living.columns.get(region_of(simulation.world) or "", np.full(len(living.ids), ""))
     specimens = tuple(
         Specimen(
             letter,
             int(living.ids[row]),
             species[number].name,
-            str(homes[row]),
             simulation.world.genome.text(living.genomes[row]),
             tuple(str(each[row]) for each in words),
             tuple(each[row] == word for each, word in zip(words, unusual, strict=True)),

@@ -28,7 +28,7 @@ TOO_FEW = f"This run has fewer than {FEWEST} related species, so it has no tree 
 
 
 class SpecimenBench(QWidget):
-    """Shows a species' name, its home and the true tree only once every answer is checked."""
+    """Shows a species' name and the true tree only once every answer is checked."""
 
     collected = Signal(list)  # the letters of the specimens, for a question that builds a tree
 
@@ -144,9 +144,9 @@ class SpecimenBench(QWidget):
         headers = [each.gene.capitalize() for each in traits]
         rows = [[*each.traits] for each in found.specimens]
         if is_named := self._player.step.specimens == "true tree":
-            headers += ["Lives on", "Name"]
+            headers.append("Name")
             for cells, each in zip(rows, found.specimens, strict=True):
-                cells += [each.home, each.species]
+                cells.append(each.species)
 
         def is_marked(at: int, place: int) -> bool:
             return place < len(traits) and found.specimens[at].is_unusual[place]
@@ -154,9 +154,9 @@ class SpecimenBench(QWidget):
         self._fill(
             "The traits of a typical member of each species", headers, rows, portraits, is_marked
         )
-        for place in range(1 + len(traits), 1 + len(headers)) if is_named else ():
+        if is_named:
             header = self.table.horizontalHeader()
-            header.setSectionResizeMode(place, QHeaderView.ResizeMode.ResizeToContents)
+            header.setSectionResizeMode(len(headers), QHeaderView.ResizeMode.ResizeToContents)
 
     def _show_dna(self, found: Collection, portraits: dict[str, QPixmap]) -> None:
         letters = found.letters

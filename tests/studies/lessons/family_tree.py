@@ -69,7 +69,9 @@ def findings(seed, variant=None):
     oldest = max((found.ages[a, b] for a in furry for b in furry), default=0)
     by_traits = nearest_to("A", found.traits)
     return Findings(
-        len({each.home for each in found.specimens}) == 5 == run.living["species"].nunique(),
+        len(set(living.columns["island"][[*rows.values()]]))
+        == 5
+        == run.living["species"].nunique(),
         nearest_to("A", found.dna) == found.sisters,
         nearest_first(letters, found.dna) == found.true_trees,
         by_traits == found.sisters,
