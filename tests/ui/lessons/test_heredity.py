@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLabel
 from sandbox.analysis.groups.population_table import living_table
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.ui.lessons.printing.papers import papers_of_class
+from sandbox.ui.session.speed import FULL
 from tests.studies.lessons.mendel import crosses_of_a_pupil
 from tests.support.access import unnamed
 from tests.support.window import asked, run_to, until
@@ -195,3 +196,21 @@ def test_the_table_counts_the_grazers_and_no_hunter(taking):
         f"{(grazers == genotype).sum():,}" for genotype in ("DD", "Dd", "dd")
     ]
     assert page.survey.steps[:4].tolist() == [0, 50, 100, 150]
+
+
+def run_step(ada, number):
+    ada.look_at(number)
+    ada.panel.go.click()
+    until(lambda: ada.session.playing)
+    ada.session.set_speed(FULL)
+    until(lambda: ada.player.is_done(number) and not ada.session.playing)
+    ada.settle()
+
+
+def test_copies_that_are_counted_from_the_table_are_marked_right(taking):
+    ada = taking("hardy-weinberg", 1)
+    run_step(ada, 2)
+    page = ada.window.plots.genetics
+    until(lambda: page.survey and page.survey.steps[-1] == ada.session.frame.step)
+    both, one, _ = (int(row[3].replace(",", "")) for row in rows_of(page.counts.rows))
+    assert check(ada, str(2 * both + one)).startswith("Right.")
