@@ -23,7 +23,7 @@ from sandbox.storage.document import Document
 
 from . import islands
 
-REPEATS = 5
+REPEATS = 3
 SMALL = {
     "islands": {"map": "plain", "width": 640, "height": 640},
     "biots": {},
@@ -125,23 +125,29 @@ def large_save():
     """Copies of the evolved world side by side, with about 16,000 creatures in all."""
     one = islands.evolved()
     copies = round(16_000 / len(one.simulation.living()))
-    run = sandbox.Run(Document(islands.tiled(one, 3, round(copies / 3))))
+    run = sandbox.Run(Document(islands.tiled(one, 2, round(copies / 2))))
     run.save(path := new_folder().with_suffix(".json"))
     return path
 
 
 @cache
+def large_plan():
+    """The save's origin, and the run that a sweep opens once."""
+    plan = plan_sweep(origins_of(large_save()), [], {}, seeds=1, steps=1)
+    return *plan.origins.values(), *plan.restored.values()
+
+
 def large_turn():
-    run = sandbox.start(large_save(), threads=1)
+    timeline = large_plan()[1].copy()
+    timeline.threads, run = 1, sandbox.Run(Document(timeline))
     run.advance(5)
-    return seconds(run.advance, 100) / 100
+    return seconds(run.advance, 50) / 50
 
 
 @row("Starting each run of a sweep from a save of 16,000 creatures, in turns", "100", "30")
 def start_from_a_save():
     """Sending it to a worker process, starting it with a changed parameter, and its first turn."""
-    plan = plan_sweep(origins_of(large_save()), [], {}, seeds=1, steps=1)
-    [parts] = zip(plan.origins.values(), plan.restored.values(), strict=True)
+    parts = large_plan()
 
     def start():
         origin, restored = pickle.loads(pickle.dumps(parts, pickle.HIGHEST_PROTOCOL))
@@ -154,9 +160,9 @@ def start_from_a_save():
 def whole_run_from_a_save():
     few, many = (
         seconds(sandbox.sweep, large_save(), seeds=seeds, steps=1, out=new_folder())
-        for seeds in (1, 4)
+        for seeds in (1, 3)
     )
-    return (many - few) / 3 / large_turn()
+    return (many - few) / 2 / large_turn()
 
 
 def print_row(each):
