@@ -83,7 +83,7 @@ def _how_often(one: NDArray[np.float64], other: NDArray[np.float64]) -> str:
     if not np.ptp(gaps):
         return ""
     if min(one.min(), other.min()) == 0:
-        present = counted(np.count_nonzero(one), "seed")
+        present = counted(int(np.count_nonzero(one)), "seed")
         return f"It was above 0 on {present} in A, and on {np.count_nonzero(other)} in B."
     way = _way(gaps.mean())
     return f"A was {way} on {np.count_nonzero(gaps < 0 if way == 'lower' else gaps > 0)} of them."
