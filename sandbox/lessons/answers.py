@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..analysis.descent.cladograms import nearest_first, text_of, whole_tree
 from ..engine.lesson import AnswerKey, Lesson, LessonStep
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..util.formulas import value_of
 from ..util.text import tidy
+from .cladograms import nearest_first, text_of, whole_tree
 from .readings import PupilsRuns
 from .specimens import specimens_at
 from .tasks import read_step, tasks_until

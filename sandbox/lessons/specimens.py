@@ -13,17 +13,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.descent.cladograms import Distances, Tree, nearest_first, nearest_to
-from ..analysis.descent.tree_layout import ancestry, start_of
 from ..engine.lesson import Lesson
 from ..engine.lesson_crosses import seed_for
 from ..engine.lesson_specimens import Specimens, Trait
 from ..engine.simulation import Simulation
-from ..kit.ecosystem.field_guide import HasFieldGuide, SpeciesSummary
+from ..kit.ecosystem.field_guide import HasFieldGuide, SpeciesSummary, ancestry, start_of
 from ..kit.ecosystem.genetics import MOTHER, HasGenetics
 from ..kit.genome import Genomes
 from ..kit.report import Population
 from ..records.loci import dna_sites
+from .cladograms import Distances, Tree, nearest_first, nearest_to
 from .readings import PupilsRuns
 from .tasks import read_step
 from .work import Seen, Work
@@ -107,8 +106,8 @@ def collect(simulation: Simulation, wanted: Specimens) -> Collection | None:
     if len(numbers) < FEWEST or not world.is_diploid(simulation.params):
         return None
     ages = {
-        pair: simulation.step - _split(species, *pair, simulation.step)
-        for pair in product(numbers, repeat=2)
+        (one, other): simulation.step - _split(species, one, other, simulation.step)
+        for one, other in product(numbers, repeat=2)
     }
     numbers.sort(key=lambda each: seed_for(simulation.seed, "specimen", each))
     numbers.insert(0, numbers.pop(_first_with_a_sister(numbers, ages)))
@@ -171,7 +170,7 @@ def _words(trait: Trait, living: Population, world: HasGenetics[Any]) -> NDArray
     if column is None:  # the gene is switched off in this run
         return np.full(len(living.ids), "")
     if trait.words:
-        return np.where(column >= trait.above, trait.words[1], trait.words[0])
+        return np.where(column.astype(float) >= trait.above, trait.words[1], trait.words[0])
     locus = next(each for each in world.loci if each.name == trait.gene)
     return np.array([locus.phenotype(each) for each in column.tolist()])
 

@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from sandbox.analysis.descent.tree_layout import ancestry, lay_out_tree
+from sandbox.analysis.descent.tree_layout import lay_out_tree
 from sandbox.kit.capabilities import SpeciesHistory
-from sandbox.kit.ecosystem.field_guide import SpeciesSummary
+from sandbox.kit.ecosystem.field_guide import SpeciesSummary, ancestry
 
 END = 1_000_000
 

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from sandbox import SandboxError
-from sandbox.analysis.descent.cladograms import whole_tree
 from sandbox.engine.lesson import LessonStep
 from sandbox.engine.lesson_crosses import MysteryCross
 from sandbox.lessons.answers import (
@@ -16,6 +15,7 @@ from sandbox.lessons.answers import (
     needed_step,
     typed_numbers,
 )
+from sandbox.lessons.cladograms import whole_tree
 from sandbox.lessons.feedback import Feedback, after_check, after_run
 from sandbox.lessons.specimens import run_asked_about
 from sandbox.lessons.tasks import predicted_step

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from sandbox.analysis.descent.cladograms import read_forest
 from sandbox.engine.lesson import LessonStep
 from sandbox.engine.timeline import Timeline
+from sandbox.lessons.cladograms import read_forest
 from sandbox.lessons.readings import PupilsRuns
 from sandbox.lessons.specimens import FEWEST, Collection, run_asked_about, specimens_at, unanswered
 from sandbox.lessons.tasks import tasks_until

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from sandbox.analysis.descent.cladograms import Forest, joined, read_forest, text_of, tips
 from sandbox.engine.lesson_specimens import MAX_SPECIMENS
+from sandbox.lessons.cladograms import Forest, joined, read_forest, text_of, tips
 from sandbox.util.wording import listed
 
 from ..common.widgets import button, column, label, row

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from sandbox.analysis.descent.cladograms import Distances, Forest, Tree, text_of, tips
+from sandbox.lessons.cladograms import Distances, Forest, Tree, text_of, tips
 
 from ..common import theme
 from ..common.widgets import column, label, set_role, show_text

@@ -4,14 +4,14 @@ At each moment the height is shared among the species alive then. So the tree ne
 those that live at once, however many there have been, and no branch crosses another.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...kit.capabilities import SpeciesHistory
-from ...kit.ecosystem.field_guide import SpeciesSummary
+from ...kit.ecosystem.field_guide import SpeciesSummary, ancestry, start_of
 
 COLUMNS = 320
 BEND = 0.035  # of the width: how far a branch goes while it moves clear of its parent
@@ -33,25 +33,6 @@ class Branch:
 class TreeLayout:
     branches: list[Branch]  # each after its parent
     left_out: int  # species that lived in the span, and are too minor to show
-
-
-def ancestry(
-    species: Sequence[SpeciesSummary], number: int | None, known: Container[int] = ()
-) -> list[int]:
-    """List a species, its parent, and so on back to the first, or until one is `known`."""
-    line = []
-    while number is not None and number not in known:
-        line.append(number)
-        number = species[number].parent
-    return line
-
-
-def start_of(species: Sequence[SpeciesSummary], number: int) -> int:
-    """The step at which a species' branch begins: when it parted, or else when it was named."""
-    own = species[number]
-    if own.parted is None or own.parent is None:
-        return own.born
-    return max(own.parted, species[own.parent].born)
 
 
 def lay_out_tree(

@@ -4,7 +4,7 @@ A species' number is its place in the species table.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -62,6 +62,25 @@ class SpeciesSummary(NamedTuple):
     @property
     def detail(self) -> Any:
         return self.describe().detail
+
+
+def ancestry(
+    species: Sequence[SpeciesSummary], number: int | None, known: Container[int] = ()
+) -> list[int]:
+    """List a species, its parent, and so on back to the first, or until one is `known`."""
+    line = []
+    while number is not None and number not in known:
+        line.append(number)
+        number = species[number].parent
+    return line
+
+
+def start_of(species: Sequence[SpeciesSummary], number: int) -> int:
+    """The step at which a species' branch begins: when it parted, or else when it was named."""
+    own = species[number]
+    if own.parted is None or own.parent is None:
+        return own.born
+    return max(own.parted, species[own.parent].born)
 
 
 class Part(NamedTuple):

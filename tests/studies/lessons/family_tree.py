@@ -6,7 +6,7 @@ The lesson's true tree is the run's record of species. That is checked too, agai
 from math import dist
 from typing import NamedTuple
 
-from sandbox.analysis.descent.cladograms import nearest_first, nearest_to
+from sandbox.lessons.cladograms import nearest_first, nearest_to
 from sandbox.lessons.specimens import collect
 from sandbox.worlds.islands.editing.edits import Castaways
 

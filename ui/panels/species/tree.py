@@ -19,16 +19,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.descent.newick import labels_for
-from sandbox.analysis.descent.tree_layout import (
-    Branch,
-    TreeLayout,
-    ancestry,
-    lay_out_tree,
-    start_of,
-)
+from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, lay_out_tree
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
-from sandbox.kit.ecosystem.field_guide import SpeciesSummary
+from sandbox.kit.ecosystem.field_guide import SpeciesSummary, ancestry, start_of
 from sandbox.records.groups import Species
 
 from ...common import theme

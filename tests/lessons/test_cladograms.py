@@ -2,7 +2,8 @@
 
 import pytest
 
-from sandbox.analysis.descent.cladograms import (
+from sandbox.errors import SandboxError
+from sandbox.lessons.cladograms import (
     joined,
     nearest_first,
     nearest_to,
@@ -10,7 +11,6 @@ from sandbox.analysis.descent.cladograms import (
     text_of,
     whole_tree,
 )
-from sandbox.errors import SandboxError
 
 
 def distances(**pairs):

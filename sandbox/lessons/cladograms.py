@@ -6,7 +6,7 @@ from itertools import combinations, product
 from statistics import fmean
 from typing import TypeAlias
 
-from ...errors import SandboxError
+from ..errors import SandboxError
 
 Tree: TypeAlias = "str | tuple[Tree, Tree]"  # a letter, or two branches that fork
 Forest: TypeAlias = "tuple[Tree, ...]"  # a tree that is still being built has several parts
