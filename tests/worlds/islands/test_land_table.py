@@ -47,5 +47,5 @@ def test_it_has_the_layers_that_were_set_and_is_a_copy():
 def test_land_made_from_the_old_cells_is_as_if_made_anew(change):
     now = open_source("islands", 1, {"width": 960, "height": 640}).simulation
     old, params = now.state.land, override(now.params, change)
-    made = (land_of(now.state.map, params, old["forage"], old["leaves"], it) for it in (old, None))
-    assert np.array_equal(*made)
+    given = now.state.map, params, old["forage"], old["leaves"]
+    assert np.array_equal(land_of(*given, old=old), land_of(*given))

@@ -69,7 +69,7 @@ def lay_out(state: IslandsState, chart: Map, params: IslandsParams) -> Rows:
     """Put a map, under these parameters, into the state. Gives those who die of it."""
     before = _cells_under(state, state.creatures)
     state.map, state.geography = chart, None
-    state.land = land_of(chart, params, state.land["forage"], state.land["leaves"], state.land)
+    state.land = land_of(chart, params, state.land["forage"], state.land["leaves"], old=state.land)
     ground = _cells_under(state, state.carcasses)["ground"]
     state.carcasses = state.carcasses.compress(
         (ground == OPEN) | (ground == SEA) & params.innovations

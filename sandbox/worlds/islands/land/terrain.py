@@ -28,7 +28,12 @@ FULL = 2**31 - 1  # as forage or leaves, this fills every cell
 
 
 def land_of(
-    chart: Map, params: IslandsParams, forage: ArrayLike, leaves: ArrayLike, old: Rows | None = None
+    chart: Map,
+    params: IslandsParams,
+    forage: ArrayLike,
+    leaves: ArrayLike,
+    *,
+    old: Rows | None = None,
 ) -> Rows:
     """The cells as kernels read them. None has more forage or leaves than it can hold.
 
