@@ -137,6 +137,7 @@ def test_a_new_step_is_sound_or_says_what_it_lacks_without_naming_a_key(template
     assert lacks in (
         [],
         ["Step 1: Type its question."],
+        ["Variant 1: The control is the same as your world; say what differs."],
         ["Step 1: Choose the measure to draw for the many runs."],
     )
 

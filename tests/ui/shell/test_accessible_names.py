@@ -6,8 +6,11 @@ On the way, each dock is checked for a place where the Tab key would stick.
 import pytest
 from PySide6.QtWidgets import QDialog, QMenu
 
+from sandbox.engine.lesson import Repeat
 from sandbox.storage.scenario import scenarios
+from sandbox.storage.sources import resolve
 from sandbox.ui.lessons.editor.picker import Picker
+from sandbox.ui.lessons.repeats import Repeats
 from sandbox.ui.shell.new_world import NewWorldDialog
 from tests.storage.test_drafts import draft_of
 from tests.support.access import round_of_tabs, unnamed
@@ -48,8 +51,9 @@ def test_in_every_world_with_its_docks_pages_and_tool_windows(
     assert not found, found
 
 
-def test_in_the_gallery_and_the_list_to_choose_from(window):
+def test_in_the_gallery_the_many_runs_and_the_list_to_choose_from(window):
     assert unnamed(NewWorldDialog(window, "maze")) == ""
+    assert unnamed(Repeats(window, resolve("houses"), Repeat("mean"))) == ""
     assert unnamed(Picker(window, "Measure", [])) == ""
 
 

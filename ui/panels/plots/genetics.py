@@ -94,7 +94,7 @@ class GeneticsPage(QWidget):
         self.counts.setContentsMargins(6, 0, 2, 0)
         self.counts.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.chooser = GroupChooser(session, self._example)
-        self.against = chip("", "The two groups that the fixation index compares")
+        self.against = chip("FST ▾", "The two groups that the fixation index compares")
         self.against.setCheckable(False)
         self.against.menu().aboutToShow.connect(self._fill_against)
         self.note = label("", "muted", wrap=True)

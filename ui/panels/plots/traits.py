@@ -67,7 +67,7 @@ class TraitsPage(QWidget):
         self.more_genes = chip("", "The other genes")
         self.more_genes.hide()
         self.chooser = GroupChooser(session, self._example)
-        self._against = chip("", "The second gene of the scatter plot")
+        self._against = chip("Against ▾", "The second gene of the scatter plot")
         self._against.setCheckable(False)
         self._key = Legend()
         self._key.clicked.connect(self.histogram.legend_clicked)
