@@ -5,9 +5,13 @@ import pandas as pd
 import pytest
 
 import sandbox
+from sandbox.lessons.answers import expected_answers
+from sandbox.lessons.work import Work
+from sandbox.storage.sources import open_source
 from sandbox.worlds.islands.model.genes import CARNIVORY
 from tests.studies.lessons import barrier, bottleneck, camouflage, drift, predator_prey, selection
 from tests.studies.lessons.support import Lesson, scenario
+from tests.support.runs import play
 
 SEED = 1
 FIRST_SIX = ("selection", "camouflage", "drift", "bottleneck", "barrier", "predator-prey")
@@ -36,6 +40,14 @@ def test_drift_starts_at_a_quarter_and_leaves_one_colour_on_small_islands():
         assert 4 * run.metrics[f"dark on {island}"] == run.metrics[island]
     small = [turn for size, turn, _ in drift.takeovers(SEED, 3_000) if size == "small"]
     assert np.median(small) <= 3_000
+
+
+def test_drifts_key_counts_the_small_islands_that_are_dark():
+    timeline = play(open_source("islands/drift", SEED), 8_000)
+    living = pd.DataFrame(timeline.simulation.population().columns)
+    is_dark = living.query("y < 200").groupby("island")["coat"].min() > 50
+    assert len(is_dark) == 6
+    assert expected_answers(timeline, Work())[3].number == is_dark.sum() > 0
 
 
 def test_with_no_drought_the_jaws_narrow_more_than_drift_would_have_it():
