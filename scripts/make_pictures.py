@@ -42,6 +42,11 @@ CLOSE_UPS = {
 }
 WHOLE = (0, 0, 1)
 COLOURINGS = {
+    "islands/selection": "jaw",
+    "islands/camouflage": "coat",
+    "islands/drift": "coat",
+    "islands/bottleneck": "coat",
+    "islands/predator-prey": "diet",
     "islands/resistance": "resistance",
     "islands/sickle-cell": "blood",
 }
