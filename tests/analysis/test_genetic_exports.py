@@ -55,6 +55,11 @@ def sites_in(text):
     return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
 
 
+def test_a_locus_that_is_switched_on_is_exported_with_its_alleles():
+    run = played(steps=600, resistance_locus=True, founder_alleles=0.5)
+    assert {("R", "R"), ("r", "r")} < {*from_tskit(true_trees(run))["resistance"].values()}
+
+
 @needs_bcftools
 @pytest.mark.parametrize("genetics", MODES)
 def test_bcftools_reads_every_living_allele(genetics, tmp_path):

@@ -36,6 +36,7 @@ def _alleles_in(text):
     for kind, count in BITS.items():
         digits = (f"{number:0{count}b}"[::-1] for number in numbers[kind])
         stated |= {f"{kind}_{at + 1}": pair for at, pair in enumerate(zip(*digits, strict=True))}
+    stated.setdefault("resistance", ("r", "r"))
     for gene in GENES:  # a line that is left out has its usual value, or that of the first locus
         first = stated.setdefault(gene.name, (str(gene.usual),) * 2)
         for number in range(2, gene.loci + 1):
