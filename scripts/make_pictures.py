@@ -60,6 +60,7 @@ def picture_of(
     renderer = OffscreenRenderer(timeline)
     if source in COLOURINGS:
         renderer.scene.choices()[COLOUR_BY].choose(COLOURINGS[source])
+        renderer.scene._scales = list  # a key would cover a third of so small a picture
     home = renderer.scene.sceneRect() if source in CLOSE_UPS else renderer.scene.home()
     area = QRectF(0, 0, 1, PICTURE.height() / PICTURE.width())
     if (left, top, width) == WHOLE:
