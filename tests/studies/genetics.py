@@ -230,7 +230,7 @@ def late_ornaments(genetics, seed, turns=40_000):
 
 def ornaments(options):
     for genetics in ("diploid", "two sexes"):
-        found = each_seed(partial(late_ornaments, genetics), options, 10)
+        found = each_seed(partial(late_ornaments, genetics), options, 30)
         for name, (ornament, preference, count) in zip(
             ("with choice", "mating at random", "with choice and hunters"),
             found.transpose(1, 2, 0),
