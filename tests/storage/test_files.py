@@ -212,7 +212,7 @@ def test_what_is_no_path_is_refused_wherever_a_path_is_taken(path):
         sandbox.start,
         save,
         sandbox.read_results,
-        sweep_into,
+        *[sweep_into] * (path is not None),  # with None, it chooses a folder
         savefile.load,
         read_genome_file,
     ):
