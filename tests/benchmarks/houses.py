@@ -8,12 +8,15 @@ import random
 import time
 from itertools import count
 
+import numpy as np
 from deap import base, creator, tools
+from numba import njit
 
 import sandbox
 
 MARK = 50
 SIDE, POPULATION, GENERATIONS, PATIENCE = 8, 100, 1_000, 100
+OPTIMUM = 38  # as the solver proves for the default town
 SECONDS = 1.0
 ENTRY = SIDE // 2 * SIDE
 NEIGHBOURS = [
@@ -36,7 +39,18 @@ def ours():
 
 
 def peer():
-    return _per_second(_peer_run)
+    return _per_second(lambda seed: _peer_run(seed, fitness)[0])
+
+
+def our_answer(seed):
+    """The evaluations of a run that ends at the optimum, and whether it got there."""
+    run = sandbox.start("houses", seed=seed, goal=OPTIMUM)
+    run.advance(GENERATIONS)
+    return run.metrics["evaluations"], run.metrics["goal_reached"]
+
+
+def peer_answer(seed, compiled=False):
+    return _peer_run(seed, compiled_fitness if compiled else fitness, OPTIMUM)
 
 
 def _per_second(run):
@@ -54,7 +68,7 @@ def _our_run(seed):
     return run.metrics["evaluations"]
 
 
-def _peer_run(seed):
+def _peer_run(seed, fitness, goal=None):
     random.seed(seed)
     toolbox = base.Toolbox()
     # Squares are plain values, so this does for DEAP's default deepcopy, and is many times faster.
@@ -78,7 +92,9 @@ def _peer_run(seed):
         if (best := max(child.fitness.values[0] for child in children)) > peak:
             peak, peak_step = best, step
             champion.update(children)
-    return evaluations
+        if peak == goal:
+            break
+    return evaluations, peak == goal
 
 
 def random_square():
@@ -110,3 +126,26 @@ def fitness(roads):
                 if roads[square]:
                     streets.append(square)
     return len(seen) - len(streets)
+
+
+def compiled_fitness(roads):
+    return _flood(bytes(roads))
+
+
+@njit
+def _flood(roads):
+    """The same, with a bit for each square, so that a whole front advances at once."""
+    paved = np.uint64(0)
+    for square in range(SIDE**2):
+        paved |= np.uint64(roads[square]) << np.uint64(square)
+    left_edge, one, row = np.uint64(0x0101010101010101), np.uint64(1), np.uint64(SIDE)
+    streets, seen = np.uint64(0), one << np.uint64(ENTRY)
+    while seen & paved != streets:
+        streets = seen & paved
+        seen |= streets << one & ~left_edge | (streets & ~left_edge) >> one
+        seen |= streets << row | streets >> row
+    houses, count = seen & ~paved, 0
+    while houses:
+        houses &= houses - one
+        count += 1
+    return count

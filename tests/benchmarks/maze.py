@@ -9,7 +9,9 @@ import random
 import time
 from itertools import count
 
+import numpy as np
 from deap import base, creator, tools
+from numba import njit
 
 import sandbox
 
@@ -33,7 +35,19 @@ def ours():
 
 
 def peer():
-    return _rate(_peer_run)
+    return _rate(lambda seed: _peer_run(seed, follow, optimize)[0])
+
+
+def our_answer(seed):
+    """The evaluations of a run that ends when a walk reaches the target, and whether one did."""
+    run = sandbox.start("maze", seed=seed)
+    run.advance(GENERATIONS)
+    return run.metrics["evaluations"], run.metrics["solved"]
+
+
+def peer_answer(seed, compiled=False):
+    walking = (compiled_follow, compiled_optimize) if compiled else (follow, optimize)
+    return _peer_run(seed, *walking, stop_at_target=True)
 
 
 def _rate(run):
@@ -49,7 +63,7 @@ def _our_run(seed):
     return run.metrics["evaluations"]
 
 
-def _peer_run(seed):
+def _peer_run(seed, follow, optimize, stop_at_target=False):
     random.seed(seed)
     maze, evaluations = random_maze(), 0
 
@@ -65,6 +79,8 @@ def _peer_run(seed):
     population = evaluate([random_walk() for _ in range(100)])
     to_beat, stalled = population[0].fitness.values[0], 0
     for _ in range(GENERATIONS):
+        if stop_at_target and population[0].end == TARGET:
+            break
         parents = population[:30] + [random_walk() for _ in range(10)]
         mothers = parents + [parents[place] for place in (0, 0, 0, 1, 1, 2)]
         children = [cross(random.choice(mothers), random.choice(parents)) for _ in range(98)]
@@ -83,12 +99,12 @@ def _peer_run(seed):
             if stalled >= 4 and lay_bomb(maze, population[0].end):
                 population = evaluate(population)
             to_beat, stalled = population[0].fitness.values[0], 0
-    return evaluations
+    return evaluations, population[0].end == TARGET
 
 
 def random_maze():
     while True:
-        maze = [WALL] * WIDTH**2
+        maze = bytearray([WALL]) * WIDTH**2
         for y in range(1, SIDE + 1):
             for x in range(1, SIDE + 1):
                 maze[y * WIDTH + x] = WALL if random.random() < 0.25 else FREE
@@ -165,6 +181,37 @@ def follow(maze, walk):
             if cell == TARGET or tile == BOMB:
                 break
     return cell, moves
+
+
+_follow = njit(follow)
+
+
+def compiled_follow(maze, walk):
+    return _follow(maze, bytes(walk))
+
+
+def compiled_optimize(maze, walk):
+    ways = bytearray(walk)
+    kept = _shorten(maze, ways)
+    walk[:] = [*ways[:kept], *random.choices(range(4), k=GENES - kept)]
+
+
+@njit
+def _shorten(maze, ways):
+    """Write the steps that `optimize` keeps at the start of `ways`, and return their number."""
+    exits, end = np.empty(len(maze), np.uint8), START
+    for way in ways:
+        if maze[end + STEPS[way]] != WALL:
+            exits[end] = way
+            end += STEPS[way]
+            if end == TARGET:
+                break
+    kept, cell = 0, START
+    while cell != end:
+        ways[kept] = exits[cell]
+        cell += STEPS[exits[cell]]
+        kept += 1
+    return kept
 
 
 def distance(cell, other):

@@ -33,18 +33,24 @@ def measured():
     }
 
 
-def started(cache):
+def started(cache, site=None):
     """Seconds until the window is `shown` and the world is `moving`, with this kernel cache.
 
     `stall` is the longest time for which the window did not answer before the world opened.
+    `processor` is the processor time until it moves, with that of the processes that compile.
+    `site` is a folder with another version's packages, to start in place of the installed ones.
     """
-    return json.loads(_run([__file__, repr(time.time())], cache))
+    found = json.loads(_run([__file__, repr(time.time())], cache, site))
+    assert not site or all(each.startswith(str(site)) for each in found["files"]), found
+    return found
 
 
-def _run(arguments, cache):
+def _run(arguments, cache, site=None):
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"DEMIURGE_HOME": home, "NUMBA_CACHE_DIR": cache}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        if site:
+            environment["PYTHONPATH"] = str(site)
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             environment["QT_QPA_PLATFORM"] = "offscreen"
         command = [sys.executable, "-P", *arguments]
@@ -66,10 +72,19 @@ def _watch(window, launched):
             window.world_pane.canvas.viewport().repaint()
             found = {"shown": ticks[0] - launched, "moving": time.time() - launched}
             found["stall"] = max(map(float.__sub__, ticks[1:], ticks), default=0)
+            found["processor"] = _processor_time()
+            found["files"] = [sys.modules[name].__file__ for name in ("sandbox", "sandbox.ui.cli")]
             print(json.dumps(found), flush=True)
             os._exit(0)
 
     window.session.frame_changed.connect(moved)
+
+
+def _processor_time():
+    own = sum(os.times()[:4])  # with the children that have ended
+    import psutil  # only now, so that it is not timed
+
+    return own + sum(sum(each.cpu_times()[:4]) for each in psutil.Process().children(True))
 
 
 def _child(launched):
