@@ -2,7 +2,8 @@
 
 Each figure is a ratio of processor times, which are taken in turns within this one run. To add a
 row, write a function that measures its ratio once, and mark it with `row`. It may give several
-lines, as a dictionary from each one's name to the two sides of its ratio.
+lines, as a dictionary from each one's name to the two sides of its ratio. The target is for
+the first of them.
 """
 
 import argparse
@@ -90,7 +91,7 @@ def played(source, steps, seed=1, **params):
 
 @cache
 def with_two_sexes():
-    return [played("islands", 10_000, seed, genetics="two sexes") for seed in range(1001, 1004)]
+    return [played("islands", 30_000, seed, genetics="two sexes") for seed in range(1001, 1004)]
 
 
 @row("Births a second against SLiM 5", "2 ×", "5 ×", warm_up=False)
@@ -285,6 +286,7 @@ def print_row(each):
             sides = (f"{statistics.median(side):,.5g}" for side in zip(*pairs, strict=True))
             ratios = [one / other for one, other in pairs]
             print_line(each, f"{what}: {name}", ratios, " against ".join(sides))
+            each = each._replace(target="", goal="")
 
 
 def print_line(each, what, ratios, sides=""):
