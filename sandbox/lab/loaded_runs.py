@@ -115,10 +115,12 @@ class LoadedRuns:
             if any(each.values[name] != value for each in self.settings)
         ]
         named = not names or any(each.treatment != first.treatment for each in self.settings)
+        # A teacher knows a parameter by its title.
+        words = {e: f"{find(self.world.params, e).title} " for e in names if self.class_work}
         return {
             each.number: ", ".join(
                 [each.treatment] * named
-                + [f"{name}={self.value_label(each, name)}" for name in names]
+                + [words.get(name, f"{name}=") + self.value_label(each, name) for name in names]
             )
             for each in self.settings
         }

@@ -57,7 +57,9 @@ class ClassKey:
 def class_key(lesson: Lesson, hand_ins: Sequence[HandIn], teachers: Lesson | None) -> ClassKey:
     """Give each question the key of the teacher's lesson, or else the one that most pupils have."""
     steps, disputed = list(lesson.steps), set()
-    copies = {(each.identity, *pair): None for each in hand_ins for pair in _steps(each, lesson)}
+    copies = {
+        (e.work.id or e.identity, *pair): None for e in hand_ins for pair in _steps(e, lesson)
+    }
     for number in lesson.questions:
         theirs = [step for _, to, step in copies if to == number]
         votes = Counter(map(_key_of, theirs))

@@ -1,9 +1,10 @@
 """One pupil's save of a lesson, as a teacher collects it."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 from typing import Final, Self
 
@@ -29,6 +30,7 @@ CHANGED: Final = "changed by hand"
 DOUBLED: Final = "doubled"
 OTHER_LESSON: Final = "another lesson"
 REWORDED = 0.8  # how alike two wordings of one question are, at the least
+RESPELT = 0.75  # and two spellings of one name
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class HandIn:
         """Review a save. A pupil's run is moved to where the lesson has it end."""
         origin, open_run = timeline.origin, RunReview(None, timeline.step)
         handout, expected, curves = origin.briefing.handout, {}, {}
-        if handout and (work.pupil.strip() or work.answers):
+        if handout and work.is_begun:
             go_to_lessons_end(timeline)
             earlier = tuple(with_review(run, origin) for run in work.earlier)
             work = structs.replace(work, earlier=earlier)
@@ -94,12 +96,30 @@ class HandIn:
     @property
     def is_written(self) -> bool:
         """Whether it is of a lesson, and has a name or an answer."""
-        return bool(self.handout and (self.pupil or self.work.answers))
+        return bool(self.handout and self.work.is_begun)
 
     @property
     def identity(self) -> tuple[str, str]:
         """Whose work it is, whatever its file is called. Work with no id is known by its seed."""
         return self.pupil.casefold(), self.work.id or f"seed {self.seed}"
+
+    def is_same_pupils(self, other: "HandIn") -> bool:
+        """Whether two saves are one pupil's, who may have corrected the name between them.
+
+        Copies of a half-done save share an id too, but their names or their answers then part.
+        """
+        if not self.work.id or self.work.id != other.work.id:
+            return False
+        ours, theirs = self.work.answers, other.work.answers
+        changed = {at for at in ours.keys() & theirs.keys() if ours[at] != theirs[at]}
+        if _is_fuller_name(self.pupil, other.pupil):
+            return not changed & self.work.final & other.work.final
+        return not changed and names_agree(self.pupil, other.pupil)
+
+    @property
+    def changed_parameters(self) -> list[str]:
+        """Describe what the pupil set by hand in runs that still count."""
+        return self.work.changed_parameters(self.lesson, self.open_run) if self.handout else []
 
     @cached_property
     def fingerprint(self) -> str:
@@ -160,6 +180,19 @@ class HandIn:
         puzzles = lesson.mystery, lesson.specimens
         setup = self.world, handout.seed, params, handout.edits, variants, tasks, puzzles
         return msgspec.json.encode(setup, order="sorted")
+
+
+def names_agree(one: str, other: str) -> bool:
+    """Whether one name may be a correction of the other. "Pupil 2" is none of "Pupil 1"."""
+    likeness = SequenceMatcher(None, one.casefold(), other.casefold()).ratio()
+    has_same_numbers = re.findall(r"\d+", one) == re.findall(r"\d+", other)
+    return _is_fuller_name(one, other) or (likeness >= RESPELT and has_same_numbers)
+
+
+def _is_fuller_name(one: str, other: str) -> bool:
+    """Whether either name has all the words of the other, as "Ben Smith" has those of "ben"."""
+    ours, theirs = (set(re.findall(r"\w+", name.casefold())) for name in (one, other))
+    return ours <= theirs or theirs <= ours
 
 
 def matching_steps(own: Lesson, other: Lesson) -> dict[int, int]:

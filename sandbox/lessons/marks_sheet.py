@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..engine.lesson import Lesson
 from ..util.wording import listed
 from .answers import Expected
 from .class_key import ClassKey, class_key
-from .hand_ins import DOUBLED, FINISHED, OTHER_LESSON, HandIn, matching_steps
-from .marks import Mark, automatic_mark
+from .hand_ins import DOUBLED, FINISHED, OTHER_LESSON, HandIn, matching_steps, names_agree
+from .marks import LATE, Mark, automatic_mark
 from .statuses import with_statuses
 from .tasks import tasks_of
 from .teachers_marks import Answered, TeachersMarks, read_marks
+
+MOST_NAMES = 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,15 @@ class ClassWork:
     @property
     def out_of(self) -> int:
         return sum(step.worth for step in self.lesson.steps if step.question)
+
+    @property
+    def measures(self) -> list[tuple[str, str | None]]:
+        """The metrics that the lesson is about, best first, with any that each is a share of."""
+        steps, plots = self.lesson.steps, self.model.origin.briefing.plots
+        repeated = [each for step in steps if step.repeat for each in step.repeat.measures]
+        asked = [each for step in steps if step.key for each in step.key.formulas]
+        drawn = [curve.metric for plot in plots for curve in plot.curves]
+        return [*repeated, *((name, None) for name in (*asked, *drawn))]
 
     def name_of(self, hand_in: HandIn, variant: str | None) -> str:
         """The class's name for a variant, which a pupil's copy may spell otherwise."""
@@ -67,8 +80,9 @@ class ClassWork:
         return sum(each.points is None for each in self.marks_of(hand_in).values())
 
     def notes_on(self, hand_in: HandIn) -> str:
-        """Why a hand-in has its status, and how its copy of the lesson differs from the class's."""
-        return "; ".join(filter(None, [hand_in.reason, *self._differences(hand_in)]))
+        """Why a hand-in has its status, and whatever else its teacher should know of it."""
+        notes = [hand_in.reason, *self._remarks(hand_in), *self._differences(hand_in)]
+        return "; ".join(filter(None, notes))
 
     def answers_of(self, hand_in: HandIn) -> dict[str, str]:
         """A pupil's answers by column. A question that the class did not have gets its own."""
@@ -111,13 +125,39 @@ class ClassWork:
     @cached_property
     def _marks(self) -> dict[str, dict[int, Mark]]:
         given = {each.to: each.mark for each in self.teachers.marks}
-        return {
-            each.file: {
-                number: mark._replace(teachers=given.get(mark.answered))
-                for number, mark in self._automatic(each)
-            }
-            for each in self.hand_ins
-        }
+        marked_as = {(each.pupil, each.id) for each in given}
+
+        def marks(hand_in: HandIn) -> Iterator[tuple[int, Mark]]:
+            names = sorted(e for e, id in marked_as if self._heirs(e, id) == [hand_in.file])
+            for number, mark in self._automatic(hand_in):
+                answers = [mark.answered, *(replace(mark.answered, pupil=e) for e in names)]
+                answered = next((each for each in answers if each in given), mark.answered)
+                yield number, mark._replace(answered=answered, teachers=given.get(answered))
+
+        return {each.file: dict(marks(each)) for each in self.hand_ins}
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[HandIn]]:
+        found: dict[str, list[HandIn]] = {}
+        for each in (each for each in self.hand_ins if each.work.id):
+            found.setdefault(each.work.id, []).append(each)
+        return found
+
+    def _heirs(self, name: str, id: str) -> list[str]:
+        """The files that marks given under a name may be for, since a name can be corrected."""
+        counted = (each for each in self._by_id.get(id, ()) if each.status != DOUBLED)
+        return [each.file for each in counted if names_agree(name, each.pupil)]
+
+    def _remarks(self, hand_in: HandIn) -> Iterator[str]:
+        if not (marks := self.marks_of(hand_in)):
+            return
+        yield from hand_in.changed_parameters
+        for number in (number for number, mark in marks.items() if mark.note == LATE):
+            yield f"the prediction in step {number} was late"
+        others = (e for e in self._by_id.get(hand_in.work.id, ()) if e.identity != hand_in.identity)
+        if names := sorted({f"“{each.pupil}”" for each in others if each.pupil}):
+            names[MOST_NAMES:] = ["others"] * bool(names[MOST_NAMES:])
+            yield f"this work was also saved by {listed(names)}"
 
     def _automatic(self, hand_in: HandIn) -> Iterator[tuple[int, Mark]]:
         if hand_in.status in (DOUBLED, OTHER_LESSON) or not hand_in.handout:

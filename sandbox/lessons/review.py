@@ -14,10 +14,11 @@ from ..engine.schedule import overridden
 from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
 from ..kit.edits import ParameterEdit, SetParams
-from ..kit.params import Value, as_dict, checked
+from ..kit.params import Value, as_dict, checked, find, format_value
 from ..records.columns import columns_of, metric_values, rows_of
 from ..records.tracking import is_harmless
 from ..util.text import counted
+from ..util.wording import listed
 from .locks import locks, offers
 from .tasks import end_of, start_of, tasks_of, variant_at
 from .variants import handout_of, lesson_parameters, own_start, variant_origin
@@ -26,8 +27,10 @@ from .work import EarlierRun, RunReview
 EARLIER_ROWS = 300
 MOST_REPLAY = 100_000  # steps that reading one run of a hand-in may take
 MOST_WORDS = 200  # characters, to say what was changed by hand
+MOST_NAMED = 4  # parameters
 
 Attributed = list[tuple[EditGroup[Any], int | None]]
+Differences = dict[str, tuple[Value, Value]]  # the lesson's value of a parameter, and the run's
 
 
 def review(timeline: Timeline) -> RunReview:
@@ -42,8 +45,9 @@ def review(timeline: Timeline) -> RunReview:
         if variant_at(lesson, number) == handout.variant
         and ((step.edits and number not in pressed) or not _has_waited(timeline, step))
     )
-    by_hand = _edit_by_hand(handout, edits) or _parameter_by_hand(timeline, edits, end.step)
-    return RunReview(handout.variant, end.step, undone, by_hand[:MOST_WORDS], pressed)
+    spoiling, own = _parameters_by_hand(timeline, edits, end.step)
+    by_hand = (_edit_by_hand(handout, edits) or spoiling)[:MOST_WORDS]
+    return RunReview(handout.variant, end.step, undone, by_hand, pressed, _in_words(timeline, own))
 
 
 def go_to_lessons_end(timeline: Timeline, progress: Progress | None = None) -> None:
@@ -69,6 +73,7 @@ def earlier_run(timeline: Timeline, progress: Progress | None = None) -> Earlier
         columns_of(timeline.history, EARLIER_ROWS),
         reviewed.undone,
         reviewed.by_hand,
+        own_values=reviewed.own_values,
     )
 
 
@@ -143,8 +148,10 @@ def with_review(run: EarlierRun, origin: AnyOrigin) -> EarlierRun:
             pass
         if _ends_the_same(again, run):
             return earlier_run(again)
-    run = replace(run, undone=frozenset(buttons[run.edits :]))
-    if (extra := run.edits - len(buttons)) > 0 and not (lesson.tools or _is_set_apart(run, again)):
+    own = _differences_at_end(run, again)
+    is_set_apart = bool(own) and not any(locks(lesson, name) for name in own)
+    run = replace(run, undone=frozenset(buttons[run.edits :]), own_values=_in_words(again, own))
+    if (extra := run.edits - len(buttons)) > 0 and not (lesson.tools or is_set_apart):
         return replace(run, by_hand=f"{counted(extra, 'edit')} by hand")
     return replace(run, by_hand=review(again).by_hand)
 
@@ -181,10 +188,13 @@ def _edit_by_hand(handout: Handout, edits: Attributed) -> str:
     return "" if handout.lesson.tools else next((f"the edit “{edit}”" for edit in changing), "")
 
 
-def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
+def _parameters_by_hand(
+    timeline: Timeline, edits: Attributed, last: int
+) -> tuple[str, Differences]:
     """Name a parameter that was changed though locked, or whose change does not show at the end.
 
     Runs are grouped by the parameters that they end with, so any other change keeps a run apart.
+    Those that differ at the end are returned too.
     """
     origin, lesson = timeline.origin, handout_of(timeline.origin).lesson
     last = end_of(lesson, handout_of(origin).variant) or last
@@ -201,7 +211,23 @@ def _parameter_by_hand(timeline: Timeline, edits: Attributed, last: int) -> str:
                 own[name] = value
                 strayed.add(name)
     hidden = (name for name in sorted(strayed) if locks(lesson, name) or name not in own)
-    return next((f"another value of {name}" for name in hidden if not offers(lesson, name)), "")
+    titles = (find(timeline.world.params, e).title for e in hidden if not offers(lesson, e))
+    differences = {name: (wanted[name], value) for name, value in own.items()}
+    return next((f"another value of {title}" for title in titles), ""), differences
+
+
+def _in_words(timeline: Timeline, differences: Differences) -> str:
+    """Say how the parameters were changed that are unlocked, but that no step offers."""
+    lesson = handout_of(timeline.origin).lesson
+    changes = [
+        f"{find(timeline.world.params, name).title} from "
+        + " to ".join(format_value(value).removesuffix(".0") for value in values)
+        for name, values in differences.items()
+        if not (offers(lesson, name) or locks(lesson, name))
+    ]
+    if more := len(changes[MOST_NAMED:]):
+        changes[MOST_NAMED:] = [f"{more} more"]
+    return listed(changes)[: 2 * MOST_WORDS] if changes else ""
 
 
 def _settings(
@@ -212,16 +238,15 @@ def _settings(
     return checked(timeline.world.params, {k: v for edit in edits for k, v in edit.values.items()})
 
 
-def _is_set_apart(run: EarlierRun, again: Timeline) -> bool:
-    """Whether the run ended with changed parameters, none of which is locked."""
+def _differences_at_end(run: EarlierRun, again: Timeline) -> Differences:
+    """The parameters with which a run ended, where they are not the lesson's."""
     lesson, world = handout_of(again.origin).lesson, again.world
     tables = [table for step in tasks_of(lesson, run.variant).values() for table in step.edits]
     pressed = EditGroup(0, tuple(checked_edit(world, table) for table in tables))
     wanted, final = lesson_parameters(again.origin), as_dict(world.params()) | run.final
     for edit_group in (*again.origin.schedule, pressed):
         wanted |= _settings(again, edit_group) if edit_group.step <= run.last_step else {}
-    differing = [name for name, value in wanted.items() if final.get(name, value) != value]
-    return bool(differing) and not any(locks(lesson, name) for name in differing)
+    return {name: (was, final[name]) for name, was in wanted.items() if final.get(name, was) != was}
 
 
 def _ends_the_same(timeline: Timeline, run: EarlierRun) -> bool:

@@ -57,11 +57,12 @@ def _without_doubles(hand_ins: list[HandIn], own_seeds: bool) -> list[HandIn]:
     # A seed that most of the class has was given out by the teacher.
     users = Counter(seed for seed, _ in {(e.seed, e.pupil.casefold()) for e in finished})
     own_seeds &= max(users.values(), default=0) <= max(2, users.total() / 2)
+    pupils = _pupils(by_age)
 
     def keys(each: HandIn) -> list[object]:
         """Keys that two saves of one pupil share, and those of two namesakes do not."""
         if each.work.id:
-            return [each.identity]
+            return [pupils[each.identity]]
         # A save of format 2 has no id. With a shared seed, only its answers tell whose it is.
         sign = not own_seeds and tuple(each.answers)
         return [(each.pupil.casefold(), sign, seed) for seed in each.seeds]
@@ -77,6 +78,18 @@ def _without_doubles(hand_ins: list[HandIn], own_seeds: bool) -> list[HandIn]:
         replace(each, status=DOUBLED, reason=reasons[each.file]) if each.file in reasons else each
         for each in hand_ins
     ]
+
+
+def _pupils(by_age: Sequence[HandIn]) -> dict[tuple[str, str], tuple[str, str]]:
+    """Map each identity to its pupil's latest, which differs if the name was corrected."""
+    newest = {each.identity: each for each in by_age if each.work.id}
+    groups: list[list[HandIn]] = []
+    for each in (each for each in reversed(by_age) if newest.get(each.identity) is each):
+        if own := next((group for group in groups if all(map(each.is_same_pupils, group))), None):
+            own.append(each)
+        else:
+            groups.append([each])
+    return {each.identity: group[0].identity for group in groups for each in group}
 
 
 def _duplicates(

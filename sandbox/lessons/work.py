@@ -25,6 +25,7 @@ class RunReview(NamedTuple):
     undone: frozenset[int] = frozenset()  # the steps whose task it has not been through
     by_hand: str = ""  # a change that the lesson did not offer, such as "the edit “Remove 7”"
     pressed: frozenset[int] = frozenset()  # the steps whose edits it has had
+    own_values: str = ""  # unlocked parameters that no step offers, such as "Rain from 1 to 0"
 
 
 class EarlierRun(FileStruct, frozen=True):
@@ -44,6 +45,7 @@ class EarlierRun(FileStruct, frozen=True):
     undone: frozenset[int] = frozenset()
     by_hand: Line | None = None
     future: str = ""  # the one that it is a summary of
+    own_values: Line = ""
 
     @property
     def last_step(self) -> float:
@@ -56,7 +58,8 @@ class EarlierRun(FileStruct, frozen=True):
             for number, step in tasks_of(lesson, self.variant).items()
             if not (self.ended or step.wait_for) and self.last_step < (step.run_to or 0)
         }
-        return RunReview(self.variant, self.last_step, self.undone | short, self.by_hand or "")
+        undone, by_hand = self.undone | short, self.by_hand or ""
+        return RunReview(self.variant, self.last_step, undone, by_hand, own_values=self.own_values)
 
 
 class Seen(FileStruct, frozen=True):
@@ -82,6 +85,11 @@ class Work(FileStruct, frozen=True):
     late: frozenset[int] = frozenset()  # predictions that were not made when their run began
     crosses: Annotated[tuple[MysteryCross, ...], Meta(max_length=MAX_CROSSES)] = ()
     mystery_seed: Seed | None = None  # the run's at the first of those, so that a restart keeps it
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether it has a name or an answer."""
+        return bool(self.pupil.strip() or self.answers)
 
     def with_answer(self, number: int, text: str, seen: Seen) -> "Work":
         """Set an answer, unless it is final."""
@@ -133,6 +141,14 @@ class Work(FileStruct, frozen=True):
             f"the run “{run.variant or lesson.name}” had {run.by_hand}"
             for run in self.runs(lesson, open_run).values()
             if run.by_hand
+        ]
+
+    def changed_parameters(self, lesson: Lesson, open_run: RunReview) -> list[str]:
+        """Describe the changes to unlocked parameters, in spite of which a run counts."""
+        return [
+            f"in the run “{run.variant or lesson.name}”, the pupil changed {run.own_values}"
+            for run in self.runs(lesson, open_run).values()
+            if run.own_values
         ]
 
     def missing(self, lesson: Lesson, open_run: RunReview) -> list[str]:

@@ -165,6 +165,10 @@ def test_a_free_parameter_sets_a_run_apart_unless_it_is_put_back(
     hand_in(lesson, folder / "b.json", "Bea", 2, released=released, first=first)
     assert statuses(folder)[1] == ("changed by hand" if put_back else "finished")
     assert read(folder).summary("mean")["runs"].tolist() == ([1, 1] if put_back else [2, 1, 1])
+    if not put_back:
+        note = "in the run “With selection”, the pupil changed Selection from on to off"
+        assert read(folder).pupils()["reason"].tolist() == ["", note]
+        assert load_runs(folder).labels()[3] == "With selection, Selection off"
 
 
 @both_formats

@@ -87,6 +87,37 @@ def test_a_prediction_earns_its_marks_by_being_made_in_time(give, folder):
     work, ada = hand_in_of(folder, "Ada.json")
     assert work.marks_of(ada)[1].expected.choices == ("rise",)
     assert [points[0] for points in sheet(folder).values()] == [1, 0]
+    assert [row["reason"] for row in work.rows()] == ["", "the prediction in step 1 was late"]
+
+
+@pytest.mark.parametrize("name", ["Ben Smith", "Benn"])
+@pytest.mark.parametrize("file", ["later.json", "ben.json"])
+def test_a_corrected_name_keeps_one_pupil_and_the_marks(give, folder, name, file):
+    give("ben", 1, id="x", answers={5: "Because."})
+    mark(folder, "ben.json", 5, 1.5)
+    give(name, 1, file=file, id="x", answers={5: "Because."}, minute=1)
+    assert sheet(folder) == {"ben": []} | {Path(file).stem: [2, 1, 1.5]}
+    mark(folder, file, 5, None)
+    assert sheet(folder)[Path(file).stem] == [2, 1, None]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "answer"),
+    [
+        ("Ada", "Ben", "Because."),
+        ("Pupil 1", "Pupil 2", "Because."),
+        ("Ada Lee", "Ava Lee", "My own."),
+        ("Ben", "Ben Jones", "My own, checked."),
+    ],
+)
+def test_two_pupils_with_copies_of_one_save_stay_two(give, folder, first, second, answer):
+    text, final = f"seed = 1\n{MARKED}", frozenset({5} if "checked" in answer else ())
+    give(first, 1, text, "a.json", id="x", answers={5: "Because."}, final=final)
+    give(second, 1, text, "b.json", id="x", answers={5: answer}, final=final, minute=1)
+    mark(folder, "a.json", 5, 3)
+    assert sheet(folder) == {"a": [2, 1, 3], "b": [2, 1, None]}
+    work, later = hand_in_of(folder, "b.json")
+    assert work.notes_on(later) == f"this work was also saved by “{first}”"
 
 
 def test_the_teachers_marks_survive_a_renamed_file_and_late_hand_ins(give, folder):

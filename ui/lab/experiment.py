@@ -61,7 +61,7 @@ class Experiment(QDialog):
         self.clashes = label("", "bad", wrap=True)
         self.clashes.hide()
         self._browse = button(
-            "Open Results…", self.choose_results, help="A sweep's folder, or one of saved worlds"
+            "Open Results…", self.choose_results, help="A folder of a sweep, hand-ins or saves"
         )
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MILLISECONDS)
 
@@ -94,7 +94,8 @@ class Experiment(QDialog):
             self._show_state()
 
     def choose_results(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "A Sweep, or Saved Worlds"):
+        title = "Choose a Folder: Hand-ins to Mark, a Sweep, or Saved Worlds"
+        if name := QFileDialog.getExistingDirectory(self, title):
             self.clashes.hide()
             self.show_results(Path(name))
             self._show_status(f"Reading {Path(name).name}…")  # a class can take half a minute

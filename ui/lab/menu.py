@@ -24,9 +24,9 @@ class Lab(QObject):
             ),
             action(
                 self,
-                "Open &Results…",
+                "Open &Results or Mark Hand-ins…",
                 lambda: self.experiment().choose_results(),
-                help="Compare the runs in a sweep's folder, or a class's saved worlds",
+                help="Mark a folder of a class's hand-ins, or compare the runs of a sweep",
             ),
         ]
 

@@ -31,6 +31,7 @@ from ..plots.sweep import SweepChart
 from ..session.background_jobs import BackgroundJobs
 
 MAX_CACHED_SERIES = 5_000
+TITLE_PART = 30  # characters of a lesson's title in a file's name
 FIGURE, SUMMARY, RUNS, LEFT_OUT, CLASS = range(5)  # the tabs
 NO_RESULTS = (
     "Choose what to vary and press Run.\n"
@@ -149,9 +150,10 @@ class ResultsView(QWidget):
         comparison, tab = self.comparison, self.tabs.currentIndex()
         if comparison is None:
             return
-        stem = (
-            f"{comparison.loaded_runs.world.name} {comparison.metric.name} {self.tabs.tabText(tab)}"
-        )
+        work = comparison.loaded_runs.class_work
+        subject = work.model.title if work else comparison.loaded_runs.world.name
+        part = "marks" if tab == CLASS else f"{comparison.metric.name} {self.tabs.tabText(tab)}"
+        stem = f"{subject[:TITLE_PART]} {part}"
         if not (path := choose_save(self, "Export", stem, TABLE_KINDS if tab else FIGURE_KINDS)):
             return
         try:
@@ -222,8 +224,7 @@ class ResultsView(QWidget):
             self.class_view.show_work(work)
             self.tabs.setCurrentIndex(CLASS)
             self.each.setChecked(True)
-            for repeat in [step.repeat for step in work.lesson.steps if step.repeat][:1]:
-                metric, share_of = repeat.measures[0]
+            for metric, share_of in [e for e in work.measures if e[0] in loaded_runs.metrics][:1]:
                 self.metrics.setCurrentText(metric)
                 self.share_of.setCurrentIndex(max(0, self.share_of.findData(share_of)))
 

@@ -33,9 +33,10 @@ from .marks_table import DECIMAL_MARKS, MarksTable
 from .printing.dialog import PrintDialog
 from .printing.papers import papers_of_class
 
+HALVES = tuple(f"{each}5" for each in DECIMAL_MARKS)
 HOW = (
-    "Type a mark to give it and go on. Your marks are in bold, and are saved at once in "
-    f"{MARKS_FILE}, beside the hand-ins."
+    "Type a mark, such as 2 or 1.5, to give it and go on. Your marks are in bold, and are saved "
+    f"at once in {MARKS_FILE}, beside the hand-ins."
 )
 
 
@@ -46,7 +47,8 @@ class ClassView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.work: ClassWork | None = None
-        self._last_digit: tuple[int, int | None, str] | None = None  # with its row and step
+        self._before: Mark | None = None  # the current cell's, before anything was typed
+        self._last_digit: tuple[int, int | None, str, Mark] | None = None  # row, step, `_before`
         self.counts, self.table, self.pane = label(wrap=True), MarksTable(), MarkingPane()
         self.next = button("Next to Mark", self.go_to_unmarked)
         help = "Mark against your own copy of the lesson"
@@ -70,6 +72,7 @@ class ClassView(QWidget):
         table.cleared.connect(lambda: self._give(None))
         pane.mark_cleared.connect(lambda: self._give(None))
         pane.mark_typed.connect(self._take_mark)
+        pane.mark.textEdited.connect(self._follow_typing)
         pane.status_chosen.connect(self._overrule)
 
     def show_work(self, work: ClassWork) -> None:
@@ -141,7 +144,7 @@ class ClassView(QWidget):
         statuses = ", ".join(f"{count:,} {status}" for status, count in counts)
         statuses = statuses.replace(OTHER_LESSON, f"of {OTHER_LESSON}")
         progress = f"{counted(left, 'answer')} still to mark." if left else "Everything is marked."
-        key = "The key is the one that most hand-ins have."
+        key = "The key is the lesson's own."
         if work.teachers.key:
             key = f"The key is that of {work.teachers.key.file}."
         if disputed := [str(number) for number in sorted(work.key.disputed)]:
@@ -153,24 +156,42 @@ class ClassView(QWidget):
         set_role(self.next, "main" if left else "")
 
     def _show_current(self) -> None:
-        self._last_digit = None
+        self._last_digit, self._before = None, self._mark
         if self.work and (hand_in := self.table.hand_in):
             self.pane.show_hand_in(self.work, hand_in, self.table.number)
 
     def _take_digit(self, digit: str) -> None:
         """Give a mark of one digit at once. One that may be longer is finished in the field."""
         table, last, mark = self.table, self._last_digit, self._mark
-        here = table.currentRow(), table.number, digit
         if mark and mark.worth < 10 and digit not in DECIMAL_MARKS:
+            here = table.currentRow(), table.number, digit, mark
             self._take_mark(digit)
             self._last_digit = here
             return
         if last and digit in DECIMAL_MARKS:  # the 5 of 1.5 must not go to the next pupil
             table.go_to(*last[:2])
-            digit = last[2] + digit
+            digit, self._before = last[2] + digit, last[3]
         if self._mark:
             self.pane.mark.setFocus()
             self.pane.mark.setText(digit)
+            self._follow_typing(digit)
+
+    def _follow_typing(self, text: str) -> None:
+        """Save the field's mark at each key, so that no way of leaving it loses the mark.
+
+        A half finishes a mark. While the field holds none, the mark is as it was before.
+        """
+        if not (before := self._before):
+            return
+        number, problem = text.strip().rstrip("".join(DECIMAL_MARKS)), ""
+        try:
+            points = typed_mark(number, before.worth) if number else before.teachers
+        except SandboxError as error:
+            points, problem = before.teachers, str(error)
+        if not problem and text.endswith(HALVES):
+            self._take_mark(text)
+        elif self._change(lambda marks: marks.with_mark(before.answered, points), is_typing=True):
+            show_text(self.pane.problem, problem)
 
     def _go_to_field(self) -> None:
         if self._mark:
@@ -181,7 +202,7 @@ class ClassView(QWidget):
 
     def _take_mark(self, text: str) -> None:
         """Give a mark, and go to the next answer to the same question."""
-        if not (mark := self._mark):
+        if not (mark := self._before):
             return
         try:
             points = typed_mark(text, mark.worth) if text.strip() else None
@@ -211,7 +232,9 @@ class ClassView(QWidget):
         if self._change(lambda marks: structs.replace(marks, key=key)):
             self.regrouped.emit()
 
-    def _change(self, change: Callable[[TeachersMarks], TeachersMarks]) -> bool:
+    def _change(
+        self, change: Callable[[TeachersMarks], TeachersMarks], is_typing: bool = False
+    ) -> bool:
         """Save a change, and show it only if that succeeds."""
         assert self.work
         try:
@@ -222,5 +245,8 @@ class ClassView(QWidget):
             return False
         self.table.show_marks(self.work)
         self._show_counts()
-        self._show_current()
+        if is_typing:
+            self.pane.undo.setEnabled(bool(self._mark and self._mark.teachers is not None))
+        else:
+            self._show_current()
         return True

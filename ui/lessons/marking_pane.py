@@ -18,6 +18,7 @@ from ..common.focus import RETURN_KEYS
 from ..common.widgets import (
     STRETCH,
     button,
+    clear,
     column,
     flowed,
     holding,
@@ -57,7 +58,9 @@ class MarkingPane(QFrame):
         self.undo.setAccessibleName("Clear your mark")
         self._worth = 0
 
-        page = holding(column(self._question, self.answer, self.key, STRETCH, spacing=12))
+        self._all = column(spacing=2)  # every question, with its answer
+        one = self._question, self.answer, self.key
+        page = holding(column(*one, self._all, STRETCH, spacing=12))
         self.reading = scrolling(page, "The answer")
         self.reading.setAccessibleName("The answer in full")
         self.reading.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -83,9 +86,14 @@ class MarkingPane(QFrame):
         self.notes.setText("\n".join(filter(None, [hand_in.file, work.notes_on(hand_in)])))
         self.problem.hide()
         self._marking.setVisible(bool(mark and mark.worth))
+        clear(self._all)
         if not (number and mark):
-            answers = (f"{at}. {q}\n{answer or '(no answer)'}" for at, q, answer in hand_in.answers)
-            self._show("", "\n\n".join(answers), "")
+            for at, question, answer in hand_in.answers:
+                self._all.addWidget(label(f"{at}. {question}", "heading", wrap=True))
+                self._all.addWidget(shown := label(answer or "(no answer)", wrap=True))
+                shown.setTextInteractionFlags(self.answer.textInteractionFlags())
+                shown.setContentsMargins(0, 0, 0, 10)
+            self._show("", "", "")
             return
         step = work.lesson.steps[number - 1]
         key = _key_in_words(step, mark, load_world(hand_in.world).step_name)
@@ -102,7 +110,7 @@ class MarkingPane(QFrame):
 
     def _show(self, question: str, answer: str, key: str) -> None:
         show_text(self._question, question)
-        self.answer.setText(answer)
+        show_text(self.answer, answer)
         show_text(self.key, key)
         self.reading.verticalScrollBar().setValue(0)
 

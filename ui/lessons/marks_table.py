@@ -136,7 +136,8 @@ class MarksTable(QTableWidget):
         if mark and not mark.worth and mark.note == LATE:
             text, spoken, ink = "late", LATE, colours.warn
         elif mark and not mark.worth:
-            text, spoken, ink = "–", "no marks", colours.muted
+            text = "given" if mark.answered.answer else "blank"
+            spoken, ink = "no marks", colours.muted
         elif mark and mark.points is None:
             text, spoken, ink = TO_MARK, "to be marked", colours.accent
         elif mark:

@@ -78,8 +78,9 @@ class LessonPanel(QFrame):
         step = self.heading, self.text, self._controls, task, self._question, STRETCH
         self._scroll = StepArea(holding(column(*step, spacing=12)))
         foot = row(self.back, STRETCH, self.next, self.hand_in)
-        parts = self._title, self._number_row, self._scroll, self.missing, self.pupil, foot
-        self.setLayout(column(*parts, self.next_pupil, margin=14, spacing=10))
+        # What comes and goes is above the name and the foot, so that those never move.
+        parts = self._title, self._number_row, self._scroll, self.next_pupil, self.missing
+        self.setLayout(column(*parts, self.pupil, foot, margin=14, spacing=10))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.fit_text()
         self.setAccessibleName("Lesson")
@@ -185,9 +186,8 @@ class LessonPanel(QFrame):
             self._shown_params = frame.params
             self._form.show_values(as_dict(frame.params))
         # The buttons may still be those of a longer lesson that was open before this one.
-        for number, (each, step) in enumerate(zip(self._numbers, lesson.steps, strict=False), 1):
-            ticked = (step.has_outcome or step.question) and not player.lacks(number)
-            each.setText(f"{number} ✓" if ticked else str(number))
+        for number, each in enumerate(self._numbers[: len(lesson.steps)], 1):
+            each.setText(f"{number} {self._sign_of(number)}".strip())
         self._show_task()
         self._show_feedback()
         lacks, missing = player.lacks(player.number), player.missing()
@@ -197,6 +197,16 @@ class LessonPanel(QFrame):
         self.missing.setVisible(bool(missing) and not self.hand_in.isHidden())
         set_role(self.next, "" if lacks else "main")
         set_role(self.hand_in, "" if missing else "main")
+
+    def _sign_of(self, number: int) -> str:
+        """A step's sign. An answer has a tick only if it has been checked, and is right."""
+        player, step = self._player, self._player.steps[number - 1]
+        if not (step.has_outcome or step.question) or player.lacks(number):
+            return ""
+        if not step.question:
+            return "✓"
+        feedback = player.answering.feedback(number) if number in player.work.final else None
+        return {True: "✓", False: "✗", None: "•"}[feedback.is_right if feedback else None]
 
     def _show_feedback(self) -> None:
         answering, number, work = self._player.answering, self._player.number, self._player.work
@@ -241,6 +251,8 @@ class LessonPanel(QFrame):
             stop = f"This run does not count, because it had {player.open_run.by_hand}."
         elif not under_way or done:
             stop = ""
+        if (own := player.open_run.own_values) and not player.is_spoilt:
+            stop = f"You have changed {own}, which your teacher will see. {stop}"
         waiting = player.answering.open_predictions(player.number) if step.has_outcome else []
         if unmade := [at for at in waiting if at not in player.work.answers]:
             pressed = "this" if step.has_task else "Breed"

@@ -1,7 +1,7 @@
 """A step's question, with choices to pick from or a box to write in, and then its feedback."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from sandbox import SandboxError
@@ -151,12 +151,22 @@ class FeedbackCard(QFrame):
             set_role(self, "trouble" if feedback.is_right is False else "hint")
 
 
+class _RadioButton(QRadioButton):
+    """An arrow key chooses the button that it goes to. In Qt, it does so only from a chosen one."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        for other in self.group().buttons():
+            if other is not self and other.hasFocus():
+                other.setChecked(True)
+
+
 class _Choice(QWidget):
     """A radio button whose text wraps, which Qt's own does not."""
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        self.button = QRadioButton()
+        self.button = _RadioButton()
         self.button.setAccessibleName(text)
         layout = row(self.button, label(text, wrap=True), spacing=2, stretch=1)
         layout.setAlignment(self.button, Qt.AlignmentFlag.AlignTop)

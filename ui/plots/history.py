@@ -337,7 +337,8 @@ class HistoryChart(Chart):
         if data.other is None:
             return []
         if not data.is_compared:
-            return [LegendEntry(f"Faint: {data.other.name}", side_pen(B, ink, 2))]
+            solid = LegendEntry(f"Solid: {data.name}", side_pen(A, ink, 2))
+            return [solid, LegendEntry(f"Faint: {data.other.name}", side_pen(B, ink, 2))]
         self._is_named = has_room = self._has_room()
         return [
             LegendEntry(f"Future {LETTERS[side]}", side_pen(side, ink, 2), name * has_room, name)

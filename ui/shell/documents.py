@@ -123,7 +123,7 @@ class Documents(QObject):
             return not self._writing
         if not session.is_open or session.path or self._writing:
             return False
-        return not (session.document.lesson_work.pupil or session.document.lesson_work.answers)
+        return not session.document.lesson_work.is_begun
 
     @property
     def file_to_go_on_with(self) -> Path | None:
@@ -160,7 +160,7 @@ class Documents(QObject):
         dialog.deleteLater()
 
     def choose_and_open(self) -> None:
-        kind = "Worlds, scenarios, mazes and maps"
+        kind = "Worlds, lessons, scenarios, mazes and maps"
         if path := choose_open(self._window, "Open", kind, suffixes()):
             self.open(path)
 
@@ -265,6 +265,7 @@ class Documents(QObject):
             then()
             return
         at = f"It is at {session.world.step_name} {session.frame.step:,}."
+        at = self._answers_at_risk or at
         session.hold(True)
         if self.editor:
             question, detail = (
@@ -278,7 +279,7 @@ class Documents(QObject):
             answer = ask(self._window, question, detail, "Save a Copy First…", "Revert")
         else:
             question = f"Save {self._name} first?"
-            detail = f"{at} Opening {opening.name} will close it." if opening else at
+            detail = f"Opening {opening.name} will close it. {at}" if opening else at
             answer = ask(self._window, question, detail, "Save", "Discard")
         if answer == "Save":
             self.save(then, opening)
@@ -298,6 +299,15 @@ class Documents(QObject):
     @property
     def _name(self) -> str:
         return self._session.path.name if self._session.path else f"“{self.title}”"
+
+    @property
+    def _answers_at_risk(self) -> str:
+        """Say whose answers are in no file, or return "" if nobody's are."""
+        work, path = self._session.document.lesson_work, self._session.path
+        if not work.answers or (path and work.answers == self._saved_work.lesson.answers):
+            return ""
+        whose = f"{work.pupil.strip() or 'This pupil'}'s answers"
+        return f"{whose}{' since the last save' * bool(path)} will be lost unless they are saved."
 
     def _holds_a_hand_in(self, file: _File) -> bool:
         """Whether the file has a pupil's finished work, or another pupil's.

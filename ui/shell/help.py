@@ -1,4 +1,4 @@
-"""The Help window: the open world's lesson, key and reference, and a guide to the window."""
+"""The Help window: the open world's tour and reference, and a guide to the window."""
 
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
@@ -33,7 +33,7 @@ from ..panels.widgets import sentence
 from ..session.session import Session
 
 SPRITE_SIDE = 36
-LESSON, GUIDE, ABOUT = "Lesson and key", "The window", "About"
+WORLD, GUIDE, ABOUT = "This world", "The window", "About"
 
 
 class Help(QObject):
@@ -48,7 +48,7 @@ class Help(QObject):
         self.pages.resize(680, 620)
         self.pages.addAction(action(self, "Close", self.pages.close, key="Esc"))
         self.commands = [
-            action(self, "&Lesson and Key", lambda: self.show(LESSON), key="F1"),
+            action(self, "&Guide to This World", lambda: self.show(WORLD), key="F1"),
             action(self, "&Parameters, Metrics and Words", lambda: self.show("Parameters")),
             action(self, "The &Window and Its Keys", lambda: self.show(GUIDE)),
             action(self, "Show the &Hints Again", show_hints),
@@ -84,8 +84,8 @@ class Help(QObject):
     def _texts(self) -> dict[str, str]:
         session, texts = self._session, {}
         if session.is_open:
-            lesson = _lesson(LISTINGS[session.world.name], self._simple_view())
-            texts[LESSON] = _scenario(session.origin.briefing) + lesson
+            guide = _guide(LISTINGS[session.world.name], self._simple_view())
+            texts[WORLD] = _scenario(session.origin.briefing) + guide
             texts["Parameters"] = parameter_tables(session.world)
             texts["Metrics"] = metric_table(session.world)
             texts["Genome"] = word_tables(session.world)
@@ -103,7 +103,12 @@ class Help(QObject):
 
 
 def _scenario(briefing: Briefing) -> str:
-    """The open scenario's own text, to go before the lesson, which is about the plain world."""
+    """The open scenario's own text, to go before the guide, which is about the plain world.
+
+    A lesson's is left out, since its panel has it, and the tour would pass for its steps.
+    """
+    if briefing.handout:
+        return "*This page is about the world with its default settings, not the open lesson.*\n\n"
     if not (briefing.title or briefing.text):
         return ""
     paragraphs = briefing.text.split("\n\n")
@@ -112,7 +117,7 @@ def _scenario(briefing: Briefing) -> str:
     return "\n\n".join([title, *map(plain, paragraphs), note, ""])
 
 
-def _lesson(world: InstalledWorld, view: SimpleView | None) -> str:
+def _guide(world: InstalledWorld, view: SimpleView | None) -> str:
     try:
         text = with_local_keys(world.help.read_text(encoding="utf-8-sig", errors="replace"))
     except OSError:
@@ -150,7 +155,7 @@ def _page(title: str, text: str, view: SimpleView | None) -> QTextBrowser:
     page.setAccessibleName(title)
     document = page.document()
     document.setMarkdown(text)
-    if view and title == LESSON:
+    if view and title == WORLD:
         _add_key_pictures(document, view, SPRITE_SIDE, page.devicePixelRatioF())
     document.setDocumentMargin(18)
     block = document.begin()

@@ -46,6 +46,10 @@ KEPT_STATE = ("plot", "colours", "show", "speed", "trait")  # as the world start
 BEGINNING, NOW = "At the Beginning of This Run", "As It Stands Now"
 NEW_POPULATION = "This keeps the set-up, and each opening draws a new population."
 UNTRACKED = "So these lines cannot be tracked: {}."
+PUPILS_WORK = (
+    "The editor shows a lesson's answers, so it does not open while a pupil's work is here. "
+    "To adapt the lesson, open it afresh."
+)
 
 Journal = list[EditGroup[Any]]
 Then = Callable[[], object]
@@ -135,6 +139,9 @@ class Writing(QObject):
         session = self._session
         if self.is_open:
             (self.come_back if self.is_tried else self.panel.tabs.setFocus)()
+            return
+        if session.document.lesson_work.is_begun:
+            session.error_reported.emit(PUPILS_WORK)
             return
         session.pause()
         where = NOW if session.origin.snapshot else BEGINNING

@@ -52,6 +52,8 @@ class Draft(msgspec.Struct):
             tables.pop(key, None)
         if variants and (handout := origin.briefing.handout):
             lesson["control"] = control_name(handout.lesson)  # or a change could make it another
+        if not origin.briefing.handout:
+            lesson["locked"] = True
         changes = changes_of(load_world(origin.world), edits, variants)
         steps, params = [opened_step(each) for each in steps], dict(origin.params)
         return cls(
@@ -91,6 +93,10 @@ class Draft(msgspec.Struct):
     def give_an_end(self) -> int:
         """Return the step at which runs end. If there is none, take the world's usual one."""
         return int(self.scenario.setdefault("stop_at", self.world.default_steps))
+
+    def lock(self) -> None:
+        """Lock everything, as a new lesson has it, unless some parameters are locked already."""
+        self.lesson["locked"] = self.lesson.get("locked") or True
 
     def copy(self) -> Self:
         return deepcopy(self)

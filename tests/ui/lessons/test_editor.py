@@ -72,7 +72,6 @@ def test_a_whole_lesson_is_written_by_titles_alone(window, show, writer):
     writer.fill("What differs in variant 1", "Selection")
     writer.fill("Selection, variant 1", "off")
     writer.page("Pupils")
-    writer.fill("Locked", "Everything")
     writer.fill("Pupils' runs", "Different")
 
     made = writer.save()
@@ -323,3 +322,38 @@ def test_a_file_that_cannot_be_written_keeps_the_draft(show, writer, tmp_path):
     writer.panel.save.click()
     until(lambda: "made.toml" in writer.panel.problem.text())
     assert writer.writing.is_unsaved
+
+
+def test_a_copy_of_a_built_in_lesson_is_locked(show, writer):
+    show("biots/rocks")
+    writer.begin()
+    assert writer.save().briefing.handout.lesson.locked is True
+
+
+def test_an_unlocked_lesson_stays_so_until_it_starts_again(show, writer, tmp_path):
+    show(lesson_file(tmp_path, LESSON.replace("locked = true", "")))
+    writer.begin()
+    assert writer.save().briefing.handout.lesson.locked is False
+    writer.panel.no_steps.trigger()
+    writer.add_step("Text")
+    lesson = writer.save().briefing.handout.lesson
+    assert ([step.title for step in lesson.steps], lesson.locked) == (["Read"], True)
+
+
+@pytest.mark.parametrize("give", ["set_pupil", "answer"])
+def test_the_editor_does_not_open_over_a_pupils_work(window, show, writer, tmp_path, give):
+    session = show(lesson_file(tmp_path))
+    getattr(window.lessons.player, give)("worse")
+    writer.writing.action.trigger()
+    asked(session)
+    assert "while a pupil's work is here" in window.errors.pop()
+    assert not (writer.writing.is_open or writer.questions)
+
+
+def test_the_list_of_steps_shows_whole_rows(show, writer):
+    show("biots/rocks")
+    writer.begin()
+    for _ in range(3):
+        writer.add_step("Text")
+    steps = writer.panel.steps
+    until(lambda: steps.viewport().height() == 6 * steps.sizeHintForRow(0))

@@ -33,7 +33,10 @@ def test_a_lesson_is_taken_and_handed_in(window, show, keys, monkeypatch, tmp_pa
     asked(session)
     assert QApplication.focusWidget().accessibleName() == panel.heading.text()
     assert isinstance(keys(Key.Key_Tab), QRadioButton)
-    keys(Key.Key_Space, Key.Key_Down, Key.Key_Down)
+    assert not player.work.answers
+    keys(Key.Key_Down)
+    assert player.work.answers == {1: "as good"}
+    keys(Key.Key_Down)
     tab_to(keys, lambda each: isinstance(each, QLineEdit))
     keys(*"ann b")
     for number in (2, 3):

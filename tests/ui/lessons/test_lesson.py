@@ -65,8 +65,8 @@ def test_a_lesson_is_taken_handed_in_and_collected(window, take, tmp_path, monke
     until(lambda: figures)
     assert figures[0].title.endswith(f"({player.variant})")
     for chart in (window.plots.charts[0], figures[0].widget.findChild(Chart)):
-        key = f"Faint: {player.handout.lesson.name}"
-        until(lambda chart=chart, key=key: key in [each.title for each in chart.legend.entries])
+        key = ["Solid: No selection", "Faint: With selection"]
+        until(lambda chart=chart, key=key: key == [e.title for e in chart.legend.entries[-2:]])
     panel.next.click()
     assert "step 4 has no answer" in panel.missing.text()
     QTest.keyClicks(shown(panel, QPlainTextEdit)[0], "It adds houses")

@@ -5,9 +5,9 @@ import csv
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLabel
 
-from sandbox.lessons.teachers_marks import MARKS_FILE
+from sandbox.lessons.teachers_marks import MARKS_FILE, read_marks
 from sandbox.ui.lab import results_view
 from sandbox.ui.lessons import class_view
 from tests.support.access import unnamed
@@ -56,7 +56,6 @@ def test_a_question_is_marked_across_the_class_from_the_keyboard(
     assert pane.answer.text() == "Ada says why."
     QTest.keyClicks(table, "1,")
     QTest.keyClicks(pane.mark, "5")
-    QTest.keyClick(pane.mark, Qt.Key.Key_Return)
     for key in (Qt.Key.Key_Left, Qt.Key.Key_0, Qt.Key.Key_Left, Qt.Key.Key_1):
         QTest.keyClick(table, key)
     assert marks(results)[2] == ["1", "0", "0", "1"]
@@ -98,3 +97,32 @@ def test_a_mark_that_cannot_be_saved_is_not_shown_as_given(results, folder):
     QTest.keyClicks(results.class_view.table, "3")
     assert marks(results)[0][2] == "?"
     assert results.class_view.pane.problem.text().startswith("That was not saved")
+
+
+@pytest.mark.parametrize(
+    ("on_sheet", "in_field", "kept", "row"),
+    [("1.", "5", 1.5, 1), (".", "5", 0.5, 1), ("1,", "25", 1.25, 0), ("", "2", 2, 0)],
+)
+def test_a_mark_is_kept_without_return(results, folder, on_sheet, in_field, kept, row):
+    view = results.class_view
+    QTest.keyClicks(view.table, on_sheet)
+    QTest.keyClicks(view.pane.mark, in_field)
+    assert [each.mark for each in read_marks(folder).marks] == [kept]
+    assert (marks(results)[0][2], view.table.currentRow()) == (f"{kept:g}", row)
+
+
+def test_the_start_of_a_refused_mark_is_not_kept(results, folder):
+    QTest.keyClicks(results.class_view.pane.mark, "12")
+    assert (marks(results)[0][2], read_marks(folder).marks) == ("?", ())
+    assert "not '12'" in results.class_view.pane.problem.text().replace('"', "'")
+
+
+def test_the_sheet_speaks_of_the_lesson(results, monkeypatch):
+    view, stems = results.class_view, []
+    monkeypatch.setattr(results_view, "choose_save", lambda _, __, stem, ___: stems.append(stem))
+    results.export()
+    assert (stems, results.metrics.currentText()) == (["Marked <i>towns marks"], "mean")
+    assert [row[2] for row in view.table.rows] == ["given"] * 3
+    view.table.go_to(1, None)
+    roles = {each.text(): each.property("role") for each in view.pane.findChildren(QLabel)}
+    assert (roles["5. Why?"], roles["Ada says why."]) == ("heading", "")

@@ -8,13 +8,16 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
+from sandbox.kit.edits import SetParams
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.storage.scenario import read_scenario, scenarios
 from sandbox.storage.sources import resolve
 from sandbox.ui.lessons.printing import dialog
 from sandbox.ui.lessons.printing.pages import Booklet, paginated
 from sandbox.ui.lessons.printing.papers import Paper, papers_of_class, worksheets
-from tests.support.lessons import MARKED, lesson_file, marked_hand_in
+from sandbox.ui.lessons.printing.report import marked_report
+from tests.lessons.test_hand_ins import editing
+from tests.support.lessons import LESSON, MARKED, hand_in, lesson_file, marked_hand_in
 from tests.support.window import until
 from tests.ui.lessons.test_pupils import pupil  # noqa: F401
 
@@ -132,3 +135,11 @@ def test_the_printer_gets_the_pages_that_were_asked_for(window, tmp_path, monkey
     printing.send.click()
     assert printing.preview.pageCount() > 3
     assert pages_in(tmp_path / "printed.pdf") == 2
+
+
+def test_a_report_names_a_changed_parameter(qapp, tmp_path):
+    lesson = lesson_file(tmp_path, LESSON.replace("locked = true", ""))
+    first = editing(SetParams({"selection": False}))
+    hand_in(lesson, tmp_path / "class" / "a.json", "Ada", 1, first=first)
+    work = load_runs(tmp_path / "class").class_work
+    assert "changed Selection from on to off" in words(marked_report(work, work.hand_ins[0]))

@@ -5,7 +5,7 @@ import pytest
 import sandbox
 from sandbox.kit.edits import Remove, SetParams, Track
 from sandbox.ui.shell import documents
-from tests.support.lessons import LESSON, lesson_file
+from tests.support.lessons import LESSON, MARKED, lesson_file
 from tests.support.window import PATIENCE, asked, digest, run_to, until
 
 QUICK = LESSON.replace("speed = 10", "speed = 3000")
@@ -336,3 +336,38 @@ def test_a_run_with_the_lessons_seed_or_that_goes_on_from_another_is_only_replay
     assert ada.panel.go.text() == "Watch It Again"
     run_again(ada)
     assert (digest(ada.session), len(ada.session.frame.futures)) == (before, 1)
+
+
+def test_the_pupil_and_the_teacher_are_told_of_a_changed_parameter(pupil):
+    ada = pupil(UNLOCKED)
+    ada.session.edit(SetParams({"selection": False}))
+    ada.do(2)
+    assert ada.panel.status.text().startswith("You have changed Selection from on to off")
+    ada.do(3)
+    ada.sign("Ada")
+    ada.hand_in()
+    assert "the pupil changed Selection from on to off" in ada.results().pupils()["reason"][0]
+
+
+def test_save_stays_put_and_starting_afresh_says_whose_answers_go(pupil, monkeypatch, qapp):
+    ada, told = pupil(), []
+    ada.sign("Ada", "")
+    qapp.processEvents()
+    place = ada.panel.hand_in.geometry()
+    ada.player.answer("Better towns")
+    qapp.processEvents()
+    assert (ada.panel.next_pupil.isVisible(), ada.panel.hand_in.geometry()) == (True, place)
+    monkeypatch.setattr(documents, "ask", lambda _, __, detail, *___: told.append(detail))
+    ada.panel.next_pupil.click()
+    assert told == ["Ada's answers will be lost unless they are saved."]
+
+
+@pytest.mark.parametrize(("answer", "sign"), [("fitness", "✓"), ("chance", "✗")])
+def test_only_a_right_answer_has_a_tick(pupil, answer, sign):
+    ada = pupil(MARKED)
+    ada.player.go_to(4)
+    ada.player.answer(answer)
+    assert ada.panel._numbers[3].text() == "4 •"
+    ada.panel.question.check.click()
+    ada.settle()
+    assert ada.panel._numbers[3].text() == f"4 {sign}"

@@ -5,18 +5,18 @@ from PySide6.QtWidgets import QDockWidget, QTextBrowser
 
 from sandbox.catalog import LISTINGS
 from sandbox.kit.params import parameters
-from sandbox.ui.shell.help import LESSON
+from sandbox.ui.shell.help import WORLD
 from sandbox.ui.shell.window import Window
 from tests.support.window import run_to, until
 
 
 @pytest.mark.parametrize("name", LISTINGS)
-def test_help_has_a_lesson_and_explains_every_parameter_metric_and_word(window, show, name):
+def test_help_has_a_tour_and_explains_every_parameter_metric_and_word(window, show, name):
     world = show(name).world
-    window.help.show(LESSON)
+    window.help.show(WORLD)
     pages = window.help.pages.findChildren(QTextBrowser)
     text = " ".join(" ".join(page.toPlainText() for page in pages).split())
-    assert "Lesson" in text
+    assert "A first tour" in text
     meanings = [each.help for each in (*parameters(world.params).values(), *world.metrics)]
     for meaning in (*meanings, *(word.meaning for word in world.genome.words)):
         assert meaning
@@ -24,12 +24,15 @@ def test_help_has_a_lesson_and_explains_every_parameter_metric_and_word(window, 
 
 
 def test_help_begins_with_the_scenario_that_is_open(window, show):
-    window.help.show(LESSON)
+    window.help.show(WORLD)
     show("maze/trap")
     text = window.help.pages.widget(0).toPlainText()
     assert text.startswith("This scenario: The trap\nThe straight way to the target")
     show("maze")
     assert window.help.pages.widget(0).toPlainText().startswith("Maze")
+    show("houses/genetic-algorithm")
+    note, title, *_ = window.help.pages.widget(0).toPlainText().splitlines()
+    assert (note.endswith("not the open lesson."), title) == (True, "Houses")
 
 
 def test_the_hints_go_once_followed_or_dismissed_and_stay_away(window, show):

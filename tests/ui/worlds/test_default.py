@@ -64,7 +64,7 @@ def test_only_things_that_share_a_cell_leave_its_centre(qapp):
 
 def test_the_help_has_a_key_to_the_kinds_and_the_layer(bugs, window, show):
     show("bugs", founders=1)
-    window.help.show("Lesson and key")
+    window.help.show("This world")
     page = window.help.pages.currentWidget()
     assert {"Key", "Bug", "Food, from none to full"} <= set(page.toPlainText().splitlines())
     image = QTextDocument.ResourceType.ImageResource

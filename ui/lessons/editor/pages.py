@@ -30,6 +30,15 @@ VARIANTS = (
     "A variant is this world with something changed, such as a control. A step's button can start "
     "it, with the same seed."
 )
+LOCKED = "Pupils cannot change parameters."
+UNLOCKED = (
+    "Pupils can change any parameter that is not locked. The run still counts, but it is charted "
+    "apart, and the marks sheet names the change. If the change is put back, it does not count."
+)
+OFFERED = "A parameter that a step offers or sets is never locked."
+NO_TOOLS = "The tools will not change the world."
+TOOLS_SPOIL = "The tools work, but a run that was changed with them does not count."
+TOOLS_COUNT = "The tools work, and a run that was changed with them counts."
 
 
 class WorldPage(WorldForm):
@@ -53,17 +62,18 @@ class WorldPage(WorldForm):
         buttons = [button(e.iconText(), e.trigger, help=e.statusTip()) for e in commands]
         for first in range(0, len(buttons), 2):
             self.add("", *buttons[first : first + 2], STRETCH)
-        self.note(self._changed_parameters() or "Every parameter has its usual value.", "")
         self._add_changes()
         self._add_charts()
+        self._add_parameters()
 
-    def _changed_parameters(self) -> str:
-        values = self.draft.params
-        return " · ".join(
-            f"{each.title}\N{NO-BREAK SPACE}{format_value(values[name]).removesuffix('.0')}"
-            for name, each in parameters(self.world.params).items()
-            if values.get(name, each.default) != each.default
-        )
+    def _add_parameters(self) -> None:
+        values, declared = self.draft.params, parameters(self.world.params).values()
+        changed = [each for each in declared if values.get(each.name, each.default) != each.default]
+        self.heading("Its own parameters")
+        for each in changed:
+            value = format_value(values[each.name]).removesuffix(".0")
+            self.add("", label(each.title, wrap=True), label(value))
+        self.note(f"Every {'other ' * bool(changed)}parameter has its usual value.")
 
     def _add_changes(self) -> None:
         changes = self.draft.changes
@@ -224,6 +234,7 @@ class PupilsPage(WorldForm):
         )
         if now == "some":
             self.add_parameter_list(lesson, "locked", "Lock a Parameter")
-        self.note("A parameter that a step offers is never locked.")
+        self.note(f"{LOCKED if now == 'all' else UNLOCKED} {OFFERED}")
         self.add("", self.key_tick("They are meant to use the tools", lesson, "tools"))
-        self.note("Otherwise a run that was changed by hand does not count.")
+        without_tools = NO_TOOLS if now == "all" else TOOLS_SPOIL
+        self.note(TOOLS_COUNT if lesson.get("tools") else without_tools)

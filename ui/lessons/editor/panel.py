@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -45,7 +45,7 @@ WIDTH_LETTERS, WIDEST = 54, 600
 WORLD, VARIANTS, STEPS, PUPILS = range(4)
 CHECK_MILLISECONDS = 300
 MOST_UNDOS = 50
-LISTED_STEPS = 5  # that show at once
+LISTED_STEPS = 6  # that show at once
 NO_STEPS = (
     "A lesson shows its steps one at a time. The usual ones are a prediction, a run, a question "
     "about it, the control, and an explanation.\n\nWith no steps, it is saved as a scenario."
@@ -76,6 +76,7 @@ class EditorPanel(QFrame):
         self._scroll = scrolling(QWidget())
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setStyleSheet("QScrollArea, QScrollArea > .QWidget { background: none }")
+        self._scroll.installEventFilter(self)
         self.problem, self.go_there = (
             label(role="bad", wrap=True),
             button("Show Me", self.show_mistake),
@@ -116,6 +117,14 @@ class EditorPanel(QFrame):
         form = self._scroll.widget()
         assert form
         return form
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keep the end of a page in sight when the line of a mistake takes some of its room."""
+        if event.type() == QEvent.Type.Resize:
+            bar = self._scroll.verticalScrollBar()
+            if 0 < bar.maximum() == bar.value():
+                QTimer.singleShot(0, bar, lambda: bar.setValue(bar.maximum()))
+        return False
 
     # What the forms call
 
@@ -238,6 +247,8 @@ class EditorPanel(QFrame):
         self.add_step.setMenu(menu := QMenu(self))
         for title in TEMPLATES:
             menu.addAction(title, partial(self._add_step, title))
+        menu.addSeparator()
+        self.no_steps = menu.addAction("Start Again with No Steps", self._delete_all)
         self.earlier, self.later, self.copy, self.delete = commands = [
             action(self, "Move the Step Up", partial(self._move, -1), icon="arrow-up"),
             action(self, "Move the Step Down", partial(self._move, 1), icon="arrow-down"),
@@ -263,7 +274,9 @@ class EditorPanel(QFrame):
                 shown.item(at).setText(f"{at + 1}. {step.get('title', '')}{note}")
             shown.setCurrentRow(current)
         shown.setVisible(bool(steps))
-        shown.setFixedHeight(min(len(steps), LISTED_STEPS) * max(shown.sizeHintForRow(0), 0) + 6)
+        rows = min(len(steps), LISTED_STEPS) * max(shown.sizeHintForRow(0), 0)
+        shown.setFixedHeight(rows + 2 * shown.frameWidth())
+        self.no_steps.setEnabled(bool(steps))
         shown.scrollToItem(shown.currentItem())
         self.earlier.setEnabled(current > 0)
         self.later.setEnabled(current < len(steps) - 1)
@@ -297,6 +310,13 @@ class EditorPanel(QFrame):
 
     def _delete(self) -> None:
         self.change(partial(self.draft.steps.pop, self.steps.currentRow()))
+
+    def _delete_all(self) -> None:
+        def delete() -> None:
+            self.draft.steps.clear()
+            self.draft.lock()
+
+        self.change(delete)
 
 
 def _page_of(mistake: Mistake) -> int:

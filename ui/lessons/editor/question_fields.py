@@ -55,7 +55,7 @@ class QuestionForm(WorldForm):
         elif kind == "number":
             self._add_number()
         elif kind == "written":
-            hint = "For you to mark against. Pupils do not see it."
+            hint = "For you to mark against. The lesson never shows it, but its file holds it."
             self.add("Model answer", self.text("Model answer", step, "answer", 10_000, hint))
         is_prediction = bool(step.get("prediction"))
         when = "the run is over" if is_prediction else "the answer is checked"

@@ -13,6 +13,7 @@ from sandbox.lessons.marks_sheet import ClassWork
 from sandbox.util.text import counted
 
 from ...common.widgets import flowed
+from ...panels.widgets import sentence
 from .pages import HEADING, INDENT, INK, KEY, MUTED, SMALL, TITLE, Booklet
 from .report_charts import add_charts
 
@@ -62,6 +63,8 @@ def _begun(hand_in: HandIn) -> Booklet:
     booklet = Booklet(f"{name}: {hand_in.title}")
     booklet.text(hand_in.title, TITLE, bold=True)
     booklet.text(name, HEADING)
+    for change in hand_in.changed_parameters:
+        booklet.text(sentence(change), ink=MUTED)
     return booklet
 
 

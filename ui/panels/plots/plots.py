@@ -312,7 +312,7 @@ class Plots(QWidget):
             compared = OtherRun(other.future.name, other.history)
             return data.compared_with(compared, timeline.future.name)
         if control := control_curves(timeline):
-            return replace(data, other=OtherRun(*control))
+            return replace(data, other=OtherRun(*control), name=timeline.future.name)
         if kept := self._kept:
             return replace(data, other=OtherRun(self._kept_name or KEPT_NAME, kept[1]))
         return data
