@@ -13,7 +13,7 @@ from sandbox.storage.document import Document
 from sandbox.storage.scenario import read_scenario, scenario_path, scenarios
 from sandbox.storage.sources import open_source
 from sandbox.ui.common.application import application, has_display
-from sandbox.ui.shell.help import LESSON
+from sandbox.ui.shell.help import WORLD
 from sandbox.ui.shell.window import Window
 from sandbox.util.files import examples, resource
 
@@ -41,10 +41,10 @@ def main():
             window.session.is_open and window.session.origin is timeline.origin
         ):
             wait(50)
-        window.help.show(LESSON)
+        window.help.show(WORLD)
         wait(300)
         assert not faults, faults
-        assert "Lesson" in window.help.pages.currentWidget().toPlainText()
+        assert "A first tour" in window.help.pages.currentWidget().toPlainText()
     assert window.grab().save("window.png")
     for each in scenarios():
         read_scenario(scenario_path(each.name))

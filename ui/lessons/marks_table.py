@@ -97,7 +97,8 @@ class MarksTable(QTableWidget):
             marks, total = work.marks_of(hand_in), work.total_of(hand_in)
             ink = colours.text if marks else colours.muted
             self._fill(row, 0, hand_in.pupil or f"No name ({hand_in.file})", ink)
-            status_ink = colours.warn if marks and hand_in.status != FINISHED else ink
+            is_amiss = hand_in.status != FINISHED or hand_in.changed_parameters
+            status_ink = colours.warn if marks and is_amiss else ink
             self._fill(row, 1, hand_in.status, status_ink, bold=bool(hand_in.overruled))
             for at, number in enumerate(self._numbers, FIRST_QUESTION):
                 self._fill_mark(row, at, marks.get(number))

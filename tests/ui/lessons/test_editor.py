@@ -357,3 +357,15 @@ def test_the_list_of_steps_shows_whole_rows(show, writer):
         writer.add_step("Text")
     steps = writer.panel.steps
     until(lambda: steps.viewport().height() == 6 * steps.sizeHintForRow(0))
+
+
+def test_a_mistake_does_not_cover_the_end_of_a_page(show, writer, qapp):
+    show("biots/rocks")
+    writer.begin()
+    bar = writer.panel._scroll.verticalScrollBar()
+    writer.panel.steps.setCurrentRow(writer.panel.steps.count() - 1)
+    until(bar.maximum)
+    bar.setValue(end := bar.maximum())
+    writer.panel.show_problem("A mistake")
+    qapp.processEvents()
+    assert bar.value() == bar.maximum() > end

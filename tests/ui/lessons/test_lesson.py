@@ -85,7 +85,7 @@ def test_a_lesson_is_taken_handed_in_and_collected(window, take, tmp_path, monke
     results = experiment.results
     until(lambda: results.lines.lines)
     assert results.class_view.table.rows == [
-        ["<b>Ada</b>", "finished", "–", "?", "0 + ?", "It adds houses"]
+        ["<b>Ada</b>", "finished", "given", "?", "0 + ?", "It adds houses"]
     ]
     lines = results.lines.lines.settings.values()
     assert [[line.name for line in each] for each in lines] == [["<b>Ada</b>"]] * 2

@@ -32,7 +32,7 @@ def results(window, show, folder, qtbot, monkeypatch):
     with qtbot.waitSignal(experiment.results.shown, timeout=PATIENCE):
         experiment.choose_results()
         assert experiment.note.text() == "Reading class…"
-    assert (experiment.note.text(), unnamed(experiment.results.class_view)) == ("", [])
+    assert (experiment.note.text(), unnamed(experiment.results.class_view)) == ("", "")
     return experiment.results
 
 

@@ -33,7 +33,8 @@ VARIANTS = (
 LOCKED = "Pupils cannot change parameters."
 UNLOCKED = (
     "Pupils can change any parameter that is not locked. The run still counts, but it is charted "
-    "apart, and the marks sheet names the change. If the change is put back, it does not count."
+    "apart, and the marks sheet names the change. A run in which one was changed and put back "
+    "does not count."
 )
 OFFERED = "A parameter that a step offers or sets is never locked."
 NO_TOOLS = "The tools will not change the world."

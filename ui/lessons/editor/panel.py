@@ -1,10 +1,11 @@
 """The editor's panel: its pages, the list of steps, and the line that tells of mistakes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -76,7 +77,6 @@ class EditorPanel(QFrame):
         self._scroll = scrolling(QWidget())
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setStyleSheet("QScrollArea, QScrollArea > .QWidget { background: none }")
-        self._scroll.installEventFilter(self)
         self.problem, self.go_there = (
             label(role="bad", wrap=True),
             button("Show Me", self.show_mistake),
@@ -118,14 +118,6 @@ class EditorPanel(QFrame):
         assert form
         return form
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Keep the end of a page in sight when the line of a mistake takes some of its room."""
-        if event.type() == QEvent.Type.Resize:
-            bar = self._scroll.verticalScrollBar()
-            if 0 < bar.maximum() == bar.value():
-                QTimer.singleShot(0, bar, lambda: bar.setValue(bar.maximum()))
-        return False
-
     # What the forms call
 
     def typed(self, *, in_world: bool = False) -> None:
@@ -143,8 +135,9 @@ class EditorPanel(QFrame):
     def show_problem(self, problem: Exception | str) -> None:
         """Tell of something that went wrong, until the next change."""
         self._checking.stop()
-        show_text(self.problem, sentence(str(problem)))
-        self.go_there.hide()
+        with self._keeping_place():
+            show_text(self.problem, sentence(str(problem)))
+            self.go_there.hide()
 
     # Mistakes
 
@@ -157,8 +150,9 @@ class EditorPanel(QFrame):
         self._checking.stop()
         self.mistakes = mistakes
         here = [each for each in mistakes if self._is_open(each)]
-        show_text(self.problem, str([*here, *mistakes, ""][0]))
-        self.go_there.setVisible(bool(mistakes) and not here)
+        with self._keeping_place():
+            show_text(self.problem, str([*here, *mistakes, ""][0]))
+            self.go_there.setVisible(bool(mistakes) and not here)
         self._list_steps(self.steps.currentRow())
 
     def show_mistake(self) -> None:
@@ -179,11 +173,10 @@ class EditorPanel(QFrame):
     def refresh(self) -> None:
         """Make the open page again. A button passes the focus to any field that it has added."""
         before = [each.accessibleName() for each in tab_stops(self.form)]
-        focused, bar = self.window().focusWidget(), self._scroll.verticalScrollBar()
+        focused = self.window().focusWidget()
         name = focused.accessibleName() if focused and self.form.isAncestorOf(focused) else None
-        place = bar.value()
-        self._turn()
-        bar.setValue(place)
+        with self._keeping_place():
+            self._turn()
         if name is not None:
             stops = tab_stops(self.form)
             same = [each for each in stops if each.accessibleName() == name]
@@ -191,6 +184,16 @@ class EditorPanel(QFrame):
             new = [each for each in fields if each.accessibleName() not in before]
             near = stops[: before.index(name) + 1][-1:] if name in before else []
             self._focus([*(new if isinstance(focused, QPushButton) else []), *same, *near])
+
+    @contextmanager
+    def _keeping_place(self) -> Iterator[None]:
+        """Keep the page scrolled as it is. Its end stays in sight, though a mistake takes room."""
+        bar = self._scroll.verticalScrollBar()
+        place, is_at_end = bar.value(), 0 < bar.maximum() == bar.value()
+        yield
+        if is_at_end and (layout := self.layout()):
+            layout.activate()
+        bar.setValue(bar.maximum() if is_at_end else place)
 
     def _focus(self, candidates: Sequence[QWidget]) -> None:
         for widget in candidates[:1]:
