@@ -34,9 +34,10 @@ def ours(run):
     return np.array([spent, *counts])
 
 
-def peer(seed, size, pace, ticks):
+def peer(seed, size, pace, ticks, crowding=1):
     """The same three figures for SLiM, after a third as many ticks that are not timed."""
     constants = {"SIZE": round(size), "PACE": pace, "SETTLE": ticks // 3, "TICKS": ticks}
+    constants["CROWDING"] = crowding
     defined = [word for name, value in constants.items() for word in ("-d", f"{name}={value}")]
     command = ["slim", "-s", str(seed), *defined, MODEL]
     said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
@@ -50,12 +51,14 @@ def compared(runs):
         _, births, turns = stretch = ours(run)
         seed, size = run.seed + run.step, turns / TURNS
         same_pace = peer(seed, size, births / turns, TURNS)
-        rounds.append((stretch, same_pace, peer(seed, size, USUAL_PACE, TURNS // 10)))
+        uncrowded = peer(seed, size, births / turns, TURNS, crowding=0)
+        rounds.append((stretch, same_pace, uncrowded, peer(seed, size, USUAL_PACE, TURNS // 10)))
     seconds, births, turns = np.sum(rounds, axis=0).T
     rates = births / seconds
     return {
         "at the same pace": rates[:2],
-        "with SLiM at a usual pace": rates[::2],
+        "at that pace, with no crowding in SLiM": rates[[0, 2]],
+        "with SLiM at a usual pace": rates[[0, 3]],
         "check of the population": turns[:2] / TURNS / len(runs),
         "check of the births in 1,000 creature-turns": 1_000 * births[:2] / turns[:2],
     }
