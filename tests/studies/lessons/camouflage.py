@@ -17,7 +17,7 @@ def coat_gap(seed, variant=None):
 
 
 def camouflage(options):
-    for arm in ("Hunters", "No hunters"):
+    for arm in ("With hunters", "No hunters"):
         gaps = each_seed(options, coat_gap, variant=arm)
         tell(f"{arm}, coats part", [each >= COAT_GAP for each in gaps], gap=gaps)
 

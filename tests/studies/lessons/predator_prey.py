@@ -46,7 +46,7 @@ def grazers_late(seed, variant=None):
 
 
 def predator_prey(options):
-    for arm in ("Hunters", "No hunters"):
+    for arm in ("With hunters", "No hunters"):
         runs = each_seed(options, hunting_cycles, variant=arm)
         lagging = [sum(lags for *_, lags in each) for each in runs]
         lengths, lags = ([cycle[at] for each in runs for cycle in each] for at in (0, 1))
