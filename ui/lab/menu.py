@@ -24,7 +24,7 @@ class Lab(QObject):
             ),
             action(
                 self,
-                "Open &Results or Mark Hand-ins…",
+                "Open Results or &Mark Hand-ins…",
                 lambda: self.experiment().choose_results(),
                 help="Mark a folder of a class's hand-ins, or compare the runs of a sweep",
             ),

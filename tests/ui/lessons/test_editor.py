@@ -369,3 +369,19 @@ def test_a_mistake_does_not_cover_the_end_of_a_page(show, writer, qapp):
     writer.panel.show_problem("A mistake")
     qapp.processEvents()
     assert bar.value() == bar.maximum() > end
+
+
+def test_the_pupils_page_says_what_each_lock_does(show, writer, tmp_path):
+    def said():
+        return " ".join(each.text() for each in writer.panel.form.findChildren(QLabel))
+
+    show(lesson_file(tmp_path))
+    writer.begin()
+    writer.page("Pupils")
+    assert "cannot change parameters" in said()
+    assert "tools will not change" in said()
+    writer.fill("Locked", "Nothing")
+    assert "The run still counts" in said()
+    assert "with them does not count" in said()
+    writer.fill("They are meant to use the tools")
+    assert "with them counts" in said()

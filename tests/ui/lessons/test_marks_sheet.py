@@ -126,3 +126,14 @@ def test_the_sheet_speaks_of_the_lesson(results, monkeypatch):
     view.table.go_to(1, None)
     roles = {each.text(): each.property("role") for each in view.pane.findChildren(QLabel)}
     assert (roles["5. Why?"], roles["Ada says why."]) == ("heading", "")
+
+
+def test_the_menu_and_the_choosers_speak_of_hand_ins_and_lessons(window, show, monkeypatch):
+    show("houses")
+    told, item = [], window.lab.commands[1]
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda _, title: told.append(title))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *e: (told.append(e[-1]), ""))
+    item.trigger()
+    window.documents.choose_and_open()
+    assert item.iconText().startswith("Open Results or Mark Hand-ins")
+    assert ("Hand-ins to Mark" in told[0], "lessons" in told[1]) == (True, True)
