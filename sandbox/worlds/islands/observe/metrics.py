@@ -121,7 +121,7 @@ _IS_SEX_LINKED = np.array([locus.is_sex_linked for locus in NAMED_LOCI])
 MILESTONE = Milestone("hunters", "hunters", low=15)
 
 _BLUE, _GREEN, _YELLOW = "#4477AA", "#228833", "#CCBB44"
-_RED, _PURPLE = "#EE6677", "#AA3377"
+_RED, _PURPLE, _BROWN = "#EE6677", "#AA3377", "#997755"
 
 
 def _rates(**colours: str) -> tuple[Curve, ...]:
@@ -137,7 +137,7 @@ PLOTS = (
             # These are dashed, since each of them is counted under its diet too.
             Curve("swimmers", _BLUE, dashed=True),
             Curve("fliers", _PURPLE, dashed=True),
-            Curve("browsers", _GREEN, dashed=True),
+            Curve("browsers", _BROWN, dashed=True),
         ),
     ),
     Plot(
