@@ -30,7 +30,7 @@ from ..common import theme
 from ..view.scene import Shade
 from .chart import Chart, Table
 from .figure import Figure, figure_of, run_title
-from .items import PlotDrawing, pen_of, theory_pen
+from .items import PlotDrawing, are_whole, pen_of, theory_pen
 from .legend import LegendEntry, format_number
 from .sides import A, B, side_pen
 
@@ -67,6 +67,7 @@ class ChartData:
     name: str = RUN_NAME  # tells its rows from the other's in a table
     is_compared: bool = False  # the two are futures at one step, A and B
     clock: Clock | None = None
+    in_lesson: bool = False  # a pupil's charts title both axes, however short they are
 
     @property
     def rates_like(self) -> MetricRows | None:
@@ -164,6 +165,9 @@ class HistoryChart(Chart):
             for curve, each in values.items()
             if np.isfinite(each).any() or np.isfinite(self._theirs.get(curve, ())).any()
         }
+        # A share may be only 0 or 1 so far, so a count must have passed 1.
+        has_many = any((each > 1).any() for each in self._values.values())
+        self.view.y_axis.set_counted(has_many and are_whole(self._values.values()))
         self.draw()
 
     @property
@@ -211,7 +215,7 @@ class HistoryChart(Chart):
             self._other_entries.append(LegendEntry(title, pen, format_number(level)))
             lines += [] if title in hidden else [(np.array(x_range), np.full(2, level), pen)]
 
-        step_title = self._step_name.capitalize() if self.for_file else ""
+        step_title = self._step_name.capitalize() if self.for_file or data.in_lesson else ""
         x_title = step_title if self._over_time else self._metric(plot.against).title
         view.begin(x_title, plot.axis, plot.log, self._over_time)
         heights_drawn = [*edges, *(y for _, y, _ in lines), plot.limits or ()]

@@ -4,10 +4,11 @@ pyqtgraph draws in data coordinates with cosmetic pens, which come out too thin 
 do not scale in an SVG. For files, these items draw in pixels with ordinary pens.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTransform
 
@@ -44,6 +45,11 @@ def _round_up(least: float) -> float:
     return float(gaps[gaps >= least][0])
 
 
+def are_whole(samples: Iterable[ArrayLike]) -> bool:
+    """Whether no sample holds a fraction."""
+    return not any((np.mod(each, 1) > 0).any() for each in samples)
+
+
 class Axis(pg.AxisItem):
     """An axis that writes numbers in full, and has a few round ticks on any logarithmic range.
 
@@ -51,6 +57,7 @@ class Axis(pg.AxisItem):
     """
 
     clock: Clock | None = None
+    is_count = False  # its ticks are at whole numbers
     overhang = 10  # how many pixels a label may reach past the right end
 
     def boundingRect(self) -> QRectF:
@@ -60,6 +67,11 @@ class Axis(pg.AxisItem):
     def set_clock(self, clock: Clock | None) -> None:
         if clock or self.clock:
             self.clock, self.picture = clock, None
+            self.update()
+
+    def set_counted(self, is_count: bool) -> None:
+        if is_count != self.is_count:
+            self.is_count, self.picture = is_count, None
             self.update()
 
     def tickValues(self, low: float, high: float, size: float) -> Ticks:
@@ -83,8 +95,10 @@ class Axis(pg.AxisItem):
         return [format_tick(round(value / spacing) * spacing) for value in values]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        """Space the ticks of a narrow chart's x axis widely enough for their labels."""
+        """Space ticks by whole numbers for a count, and on an x axis so that their labels fit."""
         levels: list[tuple[float, float]] = super().tickSpacing(low, high, size)
+        if self.is_count and not self.logMode and levels and levels[0][0] % 1:
+            levels = [(_round_up(max(1, levels[0][0])), 0)]
         if self.orientation != "bottom" or not (levels and size > 0 and low < high):
             return levels
         gap, metrics = levels[0][0], QFontMetrics(self.style["tickFont"] or self.font())

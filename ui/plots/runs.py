@@ -18,7 +18,7 @@ from ..common import theme
 from ..common.widgets import tip
 from .chart import Chart, Table
 from .figure import Figure, figure_of
-from .items import pen_of
+from .items import are_whole, pen_of
 from .legend import LegendEntry
 from .plot_view import NEAR_PIXELS, PlotView
 
@@ -63,7 +63,7 @@ class RunsChart(Chart):
         self.lines, self._log, self._pointed = lines, log, None
         every = [line for runs in lines.settings.values() for line in runs]
         self._are_means = any((np.diff(line.steps) > 1).any() for line in every)
-        means = "Each point of a line is a mean since the point before, except the last."
+        means = "The lines are smoothed: each point but the last is a mean over a short time."
         self.set_caption(means if self._are_means else "")
         self.show_message("")
         self.draw()
@@ -93,7 +93,9 @@ class RunsChart(Chart):
         if lines.is_share and not self._log and not any((e.values > whole).any() for e in every):
             y_range = range_of([(0, whole)], pad=0.02)
         titles = [f"{label} ({counted(len(runs), 'run')})" for label, runs in settings]
+        is_count = not lines.is_share and are_whole(line.values[-1:] for line in every)
         for at, plot in enumerate(self.plots):
+            plot.y_axis.set_counted(is_count)
             plot.setVisible(at < (len(settings) if apart else 1))
             # Settings that share a plot share no clock.
             plot.clock = lines.clocks.get(settings[at][0]) if apart and at < len(settings) else None
@@ -102,7 +104,9 @@ class RunsChart(Chart):
             title = html.escape(titles[at]) if apart and at < len(titles) else None
             if title and lines.is_share and _ends(every, whole):
                 runs = settings[at][1]
-                title += f": {_ends(runs, whole)} end at {whole}{unit}, {_ends(runs, 0)} at 0{unit}"
+                fixed, lost = _ends(runs, whole), _ends(runs, 0)
+                title += f": {fixed} end at {whole}{unit}, {lost} at 0{unit}"
+                title += f", {len(runs) - fixed - lost} between"
             size = f"{plot.font_size + 2}px"
             plot.getPlotItem().setTitle(title, color=plot.colours.text, size=size, bold=True)
             plot.getPlotItem().titleLabel.setMinimumWidth(0)  # a long title must not widen it

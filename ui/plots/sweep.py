@@ -234,7 +234,7 @@ class SweepChart(RunDots):
             )
             sentences.append(f"○: a run with no value, {why}; medians leave it out.")
         if (np.diff(self._bands[0][0]) > 1).any():
-            sentences.append("Each point of a line is a mean since the point before.")
+            sentences.append("The lines are smoothed: each point is a mean over a short time.")
         if comparison.caveat:
             sentences.append(comparison.caveat)
         if self._log:

@@ -15,6 +15,7 @@ from sandbox.kit.traits import Columns, Trait
 from sandbox.records.groups import GeneRange, Mask, Species
 
 from ..common import theme
+from ..view.field.colour_scale import ColourScale
 from ..view.polygons import polygon
 from .chart import Chart, Table, has_crossed
 from .items import PlotDrawing, pen_of
@@ -22,6 +23,7 @@ from .legend import LegendEntry, format_number
 
 MAX_SPECIES = 20  # that get a colour of their own
 MAX_LINES = 8
+MAX_KEYED = 3  # species that a histogram's own legend has room to name
 TALL = 220  # px
 WIDE = 400  # px; a narrower histogram has no gaps between its bars, and one entry in its legend
 MAX_DOTS = 1_200
@@ -31,7 +33,10 @@ BAND_TITLE = f"Middle {BAND[1] - BAND[0]:.0%}"
 
 
 class TraitChart(Chart):
-    """A chart of one trait. The selected group has its species' colours; the rest are grey."""
+    """A chart of one trait. The selected group has its species' colours; the rest are grey.
+
+    While the map is coloured by this trait, a colour must mean the same here, so species have none.
+    """
 
     chosen = Signal(object)  # a Group
 
@@ -40,6 +45,7 @@ class TraitChart(Chart):
         self.survey: TraitSurvey | None = None
         self.trait = Trait("", 0, 1, "")
         self.step_name = "step"
+        self.scale: ColourScale | None = None  # the map's, if it is coloured by this trait
 
     def show_survey(self, survey: TraitSurvey, trait: Trait, step_name: str) -> None:
         self.survey, self.trait, self.step_name = survey, trait, step_name
@@ -69,11 +75,13 @@ class TraitChart(Chart):
             self.draw()
 
     def _x_title(self, title: str) -> str:
-        """The x axis's title, or "" if the chart is too short. The buttons name the gene too."""
+        """The x axis's title, or "" if the chart is too short."""
         return title if self.for_file or self.height() >= TALL else ""
 
     def _colour(self, name: str) -> QColor:
         assert self.survey
+        if self.scale:
+            return QColor(self.view.colours.text)
         return QColor(self.survey.colours.get(name, self.view.colours.muted))
 
     @property
@@ -81,7 +89,7 @@ class TraitChart(Chart):
         return QColor(self.view.colours.line)
 
     def _unselected_entry(self, survey: TraitSurvey) -> list[LegendEntry]:
-        entry = LegendEntry("Not selected", pen_of(self._dimmed, 10))
+        entry = LegendEntry("Others", pen_of(self._dimmed, 10))
         return [] if survey.now["chosen"].all() else [entry]
 
 
@@ -96,8 +104,16 @@ def _by_species(table: Columns, most: int = MAX_SPECIES) -> Iterator[tuple[str, 
         yield OTHERS, others
 
 
+def _per_cent(counts: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.float64]:
+    return np.asarray(100 * counts / (whole.sum() or 1))
+
+
 class Histogram(TraitChart):
-    """A histogram of a trait among the living. A drag selects a range, and a click one bar."""
+    """A histogram of a trait among the living. A drag selects a range, and a click one bar.
+
+    The group, the others and the group's founders differ in number, so each is drawn as shares of
+    its own total.
+    """
 
     def __init__(self, for_file: bool = False) -> None:
         super().__init__(for_file)
@@ -105,6 +121,7 @@ class Histogram(TraitChart):
         self.bars: dict[str, NDArray[Any]] = {}  # of the group, by species
         self.everyone = self.founders = np.zeros(1)
         self._values = np.zeros(0)  # that its bins must cover
+        self._outlines_group = False  # and not all the founders
         self._dragged: GeneRange | None = None
         self.view.dragged.connect(self._drag)
         self.view.setCursor(Qt.CursorShape.CrossCursor)
@@ -142,7 +159,9 @@ class Histogram(TraitChart):
         if partner and not np.array_equal(partner.edges, edges):
             partner.redraw_paired()
         self.everyone = np.histogram(values, edges)[0]
-        self.founders = np.histogram(founders, edges, weights=first["weight"])[0]
+        self._outlines_group = self._is_apart(survey) and bool(first["chosen"].any())
+        weights = first["weight"] * first["chosen"] if self._outlines_group else first["weight"]
+        self.founders = np.histogram(founders, edges, weights=weights)[0]
         self.bars = {
             species: np.histogram(values[rows], edges)[0]
             for species, rows in _by_species(survey.now)
@@ -150,40 +169,66 @@ class Histogram(TraitChart):
 
     def _draw(self, survey: TraitSurvey) -> None:
         view, x = self.view, np.repeat(self.edges, 2)[1:-1]
-        view.begin(self._x_title(self.trait.title), "Count")
-        tops = np.cumsum([0 * self.everyone, *self.bars.values()], axis=0)
-        top = max(self.everyone.max(), self.founders.max(), 4)
+        is_apart = self._is_apart(survey)
+        view.begin(self.trait.title, "% of each group" if is_apart else "% of all")
+        counts = np.cumsum([0 * self.everyone, *self.bars.values()], axis=0)
+        others = self.everyone - counts[-1]
+        tops = _per_cent(counts, counts[-1] if is_apart else self.everyone)
+        rest = _per_cent(others, others if is_apart else self.everyone)
+        founders, highest = _per_cent(self.founders, self.founders), np.maximum(tops[-1], rest)
+        top = max(highest.max(), founders.max(), 4)
         view.set_ranges((self.edges[0], self.edges[-1]), (0, 1.08 * top))
         marked = self._dragged or survey.group
         if isinstance(marked, GeneRange) and marked.gene == self.trait.name:
             low, high = np.clip([marked.low - 0.5, marked.high + 0.5], *self.edges[[0, -1]])
             view.add_shades([(low, high, theme.faded(view.colours.accent, 0.15))])
-        rest = np.repeat(self.everyone, 2)
-        view.add_areas([(x, np.zeros(len(x)), rest, self._dimmed)])
-        view.add_areas(
-            (x, np.repeat(low, 2), np.repeat(high, 2), self._colour(name))
-            for name, low, high in zip(self.bars, tops, tops[1:], strict=False)
-        )
+        view.add_areas([(x, np.zeros(len(x)), rest.repeat(2), self._dimmed)])
+        if not self.scale:
+            view.add_areas(
+                (x, np.repeat(low, 2), np.repeat(high, 2), self._colour(name))
+                for name, low, high in zip(self.bars, tops, tops[1:], strict=False)
+            )
         if self.width() >= WIDE and not self.for_file:  # so that neighbouring bars can be counted
-            gaps = np.column_stack([0 * self.everyone, self.everyone]).ravel()
+            gaps = np.column_stack([0 * highest, highest]).ravel()
             view.add_line(self.edges[1:].repeat(2), gaps, pen_of(view.colours.surface), "pairs")
-        entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name in self.bars]
+        if self.scale:
+            self._draw_in_scale(self.scale, tops[-1])
+        named = () if self.scale else self.bars
+        entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name in named]
         entries += self._unselected_entry(survey)
         if self.founders.any():
             pen = pen_of(view.colours.text, 1.2, DASHED)
-            outline = np.pad(self.founders.repeat(2), 1)
+            outline = np.pad(founders.repeat(2), 1)
             level = (outline == 0) & (np.roll(outline, 1) == 0) & (np.roll(outline, -1) == 0)
             view.add_line(np.repeat(self.edges, 2), np.where(level, np.nan, outline), pen)
             total = f"n = {self.founders.sum():,.0f}"
-            help = "Counted on the same axis as the bars"
+            help = "Drawn as shares of this number"
             entries.insert(0, LegendEntry(self._outline_title(survey), pen, total, help))
-        shown = [each for each in entries if self.for_file or each.title not in self.bars]
+        is_keyed = self.for_file or 1 < len(self.bars) <= MAX_KEYED
+        shown = [each for each in entries if is_keyed or each.title not in self.bars]
         self.legend.show_entries(shown if self.width() >= WIDE or self.for_file else shown[:1])
+
+    def _draw_in_scale(self, scale: ColourScale, heights: NDArray[np.float64]) -> None:
+        """Draw each bar in the map's colour for its value, with an edge in case that is pale."""
+        colours = scale.colours[scale.pens((self.edges[:-1] + self.edges[1:]) / 2)].tolist()
+        bars = (
+            (self.edges[at : at + 2], np.zeros(2), np.full(2, height), QColor.fromRgba(colours[at]))
+            for at, height in enumerate(heights)
+            if height
+        )
+        self.view.add_areas(bars, pen_of(self.view.colours.muted))
+
+    def _is_apart(self, survey: TraitSurvey) -> bool:
+        """Whether a group is selected that is more than a range of these very bars."""
+        group = survey.group
+        return bool(group) and not (isinstance(group, GeneRange) and group.gene == self.trait.name)
 
     def _outline_title(self, survey: TraitSurvey) -> str:
         """Name the first sample. It is a later one if the run began empty."""
         step = survey.founders["step"].max(initial=0)
         title = f"{self.step_name.capitalize()} {step:,}" if step else "Founders"
+        if survey.group and self._is_apart(survey):
+            title += f", {survey.group.title if self._outlines_group else 'all'}"
         return f"{title} (estimated)" if (survey.founders["weight"] > 1).any() else title
 
     def _outline_column(self) -> str:
@@ -285,10 +330,11 @@ class TraitHistory(TraitChart):
             entries.append(LegendEntry("All", pen_of(view.colours.muted, 1.2, DASHED)))
             view.add_line(steps, self.everyone.mean, entries[-1].pen)
         entries.append(LegendEntry(BAND_TITLE, pen_of(band, 10)))
-        for name, each in self.species.items() if len(self.species) > 1 else ():
+        by_species = len(self.species) > 1 and not self.scale
+        for name, each in self.species.items() if by_species else ():
             view.add_line(steps, each.mean, pen_of(self._colour(name), 1.4))
             entries += [LegendEntry(name, pen_of(self._colour(name), 3))] * self.for_file
-        if len(self.species) > 1 and not self.for_file:
+        if by_species and not self.for_file:
             pen = pen_of(self._colour(next(iter(self.species))), 1.4)
             help = "The means of the commonest, each in its colour. Point at the chart for names"
             entries.append(LegendEntry("Species", pen, help=help))
@@ -328,7 +374,7 @@ class TraitScatter(TraitChart):
     def _draw(self, survey: TraitSurvey) -> None:
         view, now = self.view, survey.now
         x, y = (now[trait.name].astype(float) for trait in (self.trait, self.other))
-        view.begin(self._x_title(self.trait.title), self.other.title)
+        view.begin(self.trait.title, self.other.title)
         across, up = bin_edges(self.trait, x), bin_edges(self.other, y)
         view.set_ranges((across[0], across[-1]), (up[0], up[-1]))
         species = list(_by_species(now))

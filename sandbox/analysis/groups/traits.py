@@ -28,7 +28,7 @@ class TraitSurvey:
     traits: tuple[Trait, ...]  # those in use
     now: Columns
     past: Columns  # as far back as the group is known, and ending with `now`
-    founders: Columns  # the first sample
+    founders: Columns  # the first sample; none is chosen if its members are not known
     colours: Mapping[str, str]
     places: tuple[Group, ...]  # north and south
     last: int  # the furthest step reached
@@ -60,12 +60,14 @@ def survey(timeline: Timeline, group: Group | None) -> TraitSurvey | None:
         **{name: living.columns[name] for name in names if name in living.columns},
     }
     samples = until(timeline.run_log.traits.living, timeline.step - 1)
+    first = until(samples, samples["step"][0]) if length(samples) else {}
+    unknown = {**first, "chosen": np.zeros(length(first), np.bool_)} if first else now
     return TraitSurvey(
         group,
         traits,
         now,
         joined([_known_past(samples, group, timeline), now]) or now,
-        until(samples, samples["step"][0]) if length(samples) else now,
+        _known_past(first, group, timeline) or unknown,
         world.species_colours(simulation.state, simulation.params),
         halves_of(simulation),
         timeline.end.step,

@@ -1,5 +1,6 @@
 """The Traits page, a group's Inspector and the tabs, on creatures whose genes were chosen."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -41,7 +42,12 @@ def test_three_clicks_show_how_fur_has_changed_in_the_north(window, show):
     bars = page.histogram.table()
     counts = dict(zip(bars["fur_from"].tolist(), bars["all"].tolist(), strict=True))
     assert {fur: count for fur, count in counts.items() if count} == {20: 2, 80: 3}
-    assert bars["founders"].tolist() == bars["all"].tolist()  # not those whom the edit removed
+    outlined = bars["founders_north"]  # not the south, nor those whom the edit removed
+    assert outlined.tolist() == np.where(bars["fur_from"] == 80, 3, 0).tolist()
+    page.histogram.resize(600, 200)
+    page.histogram.draw()
+    legend = {each.title: each.value for each in page.histogram.legend.entries}
+    assert (legend["Founders, North"], legend["Others"]) == ("n = 3", "")
     dots = page.scatter.table()
     assert (dots["fur"].tolist(), dots["selected"].sum()) == ([80, 80, 80, 20, 20], 3)
     figures = []
@@ -49,6 +55,27 @@ def test_three_clicks_show_how_fur_has_changed_in_the_north(window, show):
     until(lambda: figures)
     means = dict(zip(*map(figures[0].table().get, ("group", "mean_fur")), strict=True))
     assert (means["North"], means["All"]) == (80, 56)
+
+
+def test_the_bars_take_the_maps_colours_while_it_is_coloured_by_their_gene(window, show):
+    furry_north(show)
+    page, choices = window.plots.traits, window.controls.choices
+    window.plots.tabs.setCurrentWidget(page)
+    page.show_gene("fur")
+    until(lambda: page.survey)
+    whole, view = ColourScale("", 0, 100, GENE_COLOURS), page.histogram.view
+
+    def bar_at_80():
+        QTest.qWait(20)
+        middle = page.histogram.edges[page.histogram.edges.searchsorted(80) - 1 :][:2].mean()
+        at = view.mapFromScene(view.box.mapViewToScene(QPointF(middle, 30)))
+        return view.grab().toImage().pixelColor(at).hue()
+
+    on_map = pytest.approx(QColor.fromRgba(int(whole.colours[whole.pens(80)])).hue(), abs=4)
+    choices["Colour by"].choose("fur")
+    assert bar_at_80() == on_map
+    choices["Colour by"].choose("size")
+    assert page.histogram.scale is None
 
 
 def test_a_dragged_range_is_selected_everywhere_until_its_members_die(window, show):

@@ -86,6 +86,17 @@ def test_a_frequency_is_drawn_from_0_to_1_beside_its_level(qtbot):
     assert chart.view.viewRange()[1] == pytest.approx([-0.05, 1.05])
 
 
+@pytest.mark.parametrize(("last", "is_count"), [(2, True), (2.1, False)])
+def test_a_count_has_ticks_only_at_whole_numbers(qtbot, last, is_count):
+    plot = Plot("Page", "Species", (Curve("species", "#000000"),))
+    rows = MetricRows(("species",), np.arange(2), np.array([[1.0], [last]]))
+    qtbot.addWidget(chart := HistoryChart(plot, (), "turn"))
+    chart.show_data(ChartData(rows, 1, in_lesson=True))
+    [(_, ticks), *_] = chart.view.y_axis.tickValues(1, 2, 400)
+    assert (list(ticks) == [1, 2]) == is_count
+    assert chart.view.x_axis.labelText == "Turn"
+
+
 def test_repeats_draw_each_runs_frequency_over_the_mean_of_their_generations(window, monkeypatch):
     monkeypatch.setattr(repeats, "ProcessExecutor", lambda _: ThreadExecutor())
     repeat = Repeat("medium", share_of="grazers", frequency=True, times=2, run_to=250)

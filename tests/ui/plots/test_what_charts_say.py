@@ -52,14 +52,15 @@ def trait_chart(chart, timeline):
 
 
 @pytest.mark.parametrize("founders", [20, 400])
-def test_the_founders_outline_is_as_high_as_their_count(made, founders):
+def test_the_founders_outline_is_as_high_as_their_share(made, founders):
     timeline = open_source("islands", 1, SMALL | {"founders": founders})
     fur = sandbox.Run(Document(timeline)).population["fur"]
     chart = trait_chart(made(Histogram()), play(timeline, 300))
     counts = np.histogram(fur, chart.edges)[0]
     *_, outline = [each.yData for each in chart.view.drawn if isinstance(each, Line)]
-    assert np.nan_to_num(outline)[1:-1:2].tolist() == counts.tolist()
-    assert chart.view.viewRange()[1][1] > counts.max() != chart.everyone.max()
+    assert np.nan_to_num(outline)[1:-1:2] == pytest.approx(100 * counts / founders)
+    assert chart.view.viewRange()[1][1] > 100 * counts.max() / founders
+    assert (chart.view.x_axis.labelText, chart.view.y_axis.labelText) == ("Fur", "% of all")
     assert f"Founders: {counts.max()}" in chart.describe(
         QPointF(chart.edges[counts.argmax()] + 0.1, 0)
     )

@@ -133,6 +133,7 @@ class Plots(QWidget):
 
     def show_scene(self, scene: WorldScene) -> None:
         self._scene, self._plots = scene, []
+        self.traits.follow(scene)
         self._content.show()
         self._kept = self._kept_name = None
         self._hidden.clear()
@@ -306,7 +307,11 @@ class Plots(QWidget):
     def _chart_data(self, timeline: Timeline) -> ChartData:
         """Gather the run's curves, with those of the compared future or else of an earlier run."""
         data = ChartData(
-            timeline.history, timeline.end.step, timeline.events, clock=clock_of(timeline)
+            timeline.history,
+            timeline.end.step,
+            timeline.events,
+            clock=clock_of(timeline),
+            in_lesson=timeline.origin.briefing.handout is not None,
         )
         if other := self._session.beside.cursor(timeline):
             compared = OtherRun(other.future.name, other.history)

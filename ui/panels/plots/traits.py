@@ -20,6 +20,8 @@ from ...plots.traits import Histogram, TraitChart, TraitHistory, TraitScatter
 from ...session.live_query import LiveQuery
 from ...session.session import Session
 from ...session.window_state import Saved
+from ...view.field.scene import FieldScene
+from ...view.scene import WorldScene
 from .group_chooser import MAX_CHOICES, NARROW, GroupChooser, chip
 
 PAGE = "Traits"
@@ -59,6 +61,7 @@ class TraitsPage(QWidget):
         self._session = session
         self.survey: TraitSurvey | None = None
         self.gene = self.other = ""
+        self._field: FieldScene | None = None
         self.gene_buttons: dict[str, QToolButton] = {}
         self._offered: tuple[list[str], int] = [], 0  # the genes, and how many have a button
         self.histogram, self.history, self.scatter = Histogram(), TraitHistory(), TraitScatter()
@@ -93,6 +96,15 @@ class TraitsPage(QWidget):
         session.opened.connect(self._forget)
         for chart in self.charts:
             chart.chosen.connect(session.selection.toggle_group)
+
+    def follow(self, scene: WorldScene) -> None:
+        """Use this scene's colours whenever it is coloured by the gene that is charted."""
+        self._field = scene if isinstance(scene, FieldScene) else None
+        if self._field:
+            self._field.recoloured.connect(self._recolour)
+
+    def _recolour(self) -> None:
+        self._show(self.survey)
 
     def show_gene(self, name: str) -> None:
         self.gene = name
@@ -139,7 +151,10 @@ class TraitsPage(QWidget):
             return
         trait, self.scatter.other = _pair(found, self.gene, self.other)
         self._show_choices(found, trait)
+        field = self._field
+        scale = field.renderer.gene_scale() if field and field.renderer.gene == trait.name else None
         for chart in self.charts:
+            chart.scale = scale
             chart.show_survey(found, trait, self._session.world.step_name)
         bars = [name for name in self.histogram.bars if name in found.colours][:MAX_CHOICES]
         entries = [
@@ -147,7 +162,7 @@ class TraitsPage(QWidget):
             for name in dict.fromkeys([*bars, *self.history.species])
             if name in found.colours
         ]
-        self._key.show_entries(entries)
+        self._key.show_entries([] if scale else entries)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._key.setVisible(self.height() > KEYED_HEIGHT)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction, QImage, QKeyEvent, QPainter, QPainterPath
 
 from sandbox.analysis.genomes.appraising import suit
@@ -63,6 +63,7 @@ class FieldScene(WorldScene):
     """Handles the gliding, selecting, dropping and colouring that all fields have."""
 
     is_field = True
+    recoloured = Signal()  # another gene, or none, now colours the individuals
     opening_speed = Speed(10)
     traits: Iterable[Trait]  # that creatures can be coloured by
     least_zoom: ClassVar[float]  # from further off, nothing glides or can be picked up
@@ -123,6 +124,7 @@ class FieldScene(WorldScene):
     def colour_by(self, gene: str) -> None:
         self.renderer.gene, self.renderer.gene_range = gene, self.colour_ranges.get(gene)
         self.update()
+        self.recoloured.emit()
 
     def _switch(self, name: str, title: str, help: str) -> QAction:
         """Make a checkable action that sets the renderer's attribute of that name."""
