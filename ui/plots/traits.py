@@ -86,7 +86,8 @@ class TraitChart(Chart):
 
     @property
     def _dimmed(self) -> QColor:
-        return QColor(self.view.colours.line)
+        # A scale may have greys of its own, which must stand out from this one.
+        return theme.faded(self.view.colours.line, 0.5 if self.scale else 1)
 
     def _unselected_entry(self, survey: TraitSurvey) -> list[LegendEntry]:
         entry = LegendEntry("Others", pen_of(self._dimmed, 10))
@@ -216,7 +217,7 @@ class Histogram(TraitChart):
             for at, height in enumerate(heights)
             if height
         )
-        self.view.add_areas(bars, pen_of(self.view.colours.muted))
+        self.view.add_areas(bars, pen_of(self.view.colours.text, 1.4))
 
     def _is_apart(self, survey: TraitSurvey) -> bool:
         """Whether a group is selected that is more than a range of these very bars."""
