@@ -52,7 +52,7 @@ BLOOD = LOCI.add(
         30,
         "A makes normal blood cells, and S sickle cells. It matters only with malaria or anaemia.",
         letters="AS",
-        phenotypes=("normal cells", "some sickle cells", "sickle cells"),
+        phenotypes=("normal cells", "carrier", "sickle cells"),
         counted=1,
     )
 )
