@@ -9,10 +9,12 @@ from sandbox.analysis.charts.clock import Clock, clock_of
 from sandbox.engine.lesson import Repeat
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.lab.executors import ThreadExecutor
+from sandbox.lab.run_lines import RunLine, RunLines
 from sandbox.records.history import MetricRows
 from sandbox.storage.sources import open_document, open_source, resolve
 from sandbox.ui.lessons import repeats
 from sandbox.ui.plots.history import ChartData, HistoryChart
+from sandbox.ui.plots.runs import RunsChart
 from sandbox.ui.worlds.islands.colourings import DIET_COLOURS, OWN_COLOURS
 from tests.support.colour_blindness import KINDS, as_seen
 from tests.support.runs import play
@@ -111,6 +113,19 @@ def test_repeats_draw_each_runs_frequency_over_the_mean_of_their_generations(win
     assert view.viewRange()[1] == pytest.approx([-0.02, 1.02])
     assert view.x_axis.clock.at(250) == pytest.approx(np.mean([e["mean_generation"] for e in ends]))
     dialog.close()
+
+
+def test_repeats_tick_a_count_in_whole_numbers_and_say_how_many_runs_are_unfinished(qtbot):
+    def shown(ends, is_share):
+        runs = [RunLine(None, np.arange(2), np.array([0.5, end]), "") for end in ends]
+        qtbot.addWidget(chart := RunsChart())
+        chart.show_lines(RunLines("value", "Value", is_share, "turn", {"Large": runs}, whole=1))
+        return chart
+
+    counts, shares = shown([1, 2], is_share=False), shown([1, 0, 0, 0.4], is_share=True)
+    [(_, ticks), *_] = counts.view.y_axis.tickValues(1, 2, 400)
+    assert list(ticks) == [1, 2]
+    assert shares.view.getPlotItem().titleLabel.text.endswith("1 end at 1, 2 at 0, 1 between")
 
 
 def test_pressing_north_leaves_a_lessons_histogram_large(window):
