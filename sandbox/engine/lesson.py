@@ -229,6 +229,11 @@ class Lesson(_Table, frozen=True):
         """Each question, by the number of its step."""
         return {at: step.question for at, step in enumerate(self.steps, 1) if step.question}
 
+    @property
+    def total_marks(self) -> int:
+        """What all of its questions are worth."""
+        return sum(step.worth for step in self.steps if step.question)
+
 
 class Handout(_Table, frozen=True):
     """A lesson with its world as the file set it up, so that any variant can be started later."""

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 import msgspec
 
 from ..util.text import counted
-from .params import Value, format_value
+from .params import Value, format_value, typed
 
 MAX_SEED = 2**53 - 1  # survives any JSON reader and any spreadsheet's float
 FARTHEST = 1e9  # of any coordinate
@@ -70,7 +70,7 @@ class Ramp(Edit, frozen=True, tag="ramp"):
 
     def __str__(self) -> str:
         changes = (
-            f"{name.replace('_', ' ')} to {format_value(value).removesuffix('.0')}"
+            f"{name.replace('_', ' ')} to {typed(value)}"
             for name, value in sorted(self.values.items())
         )
         return f"Take {', '.join(changes)} over {counted(self.over, 'step')}"

@@ -211,3 +211,8 @@ def format_value(value: Value) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return AUTO if value is None else str(value)
+
+
+def typed(value: Value) -> str:
+    """Write a value as a user would type it, with no ".0" on a whole number."""
+    return format_value(value).removesuffix(".0")

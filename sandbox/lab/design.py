@@ -10,7 +10,7 @@ import msgspec
 from ..engine.edit_fields import with_fields, without_fields
 from ..engine.origin import AnyOrigin
 from ..kit.capabilities import Best
-from ..kit.params import AUTO, Value, format_value
+from ..kit.params import AUTO, Value, typed
 
 REACHED, UNTIL, MEASURE_ERROR = "reached", "steps_to_until", "measure_error"  # columns
 
@@ -144,11 +144,6 @@ class Outcome:
 
     def best_cells(self, columns: Sequence[str]) -> dict[str, object]:
         return dict(zip(columns, self.best or ("", nan, nan), strict=False))
-
-
-def typed(value: Value) -> str:
-    """Write a value as a user would type it, with no ".0" on a whole number."""
-    return format_value(value).removesuffix(".0")
 
 
 def value_labels(values: Iterable[Value]) -> dict[Value, str]:

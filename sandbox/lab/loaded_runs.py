@@ -16,7 +16,7 @@ from ..catalog import load_world
 from ..engine.edit_fields import is_edit_field, short_name
 from ..errors import SandboxError, quoted, unknown
 from ..kit.metrics import Metric
-from ..kit.params import Value, find, parameters
+from ..kit.params import Value, find, parameters, typed
 from ..kit.world import AnyWorld
 from ..lessons.marks_sheet import ClassWork, class_work, is_class
 from ..lessons.teachers_marks import MARKS_FILE
@@ -26,7 +26,7 @@ from ..storage.document import Document
 from ..storage.sources import configured, launch, resolve, schedule_notice
 from ..util.files import StrPath, path_of
 from ..util.text import counted, tidy
-from .design import REACHED, UNTIL, Outcome, Setting, typed, value_labels
+from .design import REACHED, UNTIL, Outcome, Setting, value_labels
 from .folder import DESCRIPTION, POPULATIONS, SAVES, SERIES, SOURCES, TOTALS, Folder
 from .plan import milestone_column
 from .populations import Columns

@@ -26,7 +26,7 @@ from ..engine.until import Until, read_until
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best, HasFitness
 from ..kit.edits import MAX_SEED
-from ..kit.params import Parameter, Value
+from ..kit.params import Parameter, Value, typed
 from ..kit.world import AnyWorld
 from ..records.tracking import ancestry_metric
 from ..storage.scenario import SUFFIX, scenario_path
@@ -34,7 +34,7 @@ from ..storage.sources import SAVE_SUFFIX, Overrides, check_effect, launch, reso
 from ..util.files import StrPath
 from ..util.numerals import range_values
 from ..util.text import counted, is_name
-from .design import Design, Setting, Treatment, typed
+from .design import Design, Setting, Treatment
 from .measures import Measure
 
 USUAL_SEEDS = 10

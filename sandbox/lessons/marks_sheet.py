@@ -43,7 +43,7 @@ class ClassWork:
 
     @property
     def out_of(self) -> int:
-        return sum(step.worth for step in self.lesson.steps if step.question)
+        return self.lesson.total_marks
 
     @property
     def measures(self) -> list[tuple[str, str | None]]:

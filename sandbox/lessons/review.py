@@ -14,7 +14,7 @@ from ..engine.schedule import overridden
 from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
 from ..kit.edits import ParameterEdit, SetParams
-from ..kit.params import Value, as_dict, checked, find, format_value
+from ..kit.params import Value, as_dict, checked, find, typed
 from ..records.columns import columns_of, metric_values, rows_of
 from ..records.tracking import is_harmless
 from ..util.text import counted
@@ -220,8 +220,7 @@ def _in_words(timeline: Timeline, differences: Differences) -> str:
     """Say how the parameters were changed that are unlocked, but that no step offers."""
     lesson = handout_of(timeline.origin).lesson
     changes = [
-        f"{find(timeline.world.params, name).title} from "
-        + " to ".join(format_value(value).removesuffix(".0") for value in values)
+        f"{find(timeline.world.params, name).title} from " + " to ".join(map(typed, values))
         for name, values in differences.items()
         if not (offers(lesson, name) or locks(lesson, name))
     ]

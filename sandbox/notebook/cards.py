@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ..catalog import LISTINGS
 from ..engine.simulation import Simulation
-from ..kit.params import changed
-from ..lab.design import typed
+from ..kit.params import changed, typed
 from ..lab.loaded_runs import LoadedRuns
 from ..lab.summary import rounded
 from ..util.text import counted, printable

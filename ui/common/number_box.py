@@ -14,7 +14,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QToolTip, QWidget
 
 from sandbox import SandboxError
-from sandbox.kit.params import AUTO, MAIN_GROUP, Parameter, Value, format_value
+from sandbox.kit.params import AUTO, MAIN_GROUP, Parameter, Value, format_value, typed
 from sandbox.util.numerals import listed_numbers, without_doubt
 
 from . import theme
@@ -152,7 +152,7 @@ class NumberBox(QAbstractSpinBox):
         event.ignore()  # the wheel scrolls the form
 
     def _text(self) -> str:
-        number = "" if self._value is None else format_value(self._value).removesuffix(".0")
+        number = "" if self._value is None else typed(self._value)
         return self._prefix + as_typed(number)
 
     def _read(self) -> Value:

@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QL
 
 from sandbox import SandboxError
 from sandbox.engine.origin import AnyOrigin
-from sandbox.kit.params import Parameter, Params, Value, as_dict, parameters
+from sandbox.kit.params import Parameter, Params, Value, as_dict, parameters, typed
 from sandbox.kit.world import AnyWorld
-from sandbox.lab.design import typed
 from sandbox.lab.folder_writer import new_folder
 from sandbox.lab.plan import MAX_RUNS, USUAL_SEEDS, Plan, plan_sweep, values_of
 from sandbox.util.files import path_of

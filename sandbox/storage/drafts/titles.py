@@ -7,7 +7,7 @@ from ...engine.origin import EditGroup
 from ...engine.timed_edits import Table, timed_edit
 from ...kit.edits import Ramp, Release, SetParams
 from ...kit.metrics import Metric
-from ...kit.params import find, format_value
+from ...kit.params import find, typed
 from ...kit.world import AnyWorld
 from ...records.tracking import ancestry_metric
 from ...util.text import counted
@@ -33,7 +33,7 @@ def described(world: AnyWorld, edits: Sequence[Table]) -> str:
     if len(timed) > 1 or not isinstance(first, SetParams | Ramp):
         return str(EditGroup(0, tuple(each.edits[0] for each in timed), timed[0].name))
     words = ", ".join(
-        f"{find(world.params, name).title} to {format_value(value).removesuffix('.0')}"
+        f"{find(world.params, name).title} to {typed(value)}"
         for name, value in first.values.items()
     )
     is_ramp = isinstance(first, Ramp)

@@ -10,7 +10,7 @@ from sandbox.analysis.charts.clock import GENERATION
 from sandbox.engine.lesson import MAX_VARIANTS
 from sandbox.engine.timed_edits import Table
 from sandbox.kit.metrics import MAX_PLOTS
-from sandbox.kit.params import find, format_value, parameters
+from sandbox.kit.params import find, parameters, typed
 from sandbox.storage.drafts.changes import Change
 from sandbox.storage.drafts.titles import described, measures_of
 from sandbox.util.text import is_name
@@ -72,7 +72,7 @@ class WorldPage(WorldForm):
         changed = [each for each in declared if values.get(each.name, each.default) != each.default]
         self.heading("Its own parameters")
         for each in changed:
-            value = format_value(values[each.name]).removesuffix(".0")
+            value = typed(values[each.name])
             self.add("", label(each.title, wrap=True), label(value))
         self.note(f"Every {'other ' * bool(changed)}parameter has its usual value.")
 
@@ -154,7 +154,7 @@ class VariantsPage(WorldForm):
         params, edits = variant.setdefault("params", {}), variant.setdefault("edits", [])
         for name in params:
             title = find(self.world.params, name).title
-            usual = format_value(self.value_at_start(name)).removesuffix(".0")
+            usual = typed(self.value_at_start(name))
             remover = self.remover(f"{title} from {where}", partial(params.pop, name))
             caption = label(f"{title}, in place of {usual}", wrap=True)
             self.add("", caption, self.value(params, name, where), remover)

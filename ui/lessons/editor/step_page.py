@@ -207,15 +207,17 @@ class StepPage(QuestionForm):
             put(repeat, "frequency", bool(metric and repeat.get("frequency")))
 
         for at, metric in enumerate(metrics):
-            name = f"easure {at + 1} to draw"
-            removers = [self.remover(f"m{name}", partial(remove, at))] if len(metrics) > 1 else []
-            self.add("Draw", self.measure(f"M{name}", metric, partial(choose, at)), *removers)
+            name = f"measure {at + 1} to draw"
+            removers = [self.remover(name, partial(remove, at))] if len(metrics) > 1 else []
+            self.add(
+                "Draw", self.measure(name.capitalize(), metric, partial(choose, at)), *removers
+            )
             if isinstance(whole, list):
                 store = partial(whole.__setitem__, at)
-                self.add("as a share of", self.measure(f"Whole of m{name}", whole[at], store))
+                self.add("as a share of", self.measure(f"Whole of {name}", whole[at], store))
             if titles := repeat.get("titles"):
                 store = partial(titles.__setitem__, at)
-                self.add("titled", self.line(f"Title of m{name}", titles[at], store, 60))
+                self.add("titled", self.line(f"Title of {name}", titles[at], store, 60))
         if not isinstance(whole, list):
             share = self.measure("As a share of", whole or NO_SHARE.title, set_whole, NO_SHARE)
             self.add("as a share of", share)

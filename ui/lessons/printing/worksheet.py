@@ -17,7 +17,7 @@ def worksheet(origin: AnyOrigin, lesson: Lesson, with_answers: bool) -> Booklet:
     title = origin.briefing.title or origin.world
     booklet = Booklet(f"{title}: teacher's copy" if with_answers else title)
     booklet.text(title, TITLE, bold=True)
-    total = sum(step.worth for step in lesson.steps if step.question)
+    total = lesson.total_marks
     if with_answers:
         booklet.text(f"Teacher's copy, with the answers. {counted(total, 'mark')} in all.", ink=KEY)
     else:
