@@ -12,7 +12,7 @@ from ..kit.ecosystem.causes import UNCLEAR, Cause
 from ..kit.ecosystem.endings import ByName, Years, rate_of, rate_title
 from ..kit.edits import Count
 from ..kit.report import Event, Report
-from ..util.text import percent
+from ..util.text import counted, percent
 
 CRASH, CRISIS = "crash", "crisis"
 PARTS = 10  # of a year
@@ -179,8 +179,9 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         if fate.blame and last.rate(name) >= RISE * earlier.rate(name):
             then, now = percent(earlier.share(name)), percent(last.share(name))
             if last.share(name) >= LEAST_SHARE and last.share(name) > earlier.share(name):
-                lately = f"Of those who died in the last {sum(it.steps for it in during):,} turns"
-                text += f". {lately}, {now} {fate.fate}, against {then} before"
+                turns = sum(each.steps for each in during)  # none, if an edit has just killed them
+                when = f"in the last {counted(turns, 'turn')}" if turns else "just now"
+                text += f". Of those who died {when}, {now} {fate.fate}, against {then} before"
                 rows, cause = ((f"Share of deaths: {name}", then, now), *rows), fate.blame
         old, new = (100 * self.year * _birth_rate(each) for each in (before, during))
         if last.lived:

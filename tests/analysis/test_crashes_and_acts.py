@@ -38,6 +38,14 @@ def story(run, kind):
     return pd.DataFrame(run.story).query("kind == @kind")
 
 
+def test_a_crash_that_an_edit_causes_is_not_said_to_have_taken_no_turns():
+    watch, counts = CrashWatch(), np.full(300, 900.0)
+    assert not list(watch.follow(counts, Report(), 0, 100, FATES))
+    killed = np.array([(0, 300, FATES.index(KILLING))] * 800, DEATH)
+    [crash] = watch.after_edit(100, killed, 300, FATES)
+    assert crash.text.endswith("Of those who died just now, 100% got killed, against 0% before")
+
+
 def test_a_winter_is_no_crash():
     assert not watched(np.tile(YEAR, 8))
 

@@ -111,7 +111,8 @@ def test_a_swarm_that_was_released_in_its_range_is_named_and_counted(is_reopened
     end, evidence = end_of(reopened(timeline) if is_reopened else timeline, 1_000)
     rival = summaries(timeline)[1].name
     assert end.text.endswith(f"it was crowded out after 30 of {rival} were released in its range")
-    assert evidence["It and its rivals in its range, before and after the release"] == ("15", "45")
+    assert evidence["It and its rivals in its range, on turn 0"] == ("", "15")
+    assert evidence["Rivals released there after that count"] == ("", "30")
 
 
 @pytest.mark.parametrize(

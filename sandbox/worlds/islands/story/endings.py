@@ -296,9 +296,9 @@ class Case:
         if self._rivals().strength >= WEAK:
             rows.append((f"Members of {name} in its range", f"{before:,}", f"{after:,}"))
         if swarmed := self._swarmed:
-            then_there = _mouths(swarmed.home)
-            counts = f"{then_there:,}", f"{then_there + _newcomers(swarmed):,}"
-            rows.append(("It and its rivals in its range, before and after the release", *counts))
+            counted_on = f"It and its rivals in its range, on turn {swarmed.step:,}"
+            rows.append((counted_on, "", f"{_mouths(swarmed.home):,}"))
+            rows.append(("Rivals released there after that count", "", f"{_newcomers(swarmed):,}"))
         if visit.eats_meat:
             rows.append(("Plant eaters in its range", f"{then.prey:,}", f"{now.prey:,}"))
         return tuple(rows)
