@@ -4,7 +4,6 @@ import gc
 import sys
 import textwrap
 from contextlib import closing
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +12,7 @@ import typer
 
 from sandbox import SandboxError
 from sandbox.analysis.genomes.scoring import scored
-from sandbox.catalog import LISTINGS, broken_worlds, load_world
+from sandbox.catalog import LISTINGS, app_version, broken_worlds, load_world
 from sandbox.compiler.helpers import Helpers, helper_count
 from sandbox.errors import GenomeError, explaining_memory_errors, unknown
 from sandbox.kit.params import assignments, format_value, parameters
@@ -45,7 +44,7 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"Demiurge {version('demiurge-sandbox')}")
+        print(f"Demiurge {app_version()}")
         raise typer.Exit
 
 

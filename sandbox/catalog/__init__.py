@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, entry_points, version
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -56,6 +56,10 @@ class _Listings(Mapping[str, InstalledWorld]):
 
 
 LISTINGS: Mapping[str, InstalledWorld] = _Listings()
+
+
+def app_version() -> str:
+    return version(PACKAGE)
 
 
 def broken_worlds() -> Mapping[str, str]:

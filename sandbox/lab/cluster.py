@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from ..catalog import Fingerprint, fingerprint
+from ..catalog import PACKAGE, Fingerprint, fingerprint
 from ..errors import SandboxError, quoted
 from .task import Task, TaskResult, failure, run_task
 
-PACKAGE = "demiurge-sandbox"
 TIMEOUT = 4  # seconds, for a scheduler to answer
 PROBE_STEPS = 20
 

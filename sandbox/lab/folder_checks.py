@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from importlib.metadata import version
 
 from msgspec.structs import replace
 
-from ..catalog import LISTINGS, load_world
+from ..catalog import LISTINGS, app_version, load_world
 from ..engine.baseline import added
 from ..engine.schedule import overridden
 from ..errors import SandboxError, quoted
@@ -126,7 +125,7 @@ def _changed_measure(folder: Folder, design: Design) -> str:
 
 def _as_read_today(folder: Folder) -> Iterator[Treatment]:
     """The folder's treatments. An older version's save has another digest once it is converted."""
-    is_older = folder.description.versions.get("demiurge") != version("demiurge-sandbox")
+    is_older = folder.description.versions.get("demiurge") != app_version()
     for treatment in folder.design.treatments:
         if is_older and treatment.file.endswith(SAVE_SUFFIX):
             with suppress(SandboxError):

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ..catalog import LISTINGS, fingerprint, load_world
+from ..catalog import LISTINGS, app_version, fingerprint, load_world
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..kit.params import as_dict
@@ -261,7 +261,7 @@ def _versions(world: str) -> dict[str, str]:
     libraries = {name: version(name) for name in ("numpy", "numba")}
     system = {"python": platform.python_version(), "platform": platform.platform()}
     plugin = {"plugin": LISTINGS[world].plugin} if LISTINGS[world].plugin else {}
-    return {"demiurge": version("demiurge-sandbox")} | plugin | libraries | system
+    return {"demiurge": app_version()} | plugin | libraries | system
 
 
 @contextmanager

@@ -7,14 +7,13 @@ can always be rewound.
 import hashlib
 import platform
 from contextlib import suppress
-from importlib.metadata import version
 from time import monotonic
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from ..catalog import LISTINGS, code_digest, fingerprint
+from ..catalog import LISTINGS, app_version, code_digest, fingerprint
 from ..engine.timeline import Timeline
 from ..errors import quoted
 from ..kit.world import AnyWorld
@@ -35,10 +34,6 @@ class Doubt(NamedTuple):
     @property
     def is_of_code(self) -> bool:
         return self.reason in (EDITED_PLUGIN, EDITED_APP)
-
-
-def app_version() -> str:
-    return version("demiurge-sandbox")
 
 
 def this_machine() -> str:

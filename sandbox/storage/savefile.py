@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from ..catalog import LISTINGS, code_digest, load_world
+from ..catalog import LISTINGS, app_version, code_digest, load_world
 from ..engine.origin import edit_type
 from ..errors import SandboxError, blaming
 from ..kit.world import AnyWorld
@@ -17,7 +17,6 @@ from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text, write
 from .document import Document
 from .migrations import migrated
 from .provenance import (
-    app_version,
     change_of_plugin,
     change_of_rules,
     check_briefly,

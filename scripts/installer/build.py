@@ -19,7 +19,10 @@ from windows import Windows
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 REQUIREMENTS = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["video"]]
-SOURCES = ("pyproject.toml", "README.md", "LICENSE", "sandbox", "ui", "resources", "saves")
+SOURCES = (
+    *("pyproject.toml", "setup.py", "README.md", "LICENSE"),
+    *("sandbox", "ui", "resources", "saves"),
+)
 HELPERS = ("distlib", "pefile")
 FILE_LIST = "installed-files.txt"
 

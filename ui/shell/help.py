@@ -1,7 +1,6 @@
 """The Help window: the open world's tour and reference, and a guide to the window."""
 
 from collections.abc import Callable, Iterator
-from importlib.metadata import version
 
 from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import (
@@ -19,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QTextBrowser
 
-from sandbox.catalog import LISTINGS, InstalledWorld
+from sandbox.catalog import LISTINGS, InstalledWorld, app_version
 from sandbox.engine.origin import Briefing
 from sandbox.kit.simple_view import Layer, SimpleView
 from sandbox.reference import metric_table, parameter_tables, plain, table, word_tables
@@ -98,7 +97,7 @@ class Help(QObject):
             if each.isVisible() and not each.shortcut().isEmpty()
         ]
         texts[GUIDE] = f"{_help_text('window')}\n## Keys\n\n{table(('Action', 'Key'), keys)}"
-        texts[ABOUT] = f"# Demiurge {version('demiurge-sandbox')}\n\n{_help_text('about')}"
+        texts[ABOUT] = f"# Demiurge {app_version()}\n\n{_help_text('about')}"
         return texts
 
 
