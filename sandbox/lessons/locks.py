@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from ..engine.lesson import Lesson
 from ..errors import SandboxError
 from ..kit.edits import Edit, ParameterEdit, SetParams
-from ..kit.params import normal_name
+from ..kit.params import find, normal_name
+from ..kit.world import AnyWorld
 from ..records.tracking import is_harmless
 
 
@@ -23,13 +24,15 @@ def locks(lesson: Lesson, parameter: str) -> bool:
     return not (is_set or offers(lesson, parameter))
 
 
-def check_unlocked(lesson: Lesson, edits: Iterable[Edit]) -> None:
+def check_unlocked(world: AnyWorld, lesson: Lesson, edits: Iterable[Edit]) -> None:
     """Refuse an edit by hand that the lesson has locked."""
     for edit in edits:
         if isinstance(edit, ParameterEdit):
             for name in map(normal_name, edit.values):
                 if locks(lesson, name):
-                    raise SandboxError(f"This lesson has locked {name}.")
+                    raise SandboxError(
+                        f"This lesson has locked “{find(world.params, name).title}”."
+                    )
         is_free = lesson.tools or isinstance(edit, SetParams) or is_harmless(edit)
         if lesson.locked is True and not is_free:
             raise SandboxError("This lesson is locked, so its world cannot be changed by hand.")

@@ -125,10 +125,13 @@ class ClassWork:
     @cached_property
     def _marks(self) -> dict[str, dict[int, Mark]]:
         given = {each.to: each.mark for each in self.teachers.marks}
-        marked_as = {(each.pupil, each.id) for each in given}
+        marked_as: dict[str, list[str]] = {}  # the names under which each file has been marked
+        for name, id in sorted({(each.pupil, each.id) for each in given}):
+            if len(heirs := self._heirs(name, id)) == 1:
+                marked_as.setdefault(heirs[0], []).append(name)
 
         def marks(hand_in: HandIn) -> Iterator[tuple[int, Mark]]:
-            names = sorted(e for e, id in marked_as if self._heirs(e, id) == [hand_in.file])
+            names = marked_as.get(hand_in.file, ())
             for number, mark in self._automatic(hand_in):
                 answers = [mark.answered, *(replace(mark.answered, pupil=e) for e in names)]
                 answered = next((each for each in answers if each in given), mark.answered)

@@ -5,6 +5,7 @@ import pytest
 
 import sandbox
 from sandbox import SandboxError
+from sandbox.catalog import load_world
 from sandbox.engine.lesson import Lesson, LessonStep
 from sandbox.engine.ramps import MOST_STAGES, Ramping
 from sandbox.kit.edits import Ramp, SetParams
@@ -212,9 +213,10 @@ def test_a_sweep_and_a_scenario_go_on_with_a_ramp_that_is_under_way(scenario, tm
 
 def test_a_ramp_needs_a_lesson_to_allow_both_its_parameter_and_changes_by_hand():
     steps, ramp = (LessonStep("Look", controls=("rain",)),), Ramp({"rain": 0.5}, 9)
-    check_unlocked(Lesson(steps=steps, locked=True), [SetParams(ramp.values)])
-    check_unlocked(Lesson(steps=steps, locked=True, tools=True), [ramp])
+    islands = load_world("islands")
+    check_unlocked(islands, Lesson(steps=steps, locked=True), [SetParams(ramp.values)])
+    check_unlocked(islands, Lesson(steps=steps, locked=True, tools=True), [ramp])
     with pytest.raises(SandboxError, match="cannot be changed by hand"):
-        check_unlocked(Lesson(steps=steps, locked=True), [ramp])
-    with pytest.raises(SandboxError, match="has locked warmth"):
-        check_unlocked(Lesson(steps=steps, locked=("warmth",)), [Ramp({"Warmth": 3}, 9)])
+        check_unlocked(islands, Lesson(steps=steps, locked=True), [ramp])
+    with pytest.raises(SandboxError, match="has locked “Warmth”"):
+        check_unlocked(islands, Lesson(steps=steps, locked=("warmth",)), [Ramp({"Warmth": 3}, 9)])

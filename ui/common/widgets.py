@@ -183,6 +183,18 @@ def scrolling(content: QWidget, name: str = "") -> QScrollArea:
     return made
 
 
+def make_clear(area: QScrollArea) -> None:
+    """Let what is behind a scroll area show through its page, which only scrolls up and down.
+
+    Call it again for each new page.
+    """
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setStyleSheet("QScrollArea, QScrollArea > * > .QWidget { background: none }")
+    for part in (area.viewport(), area.widget()):
+        assert part
+        part.setAutoFillBackground(False)
+
+
 def clear(layout: QLayout) -> None:
     """Delete every widget in a layout."""
     while item := layout.takeAt(0):

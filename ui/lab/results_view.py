@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QTabWidget, QWidget
 
 from sandbox import SandboxError
+from sandbox.kit.metrics import Metric
 from sandbox.lab.alignment import aligned, starts_of
 from sandbox.lab.comparison import Comparison, compare
 from sandbox.lab.design import Outcome
@@ -21,6 +22,7 @@ from sandbox.storage.tables import write_rows
 
 from ..common.dialogs import choose_save
 from ..common.file_formats import FIGURE_KINDS, TABLE_KINDS
+from ..common.metric_list import list_metrics
 from ..common.text_table import TextTable
 from ..common.widgets import SPIN_LIMIT, STRETCH, button, column, holding, label, row, spin
 from ..lessons.class_view import ClassView
@@ -203,11 +205,11 @@ class ResultsView(QWidget):
         return series
 
     def _fill_choices(self, loaded_runs: LoadedRuns) -> None:
-        chosen = self.metrics.currentText()
-        self.metrics.clear()
-        self.metrics.addItems([*loaded_runs.own_outcomes, *loaded_runs.metrics])
-        if chosen in loaded_runs.own_outcomes or not loaded_runs.own_outcomes:
-            self.metrics.setCurrentText(chosen)
+        chosen, own = self.metrics.currentData(), loaded_runs.own_outcomes
+        metrics = [loaded_runs.metric(name) for name in loaded_runs.metrics]
+        list_metrics(self.metrics, [*(Metric(name, name, "") for name in own), *metrics])
+        if chosen in own or not own:
+            self.metrics.setCurrentIndex(max(0, self.metrics.findData(chosen)))
         self.aligned.setChecked(False)
         self.control.clear()
         self.control.addItems([f"{at}: {words}" for at, words in loaded_runs.labels().items()])
@@ -217,24 +219,24 @@ class ResultsView(QWidget):
         self.tabs.setTabVisible(LEFT_OUT, bool(loaded_runs.unread))
         self.share_of.clear()
         self.share_of.addItem("in its own units")
-        for name in loaded_runs.metrics:
-            self.share_of.addItem(f"as a share of {name}", name)
+        for each in metrics:
+            self.share_of.addItem(f"as a share of {each.title}", each.name)
         self.tabs.setTabVisible(CLASS, loaded_runs.class_work is not None)
         if work := loaded_runs.class_work:
             self.class_view.show_work(work)
             self.tabs.setCurrentIndex(CLASS)
             self.each.setChecked(True)
             for metric, share_of in [e for e in work.measures if e[0] in loaded_runs.metrics][:1]:
-                self.metrics.setCurrentText(metric)
+                self.metrics.setCurrentIndex(self.metrics.findData(metric))
                 self.share_of.setCurrentIndex(max(0, self.share_of.findData(share_of)))
 
     def _compare(self, loaded_runs: LoadedRuns) -> None:
-        has_steps = self.metrics.currentText() not in loaded_runs.own_outcomes
+        has_steps = self.metrics.currentData() not in loaded_runs.own_outcomes
         for control in (self.windowed, self.each, self.share_of, self.aligned):
             control.setEnabled(has_steps)
         is_windowed, is_aligned = has_steps and self.windowed.isChecked(), self.aligned.isChecked()
         window = (self.first.value(), self.last.value()) if is_windowed else None
-        asked = (self.metrics.currentText(), window, self.control.currentIndex() + 1)
+        asked = (self.metrics.currentData(), window, self.control.currentIndex() + 1)
         each, share_of = has_steps and self.each.isChecked(), self.share_of.currentData()
 
         def work() -> tuple[Comparison, RunLines | None, bool]:

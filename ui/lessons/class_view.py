@@ -1,5 +1,6 @@
 """The Class tab of the results: the marks sheet, where the teacher marks and overrules."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,14 +30,13 @@ from sandbox.util.wording import listed
 from ..common.dialogs import CANCEL, ask, choose_open
 from ..common.widgets import button, column, label, row, set_role, show_text
 from .marking_pane import MarkingPane
-from .marks_table import DECIMAL_MARKS, MarksTable
+from .marks_table import MarksTable
 from .printing.dialog import PrintDialog
 from .printing.papers import papers_of_class
 
-HALVES = tuple(f"{each}5" for each in DECIMAL_MARKS)
 HOW = (
-    "Type a mark, such as 2 or 1.5, to give it and go on. Your marks are in bold, and are saved "
-    f"at once in {MARKS_FILE}, beside the hand-ins."
+    "Type a mark, such as 2 or 1.5, and press Enter to go on. Your marks are in bold, and are "
+    f"saved at once in {MARKS_FILE}, beside the hand-ins."
 )
 
 
@@ -48,7 +48,6 @@ class ClassView(QWidget):
         super().__init__()
         self.work: ClassWork | None = None
         self._before: Mark | None = None  # the current cell's, before anything was typed
-        self._last_digit: tuple[int, int | None, str, Mark] | None = None  # row, step, `_before`
         self.counts, self.table, self.pane = label(wrap=True), MarksTable(), MarkingPane()
         self.next = button("Next to Mark", self.go_to_unmarked)
         help = "Mark against your own copy of the lesson"
@@ -67,7 +66,8 @@ class ClassView(QWidget):
         self.setFocusProxy(table)
 
         table.currentCellChanged.connect(self._show_current)
-        table.digit_typed.connect(self._take_digit)
+        table.typed.connect(self._type_on_sheet)
+        table.finished.connect(self._take_mark)
         table.entered.connect(self._go_to_field)
         table.cleared.connect(lambda: self._give(None))
         pane.mark_cleared.connect(lambda: self._give(None))
@@ -156,42 +156,31 @@ class ClassView(QWidget):
         set_role(self.next, "main" if left else "")
 
     def _show_current(self) -> None:
-        self._last_digit, self._before = None, self._mark
+        self._before = self._mark
+        self.table.begin_typing(bool(self._before))
         if self.work and (hand_in := self.table.hand_in):
             self.pane.show_hand_in(self.work, hand_in, self.table.number)
 
-    def _take_digit(self, digit: str) -> None:
-        """Give a mark of one digit at once. One that may be longer is finished in the field."""
-        table, last, mark = self.table, self._last_digit, self._mark
-        if mark and mark.worth < 10 and digit not in DECIMAL_MARKS:
-            here = table.currentRow(), table.number, digit, mark
-            self._take_mark(digit)
-            self._last_digit = here
-            return
-        if last and digit in DECIMAL_MARKS:  # the 5 of 1.5 must not go to the next pupil
-            table.go_to(*last[:2])
-            digit, self._before = last[2] + digit, last[3]
-        if self._mark:
-            self.pane.mark.setFocus()
-            self.pane.mark.setText(digit)
-            self._follow_typing(digit)
+    def _type_on_sheet(self, text: str) -> None:
+        self.pane.mark.setText(text)
+        self._follow_typing(text)
 
     def _follow_typing(self, text: str) -> None:
-        """Save the field's mark at each key, so that no way of leaving it loses the mark.
+        """Save the mark at each key, so that no way of leaving it loses the mark.
 
-        A half finishes a mark. While the field holds none, the mark is as it was before.
+        While the text is no mark, the mark is as it was before. No key but Return goes on to the
+        next pupil, because nothing else can tell that a number is finished.
         """
         if not (before := self._before):
             return
-        number, problem = text.strip().rstrip("".join(DECIMAL_MARKS)), ""
+        number, problem = re.sub(r"^[.,]$|(?<=\d)[.,]$", "", text.strip()), ""
         try:
             points = typed_mark(number, before.worth) if number else before.teachers
         except SandboxError as error:
             points, problem = before.teachers, str(error)
-        if not problem and text.endswith(HALVES):
-            self._take_mark(text)
-        elif self._change(lambda marks: marks.with_mark(before.answered, points), is_typing=True):
+        if self._change(lambda marks: marks.with_mark(before.answered, points), is_typing=True):
             show_text(self.pane.problem, problem)
+            self.table.is_refused = bool(problem)
 
     def _go_to_field(self) -> None:
         if self._mark:
@@ -238,13 +227,17 @@ class ClassView(QWidget):
         """Save a change, and show it only if that succeeds."""
         assert self.work
         try:
-            self.work = replace(self.work, teachers=change_marks(self.work.folder, change))
+            teachers = change_marks(self.work.folder, change)
         except SandboxError as error:
-            self._show_current()
+            if not is_typing:  # or the rest of the number would be taken for a whole mark
+                self._show_current()
+            self.table.is_refused = is_typing
             show_text(self.pane.problem, f"That was not saved: {error}")
             return False
-        self.table.show_marks(self.work)
-        self._show_counts()
+        if teachers != self.work.teachers:
+            self.work = replace(self.work, teachers=teachers)
+            self.table.show_marks(self.work)
+            self._show_counts()
         if is_typing:
             self.pane.undo.setEnabled(bool(self._mark and self._mark.teachers is not None))
         else:

@@ -23,11 +23,13 @@ from ..common.widgets import (
     flowed,
     holding,
     label,
+    make_clear,
     row,
     scrolling,
     set_role,
     show_text,
 )
+from .marks_table import LONGEST_MARK
 
 WIDTH = 380
 
@@ -47,7 +49,7 @@ class MarkingPane(QFrame):
         self._question, self.answer = label(role="heading", wrap=True), label(wrap=True)
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.key = label(role="muted", wrap=True)
-        self.mark = QLineEdit(maxLength=6)
+        self.mark = QLineEdit(maxLength=LONGEST_MARK)
         self.mark.setAccessibleName("Marks")
         self.mark.setFixedWidth(56)
         self._out_of, self.problem = label(), label(role="bad", wrap=True)
@@ -61,12 +63,8 @@ class MarkingPane(QFrame):
         self._all = column(spacing=2)  # every question, with its answer
         one = self._question, self.answer, self.key
         page = holding(column(*one, self._all, STRETCH, spacing=12))
-        self.reading = scrolling(page, "The answer")
-        self.reading.setAccessibleName("The answer in full")
-        self.reading.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.reading.setStyleSheet("QScrollArea, QScrollArea > * > .QWidget { background: none }")
-        self.reading.viewport().setAutoFillBackground(False)
-        page.setAutoFillBackground(False)
+        self.reading = scrolling(page, "The answer in full")
+        make_clear(self.reading)
         marks = row(self.mark, self._out_of, STRETCH, self.full, self.zero, self.undo)
         self._marking = holding(marks)
         head = row(self._pupil, self.status, stretch=0)

@@ -18,22 +18,25 @@ FIRST_QUESTION = 2  # the column after the pupil and the status
 NAME_WIDTH = 220  # at the most
 PADDING = 14
 TO_MARK = "?"
-DECIMAL_MARKS = (".", ",")
+LONGEST_MARK = 8  # characters
 
 
 class MarksTable(QTableWidget):
     """Its last column has everyone's answer to the current question, or else notes."""
 
-    digit_typed = Signal(str)  # or a decimal mark
+    typed = Signal(str)  # all that has been typed in the current cell
+    finished = Signal(str)  # the same, when Return is pressed after it
     cleared = Signal()  # Delete was pressed
-    entered = Signal()  # Return was pressed
+    entered = Signal()  # Return was pressed, with nothing typed
 
     def __init__(self) -> None:
         super().__init__()
         self._work: ClassWork | None = None
         self._numbers: list[int] = []  # of the steps with a question
+        self._text: str | None = None  # as typed so far, or None if the cell takes no mark
+        self.is_refused = False  # whether that text is no mark, so that the arrow keys must wait
         self.setAccessibleName("Marks")
-        self.setAccessibleDescription("Type a mark to give it, or press Delete to take yours back.")
+        self.setAccessibleDescription("Type a mark and press Enter. Delete takes yours back.")
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.setTabKeyNavigation(False)
@@ -91,10 +94,12 @@ class MarksTable(QTableWidget):
         header.setSectionResizeMode(last, QHeaderView.ResizeMode.Stretch)
 
     def show_marks(self, work: ClassWork) -> None:
-        """Fill in the marks again. The hand-ins must be the same ones."""
-        self._work, colours = work, theme.current()
+        """Fill in the rows whose marks have changed. The hand-ins must be the same ones."""
+        shown, self._work, colours = self._work, work, theme.current()
         for row, hand_in in enumerate(work.hand_ins):
             marks, total = work.marks_of(hand_in), work.total_of(hand_in)
+            if shown and self.item(row, 0) and marks == shown.marks_of(hand_in):
+                continue
             ink = colours.text if marks else colours.muted
             self._fill(row, 0, hand_in.pupil or f"No name ({hand_in.file})", ink)
             is_amiss = hand_in.status != FINISHED or hand_in.changed_parameters
@@ -106,16 +111,29 @@ class MarksTable(QTableWidget):
             text = "" if math.isnan(total) else f"{total:g}{so_far}"
             self._fill(row, self.columnCount() - 2, text, ink, centred=True)
 
+    def begin_typing(self, takes_mark: bool) -> None:
+        """Forget what was typed, so that the next key begins a mark."""
+        self._text, self.is_refused = "" if takes_mark else None, False
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.number and (event.text().isdecimal() or event.text() in DECIMAL_MARKS):
-            if not event.isAutoRepeat():  # a key that is held must not mark the whole class
-                self.digit_typed.emit(event.text())
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        key, text = event.key(), self._text
+        if self.number and event.text().isprintable() and event.text().strip():
+            if text is not None and not event.isAutoRepeat():
+                self._type((text + event.text())[:LONGEST_MARK])
+        elif text and key in (Qt.Key.Key_Backspace, Qt.Key.Key_Escape):
+            self._type(text[:-1] if key == Qt.Key.Key_Backspace else "")
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.cleared.emit()
-        elif event.key() in RETURN_KEYS:
+        elif key in RETURN_KEYS and text:
+            self.finished.emit(text)
+        elif key in RETURN_KEYS:
             self.entered.emit()
-        else:
+        elif not self.is_refused:
             super().keyPressEvent(event)
+
+    def _type(self, text: str) -> None:
+        self._text = text
+        self.typed.emit(text)
 
     def _move(self, _row: int, column: int, _old_row: int, old_column: int) -> None:
         if column != old_column and column >= 0:

@@ -332,7 +332,7 @@ class LessonPlayer(QObject):
 
     def _check_unlocked(self, edits: Sequence[Edit]) -> None:
         if handout := self._session.origin.briefing.handout:
-            check_unlocked(handout.lesson, edits)
+            check_unlocked(self._session.world, handout.lesson, edits)
 
     def _listen(self, timeline: Timeline, step_result: StepResult) -> Event | None:
         event = self._waits.listen(timeline, step_result)

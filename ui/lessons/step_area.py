@@ -1,15 +1,14 @@
 """The part of the lesson's panel that holds one step, and has the focus when that step opens."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from ..common.focus import RETURN_KEYS, SPACE
-from ..common.widgets import set_role
+from ..common.widgets import make_clear, set_role
 from .question import FeedbackCard
 
 MARK_WIDTH, MARGIN = 3, 8  # of the line that shows the focus, and up to the text
-STYLE = "QScrollArea, QScrollArea > * > .QWidget { background: none }"
 
 
 class StepArea(QScrollArea):
@@ -28,10 +27,7 @@ class StepArea(QScrollArea):
         set_role(self._mark, "focus")
         self._mark.hide()
         self.setAccessibleName("Step")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet(STYLE)
-        self.viewport().setAutoFillBackground(False)
-        page.setAutoFillBackground(False)
+        make_clear(self)
 
     def open_step(self, heading: str, text: str) -> None:
         self.setAccessibleName(heading)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Literal
 
+from ...engine.lesson import LessonStep
 from ...engine.timed_edits import Table
 
 Kind = Literal["", "choice", "number", "written", "tree"]
@@ -51,6 +52,15 @@ def written_step(step: Table) -> Table:
     elif right := [choices[at] for at in step.get(RIGHT, ())]:
         table["answer"] = right if len(right) > 1 else right[0]
     return table
+
+
+def usual_marks(step: Table) -> int:
+    """What a step's question is worth unless its marks are stated, even while it is half typed."""
+    answer = "some" if step.get("answer") or step.get(RIGHT) else None
+    choices, is_prediction = ("",) * (step.get(KIND) == "choice"), bool(step.get("prediction"))
+    return LessonStep(
+        "", question="?", choices=choices, answer=answer, prediction=is_prediction
+    ).worth
 
 
 def put_aside(step: Table, part: str, keys: Sequence[str]) -> None:

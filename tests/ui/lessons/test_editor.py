@@ -324,12 +324,6 @@ def test_a_file_that_cannot_be_written_keeps_the_draft(show, writer, tmp_path):
     assert writer.writing.is_unsaved
 
 
-def test_a_copy_of_a_built_in_lesson_is_locked(show, writer):
-    show("biots/rocks")
-    writer.begin()
-    assert writer.save().briefing.handout.lesson.locked is True
-
-
 def test_an_unlocked_lesson_stays_so_until_it_starts_again(show, writer, tmp_path):
     show(lesson_file(tmp_path, LESSON.replace("locked = true", "")))
     writer.begin()

@@ -141,7 +141,7 @@ def test_only_an_offered_parameter_can_be_changed_in_a_locked_lesson(window, tak
     asked(window.session)
     params = window.session.frame.params
     assert (params.diagonals, params.restarts) == (True, True)
-    assert window.errors == ["This lesson has locked restarts."]
+    assert window.errors == ["This lesson has locked “Restarts”."]
     window.docking.reveal(window.parameters)
     assert not window.parameters.findChild(QCheckBox, "restarts").isEnabled()
 

@@ -40,6 +40,12 @@ def marks(results):
     return [row[3:7] for row in results.class_view.table.rows]
 
 
+def type_on(widget, keys):
+    named = {"\r": "Return", "\b": "Backspace", "←": "Left", "↓": "Down", "⎋": "Escape"}
+    for key in keys:
+        QTest.keyClick(widget, Qt.Key[f"Key_{named[key]}"] if key in named else key)
+
+
 def test_a_question_is_marked_across_the_class_from_the_keyboard(
     results, folder, qtbot, monkeypatch
 ):
@@ -52,12 +58,9 @@ def test_a_question_is_marked_across_the_class_from_the_keyboard(
     )
     QTest.keyClicks(table, "7")
     assert "from 0 to 3" in pane.problem.text()
-    QTest.keyClicks(table, "3")
+    type_on(table, "\b3\r")
     assert pane.answer.text() == "Ada says why."
-    QTest.keyClicks(table, "1,")
-    QTest.keyClicks(pane.mark, "5")
-    for key in (Qt.Key.Key_Left, Qt.Key.Key_0, Qt.Key.Key_Left, Qt.Key.Key_1):
-        QTest.keyClick(table, key)
+    type_on(table, "1,5\r←0←1")
     assert marks(results)[2] == ["1", "0", "0", "1"]
     QTest.keyClick(table, Qt.Key.Key_Delete)
     wanted = [["2", "1", "3", "6"], ["2", "1", "1.5", "4.5"], ["0", "0", "0", "0"]]
@@ -100,15 +103,32 @@ def test_a_mark_that_cannot_be_saved_is_not_shown_as_given(results, folder):
 
 
 @pytest.mark.parametrize(
-    ("on_sheet", "in_field", "kept", "row"),
-    [("1.", "5", 1.5, 1), (".", "5", 0.5, 1), ("1,", "25", 1.25, 0), ("", "2", 2, 0)],
+    ("keys", "first", "second"),
+    [
+        ("1.50", "1.5", "?"),
+        ("1.50\r2", "1.5", "2"),
+        ("1,25↓.5", "1.25", "0.5"),
+        ("02", "2", "?"),
+        ("2.\r1", "2", "1"),
+        ("2↓1", "2", "1"),
+        ("1.5\b\b\b2", "2", "?"),
+        ("2⎋", "?", "?"),
+        ("10\r", "?", "?"),
+        ("1/2\r", "?", "?"),
+        ("-1\r", "?", "?"),
+        ("7↓1", "?", "?"),
+    ],
 )
-def test_a_mark_is_kept_without_return(results, folder, on_sheet, in_field, kept, row):
-    view = results.class_view
-    QTest.keyClicks(view.table, on_sheet)
-    QTest.keyClicks(view.pane.mark, in_field)
-    assert [each.mark for each in read_marks(folder).marks] == [kept]
-    assert (marks(results)[0][2], view.table.currentRow()) == (f"{kept:g}", row)
+def test_all_that_is_typed_goes_to_one_pupil_and_is_saved(results, folder, keys, first, second):
+    type_on(results.class_view.table, keys)
+    assert [row[2] for row in marks(results)] == [first, second, "0"]
+    saved = [f"{each.mark:g}" for each in read_marks(folder).marks]
+    assert saved == [each for each in (first, second) if each != "?"]
+
+
+def test_a_mark_in_the_field_is_kept_without_return(results, folder):
+    type_on(results.class_view.pane.mark, "1.50")
+    assert [(each.to.pupil, each.mark) for each in read_marks(folder).marks] == [("<i>cy", 1.5)]
 
 
 def test_the_start_of_a_refused_mark_is_not_kept(results, folder):
@@ -121,7 +141,7 @@ def test_the_sheet_speaks_of_the_lesson(results, monkeypatch):
     view, stems = results.class_view, []
     monkeypatch.setattr(results_view, "choose_save", lambda _, __, stem, ___: stems.append(stem))
     results.export()
-    assert (stems, results.metrics.currentText()) == (["Marked <i>towns marks"], "mean")
+    assert (stems, results.metrics.currentText()) == (["Marked <i>towns marks"], "Mean")
     assert [row[2] for row in view.table.rows] == ["given"] * 3
     view.table.go_to(1, None)
     roles = {each.text(): each.property("role") for each in view.pane.findChildren(QLabel)}

@@ -41,7 +41,7 @@ def test_the_run_pauses_where_a_metric_passes_a_value_and_again_on_replay(panels
     step = int(np.flatnonzero(there[1:] & ~there[:-1])[0]) + 1
     session, rules = show("biots"), panels.pause_rules_dialog
     rules.begin()
-    rules.measure.setCurrentText("biots")
+    rules.measure.setCurrentText("Biots")
     rules.way.setCurrentIndex(0 if rising else 1)
     rules.value.setValue(120)
     arm(panels, rules.add_metric)

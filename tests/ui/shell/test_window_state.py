@@ -44,7 +44,7 @@ def save(window):
 def pause_when(window, metric, value):
     pausing = window.panels.pause_rules_dialog
     pausing.begin()
-    pausing.measure.setCurrentText(metric)
+    pausing.measure.setCurrentIndex(pausing.measure.findData(metric))
     pausing.value.setValue(value)
     pausing.add_metric.click()
     asked(window.session)

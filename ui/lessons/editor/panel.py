@@ -31,6 +31,7 @@ from ...common.widgets import (
     column,
     holding,
     label,
+    make_clear,
     row,
     scrolling,
     set_role,
@@ -75,8 +76,6 @@ class EditorPanel(QFrame):
         for title in ("World", "Variants", "Steps", "Pupils"):
             self.tabs.addTab(title)
         self._scroll = scrolling(QWidget())
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setStyleSheet("QScrollArea, QScrollArea > .QWidget { background: none }")
         self.problem, self.go_there = (
             label(role="bad", wrap=True),
             button("Show Me", self.show_mistake),
@@ -209,7 +208,7 @@ class EditorPanel(QFrame):
             old.deleteLater()
         self._step_tools.setVisible(page == STEPS)
         self._scroll.setWidget(self._make_page(page))
-        self.form.setAutoFillBackground(False)
+        make_clear(self._scroll)
         self.form.show()
         self.setFixedWidth(min(WIDTH_LETTERS * self.fontMetrics().horizontalAdvance("0"), WIDEST))
         self._untyped = self.draft.copy(), self.steps.currentRow()

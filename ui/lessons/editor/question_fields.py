@@ -16,6 +16,7 @@ from sandbox.storage.drafts.steps import (
     put_aside,
     remove_choice,
     set_kind,
+    usual_marks,
 )
 
 from ...common.widgets import STRETCH
@@ -60,8 +61,7 @@ class QuestionForm(WorldForm):
         is_prediction = bool(step.get("prediction"))
         when = "the run is over" if is_prediction else "the answer is checked"
         self.add("Feedback", self.text("Feedback", step, "feedback", 10_000, f"Shown once {when}"))
-        is_opinion = is_prediction or (kind == "choice" and not any(map(step.get, KEY_PARTS)))
-        marks = self.number("Marks", step, "marks", (0, MAX_MARKS), "0" if is_opinion else "1")
+        marks = self.number("Marks", step, "marks", (0, MAX_MARKS), str(usual_marks(step)))
         self.add("Marks", marks, STRETCH, self.key_tick("It is a prediction", step, "prediction"))
         if is_prediction:
             self.note(PREDICTION)

@@ -19,6 +19,7 @@ from sandbox.analysis.events.pause_rules import (
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.world import AnyWorld
 
+from ...common.metric_list import list_metrics
 from ...common.number_box import NumberBox, number_field
 from ...common.widgets import STRETCH, button, column, label, row
 from ...session.frame import Frame
@@ -85,8 +86,7 @@ class PauseRulesDialog(ToolWindow):
         world = self.session.world
         self.kind.clear()
         self.kind.addItems(event_kinds_of(world))
-        self.measure.clear()
-        self.measure.addItems([metric.name for metric in self.session.frame.described])
+        list_metrics(self.measure, self.session.frame.described)
         self.rule.setPlaceholderText("A rule, or a part of a genome")
         self._list()
         self.show_window()
@@ -117,7 +117,7 @@ class PauseRulesDialog(ToolWindow):
     def _add_metric(self) -> None:
         rising = self.way.currentIndex() == 0
         if self.value.commit():
-            self._add(OnMetric(self.measure.currentText(), self.value.value(), rising))
+            self._add(OnMetric(self.measure.currentData(), self.value.value(), rising))
 
     def _add_rule(self) -> None:
         self._add(OnRule(self.rule.text()))

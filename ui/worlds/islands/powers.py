@@ -130,7 +130,7 @@ class Powers:
         like_it = Ramp({power.parameter: 0}, 1) if power.change else Meteor((0, 0))
         try:
             if handout:
-                check_unlocked(handout.lesson, [like_it])
+                check_unlocked(self._session.world, handout.lesson, [like_it])
         except SandboxError as error:
             return str(error)
         return self.why_forbidden("ramp" if power.change else power.title.lower())
