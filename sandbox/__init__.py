@@ -1,11 +1,12 @@
 """Demiurge's worlds, without the window. Only the names here are promised to stay."""
 
 from .analysis.genomes.crossing import cross
+from .contests import arena, score
 from .errors import SandboxError
 from .kit.capabilities import Best
 from .notebook.picture import Picture
 from .results import Results, read_results, sweep
-from .run import Run, arena, score, start
+from .run import Run, start
 
 __all__ = [
     "Best",

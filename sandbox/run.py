@@ -1,21 +1,12 @@
 """One run, as a script sees it. All that it returns are copies."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .analysis.contests.arena import (
-    DEFAULT_SEEDS,
-    DEFAULT_STEPS,
-    Arena,
-    remarks,
-    seed_range,
-    shares,
-)
 from .analysis.descent.families import INCOMPLETE, with_descendants
 from .analysis.descent.lives import lives_table
 from .analysis.descent.phylogeny import newick_tree, phylogeny_table
@@ -24,7 +15,6 @@ from .analysis.events.story import story_so_far, story_table
 from .analysis.exports.tree_sequence import tree_sequence
 from .analysis.exports.vcf import vcf_text
 from .analysis.genomes.best import best_so_far
-from .analysis.genomes.scoring import scored
 from .analysis.groups.population_table import population_table
 from .engine.origin import checked_edit
 from .engine.schedule import check_made
@@ -32,22 +22,21 @@ from .engine.scripted_edits import edit_named, ids_of, plain
 from .engine.standing import Standing, standing_of
 from .engine.timed_edits import name_apart
 from .engine.until import read_until
-from .errors import SandboxError, explaining_memory_errors, quoted
+from .errors import SandboxError, explaining_memory_errors
 from .kit.capabilities import Best, HasFitness
 from .kit.ecosystem.capability import Ecosystem
 from .kit.ecosystem.field_guide import HasFieldGuide
 from .kit.edits import Release, SetParams, Track
 from .kit.params import Value, as_dict, checked
-from .kit.world import Score
 from .lab.folder import check_not_a_record
 from .notebook.cards import run_card
 from .notebook.picture import Picture, drawing
 from .notebook.progress import progress_bar
 from .records.tracking import MAX_NAME
 from .storage.document import Document
-from .storage.genomefile import GenomeFile, parse_genome_file
+from .storage.genomefile import parse_genome_file
 from .storage.overwriting import save_without_loss
-from .storage.sources import check_save_name, open_document, resolve, whole
+from .storage.sources import check_save_name, open_document, whole
 from .util.files import StrPath
 
 if TYPE_CHECKING:
@@ -242,7 +231,7 @@ class Run:
 
         In Islands they are a species called `species`, or else as the genome's `name:` line says.
         """
-        genome_file = _genome_file_of(genome)
+        genome_file = parse_genome_file(genome)
         genome_file.check_world(self._timeline.world)
         if species is None and isinstance(self._timeline.world, HasFieldGuide):
             species = genome_file.name[:MAX_NAME] or None
@@ -368,50 +357,3 @@ def start(
     if document.notice:
         warnings.warn(document.notice, stacklevel=2)
     return Run(document)
-
-
-def score(source: StrPath, genome: str, seed: int | None = None, **params: Value) -> Score:
-    """Score a genome, given as text, in the world that `source` begins with.
-
-    Where the seed draws the board and none is given, the board is that of seed 1.
-    """
-    result, note = scored(source, _genome_file_of(genome), seed, params)
-    if note:
-        warnings.warn(note, stacklevel=2)
-    return result
-
-
-@explaining_memory_errors()
-def arena(
-    source: StrPath,
-    genomes: Sequence[str] | Mapping[str, str],
-    *,
-    seeds: int = DEFAULT_SEEDS,
-    steps: int = DEFAULT_STEPS,
-    first_seed: int = 1,
-    **params: Value,
-) -> dict[str, NDArray[Any]]:
-    """Set genomes against each other in the world of `source`, once for each seed.
-
-    The table has a row for each genome, with its mean share of the ancestry of those alive at the
-    end.
-    """
-    if isinstance(genomes, str):
-        raise SandboxError("give the genomes as a list of texts, or as a dict of them by name")
-    named = dict(genomes if isinstance(genomes, Mapping) else enumerate(genomes, start=1))
-    contest = Arena.at(resolve(source), [*map(_genome_file_of, named.values())], steps, params)
-    chosen = seed_range(seeds, first_seed)
-    notice = contest.notice(chosen[0])
-    bouts = [contest.bout(seed) for seed in chosen]
-    for remark in filter(None, (notice, *remarks(bouts))):
-        warnings.warn(remark, stacklevel=3)
-    results = [asdict(share) for share in shares(bouts)]
-    names = {"share": "mean", "ci_low": "low", "ci_high": "high", "wins": "wins", "ties": "ties"}
-    columns = {name: np.array([each[key] for each in results]) for name, key in names.items()}
-    return {"side": np.array(list(named))} | columns
-
-
-def _genome_file_of(genome: str) -> GenomeFile:
-    if not isinstance(genome, str):
-        raise SandboxError(f"a genome is given as text, not as {quoted(genome)}")
-    return parse_genome_file(genome)

@@ -40,6 +40,8 @@ class GenomeFile:
 
 
 def parse_genome_file(text: str) -> GenomeFile:
+    if not isinstance(text, str):
+        raise SandboxError(f"a genome is given as text, not as {quoted(text)}")
     fields, lines = {}, text.removeprefix("\ufeff").splitlines()
     for index, line in enumerate(lines):
         if header := _HEADER.fullmatch(line):

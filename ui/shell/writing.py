@@ -1,4 +1,4 @@
-"""Write a lesson: keep its draft and the window's world in step, try it as a pupil, and save it.
+"""Write a lesson: keep its draft and the window's world in step, and try it as a pupil.
 
 While the editor is open, the window runs the draft's world without its lesson. What is done there
 by hand goes into the draft, and a change that the editor makes to the world starts it again.
@@ -6,7 +6,6 @@ by hand goes into the draft, and a change that the editor makes to the world sta
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -22,9 +21,6 @@ from sandbox.storage.document import Document
 from sandbox.storage.drafts.draft import Draft, parameters_set
 from sandbox.storage.drafts.from_run import Standing, as_it_stands, from_its_beginning
 from sandbox.storage.drafts.mistakes import Mistake, check_stored, refused_start
-from sandbox.storage.drafts.saving import write_scenario
-from sandbox.storage.savefile import fingerprint
-from sandbox.storage.scenario import SUFFIX
 from sandbox.storage.sources import fresh_seed, launch_document
 
 from ..common import dialogs
@@ -39,6 +35,7 @@ from ..session.session import Session
 from ..session.window_state import Saved
 from ..view.controls import Controls
 from .documents import Documents
+from .draft_file import DraftFile
 
 KEY = "lesson_draft"
 RESTART_MILLISECONDS = 700  # after the last key that changes the world
@@ -85,9 +82,6 @@ class Writing(QObject):
         self._waiting: tuple[Document, QByteArray] | None = None  # the writer's, during a trial
         self._seen: Journal | None = []  # the edits by hand that the draft has taken in
         self._revision = -1
-        self._plain: object = None  # the draft as plain values, until it next changes
-        self._saved: object = None  # and as it was last saved
-        self._file: tuple[Path, bytes | None] | None = None  # with its fingerprint then
 
         help = "Make one file that sets a world up for anyone, with or without steps and questions"
         self.action = action(self, "Write a &Lesson or Scenario…", self.begin, help=help)
@@ -95,6 +89,7 @@ class Writing(QObject):
         help = "Make the world as it stands now the lesson's beginning"
         here = action(self, "Begin from Here", self.begin_from_here, help=help)
         self.panel = EditorPanel(views, [*commands, again, here])
+        self._file = DraftFile(window, session, documents, self.panel)
         self.side = QToolBar("Lesson editor", movable=False)
         self.side.setObjectName("lesson editor")
         self.side.addWidget(self.panel)
@@ -123,12 +118,12 @@ class Writing(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        return self._plain_draft() != self._saved
+        return self._file.is_unsaved
 
     def saved(self) -> list[Saved]:
         def get() -> object:
             flags = {"is_unsaved": self.is_unsaved, "is_tried": self.is_tried}
-            return {"draft": self._plain_draft(), **flags}
+            return {"draft": self._file.plain_draft, **flags}
 
         return [Saved(KEY, Stored, lambda: get() if self.is_open else None, self._store, True)]
 
@@ -178,8 +173,8 @@ class Writing(QObject):
     def _adopt(self, stored: Stored) -> None:
         self.panel.begin(stored.draft)
         self.is_open, self._documents.editor = True, self
-        self._plain = self._file = self._waiting = None
-        self._saved = None if stored.is_unsaved else self._plain_draft()
+        self._waiting = None
+        self._file.begin(is_unsaved=stored.is_unsaved)
         for dock, area in self._docking.docks.items():
             if area == RIGHT:
                 dock.hide()
@@ -282,18 +277,14 @@ class Writing(QObject):
         self._session.open(made, failed, opened)
 
     def _changed(self, in_world: bool) -> None:
-        self._plain = None
+        self._file.note_change()
         self._session.pause_at = self.draft.scenario.get("stop_at")
         if in_world:
             self._restarting.start()
 
     def _show_draft(self) -> None:
-        self._plain = None
+        self._file.note_change()
         self.panel.refresh()
-
-    def _plain_draft(self) -> object:
-        self._plain = self._plain or msgspec.json.decode(msgspec.json.encode(self.draft))
-        return self._plain
 
     def _watch(self, frame: Frame) -> None:
         if self.is_open and frame.revision != self._revision:
@@ -382,47 +373,10 @@ class Writing(QObject):
 
         self._once_ready(check)
 
-    # Saving
-
     def save(self, then: Then = lambda: None, *, anew: bool = False) -> None:
         """Write the lesson's file. The first time, or with `anew`, ask where."""
-
-        def write(origin: AnyOrigin) -> None:
-            plain, file = self._plain_draft(), self._file
-            # A file that another program has written since is not replaced without a question.
-            is_ours = file and not anew and fingerprint(file[0]) == file[1]
-            stem = file[0].stem if file else origin.briefing.title or origin.world
-            kinds = {"Lesson or scenario": SUFFIX}
-            path = file[0] if file and is_ours else dialogs.choose_save(window, "Save", stem, kinds)
-            if path:
-                job = partial(write_scenario, origin, path)
-                self._session.background(job, lambda _: written(path, plain), failed)
-
-        def written(path: Path, plain: object) -> None:
-            self._file, self._saved = (path, fingerprint(path)), plain
-            self._session.show_status(f"Saved {path.name}. Pupils open it with File › Open.")
-            then()
-
-        def failed(error: Exception) -> None:
-            is_shown = not self.is_tried and isinstance(error, SandboxError)
-            (self.panel.show_problem if is_shown else self._session.report)(error)
-
-        def offer_a_draft() -> None:
-            self.panel.show_mistake()
-            question = "Pupils could not open this yet."
-            detail = f"{self.panel.mistakes[0]} You can keep it as a draft, to finish later."
-            if (
-                dialogs.ask(window, question, detail, "Finish It", "Save a Draft…")
-                == "Save a Draft…"
-            ):
-                self._documents.save_world_as(partial(drafted, self._plain_draft()))
-
-        def drafted(plain: object) -> None:
-            self._saved = plain
-            then()
-
-        window = self._window
-        self.once_sound(write, offer_a_draft)
+        write = partial(self._file.write, then=then, anew=anew)
+        self.once_sound(write, partial(self._file.offer_a_draft, then))
 
 
 def _notice_of(standing: Standing) -> str:
