@@ -22,6 +22,7 @@ from sandbox.worlds.islands.model.upheavals import (
     WINTER,
 )
 
+from ...session.frame import Frame
 from ...session.speed import Speed
 from ...view.painting import around
 from ...view.scene import Drag, Tool, WorldScene
@@ -116,6 +117,7 @@ class Powers:
         self._pressed: QPointF | None = None
         self._slowed: tuple[Speed, range] | None = None  # a speed, and the turns that it is for
         self._own_speed: Speed | None = None  # the user's, to go back to after the aftermath
+        self._struck: Frame | None = None  # as the latest power left the run
 
     def tools(self) -> list[Tool]:
         return [
@@ -153,16 +155,24 @@ class Powers:
     def keep_pace(self, turn: int) -> None:
         """Speed up after a blast or an eruption, and go back to the user's speed at the aftermath.
 
-        A speed that the user has chosen meanwhile is left alone.
+        Leaving the power behind, as Undo does, ends the wait too. A speed that the user has chosen
+        meanwhile is left alone.
         """
-        if self._own_speed and not self._session.awaited:
-            speed, self._own_speed = self._own_speed, None
-            if self._session.speed == BRISK:
-                self._session.set_speed(speed)
+        session = self._session
+        if self._own_speed and (not session.awaited or self._is_left_behind()):
+            if session.speed in (BRISK, self._slowed and self._slowed[0]):
+                session.set_speed(self._own_speed)
+            self._own_speed, self._slowed, self._struck, session.awaited = None, None, None, ""
         if self._slowed and turn not in self._slowed[1]:
             (speed, turns), self._slowed = self._slowed, None
             if turn >= turns.stop and self._session.pace == speed:
                 self._session.set_speed(BRISK)
+
+    def _is_left_behind(self) -> bool:
+        now, then = self._session.frame, self._struck
+        assert then
+        has_gone_back = now.revision != then.revision and now.step <= then.step
+        return has_gone_back or now.future != then.future
 
     # Aiming
 
@@ -229,7 +239,7 @@ class Powers:
             self._scene.choosing_tool.emit("")
             session.show_status(f"{news} Undo takes it back.")
             if speed:
-                now = session.frame.step
+                self._struck, now = session.frame, session.frame.step
                 self._slowed = (speed, range(now, now + turns)) if turns else None
                 self._own_speed, session.awaited = self._own_speed or session.speed, AFTERMATH
                 session.set_speed(speed)

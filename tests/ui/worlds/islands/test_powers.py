@@ -36,6 +36,7 @@ def journal(session):
 @pytest.mark.parametrize("power", POWERS, ids=lambda power: power.title)
 def test_each_power_is_one_gesture_and_one_undo(window, show, power):
     session = show("islands", **ISLANDS)
+    session.set_speed(Speed(10))
     before, canvas = digest(session), window.world_pane.canvas.viewport()
     creatures = window.scene.view.creatures
     x, y = float(creatures.x[0]), float(creatures.y[0])
@@ -54,6 +55,7 @@ def test_each_power_is_one_gesture_and_one_undo(window, show, power):
     assert digest(session) != before
     window.controls.undo.trigger()
     assert digest(session) == before
+    until(lambda: (session.speed, session.awaited) == (Speed(10), ""))
 
 
 def test_a_meteor_can_be_sent_from_the_keyboard(window, show):
