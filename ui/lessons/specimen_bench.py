@@ -24,13 +24,14 @@ from .tree_drawing import TreeCard
 PORTRAIT, SIGN, MOST_TREES = 52, 64, 3
 SOURCES = {"traits": "traits", "dna": "DNA"}
 HIDDEN = "The world is hidden, since it would give the family tree away."
+TRAITS = "The traits of a typical member of each species. One form of each trait is shaded."
 TOO_FEW = f"This run has fewer than {FEWEST} related species, so it has no tree to work out."
 
 
 class SpecimenBench(QWidget):
     """Shows a species' name and the true tree only once every answer is checked."""
 
-    collected = Signal(list)  # the letters of the specimens, for a question that builds a tree
+    collected = Signal(list)  # the letters of the specimens, for a question about them
 
     def __init__(self, context: PanelContext, player: LessonPlayer) -> None:
         super().__init__()
@@ -116,17 +117,18 @@ class SpecimenBench(QWidget):
 
     def _why_not_shown(self) -> str:
         player = self._player
+        waiting = unanswered(player.lesson, player.work)
+        steps = f"step{'s' * (len(waiting) > 1)} {listed([str(at) for at in waiting])}"
+        until = f"is hidden until you have pressed Check in {steps}."
         if not player.step.specimens:
-            return HIDDEN
+            return f"The world {until}" if waiting and waiting[0] < player.number else HIDDEN
         if not self._has_run:
             ran = (at for at, step in enumerate(player.steps[: player.number], 1) if step.waits)
             return f"The specimens are collected at the end of step {max(ran, default=1)}."
         if not self.collection:
             return TOO_FEW
-        waiting = [str(at) for at in unanswered(player.lesson, player.work)]
         if player.step.specimens == "true tree" and waiting:
-            steps = f"step{'s' * (len(waiting) > 1)} {listed(waiting)}"
-            return f"The true tree is hidden until you have pressed Check in {steps}."
+            return f"The true tree {until}"
         return ""
 
     def _portraits(self, found: Collection) -> dict[str, QPixmap]:
@@ -151,9 +153,7 @@ class SpecimenBench(QWidget):
         def is_marked(at: int, place: int) -> bool:
             return place < len(traits) and found.specimens[at].is_unusual[place]
 
-        self._fill(
-            "The traits of a typical member of each species", headers, rows, portraits, is_marked
-        )
+        self._fill(TRAITS, headers, rows, portraits, is_marked)
         if is_named:
             header = self.table.horizontalHeader()
             header.setSectionResizeMode(len(headers), QHeaderView.ResizeMode.ResizeToContents)

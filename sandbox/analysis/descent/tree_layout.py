@@ -108,6 +108,18 @@ def lay_out_tree(
     return TreeLayout(branches, int(present.sum()) - len(order))
 
 
+def last_splits(species: Sequence[SpeciesSummary]) -> dict[int, int]:
+    """For each species that has split, the step up to which it was also another's ancestor.
+
+    A species that was designed descends from none, and one that merged again did not stay apart.
+    """
+    splits: dict[int, int] = {}
+    for at, each in enumerate(species):
+        if each.parent is not None and each.merged_into is None and not each.designed:
+            splits[each.parent] = max(splits.get(each.parent, 0), start_of(species, at))
+    return splits
+
+
 def _top_to_bottom(species: Sequence[SpeciesSummary], kept: set[int]) -> list[int]:
     """Order the species: children go above and below their parent by turns, the latest closest."""
     order: list[int] = []

@@ -1,12 +1,16 @@
 """Building trees of a run's species, and rewinding in a lesson."""
 
+import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 
 from sandbox.lessons.answers import expected_answers
+from sandbox.ui.panels.species.tree import ANCESTOR, GREY
 from tests.support.specimens import SPECIMENS
-from tests.support.window import asked
+from tests.support.window import asked, until
 from tests.ui.lessons.test_feedback import check, choose, reopen
 from tests.ui.lessons.test_pupils import QUICK, pupil  # noqa: F401
+from tests.ui.panels.test_species_views import turn_to
 
 TRAITS, DNA, SISTER, TRUE_TREE, WORLD = range(2, 7)
 
@@ -54,6 +58,7 @@ def test_the_true_tree_and_the_world_are_hidden_until_every_answer_is_checked(ad
     for number in (1, TRUE_TREE, WORLD):
         ada.look_at(number)
         assert is_hidden(ada)
+    assert bench.message.text().startswith("The world is hidden until you have pressed Check")
     ada.look_at(TRUE_TREE)
     assert bench.message.text().endswith("pressed Check in steps 3 and 4.")
     assert not any(each.isVisible() for each in (bench.table, *bench.trees))
@@ -92,6 +97,25 @@ def test_every_answer_is_about_the_run_of_the_first_that_was_checked(ada):
     assert work.seen[DNA].future == first != ada.player.future
     keys = asked(ada.session, lambda timeline: expected_answers(timeline, work))
     assert keys[DNA].choices[0].startswith(f"((A, {keys[SISTER].choices[0]})")
+
+
+def test_a_lessons_tree_of_life_gives_no_ancestor_the_look_of_a_living_species(pupil):  # noqa: F811
+    ada = pupil(SPECIMENS.split("specimens = {")[0] + '[[lesson.steps]]\ntitle = "Run"\nrun = true')
+    ada.do(1)
+    panels = ada.window.panels
+    tree = turn_to(panels, panels.tree)
+    until(lambda: len(tree.tree.branches) == 3)
+    assert tree.ancestors == {0: 10, 1: 20}
+    elder, picture = tree.tree.branches[0], tree.view.grab().toImage()
+    for step, words, colour in ((5, ANCESTOR, GREY), (25, "Elder", tree.data.species[0].colour)):
+        at = QPointF(step, np.interp(step, elder.steps, elder.middle))
+        assert tree.describe(at).startswith(words)
+        pixel = tree.view.mapFromScene(tree.view.box.mapViewToScene(at))
+        assert picture.pixelColor(pixel).name() == colour.lower()
+    tree.chosen.emit(1)
+    ada.window.folding.reveal(panels.guide)
+    until(lambda: panels.guide.shown)
+    assert panels.guide.card.kinship.text() == "Related to"
 
 
 def test_another_world_gets_back_the_docks(ada, show):

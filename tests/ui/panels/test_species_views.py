@@ -103,7 +103,8 @@ def test_a_click_on_a_fork_rewinds_to_the_split(panels, tmp_path):
 
     fork = page.tree.branches[1]
     told = page.describe(QPointF(fork.steps[0], fork.middle[0]))
-    assert "on turn 10, and was named on turn 30." in told
+    assert f"common ancestor on turn 10. {hunter.name} was named on turn 30." in told
+    assert not page.ancestors  # outside a lesson, a branch has one colour
     click_at(page, page.view.box.mapViewToScene(QPointF(fork.steps[0], fork.middle[0])))
     until(lambda: len(page.tree.branches) == 1)
     assert session.frame.step == fork.steps[0] == hunter.parted == 10  # the first survey

@@ -75,9 +75,9 @@ def test_each_split_names_its_parent_and_began_before_it_was_named(played):
     species = played[2]
     for split, living in told(played, "new species"):
         own = species.loc[split.species]
-        assert re.match(f"{split.species}, an? .+, has split from {own.parent}", split.text)
+        assert re.match(f"{split.species}, an? .+, and {own.parent} have split", split.text)
         assert own.born == split.step and (living.species == split.species).sum() >= 4
-        assert evidence_of(split)["Apart from its parent species since"] == [own.parted]
+        assert evidence_of(split)["The two have been apart since"] == [own.parted]
         assert own.parted <= own.born - HASTY["survey_every"]
 
 

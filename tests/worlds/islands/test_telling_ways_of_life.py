@@ -265,7 +265,8 @@ def test_swimmers_that_split_from_walkers_are_told_of_and_get_a_genus_of_their_o
     timeline.edit(SetParams({"breeding_distance": 8}))
     [split], (walkers, swimmers) = told(play(timeline, 30), "new species"), summaries(timeline)
     assert split.text == (
-        f"{swimmers.name}, a swimmer that eats seaweed, has split from {walkers.name}. "
+        f"{swimmers.name}, a swimmer that eats seaweed, and {walkers.name} have split from a "
+        "common ancestor. "
         "The fins of 25% of its members go back to a creature that was added on turn 0"
     )
     marine = {genus("swimmer", start + (end << 10)) for start in range(99) for end in range(9)}

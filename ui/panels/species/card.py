@@ -28,7 +28,7 @@ from ...common import theme
 from ...common.widgets import STRETCH, column, flat_button, holding, label, literal, row, show_text
 from ...plots.chart import Table
 from ...plots.items import pen_of
-from .common import LEAST_SHARE, Portraits, name_font, numbers_of
+from .common import LEAST_SHARE, Portraits, in_lesson, name_font, numbers_of
 
 PORTRAIT, MAP_SIZE, MOST_LISTED = 84, QSize(112, 80), 3
 GENE_HEIGHT = 18
@@ -43,6 +43,7 @@ class CardData(NamedTuple):
     step: int
     step_name: str
     traits: Mapping[str, Trait]  # by name
+    in_lesson: bool  # so no living species may be called another's ancestor
 
     def facts(self) -> dict[str, str]:
         """All that the card says, by heading. A heading with nothing to say has ""."""
@@ -50,7 +51,7 @@ class CardData(NamedTuple):
         when = f"on {step} {species.born:,}"
         numbers, origin = numbers_of(species, step), f"Arrived {when}, with no parent species."
         if species.parent is not None:
-            origin = f"Split from it {when}."
+            origin = f"They split {when}."
         if species.parted is not None and species.parted < species.born:
             origin = f"Apart from it since {step} {species.parted:,}, and named {when}."
         if species.designed:
@@ -62,13 +63,13 @@ class CardData(NamedTuple):
             had = counted(card.members, "member")
             numbers += f". Shown as on {step} {card.as_of:,}, when it had {had}"
         differences = [f"{_title(each, self.traits)} {_against(each)}" for each in card.genes]
+        parent = "" if species.parent is None else self.species[species.parent].name
         habits = [
             f"{lead} {listed(own[:most])}."
-            for lead, own, most in (("It", card.gained, 3), ("Only its parent", card.lost, 2))
+            for lead, own, most in (("It", card.gained, 3), (f"Only {parent}", card.lost, 2))
             if own
         ]
         same_habits = "No habit sets it apart." * (card.gained is not None)
-        parent = "" if species.parent is None else self.species[species.parent].name
         as_of = f" As on {step} {card.as_of:,}." if card.range and card.as_of != self.step else ""
         dead = sum(part.amount for part in card.deaths)
         deaths = f"Of {dead:,.0f} dead since it arose: {_shares(card.deaths)}"
@@ -124,6 +125,7 @@ def card_data(timeline: Timeline, species: list[SpeciesSummary], number: int) ->
         timeline.step,
         world.step_name,
         {each.name: each for each in world.traits},
+        in_lesson(timeline),
     )
 
 
@@ -155,7 +157,7 @@ class Card(QWidget):
         self.parent_button = flat_button("", QIcon())
         self.parent_button.setIconSize(QSize(30, 30))
         self.parent_button.setFont(name_font(13, bold=True))
-        self.parent_button.setToolTip("Open the card of its parent species")
+        self.parent_button.setToolTip("Open that species' card")
         self.parent_button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.parent_button.setMinimumWidth(60)
         self.parent_button.clicked.connect(self.parent_chosen)
@@ -167,12 +169,11 @@ class Card(QWidget):
         name = self._text("Name")
         name.setStyleSheet("font-size: 16px; font-weight: 600; font-style: italic")
         top = column(name, self._text("Description"), self._text("Numbers", "muted"), spacing=2)
-        self._descent = holding(
-            row(label("Descended from", "heading"), self.parent_button, STRETCH)
-        )
+        self.kinship = label(role="heading")
+        self._descent = holding(row(self.kinship, self.parent_button, STRETCH))
         self._differences = holding(
             column(
-                label("Unlike its parent", "heading"),
+                label("How it differs", "heading"),
                 self._genes,
                 self._text("Genes"),
                 self._text("Habits"),
@@ -212,7 +213,7 @@ class Card(QWidget):
             facts["Genes"] = ""
         shown = (data.traits[each.gene] for each in data.card.genes)
         notes = "\n".join(f"{each.title}: {each.meaning}" for each in shown if each.label)
-        help = f"Its mean genes, against the latest of its parent species, in grey\n{notes}"
+        help = f"Its mean genes, against the latest of the species above, in grey\n{notes}"
         self._genes.setToolTip(help.strip())
         self._genes.setFixedHeight(GENE_HEIGHT * len(data.card.genes))
         self._genes.paint_with(partial(self._paint_genes, data))
@@ -226,6 +227,7 @@ class Card(QWidget):
             part.setVisible(species.parent is not None)
         if species.parent is not None:
             parent = data.species[species.parent]
+            self.kinship.setText("Related to" if data.in_lesson else "Descended from")
             self.parent_button.setText(literal(parent.name))
             self.parent_button.setIcon(self._portraits.picture(parent, 30) or QPixmap())
         self._map.paint_with(partial(self._paint_range, data.card, species.colour))

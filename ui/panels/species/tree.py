@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.descent.newick import labels_for
-from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, lay_out_tree
+from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, last_splits, lay_out_tree
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.ecosystem.field_guide import SpeciesSummary, ancestry, start_of
@@ -35,9 +35,10 @@ from ...plots.plot_view import polygon_of
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
 from ..plots.population import species_history
-from .common import DIMMED, Portraits, name_font, numbers_of, selected_species, summaries
+from .common import DIMMED, Portraits, in_lesson, name_font, numbers_of, selected_species, summaries
 
 PAGE = "Tree of life"
+ANCESTOR, GREY = "Common ancestor", "#9aa0a8"
 NEAR_FORK, NEAR_BRANCH = 6, 5  # in pixels
 MARK = 3  # half the width of a cross or an arrowhead, in pixels
 TIPS_WIDTH, LEADER, NAME_HEIGHT, MOST_COLUMNS = 250, 22, 11, 4
@@ -47,11 +48,14 @@ class TreeData(NamedTuple):
     species: list[SpeciesSummary]
     history: SpeciesHistory
     step_name: str
+    in_lesson: bool  # so no ancestor may look like one of its living descendants
 
 
 def tree_data(timeline: Timeline) -> TreeData | None:
     species, history = summaries(timeline), species_history(timeline)
-    return TreeData(species, history, timeline.world.step_name) if species and history else None
+    if not (species and history):
+        return None
+    return TreeData(species, history, timeline.world.step_name, in_lesson(timeline))
 
 
 class TreeChart(Chart):
@@ -66,6 +70,7 @@ class TreeChart(Chart):
         self.selected: int | None = None
         self._lit: set[int] = set()
         self.tree = TreeLayout([], 0)
+        self.ancestors: dict[int, int] = {}  # by species: the step up to which it is drawn grey
         self.crosses: dict[int, QPointF] = {}  # by species
         self.arrows: dict[int, QLineF] = {}
         self.tips = _Tips(self, portraits)
@@ -100,6 +105,7 @@ class TreeChart(Chart):
         self.tree = TreeLayout([], 0)
         if data:
             self.tree = lay_out_tree(data.species, data.history, span, self.selected)
+            self.ancestors = last_splits(data.species) if data.in_lesson else {}
             view.set_ranges(span, (0, 1))
             self._draw_branches(data.species)
             self._draw_endings(data.species)
@@ -131,11 +137,12 @@ class TreeChart(Chart):
             child = self.data.species[number]
             parent = self.data.species[child.parent or 0]
             step, start = self.data.step_name, start_of(self.data.species, number)
-            named = f", and was named on {step} {child.born:,}" * (start < child.born)
-            split = f"{child.name} split from {parent.name} on {step} {start:,}{named}"
-            return f"{split}.\nClick to rewind to the split."
+            split = f"{child.name} and {parent.name} split from a common ancestor"
+            named = f" {child.name} was named on {step} {child.born:,}." * (start < child.born)
+            return f"{split} on {step} {start:,}.{named}\nClick to rewind to the split."
         if (number := self._branch_at(at)) is not None:
-            return self.describe_species(number)
+            is_ancestor = at.x() < self.ancestors.get(number, -np.inf)
+            return ANCESTOR if is_ancestor else self.describe_species(number)
         more = f" {self.tree.left_out:,} minor species are left out." if self.tree.left_out else ""
         return f"Scroll to zoom in, and double-click to see the whole run.{more}"
 
@@ -156,8 +163,9 @@ class TreeChart(Chart):
     def _draw_branches(self, species: list[SpeciesSummary]) -> None:
         view, colours = self.view, self.view.colours
 
-        def colour(number: int) -> QColor:
-            return theme.tinted(species[number].colour, colours.surface, self.opacity(number))
+        def colour(number: int, is_ancestor: bool = False) -> QColor:
+            own = GREY if is_ancestor else species[number].colour
+            return theme.tinted(own, colours.surface, self.opacity(number))
 
         def draw(painter: QPainter, to_pixels: QTransform, _: QRectF) -> None:
             for shape, fill in shapes:
@@ -178,10 +186,12 @@ class TreeChart(Chart):
         shapes, unnamed = [], []
         for b in branches:
             named = min(int(b.steps.searchsorted(species[b.species].born)), len(b.steps) - 1)
-            edges = (b.middle[named:] + side * b.thickness[named:] / 2 for side in (-1, 1))
-            shapes.append((polygon_of(b.steps[named:], *edges), colour(b.species)))
+            split = named + int(b.steps[named:-1].searchsorted(self.ancestors.get(b.species, 0)))
+            if is_ancestor := split > named:
+                shapes.append((_outline(b, slice(named, split + 1)), colour(b.species, True)))
+            shapes.append((_outline(b, slice(split, None)), colour(b.species)))
             points = map(QPointF, b.steps[: named + 1], b.middle[: named + 1])
-            unnamed.append((QPolygonF(list(points)), colour(b.species)))
+            unnamed.append((QPolygonF(list(points)), colour(b.species, is_ancestor)))
         forks = [
             (QPointF(b.steps[0], b.middle[0]), self.opacity(b.species)) for b in branches if b.forks
         ]
@@ -241,6 +251,8 @@ class TreeChart(Chart):
         if any(b.steps[0] < species[b.species].born for b in forks):
             dashed = pen_of(colours.text, 1, Qt.PenStyle.DashLine)
             entries.insert(1, LegendEntry("Apart, not yet named", dashed))
+        if self.ancestors:
+            entries.insert(0, LegendEntry(ANCESTOR, pen_of(GREY, 6)))
         self.legend.show_entries(entries, "A branch is as thick as its species is numerous")
 
     def legend_clicked(self, title: str) -> None:
@@ -269,6 +281,11 @@ class TreeChart(Chart):
             if b.steps[0] - width <= at.x() <= b.steps[-1] + width
         }
         return _nearest(gaps, NEAR_BRANCH)
+
+
+def _outline(branch: Branch, part: slice) -> QPolygonF:
+    edges = (branch.middle[part] + side * branch.thickness[part] / 2 for side in (-1, 1))
+    return polygon_of(branch.steps[part], *edges)
 
 
 def _nearest(gaps: dict[int, float], within: float) -> int | None:

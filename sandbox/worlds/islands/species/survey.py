@@ -133,7 +133,7 @@ def survey(
             new = found(tree, creatures, part, number, step, constants["true_genera"])
             way = WayOfLife.of_members(creatures, part)
             kind = way if way.food or way.habitat else DIETS[GRAZER]
-            text = f"{new.name}, a {kind}, has split from {elder.name}"
+            text = f"{new.name}, a {kind}, and {elder.name} have split from a common ancestor"
             events.append(event_at(creatures[part[0]], step, NEW_SPECIES, text, new.name))
     return [*events, *_merge(tree, creatures, constants, step)]
 

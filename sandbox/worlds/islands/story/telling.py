@@ -134,7 +134,7 @@ def _split(state: IslandsState, event: Event, members: Members) -> Event:
     notes.revise({number: {"parted": parted}})
     elder = state.species[species.parent].sketch
     shared = features_of(WayOfLife.of_sketch(elder)) if elder else ()
-    rows = (("Apart from its parent species since", "", f"turn {parted:,}"),)
+    rows = (("The two have been apart since", "", f"turn {parted:,}"),)
     new = [each for each in notes.biography(number).inherited if each.feature not in shared]
     return traced(replace(event, evidence=rows), new)
 
