@@ -57,7 +57,7 @@ class Recovery(msgspec.Struct, forbid_unknown_fields=True):
         now = len(Survey.of(world, state, params).members)
         if now < self.species:
             return None
-        when = _years(state.step - self.began, world.year(params))
+        when = _span(state.step - self.began, world, params)
         text = (
             f"{when} after “{self.text}”, life is as varied as before: {now:,} species, against "
             f"{self.species:,} then, of which {self.survivors:,} survived"
@@ -100,7 +100,7 @@ class Act(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
         """Tell what came of it. After a mass extinction, also return the recovery to wait for."""
         assert isinstance(world, World)
         before, now = self.before, Survey.of(world, state, params)
-        when = _years(now.step - before.step, world.year(params))
+        when = _span(now.step - before.step, world, params)
         more = f" and {counted(self.later_acts, 'later act')}" * bool(self.later_acts)
         facts = [f"{now.total:,} alive, against {before.total:,} before"]
         has_halved = 2 * self.lowest <= before.total
@@ -179,6 +179,10 @@ def _shifted_traits(
             yield f"Mean {trait.title.lower()}", f"{old:,.0f}", f"{new:,.0f}"
 
 
-def _years(steps: int, year: int) -> str:
-    years = max(round(steps / year), 1)
+def _span(steps: int, world: Ecosystem[Any, Any], params: Any) -> str:
+    """Word a length of time in years, or in steps where there are no seasons."""
+    assert isinstance(world, World)
+    if not world.has_seasons(params):
+        return counted(steps, world.step_name)
+    years = max(round(steps / world.year(params)), 1)
     return "A year" if years == 1 else f"{years:,} years"

@@ -129,6 +129,13 @@ def test_a_cull_is_told_at_once_with_its_crash_and_again_after_a_year(run):
     assert f"{run.species['name'][0]}: {len(ids)} → {members}" in aftermath.evidence
 
 
+def test_with_no_seasons_an_aftermath_counts_turns_and_not_years(run):
+    run.set(seasons=False)
+    run.advance(200)
+    [aftermath] = story(run, "aftermath").itertuples()
+    assert aftermath.text.startswith("200 turns after “")
+
+
 def test_the_aftermath_of_a_release_counts_the_newcomers_family(run):
     run.release(run.population["genome"][0], 30, track="mine")
     run.advance(200)

@@ -42,6 +42,10 @@ class Ecosystem(HasTraits[P, S]):
     def weigh(self, state: S, params: P, events: Sequence[Event]) -> list[float]:
         """Say how much each of the run's events of the world's own kinds matters, from 0 to 1."""
 
+    def has_seasons(self, params: P) -> bool:
+        """Say whether a year means anything in this run. If not, time is told in steps."""
+        return True
+
     def calendar_year(self, state: S, params: P) -> int:
         """Return the number of the present year, counted from 1, as the world's scene shows it."""
         return state.step // self.year(params) + 1

@@ -221,6 +221,9 @@ class Islands(
     def year(self, params: IslandsParams) -> int:
         return params.year_length
 
+    def has_seasons(self, params: IslandsParams) -> bool:
+        return params.seasons
+
     def calendar_year(self, state: IslandsState, params: IslandsParams) -> int:
         return view(state, params).year
 
