@@ -80,7 +80,7 @@ def test_a_founder_has_no_grandparents_and_a_haploid_has_no_chromosomes():
         ("sex: X/Y\neyes: e", "Carries no hidden allele."),
         (
             "morph: d/D\neyes: E/e\ndefects: 3 9/9 200",
-            "Carries d (normal-coated), e (red-eyed) and 2 defects, which are hidden. "
+            "Carries d (paler), e (red-eyed) and 2 defects, which are hidden. "
             "Has 1 defect on both copies.",
         ),
     ],

@@ -50,10 +50,10 @@ SEX_LINKED = ("eyes: E/e", "eyes: E", "eyes")
         (
             Cross(DIHYBRID, DIHYBRID, "morph", "tail"),
             {
-                "dark-coated, tailed": 9,
-                "dark-coated, tailless": 3,
-                "normal-coated, tailed": 3,
-                "normal-coated, tailless": 1,
+                "darker, tailed": 9,
+                "darker, tailless": 3,
+                "paler, tailed": 3,
+                "paler, tailless": 1,
             },
         ),
         (Cross(*SEX_LINKED), {"dark-eyed": 1}),
@@ -115,13 +115,14 @@ def test_the_verdict_follows_the_counts():
         return Tally({"round": 0.75, "wrinkled": 0.25}, Counter(round=round, wrinkled=wrinkled))
 
     mendels = tally(5474, 1850)
-    assert mendels.figures == "χ² = 0.26, 1 degree of freedom, p = 0.608"
+    assert mendels.figures == "χ² = 0.26, 1 degree of freedom, P = 0.608"
     assert mendels.verdict.startswith("The counts fit")
     assert mendels.observed_ratio == "The young are 2.96 : 1."
     assert "61%" in mendels.verdict
     assert tally(50, 50).verdict.startswith("The counts do not fit")
-    assert "Breed again" in tally(50, 50).verdict
-    assert "Breed again" not in mendels.verdict
+    assert "breed again" in tally(65, 35).verdict
+    assert "do not fit" in tally(50, 50).verdict and "again" not in tally(50, 50).verdict
+    assert "breed again" not in mendels.verdict
     assert tally(19, 0).verdict.endswith("Breed at least 20.")
     assert "nothing to test" in Tally({"round": 1.0}, Counter(round=9)).verdict
 

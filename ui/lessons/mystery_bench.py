@@ -14,7 +14,7 @@ from sandbox.analysis.genomes.mystery import SEXES, Litter, Puzzle, Seen, stocks
 from sandbox.analysis.genomes.named_genome import NamedGenome
 from sandbox.engine.lesson_crosses import MAX_CROSSES, MAX_YOUNG, MysteryCross
 
-from ..common.genotype_colours import AMBER, BLUE, RED
+from ..common.genotype_colours import AMBER, BLUE, PINK
 from ..common.widgets import STRETCH, button, column, label, row, set_role, spin
 from ..panels.context import PanelContext
 from ..panels.counts_table import CountsTable
@@ -166,7 +166,7 @@ class MysteryBench(QWidget):
             return
         trial = puzzle.trial(puzzle.mystery.patterns[chosen], self._crosses[at], self._litters[at])
         forms, square = [form.name for form in puzzle.mystery.forms], trial.square
-        colours = {forms[1]: AMBER, forms[0]: BLUE, forms[-1]: RED}
+        colours = {forms[1]: AMBER, forms[0]: BLUE, forms[-1]: PINK}
         outcomes = starmap(square.outcome, product(square.eggs, square.sperm))
         locus = square.loci[0]
         self.punnett.show_square(

@@ -91,7 +91,7 @@ class Puzzle:
     def stock_names(self) -> list[str]:
         lines = self.mystery.forms[0].name, self.mystery.forms[-1].name
         return [
-            f"Pure {lines[mother]} line"
+            f"The {lines[mother]} line"
             if mother == father
             else f"F1 of {lines[mother]} ♀ × {lines[father]} ♂"
             for mother, father in STOCKS

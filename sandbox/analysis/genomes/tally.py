@@ -13,7 +13,8 @@ from .punnett import Outcome, Square
 SIGNIFICANCE = 0.05
 FEWEST_EXPECTED = 5  # in any class, for the chi-squared distribution to be a fair guide
 MOST_PARTS = 16  # of a ratio in whole numbers
-ON_A_MISFIT = " Breed again, with more young: a fluke goes away, and a real cause stays."
+TINY = 0.001  # a P below this is not written out, nor put down to chance
+ON_A_MISFIT = " Even a true ratio fails one test in twenty, so breed again."
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ class Tally:
         if not self.degrees_of_freedom:
             return ""
         freedom, p = counted(self.degrees_of_freedom, "degree"), self.p_value
-        # Rounding down keeps a p that is just under the threshold from being shown as equal to it.
-        shown = "p < 0.001" if p < 0.001 else f"p = {math.floor(1000 * p) / 1000:.3f}"
+        # Rounding down keeps a P that is just under the threshold from being shown as equal to it.
+        shown = f"P < {TINY}" if p < TINY else f"P = {math.floor(1000 * p) / 1000:.3f}"
         return f"χ² = {self.chi_squared:,.2f}, {freedom} of freedom, {shown}"
 
     @property
@@ -82,7 +83,8 @@ class Tally:
                 f"These are too few to trust the test, which needs {FEWEST_EXPECTED} expected in "
                 f"every class. Breed at least {self.needed:,}."
             )
-        fit, advice = ("fit", "") if self.fits else ("do not fit", ON_A_MISFIT)
+        fit = "fit" if self.fits else "do not fit"
+        advice = ON_A_MISFIT * (TINY <= self.p_value < SIGNIFICANCE)
         share = percent(self.p_value).replace("<", "under ").replace(">", "over ")
         return (
             f"The counts {fit} the square: chance alone gives a gap at least this large "

@@ -44,8 +44,7 @@ class GenotypeTest(NamedTuple):
 
     @property
     def figures(self) -> str:
-        """Give the test's figures. Its probability is written P, since p is a frequency here."""
-        return self.tally.figures.replace(", p ", ", P ") if self.is_fair else ""
+        return self.tally.figures if self.is_fair else ""
 
     @property
     def verdict(self) -> str:

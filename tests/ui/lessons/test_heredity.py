@@ -1,5 +1,7 @@
 """The lessons on heredity in the window: their crosses, their mystery and their counts."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLabel
 from sandbox.analysis.groups.population_table import living_table
 from sandbox.lab.loaded_runs import load_runs
 from sandbox.ui.lessons.printing.papers import papers_of_class
+from sandbox.ui.panels.genetics.cross_bench import COVERED, PREPARING
 from sandbox.ui.session.speed import FULL
 from tests.studies.lessons.mendel import crosses_of_a_pupil
 from tests.support.access import unnamed
@@ -214,3 +217,15 @@ def test_copies_that_are_counted_from_the_table_are_marked_right(taking):
     until(lambda: page.survey and page.survey.steps[-1] == ada.session.frame.step)
     both, one, _ = (int(row[3].replace(",", "")) for row in rows_of(page.counts.rows))
     assert check(ada, str(2 * both + one)).startswith("Right.")
+
+
+def test_the_bench_says_why_breed_waits_while_its_kernel_is_compiled(taking, monkeypatch):
+    ada, compiled = taking("mendel", 1), threading.Event()
+    world, bench = ada.session.world, ada.window.lessons.benches.cross
+    cross = world.cross
+    monkeypatch.setattr(world, "cross", lambda *given: compiled.wait(30) and cross(*given))
+    ada.player.go_to(2)
+    until(lambda: bench.note.text() == PREPARING)
+    compiled.set()
+    until(bench.breed.isEnabled)
+    assert bench.note.text() == COVERED

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from sandbox import SandboxError
@@ -35,7 +35,7 @@ from sandbox.kit.ecosystem.genetics import (
 )
 from sandbox.storage.sources import fresh_seed
 
-from ...common.widgets import STRETCH, button, column, label, row, set_role, spin, tip
+from ...common.widgets import STRETCH, button, column, label, row, set_role, show_text, spin, tip
 from ...session.frame import Frame
 from ..context import PanelContext
 from ..widgets import Problem
@@ -49,6 +49,8 @@ USUAL_COUNT = 200
 NO_YOUNG = "The young appear here. Breeding them does not change the world."
 EMPTY = "Drag a creature onto each parent, from the world or the Library, or use Find."
 COVERED = "Press Breed. The Punnett square appears with the young."
+PREPARING = "Getting ready to breed. This takes a while only the first time."
+PATIENCE = 500  # ms
 
 Pair = tuple[NamedGenome, NamedGenome]
 
@@ -91,6 +93,9 @@ class CrossBench(QWidget):
         self.punnett, self.tally, self.brood = PunnettSquare(), TallyTable(), BroodPart(context)
         self.note, self.problem = label(role="muted", wrap=True), Problem(self.session)
         self.breed.setEnabled(False)
+        # The first cross on a computer waits for its kernel to be compiled.
+        self._waiting = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._waiting.timeout.connect(lambda: show_text(self.note, PREPARING))
         self._lay_out()
 
         for card in self.cards:
@@ -168,6 +173,7 @@ class CrossBench(QWidget):
         for card in self.cards:
             card.chooser.clear()
         self._can_breed = self._is_breeding = False
+        self._waiting.stop()
         self.breed.setEnabled(False)
 
     def _follow_params(self, frame: Frame) -> None:
@@ -193,6 +199,7 @@ class CrossBench(QWidget):
         genetics, parents = self._genetics, self.parents
         self._params = params = replace(self.session.frame.params, mutation=False)
         self.karyotypes, self._can_breed = [None, None], False
+        self._waiting.stop()
         self.problem.tell("")
         for side, parent in enumerate(parents):
             try:
@@ -206,12 +213,14 @@ class CrossBench(QWidget):
 
         def answer(problem: Exception | str) -> None:
             if (parents, params) == (self.parents, self._params):
+                self._waiting.stop()
                 self._can_breed = not problem
                 self.problem.tell(problem)
                 self._show_cross()
 
         if all(self.karyotypes):
             texts = [parent.genome for parent in parents if parent]
+            self._waiting.start()
             self.session.background(
                 lambda: genetics.cross(params, texts[0], texts[1], 1, 0),
                 lambda _: answer(""),
@@ -262,8 +271,7 @@ class CrossBench(QWidget):
         is_covered = self._for_lesson and not bred
         square = None if is_covered else square
         note = COVERED if is_covered else _on_linkage(square)
-        self.note.setText(note if any(self.parents) else EMPTY)
-        self.note.setVisible(bool(self.note.text()))
+        show_text(self.note, note if any(self.parents) else EMPTY)
         self._outcomes = outcomes_of(self._square_of(bred), bred.brood) if bred else []
         if square and bred and (list(bred.parents), bred.params) == (self.parents, self._params):
             remark = on_stillbirths(genetics, bred.params, known, loci, bred.brood.stillborn)

@@ -30,7 +30,7 @@ MORPH = LOCI.add(
         8,
         f"D is dominant, and makes the coat darker by {DARKENING}.",
         letters="Dd",
-        phenotypes=("dark-coated", "dark-coated", "normal-coated"),
+        phenotypes=("darker", "darker", "paler"),
         usual=1,
     )
 )
