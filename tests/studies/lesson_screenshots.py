@@ -2,8 +2,9 @@
 
     xvfb-run -a -s "-screen 0 1366x768x24" python -m tests.studies.lesson_screenshots drift out/
 
-`drift-2.png` is step 2 as it opens, and `drift-2-done.png` is the same step after its run. Each has
-a twin, such as `drift-2-blind.png`, with deuteranopia above and protanopia below.
+`drift-2.png` is step 2 as it opens, `drift-2-done.png` is the same step after its run, and
+`drift-2-checked.png` has its feedback. Each has a twin, such as `drift-2-blind.png`, with
+deuteranopia above and protanopia below.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from time import monotonic
 import numpy as np
 from PIL import Image, ImageQt
 from PySide6.QtCore import QEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QRadioButton
 
 from sandbox.storage.sources import open_document
@@ -58,6 +60,21 @@ def breed(benches, cross):
     bench.patterns.setCurrentIndex(bench.patterns.currentIndex() + 1)
 
 
+def check(panel):
+    """Give the first answer that comes to hand, and press Check."""
+    question = panel.question
+    if question.builder:
+        while len(question.builder.forest) > 1:
+            for part in question.builder.parts[:2]:
+                part.click()
+    elif question.box:
+        QTest.keyClicks(question.box, "1")
+    else:
+        question.controls[0].click()
+    question.check.click()
+    until(question.feedback.isVisible)
+
+
 def take_step(window, path, options):
     panel, player, session = window.lessons.panel, window.lessons.player, window.session
     number, step = player.number, player.step
@@ -79,6 +96,9 @@ def take_step(window, path, options):
         for half in options.halves:
             halves[half].click()
             save(window, f"{path}-{half.lower()}")
+    if panel.question and panel.question.check.isVisible():
+        check(panel)
+        save(window, f"{path}-checked")
     if step.repeat and options.repeats:
         panel.repeat.click()
         repeats = next(each for each in window.findChildren(Repeats) if each.isVisible())
