@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import SandboxError
+from ..util.formulas import names_read, values_along
 from .history import MetricRows
 
 Columns = dict[str, list[float | None]]  # a history as a save holds it, with "step" among them
@@ -18,6 +19,14 @@ def metric_values(rows: MetricRows, name: str) -> NDArray[np.float64]:
     if name not in rows.names:
         return np.full(len(rows), np.nan)
     return rows.values[:, rows.names.index(name)]
+
+
+def formula_values(rows: MetricRows, formula: str) -> NDArray[np.float64]:
+    """The value at each row of a metric, or of a formula of metrics."""
+    if (names := names_read(formula, rows.names)) == [formula]:
+        return metric_values(rows, formula)
+    columns = {name: metric_values(rows, name).tolist() for name in names}
+    return np.array(values_along(formula, columns), float)
 
 
 def smoothed(rows: MetricRows) -> MetricRows:

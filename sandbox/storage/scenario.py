@@ -27,6 +27,7 @@ from ..kit.params import Value, checked, parameters
 from ..kit.world import AnyWorld, Setup
 from ..lessons.checks import with_lesson
 from ..util.files import MEGABYTE, decoding, path_of, read_text, stem_of
+from ..util.formulas import all_read
 from ..util.numerals import COMMA_ADVICE, WITH_COMMAS
 from ..util.toml_lines import STRING_OR_COMMENT, TomlLines
 from ..util.toml_text import toml_text
@@ -293,7 +294,7 @@ def _check_plots(
 ) -> None:
     known = ["step", *(metric.name for metric in world.metrics), *added_metrics(schedule)]
     for index, plot in enumerate(plots):
-        for name in plot.metrics:
+        for name in all_read(plot.metrics, known):
             if name not in known:
                 with lines.naming("plots", index, "curves"):
                     raise SandboxError(f"plots: {unknown('metric', name, known)}")

@@ -4,7 +4,7 @@ import ast
 import math
 import operator
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
 from ..errors import SandboxError, quoted
 
@@ -29,6 +29,25 @@ def names_in(formula: str) -> list[str]:
     names: dict[str, float] = {}
     _value(_parsed(formula), lambda name: names.setdefault(name, 1.0), formula)
     return list(names)
+
+
+def names_read(text: str, known: Container[str]) -> list[str]:
+    """List the names that a name or a formula reads. What is neither counts as a name."""
+    try:
+        return [text] if text in known else names_in(text) or [text]
+    except SandboxError:
+        return [text]
+
+
+def all_read(texts: Iterable[str], known: Container[str]) -> list[str]:
+    return list(dict.fromkeys(name for text in texts for name in names_read(text, known)))
+
+
+def values_along(formula: str, columns: Mapping[str, Sequence[float]]) -> list[float]:
+    """Work out a formula for each row of the columns that it reads."""
+    tree = _parsed(formula)
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    return [_value(tree, row.__getitem__, formula) for row in rows]
 
 
 def value_of(formula: str, values: Mapping[str, float]) -> float:

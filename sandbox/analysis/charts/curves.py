@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...kit.metrics import Curve, Plot
-from ...records.columns import metric_values, smoothed
+from ...records.columns import formula_values, metric_values, smoothed
 from ...records.history import MetricRows, spacing
+from ...util.formulas import all_read
 
 Values = NDArray[np.float64]
 
@@ -18,7 +19,7 @@ MOST_POINTS = 600
 
 def values_of(curve: Curve, rows: MetricRows, like: MetricRows | None = None) -> Values:
     """A curve's value at each row. A rate covers as many rows as one of `like` would."""
-    values = metric_values(rows, curve.metric)
+    values = formula_values(rows, curve.metric)
     if curve.share_of is not None:
         whole = metric_values(rows, curve.share_of)
         values = np.divide(values, whole, np.full(len(rows), np.nan), where=whole != 0)
@@ -68,7 +69,8 @@ def line_of(
     """The heights of a curve at the kept rows. A rate already covers every step."""
     if curve.per is not None:
         return values_of(curve, rows, like)[kept]
-    return values_of(curve, smoothed(rows.under(curve.metrics).where(kept)))
+    read = all_read(curve.metrics, rows.names)
+    return values_of(curve, smoothed(rows.under(read).where(kept)))
 
 
 def on_shared_steps(rows: MetricRows, other: MetricRows) -> MetricRows:

@@ -20,6 +20,7 @@ from ...kit.metrics import Plot
 from ...kit.params import Value, as_dict, checked
 from ...kit.world import AnyWorld
 from ...lessons.variants import control_name
+from ...util.formulas import all_read
 from ..scenario import origin_of_tables, scenario_tables, without_nones
 from .changes import Change, changes_of, names_left_out
 from .steps import opened_step, written_step
@@ -125,7 +126,7 @@ class Draft(msgspec.Struct):
         schedule = schedule_of(self._timed(self.changes))
         known = {"step", *(each.name for each in self.world.metrics), *added_metrics(schedule)}
         plots = msgspec.convert(self.scenario.get("plots", ()), tuple[Plot, ...])
-        plots = tuple(plot for plot in plots if known.issuperset(plot.metrics))
+        plots = tuple(plot for plot in plots if known.issuperset(all_read(plot.metrics, known)))
         briefing = Briefing(self.scenario.get("title", ""), paused=True, plots=plots)
         layout = self.scenario.get("layout", "")
         return Origin(self.world_name, self.seed, dict(self.params), layout, schedule, briefing)

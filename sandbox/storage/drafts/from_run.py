@@ -19,6 +19,7 @@ from ...lessons.checks import with_lesson
 from ...lessons.review import attributed_edits
 from ...lessons.variants import as_handed_out, own_start
 from ...records.tracking import WHOLE
+from ...util.formulas import all_read
 from ..scenario import scenarios
 from ..sources import configured, launch, origin_of, resolve
 from .draft import Draft
@@ -49,7 +50,9 @@ def as_it_stands(timeline: Timeline) -> Standing:
     later = sorted((replace(each, step=each.step - now) for each in ahead), key=_step_of)
     schedule = (*start.schedule, *first, *later)
     known = {"step", *(each.name for each in timeline.world.metrics), *added_metrics(schedule)}
-    plots = tuple(plot for plot in briefing.plots if known.issuperset(plot.metrics))
+    plots = tuple(
+        plot for plot in briefing.plots if known.issuperset(all_read(plot.metrics, known))
+    )
     shown = Briefing(briefing.title, briefing.text, briefing.stop_at, briefing.paused, plots)
     kept = [each.name for each in tracks]
     untracked = tuple(name for name in simulation.tracks if name not in kept)
