@@ -52,14 +52,12 @@ class Census:
 
     def take(self, step: int, population: Population, lineage: Lineage) -> list[Event]:
         skip = len(population.ids) // SAMPLE + 1
-        genotype_of = self._world.genome.genotype
         ids = population.ids[::skip].tolist()
         genomes = list(population.genomes)[::skip]
-        numbers = Counter(genotype_of(genome) for genome in genomes)
+        genotypes = list(map(self._world.genome.genotype, genomes))
+        numbers = Counter(genotypes)
         # Reversed, so that each genotype is left with its eldest bearer.
-        eldest = {
-            genotype_of(genomes[at]): (ids[at], genomes[at]) for at in reversed(range(len(ids)))
-        }
+        eldest = {genotypes[at]: (ids[at], genomes[at]) for at in reversed(range(len(ids)))}
 
         homes, bearers = {}, Counter[bytes]()
         for genotype, number in numbers.items():

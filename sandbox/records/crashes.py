@@ -58,14 +58,13 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         while len(counts):
             first, last = self._bounds(step)
             taken = counts[: last - step]
-            fallen = np.flatnonzero(taken <= self._crash_level())
+            fallen = (taken <= self._crash_level()).nonzero()[0]
             taken = taken[: fallen[0] + 1] if len(fallen) else taken
             part, lowest = self.current, int(taken.min())
             part.lowest = min(part.lowest, lowest) if part.steps else lowest
             part.steps, part.total = part.steps + len(taken), part.total + int(taken.sum())
             births, deaths = (
-                rows[(rows["step"] > step) & (rows["step"] <= step + len(taken))]
-                for rows in (report.births, report.deaths)
+                _between(rows, step, step + len(taken)) for rows in (report.births, report.deaths)
             )
             part.births += len(births)
             self._add_deaths(deaths["cause"], fates)
@@ -192,6 +191,10 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         return msgspec.structs.replace(
             event, text=text, cause=cause, evidence=(*event.evidence, *rows)
         )
+
+
+def _between(rows: NDArray[np.void], after: int, last: int) -> NDArray[np.void]:
+    return rows[(rows["step"] > after) & (rows["step"] <= last)] if len(rows) else rows
 
 
 def _mean(parts: list[Part]) -> float:

@@ -4,7 +4,7 @@ import copyreg
 import io
 import pickle
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ class Packed:
 
     stream: bytes
     arrays: list[NDArray[np.uint8] | bytes]  # bytes are compressed
-    shared: list[Shared[Any]]
+    shared: list[Sized]
 
     @property
     def size(self) -> int:
@@ -45,19 +45,21 @@ class Packed:
 def pack(value: object) -> Packed:
     stream = io.BytesIO()
     arrays: list[NDArray[np.uint8] | bytes] = []
-    shared: list[Shared[Any]] = []
+    shared: list[Sized] = []
 
     def stays_in_stream(buffer: pickle.PickleBuffer) -> bool:
         if (raw := buffer.raw()).nbytes >= LARGE:
             arrays.append(np.frombuffer(raw, np.uint8).copy())
         return raw.nbytes < LARGE
 
-    def point_to(things: Shared[Any]) -> tuple[Callable[[int], object], tuple[int]]:
+    def point_to(things: Sized) -> tuple[Callable[[int], object], tuple[int]]:
         shared.append(things)
         return _shared, (len(shared) - 1,)
 
     pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL, buffer_callback=stays_in_stream)
-    pickler.dispatch_table = {**copyreg.dispatch_table, Shared: point_to}
+    # The type of an array of records takes longer to pickle than thousands of its rows.
+    pointed_to = dict.fromkeys((Shared, np.dtypes.VoidDType), point_to)
+    pickler.dispatch_table = {**copyreg.dispatch_table, **pointed_to}
     pickler.dump(value)
     return Packed(stream.getvalue(), arrays, shared)
 

@@ -6,8 +6,14 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from typing import TypeVar
 
 MAX_THREADS = 256
+LEAST_GAIN = 1.15  # in speed, for which more cores are worth taking
+TRY_EVERY = 24  # jobs
+LATEST_WEIGHT, MOST_RISE = 0.25, 1.5  # of the latest cost, in the mean of the costs
+
+T = TypeVar("T")
 
 _asked_for = ContextVar[int | None]("threads", default=None)
 _reserved: list[int] = []  # a list, since any thread can safely append and pop
@@ -45,15 +51,44 @@ def thread_count(most: int) -> int:
     return max(1, min(most, MAX_THREADS, _asked_for.get() or cores() - len(_reserved)))
 
 
-def run_in_parallel(jobs: Sequence[Callable[[], object]]) -> None:
-    """Do the first job on this thread, and each of the others on one of its own."""
-    futures = [_pool(os.getpid()).submit(job) for job in jobs[1:]]
+class Teamwork:
+    """Uses several threads only while they prove faster than one.
+
+    They do not on a machine whose cores are busy, and there they would slow its other work too.
+    """
+
+    def __init__(self) -> None:
+        self._jobs = 0
+        self._costs = {False: 0.0, True: 0.0}  # in seconds for a unit of work, by whether shared
+
+    def size(self, most: int) -> int:
+        """How many threads the next job should use. Now and then it tries the other way."""
+        pays = LEAST_GAIN * self._costs[True] <= self._costs[False]
+        return thread_count(most) if pays != (self._jobs % TRY_EVERY == 0) else 1
+
+    def record(self, threads: int, cost: float) -> None:
+        """Note what a unit of that job's work cost. One slow job among many changes little."""
+        is_shared, is_trial = threads > 1, self._jobs % TRY_EVERY == 0
+        if (usual := self._costs[is_shared]) and not is_trial:
+            cost = usual + LATEST_WEIGHT * (min(cost, MOST_RISE * usual) - usual)
+        self._costs[is_shared] = cost
+        self._jobs += 1
+
+
+def run_with_helpers(
+    lead: Callable[[], T], helpers: Sequence[Callable[[], object]], dismiss: Callable[[], object]
+) -> T:
+    """Do a job on this thread, while each helper runs on one of its own until it is dismissed."""
+    futures = []
     try:
-        jobs[0]()
+        futures += [_pool(os.getpid()).submit(helper) for helper in helpers]
+        result = lead()
     finally:
+        dismiss()
         wait(futures)
     for future in futures:
         future.result()
+    return result
 
 
 @cache

@@ -8,7 +8,6 @@ import os
 import platform
 import statistics
 import sys
-from functools import partial
 from importlib import import_module
 
 from . import biots, frames, islands, planet, rewind, start, window, wolves
@@ -42,21 +41,12 @@ def headline():
     islands.warm()
     what = "Islands ({rate:.1f} million creature-turns a second) against Biots, on one core"
     ratios(what, islands.against_biots, "1.5 ×", 3)
-    two = partial(islands.threads_against_one, islands.FIFTY_THOUSAND, 2, islands.SURVEY)
-    ratios("Islands at {creatures:,.0f} creatures, two threads against one", two, "1.6 ×", 2)
-    default = partial(islands.threads_against_one, (1, 1), None, 5 * islands.YEAR)
-    ratios("Islands at its default size, default threads against one", default, "no slower", 3)
     what = "Cost of a creature at {large:,.0f}, against {small:,.0f}"
     ratios(what, islands.million_against_ten_thousand, "1.3 × at most", 1)
     what = "`islands/planet` in the window, against no window"
     ratios(what, lambda: {"ratio": planet.speed()["share"]}, "0.85 ×", 1)
     what = "The first start ever ({first:.1f} s), against the next ({next:.1f} s)"
     ratios(what, start.measured, f"{start.MARK} × at most", 1)
-    serial = islands.serial_share()
-    line("The serial share of an Islands turn", [100 * serial], "%")
-    for cores in (2, 8, 32):
-        gain = 1 / (serial + (1 - serial) / cores)
-        line(f"The most that {cores} cores would give", [gain], " ×", digits=1)
 
 
 def genetics():

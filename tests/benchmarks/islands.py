@@ -5,7 +5,6 @@ Each is timed through `Run.advance`, with history, lineage, checkpoints and the 
 
 import time
 from functools import cache, partial
-from unittest.mock import patch
 
 import numpy as np
 
@@ -21,14 +20,11 @@ from sandbox.worlds.islands.land.maps import Map
 from sandbox.worlds.islands.land.terrain import land_of
 from sandbox.worlds.islands.model.draws import draws
 from sandbox.worlds.islands.model.records import CELL, CELL_PX
-from sandbox.worlds.islands.rules.turn import PHASES, SHARED_PHASES, SORT, take_turns
-from sandbox.worlds.islands.state import stepping
 from sandbox.worlds.islands.state.state import IslandsState
 
 from . import biots
 
 YEAR, SURVEY = 1_000, 500  # turns
-FIFTY_THOUSAND = 9, 9  # copies across and down
 RICH = 8  # times the usual growth of forage, so that a million fit on the largest map
 
 
@@ -90,33 +86,15 @@ def against_biots():
     return {"ratio": turns / seconds / biots.rate_at("10,000"), "rate": turns / seconds / 1e6}
 
 
-def threads_against_one(tiles, threads, turns):
-    """Two copies of one run take short stretches by turns."""
-    one, many = tiled(evolved(), *tiles), tiled(evolved(), *tiles)
-    pairs = [(timed(one, turns // 10), timed(many, turns // 10, threads)) for _ in range(10)]
-    (alone, _), (together, creature_turns) = np.sum(pairs, axis=0)
-    assert one.simulation.digest() == many.simulation.digest()
-    return {"ratio": alone / together, "creatures": creature_turns / turns}
-
-
-def serial_share():
-    """The share of one thread's time outside the phases that any number of threads can share."""
-    shared = []
-
-    def by_phases(arrays, tallies, first, last, no_outcomes):
-        for turn in range(len(tallies)):
-            if turn and not stepping.has_room(arrays):
-                return turn
-            for phase in PHASES:
-                began = time.perf_counter()
-                take_turns(arrays, tallies[turn : turn + 1], phase, phase, no_outcomes)
-                if phase in SHARED_PHASES and phase != SORT:  # sorting has only three parts
-                    shared.append(time.perf_counter() - began)
-        return len(tallies)
-
-    with patch.object(stepping, "take_turns", by_phases):
-        seconds, _ = timed(tiled(evolved(), *FIFTY_THOUSAND), SURVEY)
-    return 1 - sum(shared) / seconds
+def threads_against_one(timelines, turns):
+    """Give the seconds that one thread takes, and two. Each pair of copies goes by turns."""
+    spent = np.zeros(2)
+    for timeline in timelines:
+        copies = {threads: timeline.copy() for threads in (1, 2)}
+        for _ in range(4):
+            spent += [timed(each, turns // 4, threads)[0] for threads, each in copies.items()]
+        assert copies[1].simulation.digest() == copies[2].simulation.digest()
+    return spent
 
 
 def million_against_ten_thousand(turns=SURVEY):

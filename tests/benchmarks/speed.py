@@ -1,6 +1,6 @@
 """How long a user waits for the tool itself: `python -m tests.benchmarks.speed [ROW]...`
 
-Each figure is a ratio of processor times, which are taken in turns within this one run. To add a
+Each figure is a ratio of times, which are taken in turns within this one run. To add a
 row, write a function that measures its ratio once, and mark it with `row`. It may give several
 lines, as a dictionary from each one's name to the two sides of its ratio. The target is for
 the first of them.
@@ -126,6 +126,22 @@ def turn():
     }
     spent = {"all seeds": sum(spent.values())} | spent
     return {name: each[:, 0] / each[:, 1] for name, each in spent.items()}
+
+
+@row("Two threads against one, in the default world", "1.4 ×", "1.8 ×", warm_up=False)
+def threads():
+    """These are seconds waited, so both cores must be free."""
+    worlds = [default._timeline for default, _ in under_both_rules().values()]
+    living = statistics.mean(len(each.simulation.living()) for each in worlds)
+    return {f"{living:,.0f} creatures": islands.threads_against_one(worlds, 4 * islands.YEAR)}
+
+
+@row("The same in a large world", "1.6 ×", "1.9 ×", warm_up=False)
+def threads_when_large():
+    one = islands.evolved()
+    large = islands.tiled(one, 6, round(50_000 / 6 / len(one.simulation.living())))
+    living = len(large.simulation.living())
+    return {f"{living:,} creatures": islands.threads_against_one([large], islands.SURVEY)}
 
 
 _seeds = {world: count(1001) for world in ("houses", "maze", "ice")}

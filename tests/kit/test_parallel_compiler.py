@@ -2,8 +2,8 @@
 
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
 from importlib import import_module
 
 import numpy as np
@@ -12,7 +12,6 @@ from numba.core.errors import TypingError
 
 from sandbox.compiler.helpers import Helpers
 from sandbox.compiler.parallel import ParallelCompiler
-from sandbox.util.threads import run_in_parallel
 
 SOURCE = """
 import numpy as np
@@ -104,5 +103,6 @@ def test_kernels_may_call_each_other(kernels):
 
 def test_threads_can_make_the_first_call_together(kernels):
     rows = np.zeros((4, 3), np.int32)
-    run_in_parallel([partial(kernels.last_of, row, 0) for row in rows])
+    with ThreadPoolExecutor(len(rows)) as pool:
+        list(pool.map(kernels.last_of, rows, [0] * len(rows)))
     assert rows.tolist() == [[0, 1, 2]] * 4

@@ -14,6 +14,7 @@ from sandbox.worlds.islands.editing.edits import Put, SetMap
 from sandbox.worlds.islands.land.terrain import label_regions
 from sandbox.worlds.islands.model.genes import GENES
 from sandbox.worlds.islands.model.records import CELL, OPEN
+from sandbox.worlds.islands.state import stepping
 from tests.support.runs import play
 
 HEIGHTS = {".": 100, "~": -100, "^": 3000}
@@ -133,3 +134,10 @@ def energies(timeline, ids, turns=1):
     before = [creature(timeline, id)["energy"] for id in ids]
     play(timeline, turns)
     return np.array([creature(timeline, id)["energy"] for id in ids]) - before
+
+
+def share_every_turn(monkeypatch):
+    """Use all the threads that are allowed, however small the world and however little it pays."""
+    monkeypatch.setattr(stepping, "CREATURES_PER_THREAD", 5)
+    monkeypatch.setattr(stepping, "LEAST_TO_SHARE", 0)
+    monkeypatch.setattr(stepping.Teamwork, "size", lambda _, most: stepping.thread_count(most))

@@ -10,12 +10,12 @@ from sandbox.util import threads
 from sandbox.worlds.islands.editing.edits import Brush, Move, Rename
 from sandbox.worlds.islands.model.records import PX
 from sandbox.worlds.islands.model.words import ANCESTOR
-from sandbox.worlds.islands.rules.turn import SHARE
+from sandbox.worlds.islands.rules.turn import INSIDE
 from sandbox.worlds.islands.state import stepping
 from tests.support.runs import digest, play
 
 from .samples import GENOME
-from .support import world
+from .support import share_every_turn, world
 
 BODY = ["key", "x", "y", "energy", "age", "marker"]
 
@@ -34,11 +34,14 @@ def bodies(timeline, left_of=10**6):
 @pytest.fixture
 def threads_used(monkeypatch):
     """Makes even a small world use threads, and gives the numbers that ran at once."""
-    used, run_in_parallel = set(), stepping.run_in_parallel
-    monkeypatch.setattr(stepping, "CREATURES_PER_THREAD", 5)
-    monkeypatch.setattr(
-        stepping, "run_in_parallel", lambda jobs: (used.add(len(jobs)), run_in_parallel(jobs))
-    )
+    used, together = set(), stepping.run_with_helpers
+    share_every_turn(monkeypatch)
+
+    def counting(lead, helpers, dismiss):
+        used.add(1 + len(helpers))
+        return together(lead, helpers, dismiss)
+
+    monkeypatch.setattr(stepping, "run_with_helpers", counting)
     return used
 
 
@@ -47,23 +50,58 @@ def threads_used(monkeypatch):
 def test_threads_change_nothing(threads, genetics, threads_used):
     def after(threads):
         run = sandbox.start("islands", 3, threads=threads, rafting=0.002, genetics=genetics)
-        run.release(ANCESTOR, 8 * SHARE)
-        run.release(GENOME, SHARE)
+        run.release(ANCESTOR, 2048)
+        run.release(GENOME, 256)
         run.advance(120)
         assert run.metrics["kills"] and run.metrics["sexual_births"] and run.metrics["rafts"]
         return run.digest
 
     assert after(1) == after(threads)
-    assert threads_used == {1, threads}
+    assert threads_used == {threads}
+
+
+def test_helpers_take_part_of_the_work(monkeypatch):
+    """A helper joins in only if it has a core in time, so the run goes on until one has."""
+    share_every_turn(monkeypatch)
+    teams, for_threads = [], stepping.for_threads
+    monkeypatch.setattr(
+        stepping, "for_threads", lambda *given: teams.append(for_threads(*given)) or teams[-1]
+    )
+    alone, helped = (sandbox.start("islands", 3, threads=threads) for threads in (1, 2))
+    for run in (alone, helped):
+        run.release(ANCESTOR, 1000)
+    while not any(helper.eaten.any() for _, helper in teams):
+        assert helped.step < 20_000
+        helped.advance(100)
+    alone.advance(helped.step)
+    assert alone.digest == helped.digest
+
+
+@pytest.mark.parametrize("failing", [0, 1])
+def test_a_thread_that_fails_leaves_none_waiting(failing, monkeypatch):
+    share_every_turn(monkeypatch)
+    take_turns = stepping.take_turns
+
+    def fail_inside_a_phase(arrays, tallies, signals, no_outcomes):
+        if arrays.thread != failing:
+            return take_turns(arrays, tallies, signals, no_outcomes)
+        signals["count"][INSIDE] += 1
+        raise IndexError
+
+    run = sandbox.start("islands", 3, threads=2)
+    monkeypatch.setattr(stepping, "take_turns", fail_inside_a_phase)
+    with pytest.raises(IndexError):
+        run.advance(50)
+    assert run.step == 0
 
 
 def test_a_run_leaves_alone_the_cores_that_a_sweep_has(threads_used, monkeypatch):
     monkeypatch.setattr(threads, "cores", lambda: 8)
     with threads.reserving_core(), threads.reserving_core():
         play(lively(), 1)
-    assert threads_used == {1, 6}
+    assert threads_used == {6}
     play(lively(), 1)
-    assert threads_used == {1, 6, 8}
+    assert threads_used == {6, 8}
 
 
 def test_an_edit_between_turns_reaches_the_index():

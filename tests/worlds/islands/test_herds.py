@@ -13,12 +13,21 @@ from sandbox.worlds.islands.model.words import ANCESTOR
 from sandbox.worlds.islands.observe.view import view
 from sandbox.worlds.islands.rules.forage import REGROW_EVERY
 from sandbox.worlds.islands.rules.herding import LOOK_EVERY
-from sandbox.worlds.islands.rules.turn import SHARE
 from sandbox.worlds.islands.species.herds import company_of
-from sandbox.worlds.islands.state import stepping
 from tests.support.runs import play
 
-from .support import FREE, NORTH, STILL, creature, energies, forage, put, put_many, world
+from .support import (
+    FREE,
+    NORTH,
+    STILL,
+    creature,
+    energies,
+    forage,
+    put,
+    put_many,
+    share_every_turn,
+    world,
+)
 
 DEEP = {"deep_pasture": True, "deepening": 1}
 LAYERS = 20
@@ -175,13 +184,13 @@ def test_the_founders_of_the_herd_world_vary_only_a_little_from_no_herding():
 
 
 def test_threads_change_nothing_among_herds(monkeypatch):
-    monkeypatch.setattr(stepping, "CREATURES_PER_THREAD", 5)
+    share_every_turn(monkeypatch)
 
     def after(threads):
         run = sandbox.start("islands/herds", 3, threads=threads, deepening=50)
-        run.release(f"herding: 80{ANCESTOR}", 8 * SHARE)
+        run.release(f"herding: 80{ANCESTOR}", 2048)
         run.advance(150)
-        assert run.metrics["creatures"] > SHARE
+        assert run.metrics["creatures"] > 256
         return run.digest
 
     assert after(1) == after(2) == after(7)

@@ -3,7 +3,8 @@
 Places are whole numbers of sixteenths of a px. No result depends on the order of an array.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -191,6 +192,7 @@ TALLY = _record(
     genes=("i8", GENE_COUNT),
     squares=("i8", GENE_COUNT),  # of the genes
 )
+_FATE_OF = {cause.total.name: code for code, cause in enumerate(FATES) if cause.total}
 # Counts that last for part of a turn.
 COUNTERS = _record(
     listed="i8",
@@ -214,6 +216,9 @@ CONSTANTS = _record(
     targets=_choices(TARGET_COUNT),
     actions=_choices(len(USEFUL_ACTIONS)),
 )
+_ONLY_NUMBERS, _numbers_of = CONSTANTS[list(_NUMBERS)], attrgetter(*_NUMBERS)
+_SWITCHED = (GENES, NAMED_LOCI, SENSES, VERBS, TARGETS)
+_SWITCHES = tuple(dict.fromkeys(row.switch for table in _SWITCHED for row in table))
 
 
 class Arrays(NamedTuple):
@@ -249,30 +254,39 @@ def grid_shape(params: IslandsParams) -> tuple[int, int]:
 @lru_cache(16)
 def constants_of(params: IslandsParams, salt: int) -> Record:
     """The parameters as one record. `salt` goes into every random number."""
-    constants = np.zeros(1, CONSTANTS)[0]
-    for name in _NUMBERS:
-        constants[name] = getattr(params, name)
+    if salt:
+        salted = constants_of(params, 0).copy()
+        salted["salt"] = salt
+        return salted
+    in_use = _in_use(tuple(name for name in _SWITCHES if is_switched_on(params, name)))
+    table = in_use.copy()
+    table.view(_ONLY_NUMBERS)[0] = _numbers_of(params)
+    constants = table[0]
     rows, columns = grid_shape(params)
-    constants["rows"], constants["columns"], constants["salt"] = rows, columns, salt
+    constants["rows"], constants["columns"] = rows, columns
     constants["bucket_rows"] = (rows * CELL >> BUCKET_Y_SHIFT) + 1
     constants["bucket_columns"] = (columns * CELL >> BUCKET_X_SHIFT) + 1
     constants["is_diploid"] = params.is_diploid
     constants["has_sexes"] = params.has_sexes
     constants["origins"] = [getattr(params, f"{gene.name}_origin", 0) for gene in GENES]
     constants["weights"] = [getattr(params, f"{gene.name}_weight") / 100 for gene in GENES]
-    genes, senses, verbs, targets = (
-        [is_switched_on(params, row.switch) for row in table]
-        for table in (GENES, SENSES, VERBS, TARGETS)
-    )
-    constants["gene_is_on"] = genes
-    constants["locus_is_on"] = [is_switched_on(params, each.switch) for each in NAMED_LOCI]
-    # To a grazer, `plants` means the same as `food`, so rules would drift to it. A young that could
-    # live on meat would then never look for any, and lost hunters would stay lost.
-    targets[PLANTS] = not params.innovations
     constants["upkeeps"] = [
         getattr(params, f"{gene.name}_upkeep") if is_in_use and gene.upkeep is not None else 0
-        for gene, is_in_use in zip(GENES, genes, strict=True)
+        for gene, is_in_use in zip(GENES, constants["gene_is_on"].tolist(), strict=True)
     ]
+    return constants
+
+
+@cache
+def _in_use(switched_on: tuple[str, ...]) -> Rows:
+    """Make a row of constants that says only which genes, loci and words are in use."""
+    table = np.zeros(1, CONSTANTS)
+    table["gene_is_on"], table["locus_is_on"], senses, verbs, targets = (
+        [row.switch in switched_on for row in rows] for rows in _SWITCHED
+    )
+    # To a grazer, `plants` means the same as `food`, so rules would drift to it. A young that could
+    # live on meat would then never look for any, and lost hunters would stay lost.
+    targets[PLANTS] = "innovations" not in switched_on
     actions = [
         code
         for code in USEFUL_ACTIONS
@@ -285,8 +299,8 @@ def constants_of(params: IslandsParams, salt: int) -> Record:
         "actions": actions,
     }
     for name, codes in drawn.items():
-        constants[name]["count"], constants[name]["codes"][: len(codes)] = len(codes), codes
-    return constants
+        table[name]["count"], table[name]["codes"][0, : len(codes)] = len(codes), codes
+    return table
 
 
 def is_switched_on(params: IslandsParams, switch: str) -> bool:
@@ -295,13 +309,10 @@ def is_switched_on(params: IslandsParams, switch: str) -> bool:
 
 def total_of(tallies: Rows, name: str) -> NDArray[np.int64]:
     """Return one of the running totals of some tallies, as a view that can be written to."""
-    for code, cause in enumerate(FATES):
-        if cause.total and cause.total.name == name:
-            return tallies["died_of"][:, code]
-    return tallies[name]
+    return tallies["died_of"][:, _FATE_OF[name]] if name in _FATE_OF else tallies[name]
 
 
-for _name in {row.switch for table in (GENES, NAMED_LOCI, SENSES, VERBS, TARGETS) for row in table}:
+for _name in _SWITCHES:
     _switch = parameters(IslandsParams).get(_name)
     if _name and not (_switch and _switch.added and _switch.restart):
         raise ImportError(f"the switch {_name} must be a parameter with `added` and `restart`")

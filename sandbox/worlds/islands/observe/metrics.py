@@ -1,5 +1,7 @@
 """The metrics of Islands, read from the tally, and their plots."""
 
+from functools import cache
+
 import numpy as np
 from msgspec.structs import astuple
 from numpy.typing import NDArray
@@ -12,7 +14,7 @@ from ..model.genes import GENE_NAMES, ORNAMENT, PREFERENCE
 from ..model.habitats import FLIER_LIFT, HABITAT_COUNTS, SWIMMER_FINS
 from ..model.loci import DNA_SITES, NAMED_LOCI
 from ..model.params import IslandsParams
-from ..model.records import Rows, constants_of, total_of
+from ..model.records import TALLY, Rows, constants_of, total_of
 from ..species.divide import SAMPLE, Divide
 from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES
 
@@ -117,7 +119,15 @@ METRICS = (
         whole=False,
     ),
 )
-_IS_SEX_LINKED = np.array([locus.is_sex_linked for locus in NAMED_LOCI])
+_COLUMNS = {metric.name: at for at, metric in enumerate(METRICS)}
+_MEANS, _SPREADS, _DIVIDE = (
+    slice(_COLUMNS[names[0]], _COLUMNS[names[-1]] + 1)
+    for names in (
+        [f"mean_{name}" for name in GENE_NAMES],
+        [f"sd_{name}" for name in GENE_NAMES],
+        Divide.__struct_fields__,
+    )
+)
 MILESTONE = Milestone("hunters", "hunters", low=15)
 
 _BLUE, _GREEN, _YELLOW = "#4477AA", "#228833", "#CCBB44"
@@ -157,37 +167,54 @@ PLOTS = (
 
 def measure(tallies: Rows, params: IslandsParams, divide: Divide) -> NDArray[np.float64]:
     """Work out a row of metrics from each tally. Those of a feature that is off are undefined."""
-    constants, creatures = constants_of(params, 0), tallies["creatures"]
-    living = np.where(creatures, creatures, np.nan)
-    with_gene = living[:, None] * np.where(constants["gene_is_on"], 1, np.nan)
-    if constants["has_sexes"]:
-        showing = np.column_stack([tallies["males"], creatures - tallies["males"]])
-        with_gene[:, [ORNAMENT, PREFERENCE]] = np.where(showing, showing, np.nan)
-    diploids = living * (1 if constants["is_diploid"] else np.nan)
-    means = tallies["genes"] / with_gene
-    copies = 2 * diploids[:, None] - tallies["males"][:, None] * _IS_SEX_LINKED
-    totals = {each: total_of(tallies, each.name) for each in TOTALS}
-    if not (params.poison or params.resistance_locus):
-        totals[POISONINGS] = np.where(totals[POISONINGS], totals[POISONINGS], np.nan)
-    losses = params.is_diploid * (params.malaria + params.anaemia)
-    return np.column_stack(
-        [
-            creatures,
-            tallies["species"],
-            *(tallies[name] for name in HEAD_COUNTS),
-            tallies["rules"] / living,
-            means,
-            *totals.values(),
-            np.sqrt(np.maximum(tallies["squares"] / with_gene - means * means, 0)),
-            tallies["males"] * (1 if constants["has_sexes"] else np.nan),
-            tallies["heterozygous"] / diploids / DNA_SITES,
-            tallies["copies"] / copies * np.where(constants["locus_is_on"], 1, np.nan),
-            *(
-                tallies[name] * (1 if params.innovations else np.nan)
-                for name in (*HABITAT_COUNTS, "browsers")
-            ),
-            tallies["generations"] / living,
-            np.tile(np.array(astuple(divide), float), (len(tallies), 1)),
-            np.full(len(tallies), params.malaria / losses if losses else np.nan),
-        ]
+    constants = constants_of(params, 0)
+    in_use = constants["gene_is_on"].tobytes(), constants["locus_is_on"].tobytes()
+    sums, ones, each_living, each_male = _ratios(
+        *in_use, params.is_diploid, params.has_sexes, params.innovations
     )
+    among = ones + tallies["creatures"][:, None] * each_living
+    among += tallies["males"][:, None] * each_male
+    numbers = tallies.view(np.int64).reshape(len(tallies), -1)
+    values = numbers.take(sums, axis=1) / np.where(among, among, np.nan)
+    means = values[:, _MEANS]
+    values[:, _SPREADS] = np.sqrt(np.maximum(values[:, _SPREADS] - means * means, 0))
+    values[:, _COLUMNS["heterozygosity"]] /= DNA_SITES
+    if not (params.poison or params.resistance_locus):
+        poisonings = values[:, _COLUMNS[POISONINGS.name]]
+        poisonings[poisonings == 0] = np.nan
+    losses = params.is_diploid * (params.malaria + params.anaemia)
+    values[:, _COLUMNS["blood_equilibrium"]] = params.malaria / losses if losses else np.nan
+    values[:, _DIVIDE] = astuple(divide)
+    return values
+
+
+@cache
+def _ratios(
+    genes_in_use: bytes, loci_in_use: bytes, is_diploid: bool, has_sexes: bool, innovations: bool
+) -> list[NDArray[np.int64]]:
+    """Say, for each metric, which number of a tally it is made from, and what that is divided by.
+
+    A divisor has three terms: a constant, a multiple of the living, and a multiple of the males.
+    """
+    whole, living, males, females, off = (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 1, -1), (0, 0, 0)
+    places = np.arange(TALLY.itemsize // 8, dtype=np.int64).view(TALLY)  # each number's own
+    place = places[0]
+    ratios = {name: (place[name], whole) for name in ("creatures", "species", *HEAD_COUNTS)}
+    ratios |= {each.name: (total_of(places, each.name)[0], whole) for each in TOTALS}
+    for name in (*HABITAT_COUNTS, "browsers"):
+        ratios[name] = place[name], whole if innovations else off
+    for at, name in enumerate(GENE_NAMES):
+        showing = {ORNAMENT: males, PREFERENCE: females}.get(at, living) if has_sexes else living
+        showing = showing if genes_in_use[at] else off
+        ratios[f"mean_{name}"] = place["genes"][at], showing
+        ratios[f"sd_{name}"] = place["squares"][at], showing
+    for at, locus in enumerate(NAMED_LOCI):
+        copies = (0, 2, -locus.is_sex_linked) if is_diploid and loci_in_use[at] else off
+        ratios[f"{locus.name}_frequency"] = place["copies"][at], copies
+    ratios["mean_rules"] = place["rules"], living
+    ratios["mean_generation"] = place["generations"], living
+    ratios["males"] = place["males"], whole if has_sexes else off
+    ratios["heterozygosity"] = place["heterozygous"], living if is_diploid else off
+    ratios |= dict.fromkeys((*Divide.__struct_fields__, "blood_equilibrium"), (0, off))
+    rows = [(ratios[name][0], *ratios[name][1]) for name in _COLUMNS]
+    return list(np.array(rows, np.int64).T.copy())

@@ -43,7 +43,7 @@ def report_of(
 
 
 def _firsts_and_lasts(state: IslandsState, dead: Rows) -> Iterator[Event]:
-    killed = np.flatnonzero(dead["cause"] == KILLED)
+    [killed] = (dead["cause"] == KILLED).nonzero()
     if len(killed) and len(killed) == state.tally["died_of"][KILLED]:
         prey = dead[killed[0]]
         name, killer = state.species[prey["species"]].name, int(prey["killer"])

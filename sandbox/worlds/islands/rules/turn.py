@@ -1,15 +1,19 @@
 """A turn: all decide from the same state, contests are settled by lot, and then all act.
 
 No kernel here allocates. Python makes room first, and `take_turns` stops when it runs short.
+
+Thread 0 leads, and could take the whole turn alone. It opens each phase that can be shared, and any
+other thread that is free joins in. So it waits only for work that a helper has already begun.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.compiler.decorators import atomic_add, entry, inlined
+from sandbox.compiler.decorators import CACHE_LINE, atomic_add, entry, inlined, inner
+from sandbox.compiler.waiting import give_way, ordered_add, ordered_read
 
 from ..model.params import MAX_CREATURES
-from ..model.records import Arrays, Rows
+from ..model.records import Arrays, Record, Rows
 from .contests import bite_and_breed, claim
 from .deciding import decide
 from .forage import regrow
@@ -17,40 +21,49 @@ from .index import sort_carcasses, sort_creatures
 from .living import live
 from .turnover import add_young, rot, take_out_dead
 
-DECIDE, BITE_AND_BREED, LIVE, TURN_OVER, SORT, FINISH = PHASES = range(6)
-SHARED_PHASES = (DECIDE, LIVE, SORT)  # any number of threads may take one of these together
-SHARE = 256  # creatures that a thread takes at a time
+PHASE_COUNT = 3  # that threads share; the leader alone does what lies between them
+DECIDE, LIVE, SORT = range(PHASE_COUNT)
+SHARE = 64  # creatures that a thread takes at a time
+
+# The threads signal with two counters. GATE rises as each phase opens, and again as it closes.
+# INSIDE counts the helpers in the phase. Either is set to STOPPED to end all waiting on it.
+SIGNAL = np.dtype({"names": ["count"], "formats": ["i8"], "itemsize": CACHE_LINE}, align=True)
+GATE, INSIDE = range(2)
+STOPPED = -(2**40)
 
 
 @entry
-def take_turns(
-    arrays: Arrays, tallies: Rows, first: int, last: int, no_outcomes: NDArray[np.int8]
-) -> int:
+def take_turns(arrays: Arrays, tallies: Rows, signals: Rows, no_outcomes: NDArray[np.int8]) -> int:
     """Take up to one turn for each row of `tallies`, and say how many were taken.
 
-    Of each, it takes only the phases from `first` to `last`. It stops when a species dies out, so
-    that the story can see the world as it was then.
+    It stops when a species dies out, so that the story can see the world as it was then. On any
+    thread but the first, it helps with that thread's turns instead.
     """
-    species = arrays.tally.species
-    for turn in range(len(tallies)):
-        if turn and (arrays.tally.species < species or not _has_room(arrays)):
-            return turn
-        for phase in range(first, last + 1):
-            if phase in (DECIDE, LIVE):
-                _take_shares(arrays, phase, no_outcomes)
-            elif phase == SORT:
-                _sort_and_grow(arrays)
-            else:
-                if phase == BITE_AND_BREED:
-                    _begin_acting(arrays)
-                elif phase == TURN_OVER:
-                    _turn_over(arrays)
-                else:
-                    tallies[turn] = arrays.tally
-                arrays.counters.listed = 0
-                for part in arrays.parts:
-                    part.taken = 0
-    return len(tallies)
+    gate, inside = signals[GATE], signals[INSIDE]
+    if arrays.thread:
+        _help(arrays, gate, inside, no_outcomes)
+        return 0
+    species, taken = arrays.tally.species, 0
+    while taken < len(tallies):
+        for phase in range(PHASE_COUNT):
+            arrays.counters.listed = 0
+            for part in arrays.parts:
+                part.taken = 0
+            ordered_add(gate, 1)
+            _work(arrays, phase, no_outcomes)
+            ordered_add(gate, 1)
+            while ordered_read(inside) > 0:
+                give_way()
+            if phase == DECIDE:
+                _begin_acting(arrays)
+            elif phase == LIVE:
+                _turn_over(arrays)
+        tallies[taken] = arrays.tally
+        taken += 1
+        if arrays.tally.species < species or not _has_room(arrays):
+            break
+    ordered_add(gate, STOPPED)
+    return taken
 
 
 def has_room(arrays: Arrays) -> bool:
@@ -68,6 +81,32 @@ def has_room(arrays: Arrays) -> bool:
 
 
 _has_room = inlined(has_room)
+
+
+@inlined
+def _help(arrays: Arrays, gate: Record, inside: Record, no_outcomes: NDArray[np.int8]) -> None:
+    joined = 0
+    while True:
+        now = ordered_read(gate)
+        if now < 0:
+            return
+        if now == joined or now % 2 == 0:
+            give_way()
+            continue
+        joined = now
+        ordered_add(inside, 1)
+        if ordered_read(gate) == now:  # or else the leader has gone on, without seeing this thread
+            _work(arrays, now // 2 % PHASE_COUNT, no_outcomes)
+        ordered_add(inside, -1)
+
+
+@inner
+def _work(arrays: Arrays, phase: int, no_outcomes: NDArray[np.int8]) -> None:
+    """Work on a phase until none of it is left to begin."""
+    if phase == SORT:
+        _sort_and_grow(arrays)
+    else:
+        _take_shares(arrays, phase, no_outcomes)
 
 
 @inlined

@@ -1,6 +1,6 @@
 """How numerous each species has been: exact means over periods, within a fixed budget."""
 
-from itertools import chain, compress
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,30 +10,39 @@ from ..model.records import Rows
 from .tree import MAX_PERIODS, SpeciesTree
 
 SHORTEST_PERIOD = 25  # turns
+STAGE = SHORTEST_PERIOD * MAX_PERIODS  # turns; the period changes only at a multiple of this
 
 
 def period_at(step: int) -> int:
     """The length of a period once so many turns are taken. It doubles as the run grows."""
-    return SHORTEST_PERIOD << (max(step - 1, 0) // (SHORTEST_PERIOD * MAX_PERIODS)).bit_length()
+    return SHORTEST_PERIOD << (max(step - 1, 0) // STAGE).bit_length()
 
 
 def record(
     tree: SpeciesTree, counts: NDArray[np.int64], born: Rows, dead: Rows, start: int, end: int
 ) -> None:
-    """Add the turns from `start` to `end`, which lie in one period. `counts` are those at `end`."""
+    """Add the turns from `start` to `end`, which do not pass a multiple of STAGE.
+
+    `counts` are those at `end`.
+    """
     period = period_at(end)
     if period > period_at(start):
         for number, species in enumerate(tree.outlines):
             padded = [0] * (species.born // (period // 2) % 2) + [*species.lived]
             tree.set_lived(number, [sum(padded[at : at + 2]) for at in range(0, len(padded), 2)])
     numbers = np.fromiter(tree.open, np.intp)  # which rise
-    turns = counts[numbers] * (end - start)
-    np.add.at(turns, numbers.searchsorted(dead["species"]), dead["died"] - start)
-    np.add.at(turns, numbers.searchsorted(born["species"]), start - born["born"])
-    for species, lived in compress(zip(tree.open.values(), turns.tolist(), strict=True), turns):
-        place = start // period - species.born // period
-        species.lived += [0] * (place + 1 - len(species.lived))
-        species.lived[place] += lived
+    spans = np.array([*range(period - start % period, end - start, period), end - start])
+    turns = counts[numbers, None] * spans  # lived from `start` to the end of each period
+    for rows, when, add in ((dead, "died", np.add), (born, "born", np.subtract)):
+        if len(rows):
+            waited = np.minimum(rows[when][:, None] - start, spans)
+            add.at(turns, numbers.searchsorted(rows["species"]), waited)
+    for species, totals in zip(tree.open.values(), turns.tolist(), strict=True):
+        first = start // period - species.born // period
+        for place, (before, total) in enumerate(pairwise([0, *totals]), first):
+            if total > before:
+                species.lived += [0] * (place + 1 - len(species.lived))
+                species.lived[place] += total - before
 
 
 class MeanCounts(NamedTuple):

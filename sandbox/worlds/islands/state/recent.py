@@ -34,21 +34,26 @@ class Recent:
 
     def record(self, arrays: Arrays, eaters: list[int], dead: Rows, step: int) -> None:
         """Add the turns that the kernel has just taken, which lie in one span and end at `step`."""
-        gained = Counter[tuple[int, int]]()
-        for source, meal in SOURCES.items():
-            for eater in eaters:
-                gained[eater, source] = int(arrays.eaten[eater, meal])
-        for energy, eater, prey in arrays.bites[: arrays.tally["bite_rows"]].tolist():
-            gained[eater, prey] += energy
-        if gained := +gained:
-            self.meals.setdefault((step - 1) // SPAN * SPAN, Counter()).update(gained)
-        self.meals = {at: each for at, each in self.meals.items() if at >= first_turn(step)}
+        eaten = zip(eaters, arrays.eaten.take(eaters, axis=0).tolist(), strict=True)
+        gains = [
+            (row[meal], eater, source) for eater, row in eaten for source, meal in SOURCES.items()
+        ]
+        gains += arrays.bites[: arrays.tally["bite_rows"]].tolist()
+        span = (step - 1) // SPAN * SPAN
+        meals = self.meals.get(span, Counter())
+        for energy, eater, source in gains:
+            if energy > 0:
+                meals[eater, source] += energy
+        if meals:
+            self.meals[span] = meals
+        first = first_turn(step)
+        self.meals = {at: each for at, each in self.meals.items() if at >= first}
 
-        killed = np.flatnonzero(dead["cause"] == KILLED)
+        [killed] = (dead["cause"] == KILLED).nonzero()
         if len(killed):
             cells = (
                 dead["y"][killed] // CELL * arrays.constants["columns"] + dead["x"][killed] // CELL
             )
             new = np.column_stack([dead["died"][killed], cells])
             self.kills = np.concatenate([self.kills, new[np.lexsort(new.T[::-1])]])[-MAX_KILLS:]
-        self.kills = self.kills[np.searchsorted(self.kills[:, 0], step - KILL_TURNS, "right") :]
+        self.kills = self.kills[self.kills[:, 0].searchsorted(step - KILL_TURNS, "right") :]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sandbox.compiler.decorators import CACHE_LINE
 from sandbox.kit.genome import Genomes
+from sandbox.util.threads import Teamwork
 
 from ..genetics.bodies import NO_CHROMOSOMES, genomes_of
 from ..land.geography import Geography, geography_of
@@ -44,6 +45,7 @@ from .notes import Notes
 from .recent import Recent
 
 SPARE_ROWS = 4096
+_NO_GENOMES = Genomes.of()
 
 
 def salt_of(rng: Generator) -> int:
@@ -68,6 +70,7 @@ class IslandsState:
     # The pairs of the living and of some of the dead. It is replaced, and never written over.
     chromosomes: Rows = field(default_factory=NO_CHROMOSOMES.copy)
     _arrays: Arrays | None = None  # kept from one call of the kernels to the next
+    teamwork: Teamwork = field(default_factory=Teamwork)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the spare room, and the chromosomes of the dead, out of a copy."""
@@ -85,7 +88,7 @@ class IslandsState:
 
     @property
     def step(self) -> int:
-        return int(self.tally["step"])
+        return int(self.tallies["step"].item())
 
     @property
     def dust(self) -> float:
@@ -123,7 +126,7 @@ class IslandsState:
 
     def genomes(self, creatures: Rows) -> Genomes:
         """Pack the genomes of creatures that are alive, or that died in the latest turns."""
-        return genomes_of(creatures, self.chromosomes)
+        return genomes_of(creatures, self.chromosomes) if len(creatures) else _NO_GENOMES
 
     def store(self, newcomers: Rows, chromosomes: Rows) -> None:
         """Add the chromosomes that some newcomers point to, and point them to the added rows."""
@@ -196,12 +199,12 @@ class IslandsState:
         return Arrays(
             constants,
             self.tally,
-            _aligned(1, COUNTERS)[0],
-            _aligned(1, PART),
+            aligned(1, COUNTERS)[0],
+            aligned(1, PART),
             self.land.reshape(-1),
             self._creatures,
             self.chromosomes,
-            _aligned(most, INTENT),
+            aligned(most, INTENT),
             self._carcasses,
             np.empty(most + len(self._carcasses) + LEAD, ENTRY),
             np.empty(2 * constants["bucket_rows"] * constants["bucket_columns"] + 1, np.uint32),
@@ -216,14 +219,14 @@ class IslandsState:
 
 
 def for_threads(arrays: Arrays, count: int) -> list[Arrays]:
-    parts, species = _aligned(count, PART), len(arrays.eaten)
+    parts, species = aligned(count, PART), len(arrays.eaten)
     return [arrays._replace(parts=parts, **_own_arrays(each, species)) for each in range(count)]
 
 
 def _own_arrays(thread: int, species: int) -> dict[str, Any]:
     return {
-        "eaten": _aligned(species, np.dtype((np.int64, FOOD_COUNT))),
-        "seen": _aligned(1, SEEN)[0],
+        "eaten": aligned(species, np.dtype((np.int64, FOOD_COUNT))),
+        "seen": aligned(1, SEEN)[0],
         "thread": thread,
     }
 
@@ -231,12 +234,12 @@ def _own_arrays(thread: int, species: int) -> dict[str, Any]:
 def _with_room(rows: Rows, used: int, needed: int) -> Rows:
     if len(rows) >= needed + SPARE_ROWS // 8:
         return rows
-    larger = _aligned(needed + needed // 4 + SPARE_ROWS // 4, rows.dtype)
+    larger = aligned(needed + needed // 4 + SPARE_ROWS // 4, rows.dtype)
     larger[:used] = rows[:used]
     return larger
 
 
-def _aligned(count: int, dtype: np.dtype[np.void]) -> Rows:
+def aligned(count: int, dtype: np.dtype[np.void]) -> Rows:
     """Zeroed rows that begin a cache line, and share none with another array."""
     room = np.zeros(count * dtype.itemsize + 2 * CACHE_LINE, np.uint8)
     return np.ndarray(count, dtype, room, -room.ctypes.data % CACHE_LINE)
