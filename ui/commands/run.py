@@ -72,7 +72,7 @@ def run(
     steps: Annotated[int | None, number("Counted from the source's current step.")] = None,
     until: UntilText = None,
     settings: Settings = None,
-    threads: Annotated[int | None, number("For a large world. By default, one a core.")] = None,
+    threads: Annotated[int | None, number("The most to use. By default, one a core.")] = None,
     json: Json = False,
     save: Annotated[Path | None, output("Save the world at the end.")] = None,
     csv: Annotated[Path | None, output("Write the metrics of every step taken.")] = None,
