@@ -15,6 +15,7 @@ MAX_STEPS = 40
 MAX_VARIANTS = 8
 MAX_CHOICES = 10
 MAX_MARKS = 100
+GENERATION = "mean_generation"  # the metric by which a lesson tells time
 
 Line = Annotated[str, Meta(max_length=500)]
 Paragraphs = Annotated[str, Meta(max_length=10_000)]

@@ -66,6 +66,7 @@ class Plot:
     limits: tuple[Height, Height] | None = None  # the y axis covers at least these
     level: Height | None = None  # a dashed line across the chart
     level_title: str = ""
+    until: Annotated[int, Meta(ge=1, le=2**53)] | None = None  # the step at which its lines end
 
     @property
     def metrics(self) -> list[str]:

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.charts import curves
-from ..analysis.charts.clock import GENERATION, Clock
+from ..analysis.charts.changes import Change
+from ..analysis.charts.clock import Clock
+from ..engine.lesson import GENERATION
 from ..records.columns import metric_values, smoothed
 from .design import Outcome
 from .loaded_runs import LoadedRuns
@@ -31,6 +33,7 @@ class RunLines:
     settings: Mapping[str, Sequence[RunLine]]  # by label
     whole: int = 100
     clocks: Mapping[str, Clock | None] = field(default_factory=dict)  # the mean of each setting's
+    changes: Mapping[str, Sequence[Change]] = field(default_factory=dict)  # by label
 
     def as_frequencies(self) -> "RunLines":
         """Return the same shares on a scale from 0 to 1."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..engine.lesson import AnswerKey, Lesson, LessonStep
+from ..engine.lesson import GENERATION, AnswerKey, Lesson, LessonStep
 from ..engine.timeline import Timeline
 from ..errors import SandboxError
 from ..util.formulas import value_of
@@ -27,6 +27,7 @@ class Expected(NamedTuple):
     choices: tuple[str, ...] = ()
     number: float | None = None
     time: int | None = None  # at which it was read from the run
+    generation: float | None = None  # that the run had reached then, if the lesson counts them
 
     @property
     def is_known(self) -> bool:
@@ -121,23 +122,25 @@ def _expected(runs: PupilsRuns, number: int, step: LessonStep) -> Expected | Non
         return fixed_answer(step)
     if key.specimens:
         return _of_specimens(runs, number, key)
-    numbers, time = [0.0] * len(key.formulas), None
+    numbers, first = [0.0] * len(key.formulas), None
     for sign, variant in [(1, key.variant), *[(-1, key.minus)] * bool(key.minus)]:
         last = read_step(runs.lesson, number, variant, step.prediction, key.at)
         for weight, at in [(sign, key.at), *[(-sign, key.since)] * (key.since is not None)]:
             if not last or (reading := runs.after(last, at)) is None:
                 return None
-            time = reading.time if time is None else time
+            first = first or reading
             try:
                 for place, formula in enumerate(key.formulas):
                     numbers[place] += weight * value_of(formula, reading.values)
             except SandboxError:  # a save's lesson can be edited by hand
                 return Expected()
-    if not numbers or not all(map(math.isfinite, numbers)):
+    if not (numbers and first) or not all(map(math.isfinite, numbers)):
         return Expected()
+    generation = first.values.get(GENERATION, math.nan) if runs.lesson.generations else math.nan
+    when = Expected(time=first.time, generation=None if math.isnan(generation) else generation)
     if not step.choices:
-        return Expected(number=numbers[0], time=time)
-    return Expected(_right_choices(step, key, numbers), time=time)
+        return when._replace(number=numbers[0])
+    return when._replace(choices=_right_choices(step, key, numbers))
 
 
 def _of_specimens(runs: PupilsRuns, number: int, key: AnswerKey) -> Expected | None:

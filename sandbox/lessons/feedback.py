@@ -43,6 +43,8 @@ def right_answer(step: LessonStep, expected: Expected, clock: str, whose: str = 
         return f"{usual if step.prediction else 'The answer'}: {words}"
     if step.prediction:
         return f"What happened in {whose} run: {words}"
+    if expected.generation is not None:
+        return f"In {whose} run, at generation {expected.generation:,.0f}: {words}"
     return f"In {whose} run, at {clock} {expected.time:,}: {words}"
 
 

@@ -7,6 +7,7 @@ from itertools import cycle
 from pathlib import Path
 
 from sandbox import SandboxError
+from sandbox.analysis.charts.changes import changes_of
 from sandbox.analysis.charts.clock import clock_of
 from sandbox.analysis.groups.frequencies import genetic_survey
 from sandbox.analysis.groups.traits import survey
@@ -30,7 +31,7 @@ from ..panels.plots.population import PAGE as POPULATION
 from ..panels.plots.population import population_figure, species_history
 from ..panels.plots.traits import PAGE as TRAITS
 from ..panels.plots.traits import traits_figure
-from ..plots.figure import Figure, save_figure, with_clock
+from ..plots.figure import Figure, save_figure, with_times
 from ..plots.history import ChartData, OtherRun, history_figure, kept_curves, plots_of
 from ..view.offscreen import OffscreenRenderer, save_png
 from ..view.scene import WorldScene
@@ -77,7 +78,7 @@ def page_of(document: Document, page: str | None) -> DrawPage:
         variant = handout.variant if handout else None
         return history_figure(world, timeline.simulation.seed, charts, variant)
 
-    return lambda scene: with_clock(draw(scene), clock_of(timeline))
+    return lambda scene: with_times(draw(scene), clock_of(timeline), changes_of(timeline))
 
 
 def metrics_figure(

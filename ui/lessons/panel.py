@@ -6,7 +6,7 @@ from itertools import pairwise
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QToolButton, QWidget
 
-from sandbox.analysis.charts.clock import GENERATION
+from sandbox.engine.lesson import GENERATION
 from sandbox.kit.params import MAIN_GROUP, as_dict, parameters
 from sandbox.lessons.work import MAX_PUPIL
 

@@ -12,6 +12,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from sandbox import SandboxError
+from sandbox.analysis.charts.changes import timed_changes
 from sandbox.analysis.charts.clock import counts_generations
 from sandbox.engine.lesson import Repeat
 from sandbox.engine.origin import AnyOrigin, Briefing
@@ -92,7 +93,7 @@ class Repeats(QDialog):
             nonlocal drawn
             is_due = monotonic() > drawn + REDRAW_SECONDS or progress.done == progress.total
             if progress.done and is_due:
-                lines = _repeat_lines(load_runs(out), repeat, counts_generations(self._origin))
+                lines = _repeat_lines(load_runs(out), repeat, self._origin)
                 self._jobs.deliver(lambda found: self._show(progress, found), lines)
                 drawn = monotonic()
 
@@ -127,11 +128,20 @@ class Repeats(QDialog):
         set_role(self.note, role)
 
 
+def _origins(origin: AnyOrigin, repeat: Repeat) -> dict[str, AnyOrigin]:
+    """The origin of each variant that is repeated, by its name."""
+    names = repeat.variant or handout_of(origin).lesson.name, *repeat.beside
+    return {name: variant_origin(origin, name) for name in names}
+
+
+def _last_step(origin: AnyOrigin, repeat: Repeat) -> int:
+    return repeat.run_to or origin.briefing.stop_at or 0
+
+
 def _plan_repeat(origin: AnyOrigin, repeat: Repeat) -> Plan:
     """Plan runs of the lesson's world and of the variants beside it, on seeds 1, 2, 3 and so on."""
-    names = dict.fromkeys((repeat.variant or handout_of(origin).lesson.name, *repeat.beside))
-    origins = {name: _bare(variant_origin(origin, name), repeat) for name in names}
-    steps = repeat.run_to or origin.briefing.stop_at or 0
+    origins = {name: _bare(each, repeat) for name, each in _origins(origin, repeat).items()}
+    steps = _last_step(origin, repeat)
     every = max(1, steps // REPEAT_ROWS)
     return plan_sweep(
         origins, (), {}, seeds=repeat.times, steps=steps, every=every, populations=False
@@ -152,16 +162,18 @@ def _bare(origin: AnyOrigin, repeat: Repeat) -> AnyOrigin:
     return replace(origin, briefing=Briefing(), schedule=filtered(origin.schedule, if_needed))
 
 
-def _repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat, in_generations: bool) -> RunLines:
+def _repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat, origin: AnyOrigin) -> RunLines:
     """Make a group of lines for each metric and variant."""
     found = [run_lines(loaded_runs, *measure, repeat.axis) for measure in repeat.measures]
     found = [it.as_frequencies() if repeat.frequency and it.is_share else it for it in found]
-    clocks = clocks_of(loaded_runs) if in_generations else {}
+    clocks = clocks_of(loaded_runs) if counts_generations(origin) else {}
+    last = _last_step(origin, repeat)
+    changes = {name: timed_changes(each, last) for name, each in _origins(origin, repeat).items()}
     if len(found) == 1:
-        return dataclasses.replace(found[0], clocks=clocks)
+        return dataclasses.replace(found[0], clocks=clocks, changes=changes)
     titles = repeat.titles or [metric for metric, _ in repeat.measures]
     groups = [
-        (f"{title}, {label}" if repeat.beside else title, lines, clocks.get(label))
+        (f"{title}, {label}" if repeat.beside else title, lines, label)
         for title, each in zip(titles, found, strict=True)
         for label, lines in each.settings.items()
     ]
@@ -171,5 +183,6 @@ def _repeat_lines(loaded_runs: LoadedRuns, repeat: Repeat, in_generations: bool)
         column=unit.lower(),
         axis=repeat.axis or unit,
         settings={title: lines for title, lines, _ in groups},
-        clocks={title: clock for title, _, clock in groups},
+        clocks={title: clocks.get(label) for title, _, label in groups},
+        changes={title: changes.get(label, ()) for title, _, label in groups},
     )

@@ -1,6 +1,6 @@
 """The base of every chart, on the screen and in files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from sandbox.analysis.charts.changes import Change
 from sandbox.analysis.charts.clock import Clock
 
 from ..common.widgets import column, holding, label, row, show_text, tip
@@ -97,6 +98,12 @@ class Chart(QWidget):
             self.draw()
         elif self.view.x_axis.clock:
             self.view.x_axis.set_clock(clock)
+
+    def set_changes(self, changes: Sequence[Change]) -> None:
+        """Mark and name these changes, if it is a chart over time."""
+        if changes != self.view.changes:
+            self.view.changes = changes
+            self.draw()
 
     def set_title(self, title: str) -> None:
         self.title.setText(title)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from sandbox.analysis.charts.changes import Change
 from sandbox.analysis.charts.clock import Clock
 from sandbox.catalog import LISTINGS
 from sandbox.kit.world import AnyWorld
@@ -66,10 +67,11 @@ def figure_of(title: str, charts: Sequence[Chart]) -> Figure:
     return Figure(title, on_white(charts, WIDTH), table)
 
 
-def with_clock(figure: Figure, clock: Clock | None) -> Figure:
-    """Have a figure's charts show time in that clock's generations, if there is one."""
+def with_times(figure: Figure, clock: Clock | None, changes: Sequence[Change]) -> Figure:
+    """Have a figure's charts show time in the generations of any clock, and mark the changes."""
     for chart in figure.widget.findChildren(Chart):
         chart.set_clock(clock)
+        chart.set_changes(changes)
     return figure
 
 

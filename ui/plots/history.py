@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QResizeEvent, QTransform
 
 from sandbox.analysis.charts import curves
+from sandbox.analysis.charts.changes import Change
 from sandbox.analysis.charts.clock import Clock
 from sandbox.analysis.charts.curves import Values, range_of
 from sandbox.analysis.futures.wording import LETTERS
@@ -48,7 +49,7 @@ SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle
 
 
 class OtherRun(NamedTuple):
-    """Curves that are drawn behind the run's own, faint and dotted."""
+    """Curves that are drawn behind the run's own, dotted."""
 
     name: str
     rows: MetricRows
@@ -67,6 +68,7 @@ class ChartData:
     name: str = RUN_NAME  # tells its rows from the other's in a table
     is_compared: bool = False  # the two are futures at one step, A and B
     clock: Clock | None = None
+    changes: Sequence[Change] = ()
     in_lesson: bool = False  # a pupil's charts title both axes, however short they are
 
     @property
@@ -78,7 +80,14 @@ class ChartData:
         """Make this run A, under that name, and the other B."""
         ours = curves.on_shared_steps(self.rows, other.rows)
         theirs = OtherRun(other.name, curves.on_shared_steps(other.rows, self.rows))
-        return replace(self, rows=ours, other=theirs, name=name, is_compared=True, clock=None)
+        both = replace(self, rows=ours, other=theirs, name=name, is_compared=True)
+        return replace(both, clock=None, changes=())
+
+    def until(self, step: int) -> "ChartData":
+        """Leave out what comes after that step, in both runs."""
+        other = self.other and self.other._replace(rows=curves.until(self.other.rows, step))
+        rows = curves.until(self.rows, step)
+        return replace(self, rows=rows, other=other, last=min(self.last, step))
 
 
 def plots_of(
@@ -152,7 +161,9 @@ class HistoryChart(Chart):
         self.view.box.setMouseEnabled(x=self._over_time, y=False)
 
     def show_data(self, chart_data: ChartData) -> None:
+        chart_data = chart_data.until(self.plot.until) if self.plot.until else chart_data
         self.chart_data, self.view.clock = chart_data, chart_data.clock
+        self.view.changes = chart_data.changes
         values = {curve: curves.values_of(curve, chart_data.rows) for curve in self.plot.curves}
         others = chart_data.other.rows if chart_data.other and chart_data.is_compared else None
         self._theirs = {
@@ -196,8 +207,11 @@ class HistoryChart(Chart):
         keys, self._their_points = self._run_entries(), None
         lines = [] if data.is_compared and keys[A].title in hidden else lines
         if data.other and keys[-1].title not in hidden:
-            kept, heights = self._sample(data.other.rows, first, last)
+            rows = data.other.rows
+            ends = np.interp((first, last), self._their_places(rows.steps), rows.steps)
+            kept, heights = self._sample(rows, *ends)
             kept_x, self._their_points = metric_values(kept, plot.against), (kept.steps, heights)
+            kept_x = self._their_places(kept.steps) if self._over_time else kept_x
             measured = (each for each in self._visible() if not each.theory)
             lines += [(kept_x, heights[each], self._pen(each, B)) for each in measured]
         lines = [line for line in lines if np.isfinite(line[1]).any()]
@@ -222,7 +236,8 @@ class HistoryChart(Chart):
         view.set_ranges(x_range, range_of(heights_drawn, plot.log))
         if self._over_time:
             kinds = (EDIT, SCHEDULED, *plot.marks)
-            marks = (event for event in data.events if event.kind in kinds)
+            named = {change.step for change in view.changes}
+            marks = (e for e in data.events if e.kind in kinds and e.step not in named)
             self._marks = [event for event in marks if first <= event.step <= last]
             view.add_shades([(s.first, s.last, s.colour) for s in data.shades(first, last)])
             view.add(PlotDrawing(self._paint_marks))
@@ -259,8 +274,14 @@ class HistoryChart(Chart):
             return first, last
         data, first = self.chart_data, int(self.chart_data.rows.steps[0])
         last = data.rows.steps[-1] if self.partner else data.last  # the other may go further
-        last = max(last, data.other.rows.steps[-1] if data.other else 0)
+        last = max(last, self._their_places(data.other.rows.steps)[-1] if data.other else 0)
         return first, max(last, first + (1 if self.for_file else MIN_SPAN))
+
+    def _their_places(self, steps: NDArray[np.int64]) -> Values:
+        """Where the other run's steps lie on the axis, which may show this run's generations."""
+        clock, other = self.view.clock, self.chart_data.other
+        theirs = Clock.of_rows(other.rows) if clock and other else None
+        return clock.matching(theirs, steps) if clock and theirs else steps.astype(float)
 
     def _sample(
         self, rows: MetricRows, first: float, last: float
@@ -342,7 +363,7 @@ class HistoryChart(Chart):
             return []
         if not data.is_compared:
             solid = LegendEntry(f"Solid: {data.name}", side_pen(A, ink, 2))
-            return [solid, LegendEntry(f"Faint: {data.other.name}", side_pen(B, ink, 2))]
+            return [solid, LegendEntry(f"Dotted: {data.other.name}", side_pen(B, ink, 2))]
         self._is_named = has_room = self._has_room()
         return [
             LegendEntry(f"Future {LETTERS[side]}", side_pen(side, ink, 2), name * has_room, name)

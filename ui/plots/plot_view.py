@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
@@ -20,15 +20,18 @@ from PySide6.QtGui import (
 )
 from shiboken6 import isValid
 
+from sandbox.analysis.charts.changes import Change
 from sandbox.analysis.charts.clock import Clock
 from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
 from ..view.polygons import polygon
+from .change_labels import paint_changes
 from .chart_pointer import ChartPointer
 from .items import THEORY_WIDTH, Axis, Line, PlotDrawing, pen_of
 
 AXIS_WIDTH = 58
+ABOVE_PLOT = 1  # the row of pyqtgraph's layout that lies between the title and the plot
 NEAR_PIXELS = 8
 FILE_TITLE_ROOM = 230
 
@@ -57,6 +60,9 @@ class PlotView(pg.PlotWidget):
         self.drawn: list[Any] = []
         self.partner: PlotView | None = None  # shares each axis that the mouse cannot move
         self.clock: Clock | None = None  # with one, an axis of time shows generations
+        self.changes: Sequence[Change] = ()  # an axis of time marks and names them
+        self.keeps_label_room = False  # even with no changes, to stay level with a neighbour
+        self._marked: Sequence[Change] = ()
         self._wanted: tuple[Range, Range] | None = None  # the ranges that its own items need
         self._style: tuple[theme.Theme, str, str, bool] | None = None
         self._y_title, self._tick_width = "", 0
@@ -92,6 +98,12 @@ class PlotView(pg.PlotWidget):
         """Remove what was drawn, and title the axes. `log` applies to the y axis."""
         self.x_axis.set_clock(self.clock if over_time else None)
         x_title = "Generation" if self.x_axis.clock else x_title
+        self._marked = self.changes if over_time else ()
+        room = self.font_size if self._marked or self.keeps_label_room else 0
+        if (layout := self.getPlotItem().layout).rowMinimumHeight(ABOVE_PLOT) != room:
+            layout.setRowMinimumHeight(ABOVE_PLOT, room)
+        if room:
+            self.viewport().update()  # the labels lie outside every item
         while self.drawn:
             self.box.removeItem(self.drawn.pop())
         if (style := (self.colours, x_title, y_title, log)) != self._style:
@@ -221,6 +233,17 @@ class PlotView(pg.PlotWidget):
         width, height = self.box.viewPixelSize()
         gaps = np.hypot((np.asarray(x) - at.x()) / width, (self.heights(y) - at.y()) / height)
         return int(np.nanargmin(gaps)) if (gaps <= NEAR_PIXELS).any() else None
+
+    def drawForeground(self, painter: QPainter, _: QRectF | QRect) -> None:
+        def x_of(step: int) -> float:
+            return float(self.box.mapViewToScene(QPointF(step, 0)).x())
+
+        if self._marked:
+            area = self.box.mapRectToScene(self.box.rect())
+            painter.save()
+            painter.setFont(theme.font(self.font_size))
+            paint_changes(painter, self._marked, x_of, area, self.colours.muted)
+            painter.restore()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         super().mouseDoubleClickEvent(event)

@@ -97,8 +97,10 @@ class RunsChart(Chart):
         for at, plot in enumerate(self.plots):
             plot.y_axis.set_counted(is_count)
             plot.setVisible(at < (len(settings) if apart else 1))
-            # Settings that share a plot share no clock.
-            plot.clock = lines.clocks.get(settings[at][0]) if apart and at < len(settings) else None
+            # Settings that share a plot share no clock and no changes.
+            label = settings[at][0] if apart and at < len(settings) else ""
+            plot.clock, plot.changes = lines.clocks.get(label), lines.changes.get(label, ())
+            plot.keeps_label_room = apart and any(lines.changes.values())
             plot.begin(lines.step_name.capitalize(), "" if at else lines.axis, self._log, True)
             plot.set_ranges(x_range, y_range)
             title = html.escape(titles[at]) if apart and at < len(titles) else None

@@ -261,6 +261,7 @@ class TraitHistory(TraitChart):
         self.steps = np.zeros(0, np.int64)
         self.group = self.everyone = Course(*np.zeros((len(Course._fields), 0)))
         self.species: dict[str, Course] = {}
+        self.draws_species = True
 
     def table(self) -> Table:
         """The rows of each line. The means are of `sampled` individuals, out of `count`."""
@@ -331,7 +332,7 @@ class TraitHistory(TraitChart):
             entries.append(LegendEntry("All", pen_of(view.colours.muted, 1.2, DASHED)))
             view.add_line(steps, self.everyone.mean, entries[-1].pen)
         entries.append(LegendEntry(BAND_TITLE, pen_of(band, 10)))
-        by_species = len(self.species) > 1 and not self.scale
+        by_species = self.draws_species and len(self.species) > 1 and not self.scale
         for name, each in self.species.items() if by_species else ():
             view.add_line(steps, each.mean, pen_of(self._colour(name), 1.4))
             entries += [LegendEntry(name, pen_of(self._colour(name), 3))] * self.for_file

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ...engine.lesson import GENERATION
 from ...engine.origin import AnyOrigin
 from ...engine.timeline import Timeline
 from ...records.columns import metric_values
+from ...records.history import MetricRows
 from .curves import Values
-
-GENERATION = "mean_generation"  # the metric
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Clock:
         return cls(steps[known], np.maximum.accumulate(means[known])) if known[:2].any() else None
 
     @classmethod
+    def of_rows(cls, rows: MetricRows) -> Self | None:
+        return cls.of(rows.steps, metric_values(rows, GENERATION))
+
+    @classmethod
     def mean_of(cls, clocks: Sequence[Self]) -> Self | None:
         """Average some runs' clocks, at each step over those that have come so far."""
         if not clocks:
@@ -51,6 +55,17 @@ class Clock:
             np.interp(np.asarray(generations), reached, self.steps[first], np.nan, np.nan)
         )
 
+    def matching(self, other: Self, steps: ArrayLike) -> Values:
+        """The steps at which this run was in the generation that the other was in at those steps.
+
+        Past the last generation that both have reached, the two keep the same pace.
+        """
+        first = max(self.generations[0], other.generations[0])
+        last = max(first, min(self.generations[-1], other.generations[-1]))
+        shared = np.append(np.arange(first, last), last)
+        own, theirs = self.reaches(shared), other.reaches(shared)
+        return np.asarray(steps + np.interp(np.asarray(steps), theirs, np.nan_to_num(own - theirs)))
+
 
 def counts_generations(origin: AnyOrigin) -> bool:
     """Whether a run's time is shown in generations, where its world records them."""
@@ -65,4 +80,4 @@ def clock_of(timeline: Timeline) -> Clock | None:
     rows = timeline.history
     if timeline.step < timeline.end.step:
         rows = timeline.run_log.history.rows
-    return Clock.of(rows.steps, metric_values(rows, GENERATION))
+    return Clock.of_rows(rows)

@@ -81,6 +81,11 @@ def on_shared_steps(rows: MetricRows, other: MetricRows) -> MetricRows:
     return rows.where(kept)
 
 
+def until(rows: MetricRows, step: int) -> MetricRows:
+    """The rows up to that step, or the first alone if even that is later."""
+    return rows.where(rows.steps <= max(step, rows.steps[0])) if len(rows) else rows
+
+
 def sample(steps: NDArray[np.int64], first: float, last: float) -> NDArray[np.intp]:
     """Choose the rows to draw for those steps: both ends, and the same ones in every frame."""
     start = max(0, int(steps.searchsorted(first)) - 1)

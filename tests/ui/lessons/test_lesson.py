@@ -65,7 +65,7 @@ def test_a_lesson_is_taken_handed_in_and_collected(window, take, tmp_path, monke
     until(lambda: figures)
     assert figures[0].title.endswith(f"({player.variant})")
     for chart in (window.plots.charts[0], figures[0].widget.findChild(Chart)):
-        key = ["Solid: No selection", "Faint: With selection"]
+        key = ["Solid: No selection", "Dotted: With selection"]
         until(lambda chart=chart, key=key: key == [e.title for e in chart.legend.entries[-2:]])
     panel.next.click()
     assert "step 4 has no answer" in panel.missing.text()

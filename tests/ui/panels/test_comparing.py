@@ -263,7 +263,7 @@ def test_the_what_if_curves_of_a_released_save_are_drawn_and_saved_again(
     chart = window.plots.charts[0]
     until(lambda: chart.chart_data.other)
     assert chart.chart_data.other.rows.columns()["grazers"].tolist() == kept["grazers"]
-    assert chart.legend.entries[-1].title == "Faint: kept from before"
+    assert chart.legend.entries[-1].title == "Dotted: kept from before"
 
 
 def test_undo_takes_back_a_fork_while_its_number_box_has_the_focus(window, show):

@@ -2,18 +2,22 @@
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetrics
 
 import sandbox
+from sandbox.analysis.charts.changes import Change, changes_of
 from sandbox.analysis.charts.clock import Clock, clock_of
 from sandbox.engine.lesson import Repeat
+from sandbox.kit.edits import SetParams
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.lab.executors import ThreadExecutor
 from sandbox.lab.run_lines import RunLine, RunLines
 from sandbox.records.history import MetricRows
 from sandbox.storage.sources import open_document, open_source, resolve
 from sandbox.ui.lessons import repeats
-from sandbox.ui.plots.history import ChartData, HistoryChart
+from sandbox.ui.plots.change_labels import label_places
+from sandbox.ui.plots.history import ChartData, HistoryChart, OtherRun
 from sandbox.ui.plots.runs import RunsChart
 from sandbox.ui.worlds.islands.colourings import DIET_COLOURS, OWN_COLOURS
 from tests.support.colour_blindness import KINDS, as_seen
@@ -42,6 +46,7 @@ def test_a_lessons_axes_mark_the_turns_at_which_the_run_reached_each_generation(
         ticks = ticks_of(chart.view)
         assert chart.view.x_axis.labelText == "Generation"
         assert len(ticks) >= 2
+        until(lambda: chart.view.changes == (Change(300, "Drought"),))
         for label, step in ticks.items():
             assert step == pytest.approx(np.argmax(means >= int(label)), abs=1)
 
@@ -53,9 +58,12 @@ def test_a_lessons_axes_mark_the_turns_at_which_the_run_reached_each_generation(
         plots.show_page(page)
         check(chart)
     assert plots.traits.histogram.view.x_axis.clock is None
+    assert plots.traits.scatter.isHidden()
+    assert not plots.traits.history.draws_species
 
     show("islands", map="plain", width=640, height=480)
     until(lambda: plots.population.view.x_axis.clock is None)
+    assert (plots.population.view.changes, plots.traits.scatter.isHidden()) == ((), False)
 
 
 def test_a_clock_keeps_its_ticks_after_a_rewind_and_only_a_lesson_has_one():
@@ -64,6 +72,48 @@ def test_a_clock_keeps_its_ticks_after_a_rewind_and_only_a_lesson_has_one():
     timeline.seek(50)
     assert clock_of(timeline).at(200) == reached > 0.5
     assert clock_of(open_source("islands/land-bridge", 1)) is None
+
+
+def test_a_change_is_marked_once_it_is_made_and_a_buttons_has_the_title_of_its_step():
+    timeline = play(open_source("islands/selection", 1), 299)
+    assert changes_of(timeline) == ()
+    timeline = play(open_source("islands/sickle-cell", 1), 2_500)
+    [step] = [each for each in timeline.origin.briefing.handout.lesson.steps if each.edits]
+    timeline.edit(SetParams({"malaria": 0}))
+    timeline.edit(SetParams({"rain": 2}))
+    assert changes_of(timeline) == (Change(2_500, step.title),)
+
+
+def test_labels_stay_over_their_lines_and_apart_and_do_not_repeat(qtbot):
+    titles = {5: "Flood", 6: "No room", 200: "Storm", 300: "Storm", 400: "The end"}
+    changes, area = [Change(*each) for each in titles.items()], QRectF(0, 20, 400, 100)
+    places = dict(found := list(label_places(changes, float, area, QFontMetrics(QFont()))))
+    assert [title for title, _ in found] == ["Flood", "Storm", "The end"]
+    assert (places["Flood"].left(), places["The end"].right()) == (0, 400)
+    assert places["Storm"].center().x() == 200
+
+
+def test_a_plot_can_end_the_lines_of_both_runs_at_a_step(qtbot):
+    plot = Plot("Page", "Count", (Curve("all", "#000000"),), until=20)
+    rows = MetricRows(("all",), np.arange(0, 50, 10), np.arange(5.0)[:, None])
+    qtbot.addWidget(chart := HistoryChart(plot, (), "turn"))
+    chart.show_data(ChartData(rows, 40, other=OtherRun("First", rows)))
+    assert chart.table()["step"].tolist() == [0, 10, 20] * 2
+    assert (chart.view.viewRange()[0], chart.legend.entries[0].value) == ([0, 20], "2")
+
+
+def test_an_earlier_run_is_drawn_at_its_own_generations(qtbot):
+    def rows(generations):
+        steps = np.arange(0, 110, 10)
+        return MetricRows(("mean_generation",), steps, steps[:, None] * generations / 100)
+
+    plot = Plot("Page", "Generation", (Curve("mean_generation", "#000000"),))
+    qtbot.addWidget(chart := HistoryChart(plot, (), "turn"))
+    clock = Clock.of_rows(rows(10))
+    chart.show_data(ChartData(rows(10), 100, other=OtherRun("Slow", rows(5)), clock=clock))
+    steps, generations = chart.view.drawn[-2].getData()
+    assert (steps[-1], generations[-1]) == (50, 5)
+    assert clock.matching(Clock.of_rows(rows(20)), [25, 50, 60]).tolist() == [50, 100, 110]
 
 
 def test_a_clock_never_runs_back_and_needs_the_start_of_the_run():
@@ -112,6 +162,7 @@ def test_repeats_draw_each_runs_frequency_over_the_mean_of_their_generations(win
     view = dialog.chart.view
     assert view.viewRange()[1] == pytest.approx([-0.02, 1.02])
     assert view.x_axis.clock.at(250) == pytest.approx(np.mean([e["mean_generation"] for e in ends]))
+    assert view.changes == (Change(200, "Hunters arrive"),)
     dialog.close()
 
 

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from sandbox.analysis.charts.clock import GENERATION
-from sandbox.engine.lesson import MAX_VARIANTS
+from sandbox.engine.lesson import GENERATION, MAX_VARIANTS
 from sandbox.engine.timed_edits import Table
 from sandbox.kit.metrics import MAX_PLOTS
 from sandbox.kit.params import find, parameters, typed

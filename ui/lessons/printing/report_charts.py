@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from shiboken6 import delete
 
-from sandbox.analysis.charts.clock import GENERATION, Clock, counts_generations
+from sandbox.analysis.charts.changes import Change, timed_changes
+from sandbox.analysis.charts.clock import Clock, counts_generations
 from sandbox.analysis.charts.curves import values_of
 from sandbox.catalog import load_world
 from sandbox.kit.metrics import Curve, Plot
 from sandbox.lessons.hand_ins import HandIn
-from sandbox.records.columns import metric_values, rows_of
+from sandbox.lessons.variants import variant_origin
+from sandbox.records.columns import rows_of
 from sandbox.records.history import MetricRows
 
 from ...common import theme
@@ -63,10 +65,12 @@ def _drawings(
     """Draw one plot of each run, all to one scale."""
     world, charts = load_world(hand_in.world), []
     for name, rows in runs.items():
-        generations = metric_values(rows, GENERATION)
-        clock = Clock.of(rows.steps, generations) if counts_generations(hand_in.origin) else None
+        clock = Clock.of_rows(rows) if counts_generations(hand_in.origin) else None
         chart = HistoryChart(plot, world.metrics, world.step_name, for_file=True)
-        chart.show_data(ChartData(rows, int(rows.steps[-1]), clock=clock))
+        last, changes = int(rows.steps[-1]), tuple[Change, ...]()
+        if name in hand_in.lesson.variant_names:
+            changes = timed_changes(variant_origin(hand_in.origin, name), last)
+        chart.show_data(ChartData(rows, last, clock=clock, changes=changes))
         if hand_in.lesson.variants:
             chart.set_title(name)
         chart.view.setFixedHeight(PLOT_HEIGHT)

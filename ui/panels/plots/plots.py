@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sandbox import SandboxError
+from sandbox.analysis.charts.changes import changes_of
 from sandbox.analysis.charts.clock import clock_of
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
@@ -22,7 +23,7 @@ from sandbox.records.history import MetricRows
 
 from ...common.widgets import column, holding, literal, row, tool_button
 from ...plots.chart import Chart, Table
-from ...plots.figure import Exportable, Figure, with_clock
+from ...plots.figure import Exportable, Figure, with_times
 from ...plots.history import (
     KEPT_KEY,
     KEPT_NAME,
@@ -175,7 +176,8 @@ class Plots(QWidget):
             )
         elif isinstance(page, Exportable):
             session.ask(
-                clock_of, lambda clock: page.ask_figure(lambda it: then(with_clock(it, clock)))
+                lambda timeline: (clock_of(timeline), changes_of(timeline)),
+                lambda times: page.ask_figure(lambda it: then(with_times(it, *times))),
             )
         else:
             then(Figure(title, page, no_table))
@@ -288,6 +290,7 @@ class Plots(QWidget):
         for other_chart in self.tabs.findChildren(Chart):
             if not isinstance(other_chart, HistoryChart):
                 other_chart.set_clock(chart_data.clock)
+                other_chart.set_changes(chart_data.changes)
         for chart in self.charts:
             chart.show_data(self._complete(chart.plot, chart_data))
             if not self.enlarger.left_out:
@@ -311,6 +314,7 @@ class Plots(QWidget):
             timeline.end.step,
             timeline.events,
             clock=clock_of(timeline),
+            changes=changes_of(timeline),
             in_lesson=timeline.origin.briefing.handout is not None,
         )
         if other := self._session.beside.cursor(timeline):

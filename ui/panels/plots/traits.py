@@ -26,7 +26,7 @@ from .group_chooser import MAX_CHOICES, NARROW, GroupChooser, chip
 
 PAGE = "Traits"
 GENE_BUTTONS, NARROW_GENE_BUTTONS = 5, 2  # any further genes are in a menu
-WIDTHS, LESSON_WIDTHS = (6, 8, 5), (11, 5, 3)  # of the three charts
+WIDTHS, LESSON_WIDTHS = (6, 8, 5), (10, 6, 4)  # of the three charts
 KEYED_HEIGHT = 260  # px; a shorter page names species only in tooltips
 
 
@@ -89,7 +89,7 @@ class TraitsPage(QWidget):
         top = row(choices, self._against, stretch=0)
         self.setLayout(column(top, charts, self._key, margin=1, spacing=1))
 
-        self._share_width()
+        self._arrange()
 
         self._live_query = LiveQuery(session, self, self._survey, self._show, every=0.5)
         session.selection.group_changed.connect(self._live_query.again)
@@ -112,6 +112,9 @@ class TraitsPage(QWidget):
 
     def show_against(self, name: str) -> None:
         self.other = name
+        if not self._has_scatter:
+            self._has_scatter = True
+            self.scatter.show()
         self._show(self.survey)
 
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
@@ -136,14 +139,21 @@ class TraitsPage(QWidget):
 
     def _forget(self) -> None:
         self.survey = None
-        self._share_width()
+        self._arrange()
 
-    def _share_width(self) -> None:
-        """In a lesson, the histogram gets most of the width, since pupils count its bars."""
+    def _arrange(self) -> None:
+        """In a lesson, the histogram gets most of the width, since pupils count its bars.
+
+        The scatter plot waits until a second gene is chosen. Species get no lines of their own,
+        since their means leap on the day that one is named, which would look like a sudden change.
+        """
         session = self._session
         in_lesson = session.is_open and session.origin.briefing.handout is not None
         for index, stretch in enumerate(LESSON_WIDTHS if in_lesson else WIDTHS):
             self._row.setStretch(index, stretch)
+        self.history.draws_species = not in_lesson
+        self._has_scatter = not in_lesson
+        self.scatter.setVisible(self._has_scatter)
 
     def _show(self, found: TraitSurvey | None) -> None:
         self.survey = found
@@ -194,7 +204,8 @@ class TraitsPage(QWidget):
         self.more_genes.setVisible(len(names) > buttons)
         self.more_genes.setChecked(is_in_menu)
         self.more_genes.setText(f"{trait.title if is_in_menu else 'Other'} ▾")
-        self._against.setText(f"Against {self.scatter.other.title.lower()} ▾")
+        against = f"{self.scatter.other.title.lower()} " * self._has_scatter
+        self._against.setText(f"Against {against}▾")
         self.chooser.show_group(found.group, found.places, found.now)
 
     def _example(self) -> str:

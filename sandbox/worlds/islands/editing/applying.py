@@ -16,6 +16,7 @@ from ..genetics.fitting import fitted
 from ..genetics.heredity import vary
 from ..land.maps import Layer, generate
 from ..land.terrain import FULL, land_of
+from ..model.genes import GENE_NAMES
 from ..model.habitats import AT_SEA
 from ..model.loci import MALE
 from ..model.params import IslandsParams
@@ -175,12 +176,21 @@ def _add(
         at = edit.at or (None if are_swimmers else populating.landing_place(state, params))
         populating.scatter(state, newcomers, salt, at)
         unusual = params.founder_alleles if edit.genome is None else 0.0
-        vary(constants, newcomers, state.chromosomes, unusual)
+        vary(_varying(constants, edit.vary), newcomers, state.chromosomes, unusual)
     if params.all_ages or (params.is_diploid and isinstance(edit, AddFounders)):
         populating.spread_ages(constants, newcomers)
     populating.prepare(newcomers, params)
     operator = FOUNDER if isinstance(edit, AddFounders) else RELEASED
     return populating.admit(state, constants, newcomers, operator, edit)
+
+
+def _varying(constants: Record, genes: tuple[str, ...] | None) -> Record:
+    """Return constants in which only these genes are on, or all that were if none are given."""
+    if genes is None:
+        return constants
+    fewer = constants.copy()
+    fewer["gene_is_on"] *= np.isin(GENE_NAMES, genes)
+    return fewer
 
 
 def _rewritten(state: IslandsState, params: IslandsParams, id: int, genome: str) -> Rows:

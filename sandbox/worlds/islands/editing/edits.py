@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from sandbox.errors import unknown
 from sandbox.kit.ecosystem.conditions import ConditionLine
 from sandbox.kit.edits import Edit, Id, Place
 
 from ..land.rows import Lines
+from ..model.genes import GENE_NAMES
 from ..model.upheavals import MAX_UPHEAVALS, WINTER, Size, Upheaval
 from ..species.tree import MAX_NAME, Number
 
@@ -59,6 +61,12 @@ class AddFounders(Edit, frozen=True, tag="founders"):
     count: Annotated[int, Meta(ge=1, le=MAX_AT_ONCE)]
     at: Place | None = None
     genome: str | None = None
+    vary: tuple[str, ...] | None = None  # the only genes to vary
+
+    def __post_init__(self) -> None:
+        for name in self.vary or ():
+            if name not in GENE_NAMES:
+                raise ValueError(unknown("gene", name, GENE_NAMES))
 
     def __str__(self) -> str:
         return "Land a founder" if self.count == 1 else f"Land {self.count:,} founders"
