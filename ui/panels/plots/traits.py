@@ -61,6 +61,7 @@ class TraitsPage(QWidget):
         self._session = session
         self.survey: TraitSurvey | None = None
         self.gene = self.other = ""
+        self._has_scatter = True
         self._field: FieldScene | None = None
         self.gene_buttons: dict[str, QToolButton] = {}
         self._offered: tuple[list[str], int] = [], 0  # the genes, and how many have a button
