@@ -11,7 +11,9 @@ from ..analysis.charts import curves
 from ..analysis.charts.changes import Change
 from ..analysis.charts.clock import Clock
 from ..engine.lesson import GENERATION
-from ..records.columns import metric_values, smoothed
+from ..kit.metrics import Metric
+from ..records.columns import formula_values, metric_values, smoothed
+from ..util.formulas import all_read, names_read
 from .design import Outcome
 from .loaded_runs import LoadedRuns
 
@@ -49,14 +51,21 @@ class RunLines:
 def run_lines(
     loaded_runs: LoadedRuns, metric: str, share_of: str | None = None, axis: str = ""
 ) -> RunLines:
-    """Make a line for each run that did not fail. A point is the mean since the one before."""
-    metrics = [loaded_runs.metric(name) for name in (metric, share_of) if name is not None]
+    """Make a line for each run that did not fail. A point is the mean since the one before.
+
+    `metric` may be a formula of metrics.
+    """
+    metrics = [
+        _measure(loaded_runs, metric),
+        *([] if share_of is None else [loaded_runs.metric(share_of)]),
+    ]
     names = [each.name for each in metrics]
+    read = all_read(names, loaded_runs.metrics)
 
     def line(outcome: Outcome) -> RunLine:
-        rows = loaded_runs.series(outcome, list(dict.fromkeys(names)))
+        rows = loaded_runs.series(outcome, read)
         rows = smoothed(rows.where(curves.sample(rows.steps, 0, rows.steps[-1])))
-        values = metric_values(rows, names[0])
+        values = formula_values(rows, names[0])
         if share_of is not None:
             whole = metric_values(rows, names[1])
             values = np.divide(100 * values, whole, np.full(len(rows), np.nan), where=whole != 0)
@@ -77,6 +86,14 @@ def run_lines(
     work = loaded_runs.class_work
     is_timed = work and work.lesson.generations and metric != GENERATION
     return replace(lines, clocks=clocks_of(loaded_runs)) if is_timed else lines
+
+
+def _measure(loaded_runs: LoadedRuns, text: str) -> Metric:
+    """Find a metric, or describe a formula of those that the runs have."""
+    known = loaded_runs.metrics
+    if isinstance(text, str) and text not in known and set(names_read(text, known)) <= set(known):
+        return Metric(text, text, "A formula.", whole=False)
+    return loaded_runs.metric(text)
 
 
 def clocks_of(loaded_runs: LoadedRuns) -> dict[str, Clock | None]:

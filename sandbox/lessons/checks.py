@@ -179,12 +179,19 @@ class _Checker:
 
     def _check_repeat(self, repeat: Repeat) -> None:
         for metric, whole in repeat.measures:
-            _check_known("metric", metric, self._metrics)
-            _check_known("metric", metric if whole is None else whole, self._metrics)
+            self._check_formula(metric)
+            if whole is not None:
+                _check_known("metric", whole, self._metrics)
         for name in (repeat.variant or self._lesson.name, *repeat.beside):
             _check_known("variant", name, self._names)
         if not (repeat.run_to or self._stop_at):
             raise SandboxError("repeat needs run_to, since the scenario has no stop_at")
+
+    def _check_formula(self, formula: str) -> None:
+        # A misspelt name of two words is no formula, and should get "did you mean".
+        is_one_name = formula in self._metrics or not set(formula) & set("+-*/^²×÷−('")
+        for name in [formula] if is_one_name else names_in(formula):
+            _check_known("metric", name, self._metrics)
 
     def _check_question(self, at: int, step: LessonStep) -> None:
         for name in ("choices", "answer", "unit", "feedback", "marks", "prediction"):
@@ -215,10 +222,7 @@ class _Checker:
     def _check_key(self, number: int, step: LessonStep, key: AnswerKey) -> None:
         _check_shape(step, key)
         for formula in key.formulas:
-            # A misspelt name of two words is no formula, and should get "did you mean".
-            is_one_name = formula in self._metrics or not set(formula) & set("+-*/^²×÷−('")
-            for name in [formula] if is_one_name else names_in(formula):
-                _check_known("metric", name, self._metrics)
+            self._check_formula(formula)
         started = started_variants(self._lesson, None if step.prediction else number)
         for name in filter(None, (key.variant, key.minus)):
             _check_known("variant", name, self._names)

@@ -24,6 +24,7 @@ from sandbox.lab.loaded_runs import LoadedRuns, load_runs
 from sandbox.lab.plan import Plan, plan_sweep
 from sandbox.lab.run_lines import RunLines, clocks_of, run_lines
 from sandbox.lessons.variants import handout_of, variant_origin
+from sandbox.util.formulas import all_read
 from sandbox.util.threads import cores
 
 from ..common.application import application
@@ -150,7 +151,8 @@ def _plan_repeat(origin: AnyOrigin, repeat: Repeat) -> Plan:
 
 def _bare(origin: AnyOrigin, repeat: Repeat) -> AnyOrigin:
     """Leave out the lesson, and the counts by place that are not drawn, since they slow a run."""
-    drawn = {name for measure in repeat.measures for name in measure}
+    texts = [text for measure in repeat.measures for text in measure if text]
+    drawn = {*texts, *all_read(texts, ())}
 
     def if_needed(edit: Edit) -> Edit | None:
         if isinstance(edit, Track) and edit.name not in drawn and (edit.box or edit.place):

@@ -3,17 +3,24 @@
 import threading
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLabel, QWidget
 
+from sandbox.analysis.charts.curves import line_of
 from sandbox.analysis.groups.population_table import living_table
+from sandbox.lab.executors import ThreadExecutor
 from sandbox.lab.loaded_runs import load_runs
+from sandbox.lessons.variants import variant_origin
+from sandbox.storage.sources import launch, resolve
+from sandbox.ui.lessons import repeats
 from sandbox.ui.lessons.printing.papers import papers_of_class
 from sandbox.ui.panels.genetics.cross_bench import COVERED, PREPARING
 from sandbox.ui.session.speed import FULL
 from tests.studies.lessons.mendel import crosses_of_a_pupil
 from tests.support.access import unnamed
+from tests.support.runs import play
 from tests.support.window import asked, run_to, until
 from tests.ui.lessons.test_feedback import check, choose, reopen
 from tests.ui.lessons.test_printing import words
@@ -229,3 +236,21 @@ def test_the_bench_says_why_breed_waits_while_its_kernel_is_compiled(taking, mon
     compiled.set()
     until(bench.breed.isEnabled)
     assert bench.note.text() == COVERED
+
+
+def test_hardy_weinbergs_chart_and_repeats_leave_out_the_hunters(window, monkeypatch):
+    origin = resolve("islands/hardy-weinberg")
+    timeline = play(launch(variant_origin(origin, "Selection"), 1), 304)
+    living = timeline.simulation.population().columns
+    morphs = living["morph"][living["carnivory"] < 50].tolist()
+    assert len(morphs) == len(living["morph"]) - 45
+    true = pytest.approx("".join(morphs).count("D") / len(morphs) / 2)
+    assert line_of(origin.briefing.plots[0].curves[0], timeline.history)[-1] == true
+
+    monkeypatch.setattr(repeats, "ProcessExecutor", lambda _: ThreadExecutor())
+    repeat = origin.briefing.handout.lesson.steps[-1].repeat
+    repeat = replace(repeat, variant="Selection", beside=(), times=1, run_to=304)
+    dialog = repeats.Repeats(window, origin, repeat)
+    dialog.show()
+    until(lambda: dialog.complete)
+    assert dialog.chart.lines.settings["Selection"][0].values[-1] == true
