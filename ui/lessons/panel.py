@@ -94,8 +94,8 @@ class LessonPanel(QFrame):
         session.opened.connect(self._drop_old_repeats)
 
     def offer_specimens(self, letters: list[str]) -> None:
-        if self.question and self.question.builder:
-            self.question.builder.offer(letters)
+        if self.question:
+            self.question.offer_specimens(letters)
 
     def fit_text(self) -> None:
         self.setFixedWidth(WIDTH + theme.scaled(WIDTH_PER_SCALE) - WIDTH_PER_SCALE)

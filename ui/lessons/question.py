@@ -95,6 +95,14 @@ class Question(QWidget):
         if self.builder:
             self.builder.set_final(is_final)
 
+    def offer_specimens(self, letters: list[str]) -> None:
+        """Offer only the species that this pupil's run has, once they are known."""
+        if self.builder:
+            self.builder.offer(letters)
+        elif self._step.asks_of_specimens:
+            for text, choice in zip(self._step.choices, self.findChildren(_Choice), strict=True):
+                choice.setHidden(bool(letters) and text not in letters)
+
     def refuse(self, why: str) -> None:
         """Say why the answer cannot be checked yet."""
         self._show_hint(why, "bad")

@@ -108,16 +108,20 @@ def lay_out_tree(
     return TreeLayout(branches, int(present.sum()) - len(order))
 
 
-def last_splits(species: Sequence[SpeciesSummary]) -> dict[int, int]:
-    """For each species that has split, the step up to which it was also another's ancestor.
+def ancestors_until(
+    species: Sequence[SpeciesSummary], span: tuple[float, float]
+) -> dict[int, float]:
+    """For each species that has split, the step at which its branch is clear of its last fork.
 
     A species that was designed descends from none, and one that merged again did not stay apart.
     """
+    first, last = span
     splits: dict[int, int] = {}
     for at, each in enumerate(species):
         if each.parent is not None and each.merged_into is None and not each.designed:
             splits[each.parent] = max(splits.get(each.parent, 0), start_of(species, at))
-    return splits
+    half_bend = BEND * (last - first) / 2
+    return {at: step + min(half_bend, max(last - step, 0) / 2) for at, step in splits.items()}
 
 
 def _top_to_bottom(species: Sequence[SpeciesSummary], kept: set[int]) -> list[int]:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QRadioButton
 
 from sandbox.lessons.answers import expected_answers
 from sandbox.ui.panels.species.tree import ANCESTOR, GREY
@@ -99,13 +100,21 @@ def test_every_answer_is_about_the_run_of_the_first_that_was_checked(ada):
     assert keys[DNA].choices[0].startswith(f"((A, {keys[SISTER].choices[0]})")
 
 
+def test_only_the_species_that_evolved_are_offered_as_the_sister(pupil):  # noqa: F811
+    ada = pupil(SPECIMENS.replace("count = 3", "count = 4").replace('"C"]', '"C", "D"]'))
+    ada.do(1)
+    ada.look_at(SISTER)
+    choices = ada.panel.question.findChildren(QRadioButton)
+    assert [each.accessibleName() for each in choices if each.isVisible()] == ["B", "C"]
+
+
 def test_a_lessons_tree_of_life_gives_no_ancestor_the_look_of_a_living_species(pupil):  # noqa: F811
     ada = pupil(SPECIMENS.split("specimens = {")[0] + '[[lesson.steps]]\ntitle = "Run"\nrun = true')
     ada.do(1)
     panels = ada.window.panels
     tree = turn_to(panels, panels.tree)
     until(lambda: len(tree.tree.branches) == 3)
-    assert tree.ancestors == {0: 10, 1: 20}
+    assert tree.ancestors == pytest.approx({0: 10, 1: 20}, abs=1)
     elder, picture = tree.tree.branches[0], tree.view.grab().toImage()
     for step, words, colour in ((5, ANCESTOR, GREY), (25, "Elder", tree.data.species[0].colour)):
         at = QPointF(step, np.interp(step, elder.steps, elder.middle))

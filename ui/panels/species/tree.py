@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.descent.newick import labels_for
-from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, last_splits, lay_out_tree
+from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, ancestors_until, lay_out_tree
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.ecosystem.field_guide import SpeciesSummary, ancestry, start_of
@@ -70,7 +70,7 @@ class TreeChart(Chart):
         self.selected: int | None = None
         self._lit: set[int] = set()
         self.tree = TreeLayout([], 0)
-        self.ancestors: dict[int, int] = {}  # by species: the step up to which it is drawn grey
+        self.ancestors: dict[int, float] = {}  # by species: the step up to which it is grey
         self.crosses: dict[int, QPointF] = {}  # by species
         self.arrows: dict[int, QLineF] = {}
         self.tips = _Tips(self, portraits)
@@ -105,7 +105,7 @@ class TreeChart(Chart):
         self.tree = TreeLayout([], 0)
         if data:
             self.tree = lay_out_tree(data.species, data.history, span, self.selected)
-            self.ancestors = last_splits(data.species) if data.in_lesson else {}
+            self.ancestors = ancestors_until(data.species, span) if data.in_lesson else {}
             view.set_ranges(span, (0, 1))
             self._draw_branches(data.species)
             self._draw_endings(data.species)
