@@ -39,7 +39,7 @@ def right_answer(step: LessonStep, expected: Expected, clock: str, whose: str = 
     """State the right answer. Only one that was read from the run is said to have happened."""
     words = in_words(step, expected)
     if expected.time is None:
-        usual = "What usually happens" if step.choices else "What to expect on average"
+        usual = "What to expect" if step.choices else "What to expect on average"
         return f"{usual if step.prediction else 'The answer'}: {words}"
     if step.prediction:
         return f"What happened in {whose} run: {words}"
