@@ -9,7 +9,7 @@ from .dialogs import settings
 LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
-SIZES = {LEFT: 236, RIGHT: 324, BOTTOM: 200}
+SIZES = {LEFT: 236, RIGHT: 304, BOTTOM: 200}
 BOTTOM_SHARE = 0.24  # of a tall window
 MIN_WIDTHS = {LEFT: 226, RIGHT: 280}  # or shrinking the window leaves them too narrow
 DEFAULT_SIZE = QSize(1600, 960)
@@ -107,12 +107,13 @@ class Docking(QObject):
 
     def resize(self, area: Qt.DockWidgetArea, bottom_share: float = BOTTOM_SHARE) -> None:
         """Give one side of the window its usual size."""
-        window, size, direction = self._window, SIZES[area], Qt.Orientation.Horizontal
-        if area == BOTTOM:
-            size = max(size, round(bottom_share * window.height()))
-            direction = Qt.Orientation.Vertical
+        share = bottom_share if area == BOTTOM else 0
+        self.set_size(area, max(SIZES[area], round(share * self._window.height())))
+
+    def set_size(self, area: Qt.DockWidgetArea, size: int) -> None:
+        direction = Qt.Orientation.Vertical if area == BOTTOM else Qt.Orientation.Horizontal
         docks = [dock for dock in self._docked_in(area) if not dock.isHidden()]
-        window.resizeDocks(docks, [size] * len(docks), direction)
+        self._window.resizeDocks(docks, [size] * len(docks), direction)
 
     def reset(self) -> None:
         window, firsts = self._window, dict[Qt.DockWidgetArea, QDockWidget]()

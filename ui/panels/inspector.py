@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QSizePolicy,
     QStackedLayout,
-    QTabBar,
     QToolBar,
     QWidget,
 )
@@ -85,19 +84,18 @@ class Inspector(QWidget):
         self.carries.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.carries.linkActivated.connect(self._show_locus)
         self.cross = button("Cross…", self.cross_requested.emit, help="Cross it with another")
-        carrier = row(self.carries, self.cross)
-        carrier.setStretch(0, 1)
-        self.tabs = QTabBar(expanding=False)
-        self.tabs.setAccessibleName("What to inspect")
-        self.tabs.addTab("Body and rules")
-        self.tabs.addTab("Chromosomes")
-        self.tabs.currentChanged.connect(self._turn_tab)
+        self.show_chromosomes = button(
+            "Chromosomes",
+            self._show_part,
+            help="Show them in place of its body and rules",
+        )
+        self.show_chromosomes.setCheckable(True)
         self._life = holding(column(self._doing, self._facts, self._genomes, spacing=4))
         body = column(
             header,
             self._fate,
-            carrier,
-            self.tabs,
+            self.carries,
+            row(self.show_chromosomes, self.cross, STRETCH),
             self._life,
             self.chromosomes,
             STRETCH,
@@ -132,9 +130,10 @@ class Inspector(QWidget):
     def genome(self) -> str | None:
         return self.inspection.genome if self.inspection else None
 
-    def add_action(self, added: QAction) -> None:
+    def add_action(self, added: QAction, *, has_button: bool) -> None:
         """Add a command that is enabled while the selection has a genome."""
-        self.toolbar.addAction(added)
+        if has_button:
+            self.toolbar.addAction(added)
         self.commands.append(added)
         added.setEnabled(self.genome is not None)
 
@@ -201,7 +200,7 @@ class Inspector(QWidget):
             icon="file-export-outline",
         )
         self.commands = [self._follow, self._play, clone, self._delete, save]
-        self.toolbar.addActions(self.commands)
+        self.toolbar.addActions([self._follow, self._play, clone, self._delete])
 
     def _select_group(self) -> None:
         self._group_is_latest = True
@@ -214,12 +213,12 @@ class Inspector(QWidget):
         else:
             self._pages.setCurrentIndex(1 if self.inspection else 0)
 
-    def _turn_tab(self) -> None:
+    def _show_part(self) -> None:
         """Show the chromosomes or the rest. Only a diploid has the choice."""
         has_chromosomes = bool(self.inspector_data and self.inspector_data.chromosomes)
-        self.tabs.setVisible(has_chromosomes)
+        self.show_chromosomes.setVisible(has_chromosomes)
         self.cross.setVisible(has_chromosomes)
-        self.chromosomes.setVisible(has_chromosomes and self.tabs.currentIndex() == 1)
+        self.chromosomes.setVisible(has_chromosomes and self.show_chromosomes.isChecked())
         self._life.setVisible(self.chromosomes.isHidden())
 
     def _select(self) -> None:
@@ -272,12 +271,12 @@ class Inspector(QWidget):
             each.setVisible(each is view and inspection.genome is not None)
         if chromosomes:
             self.chromosomes.show_chromosomes(chromosomes)
-        if chromosomes and view is self._plain:  # the text leaves out what the other tab shows
+        if chromosomes and view is self._plain:  # the text leaves out what the drawing shows
             genes = (f"{name}: {value}" for name, value in chromosomes.genes.items())
             inspection = replace(inspection, genome="\n".join([*genes, *chromosomes.rules]))
         if inspection.genome is not None:
             view.show_inspection(inspection)
-        self._turn_tab()
+        self._show_part()
 
     def _fill_facts(self, inspector_data: InspectorData, inspection: Inspection) -> None:
         born, parents = inspector_data.birth, inspector_data.parents
@@ -325,7 +324,8 @@ class Inspector(QWidget):
             self._session.selection.select(int(link))
 
     def _show_locus(self, name: str) -> None:
-        self.tabs.setCurrentIndex(1)
+        self.show_chromosomes.setChecked(True)
+        self._show_part()
         self._session.selection.choose_locus(name)
         QTimer.singleShot(0, self, self.chromosomes.drawing.scroll_to_current)  # once laid out
 

@@ -71,6 +71,14 @@ class Panels(PanelContext):
         plots.came_forward.connect(lambda: self.reveal_requested.emit(plots))
         self.enlarge = plots.enlarger.action
         self.inspector_requested.connect(lambda: self.enlarge.setChecked(False))  # it hides the map
+        self.trace_selected = action(
+            self,
+            "Trace Its L&ineage",
+            lambda: self.reveal_requested.emit(self.lineage),
+            help="See its ancestors, and what each of them changed",
+            icon="family-tree",
+            key="Ctrl+I",
+        )
         self.cross_selected = action(
             self,
             "Cross It with A&nother…",
@@ -172,18 +180,11 @@ class Panels(PanelContext):
             self.reveal_requested.emit(plots)
             plots.tabs.setCurrentWidget(page)
 
-        return action(self, title.title(), show_page)
+        return action(self, title.title().replace(" Of ", " of "), show_page)
 
     def _selection_commands(self) -> list[QAction]:
         return [
-            action(
-                self,
-                "Trace Its L&ineage",
-                lambda: self.reveal_requested.emit(self.lineage),
-                help="See its ancestors, and what each of them changed",
-                icon="family-tree",
-                key="Ctrl+I",
-            ),
+            self.trace_selected,
             action(
                 self,
                 "&Edit Its Genome",

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from sandbox.kit.capabilities import HasSpecies
 
-from ..common.docking import BOTTOM, RIGHT, Docking
+from ..common.docking import BOTTOM, RIGHT, SIZES, Docking
 from ..common.drag_data import drag_data_of
 from ..common.widgets import action
 from ..panels.plots.plots import Plots
@@ -18,7 +18,8 @@ from ..session.session import Session
 from ..view.canvas import Canvas
 from ..view.scene import WorldScene
 
-ROOMY_HEIGHT = 900  # in a lower window, the plots start folded unless a field has the whole width
+ROOMY_HEIGHT = 900  # in a lower window, a board's plots start folded, and those of species low
+LOW_HEIGHT, LOWEST_PAGE = 146, 80  # of low plots, and of the Population page in them
 ROOMY_WIDTH = 1_800  # for two worlds and a dock
 UNLIMITED = (1 << 24) - 1  # Qt's greatest widget size
 PAGE_HEIGHT = 100  # a folded page is cut off but keeps this height, so that it can be exported
@@ -43,7 +44,7 @@ class Folding(QObject):
         self._window, self._session, self._docking, self._canvas = window, session, docking, canvas
         self._palette, self._plots, self._inspector = palette, plots, inspector
         self._parameters = parameters
-        self._plots_folded = self._gave_room = False
+        self._plots_folded = self._plots_low = self._gave_room = False
         self._parts: dict[QWidget, QAction] = {}
         for part, text, icon, help in (
             (palette, "&Palette", "shape-plus-outline", "Things to add to the world"),
@@ -64,12 +65,15 @@ class Folding(QObject):
 
     def arrange(self, scene: WorldScene) -> None:
         """Lay the window out for a kind of world that was not open before."""
-        if isinstance(self._session.world, HasSpecies):
+        if has_species := isinstance(self._session.world, HasSpecies):
             self._docking.unfold(RIGHT)
         elif self._docking.is_in_front(self._inspector):  # which is empty
             self._docking.fold(self._inspector)
         crowded = not scene.is_field or self._docking.is_open(RIGHT)
-        self._fold_plots(crowded and self._window.height() < ROOMY_HEIGHT)
+        is_tight = crowded and self._window.height() < ROOMY_HEIGHT
+        is_low = is_tight and has_species and not self._session.origin.briefing.handout
+        self._fold_plots(is_tight and not is_low)
+        self._lower_plots(is_low)
 
     @contextmanager
     def changing_scene(self, *, has_palette: bool) -> Iterator[None]:
@@ -135,7 +139,21 @@ class Folding(QObject):
             command.setEnabled(not self._docking.is_withheld)
 
     def _unfold_plots(self, *_: object) -> None:
+        """Give the plots their usual height, if they are folded or were made low."""
         self._fold_plots(False)
+        self._lower_plots(False)
+
+    def _lower_plots(self, low: bool) -> None:
+        """Make the plots only as high as the Population page needs, or give other pages room."""
+        was_low, self._plots_low = self._plots_low, low
+        if low == was_low or self._plots_folded:
+            return
+        self._plots.tabs.setMinimumHeight(LOWEST_PAGE if low else 0)  # 0 asks the highest page
+        self._fit_plots()
+        if low:
+            self._docking.set_size(BOTTOM, LOW_HEIGHT)
+        elif self._plots.height() < SIZES[BOTTOM]:  # unless the user has made them higher
+            self._docking.resize(BOTTOM)
 
     def _fold_plots(self, folded: bool) -> None:
         """Fold the plots down to their tabs and the timeline, or unfold them."""

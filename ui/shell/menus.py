@@ -126,13 +126,14 @@ class Menus:
         menu.addSeparator()
         self._briefing = add("Scenario's &Text", world_pane.show_briefing)
         menu.addActions(folding.commands)
-        docks = menu.addMenu("&Docks")
+        docks = menu.addMenu("&Docks and Pages")
+        line = docks.addSeparator()
+        docks.addActions(list(self._panels.page_commands.values()))
         docks.aboutToShow.connect(
-            lambda: docks.addActions([dock.toggleViewAction() for dock in docking.docks])
+            lambda: docks.insertActions(line, [dock.toggleViewAction() for dock in docking.docks])
         )
         add("&Reset the Layout", folding.reset)
-        menu.addSeparator()
-        menu.addActions([*self._panels.page_commands.values(), self._panels.enlarge])
+        menu.addAction(self._panels.enlarge)
 
     def fill_lab(self, experiments: list[QAction]) -> None:
         panels, menu = self._panels, self.lab

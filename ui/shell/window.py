@@ -96,8 +96,10 @@ class Window(QMainWindow):
         self.docking.add("Lineage", self.panels.lineage, RIGHT)
         self.docking.add("Designer", self.panels.designer, RIGHT)
         self.docking.add("Library", self.panels.library_dock, RIGHT)
+        # The Lineage tab and the Inspector's own Cross button stand for these two.
+        elsewhere = self.panels.trace_selected, self.panels.cross_selected
         for command in self.panels.selection_commands:
-            self.inspector.add_action(command)
+            self.inspector.add_action(command, has_button=command not in elsewhere)
         self.inspector.pedigree_requested.connect(self.panels.lineage.show_pedigree.trigger)
         self.inspector.cross_requested.connect(self.panels.cross_selected.trigger)
         self.folding = Folding(
@@ -314,6 +316,7 @@ class Window(QMainWindow):
         """Size again the parts that measured the text when they were made."""
         self.lessons.panel.fit_text()
         self.parameters.fit_text()
+        self.controls.fit()
         for view in self.findChildren(PlotView):
             view.fit_text()
         if self.writing.is_open:

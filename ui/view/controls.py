@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QInputDialog,
     QMenu,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QToolButton,
     QWidget,
 )
+from shiboken6 import isValid
 
 from sandbox import SandboxError
 from sandbox.analysis.charts.clock import GENERATION, counts_generations
@@ -32,6 +33,7 @@ from .frame_clock import FrameClock
 from .scene import COLOUR_BY, MAP, Choice, Tool, WorldScene
 
 POINTER = "Pointer"
+SLIDER_WIDTH, SHORTEST_SLIDER = 130, 60
 
 
 class ChoiceButton(QToolButton):
@@ -93,17 +95,16 @@ class Controls(QToolBar):
 
         self._slider = QSlider(Qt.Orientation.Horizontal)
         self._slider.setPageStep(1)
-        self._slider.setFixedWidth(130)
+        self._slider.setFixedWidth(SLIDER_WIDTH)
         self._slider.setAccessibleName("Speed")
         self._slider.setToolTip("Speed")
         self._slider.valueChanged.connect(lambda notch: session.set_speed(self._speeds[notch]))
         self._speed, self.date = label(role="muted"), DateLabel()
-        self._speed.setMinimumWidth(
-            self.fontMetrics().horizontalAdvance("3,000 generations/s") + 12
-        )
         self._speed.setIndent(6)
         self.tools = QActionGroup(self)
         self.overlays: list[QAction] = []  # the scene's switches
+        self._buttons: list[QToolButton] = []  # the scene's
+        self._fitted_to = (0, 0)  # the widths of the toolbar and the date
 
         self.addActions([self.play, self.step])
         self.addWidget(self._slider)
@@ -139,14 +140,39 @@ class Controls(QToolBar):
         self._after_tools.setVisible(not self._in_lesson)
         scene.choosing_tool.connect(self._choose_tool)
         scene.choosing_colours.connect(self.choices[COLOUR_BY].choose)
+        self._buttons, self._fitted_to = [], (0, 0)
         for each in [] if self._in_lesson else scene.buttons():  # they are deleted with the scene
             self.insertAction(self._after_buttons, each)
             if isinstance(made := self.widgetForAction(each), QToolButton):
-                made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+                self._buttons.append(made)
         choices, self.overlays = scene.choices(), scene.overlays()
         for (title, button), place in zip(self.choices.items(), self._choice_places, strict=True):
             button.show_choice(choices.get(title), self.overlays if title == MAP else ())
             place.setVisible(not button.options.isEmpty())
+        self.fit()
+
+    def fit(self) -> None:
+        """Make room for the date. The scene's buttons lose their words, then the slider shrinks."""
+        widths = self.width(), self.date.wanted_width
+        if widths == self._fitted_to or not self._session.is_open:
+            return
+        self._fitted_to = widths
+        speeds = (each.text(self._session.world.step_name) for each in self._speeds)
+        self._speed.setMinimumWidth(max(map(self.fontMetrics().horizontalAdvance, speeds)) + 12)
+        self._slider.setFixedWidth(SLIDER_WIDTH)
+        buttons = list(filter(isValid, self._buttons))
+        for button in buttons:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        while buttons and self._lacking_width():
+            buttons.pop().setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self._slider.setFixedWidth(max(SHORTEST_SLIDER, SLIDER_WIDTH - self._lacking_width()))
+
+    def _lacking_width(self) -> int:
+        return max(0, self.sizeHint().width() + self.date.wanted_width - self.width())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
 
     @property
     def _in_lesson(self) -> bool:
@@ -271,6 +297,7 @@ class Controls(QToolBar):
         if counts_generations(self._session.origin) and not math.isnan(generation):
             where, headline = f"Generation {generation:,.1f}", where
         self.date.show_date(" · ".join(filter(None, (where, headline))))
+        self.fit()
         for command, verb, edit_group in (
             (self.undo, "&Undo", frame.undo),
             (self.redo, "&Redo", frame.redo),

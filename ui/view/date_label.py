@@ -1,5 +1,7 @@
 """The step and the date, at the end of the toolbar."""
 
+import re
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
@@ -27,6 +29,12 @@ class DateLabel(QLabel):
         while BETWEEN in shown and self.fontMetrics().horizontalAdvance(shown) > self.width():
             shown = shown.rpartition(BETWEEN)[0]
         self.setText(shown)
+
+    @property
+    def wanted_width(self) -> int:
+        """The width of the step and the year, whatever their digits are."""
+        step_and_year = BETWEEN.join(self._date.split(BETWEEN)[:2])
+        return self.fontMetrics().horizontalAdvance(re.sub(r"\d", "0", step_and_year))
 
     def sizeHint(self) -> QSize:
         return QSize(1, self.fontMetrics().height())

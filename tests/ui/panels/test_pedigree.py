@@ -26,7 +26,7 @@ def test_the_inspector_shades_the_chromosomes_and_chooses_a_locus(show, window):
     session, inspector = show("islands", genetics="two sexes"), window.inspector
     select_young(session)
     until(lambda: inspector.inspector_data)
-    inspector.tabs.setCurrentIndex(1)
+    inspector.show_chromosomes.click()
     asked(session)
     drawing, chromosomes = inspector.chromosomes.drawing, inspector.inspector_data.chromosomes
     said = QTextDocumentFragment.fromHtml(inspector.carries.text()).toPlainText()
@@ -79,7 +79,7 @@ def test_the_pedigree_shows_both_parents_and_selects_one(show, window, panels, g
     assert ("ornament" in [bar.name for bar in bars if not bar.isHidden()]) == (
         genetics == "diploid"
     )
-    assert window.inspector.tabs.isHidden() == (genetics == "haploid")
+    assert window.inspector.show_chromosomes.isHidden() == (genetics == "haploid")
 
     window.inspector.pedigree_requested.emit()
     until(lambda: view.pedigree)

@@ -6,9 +6,17 @@ from PySide6.QtWidgets import QTabBar
 
 from sandbox.storage.genomefile import GenomeFile
 from sandbox.storage.scenario import opening_source
-from sandbox.ui.common.docking import LEFT, RIGHT
+from sandbox.ui.cli import FIRST_SOURCE
+from sandbox.ui.common import theme
+from sandbox.ui.common.docking import BOTTOM, LEFT, RIGHT, SIZES
 from sandbox.ui.common.drag_data import DragData
+from sandbox.ui.shell.folding import LOW_HEIGHT
 from sandbox.ui.shell.status import rate_text
+from sandbox.ui.shell.text_size import SIZES as TEXT_SIZES
+from sandbox.ui.worlds.islands.look import HUNTER
+from sandbox.ui.worlds.islands.renderer import shows_bodies
+from sandbox.worlds.islands.model.habitats import AT_SEA, IN_AIR
+from tests.studies.controls import controls_of, select_a_creature
 from tests.support.window import PATIENCE, asked, digest, drop, until
 
 
@@ -18,7 +26,7 @@ def begin(window, qtbot, qapp):
 
     def begin(source):
         with qtbot.waitSignal(window.session.opened, timeout=PATIENCE):
-            window.documents.open(source, 1)
+            window.documents.open(source, None if source == FIRST_SOURCE else 1)
         window.session.pause()
         qtbot.wait(30)
         return window.session
@@ -39,14 +47,65 @@ def test_the_world_gets_over_half_of_a_laptops_window(window, begin, world):
     assert area(drawn) > area(window) / 2
 
 
-@pytest.mark.parametrize(("width", "shown"), [(1_366, "Turn 0 · Year 1"), (1_100, "Turn 0")])
-def test_the_turn_stays_in_sight_in_a_narrow_window(window, begin, qtbot, width, shown):
-    begin("islands").seek(0)
-    window.resize(width, 700)
-    date = window.controls.date
-    until(lambda: window.width() == width and date.text().startswith(shown))
-    assert not date.visibleRegion().isEmpty()
-    assert date.fontMetrics().horizontalAdvance(date.text()) <= date.width()
+@pytest.mark.parametrize("size", [(1_366, 700), (1_229, 655), (1_920, 1_010)])
+def test_the_first_screen_has_every_way_of_life_and_their_plot(window, begin, size):
+    window.resize(*size)
+    until(lambda: window.width() == size[0])
+    begin(FIRST_SOURCE)
+    canvas, chart = window.world_pane.canvas, window.plots.population
+    until(
+        lambda: chart.series and chart.view.viewport().visibleRegion().boundingRect().height() >= 80
+    )
+    creatures, rows = (
+        window.scene.view.creatures,
+        window.scene.renderer.motion.rows_in(canvas.visible),
+    )
+    kinds = creatures.habitat == AT_SEA, creatures.habitat == IN_AIR, creatures.diet == HUNTER
+    assert all(kind[rows].sum() >= 2 for kind in kinds)
+    assert shows_bodies(canvas.zoom, len(rows))
+    assert window.docking.is_in_front(window.panels.guide)
+    assert area(canvas) > area(window) * (0.5 if size[0] >= 1_366 else 0.45)
+
+
+def test_low_plots_grow_for_another_page_and_name_the_species_when_they_are_high(window, begin):
+    begin("islands")
+    plots, legend = window.plots, window.plots.population.legend
+    until(lambda: legend.entries and plots.height() == LOW_HEIGHT)
+    assert legend.isHidden()
+    plots.show_page("Traits")
+    until(lambda: plots.height() >= SIZES[BOTTOM])
+    plots.show_page("Population")
+    until(legend.isVisible)
+
+
+def test_the_turn_and_the_year_stay_in_sight(window, begin, request, qtbot):
+    begin(FIRST_SOURCE)
+    request.addfinalizer(lambda: theme.scale_text(1))
+    controls, date = window.controls, window.controls.date
+    text_sizes = dict(zip(TEXT_SIZES, window.text_size.menu.actions(), strict=True))
+    for width, text_size in ((1_366, 100), (900, 100), (1_000, 125), (1_100, 150)):
+        text_sizes[text_size].trigger()
+        window.resize(width, 700)
+        until(lambda width=width: controls.width() == width)
+        qtbot.wait(30)
+        assert " · Year 41" in date.text()
+        assert not date.visibleRegion().isEmpty()
+        assert date.fontMetrics().horizontalAdvance(date.text()) <= date.width()
+        assert all(controls.widgetForAction(each).isVisible() for each in window.scene.buttons())
+
+
+def test_a_newcomer_faces_no_more_controls_than_in_version_0_2(window, begin, qtbot):
+    def excess(**released):
+        qtbot.wait(30)
+        found = controls_of(window)
+        most = {"menus": 6, "menu items": 75, "submenus": 12, "docks": 8, **released}
+        return {kind: found[kind] for kind in most if len(found[kind]) > most[kind]}
+
+    begin(FIRST_SOURCE)
+    assert not excess(tabs=12, buttons=20)
+    select_a_creature(window)
+    until(window.inspector.cross.isVisible)
+    assert not excess(tabs=10, buttons=29)
 
 
 def test_each_button_opens_its_part_and_folds_it_again(window, begin):

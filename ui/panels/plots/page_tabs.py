@@ -10,15 +10,7 @@ from ...common.widgets import STRETCH, holding, row, tip
 from .population import PAGE as POPULATION
 
 DIETS = "Diets"
-MAIN_PAGES = (
-    POPULATION,
-    "Tree of life",
-    "Traits",
-    "Genetics",
-    "Food web",
-    "Story",
-    "My creatures",
-)
+MAIN_PAGES = (POPULATION, "Tree of life", "Traits", "Food web", "Story", "My creatures")
 LEAST_TABS = 4  # a world with fewer main pages fills up with its first pages
 
 

@@ -1,9 +1,10 @@
 """The Population page of a world that has species: their numbers, as stacked areas."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies, SpeciesHistory
@@ -11,6 +12,7 @@ from sandbox.kit.world import AnyWorld
 from sandbox.records.groups import Species
 from sandbox.util.text import counted
 
+from ...common import theme
 from ...plots.chart import Table
 from ...plots.figure import Figure, figure_of, run_title
 from ...plots.legend import format_number
@@ -20,6 +22,10 @@ from ...session.session import Session
 
 PAGE = "Population"
 MINOR, MINOR_COLOUR = -1, "#A9AFB8"  # the key of the series that adds up the minor species
+LOW, ROOM_PER_NAME = (
+    120,
+    7,
+)  # px: the height of a low chart, and what each name in a legend adds
 NO_HISTORY = SpeciesHistory([], [], np.zeros(0, np.int64), np.zeros((0, 0)))
 
 
@@ -40,6 +46,7 @@ class SpeciesChart(StackedChart):
     """Stacked counts of species, keyed by number. Each point but the last is a mean over steps."""
 
     legend_help = "The number alive now. Click to highlight the species"
+    _mean_over = ""  # how many steps a point stands for, in words, if it is more than one
 
     def __init__(self, for_file: bool = False) -> None:
         super().__init__("", for_file=for_file)
@@ -53,7 +60,7 @@ class SpeciesChart(StackedChart):
             self._firsts = history.bounds
             self._lasts = np.append(history.bounds[1:] - 1, history.bounds[-1])
         span = int((self._lasts - self._firsts).max(initial=0)) + 1
-        self.y_title = f"Mean count over {counted(span, step_name)}" if span > 1 else "Count"
+        self._mean_over = counted(span, step_name) if span > 1 else ""
         series = [
             Series(at, history.names[at], QColor(history.colours[at]), row)
             for at, row in zip(history.numbers, history.counts, strict=False)
@@ -65,6 +72,18 @@ class SpeciesChart(StackedChart):
         if self.for_file and len(history.steps):
             now = f"{step_name} {history.steps[-1]:,}"
             self.set_caption(f"The right edge and the legend give the number alive at {now}.")
+
+    def draw(self) -> None:
+        """Leave the legend out of a low chart. The Species dock and the tooltips name its bands."""
+        spare = math.inf if self.for_file else self.height() - theme.scaled(LOW)
+        over = f" over {self._mean_over}" * (spare > 0)
+        self.y_title = f"Mean count{over}" if self._mean_over else "Count"
+        super().draw()
+        self.legend.setVisible(spare >= theme.scaled(ROOM_PER_NAME) * len(self.legend.entries))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().height() != event.oldSize().height() and not self.for_file:
+            self.draw()
 
     def latest(self, series: Series) -> str:
         if count := series.values[-1]:

@@ -219,16 +219,21 @@ class FieldScene(WorldScene):
 def busiest_part(
     field: QRectF, size: QSizeF, x: NDArray[Any], y: NDArray[Any], weights: NDArray[Any]
 ) -> QRectF:
-    """Find the part of that size whose things weigh most, or the middle if none has weight."""
+    """Find the part of that size whose things weigh most, or the middle if none has weight.
+
+    `weights` may have a row for each kind of thing. A few of each kind then beat many of one.
+    """
     size = size.boundedTo(field.size())
     part = QRectF(QPointF(), size)
     part.moveCenter(field.center())
     if weights.any():
         cell, width, height = size / SEARCH_CELLS, field.width(), field.height()
         bins = round(width / cell.width()), round(height / cell.height())
-        counts, xs, ys = np.histogram2d(x, y, bins, ((0, width), (0, height)), weights=weights)
-        parts = np.lib.stride_tricks.sliding_window_view(counts, (SEARCH_CELLS, SEARCH_CELLS))
-        totals = parts.sum(axis=(2, 3))
+        totals = np.zeros(np.subtract(bins, SEARCH_CELLS - 1))
+        for kind in np.atleast_2d(weights):
+            counts, xs, ys = np.histogram2d(x, y, bins, ((0, width), (0, height)), weights=kind)
+            parts = np.lib.stride_tricks.sliding_window_view(counts, (SEARCH_CELLS, SEARCH_CELLS))
+            totals += np.log1p(parts.sum(axis=(2, 3)))
         column, row = np.unravel_index(totals.argmax(), totals.shape)
         part.moveLeft(min(float(xs[column]), width - size.width()))
         part.moveTop(min(float(ys[row]), height - size.height()))

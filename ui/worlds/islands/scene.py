@@ -20,7 +20,7 @@ from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.land.relief import SUFFIXES
 from sandbox.worlds.islands.model.diets import diet_name
 from sandbox.worlds.islands.model.genes import GENES
-from sandbox.worlds.islands.model.habitats import HABITATS
+from sandbox.worlds.islands.model.habitats import AT_SEA, HABITATS, IN_AIR
 from sandbox.worlds.islands.model.loci import LOCI, NAMED_LOCI
 from sandbox.worlds.islands.model.records import is_switched_on
 from sandbox.worlds.islands.observe.field_guide import Typical
@@ -60,9 +60,8 @@ from .sights import draw_upheavals, veil_of, veiled
 from .terrain import CELL, DEEP_SEA
 from .thematic_maps import KILLS, maps_for, recent_kills, thematic_map
 
-HOME = QSizeF(600, 300)
+HOME = QSizeF(680, 300)
 FAR_ZOOM = 0.12  # from which a power is watched, unless the whole map can be seen from nearer
-HUNTER_WORTH = 25  # as many grazers, in the choice of the first view
 PICKING_RADIUS = 5  # on the screen
 SHORTEST_YEAR = 4  # seconds; a faster year is drawn with no seasons, so that snow does not flash
 SHORTEST_SHOWER = 0.4  # seconds; a shorter one is not drawn, for the same reason
@@ -151,17 +150,16 @@ class IslandsScene(FieldScene):
             outlines.addEllipse(place, self.brush.radius, self.brush.radius)
 
     def home(self) -> QRectF:
-        """The part with the most life, where hunters count for more."""
+        """The part with the best mixture of walkers, swimmers, fliers and hunters."""
         creatures = self.view.creatures
         if not len(creatures.id):
             return self.sceneRect()
-        worth = np.where(creatures.diet == HUNTER, HUNTER_WORTH, 1)
-        part = busiest_part(self.sceneRect(), HOME, creatures.x, creatures.y, worth)
+        swims, flies = creatures.habitat == AT_SEA, creatures.habitat == IN_AIR
+        kinds = np.array([~(swims | flies), swims, flies, creatures.diet == HUNTER], float)
+        part = busiest_part(self.sceneRect(), HOME, creatures.x, creatures.y, kinds)
         rows = self.renderer.motion.rows_in(part)
-        middle = (
-            np.average(along[rows], weights=worth[rows]) for along in (creatures.x, creatures.y)
-        )
-        part.moveCenter(QPointF(*map(float, middle)))
+        x, y = creatures.x[rows], creatures.y[rows]
+        part.moveCenter(QPointF(float(x.min() + x.max()), float(y.min() + y.max())) / 2)
         return part
 
     # The mouse
