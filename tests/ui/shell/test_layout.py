@@ -53,13 +53,9 @@ def test_the_first_screen_has_every_way_of_life_and_their_plot(window, begin, si
     until(lambda: window.width() == size[0])
     begin(FIRST_SOURCE)
     canvas, chart = window.world_pane.canvas, window.plots.population
-    until(
-        lambda: chart.series and chart.view.viewport().visibleRegion().boundingRect().height() >= 80
-    )
-    creatures, rows = (
-        window.scene.view.creatures,
-        window.scene.renderer.motion.rows_in(canvas.visible),
-    )
+    axes, renderer = chart.view.viewport(), window.scene.renderer
+    until(lambda: chart.series and axes.visibleRegion().boundingRect().height() >= 80)
+    creatures, rows = renderer.view.creatures, renderer.motion.rows_in(canvas.visible)
     kinds = creatures.habitat == AT_SEA, creatures.habitat == IN_AIR, creatures.diet == HUNTER
     assert all(kind[rows].sum() >= 2 for kind in kinds)
     assert shows_bodies(canvas.zoom, len(rows))
