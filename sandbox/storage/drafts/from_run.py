@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ...engine.lesson import Lesson
 from ...engine.origin import AnyOrigin, Briefing, EditGroup
 from ...engine.ramps import remainders
 from ...engine.simulation import Simulation
@@ -20,8 +19,7 @@ from ...lessons.review import attributed_edits
 from ...lessons.variants import as_handed_out, own_start
 from ...records.tracking import WHOLE
 from ...util.formulas import all_read
-from ..scenario import scenarios
-from ..sources import configured, launch, origin_of, resolve
+from ..sources import configured, launch, origin_of
 from .draft import Draft
 
 
@@ -63,7 +61,6 @@ def from_its_beginning(timeline: Timeline) -> Draft:
     """Open a run's own origin, which has no snapshot, with the user's edits as timed ones.
 
     From any run of a lesson it is the whole lesson, and not the variant that is open.
-    A copy of a built-in lesson is a new one, and so it is locked.
     """
     origin, handout = timeline.origin, timeline.origin.briefing.handout
     by_hand = timeline.journal[: timeline.end.edit_groups]
@@ -74,14 +71,7 @@ def from_its_beginning(timeline: Timeline) -> Draft:
     draft = Draft.of(origin, is_seeded=not handout or handout.seed is not None)
     for edit_group in by_hand:
         draft.add_change(edit_group)
-    if handout and _is_built_in(handout.lesson, origin.briefing.title):
-        draft.lock()
     return draft
-
-
-def _is_built_in(lesson: Lesson, title: str) -> bool:
-    namesakes = (resolve(each.name).briefing.handout for each in scenarios() if each.title == title)
-    return any(each and each.lesson == lesson for each in namesakes)
 
 
 def _step_of(edit_group: EditGroup[object]) -> int:
