@@ -44,7 +44,9 @@ def name_for(edit_group: EditGroup[Any], simulation: Simulation) -> str:
         known = parameters(declared)
         settings = ", ".join(f"{known[key].title} {to}{_shown(it)}" for key, it in values.items())
         return f"{_short(edit_group.title or settings or 'No change')} from {time_of(simulation)}"
-    change = edit_group.title or str(EditGroup(0, edits or edit_group.edits))
+    change = edit_group.title or EditGroup(0, edits or edit_group.edits).in_words(
+        simulation.world.step_name
+    )
     return f"{_short(change)} {_when(simulation)}"
 
 
@@ -67,7 +69,8 @@ def name_for_settings(edit_groups: Sequence[EditGroup[Any]], simulation: Simulat
 
 def name_without(edit_group: EditGroup[Any], simulation: Simulation) -> str:
     """Name the future in which these edits were not made."""
-    return f"Without “{_short(edit_group.title or str(edit_group))}” {_when(simulation)}"
+    change = edit_group.title or edit_group.in_words(simulation.world.step_name)
+    return f"Without “{_short(change)}” {_when(simulation)}"
 
 
 def unique(name: str, taken: Container[str]) -> str:

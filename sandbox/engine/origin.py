@@ -19,7 +19,7 @@ from .lesson import Handout
 from .ramps import Ramping
 
 # A reader fills these in with one world's edits and saved state.
-E = TypeVar("E")
+E = TypeVar("E", bound=Edit)
 S = TypeVar("S")
 
 MAX_EDIT_NAME = 50
@@ -57,8 +57,12 @@ class EditGroup(FileStruct, Generic[E], frozen=True):
         return self.name[:1].upper() + self.name[1:]
 
     def __str__(self) -> str:
+        return self.in_words("step")
+
+    def in_words(self, step_name: str) -> str:
+        """Say what they do, with any time in the world's own unit, such as "turn"."""
         more = f", and {len(self.edits) - 1:,} more" if len(self.edits) > 1 else ""
-        what = "".join(map(str, self.edits[:1])) + more
+        what = "".join(edit.in_words(step_name) for edit in self.edits[:1]) + more
         return f"{self.title}: {what[:1].lower()}{what[1:]}" if self.name else what
 
 

@@ -39,6 +39,10 @@ class Edit(
         """A few words for the log and the Undo menu."""
         return str(self.__struct_config__.tag).replace("_", " ").capitalize()
 
+    def in_words(self, step_name: str) -> str:
+        """The same words, with any time in the world's own unit, such as "turn"."""
+        return str(self)
+
     @property
     def replaces(self) -> str:
         """The parameter whose whole effect this edit replaces: NAME, for one called `set_NAME`."""
@@ -69,11 +73,14 @@ class Ramp(Edit, frozen=True, tag="ramp"):
         return self.over
 
     def __str__(self) -> str:
+        return self.in_words("step")
+
+    def in_words(self, step_name: str) -> str:
         changes = (
             f"{name.replace('_', ' ')} to {typed(value)}"
             for name, value in sorted(self.values.items())
         )
-        return f"Take {', '.join(changes)} over {counted(self.over, 'step')}"
+        return f"Take {', '.join(changes)} over {counted(self.over, step_name)}"
 
 
 class Reseed(Edit, frozen=True, tag="reseed"):

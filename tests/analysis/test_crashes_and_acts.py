@@ -152,7 +152,7 @@ def test_a_ramp_is_judged_after_its_end_and_acts_close_together_are_one(run):
     run.advance(1_000)
     [aftermath] = story(run, "aftermath").itertuples()
     assert aftermath.step == 1_000
-    assert aftermath.text.startswith("2 years after “Take warmth to -2 over 250 steps” and 1 later")
+    assert aftermath.text.startswith("2 years after “Take warmth to -2 over 250 turns” and 1 later")
     assert story(run, "edit").important.tolist() == [True, False, False]
 
 

@@ -5,9 +5,11 @@ from typing import Any
 
 from sandbox.engine.follower import FuturePair
 from sandbox.engine.future_tree import FutureRow
+from sandbox.engine.origin import EditGroup
 from sandbox.engine.standing import Standing, standing_of
 from sandbox.engine.timeline import Timeline
 from sandbox.engine.tracks import design_colours
+from sandbox.engine.undo import Action
 from sandbox.kit.metrics import Metric
 
 
@@ -37,6 +39,14 @@ class Frame:
     pair: FuturePair | None = None  # given with `other`
 
 
+def _in_words(action: Action | None, timeline: Timeline) -> str:
+    return (
+        action.in_words(timeline.world.step_name)
+        if isinstance(action, EditGroup)
+        else str(action or "")
+    )
+
+
 def frame_of(timeline: Timeline) -> Frame:
     simulation, futures = timeline.simulation, timeline.futures
     return Frame(
@@ -55,8 +65,8 @@ def frame_of(timeline: Timeline) -> Frame:
         tuple(futures.rows()),
         tuple(each.name for each in reversed(futures.removed)),
         futures.has_edits,
-        str(timeline.undoable or ""),
-        str(timeline.redoable or ""),
+        _in_words(timeline.undoable, timeline),
+        _in_words(timeline.redoable, timeline),
         timeline.revision,
         standing_of(simulation),
         design_colours(simulation),
