@@ -60,6 +60,7 @@ class BodyPage(QWidget):
         number.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
         number.setAlignment(Qt.AlignmentFlag.AlignRight)
         number.setKeyboardTracking(False)
+        number.setFrame(False)  # which makes every gene fit on a laptop's screen
         for control in (slider, number):
             control.valueChanged.connect(partial(self.changed.emit, gene.name))
         return [slider, number]
