@@ -44,7 +44,7 @@ def right_answer(step: LessonStep, expected: Expected, clock: str, whose: str = 
     if step.prediction:
         return f"What happened in {whose} run: {words}"
     if expected.generation is not None:
-        return f"In {whose} run, at generation {expected.generation:,.0f}: {words}"
+        return f"In {whose} run, at generation {expected.generation:,.1f}: {words}"
     return f"In {whose} run, at {clock} {expected.time:,}: {words}"
 
 

@@ -177,7 +177,7 @@ class ClassView(QWidget):
         try:
             points = typed_mark(number, before.worth) if number else before.teachers
         except SandboxError as error:
-            points, problem = before.teachers, str(error)
+            points, problem = before.teachers, f"{error} Press Backspace to correct it."
         if self._change(lambda marks: marks.with_mark(before.answered, points), is_typing=True):
             show_text(self.pane.problem, problem)
             self.table.is_refused = bool(problem)

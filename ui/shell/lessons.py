@@ -86,6 +86,8 @@ class Lessons(QObject):
         for dock, area in self._docking.docks.items():
             if area in (LEFT, RIGHT):
                 dock.hide()
+        if self._session.origin.briefing.plots and not player.steps[0].view:
+            self._folding.reveal(self._plots)
         self.show_views()
         self._docking.resize(BOTTOM, CHARTS_SHARE)
         player.show_step(player.number)

@@ -235,3 +235,15 @@ def test_the_projector_shows_one_chart_beside_the_world_and_puts_all_back(window
     assert window.dockWidgetArea(dock) == Qt.DockWidgetArea.BottomDockWidgetArea
     assert first.view.font_size == 11
     assert window.lessons.panel.isVisible()
+
+
+def test_a_lesson_with_no_view_opens_on_its_own_chart(window, show, tmp_path):
+    text = """
+        world = "islands"
+        params = { map = "plain", width = 640, height = 480 }
+        plots = [{ page = "Mine", axis = "Fur", curves = [{ metric = "mean_fur" }] }]
+        lesson.steps = [{ title = "Look" }]
+    """
+    show(lesson_file(tmp_path, text))
+    tabs = window.plots.tabs
+    assert (tabs.tabText(tabs.currentIndex()), tabs.currentWidget().isVisible()) == ("Mine", True)

@@ -268,11 +268,13 @@ class Plots(QWidget):
             self.tabs.removeTab(self.tabs.indexOf(page))
             page.deleteLater()
         self._pages = []
-        first = self.tabs.indexOf(self.population) + 1
+        first, briefing = self.tabs.indexOf(self.population) + 1, session.origin.briefing
+        # A lesson opens on its own charts, and they keep their tab.
+        leading = briefing.plots[0].page if briefing.handout and briefing.plots else None
         for index, title in enumerate(dict.fromkeys(plot.page for plot in plots), first):
             page = _Page(session, [plot for plot in plots if plot.page == title], self._hidden)
             self._pages.append(page)
-            self.tabs.insertTab(index, page, literal(title))
+            self.tabs.insertTab(0 if title == leading else index, page, literal(title))
         titles = [self.tabs.tabText(index) for index in range(self.tabs.count())]
         self.tabs.setCurrentIndex(titles.index(showing) if showing in titles else 0)
         self.tabs.blockSignals(False)
