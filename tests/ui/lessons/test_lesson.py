@@ -241,8 +241,11 @@ def test_a_lesson_with_no_view_opens_on_its_own_chart(window, show, tmp_path):
     text = """
         world = "islands"
         params = { map = "plain", width = 640, height = 480 }
-        plots = [{ page = "Mine", axis = "Fur", curves = [{ metric = "mean_fur" }] }]
         lesson.steps = [{ title = "Look" }]
+        [[plots]]
+        page = "Mine"
+        axis = "Fur"
+        curves = [{ metric = "mean_fur", colour = "#0072b2" }]
     """
     show(lesson_file(tmp_path, text))
     tabs = window.plots.tabs
