@@ -48,7 +48,7 @@ def goal_table(world: AnyWorld) -> str:
 def word_tables(world: AnyWorld) -> str:
     groups = groupby(world.genome.words, key=lambda word: word.group)
     tables = (
-        f"### {group.capitalize()}\n\n"
+        f"### {group[:1].upper()}{group[1:]}\n\n"
         + table(("Word", "Meaning"), ((f"`{word.text}`", plain(word.meaning)) for word in words))
         for group, words in groups
     )
