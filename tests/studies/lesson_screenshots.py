@@ -88,6 +88,10 @@ def take_step(window, path, options):
         until(lambda: player.is_done(number) and not session.playing)
         asked(session)
         save(window, f"{path}-done")
+    if step.rewind_to is not None:
+        panel.go.click()
+        until(lambda: session.frame.step == step.rewind_to)
+        save(window, f"{path}-done")
     if step.cross:
         breed(window.lessons.benches, step.cross)
         save(window, f"{path}-done")

@@ -1,5 +1,6 @@
 """The changes to a lesson's world that its charts mark and name."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from ...engine.origin import AnyOrigin
@@ -13,11 +14,14 @@ class Change(NamedTuple):
 
 
 def timed_changes(origin: AnyOrigin, last: int) -> tuple[Change, ...]:
-    """The timed edits that have a name, after the start and up to step `last`."""
+    """The timed edits that have a name, after the start and up to step `last`.
+
+    Those of one step share a label, or one would seem to cause what the other did.
+    """
+    named = (each for each in origin.schedule if each.name and 0 < each.step <= last)
     return tuple(
-        Change(each.step, each.title)
-        for each in origin.schedule
-        if each.name and 0 < each.step <= last
+        Change(step, " · ".join(each.title for each in together))
+        for step, together in groupby(named, key=lambda each: each.step)
     )
 
 

@@ -1,5 +1,8 @@
 """Three lessons on one seed each. `tests/studies/lessons/` judges them on many."""
 
+from sandbox.analysis.charts.changes import timed_changes
+from sandbox.lessons.variants import variant_origin
+from sandbox.storage.sources import resolve
 from tests.studies.lessons import family_tree, resistance, sexual_selection
 
 SEED = 1
@@ -25,3 +28,8 @@ def test_five_species_evolve_whose_dna_gives_their_tree_and_whose_fur_does_not()
     assert found.record_fits_storms
     assert found.dna_gives_tree
     assert found.thick_fur_on_two_branches
+
+
+def test_two_changes_at_one_turn_share_a_label():
+    origin = variant_origin(resolve("islands/resistance"), "Poison, no new mutation")
+    assert timed_changes(origin, 2_000) == ((1_000, "Poison begins · Mutation ends"),)

@@ -18,7 +18,7 @@ from sandbox.kit.ecosystem.genetics import HasGenetics
 from sandbox.kit.metrics import Plot
 from sandbox.kit.traits import HasTraits
 from sandbox.lessons.runs import control_curves
-from sandbox.records.columns import Columns, metric_values, rows_of
+from sandbox.records.columns import Columns, formula_values, rows_of
 from sandbox.records.history import MetricRows
 
 from ...common.widgets import column, holding, literal, row, tool_button
@@ -75,7 +75,7 @@ class _Page(QWidget):
 
     def has_values(self, rows: MetricRows) -> bool:
         metrics = (curve.metric for plot in self._plots for curve in plot.curves)
-        return any(np.isfinite(metric_values(rows, metric)).any() for metric in metrics)
+        return any(np.isfinite(formula_values(rows, metric)).any() for metric in metrics)
 
 
 class Plots(QWidget):
