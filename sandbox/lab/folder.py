@@ -217,7 +217,7 @@ class Folder:
         if len(cells) != len(design.columns):
             raise ValueError(f"it has {len(cells)} cells, not {len(design.columns)}")
         row = dict(zip(design.columns, map(str.strip, cells), strict=True))
-        setting, seed = int(row["setting"]), int(row["seed"])
+        setting, seed = _whole(row["setting"]), _whole(row["seed"])
         if not 1 <= setting <= len(self.settings):
             raise ValueError(f"this sweep has no setting {setting}")
         if row["error"]:
@@ -230,12 +230,12 @@ class Folder:
         return Outcome(
             setting,
             seed,
-            int(row["step"]),
+            _whole(row["step"]),
             finished == "true",
             _number(row.get(design.milestone, "")),
             {name: _number(row[name]) for name in design.metrics},
             digest=row["digest"],
-            best=Best(text_of(genome), _number(fitness), int(step)) if step else None,
+            best=Best(text_of(genome), _number(fitness), _whole(step)) if step else None,
             until=_number(row[UNTIL]) if design.until else math.nan,
             measures={name: _number_or_truth(row[name]) for name in design.measures},
             measure_error=text_of(row[MEASURE_ERROR]) if design.measures else "",
@@ -289,4 +289,15 @@ def _number_or_truth(text: str) -> float:
 
 
 def _number(text: str) -> float:
-    return math.nan if text.strip() in ("", "NA") else float(text)
+    try:
+        return math.nan if text.strip() in ("", "NA") else float(text)
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is not a number") from None
+
+
+def _whole(text: str) -> int:
+    """Read a whole number. pandas writes 8 as 8.0 in a column that has a blank."""
+    try:
+        return int(text.removesuffix(".0"))
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is not a whole number") from None

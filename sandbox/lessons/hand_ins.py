@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 from typing import Final, Self
+from unicodedata import normalize
 
 import msgspec
 from msgspec import structs
@@ -135,7 +136,9 @@ class HandIn:
     def answers(self) -> list[tuple[int, str, str]]:
         """The number, question and answer of each step that asks something in this copy."""
         questions = self.handout.lesson.questions if self.handout else {}
-        return [(at, text, self.work.answers.get(at, "").strip()) for at, text in questions.items()]
+        # A mark belongs to an answer's text, and an accent can be stored in two ways.
+        given = {at: normalize("NFC", text.strip()) for at, text in self.work.answers.items()}
+        return [(at, text, given.get(at, "")) for at, text in questions.items()]
 
     @cached_property
     def counted_earlier(self) -> list[EarlierRun]:

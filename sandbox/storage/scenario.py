@@ -256,11 +256,13 @@ def _with_underscores(found: re.Match[str]) -> str:
 
 
 def _advice(text: str, error: str) -> str:
-    """Give advice if tomllib stopped at a curly quotation mark or a comma between digits."""
+    """Give advice if tomllib stopped at an odd space, a curly quote or a comma between digits."""
     if not (place := re.search(r"line (\d+), column (\d+)", error)):
         return ""
     line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
-    if line[column - 1 : column] in tuple("“”„‘’"):
+    if (stopped_at := line[column - 1 : column]).isspace() and not stopped_at.isascii():
+        return "; that is a special kind of space, as on a web page, so type a plain one"
+    if stopped_at in tuple("“”„‘’"):
         return '; put text between straight quotation marks, as in "text"'
     return f"; {COMMA_ADVICE}" if re.search(r"\d,\d", line[max(0, column - 4) : column + 1]) else ""
 

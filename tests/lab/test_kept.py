@@ -188,3 +188,14 @@ def test_a_small_sweep_says_nothing(tmp_path, caplog, capfd):
 def test_sizes_are_given_to_two_figures():
     sizes = (123_456_789, 996_000_000, 2.54e10, 3e12)
     assert list(map(disk.size_text, sizes)) == ["120 MB", "1 GB", "25 GB", "3 TB"]
+
+
+def test_runs_are_read_with_whole_numbers_as_pandas_writes_them(tmp_path):
+    runs = sandbox.sweep("houses", seeds=2, steps=3, out=tmp_path, jobs=1).runs()
+    table = pd.read_csv(tmp_path / "runs.csv", dtype={"step": float, "seed": float})
+    table.to_csv(tmp_path / "runs.csv", index=False)
+    again = sandbox.read_results(tmp_path).runs()
+    assert (list(again["step"]), list(again["seed"])) == ([3, 3], list(runs["seed"]))
+    table.assign(mean="#DIV/0!").to_csv(tmp_path / "runs.csv", index=False)
+    with pytest.raises(sandbox.SandboxError, match="line 2: '#DIV/0!' is not a number"):
+        sandbox.read_results(tmp_path)

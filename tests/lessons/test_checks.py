@@ -43,6 +43,7 @@ values = { diagonals = true }
         ("view = { speed = 10 }", 'edits = [{ edit = "set", values = { width = 3 } }]', "restart"),
         ("view = { speed = 10 }", 'edits = [{ edit = "release", genome = "?" }]', "step 2"),
         ('title = "Explain"', "title = “Explain”", "straight quotation marks"),
+        ("stop_at = 60", "stop_at =\N{NO-BREAK SPACE}60", "special kind of space"),
         ("stop_at = 60", "stop_at = -1", "stop_at"),
     ],
 )
@@ -99,3 +100,8 @@ def test_each_variant_of_a_built_in_lesson_differs_from_it(name, tmp_path):
             origin.schedule,
         )
     assert {step.run_to for step in lesson.steps if step.restart} <= {origin.briefing.stop_at}
+
+
+def test_every_built_in_lesson_is_locked():
+    handouts = filter(None, (resolve(each.name).briefing.handout for each in scenarios()))
+    assert {(each.lesson.locked, each.lesson.tools) for each in handouts} == {(True, False)}

@@ -138,6 +138,13 @@ def test_the_teachers_marks_survive_a_renamed_file_and_late_hand_ins(give, folde
     assert (folder / "renamed.json").read_bytes() == handed_in
 
 
+def test_a_mark_stays_however_an_accent_is_stored(give, folder):
+    give("Zo\u00eb", 1, file="z.json", id="x", answers={5: "Caf\u00e9"})
+    mark(folder, "z.json", 5, 1.5)
+    give("Zoe\u0308", 1, file="z.json", id="x", answers={5: "Cafe\u0301"})
+    assert sheet(folder) == {"z": [2, 1, 1.5]}
+
+
 def test_an_earlier_unfinished_save_is_not_marked_again(give, folder):
     give("Ada", 1, file="draft.json", answers={5: ""})
     give("Ada", 2, minute=1)

@@ -1,7 +1,7 @@
 """Begin a draft from a run: from the world as it stands, or from the run's own beginning."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -74,7 +74,7 @@ def from_its_beginning(timeline: Timeline) -> Draft:
     return draft
 
 
-def _step_of(edit_group: EditGroup[object]) -> int:
+def _step_of(edit_group: EditGroup[Any]) -> int:
     return edit_group.step
 
 
