@@ -1,9 +1,13 @@
-"""Draw the gallery's pictures: `make_pictures.py [WORLD, SCENARIO or EXAMPLE]...`"""
+"""Draw the pictures of the gallery and the README: `make_pictures.py [NAME]...`
+
+A name is a world, a scenario, an example, `animation` or `screenshots`. With none, all are drawn.
+"""
 
 import sys
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage
+from readme_pictures import make_animation, make_screenshots
 
 from sandbox.catalog import LISTINGS
 from sandbox.storage.sources import open_source
@@ -90,3 +94,6 @@ if __name__ == "__main__":
         if name in sys.argv[1:] or not sys.argv[1:]:
             picture = picture_of(entry.source, None if entry.is_saved else SEED, *shot_of(entry))
             picture.save(str(entry.picture), quality=82 if entry.picture.suffix == ".jpg" else -1)
+    for name, make in (("animation", make_animation), ("screenshots", make_screenshots)):
+        if name in sys.argv[1:] or not sys.argv[1:]:
+            make()

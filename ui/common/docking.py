@@ -9,7 +9,7 @@ from .dialogs import settings
 LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
-SIZES = {LEFT: 236, RIGHT: 304, BOTTOM: 200}
+SIZES = {LEFT: 236, RIGHT: 324, BOTTOM: 200}
 BOTTOM_SHARE = 0.24  # of a tall window
 MIN_WIDTHS = {LEFT: 226, RIGHT: 280}  # or shrinking the window leaves them too narrow
 DEFAULT_SIZE = QSize(1600, 960)

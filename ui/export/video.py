@@ -33,10 +33,10 @@ _ENCODING = {
 class VideoWriter:
     """Pipes frames to ffmpeg. The first sets the size, and `close` waits for ffmpeg to end."""
 
-    def __init__(self, path: Path, log: IO[bytes]) -> None:
+    def __init__(self, path: Path, log: IO[bytes], largest: QSize | None = None) -> None:
         self._path, self._log, self._suffix = path, log, path.suffix.lower()
         self._encoder: subprocess.Popen[bytes] | None = None
-        self._size = _LARGEST[self._suffix]
+        self._size = largest or _LARGEST[self._suffix]
 
     def add_frame(self, scene: WorldScene, frame: Frame, area: QRectF | None = None) -> None:
         picture = picture_of(scene, self._size, area)
@@ -84,10 +84,10 @@ class VideoWriter:
 
 
 @contextmanager
-def writing_video(path: Path) -> Iterator[VideoWriter]:
+def writing_video(path: Path, largest: QSize | None = None) -> Iterator[VideoWriter]:
     """Write a video that replaces `path` only once it is complete."""
     with replacing(path) as draft, TemporaryFile() as log:
-        video_writer = VideoWriter(draft, log)
+        video_writer = VideoWriter(draft, log, largest)
         try:
             yield video_writer
         except BaseException:

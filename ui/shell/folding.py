@@ -19,7 +19,7 @@ from ..view.canvas import Canvas
 from ..view.scene import WorldScene
 
 ROOMY_HEIGHT = 900  # in a lower window, a board's plots start folded, and those of species low
-LOW_HEIGHT, LOWEST_PAGE = 146, 80  # of low plots, and of the Population page in them
+LOW_HEIGHT, LOWEST_PAGE = 144, 80  # of low plots, and of the Population page in them
 ROOMY_WIDTH = 1_800  # for two worlds and a dock
 UNLIMITED = (1 << 24) - 1  # Qt's greatest widget size
 PAGE_HEIGHT = 100  # a folded page is cut off but keeps this height, so that it can be exported

@@ -79,7 +79,8 @@ class SpeciesChart(StackedChart):
         over = f" over {self._mean_over}" * (spare > 0)
         self.y_title = f"Mean count{over}" if self._mean_over else "Count"
         super().draw()
-        self.legend.setVisible(spare >= theme.scaled(ROOM_PER_NAME) * len(self.legend.entries))
+        names = max(len(each.legend.entries) for each in (self, self.partner or self))
+        self.legend.setVisible(spare >= theme.scaled(ROOM_PER_NAME) * names)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().height() != event.oldSize().height() and not self.for_file:
