@@ -30,7 +30,7 @@ def test_the_description_needs_no_file_beside_it():
 @pytest.mark.parametrize(
     ("readme", "alone"),
     [
-        ("See [the\nlab](docs/lab.md#top).", "See the\nlab."),
+        ("See [the\nlab](docs/research/lab.md#top).", "See the\nlab."),
         ("One\n\n![A coast](a.gif)\n\nTwo", "One\n\nTwo"),
         ('One\n\n[<img alt="A tree" src="a.png">](a.md)\n\nTwo', "One\n\nTwo"),
         ("[Qt](https://example.org) stays", "[Qt](https://example.org) stays"),

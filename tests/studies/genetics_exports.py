@@ -85,7 +85,7 @@ def main():
     print(f"| {' | '.join(COLUMNS)} |\n|{' --- |' * len(COLUMNS)}")
     with TemporaryDirectory() as folder:
         results = [study(genetics, seed, Path(folder)) for genetics in MODES for seed in SEEDS]
-    print("\nThe target is met." if all(results) else "\nThe target is NOT met.")
+    print("\nEvery check passed." if all(results) else "\nA check FAILED.")
     return all(results)
 
 
