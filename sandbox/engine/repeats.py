@@ -23,13 +23,18 @@ class Repeatable:
     start: int
     end: int
 
-    def begin(self, seed: int | None) -> Timeline:
-        """Start a run that makes the future's edits at their steps. With no seed it is the same."""
+    def begin(self, seed: int | None, restored: Timeline | None = None) -> Timeline:
+        """Start a run that makes the future's edits at their steps. With no seed it is the same.
+
+        `restored` is a run that has just begun from the same snapshot, and is far quicker to copy.
+        """
         origin, journal = self.origin, self.origin.pending
         if seed is not None and origin.snapshot:
             journal = (EditGroup(self.start, (Reseed(seed, fork=True),)), *journal)
         elif seed is not None:
             origin = replace(origin, seed=seed)
+        if restored:
+            return Timeline(origin, restored.simulation.copy(), restored.run_log.copy(), journal)
         return Timeline(origin, *start_from(origin), journal)
 
 

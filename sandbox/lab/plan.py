@@ -36,6 +36,7 @@ from ..util.numerals import range_values
 from ..util.text import counted, is_name
 from .design import Design, Setting, Treatment
 from .measures import Measure
+from .task import restored_once
 
 USUAL_SEEDS = 10
 MAX_SETTINGS = 1_000
@@ -125,9 +126,7 @@ def plan_sweep(
         raise SandboxError(f"a sweep has a column {own[0]!r}; give the measure another name")
     if taken := repeated(design.columns):
         raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
-    # A plug-in's World need not pickle, so each of its runs opens the save for itself.
-    saved = {} if LISTINGS[world.name].plugin else origins
-    restored = {name: Timeline.begin(each) for name, each in saved.items() if each.snapshot}
+    restored = {name: run for name, each in origins.items() if (run := restored_once(each))}
     plan = Plan(design, origins, seeds, (), populations, saves, measures, restored)
     for setting in design.settings():
         found = _check_starts(plan, setting, condition)

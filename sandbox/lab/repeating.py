@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 
 from ..analysis.futures.differences import differences
@@ -20,7 +20,7 @@ from ..util.text import counted
 from .design import Design, Setting
 from .dispatch import SweepProgress, results_of
 from .executors import Executor
-from .task import Task, TaskResult
+from .task import Task, TaskResult, restored_once
 
 SEEDS = 30
 
@@ -61,7 +61,8 @@ def run_repeats(
     stop: threading.Event | None = None,
 ) -> Repeated | None:
     """Make the runs, and return their last metrics, or None if they were stopped."""
-    tasks = [_task(plan, side, seed) for seed in plan.seeds for side in (0, 1)]
+    sides = [_task(plan, side) for side in (0, 1)]
+    tasks = [replace(side, seed=seed) for seed in plan.seeds for side in sides]
     results: dict[tuple[int, int], TaskResult] = {}
     began = time.monotonic()
     with closing(make_executor()) as executor:
@@ -84,12 +85,14 @@ def run_repeats(
     return Repeated(plan.keys, plan.step, known or pairs, plan.picked, notes)
 
 
-def _task(plan: RepeatPlan, side: int, seed: int) -> Task:
+def _task(plan: RepeatPlan, side: int) -> Task:
+    """Make the task that repeats one of the futures on the first seed."""
     future = plan.futures[side]
     world, steps = future.origin.world, plan.step - future.start
     design = Design(world, (), {}, {}, steps, every=plan.step, metrics=(), milestone="")
     setting, rules = Setting(side, future.name, {}), fingerprint(world)
-    return Task(design, setting, seed, future.origin, rules, population=False, future=future)
+    task = Task(design, setting, plan.seeds[0], future.origin, rules, population=False)
+    return replace(task, restored=restored_once(future.origin), future=future)
 
 
 def _notes(plan: RepeatPlan, results: Sequence[TaskResult]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ..analysis.genomes.best import best_so_far
 from ..analysis.groups.population_table import population_table
-from ..catalog import Fingerprint, fingerprint
+from ..catalog import LISTINGS, Fingerprint, fingerprint
 from ..engine.milestone import first_reached
 from ..engine.origin import AnyOrigin
 from ..engine.repeats import Repeatable
@@ -43,6 +43,7 @@ class Task:
     measures: tuple[Measure, ...] = ()
     restored: Timeline | None = None  # as `launch` takes it
     # If given, the run repeats this future's edits, and goes on past one that the world refuses.
+    # It is not recorded, so it needs no digest.
     future: Repeatable | None = None
 
     def bare(self) -> "Task":
@@ -78,6 +79,14 @@ def failure(task: Task, cause: str) -> TaskResult:
     )
 
 
+def restored_once(origin: AnyOrigin) -> Timeline | None:
+    """Restore an origin's snapshot, if it has one, for many tasks to copy.
+
+    A plug-in's World need not pickle, so each of its runs restores the snapshot for itself.
+    """
+    return Timeline.begin(origin) if origin.snapshot and not LISTINGS[origin.world].plugin else None
+
+
 def start_run(
     origin: AnyOrigin,
     seed: int,
@@ -99,7 +108,7 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
         whose = "Demiurge's" if found.plugin == task.rules.plugin else "the plug-in's"
         return failure(task, f"{whose} code is not what this sweep began with; restart Demiurge")
     if task.future:
-        timeline = task.future.begin(task.seed)
+        timeline = task.future.begin(task.seed, task.restored)
     else:
         overrides = design.overrides(task.setting)
         timeline = start_run(task.origin, task.seed, overrides, task.fork, task.restored)
@@ -142,7 +151,7 @@ def _run_task(task: Task, is_cancelled: Callable[[], bool]) -> TaskResult:
         simulation.ending is not None,
         reached - start,
         simulation.values(),
-        digest=simulation.digest(),
+        digest="" if task.future else simulation.digest(),
         best=best_so_far(timeline) if design.best else None,
         until=simulation.step - start if timeline.meets(until) else math.nan,
         measures=measures,

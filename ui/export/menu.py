@@ -110,7 +110,7 @@ class Exports:
         if (path := self._choose("Export a Picture", "", PICTURE_KINDS)) and canvas.shown:
             image = captioned_picture(canvas.shown, None if whole else canvas.visible)
             canvas.shown.look(canvas.visible, canvas.zoom, canvas.devicePixelRatioF())
-            self._write(path, lambda: save_png(image, path))
+            self._session.background(lambda: save_png(image, path), lambda _: self._written(path))
 
     def video(self) -> None:
         session = self._session

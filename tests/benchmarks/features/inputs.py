@@ -18,9 +18,10 @@ class Input(NamedTuple):
     params: dict[str, object]
 
 
+WIDE = {"map": "continents", "width": 19_200, "height": 16_000, "founders": 14_000}
 INPUTS = {
     "small": Input(5_000, {}),
-    "crowd": Input(5_000, {"map": "continents", "width": 19_200, "height": 16_000, "founders": 14_000}),
+    "crowd": Input(5_000, WIDE),
     "long": Input(100_000, {}),
 }
 BIOTS = {

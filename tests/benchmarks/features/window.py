@@ -1,7 +1,6 @@
 """The features of the window. Each public method is a group of them."""
 
 import gc
-import os
 import threading
 from contextlib import contextmanager
 from pathlib import Path
