@@ -3,9 +3,9 @@
 from .support import Lesson, each_seed, scenario, tell
 
 MEMBERS = 12
-APART = 9_300  # the turn at which pupils read the charts, just before the sea falls
-NEARLY_ALL = 0.8
-PLAYED_ON = 11_400
+APART = 19_300  # the turn at which pupils read the charts, just before the sea falls
+NEARLY_ALL, FEW = 0.8, 0.1
+PLAYED_ON = 21_400
 
 
 def meeting(seed, variant=None, later=()):
@@ -28,6 +28,7 @@ def barrier(options):
         figures = {name: [apart[name] for apart, _ in runs] for name in shown}
         failing = [each >= NEARLY_ALL for each in figures["failures_across"]]
         tell(f"{arm}, nearly all matings across fail", failing, **figures)
+        tell("  few fail on the same side", [each <= FEW for each in figures["failures_within"]])
         species = [names for _, names in runs]
         tell("  two stay two", [len(met) == 2 and met == last for met, last, _ in species])
         tell("  more than one at the end", [len(last) > 1 for _, last, _ in species])

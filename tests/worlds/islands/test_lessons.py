@@ -8,7 +8,7 @@ import sandbox
 from sandbox.lessons.answers import expected_answers
 from sandbox.lessons.work import Work
 from sandbox.storage.sources import open_source
-from sandbox.worlds.islands.model.genes import CARNIVORY
+from sandbox.worlds.islands.model.genes import CARNIVORY, GENE_NAMES
 from tests.studies.lessons import barrier, bottleneck, camouflage, drift, predator_prey, selection
 from tests.studies.lessons.support import Lesson, scenario
 from tests.support.runs import play
@@ -50,6 +50,32 @@ def test_drifts_key_counts_the_small_islands_that_are_dark():
     assert expected_answers(timeline, Work())[3].number == is_dark.sum() > 0
 
 
+def test_rafts_keep_both_alleles_on_more_small_islands_of_as_many_grazers():
+    (apart, usual), (joined, count) = (drift.mixed_islands(SEED, it) for it in (None, "With rafts"))
+    assert joined > apart
+    assert count == pytest.approx(usual, rel=drift.AS_MANY)
+
+
+@pytest.mark.parametrize("variant", [None, "Flood", "6 founders"])
+def test_bottlenecks_grazers_differ_only_in_their_coats(variant):
+    living = Lesson("bottleneck", SEED, variant).living
+    assert [name for name in GENE_NAMES if name in living and living[name].nunique() > 1] == [
+        "coat"
+    ]
+
+
+def test_founders_cannot_vary_a_gene_that_does_not_exist():
+    with pytest.raises(sandbox.SandboxError, match="coat"):
+        sandbox.start("islands/bottleneck", SEED).edit("founders", count=1, vary=["cost"])
+
+
+def test_the_longest_choice_is_seldom_the_right_one():
+    steps = [it for name in FIRST_SIX for it in scenario(name).briefing.handout.lesson.steps]
+    keyed = [it for it in steps if it.choices and isinstance(it.answer, str)]
+    longest = [it for it in keyed if it.answer == max(it.choices, key=len)]
+    assert len(longest) <= len(keyed) / 3
+
+
 def test_with_no_drought_the_jaws_narrow_more_than_drift_would_have_it():
     assert selection.jaw_spread(SEED) < selection.jaw_spread(SEED, jaw_loss=0.0)
     assert selection.jaw_spread(SEED) <= selection.NARROWER
@@ -66,6 +92,7 @@ def test_a_barrier_makes_matings_fail_and_two_species_that_stay_two():
     assert (len(met), last) == (2, met)
     control, (_, species) = barrier.meeting(SEED, "No barrier")
     assert apart["failures_across"] >= barrier.NEARLY_ALL > control["failures_across"]
+    assert control["failures_within"] <= barrier.FEW
     assert len(species) == 1
 
 
@@ -80,8 +107,8 @@ def test_a_barrier_makes_matings_fail_and_two_species_that_stay_two():
         ("bottleneck", "Flood", 0, 250, "about two generations", 2),
         ("bottleneck", "Flood", 250, 600, "about three generations", 3),
         ("barrier", None, 0, 500, "about 13 generations", 13),
-        ("barrier", None, 500, 9_400, "about 225 generations", 225),
-        ("barrier", None, 9_400, 10_000, "about 15 generations", 15),
+        ("barrier", None, 500, 19_400, "about 470 generations", 470),
+        ("barrier", None, 19_400, 20_000, "about 15 generations", 15),
     ],
 )
 def test_each_stated_time_is_that_of_the_runs_own_generations(
