@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ MAX_KEYED = 3  # species that a histogram's own legend has room to name
 TALL = 220  # px
 WIDE = 400  # px; a narrower histogram has no gaps between its bars, and one entry in its legend
 MAX_DOTS = 1_200
+FEW_SAMPLES = 12
 DASHED = Qt.PenStyle.DashLine
 OTHERS = "Other species"
 BAND_TITLE = f"Middle {BAND[1] - BAND[0]:.0%}"
@@ -261,7 +263,7 @@ class TraitHistory(TraitChart):
         self.steps = np.zeros(0, np.int64)
         self.group = self.everyone = Course(*np.zeros((len(Course._fields), 0)))
         self.species: dict[str, Course] = {}
-        self.draws_species = True
+        self.in_lesson = False
 
     def table(self) -> Table:
         """The rows of each line. The means are of `sampled` individuals, out of `count`."""
@@ -324,15 +326,22 @@ class TraitHistory(TraitChart):
         last = steps.max(initial=0) if self.partner else survey.last  # the other may go further
         view.set_ranges((first, max(last, first + 10)), heights)
         band, bold = theme.faded(view.colours.accent, 0.16), pen_of(view.colours.text, 2.4)
-        view.add_areas([(steps, group.low, group.high, band)])
+        # Joining a few samples would show an effect beginning before the change that caused it.
+        is_joined = len(steps) > FEW_SAMPLES or not self.in_lesson
+        if is_joined:
+            view.add_areas([(steps, group.low, group.high, band)])
+        else:
+            ends = np.column_stack([group.low, group.high]).ravel()
+            view.add_line(steps.repeat(2), ends, pen_of(theme.faded(band, 0.3), 10), "pairs")
         means = group.mean[group.individuals > 0]
         change = f"{format_number(means[0])} → {format_number(means[-1])}" if len(means) else ""
         entries = [LegendEntry(self._title(survey), bold, change, "The mean, first and last")]
-        if survey.group:
+        if survey.group and is_joined:
             entries.append(LegendEntry("All", pen_of(view.colours.muted, 1.2, DASHED)))
             view.add_line(steps, self.everyone.mean, entries[-1].pen)
         entries.append(LegendEntry(BAND_TITLE, pen_of(band, 10)))
-        by_species = self.draws_species and len(self.species) > 1 and not self.scale
+        # A species' mean leaps when another is named, which a pupil would take for a real change.
+        by_species = not self.in_lesson and len(self.species) > 1 and not self.scale
         for name, each in self.species.items() if by_species else ():
             view.add_line(steps, each.mean, pen_of(self._colour(name), 1.4))
             entries += [LegendEntry(name, pen_of(self._colour(name), 3))] * self.for_file
@@ -340,7 +349,11 @@ class TraitHistory(TraitChart):
             pen = pen_of(self._colour(next(iter(self.species))), 1.4)
             help = "The means of the commonest, each in its colour. Point at the chart for names"
             entries.append(LegendEntry("Species", pen, help=help))
-        view.add_line(steps, group.mean, bold)
+        if is_joined:
+            view.add_line(steps, group.mean, bold)
+        else:
+            view.add_dots(steps, group.mean, bold.color())
+            entries[0] = replace(entries[0], symbol="●")
         if len(steps) and group.individuals[-1]:
             view.add_dots(steps[-1:], group.mean[-1:], bold.color())
         self.legend.show_entries(entries)

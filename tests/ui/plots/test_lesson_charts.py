@@ -59,7 +59,7 @@ def test_a_lessons_axes_mark_the_turns_at_which_the_run_reached_each_generation(
         check(chart)
     assert plots.traits.histogram.view.x_axis.clock is None
     assert plots.traits.scatter.isHidden()
-    assert not plots.traits.history.draws_species
+    assert plots.traits.history.legend.entries[0].symbol == "●"  # its two samples are not joined
 
     show("islands", map="plain", width=640, height=480)
     until(lambda: plots.population.view.x_axis.clock is None)

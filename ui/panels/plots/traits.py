@@ -145,14 +145,13 @@ class TraitsPage(QWidget):
     def _arrange(self) -> None:
         """In a lesson, the histogram gets most of the width, since pupils count its bars.
 
-        The scatter plot waits until a second gene is chosen. Species get no lines of their own,
-        since their means leap on the day that one is named, which would look like a sudden change.
+        The scatter plot waits until a second gene is chosen.
         """
         session = self._session
         in_lesson = session.is_open and session.origin.briefing.handout is not None
         for index, stretch in enumerate(LESSON_WIDTHS if in_lesson else WIDTHS):
             self._row.setStretch(index, stretch)
-        self.history.draws_species = not in_lesson
+        self.history.in_lesson = in_lesson
         self._has_scatter = not in_lesson
         self.scatter.setVisible(self._has_scatter)
 

@@ -19,7 +19,6 @@ from ...view.field.scene import FieldRenderer
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, Surface, power_of_two, stamps
 from .anatomy.build import Pose, Setting, Stance
-from .anatomy.coats import DARK_COAT
 from .colourings import OWN_COLOURS, categories
 from .creature_cache import CreatureCache
 from .look import GRAZER, GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
@@ -40,6 +39,7 @@ RIM_WIDTH = 1.6  # of the pale disc under a dot, in its widths
 SQUARE_WIDTH = 26  # on the map
 SQUARE_SHADE = 0.72  # of its colour; having no outline, it is darkened on land and lightened at sea
 MOST_SQUARE = 3  # on the screen
+TINTED_COAT = 1  # the step of `coat` at which bodies are drawn while a gene colours them
 MOST_COVER = 0.24  # of the picture, by squares; a denser crowd is fainter, so that the land shows
 NEWBORN_SIZE, GROWING_TURNS = 0.7, 40
 LAVA_WARMTH = 40  # in °C, added to the picture of fresh lava
@@ -266,8 +266,8 @@ class IslandsRenderer(FieldRenderer[View]):
         on_counters = self.categories() is not None
         shown = self.looks(rows, GREY if on_counters else None)
         tints = self._colours(rows) if self.gene_scale() else 0
-        if self.gene_scale() and self.is_diploid:  # a tint would not show on a dark morph
-            shown = [each._replace(coat=min(each.coat, DARK_COAT - 1)) for each in shown]
+        if self.gene_scale():  # a tint matches its key only on a pale coat
+            shown = [each._replace(coat=TINTED_COAT) for each in shown]
         ids, drawn = self.cache.pictures(shown, stances, surface.scale, exact=exact)
         grown = np.minimum(creatures.age[rows] / GROWING_TURNS, 1)
         lengths = motion.lengths(rows) * (NEWBORN_SIZE + (1 - NEWBORN_SIZE) * grown)
