@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from sandbox import SandboxError
-from sandbox.analysis.charts.clock import GENERATION, counts_generations
+from sandbox.analysis.charts.clock import counts_generations
+from sandbox.engine.lesson import GENERATION
 from sandbox.errors import unknown
 from sandbox.kit.edits import MAX_SEED
 
