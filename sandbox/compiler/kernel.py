@@ -14,6 +14,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from .cache import CheckedCache
 from .folders import cache_folder, is_reloaded
 from .parts import type_of_call, variable_for, widened
+from .pipeline import Pipeline
 from .pruning import mark_as_used
 
 Signature = tuple[Any, ...]  # numba's type for each argument
@@ -54,7 +55,7 @@ class Kernel:
     @cached_property
     def dispatcher(self) -> Any:
         """What numba makes of the function, for Python to call."""
-        made = numba.njit(**{"no_cfunc_wrapper": True, **self.targetoptions})(self.py_func)
+        made = self._jit()
         if self.folder:
             made._cache = CheckedCache(self.py_func, self.folder, self.is_ours)
         if self._parts:
@@ -113,8 +114,18 @@ class Kernel:
         """The type that numba gives this kernel when another kernel calls it."""
         if self._is_apart:
             return type_of_call(self.name)
-        is_recursive = self in self._reached  # numba refuses a cycle through two dispatchers
-        return types.Dispatcher(self.dispatcher if is_recursive else self._callee)
+        # numba refuses a cycle through two dispatchers.
+        return types.Dispatcher(self.dispatcher if self._is_recursive else self._callee)
+
+    @property
+    def _is_recursive(self) -> bool:
+        return self in self._reached
+
+    def _jit(self, **more: bool) -> Any:
+        options = {"no_cfunc_wrapper": True, **self.targetoptions, **more}
+        if self.is_ours and not self._is_recursive:  # a plug-in may use all that numba offers
+            options["pipeline_class"] = Pipeline
+        return numba.njit(**options)(self.py_func)
 
     @cached_property
     def _parts(self) -> list["Kernel"]:
@@ -135,8 +146,7 @@ class Kernel:
     @cached_property
     def _callee(self) -> Any:
         """The function as other kernels call it, which needs no wrapper for Python."""
-        options = self.targetoptions | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        callee = numba.njit(**options)(self.py_func)
+        callee = self._jit(no_cpython_wrapper=True, no_cfunc_wrapper=True)
         if self._widens:
             # Left alone, numba compiles a function again for each constant and width of integer.
             template = callee.get_call_template

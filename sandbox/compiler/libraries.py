@@ -1,0 +1,65 @@
+"""What LLVM does with our kernels: it optimises each once, with all that it calls.
+
+Left alone, numba optimises every function and makes machine code for it, and then does both again
+in each caller, all the way up.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+from llvmlite import binding  # type: ignore[import-untyped]
+from numba.core.codegen import JITCodeLibrary
+from numba.core.environment import lookup_environment
+
+
+class _Library(JITCodeLibrary):
+    """numba's early passes remove the counting of references, so they run only where it counts."""
+
+    def __init__(self, codegen: Any, name: str, counts_references: bool) -> None:
+        super().__init__(codegen, name)
+        self._counts_references = counts_references
+        self.enable_object_caching()
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        if self._counts_references:
+            super()._optimize_functions(module)
+
+
+class CalleeLibrary(_Library):
+    """A function that only kernels call. It has no machine code until it is copied into one."""
+
+    codegen = SimpleNamespace(set_env=lambda *_: None)  # `EntryLibrary` does this for it
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class EntryLibrary(_Library):
+    """A function that Python calls, or that kernels call by its address."""
+
+    def _optimize_final_module(self) -> None:
+        if self._counts_references:
+            super()._optimize_final_module()
+        else:
+            passes, builder = self._codegen._module_pass_manager()
+            passes.run(self._final_module, builder)
+
+    def _finalize_final_module(self) -> None:
+        super()._finalize_final_module()
+        for variable in self._final_module.global_variables:  # a callee's `print` needs its own
+            if environment := lookup_environment(variable.name):
+                self.codegen.set_env(variable.name, environment)
+
+    def serialize_using_object_code(self) -> tuple[str, str, tuple[bytes, bytes]]:
+        """Store only the names of the LLVM code, which is slow to load. No caller copies it."""
+        names = (each.name for each in self.get_defined_functions())
+        listed = binding.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in names))
+        return self.name, "object", (self._get_compiled_object(), listed.as_bitcode())
