@@ -12,21 +12,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.environment import lookup_environment
 
 
-class _Library(JITCodeLibrary):
-    """numba's early passes remove the counting of references, so they run only where it counts."""
-
-    def __init__(self, codegen: Any, name: str, counts_references: bool) -> None:
-        super().__init__(codegen, name)
-        self._counts_references = counts_references
-        self.enable_object_caching()
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-        if self._counts_references:
-            super()._optimize_functions(module)
-
-
-class CalleeLibrary(_Library):
+class CalleeLibrary(JITCodeLibrary):
     """A function that only kernels call. It has no machine code until it is copied into one."""
 
     codegen = SimpleNamespace(set_env=lambda *_: None)  # `EntryLibrary` does this for it
@@ -42,11 +28,16 @@ class CalleeLibrary(_Library):
         self._finalized = True
 
 
-class EntryLibrary(_Library):
+class EntryLibrary(JITCodeLibrary):
     """A function that Python calls, or that kernels call by its address."""
 
+    def __init__(self, codegen: Any, name: str, counts_references: bool) -> None:
+        super().__init__(codegen, name)
+        self._counts_references = counts_references
+        self.enable_object_caching()
+
     def _optimize_final_module(self) -> None:
-        if self._counts_references:
+        if self._counts_references:  # numba makes an extra pass, to remove most of the counting
             super()._optimize_final_module()
         else:
             passes, builder = self._codegen._module_pass_manager()

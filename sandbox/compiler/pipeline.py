@@ -25,9 +25,12 @@ _OPERATORS = [each for name in operator.__all__ if callable(each := getattr(oper
 class Pipeline(Compiler):
     def define_pipelines(self) -> list[Any]:
         state, [steps] = self.state, super().define_pipelines()
-        library = CalleeLibrary if state.flags.no_cpython_wrapper else EntryLibrary
-        name, makes_arrays = state.func_id.func_qualname, state.flags.nrt
-        state.library = library(state.targetctx.codegen(), name, makes_arrays)
+        codegen, name = state.targetctx.codegen(), state.func_id.func_qualname
+        makes_arrays = state.flags.nrt
+        if state.flags.no_cpython_wrapper:
+            state.library = CalleeLibrary(codegen, name)
+        else:
+            state.library = EntryLibrary(codegen, name, makes_arrays)
         state.targetctx.mangler = _short_name  # each function has its own copy of the context
         state.targetctx.pack_value = partial(_store, state.targetctx)
         _remember_operators(state.typingctx)
