@@ -30,7 +30,7 @@ from .common.compile_notes import STARTED, is_noted
 from .common.signals import handling, terminate, termination_signals
 from .common.streams import accept_any_text, quiet_on_closed_pipe
 
-BAD_INPUT = 2
+BAD_INPUT, INTERRUPTED = 2, 130
 FIRST_WORLD = "islands"
 FIRST_SOURCE = str(files("sandbox.saves") / "islands-evolved.json")
 
@@ -87,7 +87,7 @@ def _open_window(source: str, seed: int | None, overrides: Overrides, helpers: H
     if seed is None and not overrides:  # or it would differ from the same `demiurge run`
         source = opening_source(source)
     status = open_window(source or FIRST_SOURCE, seed, overrides, helpers, go_on=not source)
-    raise typer.Exit(status)
+    sys.exit(status)
 
 
 @app.command("list")
@@ -152,16 +152,19 @@ def main(arguments: list[str] | None = None) -> None:
             explaining_memory_errors(),
             quiet_on_closed_pipe(),
         ):
-            app(_with_command(arguments, commands), prog_name="demiurge")
+            if arguments:
+                app(_with_command(arguments, commands), prog_name="demiurge")
+            else:
+                window()  # the parser is slow to make
     except SandboxError as error:
         print_note(f"demiurge: {error}")
         sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
 
 
 def _with_command(arguments: list[str], commands: list[str]) -> list[str]:
     """Insert the command `open` if the arguments name none, and turn `help` into `--help`."""
-    if not arguments:
-        return ["open"]
     first, *rest = arguments
     if first in (*commands, "-h", "--help", "--version"):
         return arguments

@@ -67,6 +67,11 @@ class Kernel:
         given = [*map(self._type_of, arguments)]
         return tuple(self.dispatcher.fold_argument_types(given, named)[1])
 
+    def kinds_of(self, arguments: Any, keywords: Any) -> object:
+        """A key for the types of a call, which is far quicker to find and hash than a signature."""
+        values = (*arguments, *keywords.values())
+        return self, *keywords, *[self._type_of(value)._code for value in values]
+
     def _type_of(self, value: Any) -> Any:
         """Remember the types of arrays, since numba is slow to work out one that holds records."""
         if type(value) is not np.ndarray:

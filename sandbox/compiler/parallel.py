@@ -38,6 +38,7 @@ class ParallelCompiler:
     ) -> None:
         self._helpers, self._on_wait = helpers, on_wait
         self.orders: dict[tuple[Kernel, Signature], Future[bool]] = {}
+        self._ready: set[object] = set()  # opening a save makes the same call thousands of times
 
     def run(self, task: Callable[[], T]) -> T:
         """Run a task once, waiting for each kernel that is missing."""
@@ -90,13 +91,17 @@ class ParallelCompiler:
         """Order what this call lacks, and return an order that is still unfinished, if any."""
         if not (self._helpers and kernel.folder):
             return None
+        if (kinds := kernel.kinds_of(arguments, keywords)) in self._ready:
+            return None
         pieces = kernel.pieces(kernel.signature_of(arguments, keywords))
         for piece, signature in pieces:
             if (piece, signature) not in self.orders and not piece.is_ready(signature):
                 order = self._helpers.submit(f"{__name__}:make", piece.name, signature)
                 self.orders[piece, signature] = order
         orders = (self.orders[each] for each in pieces if each in self.orders)
-        return next((order for order in orders if not order.done()), None)
+        if not (unfinished := next((order for order in orders if not order.done()), None)):
+            self._ready.add(kinds)
+        return unfinished
 
     def _wait(self, orders: list[Future[bool]]) -> None:
         self._on_wait()

@@ -16,6 +16,10 @@ from .overrides import guard_overrides
 
 NO_DISPLAY_STATUS = 2  # as for any other bad input
 
+# PySide would read the source of every module that is imported from now on, to see if it uses Qt.
+if _features := sys.modules.get("shibokensupport.feature"):
+    vars(_features)["_mod_uses_pyside"] = lambda module: True
+
 
 def application(*, offscreen: bool = False) -> QApplication:
     """The QApplication, created and themed on first use."""

@@ -3,12 +3,13 @@
 import os
 from dataclasses import asdict, dataclass
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 from sandbox.util.files import resource
+
+from .icons import icon as icon
 
 
 @dataclass(frozen=True)
@@ -106,12 +107,6 @@ def scaled(pixels: float) -> int:
 def _set_style_sheet(app: QApplication) -> None:
     sheet = resource("style.qss").read_text(encoding="utf-8")
     app.setStyleSheet(sheet % (asdict(current()) | {"title_size": scaled(TITLE_POINTS)}))
-
-
-def icon(name: str, colour: str | None = None) -> QIcon:
-    """A Material Design icon, such as "play". Without a colour it follows the palette."""
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", **({"color": colour} if colour else {}))
-    return found
 
 
 def font(pixels: int, *, bold: bool = False) -> QFont:

@@ -28,7 +28,7 @@ TARGET_BITS = NEGATED - 1
 Rule = tuple[int, int]  # the codes of a condition and an action
 
 _RULE = struct.Struct("<hh")
-_ARROW = re.compile("->|→")
+_ARROW, _WHOLE = re.compile("->|→"), re.compile("[0-9]{1,9}")
 
 # A mistake in a genome always names a word that would do.
 _unknown = partial(unknown, likeness=0)
@@ -125,7 +125,7 @@ class Gene(Trait):
     step: int = 0  # the most that a mutation changes it by, in a world where each has its own
 
     def read(self, text: str) -> int:
-        if not (re.fullmatch("[0-9]{1,9}", text) and self.low <= int(text) <= self.high):
+        if not (_WHOLE.fullmatch(text) and self.low <= int(text) <= self.high):
             allowed = f"a whole number from {self.low:,} to {self.high:,}"
             raise SandboxError(f"{self.name} must be {allowed}, not {quoted(text)}")
         return int(text)

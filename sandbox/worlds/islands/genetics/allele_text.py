@@ -30,12 +30,13 @@ from ..model.records import HAPLOTYPE, Rows
 Stated = Mapping[str, tuple[int, tuple[Any, ...]]]  # by name: the line, and one value or two
 
 NO_DEFECTS = "none"
-_HEX = re.compile("[0-9a-fA-F]+")
+_HEX, _DEFECT = re.compile("[0-9a-fA-F]+"), re.compile("[0-9]{1,3}")
 _SEXES = {"x/x": (X, X), "xx": (X, X), "female": (X, X)} | dict.fromkeys(
     ("x/y", "y/x", "xy", "male"), (X, Y)
 )
 _GENE_OF = {locus.name: GENES[GENE_NAMES.index(locus.gene)] for locus in LOCI if locus.gene}
 _INDEX_OF = {locus.name: at for at, locus in enumerate(LOCI)}
+_NAMES = [(at, locus.name, locus.gene) for at, locus in enumerate(LOCI)]
 # Where each field of bits begins in a haplotype, and how many bytes it has.
 _BITS = {
     name: (HAPLOTYPE.fields[name][1], HAPLOTYPE[name].itemsize)  # type: ignore[index]
@@ -62,7 +63,7 @@ def _read_letter(locus: Locus, text: str) -> int:
 def _read_defects(text: str) -> int:
     numbers = [] if text.lower() == NO_DEFECTS else text.replace(",", " ").split() or [""]
     for number in numbers:
-        if not (re.fullmatch("[0-9]{1,3}", number) and 1 <= int(number) <= DEFECT_SITES):
+        if not (_DEFECT.fullmatch(number) and 1 <= int(number) <= DEFECT_SITES):
             raise SandboxError(
                 f"defects are numbers from 1 to {DEFECT_SITES}, or none, not {quoted(number)}"
             )
@@ -80,15 +81,15 @@ _READERS: dict[str, Callable[[str], int]] = {
 
 def read_line(line: str) -> tuple[str, tuple[int, ...]]:
     """Read `name: value` or `name: mother's/father's`."""
-    name, _, text = (part.strip() for part in line.partition(":"))
-    name = name.lower()
+    name, _, text = line.partition(":")
+    name, text = name.strip().lower(), text.strip()
     if name == "sex":
         if (sex := _SEXES.get(text.lower().replace(" ", ""))) is None:
             raise SandboxError(f"sex is X/X for a female or X/Y for a male, not {quoted(text)}")
         return name, sex
     if name not in _READERS:
         raise SandboxError(unknown("gene or locus", name, [*_READERS, "sex"], likeness=0))
-    values = [each.strip() for each in text.split("/")]
+    values = [*map(str.strip, text.split("/"))]
     if name not in _GENE_OF and name in _INDEX_OF and len(values) == 1 and text.isalpha():
         values = list(text)  # as in a textbook: Dd
     if len(values) > 2:
@@ -99,8 +100,8 @@ def read_line(line: str) -> tuple[str, tuple[int, ...]]:
 def pair_of(stated: Stated) -> Rows:
     """Make the two haplotypes that some lines describe. A gene's other loci follow its first."""
     mother, father = USUAL_ALLELES.tolist(), USUAL_ALLELES.tolist()
-    for at, locus in enumerate(LOCI):
-        if given := stated.get(locus.name) or stated.get(locus.gene):
+    for at, name, gene in _NAMES:
+        if given := stated.get(name) or stated.get(gene):
             mother[at], father[at] = given[1][0], given[1][-1]
     sex = stated["sex"][1] if "sex" in stated else (NO_SEX, NO_SEX)
     for locus in NAMED_LOCI if sex[1] == Y else ():

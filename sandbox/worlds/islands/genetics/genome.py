@@ -14,6 +14,7 @@ import numpy as np
 from sandbox.errors import GenomeError, SandboxError
 from sandbox.kit.ecosystem.rules import Rule, RuleForm, RuleGenome, Vocabulary, rule_words
 from sandbox.kit.genome import Word, lines_of
+from sandbox.util.text import tidy
 
 from ..model.genes import GENE_COUNT, GENE_NAMES, GENES, MARKER_BITS
 from ..model.loci import LOCI, NAMED_LOCI
@@ -188,19 +189,23 @@ def _read_quickly(text: str) -> tuple[Stated, tuple[Rule, ...]] | None:
     """
     if len(text) > _SAVED_LENGTH:
         return None
-    lines = [*map(_read_plain_line, text.split("\n"))]
-    if None in lines:
-        return None
-    stated = {line[0]: (at, line[1]) for at, line in enumerate(lines, 1) if line and line[0]}
-    rules = tuple(line[1] for line in lines if line and not line[0])
-    is_sound = len(stated) + len(rules) == len(lines) and 1 <= len(rules) <= MAX_RULES
-    return (stated, rules) if is_sound else None
+    stated, rules = {}, []
+    for at, line in enumerate(map(_read_plain_line, text.split("\n")), 1):
+        if line is None:
+            return None
+        name, values = line
+        if name:
+            stated[name] = at, values
+        else:
+            rules.append(values)
+    is_sound = len(stated) + len(rules) == at and 1 <= len(rules) <= MAX_RULES
+    return (stated, tuple(rules)) if is_sound else None
 
 
-@lru_cache(8192)  # a save repeats most of its lines many times
+@lru_cache(16_384)  # a save repeats most of its lines many times
 def _read_plain_line(line: str) -> tuple[str, Any] | None:
     """Return a name and its values, or "" and a rule. Return None for any other line."""
-    if [*lines_of(line, keep_case=True)] != [(1, line)]:
+    if "#" in line or tidy(line) != line:
         return None
     try:
         return read_line(line) if ":" in line else ("", FORM.vocabulary.read(line))
