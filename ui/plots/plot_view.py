@@ -26,12 +26,12 @@ from sandbox.analysis.charts.curves import Values, runs_of
 
 from ..common import theme
 from ..view.polygons import polygon
+from .axes import ABOVE_PLOT, Axes
 from .change_labels import paint_changes
 from .chart_pointer import ChartPointer
-from .items import THEORY_WIDTH, Axis, Line, PlotDrawing, pen_of
+from .items import THEORY_WIDTH, Line, PlotDrawing, pen_of
 
 AXIS_WIDTH = 58
-ABOVE_PLOT = 1  # the row of pyqtgraph's layout that lies between the title and the plot
 NEAR_PIXELS = 8
 FILE_TITLE_ROOM = 230
 
@@ -39,7 +39,7 @@ Range = tuple[float, float]
 Area = tuple[NDArray[Any], Values, Values, QColor]  # x, the lower and upper edge, the fill
 
 
-class PlotView(pg.PlotWidget):
+class PlotView(Axes):
     """A plot's axes. Call `begin`, then `set_ranges`, then add items from back to front.
 
     An SVG is not clipped, so a chart for a file keeps its items within the ranges.
@@ -51,10 +51,8 @@ class PlotView(pg.PlotWidget):
     dragged = Signal(QPointF, QPointF, bool)  # from, to, and whether the button is released
 
     def __init__(self, for_file: bool = False) -> None:
-        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
-        # pyqtgraph's menu is off because its SVG export fails.
-        super().__init__(enableMenu=False, axisItems={"bottom": self.x_axis, "left": self.y_axis})
-        self.for_file, self.box = for_file, self.getViewBox()
+        super().__init__()
+        self.for_file = for_file
         self._usual_font_size = 12 if for_file else 11
         self.font_size = self._wanted_font_size()
         self.drawn: list[Any] = []
@@ -66,7 +64,6 @@ class PlotView(pg.PlotWidget):
         self._wanted: tuple[Range, Range] | None = None  # the ranges that its own items need
         self._style: tuple[theme.Theme, str, str, bool] | None = None
         self._y_title, self._tick_width = "", 0
-        self.hideButtons()
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # it would put a bitmap in an SVG
         self.setMinimumSize(120, 70)
         self._pressed: QPointF | None = None  # in pixels
@@ -100,8 +97,8 @@ class PlotView(pg.PlotWidget):
         x_title = "Generation" if self.x_axis.clock else x_title
         self._marked = self.changes if over_time else ()
         room = self.font_size if self._marked or self.keeps_label_room else 0
-        if (layout := self.getPlotItem().layout).rowMinimumHeight(ABOVE_PLOT) != room:
-            layout.setRowMinimumHeight(ABOVE_PLOT, room)
+        if self.grid.rowMinimumHeight(ABOVE_PLOT) != room:
+            self.grid.setRowMinimumHeight(ABOVE_PLOT, room)
         if room:
             self.viewport().update()  # the labels lie outside every item
         while self.drawn:
@@ -146,7 +143,7 @@ class PlotView(pg.PlotWidget):
             axis.setLabel(html.escape(title), **font)
         self._y_title = y_title
         self.x_axis.setHeight((38 if x_title else 22) * self.font_size / self._usual_font_size)
-        self.getPlotItem().layout.setContentsMargins(6, 7, self.x_axis.overhang, 8 * bool(x_title))
+        self.grid.setContentsMargins(6, 7, self.x_axis.overhang, 8 * bool(x_title))
 
     def set_ranges(self, x: Range, y: Range) -> None:
         """Set the axes' ranges. A logarithmic `y` is in powers of ten, as from `range_of`."""

@@ -110,8 +110,8 @@ class RunsChart(Chart):
                 title += f": {fixed} end at {whole}{unit}, {lost} at 0{unit}"
                 title += f", {len(runs) - fixed - lost} between"
             size = f"{plot.font_size + 2}px"
-            plot.getPlotItem().setTitle(title, color=plot.colours.text, size=size, bold=True)
-            plot.getPlotItem().titleLabel.setMinimumWidth(0)  # a long title must not widen it
+            plot.set_title(title, color=plot.colours.text, size=size, bold=True)
+            plot.title.setMinimumWidth(0)  # a long title must not widen it
         self._drawn = {plot: [] for plot in self.plots}
         for at, (_, runs) in enumerate(settings):
             plot = self.plots[at if apart else 0]

@@ -148,7 +148,7 @@ class SweepChart(RunDots):
         runs_view.setMaximumWidth(30 + max(150, 56 * len(entries)))
         heading = comparison.heading
         for each, title in ((view, ""), (runs_view, heading)):  # both, so that the plots line up
-            each.getPlotItem().setTitle(title, color=view.colours.text, size=f"{view.font_size}px")
+            each.set_title(title, color=view.colours.text, size=f"{view.font_size}px")
         self._label_settings()
 
         if comparison.window:

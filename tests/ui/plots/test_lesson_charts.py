@@ -176,7 +176,7 @@ def test_repeats_tick_a_count_in_whole_numbers_and_say_how_many_runs_are_unfinis
     counts, shares = shown([1, 2], is_share=False), shown([1, 0, 0, 0.4], is_share=True)
     [(_, ticks), *_] = counts.view.y_axis.tickValues(1, 2, 400)
     assert list(ticks) == [1, 2]
-    assert shares.view.getPlotItem().titleLabel.text.endswith("1 end at 1, 2 at 0, 1 between")
+    assert shares.view.title.text.endswith("1 end at 1, 2 at 0, 1 between")
 
 
 def test_pressing_north_leaves_a_lessons_histogram_large(window):

@@ -50,8 +50,8 @@ class WebChart(Chart):
         self.selected: int | None = None
         self.picture: WebPicture | None = None  # as last painted
         self.legend.hide()
-        for axis in ("left", "bottom"):
-            self.view.hideAxis(axis)
+        self.view.x_axis.hide()
+        self.view.y_axis.hide()
 
     def show_web(self, data: WebData | None, selected: int | None) -> None:
         self.data, self.selected, self.picture = data, selected, None

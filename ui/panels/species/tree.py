@@ -75,7 +75,7 @@ class TreeChart(Chart):
         self.arrows: dict[int, QLineF] = {}
         self.tips = _Tips(self, portraits)
         self.views.addWidget(self.tips)
-        self.view.hideAxis("left")
+        self.view.y_axis.hide()
         self.view.box.invertY()
         self.view.x_axis.overhang = 2
         self.view.box.setMouseEnabled(x=True, y=False)
