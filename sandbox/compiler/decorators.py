@@ -14,6 +14,7 @@ from numba.core.cgutils import get_or_insert_function, get_record_member
 from numba.extending import intrinsic
 
 from .kernel import Kernel
+from .pipeline import ThoroughPipeline
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,6 +36,11 @@ def kernel(function: F | None = None, /, **options: Any) -> F | Callable[[F], F]
 def entry(function: F) -> F:
     """Compile a function that makes no array, and that Python may call."""
     return _without_arrays(function)
+
+
+def thorough(function: F) -> F:
+    """Like `entry`, but it is optimised twice. Use it only where that is measured to help."""
+    return _without_arrays(function, pipeline_class=ThoroughPipeline)
 
 
 def apart(function: F) -> F:

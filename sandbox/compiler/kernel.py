@@ -129,7 +129,7 @@ class Kernel:
     def _jit(self, **more: bool) -> Any:
         options = {"no_cfunc_wrapper": True, **self.targetoptions, **more}
         if self.is_ours and not self._is_recursive:  # a plug-in may use all that numba offers
-            options["pipeline_class"] = Pipeline
+            options.setdefault("pipeline_class", Pipeline)
         return numba.njit(**options)(self.py_func)
 
     @cached_property

@@ -31,15 +31,19 @@ class CalleeLibrary(JITCodeLibrary):
 class EntryLibrary(JITCodeLibrary):
     """A function that Python calls, or that kernels call by its address."""
 
-    def __init__(self, codegen: Any, name: str, counts_references: bool) -> None:
+    def __init__(self, codegen: Any, name: str, counts_references: bool, rounds: int) -> None:
         super().__init__(codegen, name)
-        self._counts_references = counts_references
+        self._counts_references, self._rounds = counts_references, rounds
         self.enable_object_caching()
 
     def _optimize_final_module(self) -> None:
+        for variable in self._final_module.global_variables:
+            if lookup_environment(variable.name):  # loading an unused one would import modules
+                variable.linkage = "linkonce_odr"
         if self._counts_references:  # numba makes an extra pass, to remove most of the counting
             super()._optimize_final_module()
-        else:
+            return
+        for _ in range(self._rounds):
             passes, builder = self._codegen._module_pass_manager()
             passes.run(self._final_module, builder)
 

@@ -23,6 +23,8 @@ _OPERATORS = [each for name in operator.__all__ if callable(each := getattr(oper
 
 
 class Pipeline(Compiler):
+    rounds = 1  # of LLVM's optimising
+
     def define_pipelines(self) -> list[Any]:
         state, [steps] = self.state, super().define_pipelines()
         codegen, name = state.targetctx.codegen(), state.func_id.func_qualname
@@ -30,7 +32,7 @@ class Pipeline(Compiler):
         if state.flags.no_cpython_wrapper:
             state.library = CalleeLibrary(codegen, name)
         else:
-            state.library = EntryLibrary(codegen, name, makes_arrays)
+            state.library = EntryLibrary(codegen, name, makes_arrays, self.rounds)
         state.targetctx.mangler = _short_name  # each function has its own copy of the context
         state.targetctx.pack_value = partial(_store, state.targetctx)
         _remember_operators(state.typingctx)
@@ -40,6 +42,10 @@ class Pipeline(Compiler):
         steps.add_pass_after(_LowerBuiltins, InlineInlinables)
         steps.finalize()
         return [steps]
+
+
+class ThoroughPipeline(Pipeline):
+    rounds = 2
 
 
 def _short_name(name: str, arguments: Any, *, abi_tags: Any = (), uid: Any = None) -> Any:

@@ -1,6 +1,6 @@
 """Material Design icons, drawn with the font that QtAwesome installs.
 
-Importing QtAwesome itself would load every class of Qt and a dozen fonts, in a tenth of the start.
+Importing QtAwesome itself would slow every start, since it loads and checks a dozen fonts.
 """
 
 import json

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from sandbox.compiler.decorators import entry, inner
+from sandbox.compiler.decorators import entry, inner, thorough
 from sandbox.kit.draws import below
 
 from ..model.causes import IMMIGRANT
@@ -64,7 +64,7 @@ def room_for_turn(settings: Record, tally: Record) -> tuple[int, int, int]:
     return things, young + founders, young * MAX_RULES + founders * FOUNDER_RULES
 
 
-@entry
+@thorough
 def run_turns(field: Field, queues: Queues, rng: Generator, tallies: Rows, repack_at: int) -> int:
     """Take a turn for each row of `tallies`, and copy the tally there. Return how many were taken.
 
