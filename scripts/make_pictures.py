@@ -19,7 +19,7 @@ from sandbox.ui.view.scene import COLOUR_BY
 SEED = 3
 # The steps to take, and where to look: the left, top and width as shares of the scene's home.
 SHOTS = {
-    "islands": (40_000, 0.1, 0.35, 0.5),
+    "islands": (40_000, 0.2, 0.05, 0.62),
     "biots": (1_300, 0.25, 0.2, 0.5),
     "maze": (3, 0.03, 0.1, 0.45),
     "houses": (300, 0.03, 0.25, 0.38),
@@ -35,7 +35,7 @@ SCENARIO_STEPS["islands/resistance"] = 1_400
 SCENARIO_STEPS["islands/sickle-cell"] = 2_500
 # These scenarios have a shot of their own, in shares of the whole map.
 CLOSE_UPS = {
-    "islands/herds": (30_100, 0.617, 0.815, 0.217),
+    "islands/herds": (30_100, 0.778, 0.5, 0.217),
     "islands/among-hunters": (300, 0.3, 0.3, 0.3),
     "islands/prudent-hunter": (300, 0.62, 0.3, 0.3),
     "islands/mendel": (0, 0.345, 0.335, 0.19),

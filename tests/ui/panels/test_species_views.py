@@ -130,3 +130,19 @@ def test_a_world_without_species_has_none_of_the_views(panels, window, show):
     assert not any(
         panels.page_commands[page].isVisible() for page in (panels.tree, panels.food_web)
     )
+
+
+def test_a_species_with_two_forms_is_drawn_as_the_commoner(window):
+    timeline = world(innovations=True, breeding_distance=100, **AGELESS)
+    forms = [f"neck: {neck}\n{marked(0)}" for neck in (90, 0)]
+    timeline.edit(Put(((250, 250),) * 12, (forms[0],) * 7 + (forms[1],) * 5))
+    window.session.open(lambda: Document(timeline))
+    until(lambda: any(each.members == 12 for each in window.panels.guide.species))
+    [species] = (each for each in window.panels.guide.species if each.members)
+
+    def picture(genome, detail):
+        return window.scene.portrait(genome, detail, 64, 1).toImage()
+
+    as_written = species.detail._replace(form=())
+    assert picture(species.genome, species.detail) == picture(forms[0], as_written)
+    assert picture(species.genome, species.detail) != picture(species.genome, as_written)

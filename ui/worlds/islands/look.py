@@ -1,5 +1,6 @@
 """Genes rounded to the few steps that a picture can show, so that creatures share pictures."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -173,11 +174,18 @@ def looks_of(
     )
 
 
-def look_of_genome(text: str, hue: int, in_diploid_world: bool) -> Look:
-    """Work out how a genome's bearer looks. In a diploid world, a single value counts twice."""
+def look_of_genome(
+    text: str, hue: int, in_diploid_world: bool, form: Sequence[tuple[int, int]] = ()
+) -> Look:
+    """Work out how a genome's bearer looks. In a diploid world, a single value counts twice.
+
+    `form` has the places of any genes that are to show another value, each with that value.
+    """
     genome = FORM.read(text)
     if in_diploid_world and not genome.chromosomes:
         genome = with_pair(genome, pair_in(genome))
     row, _ = creatures_with([FORM.pack(genome)])
+    for place, value in form:
+        row["genes"][0, place] = value
     is_diploid = bool(genome.chromosomes)
     return looks_of(row["genes"], row["marker"], row["copies"], row["sex"], hue, is_diploid)[0]

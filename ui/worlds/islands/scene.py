@@ -261,7 +261,8 @@ class IslandsScene(FieldScene):
         if genome is None:
             return None
         hue = usual_hue(FORM.read(genome)) if detail is None else detail.hue
-        look = look_of_genome(genome, hue, self.renderer.is_diploid)
+        form = detail.form if isinstance(detail, Typical) else ()
+        look = look_of_genome(genome, hue, self.renderer.is_diploid, form)
         if isinstance(detail, Typical) and self.renderer.has_sexes:
             look = look._replace(is_male=True)  # as only a male shows the species' ornament
         return _portrait(look, side, ratio)

@@ -27,7 +27,7 @@ from ..model.foods import DIETS, FOODS, GRAZER, PREY
 from ..model.genes import GENE_COUNT, GENE_NAMES, HIGHEST, LOWEST, ORNAMENT, PREFERENCE, padded
 from ..model.habitats import HABITATS, ON_LAND
 from ..model.params import IslandsParams
-from ..model.records import ENERGY_PARTS, NONE, SEA
+from ..model.records import ENERGY_PARTS, NONE, SEA, Rows
 from ..model.words import ANCESTOR
 from ..species.hues import species_colour
 from ..species.sketch import SAMPLE, WHOLE, Sketch, shares_of_meals, sketch_of
@@ -47,19 +47,29 @@ _FOODS = {
 }
 CLEAR_CHANGE, MOST_CHANGES = 5, 4  # in points or per cent, and how many genes are listed
 SHOWN_BY = {ORNAMENT: MALE, PREFERENCE: FEMALE}  # where there are two sexes
+FORM_GENES = [GENE_NAMES.index(name) for name in ("size", "carnivory", "fins", "neck", "wings")]
+
+Form = tuple[tuple[int, int], ...]  # the places of some genes, each with its value
 
 
 class Typical(NamedTuple):
     """What the scene needs for a species' portrait, besides its typical genome."""
 
     hue: int
+    form: Form = ()  # in place of that genome's means, which may lie between two forms
 
 
 def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary]:
     tree, shape = state.species, state.land.shape
     eaters = (eater for meals in state.recent.meals.values() for eater, _ in meals)
     changing = list({*tree.open, *eaters})
-    sketches = dict(zip(changing, _sketches(state, params, changing), strict=True))
+    members = members_of(state.creatures)
+    sketches = dict(zip(changing, _sketches(state, params, changing, members), strict=True))
+    forms = {
+        number: _median_form(state.creatures, rows)
+        for number, rows in members.items()
+        if not too_few(tree[number], len(rows))
+    }
     diets = _head_counts(state)
     words = _words(state, sketches)
     mating = params.has_sexes, params.choosiness > 0
@@ -76,7 +86,7 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
                 _description,
                 sketches.get(number) or _prime(state, number) or each,
                 words.get(number) or state.notes.biography(number).words,
-                each.hue,
+                Typical(each.hue, forms.get(number, ())),
                 shape,
                 *mating,
             ),
@@ -88,6 +98,12 @@ def summaries(state: IslandsState, params: IslandsParams) -> list[SpeciesSummary
             zip(tree.outlines, state.species_counts().tolist(), strict=True)
         )
     ]
+
+
+def _median_form(creatures: Rows, rows: NDArray[np.intp]) -> Form:
+    """Find the medians of the genes that shape a body. Of two forms, they are the commoner's."""
+    values = np.sort(creatures["genes"][rows][:, FORM_GENES], axis=0)[len(rows) // 2]
+    return tuple(zip(FORM_GENES, values.tolist(), strict=True))
 
 
 def words_now(state: IslandsState, number: int, sketch: Sketch, rows: NDArray[np.intp]) -> Words:
@@ -152,7 +168,7 @@ def _head_counts(state: IslandsState) -> dict[int, tuple[tuple[str, int], ...]]:
 def _description(
     known: Sketch | ClosedSpecies,
     words: Words | None,
-    hue: int,
+    typical: Typical,
     shape: tuple[int, ...],
     has_sexes: bool,
     has_choice: bool,
@@ -162,13 +178,13 @@ def _description(
         known = species.sketch or _unsurveyed(species)
     words = words or words_for(known, shape)
     text = f"{sentence_of(words)} {courtship_of(words, has_sexes, has_choice)}".strip()
-    return Description(diet_in(known), level_of(known), text, known.genome, Typical(hue))
+    return Description(diet_in(known), level_of(known), text, known.genome, typical)
 
 
 def card(state: IslandsState, params: IslandsParams, number: int) -> SpeciesCard:
     species, biography = state.species[number], state.notes.biography(number)
     elder = number if species.parent is None else species.parent
-    sketch, parent = _sketches(state, params, [number, elder])
+    sketch, parent = _sketches(state, params, [number, elder], members_of(state.creatures))
     live = _words(state, {number: sketch, elder: parent})
     habits, parents = (
         (live.get(at) or state.notes.biography(at).words or words_for(it, state.land.shape)).habits
@@ -204,9 +220,14 @@ def food_web(state: IslandsState) -> FoodWeb:
     return FoodWeb(first, state.step, flows)
 
 
-def _sketches(state: IslandsState, params: IslandsParams, numbers: list[int]) -> list[Sketch]:
+def _sketches(
+    state: IslandsState,
+    params: IslandsParams,
+    numbers: list[int],
+    members: dict[int, NDArray[np.intp]],
+) -> list[Sketch]:
     """As they are now, or as last surveyed if too few are left."""
-    members, land = members_of(state.creatures), state.geography_at(params)
+    land = state.geography_at(params)
 
     def latest(number: int) -> Sketch:
         species, rows = state.species[number], members.get(number)
