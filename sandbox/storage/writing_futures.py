@@ -27,7 +27,9 @@ from .stored_past import Compressed, CompressedLog, CompressedMoment
 STRETCHES = 46
 SPARSENESS = 4  # how many times longer those parts are in a save that must be quick
 # A large world is slow to store, so the checkpoints that are chosen may take only so much memory.
-MAX_CHOSEN, MAX_CHECKPOINT = 160 * MEGABYTE, 16 * MEGABYTE
+MAX_CHOSEN = 160 * MEGABYTE
+# One that is larger than this is stored only once in so many steps, which take a few times as long.
+LARGE_CHECKPOINT, LARGE_STRETCH = 16 * MEGABYTE, 4_000
 SHORT_TAIL = 64  # a future has no log if it can borrow all but this part of the longest one's steps
 MAX_STORED = 192 * MEGABYTE  # past this, the remaining futures are saved as their edits alone
 COMPRESSING_THREADS = 3
@@ -253,10 +255,12 @@ def stated_in_full(origin: AnyOrigin, world: AnyWorld) -> AnyOrigin:
 def drop_unwanted_checkpoints(copy: Timeline, detail: Detail) -> None:
     """Lighten a copy of a large run that is only to be saved."""
     most = 2 + (3 * _stretches(copy) if detail >= Detail.SPARSE else 0)
+    forks = {each.fork for each in copy.futures.kept if most > 2}
     for future in copy.futures.awake:
         checkpoints, future.awake.checkpoints = future.awake.checkpoints, Checkpoints()
+        at_forks = [each for each in checkpoints if each.moment in forks]
         checkpoints.thin(most)
-        for checkpoint in checkpoints:
+        for checkpoint in (*checkpoints, *at_forks):
             is_present = future is copy.future and checkpoint.moment == copy.moment
             if not is_present and (future.cut or checkpoint.moment > future.first):
                 future.awake.checkpoints.add(checkpoint)
@@ -265,7 +269,9 @@ def drop_unwanted_checkpoints(copy: Timeline, detail: Detail) -> None:
 def _stretches(timeline: Timeline) -> int:
     """Say into how many stretches to cut a run. A large world takes too long to store so often."""
     size = max((each.size for each in timeline.checkpoints), default=1)
-    return min(STRETCHES, MAX_CHOSEN // size) if size <= MAX_CHECKPOINT else 0
+    steps = max(each.end.step - each.first.step for each in timeline.futures.kept)
+    most = steps // LARGE_STRETCH if size > LARGE_CHECKPOINT else STRETCHES
+    return min(most, MAX_CHOSEN // size)
 
 
 def _stops(timeline: Timeline, future: Future, with_fork: bool) -> list[_Stop]:

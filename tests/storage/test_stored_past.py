@@ -18,7 +18,7 @@ from sandbox.engine.origin import Moment
 from sandbox.engine.simulation import Simulation
 from sandbox.kit.edits import Reseed, SetParams, Track
 from sandbox.records.lineage import Lineage
-from sandbox.storage import save_process, savefile, stored_past
+from sandbox.storage import save_process, savefile, stored_past, writing_futures
 from sandbox.storage.by_column import table_of, text_of
 from sandbox.storage.document import Document
 from sandbox.storage.sources import open_source
@@ -305,6 +305,26 @@ def test_another_process_saves_every_future_with_its_moments(long, tmp_path, mon
         timeline = savefile.load(tmp_path / name).timeline
         timeline.switch("long", 211)
         assert (digest(timeline), replayed() < 30) == (long[1]["long"][211], True)
+
+
+@pytest.mark.parametrize(("stretch", "has_fork"), [(STEPS, True), (STEPS + 1, False)])
+def test_a_large_world_stores_its_forks_once_it_has_a_long_past(
+    monkeypatch, replayed, stretch, has_fork
+):
+    monkeypatch.setattr(writing_futures, "LARGE_CHECKPOINT", 0)
+    monkeypatch.setattr(writing_futures, "LARGE_STRETCH", stretch)
+    timeline = open_source("ice", 1, {"population": 12})
+    run_with_checkpoints(timeline, STEPS)
+    timeline.seek(STEPS - 10)
+    timeline.edit(Reseed(1))
+    digests, sent = run_with_checkpoints(timeline, 10), timeline.copy()
+    writing_futures.drop_unwanted_checkpoints(sent, Detail.FULL)  # as for another process
+    opened = savefile.decode(savefile.encode(Document(sent))).timeline
+    replayed()
+    for name in (opened.future.name, FIRST):
+        opened.switch(name, STEPS - 5)
+        assert (replayed() < 20) == has_fork
+        assert (digest(opened) == digests[STEPS - 5]) == (name != FIRST)
 
 
 def test_a_released_save_gains_stored_moments_once_it_is_replayed(monkeypatch, replayed):

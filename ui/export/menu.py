@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -32,7 +33,7 @@ from ..plots.figure import Figure, save_figure
 from ..session.session import Session
 from ..view.canvas import Canvas
 from ..view.frame_clock import FrameClock
-from ..view.offscreen import save_png
+from ..view.offscreen import rehearse, save_png
 from .gallery import Living, gallery_page
 from .recording import RecordingDialog
 from .world_picture import captioned_picture
@@ -106,11 +107,32 @@ class Exports:
             )
 
     def picture(self, whole: bool) -> None:
-        canvas = self._canvas
-        if (path := self._choose("Export a Picture", "", PICTURE_KINDS)) and canvas.shown:
-            image = captioned_picture(canvas.shown, None if whole else canvas.visible)
-            canvas.shown.look(canvas.visible, canvas.zoom, canvas.devicePixelRatioF())
-            self._session.background(lambda: save_png(image, path), lambda _: self._written(path))
+        """Export a picture. The window goes on responding between the strips of a rehearsal."""
+        canvas, session = self._canvas, self._session
+        if not ((path := self._choose("Export a Picture", "", PICTURE_KINDS)) and canvas.shown):
+            return
+        scene, area = canvas.shown, None if whole else canvas.visible
+        strips = rehearse(scene, area)
+
+        def go_on() -> None:
+            try:
+                if canvas.shown is not scene:
+                    session.show_status(f"The world was replaced, so {path.name} was not exported.")
+                    return
+                if next(strips, None) is None:
+                    image = captioned_picture(scene, area)
+                    session.background(lambda: save_png(image, path), lambda _: self._written(path))
+                else:
+                    wait()
+                scene.look(canvas.visible, canvas.zoom, canvas.devicePixelRatioF())
+            finally:
+                session.hold(False)
+
+        def wait() -> None:
+            session.hold(True)
+            QTimer.singleShot(0, self._window, go_on)
+
+        wait()
 
     def video(self) -> None:
         session = self._session

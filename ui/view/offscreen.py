@@ -1,5 +1,7 @@
 """Pictures of a world, with no window."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from shiboken6 import delete
@@ -16,6 +18,7 @@ from .painting import SMOOTH
 from .scene import WorldScene, scene_for
 
 LARGEST = QSize(1920, 1440)
+STRIPS = 12
 
 
 class OffscreenRenderer:
@@ -53,6 +56,15 @@ def picture_of(scene: WorldScene, largest: QSize = LARGEST, area: QRectF | None 
         painter.setRenderHints(SMOOTH)
         scene.render(painter, QRectF(image.rect()), area, Qt.AspectRatioMode.IgnoreAspectRatio)
     return image
+
+
+def rehearse(scene: WorldScene, area: QRectF | None = None) -> Iterator[QImage]:
+    """Draw what `picture_of` would, a strip at a time. The caches then make that quick."""
+    area = scene.sceneRect() if area is None else area
+    size = area.size().scaled(LARGEST, Qt.AspectRatioMode.KeepAspectRatio).toSize()
+    strip = QRectF(area.x(), area.y(), area.width(), area.height() / STRIPS)
+    for at in range(STRIPS):
+        yield picture_of(scene, size, strip.translated(0, at * strip.height()))
 
 
 def save_png(image: QImage, path: StrPath) -> None:

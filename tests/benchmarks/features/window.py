@@ -42,6 +42,7 @@ class Window(Bench):
         self.session.error_reported.connect(self._errors.append)
         self.session.fault_raised.connect(self._errors.append)
         self._file = out
+        QFileDialog()  # the first takes Qt a while
         QFileDialog.exec, QFileDialog.selectedFiles = lambda _: True, lambda _: [str(self._file)]
         dialogs.QMessageBox.exec = lambda box: box.buttons()[-2].click()  # Discard
         self._last, self._freeze, self._busy = (monotonic(), process_time()), 0.0, (0.0, 0.0)
@@ -174,10 +175,9 @@ class Window(Bench):
             bench.breed.click()
             self._until(lambda: bench.bred)
         panels.cross.close()
-        with self.timed("the Designer, until its pen's verdict", settle=False):
+        with self.timed("the Designer, until its pen's first verdict", settle=False):
             edit.trigger()
             self._until(lambda: panels.designer.design.pen.tries)
-            self._drain()
         with self.timed("release a design", settle=False):
             panels.designer.release.trigger()
             self._until(lambda: self.session.frame.tracked)

@@ -82,6 +82,14 @@ def test_pictures_metrics_and_the_tree_are_of_the_open_world(window, show, expor
     assert "cannot write" in window.errors[0]
 
 
+def test_the_world_stands_still_while_its_picture_is_made_and_then_plays_on(window, show, export):
+    session, paces = show("biots"), []
+    session.play()
+    session.pace_changed.connect(lambda: paces.append(bool(session.pace.rate)))
+    export("Picture of the World", "all.png")
+    assert paces == [False, True, *[False] * (len(paces) - 3), True]
+
+
 def test_a_page_has_portraits_and_users_text_stays_text(window, show):
     show("biots")
     living = sandbox.start("biots", 1).population
