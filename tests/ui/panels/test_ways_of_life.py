@@ -13,7 +13,7 @@ from sandbox.storage.genomefile import GenomeFile
 from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.panels.species.food_web import web_data
 from sandbox.ui.panels.species.web_picture import WebPicture
-from sandbox.ui.plots.history import ChartData, HistoryChart
+from sandbox.ui.plots.history import ChartData, history_figure
 from sandbox.ui.view.camera import Viewpoint
 from sandbox.ui.view.field.ready_mades import ReadyMades
 from sandbox.worlds.islands.world import WORLD
@@ -130,9 +130,9 @@ def test_each_plant_food_has_its_own_part_of_the_bar_under_those_who_live_on_it(
 
 
 @pytest.mark.parametrize("innovations", [True, False])
-def test_the_diets_chart_and_its_table_count_swimmers_only_with_innovations(qtbot, innovations):
+def test_the_diets_page_and_its_table_count_swimmers_only_with_innovations(qtbot, innovations):
     timeline = play(world(innovations=innovations), 5)
-    qtbot.addWidget(chart := HistoryChart(WORLD.plots[0], WORLD.metrics, "turn"))
-    chart.show_data(ChartData(timeline.history, 5))
+    page = [(plot, ChartData(timeline.history, 5)) for plot in WORLD.plots if plot.page == "Diets"]
+    qtbot.addWidget((figure := history_figure(WORLD, 1, page)).widget)
     ways = ["swimmers", "fliers", "browsers"] * innovations
-    assert [*chart.table()] == ["step", "grazers", "scavengers", "hunters", *ways]
+    assert [*figure.table()] == ["step", "grazers", "scavengers", "hunters", *ways, "species"]

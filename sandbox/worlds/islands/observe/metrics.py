@@ -142,13 +142,12 @@ PLOTS = (
     Plot(
         "Diets",
         "Number of creatures",
-        (
-            *(Curve("grazers", _GREEN), Curve("scavengers", _YELLOW), Curve("hunters", _RED)),
-            # These are dashed, since each of them is counted under its diet too.
-            Curve("swimmers", _BLUE, dashed=True),
-            Curve("fliers", _PURPLE, dashed=True),
-            Curve("browsers", _BROWN, dashed=True),
-        ),
+        (Curve("grazers", _GREEN), Curve("scavengers", _YELLOW), Curve("hunters", _RED)),
+    ),
+    Plot(
+        "Diets",
+        "Number by way of life",
+        (Curve("swimmers", _BLUE), Curve("fliers", _PURPLE), Curve("browsers", _BROWN)),
     ),
     Plot(
         "Diets",
