@@ -1,5 +1,7 @@
 """Make the panels, and the commands that the shell puts in its menus."""
 
+from functools import cached_property
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -46,7 +48,7 @@ class Panels(PanelContext):
         self.library_dock = LibraryDock(self)
         self.lineage = LineageDock(self)
         self.compare = Compare(self)
-        self.cross = CrossWindow(self)
+        self.crossing.connect(lambda parents: self.cross.begin(parents))
         self.knockouts = KnockoutsPanel(self)
         self.arena = ArenaPanel(self)
         self.pause_rules_dialog, self.tracking = PauseRulesDialog(self), TrackingDialog(self)
@@ -124,6 +126,11 @@ class Panels(PanelContext):
             help="Count a line of descent, or those with a rule or a gene such as speed > 120",
         )
         session.frame_changed.connect(self._offer_my_creatures)
+
+    @cached_property
+    def cross(self) -> CrossWindow:
+        """Made when it is first needed, so that the window opens sooner."""
+        return CrossWindow(self)
 
     def show_scene(self, scene: WorldScene) -> None:
         world, tabs = self.session.world, self._plots.tabs

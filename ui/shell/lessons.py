@@ -1,9 +1,10 @@
 """Put the lesson's panel in the window, and arrange the rest of the window as each step asks."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QMainWindow, QToolBar
+from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
 from sandbox.engine.lesson import LessonStep, View
 from sandbox.engine.timed_edits import added_metrics
@@ -55,10 +56,10 @@ class Lessons(QObject):
         self._documents = documents
         self.player = LessonPlayer(self, session)
         self.panel = LessonPanel(session, self.player)
-        self.benches, self._world_pane = Benches(context, self.player), world_pane
+        self._context, self._world_pane = context, world_pane
         self.specimens = SpecimenBench(context, self.player)
-        for part in (self.benches, self.specimens):
-            world_pane.cover(part, is_covered=False)
+        self._covers: list[QWidget] = []
+        self._add_cover(self.specimens)
         self.specimens.collected.connect(self.panel.offer_specimens)
         self.player.changed.connect(self._follow_answers)
         session.leaving.connect(self.show_world)
@@ -70,6 +71,16 @@ class Lessons(QObject):
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.side)
         self.player.step_opened.connect(self._open_step)
         self.panel.handing_in.connect(documents.hand_in)
+
+    @cached_property
+    def benches(self) -> Benches:
+        """Made when a step first has a cross, so that the window opens sooner."""
+        self._add_cover(benches := Benches(self._context, self.player))
+        return benches
+
+    def _add_cover(self, part: QWidget) -> None:
+        self._covers.append(part)
+        self._world_pane.cover(part, is_covered=False)
 
     def start_afresh(self) -> None:
         """Open the lesson again, for the next pupil."""
@@ -101,7 +112,7 @@ class Lessons(QObject):
 
     def show_world(self) -> None:
         """Bring back the world and its charts, if a cross or specimens have taken their place."""
-        for part in (self.benches, self.specimens):
+        for part in self._covers:
             if not part.isHidden():
                 self._world_pane.cover(part, is_covered=False)
                 self._docking.withhold(False)

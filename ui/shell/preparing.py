@@ -1,8 +1,10 @@
 """Compile a world as it opens, and the other worlds once it is running."""
 
+import gc
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
+from itertools import count
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -59,6 +61,9 @@ class Preparing(QObject):
     ) -> tuple[Document, Frame] | None:
         from sandbox.compiler.parallel import ParallelCompiler  # numba loads behind the window
 
+        if self._started:
+            gc.freeze()  # numba lasts too, and is most of what a collection would look at
+
         def on_wait() -> None:
             if not is_wanted():
                 raise _Unwanted
@@ -73,10 +78,15 @@ class Preparing(QObject):
                 document = compiler.run(begin)
                 timeline = document.timeline
                 frame = compiler.run(lambda: frame_of(timeline))
-                draw = partial(compile_scene, timeline.world, frame)
-                if compiler.orders:  # or each drawing kernel would wait for the one before
-                    compiler.order_ahead(draw)
-                compiler.run_all([partial(_try_a_step, timeline), draw])
+                draw, tries = partial(compile_scene, timeline.world, frame), count()
+
+                def draw_or_order() -> None:
+                    # By its second try, the step's kernels are ordered, which take longest.
+                    if next(tries):
+                        compiler.order_ahead(draw)
+                    draw()
+
+                compiler.run_all([partial(_try_a_step, timeline), draw_or_order])
         except _Unwanted:
             return None
         finally:

@@ -33,7 +33,6 @@ class CrossWindow(ToolWindow):
             card.pair_wanted.connect(self._find_pair)
         self.session.leaving.connect(self.close)
         self.session.opened.connect(partial(self._note_side, None))
-        context.crossing.connect(self.begin)
 
     def begin(self, given: list[NamedGenome]) -> None:
         """Open the window on two parents, or on one or none, for which it finds the rest.

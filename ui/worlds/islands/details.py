@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.compiler.decorators import inner, kernel
+from sandbox.compiler.decorators import entry, inner
 from sandbox.worlds.islands.model import habitats
 
 from .ground import (
@@ -163,12 +163,13 @@ def _light_on(place: Floats, pick: float) -> float:
     return float(place[LIGHT] + 0.5 * (pick - 0.5) - ramp(place[SHADE], 55, 100))
 
 
-@kernel
+@entry
 def scatter(
     fields: Floats,
     noise: Floats,
     pixels: Pixels,
     index: NDArray[np.int64],
+    room: Floats,
     left: int,
     top: int,
     scale: float,
@@ -176,7 +177,7 @@ def scatter(
     limits: NDArray[np.int16],
 ) -> None:
     """Add the details to a tile that `paint_ground` has painted: small ones, then peaks."""
-    place, nearby = np.empty(FIELD_COUNT, np.float32), np.empty(FIELD_COUNT, np.float32)
+    place, nearby = room[0], room[1]  # for the fields at two places
     near = ramp(scale, 0.2, 0.8)  # from afar, small things would be noise
     for spacing, widest in ((SPACING, WIDEST_SMALL_DETAIL), (PEAK_SPACING, CRAG_WIDTHS[2])):
         for row in range(*_squares(top, spacing, widest, scale)):
@@ -208,12 +209,13 @@ def scatter(
                     stamp(pictures[BARE], pixels, plain, i, j, opacity, light)
 
 
-@kernel
+@entry
 def plant_trees(
     fields: Floats,
     noise: Floats,
     pixels: Pixels,
     index: NDArray[np.int64],
+    room: Floats,
     left: int,
     top: int,
     scale: float,
@@ -221,7 +223,7 @@ def plant_trees(
     limits: NDArray[np.int16],
 ) -> None:
     """Add trees to a tile: branches on the ground's pictures, and over them a crown of leaves."""
-    place, (rows, columns, _) = np.empty(FIELD_COUNT, np.float32), fields.shape
+    place, (rows, columns, _) = room[0], fields.shape
     near = ramp(scale, 0.2, 0.7)  # from afar, a bold tree would look like a creature's dot
     leaves, leaf_limits = pictures[LEAVES], limits[BROWSING_LIMIT]
     opacity = int(140 + 116 * near)

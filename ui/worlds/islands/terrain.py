@@ -212,8 +212,9 @@ class Terrain:
             tiles.paint_ground(self._fields, noise, grounds, seas, *tile)
             if scale >= tiles.SMALLEST_DETAIL:
                 pixels, index = stamps_at(scale)
-                details.scatter(self._fields, noise, pixels, index, *tile)
-                details.plant_trees(self._fields, noise, pixels, index, *tile)
+                room = np.empty((2, ground.FIELD_COUNT), np.float32)
+                details.scatter(self._fields, noise, pixels, index, room, *tile)
+                details.plant_trees(self._fields, noise, pixels, index, room, *tile)
             has_leaves = bool(pictures[tiles.LEAVES].max() >> 24)
             least_snow_limit = int(limits[tiles.SNOW_LIMIT].min())
             self._tiles[key] = Tile(pictures, limits, has_leaves, least_snow_limit)
