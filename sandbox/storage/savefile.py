@@ -13,7 +13,7 @@ from ..engine.origin import edit_type
 from ..errors import SandboxError, blaming
 from ..kit.world import AnyWorld
 from ..lessons.work import Work
-from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text, write
+from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_utf8, write
 from .document import Document
 from .migrations import migrated
 from .provenance import (
@@ -113,7 +113,7 @@ def encode(document: Document, detail: Detail = Detail.FULL) -> bytes:
 def load(path: StrPath, *, to_run: bool = True) -> Document:
     with blaming(path), decoding("it cannot be opened"):
         found = fingerprint(path_of(path))  # first, so that a change meanwhile counts as a change
-        document = decode(read_text(path_of(path), MAX_SAVE), to_run=to_run)
+        document = decode(read_utf8(path_of(path), MAX_SAVE), to_run=to_run)
     document.fingerprints.update([found] if found and found != UNREADABLE else [])
     return document
 

@@ -1,5 +1,6 @@
 """Reading and writing users' files, with errors that name the cause."""
 
+import codecs
 import os
 import re
 import secrets
@@ -80,9 +81,21 @@ def read_text(path: Path, limit: int) -> str:
     """Read a UTF-8 file of at most `limit` bytes. The caller adds the file's name to an error."""
     with _reading(path, limit):
         text = path.read_text(encoding="utf-8-sig")
+    _refuse_if_blank(text)
+    return text
+
+
+def read_utf8(path: Path, limit: int) -> bytes:
+    """Like `read_text`, for a large file whose decoder takes bytes. It keeps its line endings."""
+    with _reading(path, limit):
+        content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        _refuse_if_blank(content.decode())
+    return content
+
+
+def _refuse_if_blank(text: str) -> None:
     if not text or text.isspace():
         raise SandboxError("the file is empty")
-    return text
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -27,6 +27,8 @@ def start_helper(
         stdin=subprocess.PIPE,
         stdout=stdout,
         stderr=stderr,
+        # Or, as numpy is imported, a thread on every core would spin for a tenth of a second.
+        env={"OPENBLAS_THREAD_TIMEOUT": "16", **os.environ},
         # Linux may share the processor equally among sessions, whatever their priorities.
         start_new_session=not low_priority,
         process_group=0 if low_priority else None,

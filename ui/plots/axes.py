@@ -33,7 +33,7 @@ class Axes(pg.GraphicsView):
         for column in _COLUMNS:
             grid.setColumnPreferredWidth(column, 0)
             grid.setColumnStretchFactor(column, int(column == MIDDLE))
-        self._show_title(False)
+        self.set_title(None)
         self.setCentralItem(whole)
 
     def viewRange(self) -> list[list[float]]:
@@ -41,11 +41,11 @@ class Axes(pg.GraphicsView):
         ranges: list[list[float]] = self.box.viewRange()
         return ranges
 
-    def set_title(self, title: str, **style: object) -> None:
-        self._show_title(True)
-        self.title.setText(title, **style)
-
-    def _show_title(self, is_shown: bool) -> None:
-        self.title.setVisible(is_shown)
-        self.title.setMaximumHeight(TITLE_HEIGHT * is_shown)
-        self.grid.setRowFixedHeight(TITLE, TITLE_HEIGHT * is_shown)
+    def set_title(self, title: str | None, **style: object) -> None:
+        """Show a title. An empty one keeps its room, and None takes none."""
+        height = 0 if title is None else TITLE_HEIGHT
+        self.title.setVisible(title is not None)
+        self.title.setMaximumHeight(height)
+        self.grid.setRowFixedHeight(TITLE, height)
+        if title is not None:
+            self.title.setText(title, **style)

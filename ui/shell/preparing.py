@@ -86,7 +86,7 @@ class Preparing(QObject):
                         compiler.order_ahead(draw)
                     draw()
 
-                compiler.run_all([partial(_try_a_step, timeline), draw_or_order])
+                compiler.run_all([lambda: _try_a_step(timeline), draw_or_order])
         except _Unwanted:
             return None
         finally:
