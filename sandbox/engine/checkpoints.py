@@ -51,6 +51,7 @@ class Checkpoints:
 
     def __init__(self, budget: int = BUDGET) -> None:
         self.budget = budget
+        self.fork: Moment | None = None  # thinned away last, since comparisons begin there
         self._checkpoints: list[Checkpoint] = []
         self._work_left = LEAST_WORK
         self._compressed: set[Moment] = set()
@@ -102,6 +103,7 @@ class Checkpoints:
     def between(self, first: Moment, last: Moment) -> "Checkpoints":
         """Make another list, which shares the checkpoints from `first` to `last`."""
         part = Checkpoints(self.budget)
+        part.fork = self.fork
         part._checkpoints = [each for each in self if first <= each.moment <= last]
         part._compressed = {each for each in self._compressed if first <= each <= last}
         return part
@@ -124,8 +126,9 @@ class Checkpoints:
         """Drop the checkpoint whose loss leaves the shortest replay."""
         kept = self._checkpoints
 
-        def replay_without(at: int) -> int:
-            return work_between(kept[at - 1].moment, kept[at + 1].moment, kept[at].alive)
+        def loss(at: int) -> tuple[bool, int]:
+            replay = work_between(kept[at - 1].moment, kept[at + 1].moment, kept[at].alive)
+            return kept[at].moment == self.fork, replay
 
         inner = (at for at in range(1, len(kept) - 1) if kept[at] is not sparing)
-        return kept.pop(min(inner, key=replay_without))
+        return kept.pop(min(inner, key=loss))

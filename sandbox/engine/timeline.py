@@ -194,6 +194,7 @@ class Timeline(Navigator):
         """Go on in a new future, which is this one so far."""
         old, new = self.future, self.futures.branch(self.future, self.moment)
         new.fork, new.came_from = self.moment, old.number
+        new.awake.checkpoints.fork = self.moment
         if old.cut and self.moment < old.first:
             new.cut_past(old.cut.reason, self.simulation, self.moment)
         self.futures.end_redo()

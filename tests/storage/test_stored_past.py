@@ -318,6 +318,7 @@ def test_a_large_world_stores_its_forks_once_it_has_a_long_past(
     timeline.seek(STEPS - 10)
     timeline.edit(Reseed(1))
     digests, sent = run_with_checkpoints(timeline, 10), timeline.copy()
+    sent.checkpoints.thin(checkpoints.FEWEST)  # as a large world's budget does
     writing_futures.drop_unwanted_checkpoints(sent, Detail.FULL)  # as for another process
     opened = savefile.decode(savefile.encode(Document(sent))).timeline
     replayed()
