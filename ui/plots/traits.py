@@ -324,10 +324,10 @@ class TraitHistory(TraitChart):
         lines = [each.mean for each in (self.everyone, *self.species.values())]
         heights = range_of([group.low, group.high, *lines])
         last = steps.max(initial=0) if self.partner else survey.last  # the other may go further
-        view.set_ranges((first, max(last, first + 10)), heights)
-        band, bold = theme.faded(view.colours.accent, 0.16), pen_of(view.colours.text, 2.4)
         # Joining a few samples would show an effect beginning before the change that caused it.
         is_joined = len(steps) > FEW_SAMPLES or not self.in_lesson
+        view.set_ranges(range_of([first, last, first + 10], pad=0 if is_joined else 0.03), heights)
+        band, bold = theme.faded(view.colours.accent, 0.16), pen_of(view.colours.text, 2.4)
         if is_joined:
             view.add_areas([(steps, group.low, group.high, band)])
         else:

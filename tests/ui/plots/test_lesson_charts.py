@@ -66,6 +66,11 @@ def test_a_lessons_axes_mark_the_turns_at_which_the_run_reached_each_generation(
     assert (plots.population.view.changes, plots.traits.scatter.isHidden()) == ((), False)
 
 
+def test_a_world_with_no_seasons_shows_no_year(window, show):
+    show("islands/predator-prey")
+    until(lambda: window.controls.date.text() == "Turn 0")
+
+
 def test_a_clock_keeps_its_ticks_after_a_rewind_and_only_a_lesson_has_one():
     timeline = play(open_source("islands/selection", 1), 200)
     reached = clock_of(timeline).at(200)

@@ -270,7 +270,9 @@ class IslandsScene(FieldScene):
     def headline(self, frame: Frame) -> str:
         view: View = frame.view
         season = "Dust" if view.chill else view.season.capitalize()
-        return " · ".join(filter(None, (f"Year {view.year:,}", season)))
+        # With no seasons, a count of years would suggest a yearly cause for whatever cycles.
+        year = f"Year {view.year:,}" if view.season else ""
+        return " · ".join(filter(None, (year, season)))
 
     def status(self, frame: Frame) -> str:
         creatures, species, hunters = (

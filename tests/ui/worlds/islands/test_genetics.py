@@ -152,6 +152,17 @@ def test_a_dark_carrier_has_its_genotype_s_colour_from_near_and_far(width):
     assert all(count_of(colour, key) > 40 for colour in colours.values())
 
 
+def test_a_gene_s_colour_on_a_body_does_not_depend_on_its_coat():
+    def drawn(coat):
+        _, scene = opened(Release(f"coat: {coat}\n{REST}", at=HERE), genetics="haploid")
+        scene.renderer.names = False
+        scene.colour_by("fur")
+        picture = pixels(scene, QRectF(HERE[0] - 30, HERE[1] - 30, 60, 60), 300)
+        return picture[140:160, 140:160].mean(axis=(0, 1))
+
+    assert drawn(95) == pytest.approx(drawn(5), abs=10)
+
+
 def test_only_what_the_run_has_is_offered():
     def options(genetics):
         return set(opened(genetics=genetics)[1].choices()["Colour by"].options)
