@@ -150,7 +150,7 @@ def shoot_genome(window: Window) -> None:
     canvas.set_viewpoint(Viewpoint(float(creatures.x[row]), float(creatures.y[row]), 3))
     wait()
     page = inspector.rect()
-    page.setTop(page.height() - canvas.height())  # under its toolbar
+    page.setTop(max(inspector.toolbar.height(), page.height() - canvas.height()))
     body = inspector.grab(page).toImage()
     inspector.show_chromosomes.click()
     wait()
