@@ -18,7 +18,8 @@ from tools import HERE, PYTHON_VERSION, ROOT, conda_install, kept, pip, pip_inst
 from windows import Windows
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-REQUIREMENTS = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["video"]]
+EXTRAS = PROJECT["optional-dependencies"]
+REQUIREMENTS = [*PROJECT["dependencies"], *EXTRAS["trees"], *EXTRAS["video"]]
 SOURCES = (
     *("pyproject.toml", "setup.py", "README.md", "LICENSE"),
     *("sandbox", "ui", "resources", "saves"),

@@ -24,12 +24,12 @@ _CONVERTER_FUNCTIONS = """
 class Windows:
     def __init__(self, work: Path) -> None:
         # A setting of numba's would change which kernels are compiled, or where.
-        self._environment = {
+        self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")
         }
         self._wine = [] if sys.platform == "win32" else ["wine"]
         if self._wine:
-            self._environment |= {
+            self.environment |= {
                 "WINEPREFIX": str(work / "wine"),
                 "WINEDEBUG": "-all",
                 # No .NET, browser, menu entries or debugger. Python hangs in wine's WMI.
@@ -40,14 +40,17 @@ class Windows:
 
     def python(self, home: Path, *arguments: str | Path) -> str:
         """Run the Python in the folder `home`, and return what it printed."""
-        command = [*self._wine, home / "python.exe", "-B", *map(self._text, arguments)]
-        return run(*command, env=self._environment)
+        return run(*self.command(home / "python.exe", "-B", *arguments), env=self.environment)
+
+    def command(self, program: str | Path, *arguments: str | Path) -> list[str | Path]:
+        """What starts a Windows program, if it is given `environment`."""
+        return [*self._wine, program, *map(self._text, arguments)]
 
     def _text(self, value: str | Path) -> str:
         return f"Z:{value}" if self._wine and isinstance(value, Path) else str(value)
 
     def _make_prefix(self, prefix: Path) -> None:
-        run("wine", "winecfg", "-v", "win10", env=self._environment)
+        run("wine", "winecfg", "-v", "win10", env=self.environment)
         system, extras = prefix / "drive_c/windows/system32", prefix / "extras"
         conda_install(extras, "--no-deps", "ucrt", f"icu={ICU}")
         for name in ("ucrtbase", f"icuuc{ICU}", f"icudt{ICU}"):

@@ -6,11 +6,13 @@ All happens outside the checkout, in a folder with spaces and accents, with an e
 hands over to `nobody`, so PYTHON must name a Python that anyone can run. It needs pip's index.
 """
 
+import csv
 import os
 import pwd
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -53,6 +55,24 @@ class Pupil:
         self.run(command, "run", world, "--seed", "1", "--steps", "20", "--png", picture)
         assert picture.stat().st_size > 5_000
 
+    def experiment(self, command):
+        """Run the README's sweep in small, and return its runs' digests."""
+        options = ("--vary", "rain=0.5,1", "--seeds", "2", "--steps", "500", "--jobs", "2")
+        self.run(command, "sweep", "islands", *options, "--out", "rain")
+        self.run(command, "plot", "rain", "--metric", "creatures", "--out", "rain.png")
+        with (self.home / "rain/runs.csv").open(encoding="utf-8") as file:
+            return " ".join(row["digest"][:8] for row in csv.DictReader(file))
+
+
+def wheel_of(clone, place, pip):
+    """Build an sdist, check that it holds the manual, and build the wheel from it."""
+    run(*pip, "install", "build")
+    run(pip[0], "-m", "build", "--outdir", place, clone)
+    with tarfile.open(next(place.glob("*.tar.gz"))) as sdist:
+        packed = {name.partition("/")[2] for name in sdist.getnames()}
+    assert packed >= set(run("git", "ls-files", ":!.*", cwd=clone).stdout.splitlines())
+    return next(place.glob("*.whl"))
+
 
 def installed(way, place, clone):
     venv, pupil = place / "venv", Pupil(place / f"élève ({way})")
@@ -60,15 +80,14 @@ def installed(way, place, clone):
     if not venv.exists():
         run(PYTHON, "-m", "venv", venv)
     run(*pip, "uninstall", "--yes", "demiurge-sandbox")
-    if way == "wheel":
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", place, clone)
-    run(*pip, "install", next(place.glob("*.whl")) if way == "wheel" else f"git+{clone.as_uri()}")
+    run(*pip, "install", wheel_of(clone, place, pip) if way == "wheel" else f"git+{clone.as_uri()}")
     run("chmod", "-R", "a+rX,a-w", venv)
     try:
         demiurge = venv / "bin/demiurge"
         version = pupil.run(demiurge, "--version").stdout.strip()
         for world in LISTINGS:
             pupil.draw(demiurge, world)
+        digests = pupil.experiment(demiurge)
         pupil.inherit("DISPLAY")
         tour = shutil.copy(Path(__file__).with_name("tour.py"), place)
         found, platform = pupil.run(venv / "bin/python", tour).stdout.split()
@@ -77,6 +96,7 @@ def installed(way, place, clone):
     listed = run("git", "ls-files", "resources", "saves", ":!*.py", cwd=clone).stdout.splitlines()
     assert int(found) == len(listed), f"{found} of {len(listed)} files were installed"
     print(f"{way}: {version} drew every world, opened on {platform}, and has its {found} files")
+    print(f"{way}: its sweep gave {digests}", flush=True)
 
 
 def cloned(place, clone):
@@ -94,6 +114,7 @@ def cloned(place, clone):
     assert "no display" in pupil.run(own / "scripts/start", status=2).stderr
     pupil.draw(own / "scripts/start", "ice")
     print(f"clone: the scripts set up, and drew with no display; a second setup took {again:.2f} s")
+    print(f"clone: its sweep gave {pupil.experiment(own / 'scripts/start')}", flush=True)
 
 
 def main(*ways):
@@ -101,6 +122,7 @@ def main(*ways):
         place, clone = Path(folder), Path(folder, "dépôt")
         place.chmod(0o755)
         run("git", "clone", CHECKOUT, clone)
+        print(run(PYTHON, "--version").stdout, end="")
         for way in ways or ("wheel", "git", "clone"):
             if way == "clone":
                 cloned(place, clone)

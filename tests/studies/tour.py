@@ -1,4 +1,7 @@
-"""Open all that an installed Demiurge comes with, in its window. `install.py` runs this."""
+"""Open all that an installed Demiurge comes with, in its window, and print a worksheet.
+
+`install.py` and `installer.py` run this.
+"""
 
 import sys
 import traceback
@@ -13,6 +16,7 @@ from sandbox.storage.document import Document
 from sandbox.storage.scenario import read_scenario, scenario_path, scenarios
 from sandbox.storage.sources import open_source
 from sandbox.ui.common.application import application, has_display
+from sandbox.ui.lessons.printing.dialog import PrintDialog, save_pdf
 from sandbox.ui.shell.help import WORLD
 from sandbox.ui.shell.window import Window
 from sandbox.util.files import examples, resource
@@ -22,6 +26,19 @@ def wait(milliseconds):
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
+
+
+def print_worksheet(window, faults):
+    window.printing.print()
+    while not faults and not (
+        (dialog := window.findChild(PrintDialog)) and dialog.save.isEnabled()
+    ):
+        wait(50)
+    assert not faults, faults
+    assert dialog.preview.pageCount() and dialog.grab().save("print.png")
+    save_pdf(dialog.booklets, "Worksheet", Path("worksheet.pdf"))
+    assert b"/FontFile2" in Path("worksheet.pdf").read_bytes(), "the PDF has no text"
+    dialog.close()
 
 
 def main():
@@ -34,7 +51,7 @@ def main():
     window.session.error_reported.connect(faults.append)
     window.show()
     assert not app.windowIcon().pixmap(32).isNull()
-    for source in (*LISTINGS, *examples()):
+    for source in (*LISTINGS, *examples(), "islands/selection"):
         timeline = open_source(source)
         window.session.open(lambda timeline=timeline: Document(timeline))
         while not faults and not (
@@ -46,6 +63,7 @@ def main():
         assert not faults, faults
         assert "A first tour" in window.help.pages.currentWidget().toPlainText()
     assert window.grab().save("window.png")
+    print_worksheet(window, faults)
     for each in scenarios():
         read_scenario(scenario_path(each.name))
     window.close_for_good()

@@ -1,0 +1,27 @@
+"""Where a result of today differs from a release's. What today only adds is no difference."""
+
+import numpy as np
+
+
+def differences(old, new, place=""):
+    """Give the place and a description of each."""
+    if isinstance(old, np.ndarray):
+        old, new = old.tolist(), np.asarray(new).tolist()
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old:
+            if key in new:
+                yield from differences(old[key], new[key], f"{place} > {key}")
+            else:
+                yield f"{place} > {key}", "is gone"
+    elif isinstance(old, list) and isinstance(new, list):
+        if len(old) != len(new):
+            yield place, f"has {len(new)} items, and had {len(old)}"
+        else:
+            pairs = zip(old, new, strict=True)
+            yield from dict(each for pair in pairs for each in differences(*pair, place)).items()
+    elif isinstance(old, str) and isinstance(new, str) and "\n" in old:
+        kept = [line.split() for line in new.splitlines()]
+        if lost := [line for line in old.splitlines() if line.split() not in kept]:
+            yield place, f"lacks {len(lost)} lines, such as {lost[0]!r}"
+    elif old != new and (old == old or new == new):  # NaN is the same as NaN
+        yield place, f"was {old!r:.200}, and is {new!r:.2000}"
