@@ -5,16 +5,18 @@
 FOLDER keeps what the releases gave, so a second call runs only today's code.
 """
 
+import json
 import pickle
+import re
 import shutil
 import sys
+from collections import defaultdict
 from pathlib import Path
 
-from . import manuals
+from .changes import EXPLAINED, STEPS
 from .differences import differences
-from .version import HERE, Version
-
-RELEASES = ("2424e3b", "30d034e")
+from .manuals import Reader, prepare
+from .version import HERE, ROOT, Version
 
 
 def made_by(release):
@@ -34,12 +36,15 @@ def fresh(folder):
 
 def read_files(version, release, folder):
     shutil.copytree(made_by(release), folder)
-    version.python(HERE / "read_files.py", "read.pickle", cwd=folder)
+    steps = {} if version is release else STEPS[release.name][0]
+    version.python(HERE / "read_files.py", "read.pickle", json.dumps(steps), cwd=folder)
     return pickle.loads((folder / "read.pickle").read_bytes())
 
 
 def run_manual(version, release, folder):
-    return manuals.results(version, release, folder, made_by(release))
+    prepare(folder, release, made_by(release))
+    steps = {} if version is release else STEPS[release.name][1]
+    return Reader(version, release, folder, steps).follow()
 
 
 PARTS = {"files": read_files, "manuals": run_manual}
@@ -52,18 +57,35 @@ def results(part, version, release):
     return pickle.loads(kept.read_bytes())
 
 
+def faults(part, today, release):
+    """Print how many results are the same and why the others differ, and give what is wrong."""
+    old, new = (results(part, version, release) for version in (release, today))
+    changelog = " ".join((ROOT / "CHANGELOG.md").read_text(encoding="utf-8").split())
+    reasons = defaultdict(set)
+    for name in new:
+        for version, found in ((release, old), (today, new)):
+            if error := found.get(name, {}).get("error"):
+                yield f"{name} fails with {version.name}: {error[-500:]}"
+        for place, what in differences(old.get(name, {}), new[name], f"{release.name} > {name}"):
+            line = f"{place} {what}"
+            words = next((words for it, words in EXPLAINED.items() if re.search(it, line)), None)
+            reasons[words].add(name)
+            if not words or words not in changelog:
+                yield f"The changelog does not explain this: {line}"
+    same = len(old) - len(set().union(*reasons.values()))
+    windows = f", and {len(new) - len(old)} windows were opened" * (len(new) > len(old))
+    print(f"{part} of {release.name}: {same} of {len(old)} are the same{windows}")
+    for words, names in reasons.items():
+        print(f"{len(names):6}: {words or 'not explained'}", flush=True)
+
+
 def main(folder, *parts):
-    work = Path(folder).resolve()
-    today = Version("HEAD", work)
-    for release in (Version(commit, work) for commit in RELEASES):
+    (work := Path(folder).resolve()).mkdir(parents=True, exist_ok=True)
+    today, found = Version("HEAD", work), []
+    for release in (Version(commit, work) for commit in reversed(STEPS)):
         for part in parts or PARTS:
-            old, new = (results(part, version, release) for version in (release, today))
-            for name in old.keys() | new.keys():
-                for who, found in (("OLD", old), ("NEW", new)):
-                    if error := found.get(name, {}).get("error"):
-                        print(who, "ERROR", release.name, name, error[-600:])
-            for place, what in differences(old, new, release.name):
-                print(place, what[:300], flush=True)
+            found += faults(part, today, release)
+    sys.exit("\n".join(found) or None)
 
 
 if __name__ == "__main__":

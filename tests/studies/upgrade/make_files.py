@@ -36,7 +36,8 @@ def make_scenarios():
 
 def played(source, seed=SEED):
     """A run with a tracked family, changed parameters, a rewind, and an edit that was undone."""
-    run = sandbox.start(source, seed)
+    # A maze that is solved would leave nothing for a sweep of its save to do.
+    run = sandbox.start(source, seed, **{"stop_at_target": False} if source == "maze" else {})
     steps, genome = stride(run), str(run.population["genome"][0])
     run.advance(steps)
     run.release(genome, 2, track="guests")
@@ -88,7 +89,7 @@ def take_lessons():
 
     def take(lesson, pupil, path):
         window = Window()
-        session, panel, player = session_of(window)
+        session, panel, player = window.session, window.lessons.panel, window.lessons.player
         window.show()
         window.documents.open(lesson, SEED + pupil)
         until(lambda: player.handout)
@@ -105,9 +106,6 @@ def take_lessons():
         window.documents.hand_in(player.work.pupil)
         until(lambda: session.path)
         window.close_for_good()
-
-    def session_of(window):
-        return window.session, window.lessons.panel, window.lessons.player
 
     application()
     for lesson in sorted(Path("scenarios").resolve().iterdir()):

@@ -11,12 +11,13 @@ import socket
 import subprocess
 import sys
 import tomllib
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from PIL import Image
 
 from .version import DEMIURGE, HERE, install
 
+PLUGIN = "docs/plugin/README.md"
 MOST = {"--seeds": 3, "--steps": 10_000}  # of a sweep or an arena
 WITHOUT_A_WINDOW = (
     "list",
@@ -67,7 +68,7 @@ def shortened(words):
     return [words[0], *map(most, words, words[1:])] if words[0] in ("sweep", "arena") else words
 
 
-def prepare(folder, version, release, old_files):
+def prepare(folder, release, old_files):
     """Put in the folder what the examples take for granted. The release made the saves."""
     (folder / "class-7b").mkdir(parents=True)
     for name, text in GENOMES.items():
@@ -77,65 +78,83 @@ def prepare(folder, version, release, old_files):
     (folder / "my-maze.txt").write_text("S...#\n.##.#\n.#...\n.#.#T\n", "utf-8")
     shutil.copytree(old_files / "classes/homework", folder / "homework")
     shutil.copy(old_files / "saves/biots.json", folder / "world.json")
-    for block in blocks(pages(release).get("docs/plugin/README.md", ""), ("python", "toml")):
+    for block in blocks(pages(release).get(PLUGIN, ""), ("python", "toml")):
         if named := re.match(r"# ([\w/.]+)", block):
             (path := folder / "bugs-package" / named[1]).parent.mkdir(parents=True, exist_ok=True)
             with path.open("a", encoding="utf-8") as file:
                 file.write(block)
 
 
-def results(version, release, folder, old_files):
-    prepare(folder, version, release, old_files)
-    found = {}
+class Reader:
+    """Follows a release's manual with some version, in one folder.
 
-    def run(name, *arguments):
-        before = _stamps(folder)
-        done = version.python(*arguments, cwd=folder, check=False)
-        written = [path for path, stamp in _stamps(folder).items() if before.get(path) != stamp]
-        found[name] = {
-            "error": f"status {done.returncode}: {done.stderr or done.stdout}"
-            * bool(done.returncode),
-            "printed": _printed(done.stdout),
-            "files": {str(path.relative_to(folder)): _content(path) for path in written},
+    `steps` has the parameters that the changelog tells a reader to add, by source. An example of
+    such a source is run a second time with them.
+    """
+
+    def __init__(self, version, release, folder, steps):
+        self.version, self.release, self.folder, self.steps = version, release, folder, steps
+        self.found = {}
+
+    def follow(self):
+        for page, text in sorted(pages(self.release).items(), key=lambda it: it[0] == PLUGIN):
+            if page == PLUGIN:  # last, or `list` would show its worlds
+                self._install_plugins()
+            elif blocks(text, ("python",)):
+                self._script(page, "\n".join(blocks(text, ("python",))))
+            if blocks(text, ("pycon",)):
+                self.found[page] = self._run("-m", "doctest", self.release.source / page)
+            for words in commands(text):
+                if (name := shlex.join(["demiurge", *words])) not in self.found:
+                    self._command(name, words)
+        return self.found
+
+    def _install_plugins(self):
+        wolves = self.release.source / "docs/plugin"
+        for package in (wolves, self.folder / "bugs-package"):
+            install(package, self.folder / "plugins")
+        for test in (wolves / "test_wolves.py", self.folder / "bugs-package/test_bugs.py"):
+            shutil.copy(test, self.folder)
+            done = self._run("-m", "pytest", "-q", "-p", "no:cacheprovider", test.name)
+            self.found[f"pytest {test.name}"] = {"error": done["error"]}
+
+    def _script(self, page, code):
+        found = self._run("-c", code)
+        upgraded = code
+        for world, params in self.steps.items():
+            upgraded = re.sub(rf'(start\("{world}", seed)', rf"\1, **{params}", upgraded)
+        again = found if upgraded == code else self._run("-c", upgraded)
+        self.found[page] = found | {"upgraded": again}
+
+    def _command(self, name, words):
+        if not words or words[0] not in WITHOUT_A_WINDOW:
+            if self.version is not self.release:
+                self.found[f"the window of {name}"] = self._run(HERE.parent / "opened.py", *words)
+            if not (source := words[words[:1] == ["open"] :]):
+                return
+            seed = ["--seed=1"] * (".json" not in name)
+            words = ["run", *source, *seed, "--steps=50", "--json"]  # what the window would show
+        if "--scheduler" in words:
+            with _cluster(self.version, self.folder) as address:
+                # The README has already used the name of this one's folder.
+                options = ("--scheduler", address, "--out", "on-a-cluster")
+                self.found[name] = self._run(*DEMIURGE, *shortened(words), *options)
+            return
+        again = found = self._run(*DEMIURGE, *shortened(words))
+        if words[0] in ("run", "arena") and (params := self.steps.get(words[1])):
+            options = [f"--set={key}={value}" for key, value in params.items() if key not in name]
+            again = self._run(*DEMIURGE, *shortened(words), *options)
+        self.found[name] = found | {"upgraded": again}
+
+    def _run(self, *arguments):
+        before = _stamps(self.folder)
+        done = self.version.python(*arguments, cwd=self.folder, check=False)
+        written = [path for path, at in _stamps(self.folder).items() if before.get(path) != at]
+        return {
+            "error": (done.stderr + done.stdout or "silent") if done.returncode else "",
+            "printed": _printed(done.stdout, arguments),
+            "files": {str(path.relative_to(self.folder)): _content(path) for path in written},
         }
-
-    def demiurge(words):
-        name = f"demiurge {shlex.join(words)}".strip()
-        if name in found:
-            return
-        if words and words[0] in WITHOUT_A_WINDOW:
-            with _cluster(version, folder) if "--scheduler" in words else nullcontext() as address:
-                given = [address if word.startswith("tcp:") else word for word in shortened(words)]
-                run(name, *DEMIURGE, *given)
-            return
-        if version is not release:
-            run(f"the window of {name}", HERE.parent / "opened.py", *words)
-        if source := words[words[:1] == ["open"] :]:  # the run that the window would show
-            run(
-                name,
-                *DEMIURGE,
-                "run",
-                *source,
-                *["--seed=1"] * (".json" not in name),
-                "--steps=50",
-                "--json",
-            )
-
-    for page, text in sorted(pages(release).items(), key=lambda each: "plugin" in each[0]):
-        if page == "docs/plugin/README.md":
-            for package in (release.source / "docs/plugin", folder / "bugs-package"):
-                install(package, folder / "plugins")
-            shutil.copy(release.source / "docs/plugin/test_wolves.py", folder)
-            for test in ("test_wolves.py", "bugs-package/test_bugs.py"):
-                run(f"pytest {test}", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", test)
-                found[f"pytest {test}"] = {"error": found[f"pytest {test}"]["error"]}
-        elif blocks(text, ("python",)):
-            run(page, "-c", "\n".join(blocks(text, ("python",))))
-        if blocks(text, ("pycon",)):
-            run(page, "-m", "doctest", release.source / page)
-        for words in commands(text):
-            demiurge(words)
-    return found
 
 
 @contextmanager
@@ -167,8 +186,15 @@ def _stamps(folder):
     return {path: path.stat().st_mtime_ns for path in paths}
 
 
-def _printed(text):
-    return json.loads(text) if text.startswith("{") else text
+def _printed(text, arguments):
+    """Lists are compared by their names and values, since their help may be reworded."""
+    if "list" in arguments:
+        return {line.split()[0]: "listed" for line in text.splitlines() if line}
+    if "params" in arguments:
+        return dict(re.findall(r"^(\w+) = (.*?)  ", text, re.M))
+    if text.startswith("{"):
+        return json.loads(text)
+    return dict(re.findall(r"^(\S+) +(.*)", text, re.M)) if "run" in arguments else text
 
 
 def _content(path):
@@ -178,9 +204,10 @@ def _content(path):
         return {name: [row[at] for row in rows] for at, name in enumerate(names)}
     if path.suffix == ".json":
         content = json.loads(path.read_bytes())
-        return {key: content[key] for key in ("digest", "step", "design") if key in content}
+        return {key: content[key] for key in ("digest", "step", "seeds") if key in content}
     if path.suffix == ".toml":
-        return tomllib.loads(path.read_text("utf-8"))
+        content = tomllib.loads(path.read_text("utf-8"))
+        return {key: content[key] for key in ("world", "params", "edits") if key in content}
     if path.suffix == ".png":
         with Image.open(path) as picture:
             return {"size": picture.size}

@@ -1,6 +1,7 @@
-"""`read_files.py OUT` pickles all that this version reads in the present folder's files.
+"""`read_files.py OUT STEPS` pickles all that this version reads in the present folder's files.
 
-Every version runs it, so it uses only the documented API.
+Every version runs it, so it uses only the documented API. STEPS is JSON: for each world, the
+parameters with which to run its scenarios a second time.
 """
 
 import json
@@ -23,6 +24,7 @@ VARIED = {
     "ice": ("ball", [3, 9]),
     "orbiters": ("selection", [True, False]),
 }
+UPGRADE_STEPS = {}
 KEPT_AS_WRITTEN = ("seed", "step", "params", "state", "tracks", "origin", "past", "window")
 
 
@@ -42,7 +44,7 @@ def sweep(source, out, seeds):
 
 
 def present(run):
-    names = ("step", "digest", "params", "metrics", "history", "population", "finished")
+    names = ("world", "step", "digest", "params", "metrics", "history", "population", "finished")
     return {name: getattr(run, name) for name in names}
 
 
@@ -66,7 +68,13 @@ def save(path):
 
 
 def scenario(path):
-    run = sandbox.start(path, SEED)
+    found = played(path)
+    params = UPGRADE_STEPS.get(found["world"])
+    return found | {"upgraded": played(path, **params) if params else found}
+
+
+def played(path, **params):
+    run = sandbox.start(path, SEED, **params)
     edits = tomllib.loads(path.read_text(encoding="utf-8")).get("edits", [])
     last = max((edit.get("step", 0) for edit in edits), default=0)
     run.advance(min(last, LONGEST) + stride(run))
@@ -96,7 +104,8 @@ def class_folder(path):
     return tables(results) | ({} if path.name == "homework" else {"pupils": results.pupils()})
 
 
-def main(out):
+def main(out, steps):
+    UPGRADE_STEPS.update(json.loads(steps))
     readers = {
         "saves/*": save,
         "scenarios/*": scenario,
