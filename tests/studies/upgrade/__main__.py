@@ -13,7 +13,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from .changes import EXPLAINED, STEPS
+from .changes import EXPLAINED, STEPS, as_one_format
 from .differences import differences
 from .manuals import Reader, prepare
 from .version import HERE, ROOT, Version
@@ -54,7 +54,11 @@ def results(part, version, release):
     folder = version.folder / f"{part} of {release.name}"
     if not (kept := folder.with_suffix(".pickle")).exists():
         kept.write_bytes(pickle.dumps(PARTS[part](version, release, fresh(folder))))
-    return pickle.loads(kept.read_bytes())
+    found = pickle.loads(kept.read_bytes())
+    for each in found.values():
+        if "written again" in each:
+            as_one_format(each["written again"])
+    return found
 
 
 def faults(part, today, release):
@@ -66,7 +70,10 @@ def faults(part, today, release):
         for version, found in ((release, old), (today, new)):
             if error := found.get(name, {}).get("error"):
                 yield f"{name} fails with {version.name}: {error[-500:]}"
-        for place, what in differences(old.get(name, {}), new[name], f"{release.name} > {name}"):
+        was = old.get(name, {})
+        if "upgraded" in new[name]:
+            was = was | {"upgraded": was}
+        for place, what in differences(was, new[name], f"{release.name} > {name}"):
             line = f"{place} {what}"
             words = next((words for it, words in EXPLAINED.items() if re.search(it, line)), None)
             reasons[words].add(name)

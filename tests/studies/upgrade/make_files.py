@@ -8,6 +8,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import shiboken6
+
 import sandbox
 
 try:
@@ -106,6 +108,7 @@ def take_lessons():
         window.documents.hand_in(player.work.pupil)
         until(lambda: session.path)
         window.close_for_good()
+        shiboken6.delete(window)
 
     application()
     for lesson in sorted(Path("scenarios").resolve().iterdir()):

@@ -30,9 +30,18 @@ WITHOUT_A_WINDOW = (
     "arena",
     "compile",
 )
-# A page shows these files' text, and its commands then name them.
-SHOWN = {"houses.md": "town.txt", "ice.md": "board.txt", "orbiters.md": "launch.txt"}
-GENOMES = {
+WITH_STEPS = """
+import sandbox
+def start(source, seed, start=sandbox.start, **params):
+    return start(source, seed, **{}.get(source, dict()) | params)
+sandbox.start = start
+"""
+# The files that the commands name. The first three are as the manuals show them.
+INPUTS = {
+    "town.txt": "HHRH\nHHRH\nRRRH\nHHHH\n",
+    "board.txt": "353444\n463364\nSLLSLL\n",
+    "launch.txt": "526 464 5.076\n",
+    "my-maze.txt": "S...#\n.##.#\n.#...\n.#.#T\n",
     "mine.genome": "species: emu\nfeel fruit -> eat fruit\nalways -> split\nalways -> move\n",
     "yours.genome": "species: emu\nfeel food -> eat food\nalways -> split\nalways -> crawl\n",
     "class-7b/a.genome": "size: 80\nalways -> split\nfeel food -> eat food\nalways -> move\n",
@@ -71,11 +80,8 @@ def shortened(words):
 def prepare(folder, release, old_files):
     """Put in the folder what the examples take for granted. The release made the saves."""
     (folder / "class-7b").mkdir(parents=True)
-    for name, text in GENOMES.items():
+    for name, text in INPUTS.items():
         (folder / name).write_text(text, "utf-8")
-    for page, name in SHOWN.items():
-        (folder / name).write_text(blocks(pages(release)[f"docs/{page}"], ("",))[1], "utf-8")
-    (folder / "my-maze.txt").write_text("S...#\n.##.#\n.#...\n.#.#T\n", "utf-8")
     shutil.copytree(old_files / "classes/homework", folder / "homework")
     shutil.copy(old_files / "saves/biots.json", folder / "world.json")
     for block in blocks(pages(release).get(PLUGIN, ""), ("python", "toml")):
@@ -119,12 +125,9 @@ class Reader:
             self.found[f"pytest {test.name}"] = {"error": done["error"]}
 
     def _script(self, page, code):
-        found = self._run("-c", code)
-        upgraded = code
-        for world, params in self.steps.items():
-            upgraded = re.sub(rf'(start\("{world}", seed)', rf"\1, **{params}", upgraded)
-        again = found if upgraded == code else self._run("-c", upgraded)
-        self.found[page] = found | {"upgraded": again}
+        self.found[page] = self._run("-c", code)
+        if self.steps:
+            self.found[page]["upgraded"] = self._run("-c", WITH_STEPS.format(self.steps) + code)
 
     def _command(self, name, words):
         if not words or words[0] not in WITHOUT_A_WINDOW:
@@ -140,11 +143,10 @@ class Reader:
                 options = ("--scheduler", address, "--out", "on-a-cluster")
                 self.found[name] = self._run(*DEMIURGE, *shortened(words), *options)
             return
-        again = found = self._run(*DEMIURGE, *shortened(words))
+        self.found[name] = self._run(*DEMIURGE, *shortened(words))
         if words[0] in ("run", "arena") and (params := self.steps.get(words[1])):
             options = [f"--set={key}={value}" for key, value in params.items() if key not in name]
-            again = self._run(*DEMIURGE, *shortened(words), *options)
-        self.found[name] = found | {"upgraded": again}
+            self.found[name]["upgraded"] = self._run(*DEMIURGE, *shortened(words), *options)
 
     def _run(self, *arguments):
         before = _stamps(self.folder)

@@ -25,7 +25,7 @@ VARIED = {
     "orbiters": ("selection", [True, False]),
 }
 UPGRADE_STEPS = {}
-KEPT_AS_WRITTEN = ("seed", "step", "params", "state", "tracks", "origin", "past", "window")
+KEPT_AS_WRITTEN = ("seed", "params", "state", "tracks", "origin", "past", "window", "lesson_work")
 
 
 def stride(run):
@@ -70,7 +70,7 @@ def save(path):
 def scenario(path):
     found = played(path)
     params = UPGRADE_STEPS.get(found["world"])
-    return found | {"upgraded": played(path, **params) if params else found}
+    return found | ({"upgraded": played(path, **params)} if params else {})
 
 
 def played(path, **params):
