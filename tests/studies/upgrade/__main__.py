@@ -67,10 +67,9 @@ def faults(part, today, release):
     changelog = " ".join((ROOT / "CHANGELOG.md").read_text(encoding="utf-8").split())
     reasons = defaultdict(set)
     for name in new:
-        for version, found in ((release, old), (today, new)):
-            if error := found.get(name, {}).get("error"):
-                yield f"{name} fails with {version.name}: {error[-500:]}"
-        was = old.get(name, {})
+        was = old.get(name, {"error": ""})
+        if was["error"]:
+            yield f"{name} fails even with {release.name}: {was['error']}"
         if "upgraded" in new[name]:
             was = was | {"upgraded": was}
         for place, what in differences(was, new[name], f"{release.name} > {name}"):

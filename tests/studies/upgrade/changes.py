@@ -12,6 +12,11 @@ _AS_TYPED = "(?!.* > upgraded)"  # with the upgrade step, it must be the same
 EXPLAINED = {
     "was '(True|False)', and is '(TRUE|FALSE)'": "Every CSV has `TRUE` and `FALSE`",
     rf"^2424e3b{_AS_TYPED} > (scenarios/|demiurge (run )?)orbiters": "set `portable_math=off`",
+    rf"^30d034e{_AS_TYPED} > docs/examples/\S+ > (printed|error .*AssertionError)": (
+        "The worked studies of 0.2 need these parameters too"
+    ),
+    rf"^30d034e{_AS_TYPED} > demiurge (run |arena )?islands ": "--set genetics=haploid",
+    r"^30d034e > demiurge islands/[\w-]+ > printed": "use the scenario's file from 0.2.0",
     r"manual-1.toml > \w+ > grazers": "A tracked family counts descendants through both parents",
     "islands.* > (grazers|scavengers) was": "counts in `scavengers`",
     r"sweeps/saves/\S+ > added": "For the future that a seed gave in 0.2",
@@ -23,10 +28,10 @@ EXPLAINED = {
     r"classes/(?!homework)[\w-]+ > (runs|series|summary|pupils > step)": (
         "counts as it was where the lesson stops it"
     ),
-    r"(biots|field)\.png > size": "has a caption and a key under it",
-    r"\.png > size": "A plot's size in pixels",
+    r"(biots|bugs|field)\.png > size": "has a caption and a key under it",
+    r"^2424e3b.*mutation\.png > size": "A plot may differ in size by a few pixels",
     "^2424e3b > demiurge summary .*--window.* > printed": "A `--window` mean now covers every step",
-    "demiurge arena biots.* > printed": "The arena's shares are of ancestry",
+    "arena (biots.* > printed|.* 1 lines, such as 'side)": "The arena's shares are of ancestry",
 }
 
 

@@ -21,6 +21,8 @@ def differences(old, new, place):
         else:
             pairs = zip(old, new, strict=True)
             yield from dict(each for pair in pairs for each in differences(*pair, place)).items()
+    elif place.endswith("error") and new != old:
+        yield place, f"ends {new[-600:]!r}"
     elif isinstance(old, str) and isinstance(new, str) and "\n" in old:
         kept = [line.split() for line in new.splitlines()]
         if lost := [line for line in old.splitlines() if line.split() not in kept]:

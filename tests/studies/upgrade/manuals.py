@@ -132,7 +132,8 @@ class Reader:
     def _command(self, name, words):
         if not words or words[0] not in WITHOUT_A_WINDOW:
             if self.version is not self.release:
-                self.found[f"the window of {name}"] = self._run(HERE.parent / "opened.py", *words)
+                opened = self._run("-P", HERE.parent / "opened.py", *words)
+                self.found[f"the window of {name}"] = opened
             if not (source := words[words[:1] == ["open"] :]):
                 return
             seed = ["--seed=1"] * (".json" not in name)

@@ -25,7 +25,10 @@ VARIED = {
     "orbiters": ("selection", [True, False]),
 }
 UPGRADE_STEPS = {}
-KEPT_AS_WRITTEN = ("seed", "params", "state", "tracks", "origin", "past", "window", "lesson_work")
+KEPT_AS_WRITTEN = (
+    *("seed", "step", "params", "state", "tracks"),
+    *("origin", "past", "window", "lesson_work"),
+)
 
 
 def stride(run):
