@@ -38,7 +38,8 @@ from ..plots.population import species_history
 from .common import DIMMED, Portraits, in_lesson, name_font, numbers_of, selected_species, summaries
 
 PAGE = "Tree of life"
-ANCESTOR, GREY = "Common ancestor", "#9aa0a8"
+# It is pale, because with red-green blindness a pink species looks middle grey.
+ANCESTOR, GREY = "Common ancestor", "#cfd0cc"
 NEAR_FORK, NEAR_BRANCH = 6, 5  # in pixels
 MARK = 3  # half the width of a cross or an arrowhead, in pixels
 TIPS_WIDTH, LEADER, NAME_HEIGHT, MOST_COLUMNS = 250, 22, 11, 4
