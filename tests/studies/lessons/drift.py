@@ -7,7 +7,7 @@ from .support import Lesson, each_seed, scenario, tell
 
 ISLANDS = (*(f"small {each}" for each in range(1, 7)), "large 1", "large 2")
 DRIFT_SEEDS, DRIFT_LIMIT = 400 // len(ISLANDS), 100_000
-RAFTS_END = 3_000  # the turn at which the lesson's run with rafts stops
+MIDWAY = 3_000  # runs with and without rafts are compared at this turn, and at the lesson's end
 AS_MANY = 0.05  # two populations that differ by this share or less
 
 
@@ -24,9 +24,9 @@ def takeovers(seed, limit=DRIFT_LIMIT):
     return [(each.split()[0], *found.get(each, (np.inf, False))) for each in ISLANDS]
 
 
-def mixed_islands(seed, variant=None):
-    """How many small islands end with both alleles, and the mean number of grazers on all."""
-    run = Lesson("drift", seed, variant).run_to(RAFTS_END)
+def mixed_islands(seed, variant=None, turn=MIDWAY):
+    """How many small islands have both alleles, and the mean number of grazers on all."""
+    run = Lesson("drift", seed, variant).run_to(turn)
     alleles = run.living.query("y < 200").groupby("island")["coat"].nunique()
     return (alleles == 2).sum(), run.series("creatures")["creatures"].mean()
 
@@ -40,12 +40,14 @@ def drift(options):
     for size, each in islands.groupby("size"):
         tell(f"On {size} islands", each["dark"], turn=each["turn"])
         print(f"  one colour by turn {stop:,}: {(each['turn'] <= stop).sum()}")
-    apart, joined = (
-        np.array(each_seed(options, mixed_islands, variant=each)).T for each in (None, "With rafts")
-    )
-    more, as_many = joined[0] > apart[0], abs(joined[1] / apart[1] - 1) <= AS_MANY
-    tell("With rafts, more small islands have both", more, rafts=joined[0], none=apart[0])
-    tell("With rafts, as many grazers", as_many, rafts=joined[1], none=apart[1])
+    for turn in (MIDWAY, stop):
+        apart, joined = (
+            np.array(each_seed(options, mixed_islands, variant=each, turn=turn)).T
+            for each in (None, "With rafts")
+        )
+        more, as_many = joined[0] > apart[0], abs(joined[1] / apart[1] - 1) <= AS_MANY
+        tell(f"Turn {turn:,}: rafts leave more islands mixed", more, rafts=joined[0], none=apart[0])
+        tell("  and as many grazers", as_many, rafts=joined[1], none=apart[1])
 
 
 STUDIES = {"drift": drift}
