@@ -194,21 +194,32 @@ class _Rules(Params, frozen=True):
         float, _land("Grazing", "The share of a cell's forage in a mouthful, at size 100.", 0, 1)
     ] = 0.25
 
-    base_upkeep: Annotated[float, _body("Base upkeep", "Energy a turn, at any size.", 0, 1000)] = (
-        2.4
-    )
+    base_upkeep: Annotated[
+        float,
+        _body(
+            "Base upkeep", "The energy that staying alive costs each turn, at any size.", 0, 1000
+        ),
+    ] = 2.4
     size_upkeep: Annotated[
         float, _body("Size upkeep", "Energy a turn at size 100, in proportion to size.", 0, 1000)
     ] = 0.0
     bulk_upkeep: Annotated[
-        float, _body("Bulk upkeep", "The same, in proportion to size squared.", 0, 1000)
+        float,
+        _body("Bulk upkeep", "Energy a turn at size 100, in proportion to size squared.", 0, 1000),
     ] = 1.0
-    rule_upkeep: Annotated[float, _body("Rule upkeep", "The share added by each rule.", 0, 1)] = (
-        0.006
-    )
+    rule_upkeep: Annotated[
+        float, _body("Rule upkeep", "The share that each rule of behaviour adds to upkeep.", 0, 1)
+    ] = 0.006
     fur_upkeep: Annotated[
         float,
-        _body("Wrong fur", "The share added by fur 100 from the best, as the square.", 0, 100),
+        _body(
+            "Wrong fur",
+            "The energy that it costs to have fur too thick or too thin for the climate. "
+            "At 10, fur that is 10 from the best adds 10% to upkeep, and 20 from it "
+            "adds 40%. At 0, fur makes no difference.",
+            0,
+            100,
+        ),
     ] = 10.0
     bare_warmth: Annotated[
         float, _body("Warmth for no fur", "Where fur 0 is best, in °C.", 10, 100)
@@ -218,7 +229,13 @@ class _Rules(Params, frozen=True):
     ] = -12.0
     jaw_loss: Annotated[
         float,
-        _body("Wrong jaw", "Forage is divided by 1 + this × (the jaw's misfit ÷ 100)².", 0, 100),
+        _body(
+            "Wrong jaw",
+            "How much food is lost with a jaw that does not suit the plants. At 0, none is. "
+            "Forage is divided by 1 + this × (the jaw's misfit ÷ 100)².",
+            0,
+            100,
+        ),
     ] = 12.0
     stride: Annotated[
         float, _body("Stride", "In px at speed 100. It rises as the root of speed.", 0, 100)
@@ -245,7 +262,13 @@ class _Rules(Params, frozen=True):
     ] = 0.4
     reach: Annotated[float, _body("Reach", "For biting and for eating meat, in px.", 1, 100)] = 18.0
     size_margin: Annotated[
-        float, _body("Size margin", "How many times its size counts as bigger.", 1, 10)
+        float,
+        _body(
+            "Size margin",
+            "Another creature counts as bigger if it is this many times the size.",
+            1,
+            10,
+        ),
     ] = 1.25
     lifespan: Annotated[
         int, _body("Lifespan", "In turns at size 100. It rises as the root of size.", 1, 10**6)
@@ -255,13 +278,20 @@ class _Rules(Params, frozen=True):
         int,
         _meat(
             "Carnivory for meat",
-            "From this up, food includes meat, and a creature has rivals.",
+            "A creature with at least this carnivory counts meat as food, and has rivals.",
             0,
             101,
         ),
     ] = 35
     mixed_diet_loss: Annotated[
-        float, _meat("Mixed diet loss", "Plants yield (1 − c)(1 − this × c) at carnivory c.", 0, 1)
+        float,
+        _meat(
+            "Mixed diet loss",
+            "How much less a creature gets from plants if it also eats meat. They yield "
+            "(1 − c)(1 − this × c), where c is its carnivory ÷ 100.",
+            0,
+            1,
+        ),
     ] = 0.2
     meat_yield: Annotated[
         float, _meat("Meat yield", "The share of meat's energy gained at carnivory 100.", 0, 1)
@@ -275,12 +305,22 @@ class _Rules(Params, frozen=True):
     smell: Annotated[
         float, _meat("Smell", "A carcass is noticed from this many times the range of sight.", 0, 5)
     ] = 2.0
-    mouthful: Annotated[float, _meat("Mouthful", "Of a carcass, at size 100.", 1, 10**5)] = 600.0
+    mouthful: Annotated[
+        float,
+        _meat(
+            "Mouthful",
+            "The energy that a creature of size 100 takes from a carcass at once.",
+            1,
+            10**5,
+        ),
+    ] = 600.0
     bite: Annotated[
         float,
         _meat("Bite", "Energy taken, at size and carnivory 100. Less from bigger prey.", 0, 10**5),
     ] = 2000.0
-    bite_cost: Annotated[float, _meat("Bite cost", "Energy, at size 100.", 0, 10**4)] = 15.0
+    bite_cost: Annotated[
+        float, _meat("Bite cost", "The energy that a bite costs the biter, at size 100.", 0, 10**4)
+    ] = 15.0
     # With much better dodging, prey escape, and hunters go back to carrion or die out.
     dodging: Annotated[
         float, _meat("Dodging", "The odds that fleeing prey dodges a biter of equal speed.", 0, 100)
@@ -295,7 +335,13 @@ class _Rules(Params, frozen=True):
         ),
     ] = 200.0
     rival_upkeep: Annotated[
-        float, _meat("Cost of a rival", "The share added to upkeep by each but the first.", 0, 100)
+        float,
+        _meat(
+            "Cost of a rival",
+            "The share that each rival nearby, after the first, adds to a meat eater's upkeep.",
+            0,
+            100,
+        ),
     ] = 1.0
     digestion: Annotated[
         float,
@@ -308,18 +354,35 @@ class _Rules(Params, frozen=True):
         float, _birth("Energy at birth", "At size 100. Parents pay for it.", 1, 10**5)
     ] = 300.0
     mate_energy: Annotated[
-        float, _birth("Energy to mate", "In store, as a multiple of a young's cost.", 1, 10)
+        float,
+        _birth(
+            "Energy to mate",
+            "What it must have in store to mate, as a multiple of a young's cost.",
+            1,
+            10,
+        ),
     ] = 1.2
     split_energy: Annotated[
-        float, _birth("Energy to split", "In store, as a multiple of a young's cost.", 1, 100)
+        float,
+        _birth(
+            "Energy to split",
+            "What it must have in store to split, as a multiple of a young's cost.",
+            1,
+            100,
+        ),
     ] = 2.4
     split_cost: Annotated[
         float, _birth("Cost of splitting", "As a multiple of a young's cost.", 1, 10)
     ] = 1.5
     most_energy: Annotated[
-        float, _birth("Most energy", "In store, as a multiple of a young's cost.", 1, 100)
+        float,
+        _birth(
+            "Most energy", "The most that it can store, as a multiple of a young's cost.", 1, 100
+        ),
     ] = 4.0
-    mate_share: Annotated[float, _birth("Mate's share", "Of the cost of a young.", 0, 0.5)] = 0.5
+    mate_share: Annotated[
+        float, _birth("Mate's share", "The share of a young's cost that the mate pays.", 0, 0.5)
+    ] = 0.5
     mate_range: Annotated[
         float,
         _birth("Mating range", "In px. A diploid looks farther, to have a choice.", 1, 300),
@@ -333,7 +396,9 @@ class _Rules(Params, frozen=True):
     long_steps: Annotated[
         float, _birth("Long steps", "The share of changes that are long.", 0, 1)
     ] = 0.15
-    long_step: Annotated[float, _birth("Long step", "As a multiple of the usual.", 1, 100)] = 6.0
+    long_step: Annotated[
+        float, _birth("Long step", "How many times the gene step a long change is.", 1, 100)
+    ] = 6.0
     marker_mutation: Annotated[
         float,
         _birth("Marker mutation", "The chance that a birth flips one bit of the marker.", 0, 1),
@@ -443,7 +508,10 @@ class _Rules(Params, frozen=True):
         _innovation("Growth in the shallows", "Of seaweed, as a share of the best land's.", 2),
     ] = 0.7
     deep_sea_growth: Annotated[
-        float, _innovation("Growth in deep water", "The same, from a depth of 500 m down.", 2)
+        float,
+        _innovation(
+            "Growth in deep water", "Of seaweed below 500 m, as a share of the best land's.", 2
+        ),
     ] = 0.3
     tidal_depth: Annotated[
         int,
@@ -465,7 +533,10 @@ class _Rules(Params, frozen=True):
         float, _innovation("Stooping", "The share of low forage that neck 100 cannot get.", 1)
     ] = 0.8
     wing_upkeep: Annotated[
-        float, _innovation("Wing upkeep", "The share that wings 100 add, in proportion.", 10)
+        float,
+        _innovation(
+            "Wing upkeep", "The share that wings 100 add to upkeep. Wings 50 add half as much.", 10
+        ),
     ] = 0.6
     wing_loss: Annotated[
         float, _innovation("Wings in the way", "The share of forage that wings 100 lose.", 1)
@@ -526,7 +597,13 @@ class _Rules(Params, frozen=True):
         ),
     ] = 0.13
     least_pasture: Annotated[
-        int, _herd("Least pasture", "With less in its top layer, it is bare.", 1, 100_000)
+        int,
+        _herd(
+            "Least pasture",
+            "A pasture with less forage than this in its top layer is bare.",
+            1,
+            100_000,
+        ),
     ] = 15
     herd_range: Annotated[
         float, _herd("Range of herding", "It follows those within this many px.", 1, 300)
@@ -582,7 +659,7 @@ def _fields_of(gene: BodyGene) -> Iterator[tuple[str, Any, float]]:
     weight = param(f"Weight of {name}", help, 0, 1000, group="Species", needs=gene.switch)
     yield f"{name}_weight", Annotated[float, weight], gene.weight
     if gene.upkeep is not None:
-        help = f"The share that {name} 100 adds to upkeep. It rises as the square."
+        help = f"The share that {name} 100 adds to upkeep. Half as much adds a quarter."
         upkeep = param(
             f"{name.capitalize()} upkeep", help, 0, 10, group="Bodies", needs=gene.switch
         )
