@@ -22,7 +22,7 @@ from .engine.scripted_edits import edit_named, ids_of, plain
 from .engine.standing import Standing, standing_of
 from .engine.timed_edits import name_apart
 from .engine.until import read_until
-from .errors import SandboxError, explaining_memory_errors
+from .errors import SandboxError, explaining_memory_errors, quoted
 from .kit.capabilities import Best, HasFitness
 from .kit.ecosystem.capability import Ecosystem
 from .kit.ecosystem.field_guide import HasFieldGuide
@@ -183,7 +183,7 @@ class Run:
     @explaining_memory_errors()
     def vcf(self) -> str:
         """Return the genotypes of the living as the text of a VCF file, in a diploid world."""
-        return vcf_text(self._timeline.simulation)
+        return vcf_text(self._timeline.simulation, self.future)
 
     @explaining_memory_errors()
     def tree_sequence(self) -> "TreeSequence":
@@ -194,15 +194,19 @@ class Run:
         return tree_sequence(self._timeline)
 
     @explaining_memory_errors()
-    def advance(self, steps: int = 1, *, until: str | None = None) -> bool | None:
-        """Take that many steps, or fewer if the run finishes.
+    def advance(self, steps: int | None = None, *, until: str | None = None) -> bool | None:
+        """Take that many steps, by default one, or fewer if the run finishes.
 
         With `until`, such as "hunters >= 15", it stops at the first step at which that holds,
-        which may be the present one, and returns whether it does.
+        which may be the present one, and returns whether it does. `steps` is then the most to
+        take, and must be given.
 
         If the world refuses a timed edit, it raises at that step. Called again, it goes on without.
         """
-        first, steps = self.step, whole("the number of steps", steps)
+        if steps is None and until is not None:
+            example = f"advance(10_000, until={quoted(until)})"
+            raise SandboxError(f"until needs the most steps to take, as in {example}")
+        first, steps = self.step, whole("the number of steps", 1 if steps is None else steps)
         timeline, name = self._timeline, self._timeline.world.step_name
         condition = None if until is None else read_until(until, timeline.metric_names)
         with progress_bar() as show:

@@ -35,20 +35,30 @@ def window_mean(trace: MetricRows, window: Window, carried: bool = True) -> floa
 
     A trace that does not cover the window has no mean, unless its last value is `carried` on.
     """
+    total, count = _sum_and_count(trace, window, carried)
+    if count <= 0:
+        return math.nan
+    # A constant's mean is that constant, whatever the sums lost to rounding.
+    mean, final = total / count, trace.values[trace.steps.searchsorted(window[1], "right") - 1, 0]
+    return float(final if abs(mean - final) <= 1e-12 * abs(final) else mean)
+
+
+def steps_averaged(trace: MetricRows, window: Window, carried: bool = True) -> int:
+    """How many of the window's steps `window_mean` is a mean of."""
+    return math.ceil(round(_sum_and_count(trace, window, carried)[1], 6))
+
+
+def _sum_and_count(trace: MetricRows, window: Window, carried: bool) -> tuple[float, float]:
     first, last = window
     steps, values = trace.steps, trace.values[:, 0]
     if first < steps[0] or (last > steps[-1] and not carried):
-        return math.nan
+        return 0.0, 0.0
     own = np.stack([np.nan_to_num(values), ~np.isnan(values)], axis=1)
     weights = ((first <= steps) & (steps <= last)).astype(float)
     weights[-1] += max(0, last - max(first - 1, int(steps[-1])))
     skipped = np.diff(trace.sums()[:, :, 0], axis=0) - own[1:]
     total, count = weights @ own + _shares(trace, window) @ skipped
-    if count <= 0:
-        return math.nan
-    # A constant's mean is that constant, whatever the sums lost to rounding.
-    mean, final = total / count, values[steps.searchsorted(last, "right") - 1]
-    return float(final if abs(mean - final) <= 1e-12 * abs(final) else mean)
+    return float(total), float(count)
 
 
 def is_exact(trace: MetricRows, window: Window) -> bool:

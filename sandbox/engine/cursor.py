@@ -264,12 +264,12 @@ class Cursor:
         try:
             step_result.reports += self._apply(edit_group, self.simulation.packed(), kind)
         except SandboxError as error:
-            text = f"{edit_group.in_words(self.world.step_name)} was left out: {error}"
+            text = f"{edit_group.in_words(self.world)} was left out: {error}"
             step_result.events.append(Event(self.step, kind, text, pause=True))
 
     def _apply(self, edit_group: EditGroup[Any], before: Packed, kind: str = EDIT) -> list[Report]:
         try:
-            event = Event(self.step, kind, edit_group.in_words(self.world.step_name))
+            event = Event(self.step, kind, edit_group.in_words(self.world))
             return self.simulation.apply_group(edit_group, event, by_hand=kind == EDIT)
         except BaseException:
             self.simulation = Simulation.unpack(self.world, before)

@@ -73,6 +73,12 @@ def with_fields(origin: AnyOrigin, settings: Mapping[str, object]) -> AnyOrigin:
     return origin
 
 
+def edits_of(origin: AnyOrigin, field: str) -> list[EditGroup[Any]]:
+    """The timed edits that a field such as `warming.over` belongs to."""
+    owner = short_name(field).rpartition(".")[0]
+    return [each for each in origin.schedule if each.name and normal_name(each.name) == owner]
+
+
 def _changed(
     origin: AnyOrigin, group: EditGroup[Any], field: Parameter, value: Value
 ) -> EditGroup[Any]:

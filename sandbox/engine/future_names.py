@@ -29,7 +29,7 @@ def first_name(origin: AnyOrigin) -> str:
 def time_of(simulation: Simulation) -> str:
     """Say when it is, as in "year 61" or "generation 40"."""
     world = simulation.world
-    if isinstance(world, Ecosystem):
+    if isinstance(world, Ecosystem) and world.has_seasons(simulation.params):
         return f"year {world.calendar_year(simulation.state, simulation.params):,}"
     return f"{world.step_name} {simulation.step:,}"
 
@@ -44,9 +44,7 @@ def name_for(edit_group: EditGroup[Any], simulation: Simulation) -> str:
         known = parameters(declared)
         settings = ", ".join(f"{known[key].title} {to}{_shown(it)}" for key, it in values.items())
         return f"{_short(edit_group.title or settings or 'No change')} from {time_of(simulation)}"
-    change = edit_group.title or EditGroup(0, edits or edit_group.edits).in_words(
-        simulation.world.step_name
-    )
+    change = edit_group.title or EditGroup(0, edits or edit_group.edits).in_words(simulation.world)
     return f"{_short(change)} {_when(simulation)}"
 
 
@@ -69,7 +67,7 @@ def name_for_settings(edit_groups: Sequence[EditGroup[Any]], simulation: Simulat
 
 def name_without(edit_group: EditGroup[Any], simulation: Simulation) -> str:
     """Name the future in which these edits were not made."""
-    change = edit_group.title or edit_group.in_words(simulation.world.step_name)
+    change = edit_group.title or edit_group.in_words(simulation.world)
     return f"Without “{_short(change)}” {_when(simulation)}"
 
 
@@ -86,7 +84,8 @@ def checked_name(name: object) -> str:
 
 
 def _when(simulation: Simulation) -> str:
-    return f"{'in' if isinstance(simulation.world, Ecosystem) else 'at'} {time_of(simulation)}"
+    time = time_of(simulation)
+    return f"{'in' if time.startswith('year ') else 'at'} {time}"
 
 
 def _shown(value: Value) -> str:

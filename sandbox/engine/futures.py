@@ -17,6 +17,7 @@ from .journals import Journal, Journals
 from .origin import Moment
 
 MOST_REMOVED = 20
+MOST_LISTED = 20  # names in a message
 
 
 class Undone(NamedTuple):
@@ -88,7 +89,9 @@ class Futures:
     def named(self, name: str, among: list[Future] | None = None) -> Future:
         known = {each.name: each for each in (self if among is None else among)}
         if not isinstance(name, str) or tidy(name) not in known:
-            raise SandboxError(unknown("future", str(name), known))
+            listed = ", ".join(map(repr, list(known)[:MOST_LISTED])) or "none"
+            more = ", …" * (len(known) > MOST_LISTED)
+            raise SandboxError(f"{unknown('future', str(name), known)} (there are: {listed}{more})")
         return known[tidy(name)]
 
     def copy(self, present: Future) -> tuple[Self, Future]:

@@ -6,9 +6,9 @@ import msgspec
 import numpy as np
 
 from ..errors import SandboxError, quoted
-from ..kit.edits import SHARED_EDITS, Count, Edit, Seed
+from ..kit.edits import SHARED_EDITS, Count, Edit, ParameterEdit, Seed
 from ..kit.metrics import MAX_PLOTS, Plot
-from ..kit.params import Value
+from ..kit.params import Value, normal_name, parameters, typed
 from ..kit.world import AnyWorld
 from ..records.groups import MAX_TRACKS
 from ..records.story import StoryMemory
@@ -57,12 +57,15 @@ class EditGroup(FileStruct, Generic[E], frozen=True):
         return self.name[:1].upper() + self.name[1:]
 
     def __str__(self) -> str:
-        return self.in_words("step")
+        return self._beginning("".join(map(str, self.edits[:1])))
 
-    def in_words(self, step_name: str) -> str:
-        """Say what they do, with any time in the world's own unit, such as "turn"."""
-        more = f", and {len(self.edits) - 1:,} more" if len(self.edits) > 1 else ""
-        what = "".join(edit.in_words(step_name) for edit in self.edits[:1]) + more
+    def in_words(self, world: AnyWorld) -> str:
+        """Say what they do, with the world's titles for parameters and its own unit of time."""
+        return self._beginning("".join(edit_in_words(world, edit) for edit in self.edits[:1]))
+
+    def _beginning(self, first: str) -> str:
+        """Word the whole group, given the words for its first edit."""
+        what = first + (f", and {len(self.edits) - 1:,} more" if len(self.edits) > 1 else "")
         return f"{self.title}: {what[:1].lower()}{what[1:]}" if self.name else what
 
 
@@ -132,6 +135,17 @@ def edit_kinds(world: AnyWorld) -> dict[str, type[Edit]]:
     """Every edit that a world takes, by its tag."""
     kinds: tuple[type[Edit], ...] = (*SHARED_EDITS, *world.edits)
     return {str(each.__struct_config__.tag): each for each in kinds}
+
+
+def edit_in_words(world: AnyWorld, edit: Edit) -> str:
+    """Say what an edit does as the window would, as in "Set Sea level to 40"."""
+    if isinstance(edit, ParameterEdit):
+        titles = {name: each.title for name, each in parameters(world.params).items()}
+        values: dict[str, Value] = {
+            titles.get(normal_name(name), name): typed(value) for name, value in edit.values.items()
+        }
+        edit = msgspec.structs.replace(edit, values=values)
+    return edit.in_words(world.step_name)
 
 
 def edit_type(world: AnyWorld) -> Any:

@@ -1,7 +1,10 @@
 """Edits as a script gives them: by name, with values from numpy or pandas."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
+
+from msgspec import inspect
 
 from ..errors import SandboxError, blaming, quoted, unknown
 from ..kit.edits import Edit
@@ -19,7 +22,30 @@ def edit_named(world: AnyWorld, kind: str, fields: Mapping[str, object]) -> Edit
         for key in fields:
             if key not in keys:
                 raise SandboxError(f"{unknown('key', key, keys)} ({_listed('it', keys)})")
-        return checked_edit(world, {"edit": kind} | {key: plain(fields[key]) for key in fields})
+        given = {key: plain(fields[key]) for key in fields}
+        given |= {key: _as_lines(given[key]) for key in _lists_of_text(kinds[kind]) & set(given)}
+        return checked_edit(world, {"edit": kind} | given)
+
+
+@cache
+def _lists_of_text(kind: type[Edit]) -> frozenset[str]:
+    """The keys that hold lines of text, as the layers of a map do."""
+    struct = inspect.type_info(kind)
+    assert isinstance(struct, inspect.StructType)
+    return frozenset(
+        field.encode_name
+        for field in struct.fields
+        if isinstance(field.type, inspect.VarTupleType)
+        and isinstance(field.type.item_type, inspect.StrType)
+    )
+
+
+def _as_lines(value: object) -> object:
+    """Write a grid of numbers as a line for each row. A flat list of numbers is one row."""
+    if not (isinstance(value, list) and value):
+        return value
+    rows = [value] if all(isinstance(each, int | float) for each in value) else value
+    return [" ".join(map(str, row)) if isinstance(row, list) else row for row in rows]
 
 
 def ids_of(given: object) -> list[int]:

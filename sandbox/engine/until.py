@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import SandboxError, blaming, quoted, unknown
+from ..errors import SandboxError, blaming, quoted
 from ..records.groups import GeneRange, read_comparison
 from ..records.history import MetricRows
+from ..records.metric_names import unknown_metric
 from ..util.text import tidy
 
 MAX_TEXT = 1_000
@@ -63,7 +64,12 @@ def _comparison(text: str, metrics: Sequence[str]) -> GeneRange:
         )
     typed, folded = match[1].strip(), {each.casefold(): each for each in metrics}
     if (name := typed if typed in metrics else folded.get(typed.casefold())) is None:
-        raise SandboxError(unknown("metric", typed, metrics))
+        raise SandboxError(unknown_metric(typed, metrics))
+    if "%" in text.removeprefix(match[1]):
+        raise SandboxError(
+            f"compare {name} with a number that has no %. A frequency runs from 0 to 1, "
+            "so 50% is 0.5"
+        )
     word = re.sub(r"\W", "_", name.lower())  # a tracked group's name may be several
     test = read_comparison(word + match[2], [word])
     return GeneRange(name, test.low, test.high, called=f"{name} {_spelled(test, match[2])}")

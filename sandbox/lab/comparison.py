@@ -19,6 +19,7 @@ from ..analysis.statistics import (
     quartiles,
     share_difference_interval,
     share_interval,
+    steps_averaged,
     window_mean,
 )
 from ..errors import SandboxError, quoted
@@ -51,6 +52,8 @@ class SettingRuns:
     failed: int
     final: Sequence[bool]  # for each run, whether its last value stands for later steps
     estimated: int = 0  # how many of the values rest on a guess about steps with no record
+    averaged: Sequence[int] = ()  # over a window: the steps that each value is a mean of
+    lapsed: int = 0  # how many have no mean because the metric ended within the window
 
     @property
     def defined(self) -> Values:
@@ -107,9 +110,11 @@ class Comparison:
     def caveat(self) -> str:
         """What the reader must know before trusting these numbers, or ""."""
         own = (
+            self.loaded_runs.missing_caveat,
             self._at_one_step(),
             self._unaligned(),
             self._stopped(),
+            self._part_of_window(),
             self._filled_up(),
             self._estimated(),
         )
@@ -159,13 +164,44 @@ class Comparison:
     def _stopped(self) -> str:
         if self.own:
             return self.own.caveat
-        runs = [each for group in self.groups for each in group.outcomes if each.has_reached]
-        if self.window is not None:
-            runs = [each for each in runs if each.step < self.window[1]]
-        return bool(runs) * (
-            f"{counted(len(runs), 'run')} stopped at “{self.loaded_runs.until}”, "
-            f"and the value there stands for all later {self.loaded_runs.world.step_name}s."
+        lasts = [
+            trace.values[-1, 0]
+            for group in self.groups
+            for run, trace in zip(group.outcomes, group.traces, strict=True)
+            if run.has_reached and (self.window is None or run.step < self.window[1])
+        ]
+        lost, step_name = sum(map(math.isnan, lasts)), self.loaded_runs.world.step_name
+        fates = {
+            f"and the value there stands for all later {step_name}s.": len(lasts) - lost,
+            f"where {self.metric.name} is undefined, so only the other runs count.": lost,
+        }
+        return " ".join(
+            f"{counted(count, 'run')} stopped at “{self.loaded_runs.until}”, {fate}"
+            for fate, count in fates.items()
+            if count
         )
+
+    def partial(self, group: SettingRuns) -> list[int]:
+        """The steps that were averaged, for each mean that skips some of the window."""
+        first, last = self.window or (0, 0)
+        return [steps for steps in group.averaged if 0 < steps <= last - first]
+
+    def _part_of_window(self) -> str:
+        if self.window is None:
+            return ""
+        name, steps, told = self.metric.name, f"{self.loaded_runs.world.step_name}s", []
+        if lapsed := sum(group.lapsed for group in self.groups):
+            told.append(
+                f"Of the runs with no mean, {lapsed:,} had a value in the window before {name} "
+                "ended. The means are of the runs that lasted."
+            )
+        if partial := [each for group in self.groups for each in self.partial(group)]:
+            told.append(
+                f"In {counted(len(partial), 'run')} (partial), the mean is of only the {steps} at "
+                f"which {name} has a value: {'as few as ' * (len(partial) > 1)}{min(partial):,} "
+                f"of the {self.window[1] - self.window[0] + 1:,}."
+            )
+        return " ".join(told)
 
     def _filled_up(self) -> str:
         count = sum(
@@ -228,6 +264,14 @@ class Comparison:
             for outcome, value in zip(group.outcomes, group.values.tolist(), strict=True)
         }
 
+    def averaged_of(self) -> dict[tuple[int, int, str], int]:
+        """The steps that each run's mean is of, keyed as in `value_of`. Empty with no window."""
+        return {
+            (*outcome.key, outcome.file): steps
+            for group in self.groups
+            for outcome, steps in zip(group.outcomes, group.averaged, strict=False)
+        }
+
     def summary(self, group: SettingRuns) -> dict[str, float]:
         """The statistics of one setting, and its difference from the control."""
         values, control, gap = group.defined, self.control, math.nan
@@ -257,6 +301,8 @@ class Comparison:
         if timed := self.loaded_runs.timed:
             stats["reached"] = int(np.isfinite(group.times).sum())
             stats[f"median_{timed}"] = median_time(group.times)
+        if self.window is not None:
+            stats["partial"] = len(self.partial(group))
         return stats
 
 
@@ -351,17 +397,32 @@ def _replay_cost(
 def _over(
     window: Window, group: SettingRuns, loaded_runs: LoadedRuns, may_replay: bool
 ) -> SettingRuns:
-    """Return the group with each run's mean. A run whose record is too coarse is replayed."""
-    means, estimated = [], 0
-    for outcome, trace in zip(group.outcomes, group.traces, strict=True):
+    """Return the group with each run's mean. A run whose record is too coarse is replayed.
+
+    A run whose metric ends within the window has no mean, just as it has no last value: a mean
+    of its first steps would pass for one of them all.
+    """
+    means, averaged, estimated, lapsed = [], [], 0, 0
+    for outcome, trace, final in zip(group.outcomes, group.traces, group.final, strict=True):
         finer = None
         if _replay_cost(loaded_runs, outcome, trace, window):
             with suppress(SandboxError):
                 if may_replay:
                     finer = _finer(loaded_runs, outcome, trace, window)
-            estimated += finer is None
-        means.append(window_mean(finer or trace, window, loaded_runs.is_final(outcome)))
-    return replace(group, values=np.array(means), estimated=estimated)
+        rows = finer or trace
+        steps = steps_averaged(rows, window, final)
+        if 0 < steps <= window[1] - window[0] and _ends_before(window[1], trace, rows):
+            steps, lapsed = 0, lapsed + 1
+        estimated += bool(steps) and finer is None and not is_exact(trace, window)
+        means.append(window_mean(rows, window, final) if steps else math.nan)
+        averaged.append(steps)
+    values = np.array(means)
+    return replace(group, values=values, estimated=estimated, averaged=averaged, lapsed=lapsed)
+
+
+def _ends_before(step: int, *traces: MetricRows) -> bool:
+    """Whether these records of a run have no value at this step, nor at any later one."""
+    return all(np.isnan(it.values[it.steps >= min(step, it.steps[-1])]).all() for it in traces)
 
 
 def _finer(

@@ -99,6 +99,14 @@ class Folder:
         stretches = self.description.seeds if unforked is None else unforked
         return not any(first <= seed <= last for first, last in stretches)
 
+    def count_seeds(self) -> int:
+        """How many different seeds have been asked for. Their stretches may overlap."""
+        count, highest = 0, -1
+        for first, last in sorted(self.description.seeds):
+            count += max(last - max(first - 1, highest), 0)
+            highest = max(highest, last)
+        return count
+
     def seeds_of_sources(self) -> set[int]:
         """The seed of each source that is a saved world."""
         seeds = set()

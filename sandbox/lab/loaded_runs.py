@@ -14,7 +14,7 @@ from msgspec import structs
 from ..analysis.groups.population_table import population_table
 from ..catalog import load_world
 from ..engine.edit_fields import is_edit_field, short_name
-from ..errors import SandboxError, quoted, unknown
+from ..errors import SandboxError, quoted
 from ..kit.metrics import Metric
 from ..kit.params import Value, find, parameters, typed
 from ..kit.world import AnyWorld
@@ -22,6 +22,7 @@ from ..lessons.marks_sheet import ClassWork, class_work, is_class
 from ..lessons.teachers_marks import MARKS_FILE
 from ..lessons.variants import control_name
 from ..records.history import MetricRows
+from ..records.metric_names import unknown_metric
 from ..storage.document import Document
 from ..storage.sources import configured, launch, resolve, schedule_notice
 from ..util.files import StrPath, path_of
@@ -81,6 +82,7 @@ class LoadedRuns:
     measures: tuple[str, ...] = ()
     # If they are aligned: the step that each now counts from, by its setting and file.
     starts: Mapping[tuple[int, str], int] | None = None
+    seeds_asked: int = 0  # by a sweep, for each setting
 
     def metric(self, name: str) -> Metric:
         """Find a metric that has a value at each step."""
@@ -184,6 +186,14 @@ class LoadedRuns:
         return outcome.has_reached or (outcome.finished and not self.filled_up(outcome))
 
     @property
+    def missing_caveat(self) -> str:
+        """A warning that the folder lacks runs that its sweep asked for, or ""."""
+        asked = self.seeds_asked * len(self.settings)
+        if (missing := asked - len(self.outcomes)) <= 0:
+            return ""
+        return f"The sweep is unfinished: it lacks {missing:,} of {counted(asked, 'run')}."
+
+    @property
     def milestone_caveat(self) -> str:
         """A warning that some milestones were read from a thinned history, or ""."""
         if not (gaps := [each.milestone_gap for each in self.outcomes if each.milestone_gap]):
@@ -225,7 +235,7 @@ def metric_named(world: AnyWorld, known: Sequence[str], name: str) -> Metric:
 
 def unknown_among(what: str, word: str, known: Sequence[str]) -> str:
     """Say that `word` is no known `what`, and list those that are."""
-    told = unknown(what, word, known)
+    told = unknown_metric(word, known, what)
     return f"{told}{'' if told.endswith('?') else '.'} There are: {', '.join(known)}"
 
 
@@ -289,6 +299,7 @@ def _of_sweep(folder: Folder) -> LoadedRuns:
         until=design.until,
         own_outcomes=design.own_outcomes,
         measures=tuple(design.measures),
+        seeds_asked=folder.count_seeds(),
     )
 
 

@@ -35,6 +35,7 @@ from ..util.files import StrPath
 from ..util.numerals import range_values
 from ..util.text import counted, is_name
 from .design import Design, Setting, Treatment
+from .late_edits import check_late_edits
 from .measures import Measure
 from .task import restored_once
 
@@ -126,6 +127,7 @@ def plan_sweep(
         raise SandboxError(f"a sweep has a column {own[0]!r}; give the measure another name")
     if taken := repeated(design.columns):
         raise SandboxError(f"a tracked count is called {taken[0]!r}, as a column of a sweep is")
+    notes += check_late_edits(design, origins)
     restored = {name: run for name, each in origins.items() if (run := restored_once(each))}
     plan = Plan(design, origins, seeds, (), populations, saves, measures, restored)
     for setting in design.settings():

@@ -15,12 +15,14 @@ def run_rows(loaded_runs: LoadedRuns, comparison: Comparison | None = None) -> l
     """A row for each run, as in `runs.csv`. With a comparison, each also has its `value`."""
     rows = leading_rows(loaded_runs, loaded_runs.outcomes)
     values = comparison.value_of() if comparison else {}
+    averaged = comparison.averaged_of() if comparison else {}
     for row, outcome in zip(rows, loaded_runs.outcomes, strict=True):
         row |= {"edits": outcome.edits} if outcome.file else {}
         row |= {"step": math.nan if outcome.error else outcome.step, "finished": outcome.finished}
         row |= outcome.own_cells(loaded_runs.own_outcomes)
         row |= {loaded_runs.milestone: outcome.milestone} if loaded_runs.milestone else {}
         row |= {"value": values.get((*outcome.key, outcome.file), math.nan)} if comparison else {}
+        row |= {"steps_averaged": averaged.get((*outcome.key, outcome.file), 0)} if averaged else {}
         for name in loaded_runs.metrics:
             row[f"{name}_count" if name in row else name] = float(
                 outcome.metrics.get(name, math.nan)

@@ -9,6 +9,7 @@ from .design import REACHED
 
 NOTHING = "-"
 MOST_PAIRS = 5
+ODD_RUNS = ("failed", "undefined", "partial")  # counts that are shown only if there are any
 
 
 def summary_table(comparison: Comparison) -> list[list[str]]:
@@ -20,6 +21,8 @@ def run_table(comparison: Comparison) -> list[list[str]]:
     """A table with a header, and a row for each run."""
     loaded_runs, values = comparison.loaded_runs, comparison.value_of()
     labels, world = loaded_runs.labels(), loaded_runs.world
+    has_partial = any(map(comparison.partial, comparison.groups))
+    averaged = {run: f"{steps:,}" for run, steps in comparison.averaged_of().items() if has_partial}
     timed = loaded_runs.timed if comparison.kind == "time" else loaded_runs.timed.replace("_", " ")
 
     def shown(value: float) -> str:
@@ -35,6 +38,7 @@ def run_table(comparison: Comparison) -> list[list[str]]:
             "edits": f"{run.edits:,}" if run.edits else "",
             f"{world.step_name}s": "" if run.error else f"{run.step:,}",
             comparison.metric.name: shown(values.get((*run.key, run.file), math.nan)),
+            f"{world.step_name}s averaged": averaged.get((*run.key, run.file), ""),
             timed: rounded(run.until if loaded_runs.until else run.milestone),
             "error": run.error or run.measure_error,
         }
@@ -105,7 +109,7 @@ def _row(comparison: Comparison, group: SettingRuns) -> dict[str, str]:
     row = {
         "setting": f"{group.setting.number}: {group.label}",
         "runs": f"{stats['runs']:,}",
-        **{name: f"{stats[name]:,}" if stats[name] else "" for name in ("failed", "undefined")},
+        **{name: f"{stats[name]:,}" if stats.get(name) else "" for name in ODD_RUNS},
         **_averages(comparison, stats),
         "difference": "control" if group is comparison.control and comparison.groups[1:] else gap,
         f"{CONFIDENCE:.0%} interval": f"{low} to {high}" if low else "",

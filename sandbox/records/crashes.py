@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kit.ecosystem.causes import UNCLEAR, Cause
-from ..kit.ecosystem.endings import ByName, Years, rate_of, rate_title
+from ..kit.ecosystem.endings import ByName, Years, rate_of, rate_title, year_in_words
 from ..kit.edits import Count
 from ..kit.report import Event, Report
 from ..util.text import counted, percent
@@ -43,6 +43,7 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
     since_crisis: Annotated[int, msgspec.Meta(ge=0, le=MOST_PARTS)] = MOST_PARTS  # parts
     current: Part = msgspec.field(default_factory=Part)
     is_falling: bool = False  # since the last crash, without a pause
+    has_seasons: bool = True  # if not, a year is told of as so many turns
 
     def follow(
         self,
@@ -92,6 +93,10 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         self.parts = [part] if self.is_falling else [*self.parts, part][-MOST_PARTS:]
 
     @property
+    def _a_year(self) -> str:
+        return year_in_words(self.year, self.has_seasons)
+
+    @property
     def _each_year(self) -> int:
         return max(min(PARTS, self.year), 1)
 
@@ -129,10 +134,8 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         split = len(self.parts) - min(falling + is_too_short, len(year) - 1)
         during = [*self.parts[split:], self.current]
         before = self.parts[max(split - len(year), 0) :][: len(during)]  # in the same season
-        text = (
-            f"The population has crashed to {count:,}, from at least {usual:,} at this time "
-            "last year"
-        )
+        then = "at this time last year" if self.has_seasons else f"as lately as {self._a_year} ago"
+        text = f"The population has crashed to {count:,}, from at least {usual:,} {then}"
         row = ("Population", f"at least {usual:,}", f"{count:,}")
         self.parts, self.current, self.is_falling = [], Part(), True
         return self._blamed(Event(step, CRASH, text, evidence=(row,)), before, during, fates)
@@ -150,9 +153,14 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
             if not best or means[best] < least or means[0] > level * means[best]:
                 continue
             high, low = f"{means[best]:,.0f}", f"{means[0]:,.0f}"
-            text = f"The population {verb}: its mean for the year has fallen from {high} to {low}"
+            period = "the year" if self.has_seasons else self._a_year
+            text = f"The population {verb}: its mean for {period} has fallen from {high} to {low}"
             rows = (
-                ("Year up to", f"{step - best * self.year:,}", f"{step:,}"),
+                (
+                    f"{period.removeprefix('the ').capitalize()} up to",
+                    f"{step - best * self.year:,}",
+                    f"{step:,}",
+                ),
                 ("Mean population", high, low),
             )
             event = Event(step, kind, text, evidence=rows)
@@ -170,7 +178,11 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
         earlier, last = _years(before), _years(during)
         fate = max(fates, key=lambda each: last.rate(each.name) - earlier.rate(each.name))
         rows = tuple(
-            (rate_title(it), rate_of(earlier, name, self.year), rate_of(last, name, self.year))
+            (
+                rate_title(it.fate, self._a_year),
+                rate_of(earlier, name, self.year),
+                rate_of(last, name, self.year),
+            )
             for it, name in ((each, each.name) for each in fates)
             if last.lived and earlier.deaths[name] and last.deaths[name]
         )
@@ -184,10 +196,11 @@ class CrashWatch(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
                 rows, cause = ((f"Share of deaths: {name}", then, now), *rows), fate.blame
         old, new = (100 * self.year * _birth_rate(each) for each in (before, during))
         if last.lived:
-            title = "Born in a year, per 100 alive at a time"
+            title = rate_title("born", self._a_year)
             rows = (*rows, (title, f"{old:,.0f}", f"{new:,.0f}"))
         if last.deaths.total() >= LEAST_DEATHS and cause == UNCLEAR and old > RISE * new:
-            text += f". Births fell from {old:,.0f} to {new:,.0f} a year for each 100 alive"
+            per = "a year" if self.has_seasons else f"in {self._a_year}"
+            text += f". Births fell from {old:,.0f} to {new:,.0f} {per} for each 100 alive"
         return msgspec.structs.replace(
             event, text=text, cause=cause, evidence=(*event.evidence, *rows)
         )

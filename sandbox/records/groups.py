@@ -248,7 +248,7 @@ def read_comparison(text: str, genes: Collection[str]) -> GeneRange:
     # A stored rule must mean the same on every computer, so 1,500 is refused on all of them.
     value = read_number(without_doubt(number, False, decimal_commas="," in number), whole=False)
     if value is None or not math.isfinite(value):
-        raise SandboxError(f"compare {gene} with one number, as in '{gene} {sign} 120'")
+        raise SandboxError(f"compare {gene} with one number, not {quoted(number)}")
     low = high = float(value)
     if sign in (">", ">=", "≥"):
         low, high = math.nextafter(low, math.inf) if sign == ">" else low, math.inf

@@ -44,6 +44,7 @@ class StoryMemory(msgspec.Struct, omit_defaults=True):
     ) -> list[Event]:
         """Return the new events, given the head count at each of the steps just taken."""
         first, year = state.step - len(counts), world.year(params)
+        self.crashes.has_seasons = world.has_seasons(params)
         events = list(self.crashes.follow(counts, report, first, year, world.fates))
         firsts = world.firsts(state, params)
         events += [event for key, event in firsts.items() if key not in self.told]

@@ -26,6 +26,7 @@ from ..kit.metrics import MAX_PLOTS, Plot
 from ..kit.params import Value, checked, parameters
 from ..kit.world import AnyWorld, Setup
 from ..lessons.checks import with_lesson
+from ..records.metric_names import unknown_metric
 from ..util.files import MEGABYTE, decoding, path_of, read_text, stem_of
 from ..util.formulas import all_read
 from ..util.numerals import COMMA_ADVICE, WITH_COMMAS
@@ -299,7 +300,7 @@ def _check_plots(
         for name in all_read(plot.metrics, known):
             if name not in known:
                 with lines.naming("plots", index, "curves"):
-                    raise SandboxError(f"plots: {unknown('metric', name, known)}")
+                    raise SandboxError(f"plots: {unknown_metric(name, known)}")
 
 
 def _check_challenge(
@@ -315,7 +316,7 @@ def _check_challenge(
         for index, goal in enumerate(challenge.goals):
             if goal.metric not in metrics:
                 with lines.naming("challenge", "goals", index):
-                    raise SandboxError(unknown("metric", goal.metric, metrics))
+                    raise SandboxError(unknown_metric(goal.metric, metrics))
         for tool in challenge.tools or ():
             if tool not in edit_kinds(world):
                 with lines.naming("challenge", "tools"):

@@ -50,6 +50,9 @@ def open_document(
 ) -> Document:
     """Start a run of `source`. A saved world comes with its past and the window's state."""
     found = _find(source)
+    _check_no_length(
+        found.timeline.world.name if isinstance(found, Document) else found.world, overrides
+    )
     if any(map(is_edit_field, overrides)):
         return _with_other_edits(found, seed, overrides)
     if isinstance(found, Document):
@@ -63,6 +66,15 @@ def open_document(
             timeline = Timeline.begin(origin)
             return Document(timeline, notice=schedule_notice(timeline, seed, overrides))
     return Document(Timeline.begin(origin))
+
+
+def _check_no_length(world: str, overrides: Overrides) -> None:
+    """Refuse `steps` and `until`, which a sweep takes beside parameters, but a start does not."""
+    for name in ("steps", "until"):
+        if name in overrides and name not in parameters(load_world(world).params):
+            raise SandboxError(
+                f"{name} is not a parameter: give it to run.advance, or to a command as --{name}"
+            )
 
 
 def _with_other_edits(

@@ -152,7 +152,7 @@ def test_a_ramp_is_judged_after_its_end_and_acts_close_together_are_one(run):
     run.advance(1_000)
     [aftermath] = story(run, "aftermath").itertuples()
     assert aftermath.step == 1_000
-    assert aftermath.text.startswith("2 years after “Take warmth to -2 over 250 turns” and 1 later")
+    assert aftermath.text.startswith("2 years after “Take Warmth to -2 over 250 turns” and 1 later")
     assert story(run, "edit").important.tolist() == [True, False, False]
 
 
@@ -165,3 +165,22 @@ def test_the_story_of_any_world_is_a_table_of_the_events_so_far():
     assert table.iloc[-1][["step", "kind"]].tolist() == [5, "edit"]
     run.seek(2)
     assert (run.story["step"] <= 2).all()
+
+
+def test_a_world_without_seasons_is_told_of_in_turns_and_by_its_titles():
+    run = sandbox.start("islands", 1, seasons=False, **SMALL)
+    run.advance(700)
+    run.seek(650)
+    run.set(sea_level=-20)
+    assert run.future == "Sea level \N{MINUS SIGN}20 from turn 650"
+    run.remove(run.population["id"])
+    assert story(run, "edit")["text"].iloc[0] == "Set Sea level to -20"
+    assert "as lately as 200 turns ago" in story(run, "crash")["text"].iloc[-1]
+    assert not any("year" in each.lower() for each in (*run.story["text"], *run.story["evidence"]))
+
+
+def test_a_slow_fall_without_seasons_is_told_of_in_turns():
+    counts = np.r_[np.full(200, 900.0), np.linspace(900, 300, 500)]
+    [crash] = CrashWatch(has_seasons=False).follow(counts, Report(), 0, 100, FATES)
+    assert crash.text.startswith("The population has crashed: its mean for 100 turns has fallen")
+    assert crash.evidence[0][0] == "100 turns up to"

@@ -1,10 +1,13 @@
 import dataclasses
+import json
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 
 import numpy as np
 import pytest
+import tskit
 
 import sandbox
 from sandbox.analysis.exports import tree_sequence, vcf
@@ -239,3 +242,18 @@ def test_without_tskit_the_message_names_the_extra(monkeypatch):
     with pytest.raises(sandbox.SandboxError, match=r"demiurge-sandbox\[trees\]"):
         run.tree_sequence()
     assert run.vcf().startswith("##fileformat=VCFv4.2\n")
+
+
+def test_each_export_names_the_version_and_the_future_that_made_it():
+    run, version = played(steps=20), metadata.version("demiurge-sandbox")
+    run.rename_future(run.future, "Warmth \N{MINUS SIGN}15")
+    assert sandbox.__version__ == version
+    assert run.vcf().splitlines()[1] == (
+        f"##source=Demiurge {version}: islands, seed {run.seed}, turn 20, future {run.future}"
+    )
+    trees = run.tree_sequence()
+    assert (trees.metadata["version"], trees.metadata["future"]) == (version, run.future)
+    [record] = (json.loads(each.record) for each in trees.provenances())
+    tskit.validate_provenance(record)
+    assert record["software"] == {"name": "Demiurge", "version": version}
+    assert record["parameters"]["params"] == run.params

@@ -38,7 +38,7 @@ def measure(name, turns, params, path):
     print(f"{name}: {turns:,} turns in {playing:.1f} s, {births:,} births, {living:,} living")
 
     def write():
-        write_vcf(run._timeline.simulation, path)
+        write_vcf(run._timeline.simulation, run.future, path)
 
     seconds, size = timed(write)[1], path.stat().st_size / MEGABYTE
     print(f"  VCF file: {size:,.0f} MB in {seconds:.2f} s, with {peak(write):,.0f} MB of memory")

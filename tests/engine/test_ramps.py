@@ -187,7 +187,7 @@ def test_a_scenario_keeps_an_edit_s_name_and_tells_it(scenario, tmp_path):
     write_scenario(origin, tmp_path / "again.toml")
     assert read_scenario(tmp_path / "again.toml").schedule == origin.schedule
     told = [event.text for event in reopened(play(launch(origin), 4)).events]
-    assert "More mistakes: take mutation rate to 0.5 over 10 generations" in told
+    assert "More mistakes: take Mutation rate to 0.5 over 10 generations" in told
 
 
 def test_a_ramp_at_step_0_starts_from_the_value_that_is_asked_for(scenario):

@@ -7,6 +7,7 @@ import pytest
 import sandbox
 from sandbox import SandboxError
 from sandbox.lab.loaded_runs import load_runs
+from sandbox.lab.plan import origins_of, plan_sweep
 
 SCENARIO = """
 world = "islands"
@@ -115,3 +116,21 @@ def test_runs_that_copy_one_opened_save_are_those_that_open_it_anew(jobs, tmp_pa
         kept.advance(60)
         assert row.digest == own.digest == kept.digest
         assert (row.kin, row.dead, row.rows) == (own.metrics["kin"], len(own.lives(21)["id"]), 61)
+
+
+def test_a_sweep_that_is_too_short_for_its_edit_says_so(tmp_path):
+    def notes(vary, steps, **fixed):
+        origins = origins_of({"cold": scenario(tmp_path)})
+        return plan_sweep(origins, vary.items(), fixed, seeds=1, steps=steps).notes
+
+    for step in (100, 5000):
+        with pytest.raises(SandboxError, match=rf"over can have no effect.* turn {step:,},"):
+            notes({"ice_age.over": [1, 15_000]}, 100, **{"ice_age.step": step})
+    assert notes({"ice_age.over": [1, 90]}, 100) == ()
+    assert notes({"ice_age.over": [1, 91]}, 100) == (
+        "cold: The ramp “Ice age” takes 91 turns, and the runs end after 90 of them, "
+        "before it has reached its values.",
+    )
+    assert notes({"rock.step": [100, 101]}, 100) == (
+        "cold: “rock” is due at turn 101, too late for runs that end at 100.",
+    )

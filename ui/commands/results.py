@@ -64,6 +64,8 @@ def plot(
     _check_outputs(folder, out)
     comparison = _compare(folder, metric, window, only, align)
     shown = comparison if against is None else response(comparison, against)
+    if missing := comparison.loaded_runs.missing_caveat:  # a table of numbers has no caption
+        print_note(missing)
 
     from ..common.application import application
     from ..plots.figure import save_figure

@@ -169,7 +169,7 @@ def run(
             if save:
                 files.add(partial(_save, document, save), first=True)
             if population and as_vcf:
-                files.add(lambda: write_vcf(timeline.simulation, population))
+                files.add(lambda: write_vcf(timeline.simulation, timeline.future.name, population))
             elif population:
                 files.add(lambda: write_columns(population, population_table(timeline)))
             if species:

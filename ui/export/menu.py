@@ -180,8 +180,11 @@ class Exports:
     def vcf(self) -> None:
         def choose(_: object) -> None:
             if path := self._choose("Export the Living", "living", VCF_KINDS):
-                self._session.ask_copy(
-                    lambda simulation: write_vcf(simulation, path), lambda _: self._written(path)
+                self._session.ask(
+                    lambda timeline: (timeline.simulation.copy(), timeline.future.name),
+                    lambda found: self._session.background(
+                        lambda: write_vcf(*found, path), lambda _: self._written(path)
+                    ),
                 )
 
         self._session.ask(lambda timeline: check_vcf(timeline.simulation), choose)

@@ -164,7 +164,8 @@ class ResultsView(QWidget):
             elif tab == CLASS and self.class_view.work:
                 write_rows(path, self.class_view.work.rows())
             elif tab == FIGURE:
-                save_figure(comparison_figure(comparison, self.log.isChecked()), path)
+                log = self.log.isChecked() and comparison.kind == "number"
+                save_figure(comparison_figure(comparison, log), path)
             else:
                 runs = run_rows(comparison.loaded_runs, comparison)
                 write_rows(path, setting_rows(comparison) if tab == SUMMARY else runs)

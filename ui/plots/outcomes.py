@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QFontMetrics
 
+from sandbox import SandboxError
 from sandbox.analysis.charts.curves import Values, range_of
 from sandbox.analysis.statistics import CONFIDENCE, mean_interval, share_interval
 from sandbox.catalog import LISTINGS
@@ -23,6 +24,11 @@ LEVEL = f"{CONFIDENCE:.0%}"
 
 def comparison_figure(shown: Comparison | Response, log: bool = False) -> Figure:
     chart: ResponseChart | WaitingChart | SweepChart
+    comparison = shown.comparison if isinstance(shown, Response) else shown
+    if log and (comparison.kind == "share" or (comparison.kind == "time" and shown is comparison)):
+        raise SandboxError(
+            f"{comparison.metric.name} is drawn as a share of the runs, which has no log scale"
+        )
     if isinstance(shown, Response):
         (chart := ResponseChart(for_file=True)).show_response(shown, log)
     else:
@@ -209,6 +215,7 @@ class WaitingChart(RunDots):
             "Runs that never met it are counted, and keep their line below 1.",
             bool(left_out) * f"This leaves out {counted(left_out, 'run')} whose world filled up.",
             _failures(comparison),
+            loaded_runs.missing_caveat,
             loaded_runs.seed_caveat,
         )
         self.set_caption(" ".join(filter(None, sentences)))

@@ -222,11 +222,13 @@ class SweepChart(RunDots):
 
     def _caption(self) -> list[str]:
         comparison = self._comparison
+        traces = (trace for group in self._groups for trace in group.traces)
+        runs = "runs" + " that have a value then" * any(np.isnan(it.values).any() for it in traces)
         sentences = [
-            "Line: the median of the runs. Band: their middle half, from quartile to quartile.",
+            f"Line: the median of the {runs}. Band: their middle half, from quartile to quartile.",
             f"Dot: one run's {comparison.measure}. Bar: their median.",
         ]
-        if any(map(any, self._ended_early)):
+        if any(self._early_ends(at)[0] for at in range(len(self._groups))):
             sentences.append("×: a run that ended early, whose last value is carried on.")
         if any(np.isnan(group.values).any() for group in self._groups):
             why = "as after dying out" + " or stopping too soon" * bool(

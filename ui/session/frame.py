@@ -40,11 +40,7 @@ class Frame:
 
 
 def _in_words(action: Action | None, timeline: Timeline) -> str:
-    return (
-        action.in_words(timeline.world.step_name)
-        if isinstance(action, EditGroup)
-        else str(action or "")
-    )
+    return action.in_words(timeline.world) if isinstance(action, EditGroup) else str(action or "")
 
 
 def frame_of(timeline: Timeline) -> Frame:

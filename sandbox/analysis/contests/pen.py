@@ -97,7 +97,9 @@ class Pen:
             )
             return "mixed" if lasted else "bad", f"{start}: died out in {_of(ended, tries)}{why}."
         steps, alive = min(it.steps for it in lasted), round(median(it.alive for it in lasted))
-        time = counted(steps, world.step_name) if steps % year else counted(steps // year, "year")
+        has_years = isinstance(world, Ecosystem) and world.has_seasons(self.simulation.params)
+        in_years = has_years and not steps % year
+        time = counted(steps // year, "year") if in_years else counted(steps, world.step_name)
         outlook: Outlook = "good" if steps == YEARS * year else "mixed"  # less proves little
         return outlook, f"{start}: lasted {time} in {_of(lasted, tries)}, with {alive:,} alive."
 

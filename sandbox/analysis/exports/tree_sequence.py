@@ -1,5 +1,6 @@
 """The ancestry of the chromosomes of the living, as a tree sequence of the library tskit."""
 
+import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...catalog import PACKAGE
+from ...catalog import PACKAGE, app_version
 from ...engine.replay import Replay, record_of_past
 from ...engine.simulation import Simulation
 from ...engine.timeline import Progress, Timeline
 from ...errors import SandboxError
 from ...kit.ecosystem.genetics import ABSENT, FATHER, FEMALE, MALE, SIDES
 from ...kit.genome import Genomes
+from ...kit.params import as_dict
 from ...kit.report import BIRTH, EDITED, NOBODY, Report
 from ...util.files import StrPath, replacing
 from ...util.growable_array import GrowableArray
@@ -65,7 +67,7 @@ def check_tree_sequence(simulation: Simulation) -> GenomeMap:
 def tree_sequence(timeline: Timeline) -> "TreeSequence":
     """Replay the run, and return the ancestry of those who are alive now."""
     recorder = _replayed(timeline, lambda notice: warnings.warn(notice, stacklevel=6))
-    return recorder.finish(timeline.simulation)
+    return recorder.finish(timeline.simulation, timeline.future.name)
 
 
 @contextmanager
@@ -78,7 +80,7 @@ def tree_sequence_file(
     """
     recorder = _replayed(timeline, notify, progress)
     yield recorder.add
-    trees = recorder.finish(timeline.simulation)
+    trees = recorder.finish(timeline.simulation, timeline.future.name)
     with replacing(path) as draft:
         trees.dump(draft)
 
@@ -135,7 +137,7 @@ class Recorder:
             if self._tables.edges.num_rows > self._most_edges:
                 self._simplify()
 
-    def finish(self, simulation: Simulation) -> "TreeSequence":
+    def finish(self, simulation: Simulation, future: str) -> "TreeSequence":
         """Return the tree sequence. `simulation` stands where the last report ended."""
         tskit, tables = _tskit(), self._tables
         self._simplify()
@@ -144,12 +146,21 @@ class Recorder:
         self._anchor_living_roots()
         tables.time_units = f"{simulation.world.step_name}s"
         tables.metadata_schema = tskit.MetadataSchema.permissive_json()
-        tables.metadata = {
+        run = {
             "world": simulation.world.name,
             "seed": simulation.seed,
             "step": simulation.step,
-            "chromosomes": {each.name: [each.start, each.end] for each in self._map.chromosomes},
+            "future": future,
         }
+        chromosomes = {each.name: [each.start, each.end] for each in self._map.chromosomes}
+        tables.metadata = run | {"version": app_version(), "chromosomes": chromosomes}
+        provenance = {
+            "schema_version": "1.0.0",
+            "software": {"name": "Demiurge", "version": app_version()},
+            "parameters": run | {"params": as_dict(simulation.params)},
+            "environment": tskit.provenance.get_environment(),
+        }
+        tables.provenances.add_row(json.dumps(provenance))
         tables.sites.metadata_schema = schema = tskit.MetadataSchema.permissive_json()
         about = ({"name": site.name, "kind": site.kind} for site in self._map.sites)
         tables.sites.packset_metadata([schema.encode_row(each) for each in about])

@@ -6,6 +6,7 @@ from io import BytesIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ...catalog import app_version
 from ...engine.simulation import Simulation
 from ...kit.ecosystem.genetics import ABSENT, FATHER, MOTHER
 from ...kit.genome import Genomes
@@ -34,26 +35,26 @@ def check_vcf(simulation: Simulation) -> GenomeMap:
     return GenomeMap(simulation, "a VCF file")
 
 
-def vcf_text(simulation: Simulation) -> str:
+def vcf_text(simulation: Simulation, future: str) -> str:
     text = BytesIO()
-    text.writelines(_lines(simulation))
+    text.writelines(_lines(simulation, future))
     return text.getvalue().decode()
 
 
-def write_vcf(simulation: Simulation, path: StrPath) -> None:
+def write_vcf(simulation: Simulation, future: str, path: StrPath) -> None:
     """Write the file a line at a time, since that of a large world has hundreds of megabytes."""
     with replacing(path) as draft, draft.open("wb") as file:
-        file.writelines(_lines(simulation))
+        file.writelines(_lines(simulation, future))
 
 
-def _lines(simulation: Simulation) -> Iterator[bytes]:
+def _lines(simulation: Simulation, future: str) -> Iterator[bytes]:
     genome_map, living = check_vcf(simulation), simulation.population()
     world, samples = simulation.world, [str(id) for id in living.ids.tolist()]
     format_column = ["FORMAT"] if samples else []
     header = [
         "##fileformat=VCFv4.2",
-        f"##source=Demiurge: {world.name}, seed {simulation.seed}, "
-        f"{world.step_name} {simulation.step}",
+        f"##source=Demiurge {app_version()}: {world.name}, seed {simulation.seed}, "
+        f"{world.step_name} {simulation.step}, future {future}",
         *(f"##contig=<ID={each.name},length={each.end}>" for each in genome_map.chromosomes),
         _FIELDS,
         "\t".join([*_COLUMNS, *format_column, *samples]),

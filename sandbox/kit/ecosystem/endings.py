@@ -15,7 +15,7 @@ from ...util.wording import listed
 from ..edits import Count
 from ..report import Event, Evidence
 from ..world import Saved
-from .causes import BY_HAND, KILLING, REMOVED, STARVATION, UNCLEAR, Cause
+from .causes import BY_HAND, KILLING, REMOVED, STARVATION, UNCLEAR
 
 THRIVING = 0.65  # of its greatest recent count; its last years begin when it last had so many
 WEAK = 0.5  # the strength from which a suspect is worth naming
@@ -105,7 +105,9 @@ class Decline:
         toll = self.toll(*(each.name for each in BY_HAND))
         return Suspect(REMOVED, 2 * toll, "was removed by hand", "removal by hand", True)
 
-    def evidence(self, year: int, step_name: str, *counted: str) -> Evidence:
+    def evidence(
+        self, year: int, step_name: str, *counted: str, has_seasons: bool = True
+    ) -> Evidence:
         """List its numbers, its rates of death, and its deaths of the causes that are `counted`."""
         rows = [
             (step_name.capitalize(), f"{self.start.step:,}", f"{self.end.step:,}"),
@@ -120,12 +122,18 @@ class Decline:
             cause = fate.name
             if self.last.lived and (self.last.deaths[cause] or self.earlier.deaths[cause]):
                 before, after = (rate_of(each, cause, year) for each in (self.earlier, self.last))
-                rows.append((rate_title(fate), before if self.has_earlier_years else "", after))
+                title = rate_title(fate.fate, year_in_words(year, has_seasons))
+                rows.append((title, before if self.has_earlier_years else "", after))
         return tuple(rows)
 
 
-def rate_title(cause: Cause) -> str:
-    return f"{cause.fate.capitalize()} in a year, per 100 alive at a time"
+def year_in_words(year: int, has_seasons: bool) -> str:
+    """Return "a year", or its length in turns where there are no seasons."""
+    return "a year" if has_seasons else f"{year:,} turns"
+
+
+def rate_title(fate: str, period: str) -> str:
+    return f"{fate.capitalize()} in {period}, per 100 alive at a time"
 
 
 def rate_of(years: Years, cause: str, year: int) -> str:

@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from ...engine.origin import EditGroup
 from ...engine.timed_edits import Table, timed_edit
-from ...kit.edits import Ramp, Release, SetParams
+from ...kit.edits import Release
 from ...kit.metrics import Metric
-from ...kit.params import find, typed
 from ...kit.world import AnyWorld
 from ...records.tracking import ancestry_metric
-from ...util.text import counted
 from .draft import Draft
 
 _NAME = re.compile(r"'([^']*)'|(?<![\w.])([^\W\d]\w*)")
@@ -30,19 +28,7 @@ def described(world: AnyWorld, edits: Sequence[Table]) -> str:
     first = timed[0].edits[0]
     if len(timed) == 1 and isinstance(first, Release) and first.track and not first.species:
         return f"{timed[0]}, as “{first.track}”"
-    if len(timed) > 1 or not isinstance(first, SetParams | Ramp):
-        return str(EditGroup(0, tuple(each.edits[0] for each in timed), timed[0].name))
-    words = ", ".join(
-        f"{find(world.params, name).title} to {typed(value)}"
-        for name, value in first.values.items()
-    )
-    is_ramp = isinstance(first, Ramp)
-    words = (
-        f"Take {words} over {counted(first.duration, world.step_name)}"
-        if is_ramp
-        else f"Set {words}"
-    )
-    return f"{timed[0].title}: {words}" if timed[0].name else words
+    return EditGroup(0, tuple(each.edits[0] for each in timed), timed[0].name).in_words(world)
 
 
 def with_titles(formula: str, measures: Mapping[str, Metric]) -> str:

@@ -49,3 +49,19 @@ def test_land_made_from_the_old_cells_is_as_if_made_anew(change):
     old, params = now.state.land, override(now.params, change)
     given = now.state.map, params, old["forage"], old["leaves"]
     assert np.array_equal(land_of(*given, old=old), land_of(*given))
+
+
+def test_a_script_may_give_a_layer_as_numbers():
+    def land(**layers):
+        run = sandbox.start("islands", 1, map="plain", width=320, height=320, founders=0)
+        run.edit("set_map", **layers)
+        return run.land
+
+    grid = np.arange(100).reshape(10, 10)
+    for given in (grid, grid.astype(float), grid.tolist()):
+        assert land(shade=given)["shade"].tolist() == list(range(100))
+    assert land(shade=[10, 90])["shade"].tolist() == ([10] * 5 + [90] * 5) * 10
+    with pytest.raises(sandbox.SandboxError, match="shade: row 1 must hold only whole numbers"):
+        land(shade=grid / 100)
+    warmth = land(height=[0, 1000], warmth=[200])["warmth"]
+    assert warmth[0] == pytest.approx(20) and warmth[9] < 19

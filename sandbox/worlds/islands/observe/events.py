@@ -17,7 +17,15 @@ from ..model.params import IslandsParams
 from ..model.records import Rows
 from ..species.abundance import mean_counts
 from ..species.origins import BITING, GUT
-from ..species.survey import EXTINCTION, MERGER, NEW_SPECIES, diet_of, event_at, members_of
+from ..species.survey import (
+    EXTINCTION,
+    MERGER,
+    NEW_SPECIES,
+    diet_of,
+    diet_shares,
+    event_at,
+    members_of,
+)
 from ..species.ways_of_life import WayOfLife
 from ..state.state import IslandsState
 from .beginnings import traced
@@ -56,9 +64,11 @@ _DIETS = (
     (
         SCAVENGER,
         FIRST_SCAVENGERS,
-        "The first species of scavenger: {} eats more carrion than plants",
+        # It may still hunt, or have been told of as a hunter, so the text gives all that it eats.
+        "The first species to rely on carrion: {name} now gets {carrion} of its energy from "
+        "carrion, {prey} from living prey and {plants} from plants",
     ),
-    (HUNTER, FIRST_HUNTERS, "The first species of hunter: {} lives mostly on living prey"),
+    (HUNTER, FIRST_HUNTERS, "The first species of hunter: {name} lives mostly on living prey"),
 )
 _HUNTERS_OF = {
     AT_SEA: (FIRST_SEA_HUNTERS, "The first hunter of the sea: {} swims, and lives mostly on prey"),
@@ -122,7 +132,9 @@ def _diets(state: IslandsState) -> Iterator[tuple[str, Event]]:
                 example = state.creatures[
                     rows[eaten_by_diet(state.creatures["ate"][rows])[:, diet].argmax()]
                 ]
-                event = event_at(example, state.step, kind, text.format(species.name), species.name)
+                plants, carrion, prey = map(percent, diet_shares(state.creatures, rows))
+                told = text.format(name=species.name, plants=plants, carrion=carrion, prey=prey)
+                event = event_at(example, state.step, kind, told, species.name)
                 yield kind, _traced(state, event, number)
 
 

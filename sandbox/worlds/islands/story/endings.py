@@ -272,7 +272,8 @@ class Case:
     def _evidence(self) -> Evidence:
         (then, now), params, visit = self.homes, self.params, self.thriving
         outright = (CAUSES[each] for each in (DROWNED, STRANDED, FELL, METEOR, LAVA, POISONED))
-        rows = list(self.decline.evidence(params.year_length, "turn", *outright))
+        year, seasons = params.year_length, params.seasons
+        rows = list(self.decline.evidence(year, "turn", *outright, has_seasons=seasons))
         if visit is not self.decline.start:
             rows.append(("Its range, on turn", f"{visit.step:,}", f"{self.end.step:,}"))
         measures: dict[str, Callable[[Home], str]] = {
