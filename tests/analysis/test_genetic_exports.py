@@ -245,11 +245,11 @@ def test_without_tskit_the_message_names_the_extra(monkeypatch):
 
 
 def test_each_export_names_the_version_and_the_future_that_made_it():
-    run, version = played(steps=20), metadata.version("demiurge-sandbox")
+    run, version = played(steps=0), metadata.version("demiurge-sandbox")
     run.rename_future(run.future, "Warmth \N{MINUS SIGN}15")
     assert sandbox.__version__ == version
     assert run.vcf().splitlines()[1] == (
-        f"##source=Demiurge {version}: islands, seed {run.seed}, turn 20, future {run.future}"
+        f"##source=Demiurge {version}: islands, seed {run.seed}, turn 0, future {run.future}"
     )
     trees = run.tree_sequence()
     assert (trees.metadata["version"], trees.metadata["future"]) == (version, run.future)

@@ -12,6 +12,7 @@ from sandbox.ui.cli import FIRST_SOURCE
 from sandbox.worlds.islands.editing.edits import Put
 from sandbox.worlds.islands.genetics.genome import FORM
 from sandbox.worlds.islands.model.foods import DIETS
+from sandbox.worlds.islands.observe.events import ESTABLISHED, FIRST_SCAVENGERS, shown_now
 from sandbox.worlds.islands.observe.sentences import range_of
 from sandbox.worlds.islands.species.sketch import Sketch
 from tests.support.runs import play
@@ -154,3 +155,14 @@ def test_a_range_adds_up():
     islands = (("Kalo", 5_000), ("Mu", 3_000), ("Ren", 1_000))
     sketch = Sketch(0, 10, REST, (), (0, 0, 0), islands, (4,), 12, 50)
     assert range_of(sketch).startswith("Kalo 50%, Mu 30%, Ren 10%, other islands 10%.")
+
+
+def test_the_first_scavengers_are_told_of_with_all_that_they_eat():
+    timeline = world()
+    for at in range(ESTABLISHED):
+        put(timeline, REST, 100 + at, 100, ate=(1_000, 5_000, 4_000, 0, 0))
+    first = shown_now(timeline.simulation.state, FIRST_SCAVENGERS)
+    assert first.text.startswith(
+        f"The first species to rely on carrion: {first.species} now gets 50% of its energy from "
+        "carrion, 40% from living prey and 10% from plants"
+    )
