@@ -51,9 +51,7 @@ def standing_of(run: Attempting) -> Standing | None:
     left = None if by is None else max(by - run.step, 0)
     goals = _readings(run, attempt)
     tools = None if attempt.outcome else attempt.challenge.tools
-    world, year = run.world, None
-    if isinstance(world, Ecosystem) and world.has_seasons(run.params):
-        year = world.year(run.params)
+    year = run.world.year(run.params) if isinstance(run.world, Ecosystem) else None
     limits = left, attempt.acts_left, tools
     return Standing(attempt.outcome, attempt.verdict, goals, held, hold, *limits, year)
 

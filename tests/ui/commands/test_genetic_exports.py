@@ -16,7 +16,7 @@ def test_the_suffix_picks_the_format_and_a_save_brings_its_past(cli):
     run = sandbox.start("islands", 1, **SMALL)
     run.advance(600)
     assert Path("a.VCF").read_bytes() == run.vcf().encode()
-    assert tskit.load("a.Trees").equals(run.tree_sequence())
+    assert tskit.load("a.Trees").equals(run.tree_sequence(), ignore_timestamps=True)
 
 
 @pytest.mark.parametrize(

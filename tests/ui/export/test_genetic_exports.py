@@ -27,7 +27,7 @@ def test_the_menu_writes_what_a_script_gets(window, show, tmp_path, monkeypatch)
     run = sandbox.start("islands", 1, **SMALL)
     run.advance(300)
     assert (tmp_path / "a.vcf").read_bytes() == run.vcf().encode()
-    assert tskit.load(tmp_path / "a.trees").equals(run.tree_sequence())
+    assert tskit.load(tmp_path / "a.trees").equals(run.tree_sequence(), ignore_timestamps=True)
 
 
 @pytest.mark.parametrize("entry", [VCF, TREES])

@@ -200,7 +200,7 @@ def test_undo_and_redo_take_one_gesture_at_a_time(window, show):
     session.edit(SetParams({"manna": True}))
     run_to(session, 30)
     later = digest(session)
-    assert "manna" in window.controls.undo.text()
+    assert "Set Manna to" in window.controls.undo.text()
     window.controls.undo.trigger()
     assert (digest(session), session.frame.step) == (plain, 0)
     window.controls.redo.trigger()
