@@ -38,6 +38,7 @@ class Window(Bench):
         self.window = window = make_window()
         self.session, self.panels, self.plots = window.session, window.panels, window.plots
         gc.freeze()  # as `open_window` does
+        window.autosave._timer.stop()  # it has a row of its own
         self._errors = []
         self.session.error_reported.connect(self._errors.append)
         self.session.fault_raised.connect(self._errors.append)
@@ -216,7 +217,12 @@ class Window(Bench):
         for power in POWERS:
             if power.change or power.title in aimed:
                 with self.timed(f"{power.title}, and 100 turns"):
-                    powers.use(power) if power.change else self.session.edit(aimed[power.title])
+                    if power.change:
+                        powers.use(power)
+                        self._until(lambda: self.session.playing)
+                        self.session.pause()
+                    else:
+                        self.session.edit(aimed[power.title])
                     self._play()
                 self.window.controls.undo.trigger()
                 self._settle()
