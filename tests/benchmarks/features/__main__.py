@@ -6,29 +6,18 @@ each measured once. Run `demiurge compile` first.
 
 import argparse
 import json
-import os
 import sys
-from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .inputs import INPUTS
+from .timing import INTERFACES, measure
 
-INTERFACES = {"Python": ".scripts", "Command": ".scripts", "Window": ".window"}
 GROUPS = (
     *("saving", "pages", "food_web", "genomes", "futures", "powers", "exports", "ancestry"),
     *("sweeps", "challenges", "lessons", "marking"),
 )
-
-
-def measure(interface: str, size: str, groups: list[str], folder: Path, out: Path) -> None:
-    os.environ["DEMIURGE_HOME"] = str(out / "home")
-    bench = getattr(import_module(INTERFACES[interface], __package__), interface)(size, folder, out)
-    for group in groups:
-        getattr(bench, group, lambda: None)()
-    (out / "results.json").write_text(json.dumps(bench.results), encoding="utf-8")
-    os._exit(0)  # with no need to close the window
 
 
 def measured(*what) -> dict[str, str]:

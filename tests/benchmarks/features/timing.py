@@ -1,12 +1,16 @@
 """The stopwatch of one interface on one input."""
 
+import json
 import os
 import sys
 import time
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from .inputs import save_of
+
+INTERFACES = {"Python": ".scripts", "Command": ".scripts", "Window": ".window"}
 
 
 def spent() -> float:
@@ -33,3 +37,12 @@ class Bench:
     def note(self, feature: str, result: str) -> None:
         self.results[feature] = result
         print(f"{type(self).__name__}, {self.size}, {feature}: {result}", file=sys.stderr)
+
+
+def measure(interface: str, size: str, groups: list[str], folder: Path, out: Path) -> None:
+    os.environ["DEMIURGE_HOME"] = str(out / "home")
+    bench = getattr(import_module(INTERFACES[interface], __package__), interface)(size, folder, out)
+    for group in groups:
+        getattr(bench, group, lambda: None)()
+    (out / "results.json").write_text(json.dumps(bench.results), encoding="utf-8")
+    os._exit(0)  # with no need to close the window
