@@ -78,7 +78,7 @@ def run_lines(
     namesakes = Counter(pupil for pupil, _ in {(each.pupil, each.file) for each in good})
     settings = {
         label: [line(each) for each in good if each.setting == number]
-        for number, label in loaded_runs.labels().items()
+        for number, label in _in_order(loaded_runs)
     }
     axis = axis or ", % of ".join(each.title for each in metrics)
     column = "_percent_of_".join(names)
@@ -86,6 +86,17 @@ def run_lines(
     work = loaded_runs.class_work
     is_timed = work and work.lesson.generations and metric != GENERATION
     return replace(lines, clocks=clocks_of(loaded_runs)) if is_timed else lines
+
+
+def _in_order(loaded_runs: LoadedRuns) -> list[tuple[int, str]]:
+    """Each setting's number and label. A class's come as they do in the lesson's own repeats."""
+    labels, names = list(loaded_runs.labels().items()), list[str]()
+    if work := loaded_runs.class_work:
+        for repeat in (step.repeat for step in work.lesson.steps if step.repeat):
+            names += [repeat.variant or work.lesson.name, *repeat.beside]
+        names += work.lesson.variant_names
+    titles = {each.number: each.treatment for each in loaded_runs.settings}
+    return sorted(labels, key=lambda each: [*names, titles[each[0]]].index(titles[each[0]]))
 
 
 def _measure(loaded_runs: LoadedRuns, text: str) -> Metric:

@@ -13,10 +13,10 @@ from ..util.text import tidy
 from .cladograms import nearest_first, text_of, whole_tree
 from .readings import PupilsRuns
 from .specimens import specimens_at
-from .tasks import read_step, tasks_until
+from .tasks import read_step, tasks_until, variant_at
 from .typed_numbers import TypedNumber, is_per_cent, read_typed
 from .variants import handout_of
-from .work import Work
+from .work import Seen, Work
 
 ROUNDING = 1e-9
 
@@ -52,6 +52,24 @@ def expected_answers(
             seen = None if step.prediction else work.seen.get(number)
             found[number] = _expected(PupilsRuns(timeline, seen), number, step)
     return {number: each for number, each in found.items() if each is not None}
+
+
+def place_asked_about(timeline: Timeline, number: int) -> tuple[str, int] | None:
+    """The future and the time that must be on show for a step's question to be answered.
+
+    There are none if the question names a time or a run of its own, if the pupil chooses when
+    to stop, or if its run is not yet made.
+    """
+    lesson = handout_of(timeline.origin).lesson
+    step, own = lesson.steps[number - 1], variant_at(lesson, number) or lesson.name
+    key = step.key or AnswerKey()
+    is_elsewhere = (
+        key.at is not None or step.rewind_to is not None or key.variant not in (None, own)
+    )
+    is_free = not any(each.waits for each in tasks_until(lesson, number).values())
+    if not key.formulas or step.prediction or is_elsewhere or is_free:
+        return None
+    return PupilsRuns(timeline, Seen(timeline.future.number, timeline.step)).place_after(number)
 
 
 def fixed_answer(step: LessonStep) -> Expected | None:

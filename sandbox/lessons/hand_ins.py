@@ -105,17 +105,7 @@ class HandIn:
         return self.pupil.casefold(), self.work.id or f"seed {self.seed}"
 
     def is_same_pupils(self, other: "HandIn") -> bool:
-        """Whether two saves are one pupil's, who may have corrected the name between them.
-
-        Copies of a half-done save share an id too, but their names or their answers then part.
-        """
-        if not self.work.id or self.work.id != other.work.id:
-            return False
-        ours, theirs = self.work.answers, other.work.answers
-        changed = {at for at in ours.keys() & theirs.keys() if ours[at] != theirs[at]}
-        if _is_fuller_name(self.pupil, other.pupil):
-            return not changed & self.work.final & other.work.final
-        return not changed and names_agree(self.pupil, other.pupil)
+        return is_one_pupils(self.work, other.work)
 
     @property
     def changed_parameters(self) -> list[str]:
@@ -162,6 +152,13 @@ class HandIn:
             runs[self.open_run.variant or self.lesson.name] = self.open_curves
         return {name: runs[name] for name in self.lesson.variant_names if name in runs}
 
+    @property
+    def main_run(self) -> tuple[int, int]:
+        """The seed and the last step of the run that counts for the lesson's first variant."""
+        runs = {run.variant: (run.seed, int(run.last_step)) for run in self.counted_earlier}
+        runs.setdefault(self.open_run.variant, (self.seed, self.step))
+        return runs.get(None, (self.seed, self.step))
+
     @cached_property
     def seeds(self) -> set[int]:
         """The seeds of the runs that count."""
@@ -183,6 +180,20 @@ class HandIn:
         puzzles = lesson.mystery, lesson.specimens
         setup = self.world, handout.seed, params, handout.edits, variants, tasks, puzzles
         return msgspec.json.encode(setup, order="sorted")
+
+
+def is_one_pupils(one: Work, other: Work) -> bool:
+    """Whether two saves are one pupil's, who may have corrected the name between them.
+
+    Copies of a half-done save share an id too, but their names or their answers then part.
+    """
+    if not one.id or one.id != other.id:
+        return False
+    ours, theirs, names = one.answers, other.answers, (tidy(one.pupil), tidy(other.pupil))
+    changed = {at for at in ours.keys() & theirs.keys() if ours[at] != theirs[at]}
+    if _is_fuller_name(*names):
+        return not changed & one.final & other.final
+    return not changed and names_agree(*names)
 
 
 def names_agree(one: str, other: str) -> bool:

@@ -32,6 +32,7 @@ class ClassWork:
     hand_ins: Sequence[HandIn]  # by name
     expected: dict[str, dict[int, Expected]]  # by file, and then by that pupil's own steps
     teachers: TeachersMarks
+    is_whole: bool = True  # whether the whole folder was read, and not just one file
 
     @property
     def lesson(self) -> Lesson:
@@ -40,6 +41,20 @@ class ClassWork:
     @property
     def left_out(self) -> list[HandIn]:
         return [each for each in self.hand_ins if each.status != FINISHED]
+
+    @property
+    def lost_notice(self) -> str:
+        """Name those who have been given marks but have no hand-in, or return "" if none has."""
+        present = {each.identity for each in self.hand_ins}
+        marked = {(each.to.pupil, each.to.id) for each in self.teachers.marks} - present
+        lost = sorted(
+            name.title() or "a pupil with no name"
+            for name, id in marked
+            if not any(names_agree(name, each.pupil) for each in self._by_id.get(id, ()))
+        )
+        if not (lost and self.is_whole):
+            return ""
+        return f"There are marks for {listed(lost)}, but no hand-in. Put it back, and they count."
 
     @property
     def out_of(self) -> int:
@@ -104,12 +119,12 @@ class ClassWork:
             {
                 "pupil": each.pupil,
                 "status": each.status,
+                **self._mark_cells(each),
                 **(columns | own),
                 "reason": self.notes_on(each),
-                "seed": each.seed,
-                "step": each.step,
+                "seed": each.main_run[0],
+                "step": each.main_run[1],
                 "file": each.file,
-                **self._mark_cells(each),
             }
             for each, own in zip(self.hand_ins, answers, strict=True)
         ]
@@ -119,7 +134,7 @@ class ClassWork:
         marked = [at for at in self.lesson.questions if self.lesson.steps[at - 1].worth]
         cells = {f"mark_{at}": math.nan if (p := points.get(at)) is None else p for at in marked}
         total, left = self.total_of(hand_in), self.left_to_mark(hand_in)
-        cells |= {"total": total, "out_of": self.out_of, "to_mark": left}
+        cells = {"total": total, "out_of": self.out_of, "to_mark": left} | cells
         return {name: float(value) for name, value in cells.items()}
 
     @cached_property
@@ -198,7 +213,7 @@ def is_class(saves: Sequence[HandIn]) -> bool:
     return 2 * sum(each.is_written for each in saves) >= len(saves)
 
 
-def class_work(saves: Sequence[HandIn], folder: Path) -> ClassWork:
+def class_work(saves: Sequence[HandIn], folder: Path, is_whole: bool = True) -> ClassWork:
     """Mark each save of a class against the commonest lesson."""
     teachers = read_marks(folder)
     written = [each for each in saves if each.is_written]
@@ -219,7 +234,7 @@ def class_work(saves: Sequence[HandIn], folder: Path) -> ClassWork:
         for each in hand_ins
         if each.handout and each.status not in (DOUBLED, OTHER_LESSON)
     }
-    return ClassWork(folder, model, key, hand_ins, expected, teachers)
+    return ClassWork(folder, model, key, hand_ins, expected, teachers, is_whole)
 
 
 def _wording(hand_in: HandIn) -> tuple[object, ...]:

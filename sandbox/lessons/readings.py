@@ -57,6 +57,11 @@ class PupilsRuns:
             return found and _reading(*found)
         return None
 
+    def place_after(self, number: int) -> tuple[str, int] | None:
+        """The name of the future that `after` reads, and the time at which it does."""
+        found = self._find(number, None)
+        return found and (found[0].future.name, found[1].step)
+
     def simulation_after(self, number: int) -> Simulation | None:
         """Return the world as the steps up to this one leave it. It must not be changed."""
         found = self._find(number, None)

@@ -13,6 +13,7 @@ from ..engine.timeline import Progress, Timeline
 from ..errors import SandboxError
 from ..records.history import MetricRows
 from .review import MOST_REPLAY, earlier_run
+from .tasks import end_of
 from .variants import handout_of
 from .work import EarlierRun
 
@@ -59,24 +60,31 @@ def control_curves(timeline: Timeline) -> tuple[str, MetricRows] | None:
     first_runs = (
         each
         for each in futures
-        if each.origin.briefing.handout
-        and _variant(each) is None
-        and (_variant(present) is not None or each.number < present.number)
+        if (_variant(present) is not None or each.number < present.number)
         and futures.journals.shared(each.last, present.last) is None
     )
-    if not (first := _fullest(first_runs)):
+    if not (first := first_run(first_runs)):
         return None
     with suppress(SandboxError):
         wake(futures, first)
         rows = first.awake.run_log.history.rows
-        return first.name, rows.where(rows.steps <= first.end.step)
+        is_unlike = _variant(present) is not None and first.origin.seed != present.origin.seed
+        return first.name + " (another seed)" * is_unlike, rows.where(rows.steps <= first.end.step)
     return None
 
 
-def _fullest(futures: Iterable[Future]) -> Future | None:
-    """Of those that have begun, prefer one that is no fork, then the longest, then the latest."""
-    begun = (each for each in futures if each.end.step)
-    return max(begun, key=lambda it: (not it.fork, it.end.step, it.number), default=None)
+def first_run(futures: Iterable[Future]) -> Future | None:
+    """Find the run of the lesson's own world that the others are compared with.
+
+    Of those that have begun, prefer one that is no fork, then the fullest, then the latest.
+    """
+
+    def merit(future: Future) -> tuple[bool, int, int]:
+        end = end_of(handout_of(future.origin).lesson, None) or future.end.step
+        return not future.fork, min(future.end.step, end), future.number
+
+    begun = (each for each in futures if each.end.step and each.origin.briefing.handout)
+    return max((each for each in begun if _variant(each) is None), key=merit, default=None)
 
 
 def _variant(future: Future) -> str | None:

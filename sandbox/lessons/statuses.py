@@ -7,8 +7,7 @@ from dataclasses import replace
 from ..errors import quoted
 from .hand_ins import CHANGED, DOUBLED, FINISHED, OTHER_LESSON, UNFINISHED, HandIn, matching_steps
 from .teachers_marks import GivenStatus
-
-MOST_REASONS = 3
+from .work import gaps_in_words
 
 
 def with_statuses(
@@ -21,13 +20,27 @@ def with_statuses(
     for given in overruled:
         copies = [each for each in judged if each.fingerprint == given.work]
         copies.sort(key=lambda each: (each.file != given.file, each.status == DOUBLED))
-        if copies and (own := copies[0]).status != given.status:
+        own = _overruled_one(copies[0], given, judged) if copies else None
+        if own and own.status == given.status:
+            by_file[own.file] = own
+        elif own:
             reason = f"the teacher set this; it was {own.status}"
             reason += f" ({own.reason})" if own.reason else ""
             by_file[own.file] = replace(
                 own, status=given.status, reason=reason, overruled=own.status
             )
     return list(by_file.values())
+
+
+def _overruled_one(hand_in: HandIn, given: GivenStatus, judged: Sequence[HandIn]) -> HandIn | None:
+    """The hand-in that a status is for, so that handing in again cannot make a pupil count twice.
+
+    It passes to the later save if that has the same answers and the same fault, and else lapses.
+    """
+    if hand_in.status != DOUBLED or given.was == DOUBLED:
+        return hand_in
+    later = (e for e in judged if e.is_same_pupils(hand_in) or e.identity == hand_in.identity)
+    return next((e for e in later if (e.status, e.answers) == (given.was, hand_in.answers)), None)
 
 
 def _judged(hand_in: HandIn, model: HandIn) -> HandIn:
@@ -41,8 +54,7 @@ def _judged(hand_in: HandIn, model: HandIn) -> HandIn:
     if changes := work.changes_by_hand(own_lesson, hand_in.open_run):
         return replace(hand_in, status=CHANGED, reason=", ".join(changes))
     if missing := work.missing(own_lesson, hand_in.open_run):
-        reason = ", ".join(missing[:MOST_REASONS] + ["and more"] * bool(missing[MOST_REASONS:]))
-        return replace(hand_in, status=UNFINISHED, reason=reason)
+        return replace(hand_in, status=UNFINISHED, reason=gaps_in_words(missing))
     return hand_in
 
 

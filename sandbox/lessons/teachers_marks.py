@@ -41,6 +41,7 @@ class GivenStatus(FileStruct, frozen=True):
     work: str  # a hash of the hand-in's contents
     file: str  # only to choose between copies of one hand-in
     status: Status
+    was: Status | None = None  # when it was overruled
 
 
 class ChosenKey(FileStruct, frozen=True):
@@ -60,10 +61,12 @@ class TeachersMarks(FileStruct, frozen=True):
         others = tuple(each for each in self.marks if each.to != answered)
         return replace(self, marks=others if mark is None else (*others, GivenMark(answered, mark)))
 
-    def with_status(self, work: str, file: str, status: Status | None) -> "TeachersMarks":
+    def with_status(
+        self, work: str, file: str, status: Status | None, was: Status
+    ) -> "TeachersMarks":
         """Overrule a hand-in's status, or take that back with None."""
         others = tuple(each for each in self.statuses if each.work != work)
-        own = (GivenStatus(work, file, status),) if status else ()
+        own = (GivenStatus(work, file, status, was),) if status else ()
         return replace(self, statuses=others + own)
 
 

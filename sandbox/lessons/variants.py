@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..catalog import load_world
-from ..engine.lesson import Handout, Lesson, Variant
+from ..engine.lesson import Handout, Lesson, LessonStep, Variant
 from ..engine.origin import AnyOrigin, EditGroup
 from ..engine.schedule import filtered, without
 from ..engine.timed_edits import schedule_of, tables_of, timed_edit, tracked_name
@@ -65,6 +65,14 @@ def edit_names(timed: EditGroup[Edit]) -> set[object]:
     """What a variant's `without` can call these edits: their step, names, kinds and groups."""
     kinds = (edit.__struct_config__.tag for edit in timed.edits)
     return {timed.step, *kinds, *filter(None, (timed.name, *map(tracked_name, timed.edits)))}
+
+
+def step_text(lesson: Lesson, step: LessonStep) -> str:
+    """A step's text. One that starts a variant and has no words of its own names that variant."""
+    if step.text.strip() or not step.restart:
+        return step.text
+    role = "the control, " * (step.restart == control_name(lesson))
+    return f"This step starts again, with {role}“{step.restart}”."
 
 
 def control_name(lesson: Lesson) -> str:

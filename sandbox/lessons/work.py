@@ -15,6 +15,7 @@ from .tasks import end_of, tasks_of, variant_at
 
 MAX_ANSWER = 2_000
 MAX_PUPIL = 80
+MOST_GAPS = 3  # that are named
 
 
 class RunReview(NamedTuple):
@@ -166,6 +167,12 @@ class Work(FileStruct, frozen=True):
         """Add the runs of other futures. Keep the best of each variant, of those that began."""
         begun = [*self.earlier, *(run for run in runs if run.last_step or run.ended)]
         return replace(self, earlier=tuple(best_runs(lesson, begun).values()))
+
+
+def gaps_in_words(missing: list[str]) -> str:
+    """Name the first things that keep work from being finished, and count the rest."""
+    more = len(missing) - MOST_GAPS
+    return ", ".join([*missing[:MOST_GAPS], f"and {more} more"] if more > 1 else missing)
 
 
 def best_runs(lesson: Lesson, runs: Iterable[EarlierRun]) -> dict[str | None, EarlierRun]:

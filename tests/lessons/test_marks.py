@@ -10,7 +10,10 @@ from msgspec.structs import replace
 
 from sandbox import SandboxError
 from sandbox.kit.edits import Remove
+from sandbox.lab.comparison import compare
 from sandbox.lab.loaded_runs import load_runs
+from sandbox.lab.run_lines import run_lines
+from sandbox.lab.summary import footnote, summary_table
 from sandbox.lessons.answers import Expected, expected_answers
 from sandbox.lessons.runs import begin_run
 from sandbox.lessons.teachers_marks import MARKS_FILE, ChosenKey, change_marks
@@ -18,6 +21,7 @@ from sandbox.lessons.variants import variant_origin
 from sandbox.lessons.work import Seen, Work
 from sandbox.storage import savefile
 from sandbox.storage.document import Document
+from sandbox.storage.drafts.from_run import from_its_beginning
 from sandbox.storage.scenario import read_scenario
 from sandbox.storage.sources import configured, open_source
 from sandbox.ui.commands.results import summary
@@ -63,7 +67,8 @@ def mark(folder, file, number, points):
 
 def overrule(folder, file, status):
     _, hand_in = hand_in_of(folder, file)
-    change_marks(folder, lambda marks: marks.with_status(hand_in.fingerprint, file, status))
+    was = hand_in.overruled or hand_in.status
+    change_marks(folder, lambda marks: marks.with_status(hand_in.fingerprint, file, status, was))
 
 
 def test_each_pupil_is_marked_against_their_own_run(give, folder):
@@ -322,3 +327,59 @@ def test_an_answer_stays_with_the_run_that_was_open(tmp_path):
     second = played(timeline, 20).history.columns()
     assert expected_answers(timeline, seen)[3].number == first["mean"][20] != second["mean"][20]
     assert expected_answers(timeline, Work())[3].number == second["mean"][20]
+
+
+@pytest.mark.parametrize("done", [{2}, {2, 5}])
+def test_an_overruled_pupil_who_corrects_the_name_counts_once_and_keeps_marks(give, folder, done):
+    give("ben smtih", 1, file="old.json", id="b", done=frozenset({2}), answers={5: "So."})
+    overrule(folder, "old.json", "finished")
+    mark(folder, "old.json", 5, 2)
+    give(
+        "Ben Smith", 1, file="new.json", id="b", done=frozenset(done), answers={5: "So."}, minute=1
+    )
+    loaded = load_runs(folder)
+    statuses = {each.file: each.status for each in loaded.class_work.hand_ins}
+    assert statuses == {"new.json": "finished", "old.json": "doubled"}
+    assert {each.file for each in loaded.outcomes} == {"new.json"}
+    assert (sheet(folder), loaded.class_work.lost_notice) == ({"new": [2, 1, 2], "old": []}, "")
+
+
+def test_the_sheet_names_a_marked_pupil_whose_hand_in_has_gone(give, folder):
+    for seed, name in enumerate(("Ada King", "Ben", "Cy")):
+        give(name, seed)
+        mark(folder, f"{name}.json", 5, 1)
+    assert load_runs(folder / "Ben.json").class_work.lost_notice == ""
+    (folder / "Ada King.json").unlink()
+    assert "There are marks for Ada King, but no hand-in." in load_runs(folder).unread[0]
+
+
+def test_the_export_begins_with_the_total_and_has_the_marked_runs_seed(tmp_path, folder):
+    timeline = played(open_source(lesson_file(tmp_path, MARKED), 1), 20)
+    begin_run(timeline, configured(timeline.origin, 2, {}))
+    folder.mkdir()
+    savefile.save(
+        Document(timeline, lesson_work=Work("Ada", done=frozenset({2}))), folder / "a.json"
+    )
+    [row] = load_runs(folder).class_work.rows()
+    assert (list(row)[:3], row["seed"], row["step"]) == (["pupil", "status", "total"], 1, 20)
+
+
+def test_a_class_summary_has_titles_and_its_figure_the_lessons_order(give, folder):
+    give("Ada", 1, MARKED.replace("[lesson]", '[lesson]\ncontrol = "No selection"'))
+    loaded = load_runs(folder)
+    comparison = compare(loaded, "mean")
+    assert list(run_lines(loaded, "mean").settings) == ["With selection", "No selection"]
+    assert summary_table(comparison)[0][-1] == "difference"
+    assert footnote(comparison).startswith(f"Of each run, {loaded.metric('mean').title}:")
+
+
+@pytest.mark.parametrize(("has_steps", "is_edited", "seed"), [(1, 0, None), (0, 0, 9), (1, 1, 9)])
+def test_pupils_get_their_own_seeds_unless_the_lesson_needs_its_run(has_steps, is_edited, seed):
+    timeline = open_source("houses", 9)
+    if is_edited:
+        timeline.edit(Remove((int(timeline.simulation.living()[0]),)))
+    draft = from_its_beginning(timeline)
+    draft.steps += [{"title": "Look"}] * has_steps
+    assert draft.origin().seed == seed
+    draft.choose_seed(True)
+    assert draft.origin().seed == 9

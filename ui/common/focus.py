@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QLabel,
     QLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -88,6 +89,22 @@ def _press(button: QAbstractButton, key: QKeyEvent) -> bool:
     if not key.isAutoRepeat():
         button.click()
     return True
+
+
+class LinkLabel(QLabel):
+    """Text with links that Tab visits. In Qt's own, Shift+Tab sticks on a link at its start."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        before = self.selectionStart(), self.selectedText()
+        moved = super().focusNextPrevChild(forward)
+        if self.hasFocus() and before == (self.selectionStart(), self.selectedText()):
+            self.setSelection(0, 0)
+            return QWidget.focusNextPrevChild(self, forward)
+        return moved
 
 
 def move_focus_into_sight(window: QWidget, move: Callable[[], bool]) -> bool:

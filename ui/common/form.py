@@ -130,11 +130,12 @@ class _Row:
     def set_enabled(self, enabled: bool) -> None:
         for part in (self._title, self._field, self._reset):
             part.setEnabled(enabled)
+        self._reset.setVisible(enabled and self._value != self._parameter.default)
 
     def show_value(self, value: Value) -> None:
         self._value, changed = value, value != self._parameter.default
         set_role(self._title, "changed" if changed else "")
-        self._reset.setVisible(changed)
+        self._reset.setVisible(changed and self._field.isEnabled())
         if isinstance(self._field, QCheckBox):
             self._field.setChecked(bool(value))
         elif isinstance(self._field, QComboBox):

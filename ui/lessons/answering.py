@@ -13,6 +13,7 @@ from sandbox.lessons.answers import (
     expected_answers,
     mystery_seed,
     needed_step,
+    place_asked_about,
     typed_numbers,
 )
 from sandbox.lessons.cladograms import whole_tree
@@ -36,13 +37,15 @@ class Answering(QObject):
         self._session, self._runs = session, runs
         self._expected: dict[int, Expected] = {}
         self._looked_at: object = None  # the state of the work, when `_expected` was asked for
+        self._place: tuple[str, int] | None = None  # that the open question is about
+        self._placed: object = None  # the state of the runs, when that was asked for
 
     @property
     def work(self) -> Work:
         return self._session.document.lesson_work
 
     def set_pupil(self, name: str) -> None:
-        self._keep(replace(self.work, pupil=name, id=self.work.id or secrets.token_hex(8)))
+        self._keep(replace(self.work, pupil=name))
 
     def answer(self, number: int, text: str) -> None:
         self._keep(self.work.with_answer(number, text, self._seen(number)))
@@ -73,6 +76,23 @@ class Answering(QObject):
         else:
             keys = {number: step}
             self._session.ask(lambda timeline: expected_answers(timeline, work, keys), finish)
+
+    def elsewhere(self, number: int) -> tuple[str, int] | None:
+        """The future and the time that a question is about, if the window shows another."""
+        runs, frame = self._runs, self._session.frame
+        if not self._step(number).key or number in self.work.final:
+            return None
+        state = number, frame.revision, frame.future, self.work.done, runs.open_run.undone
+
+        def note(place: tuple[str, int] | None) -> None:
+            if state == self._placed:
+                self._place = place
+                self.changed.emit()
+
+        if state != self._placed:
+            self._placed, self._place = state, None
+            self._session.ask(lambda timeline: place_asked_about(timeline, number), note)
+        return None if self._place == (frame.future, frame.step) else self._place
 
     def note_breeding(self, number: int) -> None:
         """Record that a step's cross has been bred, which settles the predictions up to it."""
@@ -128,7 +148,7 @@ class Answering(QObject):
 
     def forget(self) -> None:
         """Drop all that is known of a lesson that is closing."""
-        self._expected, self._looked_at = {}, None
+        self._expected, self._looked_at, self._placed = {}, None, None
 
     def _due(self) -> set[int]:
         """The steps whose answers the pupil may now be told about."""
@@ -156,6 +176,8 @@ class Answering(QObject):
         return Seen(self._runs.future, self._session.frame.step)
 
     def _keep(self, work: Work) -> None:
+        if work.is_begun and not work.id:
+            work = replace(work, id=secrets.token_hex(8))
         if work != self.work:
             self._session.document.lesson_work = work
             self.changed.emit()

@@ -49,6 +49,7 @@ class ClassView(QWidget):
         self.work: ClassWork | None = None
         self._before: Mark | None = None  # the current cell's, before anything was typed
         self.counts, self.table, self.pane = label(wrap=True), MarksTable(), MarkingPane()
+        self.lost = label(role="bad", wrap=True)
         self.next = button("Next to Mark", self.go_to_unmarked)
         help = "Mark against your own copy of the lesson"
         self.key = button("Choose Key…", self.choose_key, help=help, icon="key-outline")
@@ -59,7 +60,7 @@ class ClassView(QWidget):
         sheet = row(column(table, label(HOW, "muted", wrap=True)), pane, spacing=10)
         sheet.setStretch(0, 2)
         sheet.setStretch(1, 1)
-        self.setLayout(column(head, sheet, margin=4))
+        self.setLayout(column(head, self.lost, sheet, margin=4))
         marking = pane.mark, pane.full, pane.zero, pane.undo, pane.reading, pane.status
         for pair in pairwise([self.next, self.key, self.printing, table, *marking]):
             self.setTabOrder(*pair)
@@ -152,6 +153,7 @@ class ClassView(QWidget):
         self.counts.setText(
             f"Hand-ins: {statuses}. Only finished ones are in the other tabs.\n{progress} {key}"
         )
+        show_text(self.lost, work.lost_notice)
         self.next.setEnabled(bool(left))
         set_role(self.next, "main" if left else "")
 
@@ -211,9 +213,14 @@ class ClassView(QWidget):
 
     def _overrule(self, status: Status) -> None:
         hand_in = self.table.hand_in
-        assert hand_in
-        own = None if status == (hand_in.overruled or hand_in.status) else status
-        if self._change(lambda marks: marks.with_status(hand_in.fingerprint, hand_in.file, own)):
+        assert hand_in and self.work
+        work, file, was = hand_in.fingerprint, hand_in.file, hand_in.overruled or hand_in.status
+        # Even the status that it had is kept, if an earlier save's would otherwise pass to it.
+        is_inherited = hand_in.overruled and all(
+            e.work != work for e in self.work.teachers.statuses
+        )
+        own = None if status == was and not is_inherited else status
+        if self._change(lambda marks: marks.with_status(work, file, own, was)):
             self.pane.status.setCurrentText(status)
             self.regrouped.emit()
 

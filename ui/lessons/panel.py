@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QToolButton, QWidg
 
 from sandbox.engine.lesson import GENERATION
 from sandbox.kit.params import MAIN_GROUP, as_dict, parameters
-from sandbox.lessons.work import MAX_PUPIL
+from sandbox.lessons.variants import step_text
+from sandbox.lessons.work import MAX_PUPIL, gaps_in_words
 
 from ..common import theme
 from ..common.form import ParamsForm
@@ -53,6 +54,7 @@ class LessonPanel(QFrame):
         self.question: Question | None = None
         self.outcomes: dict[int, FeedbackCard] = {}  # of earlier steps' predictions
         self._cards_shown = 0
+        self._wants_name = False  # handing in was tried without one
 
         self._title, self._number_row = label(role="title", wrap=True), row(spacing=2)
         self.heading, self.text = label(role="changed", wrap=True), label(wrap=True)
@@ -66,7 +68,7 @@ class LessonPanel(QFrame):
         self.missing = label(role="muted", wrap=True)
         self.back = button("Back", lambda: player.go_to(player.number - 1))
         self.next = button("Next", lambda: player.go_to(player.number + 1))
-        self.hand_in = button("Save to Hand In…", self.handing_in.emit)
+        self.hand_in = button("Save to Hand In…", self._hand_in)
         self.next_pupil = button(
             "Start Afresh for the Next Pupil",
             self.clearing.emit,
@@ -97,15 +99,22 @@ class LessonPanel(QFrame):
         if self.question:
             self.question.offer_specimens(letters)
 
+    def focus_step(self) -> None:
+        self.activateWindow()  # a dock may be floating
+        self._scroll.setFocus()
+
     def fit_text(self) -> None:
         self.setFixedWidth(WIDTH + theme.scaled(WIDTH_PER_SCALE) - WIDTH_PER_SCALE)
 
     def _show_step(self) -> None:
         player, briefing = self._player, self._session.origin.briefing
         step, number, count = player.step, player.number, len(player.steps)
+        self._wants_name = False
         self._title.setText(briefing.title)
         self.heading.setText(f"Step {number} of {count}: {step.title}")
-        paragraphs = flowed("\n\n".join([briefing.text * (number == 1), step.text]).strip())
+        paragraphs = flowed(
+            "\n\n".join([briefing.text * (number == 1), step_text(player.lesson, step)]).strip()
+        )
         show_text(self.text, paragraphs.replace("\n", "\n\n"))
         self.go.setVisible(step.has_task or step.rewind_to is not None)
         self.repeat.setVisible(step.repeat is not None)
@@ -136,7 +145,30 @@ class LessonPanel(QFrame):
             self.question = Question(player.step, player.work.answers.get(number, ""))
             self.question.answered.connect(player.answer)
             self.question.checking.connect(lambda: player.answering.check(number))
+            self.question.returning.connect(self._go_to_question)
             self._question.addWidget(self.question)
+
+    def _go_to_question(self) -> None:
+        if place := self._player.answering.elsewhere(self._player.number):
+            self._session.futures.switch(*place)
+
+    def _astray(self) -> str:
+        """Say that the window shows another moment than the question is about, if it does."""
+        player, frame, clock = self._player, self._session.frame, self._session.world.step_name
+        if not (place := player.answering.elsewhere(player.number)):
+            return ""
+        future, time = place
+        if future != frame.future:
+            return f"This is about your run “{future}”, but the window shows another."
+        return f"This is about {clock} {time:,}, but the window shows {clock} {frame.step:,}."
+
+    def _hand_in(self) -> None:
+        if self._player.work.pupil.strip():
+            self.handing_in.emit()
+        else:
+            self._wants_name = True
+            self.pupil.setFocus()
+            self._show_state()
 
     def _order_tabs(self) -> None:
         """Have the Tab key go down the panel. Qt would put a step's new controls last."""
@@ -193,7 +225,11 @@ class LessonPanel(QFrame):
         lacks, missing = player.lacks(player.number), player.missing()
         self.next_pupil.setVisible(bool(lesson.questions) and work.is_answered(lesson))
         self.next.setText("Skip" if lacks else "Next")
-        self.missing.setText(f"Not finished: {', '.join(missing[:3])}.")
+        self.missing.setText(f"Not finished: {gaps_in_words(missing)}.")
+        self._wants_name &= not work.pupil.strip()
+        if self._wants_name:
+            self.missing.setText("Type your name here, and then hand in.")
+        set_role(self.missing, "bad" if self._wants_name else "muted")
         self.missing.setVisible(bool(missing) and not self.hand_in.isHidden())
         set_role(self.next, "" if lacks else "main")
         set_role(self.hand_in, "" if missing else "main")
@@ -214,7 +250,7 @@ class LessonPanel(QFrame):
             card.show_feedback(answering.feedback(at))
         if question := self.question:
             feedback = answering.feedback(number)
-            question.show_state(number in work.final, number in work.late, feedback)
+            question.show_state(number in work.final, number in work.late, feedback, self._astray())
         cards = [*self.outcomes.values(), *([question.feedback] if question else [])]
         cards = [card for card in cards if not card.isHidden()]
         if len(cards) > self._cards_shown:  # it has its size only once it has been laid out

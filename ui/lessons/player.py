@@ -14,9 +14,9 @@ from sandbox.engine.timeline import Progress, StepResult, Timeline
 from sandbox.kit.edits import Edit, SetParams
 from sandbox.kit.params import Value, find
 from sandbox.kit.report import Event
-from sandbox.lessons.locks import check_unlocked
+from sandbox.lessons.locks import check_unlocked, last_step
 from sandbox.lessons.review import own_parameters
-from sandbox.lessons.runs import begin_run
+from sandbox.lessons.runs import begin_run, first_run
 from sandbox.lessons.tasks import start_of, tasks_until
 from sandbox.lessons.variants import variant_origin
 from sandbox.lessons.work import RunReview, Work
@@ -228,6 +228,8 @@ class LessonPlayer(QObject):
 
     def _take_up_run(self) -> None:
         self._runs.take_up()
+        handout = self.handout
+        self._session.runner.limit = last_step(handout.lesson, handout.variant) if handout else None
         if self.handout and self._watched:
             self._watch_open_step()
 
@@ -284,12 +286,18 @@ class LessonPlayer(QObject):
         """Begin a run of a variant, as a new future."""
         session = self._session
         seed = fresh_seed() if new_seed else session.frame.seed
+        is_other = variant != self.variant and not new_seed
         tasks = tasks_until(self.lesson, self.number)
         started = {at for at in tasks if self._runs.own_variant(at) == variant}
 
         def begin(timeline: Timeline, progress: Progress) -> None:
-            origin = configured(variant_origin(timeline.origin, variant), seed, params_of(timeline))
-            begin_run(timeline, origin, progress)
+            # Another variant takes the seed of the run that it is drawn against.
+            first = first_run(timeline.futures) if is_other else None
+            start, own = (
+                variant_origin(timeline.origin, variant),
+                first.origin.seed if first else seed,
+            )
+            begin_run(timeline, configured(start, own, params_of(timeline)), progress)
 
         def begun(_: None) -> None:
             self._runs.started |= started
@@ -382,6 +390,7 @@ class LessonPlayer(QObject):
         self.number = 1
         self._runs.forget()
         self.answering.forget()
+        self._session.runner.limit = None
         self._waits.set, self._watched, self._session.pause_at = (), None, None
 
 

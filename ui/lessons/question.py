@@ -25,6 +25,7 @@ LATE = "The experiment has begun, so your teacher will see that this was not pre
 class Question(QWidget):
     answered = Signal(str)
     checking = Signal()
+    returning = Signal()  # to the moment that it asks about
 
     def __init__(self, step: LessonStep, answer: str) -> None:
         super().__init__()
@@ -37,6 +38,12 @@ class Question(QWidget):
         self.check, self.feedback = button("Check", self.checking.emit), FeedbackCard()
         self.check.setAccessibleName("Check your answer")
         self.check.setAccessibleDescription(ONE_TRY)
+        self.astray = label(role="bad", wrap=True)
+        self.go_there = button("Go There", self.returning.emit)
+        set_role(self.go_there, "main")
+        for part in (self.astray, self.go_there):
+            layout.addWidget(part)
+            part.hide()
         for text in step.choices:
             choice = _Choice(text)
             choice.button.setChecked(text == answer)
@@ -72,15 +79,21 @@ class Question(QWidget):
     def controls(self) -> list[QWidget]:
         """What the Tab key goes through, in order."""
         given = self.builder.controls if self.builder else filter(None, [self.box])
-        return [*self._choices.buttons(), *given, self.check, self.feedback]
+        return [*self._choices.buttons(), *given, self.go_there, self.check, self.feedback]
 
-    def show_state(self, is_final: bool, is_late: bool, feedback: Feedback | None) -> None:
+    def show_state(
+        self, is_final: bool, is_late: bool, feedback: Feedback | None, astray: str = ""
+    ) -> None:
+        """`astray` says that the window shows another moment, from which no answer may be read."""
         step, had_focus = self._step, self.check.hasFocus()
+        is_back = self.go_there.hasFocus() and not astray
+        show_text(self.astray, astray)
+        self.go_there.setVisible(bool(astray))
         self.feedback.show_feedback(feedback)
         if had_focus and feedback:
             self.feedback.setFocus()  # so that a screen reader says it, and Tab goes on from here
         can_check = bool(step.has_key or step.feedback or step.tree) and not (
-            step.prediction or is_final
+            step.prediction or is_final or astray
         )
         self.check.setVisible(can_check)
         if step.prediction:
@@ -89,9 +102,12 @@ class Question(QWidget):
         else:
             show_text(self.note, ONE_TRY * can_check)
         for choice in self._choices.buttons():
-            choice.setEnabled(not is_final)
+            choice.setEnabled(not (is_final or astray))
         if self.box:
             self.box.setReadOnly(is_final)
+            self.box.setEnabled(not astray)
+        if is_back:
+            self.controls[0].setFocus()
         if self.builder:
             self.builder.set_final(is_final)
 

@@ -26,6 +26,7 @@ from sandbox.util.files import write
 
 from ..common.dialogs import choose_save
 from ..common.drag_data import DragData, drag_data_of, start_drag
+from ..common.focus import LinkLabel
 from ..common.widgets import (
     STRETCH,
     action,
@@ -79,9 +80,7 @@ class Inspector(QWidget):
         names = column(STRETCH, self._title, self._subtitle, STRETCH, spacing=0)
         header = row(self._portrait, names, spacing=8)
         header.setStretch(1, 1)
-        self.carries, self.chromosomes = label(wrap=True), ChromosomesView(session)
-        self.carries.setTextFormat(Qt.TextFormat.RichText)
-        self.carries.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.carries, self.chromosomes = LinkLabel(), ChromosomesView(session)
         self.carries.linkActivated.connect(self._show_locus)
         self.cross = button("Cross…", self.cross_requested.emit, help="Cross it with another")
         self.show_chromosomes = button(
@@ -308,10 +307,8 @@ class Inspector(QWidget):
                 widget.setText(links.get(name) or facts[name])
 
     def _fact(self, linked: bool) -> QLabel:
-        fact = label(wrap=True)
+        fact = LinkLabel() if linked else label(wrap=True)
         if linked:
-            fact.setTextFormat(Qt.TextFormat.RichText)
-            fact.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
             # Queued, since selecting another may delete this very label.
             fact.linkActivated.connect(self._open_link, Qt.ConnectionType.QueuedConnection)
         return fact

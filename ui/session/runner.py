@@ -20,7 +20,7 @@ Listener = Callable[[Timeline, StepResult], Event | None]
 
 
 class Runner:
-    """Steps the run. Other threads set `rate`, `stop_at` and `listeners`, and submit jobs."""
+    """Steps the run. Other threads set the rate, the stops and `listeners`, and submit jobs."""
 
     def __init__(
         self,
@@ -30,6 +30,7 @@ class Runner:
         self.timeline: Timeline | None = None
         self.rate = 0.0  # steps a second
         self.stop_at: int | None = None
+        self.limit: int | None = None  # a step that no way of playing passes
         self.listeners: tuple[Listener, ...] = ()
         self.version = 0  # rises with every change to the run
         self._stopped, self._failed = stopped, failed
@@ -65,7 +66,9 @@ class Runner:
         timeline = self.timeline
         assert timeline is not None
         stop_at = self.stop_at if (self.stop_at or 0) > timeline.step else None
-        if not timeline.simulation.ending:
+        if self.limit is not None:
+            stop_at = max(timeline.step, min(stop_at or self.limit, self.limit))
+        if not timeline.simulation.ending and timeline.step != stop_at:
             most = most if stop_at is None else min(most, stop_at - timeline.step)
             end = timeline.end
             self.tell(timeline.stride(most, seconds), end)

@@ -33,6 +33,7 @@ Failed = Callable[[Exception], object] | None
 Prepare = Callable[[Callable[[], Document], Callable[[], bool]], tuple[Document, Frame] | None]
 
 CLOSING_SECONDS = 20
+AT_LIMIT = "The lesson ends this run here."
 
 
 class Session(QObject):
@@ -224,6 +225,8 @@ class Session(QObject):
 
     def step(self, then: Then[None] = None) -> None:
         """Take one step, at once."""
+        if self._is_at_limit:
+            self.status_posted.emit(AT_LIMIT)
         self.ask(
             lambda _: self.runner.stride(1), lambda _: self.refresh(lambda _: then and then(None))
         )
@@ -264,8 +267,8 @@ class Session(QObject):
 
     def play(self, until: int | None = None) -> None:
         """Start playing. With `until`, run to that step at full speed and then pause."""
-        if self.frame.ending:
-            self.status_posted.emit(self.frame.ending)
+        if why := self.frame.ending or AT_LIMIT * self._is_at_limit:
+            self.status_posted.emit(why)
             return
         ahead = self.pause_at if (self.pause_at or 0) > self.frame.step else None
         self.runner.stop_at = (ahead or self.origin.briefing.stop_at) if until is None else until
@@ -293,6 +296,10 @@ class Session(QObject):
         return FULL if self._running_to else self.speed
 
     # Between the threads
+
+    @property
+    def _is_at_limit(self) -> bool:
+        return self.runner.limit is not None and self.frame.step >= self.runner.limit
 
     def _set_pace(self) -> None:
         self.runner.set_rate(self.pace.rate)

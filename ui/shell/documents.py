@@ -15,7 +15,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from sandbox.catalog import LISTINGS
 from sandbox.engine.origin import AnyOrigin
 from sandbox.engine.timeline import Timeline
-from sandbox.errors import AmbiguousFile
+from sandbox.errors import AmbiguousFile, SandboxError
+from sandbox.lessons.replacing import check_may_replace
 from sandbox.lessons.review import go_to_lessons_end
 from sandbox.lessons.work import Work
 from sandbox.storage import save_process
@@ -369,7 +370,9 @@ class Documents(QObject):
             if path := self._choose_path("Save World", "copy"):
                 self._save_to(path, then, opening)
         elif answer == "Replace It":
-            self._write(file, then, opening, replace=True)
+            with self._session.reporting_errors():
+                self._check_may_replace(file.path)
+                self._write(file, then, opening, replace=True)
         self._session.hold(False)
 
     def _choose_path(self, title: str, ending: str = "") -> Path | None:
@@ -382,8 +385,22 @@ class Documents(QObject):
             stem = f"{work.pupil[:NAME_PART]} {lesson[:NAME_PART]} {secrets.token_hex(2)}"
         session.hold(True)
         path = choose_save(self._window, title, f"{stem} {ending}", {"Saved world": SAVE_SUFFIX})
+        try:
+            if path:
+                self._check_may_replace(path)
+        except SandboxError as error:
+            detail, again = (
+                "Nothing was saved. The name that is offered is a new one.",
+                "Choose Another…",
+            )
+            is_again = ask(self._window, f"{error}.", detail, again) == again
+            path = self._choose_path(title, ending) if is_again else None
         session.hold(False)
         return path
+
+    def _check_may_replace(self, path: Path) -> None:
+        is_open = _same_file(path, self._session.path)
+        check_may_replace(path, self._session.document.lesson_work, is_open)
 
 
 def _same_file(one: Path | None, other: Path | None) -> bool:

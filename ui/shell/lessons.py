@@ -17,6 +17,7 @@ from sandbox.records.groups import Tracked
 from sandbox.storage.sources import launch_document
 
 from ..common.docking import BOTTOM, LEFT, RIGHT, Docking
+from ..common.widgets import action
 from ..lessons.benches import Benches
 from ..lessons.panel import LessonPanel
 from ..lessons.player import LessonPlayer
@@ -69,6 +70,9 @@ class Lessons(QObject):
         self.side.addWidget(self.panel)
         self.side.hide()
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.side)
+        help = "Put the keyboard's focus on the lesson's step"
+        self.back = action(self, "Back to the &Lesson", self.panel.focus_step, help=help, key="F6")
+        self.back.setVisible(False)
         self.player.step_opened.connect(self._open_step)
         self.panel.handing_in.connect(documents.hand_in)
 
@@ -92,6 +96,7 @@ class Lessons(QObject):
         """Show the lesson of a world that has opened, once its window state is restored."""
         player = self.player
         self.side.setVisible(player.handout is not None)
+        self.back.setVisible(player.handout is not None)
         if player.handout is None:
             return
         for dock, area in self._docking.docks.items():

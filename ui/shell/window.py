@@ -275,7 +275,7 @@ class Window(QMainWindow):
         menus.fill_view(self.world_pane, self.docking, self.folding)
         menus.view.addSeparator()
         menus.view.addMenu(self.text_size.menu)
-        menus.view.addActions([self.projector.action, self.projector.next_chart])
+        menus.view.addActions([self.projector.action, self.projector.next_chart, self.lessons.back])
         menus.fill_lab(self.lab.commands)
         menus.help.addActions(self.help.commands)
         menus.enable(False)
@@ -295,6 +295,8 @@ class Window(QMainWindow):
         session.selection.group_changed.connect(self._reveal_group)
         session.fault_raised.connect(self._fault_raised)
         self.documents.changed.connect(self._update_title)
+        for changed in (self.documents.changed, self.lessons.player.changed):
+            changed.connect(lambda: self.lab.follow_lesson(self.writing.is_tried))
         self.text_size.changed.connect(self._fit_text)
         timer = QTimer(self, interval=TITLE_MILLISECONDS)  # work outside the run brings no frame
         timer.timeout.connect(self._update_title)

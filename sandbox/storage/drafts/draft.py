@@ -34,13 +34,14 @@ class Draft(msgspec.Struct):
 
     world_name: str
     seed: Seed
-    is_seeded: bool  # whether the file states its seed
+    is_seeded: bool  # see `states_its_seed`
     params: dict[str, Value]
     changes: list[Change]
     steps: list[Table]  # see `steps.py`
     variants: list[Table]
     lesson: Table  # the other keys of its lesson
     scenario: Table  # the other keys of the file, such as `title` and `plots`
+    is_seed_chosen: bool = True  # if not, a lesson leaves out a seed that it does not need
 
     @classmethod
     def of(cls, origin: AnyOrigin, *, is_seeded: bool) -> Self:
@@ -79,6 +80,19 @@ class Draft(msgspec.Struct):
         """The name of the variant that the others are compared with."""
         return str(self.lesson.get("control", self.own_name))
 
+    @property
+    def states_its_seed(self) -> bool:
+        """Whether everyone gets the same run. Until that is chosen, pupils do only if they must."""
+        if self.is_seed_chosen or not (self.is_seeded and self.steps):
+            return self.is_seeded
+        # What is done at a place, such as a meteor, may miss the land of another seed's map.
+        edits = (edit for each in self._timed(self.changes) for edit in each.edits)
+        is_general = all(isinstance(edit, SetParams | Ramp | Track) for edit in edits)
+        return not is_general or self.needs_its_seed()
+
+    def choose_seed(self, is_seeded: bool) -> None:
+        self.is_seeded, self.is_seed_chosen = is_seeded, True
+
     def differs(self, variant: Table) -> bool:
         """Whether a variant is any different from the unchanged world."""
         own = as_dict(self.world.params()) | self.params
@@ -108,7 +122,7 @@ class Draft(msgspec.Struct):
         """The scenario, as its file would open. Raises SandboxError if it has a mistake."""
         draft = self.copy()
         tables = draft.scenario | {"world": self.world_name, "params": self.params}
-        if self.is_seeded:
+        if self.states_its_seed:
             tables["seed"] = self.seed
         if self.steps:
             tables.pop("challenge", None)  # a scenario cannot have both

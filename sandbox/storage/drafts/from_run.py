@@ -69,6 +69,7 @@ def from_its_beginning(timeline: Timeline) -> Draft:
         origin = with_lesson(replace(origin, seed=timeline.origin.seed), handout.lesson)
         by_hand = [edit_group for edit_group, step in attributed_edits(timeline) if not step]
     draft = Draft.of(origin, is_seeded=not handout or handout.seed is not None)
+    draft.is_seed_chosen = handout is not None
     for edit_group in by_hand:
         draft.add_change(edit_group)
     return draft

@@ -204,9 +204,9 @@ class PupilsPage(WorldForm):
         super().__init__(owner)
         draft, lesson = self.draft, self.draft.lesson
         runs = {True: f"The same for all (seed {draft.seed})", False: "Different for each"}
-        seed = partial(setattr, draft, "is_seeded")
-        self.add("Pupils' runs", self.choice("Pupils' runs", runs, draft.is_seeded, seed))
-        if draft.is_seeded:
+        is_same = draft.states_its_seed
+        self.add("Pupils' runs", self.choice("Pupils' runs", runs, is_same, draft.choose_seed))
+        if is_same:
             self.note("Everyone gets the run that you see in the window.")
         elif draft.needs_its_seed():
             self.note(

@@ -32,6 +32,7 @@ KINDS: dict[Kind, str] = {
 }
 TREE: dict[Kind, str] = {"tree": "A tree of the specimens"}  # only where a lesson came with it
 PREDICTION = "It is locked once the run begins, and is never marked wrong."
+NO_KEY = "No choice is ticked as right, so this is worth no marks."
 OTHER = "other"  # a kind of key that the editor keeps, but has no fields for
 READING_KEYS = ("variant", "at", "since", "minus")
 UNFOLDED = "_unfolded"  # whether the fields for those keys are showing
@@ -65,6 +66,10 @@ class QuestionForm(WorldForm):
         self.add("Marks", marks, STRETCH, self.key_tick("It is a prediction", step, "prediction"))
         if is_prediction:
             self.note(PREDICTION)
+        elif kind == "choice" and not usual_marks(step):
+            self.note(
+                NO_KEY if step.get("marks") is None else "No choice is ticked as right.", "bad"
+            )
 
     def _add_source(self, titles: dict[str, str], blanks: dict[str, Table]) -> str:
         """Add the choice of where the right answer comes from, and return which it is."""

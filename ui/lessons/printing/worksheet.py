@@ -4,6 +4,7 @@ from sandbox.engine.lesson import Lesson, LessonStep
 from sandbox.engine.origin import AnyOrigin
 from sandbox.lessons.answers import fixed_answer
 from sandbox.lessons.key_wording import key_in_words
+from sandbox.lessons.variants import step_text
 from sandbox.util.text import counted
 
 from ...common.widgets import flowed
@@ -30,7 +31,7 @@ def worksheet(origin: AnyOrigin, lesson: Lesson, with_answers: bool) -> Booklet:
         first = len(booklet.strips)
         booklet.text(f"{number}. {step.title}", HEADING, bold=True)
         booklet.gap(3)
-        _add_paragraphs(booklet, step.text)
+        _add_paragraphs(booklet, step_text(lesson, step))
         if not step.prediction:
             _add_presses(booklet, step)
         if step.question:
@@ -55,7 +56,8 @@ def _add_paragraphs(booklet: Booklet, text: str) -> None:
 
 def _add_presses(booklet: Booklet, step: LessonStep) -> None:
     """Say what a step asks to be done in the window, unless its text does."""
-    deeds = [f"press {step.button}" if step.button else "run this step"] * step.has_task
+    run = f"run “{step.restart}”" if step.restart else "run this step"
+    deeds = [f"press {step.button}" if step.button else run] * step.has_task
     deeds += [f"press {step.button}" if step.button else "rewind"] * (step.rewind_to is not None)
     deeds += ["press Breed"] if step.cross else []
     deeds += [f"press Try It {step.repeat.times} Times"] if step.repeat else []

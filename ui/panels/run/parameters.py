@@ -97,7 +97,7 @@ class Parameters(QWidget):
         if self._form_of is self._session.world.params:
             self._form.show_values(as_dict(params) | self.pending)
         self._restart.setVisible(bool(self.pending))
-        self._reset.setVisible(bool(changed(params) or self.pending))
+        self._reset.setVisible(not all(map(self._is_locked, changed(params) | self.pending)))
 
     def _reset_all(self) -> None:
         declared = parameters(self._session.world.params)

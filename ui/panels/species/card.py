@@ -25,6 +25,7 @@ from sandbox.util.text import counted, percent
 from sandbox.util.wording import listed
 
 from ...common import theme
+from ...common.focus import LinkLabel
 from ...common.widgets import STRETCH, column, flat_button, holding, label, literal, row, show_text
 from ...plots.chart import Table
 from ...plots.items import pen_of
@@ -180,9 +181,7 @@ class Card(QWidget):
                 spacing=2,
             )
         )
-        self.beginnings = label(wrap=True)
-        self.beginnings.setTextFormat(Qt.TextFormat.RichText)
-        self.beginnings.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.beginnings = LinkLabel()
         self.beginnings.setToolTip("The first of its line to show that feature. Click to go there.")
         self.beginnings.linkActivated.connect(
             lambda at: self.beginning_chosen.emit(self._origins[int(at)][1])

@@ -28,7 +28,7 @@ class Palette(QWidget):
         self._scene, self._powers, self._brush = scene, powers, brush
         self.powers = {power.title: self._power_button(power) for power in POWERS}
         self._water = DROUGHT  # or RAINS, which takes its button while the land is dry
-        self._tools: tuple[str, ...] | None = None  # those that an open challenge allows
+        self._shown_for: object = None  # that power, and the tools that an open challenge allows
         self.brushes = {kind: self._brush_action(kind) for kind in KINDS}
         self.brush_button = self._brush_button()
         self.ready_mades = ReadyMades(scene)
@@ -96,9 +96,9 @@ class Palette(QWidget):
         water, tools = RAINS if is_dry(frame.params) else DROUGHT, None
         if frame.challenge:
             tools = frame.challenge.tools
-        if (water, tools) == (self._water, self._tools):
+        if (water, tools) == self._shown_for:
             return
-        self._water, self._tools = water, tools
+        self._water, self._shown_for = water, (water, tools)
         for power in POWERS:
             self._showing(self.powers[power.title], water if power is DROUGHT else power)
         others = (self.brush_button, "brush", BRUSH_HELP), (self.ready_mades, "release", "")

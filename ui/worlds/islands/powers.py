@@ -128,17 +128,17 @@ class Powers:
 
     def why_locked(self, power: Power) -> str:
         """Say why a lesson or a challenge forbids a power, or return "" if none does."""
-        handout = self._session.origin.briefing.handout
-        like_it = Ramp({power.parameter: 0}, 1) if power.change else Meteor((0, 0))
+        if power.change:
+            return self.why_forbidden("ramp", Ramp({power.parameter: 0}, 1))
+        return self.why_forbidden(power.title.lower())
+
+    def why_forbidden(self, tool: str, like_it: Edit | None = None) -> str:
+        """Say why a lesson or a challenge forbids a kind of edit, or return "" if none does."""
         try:
-            if handout:
-                check_unlocked(self._session.world, handout.lesson, [like_it])
+            if handout := self._session.origin.briefing.handout:
+                check_unlocked(self._session.world, handout.lesson, [like_it or Meteor((0, 0))])
         except SandboxError as error:
             return str(error)
-        return self.why_forbidden("ramp" if power.change else power.title.lower())
-
-    def why_forbidden(self, tool: str) -> str:
-        """Say why an open challenge forbids a kind of edit, or return "" if none does."""
         standing = self._session.frame.challenge
         return why_forbidden(standing.tools if standing else None, tool)
 

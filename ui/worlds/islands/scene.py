@@ -104,6 +104,7 @@ class IslandsScene(FieldScene):
             help="Begin on a new map, with one species of grazer",
             icon="sprout-outline",
         )
+        self._begin_again.setEnabled(not session.origin.briefing.handout)  # it would close it
 
     @property
     def view(self) -> View:
