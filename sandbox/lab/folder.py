@@ -18,6 +18,7 @@ from ..engine.timed_edits import family_names
 from ..errors import SandboxError, blaming, quoted
 from ..kit.capabilities import Best
 from ..kit.params import Value, parameters
+from ..lessons.teachers_marks import MARKS_FILE
 from ..records.history import MetricRows
 from ..storage.tables import cell, csv_reader, plain_numbers, text_of
 from ..util.files import MEGABYTE, StrPath, decoding, path_of, read_text
@@ -251,9 +252,11 @@ class Folder:
 
 
 def check_not_a_record(output: StrPath) -> None:
-    """Refuse an output that would replace a file on which a sweep's results depend."""
+    """Refuse an output in place of a file on which a sweep's results or a class's marks depend."""
     with suppress(OSError, ValueError, RuntimeError):  # writing it will say what is wrong
         path = path_of(output).resolve()
+        if path.name.casefold() == MARKS_FILE:
+            raise SandboxError(f"{path.name} is for a teacher's marks; choose another name")
         folder, patterns = path.parent, (DESCRIPTION, RUNS, SPARE_RUNS)
         if path.exists() and (
             ((folder / DESCRIPTION).exists() and any(map(path.match, patterns)))

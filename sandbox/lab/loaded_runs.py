@@ -246,9 +246,11 @@ def load_runs(where: StrPath) -> LoadedRuns:
         if (path / DESCRIPTION).is_file():
             return _of_sweep(Folder(path))
         if path.is_dir():
-            return _of_saves(path, sorted(set(_files_in(path)) - {path / MARKS_FILE}))
+            return _of_saves(
+                path, sorted(set(_files_in(path)) - {path / MARKS_FILE}), is_whole=True
+            )
         if path.is_file():
-            return _of_saves(path.parent, [path])
+            return _of_saves(path.parent, [path], is_whole=False)
     except OSError as error:
         raise SandboxError(f"{path}: {(error.strerror or str(error)).lower()}") from None
     raise SandboxError(f"{path}: no such folder")
@@ -335,7 +337,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
+def _of_saves(folder: Path, paths: list[Path], is_whole: bool) -> LoadedRuns:
     files, unread = [], []
     for path in paths:
         try:
@@ -347,7 +349,7 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
     if not files:
         raise SandboxError("\n".join([f"{folder} holds no sweep and no saved world", *unread[:20]]))
     if is_class([each.hand_in for each in files]):
-        return _of_class(folder, files, unread)
+        return _of_class(folder, files, unread, is_whole)
     saves = [each.runs[0] for each in files]
     [(name, _)] = Counter(save.world for save in saves).most_common(1)
     unread += [
@@ -362,8 +364,10 @@ def _of_saves(folder: Path, paths: list[Path]) -> LoadedRuns:
     return _loaded(saves[0], saves, unread, None)
 
 
-def _of_class(folder: Path, files: list[RunsOfFile], unread: list[str]) -> LoadedRuns:
-    work = class_work([each.hand_in for each in files], folder)
+def _of_class(
+    folder: Path, files: list[RunsOfFile], unread: list[str], is_whole: bool
+) -> LoadedRuns:
+    work = class_work([each.hand_in for each in files], folder, is_whole)
     runs = {each.hand_in.file: each.runs for each in files}
     saves = [
         replace(run, title=work.name_of(hand_in, run.variant), variant=None)
@@ -376,8 +380,9 @@ def _of_class(folder: Path, files: list[RunsOfFile], unread: list[str]) -> Loade
     saves.sort(key=lambda save: (-sizes[save.kind], len(save.changes), save.kind))
     saves.sort(key=lambda save: (save.title != control_name(lesson), save.title != lesson.name))
     left_out = [f"{folder / each.file}: {each.status} ({each.reason})" for each in work.left_out]
+    left_out += [f"{folder / MARKS_FILE}: {work.lost_notice}"] * bool(work.lost_notice)
     loaded = _loaded(runs[work.model.file][0], saves, unread + left_out, work)
-    return replace(loaded, regroup=partial(_of_class, folder, files, unread))
+    return replace(loaded, regroup=partial(_of_class, folder, files, unread, is_whole))
 
 
 def _loaded(

@@ -37,7 +37,7 @@ def run_table(comparison: Comparison) -> list[list[str]]:
             "seed": str(run.seed),
             "edits": f"{run.edits:,}" if run.edits else "",
             f"{world.step_name}s": "" if run.error else f"{run.step:,}",
-            comparison.metric.name: shown(values.get((*run.key, run.file), math.nan)),
+            _metric_name(comparison): shown(values.get((*run.key, run.file), math.nan)),
             f"{world.step_name}s averaged": averaged.get((*run.key, run.file), ""),
             timed: rounded(run.until if loaded_runs.until else run.milestone),
             "error": run.error or run.measure_error,
@@ -49,7 +49,7 @@ def run_table(comparison: Comparison) -> list[list[str]]:
 
 def footnote(comparison: Comparison) -> str:
     """The text under a summary: what it measures, and what it leaves out."""
-    text = f"Of each run, {comparison.metric.name}: its {comparison.measure}."
+    text = f"Of each run, {_metric_name(comparison)}: its {comparison.measure}."
     if comparison.kind == "share":
         text = f"Of each run, {comparison.metric.name}: {comparison.measure}."
         text += f"\nShare: of the runs with yes, with Wilson's {CONFIDENCE:.0%} interval."
@@ -72,6 +72,11 @@ def footnote(comparison: Comparison) -> str:
     return f"{text}\n{comparison.caveat}".strip()
 
 
+def _metric_name(comparison: Comparison) -> str:
+    """A teacher knows a metric by its title, and a script by its name."""
+    return comparison.metric.title if comparison.loaded_runs.class_work else comparison.metric.name
+
+
 def _about_intervals(comparison: Comparison) -> str:
     text, groups = "", comparison.groups
     if repeats := sum(len(each.defined) - len(each.independent) for each in groups):
@@ -82,9 +87,9 @@ def _about_intervals(comparison: Comparison) -> str:
     summaries = map(comparison.summary, groups)
     if any(math.isnan(each["ci_low"]) and not math.isnan(each["difference"]) for each in summaries):
         text += (
-            "\nWhere there is no interval, the runs cannot show how much is chance. One needs "
-            f"{FEWEST_RUNS} runs a side, some spread, "
-            f"and {FEWEST_ALIKE} runs on a side that has none."
+            "\nWhere there is no interval, the runs cannot show how much is chance. Both settings "
+            f"need at least {FEWEST_RUNS} runs, or {FEWEST_ALIKE} if a setting's runs all have the "
+            "same value. The runs of at least one setting must differ."
         )
     return text
 
@@ -114,7 +119,8 @@ def _row(comparison: Comparison, group: SettingRuns) -> dict[str, str]:
         "difference": "control" if group is comparison.control and comparison.groups[1:] else gap,
         f"{CONFIDENCE:.0%} interval": f"{low} to {high}" if low else "",
     }
-    if timed := comparison.loaded_runs.timed:
+    is_asked_for = not comparison.loaded_runs.class_work or comparison.kind != "number"
+    if is_asked_for and (timed := comparison.loaded_runs.timed):
         if comparison.metric.name != REACHED:
             row[comparison.loaded_runs.timed_event] = f"{stats['reached']:,}"
         if comparison.kind != "time":

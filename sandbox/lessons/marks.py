@@ -20,6 +20,7 @@ class Mark(NamedTuple):
     note: str = ""
     expected: Expected | None = None
     teachers: float | None = None
+    comment: str = ""  # the teacher's, for the pupil
 
     @property
     def points(self) -> float | None:

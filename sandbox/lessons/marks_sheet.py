@@ -140,8 +140,10 @@ class ClassWork:
     @cached_property
     def _marks(self) -> dict[str, dict[int, Mark]]:
         given = {each.to: each.mark for each in self.teachers.marks}
+        comments = {each.to: each.text for each in self.teachers.comments}
+        known = given.keys() | comments.keys()
         marked_as: dict[str, list[str]] = {}  # the names under which each file has been marked
-        for name, id in sorted({(each.pupil, each.id) for each in given}):
+        for name, id in sorted({(each.pupil, each.id) for each in known}):
             if len(heirs := self._heirs(name, id)) == 1:
                 marked_as.setdefault(heirs[0], []).append(name)
 
@@ -149,7 +151,8 @@ class ClassWork:
             names = marked_as.get(hand_in.file, ())
             for number, mark in self._automatic(hand_in):
                 answers = [mark.answered, *(replace(mark.answered, pupil=e) for e in names)]
-                answered = next((each for each in answers if each in given), mark.answered)
+                answered = next((each for each in answers if each in known), mark.answered)
+                mark = mark._replace(comment=comments.get(answered, ""))
                 yield number, mark._replace(answered=answered, teachers=given.get(answered))
 
         return {each.file: dict(marks(each)) for each in self.hand_ins}

@@ -18,6 +18,7 @@ from ..util.files import MEGABYTE, decoding, read_text, write
 
 MARKS_FILE = "demiurge-marks.json"
 MAX_FILE = 64 * MEGABYTE
+MAX_COMMENT = 500  # characters
 
 Status = Literal["finished", "unfinished", "changed by hand", "doubled", "another lesson"]
 
@@ -35,6 +36,11 @@ class Answered(FileStruct, frozen=True):
 class GivenMark(FileStruct, frozen=True):
     to: Answered
     mark: Annotated[float, Meta(ge=0, le=MAX_MARKS)]
+
+
+class GivenComment(FileStruct, frozen=True):
+    to: Answered
+    text: Annotated[str, Meta(max_length=MAX_COMMENT)]
 
 
 class GivenStatus(FileStruct, frozen=True):
@@ -55,11 +61,18 @@ class TeachersMarks(FileStruct, frozen=True):
     marks: tuple[GivenMark, ...] = ()
     statuses: tuple[GivenStatus, ...] = ()
     key: ChosenKey | None = None
+    comments: tuple[GivenComment, ...] = ()
 
     def with_mark(self, answered: Answered, mark: float | None) -> "TeachersMarks":
         """Give a mark, or take it back with None."""
         others = tuple(each for each in self.marks if each.to != answered)
         return replace(self, marks=others if mark is None else (*others, GivenMark(answered, mark)))
+
+    def with_comment(self, answered: Answered, text: str) -> "TeachersMarks":
+        """Comment on an answer, or take the comment back with a blank."""
+        others = tuple(each for each in self.comments if each.to != answered)
+        own = (GivenComment(answered, text.strip()),) if text.strip() else ()
+        return replace(self, comments=others + own)
 
     def with_status(
         self, work: str, file: str, status: Status | None, was: Status

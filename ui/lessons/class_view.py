@@ -61,8 +61,10 @@ class ClassView(QWidget):
         sheet.setStretch(0, 2)
         sheet.setStretch(1, 1)
         self.setLayout(column(head, self.lost, sheet, margin=4))
-        marking = pane.mark, pane.full, pane.zero, pane.undo, pane.reading, pane.status
-        for pair in pairwise([self.next, self.key, self.printing, table, *marking]):
+        marking = pane.mark, pane.full, pane.zero, pane.undo, pane.comment
+        for pair in pairwise(
+            [self.next, self.key, self.printing, table, *marking, pane.reading, pane.status]
+        ):
             self.setTabOrder(*pair)
         self.setFocusProxy(table)
 
@@ -74,6 +76,8 @@ class ClassView(QWidget):
         pane.mark_cleared.connect(lambda: self._give(None))
         pane.mark_typed.connect(self._take_mark)
         pane.mark.textEdited.connect(self._follow_typing)
+        pane.comment.textEdited.connect(self._comment)
+        pane.comment.returnPressed.connect(table.setFocus)
         pane.status_chosen.connect(self._overrule)
 
     def show_work(self, work: ClassWork) -> None:
@@ -210,6 +214,10 @@ class ClassView(QWidget):
     def _give(self, points: float | None) -> bool:
         mark = self._mark
         return bool(mark and self._change(lambda marks: marks.with_mark(mark.answered, points)))
+
+    def _comment(self, text: str) -> None:
+        if mark := self._mark:
+            self._change(lambda marks: marks.with_comment(mark.answered, text), is_typing=True)
 
     def _overrule(self, status: Status) -> None:
         hand_in = self.table.hand_in

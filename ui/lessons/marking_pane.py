@@ -12,7 +12,7 @@ from sandbox.lessons.feedback import right_answer
 from sandbox.lessons.hand_ins import HandIn
 from sandbox.lessons.marks import Mark
 from sandbox.lessons.marks_sheet import ClassWork
-from sandbox.lessons.teachers_marks import Status
+from sandbox.lessons.teachers_marks import MAX_COMMENT, Status
 
 from ..common.focus import RETURN_KEYS
 from ..common.widgets import (
@@ -58,6 +58,9 @@ class MarkingPane(QFrame):
         self.zero.setAccessibleName("No marks")
         self.undo = button("Clear", self.mark_cleared.emit, help="Take back your mark (Delete)")
         self.undo.setAccessibleName("Clear your mark")
+        hint = "A comment, for the pupil's report"
+        self.comment = QLineEdit(placeholderText=hint, maxLength=MAX_COMMENT)
+        self.comment.setAccessibleName(hint)
         self._worth = 0
 
         self._all = column(spacing=2)  # every question, with its answer
@@ -66,7 +69,7 @@ class MarkingPane(QFrame):
         self.reading = scrolling(page, "The answer in full")
         make_clear(self.reading)
         marks = row(self.mark, self._out_of, STRETCH, self.full, self.zero, self.undo)
-        self._marking = holding(marks)
+        self._marking = holding(column(marks, self.comment))
         head = row(self._pupil, self.status, stretch=0)
         parts = head, self.notes, self.reading, self.problem, self._marking
         self.setLayout(column(*parts, margin=12, spacing=10))
@@ -99,6 +102,7 @@ class MarkingPane(QFrame):
         self._worth = mark.worth
         self.mark.setText("" if mark.points is None else f"{mark.points:g}")
         self.mark.setAccessibleName(f"Mark, out of {mark.worth}")
+        self.comment.setText(mark.comment)
         self._out_of.setText(f"of {mark.worth}")
         self.undo.setEnabled(mark.teachers is not None)
 

@@ -63,7 +63,11 @@ def test_a_whole_lesson_is_written_by_titles_alone(window, show, writer):
     writer.add_step("Choices")
     for name, text in (("Question", "Why?"), ("Choice 1", "Luck"), ("Choice 2", "Selection")):
         writer.fill(name, text)
-    writer.fill("Choice 2 is right")
+    for is_warned in (True, False):
+        notes = [each.text() for each in writer.panel.form.findChildren(QLabel)]
+        assert any("worth no marks" in each for each in notes) == is_warned
+        if is_warned:
+            writer.fill("Choice 2 is right")
     writer.fill("Marks", 2)
     writer.fill("Offer many runs")
     writer.fill("Measure 1 to draw", "mean")
@@ -72,7 +76,6 @@ def test_a_whole_lesson_is_written_by_titles_alone(window, show, writer):
     writer.fill("What differs in variant 1", "Selection")
     writer.fill("Selection, variant 1", "off")
     writer.page("Pupils")
-    writer.fill("Pupils' runs", "Different")
 
     made = writer.save()
     lesson = made.briefing.handout.lesson

@@ -7,12 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel
 
+from sandbox.lab.loaded_runs import load_runs
 from sandbox.lessons.teachers_marks import MARKS_FILE, read_marks
 from sandbox.ui.lab import results_view
 from sandbox.ui.lessons import class_view
+from sandbox.ui.lessons.printing.report import marked_report
 from tests.support.access import unnamed
 from tests.support.lessons import MARKED, lesson_file, marked_hand_in
 from tests.support.window import PATIENCE
+from tests.ui.lessons.test_printing import words
 
 
 @pytest.fixture
@@ -157,3 +160,14 @@ def test_the_menu_and_the_choosers_speak_of_hand_ins_and_lessons(window, show, m
     window.documents.choose_and_open()
     assert item.iconText().startswith("Open Results or Mark Hand-ins")
     assert ("Hand-ins to Mark" in told[0], "lessons" in told[1]) == (True, True)
+
+
+def test_a_comment_is_kept_and_printed_for_its_own_pupil_only(results, folder):
+    view = results.class_view
+    type_on(view.pane.comment, "Say <why>.\r")
+    type_on(view.table, "2\r")
+    assert (view.pane.answer.text(), view.pane.comment.text()) == ("Ada says why.", "")
+    work = load_runs(folder).class_work
+    reports = [words(marked_report(work, each)) for each in work.hand_ins]
+    assert ["Your teacher says: Say <why>." in each for each in reports] == [True, False, False]
+    assert work.marks_of(work.hand_ins[0])[5].points == 2

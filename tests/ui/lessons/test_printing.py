@@ -49,7 +49,7 @@ def test_only_the_teachers_copy_has_the_answers(qapp, tmp_path):
     origin = read_scenario(lesson_file(tmp_path, MARKED))
     papers = worksheets(origin, origin.briefing.handout.lesson)
     blank, teachers = (words(*paper.booklets()) for paper in papers)
-    for text in ("Marked <i>towns", "Why? [3 marks]", "chance"):
+    for text in ("Marked <i>towns", "Why? [3 marks]", "chance", "run “No selection”"):
         assert text in blank
         assert text in teachers
     for text in ("Fitter plans breed more.", "only breaks ties", "after step 2", "within 0.01"):

@@ -155,7 +155,7 @@ def test_the_focus_passes_through_links_either_way(qtbot, text, key):
 
 
 def test_a_locked_lesson_offers_nothing_that_it_would_refuse(window, show):
-    show("selection")
+    show("islands/selection")
     palette, parameters = window.findChild(Palette), window.parameters
     window.folding.reveal(parameters)
     tools = palette.brush_button, palette.ready_mades, window.scene._begin_again

@@ -85,6 +85,8 @@ def _add_marked(booklet: Booklet, lesson: Lesson, number: int, mark: Mark, clock
     is_told = step.prediction or not is_plainly_right
     key = right_answer(step, expected, clock) if expected and expected.is_known and is_told else ""
     _add_remarks(booklet, _points(step, mark), key, step.feedback)
+    if mark.comment:
+        booklet.text(f"Your teacher says: {mark.comment}", SMALL, KEY, indent=INDENT)
     booklet.keep_together(first)
 
 
