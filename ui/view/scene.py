@@ -168,6 +168,14 @@ class WorldScene(QGraphicsScene):
         It is called off the window's thread, before a run opens.
         """
 
+    def update(self, *area: Any) -> None:  # type: ignore[override]
+        """Have an area painted again, or with no area, all of the scene."""
+        super().update(*area)
+        # Qt only notes that a view is due a whole repaint, and forgets it if any part of the view
+        # is painted first, such as that under the minimap. A paused world would then stay stale.
+        for view in () if area else self.views():
+            view.viewport().update()
+
     def show_frame(self, frame: Frame) -> None:
         """Draw this moment, whatever was drawn before, and keep `sceneRect` up to date.
 

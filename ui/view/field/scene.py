@@ -36,6 +36,7 @@ class FieldRenderer(ABC, Generic[V]):
     motion: Motion[V]
     gene = ""  # that creatures are coloured by, in place of their species
     gene_range: tuple[int, int] | None = None  # that a lesson wants the colours to span
+    in_lesson = False
 
     @property
     def view(self) -> V:
@@ -72,6 +73,7 @@ class FieldScene(WorldScene):
     def __init__(self, session: Session, renderer: FieldRenderer[Any], field: QRectF) -> None:
         super().__init__(session)
         self.renderer = renderer
+        renderer.in_lesson = session.origin.briefing.handout is not None
         self.box_selector = BoxSelector(self)
         self.setSceneRect(field)
         self._visible, self._zoom, self._ratio = field, 1.0, 1.0

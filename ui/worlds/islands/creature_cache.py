@@ -39,6 +39,18 @@ class CreatureCache:
         if self._fullness() > 0.75:
             self._drop_older_half()
         scale = power_of_two(scale * OVERSAMPLING, LEAST_SCALE, MOST_SCALE)
+        ids = self._find(looks, stances, scale, exact)
+        while exact and self._fullness() >= 1 and scale >= LEAST_SCALE:
+            # Some may have found no room. Begin afresh, and if that fails, with smaller pictures.
+            self._keep([])
+            ids, scale = self._find(looks, stances, scale, exact), scale / 2
+        self._calls += 1
+        self._last_used[ids] = self._calls
+        return ids, self._lengths[ids]
+
+    def _find(
+        self, looks: Sequence[Look], stances: Sequence[Stance], scale: float, exact: bool
+    ) -> NDArray[np.intp]:
         deadline, found = perf_counter() + SECONDS_A_FRAME, []
         for look, stance in zip(looks, stances, strict=True):
             id = self._ids.get((look, stance, scale))
@@ -49,10 +61,7 @@ class CreatureCache:
                 else:
                     self.complete = False
             found.append(id or 0)
-        ids = np.array(found, np.intp)
-        self._calls += 1
-        self._last_used[ids] = self._calls
-        return ids, self._lengths[ids]
+        return np.array(found, np.intp)
 
     def _stand_in(self, look: Look, stance: Stance) -> int | None:
         """Find the picture that is most like this one."""
@@ -76,8 +85,11 @@ class CreatureCache:
         return id
 
     def _drop_older_half(self) -> None:
+        count = len(self._ids)
+        self._keep(np.sort(np.argsort(self._last_used[:count])[count // 2 :]).tolist())
+
+    def _keep(self, kept: list[int]) -> None:
         keys = list(self._ids)
-        kept = np.sort(np.argsort(self._last_used[: len(keys)])[len(keys) // 2 :]).tolist()
         self.atlas.keep(kept)
         self._last_used[: len(kept)] = self._last_used[kept]
         self._ids, self._stand_ins = {}, {}

@@ -19,9 +19,10 @@ from ...view.field.scene import FieldRenderer
 from ...view.field.selection import DIMMED_OPACITY
 from ...view.field.surface import Stamps, Surface, power_of_two, stamps
 from .anatomy.build import Pose, Setting, Stance
+from .anatomy.coats import colours as body_colours
 from .colourings import OWN_COLOURS, categories
 from .creature_cache import CreatureCache
-from .look import GRAZER, GREY, HUNTER, USUAL_LENGTH, Look, looks, looks_of
+from .look import GRAZER, GREY, HUNTER, STEPS, USUAL_LENGTH, Look, looks, looks_of
 from .motion import BITE_TURNS, IslandsMotion
 from .showers import draw_showers
 from .sights import veil_of
@@ -77,7 +78,7 @@ class IslandsRenderer(FieldRenderer[View]):
         self.thematic_map: ThematicMap | None = None  # drawn over the land
         self._maps_shown = 0
         self.names = True  # whether the islands are named
-        self.ground_complete = True  # or a rougher picture stood in for some of it
+        self.ground_complete = True  # no rougher picture stood in since this was last set
         self.season_warmth = view.season_warmth
         self.shows_showers = True
         self._geography = view.geography
@@ -160,7 +161,7 @@ class IslandsRenderer(FieldRenderer[View]):
                 painter.translate(-part.topLeft())
                 now = _bareness(self.view), self.season_warmth
                 seconds = math.inf if exact else TILE_SECONDS
-                self.ground_complete = self.terrain.paint(
+                is_complete = self.terrain.paint(
                     painter, part, scale, *now, seconds, self.view.browsed
                 )
                 if (veil := veil_of(self.view)).alpha():
@@ -173,7 +174,8 @@ class IslandsRenderer(FieldRenderer[View]):
                 if self.shows_showers:
                     painter.setClipRect(self.terrain.rect)
                     draw_showers(painter, self.view.showers, part)
-            self._painted = self.view, key if self.ground_complete else None, picture
+            self.ground_complete &= is_complete
+            self._painted = self.view, key if is_complete else None, picture
         return self._painted[2]
 
     def _hues(self, rows: Rows) -> NDArray[np.int64]:
@@ -189,6 +191,15 @@ class IslandsRenderer(FieldRenderer[View]):
         if found := self.categories():
             return found[0][rows], found[1].colours
         return self._hues(rows), hue_colours()
+
+    def _coat_pens(self, rows: Rows) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
+        """The same as `_pens`, for the colours of their bodies."""
+        coats = np.digitize(
+            self.view.creatures.genes[rows, GENE_NAMES.index("coat")], STEPS["coat"]
+        )
+        kinds, pens = np.unique(np.c_[self._hues(rows), coats], axis=0, return_inverse=True)
+        shades = [body_colours(*kind, self.is_diploid).coat.rgb() for kind in kinds.tolist()]
+        return pens.ravel(), np.array(shades, np.int64)
 
     def _colours(self, rows: Rows) -> NDArray[np.int64]:
         pens, colours = self._pens(rows)
@@ -235,7 +246,9 @@ class IslandsRenderer(FieldRenderer[View]):
         for some, opacity in groups:
             x, y = creatures.x[some].astype(np.int32), creatures.y[some].astype(np.int32)
             pens, colours = self._pens(some)
-            if not self.gene:  # other colours must match their key
+            if self.in_lesson and not self.gene:  # one colour would pass for one allele
+                pens, colours = self._coat_pens(some)
+            elif not self.gene:  # other colours must match their key
                 pens = pens + len(colours) * (creatures.habitat[some] == AT_SEA)
                 colours = np.concatenate([_mixed(colours, 0), _mixed(colours, 255)])
                 opacity *= min(1, MOST_COVER * pixels / max(len(some) * width**2, 1))

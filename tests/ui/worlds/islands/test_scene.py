@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QToolButton
@@ -16,10 +16,12 @@ from sandbox.ui.common.drag_data import DragData
 from sandbox.ui.panels.plots.population import PopulationPage
 from sandbox.ui.session.session import Session
 from sandbox.ui.session.speed import FULL
+from sandbox.ui.view.canvas import Canvas
 from sandbox.ui.view.field.ready_mades import HERD
 from sandbox.ui.view.offscreen import picture_of
 from sandbox.ui.view.scene import scene_for
 from sandbox.ui.worlds.islands import creature_cache
+from sandbox.ui.worlds.islands import renderer as islands_renderer
 from sandbox.ui.worlds.islands.anatomy.build import Pose, Stance
 from sandbox.ui.worlds.islands.brush import KINDS
 from sandbox.ui.worlds.islands.look import looks
@@ -200,6 +202,56 @@ def test_an_offscreen_picture_has_no_stand_ins(monkeypatch):
     _, fresh = opened(Release(RESTER, at=HERE), Release(f"coat: 60\n{RESTER}", at=(430, 300)))
     assert (pixels(scene) == pixels(fresh)).all()
     assert fresh.renderer.cache.complete
+
+
+def test_a_paused_map_is_painted_whole_again_though_a_corner_is_painted_first(
+    window, show, monkeypatch
+):
+    show("islands", **PLAIN)
+    canvas = window.findChild(Canvas)
+    renderer, viewport, painted = canvas.shown.renderer, canvas.viewport(), []
+    until(lambda: canvas.shown.paint_seconds)
+    monkeypatch.setattr(canvas.shown, "animate", lambda seconds: None)
+    QTest.qWait(100)
+    picture = renderer.picture
+
+    def recorded(corner, size, *scales, exact):
+        painted.append(size.width())
+        return picture(corner, size, *scales, exact=exact)
+
+    monkeypatch.setattr(renderer, "picture", recorded)
+    canvas.shown.update()
+    viewport.repaint(QRect(viewport.rect().center(), QSize(10, 10)))  # as the minimap may cause
+    QTest.qWait(100)
+    assert max(painted) > 200
+
+
+def test_rough_ground_is_still_owed_after_another_part_is_finished(monkeypatch):
+    monkeypatch.setattr(islands_renderer, "TILE_SECONDS", -1)
+    _, scene = opened()
+    scene.renderer.picture(QPointF(), QSize(900, 600), 1, 1, exact=False)
+    pixels(scene)
+    assert not scene.renderer.ground_complete
+
+
+def test_an_exact_picture_has_no_stand_ins_though_the_cache_fills_up():
+    every, stances = looks(hue=range(360)), [Stance()] * 60
+    (measure := creature_cache.CreatureCache()).pictures(every[:60], stances, 1, exact=True)
+    cache = creature_cache.CreatureCache(
+        creature_cache.LARGEST_PIXELS + measure.atlas.used * 3 // 2
+    )
+    for first in (0, 60):
+        ids, _ = cache.pictures(every[first : first + 60], stances, 1, exact=True)
+        assert len(set(ids.tolist())) == 60
+
+
+def test_a_lessons_minimap_shows_how_dark_each_coat_is():
+    def dots(coat):
+        _, scene = opened(Release(f"coat: {coat}\n{RESTER}", at=HERE))
+        scene.renderer.in_lesson = True
+        return sprites.pixels_of(scene.minimap(QSize(192, 128)))[60, 80, :3].astype(int).sum()
+
+    assert dots(10) > dots(50) + 60 > dots(90) + 120
 
 
 def test_a_full_cache_keeps_the_pictures_in_use_intact():
