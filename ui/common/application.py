@@ -40,13 +40,16 @@ def has_display() -> bool:
     return sys.platform != "linux" or any(os.environ.get(name) for name in names)
 
 
-def picture_platform() -> str:
-    """The Qt platform that draws pictures with no window.
+def picture_options() -> list[str]:
+    """Qt's options for drawing pictures with no window.
 
     On Windows the offscreen platform finds no fonts. The native one is told to ignore the screen's
-    scale, which would change the pictures.
+    scale, which would change the pictures. It crashes with any theme but its own.
     """
-    return "windows:dpiawareness=0" if sys.platform == "win32" else "offscreen"
+    if sys.platform == "win32":
+        return ["-platform", "windows:dpiawareness=0"]
+    # The desktop's own theme, such as GTK's, would open the display and exit if it could not.
+    return ["-platform", "offscreen", "-platformtheme", "offscreen"]
 
 
 def without_a_window() -> str:
@@ -85,7 +88,6 @@ def _display_problem(said: list[str]) -> str:
 
 
 def _for_pictures() -> QApplication:
-    # The desktop's own theme, such as GTK's, would open the display and exit if it could not.
-    app = QApplication(["demiurge", "-platform", picture_platform(), "-platformtheme", "offscreen"])
+    app = QApplication(["demiurge", *picture_options()])
     app.styleHints().setColorScheme(Qt.ColorScheme.Light)  # whatever the desktop's is
     return app
