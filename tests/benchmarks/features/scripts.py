@@ -143,4 +143,6 @@ class Command(Bench):
     def marking(self):
         if self.size in PUPILS:
             folder = class_of(self.size, self.folder)
-            self._time("mark a class", "summary", folder, "--pupils", "marks.csv")
+            self._time(
+                "mark a class", "summary", folder, "--metric", "mean_jaw", "--pupils", "marks.csv"
+            )
