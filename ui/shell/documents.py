@@ -55,6 +55,7 @@ class _File:
     path: Path
     fingerprint: bytes | None = None
     is_handed_in: bool = False
+    is_written: bool = False  # by this window
 
     def note(self) -> None:
         self.fingerprint = fingerprint(self.path)
@@ -231,7 +232,7 @@ class Documents(QObject):
         """Save to the open file, or ask for one. Never write `opening`, which is to be read."""
         if self.editor:
             self.editor.save(then)
-        elif self._file and not self._holds_a_hand_in(self._file):
+        elif self._file and not (self._holds_a_hand_in(self._file) or self._is_handout(self._file)):
             self._write(self._file, then, opening, replace=False)
         else:
             self.save_as(then, opening)
@@ -321,6 +322,11 @@ class Documents(QObject):
             return file.is_handed_in
         return file.is_handed_in or saved.is_answered(handout.lesson) or work.pupil != saved.pupil
 
+    def _is_handout(self, file: _File) -> bool:
+        """Whether the file is a lesson that was handed out as a save, and has now been answered."""
+        was_blank = not (file.is_written or self._saved_work.lesson.is_begun)
+        return was_blank and self._session.document.lesson_work.is_begun
+
     def _save_to(self, path: Path, then: Callable[[], object], opening: Path | None) -> None:
         if _same_file(path, opening):
             self._session.error_reported.emit(
@@ -349,7 +355,7 @@ class Documents(QObject):
                 self._ask_to_replace(file, then, opening)
                 return
             self._saved_state, self._file, session.document.path = saved_state, file, file.path
-            self._saved_work = work
+            self._saved_work, file.is_written = work, True
             remember_save(file.path)
             session.show_status(f"Saved {file.path.name}")
             self.changed.emit()
@@ -390,7 +396,7 @@ class Documents(QObject):
                 self._check_may_replace(path)
         except SandboxError as error:
             detail, again = (
-                "Nothing was saved. The name that is offered is a new one.",
+                "Nothing was saved. Use the name that is offered.",
                 "Choose Another…",
             )
             is_again = ask(self._window, f"{error}.", detail, again) == again

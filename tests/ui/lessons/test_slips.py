@@ -164,3 +164,27 @@ def test_a_locked_lesson_offers_nothing_that_it_would_refuse(window, show):
     resets = [each for each in buttons if each.text().startswith("Reset")]
     assert len(resets) > 1
     assert all(each.isHidden() for each in resets)
+
+
+def test_save_keeps_a_lesson_that_was_handed_out_as_a_save(begin, window):
+    ada = begin()
+    window.documents.save()
+    ada.settle()
+    [handout] = ada.folder.iterdir()
+    with ada.reopening():
+        window.documents.open(handout)
+    ada.sign("Ada", "")
+    window.documents.save()
+    ada.settle()
+    assert ada.session.path != handout
+    assert not savefile.load(handout).lesson_work.is_begun
+
+
+def test_shift_tab_comes_out_of_the_inspector(window, show, keys):
+    session = show("islands/selection")
+    run_to(session, 400)
+    session.selection.select(asked(session, lambda run: int(run.simulation.living()[-1])))
+    until(lambda: sum(each.isVisible() for each in window.inspector.findChildren(LinkLabel)) > 1)
+    stops = [keys(Qt.Key.Key_Backtab) for _ in range(150)]
+    last_link = next(at for at, each in enumerate(stops) if each.accessibleName() == "Parents")
+    assert window.lessons.panel.next in stops[last_link:]
