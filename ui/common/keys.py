@@ -17,6 +17,7 @@ _ON_A_MAC = {
     "Ctrl+Del": ("Ctrl+Backspace", "Ctrl+Del"),
     "F1": ("Ctrl+/", "F1"),  # the top row needs Fn, and Command+? searches the menus
     "F5": ("Ctrl+Shift+P", "F5"),
+    "F6": ("Ctrl+Shift+K", "F6"),
 }
 _MAC_SIGNS = {"Ctrl+": "⌘", "Alt+": "⌥", "Shift+": "⇧", "Meta+": "⌃"}
 _MAC_WORDS = {
