@@ -7,7 +7,7 @@ from .items import Axis
 
 TITLE, ABOVE_PLOT, PLOT, BELOW_PLOT = _ROWS = range(4)  # of `grid`
 BESIDE, MIDDLE = _COLUMNS = range(2)
-TITLE_HEIGHT = 30
+TITLE_HEIGHT, LINE_HEIGHT = 30, 16  # of a title, and of each further line of it
 
 
 class Axes(pg.GraphicsView):
@@ -43,7 +43,7 @@ class Axes(pg.GraphicsView):
 
     def set_title(self, title: str | None, **style: object) -> None:
         """Show a title. An empty one keeps its room, and None takes none."""
-        height = 0 if title is None else TITLE_HEIGHT
+        height = 0 if title is None else TITLE_HEIGHT + LINE_HEIGHT * title.count("<br>")
         self.title.setVisible(title is not None)
         self.title.setMaximumHeight(height)
         self.grid.setRowFixedHeight(TITLE, height)

@@ -36,6 +36,17 @@ def _ends(lines: Sequence[RunLine], value: float) -> int:
     return sum(bool(line.values[-1] == value) for line in lines)
 
 
+def _notes_on_ends(lines: Sequence[RunLine], whole: float) -> list[str]:
+    """Say where shares end. Their mean is fair to the runs that have not yet reached an edge."""
+    fixed, lost, unit = _ends(lines, whole), _ends(lines, 0), "%" * (whole == 100)
+    ends = [line.values[-1] for line in lines if np.isfinite(line.values[-1])]
+    mean = f"{np.mean(ends):.{0 if unit else 2}f}{unit}" if ends else "–"
+    return [
+        f"{counted(len(lines), 'run')}, final mean {mean}",
+        f"{fixed} end at {whole}{unit}, {lost} at 0{unit}, {len(ends) - fixed - lost} between",
+    ]
+
+
 def _means_from(line: RunLine) -> NDArray[np.int64]:
     """The first step that each point covers. The first and the last cover only their own."""
     firsts = line.steps.copy()
@@ -89,7 +100,7 @@ class RunsChart(Chart):
         every = [line for _, runs in settings for line in runs]
         x_range = range_of([line.steps for line in every], pad=0)
         y_range = range_of([line.values for line in every], self._log)
-        whole, unit = lines.whole, "%" * (lines.whole == 100)
+        whole = lines.whole
         if lines.is_share and not self._log and not any((e.values > whole).any() for e in every):
             y_range = range_of([(0, whole)], pad=0.02)
         titles = [f"{label} ({counted(len(runs), 'run')})" for label, runs in settings]
@@ -103,14 +114,14 @@ class RunsChart(Chart):
             plot.keeps_label_room = apart and any(lines.changes.values())
             plot.begin(lines.step_name.capitalize(), "" if at else lines.axis, self._log, True)
             plot.set_ranges(x_range, y_range)
-            title = html.escape(titles[at]) if apart and at < len(titles) else None
-            if title and lines.is_share and _ends(every, whole):
+            title = None
+            if apart and at < len(settings):
                 runs = settings[at][1]
-                fixed, lost = _ends(runs, whole), _ends(runs, 0)
-                title += f": {fixed} end at {whole}{unit}, {lost} at 0{unit}"
-                title += f", {len(runs) - fixed - lost} between"
-            size = f"{plot.font_size + 2}px"
-            plot.set_title(title, color=plot.colours.text, size=size, bold=True)
+                notes = [counted(len(runs), "run")]
+                if lines.is_share and runs and _ends(every, whole):
+                    notes = _notes_on_ends(runs, whole)
+                title = "<br>".join([f"<b>{html.escape(label)}</b>", *notes])
+            plot.set_title(title, color=plot.colours.text, size=f"{plot.font_size + 1}px")
             plot.title.setMinimumWidth(0)  # a long title must not widen it
         self._drawn = {plot: [] for plot in self.plots}
         for at, (_, runs) in enumerate(settings):

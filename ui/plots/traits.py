@@ -29,6 +29,7 @@ TALL = 220  # px
 WIDE = 400  # px; a narrower histogram has no gaps between its bars, and one entry in its legend
 MAX_DOTS = 1_200
 FEW_SAMPLES = 12
+FOOT = 0.1  # of a histogram's height, below its bars, for the marks of the founders
 DASHED = Qt.PenStyle.DashLine
 OTHERS = "Other species"
 BAND_TITLE = f"Middle {BAND[1] - BAND[0]:.0%}"
@@ -47,6 +48,7 @@ class TraitChart(Chart):
         self.survey: TraitSurvey | None = None
         self.trait = Trait("", 0, 1, "")
         self.step_name = "step"
+        self.in_lesson = False
         self.scale: ColourScale | None = None  # the map's, if it is coloured by this trait
 
     def show_survey(self, survey: TraitSurvey, trait: Trait, step_name: str) -> None:
@@ -105,6 +107,11 @@ def _by_species(table: Columns, most: int = MAX_SPECIES) -> Iterator[tuple[str, 
         yield str(names[at]), table["chosen"] & (which == at)
     if (others := table["chosen"] & ~np.isin(which, commonest)).any():
         yield OTHERS, others
+
+
+def _is_estimated(survey: TraitSurvey) -> bool:
+    """Whether only a sample of the founders was kept."""
+    return bool((survey.founders["weight"] > 1).any())
 
 
 def _per_cent(counts: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.float64]:
@@ -177,10 +184,15 @@ class Histogram(TraitChart):
         counts = np.cumsum([0 * self.everyone, *self.bars.values()], axis=0)
         others = self.everyone - counts[-1]
         tops = _per_cent(counts, counts[-1] if is_apart else self.everyone)
-        rest = _per_cent(others, others if is_apart else self.everyone)
+        # Pupils read a group's bars, which one tall bar of the others would squash.
+        shows_others = not (self.in_lesson and is_apart)
+        rest = _per_cent(others * shows_others, others if is_apart else self.everyone)
         founders, highest = _per_cent(self.founders, self.founders), np.maximum(tops[-1], rest)
         top = max(highest.max(), founders.max(), 4)
-        view.set_ranges((self.edges[0], self.edges[-1]), (0, 1.08 * top))
+        # A sample may miss a rare founder, and its bar would then seem to be new.
+        marks_founders = self.in_lesson and self.founders.any() and not _is_estimated(survey)
+        foot = -FOOT * top * marks_founders
+        view.set_ranges((self.edges[0], self.edges[-1]), (foot, 1.08 * top))
         marked = self._dragged or survey.group
         if isinstance(marked, GeneRange) and marked.gene == self.trait.name:
             low, high = np.clip([marked.low - 0.5, marked.high + 0.5], *self.edges[[0, -1]])
@@ -198,18 +210,35 @@ class Histogram(TraitChart):
             self._draw_in_scale(self.scale, tops[-1])
         named = () if self.scale else self.bars
         entries = [LegendEntry(name, pen_of(self._colour(name), 10)) for name in named]
-        entries += self._unselected_entry(survey)
+        entries += self._unselected_entry(survey) if shows_others else []
+        if self.in_lesson:
+            entries.insert(0, self._count_of_values(survey))
+        if marks_founders:
+            middles, ink = (self.edges[:-1] + self.edges[1:]) / 2, QColor(view.colours.text)
+            held = middles[self.founders > 0]
+            view.add_dots(held, np.full(len(held), foot / 2), ink, 5)
+            help = "A dot is under each bar that had at least one at the start"
+            entries.append(LegendEntry("There at the start", pen_of(ink), help=help, symbol="•"))
         if self.founders.any():
             pen = pen_of(view.colours.text, 1.2, DASHED)
             outline = np.pad(founders.repeat(2), 1)
             level = (outline == 0) & (np.roll(outline, 1) == 0) & (np.roll(outline, -1) == 0)
-            view.add_line(np.repeat(self.edges, 2), np.where(level, np.nan, outline), pen)
+            line = np.repeat(self.edges, 2), np.where(level, np.nan, outline)
+            if self.scale:  # whose darkest bars would hide the dashes
+                view.add_line(*line, pen_of(view.colours.surface, 1.2))
+            view.add_line(*line, pen)
             total = f"n = {self.founders.sum():,.0f}"
             help = "Drawn as shares of this number"
             entries.insert(0, LegendEntry(self._outline_title(survey), pen, total, help))
         is_keyed = self.for_file or 1 < len(self.bars) <= MAX_KEYED
         shown = [each for each in entries if is_keyed or each.title not in self.bars]
         self.legend.show_entries(shown if self.width() >= WIDE or self.for_file else shown[:1])
+
+    def _count_of_values(self, survey: TraitSurvey) -> LegendEntry:
+        values = survey.now[self.trait.name][survey.now["chosen"]]
+        count = len(np.unique(values[np.isfinite(values)]))
+        help = "Among those that are counted in the bars. A bar may hold more than one"
+        return LegendEntry("Different values now", pen_of(self._dimmed), f"{count:,}", help, " ")
 
     def _draw_in_scale(self, scale: ColourScale, heights: NDArray[np.float64]) -> None:
         """Draw each bar in the map's colour for its value, with an edge in case that is pale."""
@@ -232,7 +261,7 @@ class Histogram(TraitChart):
         title = f"{self.step_name.capitalize()} {step:,}" if step else "Founders"
         if survey.group and self._is_apart(survey):
             title += f", {survey.group.title if self._outlines_group else 'all'}"
-        return f"{title} (estimated)" if (survey.founders["weight"] > 1).any() else title
+        return f"{title} (estimated)" if _is_estimated(survey) else title
 
     def _outline_column(self) -> str:
         assert self.survey
@@ -263,7 +292,6 @@ class TraitHistory(TraitChart):
         self.steps = np.zeros(0, np.int64)
         self.group = self.everyone = Course(*np.zeros((len(Course._fields), 0)))
         self.species: dict[str, Course] = {}
-        self.in_lesson = False
 
     def table(self) -> Table:
         """The rows of each line. The means are of `sampled` individuals, out of `count`."""
@@ -328,9 +356,11 @@ class TraitHistory(TraitChart):
         is_joined = len(steps) > FEW_SAMPLES or not self.in_lesson
         view.set_ranges(range_of([first, last, first + 10], pad=0 if is_joined else 0.03), heights)
         band, bold = theme.faded(view.colours.accent, 0.16), pen_of(view.colours.text, 2.4)
-        if is_joined:
+        # A pupil would take the band for a group's variety, but two alleles can lie far apart.
+        has_band = not (self.in_lesson and survey.group)
+        if has_band and is_joined:
             view.add_areas([(steps, group.low, group.high, band)])
-        else:
+        elif has_band:
             ends = np.column_stack([group.low, group.high]).ravel()
             view.add_line(steps.repeat(2), ends, pen_of(theme.faded(band, 0.3), 10), "pairs")
         means = group.mean[group.individuals > 0]
@@ -339,7 +369,7 @@ class TraitHistory(TraitChart):
         if survey.group and is_joined:
             entries.append(LegendEntry("All", pen_of(view.colours.muted, 1.2, DASHED)))
             view.add_line(steps, self.everyone.mean, entries[-1].pen)
-        entries.append(LegendEntry(BAND_TITLE, pen_of(band, 10)))
+        entries += [LegendEntry(BAND_TITLE, pen_of(band, 10))] * has_band
         # A species' mean leaps when another is named, which a pupil would take for a real change.
         by_species = not self.in_lesson and len(self.species) > 1 and not self.scale
         for name, each in self.species.items() if by_species else ():

@@ -9,7 +9,8 @@ from PySide6.QtTest import QTest
 from sandbox.kit.edits import Remove
 from sandbox.records.groups import Box, GeneRange, Region
 from sandbox.ui.plots.plot_view import PlotView
-from sandbox.ui.view.field.colour_scale import GENE_COLOURS, ColourScale
+from sandbox.ui.view.field.colour_scale import ColourScale
+from sandbox.ui.worlds.islands.colourings import OWN_COLOURS
 from sandbox.worlds.islands.editing.edits import Put
 from tests.support.window import asked, run_to, until
 from tests.worlds.islands.samples import PARAMS
@@ -63,7 +64,7 @@ def test_the_bars_take_the_maps_colours_while_it_is_coloured_by_their_gene(windo
     window.plots.tabs.setCurrentWidget(page)
     page.show_gene("fur")
     until(lambda: page.survey)
-    whole, view = ColourScale("", 0, 100, GENE_COLOURS), page.histogram.view
+    whole, view = ColourScale("", 0, 100, OWN_COLOURS["fur"]), page.histogram.view
 
     def bar_at_80():
         QTest.qWait(20)
@@ -151,7 +152,7 @@ def test_the_toolbar_colours_creatures_by_a_gene_and_the_land_by_kills(window, s
     choices["Colour by"].choose("fur")
     picture = scene.renderer.picture(QPointF(), QSize(320, 240), 0.5, 1, exact=True)
     furry, bare = picture.pixelColor(100, 50), picture.pixelColor(100, 200)
-    whole = ColourScale("", 0, 100, GENE_COLOURS)
+    whole = ColourScale("", 0, 100, OWN_COLOURS["fur"])
     for drawn, key in zip((furry, bare), whole.colours[whole.pens([80, 20])], strict=True):
         assert drawn.hue() == pytest.approx(QColor.fromRgba(int(key)).hue(), abs=8)
     biter = "size: 250\ncarnivory: 100\nalways -> bite smaller\nalways -> rest"

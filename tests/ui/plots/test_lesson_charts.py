@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from pyqtgraph import ScatterPlotItem
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetrics
 
@@ -19,6 +20,7 @@ from sandbox.ui.lessons import repeats
 from sandbox.ui.plots.change_labels import label_places
 from sandbox.ui.plots.history import ChartData, HistoryChart, OtherRun
 from sandbox.ui.plots.runs import RunsChart
+from sandbox.ui.plots.traits import BAND_TITLE
 from sandbox.ui.worlds.islands.colourings import DIET_COLOURS, OWN_COLOURS
 from tests.support.colour_blindness import KINDS, as_seen
 from tests.support.runs import play
@@ -181,7 +183,8 @@ def test_repeats_tick_a_count_in_whole_numbers_and_say_how_many_runs_are_unfinis
     counts, shares = shown([1, 2], is_share=False), shown([1, 0, 0, 0.4], is_share=True)
     [(_, ticks), *_] = counts.view.y_axis.tickValues(1, 2, 400)
     assert list(ticks) == [1, 2]
-    assert shares.view.title.text.endswith("1 end at 1, 2 at 0, 1 between")
+    notes = shares.view.title.text.split("<br>")[1:]
+    assert notes == ["4 runs, final mean 0.35", "1 end at 1, 2 at 0, 1 between"]
 
 
 def test_pressing_north_leaves_a_lessons_histogram_large(window):
@@ -195,6 +198,25 @@ def test_pressing_north_leaves_a_lessons_histogram_large(window):
     asked(window.session)
     assert page.histogram.width() > 500
     assert page.histogram.height() > 160
+
+
+def test_a_lessons_histogram_counts_a_groups_alleles_and_marks_each_that_a_founder_had(window):
+    window.session.open(lambda: open_document("islands/bottleneck", 1))
+    player, page = window.lessons.player, window.plots.traits
+    until(lambda: player.handout and window.lessons.side.isVisible())
+    player.go_to(3)
+    until(lambda: page.survey and page.histogram.trait.name == "coat")
+    page.chooser.buttons["South"].click()
+    until(lambda: page.survey.group)
+    coats = sandbox.start("islands/bottleneck", 1).population
+    castaways = set(coats["coat"][coats["id"] <= 6].tolist())
+    entries = {each.title: each.value for each in page.histogram.legend.entries}
+    assert entries["Different values now"] == str(len(castaways))
+    assert "Others" not in entries
+    assert BAND_TITLE not in [each.title for each in page.history.legend.entries]
+    [dots] = [each for each in page.histogram.view.drawn if isinstance(each, ScatterPlotItem)]
+    gaps = np.abs(dots.getData()[0][:, None] - list(castaways))
+    assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) <= 2
 
 
 @pytest.mark.parametrize("kind", KINDS)

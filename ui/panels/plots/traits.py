@@ -151,7 +151,8 @@ class TraitsPage(QWidget):
         in_lesson = session.is_open and session.origin.briefing.handout is not None
         for index, stretch in enumerate(LESSON_WIDTHS if in_lesson else WIDTHS):
             self._row.setStretch(index, stretch)
-        self.history.in_lesson = in_lesson
+        for chart in self.charts:
+            chart.in_lesson = in_lesson
         self._has_scatter = not in_lesson
         self.scatter.setVisible(self._has_scatter)
 

@@ -277,7 +277,7 @@ class HousesScene(WorldScene):
         return card.center() if card else None
 
     def headline(self, frame: Frame) -> str:
-        return f"best {frame.view.champion.fitness}"
+        return f"best so far {frame.view.champion.fitness}"
 
     def status(self, frame: Frame) -> str:
         params = frame.params

@@ -17,10 +17,13 @@ DIET = "diet"
 DIET_COLOURS = ("#FFDD55", "#8A8F98", "#1F55E0")  # they differ in lightness, so any eye can tell
 LOCUS_NAMES = tuple(locus.name for locus in NAMED_LOCI)
 # A coat is drawn as pale or dark as it is. Deep jaws thrive on dry, yellow ground, where the usual
-# yellow for a high value would pass for camouflage.
+# yellow for a high value would pass for camouflage. Fur's usual pink and orange would pass for the
+# colours of species, to which a lesson turns from it.
+BLUES = ("#F2FBFF", "#7CC4F5", "#2F62D9", "#1B1464")
 OWN_COLOURS = {
     "coat": ("#FFF8E6", "#9C8468", "#1E1712"),
-    "jaw": ("#F2FBFF", "#7CC4F5", "#2F62D9", "#1B1464"),
+    "jaw": BLUES,
+    "fur": BLUES,
 }
 
 
