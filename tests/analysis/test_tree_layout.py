@@ -45,6 +45,12 @@ def test_a_branch_starts_on_its_parent_and_is_as_thick_as_it_is_numerous():
     assert thick == pytest.approx(3 * thin)
 
 
+def test_a_daughter_leaves_the_fork_at_its_full_width():
+    layout = lay_out_tree(*tree((None, 0, None, 60), (0, 400_500, None, 60)), (0, END))
+    root, child = layout.branches
+    assert child.thickness == pytest.approx(root.thickness[-1])
+
+
 def test_of_500_species_all_the_living_and_their_ancestors_show_and_none_cross():
     species, history = five_hundred()
     layout = lay_out_tree(species, history, (0, END), wanted=7)

@@ -28,7 +28,7 @@ from ..panels.descent.muller import genotype_history, muller_figure
 from ..panels.plots.genetics import PAGE as GENETICS
 from ..panels.plots.genetics import genetics_figure
 from ..panels.plots.population import PAGE as POPULATION
-from ..panels.plots.population import population_figure, species_history
+from ..panels.plots.population import population_data, population_figure
 from ..panels.plots.traits import PAGE as TRAITS
 from ..panels.plots.traits import traits_figure
 from ..plots.figure import Figure, save_figure, with_times
@@ -59,8 +59,8 @@ def page_of(document: Document, page: str | None) -> DrawPage:
     on_page = [plot for plot in plots if plot.page.lower() == wanted]
 
     def draw(scene: WorldScene) -> Figure:
-        if wanted in by_species and (history := species_history(timeline)):
-            return population_figure(world, timeline.simulation.seed, history)
+        if wanted in by_species and (numbers := population_data(timeline)):
+            return population_figure(world, timeline.simulation.seed, numbers)
         if wanted == TRAITS.lower() and not on_page and (found := survey(timeline, None)):
             return traits_figure(world, timeline.simulation.seed, found)
         if wanted == GENETICS.lower() and not on_page and (counted := genetic_survey(timeline)):

@@ -81,10 +81,12 @@ def lay_out_tree(
     counts = np.zeros((len(order), COLUMNS))
     for own_counts, at in zip(counts, order, strict=True):
         if at in row_of:
-            own_counts[:] = np.interp(steps, history.steps, history.counts[row_of[at]])
-    counts = _smoothed(counts, 2) * grown
-    scale = min(FILL / max(counts.sum(axis=0).max(), 1), THICKEST / max(counts.max(), 1))
-    bulk = _smoothed(counts * scale, 12) * room
+            own_counts[:] = _numbers(history, row_of[at], species[at].born, steps)
+    counts = _smoothed(counts, 2)
+    is_named = steps >= np.array([[species[at].born] for at in order])
+    clear = counts * grown * is_named  # what no longer lies behind its parent
+    scale = min(FILL / max(clear.sum(axis=0).max(), 1), THICKEST / max(counts.max(), 1))
+    bulk = _smoothed(clear * scale, 12) * room
     gap = np.minimum((1 - bulk.sum(axis=0)) / np.maximum(room.sum(axis=0), 1), WIDEST_GAP)
     slots = bulk + gap * room
     places = np.cumsum(slots, axis=0) - slots / 2 + (1 - slots.sum(axis=0)) / 2
@@ -103,25 +105,45 @@ def lay_out_tree(
         middle = np.interp(own, steps, middles[row])
         if forks:
             middle[0] = np.interp(start, steps, middles[source])
-        thickness = np.interp(own, steps, counts[row] * scale)
+        thickness = np.interp(own, steps, counts[row] * scale) * (own >= species[at].born)
         branches.append(Branch(at, own, middle, thickness, forks))
     return TreeLayout(branches, int(present.sum()) - len(order))
+
+
+def last_daughters(species: Sequence[SpeciesSummary]) -> dict[int, int]:
+    """For each species that has split, the one that was named last of those that split from it.
+
+    A species that was designed descends from none, and one that merged again did not stay apart.
+    """
+    return {
+        each.parent: at
+        for at, each in enumerate(species)
+        if each.parent is not None and each.merged_into is None and not each.designed
+    }
 
 
 def ancestors_until(
     species: Sequence[SpeciesSummary], span: tuple[float, float]
 ) -> dict[int, float]:
-    """For each species that has split, the step at which its branch is clear of its last fork.
-
-    A species that was designed descends from none, and one that merged again did not stay apart.
-    """
+    """For each species that has split, the step at which its branch is clear of its last fork."""
     first, last = span
-    splits: dict[int, int] = {}
-    for at, each in enumerate(species):
-        if each.parent is not None and each.merged_into is None and not each.designed:
-            splits[each.parent] = max(splits.get(each.parent, 0), start_of(species, at))
+    splits = {at: start_of(species, daughter) for at, daughter in last_daughters(species).items()}
     half_bend = BEND * (last - first) / 2
     return {at: step + min(half_bend, max(last - step, 0) / 2) for at, step in splits.items()}
+
+
+def _numbers(
+    history: SpeciesHistory, row: int, born: int, steps: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """A species' numbers at `steps`. Up to its first whole period, they are at least that one's.
+
+    A species is named with all its members, so it must not seem to grow from none.
+    """
+    firsts = history.steps if history.bounds is None else history.bounds
+    whole = min(int(firsts.searchsorted(born)), len(firsts) - 1)
+    counts = history.counts[row].copy()
+    counts[:whole] = np.maximum(counts[:whole], counts[whole])
+    return np.interp(steps, history.steps, counts)
 
 
 def _top_to_bottom(species: Sequence[SpeciesSummary], kept: set[int]) -> list[int]:

@@ -14,7 +14,10 @@ SIGNIFICANCE = 0.05
 FEWEST_EXPECTED = 5  # in any class, for the chi-squared distribution to be a fair guide
 MOST_PARTS = 16  # of a ratio in whole numbers
 TINY = 0.001  # a P below this is not written out, nor put down to chance
-ON_A_MISFIT = " Even a true ratio fails one test in twenty, so breed again."
+ON_A_MISFIT = (
+    " Even a true ratio fails one test in twenty, so breed again and report both."
+    " A wrong one keeps failing."
+)
 
 
 @dataclass(frozen=True)

@@ -25,14 +25,14 @@ def frequencies(seed):
         run.simulation.apply(checked_edit(run.simulation.world, edit))
     found["Malaria ends"] = frequency(run, ending.run_to)
     found["Malaria goes on"] = frequency(lasting, ending.run_to)
-    for variant in ("No malaria", "S starts common"):
+    for variant in ("No malaria", "Malaria, S starts common"):
         found[variant] = frequency(Lesson("sickle-cell", seed, variant), run.stop)
     return found
 
 
 def sickle_cell(options):
     runs = pd.DataFrame(each_seed(options, frequencies))
-    for name in ("Malaria", "S starts common", "No malaria"):
+    for name in ("Malaria", "Malaria, S starts common", "No malaria"):
         gaps = (runs[name] - runs["theory"]).abs()
         tell(f"{name}, within {NEAR} of {runs['theory'][0]:g}", gaps <= NEAR, frequency=runs[name])
         tell(f"  within {NEARER}", gaps <= NEARER)

@@ -5,8 +5,9 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QRadioButton
 
+from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.lessons.answers import expected_answers
-from sandbox.ui.panels.species.tree import ANCESTOR, GREY
+from sandbox.ui.panels.plots.population import ANCESTOR, GREY, SpeciesChart
 from tests.support.specimens import SPECIMENS
 from tests.support.window import asked, until
 from tests.ui.lessons.test_feedback import check, choose, reopen
@@ -121,10 +122,24 @@ def test_a_lessons_tree_of_life_gives_no_ancestor_the_look_of_a_living_species(p
         assert tree.describe(at).startswith(words)
         pixel = tree.view.mapFromScene(tree.view.box.mapViewToScene(at))
         assert picture.pixelColor(pixel).name() == colour.lower()
+    ada.window.plots.show_page("Population")
+    page = ada.window.plots.population
+    until(lambda: len(page.series) == 4)
+    assert (page.series[0].name, page.series[0].colour.name()) == (ANCESTOR, GREY)
     tree.chosen.emit(1)
     ada.window.folding.reveal(panels.guide)
     until(lambda: panels.guide.shown)
     assert panels.guide.card.kinship.text() == "Related to"
+
+
+def test_a_species_counts_as_a_common_ancestor_until_it_splits(qtbot):
+    qtbot.addWidget(chart := SpeciesChart())
+    counts = np.array([[9.0, 8, 5, 6], [0, 0, 4, 3]])
+    history = SpeciesHistory(["Old", "New"], ["#ff0000", "#0000ff"], np.arange(4), counts)
+    chart.show_history(history, "turn", {0: 2})
+    drawn = {each.name: each.values.tolist() for each in chart.series}
+    assert drawn == {ANCESTOR: [9, 8, 0, 0], "Old": [0, 0, 5, 6], "New": [0, 0, 4, 3]}
+    assert chart.latest(chart.series[0]) == ""
 
 
 def test_another_world_gets_back_the_docks(ada, show):

@@ -24,7 +24,7 @@ def test_each_broken_assumption_shows(variant, sign):
 
 def test_s_stays_only_with_malaria():
     found = sickle_cell.frequencies(SEED)
-    for name in ("Malaria", "Malaria goes on", "S starts common"):
+    for name in ("Malaria", "Malaria goes on", "Malaria, S starts common"):
         assert found[name] == pytest.approx(0.2, abs=sickle_cell.NEAR)
     assert max(found["No malaria"], found["Malaria ends"]) < 0.2 - sickle_cell.NEAR
 

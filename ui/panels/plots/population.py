@@ -1,11 +1,13 @@
 """The Population page of a world that has species: their numbers, as stacked areas."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QColor, QResizeEvent
 
+from sandbox.analysis.descent.tree_layout import last_daughters
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies, SpeciesHistory
 from sandbox.kit.world import AnyWorld
@@ -19,9 +21,13 @@ from ...plots.legend import format_number
 from ...plots.stacked import Series, StackedChart
 from ...session.live_query import LiveQuery
 from ...session.session import Session
+from ..species.common import in_lesson, summaries
 
 PAGE = "Population"
 MINOR, MINOR_COLOUR = -1, "#A9AFB8"  # the key of the series that adds up the minor species
+# It is pale, because with red-green blindness a pink species looks middle grey.
+ANCESTOR, GREY = "Common ancestor", "#cfd0cc"
+ANCESTORS = -2  # the key of the series that adds them up
 LOW, ROOM_PER_NAME = (
     120,
     7,
@@ -36,9 +42,23 @@ def species_history(timeline: Timeline) -> SpeciesHistory | None:
     return world.species_history(simulation.state, simulation.params)
 
 
-def population_figure(world: AnyWorld, seed: int, history: SpeciesHistory) -> Figure:
+class PopulationData(NamedTuple):
+    history: SpeciesHistory
+    splits: Mapping[int, int]  # by species: the step before which it counts as a common ancestor
+
+
+def population_data(timeline: Timeline) -> PopulationData | None:
+    """In a lesson, no ancestor may look like one of its living descendants."""
+    if not (history := species_history(timeline)):
+        return None
+    species = summaries(timeline) if in_lesson(timeline) else []
+    splits = {at: species[daughter].born for at, daughter in last_daughters(species).items()}
+    return PopulationData(history, splits)
+
+
+def population_figure(world: AnyWorld, seed: int, data: PopulationData) -> Figure:
     chart = SpeciesChart(for_file=True)
-    chart.show_history(history, world.step_name)
+    chart.show_history(data.history, world.step_name, data.splits)
     return figure_of(run_title(world, seed, PAGE), [chart])
 
 
@@ -52,7 +72,9 @@ class SpeciesChart(StackedChart):
         super().__init__("", for_file=for_file)
         self.show_history(NO_HISTORY, "step")
 
-    def show_history(self, history: SpeciesHistory, step_name: str) -> None:
+    def show_history(
+        self, history: SpeciesHistory, step_name: str, splits: Mapping[int, int] | None = None
+    ) -> None:
         self._history = history
         # The first and the last step that each point stands for.
         self._firsts = self._lasts = history.steps
@@ -61,13 +83,17 @@ class SpeciesChart(StackedChart):
             self._lasts = np.append(history.bounds[1:] - 1, history.bounds[-1])
         span = int((self._lasts - self._firsts).max(initial=0)) + 1
         self._mean_over = counted(span, step_name) if span > 1 else ""
-        series = [
-            Series(at, history.names[at], QColor(history.colours[at]), row)
-            for at, row in zip(history.numbers, history.counts, strict=False)
-        ]
+        series, ancestors = [], np.zeros(len(history.steps))
+        for at, row in zip(history.numbers, history.counts, strict=False):
+            if splits and at in splits:
+                before = row * (history.steps < splits[at])
+                ancestors, row = ancestors + before, row - before
+            series.append(Series(at, history.names[at], QColor(history.colours[at]), row))
         if minor := len(history.names) - len(series):
             name = f"{minor:,} minor species"
             series.append(Series(MINOR, name, QColor(MINOR_COLOUR), history.counts[-1]))
+        if ancestors.any():
+            series.insert(0, Series(ANCESTORS, ANCESTOR, QColor(GREY), ancestors))
         self.show_series(history.steps, series, step_name)
         if self.for_file and len(history.steps):
             now = f"{step_name} {history.steps[-1]:,}"
@@ -87,6 +113,8 @@ class SpeciesChart(StackedChart):
             self.draw()
 
     def latest(self, series: Series) -> str:
+        if series.key == ANCESTORS:
+            return ""
         if count := series.values[-1]:
             return f"{count:,.0f}"
         if series.key == MINOR:
@@ -111,7 +139,7 @@ class SpeciesChart(StackedChart):
         else:
             steps = f"{self.step_name}s {first:,} to {last:,}"
             lines = [f"{series.name}: a mean of {format_number(value)} over {steps}"]
-        if series.key == MINOR:
+        if series.key in (MINOR, ANCESTORS):
             return lines[0]
         assert isinstance(series.key, int)
         if series.key in history.merged_into:
@@ -125,7 +153,7 @@ class PopulationPage(SpeciesChart):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._live_query = LiveQuery(session, self, species_history, self._show, every=0.3)
+        self._live_query = LiveQuery(session, self, population_data, self._show, every=0.3)
         self.chosen.connect(self._choose)
         session.selection.group_changed.connect(self._show_group)
         session.opened.connect(self._clear)
@@ -133,15 +161,15 @@ class PopulationPage(SpeciesChart):
     def ask_figure(self, then: Callable[[Figure], object]) -> None:
         session = self._session
 
-        def draw(history: SpeciesHistory | None) -> None:
-            if history:
-                then(population_figure(session.world, session.frame.seed, history))
+        def draw(data: PopulationData | None) -> None:
+            if data:
+                then(population_figure(session.world, session.frame.seed, data))
 
-        session.ask(species_history, draw)
+        session.ask(population_data, draw)
 
-    def _show(self, history: SpeciesHistory | None) -> None:
-        if history:
-            self.show_history(history, self._session.world.step_name)
+    def _show(self, data: PopulationData | None) -> None:
+        if data:
+            self.show_history(data.history, self._session.world.step_name, data.splits)
             self._show_group()
 
     def _clear(self) -> None:
@@ -149,7 +177,7 @@ class PopulationPage(SpeciesChart):
         self.select(None)
 
     def _choose(self, species: int) -> None:
-        if species != MINOR:
+        if species not in (MINOR, ANCESTORS):
             name = next(each.name for each in self.series if each.key == species)
             self._session.selection.toggle_group(Species(name))
 

@@ -19,7 +19,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.descent.newick import labels_for
-from sandbox.analysis.descent.tree_layout import Branch, TreeLayout, ancestors_until, lay_out_tree
+from sandbox.analysis.descent.tree_layout import (
+    BEND,
+    Branch,
+    TreeLayout,
+    ancestors_until,
+    lay_out_tree,
+)
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import SpeciesHistory
 from sandbox.kit.ecosystem.field_guide import SpeciesSummary, ancestry, start_of
@@ -34,13 +40,12 @@ from ...plots.legend import LegendEntry
 from ...plots.plot_view import polygon_of
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
-from ..plots.population import species_history
+from ..plots.population import ANCESTOR, GREY, species_history
 from .common import DIMMED, Portraits, in_lesson, name_font, numbers_of, selected_species, summaries
 
 PAGE = "Tree of life"
-# It is pale, because with red-green blindness a pink species looks middle grey.
-ANCESTOR, GREY = "Common ancestor", "#cfd0cc"
 NEAR_FORK, NEAR_BRANCH = 6, 5  # in pixels
+THIN = 4  # in pixels: a branch no thicker than this needs no help to get round a bend
 MARK = 3  # half the width of a cross or an arrowhead, in pixels
 TIPS_WIDTH, LEADER, NAME_HEIGHT, MOST_COLUMNS = 250, 22, 11, 4
 
@@ -169,7 +174,11 @@ class TreeChart(Chart):
             return theme.tinted(own, colours.surface, self.opacity(number))
 
         def draw(painter: QPainter, to_pixels: QTransform, _: QRectF) -> None:
-            for shape, fill in shapes:
+            for shape, fill, bend in shapes:
+                if bend and (width := bend.thickness * abs(to_pixels.m22())) > THIN:
+                    pen = QPen(fill, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+                    painter.setPen(pen)
+                    painter.drawPolyline(to_pixels.map(bend.middle))
                 painter.setPen(pen_of(fill))  # so that a rare species shows; a wider pen is slow
                 painter.setBrush(fill)
                 painter.drawPolygon(to_pixels.map(shape))
@@ -188,9 +197,11 @@ class TreeChart(Chart):
         for b in branches:
             named = min(int(b.steps.searchsorted(species[b.species].born)), len(b.steps) - 1)
             split = named + int(b.steps[named:-1].searchsorted(self.ancestors.get(b.species, 0)))
+            bend = _bend(b, named, self.span)
             if is_ancestor := split > named:
-                shapes.append((_outline(b, slice(named, split + 1)), colour(b.species, True)))
-            shapes.append((_outline(b, slice(split, None)), colour(b.species)))
+                shapes.append((_outline(b, slice(named, split + 1)), colour(b.species, True), bend))
+                bend = None
+            shapes.append((_outline(b, slice(split, None)), colour(b.species), bend))
             points = map(QPointF, b.steps[: named + 1], b.middle[: named + 1])
             unnamed.append((QPolygonF(list(points)), colour(b.species, is_ancestor)))
         forks = [
@@ -282,6 +293,23 @@ class TreeChart(Chart):
             if b.steps[0] - width <= at.x() <= b.steps[-1] + width
         }
         return _nearest(gaps, NEAR_BRANCH)
+
+
+class _Bend(NamedTuple):
+    middle: QPolygonF
+    thickness: float
+
+
+def _bend(branch: Branch, named: int, span: tuple[float, float]) -> _Bend | None:
+    """The steep start of a branch that is named as it leaves its parent.
+
+    It is drawn as a wide line, since an outline of the right height would look like a thread there.
+    """
+    end = int(branch.steps.searchsorted(branch.steps[0] + BEND * (span[1] - span[0])))
+    if not branch.forks or named >= 0.75 * end or end >= len(branch.steps):
+        return None
+    points = map(QPointF, branch.steps[:end], branch.middle[:end])
+    return _Bend(QPolygonF(list(points)), float(branch.thickness[named:end].min()))
 
 
 def _outline(branch: Branch, part: slice) -> QPolygonF:
