@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from sandbox.analysis.descent.tree_layout import last_daughters
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies, SpeciesHistory
+from sandbox.kit.ecosystem.field_guide import HasFieldGuide
 from sandbox.kit.world import AnyWorld
 from sandbox.records.groups import Species
 from sandbox.util.text import counted
@@ -21,7 +22,6 @@ from ...plots.legend import format_number
 from ...plots.stacked import Series, StackedChart
 from ...session.live_query import LiveQuery
 from ...session.session import Session
-from ..species.common import in_lesson, summaries
 
 PAGE = "Population"
 MINOR, MINOR_COLOUR = -1, "#A9AFB8"  # the key of the series that adds up the minor species
@@ -51,7 +51,10 @@ def population_data(timeline: Timeline) -> PopulationData | None:
     """In a lesson, no ancestor may look like one of its living descendants."""
     if not (history := species_history(timeline)):
         return None
-    species = summaries(timeline) if in_lesson(timeline) else []
+    world, simulation = timeline.world, timeline.simulation
+    if not (timeline.origin.briefing.handout and isinstance(world, HasFieldGuide)):
+        return PopulationData(history, {})
+    species = world.species_summaries(simulation.state, simulation.params)
     splits = {at: species[daughter].born for at, daughter in last_daughters(species).items()}
     return PopulationData(history, splits)
 
