@@ -168,7 +168,7 @@ class WorldScene(QGraphicsScene):
         It is called off the window's thread, before a run opens.
         """
 
-    def update(self, *area: Any) -> None:  # type: ignore[override]
+    def update(self, *area: Any) -> None:
         """Have an area painted again, or with no area, all of the scene."""
         super().update(*area)
         # Qt only notes that a view is due a whole repaint, and forgets it if any part of the view
