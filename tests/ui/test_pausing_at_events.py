@@ -21,3 +21,14 @@ def test_an_edit_at_the_pause_forks_only_from_steps_that_were_seen(seen_until, f
     assert timeline.step == pauses[0].step
     timeline.edit(Reseed(1))
     assert len(timeline.futures) == futures
+
+
+def test_a_change_of_speed_just_after_a_pause_takes_no_further_step():
+    """The window hears of the pause a moment later, and until then believes that it is playing."""
+    pauses = []
+    runner = Runner(pauses.append, pytest.fail)
+    runner.timeline, runner.stop_at = open_source("ice", 1), 1
+    runner.stride(5)
+    runner.set_rate(10)
+    runner._play()
+    assert (pauses, runner.timeline.step, runner.rate) == ([None], 1, 0)

@@ -31,6 +31,8 @@ class Runner:
         self.rate = 0.0  # steps a second
         self.stop_at: int | None = None
         self.limit: int | None = None  # a step that no way of playing passes
+        # It has paused by itself. Until the window has paused too, a new rate must not restart it.
+        self.has_stopped = False
         self.listeners: tuple[Listener, ...] = ()
         self.version = 0  # rises with every change to the run
         self._stopped, self._failed = stopped, failed
@@ -95,7 +97,7 @@ class Runner:
             self._stop(pause_event)
 
     def _stop(self, pause_event: Event | None) -> None:
-        self.rate = 0
+        self.rate, self.has_stopped = 0, True
         self._stopped(pause_event)
 
     def _work(self) -> None:
@@ -115,7 +117,7 @@ class Runner:
 
     def _play(self) -> None:
         rate, now = self.rate, monotonic()
-        if not rate or self.timeline is None:
+        if not rate or self.timeline is None or self.has_stopped:
             self.rate = 0
         elif math.isinf(rate):
             self.stride(2**31, FULL_SLICE_SECONDS)

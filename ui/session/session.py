@@ -277,6 +277,8 @@ class Session(QObject):
 
     def pause(self) -> None:
         self.playing = self._running_to = False
+        self.runner.set_rate(0)
+        self.runner.has_stopped = False
         self._set_pace()
 
     def set_speed(self, speed: Speed) -> None:
@@ -318,7 +320,7 @@ class Session(QObject):
 
         def hand_over() -> None:
             self.runner.timeline, self._run_epoch = timeline, epoch
-            self.runner.version += 1
+            self.runner.version, self.runner.has_stopped = self.runner.version + 1, False
 
         self.runner.submit(hand_over)
         self.working.emit("", 0)

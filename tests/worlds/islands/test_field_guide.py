@@ -57,7 +57,8 @@ def test_the_extinct_keep_their_cards_through_a_save():
     opened = reopened(play(timeline, 30))
     extinct = summaries(opened)[0]
     assert extinct == alive._replace(died=20, members=0, diets=(), describe=extinct.describe)
-    assert extinct.describe() == alive.describe()
+    living = alive.describe()  # whose portrait has the form of its members, who are now gone
+    assert extinct.describe() == living._replace(detail=living.detail._replace(form=()))
     assert [(part.name, part.amount) for part in card(opened, 0).meals] == [("prey", 1)]
     assert [(part.name, part.amount) for part in card(opened, 1).deaths] == [("killed", 1)]
 

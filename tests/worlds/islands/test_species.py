@@ -90,7 +90,7 @@ def test_linked_groups_match_a_search_of_all_pairs(sample, monkeypatch):
 
 
 def test_mean_counts_are_exact_however_the_periods_double(monkeypatch):
-    monkeypatch.setattr(abundance, "MAX_PERIODS", 8)
+    monkeypatch.setattr(abundance, "STAGE", 8 * abundance.SHORTEST_PERIOD)
     params = {"width": 640, "height": 480, "map": "plain", "mutation_rate": 10}
     run = sandbox.start("islands", 2, record_every=1, **params, **SURVEYED | {"species_surveys": 1})
     run.advance(1234)

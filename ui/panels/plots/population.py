@@ -28,10 +28,8 @@ MINOR, MINOR_COLOUR = -1, "#A9AFB8"  # the key of the series that adds up the mi
 # It is pale, because with red-green blindness a pink species looks middle grey.
 ANCESTOR, GREY = "Common ancestor", "#cfd0cc"
 ANCESTORS = -2  # the key of the series that adds them up
-LOW, ROOM_PER_NAME = (
-    120,
-    7,
-)  # px: the height of a low chart, and what each name in a legend adds
+LOW = 120  # px: the height of a low chart
+ROOM_PER_NAME = 7  # px: what each name in a legend adds to that
 NO_HISTORY = SpeciesHistory([], [], np.zeros(0, np.int64), np.zeros((0, 0)))
 
 
