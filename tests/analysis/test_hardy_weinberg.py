@@ -25,7 +25,7 @@ def test_p_is_the_frequency_of_the_first_allele():
 
 @pytest.mark.parametrize(
     ("counts", "words"),
-    [((0, 0, 20), "Only one allele"), ((1, 6, 13), "Too few"), ((0, 0, 0), "")],
+    [((0, 0, 20), "There is only one allele"), ((1, 6, 13), "Too few"), ((0, 0, 0), "")],
 )
 def test_no_figure_is_given_where_the_test_would_mislead(counts, words):
     test = of(*counts)

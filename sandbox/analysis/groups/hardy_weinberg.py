@@ -50,7 +50,7 @@ class GenotypeTest(NamedTuple):
     def verdict(self) -> str:
         tally = self.tally
         if not self.has_both_alleles:
-            return "Only one allele is left, so there is nothing to test." if tally.total else ""
+            return "There is only one allele, so there is nothing to test." if tally.total else ""
         if not self.is_fair:
             return f"Too few for a χ² test, which needs {FEWEST_EXPECTED} expected in every row."
         if tally.fits:

@@ -38,6 +38,7 @@ class PageTabs(QTabWidget):
         self.by_diet.clicked.connect(self._show_diets)
         self._row = row(self.bar, self.more, STRETCH, self.by_diet, spacing=2)
         self.header = holding(self._row)
+        self._own_pages: list[str] = []  # a lesson's, which take the place of the main pages
         self._tabbed: list[int] = []  # the page of each tab of `bar`
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.arrange)
@@ -47,6 +48,11 @@ class PageTabs(QTabWidget):
 
     def add_button(self, button: QWidget, before: QWidget | None = None) -> None:
         self._row.insertWidget(self._row.indexOf(before) if before else -1, button)
+
+    def keep_to(self, titles: list[str]) -> None:
+        """Give tabs only to these pages, and put the rest under More. With none, it is as usual."""
+        self._own_pages = titles
+        self._soon.start()
 
     def setTabVisible(self, index: int, visible: bool) -> None:
         super().setTabVisible(index, visible)
@@ -90,6 +96,8 @@ class PageTabs(QTabWidget):
     def _main(self) -> list[int]:
         """The pages that get a tab. The first always does, since a scenario puts its own there."""
         offered = self._offered()
+        if own := [index for index in offered if self.tabText(index) in self._own_pages]:
+            return own
         named = [index for title in MAIN_PAGES for index in offered if self.tabText(index) == title]
         main = list(dict.fromkeys([*offered[:1], *named]))
         rest = [index for index in offered if index not in main]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from sandbox import SandboxError
 from sandbox.analysis.charts.changes import changes_of
 from sandbox.analysis.charts.clock import clock_of
+from sandbox.engine.origin import Briefing
 from sandbox.engine.timeline import Timeline
 from sandbox.kit.capabilities import HasSpecies
 from sandbox.kit.ecosystem.genetics import HasGenetics
@@ -259,6 +260,7 @@ class Plots(QWidget):
         plots = plots_of(
             session.world, session.origin, session.frame.tracked, session.frame.colours
         )
+        self.tabs.keep_to(_pages_of_lesson(session.origin.briefing))
         if plots == self._plots:
             return
         showing, self._plots = self.tabs.tabText(self.tabs.currentIndex()), plots
@@ -335,3 +337,11 @@ class Plots(QWidget):
     def _name_kept_curves(self, name: str) -> None:
         self._kept_name = name
         self._live_query.again()
+
+
+def _pages_of_lesson(briefing: Briefing) -> list[str]:
+    """List the pages that a lesson uses. The others were not made for it, and may mislead."""
+    if briefing.handout is None:
+        return []
+    viewed = (step.view.plot for step in briefing.handout.lesson.steps if step.view)
+    return [*map(literal, [*(plot.page for plot in briefing.plots), *viewed])]

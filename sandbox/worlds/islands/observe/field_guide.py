@@ -47,7 +47,7 @@ _FOODS = {
 }
 CLEAR_CHANGE, MOST_CHANGES = 5, 4  # in points or per cent, and how many genes are listed
 SHOWN_BY = {ORNAMENT: MALE, PREFERENCE: FEMALE}  # where there are two sexes
-FORM_GENES = [GENE_NAMES.index(name) for name in ("size", "carnivory", "fins", "neck", "wings")]
+FORM_GENES = [*map(GENE_NAMES.index, ("size", "carnivory", "coat", "fins", "neck", "wings"))]
 
 Form = tuple[tuple[int, int], ...]  # the places of some genes, each with its value
 
