@@ -189,6 +189,7 @@ class ResultsView(QWidget):
         if self._loaded_runs is None:
             self._fill_choices(loaded_runs)
         self._loaded_runs = replace(loaded_runs, series=self._cached(loaded_runs.series))
+        self._stale = self._reread  # this comparison takes in every choice that was made so far
         self._compare(self._loaded_runs)
 
     def _cached(self, read: ReadSeries) -> ReadSeries:

@@ -36,6 +36,7 @@ def results(window, show, folder, qtbot, monkeypatch):
         experiment.choose_results()
         assert experiment.note.text() == "Reading class…"
     assert (experiment.note.text(), unnamed(experiment.results.class_view)) == ("", "")
+    assert not experiment.results._busy, "a class is compared once as it opens"
     return experiment.results
 
 
