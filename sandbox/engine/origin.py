@@ -111,6 +111,10 @@ class Briefing(FileStruct, frozen=True):
     handout: Handout | None = None
     challenge: Challenge | None = None
 
+    @property
+    def is_lesson(self) -> bool:
+        return self.handout is not None
+
 
 class Origin(FileStruct, Generic[E, S], frozen=True):
     """How a run starts: from `snapshot` if there is one, or else from a seed and parameters."""

@@ -178,7 +178,7 @@ class Controls(QToolBar):
     @property
     def _in_lesson(self) -> bool:
         """Whether a lesson is open. If so, the world's tools and buttons are only in the menus."""
-        return self._session.origin.briefing.handout is not None
+        return self._session.origin.briefing.is_lesson
 
     def saved(self) -> list[Saved]:
         return [

@@ -319,7 +319,7 @@ class Plots(QWidget):
             timeline.events,
             clock=clock_of(timeline),
             changes=changes_of(timeline),
-            in_lesson=timeline.origin.briefing.handout is not None,
+            in_lesson=timeline.origin.briefing.is_lesson,
         )
         if other := self._session.beside.cursor(timeline):
             compared = OtherRun(other.future.name, other.history)

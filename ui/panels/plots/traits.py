@@ -148,7 +148,7 @@ class TraitsPage(QWidget):
         The scatter plot waits until a second gene is chosen.
         """
         session = self._session
-        in_lesson = session.is_open and session.origin.briefing.handout is not None
+        in_lesson = session.is_open and session.origin.briefing.is_lesson
         for index, stretch in enumerate(LESSON_WIDTHS if in_lesson else WIDTHS):
             self._row.setStretch(index, stretch)
         for chart in self.charts:

@@ -29,7 +29,7 @@ from ...common.focus import LinkLabel
 from ...common.widgets import STRETCH, column, flat_button, holding, label, literal, row, show_text
 from ...plots.chart import Table
 from ...plots.items import pen_of
-from .common import LEAST_SHARE, Portraits, in_lesson, name_font, numbers_of
+from .common import LEAST_SHARE, Portraits, name_font, numbers_of
 
 PORTRAIT, MAP_SIZE, MOST_LISTED = 84, QSize(112, 80), 3
 GENE_HEIGHT = 18
@@ -126,7 +126,7 @@ def card_data(timeline: Timeline, species: list[SpeciesSummary], number: int) ->
         timeline.step,
         world.step_name,
         {each.name: each for each in world.traits},
-        in_lesson(timeline),
+        timeline.origin.briefing.is_lesson,
     )
 
 

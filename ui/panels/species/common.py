@@ -21,10 +21,6 @@ LEAST_SHARE = 0.01  # of an eater's energy; a smaller flow is only in the food w
 DIMMED = 0.3  # the opacity of what is not selected
 
 
-def in_lesson(timeline: Timeline) -> bool:
-    return timeline.origin.briefing.handout is not None
-
-
 def summaries(timeline: Timeline) -> list[SpeciesSummary]:
     world, simulation = timeline.world, timeline.simulation
     if not isinstance(world, HasFieldGuide):

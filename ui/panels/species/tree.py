@@ -41,7 +41,7 @@ from ...plots.plot_view import polygon_of
 from ...session.live_query import LiveQuery
 from ..context import PanelContext
 from ..plots.population import ANCESTOR, GREY, species_history
-from .common import DIMMED, Portraits, in_lesson, name_font, numbers_of, selected_species, summaries
+from .common import DIMMED, Portraits, name_font, numbers_of, selected_species, summaries
 
 PAGE = "Tree of life"
 NEAR_FORK, NEAR_BRANCH = 6, 5  # in pixels
@@ -61,7 +61,7 @@ def tree_data(timeline: Timeline) -> TreeData | None:
     species, history = summaries(timeline), species_history(timeline)
     if not (species and history):
         return None
-    return TreeData(species, history, timeline.world.step_name, in_lesson(timeline))
+    return TreeData(species, history, timeline.world.step_name, timeline.origin.briefing.is_lesson)
 
 
 class TreeChart(Chart):

@@ -73,7 +73,7 @@ class FieldScene(WorldScene):
     def __init__(self, session: Session, renderer: FieldRenderer[Any], field: QRectF) -> None:
         super().__init__(session)
         self.renderer = renderer
-        renderer.in_lesson = session.origin.briefing.handout is not None
+        renderer.in_lesson = session.origin.briefing.is_lesson
         self.box_selector = BoxSelector(self)
         self.setSceneRect(field)
         self._visible, self._zoom, self._ratio = field, 1.0, 1.0

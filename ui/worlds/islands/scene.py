@@ -141,7 +141,7 @@ class IslandsScene(FieldScene):
         is_exported = isinstance(painter.device(), QImage)
         has_names = self.renderer.names and (zoom < BODIES_ZOOM or is_exported)
         named = self.view.geography.islands if has_names else ()
-        in_lesson = self.session.origin.briefing.handout is not None  # pupils count the creatures
+        in_lesson = self.session.origin.briefing.is_lesson  # pupils count the creatures
         self.name_boxes = draw_names(painter, named, self.sceneRect() & self._visible, in_lesson)
         self.brush.draw_preview(painter)
         self.powers.add_outlines(outlines)
